@@ -1,0 +1,59 @@
+#include "app/app.h"
+
+#include <stdarg.h>
+#include <time.h>
+
+void complain(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    fputs("particles: ", stderr);
+    vfprintf(stderr, format, values);
+    fputc('\n', stderr);
+    va_end(values);
+}
+
+int exit_status(pt_status status, const pt_error *error) {
+    if (status == PT_OK)
+        return 0;
+    complain("%s", error->message);
+    return status == PT_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_RUN_FAILED;
+}
+
+pt_status load_scene(const options *given, pt_scene **scene, pt_error *error) {
+    pt_scene_def def = given->scene;
+    def.source = given->operand_count > 0 ? given->operands[0] : NULL;
+    const pt_status status = pt_scene_load(&def, scene, error);
+    for (size_t k = 0; status == PT_OK && pt_scene_warning(*scene, k) != NULL; k++)
+        complain("warning: %s", pt_scene_warning(*scene, k));
+    return status;
+}
+
+pt_status start_sim(const options *given, const pt_scene *scene, pt_sim **sim, pt_error *error) {
+    const pt_status status = pt_sim_create(scene, &given->sim, sim, error);
+    if (status != PT_OK || given->quiet)
+        return status;
+    const pt_sim_info info = pt_sim_describe(*sim);
+    const char *why = given->sim.backend != PT_BACKEND_AUTO ? "as asked"
+                      : info.why_no_gpu != NULL             ? info.why_no_gpu
+                                                            : "a GPU works";
+    complain("back end %s (%s), %s%s", backend_name(info.backend), info.device,
+             given->sim.backend == PT_BACKEND_AUTO ? "because " : "", why);
+    return status;
+}
+
+const char *backend_name(pt_backend backend) {
+    return backend == PT_BACKEND_AUTO ? "auto" : backend == PT_BACKEND_CUDA ? "cuda" : "cpu";
+}
+
+double wall_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void print_json_text(const char *text) {
+    putchar('"');
+    for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++)
+        printf(*at < ' ' || *at == '"' || *at == '\\' ? "\\u%04x" : "%c", *at);
+    putchar('"');
+}

@@ -1,0 +1,35 @@
+/* The commands, and what they share. */
+#ifndef APP_APP_H
+#define APP_APP_H
+
+#include "app/options.h"
+
+#include <stdio.h>
+
+enum { EXIT_DIFFERENT = 1, EXIT_BAD_INPUT = 2, EXIT_RUN_FAILED = 3 };
+
+/* Each gets the operands that follow its name, and returns the exit status. */
+int run_command(const options *given);
+int compare_command(const options *given);
+int export_command(const options *given);
+int info_command(const options *given);
+int scenes_command(const options *given);
+int bench_command(const options *given);
+
+/* To stderr, after the program's name. */
+void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Prints the error unless the status is PT_OK, and returns the exit status for it. */
+int exit_status(pt_status status, const pt_error *error);
+
+/* The first operand's scene, or the default one. Prints its warnings. */
+pt_status load_scene(const options *given, pt_scene **scene, pt_error *error);
+
+/* Says which back end it took, and why. */
+pt_status start_sim(const options *given, const pt_scene *scene, pt_sim **sim, pt_error *error);
+
+const char *backend_name(pt_backend backend);
+double wall_seconds(void);
+void print_json_text(const char *text);
+
+#endif

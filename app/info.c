@@ -1,0 +1,88 @@
+#include "app/app.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static void print_text(const pt_scene_info *info) {
+    printf("particles         %" PRIu64 ", of which %" PRIu64 " frozen\n", info->particles, info->frozen);
+    printf("radius            %g to %g m\n", info->min_radius, info->max_radius);
+    printf("mass              %g kg\n", info->mass);
+    printf("clock             step %" PRIu64 ", %g s\n", info->step, info->time);
+    printf("time step         %g s", info->dt);
+    if (isfinite(info->dt_limit))
+        printf(", %.2g %% of the limit of %.4g s", 100 * info->dt / info->dt_limit, info->dt_limit);
+    printf("\nexpected overlap  %.3g %% of a diameter, in an impact at %.3g m/s\n",
+           100 * info->expected_overlap, info->expected_speed);
+    printf("memory            about %.1f MB\n", info->memory_bytes / 1e6);
+    printf("contact model     %s\n", info->model);
+    for (const pt_material_info *material = info->materials;
+         material < info->materials + info->material_count; material++)
+        printf("material          %s: %" PRIu64 " particles, %g kg\n", material->name, material->particles,
+               material->mass);
+    for (const pt_pair_info *pair = info->pairs; pair < info->pairs + info->pair_count; pair++) {
+        printf("pair              %s on %s", pair->between[0], pair->between[1]);
+        for (size_t k = 0; k < pair->count; k++)
+            printf("%s %s %g", k == 0 ? ":" : ",", pair->keys[k], pair->values[k]);
+        putchar('\n');
+    }
+    for (size_t k = 0; k < info->wall_count; k++)
+        printf("wall              %s\n", info->wall_names[k]);
+}
+
+static void print_number(const char *key, double value) {
+    printf(isfinite(value) ? ", \"%s\": %.15g" : ", \"%s\": null", key, value);
+}
+
+static void print_item(size_t index, const char *before, const char *text) {
+    printf("%s%s", index > 0 ? ", " : "", before);
+    print_json_text(text);
+}
+
+static void print_json(const pt_scene *scene, const pt_scene_info *info) {
+    printf("{\"particles\": %" PRIu64 ", \"frozen\": %" PRIu64 ", \"step\": %" PRIu64, info->particles,
+           info->frozen, info->step);
+    print_number("time", info->time);
+    print_number("mass", info->mass);
+    print_number("min_radius", info->min_radius);
+    print_number("max_radius", info->max_radius);
+    print_number("dt", info->dt);
+    print_number("dt_limit", info->dt_limit);
+    print_number("expected_speed", info->expected_speed);
+    print_number("expected_overlap", info->expected_overlap);
+    print_number("memory_bytes", round(info->memory_bytes));
+    printf(", \"model\": \"%s\", \"materials\": [", info->model);
+    for (size_t k = 0; k < info->material_count; k++) {
+        print_item(k, "{\"name\": ", info->materials[k].name);
+        print_number("particles", (double)info->materials[k].particles);
+        print_number("mass", info->materials[k].mass);
+        putchar('}');
+    }
+    fputs("], \"pairs\": [", stdout);
+    for (size_t k = 0; k < info->pair_count; k++) {
+        print_item(k, "{\"between\": [", info->pairs[k].between[0]);
+        print_item(1, "", info->pairs[k].between[1]);
+        putchar(']');
+        for (size_t c = 0; c < info->pairs[k].count; c++)
+            print_number(info->pairs[k].keys[c], info->pairs[k].values[c]);
+        putchar('}');
+    }
+    fputs("], \"walls\": [", stdout);
+    for (size_t k = 0; k < info->wall_count; k++)
+        print_item(k, "", info->wall_names[k]);
+    fputs("], \"warnings\": [", stdout);
+    for (size_t k = 0; pt_scene_warning(scene, k) != NULL; k++)
+        print_item(k, "", pt_scene_warning(scene, k));
+    puts("]}");
+}
+
+int info_command(const options *given) {
+    pt_error error;
+    pt_scene *scene = NULL;
+    const pt_status status = load_scene(given, &scene, &error);
+    if (status == PT_OK && given->json)
+        print_json(scene, pt_scene_describe(scene));
+    else if (status == PT_OK)
+        print_text(pt_scene_describe(scene));
+    pt_scene_free(scene);
+    return exit_status(status, &error);
+}

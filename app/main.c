@@ -1,0 +1,89 @@
+#include "app/app.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const char help[] =
+    "particles: simulates granular matter, with the same bits on a GPU and a CPU\n"
+    "\n"
+    "  particles [SCENE] --steps N --out DIR    run (or --time SECONDS in place of --steps)\n"
+    "  particles compare A B [--tolerance T]    compare two snapshots, bit for bit by default\n"
+    "  particles export SNAPSHOT FILE           write .csv, .vtp, .data or .dump, by extension\n"
+    "  particles info SCENE [--json]            check and describe a scene; takes no step\n"
+    "  particles scenes [NAME]                  list the built-in scenes, or print one\n"
+    "  particles bench [SCENE] [--steps N] [--warm-up N] [--json]\n"
+    "\n"
+    "SCENE is a built-in name, a YAML file, or a snapshot to go on from.\n"
+    "\n"
+    "Scene:\n"
+    "  --set PATH=VALUE     override a value, as in materials.sand.friction=0.3\n"
+    "  --count N            about N particles: the same fills with smaller or larger grains\n"
+    "  --seed S             another random filling\n"
+    "Output:\n"
+    "  --format LIST        any of vtp (default), csv and dump; or none\n"
+    "  --frame-every N      steps between frames, or seconds as in 0.01s (default: 100 frames)\n"
+    "  --stats-every N      the same for rows of stats.csv (default: with the frames)\n"
+    "  --force              replace an earlier run's files in DIR\n"
+    "  --quiet              print only warnings and errors\n"
+    "Speed; these never change a result:\n"
+    "  --backend B          auto (default), cuda or cpu\n"
+    "  --device I           which GPU\n"
+    "  --threads N          on the CPU (default: every core)\n"
+    "  --skin F             neighbour margin, in mean diameters\n"
+    "  --block-size N       particles handed out at once, 32 to 256\n"
+    "\n"
+    "Exit status: 0 done, 1 the snapshots differ, 2 bad usage or input, 3 the run failed.\n";
+
+typedef struct command {
+    const char *name, *operands;
+    size_t fewest, most;
+    unsigned option_groups;
+    int (*run)(const options *given);
+} command;
+
+/* The first has no name on the command line. */
+static const command commands[] = {
+    {"a run", "one scene at most", 0, 1,
+     OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_LENGTH | OPTIONS_OUTPUT | OPTIONS_FORCE, run_command},
+    {"compare", "two snapshots", 2, 2, OPTIONS_TOLERANCE, compare_command},
+    {"export", "a snapshot and the file to write", 2, 2, OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_FORCE,
+     export_command},
+    {"info", "one scene at most", 0, 1, OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_JSON, info_command},
+    {"scenes", "one name at most", 0, 1, 0, scenes_command},
+    {"bench", "one scene at most", 0, 1,
+     OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_LENGTH | OPTIONS_JSON | OPTIONS_WARM_UP, bench_command},
+};
+
+static int dispatch(options given, unsigned used_options) {
+    if (given.help || given.version) {
+        printf(given.help ? "%s" : "particles %s\n", given.help ? help : pt_version());
+        return 0;
+    }
+    const command *chosen = &commands[0];
+    for (size_t k = 1; k < sizeof commands / sizeof *commands && given.operand_count > 0; k++)
+        chosen = strcmp(given.operands[0], commands[k].name) == 0 ? &commands[k] : chosen;
+    if (chosen != &commands[0]) {
+        given.operands++;
+        given.operand_count--;
+    }
+    const char *stray = option_outside(used_options, chosen->option_groups);
+    if (given.operand_count < chosen->fewest || given.operand_count > chosen->most)
+        complain("%s takes %s; try 'particles --help'", chosen->name, chosen->operands);
+    else if (stray != NULL)
+        complain("--%s does not apply to %s; try 'particles --help'", stray, chosen->name);
+    else
+        return chosen->run(&given);
+    return EXIT_BAD_INPUT;
+}
+
+int main(int argc, char **argv) {
+    options given;
+    unsigned used_options = 0;
+    const int status =
+        parse_options(argc, argv, &given, &used_options) ? dispatch(given, used_options) : EXIT_BAD_INPUT;
+    free_options(&given);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    complain("cannot write to standard output: %s", strerror(errno));
+    return EXIT_RUN_FAILED;
+}

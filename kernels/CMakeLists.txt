@@ -1,0 +1,24 @@
+add_library(kernels OBJECT
+  device.c
+  cpu/device.c cpu/passes.c
+  engine/engine.c engine/rebuild.c engine/state.c engine/transfer.c)
+target_compile_definitions(kernels PRIVATE PT_CPU_PASSES=pt_baseline_passes)
+target_link_libraries(kernels PRIVATE OpenMP::OpenMP_C)
+set(objects $<TARGET_OBJECTS:kernels>)
+
+# A second copy of the passes, which is chosen at run time on processors that have these instructions.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  add_library(kernels_avx2 OBJECT cpu/passes.c)
+  target_compile_definitions(kernels_avx2 PRIVATE PT_CPU_PASSES=pt_avx2_passes)
+  target_compile_options(kernels_avx2 PRIVATE -mavx2 -mfma -mbmi -mbmi2)
+  list(APPEND objects $<TARGET_OBJECTS:kernels_avx2>)
+endif()
+
+if(WITH_CUDA)
+  add_library(kernels_cuda OBJECT cuda/device.cu cuda/step.cu)
+  target_compile_options(kernels_cuda PRIVATE --threads=0 -Xcompiler=-Wall,-Wextra
+                         $<$<BOOL:${PARTICLES_WERROR}>:--Werror=all-warnings>)
+  target_compile_definitions(kernels PRIVATE PT_HAVE_CUDA)
+  list(APPEND objects $<TARGET_OBJECTS:kernels_cuda>)
+endif()
+set(KERNEL_OBJECTS ${objects} PARENT_SCOPE)

@@ -1,0 +1,116 @@
+/* The CPU back end: main memory, and OpenMP threads that take blocks of particles. */
+#include "kernels/cpu/passes.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define DEFAULT_BLOCK_SIZE 256U
+
+typedef struct cpu_device {
+    pt_device base;
+    const pt_cpu_passes *passes;
+    uint32_t threads, block_size;
+} cpu_device;
+
+static void *allocate(pt_device *device, size_t bytes) {
+    (void)device;
+    return aligned_alloc(64, bytes);
+}
+
+static void release(pt_device *device, void *data) {
+    (void)device;
+    free(data);
+}
+
+static void copy(pt_device *device, void *to, const void *from, size_t bytes) {
+    if (!pt_device_failed(device) && bytes > 0)
+        memcpy(to, from, bytes);
+}
+
+static void fill(pt_device *device, void *data, int byte, size_t bytes) {
+    if (!pt_device_failed(device))
+        memset(data, byte, bytes);
+}
+
+static void scan(pt_device *device, uint32_t *values, uint32_t count) {
+    if (pt_device_failed(device))
+        return;
+    uint64_t total = 0;
+    for (uint32_t i = 0; i <= count; i++) {
+        const uint32_t value = i < count ? values[i] : 0;
+        values[i] = total < PT_NONE ? (uint32_t)total : PT_NONE;
+        total += value;
+    }
+}
+
+typedef struct job {
+    const pt_step_args *step;
+    const pt_observe_args *observe;
+    const pt_rebuild_args *rebuild;
+    pt_rebuild_pass pass;
+} job;
+
+static void run_range(const pt_cpu_passes *passes, job work, uint32_t begin, uint32_t end) {
+    if (work.step != NULL)
+        passes->step(work.step, begin, end);
+    else if (work.observe != NULL)
+        passes->observe(work.observe, begin, end);
+    else
+        passes->rebuild(work.pass, work.rebuild, begin, end);
+}
+
+static void run(pt_device *device, job work, uint32_t count) {
+    const cpu_device *cpu = (const cpu_device *)device;
+    if (pt_device_failed(device))
+        return;
+    const uint32_t blocks = (count + cpu->block_size - 1) / cpu->block_size;
+    if (blocks <= 1 || cpu->threads == 1) {
+        run_range(cpu->passes, work, 0, count);
+        return;
+    }
+#pragma omp parallel for schedule(static) num_threads((int)pt_least(cpu->threads, blocks))
+    for (uint32_t block = 0; block < blocks; block++)
+        run_range(cpu->passes, work, block * cpu->block_size, pt_least((block + 1) * cpu->block_size, count));
+}
+
+static void rebuild_pass(pt_device *device, pt_rebuild_pass pass, uint32_t count,
+                         const pt_rebuild_args *args) {
+    run(device, (job){.rebuild = args, .pass = pass}, count);
+}
+
+static void step(pt_device *device, const pt_step_args *args) {
+    if (!pt_device_failed(device) && args->forces.age < args->forces.control->stop_age)
+        run(device, (job){.step = args}, args->forces.now.count);
+}
+
+static void observe(pt_device *device, const pt_observe_args *args) {
+    run(device, (job){.observe = args}, args->forces.now.count);
+}
+
+static void close_device(pt_device *device) {
+    free(device);
+}
+
+static const pt_cpu_passes *fastest_passes(void) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))
+        return &pt_avx2_passes;
+#endif
+    return &pt_baseline_passes;
+}
+
+pt_device *pt_open_cpu(uint32_t threads, uint32_t block_size) {
+    static const pt_device_calls calls = {allocate, release,      copy, copy,    fill,
+                                          scan,     rebuild_pass, step, observe, close_device};
+    cpu_device *cpu = calloc(1, sizeof *cpu);
+    if (cpu == NULL)
+        return NULL;
+    cpu->base.calls = &calls;
+    cpu->passes = fastest_passes();
+    cpu->threads = threads > 0 ? threads : (uint32_t)omp_get_max_threads();
+    cpu->block_size = block_size > 0 ? block_size : DEFAULT_BLOCK_SIZE;
+    snprintf(cpu->base.name, sizeof cpu->base.name, "%u CPU thread%s", cpu->threads,
+             cpu->threads == 1 ? "" : "s");
+    return &cpu->base;
+}

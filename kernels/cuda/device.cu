@@ -1,0 +1,174 @@
+/* The CUDA back end: device memory, one stream, and a thread for each particle in every pass but the step. */
+#include "kernels/cuda/step.cuh"
+
+#include <cub/device/device_scan.cuh>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define DEFAULT_BLOCK_SIZE 128U
+
+struct cuda_device {
+    pt_device base;
+    int index;
+    uint32_t block_size;
+    cudaStream_t stream;
+    pt_buffer scan_memory;
+};
+
+static void check(pt_device *device, cudaError_t code, const char *doing) {
+    if (code != cudaSuccess)
+        pt_device_fail(device, "the GPU failed while %s: %s", doing, cudaGetErrorString(code));
+}
+
+/* NULL after a failure. The current device belongs to the thread, and another simulation may have moved it.
+ */
+static cuda_device *enter(pt_device *device) {
+    cuda_device *cuda = (cuda_device *)device;
+    check(device, cudaSetDevice(cuda->index), "being selected");
+    return pt_device_failed(device) ? NULL : cuda;
+}
+
+static void *allocate(pt_device *device, size_t bytes) {
+    void *data = NULL;
+    if (enter(device) == NULL)
+        return NULL;
+    const cudaError_t code = cudaMalloc(&data, bytes);
+    if (code == cudaErrorMemoryAllocation)
+        (void)cudaGetLastError(); /* or the next launch in this process would report it */
+    else
+        check(device, code, "allocating");
+    return code == cudaSuccess ? data : NULL;
+}
+
+static void release(pt_device *device, void *data) {
+    enter(device);
+    check(device, cudaFree(data), "freeing");
+}
+
+/* From pageable memory, the copy is staged before the call returns, so the caller may reuse `from`. */
+static void upload(pt_device *device, void *to, const void *from, size_t bytes) {
+    const cuda_device *cuda = enter(device);
+    if (cuda != NULL && bytes > 0)
+        check(device, cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, cuda->stream), "uploading");
+}
+
+static void download(pt_device *device, void *to, const void *from, size_t bytes) {
+    const cuda_device *cuda = enter(device);
+    if (cuda == NULL || bytes == 0)
+        return;
+    check(device, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, cuda->stream), "downloading");
+    check(device, cudaStreamSynchronize(cuda->stream), "running");
+}
+
+static void fill(pt_device *device, void *data, int byte, size_t bytes) {
+    const cuda_device *cuda = enter(device);
+    if (cuda != NULL && bytes > 0)
+        check(device, cudaMemsetAsync(data, byte, bytes, cuda->stream), "filling");
+}
+
+struct saturating_sum {
+    __host__ __device__ uint32_t operator()(uint32_t a, uint32_t b) const {
+        return a > PT_NONE - b ? PT_NONE : a + b;
+    }
+};
+
+static cudaError_t scan_with(const cuda_device *cuda, void *memory, size_t *bytes, uint32_t *values,
+                             uint32_t count) {
+    return cub::DeviceScan::ExclusiveScan(memory, *bytes, values, values, saturating_sum(), 0U, count + 1,
+                                          cuda->stream);
+}
+
+static void scan(pt_device *device, uint32_t *values, uint32_t count) {
+    cuda_device *cuda = enter(device);
+    if (cuda == NULL)
+        return;
+    size_t bytes = 0;
+    check(device, scan_with(cuda, NULL, &bytes, values, count), "planning a scan");
+    pt_reserve(device, &cuda->scan_memory, bytes);
+    fill(device, values + count, 0, sizeof *values);
+    if (!pt_device_failed(device))
+        check(device, scan_with(cuda, cuda->scan_memory.data, &bytes, values, count), "starting a scan");
+}
+
+template <pt_rebuild_pass PASS>
+static __global__ void rebuild_kernel(uint32_t count, const __grid_constant__ pt_rebuild_args args) {
+    const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count)
+        pt_run_rebuild_pass(PASS, &args, i);
+}
+
+static void rebuild_pass(pt_device *device, pt_rebuild_pass pass, uint32_t count,
+                         const pt_rebuild_args *args) {
+    void (*const kernels[])(uint32_t, pt_rebuild_args) = {
+        rebuild_kernel<PT_PASS_HASH>, rebuild_kernel<PT_PASS_MOVE>, rebuild_kernel<PT_PASS_FIND>,
+        rebuild_kernel<PT_PASS_LIST>, rebuild_kernel<PT_PASS_CARRY>};
+    const cuda_device *cuda = enter(device);
+    if (cuda == NULL || count == 0)
+        return;
+    kernels[pass]<<<(count - 1) / cuda->block_size + 1, cuda->block_size, 0, cuda->stream>>>(count, *args);
+    check(device, cudaGetLastError(), "starting a rebuild");
+}
+
+static void step(pt_device *device, const pt_step_args *args) {
+    const cuda_device *cuda = enter(device);
+    if (cuda != NULL && args->forces.now.count > 0)
+        check(device, pt_launch_step(args, cuda->block_size, cuda->stream), "starting a step");
+}
+
+static __global__ void observe_kernel(const __grid_constant__ pt_observe_args args) {
+    const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < args.forces.now.count)
+        pt_observe_particle(&args, i);
+}
+
+static void observe(pt_device *device, const pt_observe_args *args) {
+    const cuda_device *cuda = enter(device);
+    const uint32_t count = args->forces.now.count;
+    if (cuda == NULL || count == 0)
+        return;
+    observe_kernel<<<(count - 1) / cuda->block_size + 1, cuda->block_size, 0, cuda->stream>>>(*args);
+    check(device, cudaGetLastError(), "starting the statistics");
+}
+
+static void close_device(pt_device *device) {
+    cuda_device *cuda = (cuda_device *)device;
+    pt_release(device, &cuda->scan_memory);
+    check(device, cudaStreamDestroy(cuda->stream), "closing");
+    free(cuda);
+}
+
+static cudaError_t start(cuda_device *cuda) {
+    cudaDeviceProp properties;
+    cudaFuncAttributes kernel;
+    cudaError_t code = cudaGetDeviceProperties(&properties, cuda->index);
+    if (code != cudaSuccess)
+        return code;
+    snprintf(cuda->base.name, sizeof cuda->base.name, "%s", properties.name);
+    code = cudaSetDevice(cuda->index);
+    if (code == cudaSuccess) /* fails on a card that this build has no code for */
+        code = cudaFuncGetAttributes(&kernel, observe_kernel);
+    return code == cudaSuccess ? cudaStreamCreateWithFlags(&cuda->stream, cudaStreamNonBlocking) : code;
+}
+
+pt_device *pt_open_cuda(int index, uint32_t block_size, char why_not[PT_DEVICE_TEXT]) {
+    static const pt_device_calls calls = {allocate, release,      upload, download, fill,
+                                          scan,     rebuild_pass, step,   observe,  close_device};
+    cuda_device *cuda = (cuda_device *)calloc(1, sizeof *cuda);
+    cudaError_t code = cudaErrorMemoryAllocation;
+    if (cuda != NULL) {
+        cuda->base.calls = &calls;
+        cuda->base.is_gpu = true;
+        cuda->index = index;
+        cuda->block_size = block_size > 0 ? block_size : DEFAULT_BLOCK_SIZE;
+        code = start(cuda);
+        if (code == cudaSuccess)
+            return &cuda->base;
+    }
+    free(cuda);
+    (void)cudaGetLastError();
+    if (code == cudaErrorInsufficientDriver)
+        snprintf(why_not, PT_DEVICE_TEXT, "there is no NVIDIA driver for CUDA %d", CUDART_VERSION / 1000);
+    else
+        snprintf(why_not, PT_DEVICE_TEXT, "GPU %d cannot be used: %s", index, cudaGetErrorString(code));
+    return NULL;
+}

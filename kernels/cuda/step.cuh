@@ -1,0 +1,10 @@
+#ifndef PT_CUDA_STEP_CUH
+#define PT_CUDA_STEP_CUH
+
+#include "kernels/device.h"
+
+#include <cuda_runtime.h>
+
+cudaError_t pt_launch_step(const pt_step_args *args, uint32_t block_size, cudaStream_t stream);
+
+#endif

@@ -1,0 +1,68 @@
+/* The back-end interface: memory, a scan, and the passes. All else about a run is the same code on each.
+ *
+ * Calls are queued in order, and only a download waits. The first failure is kept in `failure` and turns
+ * every later call into nothing, so a caller need only look before it trusts what it has downloaded. */
+#ifndef PT_DEVICE_H
+#define PT_DEVICE_H
+
+#include "kernels/passes/observe.h"
+#include "kernels/passes/rebuild.h"
+#include "kernels/passes/step.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PT_DEVICE_TEXT 320
+
+typedef struct pt_device pt_device;
+
+typedef struct pt_device_calls {
+    void *(*allocate)(pt_device *device, size_t bytes); /* NULL if there is no room */
+    void (*release)(pt_device *device, void *data);
+    void (*upload)(pt_device *device, void *to, const void *from, size_t bytes);
+    void (*download)(pt_device *device, void *to, const void *from, size_t bytes);
+    void (*fill)(pt_device *device, void *data, int byte, size_t bytes);
+    /* Turns counts into starts, in place, with the total in values[count]. Sums stick at PT_NONE. */
+    void (*scan)(pt_device *device, uint32_t *values, uint32_t count);
+    void (*rebuild_pass)(pt_device *device, pt_rebuild_pass pass, uint32_t count,
+                         const pt_rebuild_args *args);
+    void (*step)(pt_device *device, const pt_step_args *args);
+    void (*observe)(pt_device *device, const pt_observe_args *args);
+    void (*close)(pt_device *device);
+} pt_device_calls;
+
+/* The first member of each back end's own struct. */
+struct pt_device {
+    const pt_device_calls *calls;
+    bool is_gpu;
+    char name[PT_DEVICE_TEXT];
+    char failure[PT_DEVICE_TEXT];
+    size_t bytes, peak_bytes;
+};
+
+/* `block_size` is the number of particles handed out at once, a multiple of PT_SLICE. 0 picks a default, for
+ * `threads` too. Each returns NULL if it cannot start. */
+pt_device *pt_open_cpu(uint32_t threads, uint32_t block_size);
+pt_device *pt_open_cuda(int index, uint32_t block_size, char why_not[PT_DEVICE_TEXT]);
+
+static inline bool pt_device_failed(const pt_device *device) {
+    return device->failure[0] != '\0';
+}
+
+void pt_device_fail(pt_device *device, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+typedef struct pt_buffer {
+    void *data;
+    size_t bytes;
+} pt_buffer;
+
+/* Makes room for at least `bytes`. Growing discards the contents. */
+void pt_reserve(pt_device *device, pt_buffer *buffer, size_t bytes);
+void pt_release(pt_device *device, pt_buffer *buffer);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

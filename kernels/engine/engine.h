@@ -1,0 +1,80 @@
+/* Runs a model on a device. Each call returns false once the device has failed or the run has a fault. */
+#ifndef PT_ENGINE_H
+#define PT_ENGINE_H
+
+#include "kernels/device.h"
+#include "kernels/engine/state.h"
+
+typedef struct pt_fault {
+    bool happened;
+    pt_fault_kind kind;
+    uint64_t step;
+    uint32_t id;
+    uint32_t partner; /* an id, or a wall's index */
+} pt_fault;
+
+typedef struct pt_totals {
+    uint64_t contacts;
+    double mass, kinetic_energy, rotational_energy, max_overlap, max_speed;
+} pt_totals;
+
+/* Steps and rebuilds both read one copy of these and write the other. */
+typedef struct pt_step_buffers {
+    pt_buffer place, motion, rotation, shear, wall_contact;
+} pt_step_buffers;
+
+/* Only rebuilds write these. */
+typedef struct pt_list_buffers {
+    pt_buffer identity, pair_start, pair_entry, wall_start;
+} pt_list_buffers;
+
+typedef struct pt_engine {
+    pt_device *device;
+    const pt_model *model;
+
+    uint64_t step, lost, rebuilds;
+    double last_dt;
+    uint64_t first_lost_step; /* of this engine's run; 0 until then */
+    uint32_t first_lost_id;
+    pt_fault fault;
+
+    uint32_t count;   /* in the arrays, those removed since the last rebuild included */
+    uint32_t removed; /* since the last rebuild */
+    uint32_t listed_pairs, listed_faces;
+    uint32_t age;       /* steps since the last rebuild */
+    uint32_t last_life; /* the steps that the list before this one lasted */
+    bool stale;
+    float skin; /* m */
+    pt_features features;
+    pt_grid grid;
+    pt_leash leash;
+
+    int side, list_side;
+    pt_step_buffers sides[2];
+    pt_list_buffers lists[2];
+    pt_buffer has_history, anchor, cell_start, key, new_index, old_index;
+    pt_buffer laws, densities, walls, control, tallies, wall_tallies;
+} pt_engine;
+
+/* Takes the device, and borrows the model. `skin` is in mean diameters. Stop the engine even if this fails.
+ */
+bool pt_start_engine(pt_engine *engine, pt_device *device, const pt_model *model, const pt_state *state,
+                     double skin);
+void pt_stop_engine(pt_engine *engine);
+
+bool pt_advance_engine(pt_engine *engine, uint64_t steps);
+
+/* `wall_loads` takes six numbers for each wall. */
+bool pt_observe_engine(pt_engine *engine, pt_totals *totals, double *wall_loads);
+
+/* The caller frees the state. */
+bool pt_download_state(pt_engine *engine, pt_state *state);
+
+/* The same grains with velocities at the instant of their positions, and no histories. Valid after
+ * pt_observe_engine, until the next step. */
+bool pt_download_observed(pt_engine *engine, pt_state *state);
+
+/* The engine's memory for so many particles, each with so many neighbours listed. */
+double pt_estimate_bytes(double particles, double neighbours);
+
+#endif

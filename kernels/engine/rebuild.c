@@ -1,0 +1,171 @@
+/* The host's side of a rebuild: sizing the grid and the buffers, and ordering the passes. */
+#include "kernels/engine/internal.h"
+
+#define MAX_CELLS_ALONG 0x1p30
+#define DENSE_CELLS_PER_PARTICLE 8.0
+#define SCATTERED_CELLS_PER_PARTICLE 4U
+
+static void divide_into_cells(pt_grid *grid, const pt_space *space, double cell_size) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double units = (double)(space->highest[axis] - space->lowest[axis] + 1);
+        const uint32_t block = axis == 0 ? PT_BLOCK_X : PT_BLOCK_YZ;
+        uint32_t cells = (uint32_t)fmax(1.0, fmin(units * space->unit[axis] / cell_size, MAX_CELLS_ALONG));
+        if (grid->scattered && space->period[axis] != 0 && cells > block)
+            cells -= cells % block;
+        grid->cells[axis] = cells;
+        grid->blocks[axis] = (cells + block - 1) / block;
+        grid->cells_per_unit[axis] = cells / units;
+    }
+}
+
+static pt_grid plan_grid(const pt_space *space, double cell_size, uint32_t particles) {
+    pt_grid grid = {0};
+    divide_into_cells(&grid, space, cell_size);
+    const double blocks = (double)grid.blocks[0] * grid.blocks[1] * grid.blocks[2];
+    grid.scattered = blocks > DENSE_CELLS_PER_PARTICLE * particles / PT_BLOCK_CELLS + 32;
+    if (grid.scattered)
+        divide_into_cells(&grid, space, cell_size);
+    grid.table_blocks =
+        grid.scattered ? SCATTERED_CELLS_PER_PARTICLE * particles / PT_BLOCK_CELLS + 1 : (uint32_t)blocks;
+    return grid;
+}
+
+static pt_leash plan_leash(const pt_space *space, double skin) {
+    /* Short of half the skin, for the anchor's coarseness: under 1/124 of the length on each axis. */
+    const double length = 0.49 * skin;
+    const double quanta_each_way = (1 << (PT_ANCHOR_BITS - 1)) - 2;
+    pt_leash leash = {.length_squared = (float)(length * length)};
+    double quantum[3];
+    for (int axis = 0; axis < 3; axis++) {
+        quantum[axis] = space->unit[axis];
+        while (quantum[axis] * quanta_each_way < 2.05 * length && leash.shift[axis] < 32 - PT_ANCHOR_BITS) {
+            quantum[axis] *= 2;
+            leash.shift[axis]++;
+        }
+    }
+    leash.quantum = pt_narrow(quantum);
+    return leash;
+}
+
+void pt_plan_search(pt_engine *engine, const pt_state *state, double skin_diameters) {
+    double largest = 0;
+    double sum = 0;
+    for (size_t i = 0; i < state->grain_count; i++) {
+        largest = fmax(largest, 2.0 * state->grains[i].radius);
+        sum += 2.0 * state->grains[i].radius;
+    }
+    const double skin = skin_diameters * sum / fmax(1.0, (double)state->grain_count);
+    const double rounding = 1e-5 * largest; /* covers single precision in the distance tests */
+    engine->skin = (float)(skin + rounding);
+    engine->leash = plan_leash(&engine->model->space, skin);
+    engine->grid =
+        plan_grid(&engine->model->space, largest + skin + 2 * rounding, (uint32_t)state->grain_count);
+}
+
+static uint32_t scan_to_total(pt_device *device, uint32_t *values, uint32_t count) {
+    uint32_t total = 0;
+    device->calls->scan(device, values, count);
+    if (!pt_device_failed(device))
+        device->calls->download(device, &total, values + count, sizeof total);
+    if (total > PT_NONE - 0x10000U)
+        pt_device_fail(device,
+                       "there are over 4 billion neighbours to list; use a smaller skin or fewer particles");
+    return total;
+}
+
+static void run_pass(pt_engine *engine, pt_rebuild_pass pass, pt_rebuild_args *args) {
+    args->fresh = pt_engine_arrays(engine, !engine->side, !engine->list_side);
+    const uint32_t count = pass <= PT_PASS_MOVE ? args->old.count : args->fresh.count;
+    engine->device->calls->rebuild_pass(engine->device, pass, count, args);
+}
+
+static void reserve_per_particle(pt_engine *engine) {
+    pt_device *device = engine->device;
+    pt_step_buffers *side = &engine->sides[!engine->side];
+    pt_list_buffers *lists = &engine->lists[!engine->list_side];
+    const size_t count = engine->count;
+    const size_t words = (count + 1) * sizeof(uint32_t);
+    pt_reserve(device, &side->place, count * sizeof(pt_place));
+    pt_reserve(device, &side->motion, count * sizeof(pt_motion));
+    pt_reserve(device, &side->rotation, count * sizeof(pt_rotation));
+    pt_reserve(device, &side->shear, 0);
+    pt_reserve(device, &lists->identity, count * sizeof(pt_identity));
+    pt_reserve(device, &lists->pair_start, words);
+    if (engine->features.walls)
+        pt_reserve(device, &lists->wall_start, words);
+    pt_reserve(device, &engine->anchor, words);
+    pt_reserve(device, &engine->key, words);
+    pt_reserve(device, &engine->new_index, words);
+    pt_reserve(device, &engine->old_index, words);
+}
+
+/* Steps write only the histories in use, and a download copies them all: hence blank. */
+static void reserve_histories(pt_engine *engine, pt_step_buffers *side, bool blank) {
+    const size_t bytes = engine->listed_pairs * sizeof(pt_vec3);
+    const bool grows = bytes > side->shear.bytes;
+    pt_reserve(engine->device, &side->shear, bytes);
+    if (blank || grows)
+        engine->device->calls->fill(engine->device, side->shear.data, 0, grows ? side->shear.bytes : bytes);
+    pt_reserve(engine->device, &side->wall_contact, engine->listed_faces * sizeof(pt_wall_contact));
+}
+
+void pt_rebuild(pt_engine *engine) {
+    pt_device *device = engine->device;
+    pt_step_buffers *fresh = &engine->sides[!engine->side];
+    const uint32_t cells = engine->grid.table_blocks * PT_BLOCK_CELLS;
+    reserve_per_particle(engine);
+    pt_reserve_filled(device, &engine->cell_start, 0, ((size_t)cells + 1) * sizeof(uint32_t));
+
+    /* Until the histories are carried over, their spare copy is free to hold the search's notes. */
+    const size_t slots = (size_t)pt_slice_count(engine->count) * PT_SLICE + 1;
+    const size_t notes_each = fresh->shear.bytes / sizeof(uint32_t) / slots;
+    pt_rebuild_args args = {.old = pt_engine_arrays(engine, engine->side, engine->list_side),
+                            .space = engine->model->space,
+                            .unit = pt_narrow(engine->model->space.unit),
+                            .grid = engine->grid,
+                            .leash = engine->leash,
+                            .skin = engine->skin,
+                            .walls = engine->walls.data,
+                            .wall_count = engine->model->wall_count,
+                            .cell_start = engine->cell_start.data,
+                            .key = engine->key.data,
+                            .new_index = engine->new_index.data,
+                            .old_index = engine->old_index.data,
+                            .anchor = engine->anchor.data,
+                            .noted = fresh->shear.data,
+                            .noted_each = notes_each < PT_MAX_NOTED ? (uint32_t)notes_each : PT_MAX_NOTED};
+    engine->count -= engine->removed;
+    engine->removed = 0;
+
+    run_pass(engine, PT_PASS_HASH, &args);
+    device->calls->scan(device, args.cell_start, cells);
+    run_pass(engine, PT_PASS_MOVE, &args);
+    run_pass(engine, PT_PASS_FIND, &args);
+    engine->listed_pairs = scan_to_total(device, args.fresh.pairs.start, engine->count);
+    if (engine->features.walls)
+        engine->listed_faces = scan_to_total(device, args.fresh.walls.start, engine->count);
+    pt_reserve(device, &engine->lists[!engine->list_side].pair_entry,
+               engine->listed_pairs * sizeof(uint32_t));
+    run_pass(engine, PT_PASS_LIST, &args);
+    reserve_histories(engine, fresh, true);
+    run_pass(engine, PT_PASS_CARRY, &args);
+
+    reserve_histories(engine, &engine->sides[engine->side], false);
+    pt_reserve_filled(device, &engine->has_history, 0xFF,
+                      pt_history_bits_bytes(engine->count, engine->listed_pairs));
+    const pt_control control = {.stop_age = PT_NEVER, .fault = PT_NEVER, .first_lost = PT_NEVER};
+    pt_upload_to(device, &engine->control, &control, sizeof control);
+    engine->side = !engine->side;
+    engine->list_side = !engine->list_side;
+    engine->last_life = engine->age;
+    engine->age = 0;
+    engine->stale = false;
+    engine->rebuilds++;
+}
+
+double pt_estimate_bytes(double particles, double neighbours) {
+    const double copied = sizeof(pt_body) + sizeof(pt_identity) + 2 * sizeof(uint32_t);
+    const double single = (4 + SCATTERED_CELLS_PER_PARTICLE) * sizeof(uint32_t);
+    const double listed = sizeof(uint32_t) + sizeof(pt_vec3);
+    return particles * (2 * (copied + neighbours * listed) + single) + PT_STRIPES * sizeof(pt_tally);
+}

@@ -1,0 +1,45 @@
+#include "kernels/engine/state.h"
+
+#include <stdlib.h>
+
+void pt_free_state(pt_state *state) {
+    free(state->grains);
+    free(state->histories);
+    *state = (pt_state){0};
+}
+
+uint32_t pt_find_grain(const pt_state *state, uint32_t id) {
+    size_t low = 0;
+    size_t high = state->grain_count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (state->grains[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < state->grain_count && state->grains[low].id == id ? (uint32_t)low : PT_NONE;
+}
+
+/* A radix sort, because every frame is sorted by id and qsort would take longer than writing it. */
+bool pt_sort_by_high_word(uint64_t *keys, size_t count) {
+    uint64_t *spare = malloc((count + 1) * sizeof *spare);
+    if (spare == NULL)
+        return false;
+    uint64_t *from = keys;
+    uint64_t *to = spare;
+    for (int shift = 32; shift < 64; shift += 8) {
+        size_t start[257] = {0};
+        for (size_t i = 0; i < count; i++)
+            start[(from[i] >> shift & 0xFFU) + 1]++;
+        for (int digit = 1; digit < 256; digit++)
+            start[digit] += start[digit - 1];
+        for (size_t i = 0; i < count; i++)
+            to[start[from[i] >> shift & 0xFFU]++] = from[i];
+        uint64_t *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    free(spare);
+    return true;
+}

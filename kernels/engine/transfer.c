@@ -1,0 +1,213 @@
+/* Between the host's state, ordered by id, and the device's arrays. */
+#include "kernels/engine/internal.h"
+
+#include <stdlib.h>
+
+static void *allocate(pt_device *device, size_t count, size_t size) {
+    void *data = calloc(count + 1, size);
+    if (data == NULL)
+        pt_device_fail(device, "out of main memory: %.0f MB more were needed", (double)(count * size) / 1e6);
+    return data;
+}
+
+static void free_arrays(pt_arrays *host) {
+    void *parts[] = {host->bodies.place, host->bodies.motion, host->bodies.rotation,   host->identity,
+                     host->pairs.start,  host->pairs.entry,   host->pairs.has_history, host->pairs.shear,
+                     host->walls.start,  host->walls.contact};
+    for (size_t k = 0; k < sizeof parts / sizeof *parts; k++)
+        free(parts[k]);
+}
+
+static void unpack_grain(const pt_model *model, const pt_grain *grain, pt_arrays *host, uint32_t i) {
+    const double mass = pt_sphere_mass(model->densities[grain->material], grain->radius);
+    pt_body body = {.place.radius = grain->radius,
+                    .motion = {grain->velocity, grain->frozen ? 0.0F : (float)(1.0 / mass)},
+                    .rotation = {grain->spin, grain->material}};
+    host->identity[i].id = grain->id;
+    for (int axis = 0; axis < 3; axis++) {
+        body.place.low[axis] = (uint32_t)grain->position[axis];
+        host->identity[i].coarse[axis] = (int32_t)(grain->position[axis] >> PT_COARSE_SHIFT);
+    }
+    pt_store_body(host->bodies, i, body);
+}
+
+static void unpack_state(const pt_model *model, const pt_state *state, pt_arrays *host) {
+    size_t next = 0;
+    uint32_t pairs = 0;
+    uint32_t faces = 0;
+    for (uint32_t i = 0; i < host->count; i++) {
+        unpack_grain(model, &state->grains[i], host, i);
+        for (; next < state->history_count && state->histories[next].owner == state->grains[i].id; next++) {
+            const pt_history *history = &state->histories[next];
+            if (history->partner & PT_WALL_PARTNER) {
+                host->walls.contact[faces++] =
+                    (pt_wall_contact){history->shear, history->partner & ~PT_WALL_PARTNER};
+            } else {
+                host->pairs.entry[pairs] = pt_make_entry(i, pt_find_grain(state, history->partner));
+                host->pairs.shear[pairs++] = history->shear;
+            }
+        }
+        host->pairs.start[i + 1] = pairs;
+        host->walls.start[i + 1] = faces;
+    }
+}
+
+void pt_upload_state(pt_engine *engine, const pt_state *state) {
+    pt_device *device = engine->device;
+    const size_t count = state->grain_count;
+    pt_arrays host = {.count = (uint32_t)count,
+                      .bodies = {allocate(device, count, sizeof(pt_place)),
+                                 allocate(device, count, sizeof(pt_motion)),
+                                 allocate(device, count, sizeof(pt_rotation))},
+                      .identity = allocate(device, count, sizeof(pt_identity)),
+                      .pairs = {.start = allocate(device, count, sizeof(uint32_t)),
+                                .entry = allocate(device, state->history_count, sizeof(uint32_t)),
+                                .shear = allocate(device, state->history_count, sizeof(pt_vec3))},
+                      .walls = {allocate(device, count, sizeof(uint32_t)),
+                                allocate(device, state->history_count, sizeof(pt_wall_contact))}};
+    if (!pt_device_failed(device)) {
+        unpack_state(engine->model, state, &host);
+        pt_step_buffers *side = &engine->sides[engine->side];
+        pt_list_buffers *lists = &engine->lists[engine->list_side];
+        const uint32_t pairs = host.pairs.start[count];
+        engine->count = host.count;
+        pt_upload_to(device, &side->place, host.bodies.place, count * sizeof(pt_place));
+        pt_upload_to(device, &side->motion, host.bodies.motion, count * sizeof(pt_motion));
+        pt_upload_to(device, &side->rotation, host.bodies.rotation, count * sizeof(pt_rotation));
+        pt_upload_to(device, &lists->identity, host.identity, count * sizeof(pt_identity));
+        pt_upload_to(device, &lists->pair_start, host.pairs.start, (count + 1) * sizeof(uint32_t));
+        pt_upload_to(device, &lists->pair_entry, host.pairs.entry, pairs * sizeof(uint32_t));
+        pt_upload_to(device, &side->shear, host.pairs.shear, pairs * sizeof(pt_vec3));
+        pt_reserve_filled(device, &engine->has_history, 0xFF, pt_history_bits_bytes(host.count, pairs));
+        if (engine->features.walls) {
+            pt_upload_to(device, &lists->wall_start, host.walls.start, (count + 1) * sizeof(uint32_t));
+            pt_upload_to(device, &side->wall_contact, host.walls.contact,
+                         host.walls.start[count] * sizeof(pt_wall_contact));
+        }
+    }
+    free_arrays(&host);
+}
+
+static void *copy_to_host(pt_device *device, const void *from, size_t count, size_t size) {
+    void *to = allocate(device, count, size);
+    device->calls->download(device, to, from, count * size);
+    return to;
+}
+
+static pt_arrays download_bodies(const pt_engine *engine, int side) {
+    pt_device *device = engine->device;
+    const pt_arrays from = pt_engine_arrays(engine, side, engine->list_side);
+    return (pt_arrays){
+        .count = from.count,
+        .bodies = {copy_to_host(device, from.bodies.place, from.count, sizeof(pt_place)),
+                   copy_to_host(device, from.bodies.motion, from.count, sizeof(pt_motion)),
+                   copy_to_host(device, from.bodies.rotation, from.count, sizeof(pt_rotation))},
+        .identity = copy_to_host(device, from.identity, from.count, sizeof(pt_identity))};
+}
+
+static void download_lists(const pt_engine *engine, pt_arrays *host) {
+    pt_device *device = engine->device;
+    const pt_arrays from = pt_engine_arrays(engine, engine->side, engine->list_side);
+    const size_t bit_bytes = pt_history_bits_bytes(from.count, engine->listed_pairs);
+    host->pairs =
+        (pt_pair_list){copy_to_host(device, from.pairs.start, from.count + 1, sizeof(uint32_t)),
+                       copy_to_host(device, from.pairs.entry, engine->listed_pairs, sizeof(uint32_t)),
+                       copy_to_host(device, from.pairs.has_history, bit_bytes, 1),
+                       copy_to_host(device, from.pairs.shear, engine->listed_pairs, sizeof(pt_vec3))};
+    if (engine->features.walls)
+        host->walls = (pt_wall_list){
+            copy_to_host(device, from.walls.start, from.count + 1, sizeof(uint32_t)),
+            copy_to_host(device, from.walls.contact, engine->listed_faces, sizeof(pt_wall_contact))};
+}
+
+/* Counts particle i's histories, and writes them out unless `out` is NULL. */
+static size_t pack_histories(const pt_model *model, const pt_arrays *host, uint32_t i, pt_history *out) {
+    const pt_place own = host->bodies.place[i];
+    const uint32_t id = host->identity[i].id;
+    size_t count = 0;
+    uint32_t j;
+    pt_vec3 shear;
+    for (pt_pair_cursor cursor = pt_pairs_of(host->pairs, i);
+         pt_next_pair(host->pairs, &cursor, &j, &shear);) {
+        if (pt_is_blank(shear) || !pt_touching(own, host->bodies.place[j], pt_narrow(model->space.unit)))
+            continue;
+        if (out != NULL)
+            out[count] = (pt_history){id, host->identity[j].id, shear};
+        count++;
+    }
+    if ((host->bodies.rotation[i].tag & PT_TAG_NEAR_WALL) == 0)
+        return count;
+    double centre[3];
+    pt_centre(&model->space, own, host->identity[i], centre);
+    for (uint32_t slot = host->walls.start[i]; slot < host->walls.start[i + 1]; slot++) {
+        const pt_wall_contact contact = host->walls.contact[slot];
+        pt_vec3 normal;
+        if (pt_is_blank(contact.shear) ||
+            pt_contact_distance(model->walls, contact, centre, &normal) >= own.radius)
+            continue;
+        if (out != NULL)
+            out[count] = (pt_history){id, PT_WALL_PARTNER | contact.face, contact.shear};
+        count++;
+    }
+    return count;
+}
+
+static pt_grain pack_grain(const pt_space *space, const pt_arrays *host, uint32_t i) {
+    const pt_body body = pt_load_body(host->bodies, i);
+    pt_grain grain = {.velocity = body.motion.velocity,
+                      .spin = body.rotation.spin,
+                      .radius = body.place.radius,
+                      .id = host->identity[i].id,
+                      .material = body.rotation.tag & PT_TAG_MATERIAL,
+                      .frozen = !pt_is_mobile(body.motion)};
+    pt_whole_position(space, body.place, host->identity[i], grain.position);
+    return grain;
+}
+
+/* `order` has room for every particle. */
+static void pack_state(const pt_engine *engine, const pt_arrays *host, uint64_t *order, pt_state *state) {
+    const bool with_histories = host->pairs.start != NULL;
+    for (uint32_t i = 0; i < host->count; i++) {
+        if (pt_is_removed(host->bodies.place[i]))
+            continue;
+        order[state->grain_count++] = (uint64_t)host->identity[i].id << 32 | i;
+        state->history_count += with_histories ? pack_histories(engine->model, host, i, NULL) : 0;
+    }
+    if (!pt_sort_by_high_word(order, state->grain_count))
+        pt_device_fail(engine->device, "out of main memory while sorting %zu particles", state->grain_count);
+    state->grains = allocate(engine->device, state->grain_count, sizeof(pt_grain));
+    state->histories = allocate(engine->device, state->history_count, sizeof(pt_history));
+    if (state->grains == NULL || state->histories == NULL)
+        return;
+    pt_history *next = state->histories;
+    for (size_t k = 0; k < state->grain_count; k++) {
+        state->grains[k] = pack_grain(&engine->model->space, host, (uint32_t)order[k]);
+        next += with_histories ? pack_histories(engine->model, host, (uint32_t)order[k], next) : 0;
+    }
+}
+
+static bool download(pt_engine *engine, bool observed, pt_state *state) {
+    *state =
+        (pt_state){.step = engine->step, .lost = engine->lost, .last_dt = observed ? 0 : engine->last_dt};
+    if (engine->fault.happened)
+        return false;
+    pt_arrays host = download_bodies(engine, observed ? !engine->side : engine->side);
+    if (!observed)
+        download_lists(engine, &host);
+    uint64_t *order = allocate(engine->device, host.count, sizeof *order);
+    if (order != NULL && !pt_device_failed(engine->device))
+        pack_state(engine, &host, order, state);
+    free(order);
+    free_arrays(&host);
+    if (pt_device_failed(engine->device))
+        pt_free_state(state);
+    return !pt_device_failed(engine->device);
+}
+
+bool pt_download_state(pt_engine *engine, pt_state *state) {
+    return download(engine, false, state);
+}
+
+bool pt_download_observed(pt_engine *engine, pt_state *state) {
+    return download(engine, true, state);
+}

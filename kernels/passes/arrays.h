@@ -1,0 +1,116 @@
+/* The arrays that live on the device, and how to find a contact's history in them. */
+#ifndef PT_ARRAYS_H
+#define PT_ARRAYS_H
+
+#include "kernels/physics/body.h"
+#include "kernels/physics/wall.h"
+
+#define PT_NONE 0xFFFFFFFFU
+
+typedef struct pt_bodies {
+    pt_place *place;
+    pt_motion *motion;
+    pt_rotation *rotation;
+} pt_bodies;
+
+PT_SHARED pt_body pt_load_body(pt_bodies bodies, uint32_t i) {
+    pt_body body = {bodies.place[i], bodies.motion[i], bodies.rotation[i]};
+    return body;
+}
+
+PT_SHARED void pt_store_body(pt_bodies bodies, uint32_t i, pt_body body) {
+    bodies.place[i] = body.place;
+    bodies.motion[i] = body.motion;
+    bodies.rotation[i] = body.rotation;
+}
+
+/* A slice is 32 particles in a row, which a step handles together: on the GPU, one warp. */
+#define PT_SLICE 32U
+#define PT_PARTNER_BITS 27
+#define PT_MAX_PARTICLES (1U << PT_PARTNER_BITS)
+
+/* Each mobile particle's neighbours in order of id, one particle after another, with no cap and no gaps.
+ *
+ * Most listed pairs do not touch, so histories are packed: a slice has one bit for each entry, and its
+ * histories lie in the order of the set bits, from the slice's first entry on. */
+typedef struct pt_pair_list {
+    uint32_t *start;       /* [count + 1] */
+    uint32_t *entry;       /* the owner's place in its slice, above the partner's index */
+    uint32_t *has_history; /* bits; see pt_first_history_word */
+    pt_vec3 *shear;
+} pt_pair_list;
+
+PT_SHARED uint32_t pt_make_entry(uint32_t owner, uint32_t partner) {
+    return (owner % PT_SLICE) << PT_PARTNER_BITS | partner;
+}
+
+PT_SHARED uint32_t pt_entry_lane(uint32_t entry) {
+    return entry >> PT_PARTNER_BITS;
+}
+
+PT_SHARED uint32_t pt_entry_partner(uint32_t entry) {
+    return entry & (PT_MAX_PARTICLES - 1);
+}
+
+PT_SHARED uint32_t pt_slice_count(uint32_t particles) {
+    return (particles + PT_SLICE - 1) / PT_SLICE;
+}
+
+/* A spare word for each slice keeps the slices' bits apart, with no table of offsets. */
+PT_SHARED uint32_t pt_first_history_word(uint32_t slice, uint32_t first_entry) {
+    return first_entry / 32 + slice;
+}
+
+/* Walks one particle's entries, for the passes that do not work a slice at a time. */
+typedef struct pt_pair_cursor {
+    const uint32_t *bits;
+    uint32_t slice_start, next, end, next_history;
+} pt_pair_cursor;
+
+PT_SHARED pt_pair_cursor pt_pairs_of(pt_pair_list list, uint32_t i) {
+    pt_pair_cursor cursor;
+    cursor.slice_start = list.start[i - i % PT_SLICE];
+    cursor.bits = list.has_history + pt_first_history_word(i / PT_SLICE, cursor.slice_start);
+    cursor.next = list.start[i];
+    cursor.end = list.start[i + 1];
+    cursor.next_history = cursor.slice_start;
+    const uint32_t before = cursor.next - cursor.slice_start;
+    for (uint32_t word = 0; word < before / 32; word++)
+        cursor.next_history += pt_count_bits(cursor.bits[word]);
+    if (before % 32 != 0)
+        cursor.next_history += pt_count_bits(cursor.bits[before / 32] << (32 - before % 32));
+    return cursor;
+}
+
+PT_SHARED bool pt_next_pair(pt_pair_list list, pt_pair_cursor *cursor, uint32_t *partner, pt_vec3 *shear) {
+    if (cursor->next == cursor->end)
+        return false;
+    const uint32_t bit = cursor->next - cursor->slice_start;
+    *partner = pt_entry_partner(list.entry[cursor->next++]);
+    *shear = pt_zero();
+    if (cursor->bits[bit / 32] >> (bit % 32) & 1U)
+        *shear = list.shear[cursor->next_history++];
+    return true;
+}
+
+typedef struct pt_wall_contact {
+    alignas(16) pt_vec3 shear; /* blank while not touching */
+    uint32_t face;             /* the wall's index times PT_FACES_PER_WALL, plus its face */
+} pt_wall_contact;
+
+/* The faces near each mobile particle, in scene order. Unused in a scene without walls. */
+typedef struct pt_wall_list {
+    uint32_t *start; /* [count + 1] */
+    pt_wall_contact *contact;
+} pt_wall_list;
+
+/* The state at one step, in the memory order of the last rebuild. */
+typedef struct pt_arrays {
+    uint32_t count;
+    pt_bodies bodies;
+    pt_identity *identity;
+    pt_pair_list pairs;
+    pt_wall_list walls;
+} pt_arrays;
+
+#endif

@@ -1,0 +1,259 @@
+/* The passes of a rebuild, each run once for every particle: a counting sort by cell, new lists, and the
+ * histories carried over. The order within a cell is left to chance, since no result depends on it. */
+#ifndef PT_REBUILD_H
+#define PT_REBUILD_H
+
+#include "kernels/passes/anchor.h"
+#include "kernels/passes/arrays.h"
+#include "kernels/passes/grid.h"
+
+typedef enum pt_rebuild_pass {
+    PT_PASS_HASH, /* over the old order; then cell_start is scanned */
+    PT_PASS_MOVE, /* over the old order */
+    PT_PASS_FIND, /* over the new order, as are the rest; then the lists' starts are scanned */
+    PT_PASS_LIST,
+    PT_PASS_CARRY
+} pt_rebuild_pass;
+
+#define PT_MAX_NOTED 24U
+
+typedef struct pt_rebuild_args {
+    pt_arrays old, fresh;
+    pt_space space;
+    pt_vec3 unit;
+    pt_grid grid;
+    pt_leash leash;
+    float skin; /* m */
+    const pt_wall *walls;
+    uint32_t wall_count;
+    uint32_t *cell_start;
+    uint32_t *key;       /* by old index */
+    uint32_t *new_index; /* by old index; until the move, the rank within the cell */
+    uint32_t *old_index;
+    uint32_t *anchor;
+    uint32_t *noted; /* the first neighbours found, so that most particles search once and not twice */
+    uint32_t noted_each;
+} pt_rebuild_args;
+
+PT_SHARED void pt_hash_particle(const pt_rebuild_args *args, uint32_t i) {
+    const pt_place place = args->old.bodies.place[i];
+    if (pt_is_removed(place)) {
+        args->new_index[i] = PT_NONE;
+        return;
+    }
+    int64_t whole[3];
+    uint32_t cell[3];
+    pt_whole_position(&args->space, place, args->old.identity[i], whole);
+    pt_cell_of(&args->grid, &args->space, whole, cell);
+    const uint32_t key = pt_cell_key(&args->grid, cell[0], cell[1], cell[2]);
+    args->key[i] = key;
+    args->new_index[i] = pt_atomic_increment(&args->cell_start[key]);
+}
+
+PT_SHARED void pt_move_particle(const pt_rebuild_args *args, uint32_t i) {
+    if (args->new_index[i] == PT_NONE)
+        return;
+    const uint32_t to = args->cell_start[args->key[i]] + args->new_index[i];
+    pt_body body = pt_load_body(args->old.bodies, i);
+    pt_identity identity = args->old.identity[i];
+    int64_t whole[3];
+    pt_whole_position(&args->space, body.place, identity, whole);
+    for (int axis = 0; axis < 3; axis++)
+        identity.coarse[axis] = (int32_t)(whole[axis] >> PT_COARSE_SHIFT);
+
+    body.rotation.tag &= PT_TAG_MATERIAL;
+    if (pt_near_edge(&args->space, whole, (double)args->skin))
+        body.rotation.tag |= PT_TAG_NEAR_EDGE;
+    if (args->wall_count > 0) {
+        double centre[3];
+        pt_to_metres(&args->space, whole, centre);
+        uint32_t faces = 0;
+        for (uint32_t wall = 0; wall < args->wall_count && pt_is_mobile(body.motion); wall++)
+            faces +=
+                pt_count_bits(pt_faces_within(&args->walls[wall], centre, body.place.radius + args->skin));
+        args->fresh.walls.start[to] = faces;
+        body.rotation.tag |= faces > 0 ? PT_TAG_NEAR_WALL : 0;
+    }
+
+    pt_store_body(args->fresh.bodies, to, body);
+    args->fresh.identity[to] = identity;
+    args->anchor[to] = pt_make_anchor(&args->leash, body.place);
+    args->new_index[i] = to;
+    args->old_index[to] = i;
+}
+
+/* Low words also look near when particles are whole spans apart. */
+PT_SHARED bool pt_truly_near(const pt_space *space, pt_place own, pt_identity own_identity, pt_place other,
+                             pt_identity other_identity) {
+    bool near = true;
+    for (int axis = 0; axis < 3; axis++) {
+        const int32_t apart = other_identity.coarse[axis] - own_identity.coarse[axis];
+        const int64_t within = own.low[axis] % (1U << PT_COARSE_SHIFT);
+        const int32_t expected =
+            (int32_t)((within + (int32_t)(other.low[axis] - own.low[axis])) >> PT_COARSE_SHIFT);
+        const int32_t extra = apart - expected;
+        const int32_t period = (int32_t)(space->period[axis] >> PT_COARSE_SHIFT);
+        near = near & ((extra == 0) | (extra == period) | (extra == -period));
+    }
+    return near;
+}
+
+/* Counts particle i's neighbours, and writes the first `room` of them to found[0], found[stride], ... */
+PT_SHARED uint32_t pt_search(const pt_rebuild_args *args, uint32_t i, uint32_t *found, uint32_t stride,
+                             uint32_t room) {
+    const pt_place *places = args->fresh.bodies.place;
+    const pt_place own = places[i];
+    const pt_identity identity = args->fresh.identity[i];
+    pt_place swollen = own;
+    swollen.radius += args->skin;
+    int64_t whole[3];
+    uint32_t cell[3];
+    pt_whole_position(&args->space, own, identity, whole);
+    pt_cell_of(&args->grid, &args->space, whole, cell);
+    const pt_cell_range xs = pt_cells_around(cell[0], args->grid.cells[0], args->space.period[0] != 0);
+    const pt_cell_range ys = pt_cells_around(cell[1], args->grid.cells[1], args->space.period[1] != 0);
+    const pt_cell_range zs = pt_cells_around(cell[2], args->grid.cells[2], args->space.period[2] != 0);
+
+    uint32_t count = 0;
+    for (uint32_t done = 0, run = 0; done < xs.count; done += run) {
+        /* Cells in a row of one block hold one unbroken run of particles. */
+        const uint32_t x = pt_cell_in_range(xs, done);
+        run = pt_least(xs.count - done, pt_least(PT_BLOCK_X - x % PT_BLOCK_X, xs.wrap - x));
+        for (uint32_t z = 0; z < zs.count; z++) {
+            for (uint32_t y = 0; y < ys.count; y++) {
+                const uint32_t key =
+                    pt_cell_key(&args->grid, x, pt_cell_in_range(ys, y), pt_cell_in_range(zs, z));
+                const uint32_t end = args->cell_start[key + run];
+                for (uint32_t j = args->cell_start[key]; j < end; j++) {
+                    const pt_place other = places[j];
+                    if (!pt_touching(swollen, other, args->unit) || j == i ||
+                        !pt_truly_near(&args->space, own, identity, other, args->fresh.identity[j]))
+                        continue;
+                    if (count < room)
+                        found[(size_t)count * stride] = j;
+                    count++;
+                }
+            }
+        }
+    }
+    return count;
+}
+
+/* A slice's notes are interleaved, so that a warp's accesses fall together. */
+PT_SHARED uint32_t *pt_notes_of(const pt_rebuild_args *args, uint32_t i) {
+    return args->noted + (size_t)(i - i % PT_SLICE) * args->noted_each + i % PT_SLICE;
+}
+
+PT_SHARED void pt_find_neighbours(const pt_rebuild_args *args, uint32_t i) {
+    const bool mobile = pt_is_mobile(args->fresh.bodies.motion[i]);
+    args->fresh.pairs.start[i] =
+        mobile ? pt_search(args, i, pt_notes_of(args, i), PT_SLICE, args->noted_each) : 0;
+}
+
+/* Shell sort, since a large sphere may have thousands of neighbours. */
+PT_SHARED void pt_sort_by_id(uint32_t *partners, uint32_t count, const pt_identity *identity) {
+    for (uint32_t gap = count / 3 + 1;; gap = gap / 3 + 1) {
+        for (uint32_t k = gap; k < count; k++) {
+            const uint32_t partner = partners[k];
+            const uint32_t id = identity[partner].id;
+            uint32_t to = k;
+            for (; to >= gap && identity[partners[to - gap]].id > id; to -= gap)
+                partners[to] = partners[to - gap];
+            partners[to] = partner;
+        }
+        if (gap == 1)
+            return;
+    }
+}
+
+PT_SHARED void pt_list_neighbours(const pt_rebuild_args *args, uint32_t i) {
+    uint32_t *entry = args->fresh.pairs.entry + args->fresh.pairs.start[i];
+    const uint32_t count = args->fresh.pairs.start[i + 1] - args->fresh.pairs.start[i];
+    if (count > args->noted_each) {
+        pt_search(args, i, entry, 1, count);
+        pt_sort_by_id(entry, count, args->fresh.identity);
+        for (uint32_t k = 0; k < count; k++)
+            entry[k] = pt_make_entry(i, entry[k]);
+        return;
+    }
+    /* A short list is placed by counting the smaller ids, which has no branch to mispredict. */
+    const uint32_t *notes = pt_notes_of(args, i);
+    uint32_t ids[PT_MAX_NOTED];
+    for (uint32_t k = 0; k < count; k++)
+        ids[k] = args->fresh.identity[notes[(size_t)k * PT_SLICE]].id;
+    for (uint32_t k = 0; k < count; k++) {
+        uint32_t smaller = 0;
+        for (uint32_t other = 0; other < count; other++)
+            smaller += ids[other] < ids[k] ? 1 : 0;
+        entry[smaller] = pt_make_entry(i, notes[(size_t)k * PT_SLICE]);
+    }
+}
+
+PT_SHARED void pt_carry_walls(const pt_rebuild_args *args, uint32_t i) {
+    const pt_wall_list old = args->old.walls;
+    uint32_t slot = args->fresh.walls.start[i];
+    if (slot == args->fresh.walls.start[i + 1])
+        return;
+    const pt_place place = args->fresh.bodies.place[i];
+    const uint32_t was = args->old_index[i];
+    double centre[3];
+    pt_centre(&args->space, place, args->fresh.identity[i], centre);
+    for (uint32_t wall = 0; wall < args->wall_count; wall++) {
+        const uint32_t faces = pt_faces_within(&args->walls[wall], centre, place.radius + args->skin);
+        for (uint32_t face = 0; faces >> face != 0; face++) {
+            if ((faces >> face & 1U) == 0)
+                continue;
+            pt_wall_contact contact = {pt_zero(), wall * PT_FACES_PER_WALL + face};
+            for (uint32_t k = old.start[was]; k < old.start[was + 1]; k++)
+                if (old.contact[k].face == contact.face)
+                    contact = old.contact[k];
+            args->fresh.walls.contact[slot++] = contact;
+        }
+    }
+}
+
+/* Every new entry gets a history, blank unless it is carried over here. The next step packs them again. */
+PT_SHARED void pt_carry_histories(const pt_rebuild_args *args, uint32_t i) {
+    const pt_pair_list fresh = args->fresh.pairs;
+    const uint32_t end = fresh.start[i + 1];
+    uint32_t from = fresh.start[i];
+    uint32_t partner;
+    pt_vec3 shear;
+    for (pt_pair_cursor cursor = pt_pairs_of(args->old.pairs, args->old_index[i]);
+         pt_next_pair(args->old.pairs, &cursor, &partner, &shear);) {
+        if (pt_is_blank(shear))
+            continue;
+        const uint32_t moved = args->new_index[partner];
+        uint32_t slot = from;
+        while (slot < end && pt_entry_partner(fresh.entry[slot]) != moved)
+            slot++;
+        if (slot < end) {
+            fresh.shear[slot] = shear;
+            from = slot + 1;
+        }
+    }
+    if (args->wall_count > 0)
+        pt_carry_walls(args, i);
+}
+
+PT_SHARED void pt_run_rebuild_pass(pt_rebuild_pass pass, const pt_rebuild_args *args, uint32_t i) {
+    switch (pass) {
+    case PT_PASS_HASH:
+        pt_hash_particle(args, i);
+        break;
+    case PT_PASS_MOVE:
+        pt_move_particle(args, i);
+        break;
+    case PT_PASS_FIND:
+        pt_find_neighbours(args, i);
+        break;
+    case PT_PASS_LIST:
+        pt_list_neighbours(args, i);
+        break;
+    case PT_PASS_CARRY:
+        pt_carry_histories(args, i);
+        break;
+    }
+}
+
+#endif

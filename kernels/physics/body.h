@@ -1,0 +1,109 @@
+/* One particle: what it carries, how it meets another body, and how it moves. */
+#ifndef PT_BODY_H
+#define PT_BODY_H
+
+#include "kernels/physics/contact.h"
+#include "kernels/physics/space.h"
+
+#define PT_MAX_MATERIALS 256
+
+/* A tag is a material's index and these flags, which each rebuild sets. */
+#define PT_TAG_MATERIAL 0xFFU
+#define PT_TAG_NEAR_WALL 0x100U
+#define PT_TAG_NEAR_EDGE 0x200U
+
+typedef struct pt_motion {
+    alignas(16) pt_vec3 velocity; /* m/s, half a step behind the position */
+    float inverse_mass;           /* 0 for a frozen or removed particle */
+} pt_motion;
+
+typedef struct pt_rotation {
+    alignas(16) pt_vec3 spin; /* rad/s, half a step behind the position */
+    uint32_t tag;
+} pt_rotation;
+
+typedef struct pt_body {
+    pt_place place;
+    pt_motion motion;
+    pt_rotation rotation;
+} pt_body;
+
+PT_SHARED double pt_sphere_mass(double density, double radius) {
+    return density * (4.0 / 3.0 * PT_PI) * radius * radius * radius;
+}
+
+PT_SHARED bool pt_is_mobile(pt_motion motion) {
+    return motion.inverse_mass != 0.0F;
+}
+
+/* Every term is symmetric or antisymmetric in the two particles, rounding included. */
+PT_SHARED pt_touch pt_pair_touch(pt_body own, pt_body other, pt_vec3 unit) {
+    const pt_vec3 apart = pt_separation(own.place, other.place, unit);
+    const float distance = sqrtf(pt_dot(apart, apart));
+    const float reach = own.place.radius + other.place.radius;
+    pt_touch touch;
+    touch.normal = pt_scale(apart, 1.0F / distance);
+    touch.velocity = pt_sub(own.motion.velocity, other.motion.velocity);
+    touch.rim_spin = pt_add(pt_scale(own.rotation.spin, own.place.radius),
+                            pt_scale(other.rotation.spin, other.place.radius));
+    touch.overlap = reach - distance;
+    touch.own_radius = own.place.radius;
+    touch.radius = own.place.radius * other.place.radius / reach;
+    touch.mass = 1.0F / (own.motion.inverse_mass + other.motion.inverse_mass);
+    touch.is_wall = false;
+    return touch;
+}
+
+PT_SHARED pt_touch pt_wall_touch(pt_body own, pt_vec3 normal, double distance) {
+    pt_touch touch;
+    touch.normal = normal;
+    touch.velocity = own.motion.velocity;
+    touch.rim_spin = pt_scale(own.rotation.spin, own.place.radius);
+    touch.overlap = (float)((double)own.place.radius - distance);
+    touch.own_radius = own.place.radius;
+    touch.radius = own.place.radius;
+    touch.mass = 1.0F / own.motion.inverse_mass;
+    touch.is_wall = true;
+    return touch;
+}
+
+/* A step's change can be a few units in the last place of a velocity, or less than one unit of position, and
+ * plain rounding would then bend gravity or freeze slow motion. Rounding with this offset, an evenly spread
+ * sequence in (-1/2, 1/2), keeps the error of a long sum to a few units. */
+PT_SHARED float pt_dither(uint64_t step) {
+    const uint32_t weyl = (uint32_t)step * 0x9E3779B9U;
+    return ((float)(weyl >> 9) + 0.5F) * 0x1p-23F - 0.5F;
+}
+
+/* The dither follows the value's sign, so mirror images stay mirror images. */
+PT_SHARED float pt_dithered_add(float value, float change, float dither) {
+    const float signed_power_of_two = pt_bits_float(pt_float_bits(value) & 0xFF800000U);
+    return change == 0.0F ? value : value + fmaf(signed_power_of_two, dither * 0x1p-23F, change);
+}
+
+PT_SHARED pt_vec3 pt_dithered_sum(pt_vec3 value, pt_vec3 change, float dither) {
+    return pt_vec(pt_dithered_add(value.x, change.x, dither), pt_dithered_add(value.y, change.y, dither),
+                  pt_dithered_add(value.z, change.z, dither));
+}
+
+PT_SHARED void pt_kick(pt_body *body, pt_wrench wrench, pt_vec3 gravity, float seconds, float dither) {
+    const float inverse_mass = body->motion.inverse_mass;
+    const float turning = 2.5F * seconds * inverse_mass / (body->place.radius * body->place.radius);
+    const pt_vec3 acceleration = pt_scale_add(wrench.force, inverse_mass, gravity);
+    body->motion.velocity = pt_dithered_sum(body->motion.velocity, pt_scale(acceleration, seconds), dither);
+    body->rotation.spin = pt_dithered_sum(body->rotation.spin, pt_scale(wrench.torque, turning), dither);
+}
+
+PT_SHARED uint32_t pt_units_moved(float speed, float units_per_speed, float dither) {
+    const float signed_dither = pt_bits_float(pt_float_bits(dither) ^ (pt_float_bits(speed) & 0x80000000U));
+    return (uint32_t)pt_round(fmaf(speed, units_per_speed, signed_dither));
+}
+
+/* `units_per_speed` is the time step over each axis's unit. */
+PT_SHARED void pt_drift(pt_body *body, pt_vec3 units_per_speed, float dither) {
+    body->place.low[0] += pt_units_moved(body->motion.velocity.x, units_per_speed.x, dither);
+    body->place.low[1] += pt_units_moved(body->motion.velocity.y, units_per_speed.y, dither);
+    body->place.low[2] += pt_units_moved(body->motion.velocity.z, units_per_speed.z, dither);
+}
+
+#endif

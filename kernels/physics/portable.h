@@ -1,0 +1,96 @@
+/* What lets one header be both C17 and CUDA, with the same bits from each.
+ *
+ * Code that reaches the state uses only + - * /, sqrt, explicit fma, exact rounding and integers. IEEE 754
+ * fixes each of those, and the build forbids the compilers to fuse or reorder them. */
+#ifndef PT_PORTABLE_H
+#define PT_PORTABLE_H
+
+#include <math.h>
+#include <stdalign.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __CUDACC__
+#define PT_SHARED static __host__ __device__ __forceinline__
+#else
+/* Always inlined, so that it takes on the instruction set of its caller. */
+#define PT_SHARED static inline __attribute__((always_inline))
+#endif
+
+#define PT_PI 3.14159265358979323846
+
+PT_SHARED uint32_t pt_float_bits(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+PT_SHARED float pt_bits_float(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+PT_SHARED int32_t pt_round(float value) {
+#ifdef __CUDA_ARCH__
+    return __float2int_rn(value);
+#else
+    return (int32_t)lrintf(value);
+#endif
+}
+
+PT_SHARED uint32_t pt_count_bits(uint32_t bits) {
+#ifdef __CUDA_ARCH__
+    return (uint32_t)__popc(bits);
+#else
+    return (uint32_t)__builtin_popcount(bits);
+#endif
+}
+
+PT_SHARED uint32_t pt_least(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+/* Atomics are on integers only, where the order of arrival cannot change the result. */
+
+PT_SHARED uint32_t pt_atomic_increment(uint32_t *counter) {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(counter, 1U);
+#else
+    return __atomic_fetch_add(counter, 1U, __ATOMIC_RELAXED);
+#endif
+}
+
+PT_SHARED void pt_atomic_add(uint64_t *total, uint64_t amount) {
+#ifdef __CUDA_ARCH__
+    atomicAdd((unsigned long long *)total, (unsigned long long)amount);
+#else
+    __atomic_fetch_add(total, amount, __ATOMIC_RELAXED);
+#endif
+}
+
+PT_SHARED void pt_atomic_min(uint64_t *least, uint64_t value) {
+#ifdef __CUDA_ARCH__
+    atomicMin((unsigned long long *)least, (unsigned long long)value);
+#else
+    uint64_t seen = __atomic_load_n(least, __ATOMIC_RELAXED);
+    while (value < seen &&
+           !__atomic_compare_exchange_n(least, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+#endif
+}
+
+PT_SHARED void pt_atomic_max(uint64_t *most, uint64_t value) {
+#ifdef __CUDA_ARCH__
+    atomicMax((unsigned long long *)most, (unsigned long long)value);
+#else
+    uint64_t seen = __atomic_load_n(most, __ATOMIC_RELAXED);
+    while (value > seen &&
+           !__atomic_compare_exchange_n(most, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+#endif
+}
+
+#endif

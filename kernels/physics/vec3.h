@@ -1,0 +1,60 @@
+/* Single-precision vectors. Negating an argument negates the result exactly, which is what gives the two
+ * sides of a contact exactly opposite forces. */
+#ifndef PT_VEC3_H
+#define PT_VEC3_H
+
+#include "kernels/physics/portable.h"
+
+typedef struct pt_vec3 {
+    float x, y, z;
+} pt_vec3;
+
+PT_SHARED pt_vec3 pt_vec(float x, float y, float z) {
+    pt_vec3 v = {x, y, z};
+    return v;
+}
+
+PT_SHARED pt_vec3 pt_zero(void) {
+    return pt_vec(0.0F, 0.0F, 0.0F);
+}
+
+PT_SHARED pt_vec3 pt_narrow(const double v[3]) {
+    return pt_vec((float)v[0], (float)v[1], (float)v[2]);
+}
+
+PT_SHARED pt_vec3 pt_add(pt_vec3 a, pt_vec3 b) {
+    return pt_vec(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+PT_SHARED pt_vec3 pt_sub(pt_vec3 a, pt_vec3 b) {
+    return pt_vec(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+PT_SHARED pt_vec3 pt_scale(pt_vec3 a, float s) {
+    return pt_vec(a.x * s, a.y * s, a.z * s);
+}
+
+/* a s + b */
+PT_SHARED pt_vec3 pt_scale_add(pt_vec3 a, float s, pt_vec3 b) {
+    return pt_vec(fmaf(a.x, s, b.x), fmaf(a.y, s, b.y), fmaf(a.z, s, b.z));
+}
+
+PT_SHARED float pt_dot(pt_vec3 a, pt_vec3 b) {
+    return fmaf(a.x, b.x, fmaf(a.y, b.y, a.z * b.z));
+}
+
+PT_SHARED pt_vec3 pt_cross(pt_vec3 a, pt_vec3 b) {
+    return pt_vec(fmaf(a.y, b.z, -a.z * b.y), fmaf(a.z, b.x, -a.x * b.z), fmaf(a.x, b.y, -a.y * b.x));
+}
+
+/* The part of a at right angles to a unit normal. */
+PT_SHARED pt_vec3 pt_in_plane(pt_vec3 a, pt_vec3 normal) {
+    return pt_scale_add(normal, -pt_dot(a, normal), a);
+}
+
+/* True for +0 in every component, and not for -0: such a history is the same as none, bit for bit. */
+PT_SHARED bool pt_is_blank(pt_vec3 a) {
+    return (pt_float_bits(a.x) | pt_float_bits(a.y) | pt_float_bits(a.z)) == 0;
+}
+
+#endif

@@ -1,0 +1,24 @@
+set(scenes dam-break gas bed) # the first is the default
+list(TRANSFORM scenes REPLACE ".+" "${PROJECT_SOURCE_DIR}/assets/scenes/\\0.yaml" OUTPUT_VARIABLE scene_files)
+list(JOIN scenes "," scene_names)
+add_custom_command(
+  OUTPUT builtins.c
+  COMMAND "${CMAKE_COMMAND}" -DOUTPUT=builtins.c "-DFOLDER=${PROJECT_SOURCE_DIR}/assets/scenes"
+          "-DNAMES=${scene_names}" -P "${PROJECT_SOURCE_DIR}/cmake/embed_scenes.cmake"
+  DEPENDS ${scene_files} "${PROJECT_SOURCE_DIR}/cmake/embed_scenes.cmake"
+  VERBATIM)
+
+add_library(libparticles STATIC
+  compare.c load.c resume.c sim.c snapshot.c
+  base/arena.c base/error.c base/file.c base/numbers.c base/text.c
+  grains/crowd.c grains/drafts.c grains/fill.c grains/populate.c grains/read_csv.c grains/read_lammps.c
+  grains/region.c
+  output/csv.c output/export.c output/folder.c output/lammps.c output/recorder.c output/vtk.c
+  output/wall_outline.c
+  scene/fields.c scene/geometry.c scene/laws.c scene/override.c scene/read.c scene/read_groups.c
+  scene/read_materials.c scene/timestep.c scene/tree.c scene/warnings.c scene/write.c
+  builtins.c ${KERNEL_OBJECTS})
+set_target_properties(libparticles PROPERTIES OUTPUT_NAME particles)
+target_compile_definitions(libparticles PRIVATE PT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(libparticles PRIVATE dependency::yaml dependency::csv dependency::xxhash OpenMP::OpenMP_C
+                      PUBLIC m)

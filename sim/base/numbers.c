@@ -1,0 +1,53 @@
+#include "sim/base/numbers.h"
+
+#include <math.h>
+
+double pt_log(double x) {
+    int exponent = 0;
+    double fraction = frexp(x, &exponent);
+    if (fraction < M_SQRT1_2) {
+        fraction *= 2;
+        exponent--;
+    }
+    /* ln f = 2 atanh z, and |z| is at most 0.172. */
+    const double z = (fraction - 1) / (fraction + 1);
+    double series = 0;
+    for (int power = 23; power >= 1; power -= 2)
+        series = series * z * z + 1.0 / power;
+    return exponent * M_LN2 + 2 * z * series;
+}
+
+double pt_cube_root(double x) {
+    int exponent = 0;
+    frexp(x, &exponent);
+    double root = ldexp(1.0, exponent / 3);
+    for (int round = 0; round < 8; round++)
+        root -= (root - x / (root * root)) / 3;
+    return root;
+}
+
+/* The output function of SplitMix64. */
+static uint64_t scramble(uint64_t bits) {
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return bits ^ bits >> 31;
+}
+
+uint64_t pt_subkey(uint64_t key, uint64_t index) {
+    return scramble(key + (index + 1) * 0x9E3779B97F4A7C15U);
+}
+
+double pt_uniform(uint64_t key, uint64_t draw) {
+    return (double)(pt_subkey(key, draw) >> 11) * 0x1p-53;
+}
+
+/* The polar method, which needs no sine. */
+double pt_gaussian(uint64_t key) {
+    for (uint64_t draw = 0;; draw += 2) {
+        const double u = 2 * pt_uniform(key, draw) - 1;
+        const double v = 2 * pt_uniform(key, draw + 1) - 1;
+        const double squared = u * u + v * v;
+        if (squared > 0 && squared < 1)
+            return u * sqrt(-2 * pt_log(squared) / squared);
+    }
+}

@@ -1,0 +1,44 @@
+/* Numbers and words in text. */
+#ifndef PT_TEXT_H
+#define PT_TEXT_H
+
+#include <locale.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Files have decimal points whatever locale the host program has set. Affects this thread only. */
+locale_t pt_enter_c_locale(void);
+void pt_leave_c_locale(locale_t before);
+
+/* True if all of the text is one finite number. */
+bool pt_parse_number(const char *text, double *value);
+
+/* true, yes, on or 1; false, no, off or 0; in any letter case. */
+bool pt_parse_flag(const char *text, bool *value);
+
+typedef struct pt_short_text {
+    char text[128];
+} pt_short_text;
+
+/* Few digits, but enough to read back the same double. Any YAML reader takes it for a number. */
+pt_short_text pt_format_number(double value);
+
+typedef struct pt_range {
+    double low, high;
+    bool low_is_excluded;
+    bool is_whole;
+} pt_range;
+
+bool pt_in_range(pt_range range, double value);
+
+/* As in "a number from 0 to 1". */
+pt_short_text pt_format_range(pt_range range);
+
+/* The edits that turn one word into the other, ignoring letter case. */
+size_t pt_edit_distance(const char *a, const char *b);
+
+/* Ends the line at `*cursor` with a NUL, whether LF, CRLF or CR closed it, and moves on. NULL after the last.
+ */
+char *pt_take_line(char **cursor);
+
+#endif

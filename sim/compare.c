@@ -1,0 +1,173 @@
+/* Comparing two states, particle by particle. */
+#include "sim/scene/scene.h"
+
+typedef enum field { POSITION, VELOCITY, SPIN, FIELDS } field;
+
+/* The largest difference in each field: in diameters for position, and in m/s for velocity and rim speed. */
+typedef struct differences {
+    double largest[FIELDS];
+    uint32_t id[FIELDS];
+    double speeds_squared, rim_speeds_squared;
+    size_t mobile;
+} differences;
+
+#define DIFFER(result, ...) (snprintf((result)->report, sizeof(result)->report, __VA_ARGS__), false)
+
+static bool same_particles(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
+    const size_t in_a = a->state.grain_count;
+    const size_t in_b = b->state.grain_count;
+    for (size_t i = 0; i < in_a || i < in_b; i++) {
+        const uint32_t id_a = i < in_a ? a->state.grains[i].id : PT_NONE;
+        const uint32_t id_b = i < in_b ? b->state.grains[i].id : PT_NONE;
+        if (id_a != id_b)
+            return DIFFER(result, "particle %u is only in the %s (%zu and %zu particles)",
+                          pt_least(id_a, id_b), id_a < id_b ? "first" : "second", in_a, in_b);
+        const pt_grain *x = &a->state.grains[i];
+        const pt_grain *y = &b->state.grains[i];
+        const pt_material *material_x = &a->materials[x->material];
+        const pt_material *material_y = &b->materials[y->material];
+        const char *what = x->radius != y->radius                            ? "radius"
+                           : x->frozen != y->frozen                          ? "being frozen"
+                           : strcmp(material_x->name, material_y->name) != 0 ? "material"
+                           : material_x->given.value[PT_DENSITY] != material_y->given.value[PT_DENSITY]
+                               ? "mass"
+                               : NULL;
+        if (what != NULL)
+            return DIFFER(result, "particle %u differs in %s", id_a, what);
+    }
+    return true;
+}
+
+static void measure(const pt_scene *scene, const pt_particle *x, const pt_particle *y, differences *found) {
+    double squared[FIELDS] = {0};
+    const double radius = x->radius;
+    for (int axis = 0; axis < 3; axis++) {
+        double apart = x->position[axis] - y->position[axis];
+        if (scene->periodic[axis])
+            apart = remainder(apart, pt_tile_length(scene, axis) * scene->replicate[axis]);
+        squared[POSITION] += pow(apart / (2 * radius), 2);
+        squared[VELOCITY] += pow((double)x->velocity[axis] - y->velocity[axis], 2);
+        squared[SPIN] += pow(radius * ((double)x->spin[axis] - y->spin[axis]), 2);
+        found->speeds_squared += (pow(x->velocity[axis], 2) + pow(y->velocity[axis], 2)) / 2;
+        found->rim_speeds_squared += (pow(radius * x->spin[axis], 2) + pow(radius * y->spin[axis], 2)) / 2;
+    }
+    found->mobile += !x->frozen;
+    for (field k = 0; k < FIELDS; k++) {
+        if (sqrt(squared[k]) > found->largest[k]) {
+            found->largest[k] = sqrt(squared[k]);
+            found->id[k] = x->id;
+        }
+    }
+}
+
+/* On velocities at the instant of the positions, so that runs with different time steps can be compared. */
+static pt_status measure_all(const pt_scene *a, const pt_scene *b, differences *found, pt_error *error) {
+    pt_sim_def def = pt_default_sim_def();
+    def.backend = PT_BACKEND_CPU;
+    def.skin = 0;
+    pt_sim *sims[2] = {NULL, NULL};
+    pt_frame frames[2] = {{0}, {0}};
+    pt_status status = PT_OK;
+    for (int k = 0; k < 2 && status == PT_OK; k++) {
+        status = pt_sim_create(k == 0 ? a : b, &def, &sims[k], error);
+        status = status == PT_OK ? pt_sim_frame(sims[k], &frames[k], error) : status;
+    }
+    for (size_t i = 0; status == PT_OK && i < frames[0].count; i++)
+        measure(a, &frames[0].particles[i], &frames[1].particles[i], found);
+    pt_sim_free(sims[0]);
+    pt_sim_free(sims[1]);
+    return status;
+}
+
+/* Describes the worst difference, and returns its size. */
+static double report_worst(const differences *found, pt_comparison *result) {
+    static const char *const names[FIELDS] = {"position", "velocity", "spin"};
+    static const char *const units[FIELDS] = {"diameters", "of the rms speed",
+                                              "of the rms speed, at its rim"};
+    const double count = (double)found->mobile;
+    const double scales[FIELDS] = {1, sqrt(found->speeds_squared / count),
+                                   sqrt(fmax(found->speeds_squared, found->rim_speeds_squared) / count)};
+    double worst = 0;
+    for (field k = 0; k < FIELDS; k++) {
+        if (found->largest[k] > 0 && found->largest[k] / scales[k] > worst) {
+            worst = found->largest[k] / scales[k];
+            snprintf(result->report, sizeof result->report,
+                     "the worst is particle %u, whose %s differs by %.3g %s", found->id[k], names[k], worst,
+                     units[k]);
+        }
+    }
+    return worst;
+}
+
+static bool same_bits(pt_vec3 a, pt_vec3 b) {
+    return pt_float_bits(a.x) == pt_float_bits(b.x) && pt_float_bits(a.y) == pt_float_bits(b.y) &&
+           pt_float_bits(a.z) == pt_float_bits(b.z);
+}
+
+static bool same_motion(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
+    for (size_t i = 0; i < a->state.grain_count; i++) {
+        const pt_grain *x = &a->state.grains[i];
+        const pt_grain *y = &b->state.grains[i];
+        double at_x[3];
+        double at_y[3];
+        pt_to_metres(&a->model.space, x->position, at_x);
+        pt_to_metres(&b->model.space, y->position, at_y);
+        const char *what = at_x[0] != at_y[0] || at_x[1] != at_y[1] || at_x[2] != at_y[2] ? "position"
+                           : !same_bits(x->velocity, y->velocity)                         ? "velocity"
+                           : !same_bits(x->spin, y->spin)                                 ? "spin"
+                                                                                          : NULL;
+        if (what != NULL)
+            return DIFFER(result, "particle %u differs in the last bits of its %s", x->id, what);
+    }
+    return true;
+}
+
+static bool same_histories(const pt_state *a, const pt_state *b, pt_comparison *result) {
+    const pt_history none = {.owner = PT_NONE};
+    for (size_t k = 0; k < a->history_count || k < b->history_count; k++) {
+        const pt_history x = k < a->history_count ? a->histories[k] : none;
+        const pt_history y = k < b->history_count ? b->histories[k] : none;
+        if (x.owner != y.owner || x.partner != y.partner || !same_bits(x.shear, y.shear))
+            return DIFFER(result, "particle %u differs in its contact history", pt_least(x.owner, y.owner));
+    }
+    return true;
+}
+
+static bool same_clock(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
+    if (a->info.step != b->info.step || a->info.time != b->info.time || a->state.last_dt != b->state.last_dt)
+        return DIFFER(result, "the particles agree, but the clocks differ");
+    return a->state.lost == b->state.lost ||
+           DIFFER(result, "the particles agree, but the counts of lost ones differ");
+}
+
+static pt_status compare(const pt_scene *a, const pt_scene *b, double tolerance, pt_comparison *result,
+                         pt_error *error) {
+    if (!same_particles(a, b, result))
+        return PT_OK;
+    const bool exact = tolerance < 0;
+    result->same = exact && same_motion(a, b, result) && same_histories(&a->state, &b->state, result) &&
+                   same_clock(a, b, result);
+    if (result->same) {
+        snprintf(result->report, sizeof result->report,
+                 "every bit of %zu particles and their contacts agrees", a->state.grain_count);
+        return PT_OK;
+    }
+    if (!exact)
+        snprintf(result->report, sizeof result->report, "positions, velocities and spins are equal");
+    differences found = {0};
+    const pt_status status = measure_all(a, b, &found, error);
+    result->same = report_worst(&found, result) <= tolerance;
+    return status;
+}
+
+pt_status pt_compare(const pt_scene *a, const pt_scene *b, double tolerance, pt_comparison *result,
+                     pt_error *error) {
+    *result = (pt_comparison){0};
+    const pt_status status = compare(a, b, tolerance, result, error);
+    const size_t used = strlen(result->report);
+    if (a->info.step != b->info.step || a->info.time != b->info.time)
+        snprintf(result->report + used, sizeof result->report - used,
+                 "; they are at step %llu (%.9g s) and step %llu (%.9g s)", (unsigned long long)a->info.step,
+                 a->info.time, (unsigned long long)b->info.step, b->info.time);
+    return status;
+}

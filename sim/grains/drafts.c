@@ -1,0 +1,58 @@
+#include "sim/base/numbers.h"
+#include "sim/grains/grains.h"
+
+#include <stdlib.h>
+
+pt_draft pt_blank_draft(const pt_scene *scene, uint32_t group, size_t line) {
+    return (pt_draft){.id = PT_NONE,
+                      .material = scene->groups[group].material,
+                      .group = group,
+                      .line = (uint32_t)line,
+                      .frozen = scene->groups[group].frozen};
+}
+
+pt_where pt_draft_where(const pt_scene *scene, const pt_draft *draft) {
+    const pt_group *group = &scene->groups[draft->group];
+    const pt_node *positions = pt_child(group->node, "positions");
+    const pt_node *node = positions != NULL ? positions : group->node;
+    return (pt_where){group->source == PT_FROM_FILE ? group->path : node->where.source, draft->line};
+}
+
+bool pt_add_draft(const pt_scene *scene, pt_drafts *drafts, pt_draft draft, pt_error *error) {
+    if ((double)(drafts->count + 1) * pt_tile_count(scene) > PT_MAX_PARTICLES)
+        return PT_REFUSE_AT(error, pt_draft_where(scene, &draft),
+                            "with its replicas, the scene has more than the limit of %u particles",
+                            PT_MAX_PARTICLES);
+    if (drafts->count == drafts->room) {
+        const size_t room = 2 * drafts->room + 1024;
+        pt_draft *grown = realloc(drafts->at, room * sizeof *grown);
+        if (grown == NULL)
+            return PT_NO_MEMORY(error);
+        drafts->at = grown;
+        drafts->room = room;
+    }
+    drafts->at[drafts->count++] = draft;
+    return true;
+}
+
+uint64_t pt_stream_key(const pt_scene *scene, pt_stream stream, uint32_t group, uint64_t index) {
+    return pt_subkey(pt_subkey(pt_subkey(pt_subkey(0, (uint64_t)scene->seed), stream), group), index);
+}
+
+bool pt_order_by_id(const pt_scene *scene, const pt_drafts *drafts, size_t first, uint64_t **keys,
+                    pt_error *error) {
+    const size_t count = drafts->count - first;
+    *keys = calloc(count + 1, sizeof **keys);
+    for (size_t k = 0; *keys != NULL && k < count; k++)
+        (*keys)[k] = (uint64_t)drafts->at[first + k].id << 32 | (first + k);
+    if (*keys == NULL || !pt_sort_by_high_word(*keys, count))
+        return PT_NO_MEMORY(error);
+    for (size_t k = 1; k < count; k++) {
+        const pt_draft *earlier = &drafts->at[(uint32_t)(*keys)[k - 1]];
+        const pt_draft *later = &drafts->at[(uint32_t)(*keys)[k]];
+        if (earlier->id == later->id)
+            return PT_REFUSE_AT(error, pt_draft_where(scene, later), "id %u is already used at %s:%u",
+                                later->id, pt_draft_where(scene, earlier).source, earlier->line);
+    }
+    return true;
+}

@@ -1,0 +1,196 @@
+/* Placing the grains of fills, on a lattice or at random, so that none overlaps anything. */
+#include "sim/base/numbers.h"
+#include "sim/grains/grains.h"
+
+#include <stdlib.h>
+
+/* A gap that rounding to single precision and fixed point cannot close. */
+#define CLEARANCE (1 + 1e-6)
+
+/* Random placing jams at 38 % solid. These bound the search, so that a fill that cannot fit is refused soon.
+ */
+#define TRIES_PER_GRAIN 80U
+#define SPARE_TRIES 20000000U
+#define MOST_TRIES_FOR_ONE 2000000U
+
+#define SCOUTED_GRAINS 1024U
+#define SCOUTED_TRIES 2000U
+
+static bool overlaps(const pt_draft *a, const pt_draft *b, double distance_squared) {
+    const double reach = ((double)a->radius + b->radius) * CLEARANCE;
+    return distance_squared < reach * reach;
+}
+
+static bool is_free(const pt_crowd *crowd, const pt_room *room, const pt_draft *draft) {
+    if (!pt_room_holds(room, draft->position, draft->radius))
+        return false;
+    for (uint32_t k = 0; k < crowd->scene->wall_count; k++)
+        if (pt_faces_within(&crowd->scene->model.walls[k], draft->position, draft->radius * CLEARANCE) != 0)
+            return false;
+    return pt_find_clash(crowd, draft, overlaps) == NULL;
+}
+
+typedef struct lattice {
+    double first[3], pitch[3], sites[3];
+} lattice;
+
+/* Sites about `spacing` apart, each in the middle of a cell of the room. */
+static lattice lattice_in(const pt_room *room, double spacing, double diameter) {
+    lattice grid;
+    for (int axis = 0; axis < 3; axis++) {
+        const double length = room->max[axis] - room->min[axis];
+        grid.sites[axis] = length < diameter ? 0 : fmax(1, floor(length / spacing));
+        grid.pitch[axis] = length / fmax(1, grid.sites[axis]);
+        grid.first[axis] = room->min[axis] + grid.pitch[axis] / 2;
+    }
+    return grid;
+}
+
+/* Takes free sites from the bottom up. Returns how many drafts found one. */
+static size_t try_lattice(const pt_crowd *crowd, const pt_room *room, const lattice *grid, pt_draft *drafts,
+                          size_t count) {
+    size_t placed = 0;
+    const uint64_t nx = (uint64_t)grid->sites[0];
+    const uint64_t ny = (uint64_t)grid->sites[1];
+    for (uint64_t site = 0; placed < count && site < nx * ny * (uint64_t)grid->sites[2]; site++) {
+        const uint64_t index[3] = {site % nx, site / nx % ny, site / nx / ny};
+        for (int axis = 0; axis < 3; axis++)
+            drafts[placed].position[axis] = grid->first[axis] + (double)index[axis] * grid->pitch[axis];
+        placed += is_free(crowd, room, &drafts[placed]);
+    }
+    return placed;
+}
+
+/* The widest lattice that holds them all, so that they spread through the room. */
+static size_t place_on_lattice(const pt_crowd *crowd, const pt_room *room, pt_draft *drafts, size_t count,
+                               double diameter) {
+    const double tightest = diameter * (1 - 1e-9);
+    double spacing = tightest;
+    for (int axis = 0; axis < 3; axis++)
+        spacing = fmax(spacing, room->max[axis] - room->min[axis]);
+    double tried = 0;
+    size_t placed = 0;
+    for (bool last = false; placed < count && !last; spacing = fmax(tightest, spacing * 0.99)) {
+        const lattice grid = lattice_in(room, spacing, tightest);
+        const double sites = grid.sites[0] * grid.sites[1] * grid.sites[2];
+        last = spacing == tightest || sites > (double)(TRIES_PER_GRAIN * count + MOST_TRIES_FOR_ONE);
+        if (!last && (sites < (double)count || sites < 1.1 * tried))
+            continue;
+        /* Where the room fits the lattice exactly, the grains give up their last digits so as not to touch.
+         */
+        const double pitch = fmin(grid.pitch[0], fmin(grid.pitch[1], grid.pitch[2]));
+        for (size_t k = 0; k < count; k++)
+            drafts[k].radius =
+                fminf(drafts[k].radius, (float)(fmax(pitch, tightest) / 2 / (CLEARANCE * CLEARANCE)));
+        placed = try_lattice(crowd, room, &grid, drafts, count);
+        tried = sites;
+    }
+    return placed;
+}
+
+/* Tries the draft's own sequence of places. Returns the first that is free, or `end`. */
+static uint64_t first_free_try(const pt_crowd *crowd, const pt_room *room, pt_draft *draft, uint64_t key,
+                               uint64_t try, uint64_t end) {
+    for (; try < end; try++) {
+        for (int axis = 0; axis < 3; axis++) {
+            const double inset = room->wraps[axis] ? 0 : draft->radius;
+            const double length = room->max[axis] - room->min[axis] - 2 * inset;
+            if (length < 0)
+                return end;
+            draft->position[axis] =
+                room->min[axis] + inset + length * pt_uniform(key, 3 * try + (uint64_t)axis);
+        }
+        if (is_free(crowd, room, draft))
+            break;
+    }
+    return try;
+}
+
+typedef struct fill_plan {
+    pt_room room;
+    size_t first, count, placed;
+} fill_plan;
+
+static uint64_t search(const pt_crowd *crowd, const fill_plan *plans, uint32_t index, uint64_t try,
+                       uint64_t end) {
+    pt_draft *draft = &crowd->drafts[index];
+    const fill_plan *plan = &plans[draft->group];
+    const uint64_t key = pt_stream_key(crowd->scene, PT_STREAM_PLACE, draft->group, index - plan->first);
+    return first_free_try(crowd, &plan->room, draft, key, try, end);
+}
+
+/* One by one, in the order of `keys`. Returns the group of the grain that found no place, or PT_NONE.
+ * Threads scout ahead; a place that is taken stays taken, so skipping those changes no outcome. */
+static uint32_t place_at_random(pt_crowd *crowd, fill_plan *plans, const uint64_t *keys, size_t count) {
+    uint64_t tries_left = TRIES_PER_GRAIN * count + SPARE_TRIES;
+    for (size_t done = 0; done < count; done += SCOUTED_GRAINS) {
+        const size_t batch = count - done < SCOUTED_GRAINS ? count - done : SCOUTED_GRAINS;
+        uint64_t scouted[SCOUTED_GRAINS];
+#pragma omp parallel for schedule(dynamic, 16) if (count > (size_t)16 * SCOUTED_GRAINS)
+        for (size_t k = 0; k < batch; k++)
+            scouted[k] = search(crowd, plans, (uint32_t)keys[done + k], 0, SCOUTED_TRIES);
+        for (size_t k = 0; k < batch; k++) {
+            const uint32_t index = (uint32_t)keys[done + k];
+            const uint64_t end = tries_left < MOST_TRIES_FOR_ONE ? tries_left : MOST_TRIES_FOR_ONE;
+            const uint64_t found = search(crowd, plans, index, scouted[k], end);
+            if (found >= end)
+                return crowd->drafts[index].group;
+            tries_left -= found;
+            pt_join_crowd(crowd, index);
+            plans[crowd->drafts[index].group].placed++;
+        }
+    }
+    return PT_NONE;
+}
+
+static bool refuse_crowded(const pt_group *group, const fill_plan *plan, pt_error *error) {
+    return PT_REFUSE(error, pt_child(group->node, "fill"),
+                     "only %zu of %zu particles fit; use fewer or smaller ones, or a larger region%s",
+                     plan->placed, plan->count,
+                     group->lattice ? "" : ". At random they fill about 33 % of it, on a lattice up to 52 %");
+}
+
+static bool place_planned(pt_scene *scene, pt_crowd *crowd, fill_plan *plans, uint64_t *keys,
+                          pt_error *error) {
+    size_t random_count = 0;
+    for (uint32_t g = 0; g < scene->group_count; g++) {
+        const pt_group *group = &scene->groups[g];
+        fill_plan *plan = &plans[g];
+        if (plan->count == 0)
+            continue;
+        plan->room = pt_room_of(scene, &group->region);
+        if (plan->room.clipped)
+            pt_warn(scene, pt_child(group->node, "fill"),
+                    "reaches outside the domain; only the part inside is filled");
+        if (group->lattice) {
+            plan->placed = place_on_lattice(crowd, &plan->room, crowd->drafts + plan->first, plan->count,
+                                            2 * group->radius[1]);
+            if (plan->placed < plan->count)
+                return refuse_crowded(group, plan, error);
+        }
+        for (size_t index = plan->first; index < plan->first + plan->count; index++) {
+            if (group->lattice)
+                pt_join_crowd(crowd, (uint32_t)index);
+            else /* largest first */
+                keys[random_count++] = (uint64_t)~pt_float_bits(crowd->drafts[index].radius) << 32 | index;
+        }
+    }
+    if (!pt_sort_by_high_word(keys, random_count))
+        return PT_NO_MEMORY(error);
+    const uint32_t crowded = place_at_random(crowd, plans, keys, random_count);
+    return crowded == PT_NONE || refuse_crowded(&scene->groups[crowded], &plans[crowded], error);
+}
+
+bool pt_place_fills(pt_scene *scene, pt_crowd *crowd, const pt_drafts *drafts, size_t first,
+                    pt_error *error) {
+    fill_plan *plans = calloc(scene->group_count + 1, sizeof *plans);
+    uint64_t *keys = calloc(drafts->count - first + 1, sizeof *keys);
+    bool done = (plans != NULL && keys != NULL) || PT_NO_MEMORY(error);
+    for (size_t index = first; done && index < drafts->count; index++)
+        if (plans[drafts->at[index].group].count++ == 0)
+            plans[drafts->at[index].group].first = index;
+    done = done && place_planned(scene, crowd, plans, keys, error);
+    free(plans);
+    free(keys);
+    return done;
+}

@@ -1,0 +1,79 @@
+/* From a scene's particle groups to its first state. */
+#ifndef PT_GRAINS_H
+#define PT_GRAINS_H
+
+#include "sim/scene/scene.h"
+
+/* A particle of the first tile, before it has a fixed-point position. */
+typedef struct pt_draft {
+    double position[3];
+    float radius;
+    uint32_t next_in_cell;
+    double velocity[3], spin[3];
+    uint32_t id; /* PT_NONE until it has one */
+    uint32_t material, group;
+    uint32_t line; /* in its group's file, or in the scene */
+    bool frozen;
+} pt_draft;
+
+typedef struct pt_drafts {
+    pt_draft *at;
+    size_t count, room;
+} pt_drafts;
+
+/* populate.c. `count` is as in pt_scene_def. */
+bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error);
+
+/* drafts.c */
+bool pt_add_draft(const pt_scene *scene, pt_drafts *drafts, pt_draft draft, pt_error *error);
+pt_draft pt_blank_draft(const pt_scene *scene, uint32_t group, size_t line);
+pt_where pt_draft_where(const pt_scene *scene, const pt_draft *draft);
+
+/* The random stream for one property of one particle. */
+typedef enum pt_stream { PT_STREAM_SIZE, PT_STREAM_PLACE, PT_STREAM_VELOCITY } pt_stream;
+uint64_t pt_stream_key(const pt_scene *scene, pt_stream stream, uint32_t group, uint64_t index);
+
+/* One key for each draft from `first` on, its id above its index, sorted. Refuses an id given twice. */
+bool pt_order_by_id(const pt_scene *scene, const pt_drafts *drafts, size_t first, uint64_t **keys,
+                    pt_error *error);
+
+/* read_csv.c and read_lammps.c. Both cut `text` into lines in place. */
+bool pt_read_particle_csv(pt_scene *scene, uint32_t group, char *text, pt_drafts *drafts, pt_error *error);
+bool pt_is_lammps_data(const char *text);
+bool pt_read_lammps_data(pt_scene *scene, uint32_t group, char *text, pt_drafts *drafts, pt_error *error);
+
+/* crowd.c: the drafts placed so far, in a hashed grid. */
+typedef struct pt_crowd {
+    const pt_scene *scene;
+    pt_draft *drafts;
+    uint32_t *first_in_cell;
+    uint64_t mask;
+    int64_t cells[3];
+    double cells_per_metre[3];
+} pt_crowd;
+
+typedef bool (*pt_clash)(const pt_draft *a, const pt_draft *b, double distance_squared);
+
+bool pt_open_crowd(pt_crowd *crowd, const pt_scene *scene, pt_drafts *drafts, double largest_diameter,
+                   pt_error *error);
+void pt_close_crowd(pt_crowd *crowd);
+void pt_join_crowd(pt_crowd *crowd, uint32_t index);
+const pt_draft *pt_find_clash(const pt_crowd *crowd, const pt_draft *draft, pt_clash clash);
+
+/* fill.c: finds places for the drafts from `first` on, which are in the order of their groups. */
+bool pt_place_fills(pt_scene *scene, pt_crowd *crowd, const pt_drafts *drafts, size_t first, pt_error *error);
+
+/* region.c */
+typedef struct pt_room {
+    const pt_region *region;
+    double min[3], max[3]; /* around the region, and within the domain */
+    bool wraps[3];         /* it covers a whole period, so grains may cross its sides */
+    bool clipped;
+} pt_room;
+
+pt_room pt_room_of(const pt_scene *scene, const pt_region *region);
+
+/* For a sphere that is within the room's bounds. */
+bool pt_room_holds(const pt_room *room, const double centre[3], double radius);
+
+#endif

@@ -1,0 +1,261 @@
+/* Gathers the particles of every group, checks them, numbers them and tiles them. */
+#include "sim/base/file.h"
+#include "sim/base/numbers.h"
+#include "sim/grains/grains.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+static float drawn_radius(const pt_scene *scene, uint32_t g, uint64_t index) {
+    const double *radius = scene->groups[g].radius;
+    return (float)(radius[0] +
+                   (radius[1] - radius[0]) * pt_uniform(pt_stream_key(scene, PT_STREAM_SIZE, g, index), 0));
+}
+
+static bool add_positions(const pt_scene *scene, uint32_t g, pt_drafts *drafts, pt_error *error) {
+    const pt_group *group = &scene->groups[g];
+    size_t index = 0;
+    for (const pt_node *item = pt_child(group->node, "positions")->first; item != NULL;
+         item = item->next, index++) {
+        pt_draft draft = pt_blank_draft(scene, g, item->where.line);
+        memcpy(draft.position, group->positions[index], sizeof draft.position);
+        draft.radius = drawn_radius(scene, g, index);
+        if (!pt_add_draft(scene, drafts, draft, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_file(pt_scene *scene, uint32_t g, pt_drafts *drafts, pt_error *error) {
+    const pt_group *group = &scene->groups[g];
+    pt_bytes file;
+    if (!pt_read_file(group->path, &file))
+        return PT_REFUSE(error, pt_child(group->node, "file"), "cannot read %s: %s", group->path,
+                         strerror(errno));
+    char *text = strncmp(file.data, "\xEF\xBB\xBF", 3) == 0 ? file.data + 3 : file.data;
+    bool done = false;
+    if (strlen(file.data) != file.size)
+        pt_set_error_at(error, (pt_where){group->path, 0}, "is not UTF-8 text; save it with that encoding");
+    else if (pt_is_lammps_data(text))
+        done = pt_read_lammps_data(scene, g, text, drafts, error);
+    else
+        done = pt_read_particle_csv(scene, g, text, drafts, error);
+    free(file.data);
+    return done;
+}
+
+static double density_of(const pt_scene *scene, const pt_group *group) {
+    return scene->materials[group->material].given.value[PT_DENSITY];
+}
+
+static double expected_count(const pt_scene *scene, const pt_group *group) {
+    const double a = group->radius[0];
+    const double b = group->radius[1];
+    const double mean_cube = (a + b) * (a * a + b * b) / 4;
+    return isnan(group->count) ? group->mass / (pt_sphere_mass(density_of(scene, group), 1) * mean_cube)
+                               : group->count;
+}
+
+/* A mass is met to within half a grain. */
+static bool add_fill(const pt_scene *scene, uint32_t g, pt_drafts *drafts, pt_error *error) {
+    const pt_group *group = &scene->groups[g];
+    const double total = ((double)drafts->count + expected_count(scene, group)) * pt_tile_count(scene);
+    if (total > PT_MAX_PARTICLES)
+        return PT_REFUSE(error, group->node, "brings the scene to %.0f particles; the limit is %u", total,
+                         PT_MAX_PARTICLES);
+    double mass = 0;
+    for (uint64_t index = 0;; index++) {
+        pt_draft draft = pt_blank_draft(scene, g, group->node->where.line);
+        draft.radius = drawn_radius(scene, g, index);
+        const double own_mass = pt_sphere_mass(density_of(scene, group), draft.radius);
+        if (isnan(group->count) ? mass + own_mass / 2 > group->mass : (double)index == group->count)
+            return true;
+        mass += own_mass;
+        if (!pt_add_draft(scene, drafts, draft, error))
+            return false;
+    }
+}
+
+/* Keeps the solid volume of each fill, and the time step's share of its limit. */
+static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, pt_error *error) {
+    const pt_where where = {"--count", 0};
+    double filled = 0;
+    for (uint32_t g = 0; g < scene->group_count; g++)
+        filled += scene->groups[g].source == PT_FROM_FILL ? expected_count(scene, &scene->groups[g]) : 0;
+    if (filled == 0)
+        return PT_REFUSE_AT(error, where, "resizes the grains of fills, and this scene has none");
+    const double factor = ((double)wanted / pt_tile_count(scene) - (double)fixed) / filled;
+    if (factor <= 0)
+        return PT_REFUSE_AT(error, where, "must be above %.0f, the particles that are not in fills",
+                            (double)fixed * pt_tile_count(scene));
+    const double scale = 1 / pt_cube_root(factor);
+    for (uint32_t g = 0; g < scene->group_count; g++) {
+        pt_group *group = &scene->groups[g];
+        if (group->source != PT_FROM_FILL)
+            continue;
+        group->count = rint(group->count * factor);
+        for (int end = 0; end < 2; end++) {
+            group->radius[end] *= scale;
+            if (!pt_in_range(PT_RADII, group->radius[end]))
+                return PT_REFUSE_AT(error, where, "gives '%s' a radius of %g m; expected %s", group->name,
+                                    group->radius[end], pt_format_range(PT_RADII).text);
+        }
+    }
+    const pt_node *dt = pt_child(scene->root, "dt");
+    if (scene->dt > 0 && scale < 1 && dt->where.line > 0) {
+        scene->dt *= scene->contact_model == PT_HERTZ ? scale : scale * sqrt(scale);
+        pt_warn(scene, dt, "shortened to %g s for the smaller grains", scene->dt);
+    }
+    return true;
+}
+
+static bool too_deep(const pt_draft *a, const pt_draft *b, double distance_squared) {
+    const double larger = fmaxf(a->radius, b->radius);
+    return a->frozen && b->frozen ? distance_squared == 0 : distance_squared < larger * larger;
+}
+
+/* For a particle that the user placed. Brings it into the period, and refuses what step 0 could not take. */
+static bool admit(const pt_scene *scene, pt_crowd *crowd, uint32_t index, pt_error *error) {
+    pt_draft *draft = &crowd->drafts[index];
+    for (int axis = 0; axis < 3; axis++) {
+        double *at = &draft->position[axis];
+        const double min = scene->domain_min[axis];
+        const double length = pt_tile_length(scene, axis);
+        if (*at >= min && *at <= scene->domain_max[axis])
+            continue;
+        if (!scene->periodic[axis])
+            return PT_REFUSE_AT(error, pt_draft_where(scene, draft),
+                                "%c = %g is outside the domain, which runs from %g to %g", "xyz"[axis], *at,
+                                min, scene -> domain_max[axis]);
+        const double within = fmod(*at - min, length);
+        *at = min + (within < 0 ? within + length : within);
+    }
+    const uint32_t wall = draft->frozen ? PT_NONE : pt_wall_behind(scene, draft->position);
+    if (wall != PT_NONE)
+        return PT_REFUSE_AT(error, pt_draft_where(scene, draft),
+                            "this particle's centre is on or behind wall '%s'", scene->walls[wall].name);
+    const pt_draft *other = pt_find_clash(crowd, draft, too_deep);
+    if (other != NULL)
+        return PT_REFUSE_AT(
+            error, pt_draft_where(scene, draft),
+            "the particle at (%g, %g, %g) in '%s' overlaps the one from %s:%u by more than a radius",
+            draft->position[0], draft->position[1], draft->position[2], scene->groups[draft->group].name,
+            pt_draft_where(scene, other).source, other->line);
+    pt_join_crowd(crowd, index);
+    return true;
+}
+
+static bool place(pt_scene *scene, pt_drafts *drafts, size_t fixed, pt_error *error) {
+    double largest = 0;
+    for (size_t i = 0; i < drafts->count; i++)
+        largest = fmax(largest, 2.0 * drafts->at[i].radius);
+    if (drafts->count == 0) /* any units will do */
+        largest =
+            fmin(pt_tile_length(scene, 0), fmin(pt_tile_length(scene, 1), pt_tile_length(scene, 2))) / 2;
+    pt_crowd crowd;
+    if (!pt_choose_units(scene, largest, error) || !pt_resolve_space(scene, error) ||
+        !pt_open_crowd(&crowd, scene, drafts, largest, error))
+        return false;
+    bool done = true;
+    for (uint32_t i = 0; done && i < fixed; i++)
+        done = admit(scene, &crowd, i, error);
+    done = done && pt_place_fills(scene, &crowd, drafts, fixed, error);
+    pt_close_crowd(&crowd);
+    return done;
+}
+
+/* Those without an id are numbered on from the highest, in the order of their groups. */
+static bool give_ids(pt_scene *scene, pt_drafts *drafts, pt_error *error) {
+    uint64_t *next = calloc(scene->group_count + 1, sizeof *next);
+    if (next == NULL)
+        return PT_NO_MEMORY(error);
+    for (size_t i = 0; i < drafts->count; i++) {
+        if (drafts->at[i].id == PT_NONE)
+            next[drafts->at[i].group + 1]++;
+        else if (drafts->at[i].id > next[0])
+            next[0] = drafts->at[i].id;
+    }
+    for (uint32_t g = 0; g < scene->group_count; g++)
+        next[g + 1] += next[g];
+    const uint64_t highest = next[scene->group_count];
+    for (size_t i = 0; i < drafts->count; i++)
+        if (drafts->at[i].id == PT_NONE)
+            drafts->at[i].id = (uint32_t)++next[drafts->at[i].group];
+    free(next);
+    scene->highest_id = highest;
+    return true;
+}
+
+static pt_grain finish_draft(const pt_scene *scene, const pt_draft *draft, const size_t tile[3]) {
+    const pt_group *group = &scene->groups[draft->group];
+    const pt_space *space = &scene->model.space;
+    pt_grain grain = {
+        .radius = draft->radius, .id = draft->id, .material = draft->material, .frozen = draft->frozen};
+    double velocity[3];
+    double spin[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const double at =
+            draft->position[axis] - space->origin[axis] + (double)tile[axis] * pt_tile_length(scene, axis);
+        grain.position[axis] = llrint(at / space->unit[axis]);
+        if (grain.position[axis] >= space->period[axis])
+            grain.position[axis] -= space->period[axis];
+        velocity[axis] = draft->velocity[axis] + group->velocity[axis];
+        spin[axis] = draft->spin[axis] + group->spin[axis];
+        if (group->random_velocity > 0) {
+            const uint64_t key = pt_stream_key(scene, PT_STREAM_VELOCITY, draft->group, draft->id);
+            velocity[axis] += group->random_velocity * pt_gaussian(pt_subkey(key, (uint64_t)axis));
+        }
+    }
+    if (!draft->frozen) {
+        grain.velocity = pt_narrow(velocity);
+        grain.spin = pt_narrow(spin);
+    }
+    return grain;
+}
+
+static bool tile(pt_scene *scene, const pt_drafts *drafts, const uint64_t *order, pt_error *error) {
+    const size_t tiles = drafts->count > 0 ? (size_t)pt_tile_count(scene) : 0;
+    const size_t nx = (size_t)scene->replicate[0];
+    const size_t ny = (size_t)scene->replicate[1];
+    const uint64_t id_stride = scene->highest_id - (order[0] >> 32) + 1;
+    scene->highest_id += tiles > 0 ? (tiles - 1) * id_stride : 0;
+    if (scene->highest_id > PT_MAX_ID)
+        return PT_REFUSE(error, pt_child(scene->root, "particles"),
+                         "numbering on from the files' ids passes the limit of %u", PT_MAX_ID);
+    pt_state *state = &scene->state;
+    state->grains = calloc(tiles * drafts->count + 1, sizeof *state->grains);
+    if (state->grains == NULL)
+        return PT_NO_MEMORY(error);
+    for (size_t t = 0; t < tiles; t++) {
+        const size_t offset[3] = {t % nx, t / nx % ny, t / nx / ny};
+        for (size_t k = 0; k < drafts->count; k++) {
+            pt_grain grain = finish_draft(scene, &drafts->at[(uint32_t)order[k]], offset);
+            grain.id += (uint32_t)(t * id_stride);
+            state->grains[state->grain_count++] = grain;
+        }
+    }
+    return true;
+}
+
+bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error) {
+    pt_drafts drafts = {0};
+    bool done = true;
+    for (uint32_t g = 0; done && g < scene->group_count; g++) {
+        if (scene->groups[g].source == PT_FROM_POSITIONS)
+            done = add_positions(scene, g, &drafts, error);
+        else if (scene->groups[g].source == PT_FROM_FILE)
+            done = add_file(scene, g, &drafts, error);
+    }
+    const size_t fixed = drafts.count;
+    done = done && (count == 0 || resize_fills(scene, count, fixed, error));
+    for (uint32_t g = 0; done && g < scene->group_count; g++)
+        if (scene->groups[g].source == PT_FROM_FILL)
+            done = add_fill(scene, g, &drafts, error);
+
+    uint64_t *order = NULL;
+    done = done && give_ids(scene, &drafts, error) && pt_order_by_id(scene, &drafts, 0, &order, error) &&
+           place(scene, &drafts, fixed, error) && tile(scene, &drafts, order, error);
+    free(order);
+    free(drafts.at);
+    return done;
+}

@@ -1,0 +1,189 @@
+/* Loading a scene from a built-in name, YAML or a snapshot, and describing it. */
+#include "kernels/engine/engine.h"
+#include "sim/grains/grains.h"
+#include "sim/snapshot.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#define NEIGHBOURS_IN_A_BED 9
+
+/* Made by the build from assets/scenes, and ended by an entry with no name. */
+extern const pt_builtin pt_builtins[];
+
+const pt_builtin *pt_builtin_at(size_t index) {
+    const pt_builtin *builtin = pt_builtins;
+    for (; builtin->name != NULL && index > 0; index--)
+        builtin++;
+    return builtin->name != NULL ? builtin : NULL;
+}
+
+const pt_builtin *pt_builtin_named(const char *name) {
+    for (const pt_builtin *builtin = pt_builtins; builtin->name != NULL; builtin++)
+        if (strcasecmp(builtin->name, name) == 0)
+            return builtin;
+    return NULL;
+}
+
+pt_scene_def pt_default_scene_def(void) {
+    return (pt_scene_def){0};
+}
+
+static bool read_yaml(pt_scene *scene, pt_bytes yaml, pt_where start, const pt_scene_def *def,
+                      pt_error *error) {
+    pt_node *root = NULL;
+    bool done = pt_parse_yaml(&scene->arena, yaml.data, yaml.size, start, &root, error) &&
+                pt_name_entries(&scene->arena, root, error);
+    for (size_t k = 0; done && root->kind == PT_NODE_MAP && k < def->override_count; k++)
+        done = pt_override(&scene->arena, root, def->overrides[k], error);
+    return done && pt_read_scene(scene, root, error) && pt_resolve_walls(scene, error);
+}
+
+static bool count_usage(pt_scene *scene, pt_error *error) {
+    for (size_t i = 0; i < scene->state.grain_count; i++) {
+        const pt_grain *grain = &scene->state.grains[i];
+        pt_usage *used = &scene->materials[grain->material].used;
+        used->mass +=
+            pt_sphere_mass(scene->materials[grain->material].given.value[PT_DENSITY], grain->radius);
+        if (grain->frozen) {
+            used->frozen++;
+            continue;
+        }
+        used->smallest = used->mobile++ == 0 ? grain->radius : fmin(used->smallest, grain->radius);
+        used->largest = fmax(used->largest, grain->radius);
+    }
+    /* A misspelt name in an override would otherwise add a material and change nothing. */
+    for (uint32_t k = 0; k < scene->material_count; k++) {
+        const pt_material *material = &scene->materials[k];
+        const bool is_used = material->used.mobile + material->used.frozen > 0 || material->used.by_wall;
+        const pt_where where = material->given.node->where;
+        if (!is_used && where.line == 0 && where.source != scene->root->where.source &&
+            scene->state.grain_count > 0)
+            return PT_REFUSE(error, material->given.node, "no particle or wall is made of this material");
+    }
+    return true;
+}
+
+static bool resolve_physics(pt_scene *scene, pt_error *error) {
+    return count_usage(scene, error) && pt_resolve_laws(scene, error) && pt_resolve_timestep(scene, error);
+}
+
+static bool load_yaml(pt_scene *scene, pt_bytes yaml, const char *source, const pt_scene_def *def,
+                      pt_error *error) {
+    return read_yaml(scene, yaml, (pt_where){source, 1}, def, error) &&
+           pt_populate(scene, def->count, error) && resolve_physics(scene, error);
+}
+
+static bool load_snapshot(pt_scene *scene, pt_bytes file, const char *path, const pt_scene_def *def,
+                          pt_error *error) {
+    if (def->count > 0)
+        return PT_REFUSE_AT(error, ((pt_where){"--count", 0}), "cannot resize the particles of a snapshot");
+    const pt_scene_def unchanged = pt_default_scene_def();
+    const pt_where where = {path, 0};
+    pt_scene stored = {.snapshot = path, .folder = ""};
+    pt_bytes yaml;
+    scene->snapshot = path;
+    const bool done = pt_decode_snapshot(scene, file, &yaml, error) &&
+                      read_yaml(&stored, yaml, where, &unchanged, error) &&
+                      read_yaml(scene, yaml, where, def, error) && pt_resume(scene, &stored, error) &&
+                      resolve_physics(scene, error);
+    if (done && scene->model.dt != stored.dt) {
+        stored.clock = scene->clock;
+        stored.model.dt = stored.dt;
+        scene->clock = (pt_clock){scene->state.step, pt_time_at(&stored, scene->state.step)};
+    }
+    pt_arena_free(&stored.arena);
+    return done;
+}
+
+static bool load_file(pt_scene *scene, const char *path, const pt_scene_def *def, pt_error *error) {
+    const pt_where where = {path, 0};
+    pt_bytes file;
+    if (!pt_read_file(path, &file))
+        return PT_REFUSE_AT(error, where, "cannot be read: %s%s", strerror(errno),
+                            strpbrk(path, "./") == NULL
+                                ? "; nor is it a built-in scene, which 'particles scenes' lists"
+                                : "");
+    const char *extension = strrchr(path, '.');
+    const char *slash = strrchr(path, '/');
+    scene->folder = pt_arena_print(&scene->arena, "%.*s", slash != NULL ? (int)(slash - path + 1) : 0, path);
+    bool done = scene->folder != NULL || PT_NO_MEMORY(error);
+    if (pt_is_snapshot(file))
+        done = done && load_snapshot(scene, file, path, def, error);
+    else if (extension != NULL && strcasecmp(extension, ".snap") == 0)
+        done = PT_REFUSE_AT(error, where, "is not a snapshot, or its start is damaged");
+    else
+        done = done && load_yaml(scene, file, path, def, error);
+    free(file.data);
+    return done;
+}
+
+static bool load(pt_scene *scene, const pt_scene_def *def, pt_error *error) {
+    const char *name = def->source != NULL ? def->source : def->yaml != NULL ? "scene" : pt_builtins[0].name;
+    const char *source = pt_arena_print(&scene->arena, "%s", name);
+    if (source == NULL)
+        return PT_NO_MEMORY(error);
+    const pt_builtin *builtin = pt_builtin_named(source);
+    const char *yaml = def->yaml != NULL ? def->yaml : builtin != NULL ? builtin->yaml : NULL;
+    scene->folder = "";
+    return yaml != NULL ? load_yaml(scene, (pt_bytes){(char *)yaml, strlen(yaml)}, source, def, error)
+                        : load_file(scene, source, def, error);
+}
+
+static bool describe(pt_scene *scene, pt_error *error) {
+    pt_scene_info *info = &scene->info;
+    pt_material_info *materials = pt_arena_take(&scene->arena, scene->material_count, sizeof *materials);
+    const char **wall_names = pt_arena_take(&scene->arena, scene->wall_count, sizeof *wall_names);
+    if (materials == NULL || wall_names == NULL)
+        return PT_NO_MEMORY(error);
+    for (uint32_t k = 0; k < scene->material_count; k++) {
+        const pt_usage *used = &scene->materials[k].used;
+        materials[k] = (pt_material_info){scene->materials[k].name, used->mobile + used->frozen, used->mass};
+        info->frozen += used->frozen;
+        info->mass += used->mass;
+    }
+    for (uint32_t k = 0; k < scene->wall_count; k++)
+        wall_names[k] = scene->walls[k].name;
+    for (size_t i = 0; i < scene->state.grain_count; i++) {
+        const double radius = scene->state.grains[i].radius;
+        info->min_radius = i == 0 ? radius : fmin(info->min_radius, radius);
+        info->max_radius = fmax(info->max_radius, radius);
+    }
+    info->model = pt_model_name(scene->contact_model);
+    info->step = scene->state.step;
+    info->time = pt_time_at(scene, scene->state.step);
+    info->particles = scene->state.grain_count;
+    info->dt = scene->model.dt;
+    info->memory_bytes = pt_estimate_bytes((double)info->particles, NEIGHBOURS_IN_A_BED);
+    info->material_count = scene->material_count;
+    info->materials = materials;
+    info->wall_count = scene->wall_count;
+    info->wall_names = wall_names;
+    return true;
+}
+
+pt_status pt_scene_load(const pt_scene_def *def, pt_scene **scene, pt_error *error) {
+    *scene = calloc(1, sizeof **scene);
+    locale_t before = pt_enter_c_locale();
+    const bool done =
+        (*scene != NULL || PT_NO_MEMORY(error)) && load(*scene, def, error) && describe(*scene, error);
+    pt_leave_c_locale(before);
+    if (!done) {
+        pt_scene_free(*scene);
+        *scene = NULL;
+    }
+    return pt_status_of(done, error);
+}
+
+void pt_scene_free(pt_scene *scene) {
+    if (scene == NULL)
+        return;
+    pt_free_state(&scene->state);
+    pt_arena_free(&scene->arena);
+    free(scene);
+}
+
+const pt_scene_info *pt_scene_describe(const pt_scene *scene) {
+    return &scene->info;
+}

@@ -1,0 +1,53 @@
+/* Particles and statistics as CSV. 17 digits keep every bit of a double, and 9 of a float. */
+#include "sim/output/formats.h"
+
+#include <csv.h>
+#include <inttypes.h>
+
+/* An apostrophe stops a spreadsheet from running a name as a formula. */
+static void write_name(const char *name, const char *suffix, FILE *stream) {
+    char text[256];
+    const int size =
+        snprintf(text, sizeof text, ",%s%s%s", strchr("=+-@'", name[0]) != NULL ? "'" : "", name, suffix);
+    if (strpbrk(name, ",;\" ") == NULL) {
+        fputs(text, stream);
+        return;
+    }
+    fputc(',', stream);
+    csv_fwrite(stream, text + 1, (size_t)size - 1);
+}
+
+void pt_write_csv(const pt_scene *scene, const pt_frame *frame, FILE *stream) {
+    fputs("id,x,y,z,radius,vx,vy,vz,wx,wy,wz,material,frozen\n", stream);
+    for (const pt_particle *p = frame->particles; p < frame->particles + frame->count; p++) {
+        fprintf(stream, "%u,%.17g,%.17g,%.17g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g", p->id, p->position[0],
+                p->position[1], p->position[2], p->radius, p->velocity[0], p->velocity[1], p->velocity[2],
+                p->spin[0], p->spin[1], p->spin[2]);
+        write_name(scene->materials[p->material].name, "", stream);
+        fputs(p->frozen ? ",1\n" : ",0\n", stream);
+    }
+}
+
+void pt_write_stats_header(const pt_scene *scene, FILE *stream) {
+    static const char *const loads[] = {"_fx", "_fy", "_fz", "_tx", "_ty", "_tz"};
+    fputs("step,time,count,mass,kinetic_energy,rotational_energy,contacts,max_overlap,max_speed,emitted,"
+          "removed,lost",
+          stream);
+    for (uint32_t wall = 0; wall < scene->wall_count; wall++)
+        for (size_t k = 0; k < PT_COUNT_OF(loads); k++)
+            write_name(scene->walls[wall].name, loads[k], stream);
+    fputc('\n', stream);
+}
+
+void pt_write_stats_row(const pt_scene *scene, const pt_stats *stats, FILE *stream) {
+    fprintf(stream,
+            "%" PRIu64 ",%.15g,%" PRIu64 ",%.10g,%.10g,%.10g,%" PRIu64 ",%.9g,%.9g,%" PRIu64 ",%" PRIu64
+            ",%" PRIu64,
+            stats->step, stats->time, stats->count, stats->mass, stats->kinetic_energy,
+            stats->rotational_energy, stats->contacts, stats->max_overlap, stats->max_speed, stats->emitted,
+            stats->removed, stats->lost);
+    for (const pt_wall_load *load = stats->wall_loads; load < stats->wall_loads + scene->wall_count; load++)
+        fprintf(stream, ",%.9g,%.9g,%.9g,%.9g,%.9g,%.9g", load->force[0], load->force[1], load->force[2],
+                load->torque[0], load->torque[1], load->torque[2]);
+    fputc('\n', stream);
+}

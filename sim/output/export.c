@@ -1,0 +1,28 @@
+#include "sim/output/export.h"
+
+#include "sim/base/file.h"
+#include "sim/sim.h"
+
+#include <strings.h>
+
+const pt_format pt_formats[PT_FORMAT_COUNT] = {{".vtp", PT_FORMAT_VTP, pt_write_vtp},
+                                               {".csv", PT_FORMAT_CSV, pt_write_csv},
+                                               {".dump", PT_FORMAT_DUMP, pt_write_dump},
+                                               {".data", 0, pt_write_lammps_data}};
+
+pt_status pt_sim_export(pt_sim *sim, const char *path, pt_error *error) {
+    const char *extension = strrchr(path, '.');
+    for (size_t k = 0; extension != NULL && k < PT_FORMAT_COUNT; k++) {
+        if (strcasecmp(extension, pt_formats[k].extension) != 0)
+            continue;
+        pt_frame frame;
+        pt_output output;
+        if (pt_sim_frame(sim, &frame, error) != PT_OK || !pt_begin_output(&output, path, error))
+            return error->status;
+        pt_formats[k].write(sim->scene, &frame, output.stream);
+        return pt_status_of(pt_finish_output(&output, false, error), error);
+    }
+    pt_set_error(error, PT_BAD_INPUT,
+                 "%s: the extension chooses the format; expected .csv, .vtp, .data or .dump", path);
+    return PT_BAD_INPUT;
+}

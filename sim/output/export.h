@@ -1,0 +1,15 @@
+#ifndef PT_EXPORT_H
+#define PT_EXPORT_H
+
+#include "sim/output/formats.h"
+
+typedef struct pt_format {
+    const char *extension;
+    unsigned flag; /* 0 for a format that only an export writes */
+    pt_frame_writer write;
+} pt_format;
+
+#define PT_FORMAT_COUNT 4
+extern const pt_format pt_formats[PT_FORMAT_COUNT];
+
+#endif

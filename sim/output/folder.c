@@ -1,0 +1,97 @@
+#include "sim/output/folder.h"
+
+#include "sim/output/export.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+#define LONGEST_NAME_WITHIN 64
+
+pt_path pt_path_in(const char *folder, const char *format, ...) {
+    pt_path path;
+    snprintf(path.text, sizeof path.text, "%s/", folder);
+    const size_t used = strlen(path.text);
+    va_list values;
+    va_start(values, format);
+    vsnprintf(path.text + used, sizeof path.text - used, format, values);
+    va_end(values);
+    return path;
+}
+
+/* `path` ends in a slash. */
+static bool make_folders(pt_path path, pt_error *error) {
+    for (char *slash = strchr(path.text + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+        struct stat found;
+        *slash = '\0';
+        const bool exists = stat(path.text, &found) == 0;
+        if (exists && !S_ISDIR(found.st_mode))
+            return PT_FAIL(error, PT_BAD_INPUT, "%s is a file, so it cannot hold the output", path.text);
+        if (!exists && mkdir(path.text, 0777) != 0 && errno != EEXIST)
+            return pt_cannot_write(path.text, error);
+        *slash = '/';
+    }
+    return true;
+}
+
+static bool is_frame(const char *name) {
+    const size_t prefix = strlen(PT_FRAME_PREFIX);
+    const size_t digits =
+        strncmp(name, PT_FRAME_PREFIX, prefix) == 0 ? strspn(name + prefix, "0123456789") : 0;
+    for (size_t k = 0; digits >= 10 && k < PT_FORMAT_COUNT; k++)
+        if (pt_formats[k].flag != 0 && strcmp(name + prefix + digits, pt_formats[k].extension) == 0)
+            return true;
+    return false;
+}
+
+static bool is_users_own(const char *scene_path) {
+    char start[sizeof PT_SCENE_HEADING] = "";
+    FILE *file = fopen(scene_path, "r");
+    if (file == NULL)
+        return false;
+    const bool ours = fgets(start, sizeof start, file) != NULL && strcmp(start, PT_SCENE_HEADING) == 0;
+    fclose(file);
+    return !ours;
+}
+
+static bool clear(const pt_recorder_def *def, const char *path, const char *source, pt_error *error) {
+    struct stat file;
+    struct stat kept;
+    if (stat(path, &file) != 0)
+        return true;
+    if (!def->replace)
+        return PT_FAIL(error, PT_BAD_INPUT,
+                       "%s is from an earlier run; choose another folder, or add --force to replace that run",
+                       path);
+    if (source != NULL && stat(source, &kept) == 0 && kept.st_dev == file.st_dev &&
+        kept.st_ino == file.st_ino)
+        return true;
+    return remove(path) == 0 || pt_cannot_write(path, error);
+}
+
+bool pt_prepare_folder(const pt_recorder_def *def, const char *source, pt_error *error) {
+    static const char *const names[] = {PT_FINAL_FILE, PT_STATS_FILE, PT_SCENE_FILE, PT_INDEX_FILE,
+                                        PT_WALLS_FILE};
+    const char *folder = def->folder;
+    if (folder == NULL || folder[0] == '\0' || strlen(folder) > PATH_MAX - LONGEST_NAME_WITHIN)
+        return PT_FAIL(error, PT_BAD_INPUT, "the output folder's name is empty or too long");
+    if (is_users_own(pt_path_in(folder, PT_SCENE_FILE).text))
+        return PT_FAIL(error, PT_BAD_INPUT,
+                       "%s/" PT_SCENE_FILE
+                       " was not written by a run, and would be replaced; choose another folder",
+                       folder);
+
+    bool done = true;
+    for (size_t k = 0; done && k < PT_COUNT_OF(names); k++)
+        done = clear(def, pt_path_in(folder, "%s", names[k]).text, source, error);
+    DIR *frames = opendir(pt_path_in(folder, PT_FRAMES_FOLDER).text);
+    if (frames != NULL) {
+        for (const struct dirent *entry = readdir(frames); done && entry != NULL; entry = readdir(frames))
+            if (is_frame(entry->d_name))
+                done =
+                    clear(def, pt_path_in(folder, PT_FRAMES_FOLDER "/%s", entry->d_name).text, source, error);
+        closedir(frames);
+    }
+    return done &&
+           make_folders(pt_path_in(folder, "%s", def->formats != 0 ? PT_FRAMES_FOLDER "/" : ""), error);
+}

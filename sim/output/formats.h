@@ -1,0 +1,31 @@
+/* The file formats of frames. A writer leaves errors on its stream, for pt_finish_output to find. */
+#ifndef PT_FORMATS_H
+#define PT_FORMATS_H
+
+#include "sim/scene/scene.h"
+
+typedef void (*pt_frame_writer)(const pt_scene *scene, const pt_frame *frame, FILE *stream);
+
+/* vtk.c */
+void pt_write_vtp(const pt_scene *scene, const pt_frame *frame, FILE *stream);
+void pt_write_walls_vtp(const pt_scene *scene, FILE *stream);
+
+/* csv.c */
+void pt_write_csv(const pt_scene *scene, const pt_frame *frame, FILE *stream);
+void pt_write_stats_header(const pt_scene *scene, FILE *stream);
+void pt_write_stats_row(const pt_scene *scene, const pt_stats *stats, FILE *stream);
+
+/* lammps.c */
+void pt_write_dump(const pt_scene *scene, const pt_frame *frame, FILE *stream);
+void pt_write_lammps_data(const pt_scene *scene, const pt_frame *frame, FILE *stream);
+
+/* wall_outline.c: a wall as flat convex polygons, within the domain if it has no end. */
+typedef struct pt_polygon {
+    size_t count;
+    double corner[6][3];
+} pt_polygon;
+
+size_t pt_polygon_count(const pt_scene *scene, const pt_wall *wall);
+pt_polygon pt_wall_polygon(const pt_scene *scene, const pt_wall *wall, size_t index);
+
+#endif

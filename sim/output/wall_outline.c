@@ -1,0 +1,76 @@
+#include "sim/output/formats.h"
+
+#define BOX_FACES 6U
+
+size_t pt_polygon_count(const pt_scene *scene, const pt_wall *wall) {
+    return wall->shape == PT_PLANE ? 1 : BOX_FACES * (size_t)pt_tile_count(scene);
+}
+
+static pt_polygon rectangle(const double middle[3], const double u[3], const double v[3]) {
+    static const double signs[4][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
+    pt_polygon polygon = {.count = 4};
+    for (int k = 0; k < 4; k++)
+        for (int axis = 0; axis < 3; axis++)
+            polygon.corner[k][axis] = middle[axis] + signs[k][0] * u[axis] + signs[k][1] * v[axis];
+    return polygon;
+}
+
+/* Keeps the part where `sign` times the coordinate is at most `sign` times the bound. */
+static pt_polygon cut(const pt_polygon *whole, int axis, double sign, double bound) {
+    pt_polygon kept = {0};
+    for (size_t k = 0; k < whole->count && kept.count < PT_COUNT_OF(kept.corner); k++) {
+        const double *from = whole->corner[k];
+        const double *to = whole->corner[(k + 1) % whole->count];
+        const double from_beyond = sign * (from[axis] - bound);
+        const double to_beyond = sign * (to[axis] - bound);
+        if (from_beyond <= 0)
+            memcpy(kept.corner[kept.count++], from, sizeof kept.corner[0]);
+        if (from_beyond * to_beyond < 0 && kept.count < PT_COUNT_OF(kept.corner)) {
+            for (int a = 0; a < 3; a++)
+                kept.corner[kept.count][a] =
+                    from[a] + (to[a] - from[a]) * from_beyond / (from_beyond - to_beyond);
+            kept.count++;
+        }
+    }
+    return kept;
+}
+
+/* Over the domain's extent in the two axes that the plane most nearly follows, then cut off in the third. */
+static pt_polygon plane_polygon(const pt_scene *scene, const pt_wall *wall) {
+    int up = 0;
+    for (int axis = 1; axis < 3; axis++)
+        up = fabs(wall->normal[axis]) > fabs(wall->normal[up]) ? axis : up;
+    double middle[3];
+    double sides[2][3] = {{0}};
+    middle[up] = wall->point[up];
+    for (int k = 0; k < 2; k++) {
+        const int axis = (up + 1 + k) % 3;
+        const double slope = -wall->normal[axis] / wall->normal[up];
+        sides[k][axis] = (pt_domain_end(scene, axis) - scene->domain_min[axis]) / 2;
+        sides[k][up] = slope * sides[k][axis];
+        middle[axis] = scene->domain_min[axis] + sides[k][axis];
+        middle[up] += slope * (middle[axis] - wall->point[axis]);
+    }
+    const pt_polygon whole = rectangle(middle, sides[0], sides[1]);
+    const pt_polygon above = cut(&whole, up, -1, scene->domain_min[up]);
+    const pt_polygon within = cut(&above, up, 1, pt_domain_end(scene, up));
+    return within.count >= 3 ? within : whole;
+}
+
+pt_polygon pt_wall_polygon(const pt_scene *scene, const pt_wall *wall, size_t index) {
+    if (wall->shape == PT_PLANE)
+        return plane_polygon(scene, wall);
+    const size_t across = index % BOX_FACES / 2;
+    size_t tile = index / BOX_FACES;
+    double middle[3];
+    double sides[2][3] = {{0}};
+    for (int axis = 0; axis < 3; axis++) {
+        middle[axis] =
+            wall->point[axis] + (double)(tile % (size_t)scene->replicate[axis]) * wall->repeat[axis];
+        tile /= (size_t)scene->replicate[axis];
+    }
+    middle[across] += (index % 2 == 0 ? -1 : 1) * wall->half_size[across];
+    for (size_t k = 0; k < 2; k++)
+        sides[k][(across + 1 + k) % 3] = wall->half_size[(across + 1 + k) % 3];
+    return rectangle(middle, sides[0], sides[1]);
+}

@@ -1,0 +1,183 @@
+#include "sim/scene/fields.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#define LONGEST_NAME 200U
+
+typedef struct word_list {
+    char storage[512];
+    const char *word[32];
+    size_t count;
+} word_list;
+
+static void split_words(word_list *list, const char *first, const char *second) {
+    snprintf(list->storage, sizeof list->storage, "%s %s", first, second);
+    list->count = 0;
+    char *rest = NULL;
+    for (char *word = strtok_r(list->storage, " ", &rest); word != NULL; word = strtok_r(NULL, " ", &rest))
+        list->word[list->count++] = word;
+}
+
+static size_t index_of(const word_list *list, const char *word) {
+    size_t index = 0;
+    while (index < list->count && strcasecmp(list->word[index], word) != 0)
+        index++;
+    return index;
+}
+
+typedef struct joined_words {
+    char text[640];
+} joined_words;
+
+static joined_words join(const word_list *list) {
+    joined_words all = {""};
+    for (size_t k = 0; k < list->count; k++) {
+        const size_t used = strlen(all.text);
+        snprintf(all.text + used, sizeof all.text - used, "%s%s",
+                 k == 0                 ? ""
+                 : k + 1 == list->count ? " or "
+                                        : ", ",
+                 list->word[k]);
+    }
+    return all;
+}
+
+static const char *describe(const pt_node *node) {
+    static const char *const kinds[] = {"nothing", "a single value", "a list", "keys and values"};
+    return kinds[node->kind];
+}
+
+static bool refuse_unknown_key(const pt_node *node, const word_list *keys, pt_error *error) {
+    const char *nearest = "";
+    size_t fewest_edits = SIZE_MAX;
+    for (size_t k = 0; k < keys->count; k++) {
+        const size_t edits = pt_edit_distance(node->key, keys->word[k]);
+        if (edits < fewest_edits) {
+            fewest_edits = edits;
+            nearest = keys->word[k];
+        }
+    }
+    double number = 0;
+    if (node->kind == PT_NODE_EMPTY && pt_parse_number(node->key, &number))
+        return PT_REFUSE(error, node, "unknown key; write numbers with a decimal point, not a comma");
+    if (node->kind == PT_NODE_EMPTY && strchr(node->key, ':') != NULL)
+        return PT_REFUSE(error, node, "unknown key; put a space after the colon");
+    if (fewest_edits <= 1 + strlen(node->key) / 3)
+        return PT_REFUSE(error, node, "unknown key; did you mean '%s'?", nearest);
+    return PT_REFUSE(error, node, "unknown key; expected %s", join(keys).text);
+}
+
+bool pt_check_keys(const pt_node *map, const char *required, const char *optional, pt_error *error) {
+    word_list keys;
+    split_words(&keys, required, optional);
+    if (map->kind != PT_NODE_MAP)
+        return PT_REFUSE(error, map, "expected keys and values (%s), but found %s", join(&keys).text,
+                         describe(map));
+    const pt_node *seen[PT_COUNT_OF(keys.word)] = {0};
+    for (const pt_node *child = map->first; child != NULL; child = child->next) {
+        const size_t index = index_of(&keys, child->key);
+        if (index == keys.count)
+            return refuse_unknown_key(child, &keys, error);
+        if (seen[index] != NULL)
+            return PT_REFUSE(error, child, "given twice; the first is on line %zu", seen[index]->where.line);
+        seen[index] = child;
+    }
+    split_words(&keys, required, "");
+    for (size_t k = 0; k < keys.count; k++)
+        if (seen[k] == NULL)
+            return PT_REFUSE(error, map, "'%s' is missing", keys.word[k]);
+    return true;
+}
+
+bool pt_one_key_of(const pt_node *map, const char *keys, size_t *index, const pt_node **node,
+                   pt_error *error) {
+    word_list list;
+    split_words(&list, keys, "");
+    *node = NULL;
+    for (size_t k = 0; k < list.count; k++) {
+        const pt_node *child = pt_child(map, list.word[k]);
+        if (child == NULL)
+            continue;
+        if (*node != NULL)
+            return PT_REFUSE(error, child, "give either '%s' or '%s', not both", (*node)->key, child->key);
+        *node = child;
+        *index = k;
+    }
+    return *node != NULL || PT_REFUSE(error, map, "needs %s", join(&list).text);
+}
+
+bool pt_check_list(const pt_node *node, pt_error *error) {
+    return node == NULL || node->kind == PT_NODE_EMPTY || node->kind == PT_NODE_LIST ||
+           PT_REFUSE(error, node, "expected a list, but found %s", describe(node));
+}
+
+bool pt_read_number(const pt_node *node, pt_range range, double *value, pt_error *error) {
+    if (node == NULL)
+        return true;
+    if (node->kind != PT_NODE_TEXT)
+        return PT_REFUSE(error, node, "expected %s, but found %s", pt_format_range(range).text,
+                         describe(node));
+    if (pt_parse_number(node->text, value) && pt_in_range(range, *value))
+        return true;
+    return PT_REFUSE(error, node, "expected %s, but found '%.80s'%s", pt_format_range(range).text, node->text,
+                     strchr(node->text, ',') != NULL ? "; write a decimal point, and no commas" : "");
+}
+
+bool pt_read_numbers(const pt_node *node, size_t count, pt_range range, double *values, pt_error *error) {
+    if (node == NULL)
+        return true;
+    if (node->kind != PT_NODE_LIST)
+        return PT_REFUSE(error, node, "expected a list of %zu numbers, but found %s", count, describe(node));
+    if (node->count != count)
+        return PT_REFUSE(error, node, "expected %zu numbers with commas between, but found %zu", count,
+                         node->count);
+    for (const pt_node *item = node->first; item != NULL; item = item->next)
+        if (!pt_read_number(item, range, values++, error))
+            return false;
+    return true;
+}
+
+bool pt_read_flag(const pt_node *node, bool *value, pt_error *error) {
+    return node == NULL || (node->text != NULL && pt_parse_flag(node->text, value)) ||
+           PT_REFUSE(error, node, "expected true or false");
+}
+
+bool pt_read_choice(const pt_node *node, const char *choices, size_t *index, pt_error *error) {
+    if (node == NULL)
+        return true;
+    word_list list;
+    split_words(&list, choices, "");
+    if (node->kind != PT_NODE_TEXT)
+        return PT_REFUSE(error, node, "expected %s, but found %s", join(&list).text, describe(node));
+    *index = index_of(&list, node->text);
+    return *index < list.count ||
+           PT_REFUSE(error, node, "expected %s, but found '%.80s'", join(&list).text, node->text);
+}
+
+bool pt_check_name(const pt_node *node, const char *name, pt_error *error) {
+    bool plain = name != NULL && name[0] != '\0' && strlen(name) <= LONGEST_NAME;
+    for (const char *at = name; plain && *at != '\0'; at++)
+        plain = (unsigned char)*at >= ' ' && *at != 0x7F;
+    return plain || PT_REFUSE(error, node, "a name is one line of text, of 1 to %u bytes", LONGEST_NAME);
+}
+
+bool pt_read_vector(const pt_node *map, const char *key, double vector[3], pt_error *error) {
+    return pt_read_numbers(pt_child(map, key), 3, PT_ANY_VALUE, vector, error);
+}
+
+bool pt_read_corners(const pt_node *map, double min[3], double max[3], pt_error *error) {
+    if (!pt_read_vector(map, "min", min, error) || !pt_read_vector(map, "max", max, error))
+        return false;
+    for (int axis = 0; axis < 3; axis++)
+        if (min[axis] >= max[axis])
+            return PT_REFUSE(error, pt_child(map, "max"),
+                             "must be above min on every axis, but %c runs from %g to %g", "xyz"[axis],
+                             min[axis], max[axis]);
+    return true;
+}
+
+bool pt_is_word(const pt_node *node, const char *word) {
+    return node != NULL && node->kind == PT_NODE_TEXT && strcasecmp(node->text, word) == 0;
+}

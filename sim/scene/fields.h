@@ -1,0 +1,36 @@
+/* Checked values out of a tree. Given a NULL node, a reader leaves the default where it is. */
+#ifndef PT_FIELDS_H
+#define PT_FIELDS_H
+
+#include "sim/base/text.h"
+#include "sim/scene/tree.h"
+
+/* Wide enough for any real scene, and narrow enough for single precision. */
+#define PT_ANY_VALUE ((pt_range){.low = -1e12, .high = 1e12})
+#define PT_RADII ((pt_range){.low = 1e-8, .high = 1e5})
+
+/* The node must be a map with each required key, and no others but the optional ones. Spaces part the keys.
+ */
+bool pt_check_keys(const pt_node *map, const char *required, const char *optional, pt_error *error);
+
+/* Which one of these keys the map has. None, or two, is an error. */
+bool pt_one_key_of(const pt_node *map, const char *keys, size_t *index, const pt_node **node,
+                   pt_error *error);
+
+/* An empty or missing node counts as an empty list. */
+bool pt_check_list(const pt_node *node, pt_error *error);
+
+bool pt_read_number(const pt_node *node, pt_range range, double *value, pt_error *error);
+bool pt_read_numbers(const pt_node *node, size_t count, pt_range range, double *values, pt_error *error);
+bool pt_read_flag(const pt_node *node, bool *value, pt_error *error);
+bool pt_read_choice(const pt_node *node, const char *choices, size_t *index, pt_error *error);
+bool pt_check_name(const pt_node *node, const char *name, pt_error *error);
+
+bool pt_read_vector(const pt_node *map, const char *key, double vector[3], pt_error *error);
+
+/* `min` and `max` of a map, the first below the second on every axis. */
+bool pt_read_corners(const pt_node *map, double min[3], double max[3], pt_error *error);
+
+bool pt_is_word(const pt_node *node, const char *word);
+
+#endif

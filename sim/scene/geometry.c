@@ -1,0 +1,77 @@
+/* The fixed-point space and the walls, as the engine takes them. */
+#include "sim/base/numbers.h"
+#include "sim/scene/scene.h"
+
+#define DIAMETERS_PER_SPAN 8
+#define MOST_UNITS 0x1p59
+
+bool pt_resolve_walls(pt_scene *scene, pt_error *error) {
+    scene->model.wall_count = scene->wall_count;
+    scene->model.walls = pt_arena_take(&scene->arena, scene->wall_count, sizeof(pt_wall));
+    if (scene->model.walls == NULL)
+        return PT_NO_MEMORY(error);
+    for (uint32_t k = 0; k < scene->wall_count; k++) {
+        const pt_wall_def *given = &scene->walls[k];
+        pt_wall *wall = &scene->model.walls[k];
+        wall->shape = given->shape;
+        wall->material = given->material;
+        for (int axis = 0; axis < 3; axis++) {
+            wall->torque_about[axis] = given->torque_about[axis];
+            if (given->shape == PT_PLANE) {
+                wall->point[axis] = given->point[axis];
+                wall->normal[axis] = given->normal[axis] / sqrt(pt_dot3(given->normal, given->normal));
+            } else {
+                wall->point[axis] = (given->min[axis] + given->max[axis]) / 2;
+                wall->half_size[axis] = (given->max[axis] - given->min[axis]) / 2;
+                wall->repeat[axis] = scene->periodic[axis] ? pt_tile_length(scene, axis) : 0;
+            }
+        }
+    }
+    return true;
+}
+
+uint32_t pt_wall_behind(const pt_scene *scene, const double centre[3]) {
+    for (uint32_t k = 0; k < scene->wall_count; k++)
+        if (pt_faces_within(&scene->model.walls[k], centre, 0x1p-1022) != 0)
+            return k;
+    return PT_NONE;
+}
+
+bool pt_choose_units(pt_scene *scene, double largest_diameter, pt_error *error) {
+    const double span = DIAMETERS_PER_SPAN * largest_diameter;
+    for (int axis = 0; axis < 3; axis++) {
+        const double tile = pt_tile_length(scene, axis);
+        const double period = tile * scene->replicate[axis];
+        /* The allowance is for radii rounded to single precision. */
+        if (scene->periodic[axis] && tile < 2 * largest_diameter * (1 - 1e-7))
+            return PT_REFUSE(
+                error, pt_child(scene->root, "domain"),
+                "the period along %c is %g m; it must be at least two of the largest diameters, %g m",
+                "xyz"[axis], tile, 2 * largest_diameter);
+        /* Where the period leaves the choice free, a power of two converts to and from metres exactly. */
+        int exponent = 0;
+        frexp(span, &exponent);
+        scene->model.space.unit[axis] =
+            (scene->periodic[axis] ? period / fmax(1, floor(period / span)) : ldexp(1, exponent)) /
+            (double)PT_SPAN;
+    }
+    return true;
+}
+
+bool pt_resolve_space(pt_scene *scene, pt_error *error) {
+    pt_space *space = &scene->model.space;
+    for (int axis = 0; axis < 3; axis++) {
+        space->origin[axis] = scene->periodic[axis] ? scene->domain_min[axis] : 0;
+        const double low = (scene->domain_min[axis] - space->origin[axis]) / space->unit[axis];
+        const double high = (pt_domain_end(scene, axis) - space->origin[axis]) / space->unit[axis];
+        if (fmax(fabs(low), fabs(high)) > MOST_UNITS)
+            return PT_REFUSE(
+                error, pt_child(scene->root, "domain"),
+                "is too large for these particles: along %c it must stay within %.3g m of the origin",
+                "xyz"[axis], MOST_UNITS * space -> unit[axis]);
+        space->period[axis] = scene->periodic[axis] ? llrint(high / (double)PT_SPAN) * PT_SPAN : 0;
+        space->lowest[axis] = llrint(low);
+        space->highest[axis] = scene->periodic[axis] ? space->period[axis] - 1 : llrint(high);
+    }
+    return true;
+}

@@ -1,0 +1,125 @@
+/* The top of a scene, its domain and its walls. */
+#include "sim/base/numbers.h"
+#include "sim/scene/scene.h"
+
+#define MOST_ENTRIES 4096U
+
+static bool read_domain(pt_scene *scene, pt_error *error) {
+    const pt_node *domain = pt_child(scene->root, "domain");
+    const pt_node *periodic = pt_child(domain, "periodic");
+    if (!pt_check_keys(domain, "min max", "periodic", error) ||
+        !pt_read_corners(domain, scene->domain_min, scene->domain_max, error) ||
+        !pt_check_list(periodic, error))
+        return false;
+    for (const pt_node *item = pt_first(periodic); item != NULL; item = item->next) {
+        size_t axis = 0;
+        if (!pt_read_choice(item, "x y z", &axis, error))
+            return false;
+        scene->periodic[axis] = true;
+    }
+
+    const pt_node *replicate = pt_child(scene->root, "replicate");
+    if (!pt_read_numbers(replicate, 3, (pt_range){1, 1e6, .is_whole = true}, scene->replicate, error))
+        return false;
+    for (int axis = 0; axis < 3; axis++)
+        if (scene->replicate[axis] > 1 && !scene->periodic[axis])
+            return PT_REFUSE(error, replicate, "only a periodic axis can be tiled, and %c is not one",
+                             "xyz"[axis]);
+    return true;
+}
+
+static bool read_contact(pt_scene *scene, pt_error *error) {
+    const pt_node *contact = pt_child(scene->root, "contact");
+    size_t model = PT_HERTZ;
+    const bool done =
+        contact == NULL || (pt_check_keys(contact, "", "model clamp", error) &&
+                            pt_read_choice(pt_child(contact, "model"), "hertz linear", &model, error) &&
+                            pt_read_flag(pt_child(contact, "clamp"), &scene->clamp, error));
+    scene->contact_model = (pt_contact_model)model;
+    return done;
+}
+
+bool pt_read_entry_name(const pt_scene *scene, const pt_node *entry, const char **name, pt_error *error) {
+    const pt_node *node = pt_child(entry, "name");
+    if (!pt_check_name(node, node->text, error))
+        return false;
+    const pt_node *twin = NULL;
+    for (uint32_t k = 0; k < scene->wall_count; k++)
+        twin = strcmp(scene->walls[k].name, node->text) == 0 ? scene->walls[k].node : twin;
+    for (uint32_t k = 0; k < scene->group_count; k++)
+        twin = strcmp(scene->groups[k].name, node->text) == 0 ? scene->groups[k].node : twin;
+    *name = node->text;
+    return twin == NULL ||
+           PT_REFUSE(error, node, "'%s' already names the entry on line %zu", *name, twin->where.line);
+}
+
+static bool read_plane(const pt_scene *scene, const pt_node *plane, pt_wall_def *wall, pt_error *error) {
+    if (!pt_check_keys(plane, "point normal", "", error) ||
+        !pt_read_vector(plane, "point", wall->point, error) ||
+        !pt_read_vector(plane, "normal", wall->normal, error))
+        return false;
+    if (pt_dot3(wall->normal, wall->normal) < 1e-200)
+        return PT_REFUSE(error, pt_child(plane, "normal"), "must not be zero");
+    for (int axis = 0; axis < 3; axis++)
+        if (scene->periodic[axis] && wall->normal[axis] != 0)
+            return PT_REFUSE(
+                error, pt_child(plane, "normal"),
+                "%c is periodic, so a plane must run along it; make the normal's %c zero, or tilt "
+                "gravity for a slope",
+                "xyz"[axis], "xyz"[axis]);
+    return true;
+}
+
+static bool read_wall(const pt_scene *scene, const pt_node *entry, pt_wall_def *wall, pt_error *error) {
+    const pt_node *shape = NULL;
+    size_t kind = 0;
+    wall->node = entry;
+    if (!pt_check_keys(entry, "name", "material plane box torque_about", error) ||
+        !pt_read_entry_name(scene, entry, &wall->name, error) ||
+        !pt_one_key_of(entry, "plane box", &kind, &shape, error) ||
+        !pt_read_material_of(scene, entry, &wall->material, error) ||
+        !pt_read_vector(entry, "torque_about", wall->torque_about, error))
+        return false;
+    wall->shape = (pt_wall_shape)kind;
+    if (wall->shape == PT_PLANE)
+        return read_plane(scene, shape, wall, error);
+    return pt_check_keys(shape, "min max", "", error) && pt_read_corners(shape, wall->min, wall->max, error);
+}
+
+static bool read_walls(pt_scene *scene, pt_error *error) {
+    const pt_node *list = pt_child(scene->root, "walls");
+    scene->walls = pt_arena_take(&scene->arena, list != NULL ? list->count : 0, sizeof *scene->walls);
+    if (scene->walls == NULL)
+        return PT_NO_MEMORY(error);
+    for (const pt_node *entry = pt_first(list); entry != NULL; entry = entry->next) {
+        if (!read_wall(scene, entry, &scene->walls[scene->wall_count], error))
+            return false;
+        scene->materials[scene->walls[scene->wall_count++].material].used.by_wall = true;
+    }
+    return true;
+}
+
+static bool check_entries(const pt_scene *scene, const char *key, pt_error *error) {
+    const pt_node *list = pt_child(scene->root, key);
+    return pt_check_list(list, error) && (list == NULL || list->count <= MOST_ENTRIES ||
+                                          PT_REFUSE(error, list, "has more than %u entries", MOST_ENTRIES));
+}
+
+bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
+    scene->root = root;
+    scene->gravity[2] = -9.81;
+    scene->seed = 1;
+    scene->replicate[0] = scene->replicate[1] = scene->replicate[2] = 1;
+    const pt_node *dt = pt_child(root, "dt");
+    return pt_check_keys(root, "domain", "gravity dt seed contact materials pairs walls particles replicate",
+                         error) &&
+           check_entries(scene, "pairs", error) && check_entries(scene, "walls", error) &&
+           check_entries(scene, "particles", error) && read_domain(scene, error) &&
+           pt_read_vector(root, "gravity", scene->gravity, error) &&
+           (pt_is_word(dt, "auto") ||
+            pt_read_number(dt, (pt_range){.low = 1e-20, .high = 1e6}, &scene->dt, error)) &&
+           pt_read_number(pt_child(root, "seed"), (pt_range){0, 0x1p53 - 1, .is_whole = true}, &scene->seed,
+                          error) &&
+           read_contact(scene, error) && pt_read_materials(scene, error) && read_walls(scene, error) &&
+           pt_read_groups(scene, error);
+}

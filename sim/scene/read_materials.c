@@ -1,0 +1,155 @@
+/* Materials and pairs, as given. */
+#include "sim/scene/scene.h"
+
+#include <strings.h>
+
+enum { HERTZ = 1 << PT_HERTZ, LINEAR = 1 << PT_LINEAR, BOTH = HERTZ | LINEAR };
+
+static const struct {
+    const char *key;
+    int models;
+    pt_range range;
+} coefficients[PT_COEFFICIENTS] = {
+    [PT_DENSITY] = {"density", BOTH, {.low = 1e-6, .high = 1e12}},
+    [PT_YOUNG] = {"young", HERTZ, {.low = 1e-6, .high = 1e18}},
+    [PT_POISSON] = {"poisson", HERTZ, {-1, 0.5, .low_is_excluded = true}},
+    [PT_STIFFNESS] = {"stiffness", LINEAR, {.low = 1e-12, .high = 1e18}},
+    [PT_TANGENTIAL_STIFFNESS] = {"tangential_stiffness", LINEAR, {.low = 1e-13, .high = 1e18}},
+    [PT_RESTITUTION] = {"restitution", BOTH, {0, 1, .low_is_excluded = true}},
+    [PT_DAMPING_RATE] = {"damping_rate", LINEAR, {.low = 0, .high = 1e18}},
+    [PT_TANGENTIAL_DAMPING] = {"tangential_damping", HERTZ, {.low = 0, .high = 100}},
+    [PT_TANGENTIAL_DAMPING_RATE] = {"tangential_damping_rate", LINEAR, {.low = 0, .high = 1e18}},
+    [PT_FRICTION] = {"friction", BOTH, {.low = 0, .high = 1e6}},
+};
+
+const char *pt_coefficient_key(pt_coefficient coefficient) {
+    return coefficients[coefficient].key;
+}
+
+static bool read_coefficients(pt_scene *scene, const pt_node *map, bool is_pair, pt_coefficients *given,
+                              pt_error *error) {
+    char keys[256] = "";
+    for (int k = is_pair ? PT_STIFFNESS : 0; k < PT_COEFFICIENTS; k++)
+        snprintf(keys + strlen(keys), sizeof keys - strlen(keys), " %s", coefficients[k].key);
+    if (!pt_check_keys(map, is_pair ? "between" : "", keys, error))
+        return false;
+
+    given->node = map;
+    for (int k = 0; k < PT_COEFFICIENTS; k++) {
+        const pt_node *node = pt_child(map, coefficients[k].key);
+        given->value[k] = NAN;
+        if (k == PT_YOUNG && pt_is_word(node, "rigid"))
+            given->value[k] = INFINITY;
+        else if (!pt_read_number(node, coefficients[k].range, &given->value[k], error))
+            return false;
+        if (node != NULL && (coefficients[k].models & 1 << scene->contact_model) == 0) {
+            pt_warn(scene, node, "the %s contact model does not use this",
+                    pt_model_name(scene->contact_model));
+            given->value[k] = NAN;
+        }
+    }
+    if (pt_has(given, PT_RESTITUTION) && pt_has(given, PT_DAMPING_RATE))
+        return PT_REFUSE(error, map, "give either 'restitution' or 'damping_rate', not both");
+
+    if (!pt_has(given, PT_TANGENTIAL_STIFFNESS))
+        given->value[PT_TANGENTIAL_STIFFNESS] = pt_default_tangential_stiffness(given->value[PT_STIFFNESS]);
+    const pt_coefficient dashpot =
+        scene->contact_model == PT_HERTZ ? PT_TANGENTIAL_DAMPING : PT_TANGENTIAL_DAMPING_RATE;
+    if (!is_pair && !pt_has(given, dashpot))
+        given->value[dashpot] = 0;
+    return true;
+}
+
+uint32_t pt_find_material(const pt_scene *scene, const char *name) {
+    uint32_t other_case = PT_NONE;
+    for (uint32_t k = 0; k < scene->material_count; k++) {
+        if (strcmp(scene->materials[k].name, name) == 0)
+            return k;
+        if (strcasecmp(scene->materials[k].name, name) == 0)
+            other_case = k;
+    }
+    return other_case;
+}
+
+static bool read_material_name(const pt_scene *scene, const pt_node *node, uint32_t *material,
+                               pt_error *error) {
+    if (node->kind != PT_NODE_TEXT)
+        return PT_REFUSE(error, node, "expected the name of a material");
+    *material = pt_find_material(scene, node->text);
+    if (*material != PT_NONE)
+        return true;
+    if (scene->material_count == 0)
+        return PT_REFUSE(error, node, "there is no material '%.80s'; the scene has no 'materials'",
+                         node->text);
+    const char *nearest = scene->materials[0].name;
+    for (uint32_t k = 1; k < scene->material_count; k++)
+        if (pt_edit_distance(node->text, scene->materials[k].name) < pt_edit_distance(node->text, nearest))
+            nearest = scene->materials[k].name;
+    return PT_REFUSE(error, node, "there is no material '%.80s'; the nearest is '%s'", node->text, nearest);
+}
+
+bool pt_read_material_of(const pt_scene *scene, const pt_node *entry, uint32_t *material, pt_error *error) {
+    const pt_node *node = pt_child(entry, "material");
+    if (node != NULL)
+        return read_material_name(scene, node, material, error);
+    *material = 0;
+    return scene->material_count == 1 || PT_REFUSE(error, entry, "'material' is missing");
+}
+
+bool pt_check_grain_material(const pt_scene *scene, uint32_t material, pt_error *error) {
+    const pt_coefficients *given = &scene->materials[material].given;
+    if (isinf(given->value[PT_YOUNG]))
+        return PT_REFUSE(error, pt_child(given->node, "young"),
+                         "only walls can be rigid, but particles are made of this");
+    return pt_has(given, PT_DENSITY) ||
+           PT_REFUSE(error, given->node, "'density' is missing, and particles need it");
+}
+
+static bool read_material(pt_scene *scene, const pt_node *node, pt_error *error) {
+    const uint32_t twin = pt_find_material(scene, node->key);
+    if (twin != PT_NONE)
+        return PT_REFUSE(error, node, "given twice; the first is on line %zu",
+                         scene->materials[twin].given.node->where.line);
+    pt_material *material = &scene->materials[scene->material_count++];
+    material->name = node->key;
+    return pt_check_name(node, node->key, error) &&
+           read_coefficients(scene, node, false, &material->given, error);
+}
+
+static bool read_pair(pt_scene *scene, const pt_node *node, pt_error *error) {
+    pt_pair *pair = &scene->pairs[scene->pair_count++];
+    if (!read_coefficients(scene, node, true, &pair->given, error))
+        return false;
+    const pt_node *between = pt_child(node, "between");
+    uint32_t a = 0;
+    uint32_t b = 0;
+    if (between->kind != PT_NODE_LIST || between->count != 2)
+        return PT_REFUSE(error, between, "expected two materials, as in [sand, steel]");
+    if (!read_material_name(scene, between->first, &a, error) ||
+        !read_material_name(scene, between->last, &b, error))
+        return false;
+    pair->between[0] = a < b ? a : b;
+    pair->between[1] = a < b ? b : a;
+    for (const pt_pair *earlier = scene->pairs; earlier < pair; earlier++)
+        if (memcmp(earlier->between, pair->between, sizeof pair->between) == 0)
+            return PT_REFUSE(error, between, "this pair is already on line %zu",
+                             earlier->given.node->where.line);
+    return true;
+}
+
+bool pt_read_materials(pt_scene *scene, pt_error *error) {
+    const pt_node *materials = pt_child(scene->root, "materials");
+    const pt_node *pairs = pt_child(scene->root, "pairs");
+    if (materials != NULL && materials->kind != PT_NODE_MAP)
+        return PT_REFUSE(error, materials, "expected names with coefficients, as in 'sand: {density: 2500}'");
+    if (materials != NULL && materials->count > PT_MAX_MATERIALS)
+        return PT_REFUSE(error, materials, "has more than %d entries", PT_MAX_MATERIALS);
+    scene->materials = pt_arena_take(&scene->arena, PT_MAX_MATERIALS, sizeof *scene->materials);
+    scene->pairs = pt_arena_take(&scene->arena, pairs != NULL ? pairs->count : 0, sizeof *scene->pairs);
+    bool done = (scene->materials != NULL && scene->pairs != NULL) || PT_NO_MEMORY(error);
+    for (const pt_node *node = pt_first(materials); done && node != NULL; node = node->next)
+        done = read_material(scene, node, error);
+    for (const pt_node *node = pt_first(pairs); done && node != NULL; node = node->next)
+        done = read_pair(scene, node, error);
+    return done;
+}

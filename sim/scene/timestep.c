@@ -1,0 +1,144 @@
+/* The limit on the time step, the automatic choice, and how hard the grains can be expected to hit. */
+#include "sim/base/numbers.h"
+#include "sim/scene/scene.h"
+
+#include <stdlib.h>
+
+#define AUTO_FRACTION 0.2
+#define WARNED_FRACTION 0.3
+#define AUTO_STRIDE_IN_RADII 0.1
+#define DT_WITH_NOTHING_TO_MOVE 1e-5
+
+/* The energy per kilogram that a grain gains on its way to a floor, or to the edge of the domain. */
+static double fall_energy(const pt_scene *scene, const double from[3]) {
+    const double *gravity = scene->gravity;
+    double min[3];
+    double max[3];
+    for (int axis = 0; axis < 3; axis++) {
+        min[axis] = scene->domain_min[axis];
+        max[axis] = pt_domain_end(scene, axis);
+    }
+    double work = INFINITY;
+    for (uint32_t k = 0; k < scene->wall_count; k++) {
+        const pt_wall *wall = &scene->model.walls[k];
+        double offset[3];
+        pt_vec3 normal;
+        pt_wall_offset(wall, from, offset);
+        const double support = -pt_dot3(gravity, wall->normal);
+        if (wall->shape == PT_PLANE && support > 0.8 * sqrt(pt_dot3(gravity, gravity)))
+            work = fmin(work, support * pt_face_distance(wall, 0, offset, &normal));
+        if (wall->shape == PT_BOX && pt_box_outside_distance(wall, offset, &normal) == 0) {
+            for (int axis = 0; axis < 3; axis++) {
+                min[axis] = fmax(min[axis], scene->walls[k].min[axis]);
+                max[axis] = fmin(max[axis], scene->walls[k].max[axis]);
+            }
+        }
+    }
+    double to_corner = 0;
+    for (int axis = 0; axis < 3; axis++)
+        if (!scene->periodic[axis])
+            to_corner += gravity[axis] * ((gravity[axis] < 0 ? min[axis] : max[axis]) - from[axis]);
+    return fmax(0, fmin(work, to_corner));
+}
+
+static double expected_speed(const pt_scene *scene) {
+    double fastest_squared = 0;
+    for (size_t i = 0; i < scene->state.grain_count; i++) {
+        const pt_grain *grain = &scene->state.grains[i];
+        double centre[3];
+        pt_to_metres(&scene->model.space, grain->position, centre);
+        if (!grain->frozen)
+            fastest_squared = fmax(fastest_squared,
+                                   pt_dot(grain->velocity, grain->velocity) + 2 * fall_energy(scene, centre));
+    }
+    return sqrt(fastest_squared);
+}
+
+static double rayleigh_time(const pt_material *material) {
+    const double *value = material->given.value;
+    const double shear_modulus = value[PT_YOUNG] / (2 * (1 + value[PT_POISSON]));
+    return PT_PI * material->used.smallest * sqrt(value[PT_DENSITY] / shear_modulus) /
+           (0.1631 * value[PT_POISSON] + 0.8766);
+}
+
+typedef struct limits {
+    double dt;        /* above which a run is refused */
+    double automatic; /* which also allows for tangential springs, dashpots and speed */
+    double overlap;
+    const pt_material *set_by;
+} limits;
+
+/* In diameters, for the largest mobile grain against something that does not give way. */
+static double impact_overlap(const pt_scene *scene, const pt_material *material, pt_law law, double speed) {
+    const double radius = material->used.largest;
+    const double energy = pt_sphere_mass(material->given.value[PT_DENSITY], radius) * speed * speed / 2;
+    const double depth = scene->contact_model == PT_HERTZ
+                             ? pow(2.5 * energy / (law.normal_stiffness * sqrt(radius)), 0.4)
+                             : sqrt(2 * energy / law.normal_stiffness);
+    return depth / (2 * radius);
+}
+
+static void apply_pair(const pt_scene *scene, uint32_t mobile, uint32_t other, limits *found) {
+    const pt_material *material = &scene->materials[mobile];
+    const pt_material *partner = &scene->materials[other];
+    const pt_law law = scene->model.laws[mobile * scene->material_count + other];
+    double limit = 0;
+    double cautious = 0;
+    if (scene->contact_model == PT_HERTZ) {
+        limit = rayleigh_time(material);
+        cautious = limit / fmax(1, (double)law.tangential_damping * law.damping_ratio);
+    } else {
+        double inverse_mass = 1 / pt_sphere_mass(material->given.value[PT_DENSITY], material->used.smallest);
+        if (partner->used.mobile > 0)
+            inverse_mass += 1 / pt_sphere_mass(partner->given.value[PT_DENSITY], partner->used.smallest);
+        limit = 1 / sqrt(inverse_mass * law.normal_stiffness);
+        /* Spin makes a contact 3.5 times as easy to move along the surface as across it. */
+        const double tangential_rate =
+            fmax(sqrt(3.5 * inverse_mass * law.tangential_stiffness), 3.5 * law.tangential_damping);
+        const double damping_rate = fmax(law.damping_rate, law.damping_ratio / limit);
+        cautious = fmin(limit, 1 / fmax(tangential_rate, damping_rate));
+    }
+    if (limit < found->dt) {
+        found->dt = limit;
+        found->set_by = material;
+    }
+    const double speed = scene->info.expected_speed;
+    found->automatic = fmin(found->automatic, AUTO_FRACTION * cautious);
+    if (speed > 0)
+        found->automatic = fmin(found->automatic, AUTO_STRIDE_IN_RADII * material->used.smallest / speed);
+    found->overlap = fmax(found->overlap, impact_overlap(scene, material, law, speed));
+}
+
+/* Two digits, so that the times in the output are easy to read. */
+static double round_down(double seconds) {
+    int exponent = 0;
+    for (; seconds < 10; exponent--)
+        seconds *= 10;
+    char text[64];
+    snprintf(text, sizeof text, "%.0fe%d", floor(seconds), exponent);
+    return strtod(text, NULL);
+}
+
+bool pt_resolve_timestep(pt_scene *scene, pt_error *error) {
+    limits found = {.dt = INFINITY, .automatic = INFINITY};
+    scene->info.expected_speed = expected_speed(scene);
+    for (uint32_t mobile = 0; mobile < scene->material_count; mobile++)
+        for (uint32_t other = 0; other < scene->material_count; other++)
+            if (pt_can_meet(scene, mobile, other))
+                apply_pair(scene, mobile, other, &found);
+    const double automatic = found.set_by != NULL ? round_down(found.automatic) : DT_WITH_NOTHING_TO_MOVE;
+    scene->info.expected_overlap = found.overlap;
+    scene->info.dt_limit = found.dt;
+    scene->model.dt = scene->dt > 0 ? scene->dt : automatic;
+    if (found.set_by == NULL || scene->dt <= WARNED_FRACTION * found.dt)
+        return true;
+
+    pt_set_node_error(
+        error, pt_child(scene->root, "dt"),
+        "%g s is %.0f %% of the limit of %.4g s, the %s of %s at radius %g m; use %g s or less, or 'auto'",
+        scene->dt, 100 * scene->dt / found.dt, found.dt,
+        scene->contact_model == PT_HERTZ ? "Rayleigh time" : "sqrt(m*/k)", found.set_by->name,
+        found.set_by->used.smallest, automatic);
+    pt_keep_warning(scene, error);
+    return scene->dt <= found.dt;
+}

@@ -1,0 +1,46 @@
+/* A YAML document as a tree that overrides can edit, and in which each value knows where it was written. */
+#ifndef PT_TREE_H
+#define PT_TREE_H
+
+#include "sim/base/arena.h"
+
+typedef enum pt_node_kind { PT_NODE_EMPTY, PT_NODE_TEXT, PT_NODE_LIST, PT_NODE_MAP } pt_node_kind;
+
+typedef struct pt_node {
+    pt_node_kind kind;
+    const char *key; /* in the parent, if that is a map */
+    const char *text;
+    pt_where where;
+    size_t count;
+    struct pt_node *parent, *first, *last, *next;
+} pt_node;
+
+/* `start.line` is 1 for a file, and 0 for text that has no lines. */
+bool pt_parse_yaml(pt_arena *arena, const char *text, size_t size, pt_where start, pt_node **root,
+                   pt_error *error);
+
+/* NULL when out of memory. */
+pt_node *pt_add_node(pt_arena *arena, pt_node *parent, const char *key, pt_node_kind kind, pt_where where);
+void pt_append_node(pt_node *parent, pt_node *child);
+
+/* Letter case matters only between keys that differ in nothing else. NULL if either is missing. */
+pt_node *pt_child(const pt_node *map, const char *key);
+
+static inline pt_node *pt_first(const pt_node *parent) {
+    return parent != NULL ? parent->first : NULL;
+}
+
+/* The `name` of a list's entry, or NULL. */
+const char *pt_entry_name(const pt_node *entry);
+
+/* Writes "file:line: path.to.key: " and then the message. */
+void pt_set_node_error(pt_error *error, const pt_node *node, const char *format, ...) PT_PRINTF(3);
+#define PT_REFUSE(error, node, ...) (pt_set_node_error(error, node, __VA_ARGS__), false)
+
+/* Gives unnamed walls and particle groups their kind and number. */
+bool pt_name_entries(pt_arena *arena, pt_node *root, pt_error *error);
+
+/* Applies "PATH=VALUE". */
+bool pt_override(pt_arena *arena, pt_node *root, const char *assignment, pt_error *error);
+
+#endif
