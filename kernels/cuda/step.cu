@@ -2,17 +2,12 @@
  *   1. a lane for each listed pair tests whether it touches, and queues it if so;
  *   2. a lane for each queued pair evaluates the contact law;
  *   3. a lane for each particle adds up its own contacts in list order, then walls, and moves it.
- * Lists and histories are thereby read and written with no gaps, and the step is bound by memory. */
+ * Lists and histories are thereby read and written with no gaps. */
 #include "kernels/cuda/step.cuh"
 
 #define ALL_LANES 0xFFFFFFFFU
-#ifndef WORDS_AT_ONCE
 #define WORDS_AT_ONCE 4U /* of 32 pairs each: enough loads in flight to hide their latency */
-#endif
 #define QUEUE_ROOM (32U * WORDS_AT_ONCE + 64U)
-#ifndef MAX_REGISTERS
-#define MAX_REGISTERS 64
-#endif
 
 struct warp_memory {
     uint2 queue[QUEUE_ROOM]; /* an entry, and where its old history is or PT_NONE */
@@ -115,9 +110,22 @@ static __device__ __forceinline__ void prefetch(const void *address) {
     asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }
 
+/* What the later phases will read, so that they need not wait for it one after another. */
+static __device__ __forceinline__ void prefetch_slice(const pt_arrays *now, uint32_t own, uint32_t lane,
+                                                      const list_walk *walk) {
+    prefetch(&now->bodies.place[own]);
+    prefetch(&now->bodies.motion[own]);
+    prefetch(&now->bodies.rotation[own]);
+    if (walk->next + lane < walk->end)
+        prefetch(&now->pairs.shear[walk->next + lane]);
+    const uint32_t later_entry = walk->next + 32 * WORDS_AT_ONCE + 8 * lane;
+    if (later_entry < walk->end)
+        prefetch(&now->pairs.entry[later_entry]);
+}
+
+/* The bounds allow 64 registers. Fewer would fit more warps, but spill, and measure slower. */
 template <pt_contact_model MODEL, bool MANY_LAWS, bool WALLS>
-static __global__ void __launch_bounds__(256, 256 / MAX_REGISTERS)
-    step_kernel(const __grid_constant__ pt_step_args args) {
+static __global__ void __launch_bounds__(256, 4) step_kernel(const __grid_constant__ pt_step_args args) {
     extern __shared__ warp_memory block_memory[];
     const pt_features features = {MODEL, MANY_LAWS, WALLS};
     const pt_arrays *now = &args.forces.now;
@@ -137,19 +145,7 @@ static __global__ void __launch_bounds__(256, 256 / MAX_REGISTERS)
     walk.new_history = walk.next;
 
     const uint32_t own = pt_least(i, now->count - 1);
-#if PREFETCH & 1
-    prefetch(&now->bodies.place[own]);
-    prefetch(&now->bodies.motion[own]);
-    prefetch(&now->bodies.rotation[own]);
-#endif
-#if PREFETCH & 2
-    if (walk.next + lane < walk.end)
-        prefetch(&now->pairs.shear[walk.next + lane]);
-#endif
-#if PREFETCH & 4
-    if (walk.next + 32 * WORDS_AT_ONCE + 8 * lane < walk.end)
-        prefetch(&now->pairs.entry[walk.next + 32 * WORDS_AT_ONCE + 8 * lane]);
-#endif
+    prefetch_slice(now, own, lane, &walk);
     const uint32_t anchor = args.anchor[own];
 
     warp_memory *memory = &block_memory[threadIdx.x / PT_SLICE];
