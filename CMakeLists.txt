@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(particles VERSION 0.1.0 LANGUAGES C)
 
 set(PARTICLES_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO where there is a toolkit")
+option(PARTICLES_ONE_ARCHITECTURE "Compile for this machine's GPU alone, which is quicker" OFF)
 option(PARTICLES_WERROR "Treat warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 if(NOT CMAKE_BUILD_TYPE)
