@@ -70,10 +70,12 @@ static size_t place_on_lattice(const pt_crowd *crowd, const pt_room *room, pt_dr
         spacing = fmax(spacing, room->max[axis] - room->min[axis]);
     double tried = 0;
     size_t placed = 0;
-    for (bool last = false; placed < count && !last; spacing = fmax(tightest, spacing * 0.99)) {
+    bool last = false;
+    while (placed < count && !last) {
         const lattice grid = lattice_in(room, spacing, tightest);
         const double sites = grid.sites[0] * grid.sites[1] * grid.sites[2];
         last = spacing == tightest || sites > (double)(TRIES_PER_GRAIN * count + MOST_TRIES_FOR_ONE);
+        spacing = fmax(tightest, spacing * 0.99);
         if (!last && (sites < (double)count || sites < 1.1 * tried))
             continue;
         /* Where the room fits the lattice exactly, the grains give up their last digits so as not to touch.

@@ -9,7 +9,7 @@
 #define PT_SCENE_FILE "scene.yaml"
 #define PT_INDEX_FILE "frames.pvd"
 #define PT_FRAMES_FOLDER "frames"
-#define PT_WALLS_FILE PT_FRAMES_FOLDER "/walls.vtp"
+#define PT_WALLS_FILE "frames/walls.vtp"
 #define PT_FRAME_PREFIX "step_"
 #define PT_FRAME_FILE PT_FRAMES_FOLDER "/" PT_FRAME_PREFIX "%010llu%s"
 

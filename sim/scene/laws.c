@@ -4,7 +4,7 @@
 
 typedef struct mixing {
     const pt_material *side[2];
-    const pt_coefficients *pair; /* NULL if the scene gives none */
+    pt_coefficients pair; /* all NaN if the scene gives none */
     pt_pair_info *info;
     pt_error *error;
 } mixing;
@@ -22,7 +22,7 @@ static double report(const mixing *mix, const char *key, double value) {
 }
 
 static bool pair_has(const mixing *mix, pt_coefficient coefficient) {
-    return mix->pair != NULL && pt_has(mix->pair, coefficient);
+    return pt_has(&mix->pair, coefficient);
 }
 
 static bool need(const mixing *mix, int side, pt_coefficient coefficient) {
@@ -37,7 +37,7 @@ static bool mixed(const mixing *mix, pt_coefficient coefficient, double *value) 
     const double a = mix->side[0]->given.value[coefficient];
     const double b = mix->side[1]->given.value[coefficient];
     if (pair_has(mix, coefficient))
-        *value = mix->pair->value[coefficient];
+        *value = mix->pair.value[coefficient];
     else if (need(mix, 0, coefficient) && need(mix, 1, coefficient))
         *value = a == b ? a : sqrt(a * b);
     else
@@ -94,10 +94,12 @@ static bool mix_linear(const mixing *mix, pt_law *law) {
 }
 
 static bool resolve_pair(pt_scene *scene, uint32_t a, uint32_t b, pt_pair_info *info, pt_error *error) {
-    mixing mix = {{&scene->materials[a], &scene->materials[b]}, NULL, info, error};
+    mixing mix = {{&scene->materials[a], &scene->materials[b]}, .info = info, .error = error};
+    for (pt_coefficient k = 0; k < PT_COEFFICIENTS; k++)
+        mix.pair.value[k] = NAN;
     for (uint32_t k = 0; k < scene->pair_count; k++)
         if (scene->pairs[k].between[0] == a && scene->pairs[k].between[1] == b)
-            mix.pair = &scene->pairs[k].given;
+            mix.pair = scene->pairs[k].given;
     *info = (pt_pair_info){.between = {mix.side[0]->name, mix.side[1]->name}};
     pt_law law = {.least_normal_force = scene->clamp ? 0.0F : -INFINITY};
     if (!(scene->contact_model == PT_HERTZ ? mix_hertz(&mix, &law) : mix_linear(&mix, &law)) ||
