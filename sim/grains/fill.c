@@ -21,13 +21,17 @@ static bool overlaps(const pt_draft *a, const pt_draft *b, double distance_squar
     return distance_squared < reach * reach;
 }
 
-static bool is_free(const pt_crowd *crowd, const pt_room *room, const pt_draft *draft) {
+static bool fits(const pt_scene *scene, const pt_room *room, const pt_draft *draft) {
     if (!pt_room_holds(room, draft->position, draft->radius))
         return false;
-    for (uint32_t k = 0; k < crowd->scene->wall_count; k++)
-        if (pt_faces_within(&crowd->scene->model.walls[k], draft->position, draft->radius * CLEARANCE) != 0)
+    for (uint32_t k = 0; k < scene->wall_count; k++)
+        if (pt_faces_within(&scene->model.walls[k], draft->position, draft->radius * CLEARANCE) != 0)
             return false;
-    return pt_find_clash(crowd, draft, overlaps) == NULL;
+    return true;
+}
+
+static bool is_free(const pt_crowd *crowd, const pt_room *room, const pt_draft *draft) {
+    return fits(crowd->scene, room, draft) && pt_find_clash(crowd, draft, overlaps) == NULL;
 }
 
 typedef struct lattice {
@@ -46,16 +50,55 @@ static lattice lattice_in(const pt_room *room, double spacing, double diameter) 
     return grid;
 }
 
-/* Takes free sites from the bottom up. Returns how many drafts found one. */
+static double site_count(const lattice *grid) {
+    return grid->sites[0] * grid->sites[1] * grid->sites[2];
+}
+
+static bool is_too_fine_to_search(const lattice *grid, double grains) {
+    return site_count(grid) > TRIES_PER_GRAIN * grains + MOST_TRIES_FOR_ONE;
+}
+
+/* Sites are numbered from the bottom up. */
+static void move_to_site(const lattice *grid, uint64_t site, pt_draft *draft) {
+    for (int axis = 0; axis < 3; axis++) {
+        const uint64_t along = (uint64_t)grid->sites[axis];
+        draft->position[axis] = grid->first[axis] + (double)(site % along) * grid->pitch[axis];
+        site /= along;
+    }
+}
+
+/* Where the room fits the lattice exactly, the grains give up their last digits so as not to touch. */
+static float radius_on(const lattice *grid, double tightest, float radius) {
+    const double pitch = fmin(grid->pitch[0], fmin(grid->pitch[1], grid->pitch[2]));
+    return fminf(radius, (float)(fmax(pitch, tightest) / 2 / (CLEARANCE * CLEARANCE)));
+}
+
+/* A hair under the largest diameter, so that rounding does not cost a row. */
+static double tightest_spacing(const pt_group *group) {
+    return 2 * group->radius[1] * (1 - 1e-9);
+}
+
+double pt_lattice_capacity(const pt_scene *scene, const pt_group *group, double wanted) {
+    const double tightest = tightest_spacing(group);
+    const pt_room room = pt_room_of(scene, &group->region);
+    const lattice grid = lattice_in(&room, tightest, tightest);
+    if (is_too_fine_to_search(&grid, wanted))
+        return wanted;
+    pt_draft largest = {.radius = radius_on(&grid, tightest, (float)group->radius[1])};
+    double capacity = 0;
+    for (uint64_t site = 0; capacity < wanted && site < (uint64_t)site_count(&grid); site++) {
+        move_to_site(&grid, site, &largest);
+        capacity += fits(scene, &room, &largest);
+    }
+    return capacity;
+}
+
+/* Returns how many drafts found a free site. */
 static size_t try_lattice(const pt_crowd *crowd, const pt_room *room, const lattice *grid, pt_draft *drafts,
                           size_t count) {
     size_t placed = 0;
-    const uint64_t nx = (uint64_t)grid->sites[0];
-    const uint64_t ny = (uint64_t)grid->sites[1];
-    for (uint64_t site = 0; placed < count && site < nx * ny * (uint64_t)grid->sites[2]; site++) {
-        const uint64_t index[3] = {site % nx, site / nx % ny, site / nx / ny};
-        for (int axis = 0; axis < 3; axis++)
-            drafts[placed].position[axis] = grid->first[axis] + (double)index[axis] * grid->pitch[axis];
+    for (uint64_t site = 0; placed < count && site < (uint64_t)site_count(grid); site++) {
+        move_to_site(grid, site, &drafts[placed]);
         placed += is_free(crowd, room, &drafts[placed]);
     }
     return placed;
@@ -63,8 +106,7 @@ static size_t try_lattice(const pt_crowd *crowd, const pt_room *room, const latt
 
 /* The widest lattice that holds them all, so that they spread through the room. */
 static size_t place_on_lattice(const pt_crowd *crowd, const pt_room *room, pt_draft *drafts, size_t count,
-                               double diameter) {
-    const double tightest = diameter * (1 - 1e-9);
+                               double tightest) {
     double spacing = tightest;
     for (int axis = 0; axis < 3; axis++)
         spacing = fmax(spacing, room->max[axis] - room->min[axis]);
@@ -73,17 +115,13 @@ static size_t place_on_lattice(const pt_crowd *crowd, const pt_room *room, pt_dr
     bool last = false;
     while (placed < count && !last) {
         const lattice grid = lattice_in(room, spacing, tightest);
-        const double sites = grid.sites[0] * grid.sites[1] * grid.sites[2];
-        last = spacing == tightest || sites > (double)(TRIES_PER_GRAIN * count + MOST_TRIES_FOR_ONE);
+        const double sites = site_count(&grid);
+        last = spacing == tightest || is_too_fine_to_search(&grid, (double)count);
         spacing = fmax(tightest, spacing * 0.99);
         if (!last && (sites < (double)count || sites < 1.1 * tried))
             continue;
-        /* Where the room fits the lattice exactly, the grains give up their last digits so as not to touch.
-         */
-        const double pitch = fmin(grid.pitch[0], fmin(grid.pitch[1], grid.pitch[2]));
         for (size_t k = 0; k < count; k++)
-            drafts[k].radius =
-                fminf(drafts[k].radius, (float)(fmax(pitch, tightest) / 2 / (CLEARANCE * CLEARANCE)));
+            drafts[k].radius = radius_on(&grid, tightest, drafts[k].radius);
         placed = try_lattice(crowd, room, &grid, drafts, count);
         tried = sites;
     }
@@ -166,7 +204,7 @@ static bool place_planned(pt_scene *scene, pt_crowd *crowd, fill_plan *plans, ui
                     "reaches outside the domain; only the part inside is filled");
         if (group->lattice) {
             plan->placed = place_on_lattice(crowd, &plan->room, crowd->drafts + plan->first, plan->count,
-                                            2 * group->radius[1]);
+                                            tightest_spacing(group));
             if (plan->placed < plan->count)
                 return refuse_crowded(group, plan, error);
         }

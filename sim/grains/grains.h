@@ -63,6 +63,9 @@ const pt_draft *pt_find_clash(const pt_crowd *crowd, const pt_draft *draft, pt_c
 /* fill.c: finds places for the drafts from `first` on, which are in the order of their groups. */
 bool pt_place_fills(pt_scene *scene, pt_crowd *crowd, const pt_drafts *drafts, size_t first, pt_error *error);
 
+/* How many of the group's grains its tightest lattice holds, up to `wanted`, if no others are in the way. */
+double pt_lattice_capacity(const pt_scene *scene, const pt_group *group, double wanted);
+
 /* region.c */
 typedef struct pt_room {
     const pt_region *region;

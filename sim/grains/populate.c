@@ -76,6 +76,17 @@ static bool add_fill(const pt_scene *scene, uint32_t g, pt_drafts *drafts, pt_er
     }
 }
 
+/* A full lattice loses up to a row along each axis when its grains change size. */
+static void trim_to_lattice(pt_scene *scene, pt_group *group) {
+    const double wanted = rint(expected_count(scene, group));
+    const double capacity = pt_lattice_capacity(scene, group, wanted);
+    if (capacity == wanted || capacity == 0)
+        return;
+    pt_warn(scene, group->node, "at this size its lattice holds %.0f particles, not %.0f", capacity, wanted);
+    group->count = capacity;
+    group->mass = NAN;
+}
+
 /* Keeps the solid volume of each fill, and the time step's share of its limit. */
 static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, pt_error *error) {
     const pt_where where = {"--count", 0};
@@ -100,6 +111,8 @@ static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, pt_erro
                 return PT_REFUSE_AT(error, where, "gives '%s' a radius of %g m; expected %s", group->name,
                                     group->radius[end], pt_format_range(PT_RADII).text);
         }
+        if (group->lattice)
+            trim_to_lattice(scene, group);
     }
     const pt_node *dt = pt_child(scene->root, "dt");
     if (scene->dt > 0 && scale < 1 && dt->where.line > 0) {
