@@ -22,14 +22,18 @@ bool pt_parse_number(const char *text, double *value) {
 }
 
 bool pt_parse_flag(const char *text, bool *value) {
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
     for (size_t k = 0; k < sizeof words / sizeof *words; k++) {
         if (strcasecmp(text, words[k]) == 0) {
             *value = k % 2 == 1;
             return true;
         }
     }
-    return false;
+    double number = 0;
+    if (!pt_parse_number(text, &number) || (number != 0 && number != 1))
+        return false;
+    *value = number == 1;
+    return true;
 }
 
 pt_short_text pt_format_number(double value) {

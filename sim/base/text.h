@@ -13,7 +13,7 @@ void pt_leave_c_locale(locale_t before);
 /* True if all of the text is one finite number. */
 bool pt_parse_number(const char *text, double *value);
 
-/* true, yes, on or 1; false, no, off or 0; in any letter case. */
+/* true, yes or on; false, no or off; in any letter case. Or the numbers 1 and 0, however written. */
 bool pt_parse_flag(const char *text, bool *value);
 
 typedef struct pt_short_text {

@@ -33,14 +33,19 @@ static bool add_file(pt_scene *scene, uint32_t g, pt_drafts *drafts, pt_error *e
         return PT_REFUSE(error, pt_child(group->node, "file"), "cannot read %s: %s", group->path,
                          strerror(errno));
     char *text = strncmp(file.data, "\xEF\xBB\xBF", 3) == 0 ? file.data + 3 : file.data;
+    const size_t before = drafts->count;
     bool done = false;
-    if (strlen(file.data) != file.size)
+    if (file.size == 0)
+        pt_set_error_at(error, (pt_where){group->path, 0}, "is empty");
+    else if (strlen(file.data) != file.size)
         pt_set_error_at(error, (pt_where){group->path, 0}, "is not UTF-8 text; save it with that encoding");
     else if (pt_is_lammps_data(text))
         done = pt_read_lammps_data(scene, g, text, drafts, error);
     else
         done = pt_read_particle_csv(scene, g, text, drafts, error);
     free(file.data);
+    if (done && drafts->count == before)
+        pt_warn(scene, pt_child(group->node, "file"), "%s holds no particles", group->path);
     return done;
 }
 

@@ -7,6 +7,7 @@
 
 #define MOST_CELLS 256U
 #define MOST_TITLE_LINES 100U
+#define NEEDED_COLUMNS 4
 
 typedef enum column {
     X,
@@ -36,12 +37,20 @@ typedef struct row {
     char cell[MOST_CELLS][256];
 } row;
 
+/* The line that came nearest to being the header. */
+typedef struct near_header {
+    size_t line;
+    int found;
+    const char *missing;
+} near_header;
+
 typedef struct reader {
     pt_scene *scene;
     uint32_t group;
     pt_where where;
     struct csv_parser parser;
     row row;
+    near_header nearest;
     size_t width;
     size_t cell_of[COLUMNS];       /* MOST_CELLS for a column that is not there */
     size_t point_line, comma_line; /* where each decimal mark was first seen */
@@ -82,17 +91,40 @@ static bool has(const reader *csv, column which) {
     return csv->cell_of[which] < MOST_CELLS;
 }
 
+/* Of x, y, z and a size. Names one that is missing. */
+static int count_needed_columns(const reader *csv, const char **missing) {
+    int found = has(csv, RADIUS) || has(csv, DIAMETER);
+    *missing = "radius or diameter";
+    for (column axis = X; axis <= Z; axis++) {
+        found += has(csv, axis);
+        *missing = has(csv, axis) ? *missing : column_names[axis];
+    }
+    return found;
+}
+
 static bool is_header(reader *csv, const char *line) {
     line += line[0] == '#'; /* as NumPy writes it */
     for (const char *separator = ",;\t "; *separator != '\0'; separator++) {
         split(csv, line, *separator);
         for (column k = 0; k < COLUMNS; k++)
             csv->cell_of[k] = find_cell(&csv->row, column_names[k], 0);
-        const bool has_size = has(csv, RADIUS) || has(csv, DIAMETER);
-        if (has(csv, X) && has(csv, Y) && has(csv, Z) && has_size)
+        const char *missing = NULL;
+        const int found = count_needed_columns(csv, &missing);
+        if (found == NEEDED_COLUMNS)
             return true;
+        if (found > csv->nearest.found)
+            csv->nearest = (near_header){csv->where.line, found, missing};
     }
     return false;
+}
+
+static bool refuse_headless(const reader *csv) {
+    if (csv->nearest.found >= NEEDED_COLUMNS / 2)
+        return PT_REFUSE_AT(csv->error, ((pt_where){csv->where.source, csv->nearest.line}),
+                            "the header has no column called %s", csv->nearest.missing);
+    return PT_REFUSE_AT(csv->error, ((pt_where){csv->where.source, 1}),
+                        "expected a particle CSV, whose header has the columns x, y, z and radius or "
+                        "diameter, or a LAMMPS data file with an Atoms section");
 }
 
 static bool check_header(reader *csv) {
@@ -201,9 +233,7 @@ static bool read_lines(reader *csv, char *text, pt_drafts *drafts) {
     for (const char *line = ""; !is_header(csv, line); csv->where.line++) {
         line = pt_take_line(&text);
         if (line == NULL || csv->where.line > MOST_TITLE_LINES)
-            return PT_REFUSE_AT(csv->error, ((pt_where){csv->where.source, 1}),
-                                "expected a particle CSV, whose header has the columns x, y, z and radius or "
-                                "diameter, or a LAMMPS data file with an Atoms section");
+            return refuse_headless(csv);
     }
     const char separator = csv->row.separator;
     bool done = check_header(csv);

@@ -28,10 +28,17 @@ typedef struct reader {
     pt_error *error;
 } reader;
 
+static bool line_is(const char *line, const char *words) {
+    const size_t length = strlen(words);
+    return strncasecmp(line, words, length) == 0 &&
+           strchr("#\r\n", line[length + strspn(line + length, BLANKS)]) != NULL;
+}
+
+/* A file with no atoms has no section for them. */
 bool pt_is_lammps_data(const char *text) {
     for (const char *line = text; *line != '\0'; line += strcspn(line, "\r\n")) {
         line += strspn(line, BLANKS "\r\n");
-        if (strncasecmp(line, "Atoms", 5) == 0 && strchr("#\r\n", line[5 + strspn(line + 5, BLANKS)]) != NULL)
+        if (line_is(line, "Atoms") || line_is(line, "0 atoms"))
             return true;
     }
     return false;
@@ -91,7 +98,7 @@ static bool read_atom(reader *data) {
     if (!read_word(data, 0, "id", ids, &id) || !read_word(data, 1, "type", ids, &type) ||
         !read_word(data, 2, "diameter", (pt_range){.low = 2 * PT_RADII.low, .high = 2 * PT_RADII.high},
                    &diameter) ||
-        !read_word(data, 3, "density", PT_ANY_VALUE, &density) ||
+        !read_word(data, 3, "density", (pt_range){0, PT_ANY_VALUE.high, .low_is_excluded = true}, &density) ||
         !read_three(data, 4, "position", draft.position))
         return false;
     draft.id = (uint32_t)id;

@@ -10,6 +10,12 @@ const pt_format pt_formats[PT_FORMAT_COUNT] = {{".vtp", PT_FORMAT_VTP, pt_write_
                                                {".dump", PT_FORMAT_DUMP, pt_write_dump},
                                                {".data", 0, pt_write_lammps_data}};
 
+static bool can_hold(const pt_format *format, const pt_frame *frame, const char *path, pt_error *error) {
+    return format->write != pt_write_lammps_data || frame->count == 0 || frame->particles[0].id > 0 ||
+           PT_FAIL(error, PT_BAD_INPUT,
+                   "%s: a particle has the id 0, which LAMMPS refuses; number them from 1", path);
+}
+
 pt_status pt_sim_export(pt_sim *sim, const char *path, pt_error *error) {
     const char *extension = strrchr(path, '.');
     for (size_t k = 0; extension != NULL && k < PT_FORMAT_COUNT; k++) {
@@ -17,7 +23,8 @@ pt_status pt_sim_export(pt_sim *sim, const char *path, pt_error *error) {
             continue;
         pt_frame frame;
         pt_output output;
-        if (pt_sim_frame(sim, &frame, error) != PT_OK || !pt_begin_output(&output, path, error))
+        if (pt_sim_frame(sim, &frame, error) != PT_OK || !can_hold(&pt_formats[k], &frame, path, error) ||
+            !pt_begin_output(&output, path, error))
             return error->status;
         pt_formats[k].write(sim->scene, &frame, output.stream);
         return pt_status_of(pt_finish_output(&output, false, error), error);
