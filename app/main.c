@@ -67,7 +67,10 @@ static int dispatch(options given, unsigned used_options) {
         given.operand_count--;
     }
     const char *stray = option_outside(used_options, chosen->option_groups);
-    if (given.operand_count < chosen->fewest || given.operand_count > chosen->most)
+    if (chosen == &commands[0] && given.operand_count > chosen->most)
+        complain("'%s' is not a command, and a run takes one scene at most; try 'particles --help'",
+                 given.operands[0]);
+    else if (given.operand_count < chosen->fewest || given.operand_count > chosen->most)
         complain("%s takes %s; try 'particles --help'", chosen->name, chosen->operands);
     else if (stray != NULL)
         complain("--%s does not apply to %s; try 'particles --help'", stray, chosen->name);

@@ -37,6 +37,10 @@ static bool read_yaml(pt_scene *scene, pt_bytes yaml, pt_where start, const pt_s
                 pt_name_entries(&scene->arena, root, error);
     for (size_t k = 0; done && root->kind == PT_NODE_MAP && k < def->override_count; k++)
         done = pt_override(&scene->arena, root, def->overrides[k], error);
+    const pt_node *groups = pt_child(root, "particles");
+    if (done && scene->snapshot != NULL && groups != NULL)
+        return PT_REFUSE(error, groups,
+                         "cannot change when going on from a snapshot, which holds them already");
     return done && pt_read_scene(scene, root, error) && pt_resolve_walls(scene, error);
 }
 
@@ -71,8 +75,13 @@ static bool resolve_physics(pt_scene *scene, pt_error *error) {
 
 static bool load_yaml(pt_scene *scene, pt_bytes yaml, const char *source, const pt_scene_def *def,
                       pt_error *error) {
-    return read_yaml(scene, yaml, (pt_where){source, 1}, def, error) &&
-           pt_populate(scene, def->count, error) && resolve_physics(scene, error);
+    if (!read_yaml(scene, yaml, (pt_where){source, 1}, def, error))
+        return false;
+    /* As with the scene.yaml of a run that went on from a snapshot. An empty list says that none are meant.
+     */
+    if (pt_child(scene->root, "particles") == NULL)
+        pt_warn(scene, scene->root, "the scene has no 'particles'");
+    return pt_populate(scene, def->count, error) && resolve_physics(scene, error);
 }
 
 static bool load_snapshot(pt_scene *scene, pt_bytes file, const char *path, const pt_scene_def *def,
@@ -97,14 +106,17 @@ static bool load_snapshot(pt_scene *scene, pt_bytes file, const char *path, cons
     return done;
 }
 
+static const char *hint_for_unreadable(const char *path) {
+    if (errno == EISDIR)
+        return "; name a file in it, such as final.snap";
+    return strpbrk(path, "./") == NULL ? "; nor is it a built-in scene, which 'particles scenes' lists" : "";
+}
+
 static bool load_file(pt_scene *scene, const char *path, const pt_scene_def *def, pt_error *error) {
     const pt_where where = {path, 0};
     pt_bytes file;
     if (!pt_read_file(path, &file))
-        return PT_REFUSE_AT(error, where, "cannot be read: %s%s", strerror(errno),
-                            strpbrk(path, "./") == NULL
-                                ? "; nor is it a built-in scene, which 'particles scenes' lists"
-                                : "");
+        return PT_REFUSE_AT(error, where, "cannot be read: %s%s", strerror(errno), hint_for_unreadable(path));
     const char *extension = strrchr(path, '.');
     const char *slash = strrchr(path, '/');
     scene->folder = pt_arena_print(&scene->arena, "%.*s", slash != NULL ? (int)(slash - path + 1) : 0, path);

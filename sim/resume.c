@@ -4,8 +4,6 @@
 #define CONTRADICTS "cannot change when going on from a snapshot, "
 
 static bool check_space(const pt_scene *scene, const pt_scene *stored, pt_error *error) {
-    if (pt_child(scene->root, "particles") != NULL)
-        return PT_REFUSE(error, pt_child(scene->root, "particles"), CONTRADICTS "which holds them already");
     for (int axis = 0; axis < 3; axis++) {
         if (scene->replicate[axis] != stored->replicate[axis])
             return PT_REFUSE_AT(error, ((pt_where){scene->snapshot, 0}),

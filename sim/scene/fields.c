@@ -81,7 +81,7 @@ bool pt_check_keys(const pt_node *map, const char *required, const char *optiona
         if (index == keys.count)
             return refuse_unknown_key(child, &keys, error);
         if (seen[index] != NULL)
-            return PT_REFUSE(error, child, "given twice; the first is on line %zu", seen[index]->where.line);
+            return PT_REFUSE(error, child, "given twice; the first is %s", pt_format_place(seen[index]).text);
         seen[index] = child;
     }
     split_words(&keys, required, "");
@@ -113,16 +113,22 @@ bool pt_check_list(const pt_node *node, pt_error *error) {
            PT_REFUSE(error, node, "expected a list, but found %s", describe(node));
 }
 
-bool pt_read_number(const pt_node *node, pt_range range, double *value, pt_error *error) {
-    if (node == NULL)
+bool pt_read_number_or(const pt_node *node, const char *word, pt_range range, double *value,
+                       pt_error *error) {
+    if (node == NULL || (word != NULL && pt_is_word(node, word)) ||
+        (node->kind == PT_NODE_TEXT && pt_parse_number(node->text, value) && pt_in_range(range, *value)))
         return true;
+    char expected[256];
+    snprintf(expected, sizeof expected, "%s%s%s", word != NULL ? word : "", word != NULL ? " or " : "",
+             pt_format_range(range).text);
     if (node->kind != PT_NODE_TEXT)
-        return PT_REFUSE(error, node, "expected %s, but found %s", pt_format_range(range).text,
-                         describe(node));
-    if (pt_parse_number(node->text, value) && pt_in_range(range, *value))
-        return true;
-    return PT_REFUSE(error, node, "expected %s, but found '%.80s'%s", pt_format_range(range).text, node->text,
+        return PT_REFUSE(error, node, "expected %s, but found %s", expected, describe(node));
+    return PT_REFUSE(error, node, "expected %s, but found '%.80s'%s", expected, node->text,
                      strchr(node->text, ',') != NULL ? "; write a decimal point, and no commas" : "");
+}
+
+bool pt_read_number(const pt_node *node, pt_range range, double *value, pt_error *error) {
+    return pt_read_number_or(node, NULL, range, value, error);
 }
 
 bool pt_read_numbers(const pt_node *node, size_t count, pt_range range, double *values, pt_error *error) {

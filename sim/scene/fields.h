@@ -20,6 +20,9 @@ bool pt_one_key_of(const pt_node *map, const char *keys, size_t *index, const pt
 /* An empty or missing node counts as an empty list. */
 bool pt_check_list(const pt_node *node, pt_error *error);
 
+/* The word, if there is one, may stand in for the number, and leaves the default. */
+bool pt_read_number_or(const pt_node *node, const char *word, pt_range range, double *value, pt_error *error);
+
 bool pt_read_number(const pt_node *node, pt_range range, double *value, pt_error *error);
 bool pt_read_numbers(const pt_node *node, size_t count, pt_range range, double *values, pt_error *error);
 bool pt_read_flag(const pt_node *node, bool *value, pt_error *error);

@@ -50,7 +50,7 @@ bool pt_read_entry_name(const pt_scene *scene, const pt_node *entry, const char 
         twin = strcmp(scene->groups[k].name, node->text) == 0 ? scene->groups[k].node : twin;
     *name = node->text;
     return twin == NULL ||
-           PT_REFUSE(error, node, "'%s' already names the entry on line %zu", *name, twin->where.line);
+           PT_REFUSE(error, node, "'%s' already names the entry %s", *name, pt_format_place(twin).text);
 }
 
 static bool read_plane(const pt_scene *scene, const pt_node *plane, pt_wall_def *wall, pt_error *error) {
@@ -116,8 +116,7 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
            check_entries(scene, "pairs", error) && check_entries(scene, "walls", error) &&
            check_entries(scene, "particles", error) && read_domain(scene, error) &&
            pt_read_vector(root, "gravity", scene->gravity, error) &&
-           (pt_is_word(dt, "auto") ||
-            pt_read_number(dt, (pt_range){.low = 1e-20, .high = 1e6}, &scene->dt, error)) &&
+           pt_read_number_or(dt, "auto", (pt_range){.low = 1e-20, .high = 1e6}, &scene->dt, error) &&
            pt_read_number(pt_child(root, "seed"), (pt_range){0, 0x1p53 - 1, .is_whole = true}, &scene->seed,
                           error) &&
            read_contact(scene, error) && pt_read_materials(scene, error) && read_walls(scene, error) &&

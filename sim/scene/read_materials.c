@@ -37,10 +37,9 @@ static bool read_coefficients(pt_scene *scene, const pt_node *map, bool is_pair,
     given->node = map;
     for (int k = 0; k < PT_COEFFICIENTS; k++) {
         const pt_node *node = pt_child(map, coefficients[k].key);
-        given->value[k] = NAN;
-        if (k == PT_YOUNG && pt_is_word(node, "rigid"))
-            given->value[k] = INFINITY;
-        else if (!pt_read_number(node, coefficients[k].range, &given->value[k], error))
+        const char *word_for_infinite = k == PT_YOUNG ? "rigid" : NULL;
+        given->value[k] = node != NULL ? INFINITY : NAN;
+        if (!pt_read_number_or(node, word_for_infinite, coefficients[k].range, &given->value[k], error))
             return false;
         if (node != NULL && (coefficients[k].models & 1 << scene->contact_model) == 0) {
             pt_warn(scene, node, "the %s contact model does not use this",
@@ -108,8 +107,8 @@ bool pt_check_grain_material(const pt_scene *scene, uint32_t material, pt_error 
 static bool read_material(pt_scene *scene, const pt_node *node, pt_error *error) {
     const uint32_t twin = pt_find_material(scene, node->key);
     if (twin != PT_NONE)
-        return PT_REFUSE(error, node, "given twice; the first is on line %zu",
-                         scene->materials[twin].given.node->where.line);
+        return PT_REFUSE(error, node, "given twice; the first is %s",
+                         pt_format_place(scene->materials[twin].given.node).text);
     pt_material *material = &scene->materials[scene->material_count++];
     material->name = node->key;
     return pt_check_name(node, node->key, error) &&
@@ -132,8 +131,8 @@ static bool read_pair(pt_scene *scene, const pt_node *node, pt_error *error) {
     pair->between[1] = a < b ? b : a;
     for (const pt_pair *earlier = scene->pairs; earlier < pair; earlier++)
         if (memcmp(earlier->between, pair->between, sizeof pair->between) == 0)
-            return PT_REFUSE(error, between, "this pair is already on line %zu",
-                             earlier->given.node->where.line);
+            return PT_REFUSE(error, between, "this pair is already %s",
+                             pt_format_place(earlier->given.node).text);
     return true;
 }
 

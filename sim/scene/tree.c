@@ -56,6 +56,15 @@ static void append_path(const pt_node *node, char *path, size_t size) {
         snprintf(path + used, size - used, ", item %zu", number);
 }
 
+pt_short_text pt_format_place(const pt_node *node) {
+    pt_short_text place;
+    if (node->where.line > 0)
+        snprintf(place.text, sizeof place.text, "on line %zu", node->where.line);
+    else
+        snprintf(place.text, sizeof place.text, "in %s", node->where.source);
+    return place;
+}
+
 void pt_set_node_error(pt_error *error, const pt_node *node, const char *format, ...) {
     char path[512] = "";
     char cause[sizeof error->message];

@@ -3,6 +3,7 @@
 #define PT_TREE_H
 
 #include "sim/base/arena.h"
+#include "sim/base/text.h"
 
 typedef enum pt_node_kind { PT_NODE_EMPTY, PT_NODE_TEXT, PT_NODE_LIST, PT_NODE_MAP } pt_node_kind;
 
@@ -32,6 +33,9 @@ static inline pt_node *pt_first(const pt_node *parent) {
 
 /* The `name` of a list's entry, or NULL. */
 const char *pt_entry_name(const pt_node *entry);
+
+/* For a message that points to another value: "on line 3", or "in --set a=b". */
+pt_short_text pt_format_place(const pt_node *node);
 
 /* Writes "file:line: path.to.key: " and then the message. */
 void pt_set_node_error(pt_error *error, const pt_node *node, const char *format, ...) PT_PRINTF(3);
