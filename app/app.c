@@ -1,6 +1,8 @@
 #include "app/app.h"
 
+#include <locale.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <time.h>
 
 void complain(const char *format, ...) {
@@ -51,9 +53,20 @@ double wall_seconds(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+/* JSON must be UTF-8, but a warning may quote a path or a cell in any encoding. */
 void print_json_text(const char *text) {
+    setlocale(LC_CTYPE, "C.UTF-8");
     putchar('"');
-    for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++)
-        printf(*at < ' ' || *at == '"' || *at == '\\' ? "\\u%04x" : "%c", *at);
+    while (*text != '\0') {
+        wchar_t letter = 0;
+        const int size = mbtowc(&letter, text, MB_CUR_MAX);
+        if (size < 0 || letter > 0x10FFFF)
+            fputs("\\ufffd", stdout);
+        else if (letter < ' ' || letter == '"' || letter == '\\')
+            printf("\\u%04x", (unsigned)letter);
+        else
+            printf("%.*s", size, text);
+        text += size < 0 ? 1 : size;
+    }
     putchar('"');
 }

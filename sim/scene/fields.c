@@ -162,10 +162,18 @@ bool pt_read_choice(const pt_node *node, const char *choices, size_t *index, pt_
            PT_REFUSE(error, node, "expected %s, but found '%.80s'", join(&list).text, node->text);
 }
 
+/* Besides ASCII's, the characters that YAML takes for line breaks or forbids. With one of them in a name, a
+ * snapshot's scene could not be read back. */
+static bool starts_with_control(const unsigned char *at) {
+    return at[0] < ' ' || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0) || /* U+0080 to U+009F */
+           (at[0] == 0xE2 && at[1] == 0x80 && (at[2] | 1) == 0xA9) ||         /* U+2028, U+2029 */
+           (at[0] == 0xEF && at[1] == 0xBF && (at[2] | 1) == 0xBF);           /* U+FFFE, U+FFFF */
+}
+
 bool pt_check_name(const pt_node *node, const char *name, pt_error *error) {
     bool plain = name != NULL && name[0] != '\0' && strlen(name) <= LONGEST_NAME;
     for (const char *at = name; plain && *at != '\0'; at++)
-        plain = (unsigned char)*at >= ' ' && *at != 0x7F;
+        plain = !starts_with_control((const unsigned char *)at);
     return plain || PT_REFUSE(error, node, "a name is one line of text, of 1 to %u bytes", LONGEST_NAME);
 }
 

@@ -44,6 +44,22 @@ static pt_node *find(const pt_node *parent, const char *name) {
     return entry;
 }
 
+/* Cuts the first name off the path. That ends at the first dot, unless the parent has a name with dots that
+ * the path spells out, as in walls.sieve_0.5mm.material. */
+static const char *take_name(const pt_node *parent, char **path) {
+    char *name = *path;
+    size_t length = strcspn(name, ".");
+    for (const pt_node *child = parent->first; child != NULL; child = child->next) {
+        const char *known = child->key != NULL ? child->key : pt_entry_name(child);
+        const size_t size = known != NULL ? strlen(known) : 0;
+        if (size > length && strncmp(name, known, size) == 0 && (name[size] == '.' || name[size] == '\0'))
+            length = size;
+    }
+    *path = name[length] == '.' ? name + length + 1 : NULL;
+    name[length] = '\0';
+    return name;
+}
+
 static void unlink_node(pt_node *node) {
     pt_node *parent = node->parent;
     pt_node *before = NULL;
@@ -102,7 +118,7 @@ bool pt_override(pt_arena *arena, pt_node *root, const char *assignment, pt_erro
     pt_node *node = root;
     const char *name = NULL;
     do {
-        name = strsep(&path, ".");
+        name = take_name(node, &path);
         if (!descend(arena, &node, name, value, error))
             return false;
     } while (path != NULL);

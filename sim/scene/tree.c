@@ -94,6 +94,14 @@ static bool is_empty(const yaml_node_t *scalar) {
            (text[0] == '\0' || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0);
 }
 
+static bool copy_text(conversion *work, const yaml_node_t *scalar, const char **text) {
+    *text = pt_arena_print(work->arena, "%s", scalar->data.scalar.value);
+    return (*text != NULL || PT_NO_MEMORY(work->error)) &&
+           (strlen(*text) == scalar->data.scalar.length ||
+            PT_REFUSE_AT(work->error, where_of(work->start, scalar->start_mark),
+                         "text cannot hold a NUL character"));
+}
+
 static bool convert(conversion *work, const yaml_node_t *from, pt_node *to, int depth);
 
 static bool convert_child(conversion *work, int key_index, int value_index, pt_node *parent, int depth) {
@@ -102,9 +110,11 @@ static bool convert_child(conversion *work, int key_index, int value_index, pt_n
     const pt_where where = where_of(work->start, (key != NULL ? key : value)->start_mark);
     if (key != NULL && key->type != YAML_SCALAR_NODE)
         return PT_REFUSE_AT(work->error, where, "a key must be a word");
-    const char *name = key != NULL ? pt_arena_print(work->arena, "%s", key->data.scalar.value) : NULL;
+    const char *name = NULL;
+    if (key != NULL && !copy_text(work, key, &name))
+        return false;
     pt_node *child = pt_add_node(work->arena, parent, name, PT_NODE_EMPTY, where);
-    if (child == NULL || (key != NULL && name == NULL))
+    if (child == NULL)
         return PT_NO_MEMORY(work->error);
     return convert(work, value, child, depth + 1);
 }
@@ -128,8 +138,7 @@ static bool convert(conversion *work, const yaml_node_t *from, pt_node *to, int 
             done = convert_child(work, pair->key, pair->value, to, depth);
     } else if (!is_empty(from)) {
         to->kind = PT_NODE_TEXT;
-        to->text = pt_arena_print(work->arena, "%s", from->data.scalar.value);
-        done = to->text != NULL || PT_NO_MEMORY(work->error);
+        done = copy_text(work, from, &to->text);
     }
     return done;
 }
