@@ -10,7 +10,8 @@ set(objects $<TARGET_OBJECTS:kernels>)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   add_library(kernels_avx2 OBJECT cpu/passes.c)
   target_compile_definitions(kernels_avx2 PRIVATE PT_CPU_PASSES=pt_avx2_passes)
-  target_compile_options(kernels_avx2 PRIVATE -mavx2 -mfma -mbmi -mbmi2)
+  # Vector code computes both sides of a branch, which needs leave to raise flags that nothing reads.
+  target_compile_options(kernels_avx2 PRIVATE -mavx2 -mfma -mbmi -mbmi2 -fno-trapping-math)
   list(APPEND objects $<TARGET_OBJECTS:kernels_avx2>)
 endif()
 

@@ -60,14 +60,22 @@ PT_SHARED pt_law pt_law_between(const pt_force_args *args, pt_features features,
     return args->laws[(tag_a & PT_TAG_MATERIAL) * args->material_count + (tag_b & PT_TAG_MATERIAL)];
 }
 
+PT_SHARED bool pt_is_too_deep(pt_touch touch, float other_radius) {
+    return touch.overlap > (touch.own_radius < other_radius ? touch.own_radius : other_radius);
+}
+
+PT_SHARED void pt_report_overlap(const pt_force_args *args, uint32_t i, uint32_t j) {
+    pt_report_fault(args, PT_FAULT_OVERLAP, i, args->now.identity[j].id);
+}
+
 /* On particle i from particle j, which it touches. */
 PT_SHARED pt_wrench pt_pair_wrench(const pt_force_args *args, pt_features features, uint32_t i, uint32_t j,
                                    pt_vec3 *shear) {
     const pt_body own = pt_load_body(args->now.bodies, i);
     const pt_body other = pt_load_body(args->now.bodies, j);
     const pt_touch touch = pt_pair_touch(own, other, args->unit);
-    if (touch.overlap > own.place.radius || touch.overlap > other.place.radius)
-        pt_report_fault(args, PT_FAULT_OVERLAP, i, args->now.identity[j].id);
+    if (pt_is_too_deep(touch, other.place.radius))
+        pt_report_overlap(args, i, j);
     const pt_law law = pt_law_between(args, features, own.rotation.tag, other.rotation.tag);
     return pt_contact(features.model, law, touch, args->elapsed, shear);
 }

@@ -67,6 +67,28 @@ PT_SHARED void pt_remove_if_outside(const pt_force_args *forces, uint32_t i, pt_
     pt_atomic_min(&forces->control->first_lost, (uint64_t)forces->age << 32 | identity.id);
 }
 
+PT_SHARED float pt_stride_squared(const pt_step_args *args, pt_body body) {
+    return pt_dot(body.motion.velocity, body.motion.velocity) * (args->dt * args->dt);
+}
+
+PT_SHARED bool pt_is_sound(pt_body body, float stride_squared) {
+    return pt_is_finite(body) & (stride_squared <= body.place.radius * body.place.radius);
+}
+
+/* What pt_finish_step comes to for a mobile particle that is near no wall or edge, has no fault and keeps its
+ * list. False for any other, whose `body` is then not to be used. It has no side effect, so it suits vectors.
+ */
+PT_SHARED bool pt_step_plainly(const pt_step_args *args, pt_body *body, uint32_t anchor, pt_wrench total) {
+    pt_kick(body, total, args->forces.gravity, args->kick, args->forces.dither);
+    const float stride_squared = pt_stride_squared(args, *body);
+    const bool sound = pt_is_sound(*body, stride_squared);
+    if (!sound) /* its stride might not fit an integer */
+        body->motion.velocity = pt_zero();
+    pt_drift(body, args->units_per_speed, args->forces.dither);
+    const bool strayed = pt_has_strayed(&args->leash, body->place, anchor, stride_squared);
+    return sound & !strayed & pt_is_mobile(body->motion) & ((body->rotation.tag & ~PT_TAG_MATERIAL) == 0);
+}
+
 PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, uint32_t i, pt_body body,
                               uint32_t anchor, pt_wrench total) {
     const pt_force_args *forces = &args->forces;
@@ -76,11 +98,9 @@ PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, ui
             total = pt_add_walls(args, features, i, body, total);
         pt_kick(&body, total, forces->gravity, args->kick, forces->dither);
 
-        const float stride_squared =
-            pt_dot(body.motion.velocity, body.motion.velocity) * (args->dt * args->dt);
-        const bool finite = pt_is_finite(body);
-        if (!finite || stride_squared > body.place.radius * body.place.radius) {
-            pt_report_fault(forces, finite ? PT_FAULT_TOO_FAST : PT_FAULT_NOT_FINITE, i, 0);
+        const float stride_squared = pt_stride_squared(args, body);
+        if (!pt_is_sound(body, stride_squared)) {
+            pt_report_fault(forces, pt_is_finite(body) ? PT_FAULT_TOO_FAST : PT_FAULT_NOT_FINITE, i, 0);
             return;
         }
 

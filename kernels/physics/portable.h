@@ -37,7 +37,7 @@ PT_SHARED int32_t pt_round(float value) {
 #ifdef __CUDA_ARCH__
     return __float2int_rn(value);
 #else
-    return (int32_t)lrintf(value);
+    return (int32_t)rintf(value);
 #endif
 }
 
