@@ -3,10 +3,19 @@
 
 #include <stdlib.h>
 
-static void *allocate(pt_device *device, size_t count, size_t size) {
+/* One copy of the state, either way. Its host arrays may be used only while it has them all. */
+typedef struct transfer {
+    pt_device *device;
+    bool has_memory;
+} transfer;
+
+static void *allocate(transfer *copy, size_t count, size_t size) {
     void *data = calloc(count + 1, size);
-    if (data == NULL)
-        pt_device_fail(device, "out of main memory: %.0f MB more were needed", (double)(count * size) / 1e6);
+    if (data == NULL) {
+        pt_device_fail(copy->device, "out of main memory: %.0f MB more were needed",
+                       (double)(count * size) / 1e6);
+        copy->has_memory = false;
+    }
     return data;
 }
 
@@ -54,18 +63,19 @@ static void unpack_state(const pt_model *model, const pt_state *state, pt_arrays
 
 void pt_upload_state(pt_engine *engine, const pt_state *state) {
     pt_device *device = engine->device;
+    transfer copy = {device, true};
     const size_t count = state->grain_count;
     pt_arrays host = {.count = (uint32_t)count,
-                      .bodies = {allocate(device, count, sizeof(pt_place)),
-                                 allocate(device, count, sizeof(pt_motion)),
-                                 allocate(device, count, sizeof(pt_rotation))},
-                      .identity = allocate(device, count, sizeof(pt_identity)),
-                      .pairs = {.start = allocate(device, count, sizeof(uint32_t)),
-                                .entry = allocate(device, state->history_count, sizeof(uint32_t)),
-                                .shear = allocate(device, state->history_count, sizeof(pt_vec3))},
-                      .walls = {allocate(device, count, sizeof(uint32_t)),
-                                allocate(device, state->history_count, sizeof(pt_wall_contact))}};
-    if (!pt_device_failed(device)) {
+                      .bodies = {allocate(&copy, count, sizeof(pt_place)),
+                                 allocate(&copy, count, sizeof(pt_motion)),
+                                 allocate(&copy, count, sizeof(pt_rotation))},
+                      .identity = allocate(&copy, count, sizeof(pt_identity)),
+                      .pairs = {.start = allocate(&copy, count, sizeof(uint32_t)),
+                                .entry = allocate(&copy, state->history_count, sizeof(uint32_t)),
+                                .shear = allocate(&copy, state->history_count, sizeof(pt_vec3))},
+                      .walls = {allocate(&copy, count, sizeof(uint32_t)),
+                                allocate(&copy, state->history_count, sizeof(pt_wall_contact))}};
+    if (copy.has_memory) {
         unpack_state(engine->model, state, &host);
         pt_step_buffers *side = &engine->sides[engine->side];
         pt_list_buffers *lists = &engine->lists[engine->list_side];
@@ -88,36 +98,32 @@ void pt_upload_state(pt_engine *engine, const pt_state *state) {
     free_arrays(&host);
 }
 
-static void *copy_to_host(pt_device *device, const void *from, size_t count, size_t size) {
-    void *to = allocate(device, count, size);
-    device->calls->download(device, to, from, count * size);
+static void *copy_to_host(transfer *copy, const void *from, size_t count, size_t size) {
+    void *to = allocate(copy, count, size);
+    copy->device->calls->download(copy->device, to, from, count * size);
     return to;
 }
 
-static pt_arrays download_bodies(const pt_engine *engine, int side) {
-    pt_device *device = engine->device;
+static pt_arrays download_bodies(transfer *copy, const pt_engine *engine, int side) {
     const pt_arrays from = pt_engine_arrays(engine, side, engine->list_side);
-    return (pt_arrays){
-        .count = from.count,
-        .bodies = {copy_to_host(device, from.bodies.place, from.count, sizeof(pt_place)),
-                   copy_to_host(device, from.bodies.motion, from.count, sizeof(pt_motion)),
-                   copy_to_host(device, from.bodies.rotation, from.count, sizeof(pt_rotation))},
-        .identity = copy_to_host(device, from.identity, from.count, sizeof(pt_identity))};
+    return (pt_arrays){.count = from.count,
+                       .bodies = {copy_to_host(copy, from.bodies.place, from.count, sizeof(pt_place)),
+                                  copy_to_host(copy, from.bodies.motion, from.count, sizeof(pt_motion)),
+                                  copy_to_host(copy, from.bodies.rotation, from.count, sizeof(pt_rotation))},
+                       .identity = copy_to_host(copy, from.identity, from.count, sizeof(pt_identity))};
 }
 
-static void download_lists(const pt_engine *engine, pt_arrays *host) {
-    pt_device *device = engine->device;
+static void download_lists(transfer *copy, const pt_engine *engine, pt_arrays *host) {
     const pt_arrays from = pt_engine_arrays(engine, engine->side, engine->list_side);
     const size_t bit_bytes = pt_history_bits_bytes(from.count, engine->listed_pairs);
-    host->pairs =
-        (pt_pair_list){copy_to_host(device, from.pairs.start, from.count + 1, sizeof(uint32_t)),
-                       copy_to_host(device, from.pairs.entry, engine->listed_pairs, sizeof(uint32_t)),
-                       copy_to_host(device, from.pairs.has_history, bit_bytes, 1),
-                       copy_to_host(device, from.pairs.shear, engine->listed_pairs, sizeof(pt_vec3))};
+    host->pairs = (pt_pair_list){copy_to_host(copy, from.pairs.start, from.count + 1, sizeof(uint32_t)),
+                                 copy_to_host(copy, from.pairs.entry, engine->listed_pairs, sizeof(uint32_t)),
+                                 copy_to_host(copy, from.pairs.has_history, bit_bytes, 1),
+                                 copy_to_host(copy, from.pairs.shear, engine->listed_pairs, sizeof(pt_vec3))};
     if (engine->features.walls)
         host->walls = (pt_wall_list){
-            copy_to_host(device, from.walls.start, from.count + 1, sizeof(uint32_t)),
-            copy_to_host(device, from.walls.contact, engine->listed_faces, sizeof(pt_wall_contact))};
+            copy_to_host(copy, from.walls.start, from.count + 1, sizeof(uint32_t)),
+            copy_to_host(copy, from.walls.contact, engine->listed_faces, sizeof(pt_wall_contact))};
 }
 
 /* Counts particle i's histories, and writes them out unless `out` is NULL. */
@@ -135,7 +141,7 @@ static size_t pack_histories(const pt_model *model, const pt_arrays *host, uint3
             out[count] = (pt_history){id, host->identity[j].id, shear};
         count++;
     }
-    if ((host->bodies.rotation[i].tag & PT_TAG_NEAR_WALL) == 0)
+    if (host->walls.start == NULL)
         return count;
     double centre[3];
     pt_centre(&model->space, own, host->identity[i], centre);
@@ -165,7 +171,8 @@ static pt_grain pack_grain(const pt_space *space, const pt_arrays *host, uint32_
 }
 
 /* `order` has room for every particle. */
-static void pack_state(const pt_engine *engine, const pt_arrays *host, uint64_t *order, pt_state *state) {
+static void pack_state(transfer *copy, const pt_engine *engine, const pt_arrays *host, uint64_t *order,
+                       pt_state *state) {
     const bool with_histories = host->pairs.start != NULL;
     for (uint32_t i = 0; i < host->count; i++) {
         if (pt_is_removed(host->bodies.place[i]))
@@ -175,9 +182,9 @@ static void pack_state(const pt_engine *engine, const pt_arrays *host, uint64_t 
     }
     if (!pt_sort_by_high_word(order, state->grain_count))
         pt_device_fail(engine->device, "out of main memory while sorting %zu particles", state->grain_count);
-    state->grains = allocate(engine->device, state->grain_count, sizeof(pt_grain));
-    state->histories = allocate(engine->device, state->history_count, sizeof(pt_history));
-    if (state->grains == NULL || state->histories == NULL)
+    state->grains = allocate(copy, state->grain_count, sizeof(pt_grain));
+    state->histories = allocate(copy, state->history_count, sizeof(pt_history));
+    if (!copy->has_memory)
         return;
     pt_history *next = state->histories;
     for (size_t k = 0; k < state->grain_count; k++) {
@@ -191,12 +198,13 @@ static bool download(pt_engine *engine, bool observed, pt_state *state) {
         (pt_state){.step = engine->step, .lost = engine->lost, .last_dt = observed ? 0 : engine->last_dt};
     if (engine->fault.happened)
         return false;
-    pt_arrays host = download_bodies(engine, observed ? !engine->side : engine->side);
+    transfer copy = {engine->device, true};
+    pt_arrays host = download_bodies(&copy, engine, observed ? !engine->side : engine->side);
     if (!observed)
-        download_lists(engine, &host);
-    uint64_t *order = allocate(engine->device, host.count, sizeof *order);
-    if (order != NULL && !pt_device_failed(engine->device))
-        pack_state(engine, &host, order, state);
+        download_lists(&copy, engine, &host);
+    uint64_t *order = allocate(&copy, host.count, sizeof *order);
+    if (copy.has_memory && !pt_device_failed(engine->device))
+        pack_state(&copy, engine, &host, order, state);
     free(order);
     free_arrays(&host);
     if (pt_device_failed(engine->device))

@@ -54,6 +54,7 @@ PT_SHARED uint32_t pt_least(uint32_t a, uint32_t b) {
 }
 
 /* Atomics are on integers only, where the order of arrival cannot change the result. */
+/* NOLINTBEGIN(readability-non-const-parameter): it does not see the builtins write */
 
 PT_SHARED uint32_t pt_atomic_increment(uint32_t *counter) {
 #ifdef __CUDA_ARCH__
@@ -92,5 +93,7 @@ PT_SHARED void pt_atomic_max(uint64_t *most, uint64_t value) {
     }
 #endif
 }
+
+/* NOLINTEND(readability-non-const-parameter) */
 
 #endif
