@@ -93,7 +93,7 @@ static void trim_to_lattice(pt_scene *scene, pt_group *group) {
 }
 
 /* Keeps the solid volume of each fill, and the time step's share of its limit. */
-static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, pt_error *error) {
+static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, double *scale, pt_error *error) {
     const pt_where where = {"--count", 0};
     double filled = 0;
     for (uint32_t g = 0; g < scene->group_count; g++)
@@ -104,14 +104,14 @@ static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, pt_erro
     if (factor <= 0)
         return PT_REFUSE_AT(error, where, "must be above %.0f, the particles that are not in fills",
                             (double)fixed * pt_tile_count(scene));
-    const double scale = 1 / pt_cube_root(factor);
+    *scale = 1 / pt_cube_root(factor);
     for (uint32_t g = 0; g < scene->group_count; g++) {
         pt_group *group = &scene->groups[g];
         if (group->source != PT_FROM_FILL)
             continue;
         group->count = rint(group->count * factor);
         for (int end = 0; end < 2; end++) {
-            group->radius[end] *= scale;
+            group->radius[end] *= *scale;
             if (!pt_in_range(PT_RADII, group->radius[end]))
                 return PT_REFUSE_AT(error, where, "gives '%s' a radius of %g m; expected %s", group->name,
                                     group->radius[end], pt_format_range(PT_RADII).text);
@@ -120,8 +120,8 @@ static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, pt_erro
             trim_to_lattice(scene, group);
     }
     const pt_node *dt = pt_child(scene->root, "dt");
-    if (scene->dt > 0 && scale < 1 && dt->where.line > 0) {
-        scene->dt *= scene->contact_model == PT_HERTZ ? scale : scale * sqrt(scale);
+    if (scene->dt > 0 && *scale < 1 && dt->where.line > 0) {
+        scene->dt *= scene->contact_model == PT_HERTZ ? *scale : *scale * sqrt(*scale);
         pt_warn(scene, dt, "shortened to %g s for the smaller grains", scene->dt);
     }
     return true;
@@ -265,7 +265,8 @@ bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error) {
             done = add_file(scene, g, &drafts, error);
     }
     const size_t fixed = drafts.count;
-    done = done && (count == 0 || resize_fills(scene, count, fixed, error));
+    double scale = 1;
+    done = done && (count == 0 || resize_fills(scene, count, fixed, &scale, error));
     for (uint32_t g = 0; done && g < scene->group_count; g++)
         if (scene->groups[g].source == PT_FROM_FILL)
             done = add_fill(scene, g, &drafts, error);
@@ -273,6 +274,11 @@ bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error) {
     uint64_t *order = NULL;
     done = done && give_ids(scene, &drafts, error) && pt_order_by_id(scene, &drafts, 0, &order, error) &&
            place(scene, &drafts, fixed, error) && tile(scene, &drafts, order, error);
+    if (!done && scale > 1) {
+        const size_t used = strlen(error->message);
+        snprintf(error->message + used, sizeof error->message - used,
+                 " (--count made the grains %.3g times as large)", scale);
+    }
     free(order);
     free(drafts.at);
     return done;
