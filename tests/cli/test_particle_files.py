@@ -1,0 +1,186 @@
+"""Particle CSV and LAMMPS data files: as people save them, and as export writes them."""
+
+from support import SCENE, ProgramTest, sets, single
+
+CSV = """\
+id,x,y,z,radius,vx,vy,vz,wx,wy,wz,material,frozen
+7,0.015625,-0.03125,0.0625,0.002,0.5,0,-1.25,0,1200.5,0,sand,0
+3,-0.015625,0.03125,0.03125,0.001,0,0,0,0,0,0,sand,1
+"""
+
+# As LAMMPS's write_data lays it out.
+DATA = """\
+LAMMPS data file via write_data, version 29 Sep 2021, timestep = 0
+
+2 atoms
+2 atom types
+
+-0.05 0.05 xlo xhi
+-0.05 0.05 ylo yhi
+-0.01 0.1 zlo zhi
+
+Atoms # sphere
+
+7 1 0.004 2500 0.015625 -0.03125 0.0625 0 0 0
+3 2 0.002 2500 -0.015625 0.03125 0.03125 0 0 0
+
+Velocities
+
+3 0 0 0 0 0 0
+7 0.5 0 -1.25 0 1200.5 0
+"""
+
+NUMBERS = "id x y z radius vx vy vz wx wy wz frozen".split()
+PARTICLES = [[3, -0.015625, 0.03125, 0.03125, single(0.001), 0, 0, 0, 0, 0, 0, 1],
+             [7, 0.015625, -0.03125, 0.0625, single(0.002), 0.5, 0, -1.25, 0, 1200.5, 0, 0]]
+
+
+def lines(text, change):
+    return "".join(change(line) + "\n" for line in text.splitlines())
+
+
+def as_numpy_writes(text):
+    header, *rows = text.replace(",material", "").replace(",sand", "").splitlines()
+    body = [" ".join(f"{float(cell):.18e}" for cell in row.split(",")) for row in rows]
+    return "\n".join(["# " + header.replace(",", " "), *body])
+
+
+class FileTest(ProgramTest):
+    name, keys = None, ""
+
+    def given(self, content):
+        self.write(self.name, content)
+        return sets(f"particles=[{{material: sand, file: {self.name}{self.keys}}}]")
+
+    def assert_all_read(self, cases):
+        for case, content in cases.items():
+            with self.subTest(case):
+                rows = self.exported(*self.given(content))
+                self.assertEqual([[single(row[key]) for key in NUMBERS] for row in rows], PARTICLES)
+
+    def assert_all_refused(self, cases):
+        for content, line, message in cases:
+            with self.subTest(message):
+                place = f"{self.name}:{line}: " if line else f"{self.name}: "
+                self.assert_refused(["info", "pile.yaml", *self.given(content)], place, message)
+
+
+class CsvTest(FileTest):
+    name = "start.csv"
+
+    def test_the_ways_that_people_save_it(self):
+        self.assert_all_read({
+            "plain": CSV,
+            "excel": "\ufeff" + CSV.replace("\n", "\r\n").replace("sand,1", "sand,TRUE") + ",,,,,,\r\n",
+            "old mac": CSV.replace("\n", "\r"),
+            "no last newline": CSV.rstrip(),
+            "german excel": CSV.replace(",", ";").replace(".", ","),
+            "sep line": "sep=;\n" + CSV.replace(",", ";"),
+            "tabs": CSV.replace(",", "\t"),
+            "aligned": lines(CSV, lambda line: "".join(f"{cell:>12}" for cell in line.split(","))),
+            "spaces after commas": CSV.replace(",", ", "),
+            "quoted": lines(CSV, lambda line: '"' + line.replace(",", '","') + '"'),
+            "title and blank rows": "Trial 4, dry\n\n" + CSV.replace("\n", "\n\n") + "# the end\n",
+            "capitals": CSV.upper(),
+            "columns reversed": lines(CSV, lambda line: ",".join(reversed(line.split(",")))),
+            "pandas index": lines(CSV, lambda line: ("," if line[0] == "i" else "0,") + line),
+            "numpy": as_numpy_writes(CSV),
+            "diameters": CSV.replace("radius", "diameter").replace("0.002", "0.004").replace("0.001", "0.002"),
+        })
+
+    def test_what_could_be_misread_is_refused(self):
+        self.assert_all_refused([
+            (CSV.replace("0.0625", ""), 2, "z: expected a number"),
+            (CSV.replace("0.0625", "NaN"), 2, "found 'NaN'"),
+            (CSV.replace("0.002", "2 mm"), 2, "found '2 mm'"),
+            (CSV.replace("7,", "#N/A,"), 2, "found '#N/A'"),
+            (CSV.replace(".", ","), 2, "decimal commas"),
+            (CSV.replace(",", ";").replace("1200.5", "1,200"), 2, "use one of them"),
+            (CSV.replace("sand,1", "sand,2"), 3, "frozen: expected"),
+            (CSV.replace("sand,1", "clay,1"), 3, "none called 'clay'"),
+            (CSV.replace("\n3,", "\n7,"), 3, "id 7 is already used at start.csv:2"),
+            (CSV.replace("0.0625", "62.5"), 2, "outside the domain"),
+            (CSV.replace("vx", "x"), 1, "two columns called 'x'"),
+            ("Trial 4\n" + CSV.replace("radius", "r"), 2, "no column called radius or diameter"),
+            (CSV.replace(",z,", ",height,"), 1, "no column called z"),
+            (CSV.split("\n", 1)[1], 1, "expected a particle CSV"),
+            ("x,y,z,radius,diameter\n0,0,0.01,0.001,0.001\n", 2, "disagree"),
+            (CSV.encode("utf-16"), None, "not UTF-8"),
+            ("", None, "is empty"),
+        ])
+
+    def test_what_goes_unused_is_warned_of(self):
+        warning, = self.info(*self.given(CSV.replace("vx", "v_x")))["warnings"]
+        self.assertIn("the column 'v_x' is not used", warning)
+        warning, = self.info(*self.given("x,y,z,radius\n"))["warnings"]
+        self.assertIn("start.csv holds no particles", warning)
+
+    def test_a_path_is_relative_to_the_scene_and_other_ids_follow_the_highest(self):
+        self.write("case/start.csv", CSV)
+        self.write("case/pile.yaml", SCENE + "  - {file: start.csv}\n")
+        self.assertEqual([int(row["id"]) for row in self.exported(scene="case/pile.yaml")], [3, *range(7, 48)])
+
+    def test_a_missing_file_is_refused_where_the_scene_names_it(self):
+        self.write("pile.yaml", SCENE + "  - {file: gone.csv}\n")
+        self.assert_refused(["info", "pile.yaml"], "pile.yaml:17: ", "cannot read gone.csv")
+
+
+class LammpsTest(FileTest):
+    name, keys = "start.data", ", frozen_types: [2]"
+
+    def test_the_ways_that_people_save_it(self):
+        self.assert_all_read({
+            "write_data": DATA,
+            "windows": "\ufeff" + DATA.replace("\n", "\r\n"),
+            "tabs": DATA.replace(" ", "\t"),
+            "no style or image flags": DATA.replace(" # sphere", "").replace("25 0 0 0", "25"),
+            "comments": lines(DATA, lambda line: f"  {line} # checked" if line[:1].isdigit() else line),
+            "short title": "Bed\n" + DATA.split("\n", 1)[1],
+            "no tilt": DATA.replace("zhi\n", "zhi\n0 0 0 xy xz yz\n"),
+            "masses": DATA.replace("Atoms #", "Masses\n\n1 1\n2 1\n\nAtoms #"),
+        })
+
+    def test_what_could_be_misread_is_refused(self):
+        self.assert_all_refused([
+            (DATA.replace("2 atoms", "3 atoms"), 18, "promises 3 atoms, but there are 2"),
+            (DATA[:DATA.index("7 0.5")], 17, "2 atoms, but 1 velocities"),
+            (DATA.replace("7 0.5", "8 0.5"), 18, "atom 8 is not in the Atoms section"),
+            (DATA.replace("# sphere", "# full"), 10, "the atom style is 'full'"),
+            (DATA.replace("0.004 2500", "1 -0.8"), 12, "density: expected a number above 0"),
+            (DATA.replace("0.004 2500 ", ""), 12, "found 8 values"),
+            (DATA.replace("zhi\n", "zhi\n0.01 0 0 xy xz yz\n"), 9, "tilted"),
+        ])
+
+    def test_what_disagrees_with_the_scene_is_warned_of(self):
+        content = DATA.replace("2500", "1000").replace("3 2 ", "3 1 ").replace("0.05 xlo", "0.15 xlo")
+        box, density, types = self.info(*self.given(content), *sets("domain.periodic=[x]"))["warnings"]
+        self.assertIn("its box is 0.2 long in x, but the domain's period is 0.1", box)
+        self.assertIn("line 12 has density 1000, but that of sand, 2500, is used", density)
+        self.assertIn("no atom has type 2", types)
+
+
+class ExportTest(ProgramTest):
+    def assert_round_trip(self, name, group, *overrides):
+        self.simulate(*sets(*overrides), "--format", "csv", "--frame-every", 300, "--force", steps=300)
+        self.particles("export", "out/final.snap", name)
+        self.assertEqual(self.exported(*sets(*overrides, f"particles=[{group}]")),
+                         self.rows_of("out/frames/step_0000000300.csv"))
+
+    def test_a_csv_loses_nothing(self):
+        peg = "particles.peg={material: steel, radius: 0.002, positions: [[0.03, 0, 0.01]], frozen: true}"
+        self.assert_round_trip("a.csv", "{file: a.csv}", peg)
+        self.assert_round_trip("a.CSV", "{file: a.CSV}", peg, "domain.periodic=[x, y]")
+
+    def test_a_data_file_loses_nothing(self):
+        peg = "particles.peg={material: sand, radius: 0.002, positions: [[0.03, 0, 0.01]], frozen: true}"
+        self.assert_round_trip("a.data", "{material: sand, file: a.data, frozen_types: [3]}", peg)
+        self.assertIn("\n41 atoms\n4 atom types\n", self.text_of("a.data"))
+
+    def test_no_particles_come_back_as_none(self):
+        for name in ("a.csv", "a.data"):
+            self.assert_round_trip(name, f"{{material: sand, file: {name}}}", "particles=[]")
+
+    def test_an_id_that_lammps_would_refuse_is_not_written(self):
+        self.write("start.csv", CSV.replace("\n3,", "\n0,"))
+        self.assert_refused(["export", "pile.yaml", "a.data", *sets("particles=[{file: start.csv}]")], "id 0")
+        self.assertEqual(self.names_in("."), ["pile.yaml", "start.csv"])
