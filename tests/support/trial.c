@@ -1,0 +1,131 @@
+#include "tests/support/trial.h"
+
+void assert_ok(pt_status status, const pt_error *error) {
+    if (status != PT_OK)
+        give_up("%s", error->message);
+}
+
+static pt_scene_def scene_def(const char *path, const char *yaml, const char *const *overrides) {
+    pt_scene_def def = pt_default_scene_def();
+    def.source = path;
+    def.yaml = yaml;
+    def.overrides = overrides;
+    while (overrides != NULL && overrides[def.override_count] != NULL)
+        def.override_count++;
+    return def;
+}
+
+static pt_scene *load(pt_scene_def def) {
+    pt_scene *scene = NULL;
+    pt_error error;
+    assert_ok(pt_scene_load(&def, &scene, &error), &error);
+    return scene;
+}
+
+pt_scene *load_text(const char *yaml, const char *const *overrides) {
+    return load(scene_def(NULL, yaml, overrides));
+}
+
+pt_scene *load_file(const char *path, const char *const *overrides) {
+    return load(scene_def(path, NULL, overrides));
+}
+
+const char *scene_path(const char *name) {
+    return data_path(text("scenes/%s.yaml", name));
+}
+
+const char *refusal_of(const char *path, const char *const *overrides) {
+    const pt_scene_def def = scene_def(path, NULL, overrides);
+    pt_scene *scene = NULL;
+    pt_error error;
+    assert_int_equal(pt_scene_load(&def, &scene, &error), PT_BAD_INPUT);
+    assert_null(scene);
+    return text("%s", error.message);
+}
+
+pt_sim_def tested_def(void) {
+    pt_sim_def def = pt_default_sim_def();
+    def.backend = tested_backend();
+    def.threads = 1;
+    return def;
+}
+
+trial start_with(pt_scene *scene, pt_sim_def def) {
+    trial run = {.scene = scene};
+    pt_error error;
+    assert_ok(pt_sim_create(scene, &def, &run.sim, &error), &error);
+    assert_int_equal(pt_sim_describe(run.sim).backend, def.backend);
+    return run;
+}
+
+trial start(pt_scene *scene) {
+    return start_with(scene, tested_def());
+}
+
+trial start_lab(const char *const *overrides) {
+    return start(load_file(scene_path("lab"), overrides));
+}
+
+void stop(trial run) {
+    pt_sim_free(run.sim);
+    pt_scene_free(run.scene);
+}
+
+void advance(trial run, uint64_t steps) {
+    pt_error error;
+    assert_ok(pt_sim_advance(run.sim, steps, &error), &error);
+}
+
+pt_stats stats_of(trial run) {
+    pt_stats stats;
+    pt_error error;
+    assert_ok(pt_sim_stats(run.sim, &stats, &error), &error);
+    return stats;
+}
+
+pt_frame frame_of(trial run) {
+    pt_frame frame;
+    pt_error error;
+    assert_ok(pt_sim_frame(run.sim, &frame, &error), &error);
+    return frame;
+}
+
+pt_particle particle_of(trial run, size_t index) {
+    const pt_frame frame = frame_of(run);
+    if (index >= frame.count)
+        give_up("expected more than %zu particles, but there are %zu", index, frame.count);
+    return frame.particles[index];
+}
+
+const char *save(trial run, const char *name) {
+    const char *path = scratch_path(name);
+    pt_error error;
+    assert_ok(pt_sim_save(run.sim, path, &error), &error);
+    return path;
+}
+
+const char *export_as(trial run, const char *name) {
+    const char *path = scratch_path(name);
+    pt_error error;
+    assert_ok(pt_sim_export(run.sim, path, &error), &error);
+    return path;
+}
+
+double mass_of(const pt_particle *particle, double density) {
+    return density * 4 / 3 * M_PI * pow(particle->radius, 3);
+}
+
+const char *points_on_sphere(size_t count, double radius) {
+    const double golden_angle = M_PI * (3 - sqrt(5));
+    const size_t room = 80 * count;
+    char *points = take(room, 1);
+    size_t used = 0;
+    for (size_t k = 0; k < count; k++) {
+        const double height = 1 - (2 * (double)k + 1) / (double)count;
+        const double ring = radius * sqrt(1 - height * height);
+        const double turn = golden_angle * (double)k;
+        used += (size_t)snprintf(points + used, room - used, "%s[%.12g, %.12g, %.12g]", k > 0 ? ", " : "",
+                                 ring * cos(turn), ring * sin(turn), radius * height);
+    }
+    return text("[%s]", points);
+}
