@@ -1,0 +1,136 @@
+/* The engine, with its cells, lists and packed histories, against the plain loop. */
+#include "sim/base/numbers.h"
+#include "sim/scene/scene.h"
+#include "tests/exactness/outcome.h"
+#include "tests/exactness/plain_loop.h"
+#include "tests/exactness/subjects.h"
+
+#define RANDOM_SCENE_STEPS 500
+
+typedef struct dice {
+    uint64_t seed, throws;
+} dice;
+
+static double between(dice *chance, double low, double high) {
+    return low + (high - low) * pt_uniform(chance->seed, chance->throws++);
+}
+
+static bool one_in(dice *chance, double odds) {
+    return between(chance, 0, odds) < 1;
+}
+
+static const char *random_material(dice *chance, bool linear) {
+    const double density = between(chance, 2000, 4000);
+    const double restitution = between(chance, 0.2, 0.8);
+    const double friction = between(chance, 0.1, 0.9);
+    const double hardness = between(chance, 1, 2);
+    const double dashpot = one_in(chance, 2) ? 0 : 0.8;
+    return text("{density: %g, restitution: %g, friction: %g, %s}", density, restitution, friction,
+                linear ? text("stiffness: %g, tangential_damping_rate: %g", 150 * hardness, 1000 * dashpot)
+                       : text("young: %g, poisson: 0.3, tangential_damping: %g", 4e6 * hardness, dashpot));
+}
+
+static const char *random_walls(dice *chance, double side) {
+    const char *walls = "  - {material: a, plane: {point: [0, 0, 0], normal: [0, 0, 1]}}\n";
+    if (one_in(chance, 2))
+        walls = text("%s  - {material: a, box: {min: [%g, %g, -1], max: [%g, %g, %g]}}\n", walls,
+                     -0.15 * side, 0.3 * side, 0.15 * side, 0.6 * side, 0.3 * side);
+    if (one_in(chance, 3))
+        walls = text("%s  - {material: a, box: {min: [%g, %g, -1], max: [%g, %g, 1]}}\n", walls, 0.01 * side,
+                     0.01 * side, 0.99 * side, 0.99 * side);
+    return walls;
+}
+
+/* Grains thrown at a floor. The sides are periodic or open, and some scenes have a block or a tank. */
+static const char *random_scene(dice *chance, size_t count, bool linear) {
+    static const char *const periodic[] = {"", "x", "y", "x, y"};
+    const double side = fmax(4.5e-3, cbrt((double)count * 17e-9));
+    const char *axes = periodic[count == 1 ? 3 : (size_t)between(chance, 0, 4)];
+    const char *contact = text("{model: %s, clamp: %d}", linear ? "linear" : "hertz", one_in(chance, 3));
+    const bool mixed = one_in(chance, 2);
+    const char *materials = text("a: %s", random_material(chance, linear));
+    if (mixed)
+        materials = text("%s, b: %s", materials, random_material(chance, linear));
+    const char *walls = random_walls(chance, side);
+    const size_t frozen = one_in(chance, 2) ? count / 10 : 0;
+    const char *fill = text("radius: {uniform: [%g, 1e-3]}, fill: {box: {min: [0, 0, 0], max: [%g, %g, %g]}}",
+                            between(chance, 5e-4, 8e-4), side, side, side);
+    const char *thrown = "velocity: [0.1, -0.1, -0.4], random_velocity: 0.15, spin: [40, -70, 20]";
+    return text("domain: {min: [0, 0, -0.01], max: [%g, %g, 0.1], periodic: [%s]}\n"
+                "gravity: [10, 5, -100]\n"
+                "dt: 1.5e-5\n"
+                "seed: %llu\n"
+                "contact: %s\n"
+                "materials: {%s}\n"
+                "walls:\n%s"
+                "particles:\n"
+                "  - {material: a, count: %zu, %s, %s}\n"
+                "  - {material: a, count: %zu, %s, frozen: true}\n"
+                "  - {material: %s, count: %zu, %s, %s}\n",
+                side, side, axes, (unsigned long long)chance->seed, contact, materials, walls, count / 2,
+                fill, thrown, frozen, fill, mixed ? "b" : "a", count - count / 2 - frozen, fill, thrown);
+}
+
+/* Stops the run. */
+static plain_result check_against_plain_loop(trial run, uint64_t steps, const char *what) {
+    const plain_result plain = run_plain_loop(&run.scene->model, &run.scene->state, steps);
+    advance(run, steps);
+    pt_scene *saved = load_file(save(run, "all-pairs.snap"), NULL);
+    const pt_state *expected = &plain.state;
+    const pt_state *actual = &saved->state;
+    if (actual->lost != expected->lost ||
+        !same_bytes((pt_bytes){(char *)actual->grains, actual->grain_count * sizeof(pt_grain)},
+                    (pt_bytes){(char *)expected->grains, expected->grain_count * sizeof(pt_grain)}))
+        give_up("the particles differ from the plain loop's in %s", what);
+    if (!same_bytes((pt_bytes){(char *)actual->histories, actual->history_count * sizeof(pt_history)},
+                    (pt_bytes){(char *)expected->histories, expected->history_count * sizeof(pt_history)}))
+        give_up("the histories differ from the plain loop's in %s", what);
+    pt_scene_free(saved);
+    stop(run);
+    return plain;
+}
+
+static void check_random_scene(uint64_t seed, size_t count, bool linear) {
+    dice chance = {.seed = seed};
+    const char *yaml = random_scene(&chance, count, linear);
+    pt_sim_def def = tested_def();
+    def.skin = between(&chance, 0.02, 0.6);
+    def.block_size = 32 * (int)between(&chance, 1, 9);
+    const trial run = start_with(load_text(yaml, NULL), def);
+    assert_int_equal(pt_scene_describe(run.scene)->particles, count);
+    const plain_result plain = check_against_plain_loop(run, RANDOM_SCENE_STEPS, yaml);
+    if ((count > 0 && plain.wall_contacts == 0) ||
+        (count > 1 && (plain.pair_contacts < 10 * count || plain.state.history_count == 0)))
+        give_up("too little touched in %s", yaml);
+}
+
+/* On both sides of a warp's and a block's worth of particles. */
+TEST(awkward_counts_agree_with_the_plain_loop) {
+    const size_t counts[] = {0, 1, 31, 32, 33, 255, 256, 257};
+    for (size_t k = 0; k < PT_COUNT_OF(counts); k++) {
+        check_random_scene(2 * k, counts[k], false);
+        check_random_scene(2 * k + 1, counts[k], true);
+    }
+}
+
+TEST(random_scenes_agree_with_the_plain_loop) {
+    for (uint64_t seed = 100; seed < 124; seed++)
+        check_random_scene(seed, 20 + pt_subkey(seed, 1000) % 100, seed % 2 == 1);
+}
+
+TEST(the_sample_scenes_agree_with_the_plain_loop) {
+    for (size_t sample = 0; sample < SAMPLE_COUNT; sample++) {
+        const plain_result plain =
+            check_against_plain_loop(start(load_sample(sample)), SAMPLE_STEPS, sample_name(sample));
+        assert_true(plain.state.history_count > 0);
+    }
+}
+
+int test_all_pairs(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(awkward_counts_agree_with_the_plain_loop),
+        cmocka_unit_test(random_scenes_agree_with_the_plain_loop),
+        cmocka_unit_test(the_sample_scenes_agree_with_the_plain_loop),
+    };
+    return cmocka_run_group_tests_name("all_pairs", tests, NULL, NULL);
+}

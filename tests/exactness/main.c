@@ -1,0 +1,11 @@
+#include "tests/exactness/subjects.h"
+#include "tests/support/harness.h"
+
+int main(int argc, char **argv) {
+    static const subject subjects[] = {
+        {.name = "settings", .run = test_settings},
+        {.name = "all_pairs", .run = test_all_pairs},
+        {.name = "instruction_sets", .run = test_instruction_sets},
+    };
+    return run_subjects(argc, argv, subjects, PT_COUNT_OF(subjects));
+}

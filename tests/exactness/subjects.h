@@ -1,0 +1,8 @@
+#ifndef TESTS_EXACTNESS_SUBJECTS_H
+#define TESTS_EXACTNESS_SUBJECTS_H
+
+int test_settings(void);
+int test_all_pairs(void);
+int test_instruction_sets(void);
+
+#endif
