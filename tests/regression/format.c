@@ -1,0 +1,133 @@
+/* The snapshot file itself. format1.snap stands for the files that users have kept, so it is never renewed.
+ */
+#include "sim/scene/scene.h"
+#include "tests/regression/subjects.h"
+#include "tests/support/trial.h"
+
+#define FORMAT1 "format1.snap"
+
+TEST(format_1_keeps_its_scene) {
+    pt_scene *scene = load_file(data_path(FORMAT1), NULL);
+    const pt_scene_info *info = pt_scene_describe(scene);
+    assert_null(pt_scene_warning(scene, 0));
+    assert_string_equal(info->model, "hertz");
+    assert_int_equal(info->step, 500);
+    assert_near(info->dt, 1e-5, 0);
+    assert_relative(info->time, 0.005, 1e-15);
+    assert_int_equal(info->particles, 4);
+    assert_int_equal(info->frozen, 1);
+    assert_relative(info->mass, 1.097463e-4, 1e-6);
+    assert_int_equal(info->material_count, 2);
+    assert_string_equal(info->materials[0].name, "sand");
+    assert_string_equal(info->materials[1].name, "bead");
+    assert_int_equal(info->wall_count, 2);
+    assert_string_equal(info->wall_names[0], "floor");
+    assert_string_equal(info->wall_names[1], "block");
+
+    const pt_model *model = &scene->model;
+    assert_memory_equal(model->gravity, ((const double[]){1, 0, -9.81}), sizeof model->gravity);
+    assert_true(scene->periodic[0] && !scene->periodic[1] && !scene->periodic[2]);
+    assert_true(model->laws[0].friction == 0.5F && model->laws[1].friction == 0.4F &&
+                model->laws[3].friction == 0.2F);
+    assert_near(model->laws[3].tangential_damping, 1, 0);
+    assert_true(model->walls[0].shape == PT_PLANE && model->walls[1].shape == PT_BOX);
+    assert_int_equal(model->walls[1].material, 1);
+    assert_near(model->walls[1].torque_about[0], 0.014, 0);
+    pt_scene_free(scene);
+}
+
+TEST(format_1_keeps_its_state) {
+    static const pt_grain grains[] = {
+        {{1073741824, 0, 68719477}, {0, 0, 0}, {0, 0, 0}, 0.002F, 1, 0, 1},
+        {{1075666888, 296, 274771508},
+         {0.00365690375F, 2.53843041e-06F, -2.57492356e-05F},
+         {0.00629747938F, 3.46499443F, 2.99998999F},
+         0.001F,
+         2,
+         1,
+         0},
+        {{1934660422, 277405087, 68532797},
+         {0.00351531105F, 0.00762188714F, 4.67514146e-05F},
+         {-5.94528437F, 3.69922209F, 0},
+         0.001F,
+         3,
+         0,
+         0},
+        {{3008407767, 2559979, 206008601},
+         {0.00366233662F, 0.0079070786F, 2.8055767e-05F},
+         {-5.23230553F, 3.33166075F, 0},
+         0.001F,
+         4,
+         0,
+         0},
+    };
+    static const pt_history histories[] = {
+        {2, 1, {-2.58254378e-08F, -8.20773935e-11F, 7.68937761e-11F}},
+        {3, PT_WALL_PARTNER, {-4.30232134e-08F, -8.66270113e-07F, 0}},
+        {4, PT_WALL_PARTNER | (PT_FACES_PER_WALL + PT_BOX_OUTSIDE), {1.03937248e-09F, 7.31769916e-08F, 0}},
+    };
+    const double units[3] = {0.02 * 0x1p-32, 0x1p-36, 0x1p-36};
+    pt_scene *scene = load_file(data_path(FORMAT1), NULL);
+    assert_int_equal(scene->state.lost, 1);
+    assert_int_equal(scene->highest_id, 5);
+    assert_near(scene->state.last_dt, 1e-5, 0);
+    assert_memory_equal(scene->model.space.unit, units, sizeof units);
+    assert_int_equal(scene->state.grain_count, PT_COUNT_OF(grains));
+    assert_memory_equal(scene->state.grains, grains, sizeof grains);
+    assert_int_equal(scene->state.history_count, PT_COUNT_OF(histories));
+    assert_memory_equal(scene->state.histories, histories, sizeof histories);
+    pt_scene_free(scene);
+}
+
+/* Particle 3 rolls on the floor, where gravity's 1 m/s2 along x speeds it up by 5/7 of that. */
+TEST(format_1_can_be_stepped) {
+    const trial run = start(load_file(data_path(FORMAT1), NULL));
+    assert_int_equal(stats_of(run).contacts, 1);
+    assert_relative(stats_of(run).wall_loads[0].force[2], -1.02777e-4, 1e-4);
+    assert_relative(stats_of(run).wall_loads[1].force[2], -1.01497e-4, 1e-4);
+    advance(run, 2500);
+    const pt_stats stats = stats_of(run);
+    assert_int_equal(stats.step, 3000);
+    assert_int_equal(stats.count, 4);
+    assert_int_equal(stats.lost, 1);
+    assert_relative(particle_of(run, 2).velocity[0], 5.0 / 7 * stats.time, 0.01);
+    stop(run);
+}
+
+static void assert_refused(pt_bytes damaged) {
+    const char *path = scratch_path("damaged.snap");
+    remove(path); /* some file systems wait for the disk when a file is overwritten */
+    write_bytes(path, damaged);
+    const char *message = refusal_of(path, NULL);
+    assert_contains(message, path);
+    assert_contains(message, "snapshot");
+}
+
+TEST(a_snapshot_of_any_other_length_is_refused) {
+    const pt_bytes whole = read_bytes(data_path(FORMAT1));
+    for (size_t size = 0; size <= whole.size + 1; size++)
+        if (size != whole.size)
+            assert_refused((pt_bytes){whole.data, size});
+}
+
+TEST(a_snapshot_with_any_bit_flipped_is_refused) {
+    const pt_bytes file = read_bytes(data_path(FORMAT1));
+    unsigned char *bytes = (unsigned char *)file.data;
+    for (size_t bit = 0; bit < 8 * file.size; bit++) {
+        const unsigned char mask = (unsigned char)(1U << bit % 8);
+        bytes[bit / 8] ^= mask;
+        assert_refused(file);
+        bytes[bit / 8] ^= mask;
+    }
+}
+
+int test_format(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(format_1_keeps_its_scene),
+        cmocka_unit_test(format_1_keeps_its_state),
+        cmocka_unit_test(format_1_can_be_stepped),
+        cmocka_unit_test(a_snapshot_of_any_other_length_is_refused),
+        cmocka_unit_test(a_snapshot_with_any_bit_flipped_is_refused),
+    };
+    return cmocka_run_group_tests_name("format", tests, NULL, NULL);
+}

@@ -1,0 +1,8 @@
+#ifndef TESTS_REGRESSION_SUBJECTS_H
+#define TESTS_REGRESSION_SUBJECTS_H
+
+int test_snapshots(void);
+int test_format(void);
+int renew_snapshots(void);
+
+#endif
