@@ -1,0 +1,10 @@
+#include "tests/support/harness.h"
+#include "tests/unit/subjects.h"
+
+int main(int argc, char **argv) {
+    static const subject subjects[] = {
+        {.name = "numbers", .run = test_numbers},
+        {.name = "locale", .run = test_locale},
+    };
+    return run_subjects(argc, argv, subjects, PT_COUNT_OF(subjects));
+}

@@ -1,0 +1,7 @@
+#ifndef TESTS_UNIT_SUBJECTS_H
+#define TESTS_UNIT_SUBJECTS_H
+
+int test_numbers(void);
+int test_locale(void);
+
+#endif
