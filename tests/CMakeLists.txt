@@ -1,0 +1,59 @@
+find_dependency(cmocka cmocka.h)
+
+# The programs look for their data beside themselves, so that both can be copied to another machine.
+set(data "${CMAKE_CURRENT_SOURCE_DIR}/data")
+file(GLOB_RECURSE data_files CONFIGURE_DEPENDS "${data}/*")
+add_custom_command(
+  OUTPUT data.stamp
+  COMMAND "${CMAKE_COMMAND}" -E rm -rf "${PROJECT_BINARY_DIR}/test-data"
+  COMMAND "${CMAKE_COMMAND}" -E copy_directory "${data}" "${PROJECT_BINARY_DIR}/test-data"
+  COMMAND "${CMAKE_COMMAND}" -E touch data.stamp
+  DEPENDS ${data_files}
+  COMMENT "Copying the test data"
+  VERBATIM)
+add_custom_target(copy-test-data DEPENDS data.stamp)
+
+add_library(testing STATIC support/harness.c support/trial.c)
+target_link_libraries(testing PUBLIC libparticles dependency::cmocka)
+
+# Builds test-FOLDER from main.c, the sources and one file for each subject, and registers every subject on
+# both back ends.
+function(add_test_program folder)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" "SUBJECTS;SLOW_SUBJECTS;SOURCES")
+  set(subjects ${given_SUBJECTS} ${given_SLOW_SUBJECTS})
+  set(names main ${given_SOURCES} ${subjects})
+  list(TRANSFORM names REPLACE ".+" "${folder}/\\0.c" OUTPUT_VARIABLE files)
+  add_executable(test-${folder} ${files})
+  target_link_libraries(test-${folder} PRIVATE testing)
+  add_dependencies(test-${folder} copy-test-data)
+  foreach(subject IN LISTS subjects)
+    foreach(backend cpu cuda)
+      set(name ${folder}.${subject}.${backend})
+      add_test(NAME ${name} COMMAND test-${folder} ${backend} ${subject})
+      set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+      if(backend STREQUAL "cuda")
+        set_property(TEST ${name} APPEND PROPERTY LABELS gpu)
+      endif()
+      if(subject IN_LIST given_SLOW_SUBJECTS)
+        set_property(TEST ${name} APPEND PROPERTY LABELS slow)
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
+add_test_program(physics SOURCES table SUBJECTS impacts contacts walls motion guards fills SLOW_SUBJECTS bulk)
+add_test_program(exactness SOURCES outcome plain_loop SUBJECTS settings all_pairs instruction_sets)
+add_test_program(regression SUBJECTS snapshots format)
+add_test_program(unit SUBJECTS numbers locale)
+
+# Lets a test put the baseline passes where the library looks for the AVX2 ones.
+if(TARGET kernels_avx2)
+  target_link_options(test-exactness PRIVATE "LINKER:--wrap=pt_avx2_passes")
+endif()
+
+add_custom_target(renew-snapshots
+  COMMAND "${CMAKE_COMMAND}" -E env "PARTICLES_TEST_DATA=${data}" $<TARGET_FILE:test-regression> cpu renew
+  COMMENT "Rewriting tests/data/snapshots"
+  VERBATIM)
+
+add_subdirectory(cli)
