@@ -126,10 +126,42 @@ TEST(the_sample_scenes_agree_with_the_plain_loop) {
     }
 }
 
+/* The worst case for a list, which random scenes seldom meet: two grains just too far apart to be in it, each
+ * as fast as any, flying straight at each other. The gaps are so close together that some pair is like that.
+ */
+static void check_head_on_pairs(const double direction[3], double skin) {
+    const int pairs = 64;
+    const char *grains = "";
+    for (int k = 0; k < 2 * pairs; k++) {
+        const int pair = k / 2;
+        const double sign = k % 2 == 0 ? 1 : -1;
+        const double out = sign * (GRAIN_RADIUS + 2 * skin * GRAIN_RADIUS * (pair + 1) / pairs);
+        grains = text("%s{radius: 1e-3, positions: [[%.9f, %.9f, %.9f]], velocity: [%g, %g, %g]},", grains,
+                      0.0071 * pair + out * direction[0], out * direction[1], out * direction[2],
+                      -sign * direction[0], -sign * direction[1], -sign * direction[2]);
+    }
+    pt_sim_def def = tested_def();
+    def.skin = skin;
+    const char *dt = text("dt=%g", skin * GRAIN_RADIUS / 200);
+    pt_scene *scene =
+        load_file(scene_path("lab"), SET("domain.max=[1, 1, 1]", dt, text("particles=[%s]", grains)));
+    const plain_result plain = check_against_plain_loop(start_with(scene, def), 420, "head-on pairs");
+    assert_true(plain.pair_contacts > 2 * (uint64_t)pairs);
+}
+
+TEST(head_on_pairs_are_listed_in_time) {
+    const double directions[][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {2.0 / 3, -2.0 / 3, 1.0 / 3}};
+    for (size_t k = 0; k < PT_COUNT_OF(directions); k++) {
+        check_head_on_pairs(directions[k], 0.05);
+        check_head_on_pairs(directions[k], 0.4);
+    }
+}
+
 int test_all_pairs(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(awkward_counts_agree_with_the_plain_loop),
         cmocka_unit_test(random_scenes_agree_with_the_plain_loop),
+        cmocka_unit_test(head_on_pairs_are_listed_in_time),
         cmocka_unit_test(the_sample_scenes_agree_with_the_plain_loop),
     };
     return cmocka_run_group_tests_name("all_pairs", tests, NULL, NULL);
