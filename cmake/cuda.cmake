@@ -1,5 +1,6 @@
 # Turns CUDA on where it is wanted and found, and sets WITH_CUDA.
 set(WITH_CUDA OFF)
+unset(PARTICLES_CUDA_TOOLKIT CACHE)
 if(PARTICLES_CUDA)
   find_program(PARTICLES_NVCC nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
   if(CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX})
@@ -23,6 +24,7 @@ endif()
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 enable_language(CXX CUDA)
+set(PARTICLES_CUDA_TOOLKIT "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}" CACHE INTERNAL "The toolkit in use, for ./dev")
 
 # Machine code for every architecture from sm_75 up that the toolkit knows, and PTX for those to come.
 if(NOT architectures_were_chosen)
