@@ -1,7 +1,7 @@
-# A dense bed slides down a rough 26 degree slope. `particles bench` times it.
+# A dense bed flows down a 15 degree slope. `particles bench` times it.
 # For a GPU, tile it: --set replicate=[8,8,1]
 domain: {min: [0, 0, -0.002], max: [0.04, 0.02, 0.06], periodic: [x, y]}
-gravity: [4.3, 0, -8.817]
+gravity: [2.539, 0, -9.476]
 dt: 2e-5
 contact: {model: linear}
 
@@ -12,12 +12,6 @@ walls:
   - {name: floor, material: sand, plane: {point: [0, 0, 0], normal: [0, 0, 1]}}
 
 particles:
-  - name: roughness
-    material: sand
-    frozen: true
-    count: 300
-    diameter: 0.001
-    fill: {box: {min: [0, 0, 0], max: [0.04, 0.02, 0.00109]}}
   - name: grains
     material: sand
     count: 32000
@@ -25,4 +19,4 @@ particles:
     pattern: lattice
     velocity: [0.1, 0, -0.1]
     random_velocity: 0.05
-    fill: {box: {min: [0, 0, 0.0011], max: [0.04, 0.02, 0.0411]}}
+    fill: {box: {min: [0, 0, 0], max: [0.04, 0.02, 0.04]}}
