@@ -6,11 +6,16 @@
 #include <stdlib.h>
 
 #define DEFAULT_BLOCK_SIZE 256U
+#define REMEMBERED_SECONDS 0.02
+#define ALONE_PER_SECOND_LOST 20
+#define LONGEST_ALONE_SECONDS 0.5
 
 typedef struct cpu_device {
     pt_device base;
     const pt_cpu_passes *passes;
     uint32_t threads, block_size;
+    bool threads_are_automatic;
+    double seconds_saved, alone_until;
 } cpu_device;
 
 static void *allocate(pt_device *device, size_t bytes) {
@@ -60,18 +65,40 @@ static void run_range(const pt_cpu_passes *passes, job work, uint32_t begin, uin
         passes->rebuild(work.pass, work.rebuild, begin, end);
 }
 
+/* Where other programs want the same cores, threads wait for each other so long that one alone is ten times
+ * faster. Once they have lost more time than they lately saved, one thread does the work for a while. */
+static void weigh_threads(cpu_device *cpu, double started, double seconds_worked) {
+    const double now = omp_get_wtime();
+    cpu->seconds_saved = fmin(cpu->seconds_saved + seconds_worked - (now - started), REMEMBERED_SECONDS);
+    if (cpu->seconds_saved < 0) {
+        cpu->alone_until = now + fmin(-ALONE_PER_SECOND_LOST * cpu->seconds_saved, LONGEST_ALONE_SECONDS);
+        cpu->seconds_saved = 0;
+    }
+}
+
 static void run(pt_device *device, job work, uint32_t count) {
-    const cpu_device *cpu = (const cpu_device *)device;
+    cpu_device *cpu = (cpu_device *)device;
     if (pt_device_failed(device))
         return;
     const uint32_t blocks = (count + cpu->block_size - 1) / cpu->block_size;
-    if (blocks <= 1 || cpu->threads == 1) {
+    const uint32_t threads = pt_least(cpu->threads, blocks);
+    const double started = threads > 1 ? omp_get_wtime() : 0;
+    if (threads <= 1 || started < cpu->alone_until) {
         run_range(cpu->passes, work, 0, count);
         return;
     }
-#pragma omp parallel for schedule(static) num_threads((int)pt_least(cpu->threads, blocks))
-    for (uint32_t block = 0; block < blocks; block++)
-        run_range(cpu->passes, work, block * cpu->block_size, pt_least((block + 1) * cpu->block_size, count));
+    double seconds_worked = 0;
+#pragma omp parallel num_threads((int)threads) reduction(+ : seconds_worked)
+    {
+        const double began = omp_get_wtime();
+#pragma omp for schedule(static) nowait
+        for (uint32_t block = 0; block < blocks; block++)
+            run_range(cpu->passes, work, block * cpu->block_size,
+                      pt_least((block + 1) * cpu->block_size, count));
+        seconds_worked += omp_get_wtime() - began;
+    }
+    if (cpu->threads_are_automatic)
+        weigh_threads(cpu, started, seconds_worked);
 }
 
 static void rebuild_pass(pt_device *device, pt_rebuild_pass pass, uint32_t count,
@@ -108,6 +135,7 @@ pt_device *pt_open_cpu(uint32_t threads, uint32_t block_size) {
         return NULL;
     cpu->base.calls = &calls;
     cpu->passes = fastest_passes();
+    cpu->threads_are_automatic = threads == 0;
     cpu->threads = threads > 0 ? threads : (uint32_t)omp_get_max_threads();
     cpu->block_size = block_size > 0 ? block_size : DEFAULT_BLOCK_SIZE;
     snprintf(cpu->base.name, sizeof cpu->base.name, "%u CPU thread%s", cpu->threads,
