@@ -143,6 +143,16 @@ TEST(too_long_a_stride_stops_the_run) {
                       "particle 2 would move further than its radius");
 }
 
+/* They first touch at step 3, where the dashpot throws them back at 1e20 m/s, whose square overflows. */
+TEST(a_speed_beyond_single_precision_stops_the_run) {
+    check_instability(SET("domain={min: [-1e4, -1e4, -1e4], max: [1e4, 1e4, 1e4]}", "dt=1",
+                          "materials.grain.restitution=null", "materials.grain.damping_rate=1e18",
+                          "particles.a={radius: 1000, positions: [[-5000, 0, 0]], velocity: [100, 0, 0]}",
+                          "particles.b={radius: 1000, positions: [[-2500, 0, 0]], velocity: [-100, 0, 0]}",
+                          "particles.group1=null"),
+                      3, "particle 1 has a velocity or spin that is not finite");
+}
+
 int test_guards(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(too_long_a_step_is_refused_with_a_safe_one),
@@ -153,6 +163,7 @@ int test_guards(void) {
         cmocka_unit_test(too_deep_an_overlap_stops_the_run),
         cmocka_unit_test(passing_through_a_wall_stops_the_run),
         cmocka_unit_test(too_long_a_stride_stops_the_run),
+        cmocka_unit_test(a_speed_beyond_single_precision_stops_the_run),
     };
     return cmocka_run_group_tests_name("guards", tests, NULL, NULL);
 }
