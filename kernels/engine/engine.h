@@ -46,7 +46,7 @@ typedef struct pt_engine {
     bool stale;
     float skin; /* m */
     pt_features features;
-    pt_grid grid;
+    pt_grids grids;
     pt_leash leash;
 
     int side, list_side;

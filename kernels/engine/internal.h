@@ -5,7 +5,7 @@
 
 pt_arrays pt_engine_arrays(const pt_engine *engine, int side, int list_side);
 
-/* Fixes the skin, the grid and the leash. */
+/* Fixes the skin, the grids and the leash. */
 void pt_plan_search(pt_engine *engine, const pt_state *state, double skin_diameters);
 void pt_rebuild(pt_engine *engine);
 

@@ -1,34 +1,7 @@
 /* The host's side of a rebuild: sizing the grid and the buffers, and ordering the passes. */
 #include "kernels/engine/internal.h"
 
-#define MAX_CELLS_ALONG 0x1p30
-#define DENSE_CELLS_PER_PARTICLE 8.0
-#define SCATTERED_CELLS_PER_PARTICLE 4U
-
-static void divide_into_cells(pt_grid *grid, const pt_space *space, double cell_size) {
-    for (int axis = 0; axis < 3; axis++) {
-        const double units = (double)(space->highest[axis] - space->lowest[axis] + 1);
-        const uint32_t block = axis == 0 ? PT_BLOCK_X : PT_BLOCK_YZ;
-        uint32_t cells = (uint32_t)fmax(1.0, fmin(units * space->unit[axis] / cell_size, MAX_CELLS_ALONG));
-        if (grid->scattered && space->period[axis] != 0 && cells > block)
-            cells -= cells % block;
-        grid->cells[axis] = cells;
-        grid->blocks[axis] = (cells + block - 1) / block;
-        grid->cells_per_unit[axis] = cells / units;
-    }
-}
-
-static pt_grid plan_grid(const pt_space *space, double cell_size, uint32_t particles) {
-    pt_grid grid = {0};
-    divide_into_cells(&grid, space, cell_size);
-    const double blocks = (double)grid.blocks[0] * grid.blocks[1] * grid.blocks[2];
-    grid.scattered = blocks > DENSE_CELLS_PER_PARTICLE * particles / PT_BLOCK_CELLS + 32;
-    if (grid.scattered)
-        divide_into_cells(&grid, space, cell_size);
-    grid.table_blocks =
-        grid.scattered ? SCATTERED_CELLS_PER_PARTICLE * particles / PT_BLOCK_CELLS + 1 : (uint32_t)blocks;
-    return grid;
-}
+#include "kernels/engine/grids.h"
 
 static pt_leash plan_leash(const pt_space *space, double skin) {
     /* Short of half the skin, for the anchor's coarseness: under 1/124 of the length on each axis. */
@@ -58,8 +31,16 @@ void pt_plan_search(pt_engine *engine, const pt_state *state, double skin_diamet
     const double rounding = 1e-5 * largest; /* covers single precision in the distance tests */
     engine->skin = (float)(skin + rounding);
     engine->leash = plan_leash(&engine->model->space, skin);
-    engine->grid =
-        plan_grid(&engine->model->space, largest + skin + 2 * rounding, (uint32_t)state->grain_count);
+
+    const pt_space *space = &engine->model->space;
+    const pt_radii radii = {state->grains, state->grain_count, sizeof(pt_grain), offsetof(pt_grain, radius)};
+    double lengths[3];
+    bool periodic[3];
+    for (int axis = 0; axis < 3; axis++) {
+        lengths[axis] = (double)(space->highest[axis] - space->lowest[axis] + 1) * space->unit[axis];
+        periodic[axis] = space->period[axis] != 0;
+    }
+    engine->grids = pt_plan_grids(lengths, periodic, radii, skin + 2 * rounding);
 }
 
 static uint32_t scan_to_total(pt_device *device, uint32_t *values, uint32_t count) {
@@ -112,7 +93,7 @@ static void reserve_histories(pt_engine *engine, pt_step_buffers *side, bool bla
 void pt_rebuild(pt_engine *engine) {
     pt_device *device = engine->device;
     pt_step_buffers *fresh = &engine->sides[!engine->side];
-    const uint32_t cells = engine->grid.table_blocks * PT_BLOCK_CELLS;
+    const uint32_t cells = engine->grids.key_count;
     reserve_per_particle(engine);
     pt_reserve_filled(device, &engine->cell_start, 0, ((size_t)cells + 1) * sizeof(uint32_t));
 
@@ -120,14 +101,11 @@ void pt_rebuild(pt_engine *engine) {
     const size_t slots = (size_t)pt_slice_count(engine->count) * PT_SLICE + 1;
     const size_t notes_each = fresh->shear.bytes / sizeof(uint32_t) / slots;
     pt_rebuild_args args = {.old = pt_engine_arrays(engine, engine->side, engine->list_side),
-                            .space = engine->model->space,
-                            .unit = pt_narrow(engine->model->space.unit),
-                            .grid = engine->grid,
+                            .search = {engine->model->space, pt_narrow(engine->model->space.unit),
+                                       engine->skin, engine->grids, engine->cell_start.data},
                             .leash = engine->leash,
-                            .skin = engine->skin,
                             .walls = engine->walls.data,
                             .wall_count = engine->model->wall_count,
-                            .cell_start = engine->cell_start.data,
                             .key = engine->key.data,
                             .new_index = engine->new_index.data,
                             .old_index = engine->old_index.data,
@@ -138,7 +116,7 @@ void pt_rebuild(pt_engine *engine) {
     engine->removed = 0;
 
     run_pass(engine, PT_PASS_HASH, &args);
-    device->calls->scan(device, args.cell_start, cells);
+    device->calls->scan(device, args.search.cell_start, cells);
     run_pass(engine, PT_PASS_MOVE, &args);
     run_pass(engine, PT_PASS_FIND, &args);
     engine->listed_pairs = scan_to_total(device, args.fresh.pairs.start, engine->count);
@@ -165,7 +143,7 @@ void pt_rebuild(pt_engine *engine) {
 
 double pt_estimate_bytes(double particles, double neighbours) {
     const double copied = sizeof(pt_body) + sizeof(pt_identity) + 2 * sizeof(uint32_t);
-    const double single = (4 + SCATTERED_CELLS_PER_PARTICLE) * sizeof(uint32_t);
+    const double single = 8 * sizeof(uint32_t); /* four arrays, and about four cells */
     const double listed = sizeof(uint32_t) + sizeof(pt_vec3);
     return particles * (2 * (copied + neighbours * listed) + single) + PT_STRIPES * sizeof(pt_tally);
 }

@@ -5,7 +5,7 @@
 
 #include "kernels/passes/anchor.h"
 #include "kernels/passes/arrays.h"
-#include "kernels/passes/grid.h"
+#include "kernels/passes/search.h"
 
 typedef enum pt_rebuild_pass {
     PT_PASS_HASH, /* over the old order; then cell_start is scanned */
@@ -19,14 +19,10 @@ typedef enum pt_rebuild_pass {
 
 typedef struct pt_rebuild_args {
     pt_arrays old, fresh;
-    pt_space space;
-    pt_vec3 unit;
-    pt_grid grid;
+    pt_search_args search;
     pt_leash leash;
-    float skin; /* m */
     const pt_wall *walls;
     uint32_t wall_count;
-    uint32_t *cell_start;
     uint32_t *key;       /* by old index */
     uint32_t *new_index; /* by old index; until the move, the rank within the cell */
     uint32_t *old_index;
@@ -41,36 +37,34 @@ PT_SHARED void pt_hash_particle(const pt_rebuild_args *args, uint32_t i) {
         args->new_index[i] = PT_NONE;
         return;
     }
-    int64_t whole[3];
-    uint32_t cell[3];
-    pt_whole_position(&args->space, place, args->old.identity[i], whole);
-    pt_cell_of(&args->grid, &args->space, whole, cell);
-    const uint32_t key = pt_cell_key(&args->grid, cell[0], cell[1], cell[2]);
+    double position[3];
+    pt_grid_position(&args->search.space, place, args->old.identity[i], position);
+    const uint32_t key = pt_key_at(pt_grid_for(&args->search.grids, place.radius), position);
     args->key[i] = key;
-    args->new_index[i] = pt_atomic_increment(&args->cell_start[key]);
+    args->new_index[i] = pt_atomic_increment(&args->search.cell_start[key]);
 }
 
 PT_SHARED void pt_move_particle(const pt_rebuild_args *args, uint32_t i) {
     if (args->new_index[i] == PT_NONE)
         return;
-    const uint32_t to = args->cell_start[args->key[i]] + args->new_index[i];
+    const uint32_t to = args->search.cell_start[args->key[i]] + args->new_index[i];
     pt_body body = pt_load_body(args->old.bodies, i);
     pt_identity identity = args->old.identity[i];
     int64_t whole[3];
-    pt_whole_position(&args->space, body.place, identity, whole);
+    pt_whole_position(&args->search.space, body.place, identity, whole);
     for (int axis = 0; axis < 3; axis++)
         identity.coarse[axis] = (int32_t)(whole[axis] >> PT_COARSE_SHIFT);
 
     body.rotation.tag &= PT_TAG_MATERIAL;
-    if (pt_near_edge(&args->space, whole, (double)args->skin))
+    if (pt_near_edge(&args->search.space, whole, (double)args->search.skin))
         body.rotation.tag |= PT_TAG_NEAR_EDGE;
     if (args->wall_count > 0) {
         double centre[3];
-        pt_to_metres(&args->space, whole, centre);
+        pt_to_metres(&args->search.space, whole, centre);
         uint32_t faces = 0;
         for (uint32_t wall = 0; wall < args->wall_count && pt_is_mobile(body.motion); wall++)
-            faces +=
-                pt_count_bits(pt_faces_within(&args->walls[wall], centre, body.place.radius + args->skin));
+            faces += pt_count_bits(
+                pt_faces_within(&args->walls[wall], centre, body.place.radius + args->search.skin));
         args->fresh.walls.start[to] = faces;
         body.rotation.tag |= faces > 0 ? PT_TAG_NEAR_WALL : 0;
     }
@@ -82,61 +76,19 @@ PT_SHARED void pt_move_particle(const pt_rebuild_args *args, uint32_t i) {
     args->old_index[to] = i;
 }
 
-/* Low words also look near when particles are whole spans apart. */
-PT_SHARED bool pt_truly_near(const pt_space *space, pt_place own, pt_identity own_identity, pt_place other,
-                             pt_identity other_identity) {
-    bool near = true;
-    for (int axis = 0; axis < 3; axis++) {
-        const int32_t apart = other_identity.coarse[axis] - own_identity.coarse[axis];
-        const int64_t within = own.low[axis] % (1U << PT_COARSE_SHIFT);
-        const int32_t expected =
-            (int32_t)((within + (int32_t)(other.low[axis] - own.low[axis])) >> PT_COARSE_SHIFT);
-        const int32_t extra = apart - expected;
-        const int32_t period = (int32_t)(space->period[axis] >> PT_COARSE_SHIFT);
-        near = near & ((extra == 0) | (extra == period) | (extra == -period));
-    }
-    return near;
-}
-
 /* Counts particle i's neighbours, and writes the first `room` of them to found[0], found[stride], ... */
-PT_SHARED uint32_t pt_search(const pt_rebuild_args *args, uint32_t i, uint32_t *found, uint32_t stride,
-                             uint32_t room) {
+PT_SHARED uint32_t pt_neighbours_of(const pt_rebuild_args *args, uint32_t i, uint32_t *found, uint32_t stride,
+                                    uint32_t room) {
     const pt_place *places = args->fresh.bodies.place;
-    const pt_place own = places[i];
-    const pt_identity identity = args->fresh.identity[i];
-    pt_place swollen = own;
-    swollen.radius += args->skin;
-    int64_t whole[3];
-    uint32_t cell[3];
-    pt_whole_position(&args->space, own, identity, whole);
-    pt_cell_of(&args->grid, &args->space, whole, cell);
-    const pt_cell_range xs = pt_cells_around(cell[0], args->grid.cells[0], args->space.period[0] != 0);
-    const pt_cell_range ys = pt_cells_around(cell[1], args->grid.cells[1], args->space.period[1] != 0);
-    const pt_cell_range zs = pt_cells_around(cell[2], args->grid.cells[2], args->space.period[2] != 0);
-
-    uint32_t count = 0;
-    for (uint32_t done = 0, run = 0; done < xs.count; done += run) {
-        /* Cells in a row of one block hold one unbroken run of particles. */
-        const uint32_t x = pt_cell_in_range(xs, done);
-        run = pt_least(xs.count - done, pt_least(PT_BLOCK_X - x % PT_BLOCK_X, xs.wrap - x));
-        for (uint32_t z = 0; z < zs.count; z++) {
-            for (uint32_t y = 0; y < ys.count; y++) {
-                const uint32_t key =
-                    pt_cell_key(&args->grid, x, pt_cell_in_range(ys, y), pt_cell_in_range(zs, z));
-                const uint32_t end = args->cell_start[key + run];
-                for (uint32_t j = args->cell_start[key]; j < end; j++) {
-                    const pt_place other = places[j];
-                    if (!pt_touching(swollen, other, args->unit) || j == i ||
-                        !pt_truly_near(&args->space, own, identity, other, args->fresh.identity[j]))
-                        continue;
-                    if (count < room)
-                        found[(size_t)count * stride] = j;
-                    count++;
-                }
-            }
-        }
-    }
-    return count;
+    pt_search search = {
+        places, args->fresh.identity, i, places[i], args->fresh.identity[i], NULL, stride, room, 0};
+    search.found = found;
+    search.swollen.radius += args->search.skin;
+    double position[3];
+    pt_grid_position(&args->search.space, search.swollen, search.identity, position);
+    for (uint32_t level = 0; level < args->search.grids.count; level++)
+        pt_search_grid(&args->search, &search, &args->search.grids.grid[level], position);
+    return search.count;
 }
 
 /* A slice's notes are interleaved, so that a warp's accesses fall together. */
@@ -147,7 +99,7 @@ PT_SHARED uint32_t *pt_notes_of(const pt_rebuild_args *args, uint32_t i) {
 PT_SHARED void pt_find_neighbours(const pt_rebuild_args *args, uint32_t i) {
     const bool mobile = pt_is_mobile(args->fresh.bodies.motion[i]);
     args->fresh.pairs.start[i] =
-        mobile ? pt_search(args, i, pt_notes_of(args, i), PT_SLICE, args->noted_each) : 0;
+        mobile ? pt_neighbours_of(args, i, pt_notes_of(args, i), PT_SLICE, args->noted_each) : 0;
 }
 
 /* Shell sort, since a large sphere may have thousands of neighbours. */
@@ -170,7 +122,7 @@ PT_SHARED void pt_list_neighbours(const pt_rebuild_args *args, uint32_t i) {
     uint32_t *entry = args->fresh.pairs.entry + args->fresh.pairs.start[i];
     const uint32_t count = args->fresh.pairs.start[i + 1] - args->fresh.pairs.start[i];
     if (count > args->noted_each) {
-        pt_search(args, i, entry, 1, count);
+        pt_neighbours_of(args, i, entry, 1, count);
         pt_sort_by_id(entry, count, args->fresh.identity);
         for (uint32_t k = 0; k < count; k++)
             entry[k] = pt_make_entry(i, entry[k]);
@@ -197,9 +149,9 @@ PT_SHARED void pt_carry_walls(const pt_rebuild_args *args, uint32_t i) {
     const pt_place place = args->fresh.bodies.place[i];
     const uint32_t was = args->old_index[i];
     double centre[3];
-    pt_centre(&args->space, place, args->fresh.identity[i], centre);
+    pt_centre(&args->search.space, place, args->fresh.identity[i], centre);
     for (uint32_t wall = 0; wall < args->wall_count; wall++) {
-        const uint32_t faces = pt_faces_within(&args->walls[wall], centre, place.radius + args->skin);
+        const uint32_t faces = pt_faces_within(&args->walls[wall], centre, place.radius + args->search.skin);
         for (uint32_t face = 0; faces >> face != 0; face++) {
             if ((faces >> face & 1U) == 0)
                 continue;

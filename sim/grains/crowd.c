@@ -3,17 +3,14 @@
 
 #include <stdlib.h>
 
-bool pt_open_crowd(pt_crowd *crowd, const pt_scene *scene, pt_drafts *drafts, double largest_diameter,
-                   pt_error *error) {
-    *crowd = (pt_crowd){.scene = scene, .drafts = drafts->at, .mask = 1023};
-    while (crowd->mask < 2 * drafts->count)
-        crowd->mask = 2 * crowd->mask + 1;
-    for (int axis = 0; axis < 3; axis++) {
-        const double length = pt_tile_length(scene, axis);
-        crowd->cells[axis] = (int64_t)fmax(1, length / (1.001 * largest_diameter));
-        crowd->cells_per_metre[axis] = (double)crowd->cells[axis] / length;
-    }
-    const size_t bytes = (crowd->mask + 1) * sizeof(uint32_t);
+/* A little further than the radii reach, for the clearance that a fill keeps. */
+#define REACH 1.001
+
+bool pt_open_crowd(pt_crowd *crowd, const pt_scene *scene, pt_drafts *drafts, pt_error *error) {
+    const double lengths[3] = {pt_tile_length(scene, 0), pt_tile_length(scene, 1), pt_tile_length(scene, 2)};
+    const pt_radii radii = {drafts->at, drafts->count, sizeof(pt_draft), offsetof(pt_draft, radius)};
+    *crowd = (pt_crowd){scene, drafts->at, .grids = pt_plan_grids(lengths, scene->periodic, radii, 0)};
+    const size_t bytes = crowd->grids.key_count * sizeof(uint32_t);
     crowd->first_in_cell = malloc(bytes);
     if (crowd->first_in_cell == NULL)
         return PT_NO_MEMORY(error);
@@ -25,31 +22,20 @@ void pt_close_crowd(pt_crowd *crowd) {
     free(crowd->first_in_cell);
 }
 
-static void cell_of(const pt_crowd *crowd, const double position[3], int64_t cell[3]) {
+static void grid_position(const pt_crowd *crowd, const pt_draft *draft, double position[3]) {
     for (int axis = 0; axis < 3; axis++)
-        cell[axis] =
-            (int64_t)((position[axis] - crowd->scene->domain_min[axis]) * crowd->cells_per_metre[axis]);
-}
-
-/* Every axis wraps: across a side that is not periodic, that only brings far particles to be turned down. */
-static uint32_t *bucket(const pt_crowd *crowd, const int64_t cell[3], int dx, int dy, int dz) {
-    int64_t at[3] = {cell[0] + dx, cell[1] + dy, cell[2] + dz};
-    for (int axis = 0; axis < 3; axis++) {
-        while (at[axis] >= crowd->cells[axis])
-            at[axis] -= crowd->cells[axis];
-        at[axis] += at[axis] < 0 ? crowd->cells[axis] : 0;
-    }
-    const uint64_t row =
-        ((uint64_t)at[1] * 0x9E3779B97F4A7C15U + (uint64_t)at[2] * 0xC2B2AE3D27D4EB4FU) >> 32;
-    return &crowd->first_in_cell[(row + (uint64_t)at[0]) & crowd->mask];
+        position[axis] = draft->position[axis] - crowd->scene->domain_min[axis];
 }
 
 void pt_join_crowd(pt_crowd *crowd, uint32_t index) {
-    int64_t cell[3];
-    cell_of(crowd, crowd->drafts[index].position, cell);
-    uint32_t *first = bucket(crowd, cell, 0, 0, 0);
-    crowd->drafts[index].next_in_cell = *first;
+    pt_draft *draft = &crowd->drafts[index];
+    const pt_grid *grid = pt_grid_for(&crowd->grids, draft->radius);
+    double position[3];
+    grid_position(crowd, draft, position);
+    uint32_t *first = &crowd->first_in_cell[pt_key_at(grid, position)];
+    draft->next_in_cell = *first;
     *first = index;
+    crowd->is_occupied[grid - crowd->grids.grid] = true;
 }
 
 static double distance_squared(const pt_scene *scene, const double a[3], const double b[3]) {
@@ -62,25 +48,45 @@ static double distance_squared(const pt_scene *scene, const double a[3], const d
     return pt_dot3(apart, apart);
 }
 
-const pt_draft *pt_find_clash(const pt_crowd *crowd, const pt_draft *draft, pt_clash clash) {
-    int64_t cell[3];
-    cell_of(crowd, draft->position, cell);
-    /* Its own cell first, where most clashes are. The heads are all read before any is followed, so that
-     * their cache misses overlap. */
-    static const int offsets[3] = {0, -1, 1};
-    for (int z = 0; z < 3; z++) {
-        uint32_t heads[9];
-        for (int k = 0; k < 9; k++) {
-            heads[k] = *bucket(crowd, cell, offsets[k % 3], offsets[k / 3], offsets[z]);
-            __builtin_prefetch(&crowd->drafts[heads[k] != PT_NONE ? heads[k] : 0]);
-        }
-        for (int k = 0; k < 9; k++) {
-            for (uint32_t j = heads[k]; j != PT_NONE; j = crowd->drafts[j].next_in_cell) {
-                const pt_draft *other = &crowd->drafts[j];
-                if (clash(draft, other, distance_squared(crowd->scene, draft->position, other->position)))
-                    return other;
-            }
-        }
+static const pt_draft *clash_in_cell(const pt_crowd *crowd, uint32_t key, const pt_draft *draft,
+                                     pt_clash clash) {
+    for (uint32_t j = crowd->first_in_cell[key]; j != PT_NONE; j = crowd->drafts[j].next_in_cell) {
+        const pt_draft *other = &crowd->drafts[j];
+        if (clash(draft, other, distance_squared(crowd->scene, draft->position, other->position)))
+            return other;
     }
     return NULL;
+}
+
+static const pt_draft *clash_in_grid(const pt_crowd *crowd, const pt_grid *grid, const pt_draft *draft,
+                                     pt_clash clash) {
+    double position[3];
+    grid_position(crowd, draft, position);
+    /* Its own cell first, where most clashes are. */
+    const pt_draft *found = clash_in_cell(crowd, pt_key_at(grid, position), draft, clash);
+    if (found != NULL)
+        return found;
+    pt_cell_range near[3];
+    const double reach = REACH * (draft->radius + grid->largest_radius) - grid->largest_radius;
+    if (!pt_cells_near(&crowd->grids, grid, position, reach, near)) {
+        for (uint32_t key = grid->first_key; found == NULL && key < pt_end_key(grid); key++)
+            found = clash_in_cell(crowd, key, draft, clash);
+        return found;
+    }
+    for (uint32_t z = 0; found == NULL && z < near[2].count; z++)
+        for (uint32_t y = 0; found == NULL && y < near[1].count; y++)
+            for (uint32_t x = 0; found == NULL && x < near[0].count; x++)
+                found = clash_in_cell(crowd,
+                                      pt_cell_key(grid, pt_cell_in_range(near[0], x),
+                                                  pt_cell_in_range(near[1], y), pt_cell_in_range(near[2], z)),
+                                      draft, clash);
+    return found;
+}
+
+const pt_draft *pt_find_clash(const pt_crowd *crowd, const pt_draft *draft, pt_clash clash) {
+    const pt_draft *found = NULL;
+    for (uint32_t level = 0; found == NULL && level < crowd->grids.count; level++)
+        found =
+            crowd->is_occupied[level] ? clash_in_grid(crowd, &crowd->grids.grid[level], draft, clash) : NULL;
+    return found;
 }

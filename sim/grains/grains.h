@@ -2,6 +2,7 @@
 #ifndef PT_GRAINS_H
 #define PT_GRAINS_H
 
+#include "kernels/engine/grids.h"
 #include "sim/scene/scene.h"
 
 /* A particle of the first tile, before it has a fixed-point position. */
@@ -47,15 +48,13 @@ typedef struct pt_crowd {
     const pt_scene *scene;
     pt_draft *drafts;
     uint32_t *first_in_cell;
-    uint64_t mask;
-    int64_t cells[3];
-    double cells_per_metre[3];
+    pt_grids grids;
+    bool is_occupied[PT_MAX_GRIDS];
 } pt_crowd;
 
 typedef bool (*pt_clash)(const pt_draft *a, const pt_draft *b, double distance_squared);
 
-bool pt_open_crowd(pt_crowd *crowd, const pt_scene *scene, pt_drafts *drafts, double largest_diameter,
-                   pt_error *error);
+bool pt_open_crowd(pt_crowd *crowd, const pt_scene *scene, pt_drafts *drafts, pt_error *error);
 void pt_close_crowd(pt_crowd *crowd);
 void pt_join_crowd(pt_crowd *crowd, uint32_t index);
 const pt_draft *pt_find_clash(const pt_crowd *crowd, const pt_draft *draft, pt_clash clash);

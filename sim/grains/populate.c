@@ -172,7 +172,7 @@ static bool place(pt_scene *scene, pt_drafts *drafts, size_t fixed, pt_error *er
             fmin(pt_tile_length(scene, 0), fmin(pt_tile_length(scene, 1), pt_tile_length(scene, 2))) / 2;
     pt_crowd crowd;
     if (!pt_choose_units(scene, largest, error) || !pt_resolve_space(scene, error) ||
-        !pt_open_crowd(&crowd, scene, drafts, largest, error))
+        !pt_open_crowd(&crowd, scene, drafts, error))
         return false;
     bool done = true;
     for (uint32_t i = 0; done && i < fixed; i++)

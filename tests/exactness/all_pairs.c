@@ -157,12 +157,34 @@ TEST(head_on_pairs_are_listed_in_time) {
     }
 }
 
+/* Each class has its own grid. The long domain scatters the fine ones, and the boulders reach many cells. */
+TEST(three_classes_of_size_agree_with_the_plain_loop) {
+    static const char yaml[] =
+        "domain: {min: [0, 0, -0.001], max: [0.0131, 0.0173, 0.02], periodic: [x, y]}\n"
+        "gravity: [0, 0, -300]\n"
+        "dt: 3e-6\n"
+        "materials: {a: {density: 2500, young: 2e7, poisson: 0.3, restitution: 0.5, friction: 0.5}}\n"
+        "walls: [{plane: {point: [0, 0, 0], normal: [0, 0, 1]}}]\n"
+        "particles:\n"
+        "  - {count: 2, radius: 3e-3, random_velocity: 0.5, fill: &room {box: {min: [0, 0, 0], max: [0.0131, "
+        "0.0173, 0.007]}}}\n"
+        "  - {count: 40, radius: {uniform: [6e-4, 1.1e-3]}, random_velocity: 0.5, fill: *room}\n"
+        "  - {count: 450, radius: {uniform: [2e-4, 2.8e-4]}, random_velocity: 0.5, fill: *room}\n";
+    const char *const roofs[] = {"domain.max=[0.0131, 0.0173, 0.008]", "domain.max=[0.0131, 0.0173, 50]"};
+    for (size_t k = 0; k < PT_COUNT_OF(roofs); k++) {
+        const trial run = start(load_text(yaml, SET(roofs[k])));
+        assert_int_equal(stats_of(run).contacts, 0);
+        assert_true(check_against_plain_loop(run, 600, roofs[k]).pair_contacts > 1000);
+    }
+}
+
 int test_all_pairs(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(awkward_counts_agree_with_the_plain_loop),
         cmocka_unit_test(random_scenes_agree_with_the_plain_loop),
         cmocka_unit_test(head_on_pairs_are_listed_in_time),
         cmocka_unit_test(the_sample_scenes_agree_with_the_plain_loop),
+        cmocka_unit_test(three_classes_of_size_agree_with_the_plain_loop),
     };
     return cmocka_run_group_tests_name("all_pairs", tests, NULL, NULL);
 }

@@ -1,0 +1,60 @@
+#include "kernels/engine/grids.h"
+
+#define MAX_CELLS_ALONG 0x1p30
+#define DENSE_CELLS_PER_PARTICLE 8.0
+#define SCATTERED_CELLS_PER_PARTICLE 4U
+
+/* Particles of under half a grid's largest radius get a finer one, unless there are this many times fewer. */
+#define TOO_FEW_TO_CROWD 8U
+
+typedef struct size_class {
+    size_t count;
+    float largest;
+} size_class;
+
+static size_class sizes_up_to(pt_radii radii, float limit) {
+    size_class found = {0};
+    for (size_t i = 0; i < radii.count; i++) {
+        float radius = 0;
+        memcpy(&radius, (const char *)radii.records + i * radii.record_size + radii.offset, sizeof radius);
+        if (radius <= limit) {
+            found.count++;
+            found.largest = radius > found.largest ? radius : found.largest;
+        }
+    }
+    return found;
+}
+
+static pt_grid plan_grid(const double lengths[3], size_class sizes, double margin) {
+    pt_grid grid = {.largest_radius = sizes.largest};
+    double blocks = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const uint32_t block = axis == 0 ? PT_BLOCK_X : PT_BLOCK_YZ;
+        const double fitting = lengths[axis] / (2.0 * sizes.largest + margin);
+        grid.cells[axis] = (uint32_t)fmax(1.0, fmin(fitting, MAX_CELLS_ALONG));
+        grid.blocks[axis] = (grid.cells[axis] + block - 1) / block;
+        grid.cells_per_metre[axis] = grid.cells[axis] / lengths[axis];
+        blocks *= grid.blocks[axis];
+    }
+    grid.scattered = blocks > DENSE_CELLS_PER_PARTICLE * (double)sizes.count / PT_BLOCK_CELLS + 32;
+    grid.table_blocks = grid.scattered
+                            ? (uint32_t)(SCATTERED_CELLS_PER_PARTICLE * sizes.count / PT_BLOCK_CELLS) + 1
+                            : (uint32_t)blocks;
+    return grid;
+}
+
+pt_grids pt_plan_grids(const double lengths[3], const bool periodic[3], pt_radii radii, double margin) {
+    pt_grids grids = {.periodic = {periodic[0], periodic[1], periodic[2]}};
+    size_class left = sizes_up_to(radii, INFINITY);
+    do {
+        size_class finer = sizes_up_to(radii, nextafterf(left.largest / 2, 0));
+        if (grids.count + 1 == PT_MAX_GRIDS || finer.count * TOO_FEW_TO_CROWD < left.count - finer.count)
+            finer = (size_class){0};
+        pt_grid *grid = &grids.grid[grids.count++];
+        *grid = plan_grid(lengths, (size_class){left.count - finer.count, left.largest}, margin);
+        grid->first_key = grids.key_count;
+        grids.key_count = pt_end_key(grid);
+        left = finer;
+    } while (left.count > 0);
+    return grids;
+}

@@ -1,0 +1,15 @@
+#ifndef PT_GRIDS_H
+#define PT_GRIDS_H
+
+#include "kernels/passes/grid.h"
+
+/* The radii of an array of structs. */
+typedef struct pt_radii {
+    const void *records;
+    size_t count, record_size, offset;
+} pt_radii;
+
+/* Grids over a domain, whose cells are `margin` wider than their particles. */
+pt_grids pt_plan_grids(const double lengths[3], const bool periodic[3], pt_radii radii, double margin);
+
+#endif
