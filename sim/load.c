@@ -70,7 +70,8 @@ static bool count_usage(pt_scene *scene, pt_error *error) {
 }
 
 static bool resolve_physics(pt_scene *scene, pt_error *error) {
-    return count_usage(scene, error) && pt_resolve_laws(scene, error) && pt_resolve_timestep(scene, error);
+    return count_usage(scene, error) && pt_check_wall_copies(scene, error) && pt_resolve_laws(scene, error) &&
+           pt_resolve_timestep(scene, error);
 }
 
 static bool load_yaml(pt_scene *scene, pt_bytes yaml, const char *source, const pt_scene_def *def,

@@ -47,9 +47,10 @@ PT_SHARED void pt_guard_walls(const pt_force_args *forces, uint32_t i, pt_place 
         pt_wall_offset(wall, centre, offset);
         if (pt_face_distance(wall, face % PT_FACES_PER_WALL, offset, &normal) >= (double)from.radius)
             continue;
+        double stride[3];
         for (int axis = 0; axis < 3; axis++)
-            offset[axis] += (double)(int32_t)(to.low[axis] - from.low[axis]) * forces->space.unit[axis];
-        if (pt_face_distance(wall, face % PT_FACES_PER_WALL, offset, &normal) <= 0.0)
+            stride[axis] = (double)(int32_t)(to.low[axis] - from.low[axis]) * forces->space.unit[axis];
+        if (pt_crosses_face(wall, face % PT_FACES_PER_WALL, offset, stride))
             pt_report_fault(forces, PT_FAULT_THROUGH_WALL, i, face / PT_FACES_PER_WALL);
     }
 }

@@ -60,6 +60,29 @@ PT_SHARED double pt_face_distance(const pt_wall *wall, uint32_t face, const doub
     return wall->half_size[axis] + (double)inward * along;
 }
 
+/* Whether a centre meets a face anywhere along a stride: a box may be thinner than one. */
+PT_SHARED bool pt_crosses_face(const pt_wall *wall, uint32_t face, const double offset[3],
+                               const double stride[3]) {
+    const double end[3] = {offset[0] + stride[0], offset[1] + stride[1], offset[2] + stride[2]};
+    pt_vec3 normal;
+    if (wall->shape == PT_PLANE || face != PT_BOX_OUTSIDE)
+        return pt_face_distance(wall, face, end, &normal) <= 0.0;
+    double enters = 0.0;
+    double leaves = 1.0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double from = stride[axis] < 0.0 ? -offset[axis] : offset[axis];
+        const double length = fabs(stride[axis]);
+        const double half = wall->half_size[axis];
+        if (from > half || from + length < -half)
+            return false;
+        if (-half - from > enters * length)
+            enters = (-half - from) / length;
+        if (half - from < leaves * length)
+            leaves = (half - from) / length;
+    }
+    return enters <= leaves;
+}
+
 /* One bit for each face nearer to a centre than `reach`. */
 PT_SHARED uint32_t pt_faces_within(const pt_wall *wall, const double centre[3], double reach) {
     double offset[3];

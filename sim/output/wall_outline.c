@@ -1,9 +1,16 @@
 #include "sim/output/formats.h"
 
-#define BOX_FACES 6U
+/* Along such an axis the box is longer than the period, and has no end faces. */
+static bool is_endless(const pt_wall *box, size_t axis) {
+    return box->half_size[axis] == box->repeat[axis];
+}
+
+static size_t face_count(const pt_wall *box) {
+    return 2 * (size_t)(!is_endless(box, 0) + !is_endless(box, 1) + !is_endless(box, 2));
+}
 
 size_t pt_polygon_count(const pt_scene *scene, const pt_wall *wall) {
-    return wall->shape == PT_PLANE ? 1 : BOX_FACES * (size_t)pt_tile_count(scene);
+    return wall->shape == PT_PLANE ? 1 : face_count(wall) * (size_t)pt_tile_count(scene);
 }
 
 static pt_polygon rectangle(const double middle[3], const double u[3], const double v[3]) {
@@ -60,8 +67,15 @@ static pt_polygon plane_polygon(const pt_scene *scene, const pt_wall *wall) {
 pt_polygon pt_wall_polygon(const pt_scene *scene, const pt_wall *wall, size_t index) {
     if (wall->shape == PT_PLANE)
         return plane_polygon(scene, wall);
-    const size_t across = index % BOX_FACES / 2;
-    size_t tile = index / BOX_FACES;
+    size_t axes[3];
+    size_t axis_count = 0;
+    for (size_t axis = 0; axis < 3; axis++)
+        if (!is_endless(wall, axis))
+            axes[axis_count++] = axis;
+    if (axis_count == 0)
+        return (pt_polygon){0};
+    const size_t across = axes[index / 2 % axis_count];
+    size_t tile = index / 2 / axis_count;
     double middle[3];
     double sides[2][3] = {{0}};
     for (int axis = 0; axis < 3; axis++) {
@@ -70,7 +84,9 @@ pt_polygon pt_wall_polygon(const pt_scene *scene, const pt_wall *wall, size_t in
         tile /= (size_t)scene->replicate[axis];
     }
     middle[across] += (index % 2 == 0 ? -1 : 1) * wall->half_size[across];
-    for (size_t k = 0; k < 2; k++)
-        sides[k][(across + 1 + k) % 3] = wall->half_size[(across + 1 + k) % 3];
+    for (size_t k = 0; k < 2; k++) {
+        const size_t axis = (across + 1 + k) % 3;
+        sides[k][axis] = wall->half_size[axis] / (is_endless(wall, axis) ? 2 : 1);
+    }
     return rectangle(middle, sides[0], sides[1]);
 }

@@ -4,6 +4,7 @@
 
 #define DIAMETERS_PER_SPAN 8
 #define MOST_UNITS 0x1p59
+#define ROUNDING 1e-9
 
 bool pt_resolve_walls(pt_scene *scene, pt_error *error) {
     scene->model.wall_count = scene->wall_count;
@@ -24,6 +25,9 @@ bool pt_resolve_walls(pt_scene *scene, pt_error *error) {
                 wall->point[axis] = (given->min[axis] + given->max[axis]) / 2;
                 wall->half_size[axis] = (given->max[axis] - given->min[axis]) / 2;
                 wall->repeat[axis] = scene->periodic[axis] ? pt_tile_length(scene, axis) : 0;
+                /* A box longer than the period has no ends: they go where no grain can reach them. */
+                if (scene->periodic[axis] && 2 * wall->half_size[axis] > wall->repeat[axis] * (1 + ROUNDING))
+                    wall->half_size[axis] = wall->repeat[axis];
             }
         }
     }
@@ -35,6 +39,36 @@ uint32_t pt_wall_behind(const pt_scene *scene, const double centre[3]) {
         if (pt_faces_within(&scene->model.walls[k], centre, 0x1p-1022) != 0)
             return k;
     return PT_NONE;
+}
+
+static double largest_outside(const pt_scene *scene, const pt_wall *box) {
+    double diameter = 0;
+    for (size_t i = 0; i < scene->state.grain_count; i++) {
+        const pt_grain *grain = &scene->state.grains[i];
+        double centre[3];
+        pt_to_metres(&scene->model.space, grain->position, centre);
+        if (!grain->frozen && pt_faces_within(box, centre, INFINITY) == 1U << PT_BOX_OUTSIDE)
+            diameter = fmax(diameter, 2.0 * grain->radius);
+    }
+    return diameter;
+}
+
+/* A grain meets only the nearest copy of a box, so none may be able to touch two. */
+bool pt_check_wall_copies(const pt_scene *scene, pt_error *error) {
+    for (uint32_t k = 0; k < scene->wall_count; k++) {
+        const pt_wall *wall = &scene->model.walls[k];
+        for (int axis = 0; axis < 3; axis++) {
+            const double gap = wall->repeat[axis] - 2 * wall->half_size[axis];
+            const bool has_slot = gap > ROUNDING * wall->repeat[axis] && gap < wall->repeat[axis] / 2;
+            if (has_slot && gap < largest_outside(scene, wall) * (1 - 1e-6))
+                return PT_REFUSE(
+                    error, scene->walls[k].node,
+                    "leaves a slot of %g m to its next copy along %c, narrower than a particle; make it "
+                    "as long as the period, or make the period hold two such boxes",
+                    gap, "xyz"[axis]);
+        }
+    }
+    return true;
 }
 
 bool pt_choose_units(pt_scene *scene, double largest_diameter, pt_error *error) {

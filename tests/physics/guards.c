@@ -127,12 +127,13 @@ TEST(too_deep_an_overlap_stops_the_run) {
                       101, "particle 2 overlaps particle 3");
 }
 
-/* The centre is 200.5 strides from the wall. */
+/* The centre is 200.5 strides from the wall. The last wall is a hundredth of a stride thick. */
 TEST(passing_through_a_wall_stops_the_run) {
     const char *grain = "particles.a={radius: 1e-3, positions: [[0, 0, 2.005e-3]], velocity: [0, 0, -1]}";
     const char *roof = "walls.roof={plane: {point: [0, 0, 0.9], normal: [0, 0, -1]}}";
     const char *const floors[] = {FLOOR, "walls.floor={box: {min: [-0.1, -0.1, 0], max: [0.1, 0.1, 0.1]}}",
-                                  "walls.floor={box: {min: [-0.1, -0.1, -0.1], max: [0.1, 0.1, 0]}}"};
+                                  "walls.floor={box: {min: [-0.1, -0.1, -0.1], max: [0.1, 0.1, 0]}}",
+                                  "walls.floor={box: {min: [-0.1, -0.1, -1e-7], max: [0.1, 0.1, 0]}}"};
     for (size_t k = 0; k < PT_COUNT_OF(floors); k++)
         check_instability(SET(grain, roof, floors[k]), 201, "particle 2 has passed through wall 'floor'");
 }

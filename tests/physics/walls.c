@@ -130,6 +130,26 @@ TEST(a_box_bears_the_weight_of_a_bed_at_rest) {
     stop(run);
 }
 
+TEST(a_box_just_longer_than_the_period_is_a_channel) {
+    const trial run =
+        start_lab(SET("domain.periodic=[x]", "dt=1e-6",
+                      "walls.channel={box: {min: [-0.1001, -0.05, -0.05], max: [0.1001, 0.05, 0.05]}}",
+                      "particles.a={radius: 1e-3, positions: [[0.097, 0, 0]], velocity: [1, 0, 0]}"));
+    advance(run, 6000);
+    assert_relative(particle_of(run, 0).position[0], -0.097, 1e-6);
+    assert_true(particle_of(run, 0).velocity[0] == 1);
+    stop(run);
+}
+
+TEST(a_slot_between_copies_of_a_box_is_refused_if_a_grain_could_span_it) {
+    const char *rib = "walls.rib={box: {min: [-0.0995, -0.05, -0.05], max: [0.0995, 0.05, 0]}}";
+    const char *above = "particles.a={radius: 1e-3, positions: [[0, 0, 0.01]]}";
+    const char *inside = "particles.a={radius: 1e-3, positions: [[0, 0, -0.01]]}";
+    assert_contains(refusal_of(scene_path("lab"), SET("domain.periodic=[x]", rib, above)),
+                    "a slot of 0.001 m");
+    pt_scene_free(load_file(scene_path("lab"), SET("domain.periodic=[x]", rib, inside)));
+}
+
 int test_walls(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(inside_a_box_every_face_is_a_contact),
@@ -138,6 +158,8 @@ int test_walls(void) {
         cmocka_unit_test(a_tilted_plane_pushes_along_its_normal),
         cmocka_unit_test(torque_is_about_the_origin_or_a_chosen_point),
         cmocka_unit_test(a_box_bears_the_weight_of_a_bed_at_rest),
+        cmocka_unit_test(a_box_just_longer_than_the_period_is_a_channel),
+        cmocka_unit_test(a_slot_between_copies_of_a_box_is_refused_if_a_grain_could_span_it),
     };
     return cmocka_run_group_tests_name("walls", tests, NULL, NULL);
 }
