@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define LONGEST_NAME_WITHIN 64
 
@@ -54,24 +55,54 @@ static bool is_users_own(const char *scene_path) {
     return !ours;
 }
 
-static bool clear(const pt_recorder_def *def, const char *path, const char *source, pt_error *error) {
-    struct stat file;
-    struct stat kept;
-    if (stat(path, &file) != 0)
-        return true;
-    if (!def->replace)
-        return PT_FAIL(error, PT_BAD_INPUT,
-                       "%s is from an earlier run; choose another folder, or add --force to replace that run",
-                       path);
-    if (source != NULL && stat(source, &kept) == 0 && kept.st_dev == file.st_dev &&
-        kept.st_ino == file.st_ino)
-        return true;
-    return remove(path) == 0 || pt_cannot_write(path, error);
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return b != NULL && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
-bool pt_prepare_folder(const pt_recorder_def *def, const char *source, pt_error *error) {
+typedef bool (*file_visitor)(const pt_recorder_def *def, const pt_scene *scene, const char *path,
+                             pt_error *error);
+
+static bool check_may_go(const pt_recorder_def *def, const pt_scene *scene, const char *path,
+                         pt_error *error) {
+    for (uint32_t g = 0; g < scene->group_count; g++)
+        if (is_same_file(path, scene->groups[g].path))
+            return PT_FAIL(error, PT_BAD_INPUT,
+                           "%s is this scene's input, and would be replaced; choose another folder", path);
+    return def->replace ||
+           PT_FAIL(error, PT_BAD_INPUT,
+                   "%s is from an earlier run; choose another folder, or add --force to replace that run",
+                   path);
+}
+
+static bool clear(const pt_recorder_def *def, const pt_scene *scene, const char *path, pt_error *error) {
+    (void)def;
+    return is_same_file(path, scene->snapshot) || remove(path) == 0 || pt_cannot_write(path, error);
+}
+
+static bool visit_earlier_run(const pt_recorder_def *def, const pt_scene *scene, file_visitor visit,
+                              pt_error *error) {
     static const char *const names[] = {PT_FINAL_FILE, PT_STATS_FILE, PT_SCENE_FILE, PT_INDEX_FILE,
                                         PT_WALLS_FILE};
+    bool done = true;
+    for (size_t k = 0; done && k < PT_COUNT_OF(names); k++) {
+        const pt_path path = pt_path_in(def->folder, "%s", names[k]);
+        done = access(path.text, F_OK) != 0 || visit(def, scene, path.text, error);
+    }
+    DIR *frames = opendir(pt_path_in(def->folder, PT_FRAMES_FOLDER).text);
+    if (frames == NULL)
+        return done;
+    for (const struct dirent *entry = readdir(frames); done && entry != NULL; entry = readdir(frames))
+        if (is_frame(entry->d_name))
+            done =
+                visit(def, scene, pt_path_in(def->folder, PT_FRAMES_FOLDER "/%s", entry->d_name).text, error);
+    closedir(frames);
+    return done;
+}
+
+bool pt_prepare_folder(const pt_recorder_def *def, const pt_scene *scene, pt_error *error) {
     const char *folder = def->folder;
     if (folder == NULL || folder[0] == '\0' || strlen(folder) > PATH_MAX - LONGEST_NAME_WITHIN)
         return PT_FAIL(error, PT_BAD_INPUT, "the output folder's name is empty or too long");
@@ -80,18 +111,7 @@ bool pt_prepare_folder(const pt_recorder_def *def, const char *source, pt_error 
                        "%s/" PT_SCENE_FILE
                        " was not written by a run, and would be replaced; choose another folder",
                        folder);
-
-    bool done = true;
-    for (size_t k = 0; done && k < PT_COUNT_OF(names); k++)
-        done = clear(def, pt_path_in(folder, "%s", names[k]).text, source, error);
-    DIR *frames = opendir(pt_path_in(folder, PT_FRAMES_FOLDER).text);
-    if (frames != NULL) {
-        for (const struct dirent *entry = readdir(frames); done && entry != NULL; entry = readdir(frames))
-            if (is_frame(entry->d_name))
-                done =
-                    clear(def, pt_path_in(folder, PT_FRAMES_FOLDER "/%s", entry->d_name).text, source, error);
-        closedir(frames);
-    }
-    return done &&
+    return visit_earlier_run(def, scene, check_may_go, error) &&
+           visit_earlier_run(def, scene, clear, error) &&
            make_folders(pt_path_in(folder, "%s", def->formats != 0 ? PT_FRAMES_FOLDER "/" : ""), error);
 }

@@ -3,6 +3,7 @@
 #define PT_FOLDER_H
 
 #include "sim/base/file.h"
+#include "sim/scene/scene.h"
 
 #define PT_FINAL_FILE "final.snap"
 #define PT_STATS_FILE "stats.csv"
@@ -22,8 +23,8 @@ typedef struct pt_path {
 
 pt_path pt_path_in(const char *folder, const char *format, ...) PT_PRINTF(2);
 
-/* Creates the folder, and refuses or removes an earlier run's files. `source` is the snapshot that the run
- * starts from, or NULL; it is never removed. */
-bool pt_prepare_folder(const pt_recorder_def *def, const char *source, pt_error *error);
+/* Creates the folder, and refuses or removes an earlier run's files, but never one that the scene came from.
+ */
+bool pt_prepare_folder(const pt_recorder_def *def, const pt_scene *scene, pt_error *error);
 
 #endif

@@ -40,7 +40,7 @@ static bool write_file(const pt_recorder *recorder, const char *name, void (*wri
 
 static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *error) {
     const pt_scene *scene = recorder->sim->scene;
-    if (!pt_prepare_folder(def, scene->snapshot, error))
+    if (!pt_prepare_folder(def, scene, error))
         return false;
     recorder->formats = def->formats;
     recorder->folder = strdup(def->folder);

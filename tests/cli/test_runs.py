@@ -102,6 +102,13 @@ class FolderTest(ProgramTest):
         self.assertIn("was not written by a run", result.stderr)
         self.assertEqual(self.contents_of("out"), {"scene.yaml": self.bytes_of("pile.yaml")})
 
+    def test_not_even_force_removes_a_frame_that_the_scene_reads(self):
+        self.simulate("--format", "csv", steps=10)
+        before = self.contents_of("out")
+        source = sets("particles.grains={file: out/frames/step_0000000010.csv}")
+        self.assertIn("is this scene's input", self.simulate("--force", *source, status=BAD_INPUT).stderr)
+        self.assertEqual(self.contents_of("out"), before)
+
     def test_a_bad_scene_does_not_cost_the_earlier_run(self):
         self.simulate(steps=10)
         before = self.contents_of("out")
