@@ -135,7 +135,7 @@ static uint64_t first_free_try(const pt_crowd *crowd, const pt_room *room, pt_dr
         for (int axis = 0; axis < 3; axis++) {
             const double inset = room->wraps[axis] ? 0 : draft->radius;
             const double length = room->max[axis] - room->min[axis] - 2 * inset;
-            if (length < 0)
+            if (length < (1 - CLEARANCE) * inset) /* a single layer fits, however its radius was rounded */
                 return end;
             draft->position[axis] =
                 room->min[axis] + inset + length * pt_uniform(key, 3 * try + (uint64_t)axis);
@@ -185,8 +185,9 @@ static uint32_t place_at_random(pt_crowd *crowd, fill_plan *plans, const uint64_
 
 static bool refuse_crowded(const pt_group *group, const fill_plan *plan, pt_error *error) {
     return PT_REFUSE(error, pt_child(group->node, "fill"),
-                     "only %zu of %zu particles fit; use fewer or smaller ones, or a larger region%s",
+                     "only %zu of %zu particles fit; use fewer or smaller ones, or a larger region%s%s",
                      plan->placed, plan->count,
+                     plan->room.clipped ? " (only its part inside the domain is filled)" : "",
                      group->lattice ? "" : ". At random they fill about 33 % of it, on a lattice up to 52 %");
 }
 

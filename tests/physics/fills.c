@@ -193,6 +193,17 @@ TEST(every_tile_behaves_like_the_original) {
     stop(tiled);
 }
 
+TEST(a_single_layer_fits_at_any_size) {
+    for (int millimetres = 1; millimetres <= 6; millimetres++) {
+        const trial run = start_lab(SET(text("particles.layer={diameter: %de-3, count: 30, fill: {box: {min: "
+                                             "[0, 0, 0], max: [0.1, %de-3, 0.1]}}}",
+                                             millimetres, millimetres)));
+        assert_int_equal(stats_of(run).count, 30);
+        assert_relative(particle_of(run, 29).position[1], millimetres * 0.5e-3, 1e-6);
+        stop(run);
+    }
+}
+
 int test_fills(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_fills_stay_inside_and_apart),
@@ -203,6 +214,7 @@ int test_fills(void) {
         cmocka_unit_test(fills_avoid_walls_and_other_groups),
         cmocka_unit_test(the_seed_alone_decides_a_fill),
         cmocka_unit_test(every_tile_behaves_like_the_original),
+        cmocka_unit_test(a_single_layer_fits_at_any_size),
     };
     return cmocka_run_group_tests_name("fills", tests, NULL, NULL);
 }
