@@ -121,13 +121,14 @@ static uint32_t batch_length(const pt_engine *engine, uint64_t wanted) {
 static void run_batch(pt_engine *engine, uint32_t length) {
     for (uint32_t ahead = 0; ahead < length; ahead++)
         queue_step(engine, ahead);
-    pt_control control = {0};
-    if (!read_control(engine, &control))
-        return;
+    pt_control control = {.first_lost = PT_NEVER};
+    const bool may_go_on = read_control(engine, &control);
     if (engine->first_lost_step == 0 && control.first_lost != PT_NEVER) {
         engine->first_lost_step = engine->step - engine->age + (control.first_lost >> 32) + 1;
         engine->first_lost_id = (uint32_t)control.first_lost;
     }
+    if (!may_go_on)
+        return;
     engine->lost += control.lost - engine->removed;
     engine->removed = (uint32_t)control.lost;
 
