@@ -51,7 +51,8 @@ static bool count_usage(pt_scene *scene, pt_error *error) {
         used->mass +=
             pt_sphere_mass(scene->materials[grain->material].given.value[PT_DENSITY], grain->radius);
         if (grain->frozen) {
-            used->frozen++;
+            used->smallest_frozen =
+                used->frozen++ == 0 ? grain->radius : fmin(used->smallest_frozen, grain->radius);
             continue;
         }
         used->smallest = used->mobile++ == 0 ? grain->radius : fmin(used->smallest, grain->radius);

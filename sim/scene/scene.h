@@ -42,6 +42,7 @@ typedef struct pt_usage {
     uint64_t mobile, frozen;
     double mass;
     double smallest, largest; /* radii of the mobile particles */
+    double smallest_frozen;
     bool by_wall;
 } pt_usage;
 

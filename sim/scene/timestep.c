@@ -4,8 +4,11 @@
 
 #include <stdlib.h>
 
-#define AUTO_FRACTION 0.2
+#define HERTZ_FRACTION 0.2
+#define LINEAR_FRACTION 0.1 /* 31 steps a contact */
 #define WARNED_FRACTION 0.3
+#define CONTACTS_PER_SIZE_RATIO_SQUARED                                                                      \
+    0.15 /* of a ball pressed a twentieth of its radius into a rough floor */
 #define AUTO_STRIDE_IN_RADII 0.1
 #define DT_WITH_NOTHING_TO_MOVE 1e-5
 
@@ -62,11 +65,20 @@ static double rayleigh_time(const pt_material *material) {
 }
 
 typedef struct limits {
-    double dt;        /* above which a run is refused */
-    double automatic; /* which also allows for tangential springs, dashpots and speed */
-    double overlap;
+    double dt; /* above which a run is refused */
+    const char *reason;
     const pt_material *set_by;
+    double automatic;
+    double overlap;
 } limits;
+
+static void limit_to(limits *found, double dt, const char *reason, const pt_material *material) {
+    if (dt < found->dt) {
+        found->dt = dt;
+        found->reason = reason;
+        found->set_by = material;
+    }
+}
 
 /* In diameters, for the largest mobile grain against something that does not give way. */
 static double impact_overlap(const pt_scene *scene, const pt_material *material, pt_law law, double speed) {
@@ -78,32 +90,47 @@ static double impact_overlap(const pt_scene *scene, const pt_material *material,
     return depth / (2 * radius);
 }
 
+/* How fast one contact's springs and dashpots act, in 1/s. */
+typedef struct rates {
+    double spring, dashpot;
+} rates;
+
+static rates hertz_rates(const pt_material *material, pt_law law, limits *found) {
+    const double limit = rayleigh_time(material);
+    limit_to(found, limit, "the Rayleigh time", material);
+    return (rates){1 / limit, fmax(0.5, law.tangential_damping) * law.damping_ratio / limit};
+}
+
+static rates linear_rates(const pt_material *material, const pt_material *partner, pt_law law,
+                          limits *found) {
+    double inverse_mass = 1 / pt_sphere_mass(material->given.value[PT_DENSITY], material->used.smallest);
+    if (partner->used.mobile > 0)
+        inverse_mass += 1 / pt_sphere_mass(partner->given.value[PT_DENSITY], partner->used.smallest);
+    const double normal = sqrt(inverse_mass * law.normal_stiffness);
+    /* Spin makes a contact 3.5 times as easy to move along the surface as across it. */
+    const double tangential = sqrt(3.5 * inverse_mass * law.tangential_stiffness);
+    const double given_dashpot = fmax(law.damping_rate, 3.5 * law.tangential_damping);
+    limit_to(found, 1 / normal, "sqrt(m*/k)", material);
+    /* Past these, a contact makes energy. */
+    limit_to(found, 2 / tangential, "set by the tangential stiffness", material);
+    limit_to(found, given_dashpot > 0 ? 2 / given_dashpot : INFINITY, "set by the damping rate", material);
+    return (rates){fmax(normal, tangential), fmax(given_dashpot, law.damping_ratio * normal)};
+}
+
 static void apply_pair(const pt_scene *scene, uint32_t mobile, uint32_t other, limits *found) {
     const pt_material *material = &scene->materials[mobile];
     const pt_material *partner = &scene->materials[other];
     const pt_law law = scene->model.laws[mobile * scene->material_count + other];
-    double limit = 0;
-    double cautious = 0;
-    if (scene->contact_model == PT_HERTZ) {
-        limit = rayleigh_time(material);
-        cautious = limit / fmax(1, (double)law.tangential_damping * law.damping_ratio);
-    } else {
-        double inverse_mass = 1 / pt_sphere_mass(material->given.value[PT_DENSITY], material->used.smallest);
-        if (partner->used.mobile > 0)
-            inverse_mass += 1 / pt_sphere_mass(partner->given.value[PT_DENSITY], partner->used.smallest);
-        limit = 1 / sqrt(inverse_mass * law.normal_stiffness);
-        /* Spin makes a contact 3.5 times as easy to move along the surface as across it. */
-        const double tangential_rate =
-            fmax(sqrt(3.5 * inverse_mass * law.tangential_stiffness), 3.5 * law.tangential_damping);
-        const double damping_rate = fmax(law.damping_rate, law.damping_ratio / limit);
-        cautious = fmin(limit, 1 / fmax(tangential_rate, damping_rate));
-    }
-    if (limit < found->dt) {
-        found->dt = limit;
-        found->set_by = material;
-    }
+    const bool hertz = scene->contact_model == PT_HERTZ;
+    const rates one = hertz ? hertz_rates(material, law, found) : linear_rates(material, partner, law, found);
+
+    /* A large grain has many contacts with small frozen ones, and each acts on its whole mass. */
+    const double ratio =
+        partner->used.frozen > 0 ? material->used.largest / partner->used.smallest_frozen : 0;
+    const double contacts = fmax(1, CONTACTS_PER_SIZE_RATIO_SQUARED * ratio * ratio);
+    const double fastest = fmax(one.spring * sqrt(contacts), one.dashpot * contacts);
     const double speed = scene->info.expected_speed;
-    found->automatic = fmin(found->automatic, AUTO_FRACTION * cautious);
+    found->automatic = fmin(found->automatic, (hertz ? HERTZ_FRACTION : LINEAR_FRACTION) / fastest);
     if (speed > 0)
         found->automatic = fmin(found->automatic, AUTO_STRIDE_IN_RADII * material->used.smallest / speed);
     found->overlap = fmax(found->overlap, impact_overlap(scene, material, law, speed));
@@ -133,12 +160,11 @@ bool pt_resolve_timestep(pt_scene *scene, pt_error *error) {
     if (found.set_by == NULL || scene->dt <= WARNED_FRACTION * found.dt)
         return true;
 
-    pt_set_node_error(
-        error, pt_child(scene->root, "dt"),
-        "%g s is %.0f %% of the limit of %.4g s, the %s of %s at radius %g m; use %g s or less, or 'auto'",
-        scene->dt, 100 * scene->dt / found.dt, found.dt,
-        scene->contact_model == PT_HERTZ ? "Rayleigh time" : "sqrt(m*/k)", found.set_by->name,
-        found.set_by->used.smallest, automatic);
+    pt_set_node_error(error, pt_child(scene->root, "dt"),
+                      "%g s is %.0f %% of the limit of %.4g s, which is %s for %s at radius %g m; use %g s "
+                      "or less, or 'auto'",
+                      scene->dt, 100 * scene->dt / found.dt, found.dt, found.reason, found.set_by->name,
+                      found.set_by->used.smallest, automatic);
     pt_keep_warning(scene, error);
     return scene->dt <= found.dt;
 }

@@ -144,14 +144,38 @@ TEST(too_long_a_stride_stops_the_run) {
                       "particle 2 would move further than its radius");
 }
 
-/* They first touch at step 3, where the dashpot throws them back at 1e20 m/s, whose square overflows. */
-TEST(a_speed_beyond_single_precision_stops_the_run) {
-    check_instability(SET("domain={min: [-1e4, -1e4, -1e4], max: [1e4, 1e4, 1e4]}", "dt=1",
-                          "materials.grain.restitution=null", "materials.grain.damping_rate=1e18",
-                          "particles.a={radius: 1000, positions: [[-5000, 0, 0]], velocity: [100, 0, 0]}",
-                          "particles.b={radius: 1000, positions: [[-2500, 0, 0]], velocity: [-100, 0, 0]}",
+/* They first touch at step 3, where mass times stiffness overflows single precision. */
+TEST(a_value_that_is_not_finite_stops_the_run) {
+    check_instability(SET("domain={min: [-1e6, -1e6, -1e6], max: [1e6, 1e6, 1e6]}", "dt=1",
+                          "materials.grain={density: 1e12, stiffness: 1e18, restitution: 0.5, friction: 0}",
+                          "particles.a={radius: 1e5, positions: [[-5e5, 0, 0]], velocity: [1e4, 0, 0]}",
+                          "particles.b={radius: 1e5, positions: [[-2.5e5, 0, 0]], velocity: [-1e4, 0, 0]}",
                           "particles.group1=null"),
                       3, "particle 1 has a velocity or spin that is not finite");
+}
+
+TEST(a_step_too_long_for_the_dashpot_is_refused) {
+    const char *message =
+        refusal_of(scene_path("lab"),
+                   SET("contact={model: linear}", "dt=4e-6",
+                       "materials.grain={density: 2500, stiffness: 1e4, damping_rate: 1e6, friction: 0.5}",
+                       "particles.a={radius: 1e-3, positions: [[0, 0, 0]]}"));
+    assert_contains(message, "damping rate");
+    assert_relative(number_after(message, "limit of "), 2e-6, 1e-3);
+}
+
+/* Many dashpots at once all but stop it. At the step that suits one contact, they throw it back faster than
+ * it came. */
+TEST(the_automatic_step_suits_a_ball_on_a_fine_rough_floor) {
+    const trial run =
+        start_lab(SET("contact={model: linear}", "dt=auto",
+                      "materials.grain={density: 2500, stiffness: 2e4, restitution: 0.1, friction: 0.5}",
+                      "particles.ball={radius: 0.01, positions: [[0, 0, 0.0101]], velocity: [0, 0, -2]}",
+                      "particles.floor={radius: 2.5e-4, count: 576, pattern: lattice, frozen: true, fill: "
+                      "{box: {min: [-0.006, -0.006, -5e-4], max: [0.006, 0.006, 0]}}}"));
+    advance(run, (uint64_t)(0.003 / pt_scene_describe(run.scene)->dt));
+    assert_true(stats_of(run).max_speed < 0.2);
+    stop(run);
 }
 
 int test_guards(void) {
@@ -164,7 +188,9 @@ int test_guards(void) {
         cmocka_unit_test(too_deep_an_overlap_stops_the_run),
         cmocka_unit_test(passing_through_a_wall_stops_the_run),
         cmocka_unit_test(too_long_a_stride_stops_the_run),
-        cmocka_unit_test(a_speed_beyond_single_precision_stops_the_run),
+        cmocka_unit_test(a_value_that_is_not_finite_stops_the_run),
+        cmocka_unit_test(a_step_too_long_for_the_dashpot_is_refused),
+        cmocka_unit_test(the_automatic_step_suits_a_ball_on_a_fine_rough_floor),
     };
     return cmocka_run_group_tests_name("guards", tests, NULL, NULL);
 }
