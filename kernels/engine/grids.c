@@ -8,7 +8,7 @@
 #define TOO_FEW_TO_CROWD 8U
 
 typedef struct size_class {
-    size_t count;
+    uint32_t count;
     float largest;
 } size_class;
 
@@ -37,9 +37,8 @@ static pt_grid plan_grid(const double lengths[3], size_class sizes, double margi
         blocks *= grid.blocks[axis];
     }
     grid.scattered = blocks > DENSE_CELLS_PER_PARTICLE * (double)sizes.count / PT_BLOCK_CELLS + 32;
-    grid.table_blocks = grid.scattered
-                            ? (uint32_t)(SCATTERED_CELLS_PER_PARTICLE * sizes.count / PT_BLOCK_CELLS) + 1
-                            : (uint32_t)blocks;
+    grid.table_blocks =
+        grid.scattered ? SCATTERED_CELLS_PER_PARTICLE * sizes.count / PT_BLOCK_CELLS + 1 : (uint32_t)blocks;
     return grid;
 }
 

@@ -167,12 +167,12 @@ TEST(a_step_too_long_for_the_dashpot_is_refused) {
 /* Many dashpots at once all but stop it. At the step that suits one contact, they throw it back faster than
  * it came. */
 TEST(the_automatic_step_suits_a_ball_on_a_fine_rough_floor) {
-    const trial run =
-        start_lab(SET("contact={model: linear}", "dt=auto",
-                      "materials.grain={density: 2500, stiffness: 2e4, restitution: 0.1, friction: 0.5}",
-                      "particles.ball={radius: 0.01, positions: [[0, 0, 0.0101]], velocity: [0, 0, -2]}",
-                      "particles.floor={radius: 2.5e-4, count: 576, pattern: lattice, frozen: true, fill: "
-                      "{box: {min: [-0.006, -0.006, -5e-4], max: [0.006, 0.006, 0]}}}"));
+    const char *rough = "particles.floor={radius: 2.5e-4, count: 576, pattern: lattice, frozen: true, fill: "
+                        "{box: {min: [-0.006, -0.006, -5e-4], max: [0.006, 0.006, 0]}}}";
+    const trial run = start_lab(
+        SET("contact={model: linear}", "dt=auto",
+            "materials.grain={density: 2500, stiffness: 2e4, restitution: 0.1, friction: 0.5}",
+            "particles.ball={radius: 0.01, positions: [[0, 0, 0.0101]], velocity: [0, 0, -2]}", rough));
     advance(run, (uint64_t)(0.003 / pt_scene_describe(run.scene)->dt));
     assert_true(stats_of(run).max_speed < 0.2);
     stop(run);
