@@ -141,7 +141,7 @@ static size_t pack_histories(const pt_model *model, const pt_arrays *host, uint3
             out[count] = (pt_history){id, host->identity[j].id, shear};
         count++;
     }
-    if (host->walls.start == NULL)
+    if (host->walls.start == NULL || host->walls.start[i] == host->walls.start[i + 1])
         return count;
     double centre[3];
     pt_centre(&model->space, own, host->identity[i], centre);
