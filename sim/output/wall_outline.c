@@ -5,12 +5,18 @@ static bool is_endless(const pt_wall *box, size_t axis) {
     return box->half_size[axis] == box->repeat[axis];
 }
 
-static size_t face_count(const pt_wall *box) {
-    return 2 * (size_t)(!is_endless(box, 0) + !is_endless(box, 1) + !is_endless(box, 2));
+/* Lists the axes across which the box has a pair of faces, and returns their number. */
+static size_t faced_axes(const pt_wall *box, size_t axes[3]) {
+    size_t count = 0;
+    for (size_t axis = 0; axis < 3; axis++)
+        if (!is_endless(box, axis))
+            axes[count++] = axis;
+    return count;
 }
 
 size_t pt_polygon_count(const pt_scene *scene, const pt_wall *wall) {
-    return wall->shape == PT_PLANE ? 1 : face_count(wall) * (size_t)pt_tile_count(scene);
+    size_t axes[3];
+    return wall->shape == PT_PLANE ? 1 : 2 * faced_axes(wall, axes) * (size_t)pt_tile_count(scene);
 }
 
 static pt_polygon rectangle(const double middle[3], const double u[3], const double v[3]) {
@@ -68,10 +74,7 @@ pt_polygon pt_wall_polygon(const pt_scene *scene, const pt_wall *wall, size_t in
     if (wall->shape == PT_PLANE)
         return plane_polygon(scene, wall);
     size_t axes[3];
-    size_t axis_count = 0;
-    for (size_t axis = 0; axis < 3; axis++)
-        if (!is_endless(wall, axis))
-            axes[axis_count++] = axis;
+    const size_t axis_count = faced_axes(wall, axes);
     if (axis_count == 0)
         return (pt_polygon){0};
     const size_t across = axes[index / 2 % axis_count];
