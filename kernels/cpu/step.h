@@ -112,6 +112,7 @@ PT_SHARED void pt_sum_slice(const pt_step_args *args, pt_features features, uint
             for (uint32_t k = 0; k < 32 && next + k < end; k += PT_LANES) {
                 const uint32_t *entries = list.entry + next + k;
                 const uint32_t left = end - next - k;
+                /* The same call twice, so that the usual, full one is compiled with no spare lanes. */
                 touches |= (left >= PT_LANES ? pt_find_touching(forces, first, entries, PT_LANES)
                                              : pt_find_touching(forces, first, entries, left))
                            << k;
@@ -120,8 +121,8 @@ PT_SHARED void pt_sum_slice(const pt_step_args *args, pt_features features, uint
             for (uint32_t left = touches; left != 0; left &= left - 1) {
                 const uint32_t bit = left & -left;
                 queue.entry[queued] = list.entry[next + (uint32_t)__builtin_ctz(left)];
-                queue.history[queued++] =
-                    (old_history + pt_count_bits(touched & (bit - 1))) | (0U - ((touched & bit) == 0));
+                const uint32_t none_if_new = 0U - ((touched & bit) == 0); /* all ones is PT_NONE; no branch */
+                queue.history[queued++] = (old_history + pt_count_bits(touched & (bit - 1))) | none_if_new;
             }
             old_history += pt_count_bits(touched);
             *bits = touches;

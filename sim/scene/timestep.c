@@ -7,8 +7,8 @@
 #define HERTZ_FRACTION 0.2
 #define LINEAR_FRACTION 0.1 /* 31 steps a contact */
 #define WARNED_FRACTION 0.3
-#define CONTACTS_PER_SIZE_RATIO_SQUARED                                                                      \
-    0.15 /* of a ball pressed a twentieth of its radius into a rough floor */
+/* For a ball pressed a twentieth of its radius into a rough floor. */
+#define CONTACTS_PER_SIZE_RATIO_SQUARED 0.15
 #define AUTO_STRIDE_IN_RADII 0.1
 #define DT_WITH_NOTHING_TO_MOVE 1e-5
 
