@@ -164,10 +164,9 @@ pt_status pt_compare(const pt_scene *a, const pt_scene *b, double tolerance, pt_
                      pt_error *error) {
     *result = (pt_comparison){0};
     const pt_status status = compare(a, b, tolerance, result, error);
-    const size_t used = strlen(result->report);
     if (a->info.step != b->info.step || a->info.time != b->info.time)
-        snprintf(result->report + used, sizeof result->report - used,
-                 "; they are at step %llu (%.9g s) and step %llu (%.9g s)", (unsigned long long)a->info.step,
-                 a->info.time, (unsigned long long)b->info.step, b->info.time);
+        pt_append(result->report, sizeof result->report,
+                  "; they are at step %llu (%.9g s) and step %llu (%.9g s)", (unsigned long long)a->info.step,
+                  a->info.time, (unsigned long long)b->info.step, b->info.time);
     return status;
 }

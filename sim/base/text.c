@@ -15,6 +15,14 @@ void pt_leave_c_locale(locale_t before) {
     freelocale(uselocale(before));
 }
 
+void pt_append(char *text, size_t size, const char *format, ...) {
+    const size_t used = strlen(text);
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text + used, size - used, format, values);
+    va_end(values);
+}
+
 bool pt_parse_number(const char *text, double *value) {
     char *end = NULL;
     *value = strtod(text, &end);

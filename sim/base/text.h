@@ -2,6 +2,8 @@
 #ifndef PT_TEXT_H
 #define PT_TEXT_H
 
+#include "sim/base/error.h"
+
 #include <locale.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -9,6 +11,9 @@
 /* Files have decimal points whatever locale the host program has set. Affects this thread only. */
 locale_t pt_enter_c_locale(void);
 void pt_leave_c_locale(locale_t before);
+
+/* Adds to the text in a buffer of `size` bytes, as far as it fits. */
+void pt_append(char *text, size_t size, const char *format, ...) PT_PRINTF(3);
 
 /* True if all of the text is one finite number. */
 bool pt_parse_number(const char *text, double *value);

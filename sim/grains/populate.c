@@ -274,11 +274,9 @@ bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error) {
     uint64_t *order = NULL;
     done = done && give_ids(scene, &drafts, error) && pt_order_by_id(scene, &drafts, 0, &order, error) &&
            place(scene, &drafts, fixed, error) && tile(scene, &drafts, order, error);
-    if (!done && scale > 1) {
-        const size_t used = strlen(error->message);
-        snprintf(error->message + used, sizeof error->message - used,
-                 " (--count made the grains %.3g times as large)", scale);
-    }
+    if (!done && scale > 1)
+        pt_append(error->message, sizeof error->message, " (--count made the grains %.3g times as large)",
+                  scale);
     free(order);
     free(drafts.at);
     return done;

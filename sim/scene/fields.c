@@ -34,12 +34,8 @@ typedef struct joined_words {
 static joined_words join(const word_list *list) {
     joined_words all = {""};
     for (size_t k = 0; k < list->count; k++) {
-        const size_t used = strlen(all.text);
-        snprintf(all.text + used, sizeof all.text - used, "%s%s",
-                 k == 0                 ? ""
-                 : k + 1 == list->count ? " or "
-                                        : ", ",
-                 list->word[k]);
+        const char *before = k == 0 ? "" : k + 1 == list->count ? " or " : ", ";
+        pt_append(all.text, sizeof all.text, "%s%s", before, list->word[k]);
     }
     return all;
 }

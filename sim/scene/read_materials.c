@@ -30,7 +30,7 @@ static bool read_coefficients(pt_scene *scene, const pt_node *map, bool is_pair,
                               pt_error *error) {
     char keys[256] = "";
     for (int k = is_pair ? PT_STIFFNESS : 0; k < PT_COEFFICIENTS; k++)
-        snprintf(keys + strlen(keys), sizeof keys - strlen(keys), " %s", coefficients[k].key);
+        pt_append(keys, sizeof keys, " %s", coefficients[k].key);
     if (!pt_check_keys(map, is_pair ? "between" : "", keys, error))
         return false;
 

@@ -45,15 +45,14 @@ static void append_path(const pt_node *node, char *path, size_t size) {
     if (node->parent == NULL)
         return;
     append_path(node->parent, path, size);
-    const size_t used = strlen(path);
     const char *name = node->key != NULL ? node->key : pt_entry_name(node);
     size_t number = 1;
     for (const pt_node *before = node->parent->first; before != node; before = before->next)
         number++;
     if (name != NULL)
-        snprintf(path + used, size - used, "%s%s", used > 0 ? "." : "", name);
+        pt_append(path, size, "%s%s", path[0] != '\0' ? "." : "", name);
     else
-        snprintf(path + used, size - used, ", item %zu", number);
+        pt_append(path, size, ", item %zu", number);
 }
 
 pt_short_text pt_format_place(const pt_node *node) {
