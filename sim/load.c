@@ -71,7 +71,7 @@ static bool count_usage(pt_scene *scene, pt_error *error) {
 }
 
 static bool resolve_physics(pt_scene *scene, pt_error *error) {
-    return count_usage(scene, error) && pt_check_wall_copies(scene, error) && pt_resolve_laws(scene, error) &&
+    return count_usage(scene, error) && pt_check_wall_room(scene, error) && pt_resolve_laws(scene, error) &&
            pt_resolve_timestep(scene, error);
 }
 

@@ -3,7 +3,6 @@
 #define PT_ARRAYS_H
 
 #include "kernels/physics/body.h"
-#include "kernels/physics/wall.h"
 
 #define PT_NONE 0xFFFFFFFFU
 

@@ -97,10 +97,10 @@ PT_SHARED bool pt_wall_wrench(const pt_force_args *args, pt_features features, p
         contact->shear = pt_zero();
         return false;
     }
-    const uint32_t material = args->walls[contact->face / PT_FACES_PER_WALL].material;
-    const pt_law law = pt_law_between(args, features, own.rotation.tag, material);
-    *wrench = pt_contact(features.model, law, pt_wall_touch(own, *normal, distance), args->elapsed,
-                         &contact->shear);
+    const pt_wall *wall = &args->walls[contact->face / PT_FACES_PER_WALL];
+    const pt_law law = pt_law_between(args, features, own.rotation.tag, wall->material);
+    const pt_touch touch = pt_wall_touch(own, wall, contact->face % PT_FACES_PER_WALL, *normal, distance);
+    *wrench = pt_contact(features.model, law, touch, args->elapsed, &contact->shear);
     return true;
 }
 

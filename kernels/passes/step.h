@@ -35,7 +35,8 @@ PT_SHARED pt_wrench pt_add_walls(const pt_step_args *args, pt_features features,
 }
 
 /* No stride is longer than a radius, so a wall that a centre crosses was touching it, and is listed. */
-PT_SHARED void pt_guard_walls(const pt_force_args *forces, uint32_t i, pt_place from, pt_place to) {
+PT_SHARED void pt_guard_walls(const pt_step_args *args, uint32_t i, pt_place from, pt_place to) {
+    const pt_force_args *forces = &args->forces;
     const pt_wall_list list = forces->now.walls;
     double centre[3];
     pt_centre(&forces->space, from, forces->now.identity[i], centre);
@@ -47,9 +48,10 @@ PT_SHARED void pt_guard_walls(const pt_force_args *forces, uint32_t i, pt_place 
         pt_wall_offset(wall, centre, offset);
         if (pt_face_distance(wall, face % PT_FACES_PER_WALL, offset, &normal) >= (double)from.radius)
             continue;
-        double stride[3];
+        const pt_vec3 retreat = pt_scale(wall->velocity, -args->dt);
+        double stride[3] = {retreat.x, retreat.y, retreat.z};
         for (int axis = 0; axis < 3; axis++)
-            stride[axis] = (double)(int32_t)(to.low[axis] - from.low[axis]) * forces->space.unit[axis];
+            stride[axis] += (double)(int32_t)(to.low[axis] - from.low[axis]) * forces->space.unit[axis];
         if (pt_crosses_face(wall, face % PT_FACES_PER_WALL, offset, stride))
             pt_report_fault(forces, PT_FAULT_THROUGH_WALL, i, face / PT_FACES_PER_WALL);
     }
@@ -108,7 +110,7 @@ PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, ui
         const pt_place from = body.place;
         pt_drift(&body, args->units_per_speed, forces->dither);
         if (near_wall)
-            pt_guard_walls(forces, i, from, body.place);
+            pt_guard_walls(args, i, from, body.place);
         const bool strayed = pt_has_strayed(&args->leash, body.place, anchor, stride_squared);
         if (strayed)
             pt_atomic_min(&forces->control->stop_age, forces->age + 1);

@@ -4,6 +4,7 @@
 
 #include "kernels/physics/contact.h"
 #include "kernels/physics/space.h"
+#include "kernels/physics/wall.h"
 
 #define PT_MAX_MATERIALS 256
 
@@ -54,14 +55,15 @@ PT_SHARED pt_touch pt_pair_touch(pt_body own, pt_body other, pt_vec3 unit) {
     return touch;
 }
 
-PT_SHARED pt_touch pt_wall_touch(pt_body own, pt_vec3 normal, double distance) {
+PT_SHARED pt_touch pt_wall_touch(pt_body own, const pt_wall *wall, uint32_t face, pt_vec3 normal,
+                                 double distance) {
     pt_touch touch;
     touch.normal = normal;
-    touch.velocity = own.motion.velocity;
+    touch.velocity = pt_sub(own.motion.velocity, wall->velocity);
     touch.rim_spin = pt_scale(own.rotation.spin, own.place.radius);
     touch.overlap = (float)((double)own.place.radius - distance);
     touch.own_radius = own.place.radius;
-    touch.radius = own.place.radius;
+    touch.radius = pt_radius_against(wall, face, own.place.radius);
     touch.mass = 1.0F / own.motion.inverse_mass;
     touch.is_wall = true;
     return touch;

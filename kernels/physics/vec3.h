@@ -43,6 +43,10 @@ PT_SHARED float pt_dot(pt_vec3 a, pt_vec3 b) {
     return fmaf(a.x, b.x, fmaf(a.y, b.y, a.z * b.z));
 }
 
+PT_SHARED double pt_dot3(const double a[3], const double b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
 PT_SHARED pt_vec3 pt_cross(pt_vec3 a, pt_vec3 b) {
     return pt_vec(fmaf(a.y, b.z, -a.z * b.y), fmaf(a.z, b.x, -a.x * b.z), fmaf(a.x, b.y, -a.y * b.x));
 }

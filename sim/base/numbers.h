@@ -3,7 +3,7 @@
 #ifndef PT_NUMBERS_H
 #define PT_NUMBERS_H
 
-#include <stdint.h>
+#include "kernels/physics/vec3.h"
 
 /* For x above 0. */
 double pt_log(double x);
@@ -13,9 +13,5 @@ double pt_cube_root(double x);
 uint64_t pt_subkey(uint64_t key, uint64_t index);
 double pt_uniform(uint64_t key, uint64_t draw); /* in [0, 1) */
 double pt_gaussian(uint64_t key);
-
-static inline double pt_dot3(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
 
 #endif

@@ -1,5 +1,8 @@
 #include "sim/output/formats.h"
 
+#define SPHERE_RINGS ((size_t)16)
+#define SPHERE_FACETS (2 * SPHERE_RINGS * SPHERE_RINGS)
+
 /* Along such an axis the box is longer than the period, and has no end faces. */
 static bool is_endless(const pt_wall *box, size_t axis) {
     return box->half_size[axis] == box->repeat[axis];
@@ -16,7 +19,33 @@ static size_t faced_axes(const pt_wall *box, size_t axes[3]) {
 
 size_t pt_polygon_count(const pt_scene *scene, const pt_wall *wall) {
     size_t axes[3];
-    return wall->shape == PT_PLANE ? 1 : 2 * faced_axes(wall, axes) * (size_t)pt_tile_count(scene);
+    const size_t each = wall->shape == PT_SPHERE ? SPHERE_FACETS : 2 * faced_axes(wall, axes);
+    return wall->shape == PT_PLANE ? 1 : each * (size_t)pt_tile_count(scene);
+}
+
+void pt_wall_middle(const pt_scene *scene, const pt_wall *wall, size_t tile, double middle[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        middle[axis] =
+            wall->point[axis] + (double)(tile % (size_t)scene->replicate[axis]) * wall->repeat[axis];
+        tile /= (size_t)scene->replicate[axis];
+    }
+}
+
+static pt_polygon sphere_facet(const pt_scene *scene, const pt_wall *wall, size_t index) {
+    static const size_t onward[4][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+    double middle[3];
+    pt_wall_middle(scene, wall, index / SPHERE_FACETS, middle);
+    pt_polygon polygon = {.count = 4};
+    for (int k = 0; k < 4; k++) {
+        const size_t ring = index % SPHERE_RINGS + onward[k][0];
+        const size_t sector = index % SPHERE_FACETS / SPHERE_RINGS + onward[k][1];
+        const double down = PT_PI * (double)ring / SPHERE_RINGS;
+        const double around = PT_PI * (double)sector / SPHERE_RINGS;
+        const double outward[3] = {sin(down) * cos(around), sin(down) * sin(around), cos(down)};
+        for (int axis = 0; axis < 3; axis++)
+            polygon.corner[k][axis] = middle[axis] + wall->half_size[axis] * outward[axis];
+    }
+    return polygon;
 }
 
 static pt_polygon rectangle(const double middle[3], const double u[3], const double v[3]) {
@@ -73,19 +102,16 @@ static pt_polygon plane_polygon(const pt_scene *scene, const pt_wall *wall) {
 pt_polygon pt_wall_polygon(const pt_scene *scene, const pt_wall *wall, size_t index) {
     if (wall->shape == PT_PLANE)
         return plane_polygon(scene, wall);
+    if (wall->shape == PT_SPHERE)
+        return sphere_facet(scene, wall, index);
     size_t axes[3];
     const size_t axis_count = faced_axes(wall, axes);
     if (axis_count == 0)
         return (pt_polygon){0};
     const size_t across = axes[index / 2 % axis_count];
-    size_t tile = index / 2 / axis_count;
     double middle[3];
     double sides[2][3] = {{0}};
-    for (int axis = 0; axis < 3; axis++) {
-        middle[axis] =
-            wall->point[axis] + (double)(tile % (size_t)scene->replicate[axis]) * wall->repeat[axis];
-        tile /= (size_t)scene->replicate[axis];
-    }
+    pt_wall_middle(scene, wall, index / 2 / axis_count, middle);
     middle[across] += (index % 2 == 0 ? -1 : 1) * wall->half_size[across];
     for (size_t k = 0; k < 2; k++) {
         const size_t axis = (across + 1 + k) % 3;

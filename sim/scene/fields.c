@@ -1,5 +1,7 @@
 #include "sim/scene/fields.h"
 
+#include "sim/base/numbers.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -186,6 +188,18 @@ bool pt_read_corners(const pt_node *map, double min[3], double max[3], pt_error 
                              "must be above min on every axis, but %c runs from %g to %g", "xyz"[axis],
                              min[axis], max[axis]);
     return true;
+}
+
+bool pt_read_plane(const pt_node *map, double point[3], double normal[3], pt_error *error) {
+    return pt_check_keys(map, "point normal", "", error) && pt_read_vector(map, "point", point, error) &&
+           pt_read_vector(map, "normal", normal, error) &&
+           (pt_dot3(normal, normal) >= 1e-200 ||
+            PT_REFUSE(error, pt_child(map, "normal"), "must not be zero"));
+}
+
+bool pt_read_sphere(const pt_node *map, double centre[3], double *radius, pt_error *error) {
+    return pt_check_keys(map, "center radius", "", error) && pt_read_vector(map, "center", centre, error) &&
+           pt_read_number(pt_child(map, "radius"), PT_LENGTHS, radius, error);
 }
 
 bool pt_is_word(const pt_node *node, const char *word) {

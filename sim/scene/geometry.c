@@ -18,13 +18,17 @@ bool pt_resolve_walls(pt_scene *scene, pt_error *error) {
         wall->material = given->material;
         for (int axis = 0; axis < 3; axis++) {
             wall->torque_about[axis] = given->torque_about[axis];
+            wall->repeat[axis] =
+                scene->periodic[axis] && given->shape != PT_PLANE ? pt_tile_length(scene, axis) : 0;
             if (given->shape == PT_PLANE) {
                 wall->point[axis] = given->point[axis];
                 wall->normal[axis] = given->normal[axis] / sqrt(pt_dot3(given->normal, given->normal));
+            } else if (given->shape == PT_SPHERE) {
+                wall->point[axis] = given->point[axis];
+                wall->half_size[axis] = given->radius;
             } else {
                 wall->point[axis] = (given->min[axis] + given->max[axis]) / 2;
                 wall->half_size[axis] = (given->max[axis] - given->min[axis]) / 2;
-                wall->repeat[axis] = scene->periodic[axis] ? pt_tile_length(scene, axis) : 0;
                 /* A box longer than the period has no ends: they go where no grain can reach them. */
                 if (scene->periodic[axis] && 2 * wall->half_size[axis] > wall->repeat[axis] * (1 + ROUNDING))
                     wall->half_size[axis] = wall->repeat[axis];
@@ -41,31 +45,47 @@ uint32_t pt_wall_behind(const pt_scene *scene, const double centre[3]) {
     return PT_NONE;
 }
 
-static double largest_outside(const pt_scene *scene, const pt_wall *box) {
+/* The largest diameter among the mobile grains on one side of a box or sphere. */
+static double largest_on_side(const pt_scene *scene, const pt_wall *wall, bool outside) {
     double diameter = 0;
     for (size_t i = 0; i < scene->state.grain_count; i++) {
         const pt_grain *grain = &scene->state.grains[i];
         double centre[3];
         pt_to_metres(&scene->model.space, grain->position, centre);
-        if (!grain->frozen && pt_faces_within(box, centre, INFINITY) == 1U << PT_BOX_OUTSIDE)
+        if (!grain->frozen && (pt_faces_within(wall, centre, INFINITY) == 1U << PT_OUTSIDE_FACE) == outside)
             diameter = fmax(diameter, 2.0 * grain->radius);
     }
     return diameter;
 }
 
-/* A grain meets only the nearest copy of a box, so none may be able to touch two. */
-bool pt_check_wall_copies(const pt_scene *scene, pt_error *error) {
+static bool check_sphere(const pt_scene *scene, const pt_wall_def *given, const pt_wall *wall,
+                         pt_error *error) {
+    for (int axis = 0; axis < 3; axis++)
+        if (wall->repeat[axis] > 0 && 2 * given->radius > wall->repeat[axis])
+            return PT_REFUSE(error, given->node, "is wider than the period along %c, %g m", "xyz"[axis],
+                             wall -> repeat[axis]);
+    return largest_on_side(scene, wall, false) < 2 * given->radius ||
+           PT_REFUSE(error, given->node, "is no larger than a particle whose centre is inside it");
+}
+
+/* A grain meets only the nearest copy of a wall, so none may be able to touch two. */
+bool pt_check_wall_room(const pt_scene *scene, pt_error *error) {
     for (uint32_t k = 0; k < scene->wall_count; k++) {
         const pt_wall *wall = &scene->model.walls[k];
+        if (wall->shape == PT_SPHERE && !check_sphere(scene, &scene->walls[k], wall, error))
+            return false;
         for (int axis = 0; axis < 3; axis++) {
             const double gap = wall->repeat[axis] - 2 * wall->half_size[axis];
-            const bool has_slot = gap > ROUNDING * wall->repeat[axis] && gap < wall->repeat[axis] / 2;
-            if (has_slot && gap < largest_outside(scene, wall) * (1 - 1e-6))
+            const bool is_joined = wall->shape == PT_BOX && gap <= ROUNDING * wall->repeat[axis];
+            const bool has_slot = !is_joined && wall->repeat[axis] > 0 && gap < wall->repeat[axis] / 2;
+            if (has_slot && gap < largest_on_side(scene, wall, true) * (1 - 1e-6))
                 return PT_REFUSE(
                     error, scene->walls[k].node,
-                    "leaves a slot of %g m to its next copy along %c, narrower than a particle; make it "
-                    "as long as the period, or make the period hold two such boxes",
-                    gap, "xyz"[axis]);
+                    "leaves a slot of %g m to its next copy along %c, narrower than a particle; %s", gap,
+                    "xyz"[axis],
+                    wall -> shape == PT_BOX
+                                ? "make it as long as the period, or make the period hold two such boxes"
+                                : "make it smaller, or the period longer");
         }
     }
     return true;

@@ -1,5 +1,4 @@
 /* The top of a scene, its domain and its walls. */
-#include "sim/base/numbers.h"
 #include "sim/scene/scene.h"
 
 #define MOST_ENTRIES 4096U
@@ -54,12 +53,8 @@ bool pt_read_entry_name(const pt_scene *scene, const pt_node *entry, const char 
 }
 
 static bool read_plane(const pt_scene *scene, const pt_node *plane, pt_wall_def *wall, pt_error *error) {
-    if (!pt_check_keys(plane, "point normal", "", error) ||
-        !pt_read_vector(plane, "point", wall->point, error) ||
-        !pt_read_vector(plane, "normal", wall->normal, error))
+    if (!pt_read_plane(plane, wall->point, wall->normal, error))
         return false;
-    if (pt_dot3(wall->normal, wall->normal) < 1e-200)
-        return PT_REFUSE(error, pt_child(plane, "normal"), "must not be zero");
     for (int axis = 0; axis < 3; axis++)
         if (scene->periodic[axis] && wall->normal[axis] != 0)
             return PT_REFUSE(
@@ -74,15 +69,17 @@ static bool read_wall(const pt_scene *scene, const pt_node *entry, pt_wall_def *
     const pt_node *shape = NULL;
     size_t kind = 0;
     wall->node = entry;
-    if (!pt_check_keys(entry, "name", "material plane box torque_about", error) ||
+    if (!pt_check_keys(entry, "name", "material plane box sphere torque_about", error) ||
         !pt_read_entry_name(scene, entry, &wall->name, error) ||
-        !pt_one_key_of(entry, "plane box", &kind, &shape, error) ||
+        !pt_one_key_of(entry, "plane box sphere", &kind, &shape, error) ||
         !pt_read_material_of(scene, entry, &wall->material, error) ||
         !pt_read_vector(entry, "torque_about", wall->torque_about, error))
         return false;
     wall->shape = (pt_wall_shape)kind;
     if (wall->shape == PT_PLANE)
         return read_plane(scene, shape, wall, error);
+    if (wall->shape == PT_SPHERE)
+        return pt_read_sphere(shape, wall->point, &wall->radius, error);
     return pt_check_keys(shape, "min max", "", error) && pt_read_corners(shape, wall->min, wall->max, error);
 }
 

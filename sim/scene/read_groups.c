@@ -2,7 +2,6 @@
 #include "sim/scene/scene.h"
 
 #define COMMON_KEYS "material velocity spin random_velocity frozen "
-#define LENGTHS ((pt_range){0, 1e12, .low_is_excluded = true})
 
 static bool read_size(const pt_node *entry, pt_group *group, pt_error *error) {
     const pt_node *size = NULL;
@@ -38,9 +37,10 @@ static bool read_cylinder(const pt_node *shape, pt_region *region, pt_error *err
         region->from[2] == region->to[2])
         return PT_REFUSE(error, pt_child(shape, "to"), "must differ from 'from'");
     if (radius->kind == PT_NODE_LIST)
-        return pt_read_numbers(radius, 2, (pt_range){.low = 0, .high = LENGTHS.high}, region->radius, error);
-    return pt_read_number(radius, LENGTHS, &region->radius[0], error) &&
-           pt_read_number(radius, LENGTHS, &region->radius[1], error);
+        return pt_read_numbers(radius, 2, (pt_range){.low = 0, .high = PT_LENGTHS.high}, region->radius,
+                               error);
+    return pt_read_number(radius, PT_LENGTHS, &region->radius[0], error) &&
+           pt_read_number(radius, PT_LENGTHS, &region->radius[1], error);
 }
 
 static bool read_region(const pt_node *map, pt_region *region, pt_error *error) {
@@ -55,9 +55,7 @@ static bool read_region(const pt_node *map, pt_region *region, pt_error *error) 
                pt_read_corners(shape, region->from, region->to, error);
     if (region->shape == PT_REGION_CYLINDER)
         return read_cylinder(shape, region, error);
-    if (!pt_check_keys(shape, "center radius", "", error) ||
-        !pt_read_vector(shape, "center", region->from, error) ||
-        !pt_read_number(pt_child(shape, "radius"), LENGTHS, &region->radius[0], error))
+    if (!pt_read_sphere(shape, region->from, &region->radius[0], error))
         return false;
     memcpy(region->to, region->from, sizeof region->to);
     region->radius[1] = region->radius[0];

@@ -62,8 +62,10 @@ typedef struct pt_wall_def {
     const char *name;
     pt_wall_shape shape;
     uint32_t material;
-    double point[3], normal[3]; /* plane */
-    double min[3], max[3];      /* box */
+    double point[3];       /* on a plane, or a sphere's centre */
+    double normal[3];      /* plane */
+    double min[3], max[3]; /* box */
+    double radius;         /* sphere */
     double torque_about[3];
 } pt_wall_def;
 
@@ -171,7 +173,7 @@ bool pt_check_grain_material(const pt_scene *scene, uint32_t material, pt_error 
 
 /* geometry.c */
 bool pt_resolve_walls(pt_scene *scene, pt_error *error);
-bool pt_check_wall_copies(const pt_scene *scene, pt_error *error); /* once the particles are known */
+bool pt_check_wall_room(const pt_scene *scene, pt_error *error); /* once the particles are known */
 bool pt_choose_units(pt_scene *scene, double largest_diameter, pt_error *error);
 bool pt_resolve_space(pt_scene *scene, pt_error *error);                /* given the units */
 uint32_t pt_wall_behind(const pt_scene *scene, const double centre[3]); /* that holds it, or PT_NONE */

@@ -76,12 +76,18 @@ static void write_materials(const pt_scene *scene, bool for_snapshot, FILE *stre
 }
 
 static void write_wall(const pt_scene *scene, const pt_wall_def *wall, FILE *stream) {
-    const bool plane = wall->shape == PT_PLANE;
     write_text(stream, "  - name: ", wall->name);
     write_text(stream, "\n    material: ", scene->materials[wall->material].name);
-    write_numbers(stream,
-                  plane ? "\n    plane: {point: " : "\n    box: {min: ", plane ? wall->point : wall->min, 3);
-    write_numbers(stream, plane ? ", normal: " : ", max: ", plane ? wall->normal : wall->max, 3);
+    if (wall->shape == PT_PLANE) {
+        write_numbers(stream, "\n    plane: {point: ", wall->point, 3);
+        write_numbers(stream, ", normal: ", wall->normal, 3);
+    } else if (wall->shape == PT_BOX) {
+        write_numbers(stream, "\n    box: {min: ", wall->min, 3);
+        write_numbers(stream, ", max: ", wall->max, 3);
+    } else {
+        write_numbers(stream, "\n    sphere: {center: ", wall->point, 3);
+        write_number(stream, ", radius: ", wall->radius);
+    }
     write_numbers(stream, "}\n    torque_about: ", wall->torque_about, 3);
     fputc('\n', stream);
 }

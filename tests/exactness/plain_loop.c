@@ -50,13 +50,15 @@ static bool touches_face(const pt_model *model, const pt_grain *own, const pt_wa
     pt_vec3 normal;
     pt_to_metres(&model->space, own->position, centre);
     pt_wall_offset(wall, centre, offset);
-    const bool is_exposed = wall->shape == PT_PLANE                              ? face == 0
-                            : pt_box_outside_distance(wall, offset, &normal) > 0 ? face == PT_BOX_OUTSIDE
-                                                                                 : face < PT_BOX_OUTSIDE;
+    const bool is_outside =
+        wall->shape != PT_PLANE && pt_face_distance(wall, PT_OUTSIDE_FACE, offset, &normal) > 0;
+    const bool is_exposed = is_outside              ? face == PT_OUTSIDE_FACE
+                            : wall->shape == PT_BOX ? face < PT_OUTSIDE_FACE
+                                                    : face == 0;
     if (!is_exposed)
         return false;
     const double distance = pt_face_distance(wall, face, offset, &normal);
-    *touch = pt_wall_touch(body_of(model, own), normal, distance);
+    *touch = pt_wall_touch(body_of(model, own), wall, face, normal, distance);
     return distance < own->radius;
 }
 
