@@ -5,6 +5,7 @@
 #ifndef PT_DEVICE_H
 #define PT_DEVICE_H
 
+#include "kernels/passes/cast.h"
 #include "kernels/passes/observe.h"
 #include "kernels/passes/rebuild.h"
 #include "kernels/passes/step.h"
@@ -29,6 +30,7 @@ typedef struct pt_device_calls {
                          const pt_rebuild_args *args);
     void (*step)(pt_device *device, const pt_step_args *args);
     void (*observe)(pt_device *device, const pt_observe_args *args);
+    void (*cast_pass)(pt_device *device, pt_cast_pass pass, uint32_t count, const pt_cast_args *args);
     void (*close)(pt_device *device);
 } pt_device_calls;
 
@@ -36,6 +38,8 @@ typedef struct pt_device_calls {
 struct pt_device {
     const pt_device_calls *calls;
     bool is_gpu;
+    int gpu;          /* which */
+    uint32_t threads; /* on the CPU */
     char name[PT_DEVICE_TEXT];
     char failure[PT_DEVICE_TEXT];
     size_t bytes, peak_bytes;

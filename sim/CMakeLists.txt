@@ -9,14 +9,15 @@ add_custom_command(
   VERBATIM)
 
 add_library(libparticles STATIC
-  compare.c load.c resume.c sim.c snapshot.c
+  compare.c load.c replay.c resume.c sim.c snapshot.c view.c
   base/arena.c base/error.c base/file.c base/numbers.c base/text.c
-  grains/crowd.c grains/drafts.c grains/fill.c grains/populate.c grains/read_csv.c grains/read_lammps.c
-  grains/region.c
+  grains/crowd.c grains/drafts.c grains/fill.c grains/from_frame.c grains/populate.c grains/read_csv.c
+  grains/read_lammps.c grains/region.c
+  live/ball.c live/clump.c live/edit.c live/look.c live/room.c
   output/csv.c output/export.c output/folder.c output/lammps.c output/recorder.c output/vtk.c
   output/wall_outline.c
   scene/fields.c scene/geometry.c scene/laws.c scene/override.c scene/read.c scene/read_groups.c
-  scene/read_materials.c scene/timestep.c scene/tree.c scene/warnings.c scene/write.c
+  scene/read_materials.c scene/read_view.c scene/timestep.c scene/tree.c scene/warnings.c scene/write.c
   builtins.c ${KERNEL_OBJECTS})
 set_target_properties(libparticles PROPERTIES OUTPUT_NAME particles)
 target_compile_definitions(libparticles PRIVATE PT_VERSION="${PROJECT_VERSION}")

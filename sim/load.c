@@ -148,8 +148,7 @@ static bool load(pt_scene *scene, const pt_scene_def *def, pt_error *error) {
 static bool describe(pt_scene *scene, pt_error *error) {
     pt_scene_info *info = &scene->info;
     pt_material_info *materials = pt_arena_take(&scene->arena, scene->material_count, sizeof *materials);
-    const char **wall_names = pt_arena_take(&scene->arena, scene->wall_count, sizeof *wall_names);
-    if (materials == NULL || wall_names == NULL)
+    if (materials == NULL)
         return PT_NO_MEMORY(error);
     for (uint32_t k = 0; k < scene->material_count; k++) {
         const pt_usage *used = &scene->materials[k].used;
@@ -157,8 +156,6 @@ static bool describe(pt_scene *scene, pt_error *error) {
         info->frozen += used->frozen;
         info->mass += used->mass;
     }
-    for (uint32_t k = 0; k < scene->wall_count; k++)
-        wall_names[k] = scene->walls[k].name;
     for (size_t i = 0; i < scene->state.grain_count; i++) {
         const double radius = scene->state.grains[i].radius;
         info->min_radius = i == 0 ? radius : fmin(info->min_radius, radius);
@@ -172,22 +169,49 @@ static bool describe(pt_scene *scene, pt_error *error) {
     info->memory_bytes = pt_estimate_bytes((double)info->particles, NEIGHBOURS_IN_A_BED);
     info->material_count = scene->material_count;
     info->materials = materials;
-    info->wall_count = scene->wall_count;
-    info->wall_names = wall_names;
     return true;
 }
 
-pt_status pt_scene_load(const pt_scene_def *def, pt_scene **scene, pt_error *error) {
-    *scene = calloc(1, sizeof **scene);
-    locale_t before = pt_enter_c_locale();
-    const bool done =
-        (*scene != NULL || PT_NO_MEMORY(error)) && load(*scene, def, error) && describe(*scene, error);
+static bool finish_loading(pt_scene **scene, bool loaded, locale_t before, pt_error *error) {
+    const bool done = loaded && describe(*scene, error);
     pt_leave_c_locale(before);
     if (!done) {
         pt_scene_free(*scene);
         *scene = NULL;
     }
-    return pt_status_of(done, error);
+    return done;
+}
+
+pt_status pt_scene_load(const pt_scene_def *def, pt_scene **scene, pt_error *error) {
+    *scene = calloc(1, sizeof **scene);
+    locale_t before = pt_enter_c_locale();
+    const bool loaded = (*scene != NULL || PT_NO_MEMORY(error)) && load(*scene, def, error);
+    return pt_status_of(finish_loading(scene, loaded, before, error), error);
+}
+
+static bool read_without_particles(pt_scene *scene, const char *path, pt_error *error) {
+    const pt_scene_def def = pt_default_scene_def();
+    const pt_where where = {pt_arena_print(&scene->arena, "%s", path), 1};
+    pt_bytes file;
+    scene->folder = "";
+    if (where.source == NULL)
+        return PT_NO_MEMORY(error);
+    if (!pt_read_file(path, &file))
+        return PT_REFUSE_AT(error, ((pt_where){path, 0}), "cannot be read: %s", strerror(errno));
+    const bool done = read_yaml(scene, file, where, &def, error);
+    scene->group_count = 0;
+    free(file.data);
+    return done;
+}
+
+bool pt_load_with_frame(const char *path, const pt_frame *frame, const char *frame_path, pt_scene **scene,
+                        pt_error *error) {
+    *scene = calloc(1, sizeof **scene);
+    locale_t before = pt_enter_c_locale();
+    const bool loaded =
+        (*scene != NULL || PT_NO_MEMORY(error)) && read_without_particles(*scene, path, error) &&
+        pt_populate_from_frame(*scene, frame, frame_path, error) && resolve_physics(*scene, error);
+    return finish_loading(scene, loaded, before, error);
 }
 
 void pt_scene_free(pt_scene *scene) {

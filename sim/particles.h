@@ -21,7 +21,7 @@ const char *pt_version(void);
 typedef enum pt_status {
     PT_OK,
     PT_BAD_INPUT, /* a scene, file or option was refused */
-    PT_UNSTABLE,  /* the run cannot go on; only pt_sim_free is left to call */
+    PT_UNSTABLE,  /* the run cannot go on; it can still be looked at, rewound or freed */
     PT_FAILED     /* memory, disk or GPU */
 } pt_status;
 
@@ -84,10 +84,67 @@ typedef struct pt_scene_info {
     const pt_material_info *materials;
     const pt_pair_info *pairs;
     const char *const *wall_names;
+    double gravity[3];
 } pt_scene_info;
 
 /* Lives as long as the scene. */
 const pt_scene_info *pt_scene_describe(const pt_scene *scene);
+
+/* The key's value in a material, as in ("sand", "friction"). NaN if the scene gives none. */
+double pt_scene_coefficient(const pt_scene *scene, const char *material, const char *key);
+
+/* ---- Views: what a scene's `view:` says ---- */
+
+typedef enum pt_field {
+    PT_FIELD_SPEED,
+    PT_FIELD_LAYER, /* the height at the scene's first step */
+    PT_FIELD_RADIUS,
+    PT_FIELD_MATERIAL,
+    PT_FIELD_SPIN,
+    PT_FIELD_LOAD, /* the sum of the normal forces on a particle */
+    PT_FIELD_COUNT
+} pt_field;
+
+const char *pt_field_name(pt_field field);
+
+typedef enum pt_wall_style { PT_WALLS_GLASS, PT_WALLS_OUTLINE, PT_WALLS_HIDDEN } pt_wall_style;
+
+typedef struct pt_bounds {
+    double min[3], max[3];
+} pt_bounds;
+
+typedef struct pt_view {
+    double target[3];
+    double azimuth, elevation; /* of the eye from the target, in degrees from +x towards +y and +z */
+    double distance;           /* 0 for as near as shows all of `stage` */
+    double fov;                /* from bottom to top, in degrees */
+    pt_bounds stage;           /* where the particles are, and can be expected to go */
+
+    pt_field color;
+    double range[PT_FIELD_COUNT][2]; /* the values at the ends of the colour bar */
+
+    bool clipped; /* leaves out the particles whose centres are on the side that the normal points to */
+    double clip_point[3], clip_normal[3];
+    pt_wall_style walls;
+    bool occlusion, legend, light;
+} pt_view;
+
+/* What the scene leaves open is chosen from its first state, which takes a pass over the particles. */
+pt_view pt_scene_view(const pt_scene *scene);
+
+/* True for a load whose range starts above 0. */
+bool pt_is_logarithmic(const pt_view *view);
+
+/* A part of a wall, to draw: a flat convex polygon, or a sphere. */
+typedef struct pt_patch {
+    size_t corner_count; /* 0 for a sphere */
+    double corners[6][3];
+    double centre[3], radius;
+    bool is_ball;
+} pt_patch;
+
+void pt_scene_patches(const pt_scene *scene, void (*visit)(const pt_patch *patch, void *context),
+                      void *context);
 
 /* ---- Simulations ---- */
 
@@ -119,6 +176,7 @@ typedef struct pt_sim_info {
     double time;
     uint64_t first_lost_step; /* when a particle first left the domain in this simulation, or 0 */
     uint32_t first_lost_id;
+    int gpu, threads; /* as in pt_sim_def, for the back end in use */
 } pt_sim_info;
 
 pt_sim_info pt_sim_describe(const pt_sim *sim);
@@ -156,10 +214,84 @@ typedef struct pt_frame {
 
 pt_status pt_sim_frame(pt_sim *sim, pt_frame *frame, pt_error *error);
 
+/* ---- Looking. These leave the particles where they are, on the device, and change nothing. ---- */
+
+#define PT_NO_PARTICLE UINT32_MAX
+
+/* One particle. Its id is PT_NO_PARTICLE if there is none such. */
+pt_status pt_sim_particle(pt_sim *sim, uint32_t id, pt_particle *particle, pt_error *error);
+
+typedef struct pt_camera {
+    double eye[3];
+    float right[3], up[3], forward[3]; /* unit vectors */
+    float focal;                       /* the eye's distance from the picture, in samples */
+    uint32_t width, height;            /* in samples */
+} pt_camera;
+
+/* A cast sends a ray through the middle of each sample, and records the nearest particle. A sample's bits:
+ *    0-19  how far the ray passes from the centre, to the right and upwards: ten bits each, from -1 to 1
+ * radius 20-27  the place on the colour bar, or the material 28-30  how much of it the spin mark covers 31
+ * set for the chosen particle 32-63  the depth along `forward`, as a float All are set where the ray meets
+ * nothing. Every back end gives the same bits. */
+typedef struct pt_cast_def {
+    pt_camera camera;
+    pt_view view;          /* for its colouring and clip plane */
+    uint32_t chosen_id;    /* or PT_NO_PARTICLE */
+    float smallest_marked; /* the radius, in samples, from which a particle shows its spin */
+    uint64_t *samples;     /* row by row, from the bottom */
+    bool samples_on_gpu;   /* in the memory of the simulation's own GPU */
+} pt_cast_def;
+
+/* Of the particles that are not clipped away. With none, each minimum is above its maximum. */
+typedef struct pt_cast {
+    pt_bounds bounds;
+    double range[2];     /* of the field */
+    uint32_t covered[4]; /* left, bottom, right and top of a rectangle that holds every hit */
+} pt_cast;
+
+pt_cast_def pt_default_cast_def(void);
+pt_status pt_sim_cast(pt_sim *sim, const pt_cast_def *def, pt_cast *cast, pt_error *error);
+
+/* The particle seen at a point, given in samples from the bottom left; or PT_NO_PARTICLE. */
+pt_status pt_sim_pick(pt_sim *sim, const pt_cast_def *def, double x, double y, uint32_t *id, pt_error *error);
+
+/* ---- Edits, between steps. One that is refused changes nothing, and snapshots hold those made. ---- */
+
+/* The scene with the edits so far. Valid until the next edit. */
+const pt_scene *pt_sim_scene(const pt_sim *sim);
+
+/* These two leave the particles on the device. `key` is "friction" or "restitution". With no material named,
+ * every material and pair gets the value. */
+pt_status pt_sim_set_gravity(pt_sim *sim, const double gravity[3], pt_error *error);
+pt_status pt_sim_set_coefficient(pt_sim *sim, const char *material, const char *key, double value,
+                                 pt_error *error);
+
+/* Adds up to `count` particles like the scene's own, at rest, in the free room nearest to a point. */
+pt_status pt_sim_add_clump(pt_sim *sim, const double near[3], uint32_t count, pt_error *error);
+
+/* The ball is a spherical wall named "dragged_ball". It appears in the free room nearest to a point, and is
+ * smaller than asked if it must be. */
+pt_status pt_sim_add_ball(pt_sim *sim, const double near[3], double radius, pt_error *error);
+pt_status pt_sim_remove_ball(pt_sim *sim, pt_error *error);
+
+/* False if there is none. */
+bool pt_sim_ball(const pt_sim *sim, double centre[3], double *radius);
+
+/* The steps that follow move the ball towards a point, to arrive in so many seconds. It goes no faster than
+ * the particles can bear, and keeps clear of other walls. In a snapshot, it is at rest. */
+pt_status pt_sim_steer_ball(pt_sim *sim, const double to[3], double seconds, pt_error *error);
+
+/* Back to the scene's first state and walls. Gravity and coefficients stay as edited. */
+pt_status pt_sim_rewind(pt_sim *sim, pt_error *error);
+
 /* ---- Files. Each appears whole, by a rename. ---- */
 
 /* A snapshot, from which pt_scene_load goes on. */
 pt_status pt_sim_save(pt_sim *sim, const char *path, pt_error *error);
+
+/* The scene as YAML, with its edited gravity and coefficients, and this view. It starts where the scene did.
+ */
+pt_status pt_sim_save_scene(const pt_sim *sim, const pt_view *view, const char *path, pt_error *error);
 
 /* The particles as .csv, .vtp, .data or .dump, by the extension. */
 pt_status pt_sim_export(pt_sim *sim, const char *path, pt_error *error);
@@ -174,7 +306,7 @@ typedef struct pt_comparison {
 pt_status pt_compare(const pt_scene *a, const pt_scene *b, double tolerance, pt_comparison *result,
                      pt_error *error);
 
-enum { PT_FORMAT_VTP = 1, PT_FORMAT_CSV = 2, PT_FORMAT_DUMP = 4 };
+enum { PT_FORMAT_VTP = 1, PT_FORMAT_CSV = 2, PT_FORMAT_DUMP = 4, PT_FORMAT_PNG = 8 };
 
 /* Writes the output folder of one run. */
 typedef struct pt_recorder pt_recorder;
@@ -183,6 +315,10 @@ typedef struct pt_recorder_def {
     const char *folder;
     unsigned formats; /* PT_FORMAT_ flags */
     bool replace;     /* an earlier run's files; otherwise a folder that has any is refused */
+
+    /* The library has no graphics, so PT_FORMAT_PNG needs this to write a picture of the simulation. */
+    pt_status (*draw)(void *context, pt_sim *sim, const char *path, pt_error *error);
+    void *draw_context;
 } pt_recorder_def;
 
 pt_recorder_def pt_default_recorder_def(void);
@@ -193,6 +329,36 @@ pt_status pt_record_final(pt_recorder *recorder, pt_error *error);
 
 /* Completes the index of frames and frees the recorder. Call it after a failure too. */
 pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error);
+
+/* Reads the .vtp frames of an output folder, which a run may still be writing. */
+typedef struct pt_replay pt_replay;
+
+typedef struct pt_replay_frame {
+    uint64_t step;
+    double time;
+} pt_replay_frame;
+
+typedef struct pt_replay_info {
+    const pt_scene *scene; /* at the first frame; NULL while there is none */
+    size_t frame_count;
+    const pt_replay_frame *frames;
+    size_t row_count;            /* of stats.csv */
+    const double (*energies)[2]; /* a row's time and kinetic energy */
+    bool finished;
+} pt_replay_info;
+
+pt_status pt_replay_open(const char *folder, pt_replay **replay, pt_error *error);
+void pt_replay_close(pt_replay *replay);
+
+/* Looks at the folder again. If another run has taken it over, that is refused: open it anew. */
+pt_status pt_replay_refresh(pt_replay *replay, pt_error *error);
+
+/* Valid until the next refresh. */
+pt_replay_info pt_replay_describe(const pt_replay *replay);
+
+/* The scene with a frame's particles and clock, to make a simulation of and look at. Its layers are those of
+ * the first frame. Free it before the replay is closed. */
+pt_status pt_replay_load(const pt_replay *replay, size_t index, pt_scene **scene, pt_error *error);
 
 #ifdef __cplusplus
 }

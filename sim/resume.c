@@ -59,18 +59,15 @@ static bool match_grains(pt_scene *scene, const pt_scene *stored, pt_error *erro
 }
 
 /* Contacts with a wall that is gone, or has another shape, start afresh. */
-static void match_wall_histories(pt_scene *scene, const pt_scene *stored) {
-    pt_state *state = &scene->state;
+void pt_match_wall_histories(const pt_scene *scene, const pt_scene *before, pt_state *state) {
     size_t kept = 0;
     for (size_t k = 0; k < state->history_count; k++) {
         pt_history history = state->histories[k];
         if (history.partner & PT_WALL_PARTNER) {
             const uint32_t face = history.partner & ~PT_WALL_PARTNER;
-            const pt_wall_def *was = &stored->walls[face / PT_FACES_PER_WALL];
-            uint32_t wall = 0;
-            while (wall < scene->wall_count && strcmp(scene->walls[wall].name, was->name) != 0)
-                wall++;
-            if (wall == scene->wall_count || scene->walls[wall].shape != was->shape)
+            const pt_wall_def *was = &before->walls[face / PT_FACES_PER_WALL];
+            const uint32_t wall = pt_find_wall(scene, was->name);
+            if (wall == PT_NONE || scene->walls[wall].shape != was->shape)
                 continue;
             history.partner = PT_WALL_PARTNER | (wall * PT_FACES_PER_WALL + face % PT_FACES_PER_WALL);
         }
@@ -83,6 +80,6 @@ bool pt_resume(pt_scene *scene, const pt_scene *stored, pt_error *error) {
     if (!pt_check_snapshot(stored, &scene->state, error) || !check_space(scene, stored, error) ||
         !pt_resolve_space(scene, error) || !match_grains(scene, stored, error))
         return false;
-    match_wall_histories(scene, stored);
+    pt_match_wall_histories(scene, stored, &scene->state);
     return true;
 }

@@ -1,6 +1,7 @@
 /* A scene in motion: the public face of the engine. */
 #include "sim/sim.h"
 
+#include "sim/live/edit.h"
 #include "sim/snapshot.h"
 
 #include <stdlib.h>
@@ -39,7 +40,7 @@ static void explain_fault(const pt_scene *scene, pt_fault fault, pt_error *error
         (unsigned long long)fault.step, pt_time_at(scene, fault.step), fault.id, what, cause, 100 * share);
 }
 
-static pt_status failure(const pt_sim *sim, pt_error *error) {
+pt_status pt_sim_failure(const pt_sim *sim, pt_error *error) {
     if (pt_device_failed(sim->engine.device))
         pt_set_error(error, PT_FAILED, "%s", sim->engine.device->failure);
     else
@@ -69,14 +70,15 @@ static bool open_device(pt_sim *sim, const pt_sim_def *def, pt_device **device, 
 
 static pt_status start(pt_sim *sim, const pt_scene *scene, const pt_sim_def *def, pt_error *error) {
     pt_device *device = NULL;
-    sim->scene = scene;
-    sim->wall_loads = calloc(scene->wall_count + 1, sizeof *sim->wall_loads);
+    sim->origin = sim->scene = scene;
+    sim->wall_loads = calloc(scene->wall_count + 1, sizeof *sim->wall_loads); /* one more for the ball */
     if (!check_def(def, error) || (sim->wall_loads == NULL && !PT_NO_MEMORY(error)) ||
         !open_device(sim, def, &device, error))
         return error->status;
     const double skin = def->skin < 0 ? DEFAULT_SKIN : def->skin;
-    return pt_start_engine(&sim->engine, device, &scene->model, &scene->state, skin) ? PT_OK
-                                                                                     : failure(sim, error);
+    return pt_start_engine(&sim->engine, device, &scene->model, &scene->state, skin)
+               ? PT_OK
+               : pt_sim_failure(sim, error);
 }
 
 pt_status pt_sim_create(const pt_scene *scene, const pt_sim_def *def, pt_sim **sim, pt_error *error) {
@@ -94,18 +96,25 @@ void pt_sim_free(pt_sim *sim) {
     if (sim == NULL)
         return;
     pt_stop_engine(&sim->engine);
+    pt_arena_free(&sim->edited.arena);
     free(sim->wall_loads);
     free(sim->particles);
     free(sim);
 }
 
+void pt_forget_observed(pt_sim *sim) {
+    sim->observed = false;
+    free(sim->particles);
+    sim->particles = NULL;
+}
+
 pt_status pt_sim_advance(pt_sim *sim, uint64_t steps, pt_error *error) {
-    if (steps > 0) {
-        sim->observed = false;
-        free(sim->particles);
-        sim->particles = NULL;
-    }
-    return pt_advance_engine(&sim->engine, steps) ? PT_OK : failure(sim, error);
+    if (steps > 0)
+        pt_forget_observed(sim);
+    for (; steps > 0 && sim->ball.moving; steps--)
+        if (!pt_step_with_ball(sim))
+            return pt_sim_failure(sim, error);
+    return pt_advance_engine(&sim->engine, steps) ? PT_OK : pt_sim_failure(sim, error);
 }
 
 pt_sim_info pt_sim_describe(const pt_sim *sim) {
@@ -119,17 +128,19 @@ pt_sim_info pt_sim_describe(const pt_sim *sim) {
                          .peak_bytes = engine->device->peak_bytes,
                          .time = pt_time_at(sim->scene, engine->step),
                          .first_lost_step = engine->first_lost_step,
-                         .first_lost_id = engine->first_lost_id};
+                         .first_lost_id = engine->first_lost_id,
+                         .gpu = engine->device->gpu,
+                         .threads = (int)engine->device->threads};
 }
 
-static bool observe(pt_sim *sim) {
+bool pt_observe_sim(pt_sim *sim) {
     sim->observed = sim->observed || pt_observe_engine(&sim->engine, &sim->totals, (double *)sim->wall_loads);
     return sim->observed;
 }
 
 pt_status pt_sim_stats(pt_sim *sim, pt_stats *stats, pt_error *error) {
-    if (!observe(sim))
-        return failure(sim, error);
+    if (!pt_observe_sim(sim))
+        return pt_sim_failure(sim, error);
     const pt_sim_info info = pt_sim_describe(sim);
     *stats = (pt_stats){.step = info.step,
                         .count = info.particles,
@@ -145,7 +156,7 @@ pt_status pt_sim_stats(pt_sim *sim, pt_stats *stats, pt_error *error) {
     return PT_OK;
 }
 
-static pt_particle particle_of(const pt_space *space, const pt_grain *grain) {
+pt_particle pt_particle_of(const pt_space *space, const pt_grain *grain) {
     pt_particle particle = {.velocity = {grain->velocity.x, grain->velocity.y, grain->velocity.z},
                             .spin = {grain->spin.x, grain->spin.y, grain->spin.z},
                             .radius = grain->radius,
@@ -159,11 +170,11 @@ static pt_particle particle_of(const pt_space *space, const pt_grain *grain) {
 pt_status pt_sim_frame(pt_sim *sim, pt_frame *frame, pt_error *error) {
     if (sim->particles == NULL) {
         pt_state seen;
-        if (!observe(sim) || !pt_download_observed(&sim->engine, &seen))
-            return failure(sim, error);
+        if (!pt_observe_sim(sim) || !pt_download_observed(&sim->engine, &seen))
+            return pt_sim_failure(sim, error);
         sim->particles = calloc(seen.grain_count + 1, sizeof *sim->particles);
         for (size_t i = 0; sim->particles != NULL && i < seen.grain_count; i++)
-            sim->particles[i] = particle_of(&sim->scene->model.space, &seen.grains[i]);
+            sim->particles[i] = pt_particle_of(&sim->scene->model.space, &seen.grains[i]);
         pt_free_state(&seen);
     }
     const pt_sim_info info = pt_sim_describe(sim);
@@ -174,8 +185,8 @@ pt_status pt_sim_frame(pt_sim *sim, pt_frame *frame, pt_error *error) {
 /* Observing first means that a state with a fault is never saved as if it were sound. */
 pt_status pt_sim_save(pt_sim *sim, const char *path, pt_error *error) {
     pt_state state;
-    if (!observe(sim) || !pt_download_state(&sim->engine, &state))
-        return failure(sim, error);
+    if (!pt_observe_sim(sim) || !pt_download_state(&sim->engine, &state))
+        return pt_sim_failure(sim, error);
     const bool done = pt_write_snapshot(sim->scene, &state, path, error);
     pt_free_state(&state);
     return pt_status_of(done, error);

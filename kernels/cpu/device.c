@@ -13,7 +13,7 @@
 typedef struct cpu_device {
     pt_device base;
     const pt_cpu_passes *passes;
-    uint32_t threads, block_size;
+    uint32_t block_size;
     bool threads_are_automatic;
     double seconds_saved, alone_until;
 } cpu_device;
@@ -53,7 +53,8 @@ typedef struct job {
     const pt_step_args *step;
     const pt_observe_args *observe;
     const pt_rebuild_args *rebuild;
-    pt_rebuild_pass pass;
+    const pt_cast_args *cast;
+    int pass;
 } job;
 
 static void run_range(const pt_cpu_passes *passes, job work, uint32_t begin, uint32_t end) {
@@ -61,8 +62,10 @@ static void run_range(const pt_cpu_passes *passes, job work, uint32_t begin, uin
         passes->step(work.step, begin, end);
     else if (work.observe != NULL)
         passes->observe(work.observe, begin, end);
+    else if (work.cast != NULL)
+        passes->cast((pt_cast_pass)work.pass, work.cast, begin, end);
     else
-        passes->rebuild(work.pass, work.rebuild, begin, end);
+        passes->rebuild((pt_rebuild_pass)work.pass, work.rebuild, begin, end);
 }
 
 /* Where other programs want the same cores, threads wait for each other so long that one alone is ten times
@@ -81,7 +84,7 @@ static void run(pt_device *device, job work, uint32_t count) {
     if (pt_device_failed(device))
         return;
     const uint32_t blocks = (count + cpu->block_size - 1) / cpu->block_size;
-    const uint32_t threads = pt_least(cpu->threads, blocks);
+    const uint32_t threads = pt_least(cpu->base.threads, blocks);
     const double started = threads > 1 ? omp_get_wtime() : 0;
     if (threads <= 1 || started < cpu->alone_until) {
         run_range(cpu->passes, work, 0, count);
@@ -103,7 +106,7 @@ static void run(pt_device *device, job work, uint32_t count) {
 
 static void rebuild_pass(pt_device *device, pt_rebuild_pass pass, uint32_t count,
                          const pt_rebuild_args *args) {
-    run(device, (job){.rebuild = args, .pass = pass}, count);
+    run(device, (job){.rebuild = args, .pass = (int)pass}, count);
 }
 
 static void step(pt_device *device, const pt_step_args *args) {
@@ -113,6 +116,10 @@ static void step(pt_device *device, const pt_step_args *args) {
 
 static void observe(pt_device *device, const pt_observe_args *args) {
     run(device, (job){.observe = args}, args->forces.now.count);
+}
+
+static void cast_pass(pt_device *device, pt_cast_pass pass, uint32_t count, const pt_cast_args *args) {
+    run(device, (job){.cast = args, .pass = (int)pass}, count);
 }
 
 static void close_device(pt_device *device) {
@@ -128,17 +135,17 @@ static const pt_cpu_passes *fastest_passes(void) {
 }
 
 pt_device *pt_open_cpu(uint32_t threads, uint32_t block_size) {
-    static const pt_device_calls calls = {allocate, release,      copy, copy,    fill,
-                                          scan,     rebuild_pass, step, observe, close_device};
+    static const pt_device_calls calls = {allocate,     release, copy,    copy,      fill,        scan,
+                                          rebuild_pass, step,    observe, cast_pass, close_device};
     cpu_device *cpu = calloc(1, sizeof *cpu);
     if (cpu == NULL)
         return NULL;
     cpu->base.calls = &calls;
     cpu->passes = fastest_passes();
     cpu->threads_are_automatic = threads == 0;
-    cpu->threads = threads > 0 ? threads : (uint32_t)omp_get_max_threads();
+    cpu->base.threads = threads > 0 ? threads : (uint32_t)omp_get_max_threads();
     cpu->block_size = block_size > 0 ? block_size : DEFAULT_BLOCK_SIZE;
-    snprintf(cpu->base.name, sizeof cpu->base.name, "%u CPU thread%s", cpu->threads,
-             cpu->threads == 1 ? "" : "s");
+    snprintf(cpu->base.name, sizeof cpu->base.name, "%u CPU thread%s", cpu->base.threads,
+             cpu->base.threads == 1 ? "" : "s");
     return &cpu->base;
 }

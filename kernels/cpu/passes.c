@@ -32,4 +32,8 @@ static void rebuild(pt_rebuild_pass pass, const pt_rebuild_args *restrict args, 
         pt_run_rebuild_pass(pass, args, i);
 }
 
-const pt_cpu_passes PT_CPU_PASSES = {step, observe, rebuild};
+static void cast(pt_cast_pass pass, const pt_cast_args *restrict args, uint32_t begin, uint32_t end) {
+    pt_run_cast_pass(pass, args, begin, end, 1);
+}
+
+const pt_cpu_passes PT_CPU_PASSES = {step, observe, rebuild, cast};

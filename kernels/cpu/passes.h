@@ -9,6 +9,7 @@ typedef struct pt_cpu_passes {
     void (*step)(const pt_step_args *args, uint32_t begin, uint32_t end);
     void (*observe)(const pt_observe_args *args, uint32_t begin, uint32_t end);
     void (*rebuild)(pt_rebuild_pass pass, const pt_rebuild_args *args, uint32_t begin, uint32_t end);
+    void (*cast)(pt_cast_pass pass, const pt_cast_args *args, uint32_t begin, uint32_t end);
 } pt_cpu_passes;
 
 extern const pt_cpu_passes pt_baseline_passes;

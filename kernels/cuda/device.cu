@@ -6,10 +6,10 @@
 #include <stdlib.h>
 
 #define DEFAULT_BLOCK_SIZE 128U
+#define PROJECTING_THREADS (1U << 18)
 
 struct cuda_device {
     pt_device base;
-    int index;
     uint32_t block_size;
     cudaStream_t stream;
     pt_buffer scan_memory;
@@ -24,7 +24,7 @@ static void check(pt_device *device, cudaError_t code, const char *doing) {
  */
 static cuda_device *enter(pt_device *device) {
     cuda_device *cuda = (cuda_device *)device;
-    check(device, cudaSetDevice(cuda->index), "being selected");
+    check(device, cudaSetDevice(cuda->base.gpu), "being selected");
     return pt_device_failed(device) ? NULL : cuda;
 }
 
@@ -130,6 +130,26 @@ static void observe(pt_device *device, const pt_observe_args *args) {
     check(device, cudaGetLastError(), "starting the statistics");
 }
 
+template <pt_cast_pass PASS>
+static __global__ void cast_kernel(uint32_t count, const __grid_constant__ pt_cast_args args) {
+    const uint32_t first = blockIdx.x * blockDim.x + threadIdx.x;
+    if (first < count)
+        pt_run_cast_pass(PASS, &args, first, count, gridDim.x * blockDim.x);
+}
+
+static void cast_pass(pt_device *device, pt_cast_pass pass, uint32_t count, const pt_cast_args *args) {
+    void (*const kernels[])(uint32_t, pt_cast_args) = {
+        cast_kernel<PT_PASS_PROJECT>, cast_kernel<PT_PASS_SLAB>, cast_kernel<PT_PASS_CREWS>,
+        cast_kernel<PT_PASS_TILES>,   cast_kernel<PT_PASS_PICK>, cast_kernel<PT_PASS_LOOK_UP>};
+    const cuda_device *cuda = enter(device);
+    if (cuda == NULL || count == 0)
+        return;
+    /* Each thread of the projection ends in atomics, so it has fewer threads that take many grains each. */
+    const uint32_t threads = pass == PT_PASS_PROJECT ? pt_least(count, PROJECTING_THREADS) : count;
+    kernels[pass]<<<(threads - 1) / cuda->block_size + 1, cuda->block_size, 0, cuda->stream>>>(count, *args);
+    check(device, cudaGetLastError(), "starting a picture");
+}
+
 static void close_device(pt_device *device) {
     cuda_device *cuda = (cuda_device *)device;
     pt_release(device, &cuda->scan_memory);
@@ -140,25 +160,25 @@ static void close_device(pt_device *device) {
 static cudaError_t start(cuda_device *cuda) {
     cudaDeviceProp properties;
     cudaFuncAttributes kernel;
-    cudaError_t code = cudaGetDeviceProperties(&properties, cuda->index);
+    cudaError_t code = cudaGetDeviceProperties(&properties, cuda->base.gpu);
     if (code != cudaSuccess)
         return code;
     snprintf(cuda->base.name, sizeof cuda->base.name, "%s", properties.name);
-    code = cudaSetDevice(cuda->index);
+    code = cudaSetDevice(cuda->base.gpu);
     if (code == cudaSuccess) /* fails on a card that this build has no code for */
         code = cudaFuncGetAttributes(&kernel, observe_kernel);
     return code == cudaSuccess ? cudaStreamCreateWithFlags(&cuda->stream, cudaStreamNonBlocking) : code;
 }
 
 pt_device *pt_open_cuda(int index, uint32_t block_size, char why_not[PT_DEVICE_TEXT]) {
-    static const pt_device_calls calls = {allocate, release,      upload, download, fill,
-                                          scan,     rebuild_pass, step,   observe,  close_device};
+    static const pt_device_calls calls = {allocate,     release, upload,  download,  fill,        scan,
+                                          rebuild_pass, step,    observe, cast_pass, close_device};
     cuda_device *cuda = (cuda_device *)calloc(1, sizeof *cuda);
     cudaError_t code = cudaErrorMemoryAllocation;
     if (cuda != NULL) {
         cuda->base.calls = &calls;
         cuda->base.is_gpu = true;
-        cuda->index = index;
+        cuda->base.gpu = index;
         cuda->block_size = block_size > 0 ? block_size : DEFAULT_BLOCK_SIZE;
         code = start(cuda);
         if (code == cudaSuccess)

@@ -19,23 +19,41 @@ static bool is_well(const pt_engine *engine) {
     return !engine->fault.happened && !pt_device_failed(engine->device);
 }
 
-bool pt_start_engine(pt_engine *engine, pt_device *device, const pt_model *model, const pt_state *state,
-                     double skin) {
-    *engine =
-        (pt_engine){.device = device,
-                    .model = model,
-                    .step = state->step,
-                    .lost = state->lost,
-                    .last_dt = state->last_dt,
-                    .features = {model->contact_model, model->material_count > 1, model->wall_count > 0}};
-    const size_t materials = model->material_count;
-    pt_upload_to(device, &engine->laws, model->laws, materials * materials * sizeof(pt_law));
-    pt_upload_to(device, &engine->densities, model->densities, materials * sizeof(double));
-    pt_upload_to(device, &engine->walls, model->walls, model->wall_count * sizeof(pt_wall));
-    pt_plan_search(engine, state, skin);
+void pt_update_laws(pt_engine *engine) {
+    const size_t materials = engine->model->material_count;
+    pt_upload_to(engine->device, &engine->laws, engine->model->laws, materials * materials * sizeof(pt_law));
+}
+
+/* Particles keep within half the skin, and leave the other half to the walls. */
+void pt_update_walls(pt_engine *engine, double moved) {
+    const pt_model *model = engine->model;
+    pt_upload_to(engine->device, &engine->walls, model->walls, model->wall_count * sizeof(pt_wall));
+    engine->wall_travel += moved;
+    engine->stale |= engine->wall_travel * engine->wall_travel > engine->leash.length_squared;
+}
+
+bool pt_restart_engine(pt_engine *engine, const pt_state *state) {
+    const pt_model *model = engine->model;
+    engine->step = state->step;
+    engine->lost = state->lost;
+    engine->last_dt = state->last_dt;
+    engine->removed = 0;
+    engine->fault = (pt_fault){0};
+    engine->features = (pt_features){model->contact_model, model->material_count > 1, model->wall_count > 0};
+    pt_upload_to(engine->device, &engine->densities, model->densities,
+                 model->material_count * sizeof(double));
+    pt_update_laws(engine);
+    pt_update_walls(engine, 0);
+    pt_plan_search(engine, state);
     pt_upload_state(engine, state);
     pt_rebuild(engine);
     return is_well(engine);
+}
+
+bool pt_start_engine(pt_engine *engine, pt_device *device, const pt_model *model, const pt_state *state,
+                     double skin) {
+    *engine = (pt_engine){.device = device, .model = model, .skin_diameters = skin};
+    return pt_restart_engine(engine, state);
 }
 
 void pt_stop_engine(pt_engine *engine) {
@@ -50,18 +68,19 @@ void pt_stop_engine(pt_engine *engine) {
         for (size_t i = 0; i < sizeof copied / sizeof(pt_buffer *); i++)
             pt_release(engine->device, copied[i]);
     }
-    pt_buffer *single[] = {&engine->has_history, &engine->anchor,    &engine->cell_start,
-                           &engine->key,         &engine->new_index, &engine->old_index,
-                           &engine->laws,        &engine->densities, &engine->walls,
-                           &engine->control,     &engine->tallies,   &engine->wall_tallies};
+    pt_cast_buffers *cast = &engine->cast;
+    pt_buffer *single[] = {
+        &engine->has_history, &engine->anchor,       &engine->cell_start, &engine->key,   &engine->new_index,
+        &engine->old_index,   &engine->laws,         &engine->densities,  &engine->walls, &engine->control,
+        &engine->tallies,     &engine->wall_tallies, &cast->spheres,      &cast->paints,  &cast->surveys,
+        &cast->tiles,         &cast->queue,          &cast->samples,      &cast->starts};
     for (size_t i = 0; i < sizeof single / sizeof(pt_buffer *); i++)
         pt_release(engine->device, single[i]);
     engine->device->calls->close(engine->device);
     engine->device = NULL;
 }
 
-/* For the step that comes `ahead` steps after the engine's own. */
-static pt_force_args force_args(const pt_engine *engine, uint32_t ahead) {
+pt_force_args pt_engine_forces(const pt_engine *engine, uint32_t ahead) {
     const pt_model *model = engine->model;
     return (pt_force_args){.now =
                                pt_engine_arrays(engine, engine->side ^ (int)(ahead % 2), engine->list_side),
@@ -84,7 +103,7 @@ static void queue_step(const pt_engine *engine, uint32_t ahead) {
     const double *unit = engine->model->space.unit;
     const double units_per_speed[3] = {dt / unit[0], dt / unit[1], dt / unit[2]};
     const pt_arrays next = pt_engine_arrays(engine, engine->side ^ (int)(1 - ahead % 2), engine->list_side);
-    const pt_step_args args = {.forces = force_args(engine, ahead),
+    const pt_step_args args = {.forces = pt_engine_forces(engine, ahead),
                                .next = next.bodies,
                                .next_shear = next.pairs.shear,
                                .next_wall_contact = next.walls.contact,
@@ -127,12 +146,14 @@ static void run_batch(pt_engine *engine, uint32_t length) {
         engine->first_lost_step = engine->step - engine->age + (control.first_lost >> 32) + 1;
         engine->first_lost_id = (uint32_t)control.first_lost;
     }
-    if (!may_go_on)
+    if (pt_device_failed(engine->device))
         return;
     engine->lost += control.lost - engine->removed;
     engine->removed = (uint32_t)control.lost;
 
-    const uint32_t taken = control.stop_age == PT_NEVER ? length : (uint32_t)control.stop_age - engine->age;
+    const uint32_t launched =
+        control.stop_age == PT_NEVER ? length : (uint32_t)control.stop_age - engine->age;
+    const uint32_t taken = may_go_on ? launched : launched - 1;
     engine->step += taken;
     engine->age += taken;
     engine->side ^= (int)(taken % 2);
@@ -140,7 +161,7 @@ static void run_batch(pt_engine *engine, uint32_t length) {
     engine->stale = control.stop_age != PT_NEVER || engine->age > OLDEST_LIST;
 }
 
-static bool refresh_lists(pt_engine *engine) {
+bool pt_refresh_lists(pt_engine *engine) {
     if (is_well(engine) && engine->stale)
         pt_rebuild(engine);
     return is_well(engine);
@@ -148,7 +169,7 @@ static bool refresh_lists(pt_engine *engine) {
 
 bool pt_advance_engine(pt_engine *engine, uint64_t steps) {
     const uint64_t last = engine->step + steps;
-    while (engine->step < last && refresh_lists(engine))
+    while (engine->step < last && pt_refresh_lists(engine))
         run_batch(engine, batch_length(engine, last - engine->step));
     return is_well(engine);
 }
@@ -180,11 +201,11 @@ bool pt_observe_engine(pt_engine *engine, pt_totals *totals, double *wall_loads)
     pt_device *device = engine->device;
     const uint32_t walls = engine->model->wall_count;
     pt_tally tallies[PT_STRIPES];
-    if (!refresh_lists(engine))
+    if (!pt_refresh_lists(engine))
         return false;
     pt_reserve_filled(device, &engine->tallies, 0, sizeof tallies);
     pt_reserve_filled(device, &engine->wall_tallies, 0, walls * sizeof(pt_wall_tally));
-    const pt_observe_args args = {.forces = force_args(engine, 0),
+    const pt_observe_args args = {.forces = pt_engine_forces(engine, 0),
                                   .seen = pt_engine_arrays(engine, !engine->side, engine->list_side).bodies,
                                   .densities = engine->densities.data,
                                   .tallies = engine->tallies.data,

@@ -28,6 +28,11 @@ typedef struct pt_list_buffers {
     pt_buffer identity, pair_start, pair_entry, wall_start;
 } pt_list_buffers;
 
+/* Only pictures use these. */
+typedef struct pt_cast_buffers {
+    pt_buffer spheres, paints, surveys, tiles, queue, samples, starts;
+} pt_cast_buffers;
+
 typedef struct pt_engine {
     pt_device *device;
     const pt_model *model;
@@ -44,7 +49,9 @@ typedef struct pt_engine {
     uint32_t age;       /* steps since the last rebuild */
     uint32_t last_life; /* the steps that the list before this one lasted */
     bool stale;
-    float skin; /* m */
+    double skin_diameters;
+    float skin;         /* m */
+    double wall_travel; /* m, since the last rebuild */
     pt_features features;
     pt_grids grids;
     pt_leash leash;
@@ -54,6 +61,7 @@ typedef struct pt_engine {
     pt_list_buffers lists[2];
     pt_buffer has_history, anchor, cell_start, key, new_index, old_index;
     pt_buffer laws, densities, walls, control, tallies, wall_tallies;
+    pt_cast_buffers cast;
 } pt_engine;
 
 /* Takes the device, and borrows the model. `skin` is in mean diameters. Stop the engine even if this fails.
@@ -62,6 +70,15 @@ bool pt_start_engine(pt_engine *engine, pt_device *device, const pt_model *model
                      double skin);
 void pt_stop_engine(pt_engine *engine);
 
+/* Goes on from another state, and from the model as it now is. This clears a fault. */
+bool pt_restart_engine(pt_engine *engine, const pt_state *state);
+
+/* Between steps, the model's gravity may change freely. A change to its laws needs the first of these, and to
+ * a wall's place or velocity the second, with the distance that it has moved. */
+void pt_update_laws(pt_engine *engine);
+void pt_update_walls(pt_engine *engine, double moved);
+
+/* After a fault, the engine stands at the step before, but its histories are spent. */
 bool pt_advance_engine(pt_engine *engine, uint64_t steps);
 
 /* `wall_loads` takes six numbers for each wall. */

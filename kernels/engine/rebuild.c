@@ -20,14 +20,14 @@ static pt_leash plan_leash(const pt_space *space, double skin) {
     return leash;
 }
 
-void pt_plan_search(pt_engine *engine, const pt_state *state, double skin_diameters) {
+void pt_plan_search(pt_engine *engine, const pt_state *state) {
     double largest = 0;
     double sum = 0;
     for (size_t i = 0; i < state->grain_count; i++) {
         largest = fmax(largest, 2.0 * state->grains[i].radius);
         sum += 2.0 * state->grains[i].radius;
     }
-    const double skin = skin_diameters * sum / fmax(1.0, (double)state->grain_count);
+    const double skin = engine->skin_diameters * sum / fmax(1.0, (double)state->grain_count);
     const double rounding = 1e-5 * largest; /* covers single precision in the distance tests */
     engine->skin = (float)(skin + rounding);
     engine->leash = plan_leash(&engine->model->space, skin);
@@ -137,6 +137,7 @@ void pt_rebuild(pt_engine *engine) {
     engine->list_side = !engine->list_side;
     engine->last_life = engine->age;
     engine->age = 0;
+    engine->wall_travel = 0;
     engine->stale = false;
     engine->rebuilds++;
 }

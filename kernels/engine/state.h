@@ -1,5 +1,4 @@
-/* What the engine is given and gives back, on the host: the model, which a run never changes, and the state.
- */
+/* What the engine is given and gives back, on the host: the model, which no step changes, and the state. */
 #ifndef PT_STATE_H
 #define PT_STATE_H
 

@@ -212,6 +212,20 @@ static bool download(pt_engine *engine, bool observed, pt_state *state) {
     return !pt_device_failed(engine->device);
 }
 
+pt_grain pt_download_grain(pt_engine *engine, bool observed, uint32_t index) {
+    pt_device *device = engine->device;
+    const pt_arrays from =
+        pt_engine_arrays(engine, observed ? !engine->side : engine->side, engine->list_side);
+    pt_body body = {0};
+    pt_identity identity = {0};
+    device->calls->download(device, &body.place, from.bodies.place + index, sizeof body.place);
+    device->calls->download(device, &body.motion, from.bodies.motion + index, sizeof body.motion);
+    device->calls->download(device, &body.rotation, from.bodies.rotation + index, sizeof body.rotation);
+    device->calls->download(device, &identity, from.identity + index, sizeof identity);
+    const pt_arrays one = {.bodies = {&body.place, &body.motion, &body.rotation}, .identity = &identity};
+    return pack_grain(&engine->model->space, &one, 0);
+}
+
 bool pt_download_state(pt_engine *engine, pt_state *state) {
     return download(engine, false, state);
 }

@@ -56,6 +56,15 @@ PT_SHARED uint32_t pt_least(uint32_t a, uint32_t b) {
 /* Atomics are on integers only, where the order of arrival cannot change the result. */
 /* NOLINTBEGIN(readability-non-const-parameter): it does not see the builtins write */
 
+/* May be out of date by the time it returns. */
+PT_SHARED uint64_t pt_atomic_load(const uint64_t *value) {
+#ifdef __CUDA_ARCH__
+    return __ldcg(value);
+#else
+    return __atomic_load_n(value, __ATOMIC_RELAXED);
+#endif
+}
+
 PT_SHARED uint32_t pt_atomic_increment(uint32_t *counter) {
 #ifdef __CUDA_ARCH__
     return atomicAdd(counter, 1U);

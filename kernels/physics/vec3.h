@@ -43,6 +43,10 @@ PT_SHARED float pt_dot(pt_vec3 a, pt_vec3 b) {
     return fmaf(a.x, b.x, fmaf(a.y, b.y, a.z * b.z));
 }
 
+PT_SHARED float pt_length(pt_vec3 v) {
+    return sqrtf(pt_dot(v, v));
+}
+
 PT_SHARED double pt_dot3(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }

@@ -25,6 +25,9 @@ typedef struct pt_drafts {
 /* populate.c. `count` is as in pt_scene_def. */
 bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error);
 
+/* from_frame.c. Sets the clock too. `path` names the frame in messages. */
+bool pt_populate_from_frame(pt_scene *scene, const pt_frame *frame, const char *path, pt_error *error);
+
 /* drafts.c */
 bool pt_add_draft(const pt_scene *scene, pt_drafts *drafts, pt_draft draft, pt_error *error);
 pt_draft pt_blank_draft(const pt_scene *scene, uint32_t group, size_t line);

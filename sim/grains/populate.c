@@ -167,9 +167,6 @@ static bool place(pt_scene *scene, pt_drafts *drafts, size_t fixed, pt_error *er
     double largest = 0;
     for (size_t i = 0; i < drafts->count; i++)
         largest = fmax(largest, 2.0 * drafts->at[i].radius);
-    if (drafts->count == 0) /* any units will do */
-        largest =
-            fmin(pt_tile_length(scene, 0), fmin(pt_tile_length(scene, 1), pt_tile_length(scene, 2))) / 2;
     pt_crowd crowd;
     if (!pt_choose_units(scene, largest, error) || !pt_resolve_space(scene, error) ||
         !pt_open_crowd(&crowd, scene, drafts, error))

@@ -30,9 +30,7 @@ void pt_write_csv(const pt_scene *scene, const pt_frame *frame, FILE *stream) {
 
 void pt_write_stats_header(const pt_scene *scene, FILE *stream) {
     static const char *const loads[] = {"_fx", "_fy", "_fz", "_tx", "_ty", "_tz"};
-    fputs("step,time,count,mass,kinetic_energy,rotational_energy,contacts,max_overlap,max_speed,emitted,"
-          "removed,lost",
-          stream);
+    fputs(PT_STATS_COLUMNS, stream);
     for (uint32_t wall = 0; wall < scene->wall_count; wall++)
         for (size_t k = 0; k < PT_COUNT_OF(loads); k++)
             write_name(scene->walls[wall].name, loads[k], stream);

@@ -9,6 +9,10 @@
 
 #define LONGEST_NAME_WITHIN 64
 
+/* The chunk that follows the header in the program's own pictures. */
+#define PNG_MARK "tEXtSoftware\0particles"
+#define PNG_MARK_AT 37
+
 pt_path pt_path_in(const char *folder, const char *format, ...) {
     pt_path path;
     snprintf(path.text, sizeof path.text, "%s/", folder);
@@ -35,24 +39,33 @@ static bool make_folders(pt_path path, pt_error *error) {
     return true;
 }
 
-static bool is_frame(const char *name) {
+static bool starts_with_mark(const char *path, const char *mark, size_t at, size_t size) {
+    char start[128] = "";
+    FILE *file = fopen(path, "rb");
+    if (file == NULL)
+        return false;
+    const bool found = fread(start, 1, at + size, file) == at + size && memcmp(start + at, mark, size) == 0;
+    fclose(file);
+    return found;
+}
+
+/* Other programs save pictures of frames too, so those count only if they are signed or in the run's way. */
+static bool is_frame(const pt_recorder_def *def, const char *path) {
+    const char *name = strrchr(path, '/') + 1;
     const size_t prefix = strlen(PT_FRAME_PREFIX);
     const size_t digits =
         strncmp(name, PT_FRAME_PREFIX, prefix) == 0 ? strspn(name + prefix, "0123456789") : 0;
     for (size_t k = 0; digits >= 10 && k < PT_FORMAT_COUNT; k++)
         if (pt_formats[k].flag != 0 && strcmp(name + prefix + digits, pt_formats[k].extension) == 0)
             return true;
-    return false;
+    return digits >= 10 && strcmp(name + prefix + digits, ".png") == 0 &&
+           ((def->formats & PT_FORMAT_PNG) != 0 ||
+            starts_with_mark(path, PNG_MARK, PNG_MARK_AT, sizeof PNG_MARK - 1));
 }
 
 static bool is_users_own(const char *scene_path) {
-    char start[sizeof PT_SCENE_HEADING] = "";
-    FILE *file = fopen(scene_path, "r");
-    if (file == NULL)
-        return false;
-    const bool ours = fgets(start, sizeof start, file) != NULL && strcmp(start, PT_SCENE_HEADING) == 0;
-    fclose(file);
-    return !ours;
+    return access(scene_path, R_OK) == 0 &&
+           !starts_with_mark(scene_path, PT_SCENE_HEADING, 0, strlen(PT_SCENE_HEADING));
 }
 
 static bool is_same_file(const char *a, const char *b) {
@@ -94,10 +107,10 @@ static bool visit_earlier_run(const pt_recorder_def *def, const pt_scene *scene,
     DIR *frames = opendir(pt_path_in(def->folder, PT_FRAMES_FOLDER).text);
     if (frames == NULL)
         return done;
-    for (const struct dirent *entry = readdir(frames); done && entry != NULL; entry = readdir(frames))
-        if (is_frame(entry->d_name))
-            done =
-                visit(def, scene, pt_path_in(def->folder, PT_FRAMES_FOLDER "/%s", entry->d_name).text, error);
+    for (const struct dirent *entry = readdir(frames); done && entry != NULL; entry = readdir(frames)) {
+        const pt_path path = pt_path_in(def->folder, PT_FRAMES_FOLDER "/%s", entry->d_name);
+        done = !is_frame(def, path.text) || visit(def, scene, path.text, error);
+    }
     closedir(frames);
     return done;
 }

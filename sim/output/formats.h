@@ -10,7 +10,13 @@ typedef void (*pt_frame_writer)(const pt_scene *scene, const pt_frame *frame, FI
 void pt_write_vtp(const pt_scene *scene, const pt_frame *frame, FILE *stream);
 void pt_write_walls_vtp(const pt_scene *scene, FILE *stream);
 
+/* Only as pt_write_vtp wrote it. Sets the count and the particles, which the caller frees either way. */
+bool pt_read_vtp(const char *path, pt_frame *frame, pt_error *error);
+
 /* csv.c */
+#define PT_STATS_COLUMNS                                                                                     \
+    "step,time,count,mass,kinetic_energy,rotational_energy,contacts,max_overlap,max_speed,emitted,removed,"  \
+    "lost"
 void pt_write_csv(const pt_scene *scene, const pt_frame *frame, FILE *stream);
 void pt_write_stats_header(const pt_scene *scene, FILE *stream);
 void pt_write_stats_row(const pt_scene *scene, const pt_stats *stats, FILE *stream);

@@ -12,7 +12,8 @@
 struct pt_recorder {
     pt_sim *sim;
     char *folder;
-    unsigned formats;
+    pt_recorder_def def;
+    uint32_t wall_count;
     FILE *stats;
     uint64_t *frame_steps;
     size_t frame_count, indexed_count;
@@ -40,9 +41,12 @@ static bool write_file(const pt_recorder *recorder, const char *name, void (*wri
 
 static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *error) {
     const pt_scene *scene = recorder->sim->scene;
+    if ((def->formats & PT_FORMAT_PNG) != 0 && def->draw == NULL)
+        return PT_FAIL(error, PT_BAD_INPUT, "PNG frames need a function that draws them");
     if (!pt_prepare_folder(def, scene, error))
         return false;
-    recorder->formats = def->formats;
+    recorder->def = *def;
+    recorder->wall_count = scene->wall_count;
     recorder->folder = strdup(def->folder);
     if (recorder->folder == NULL)
         return PT_NO_MEMORY(error);
@@ -108,17 +112,26 @@ pt_status pt_record_frame(pt_recorder *recorder, pt_error *error) {
     for (size_t k = 0; k < PT_FORMAT_COUNT; k++) {
         const pt_path path =
             pt_path_in(recorder->folder, PT_FRAME_FILE, (unsigned long long)step, pt_formats[k].extension);
-        if ((recorder->formats & pt_formats[k].flag) != 0 &&
+        if ((recorder->def.formats & pt_formats[k].flag) != 0 &&
             pt_sim_export(recorder->sim, path.text, error) != PT_OK)
             return error->status;
     }
-    return pt_status_of((recorder->formats & PT_FORMAT_VTP) == 0 || add_to_index(recorder, step, error),
+    const pt_path picture = pt_path_in(recorder->folder, PT_FRAME_FILE, (unsigned long long)step, ".png");
+    if ((recorder->def.formats & PT_FORMAT_PNG) != 0 &&
+        recorder->def.draw(recorder->def.draw_context, recorder->sim, picture.text, error) != PT_OK)
+        return error->status;
+    return pt_status_of((recorder->def.formats & PT_FORMAT_VTP) == 0 || add_to_index(recorder, step, error),
                         error);
 }
 
 /* Rows are appended and flushed one at a time, so that a run can be watched. */
 pt_status pt_record_stats(pt_recorder *recorder, pt_error *error) {
     pt_stats stats;
+    if (recorder->sim->scene->wall_count != recorder->wall_count)
+        return pt_status_of(PT_FAIL(error, PT_BAD_INPUT,
+                                    "the ball has come or gone, so the columns of " PT_STATS_FILE
+                                    " no longer fit"),
+                            error);
     if (pt_sim_stats(recorder->sim, &stats, error) != PT_OK)
         return error->status;
     locale_t before = pt_enter_c_locale();

@@ -1,10 +1,16 @@
 /* VTK's XML PolyData, with raw appended arrays and 64-bit sizes. */
+#include "sim/base/file.h"
 #include "sim/output/formats.h"
+
+#include <errno.h>
+#include <stdlib.h>
 
 #define VTP_START                                                                                            \
     "<?xml version=\"1.0\"?>\n"                                                                              \
     "<VTKFile type=\"PolyData\" version=\"1.0\" byte_order=\"LittleEndian\" "                                \
     "header_type=\"UInt64\">\n<PolyData>\n"
+
+#define DATA_START "<AppendedData encoding=\"raw\">\n_"
 
 typedef struct column {
     const char *opens, *closes; /* the XML elements around it */
@@ -60,10 +66,45 @@ void pt_write_vtp(const pt_scene *scene, const pt_frame *frame, FILE *stream) {
                 array->opens, array->type, array->name, array->components, offset, array->closes);
         offset += sizeof(uint64_t) + frame->count * array->bytes_each;
     }
-    fputs("</Piece>\n</PolyData>\n<AppendedData encoding=\"raw\">\n_", stream);
+    fputs("</Piece>\n</PolyData>\n" DATA_START, stream);
     for (size_t k = 0; k < PT_COUNT_OF(columns); k++)
         write_column(&columns[k], frame, stream);
     fputs("\n</AppendedData>\n</VTKFile>\n", stream);
+}
+
+/* Returns what follows the column, or NULL if it is not there whole. */
+static const char *read_column(const column *array, const char *at, const char *end, pt_particle *particles,
+                               size_t count) {
+    uint64_t size = 0;
+    if ((size_t)(end - at) < sizeof size + count * array->bytes_each)
+        return NULL;
+    memcpy(&size, at, sizeof size);
+    at += sizeof size;
+    for (size_t i = 0; array->counts_from < 0 && i < count; i++)
+        memcpy((char *)&particles[i] + array->offset, at + i * array->bytes_each, array->bytes_each);
+    return size == count * array->bytes_each ? at + size : NULL;
+}
+
+bool pt_read_vtp(const char *path, pt_frame *frame, pt_error *error) {
+    static const char count_mark[] = "NumberOfPoints=\"";
+    const pt_where where = {path, 0};
+    pt_bytes file;
+    if (!pt_read_file(path, &file))
+        return PT_REFUSE_AT(error, where, "cannot be read: %s", strerror(errno));
+    const char *count = strstr(file.data, count_mark);
+    const char *at = strstr(file.data, DATA_START);
+    frame->count = count != NULL ? strtoull(count + strlen(count_mark), NULL, 10) : SIZE_MAX;
+    at = at != NULL && frame->count < file.size && frame->count <= PT_MAX_PARTICLES ? at + strlen(DATA_START)
+                                                                                    : NULL;
+    pt_particle *particles = calloc(at != NULL ? frame->count + 1 : 1, sizeof *particles);
+    for (size_t k = 0; particles != NULL && at != NULL && k < PT_COUNT_OF(columns); k++)
+        at = read_column(&columns[k], at, file.data + file.size, particles, frame->count);
+    frame->particles = particles;
+    const bool done =
+        (particles != NULL || PT_NO_MEMORY(error)) &&
+        (at != NULL || PT_REFUSE_AT(error, where, "is cut off, or is not a frame as a run writes it"));
+    free(file.data);
+    return done;
 }
 
 static void write_wall_piece(const pt_scene *scene, uint32_t index, FILE *stream) {

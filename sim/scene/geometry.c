@@ -6,14 +6,29 @@
 #define MOST_UNITS 0x1p59
 #define ROUNDING 1e-9
 
+uint32_t pt_find_wall(const pt_scene *scene, const char *name) {
+    for (uint32_t k = 0; k < scene->wall_count; k++)
+        if (strcmp(scene->walls[k].name, name) == 0)
+            return k;
+    return PT_NONE;
+}
+
+uint32_t pt_ball_of(const pt_scene *scene) {
+    const uint32_t wall = pt_find_wall(scene, PT_BALL_NAME);
+    return wall != PT_NONE && scene->walls[wall].shape == PT_SPHERE ? wall : PT_NONE;
+}
+
 bool pt_resolve_walls(pt_scene *scene, pt_error *error) {
-    scene->model.wall_count = scene->wall_count;
+    const char **names = pt_arena_take(&scene->arena, scene->wall_count, sizeof *names);
+    scene->info.wall_names = names;
+    scene->info.wall_count = scene->model.wall_count = scene->wall_count;
     scene->model.walls = pt_arena_take(&scene->arena, scene->wall_count, sizeof(pt_wall));
-    if (scene->model.walls == NULL)
+    if (scene->model.walls == NULL || names == NULL)
         return PT_NO_MEMORY(error);
     for (uint32_t k = 0; k < scene->wall_count; k++) {
         const pt_wall_def *given = &scene->walls[k];
         pt_wall *wall = &scene->model.walls[k];
+        names[k] = given->name;
         wall->shape = given->shape;
         wall->material = given->material;
         for (int axis = 0; axis < 3; axis++) {
@@ -92,6 +107,9 @@ bool pt_check_wall_room(const pt_scene *scene, pt_error *error) {
 }
 
 bool pt_choose_units(pt_scene *scene, double largest_diameter, pt_error *error) {
+    if (largest_diameter == 0) /* with no particles, any units will do */
+        largest_diameter =
+            fmin(pt_tile_length(scene, 0), fmin(pt_tile_length(scene, 1), pt_tile_length(scene, 2))) / 2;
     const double span = DIAMETERS_PER_SPAN * largest_diameter;
     for (int axis = 0; axis < 3; axis++) {
         const double tile = pt_tile_length(scene, axis);

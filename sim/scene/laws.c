@@ -120,7 +120,9 @@ bool pt_resolve_laws(pt_scene *scene, pt_error *error) {
     memcpy(scene->model.gravity, scene->gravity, sizeof scene->gravity);
     scene->model.contact_model = scene->contact_model;
     scene->model.material_count = scene->material_count;
+    memcpy(scene->info.gravity, scene->gravity, sizeof scene->gravity);
     scene->info.pairs = pairs;
+    scene->info.pair_count = 0;
     for (uint32_t a = 0; a < count; a++) {
         scene->model.densities[a] = scene->materials[a].given.value[PT_DENSITY];
         for (uint32_t b = a; b < count; b++)

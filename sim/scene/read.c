@@ -108,8 +108,8 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
     scene->seed = 1;
     scene->replicate[0] = scene->replicate[1] = scene->replicate[2] = 1;
     const pt_node *dt = pt_child(root, "dt");
-    return pt_check_keys(root, "domain", "gravity dt seed contact materials pairs walls particles replicate",
-                         error) &&
+    return pt_check_keys(root, "domain",
+                         "gravity dt seed contact materials pairs walls particles replicate view", error) &&
            check_entries(scene, "pairs", error) && check_entries(scene, "walls", error) &&
            check_entries(scene, "particles", error) && read_domain(scene, error) &&
            pt_read_vector(root, "gravity", scene->gravity, error) &&
@@ -117,5 +117,5 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
            pt_read_number(pt_child(root, "seed"), (pt_range){0, 0x1p53 - 1, .is_whole = true}, &scene->seed,
                           error) &&
            read_contact(scene, error) && pt_read_materials(scene, error) && read_walls(scene, error) &&
-           pt_read_groups(scene, error);
+           pt_read_groups(scene, error) && pt_read_view(scene, error);
 }

@@ -26,6 +26,25 @@ const char *pt_coefficient_key(pt_coefficient coefficient) {
     return coefficients[coefficient].key;
 }
 
+pt_coefficient pt_coefficient_named(const char *key) {
+    pt_coefficient found = 0;
+    while (found < PT_COEFFICIENTS && strcasecmp(coefficients[found].key, key) != 0)
+        found++;
+    return found;
+}
+
+pt_range pt_coefficient_range(pt_coefficient coefficient) {
+    return coefficients[coefficient].range;
+}
+
+double pt_scene_coefficient(const pt_scene *scene, const char *material, const char *key) {
+    const uint32_t index = pt_find_material(scene, material);
+    const pt_coefficient coefficient = pt_coefficient_named(key);
+    return index != PT_NONE && coefficient < PT_COEFFICIENTS
+               ? scene->materials[index].given.value[coefficient]
+               : NAN;
+}
+
 static bool read_coefficients(pt_scene *scene, const pt_node *map, bool is_pair, pt_coefficients *given,
                               pt_error *error) {
     char keys[256] = "";

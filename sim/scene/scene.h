@@ -22,6 +22,8 @@ typedef enum pt_coefficient {
 } pt_coefficient;
 
 const char *pt_coefficient_key(pt_coefficient coefficient);
+pt_coefficient pt_coefficient_named(const char *key); /* PT_COEFFICIENTS if there is none */
+pt_range pt_coefficient_range(pt_coefficient coefficient);
 
 /* Of a material, or of a pair of them. */
 typedef struct pt_coefficients {
@@ -107,6 +109,7 @@ typedef struct pt_clock {
 } pt_clock;
 
 #define PT_MAX_WARNINGS 32
+#define PT_BALL_NAME "dragged_ball"
 
 struct pt_scene {
     pt_arena arena;
@@ -129,12 +132,15 @@ struct pt_scene {
     pt_pair *pairs;
     pt_wall_def *walls;
     pt_group *groups;
+    bool has_view;
+    pt_view view; /* a target or range that is not given is NaN */
 
     pt_model model;
     pt_state state;
     pt_clock clock;
     uint64_t highest_id; /* ever given out */
     pt_scene_info info;
+    const pt_scene *first; /* in a replay, the scene at its first frame */
 };
 
 static inline double pt_tile_length(const pt_scene *scene, int axis) {
@@ -162,16 +168,26 @@ static inline const char *pt_model_name(pt_contact_model model) {
 void pt_keep_warning(pt_scene *scene, const pt_error *note);
 void pt_warn(pt_scene *scene, const pt_node *node, const char *format, ...) PT_PRINTF(3);
 
-/* read.c, read_materials.c, read_groups.c: from the tree to the given values. */
+/* load.c: the scene of a YAML file with a frame's particles in place of its own. */
+bool pt_load_with_frame(const char *path, const pt_frame *frame, const char *frame_path, pt_scene **scene,
+                        pt_error *error);
+
+/* resume.c: renumbers a state's wall contacts from one scene's walls to another's. */
+void pt_match_wall_histories(const pt_scene *scene, const pt_scene *before, pt_state *state);
+
+/* read.c, read_materials.c, read_groups.c, read_view.c: from the tree to the given values. */
 bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error);
 bool pt_read_materials(pt_scene *scene, pt_error *error);
 bool pt_read_groups(pt_scene *scene, pt_error *error);
+bool pt_read_view(pt_scene *scene, pt_error *error);
 bool pt_read_entry_name(const pt_scene *scene, const pt_node *entry, const char **name, pt_error *error);
 uint32_t pt_find_material(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
 bool pt_read_material_of(const pt_scene *scene, const pt_node *entry, uint32_t *material, pt_error *error);
 bool pt_check_grain_material(const pt_scene *scene, uint32_t material, pt_error *error);
 
 /* geometry.c */
+uint32_t pt_find_wall(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
+uint32_t pt_ball_of(const pt_scene *scene);                     /* likewise */
 bool pt_resolve_walls(pt_scene *scene, pt_error *error);
 bool pt_check_wall_room(const pt_scene *scene, pt_error *error); /* once the particles are known */
 bool pt_choose_units(pt_scene *scene, double largest_diameter, pt_error *error);

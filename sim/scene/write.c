@@ -146,12 +146,37 @@ static void write_group(const pt_scene *scene, const pt_group *group, FILE *stre
     fprintf(stream, "\n    frozen: %s\n", group->frozen ? "true" : "false");
 }
 
+static void write_view(const pt_view *view, FILE *stream) {
+    static const char *const wall_styles[] = {"glass", "outline", "hidden"};
+    fputs("view:", stream);
+    if (!isnan(view->target[0]))
+        write_numbers(stream, "\n  target: ", view->target, 3);
+    write_number(stream, "\n  azimuth: ", view->azimuth);
+    write_number(stream, "\n  elevation: ", view->elevation);
+    if (view->distance > 0)
+        write_number(stream, "\n  distance: ", view->distance);
+    write_number(stream, "\n  fov: ", view->fov);
+    fprintf(stream, "\n  color: %s", pt_field_name(view->color));
+    if (view->color != PT_FIELD_MATERIAL && !isnan(view->range[view->color][0]))
+        write_numbers(stream, "\n  range: ", view->range[view->color], 2);
+    if (view->clipped) {
+        write_numbers(stream, "\n  clip: {point: ", view->clip_point, 3);
+        write_numbers(stream, ", normal: ", view->clip_normal, 3);
+        fputc('}', stream);
+    }
+    fprintf(stream, "\n  walls: %s\n  occlusion: %s\n  legend: %s\n  background: %s\n",
+            wall_styles[view->walls], view->occlusion ? "true" : "false", view->legend ? "true" : "false",
+            view->light ? "light" : "dark");
+}
+
 void pt_write_scene(const pt_scene *scene, bool for_snapshot, FILE *stream) {
     write_settings(scene, stream);
     write_materials(scene, for_snapshot, stream);
     fputs(scene->wall_count > 0 ? "walls:\n" : "walls: []\n", stream);
     for (uint32_t k = 0; k < scene->wall_count; k++)
         write_wall(scene, &scene->walls[k], stream);
+    if (scene->has_view)
+        write_view(&scene->view, stream);
     if (for_snapshot)
         return;
     if (scene->snapshot != NULL) {

@@ -1,0 +1,52 @@
+/* A recorded frame as a scene's first state. It has no contact histories, so it is for looking at. */
+#include "sim/grains/grains.h"
+
+#include <stdlib.h>
+
+static bool is_valid(const pt_scene *scene, const pt_particle *particle, bool is_first) {
+    bool valid = particle->radius > 0 && particle->radius <= PT_RADII.high &&
+                 particle->material < scene->material_count && particle->id <= PT_MAX_ID &&
+                 (is_first || particle->id > particle[-1].id);
+    for (int axis = 0; axis < 3; axis++)
+        valid = valid && particle->position[axis] >= scene->domain_min[axis] - particle->radius &&
+                particle->position[axis] <= pt_domain_end(scene, axis) + particle->radius;
+    return valid;
+}
+
+static pt_grain grain_of(const pt_space *space, const pt_particle *particle) {
+    const float *velocity = particle->velocity;
+    const float *spin = particle->spin;
+    pt_grain grain = {.velocity = pt_vec(velocity[0], velocity[1], velocity[2]),
+                      .spin = pt_vec(spin[0], spin[1], spin[2]),
+                      .radius = particle->radius,
+                      .id = particle->id,
+                      .material = particle->material,
+                      .frozen = particle->frozen};
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t at = llrint((particle->position[axis] - space->origin[axis]) / space->unit[axis]);
+        grain.position[axis] = at < space->lowest[axis]    ? space->lowest[axis]
+                               : at > space->highest[axis] ? space->highest[axis]
+                                                           : at;
+    }
+    return grain;
+}
+
+bool pt_populate_from_frame(pt_scene *scene, const pt_frame *frame, const char *path, pt_error *error) {
+    double largest = 0;
+    for (size_t i = 0; i < frame->count; i++) {
+        if (!is_valid(scene, &frame->particles[i], i == 0))
+            return PT_REFUSE_AT(error, ((pt_where){path, 0}),
+                                "particle %u is damaged, or not of this run's scene", frame->particles[i].id);
+        largest = fmax(largest, 2.0 * frame->particles[i].radius);
+        scene->highest_id = frame->particles[i].id;
+    }
+    if (!pt_choose_units(scene, largest, error) || !pt_resolve_space(scene, error))
+        return false;
+    scene->clock = (pt_clock){frame->step, frame->time};
+    scene->state = (pt_state){.step = frame->step, .grains = calloc(frame->count + 1, sizeof(pt_grain))};
+    if (scene->state.grains == NULL)
+        return PT_NO_MEMORY(error);
+    for (size_t i = 0; i < frame->count; i++)
+        scene->state.grains[scene->state.grain_count++] = grain_of(&scene->model.space, &frame->particles[i]);
+    return true;
+}

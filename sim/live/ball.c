@@ -1,0 +1,166 @@
+/* The ball: a spherical wall that is steered from outside. It yields to nothing, so it is kept from hitting
+ * grains too hard, and from pinching them against another wall. */
+#include "sim/live/edit.h"
+
+/* At an automatic time step, this presses a grain in by about a tenth of its radius. */
+#define LONGEST_STRIDE_IN_RADII 0.015
+#define CLEARANCE_IN_DIAMETERS 2
+#define SMALLEST_IN_DIAMETERS 0.75
+
+static pt_usage mobile_sizes(const pt_scene *scene) {
+    pt_usage all = {.smallest = INFINITY};
+    for (const pt_material *material = scene->materials; material < scene->materials + scene->material_count;
+         material++) {
+        all.smallest = material->used.mobile > 0 ? fmin(all.smallest, material->used.smallest) : all.smallest;
+        all.largest = fmax(all.largest, material->used.largest);
+    }
+    return all;
+}
+
+static double clearance_of(const pt_scene *scene) {
+    return CLEARANCE_IN_DIAMETERS * 2 * mobile_sizes(scene).largest;
+}
+
+/* The commonest grain's, whose laws with all other grains are known already. */
+static uint32_t ball_material(const pt_scene *scene) {
+    uint32_t commonest = 0;
+    for (uint32_t k = 1; k < scene->material_count; k++)
+        commonest = scene->materials[k].used.mobile > scene->materials[commonest].used.mobile ? k : commonest;
+    return commonest;
+}
+
+static bool add_ball(pt_sim *sim, const double near[3], double radius, const pt_state *state,
+                     pt_error *error) {
+    const pt_scene *scene = sim->scene;
+    const double least = SMALLEST_IN_DIAMETERS * 2 * mobile_sizes(scene).largest;
+    const pt_room_wish wish = {near, fmax(radius, least), least, clearance_of(scene), .recurs = true};
+    pt_wall_def ball = {.name = PT_BALL_NAME, .shape = PT_SPHERE, .material = ball_material(scene)};
+    if (!pt_find_room(scene, state, wish, ball.point, &ball.radius))
+        return PT_FAIL(error, PT_BAD_INPUT, "there is no free room for the ball");
+    pt_scene draft;
+    if (!pt_draft_scene(scene, &draft, error))
+        return false;
+    draft.walls[draft.wall_count++] = ball;
+    return pt_adopt_draft(sim, &draft, error);
+}
+
+pt_status pt_sim_add_ball(pt_sim *sim, const double near[3], double radius, pt_error *error) {
+    pt_state state;
+    if (pt_find_wall(sim->scene, PT_BALL_NAME) != PT_NONE)
+        return pt_status_of(PT_FAIL(error, PT_BAD_INPUT, "there is a wall named " PT_BALL_NAME " already"),
+                            error);
+    if (!pt_in_range(PT_LENGTHS, radius))
+        return pt_status_of(PT_FAIL(error, PT_BAD_INPUT, "the ball's radius is %g; expected %s", radius,
+                                    pt_format_range(PT_LENGTHS).text),
+                            error);
+    if (!pt_check_vector("the point", near, error) || !pt_check_mobile(sim->scene, error))
+        return error->status;
+    if (!pt_download_state(&sim->engine, &state))
+        return pt_sim_failure(sim, error);
+    if (add_ball(sim, near, radius, &state, error))
+        return pt_go_on_from(sim, &state, error);
+    pt_free_state(&state);
+    return error->status;
+}
+
+static bool draft_with_ball(const pt_sim *sim, pt_scene *draft, pt_error *error) {
+    return (pt_ball_of(sim->scene) != PT_NONE || PT_FAIL(error, PT_BAD_INPUT, "there is no ball")) &&
+           pt_draft_scene(sim->scene, draft, error);
+}
+
+pt_status pt_sim_remove_ball(pt_sim *sim, pt_error *error) {
+    pt_scene draft;
+    pt_state state;
+    if (!draft_with_ball(sim, &draft, error))
+        return error->status;
+    if (!pt_download_state(&sim->engine, &state)) {
+        pt_arena_free(&draft.arena);
+        return pt_sim_failure(sim, error);
+    }
+    const uint32_t ball = pt_ball_of(&draft);
+    memmove(draft.walls + ball, draft.walls + ball + 1, (--draft.wall_count - ball) * sizeof *draft.walls);
+    pt_match_wall_histories(&draft, sim->scene, &state);
+    if (pt_adopt_draft(sim, &draft, error))
+        return pt_go_on_from(sim, &state, error);
+    pt_free_state(&state);
+    return error->status;
+}
+
+bool pt_sim_ball(const pt_sim *sim, double centre[3], double *radius) {
+    const uint32_t ball = pt_ball_of(sim->scene);
+    if (ball == PT_NONE)
+        return false;
+    memcpy(centre, sim->scene->walls[ball].point, sizeof sim->scene->walls[ball].point);
+    *radius = sim->scene->walls[ball].radius;
+    return true;
+}
+
+/* Stiff grains could bear far more than would look right, so it also keeps near their own speeds. */
+static double top_speed(const pt_scene *scene, double radius) {
+    const double bearable = LONGEST_STRIDE_IN_RADII * mobile_sizes(scene).smallest / scene->model.dt;
+    const double natural =
+        fmax(scene->info.expected_speed, 4 * sqrt(radius * sqrt(pt_dot3(scene->gravity, scene->gravity))));
+    return natural > 0 ? fmin(bearable, natural) : fmin(bearable, 1);
+}
+
+pt_status pt_sim_steer_ball(pt_sim *sim, const double to[3], double seconds, pt_error *error) {
+    pt_scene draft;
+    /* The steps write to the scene, so it must be the simulation's own. */
+    if (!pt_check_vector("the point", to, error) || !draft_with_ball(sim, &draft, error) ||
+        !pt_adopt_draft(sim, &draft, error))
+        return error->status;
+    const pt_scene *scene = sim->scene;
+    const pt_wall_def *ball = &scene->walls[pt_ball_of(scene)];
+    const double way[3] = {to[0] - ball->point[0], to[1] - ball->point[1], to[2] - ball->point[2]};
+    const double speed = sqrt(pt_dot3(way, way)) / fmax(seconds, scene->model.dt);
+    sim->ball = (pt_steering){true,
+                              {to[0], to[1], to[2]},
+                              fmin(speed, top_speed(scene, ball->radius)) * scene->model.dt,
+                              clearance_of(scene)};
+    return PT_OK;
+}
+
+/* Axis by axis, so that it slides along a wall that is in its way. */
+static void plan_step(const pt_sim *sim, const pt_wall_def *ball, double next[3]) {
+    const pt_steering *steering = &sim->ball;
+    double way[3];
+    for (int axis = 0; axis < 3; axis++) {
+        next[axis] = ball->point[axis];
+        way[axis] = steering->to[axis] - ball->point[axis];
+    }
+    const double length = sqrt(pt_dot3(way, way));
+    const bool was_clear = pt_is_clear_of_walls(sim->scene, next, ball->radius, steering->clearance);
+    for (int axis = 0; axis < 3; axis++) {
+        next[axis] = length > steering->stride ? next[axis] + way[axis] * (steering->stride / length)
+                                               : steering->to[axis];
+        if (was_clear && !pt_is_clear_of_walls(sim->scene, next, ball->radius, steering->clearance))
+            next[axis] = ball->point[axis];
+    }
+}
+
+bool pt_step_with_ball(pt_sim *sim) {
+    pt_scene *scene = &sim->edited;
+    const uint32_t index = pt_ball_of(scene);
+    pt_wall_def *ball = &scene->walls[index];
+    pt_wall *wall = &scene->model.walls[index];
+    double next[3];
+    double stride[3];
+    plan_step(sim, ball, next);
+    for (int axis = 0; axis < 3; axis++)
+        stride[axis] = next[axis] - ball->point[axis];
+    const double length = sqrt(pt_dot3(stride, stride));
+    sim->ball.moving = length > 1e-3 * sim->ball.stride;
+    if (!sim->ball.moving)
+        return pt_advance_engine(&sim->engine, 1);
+
+    wall->velocity = pt_scale(pt_narrow(stride), (float)(1 / scene->model.dt));
+    pt_update_walls(&sim->engine, 0);
+    const bool done = pt_advance_engine(&sim->engine, 1);
+    if (done) {
+        memcpy(ball->point, next, sizeof next);
+        memcpy(wall->point, next, sizeof next);
+    }
+    wall->velocity = pt_zero();
+    pt_update_walls(&sim->engine, length);
+    return done;
+}

@@ -1,0 +1,91 @@
+/* Dropping in new grains. They copy the size and material of the scene's own, so its time step still holds.
+ */
+#include "sim/base/numbers.h"
+#include "sim/live/edit.h"
+
+#include <stdlib.h>
+
+#define PITCH_IN_DIAMETERS 1.1
+#define JITTER_IN_DIAMETERS 0.045 /* or they would land in columns */
+
+static const pt_grain *draw_model(const pt_state *first, uint64_t key) {
+    size_t index = (size_t)(pt_uniform(key, 0) * (double)first->grain_count);
+    while (first->grains[index].frozen)
+        index = (index + 1) % first->grain_count;
+    return &first->grains[index];
+}
+
+static uint64_t key_of(const pt_scene *scene, uint64_t id) {
+    return pt_subkey(pt_subkey(1, (uint64_t)scene->seed), id);
+}
+
+/* Fills a cubic lattice in the sphere from the bottom up, and numbers the grains on from the highest id. */
+static void fill_sphere(pt_scene *draft, const double centre[3], double radius, double diameter,
+                        uint32_t count, pt_state *state) {
+    const double pitch = PITCH_IN_DIAMETERS * diameter;
+    const double reach = fmax(0, radius - 0.6 * diameter);
+    const int64_t half = (int64_t)(reach / pitch);
+    const int64_t along = 2 * half + 1;
+    const pt_space *space = &draft->model.space;
+    for (int64_t site = 0; site < along * along * along && count > 0; site++) {
+        const int64_t steps[3] = {site % along - half, site / along % along - half,
+                                  site / along / along - half};
+        const double offset[3] = {pitch * (double)steps[0], pitch * (double)steps[1],
+                                  pitch * (double)steps[2]};
+        if (pt_dot3(offset, offset) > reach * reach)
+            continue;
+        const uint64_t key = key_of(draft, ++draft->highest_id);
+        const pt_grain *model = draw_model(&draft->state, key);
+        pt_grain *grain = &state->grains[state->grain_count++];
+        *grain = (pt_grain){
+            .radius = model->radius, .id = (uint32_t)draft->highest_id, .material = model->material};
+        for (int axis = 0; axis < 3; axis++) {
+            const double jitter =
+                JITTER_IN_DIAMETERS * diameter * (2 * pt_uniform(key, 1 + (uint64_t)axis) - 1);
+            grain->position[axis] =
+                llrint((centre[axis] + offset[axis] + jitter - space->origin[axis]) / space->unit[axis]);
+        }
+        count--;
+    }
+}
+
+static bool add_clump(pt_sim *sim, const double near[3], uint32_t count, pt_state *state, pt_error *error) {
+    const pt_scene *scene = sim->scene;
+    if (count > PT_MAX_PARTICLES - state->grain_count || scene->highest_id + count > PT_MAX_ID)
+        return PT_FAIL(error, PT_BAD_INPUT, "%u more particles would pass the limit on their number or ids",
+                       count);
+    double diameter = 0;
+    for (uint32_t k = 1; k <= count; k++)
+        diameter =
+            fmax(diameter, 2.0 * draw_model(&scene->state, key_of(scene, scene->highest_id + k))->radius);
+    const double wanted = diameter * (PITCH_IN_DIAMETERS * pt_cube_root(count / (4 * PT_PI / 3)) + 0.6);
+    const pt_room_wish wish = {.near = near, .radius = wanted, .least_radius = 0.6 * diameter};
+    double centre[3];
+    double radius = 0;
+    if (!pt_find_room(scene, state, wish, centre, &radius))
+        return PT_FAIL(error, PT_BAD_INPUT, "there is no free room for new particles");
+
+    pt_grain *grains = realloc(state->grains, (state->grain_count + count) * sizeof *grains);
+    if (grains == NULL)
+        return PT_NO_MEMORY(error);
+    state->grains = grains;
+    pt_scene draft;
+    if (!pt_draft_scene(scene, &draft, error))
+        return false;
+    fill_sphere(&draft, centre, radius, diameter, count, state);
+    return pt_adopt_draft(sim, &draft, error);
+}
+
+pt_status pt_sim_add_clump(pt_sim *sim, const double near[3], uint32_t count, pt_error *error) {
+    pt_state state;
+    if (count == 0)
+        return PT_OK;
+    if (!pt_check_vector("the point", near, error) || !pt_check_mobile(sim->scene, error))
+        return error->status;
+    if (!pt_download_state(&sim->engine, &state))
+        return pt_sim_failure(sim, error);
+    if (add_clump(sim, near, count, &state, error))
+        return pt_go_on_from(sim, &state, error);
+    pt_free_state(&state);
+    return error->status;
+}

@@ -1,0 +1,37 @@
+/* Changing a simulation between steps. An edit is made in a draft of the scene, which then replaces it whole.
+ */
+#ifndef PT_EDIT_H
+#define PT_EDIT_H
+
+#include "sim/sim.h"
+
+/* A copy with tables of its own, and room for one more wall. It shares all else with the simulation's origin.
+ */
+bool pt_draft_scene(const pt_scene *from, pt_scene *draft, pt_error *error);
+
+/* Resolves the draft and makes it the simulation's scene, or frees it. The device is not told. */
+bool pt_adopt_draft(pt_sim *sim, pt_scene *draft, pt_error *error);
+
+bool pt_check_vector(const char *what, const double vector[3], pt_error *error);
+bool pt_check_mobile(const pt_scene *scene, pt_error *error);
+
+/* Frees the state. */
+pt_status pt_go_on_from(pt_sim *sim, pt_state *state, pt_error *error);
+
+/* room.c. Whether a sphere is in the domain and `clearance` away from the walls, the ball apart. */
+bool pt_is_clear_of_walls(const pt_scene *scene, const double centre[3], double radius, double clearance);
+
+typedef struct pt_room_wish {
+    const double *near;
+    double radius, least_radius, clearance;
+    bool recurs; /* in every tile, as a wall does */
+} pt_room_wish;
+
+/* The largest sphere, of those wished for, that touches no grain or wall. False if there is none. */
+bool pt_find_room(const pt_scene *scene, const pt_state *state, pt_room_wish wish, double centre[3],
+                  double *radius);
+
+/* ball.c: one step, in which the ball moves. */
+bool pt_step_with_ball(pt_sim *sim);
+
+#endif

@@ -1,0 +1,109 @@
+/* Finding free room among the grains, for the ball or a clump. */
+#include "sim/live/edit.h"
+
+#include <stdlib.h>
+
+#define SITES_ALONG 17
+#define SITES (SITES_ALONG * SITES_ALONG * SITES_ALONG)
+#define SHRINKING 0.8
+#define LARGE_PRIME 2147483647U
+
+bool pt_is_clear_of_walls(const pt_scene *scene, const double centre[3], double radius, double clearance) {
+    for (int axis = 0; axis < 3; axis++)
+        if (!(centre[axis] - radius >= scene->domain_min[axis] &&
+              centre[axis] + radius <= pt_domain_end(scene, axis)))
+            return false;
+    const uint32_t ball = pt_ball_of(scene);
+    for (uint32_t k = 0; k < scene->wall_count; k++)
+        if (k != ball && pt_faces_within(&scene->model.walls[k], centre, radius + clearance) != 0)
+            return false;
+    return true;
+}
+
+/* The grains are taken in a scattered order, so that a site among them is ruled out after a few. */
+static bool is_empty(const pt_scene *scene, const pt_state *state, const pt_wall *room) {
+    for (size_t k = 0; k < state->grain_count; k++) {
+        const pt_grain *grain = &state->grains[k * LARGE_PRIME % state->grain_count];
+        double centre[3];
+        double offset[3];
+        pt_to_metres(&scene->model.space, grain->position, centre);
+        pt_wall_offset(room, centre, offset);
+        const double reach = room->half_size[0] + grain->radius;
+        if (pt_dot3(offset, offset) < reach * reach)
+            return false;
+    }
+    return true;
+}
+
+static bool is_clear_of_ball(const pt_scene *scene, const double centre[3], double radius) {
+    const uint32_t ball = pt_ball_of(scene);
+    return ball == PT_NONE ||
+           (pt_faces_within(&scene->model.walls[ball], centre, INFINITY) == 1U << PT_OUTSIDE_FACE &&
+            pt_faces_within(&scene->model.walls[ball], centre, radius) == 0);
+}
+
+typedef struct site {
+    double centre[3], distance_squared;
+} site;
+
+/* Ties go by place, since qsort may order equal items as it likes. */
+static int by_distance(const void *first, const void *second) {
+    const site *a = first;
+    const site *b = second;
+    if (a->distance_squared != b->distance_squared)
+        return a->distance_squared < b->distance_squared ? -1 : 1;
+    for (int axis = 0; axis < 3; axis++)
+        if (a->centre[axis] != b->centre[axis])
+            return a->centre[axis] < b->centre[axis] ? -1 : 1;
+    return 0;
+}
+
+/* The wished-for point itself, and a lattice through the stage. */
+static void list_sites(const pt_bounds *stage, const double near[3], double inset, site sites[SITES + 1]) {
+    sites[SITES] = (site){{near[0], near[1], near[2]}, 0};
+    for (int k = 0; k < SITES; k++) {
+        sites[k].distance_squared = 0;
+        for (int axis = 0, rest = k; axis < 3; axis++, rest /= SITES_ALONG) {
+            const double share = (double)(rest % SITES_ALONG) / (SITES_ALONG - 1);
+            const double at =
+                stage->min[axis] + inset + share * (stage->max[axis] - stage->min[axis] - 2 * inset);
+            sites[k].centre[axis] = at;
+            sites[k].distance_squared += (at - near[axis]) * (at - near[axis]);
+        }
+    }
+    qsort(sites, SITES + 1, sizeof *sites, by_distance);
+}
+
+static bool is_within(const pt_bounds *stage, const double centre[3]) {
+    bool within = true;
+    for (int axis = 0; axis < 3; axis++)
+        within = within && centre[axis] >= stage->min[axis] && centre[axis] <= stage->max[axis];
+    return within;
+}
+
+bool pt_find_room(const pt_scene *scene, const pt_state *state, pt_room_wish wish, double centre[3],
+                  double *radius) {
+    const pt_bounds stage = pt_scene_view(scene).stage;
+    pt_wall room = {.shape = PT_SPHERE};
+    for (int axis = 0; axis < 3; axis++) {
+        if (!scene->periodic[axis])
+            continue;
+        room.repeat[axis] = pt_tile_length(scene, axis) * (wish.recurs ? 1 : scene->replicate[axis]);
+        wish.radius = fmin(wish.radius, room.repeat[axis] / 2 - wish.clearance / 2);
+    }
+    site sites[SITES + 1];
+    for (*radius = wish.radius; *radius >= wish.least_radius; *radius *= SHRINKING) {
+        list_sites(&stage, wish.near, 1.001 * (*radius + wish.clearance), sites);
+        room.half_size[0] = *radius;
+        for (const site *at = sites; at <= sites + SITES; at++) {
+            memcpy(room.point, at->centre, sizeof room.point);
+            if (is_within(&stage, at->centre) &&
+                pt_is_clear_of_walls(scene, at->centre, *radius, wish.clearance) &&
+                is_clear_of_ball(scene, at->centre, *radius) && is_empty(scene, state, &room)) {
+                memcpy(centre, at->centre, sizeof at->centre);
+                return true;
+            }
+        }
+    }
+    return false;
+}
