@@ -16,6 +16,9 @@ int info_command(const options *given);
 int scenes_command(const options *given);
 int bench_command(const options *given);
 
+/* bench --render */
+pt_status bench_pictures(const options *given, pt_sim *sim, pt_error *error);
+
 /* To stderr, after the program's name. */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

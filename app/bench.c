@@ -52,7 +52,18 @@ static pt_status measure(const options *given, double dt, pt_sim *sim, pt_error 
     return status;
 }
 
+/* Steps are taken only if asked for, to bring the scene to the state that is drawn. */
+static pt_status measure_pictures(const options *given, double dt, pt_sim *sim, pt_error *error) {
+    const pt_status status =
+        pt_sim_advance(sim, given->warm_up.given ? steps_in(given->warm_up, dt) : 0, error);
+    return status == PT_OK ? bench_pictures(given, sim, error) : status;
+}
+
 int bench_command(const options *given) {
+    if (given->render
+            ? refuse_options(given, OPTIONS_LENGTH, "does not apply to --render, but --warm-up does")
+            : refuse_options(given, OPTIONS_PICTURE, "applies to bench only with --render"))
+        return EXIT_BAD_INPUT;
     if (given->length.given && given->length.amount == 0) {
         complain("bench needs at least one step to time");
         return EXIT_BAD_INPUT;
@@ -70,7 +81,8 @@ int bench_command(const options *given) {
     if (status == PT_OK)
         status = start_sim(&chosen, scene, &sim, &error);
     if (status == PT_OK)
-        status = measure(&chosen, pt_scene_describe(scene)->dt, sim, &error);
+        status =
+            (given->render ? measure_pictures : measure)(&chosen, pt_scene_describe(scene)->dt, sim, &error);
     pt_sim_free(sim);
     pt_scene_free(scene);
     return exit_status(status, &error);

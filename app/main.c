@@ -44,17 +44,20 @@ typedef struct command {
 /* The first has no name on the command line. */
 static const command commands[] = {
     {"a run", "one scene at most", 0, 1,
-     OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_LENGTH | OPTIONS_OUTPUT | OPTIONS_FORCE, run_command},
+     OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_LENGTH | OPTIONS_OUTPUT | OPTIONS_FORCE | OPTIONS_PICTURE |
+         OPTIONS_WINDOW,
+     run_command},
     {"compare", "two snapshots", 2, 2, OPTIONS_TOLERANCE, compare_command},
-    {"export", "a snapshot and the file to write", 2, 2, OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_FORCE,
-     export_command},
+    {"export", "a snapshot and the file to write", 2, 2,
+     OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_FORCE | OPTIONS_PICTURE, export_command},
     {"info", "one scene at most", 0, 1, OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_JSON, info_command},
     {"scenes", "one name at most", 0, 1, 0, scenes_command},
     {"bench", "one scene at most", 0, 1,
-     OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_LENGTH | OPTIONS_JSON | OPTIONS_WARM_UP, bench_command},
+     OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_LENGTH | OPTIONS_JSON | OPTIONS_BENCH | OPTIONS_PICTURE,
+     bench_command},
 };
 
-static int dispatch(options given, unsigned used_options) {
+static int dispatch(options given) {
     if (given.help || given.version) {
         printf(given.help ? "%s" : "particles %s\n", given.help ? help : pt_version());
         return 0;
@@ -66,7 +69,7 @@ static int dispatch(options given, unsigned used_options) {
         given.operands++;
         given.operand_count--;
     }
-    const char *stray = option_outside(used_options, chosen->option_groups);
+    const char *stray = option_outside(&given, chosen->option_groups);
     if (chosen == &commands[0] && given.operand_count > chosen->most)
         complain("'%s' is not a command, and a run takes one scene at most; try 'particles --help'",
                  given.operands[0]);
@@ -81,9 +84,7 @@ static int dispatch(options given, unsigned used_options) {
 
 int main(int argc, char **argv) {
     options given;
-    unsigned used_options = 0;
-    const int status =
-        parse_options(argc, argv, &given, &used_options) ? dispatch(given, used_options) : EXIT_BAD_INPUT;
+    const int status = parse_options(argc, argv, &given) ? dispatch(given) : EXIT_BAD_INPUT;
     free_options(&given);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;

@@ -27,7 +27,12 @@ typedef enum option_id {
     FORMAT,
     TOLERANCE,
     WARM_UP,
+    SIZE,
+    COLOR,
+    PAUSE_AT,
     FORCE, /* from here on they take no value */
+    RENDER,
+    HOST_COPY,
     JSON,
     QUIET,
     HELP,
@@ -54,7 +59,12 @@ static const struct {
     [STATS_EVERY] = {"stats-every", OPTIONS_OUTPUT},
     [FORMAT] = {"format", OPTIONS_OUTPUT},
     [TOLERANCE] = {"tolerance", OPTIONS_TOLERANCE},
-    [WARM_UP] = {"warm-up", OPTIONS_WARM_UP},
+    [WARM_UP] = {"warm-up", OPTIONS_BENCH},
+    [SIZE] = {"size", OPTIONS_PICTURE},
+    [COLOR] = {"color", OPTIONS_PICTURE},
+    [PAUSE_AT] = {"pause-at", OPTIONS_WINDOW},
+    [RENDER] = {"render", OPTIONS_BENCH},
+    [HOST_COPY] = {"host-copy", OPTIONS_PICTURE},
     [FORCE] = {"force", OPTIONS_FORCE},
     [JSON] = {"json", OPTIONS_JSON},
     [QUIET] = {"quiet", 0},
@@ -118,7 +128,8 @@ static bool read_formats(const char *text, unsigned *formats) {
     static const struct {
         const char *name;
         unsigned flag;
-    } names[] = {{"vtp", PT_FORMAT_VTP}, {"csv", PT_FORMAT_CSV}, {"dump", PT_FORMAT_DUMP}};
+    } names[] = {
+        {"vtp", PT_FORMAT_VTP}, {"csv", PT_FORMAT_CSV}, {"dump", PT_FORMAT_DUMP}, {"png", PT_FORMAT_PNG}};
     *formats = 0;
     if (strcasecmp(text, "none") == 0)
         return true;
@@ -131,11 +142,27 @@ static bool read_formats(const char *text, unsigned *formats) {
                         ? names[k].flag
                         : 0;
         if (flag == 0)
-            return refuse(FORMAT, "any of vtp, csv and dump with commas between, or none", text);
+            return refuse(FORMAT, "any of vtp, csv, dump and png with commas between, or none", text);
         *formats |= flag;
         word += length + strspn(word + length, ", ");
     } while (*word != '\0');
     return true;
+}
+
+static bool read_size(const char *text, pt_size *size) {
+    char *end = NULL;
+    const long width = strtol(text, &end, 10);
+    const long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
+    *size = (pt_size){(int)width, (int)height};
+    return (*end == '\0' && width >= 16 && width <= 16384 && height >= 16 && height <= 16384) ||
+           refuse(SIZE, "a width and height of 16 to 16384 pixels, as in 1920x1080", text);
+}
+
+static bool read_color(const char *text, pt_field *color) {
+    for (*color = 0; *color < PT_FIELD_COUNT; (*color)++)
+        if (strcasecmp(text, pt_field_name(*color)) == 0)
+            return true;
+    return refuse(COLOR, "speed, layer, radius, material, spin or load", text);
 }
 
 static bool read_option(option_id id, const char *text, options *parsed) {
@@ -178,12 +205,20 @@ static bool read_option(option_id id, const char *text, options *parsed) {
         return read_interval(id, text, 1, &parsed->stats_every);
     case WARM_UP:
         return read_interval(id, text, 0, &parsed->warm_up);
+    case PAUSE_AT:
+        return read_interval(id, text, 0, &parsed->pause_at);
+    case SIZE:
+        return read_size(text, &parsed->size);
+    case COLOR:
+        return read_color(text, &parsed->color);
     case FORMAT:
         return read_formats(text, &parsed->output.formats);
     case TOLERANCE:
         return is_number(text, "", 0, 1e300, &parsed->tolerance) || refuse(id, "a number, 0 or more", text);
     default:
         parsed->output.replace |= id == FORCE;
+        parsed->render |= id == RENDER;
+        parsed->host_copy |= id == HOST_COPY;
         parsed->json |= id == JSON;
         parsed->quiet |= id == QUIET;
         parsed->help |= id == HELP;
@@ -192,12 +227,13 @@ static bool read_option(option_id id, const char *text, options *parsed) {
     }
 }
 
-bool parse_options(int argc, char **argv, options *parsed, unsigned *used_options) {
+bool parse_options(int argc, char **argv, options *parsed) {
     enum { OPERAND = 1, FIRST_CODE = 256 };
     *parsed = (options){.scene = pt_default_scene_def(),
                         .sim = pt_default_sim_def(),
                         .output = pt_default_recorder_def(),
                         .tolerance = -1,
+                        .color = PT_FIELD_COUNT,
                         .overrides = calloc((size_t)argc, sizeof(char *)),
                         .operands = calloc((size_t)argc, sizeof(char *))};
     parsed->scene.overrides = parsed->overrides;
@@ -220,7 +256,7 @@ bool parse_options(int argc, char **argv, options *parsed, unsigned *used_option
             continue;
         }
         const option_id id = code == 'h' ? HELP : (option_id)(code - FIRST_CODE);
-        *used_options |= 1U << id;
+        parsed->used |= 1U << id;
         if (!read_option(id, optarg, parsed))
             return false;
     }
@@ -234,11 +270,18 @@ void free_options(options *parsed) {
     free(parsed->operands);
 }
 
-const char *option_outside(unsigned used_options, unsigned groups) {
+const char *option_outside(const options *given, unsigned groups) {
     for (int id = 0; id < OPTION_COUNT; id++)
-        if ((used_options >> id & 1U) != 0 && (known[id].group & ~groups) != 0)
+        if ((given->used >> id & 1U) != 0 && (known[id].group & ~groups) != 0)
             return known[id].name;
     return NULL;
+}
+
+bool refuse_options(const options *given, unsigned groups, const char *rule) {
+    const char *stray = option_outside(given, ~groups);
+    if (stray != NULL)
+        complain("--%s %s; try 'particles --help'", stray, rule);
+    return stray != NULL;
 }
 
 uint64_t steps_in(duration length, double dt) {

@@ -2,7 +2,7 @@
 #ifndef APP_OPTIONS_H
 #define APP_OPTIONS_H
 
-#include "sim/particles.h"
+#include "render/camera.h"
 
 /* Which options a command takes. */
 enum {
@@ -13,7 +13,9 @@ enum {
     OPTIONS_FORCE = 1 << 4,
     OPTIONS_JSON = 1 << 5,
     OPTIONS_TOLERANCE = 1 << 6,
-    OPTIONS_WARM_UP = 1 << 7
+    OPTIONS_BENCH = 1 << 7,
+    OPTIONS_PICTURE = 1 << 8,
+    OPTIONS_WINDOW = 1 << 9
 };
 
 /* A length of simulation, in steps or in seconds. */
@@ -26,9 +28,12 @@ typedef struct options {
     pt_scene_def scene;
     pt_sim_def sim;
     pt_recorder_def output;
-    duration length, frame_every, stats_every, warm_up;
+    duration length, frame_every, stats_every, warm_up, pause_at;
+    pt_size size;     /* 0 by 0 unless given */
+    pt_field color;   /* PT_FIELD_COUNT unless given */
     double tolerance; /* negative for an exact comparison */
-    bool quiet, json, help, version;
+    bool quiet, json, help, version, render, host_copy;
+    unsigned used; /* a bit for each option that was given */
 
     const char **overrides; /* what `scene` points to */
     char seed_override[64];
@@ -37,11 +42,14 @@ typedef struct options {
 } options;
 
 /* Prints what is wrong and returns false. Free the options either way. */
-bool parse_options(int argc, char **argv, options *parsed, unsigned *used_options);
+bool parse_options(int argc, char **argv, options *parsed);
 void free_options(options *parsed);
 
 /* The first option given that is not in one of these groups, or NULL. */
-const char *option_outside(unsigned used_options, unsigned groups);
+const char *option_outside(const options *given, unsigned groups);
+
+/* Complains, and returns true, if an option of these groups was given. `rule` ends the sentence. */
+bool refuse_options(const options *given, unsigned groups, const char *rule);
 
 uint64_t steps_in(duration length, double dt);
 

@@ -1,5 +1,6 @@
 /* The headless run. */
 #include "app/app.h"
+#include "app/pictures.h"
 #include "app/progress.h"
 
 #include <inttypes.h>
@@ -66,14 +67,16 @@ static pt_status run_to_end(run *job, pt_error *error) {
     return status == PT_OK ? pt_record_final(job->recorder, error) : status;
 }
 
-static pt_status run_scene(const options *given, const pt_scene_info *scene, pt_sim *sim, pt_error *error) {
+static pt_status run_scene(const options *given, const pt_recorder_def *output, pt_sim *sim,
+                           pt_error *error) {
+    const pt_scene_info *scene = pt_scene_describe(pt_sim_scene(sim));
     const uint64_t steps = steps_in(given->length, scene->dt);
     run job = {.sim = sim, .first = scene->step, .last = scene->step + steps, .stride = 1};
     job.frame_every = given->frame_every.given ? steps_in(given->frame_every, scene->dt)
                       : steps > 0              ? (steps - 1) / DEFAULT_FRAMES + 1
                                                : 1;
     job.stats_every = given->stats_every.given ? steps_in(given->stats_every, scene->dt) : job.frame_every;
-    pt_status status = pt_recorder_open(sim, &given->output, &job.recorder, error);
+    pt_status status = pt_recorder_open(sim, output, &job.recorder, error);
     if (status != PT_OK)
         return status;
     if (!given->quiet)
@@ -89,12 +92,29 @@ static pt_status run_scene(const options *given, const pt_scene_info *scene, pt_
     return status != PT_OK ? status : closed;
 }
 
+static pt_status run_with_pictures(const options *given, pt_sim *sim, pt_error *error) {
+    pictures opened;
+    pt_recorder_def output = given->output;
+    output.draw = write_picture;
+    output.draw_context = &opened;
+    pt_status status = open_pictures(given, DEFAULT_PICTURE_SIZE, sim, &opened, error);
+    if (status == PT_OK)
+        status = run_scene(given, &output, sim, error);
+    close_pictures(&opened);
+    return status;
+}
+
 int run_command(const options *given) {
     if (!given->length.given || given->output.folder == NULL) {
         complain("a run needs --steps or --time, and --out. For example:\n  particles %s --time 1 --out out",
                  given->operand_count > 0 ? given->operands[0] : pt_builtin_at(0)->name);
         return EXIT_BAD_INPUT;
     }
+    const bool has_pictures = (given->output.formats & PT_FORMAT_PNG) != 0;
+    if (refuse_options(given, OPTIONS_WINDOW,
+                       "applies only to the viewer, which takes no --steps, --time or --out") ||
+        (!has_pictures && refuse_options(given, OPTIONS_PICTURE, "needs png in --format")))
+        return EXIT_BAD_INPUT;
     pt_error error;
     pt_scene *scene = NULL;
     pt_sim *sim = NULL;
@@ -102,7 +122,8 @@ int run_command(const options *given) {
     if (status == PT_OK)
         status = start_sim(given, scene, &sim, &error);
     if (status == PT_OK)
-        status = run_scene(given, pt_scene_describe(scene), sim, &error);
+        status = has_pictures ? run_with_pictures(given, sim, &error)
+                              : run_scene(given, &given->output, sim, &error);
     pt_sim_free(sim);
     pt_scene_free(scene);
     return exit_status(status, &error);

@@ -23,7 +23,7 @@ if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
 endif()
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
-enable_language(CXX CUDA)
+enable_language(CUDA)
 set(PARTICLES_CUDA_TOOLKIT "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}" CACHE INTERNAL "The toolkit in use, for ./dev")
 
 # Machine code for every architecture from sm_75 up that the toolkit knows, and PTX for those to come.

@@ -1,12 +1,6 @@
 set(scenes dam-break gas bed) # the first is the default
-list(TRANSFORM scenes REPLACE ".+" "${PROJECT_SOURCE_DIR}/assets/scenes/\\0.yaml" OUTPUT_VARIABLE scene_files)
-list(JOIN scenes "," scene_names)
-add_custom_command(
-  OUTPUT builtins.c
-  COMMAND "${CMAKE_COMMAND}" -DOUTPUT=builtins.c "-DFOLDER=${PROJECT_SOURCE_DIR}/assets/scenes"
-          "-DNAMES=${scene_names}" -P "${PROJECT_SOURCE_DIR}/cmake/embed_scenes.cmake"
-  DEPENDS ${scene_files} "${PROJECT_SOURCE_DIR}/cmake/embed_scenes.cmake"
-  VERBATIM)
+list(TRANSFORM scenes REPLACE ".+" "${PROJECT_SOURCE_DIR}/assets/scenes/\\0.yaml")
+embed_files(builtins.c pt_builtin pt_builtins sim/particles.h NAME_ONLY ${scenes})
 
 add_library(libparticles STATIC
   compare.c load.c replay.c resume.c sim.c snapshot.c view.c

@@ -141,6 +141,7 @@ typedef struct pt_patch {
     double corners[6][3];
     double centre[3], radius;
     bool is_ball;
+    bool is_lid; /* the top of a box, which particles are more often under than on */
 } pt_patch;
 
 void pt_scene_patches(const pt_scene *scene, void (*visit)(const pt_patch *patch, void *context),

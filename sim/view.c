@@ -139,6 +139,8 @@ void pt_scene_patches(const pt_scene *scene, void (*visit)(const pt_patch *patch
             } else {
                 const pt_polygon polygon = pt_wall_polygon(scene, wall, index);
                 patch.corner_count = polygon.count;
+                patch.is_lid = wall->shape == PT_BOX && polygon.corner[0][2] > wall->point[2] &&
+                               polygon.corner[0][2] == polygon.corner[2][2];
                 memcpy(patch.corners, polygon.corner, sizeof patch.corners);
             }
             visit(&patch, context);

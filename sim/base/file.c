@@ -58,3 +58,9 @@ bool pt_finish_output(pt_output *output, bool durable, pt_error *error) {
     pt_leave_c_locale(output->locale_before);
     return done;
 }
+
+void pt_abandon_output(pt_output *output) {
+    fclose(output->stream);
+    remove(output->partial_path);
+    pt_leave_c_locale(output->locale_before);
+}

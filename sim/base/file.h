@@ -28,6 +28,8 @@ bool pt_begin_output(pt_output *output, const char *path, pt_error *error);
 /* Reports any write that failed on the way. A durable file is on the disk before it takes its name. */
 bool pt_finish_output(pt_output *output, bool durable, pt_error *error);
 
+void pt_abandon_output(pt_output *output);
+
 bool pt_cannot_write(const char *path, pt_error *error);
 
 #endif

@@ -1,0 +1,30 @@
+/* Pictures with no window, as the options ask for them. */
+#ifndef APP_PICTURES_H
+#define APP_PICTURES_H
+
+#include "app/options.h"
+#include "render/painter.h"
+
+typedef struct pictures {
+    pt_offscreen offscreen;
+    pt_painter *painter;
+    pt_shot shot;
+} pictures;
+
+/* The scene's view, with --color. */
+pt_view chosen_view(const options *given, const pt_scene *scene);
+
+/* Says once, unless it is quiet, that the samples go through the host. */
+void note_host_copy(const options *given, const pt_painter *painter);
+
+/* Draws the first picture, so that what cannot work fails here. Close them even then. */
+pt_status open_pictures(const options *given, pt_size default_size, pt_sim *sim, pictures *opened,
+                        pt_error *error);
+void close_pictures(pictures *opened);
+
+/* Suits pt_recorder_def, with the pictures as its context. */
+pt_status write_picture(void *context, pt_sim *sim, const char *path, pt_error *error);
+
+#define DEFAULT_PICTURE_SIZE ((pt_size){1280, 720})
+
+#endif

@@ -1,0 +1,133 @@
+#include "render/legend.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define MOST_TICKS 7
+
+typedef struct sheet {
+    const pt_ink *ink;
+    float width, height, em;
+    pt_colour text;
+} sheet;
+
+typedef struct unit {
+    const char *name;
+    double size;
+} unit;
+
+static unit length_unit(double metres) {
+    return metres < 0.9995e-3 ? (unit){"µm", 1e-6} : metres < 0.9995 ? (unit){"mm", 1e-3} : (unit){"m", 1};
+}
+
+/* The largest of 1, 2 and 5 times a power of ten that is not above the limit. */
+static double round_down(double limit) {
+    const double decade = pow(10, floor(log10(limit) + 1e-9));
+    return decade * (limit >= 4.9999 * decade ? 5 : limit >= 1.9999 * decade ? 2 : 1);
+}
+
+static void draw_axes(const sheet *page, const pt_camera *camera) {
+    static const pt_colour colours[] = {{0.93F, 0.36F, 0.33F}, {0.33F, 0.72F, 0.36F}, {0.33F, 0.58F, 0.98F}};
+    const pt_point origin = {3.8F * page->em, page->height - 3.8F * page->em};
+    for (int axis = 0; axis < 3; axis++) {
+        const pt_point way = {page->em * camera->right[axis], -page->em * camera->up[axis]};
+        pt_ink_line(origin, (pt_point){origin.x + 2.2F * way.x, origin.y + 2.2F * way.y}, page->em / 7,
+                    colours[axis]);
+        if (fabsf(camera->forward[axis]) < 0.98F)
+            pt_ink_text(page->ink, (pt_point){origin.x + 2.9F * way.x, origin.y + 2.9F * way.y},
+                        (pt_point){0.5F, 0.55F}, colours[axis], (const char[]){"xyz"[axis], '\0'});
+    }
+}
+
+/* True at the depth of the view's target. */
+static void draw_scale(const sheet *page, double metres_per_pixel) {
+    const double length = round_down(9 * page->em * metres_per_pixel);
+    const pt_point right = {roundf(page->width - 1.5F * page->em), roundf(page->height - 1.5F * page->em)};
+    const float left = right.x - (float)(length / metres_per_pixel);
+    const unit in = length_unit(length);
+    char label[64];
+    snprintf(label, sizeof label, "%g %s", length / in.size, in.name);
+    pt_ink_box((pt_point){left, right.y - page->em / 5}, right, page->text);
+    pt_ink_text(page->ink, (pt_point){(left + right.x) / 2, right.y - page->em / 2}, (pt_point){0.5F, 1},
+                page->text, label);
+}
+
+static void draw_material_key(const sheet *page, const pt_scene_info *info) {
+    const float right = page->width - 1.5F * page->em;
+    float top = 1.2F * page->em;
+    for (size_t k = 0; k < info->material_count && top < page->height - 5 * page->em; k++) {
+        if (info->materials[k].particles == 0)
+            continue;
+        pt_ink_box((pt_point){right - page->em, top}, (pt_point){right, top + page->em},
+                   pt_to_display(pt_colour_of_shade(PT_FIELD_MATERIAL, (int)k)));
+        pt_ink_text(page->ink, (pt_point){right - 1.5F * page->em, top}, (pt_point){1, 0}, page->text,
+                    info->materials[k].name);
+        top += 1.4F * page->em;
+    }
+}
+
+static unit unit_of(const pt_view *view) {
+    const double *range = view->range[view->color];
+    if (view->color == PT_FIELD_LAYER || view->color == PT_FIELD_RADIUS)
+        return length_unit(fmax(fabs(range[0]), fabs(range[1])));
+    return (unit){view->color == PT_FIELD_SPEED ? "m/s" : view->color == PT_FIELD_SPIN ? "rad/s" : "N", 1};
+}
+
+static void draw_colour_bar(const sheet *page, const pt_view *view) {
+    static const char *const titles[PT_FIELD_COUNT] = {"speed", "starting height", "radius", "",
+                                                       "spin",  "contact load"};
+    const float right = page->width - 1.5F * page->em;
+    const float left = right - page->em;
+    const float top = 3.2F * page->em;
+    const float length = fminf(13 * page->em, page->height / 2);
+    const unit in = unit_of(view);
+    char label[64];
+    snprintf(label, sizeof label, "%s (%s)", titles[view->color], in.name);
+    pt_ink_text(page->ink, (pt_point){right, 1.2F * page->em}, (pt_point){1, 0}, page->text, label);
+    for (int shade = 0; shade < PT_SHADES; shade++)
+        pt_ink_box((pt_point){left, top + length * (1 - (float)(shade + 1) / PT_SHADES)},
+                   (pt_point){right, top + length * (1 - (float)shade / PT_SHADES)},
+                   pt_to_display(pt_colour_of_shade(view->color, shade)));
+
+    /* Ticks are at whole decades if there are two; on a shorter logarithmic bar, at round values as on any
+     * other. */
+    const double low = view->range[view->color][0] / in.size;
+    const double high = view->range[view->color][1] / in.size;
+    const bool logarithmic = pt_is_logarithmic(view);
+    const bool by_decades = logarithmic && high >= 100 * low;
+    const double from = by_decades ? log10(low) : low;
+    const double to = by_decades ? log10(high) : high;
+    const double pitch = fmax(round_down((to - from) / 2.5), by_decades ? 1 : 0);
+    for (int k = 0; k < MOST_TICKS; k++) {
+        const double tick = (ceil(from / pitch - 1e-4) + k) * pitch + 0.0;
+        const double value = by_decades ? pow(10, tick) : tick;
+        const double share = logarithmic ? log(value / low) / log(high / low) : (value - low) / (high - low);
+        if (share > 1.0001)
+            break;
+        const float y = top + length * (float)(1 - share);
+        snprintf(label, sizeof label, "%.7g", value);
+        pt_ink_box((pt_point){left - page->em / 4, y - 0.5F}, (pt_point){left, y + 0.5F}, page->text);
+        pt_ink_text(page->ink, (pt_point){left - page->em / 2, y}, (pt_point){1, 0.5F}, page->text, label);
+    }
+}
+
+void pt_draw_legend(pt_ink *ink, const pt_scene *scene, double time, const pt_view *view, pt_size size) {
+    const pt_theme theme = pt_theme_of(view);
+    const pt_camera camera = pt_camera_of(view, size);
+    const pt_scene_info *info = pt_scene_describe(scene);
+    const sheet page = {ink, (float)size.width, (float)size.height,
+                        roundf(fmaxf(11, fminf((float)size.width / 56, (float)size.height / 42))),
+                        theme.text};
+    char clock[64];
+    /* A fixed number of decimals, so that it stands still in a film. */
+    snprintf(clock, sizeof clock, "t = %.*f s", (int)fmax(1, ceil(-log10(50 * info->dt))), time);
+    pt_begin_ink(ink, size, page.em, theme.background);
+    pt_ink_text(ink, (pt_point){1.5F * page.em, 1.2F * page.em}, (pt_point){0, 0}, page.text, clock);
+    if (view->color == PT_FIELD_MATERIAL)
+        draw_material_key(&page, info);
+    else
+        draw_colour_bar(&page, view);
+    draw_axes(&page, &camera);
+    draw_scale(&page, pt_view_distance(view, size) / camera.focal);
+    pt_finish_ink(ink);
+}

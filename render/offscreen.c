@@ -1,0 +1,64 @@
+/* An OpenGL context with no display, through EGL. */
+#include "render/painter.h"
+#include "sim/base/error.h"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+#define MOST_DEVICES 64
+
+static bool start_on(EGLDeviceEXT device, pt_offscreen *offscreen) {
+    static const EGLint wanted[] = {EGL_CONTEXT_MAJOR_VERSION,
+                                    3,
+                                    EGL_CONTEXT_MINOR_VERSION,
+                                    3,
+                                    EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                    EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                    EGL_NONE};
+    offscreen->display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
+    if (eglInitialize(offscreen->display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API))
+        offscreen->context = eglCreateContext(offscreen->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted);
+    if (offscreen->context != EGL_NO_CONTEXT &&
+        eglMakeCurrent(offscreen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, offscreen->context))
+        return true;
+    pt_close_offscreen(offscreen);
+    return false;
+}
+
+static bool is_cuda_device(EGLDeviceEXT device, int gpu) {
+    const PFNEGLQUERYDEVICEATTRIBEXTPROC query =
+        (PFNEGLQUERYDEVICEATTRIBEXTPROC)eglGetProcAddress("eglQueryDeviceAttribEXT");
+    EGLAttrib index = -1;
+    return query != NULL && query(device, EGL_CUDA_DEVICE_NV, &index) && index == gpu;
+}
+
+pt_status pt_open_offscreen(const pt_sim_info *info, pt_offscreen *offscreen, pt_error *error) {
+    const PFNEGLQUERYDEVICESEXTPROC list = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+    EGLDeviceEXT devices[MOST_DEVICES];
+    EGLint count = 0;
+    *offscreen = (pt_offscreen){0};
+    if (list == NULL || !list(MOST_DEVICES, devices, &count))
+        count = 0;
+    for (EGLint k = 0; info->backend == PT_BACKEND_CUDA && k < count; k++)
+        if (is_cuda_device(devices[k], info->gpu) && start_on(devices[k], offscreen))
+            return PT_OK;
+    for (EGLint k = 0; k < count; k++)
+        if (start_on(devices[k], offscreen))
+            return PT_OK;
+    pt_set_error(error, PT_FAILED,
+                 "pictures need OpenGL 3.3 through EGL, and %s; install the GPU's OpenGL driver, or Mesa's "
+                 "(libegl-mesa0 and libgl1-mesa-dri), which needs no GPU",
+                 count > 0 ? "no device here has it" : "there is no EGL driver");
+    return PT_FAILED;
+}
+
+void pt_close_offscreen(pt_offscreen *offscreen) {
+    if (offscreen->context != EGL_NO_CONTEXT) {
+        eglMakeCurrent(offscreen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        eglDestroyContext(offscreen->display, offscreen->context);
+    }
+    if (offscreen->display != EGL_NO_DISPLAY)
+        eglTerminate(offscreen->display);
+    *offscreen = (pt_offscreen){0};
+}

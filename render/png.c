@@ -1,0 +1,51 @@
+#include "render/png.h"
+
+#include "sim/base/file.h"
+
+#include <png.h>
+
+/* A failed write stays on the stream, for pt_finish_output to report. */
+static void write_bytes(png_structp writer, png_bytep data, size_t size) {
+    fwrite(data, 1, size, png_get_io_ptr(writer));
+}
+
+static void encode(png_structp writer, png_infop info, const unsigned char *pixels, pt_size size) {
+    /* By this, --force tells a run's pictures from the user's. */
+    png_text signature = {.compression = PNG_TEXT_COMPRESSION_NONE, .key = "Software", .text = "particles"};
+    png_set_IHDR(writer, info, (png_uint_32)size.width, (png_uint_32)size.height, 8, PNG_COLOR_TYPE_RGB,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_text(writer, info, &signature, 1);
+    png_set_compression_level(writer, 3); /* higher levels take longer than drawing and gain little */
+    png_set_filter(writer, 0, PNG_FILTER_SUB);
+    png_write_info(writer, info);
+    for (int row = size.height - 1; row >= 0; row--)
+        png_write_row(writer, pixels + (size_t)3 * (size_t)size.width * (size_t)row);
+    png_write_end(writer, NULL);
+}
+
+static bool write_to(FILE *stream, const unsigned char *pixels, pt_size size) {
+    png_structp writer = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(writer);
+    if (info == NULL) {
+        png_destroy_write_struct(&writer, NULL);
+        return false;
+    }
+    if (setjmp(png_jmpbuf(writer)) != 0) {
+        png_destroy_write_struct(&writer, &info);
+        return false;
+    }
+    png_set_write_fn(writer, stream, write_bytes, NULL);
+    encode(writer, info, pixels, size);
+    png_destroy_write_struct(&writer, &info);
+    return true;
+}
+
+bool pt_write_png(const unsigned char *pixels, pt_size size, const char *path, pt_error *error) {
+    pt_output output;
+    if (!pt_begin_output(&output, path, error))
+        return false;
+    if (write_to(output.stream, pixels, size))
+        return pt_finish_output(&output, false, error);
+    pt_abandon_output(&output);
+    return PT_NO_MEMORY(error);
+}

@@ -1,0 +1,55 @@
+#include "render/program.h"
+
+#include "render/assets.h"
+
+static bool attach(GLuint program, GLenum kind, const char *name, pt_error *error) {
+    const char *parts[] = {kind == GL_FRAGMENT_SHADER ? pt_asset_named("common.glsl").bytes : "",
+                           pt_asset_named(name).bytes};
+    const GLuint shader = glCreateShader(kind);
+    GLint compiled = 0;
+    char log[1024] = "";
+    glShaderSource(shader, 2, parts, NULL);
+    glCompileShader(shader);
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    return compiled || PT_FAIL(error, PT_FAILED, "OpenGL refused the shader %s: %s", name, log);
+}
+
+bool pt_build_program(const char *vertex, const char *fragment, GLuint *program, pt_error *error) {
+    *program = glCreateProgram();
+    if (!attach(*program, GL_VERTEX_SHADER, vertex, error) ||
+        !attach(*program, GL_FRAGMENT_SHADER, fragment, error))
+        return false;
+    GLint linked = 0;
+    char log[1024] = "";
+    glLinkProgram(*program);
+    glGetProgramiv(*program, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(*program, sizeof log, NULL, log);
+    return linked || PT_FAIL(error, PT_FAILED, "OpenGL refused to link the shader %s: %s", fragment, log);
+}
+
+void pt_use_program(GLuint program, const pt_setting *setting) {
+    const pt_camera *camera = &setting->camera;
+    glUseProgram(program);
+    glUniform1i(glGetUniformLocation(program, "samples"), PT_UNIT_SAMPLES);
+    glUniform1i(glGetUniformLocation(program, "occlusion_map"), PT_UNIT_OCCLUSION);
+    glUniform1i(glGetUniformLocation(program, "palette"), PT_UNIT_PALETTE);
+    glUniform2i(glGetUniformLocation(program, "size"), (GLint)camera->width, (GLint)camera->height);
+    glUniform1i(glGetUniformLocation(program, "detail"), setting->detail);
+    glUniform1f(glGetUniformLocation(program, "focal"), camera->focal);
+    glUniform3f(glGetUniformLocation(program, "zenith"), camera->right[2], camera->up[2], camera->forward[2]);
+    glUniform1f(glGetUniformLocation(program, "grain_radius"), setting->grain_radius);
+    glUniform1f(glGetUniformLocation(program, "nearest"), setting->nearest);
+    glUniform1i(glGetUniformLocation(program, "occluding"), setting->occluding);
+}
+
+void pt_fill_rectangle(uint32_t left, uint32_t bottom, uint32_t right, uint32_t top) {
+    if (left >= right || bottom >= top)
+        return;
+    glEnable(GL_SCISSOR_TEST);
+    glScissor((GLint)left, (GLint)bottom, (GLsizei)(right - left), (GLsizei)(top - bottom));
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDisable(GL_SCISSOR_TEST);
+}

@@ -1,0 +1,23 @@
+/* Walls as glass or outlines. They are blended over the grains, and each fragment looks up what hides it. */
+#ifndef PT_RENDER_WALLS_H
+#define PT_RENDER_WALLS_H
+
+#include "render/program.h"
+
+typedef struct pt_wall_painter {
+    GLuint floor_occlusion, face, edge, globe; /* programs */
+    GLuint buffer, layout;
+    GLint floor_end, face_end, edge_end; /* in the buffer */
+} pt_wall_painter;
+
+bool pt_start_walls(pt_wall_painter *walls, pt_error *error);
+void pt_stop_walls(pt_wall_painter *walls);
+
+/* Once for each picture, before the others. */
+bool pt_gather_walls(pt_wall_painter *walls, const pt_scene *scene, const pt_view *view,
+                     const pt_setting *setting, pt_error *error);
+void pt_draw_floor_occlusion(const pt_wall_painter *walls, const pt_setting *setting);
+void pt_draw_walls(const pt_wall_painter *walls, const pt_scene *scene, const pt_view *view,
+                   const pt_setting *setting);
+
+#endif
