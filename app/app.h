@@ -10,11 +10,16 @@ enum { EXIT_DIFFERENT = 1, EXIT_BAD_INPUT = 2, EXIT_RUN_FAILED = 3 };
 
 /* Each gets the operands that follow its name, and returns the exit status. */
 int run_command(const options *given);
+int watch_command(const options *given); /* a run with no length or folder */
+int view_command(const options *given);
 int compare_command(const options *given);
 int export_command(const options *given);
 int info_command(const options *given);
 int scenes_command(const options *given);
 int bench_command(const options *given);
+
+/* Prints, to stderr, a command that runs the same scene. */
+void suggest_headless_run(const options *given);
 
 /* bench --render */
 pt_status bench_pictures(const options *given, pt_sim *sim, pt_error *error);

@@ -6,12 +6,14 @@
 static const char help[] =
     "particles: simulates granular matter, with the same bits on a GPU and a CPU\n"
     "\n"
-    "  particles [SCENE] --steps N --out DIR    run (or --time SECONDS in place of --steps)\n"
+    "  particles [SCENE]                        open the viewer; ? lists its keys\n"
+    "  particles [SCENE] --steps N --out DIR    run headless (or --time SECONDS in place of --steps)\n"
+    "  particles view DIR                       replay a run, or follow one that is still going\n"
     "  particles compare A B [--tolerance T]    compare two snapshots, bit for bit by default\n"
-    "  particles export SNAPSHOT FILE           write .csv, .vtp, .data or .dump, by extension\n"
+    "  particles export SNAPSHOT FILE           write .csv, .vtp, .data, .dump or .png, by extension\n"
     "  particles info SCENE [--json]            check and describe a scene; takes no step\n"
     "  particles scenes [NAME]                  list the built-in scenes, or print one\n"
-    "  particles bench [SCENE] [--steps N] [--warm-up N] [--json]\n"
+    "  particles bench [SCENE] [--steps N] [--warm-up N] [--render] [--json]\n"
     "\n"
     "SCENE is a built-in name, a YAML file, or a snapshot to go on from.\n"
     "\n"
@@ -20,11 +22,16 @@ static const char help[] =
     "  --count N            about N particles: the same fills with smaller or larger grains\n"
     "  --seed S             another random filling\n"
     "Output:\n"
-    "  --format LIST        any of vtp (default), csv and dump; or none\n"
+    "  --format LIST        any of vtp (default), csv, dump and png; or none\n"
     "  --frame-every N      steps between frames, or seconds as in 0.01s (default: 100 frames)\n"
     "  --stats-every N      the same for rows of stats.csv (default: with the frames)\n"
     "  --force              replace an earlier run's files in DIR\n"
     "  --quiet              print only warnings and errors\n"
+    "Pictures and the viewer:\n"
+    "  --size WxH           in pixels (default: 1280x720)\n"
+    "  --color FIELD        speed, layer, radius, material, spin or load\n"
+    "  --pause-at N         pause the viewer after N steps, or seconds as in 0.5s\n"
+    "  --host-copy          copy pictures through the host, in place of CUDA-GL interop\n"
     "Speed; these never change a result:\n"
     "  --backend B          auto (default), cuda or cpu\n"
     "  --device I           which GPU\n"
@@ -47,6 +54,7 @@ static const command commands[] = {
      OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_LENGTH | OPTIONS_OUTPUT | OPTIONS_FORCE | OPTIONS_PICTURE |
          OPTIONS_WINDOW,
      run_command},
+    {"view", "the output folder of a run", 1, 1, OPTIONS_BACKEND | OPTIONS_PICTURE, view_command},
     {"compare", "two snapshots", 2, 2, OPTIONS_TOLERANCE, compare_command},
     {"export", "a snapshot and the file to write", 2, 2,
      OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_FORCE | OPTIONS_PICTURE, export_command},

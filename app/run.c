@@ -105,9 +105,12 @@ static pt_status run_with_pictures(const options *given, pt_sim *sim, pt_error *
 }
 
 int run_command(const options *given) {
+    if (option_outside(given, ~(unsigned)(OPTIONS_LENGTH | OPTIONS_OUTPUT | OPTIONS_FORCE)) == NULL)
+        return watch_command(given);
     if (!given->length.given || given->output.folder == NULL) {
-        complain("a run needs --steps or --time, and --out. For example:\n  particles %s --time 1 --out out",
-                 given->operand_count > 0 ? given->operands[0] : pt_builtin_at(0)->name);
+        complain("a headless run needs --steps or --time, and --out; with none of its options, the viewer "
+                 "opens. For example:");
+        suggest_headless_run(given);
         return EXIT_BAD_INPUT;
     }
     const bool has_pictures = (given->output.formats & PT_FORMAT_PNG) != 0;

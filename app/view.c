@@ -1,0 +1,119 @@
+/* The commands that open a window. */
+#include "app/app.h"
+#include "app/viewer/viewer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_WIDTH 1280
+#define DEFAULT_HEIGHT 760
+
+static void print_word(const char *word) {
+    const bool plain =
+        word[0] != '\0' &&
+        strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=./,") == strlen(word);
+    fputs(plain ? " " : " '", stderr);
+    for (; *word != '\0'; word++)
+        fprintf(stderr, *word == '\'' ? "'\\''" : "%c", *word);
+    fputs(plain ? "" : "'", stderr);
+}
+
+void suggest_headless_run(const options *given) {
+    fputs("  particles", stderr);
+    print_word(given->operand_count > 0 ? given->operands[0] : pt_builtin_at(0)->name);
+    for (size_t k = 0; k < given->scene.override_count; k++) {
+        print_word("--set");
+        print_word(given->scene.overrides[k]);
+    }
+    if (given->scene.count > 0)
+        fprintf(stderr, " --count %" PRIu64, given->scene.count);
+    fputs(" --time 1 --out out --format vtp,png\n", stderr);
+}
+
+static int refuse_window(const options *given, bool is_replay) {
+    const char *cause = NULL;
+    glfwGetError(&cause);
+    complain(
+        "cannot open a window (%s). %s", cause != NULL ? cause : "no cause given",
+        is_replay
+            ? "Without a display, open the folder's frames.pvd in ParaView, or add png to the run's --format"
+            : "Without a display, run it headless:");
+    if (!is_replay)
+        suggest_headless_run(given);
+    return EXIT_BAD_INPUT;
+}
+
+/* --size is that of the picture, so that a screenshot has it. */
+static bool open_window(viewer *state, pt_size picture) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    state->window = glfwCreateWindow(DEFAULT_WIDTH, DEFAULT_HEIGHT, "particles", NULL, NULL);
+    if (state->window == NULL)
+        return false;
+    const double pixels = pixels_for_each_unit(state);
+    if (picture.width > 0)
+        glfwSetWindowSize(state->window, (int)((picture.width + panel_width(state)) / pixels),
+                          (int)(picture.height / pixels));
+    glfwShowWindow(state->window);
+    glfwMakeContextCurrent(state->window);
+    glfwSwapInterval(0); /* the loop keeps its own pace, and must know how long drawing takes */
+    return true;
+}
+
+static void report(const viewer *state) {
+    const tally *total = &state->timing.total;
+    printf("Closed at step %" PRIu64 " (%g s)", state->now.info.step, state->now.info.time);
+    if (total->steps > 0)
+        printf(". It ran at %.0f steps/s and %.0f frames/s, and drawing by %s took %.0f %% of the time",
+               total->steps / total->seconds, total->frames / total->seconds,
+               pt_why_host_copy(state->painter) == NULL ? "CUDA-GL interop" : "host copy",
+               100 * total->drawing / total->seconds);
+    putchar('\n');
+}
+
+static int show(viewer *state, const options *given, bool is_replay) {
+    pt_error error;
+    pt_status status = (is_replay ? open_replay_world : open_live_world)(&state->shown, given, &error);
+    if (status != PT_OK)
+        return exit_status(status, &error);
+    if (!open_window(state, given->size))
+        return refuse_window(given, is_replay);
+    if (pt_painter_create(given->host_copy, &state->painter, &error) != PT_OK)
+        return exit_status(error.status, &error);
+    listen_for_input(state);
+    error = (pt_error){PT_FAILED, "Dear ImGui cannot start"};
+    status = PT_FAILED;
+    if (open_panel(state)) {
+        status = run_viewer(state, &error);
+        close_panel();
+    }
+    if (status == PT_OK && !given->quiet)
+        report(state);
+    pt_painter_free(state->painter);
+    /* The reason for a halt was printed when it came. */
+    return status == PT_OK && state->halt.status != PT_OK ? EXIT_RUN_FAILED : exit_status(status, &error);
+}
+
+static int open_viewer(const options *given, bool is_replay) {
+    if (!glfwInit())
+        return refuse_window(given, is_replay);
+    viewer state = {.has_panel = true};
+    const int status = show(&state, given, is_replay);
+    close_world(&state.shown);
+    glfwTerminate();
+    return status;
+}
+
+int watch_command(const options *given) {
+    return open_viewer(given, false);
+}
+
+int view_command(const options *given) {
+    return open_viewer(given, true);
+}

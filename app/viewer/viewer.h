@@ -1,0 +1,103 @@
+/* The viewer's state. It belongs to the window's thread. */
+#ifndef APP_VIEWER_VIEWER_H
+#define APP_VIEWER_VIEWER_H
+
+#include "render/painter.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "app/viewer/pace.h"
+#include "app/viewer/worker.h"
+
+#define PANEL_WIDTH 300 /* in pixels at a scale of 1 */
+#define MOST_PLOTTED 512
+
+typedef enum drag { DRAG_NONE, DRAG_CLICK, DRAG_ORBIT, DRAG_PAN, DRAG_BALL } drag;
+
+typedef struct viewer {
+    GLFWwindow *window;
+    pt_painter *painter;
+    world shown;
+    worker helper;
+    turn work;
+    frame_cost cost;
+    pace timing;
+    bool busy;
+    char title[256];
+
+    /* As of the last turn. */
+    const pt_scene_info *scene; /* as loaded; NULL while a turn may replace it */
+    char name[128], device[128];
+    facts now;
+    pt_cast cast;
+    pt_error halt, message;
+    double message_until;
+    size_t plotted;
+    double energies[MOST_PLOTTED][2]; /* time and kinetic energy */
+    double energy_pitch;              /* s, the least between two of them */
+
+    /* What the user wants. */
+    orders asked, sent; /* those that wait, and those of the last turn begun */
+    pt_view view, home;
+    bool running;
+    uint64_t pause_step;
+    size_t frame; /* of a replay */
+    double next_frame_at, next_refresh_at;
+    bool has_panel, has_help;
+    float panel_scale; /* that its font was made for */
+
+    bool stale;       /* the picture is out of date */
+    double refine_at; /* when a rough picture is drawn again smoothly; 0 for never */
+    int repaints;     /* that the panel needs to settle after some input */
+    double painted_at;
+
+    drag dragging;
+    double cursor[2]; /* in pixels of the framebuffer, from its top left */
+    double ball_depth;
+} viewer;
+
+typedef enum mode { LIVE = 1, REPLAY = 2, ALWAYS = LIVE | REPLAY } mode;
+
+typedef struct shortcut {
+    const char *keys, *does;
+    mode applies;
+} shortcut;
+
+/* actions.c: what keys and buttons do. Each is named by its key, which is a letter in upper case or one of
+ * GLFW's. */
+extern const shortcut shortcuts[]; /* ended by an entry with no keys */
+void act(viewer *state, int key);
+void go_to_frame(viewer *state, size_t frame);
+void zoom(viewer *state, double notches);
+void say(viewer *state, const pt_error *message);
+
+/* input.c */
+void listen_for_input(viewer *state);
+
+/* layout.c */
+float content_scale(const viewer *state);
+double pixels_for_each_unit(const viewer *state); /* of the window's own coordinates */
+int panel_width(const viewer *state);
+pt_size window_size(const viewer *state);
+pt_size picture_size(const viewer *state);
+
+/* panel.cpp */
+bool open_panel(viewer *state);
+void draw_panel(viewer *state);
+void close_panel(void);
+bool panel_takes_keys(void);
+bool panel_has_popup(void);
+
+/* loop.c: until the window is closed. */
+pt_status run_viewer(viewer *state, pt_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
