@@ -19,6 +19,27 @@ static uint64_t key_of(const pt_scene *scene, uint64_t id) {
     return pt_subkey(pt_subkey(1, (uint64_t)scene->seed), id);
 }
 
+/* Of a cubic lattice, within so many pitches of one site. */
+static uint64_t sites_within(double reach) {
+    const int64_t half = (int64_t)reach;
+    uint64_t sites = 0;
+    for (int64_t x = -half; x <= half; x++) {
+        for (int64_t y = -half; y <= half; y++) {
+            const double left = reach * reach - (double)(x * x + y * y);
+            sites += left >= 0 ? 2 * (uint64_t)sqrt(left) + 1 : 0;
+        }
+    }
+    return sites;
+}
+
+/* In pitches. A sphere with the volume of `count` cells may hold fewer sites than that. */
+static double reach_for(uint32_t count) {
+    double reach = pt_cube_root(count / (4 * PT_PI / 3));
+    while (sites_within(reach) < count)
+        reach += 0.05;
+    return reach;
+}
+
 /* Fills a cubic lattice in the sphere from the bottom up, and numbers the grains on from the highest id. */
 static void fill_sphere(pt_scene *draft, const double centre[3], double radius, double diameter,
                         uint32_t count, pt_state *state) {
@@ -58,7 +79,7 @@ static bool add_clump(pt_sim *sim, const double near[3], uint32_t count, pt_stat
     for (uint32_t k = 1; k <= count; k++)
         diameter =
             fmax(diameter, 2.0 * draw_model(&scene->state, key_of(scene, scene->highest_id + k))->radius);
-    const double wanted = diameter * (PITCH_IN_DIAMETERS * pt_cube_root(count / (4 * PT_PI / 3)) + 0.6);
+    const double wanted = diameter * (PITCH_IN_DIAMETERS * reach_for(count) + 0.6);
     const pt_room_wish wish = {.near = near, .radius = wanted, .least_radius = 0.6 * diameter};
     double centre[3];
     double radius = 0;
