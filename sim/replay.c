@@ -9,6 +9,7 @@
 
 struct pt_replay {
     char *folder;
+    FILE *held_scene; /* open, so that no later run's scene file can get its inode */
     struct stat scene_file, index_file, stats_file; /* as last read */
     pt_scene *first;
     pt_replay_info info;
@@ -140,7 +141,8 @@ static bool start(pt_replay *replay, const char *folder, pt_error *error) {
     replay->folder = strdup(folder);
     if (replay->folder == NULL)
         return PT_NO_MEMORY(error);
-    if (stat(pt_path_in(folder, PT_SCENE_FILE).text, &replay->scene_file) != 0)
+    replay->held_scene = fopen(pt_path_in(folder, PT_SCENE_FILE).text, "rbe");
+    if (replay->held_scene == NULL || fstat(fileno(replay->held_scene), &replay->scene_file) != 0)
         return PT_FAIL(error, PT_BAD_INPUT, "%s is not the output folder of a run: %s/" PT_SCENE_FILE ": %s",
                        folder, folder, strerror(errno));
     return pt_replay_refresh(replay, error) == PT_OK;
@@ -158,6 +160,8 @@ pt_status pt_replay_open(const char *folder, pt_replay **replay, pt_error *error
 void pt_replay_close(pt_replay *replay) {
     if (replay == NULL)
         return;
+    if (replay->held_scene != NULL)
+        fclose(replay->held_scene);
     pt_scene_free(replay->first);
     free((void *)replay->info.frames);
     free((void *)replay->info.energies);
