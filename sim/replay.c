@@ -114,9 +114,9 @@ static bool is_same_run(const pt_replay *replay, pt_error *error) {
 }
 
 static bool refresh(pt_replay *replay, pt_error *error) {
-    /* First, so that a finished run has all of its frames. */
+    /* The index is read last, so that it has the frames that came before the end, or before any row. */
     const bool finished = access(pt_path_in(replay->folder, PT_FINAL_FILE).text, F_OK) == 0;
-    if (!is_same_run(replay, error) || !read_index(replay, error) || !read_energies(replay, error) ||
+    if (!is_same_run(replay, error) || !read_energies(replay, error) || !read_index(replay, error) ||
         (replay->first == NULL && replay->info.frame_count > 0 &&
          !load_frame(replay, 0, &replay->first, error)))
         return false;
