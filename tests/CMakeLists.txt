@@ -41,12 +41,13 @@ function(add_test_program folder)
   endforeach()
 endfunction()
 
-add_test_program(physics SOURCES table SUBJECTS impacts contacts walls motion guards fills SLOW_SUBJECTS bulk)
+add_test_program(physics SOURCES table SUBJECTS impacts contacts walls spheres motion guards fills
+                 SLOW_SUBJECTS bulk)
 add_test_program(exactness SOURCES outcome plain_loop SUBJECTS settings all_pairs instruction_sets)
 add_test_program(regression SUBJECTS snapshots format)
 add_test_program(unit SUBJECTS numbers locale)
 
-# Lets a test put the baseline passes where the library looks for the AVX2 ones.
+# Lets a test put the baseline passes where the library for the AVX2 ones.
 if(TARGET kernels_avx2)
   target_link_options(test-exactness PRIVATE "LINKER:--wrap=pt_avx2_passes")
 endif()

@@ -12,6 +12,7 @@ static const struct {
     {.name = "far-apart", .least_contacts = 10},
     {.name = "spill", .least_contacts = 20, .least_lost = 50},
     {.name = "boulder", .least_contacts = 300, .shell = 500},
+    {.name = "globes", .least_contacts = 50},
 };
 
 const char *sample_name(size_t sample) {
@@ -29,7 +30,7 @@ pt_scene *load_sample(size_t sample) {
 outcome outcome_of(trial run) {
     outcome end = {.snapshot = read_bytes(save(run, "outcome.snap"))};
     end.stats = stats_of(run);
-    const size_t size = pt_scene_describe(run.scene)->wall_count * sizeof(pt_wall_load);
+    const size_t size = pt_scene_describe(pt_sim_scene(run.sim))->wall_count * sizeof(pt_wall_load);
     end.wall_loads = (pt_bytes){memcpy(take(size, 1), end.stats.wall_loads, size), size};
     end.stats.wall_loads = NULL;
     return end;

@@ -161,15 +161,16 @@ TEST(the_order_of_input_rows_changes_nothing) {
 
 TEST(simulations_in_one_process_leave_each_other_alone) {
     for (size_t sample = 0; sample < SAMPLE_COUNT; sample += 2) {
+        const size_t next = (sample + 1) % SAMPLE_COUNT;
         const trial first = start(load_sample(sample));
-        const trial second = start(load_sample(sample + 1));
+        const trial second = start(load_sample(next));
         for (int turn = 0; turn < 75; turn++) {
             advance(first, 13);
             advance(second, turn % 2 == 0 ? 1 : 25);
             assert_true(stats_of(turn % 3 == 0 ? first : second).count > 0);
         }
         check_finish(first, sample, "beside another");
-        check_finish(second, sample + 1, "beside another");
+        check_finish(second, next, "beside another");
     }
 }
 

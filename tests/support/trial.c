@@ -115,6 +115,10 @@ double mass_of(const pt_particle *particle, double density) {
     return density * 4 / 3 * M_PI * pow(particle->radius, 3);
 }
 
+double distance_between(const double a[3], const double b[3]) {
+    return hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+}
+
 const char *points_on_sphere(size_t count, double radius) {
     const double golden_angle = M_PI * (3 - sqrt(5));
     const size_t room = 80 * count;

@@ -19,6 +19,23 @@ typedef struct trial {
 
 void assert_ok(pt_status status, const pt_error *error);
 
+/* Calls a function of the library with these arguments and a pt_error. */
+#define MUST(function, ...)                                                                                  \
+    do {                                                                                                     \
+        pt_error failure;                                                                                    \
+        assert_ok(function(__VA_ARGS__, &failure), &failure);                                                \
+    } while (0)
+
+/* The same, for a call that must be refused with a message that holds `part`. */
+#define MUST_REFUSE(part, function, ...)                                                                     \
+    do {                                                                                                     \
+        pt_error failure;                                                                                    \
+        assert_int_equal(function(__VA_ARGS__, &failure), PT_BAD_INPUT);                                     \
+        assert_contains(failure.message, part);                                                              \
+    } while (0)
+
+#define XYZ(x, y, z) ((const double[]){x, y, z})
+
 pt_scene *load_text(const char *yaml, const char *const *overrides);
 pt_scene *load_file(const char *path, const char *const *overrides);
 const char *scene_path(const char *name); /* of a scene in the test data */
@@ -45,6 +62,7 @@ const char *save(trial run, const char *name);
 const char *export_as(trial run, const char *name);
 
 double mass_of(const pt_particle *particle, double density);
+double distance_between(const double a[3], const double b[3]);
 
 /* YAML for `count` points spread evenly over a sphere about the origin. */
 const char *points_on_sphere(size_t count, double radius);
