@@ -41,9 +41,9 @@ function(add_test_program folder)
   endforeach()
 endfunction()
 
-add_test_program(physics SOURCES table SUBJECTS impacts contacts walls spheres motion guards fills
+add_test_program(physics SOURCES table SUBJECTS impacts contacts walls spheres ball room motion guards fills
                  SLOW_SUBJECTS bulk)
-add_test_program(exactness SOURCES outcome plain_loop SUBJECTS settings all_pairs instruction_sets)
+add_test_program(exactness SOURCES outcome plain_loop SUBJECTS settings all_pairs edits instruction_sets)
 add_test_program(regression SUBJECTS snapshots format)
 add_test_program(unit SUBJECTS numbers locale)
 

@@ -5,6 +5,7 @@ int main(int argc, char **argv) {
     static const subject subjects[] = {
         {.name = "settings", .run = test_settings},
         {.name = "all_pairs", .run = test_all_pairs},
+        {.name = "edits", .run = test_edits},
         {.name = "instruction_sets", .run = test_instruction_sets},
     };
     return run_subjects(argc, argv, subjects, PT_COUNT_OF(subjects));

@@ -5,6 +5,8 @@ int test_impacts(void);
 int test_contacts(void);
 int test_walls(void);
 int test_spheres(void);
+int test_ball(void);
+int test_room(void);
 int test_motion(void);
 int test_guards(void);
 int test_fills(void);

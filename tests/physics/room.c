@@ -1,0 +1,119 @@
+/* Where a clump or the ball appears. */
+#include "tests/physics/subjects.h"
+#include "tests/support/trial.h"
+
+typedef struct builtin {
+    const char *name;
+    double near[3];   /* among the grains */
+    double period[3]; /* or 0 */
+    pt_bounds walls;
+} builtin;
+
+static const builtin builtins[] = {
+    {"dam-break", {0.05, 0.04, 0.02}, {0, 0, 0}, {{0, 0, 0}, {0.4, 0.08, 0.3}}},
+    {"bed", {0.001, 0.001, 0.01}, {0.04, 0.02, 0}, {{-INFINITY, -INFINITY, 0}, {INFINITY, INFINITY, 0.06}}},
+    {"gas",
+     {0.001, 0.09, 0.174},
+     {0.175, 0.175, 0.175},
+     {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}}},
+};
+
+static void check_free(const builtin *scene, const double centre[3], double radius, const pt_particle *others,
+                       size_t count) {
+    for (int axis = 0; axis < 3; axis++)
+        assert_true(centre[axis] - radius > scene->walls.min[axis] &&
+                    centre[axis] + radius < scene->walls.max[axis]);
+    for (size_t k = 0; k < count; k++) {
+        double squared = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            const double apart = fabs(centre[axis] - others[k].position[axis]);
+            const double nearest = fmin(apart, fabs(scene->period[axis] - apart));
+            squared += nearest * nearest;
+        }
+        if (sqrt(squared) < radius + others[k].radius)
+            give_up("in %s, particle %u is overlapped", scene->name, others[k].id);
+    }
+}
+
+static void check_clump(trial run, const builtin *scene, uint32_t wanted) {
+    const pt_scene_info *info = pt_scene_describe(run.scene);
+    const size_t before = frame_of(run).count;
+    const uint32_t highest = particle_of(run, before - 1).id;
+    MUST(pt_sim_add_clump, run.sim, scene->near, wanted);
+    const pt_frame frame = frame_of(run);
+    assert_in_range(frame.count, before + 1, before + wanted);
+    pt_particle ball = {0};
+    double radius = 0;
+    const bool has_ball = pt_sim_ball(run.sim, ball.position, &radius);
+    ball.radius = (float)radius;
+    for (size_t k = before; k < frame.count; k++) {
+        const pt_particle *grain = &frame.particles[k];
+        assert_int_equal(grain->id, highest + 1 + (k - before));
+        assert_true(grain->radius >= info->min_radius && grain->radius <= info->max_radius && !grain->frozen);
+        check_free(scene, grain->position, grain->radius, frame.particles, k);
+        check_free(scene, grain->position, grain->radius, &ball, has_ball);
+    }
+}
+
+TEST(a_clump_and_the_ball_find_free_room_in_every_built_in_scene) {
+    assert_null(pt_builtin_at(PT_COUNT_OF(builtins)));
+    for (const builtin *scene = builtins; scene < builtins + PT_COUNT_OF(builtins); scene++) {
+        const trial run = start(load_file(scene->name, NULL));
+        const double asked = 8 * pt_scene_describe(run.scene)->max_radius;
+        advance(run, 5);
+        check_clump(run, scene, 100);
+
+        double centre[3];
+        double radius = 0;
+        MUST(pt_sim_add_ball, run.sim, scene->near, asked);
+        assert_true(pt_sim_ball(run.sim, centre, &radius));
+        assert_true(radius > 0 && radius <= asked);
+        const pt_frame frame = frame_of(run);
+        check_free(scene, centre, radius, frame.particles, frame.count);
+
+        check_clump(run, scene, 100);
+        advance(run, 5);
+        stop(run);
+    }
+}
+
+#define TANK "walls.tank={box: {min: [-0.05, -0.05, -0.05], max: [0.05, 0.05, 0.05]}}"
+
+TEST(in_open_room_a_clump_is_at_rest_where_it_was_asked_for) {
+    const double near[3] = {0.02, -0.01, 0.02};
+    const uint32_t counts[] = {1, 2, 4, 30, 100, 500};
+    for (size_t c = 0; c < PT_COUNT_OF(counts); c++) {
+        const trial run =
+            start_lab(SET(TANK, "particles.a={radius: 1e-3, positions: [[0, 0, 0]], velocity: [0, 0, 1]}",
+                          "particles.b={radius: 2e-3, positions: [[0, 0, -0.01]], frozen: true}"));
+        MUST(pt_sim_add_clump, run.sim, near, counts[c]);
+        const pt_frame frame = frame_of(run);
+        assert_int_equal(frame.count, 2 + counts[c]);
+        for (const pt_particle *grain = frame.particles + 2; grain < frame.particles + frame.count; grain++) {
+            assert_true(distance_between(grain->position, near) < 2 * GRAIN_RADIUS * cbrt(counts[c]));
+            assert_true(grain->radius == (float)GRAIN_RADIUS && !grain->frozen);
+            assert_true(grain->velocity[0] == 0 && grain->velocity[1] == 0 && grain->velocity[2] == 0);
+        }
+        stop(run);
+    }
+}
+
+TEST(the_id_of_a_lost_grain_is_not_given_out_again) {
+    const trial run =
+        start_lab(SET("dt=1e-6", "particles.a={radius: 1e-3, positions: [[0, 0, 0]]}",
+                      "particles.b={radius: 1e-3, positions: [[0, 0, 0.0999]], velocity: [0, 0, 1]}"));
+    advance(run, 200);
+    MUST(pt_sim_add_clump, run.sim, XYZ(0, 0, 0.05), 1);
+    assert_int_equal(stats_of(run).lost, 1);
+    assert_int_equal(particle_of(run, 1).id, 3);
+    stop(run);
+}
+
+int test_room(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_clump_and_the_ball_find_free_room_in_every_built_in_scene),
+        cmocka_unit_test(in_open_room_a_clump_is_at_rest_where_it_was_asked_for),
+        cmocka_unit_test(the_id_of_a_lost_grain_is_not_given_out_again),
+    };
+    return cmocka_run_group_tests_name("room", tests, NULL, NULL);
+}
