@@ -13,7 +13,7 @@ add_custom_command(
   VERBATIM)
 add_custom_target(copy-test-data DEPENDS data.stamp)
 
-add_library(testing STATIC support/harness.c support/trial.c)
+add_library(testing STATIC support/harness.c support/picture.c support/trial.c)
 target_link_libraries(testing PUBLIC libparticles dependency::cmocka)
 
 # Builds test-FOLDER from main.c, the sources and one file for each subject, and registers every subject on
@@ -43,11 +43,11 @@ endfunction()
 
 add_test_program(physics SOURCES table SUBJECTS impacts contacts walls spheres ball room motion guards fills
                  SLOW_SUBJECTS bulk)
-add_test_program(exactness SOURCES outcome plain_loop SUBJECTS settings all_pairs edits instruction_sets)
+add_test_program(exactness SOURCES outcome plain_loop SUBJECTS settings all_pairs edits looks instruction_sets)
 add_test_program(regression SUBJECTS snapshots format)
 add_test_program(unit SUBJECTS numbers locale)
 
-# Lets a test put the baseline passes where the library for the AVX2 ones.
+# Lets a test put the baseline passes where the library looks for the AVX2 ones.
 if(TARGET kernels_avx2)
   target_link_options(test-exactness PRIVATE "LINKER:--wrap=pt_avx2_passes")
 endif()

@@ -6,6 +6,7 @@ int main(int argc, char **argv) {
         {.name = "settings", .run = test_settings},
         {.name = "all_pairs", .run = test_all_pairs},
         {.name = "edits", .run = test_edits},
+        {.name = "looks", .run = test_looks},
         {.name = "instruction_sets", .run = test_instruction_sets},
     };
     return run_subjects(argc, argv, subjects, PT_COUNT_OF(subjects));
