@@ -1,0 +1,216 @@
+/* Reading a run's output folder back. */
+#include "tests/support/picture.h"
+#include "tests/viewing/subjects.h"
+
+#define STEPS_BETWEEN 300
+
+static pt_recorder *record(trial run, const char *folder, unsigned formats) {
+    pt_recorder_def def = pt_default_recorder_def();
+    def.folder = scratch_path(folder);
+    def.formats = formats;
+    def.replace = true;
+    pt_recorder *recorder = NULL;
+    MUST(pt_recorder_open, run.sim, &def, &recorder);
+    return recorder;
+}
+
+/* Returns a copy of the frame that it wrote. */
+static pt_frame write_frame(trial run, pt_recorder *recorder) {
+    MUST(pt_record_stats, recorder);
+    MUST(pt_record_frame, recorder);
+    pt_frame frame = frame_of(run);
+    frame.particles =
+        memcpy(take(frame.count, sizeof(pt_particle)), frame.particles, frame.count * sizeof(pt_particle));
+    return frame;
+}
+
+static pt_replay *open_replay(const char *folder) {
+    pt_replay *replay = NULL;
+    MUST(pt_replay_open, scratch_path(folder), &replay);
+    return replay;
+}
+
+static trial start_frame(const pt_replay *replay, size_t index) {
+    pt_scene *scene = NULL;
+    MUST(pt_replay_load, replay, index, &scene);
+    return start(scene);
+}
+
+/* The index has 15 digits of the time. A position may move by a unit, where the largest grain has been lost
+ * and the units are chosen anew. */
+static void check_frame(const pt_replay *replay, size_t index, pt_frame expected) {
+    const trial shown = start_frame(replay, index);
+    const pt_frame frame = frame_of(shown);
+    assert_int_equal(pt_replay_describe(replay).frames[index].step, expected.step);
+    assert_relative(pt_replay_describe(replay).frames[index].time, expected.time, 1e-14);
+    assert_int_equal(frame.step, expected.step);
+    assert_relative(frame.time, expected.time, 1e-14);
+    assert_int_equal(frame.count, expected.count);
+    for (size_t k = 0; k < frame.count; k++) {
+        const pt_particle *grain = &frame.particles[k];
+        const pt_particle *recorded = &expected.particles[k];
+        assert_int_equal(grain->id, recorded->id);
+        assert_int_equal(grain->material, recorded->material);
+        assert_true(grain->radius == recorded->radius && grain->frozen == recorded->frozen);
+        assert_near(distance_between(grain->position, recorded->position), 0, 1e-11);
+        for (int axis = 0; axis < 3; axis++)
+            assert_true(grain->velocity[axis] == recorded->velocity[axis] &&
+                        grain->spin[axis] == recorded->spin[axis]);
+    }
+    stop(shown);
+}
+
+/* Ends the run. */
+static void check_round_trip(trial run) {
+    pt_recorder *recorder = record(run, "round-trip", PT_FORMAT_VTP);
+    pt_frame frames[3];
+    for (size_t k = 0; k < PT_COUNT_OF(frames); k++) {
+        frames[k] = write_frame(run, recorder);
+        advance(run, STEPS_BETWEEN);
+    }
+    MUST(pt_recorder_close, recorder);
+    stop(run);
+    pt_replay *replay = open_replay("round-trip");
+    assert_int_equal(pt_replay_describe(replay).frame_count, PT_COUNT_OF(frames));
+    for (size_t k = PT_COUNT_OF(frames); k-- > 0;)
+        check_frame(replay, k, frames[k]);
+    pt_replay_close(replay);
+}
+
+TEST(frames_load_as_they_were_recorded) {
+    const char *const names[] = {"hertz-mixture", "spill", "far-apart", "globes"};
+    for (size_t k = 0; k < PT_COUNT_OF(names); k++)
+        check_round_trip(start(load_file(scene_path(names[k]), NULL)));
+    check_round_trip(start(load_file(scene_path("linear-chute"), SET("replicate=[1, 2, 1]"))));
+}
+
+TEST(a_frame_may_have_no_grains_left) {
+    check_round_trip(start_lab(
+        SET("dt=1e-6", "particles.a={radius: 1e-3, positions: [[0, 0, 0.0999]], velocity: [0, 0, 1]}")));
+}
+
+TEST(a_run_from_a_snapshot_keeps_its_clock) {
+    const trial first = start(load_file(scene_path("spill"), NULL));
+    advance(first, 123);
+    check_round_trip(start(load_file(save(first, "first.snap"), SET("dt=1.3e-5"))));
+    stop(first);
+}
+
+static trial start_falling(void) {
+    return start_lab(SET("dt=5e-6", "particles.a={radius: 1e-3, positions: [[0, 0, 0], [0.005, 0, 0.004]], "
+                                    "velocity: [0, 0, -2]}"));
+}
+
+TEST(a_refresh_follows_a_run_as_it_goes) {
+    const trial run = start_falling();
+    pt_recorder *recorder = record(run, "growing", PT_FORMAT_VTP);
+    pt_replay *replay = open_replay("growing");
+    assert_null(pt_replay_describe(replay).scene);
+    for (size_t k = 0; k < 4; k++) {
+        const pt_frame frame = write_frame(run, recorder);
+        assert_int_equal(pt_replay_describe(replay).frame_count, k);
+        MUST(pt_replay_refresh, replay);
+        const pt_replay_info info = pt_replay_describe(replay);
+        assert_int_equal(info.frame_count, k + 1);
+        assert_int_equal(info.row_count, k + 1);
+        assert_relative(info.energies[k][0], frame.time, 1e-8);
+        assert_relative(info.energies[k][1], 4 * mass_of(frame.particles, GRAIN_DENSITY), 1e-6);
+        assert_int_equal(pt_scene_describe(info.scene)->step, 0);
+        assert_false(info.finished);
+        check_frame(replay, k, frame);
+        advance(run, STEPS_BETWEEN);
+    }
+    MUST(pt_record_final, recorder);
+    MUST(pt_recorder_close, recorder);
+    MUST(pt_replay_refresh, replay);
+    assert_true(pt_replay_describe(replay).finished);
+    pt_replay_close(replay);
+    stop(run);
+}
+
+static void record_two_frames(const char *folder, unsigned formats) {
+    const trial run = start_falling();
+    pt_recorder *recorder = record(run, folder, formats);
+    write_frame(run, recorder);
+    advance(run, STEPS_BETWEEN);
+    write_frame(run, recorder);
+    MUST(pt_recorder_close, recorder);
+    stop(run);
+}
+
+TEST(the_layers_are_those_of_the_first_frame) {
+    record_two_frames("layers", PT_FORMAT_VTP);
+    pt_replay *replay = open_replay("layers");
+    const trial shown = start_frame(replay, 1);
+    pt_cast_def def = cast_def_of(shown, camera_at(XYZ(0, -0.1, 0), XYZ(0, 0, 0), 300, 50, 50));
+    def.view.color = PT_FIELD_LAYER;
+    const picture seen = cast_picture(shown, def);
+    assert_near(seen.cast.range[0], 0, 1e-9);
+    assert_near(seen.cast.range[1], 0.004, 1e-9);
+    assert_near(seen.cast.bounds.min[2], -0.004, 1e-8);
+    stop(shown);
+    pt_replay_close(replay);
+}
+
+TEST(a_frame_that_is_cut_off_or_missing_is_refused_by_name) {
+    record_two_frames("cut", PT_FORMAT_VTP);
+    const char *path = scratch_path("cut/frames/step_0000000300.vtp");
+    const pt_bytes whole = read_bytes(path);
+    const size_t data_end = whole.size - strlen("\n</AppendedData>\n</VTKFile>\n");
+    const size_t sizes[] = {0, 200, data_end - 150, data_end - 1};
+    pt_replay *replay = open_replay("cut");
+    pt_scene *scene = NULL;
+    for (size_t k = 0; k < PT_COUNT_OF(sizes); k++) {
+        write_bytes(path, (pt_bytes){whole.data, sizes[k]});
+        MUST_REFUSE("step_0000000300.vtp: is cut off", pt_replay_load, replay, 1, &scene);
+        assert_null(scene);
+    }
+    assert_int_equal(remove(path), 0);
+    MUST_REFUSE("step_0000000300.vtp: cannot be read", pt_replay_load, replay, 1, &scene);
+    MUST_REFUSE("has no frame 2", pt_replay_load, replay, 2, &scene);
+    stop(start_frame(replay, 0));
+    pt_replay_close(replay);
+}
+
+TEST(a_folder_with_no_vtp_frames_is_refused_by_name) {
+    pt_replay *replay = NULL;
+    record_two_frames("tables", PT_FORMAT_CSV);
+    MUST_REFUSE("tables has no .vtp frames", pt_replay_open, scratch_path("tables"), &replay);
+    MUST_REFUSE("nowhere is not the output folder", pt_replay_open, scratch_path("nowhere"), &replay);
+    assert_null(replay);
+}
+
+/* The second scene.yaml has the size of the first. It may also get its inode and, so soon, its time. */
+TEST(a_folder_taken_over_by_another_run_is_refused_by_name) {
+    const trial run = start_falling();
+    for (int attempt = 0; attempt < 20; attempt++) {
+        MUST(pt_recorder_close, record(run, "shared", PT_FORMAT_VTP));
+        pt_replay *early = open_replay("shared");
+        MUST(pt_recorder_close, record(run, "shared", PT_FORMAT_VTP));
+        MUST_REFUSE("shared has been removed, or taken over", pt_replay_refresh, early);
+        pt_replay_close(early);
+    }
+    stop(run);
+
+    record_two_frames("shared", PT_FORMAT_VTP);
+    pt_replay *replay = open_replay("shared");
+    pt_scene *scene = NULL;
+    record_two_frames("shared", PT_FORMAT_VTP);
+    MUST_REFUSE("shared has been removed, or taken over", pt_replay_load, replay, 1, &scene);
+    pt_replay_close(replay);
+    pt_replay_close(open_replay("shared"));
+}
+
+int test_replay(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(frames_load_as_they_were_recorded),
+        cmocka_unit_test(a_frame_may_have_no_grains_left),
+        cmocka_unit_test(a_run_from_a_snapshot_keeps_its_clock),
+        cmocka_unit_test(a_refresh_follows_a_run_as_it_goes),
+        cmocka_unit_test(the_layers_are_those_of_the_first_frame),
+        cmocka_unit_test(a_frame_that_is_cut_off_or_missing_is_refused_by_name),
+        cmocka_unit_test(a_folder_with_no_vtp_frames_is_refused_by_name),
+        cmocka_unit_test(a_folder_taken_over_by_another_run_is_refused_by_name),
+    };
+    return cmocka_run_group_tests_name("replay", tests, NULL, NULL);
+}
