@@ -19,9 +19,9 @@ struct pt_painter {
     pt_samples samples;
     pt_wall_painter walls;
     pt_ink *ink;
-    GLuint grain_occlusion, grains; /* programs */
+    GLuint grain_nearness, grain_occlusion, grains; /* programs */
     GLuint palette;
-    target occlusion, picture;
+    target nearness, occlusion, picture;
     pt_size size; /* of the targets */
     pt_shot shot; /* the one begun */
 };
@@ -34,6 +34,7 @@ static bool start(pt_painter *painter, pt_error *error) {
     glGenTextures(1, &painter->palette);
     painter->ink = pt_ink_create();
     return (painter->ink != NULL || PT_FAIL(error, PT_FAILED, "Dear ImGui cannot load OpenGL")) &&
+           pt_build_program("screen.vert", "nearness.frag", &painter->grain_nearness, error) &&
            pt_build_program("screen.vert", "grain_occlusion.frag", &painter->grain_occlusion, error) &&
            pt_build_program("screen.vert", "grains.frag", &painter->grains, error) &&
            pt_start_walls(&painter->walls, error);
@@ -74,9 +75,11 @@ void pt_painter_free(pt_painter *painter) {
     pt_free_samples(&painter->samples);
     pt_stop_walls(&painter->walls);
     pt_ink_free(painter->ink);
+    glDeleteProgram(painter->grain_nearness);
     glDeleteProgram(painter->grain_occlusion);
     glDeleteProgram(painter->grains);
     glDeleteTextures(1, &painter->palette);
+    free_target(&painter->nearness);
     free_target(&painter->occlusion);
     free_target(&painter->picture);
     free(painter);
@@ -134,7 +137,12 @@ static void prepare_textures(pt_painter *painter) {
     const pt_size size = painter->shot.size;
     glActiveTexture(GL_TEXTURE0 + PT_UNIT_PALETTE);
     if (size.width != painter->size.width || size.height != painter->size.height) {
-        remake_target(&painter->occlusion, GL_RG32F, size);
+        remake_target(&painter->nearness, GL_R32F, size);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+        glGenerateMipmap(GL_TEXTURE_2D);
+        remake_target(&painter->occlusion, GL_RGBA32F, size);
         remake_target(&painter->picture, GL_RGBA8, size);
         painter->size = size;
     }
@@ -142,8 +150,11 @@ static void prepare_textures(pt_painter *painter) {
     for (int shade = 0; shade < PT_SHADES; shade++)
         colours[shade] = pt_colour_of_shade(painter->shot.view.color, shade);
     define_texture(painter->palette, GL_RGBA32F, (pt_size){PT_SHADES, 1}, &colours[0].r);
-    glActiveTexture(GL_TEXTURE0 + PT_UNIT_OCCLUSION);
-    glBindTexture(GL_TEXTURE_2D, 0);
+}
+
+static void bind_texture(int unit, GLuint texture) {
+    glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+    glBindTexture(GL_TEXTURE_2D, texture);
 }
 
 static void begin_target(target onto, pt_colour clear) {
@@ -157,6 +168,21 @@ static void shade_covered(GLuint program, const pt_setting *setting, const uint3
     pt_use_program(program, setting);
     pt_fill_rectangle(covered[0] / detail, covered[1] / detail, (covered[2] + detail - 1) / detail,
                       (covered[3] + detail - 1) / detail);
+}
+
+/* Leaves its map bound. No texture is bound while it is drawn to. */
+static void measure_occlusion(const pt_painter *painter, const pt_setting *setting,
+                              const uint32_t covered[4]) {
+    bind_texture(PT_UNIT_OCCLUSION, 0);
+    bind_texture(PT_UNIT_NEARNESS, 0);
+    begin_target(painter->nearness, (pt_colour){0, 0, 0});
+    shade_covered(painter->grain_nearness, setting, covered);
+    begin_target(painter->occlusion, (pt_colour){1, 1, 0});
+    bind_texture(PT_UNIT_NEARNESS, painter->nearness.texture);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    pt_draw_floor_occlusion(&painter->walls, setting);
+    shade_covered(painter->grain_occlusion, setting, covered);
+    bind_texture(PT_UNIT_OCCLUSION, painter->occlusion.texture);
 }
 
 static bool draw(pt_painter *painter, const pt_sim *sim, const pt_cast *cast, pt_error *error) {
@@ -175,13 +201,9 @@ static bool draw(pt_painter *painter, const pt_sim *sim, const pt_cast *cast, pt
     glViewport(0, 0, size.width, size.height);
     glDisable(GL_DITHER);
     glDisable(GL_BLEND);
-    if (setting.occluding) {
-        begin_target(painter->occlusion, (pt_colour){1, 0, 0});
-        pt_draw_floor_occlusion(&painter->walls, &setting);
-        shade_covered(painter->grain_occlusion, &setting, cast->covered);
-    }
+    if (setting.occluding)
+        measure_occlusion(painter, &setting, cast->covered);
     begin_target(painter->picture, pt_theme_of(view).background);
-    glBindTexture(GL_TEXTURE_2D, painter->occlusion.texture);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     shade_covered(painter->grains, &setting, cast->covered);

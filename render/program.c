@@ -34,6 +34,7 @@ void pt_use_program(GLuint program, const pt_setting *setting) {
     const pt_camera *camera = &setting->camera;
     glUseProgram(program);
     glUniform1i(glGetUniformLocation(program, "samples"), PT_UNIT_SAMPLES);
+    glUniform1i(glGetUniformLocation(program, "nearness_map"), PT_UNIT_NEARNESS);
     glUniform1i(glGetUniformLocation(program, "occlusion_map"), PT_UNIT_OCCLUSION);
     glUniform1i(glGetUniformLocation(program, "palette"), PT_UNIT_PALETTE);
     glUniform2i(glGetUniformLocation(program, "size"), (GLint)camera->width, (GLint)camera->height);

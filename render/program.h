@@ -7,7 +7,7 @@
 
 #include <GL/glew.h>
 
-enum { PT_UNIT_SAMPLES, PT_UNIT_OCCLUSION, PT_UNIT_PALETTE };
+enum { PT_UNIT_SAMPLES, PT_UNIT_NEARNESS, PT_UNIT_OCCLUSION, PT_UNIT_PALETTE };
 
 typedef struct pt_setting {
     pt_camera camera; /* in pixels */

@@ -152,10 +152,9 @@ static void draw_globe(const pt_patch *patch, void *context) {
 
 void pt_draw_walls(const pt_wall_painter *walls, const pt_scene *scene, const pt_view *view,
                    const pt_setting *setting) {
-    use_with_theme(walls->face, view, setting);
-    glUniform1i(glGetUniformLocation(walls->face, "is_floor"), true);
+    use_with_theme(walls->floor, view, setting);
     glDrawArrays(GL_TRIANGLES, 0, walls->floor_end);
-    glUniform1i(glGetUniformLocation(walls->face, "is_floor"), false);
+    use_with_theme(walls->face, view, setting);
     glDrawArrays(GL_TRIANGLES, walls->floor_end, walls->face_end - walls->floor_end);
     use_with_theme(walls->edge, view, setting);
     glDrawArrays(GL_TRIANGLES, walls->face_end, walls->edge_end - walls->face_end);
@@ -175,13 +174,14 @@ bool pt_start_walls(pt_wall_painter *walls, pt_error *error) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer */
     glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof(vertex), (const void *)offsetof(vertex, extra));
     return pt_build_program("wall.vert", "floor_occlusion.frag", &walls->floor_occlusion, error) &&
+           pt_build_program("wall.vert", "floor.frag", &walls->floor, error) &&
            pt_build_program("wall.vert", "face.frag", &walls->face, error) &&
            pt_build_program("wall.vert", "edge.frag", &walls->edge, error) &&
            pt_build_program("screen.vert", "globe.frag", &walls->globe, error);
 }
 
 void pt_stop_walls(pt_wall_painter *walls) {
-    const GLuint programs[] = {walls->floor_occlusion, walls->face, walls->edge, walls->globe};
+    const GLuint programs[] = {walls->floor_occlusion, walls->floor, walls->face, walls->edge, walls->globe};
     for (size_t k = 0; k < PT_COUNT_OF(programs); k++)
         glDeleteProgram(programs[k]);
     glDeleteBuffers(1, &walls->buffer);

@@ -5,7 +5,7 @@
 #include "render/program.h"
 
 typedef struct pt_wall_painter {
-    GLuint floor_occlusion, face, edge, globe; /* programs */
+    GLuint floor_occlusion, floor, face, edge, globe; /* programs */
     GLuint buffer, layout;
     GLint floor_end, face_end, edge_end; /* in the buffer */
 } pt_wall_painter;

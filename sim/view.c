@@ -8,7 +8,7 @@
 
 typedef struct census {
     pt_bounds bounds;
-    double lowest, highest, fastest_spin, mean_radius;
+    double lowest, highest, fastest, fastest_spin, mean_radius;
 } census;
 
 static void include(pt_bounds *bounds, const double centre[3], double margin) {
@@ -29,6 +29,7 @@ static census take_census(const pt_scene *scene) {
         include(&found.bounds, centre, grain->radius);
         found.lowest = fmin(found.lowest, centre[2]);
         found.highest = fmax(found.highest, centre[2]);
+        found.fastest = fmax(found.fastest, pt_length(grain->velocity));
         found.fastest_spin = fmax(found.fastest_spin, pt_length(grain->spin));
         found.mean_radius += grain->radius / (double)scene->state.grain_count;
     }
@@ -110,7 +111,7 @@ pt_view pt_scene_view(const pt_scene *scene) {
     }
     view.clip_normal[1] = view.clipped ? view.clip_normal[1] : -1;
 
-    const double speed = SHOWN_SHARE_OF_SPEED * scene->info.expected_speed;
+    const double speed = fmax(found.fastest, SHOWN_SHARE_OF_SPEED * scene->info.expected_speed);
     const double load = highest_load(scene, &found);
     set_range(view.range[PT_FIELD_SPEED], 0, round_up(speed));
     set_range(view.range[PT_FIELD_LAYER], found.lowest, found.highest);

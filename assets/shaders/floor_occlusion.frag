@@ -1,9 +1,9 @@
 in vec3 point;
 flat in vec3 normal;
-out vec2 result;
+out vec3 result;
 
 void main() {
     if (sample_at(ivec2(gl_FragCoord.xy) * detail).y != NOTHING)
         discard;
-    result = vec2(measure_openness(point, normal, 8 * detail), point.z);
+    result = vec3(measure_openness(point, normal), point.z);
 }

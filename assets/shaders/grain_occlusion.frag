@@ -1,4 +1,4 @@
-out vec2 result;
+out vec3 result;
 
 void main() {
     ivec2 place = ivec2(gl_FragCoord.xy) * detail;
@@ -6,5 +6,5 @@ void main() {
     if (found.y == NOTHING)
         discard;
     vec3 ray = ray_of_sample(place);
-    result = vec2(measure_openness(ray * depth_of(found), normal_of(found, ray), 8 * detail), depth_of(found));
+    result = vec3(measure_openness(ray * depth_of(found), normal_of(found, ray)), depth_of(found));
 }
