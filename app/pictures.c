@@ -8,9 +8,10 @@ pt_view chosen_view(const options *given, const pt_scene *scene) {
     return view;
 }
 
-void note_host_copy(const options *given, const pt_painter *painter) {
+bool note_host_copy(const options *given, const pt_painter *painter) {
     if (pt_why_host_copy(painter) != NULL && !given->quiet)
         complain("pictures are copied through the host, because %s", pt_why_host_copy(painter));
+    return pt_why_host_copy(painter) != NULL;
 }
 
 pt_status open_pictures(const options *given, pt_size default_size, pt_sim *sim, pictures *opened,

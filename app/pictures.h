@@ -14,8 +14,8 @@ typedef struct pictures {
 /* The scene's view, with --color. */
 pt_view chosen_view(const options *given, const pt_scene *scene);
 
-/* Says once, unless it is quiet, that the samples go through the host. */
-void note_host_copy(const options *given, const pt_painter *painter);
+/* Whether the samples go through the host. If so it says why, unless told to be quiet. */
+bool note_host_copy(const options *given, const pt_painter *painter);
 
 /* Draws the first picture, so that what cannot work fails here. Close them even then. */
 pt_status open_pictures(const options *given, pt_size default_size, pt_sim *sim, pictures *opened,

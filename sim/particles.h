@@ -279,7 +279,7 @@ pt_status pt_sim_remove_ball(pt_sim *sim, pt_error *error);
 bool pt_sim_ball(const pt_sim *sim, double centre[3], double *radius);
 
 /* The steps that follow move the ball towards a point, to arrive in so many seconds. It goes no faster than
- * the particles can bear, and keeps clear of other walls. In a snapshot, it is at rest. */
+ * the particles can bear, keeps clear of other walls, and stops at a jam. In a snapshot, it is at rest. */
 pt_status pt_sim_steer_ball(pt_sim *sim, const double to[3], double seconds, pt_error *error);
 
 /* Back to the scene's first state and walls. Gravity and coefficients stay as edited. */

@@ -8,6 +8,7 @@ typedef struct pt_steering {
     bool moving;
     double to[3];
     double stride, clearance; /* m */
+    bool held;                /* by grains that cannot give way */
 } pt_steering;
 
 struct pt_sim {

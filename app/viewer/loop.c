@@ -114,6 +114,7 @@ static pt_status begin_turn(viewer *state, double now, pt_error *error) {
     *work = (turn){
         .asked = take_orders(state), .view = state->view, .stage = state->home.stage, .now = state->now};
     state->sent = work->asked;
+    work->view.distance = pt_view_distance(&state->view, picture_size(state)); /* to be saved as it is seen */
     work->asked.ball_seconds = FRAMES_TO_REACH_THE_CURSOR * state->cost.simulated;
     work->asked.steer_ball &= state->now.has_ball;
     if (work->asked.rewind) {
@@ -185,8 +186,7 @@ static pt_status finish_turn(viewer *state, pt_error *error) {
     pt_wait_for_drawing();
     const double shaded = wall_seconds();
     learn_from_turn(state);
-    if (work->drawn && state->timing.drawing == 0)
-        note_host_copy(state->shown.given, state->painter);
+    state->noted_host_copy = state->noted_host_copy || note_host_copy(state->shown.given, state->painter);
     paint(state);
     if (!work->drawn)
         return PT_OK;

@@ -27,7 +27,7 @@ typedef struct viewer {
     turn work;
     frame_cost cost;
     pace timing;
-    bool busy;
+    bool busy, noted_host_copy;
     char title[256];
 
     /* As of the last turn. */

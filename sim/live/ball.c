@@ -1,10 +1,12 @@
 /* The ball: a spherical wall that is steered from outside. It yields to nothing, so it is kept from hitting
- * grains too hard, and from pinching them against another wall. */
+ * grains too hard, and from pinching them against other walls or frozen grains. */
 #include "sim/live/edit.h"
 
 /* At an automatic time step, this presses a grain in by about a tenth of its radius. */
 #define LONGEST_STRIDE_IN_RADII 0.015
 #define CLEARANCE_IN_DIAMETERS 2
+#define STEPS_BETWEEN_FEELS 16
+#define OVERLAP_THAT_HOLDS_IT 0.2 /* of a diameter; a run is unstable at 0.5 */
 #define SMALLEST_IN_DIAMETERS 0.75
 
 static pt_usage mobile_sizes(const pt_scene *scene) {
@@ -116,7 +118,8 @@ pt_status pt_sim_steer_ball(pt_sim *sim, const double to[3], double seconds, pt_
     sim->ball = (pt_steering){true,
                               {to[0], to[1], to[2]},
                               fmin(speed, top_speed(scene, ball->radius)) * scene->model.dt,
-                              clearance_of(scene)};
+                              clearance_of(scene),
+                              sim->ball.moving && sim->ball.held};
     return PT_OK;
 }
 
@@ -138,6 +141,14 @@ static void plan_step(const pt_sim *sim, const pt_wall_def *ball, double next[3]
     }
 }
 
+/* Whether grains are pressed deep into each other, and push back against this stride. */
+static bool is_jammed(pt_sim *sim, uint32_t ball, const double stride[3]) {
+    const bool jammed = pt_observe_sim(sim) && sim->totals.max_overlap > OVERLAP_THAT_HOLDS_IT &&
+                        pt_dot3(sim->wall_loads[ball].force, stride) < 0;
+    pt_forget_observed(sim);
+    return jammed;
+}
+
 bool pt_step_with_ball(pt_sim *sim) {
     pt_scene *scene = &sim->edited;
     const uint32_t index = pt_ball_of(scene);
@@ -150,7 +161,9 @@ bool pt_step_with_ball(pt_sim *sim) {
         stride[axis] = next[axis] - ball->point[axis];
     const double length = sqrt(pt_dot3(stride, stride));
     sim->ball.moving = length > 1e-3 * sim->ball.stride;
-    if (!sim->ball.moving)
+    if (sim->ball.moving && sim->engine.step % STEPS_BETWEEN_FEELS == 0)
+        sim->ball.held = is_jammed(sim, index, stride);
+    if (!sim->ball.moving || sim->ball.held)
         return pt_advance_engine(&sim->engine, 1);
 
     wall->velocity = pt_scale(pt_narrow(stride), (float)(1 / scene->model.dt));

@@ -6,6 +6,7 @@
 #define SITES_ALONG 17
 #define SITES (SITES_ALONG * SITES_ALONG * SITES_ALONG)
 #define SHRINKING 0.8
+#define GRAINS_ASKED_THE_WAY 256
 #define LARGE_PRIME 2147483647U
 
 bool pt_is_clear_of_walls(const pt_scene *scene, const double centre[3], double radius, double clearance) {
@@ -20,13 +21,38 @@ bool pt_is_clear_of_walls(const pt_scene *scene, const double centre[3], double 
     return true;
 }
 
-/* The grains are taken in a scattered order, so that a site among them is ruled out after a few. */
+/* A scattered order, so that a few grains stand for all. */
+static const pt_grain *locate_scattered(const pt_scene *scene, const pt_state *state, size_t k,
+                                        double centre[3]) {
+    const pt_grain *grain = &state->grains[k * LARGE_PRIME % state->grain_count];
+    pt_to_metres(&scene->model.space, grain->position, centre);
+    return grain;
+}
+
+static bool is_outside(const pt_wall *wall, const double point[3]) {
+    return pt_faces_within(wall, point, INFINITY) == 1U << PT_OUTSIDE_FACE;
+}
+
+/* The empty inside of an obstacle is no place to play. */
+static bool is_among_grains(const pt_scene *scene, const pt_state *state, const double point[3]) {
+    for (size_t k = 0; k < state->grain_count && k < GRAINS_ASKED_THE_WAY; k++) {
+        double centre[3];
+        locate_scattered(scene, state, k, centre);
+        const pt_wall *wall = scene->model.walls;
+        while (wall < scene->model.walls + scene->wall_count &&
+               is_outside(wall, centre) == is_outside(wall, point))
+            wall++;
+        if (wall == scene->model.walls + scene->wall_count)
+            return true;
+    }
+    return state->grain_count == 0;
+}
+
 static bool is_empty(const pt_scene *scene, const pt_state *state, const pt_wall *room) {
     for (size_t k = 0; k < state->grain_count; k++) {
-        const pt_grain *grain = &state->grains[k * LARGE_PRIME % state->grain_count];
         double centre[3];
         double offset[3];
-        pt_to_metres(&scene->model.space, grain->position, centre);
+        const pt_grain *grain = locate_scattered(scene, state, k, centre);
         pt_wall_offset(room, centre, offset);
         const double reach = room->half_size[0] + grain->radius;
         if (pt_dot3(offset, offset) < reach * reach)
@@ -37,9 +63,8 @@ static bool is_empty(const pt_scene *scene, const pt_state *state, const pt_wall
 
 static bool is_clear_of_ball(const pt_scene *scene, const double centre[3], double radius) {
     const uint32_t ball = pt_ball_of(scene);
-    return ball == PT_NONE ||
-           (pt_faces_within(&scene->model.walls[ball], centre, INFINITY) == 1U << PT_OUTSIDE_FACE &&
-            pt_faces_within(&scene->model.walls[ball], centre, radius) == 0);
+    return ball == PT_NONE || (is_outside(&scene->model.walls[ball], centre) &&
+                               pt_faces_within(&scene->model.walls[ball], centre, radius) == 0);
 }
 
 typedef struct site {
@@ -99,7 +124,8 @@ bool pt_find_room(const pt_scene *scene, const pt_state *state, pt_room_wish wis
             memcpy(room.point, at->centre, sizeof room.point);
             if (is_within(&stage, at->centre) &&
                 pt_is_clear_of_walls(scene, at->centre, *radius, wish.clearance) &&
-                is_clear_of_ball(scene, at->centre, *radius) && is_empty(scene, state, &room)) {
+                is_clear_of_ball(scene, at->centre, *radius) && is_among_grains(scene, state, at->centre) &&
+                is_empty(scene, state, &room)) {
                 memcpy(centre, at->centre, sizeof at->centre);
                 return true;
             }

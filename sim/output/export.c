@@ -30,6 +30,8 @@ pt_status pt_sim_export(pt_sim *sim, const char *path, pt_error *error) {
         return pt_status_of(pt_finish_output(&output, false, error), error);
     }
     pt_set_error(error, PT_BAD_INPUT,
-                 "%s: the extension chooses the format; expected .csv, .vtp, .data or .dump", path);
+                 "%s: the extension chooses the format; expected .csv, .vtp, .data or .dump (the program "
+                 "also draws .png)",
+                 path);
     return PT_BAD_INPUT;
 }

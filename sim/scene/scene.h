@@ -201,5 +201,6 @@ bool pt_resolve_timestep(pt_scene *scene, pt_error *error);
 
 /* write.c. A snapshot's copy has no particle groups, and so no paths. */
 void pt_write_scene(const pt_scene *scene, bool for_snapshot, FILE *stream);
+void pt_write_view(const pt_view *view, FILE *stream);
 
 #endif

@@ -146,7 +146,7 @@ static void write_group(const pt_scene *scene, const pt_group *group, FILE *stre
     fprintf(stream, "\n    frozen: %s\n", group->frozen ? "true" : "false");
 }
 
-static void write_view(const pt_view *view, FILE *stream) {
+void pt_write_view(const pt_view *view, FILE *stream) {
     static const char *const wall_styles[] = {"glass", "outline", "hidden"};
     fputs("view:", stream);
     if (!isnan(view->target[0]))
@@ -176,7 +176,7 @@ void pt_write_scene(const pt_scene *scene, bool for_snapshot, FILE *stream) {
     for (uint32_t k = 0; k < scene->wall_count; k++)
         write_wall(scene, &scene->walls[k], stream);
     if (scene->has_view)
-        write_view(&scene->view, stream);
+        pt_write_view(&scene->view, stream);
     if (for_snapshot)
         return;
     if (scene->snapshot != NULL) {

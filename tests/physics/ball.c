@@ -114,6 +114,21 @@ TEST(ramming_a_deep_bed_is_stable) {
     ram_floor_and_corners(settled_dam_break("walls.tank.box.max=[0.1, 0.08, 0.3]", 0.3), 0.1);
 }
 
+/* Two grains in line, so that the mobile one cannot slip aside. Unchecked, the ball would pass through both.
+ */
+TEST(the_ball_stops_short_of_crushing_a_grain_on_a_frozen_one) {
+    const trial run = start_lab(SET(TANK, LONE_GRAIN, "dt=5e-6",
+                                    "particles.b={radius: 1e-3, positions: [[0, 0, -2e-3]], frozen: true}"));
+    MUST(pt_sim_add_ball, run.sim, XYZ(0, 0, 4.1e-3), BALL_RADIUS);
+    MUST(pt_sim_steer_ball, run.sim, XYZ(0, 0, -0.01), 0);
+    advance(run, 3000);
+    assert_near(stats_of(run).max_overlap, 0.22, 0.025);
+    MUST(pt_sim_steer_ball, run.sim, XYZ(0, 0, 0.006), 0);
+    advance(run, 1000);
+    check_ball(run, XYZ(0, 0, 0.006), 1e-12);
+    stop(run);
+}
+
 int test_ball(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moving_ball_throws_a_grain_at_one_plus_e_times_its_speed),
@@ -121,6 +136,7 @@ int test_ball(void) {
         cmocka_unit_test(the_ball_slides_along_a_wall_that_is_in_its_way),
         cmocka_unit_test(ramming_the_floor_and_corners_of_the_dam_break_is_stable),
         cmocka_unit_test(ramming_a_deep_bed_is_stable),
+        cmocka_unit_test(the_ball_stops_short_of_crushing_a_grain_on_a_frozen_one),
     };
     return cmocka_run_group_tests_name("ball", tests, NULL, NULL);
 }

@@ -109,11 +109,20 @@ TEST(the_id_of_a_lost_grain_is_not_given_out_again) {
     stop(run);
 }
 
+TEST(the_inside_of_an_obstacle_is_no_room) {
+    const trial run = start_lab(SET(TANK, "walls.rock={sphere: {center: [0, 0, 0], radius: 0.02}}",
+                                    "particles.a={radius: 1e-3, positions: [[0, 0, 0.04]]}"));
+    MUST(pt_sim_add_clump, run.sim, XYZ(0, 0, 0), 1);
+    assert_true(distance_between(particle_of(run, 1).position, XYZ(0, 0, 0)) > 0.02 + GRAIN_RADIUS);
+    stop(run);
+}
+
 int test_room(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clump_and_the_ball_find_free_room_in_every_built_in_scene),
         cmocka_unit_test(in_open_room_a_clump_is_at_rest_where_it_was_asked_for),
         cmocka_unit_test(the_id_of_a_lost_grain_is_not_given_out_again),
+        cmocka_unit_test(the_inside_of_an_obstacle_is_no_room),
     };
     return cmocka_run_group_tests_name("room", tests, NULL, NULL);
 }

@@ -77,11 +77,23 @@ TEST(the_saved_scene_has_the_edited_parameters_and_the_first_state) {
     stop(saved);
 }
 
+TEST(a_view_that_could_not_be_read_back_is_refused) {
+    const trial run = start(load_file(scene_path("globes"), NULL));
+    pt_view view = pt_scene_view(run.scene);
+    pt_error error;
+    view.elevation = 100;
+    assert_int_equal(pt_sim_save_scene(run.sim, &view, scratch_path("bad.yaml"), &error), PT_BAD_INPUT);
+    assert_contains(error.message, "view.elevation");
+    assert_null(fopen(scratch_path("bad.yaml"), "r"));
+    stop(run);
+}
+
 int test_saved_scenes(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_chosen_view_reads_back_in_every_field),
         cmocka_unit_test(a_changed_view_reads_back),
         cmocka_unit_test(the_saved_scene_has_the_edited_parameters_and_the_first_state),
+        cmocka_unit_test(a_view_that_could_not_be_read_back_is_refused),
     };
     return cmocka_run_group_tests_name("saved_scenes", tests, NULL, NULL);
 }
