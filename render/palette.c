@@ -29,7 +29,7 @@ pt_colour pt_colour_of_shade(pt_field field, int shade) {
                           75 + GOLDEN_ANGLE * shade + (shade > 0 ? 25 : 0));
     const int layer = shade * LAYERS / PT_SHADES;
     const double along = field == PT_FIELD_LAYER ? layer / (LAYERS - 1.0) : shade / (PT_SHADES - 1.0);
-    return from_oklab(0.5 + 0.4 * along, 0.155, 258 + 205 * along);
+    return from_oklab(0.5 + 0.37 * along, 0.15, 258 + 210 * along);
 }
 
 pt_colour pt_to_display(pt_colour light) {

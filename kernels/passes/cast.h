@@ -240,7 +240,7 @@ PT_SHARED void pt_draw_grain(const pt_cast_args *args, uint32_t i, uint32_t memb
             if (mark.strength > 0.0F) {
                 const pt_vec3 normal = pt_scale_add(ray, -hit.inset, hit.miss);
                 const float ink = pt_spin_mark(normal, mark.axis, mark.to_eye, mark.reach, mark.blur);
-                surface |= (uint32_t)(7.0F * ink * mark.strength + 0.5F) << PT_SAMPLE_MARK_SHIFT;
+                surface |= (uint32_t)pt_round(7.0F * ink * mark.strength) << PT_SAMPLE_MARK_SHIFT;
             }
             pt_atomic_min(sample, (uint64_t)pt_float_bits(hit.depth) << 32 | surface);
         }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #define SITES_ALONG 17
-#define SITES (SITES_ALONG * SITES_ALONG * SITES_ALONG)
+#define SITES ((size_t)SITES_ALONG * SITES_ALONG * SITES_ALONG)
 #define SHRINKING 0.8
 #define GRAINS_ASKED_THE_WAY 256
 #define LARGE_PRIME 2147483647U
@@ -86,7 +86,7 @@ static int by_distance(const void *first, const void *second) {
 /* The wished-for point itself, and a lattice through the stage. */
 static void list_sites(const pt_bounds *stage, const double near[3], double inset, site sites[SITES + 1]) {
     sites[SITES] = (site){{near[0], near[1], near[2]}, 0};
-    for (int k = 0; k < SITES; k++) {
+    for (int k = 0; k < (int)SITES; k++) {
         sites[k].distance_squared = 0;
         for (int axis = 0, rest = k; axis < 3; axis++, rest /= SITES_ALONG) {
             const double share = (double)(rest % SITES_ALONG) / (SITES_ALONG - 1);
@@ -117,7 +117,8 @@ bool pt_find_room(const pt_scene *scene, const pt_state *state, pt_room_wish wis
         wish.radius = fmin(wish.radius, room.repeat[axis] / 2 - wish.clearance / 2);
     }
     site sites[SITES + 1];
-    for (*radius = wish.radius; *radius >= wish.least_radius; *radius *= SHRINKING) {
+    *radius = wish.radius;
+    while (*radius >= wish.least_radius) {
         list_sites(&stage, wish.near, 1.001 * (*radius + wish.clearance), sites);
         room.half_size[0] = *radius;
         for (const site *at = sites; at <= sites + SITES; at++) {
@@ -130,6 +131,7 @@ bool pt_find_room(const pt_scene *scene, const pt_state *state, pt_room_wish wis
                 return true;
             }
         }
+        *radius *= SHRINKING;
     }
     return false;
 }
