@@ -10,8 +10,17 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from picture import Picture
+
 PROGRAM = os.path.abspath(os.environ["PARTICLES"])
 DIFFERENT, BAD_INPUT, RUN_FAILED = 1, 2, 3
+HOST_COPY_NOTICE = "copied through the host"
+
+# A slip in a command line opens the viewer, which must never land on the developer's own screen.
+for variable in ("DISPLAY", "WAYLAND_DISPLAY"):
+    os.environ.pop(variable, None)
+# Idle threads that spin would starve the tests that run alongside.
+os.environ["OMP_WAIT_POLICY"] = "passive"
 
 # Tests of messages count on these line numbers.
 SCENE = """\
@@ -48,6 +57,11 @@ def sets(*overrides):
     return [word for override in overrides for word in ("--set", override)]
 
 
+# Leaves nothing to be chosen from the first state, which differs between a scene and its later snapshots. The
+# range of spin also sizes the marks.
+FIXED_VIEW = sets("view={target: [0, 0, 0.003], distance: 0.06, color: spin, range: [0, 300], walls: hidden}")
+
+
 def placed(positions, velocity=(0, 0, 0)):
     """An override that puts 1 mm grains of sand in place of the scene's."""
     return f"particles.grains={{material: sand, radius: 0.001, positions: {positions}, " \
@@ -74,6 +88,9 @@ class ProgramTest(unittest.TestCase):
     def text_of(self, name):
         return self.bytes_of(name).decode()
 
+    def picture_of(self, name):
+        return Picture.from_png(self.bytes_of(name))
+
     def rows_of(self, name):
         with open(self.folder / name, newline="", encoding="utf-8") as file:
             return list(csv.DictReader(file))
@@ -86,8 +103,7 @@ class ProgramTest(unittest.TestCase):
         return {str(path.relative_to(top)): path.read_bytes() for path in top.rglob("*") if path.is_file()}
 
     def particles(self, *arguments, status=0, env=None, **options):
-        # Idle threads that spin would starve the tests that run alongside.
-        env = {**os.environ, "OMP_WAIT_POLICY": "passive", **(env or {})}
+        env = {**os.environ, **(env or {})}
         options = {"stdout": subprocess.PIPE, **options}
         result = subprocess.run([PROGRAM, *map(str, arguments)], cwd=self.folder, env=env, check=False,
                                 stderr=subprocess.PIPE, encoding="utf-8", errors="surrogateescape", **options)
@@ -107,6 +123,10 @@ class ProgramTest(unittest.TestCase):
     def exported(self, *arguments, scene="pile.yaml"):
         self.particles("export", scene, "exported.csv", *arguments)
         return self.rows_of("exported.csv")
+
+    def exported_picture(self, *arguments, scene="pile.yaml", size=(160, 120)):
+        self.particles("export", scene, "exported.png", "--size", "{}x{}".format(*size), "--threads", 1, *arguments)
+        return self.picture_of("exported.png")
 
     def assert_mentions(self, text, *parts):
         for part in parts:
