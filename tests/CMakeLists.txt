@@ -59,3 +59,4 @@ add_custom_target(renew-snapshots
   VERBATIM)
 
 add_subdirectory(cli)
+add_subdirectory(viewer)

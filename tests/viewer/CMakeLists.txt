@@ -1,0 +1,17 @@
+# Tests that work a real window with xdotool. Each file starts a private Xvfb, or uses the display that
+# PARTICLES_TEST_DISPLAY names. They need only Python's standard library and the modules in tests/cli.
+
+set(python "${PARTICLES_TEST_PYTHON}")
+if(NOT python)
+  set(python python3)
+endif()
+
+foreach(subject editing looking replay running)
+  set(name viewer_${subject})
+  add_test(NAME ${name} COMMAND "${python}" -B -m unittest test_${subject})
+  set_tests_properties(${name} PROPERTIES LABELS viewer)
+  # A given display has one keyboard and one mouse, so the files take turns.
+  set_tests_properties(${name} PROPERTIES
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" TIMEOUT 900 RESOURCE_LOCK display
+    ENVIRONMENT "PARTICLES=$<TARGET_FILE:particles>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+endforeach()
