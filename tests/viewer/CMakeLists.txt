@@ -6,10 +6,15 @@ if(NOT python)
   set(python python3)
 endif()
 
-foreach(subject editing looking replay running)
+foreach(subject editing gpu looking replay running)
   set(name viewer_${subject})
-  add_test(NAME ${name} COMMAND "${python}" -B -m unittest test_${subject})
-  set_tests_properties(${name} PROPERTIES LABELS viewer)
+  if(subject STREQUAL "gpu")
+    add_test(NAME ${name} COMMAND "${python}" -B test_gpu.py)
+    set_tests_properties(${name} PROPERTIES LABELS "viewer;gpu" SKIP_RETURN_CODE 77)
+  else()
+    add_test(NAME ${name} COMMAND "${python}" -B -m unittest test_${subject})
+    set_tests_properties(${name} PROPERTIES LABELS viewer)
+  endif()
   # A given display has one keyboard and one mouse, so the files take turns.
   set_tests_properties(${name} PROPERTIES
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" TIMEOUT 900 RESOURCE_LOCK display
