@@ -35,6 +35,10 @@ class NoDisplayTest(ProgramTest):
     def test_the_suggestion_keeps_the_count(self):
         self.assertRegex(self.suggestion("gas", "--count", 500), r"^particles gas .*--count 500\b")
 
+    def test_the_suggestion_keeps_the_size_and_the_colour(self):
+        self.assert_mentions(self.suggestion("gas", "--size", "640x480", "--color", "spin"),
+                             "--size 640x480", "--color spin")
+
     def test_a_replay_is_pointed_to_other_ways_of_seeing_it(self):
         self.simulate()
         self.assert_refused(["view", "out"], "cannot open a window", "ParaView", "png")
