@@ -28,7 +28,14 @@ void suggest_headless_run(const options *given) {
     }
     if (given->scene.count > 0)
         fprintf(stderr, " --count %" PRIu64, given->scene.count);
-    fputs(" --time 1 --out out --format vtp,png\n", stderr);
+    if (given->size.width > 0)
+        fprintf(stderr, " --size %dx%d", given->size.width, given->size.height);
+    if (given->color != PT_FIELD_COUNT)
+        fprintf(stderr, " --color %s", pt_field_name(given->color));
+    const duration length = given->length.given ? given->length : (duration){.in_seconds = true, .amount = 1};
+    fprintf(stderr, " --%s %.15g --out", length.in_seconds ? "time" : "steps", length.amount);
+    print_word(given->output.folder != NULL ? given->output.folder : "out");
+    fputs(" --format vtp,png\n", stderr);
 }
 
 static int refuse_window(const options *given, bool is_replay) {

@@ -151,6 +151,9 @@ static void take_screenshot(viewer *state) {
 
 static void learn_from_turn(viewer *state) {
     const turn *work = &state->work;
+    /* An overlay takes one frame to find its size, and shows from the next. */
+    if (work->halt.status != state->halt.status || work->now.chosen.id != state->now.chosen.id)
+        state->repaints = 3;
     state->now = work->now;
     state->cast = work->drawn ? work->cast : state->cast;
     snprintf(state->device, sizeof state->device, "%s", work->now.info.device);
