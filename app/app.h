@@ -4,7 +4,10 @@
 
 #include "app/options.h"
 
+#include <inttypes.h>
 #include <stdio.h>
+
+#define LOSS_WARNING "particle %u left the domain at step %" PRIu64 " and was removed"
 
 enum { EXIT_DIFFERENT = 1, EXIT_BAD_INPUT = 2, EXIT_RUN_FAILED = 3 };
 

@@ -28,7 +28,7 @@ static const char help[] =
     "  --force              replace an earlier run's files in DIR\n"
     "  --quiet              print only warnings and errors\n"
     "Pictures and the viewer:\n"
-    "  --size WxH           in pixels (default: 1280x720)\n"
+    "  --size WxH           in pixels (default for files: 1280x720)\n"
     "  --color FIELD        speed, layer, radius, material, spin or load\n"
     "  --pause-at N         pause the viewer after N steps, or seconds as in 0.5s\n"
     "  --host-copy          copy pictures through the host, in place of CUDA-GL interop\n"

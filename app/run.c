@@ -44,8 +44,7 @@ static pt_status advance_to(run *job, uint64_t target, pt_error *error) {
         info = pt_sim_describe(job->sim);
         if (info.first_lost_step > 0 && !job->warned_of_loss) {
             clear_progress(&job->meter);
-            complain("warning: particle %u left the domain at step %" PRIu64
-                     " and was removed; the column 'lost' of stats.csv counts all that do",
+            complain("warning: " LOSS_WARNING "; the column 'lost' of stats.csv counts all that do",
                      info.first_lost_id, info.first_lost_step);
             job->warned_of_loss = true;
         }

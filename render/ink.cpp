@@ -22,10 +22,12 @@ void pt_use_font(float pixels) {
     config.FontDataOwnedByAtlas = false;
     config.OversampleH = 2;
     ImFontAtlas *atlas = ImGui::GetIO().Fonts;
-    ImGui_ImplOpenGL3_DestroyDeviceObjects(); /* the next frame makes them again, with this font */
+    ImGui_ImplOpenGL3_NewFrame(); /* the first makes a font texture of its own */
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
     atlas->Clear();
     atlas->AddFontFromMemoryTTF(const_cast<char *>(font.bytes), (int)font.size, pixels, &config,
                                 latin_greek_cyrillic);
+    ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 
 static void enter(pt_ink *ink) {

@@ -7,7 +7,7 @@ add_library(libparticles STATIC
   base/arena.c base/error.c base/file.c base/numbers.c base/text.c
   grains/crowd.c grains/drafts.c grains/fill.c grains/from_frame.c grains/populate.c grains/read_csv.c
   grains/read_lammps.c grains/region.c
-  live/ball.c live/clump.c live/edit.c live/look.c live/room.c
+  live/ball.c live/clump.c live/edit.c live/look.c live/room.c live/save_scene.c
   output/csv.c output/export.c output/folder.c output/lammps.c output/recorder.c output/vtk.c
   output/wall_outline.c
   scene/fields.c scene/geometry.c scene/laws.c scene/override.c scene/read.c scene/read_groups.c

@@ -229,11 +229,14 @@ typedef struct pt_camera {
     uint32_t width, height;            /* in samples */
 } pt_camera;
 
-/* A cast sends a ray through the middle of each sample, and records the nearest particle. A sample's bits:
- *    0-19  how far the ray passes from the centre, to the right and upwards: ten bits each, from -1 to 1
- * radius 20-27  the place on the colour bar, or the material 28-30  how much of it the spin mark covers 31
- * set for the chosen particle 32-63  the depth along `forward`, as a float All are set where the ray meets
- * nothing. Every back end gives the same bits. */
+/* A cast sends a ray through the middle of each sample, and records the nearest particle. Every back end
+ * gives the same bits. All are set where the ray meets nothing; otherwise:
+ *
+ * - 0 to 9 and 10 to 19: how far right of the centre and above it the ray passes, from -1 to 1 radius.
+ * - 20 to 27: the place on the colour bar, or the material.
+ * - 28 to 30: how much of the sample the spin mark covers.
+ * - 31: set for the chosen particle.
+ * - 32 to 63: the depth along `forward`, as a float. */
 typedef struct pt_cast_def {
     pt_camera camera;
     pt_view view;          /* for its colouring and clip plane */
@@ -291,7 +294,7 @@ pt_status pt_sim_rewind(pt_sim *sim, pt_error *error);
 pt_status pt_sim_save(pt_sim *sim, const char *path, pt_error *error);
 
 /* The scene as YAML, with its edited gravity and coefficients, and this view. It starts where the scene did.
- */
+ * If that was a snapshot, its particles go to a file of the same name with .csv added. */
 pt_status pt_sim_save_scene(const pt_sim *sim, const pt_view *view, const char *path, pt_error *error);
 
 /* The particles as .csv, .vtp, .data or .dump, by the extension. */

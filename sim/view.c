@@ -36,6 +36,23 @@ static census take_census(const pt_scene *scene) {
     return found;
 }
 
+/* Widens the bounds to where their middle would land on a plane. */
+static void include_landing(const pt_scene *scene, pt_bounds *bounds) {
+    double middle[3];
+    for (int axis = 0; axis < 3; axis++)
+        middle[axis] = (bounds->min[axis] + bounds->max[axis]) / 2;
+    double soonest = INFINITY; /* the fall, as a multiple of gravity */
+    for (const pt_wall *wall = scene->model.walls; wall < scene->model.walls + scene->wall_count; wall++) {
+        const double closing = -pt_dot3(scene->gravity, wall->normal);
+        const double height = pt_dot3(middle, wall->normal) - pt_dot3(wall->point, wall->normal);
+        soonest = closing > 0 ? fmin(soonest, height / closing) : soonest;
+    }
+    for (int axis = 0; axis < 3; axis++)
+        middle[axis] += soonest * scene->gravity[axis];
+    if (isfinite(soonest))
+        include(bounds, middle, 0);
+}
+
 /* The box that holds the grains, if one does. Otherwise the domain, as far as it is near them. */
 static pt_bounds stage_of(const pt_scene *scene, pt_bounds grains) {
     pt_bounds stage;
@@ -44,12 +61,15 @@ static pt_bounds stage_of(const pt_scene *scene, pt_bounds grains) {
         size[axis] = grains.max[axis] - grains.min[axis];
     const bool any = scene->state.grain_count > 0;
     const double margin = 1.5 * sqrt(pt_dot3(size, size));
+    pt_bounds way = grains;
+    if (any)
+        include_landing(scene, &way);
     for (int axis = 0; axis < 3; axis++) {
         const bool whole = !any || scene->periodic[axis];
         stage.min[axis] =
-            whole ? scene->domain_min[axis] : fmax(scene->domain_min[axis], grains.min[axis] - margin);
+            whole ? scene->domain_min[axis] : fmax(scene->domain_min[axis], way.min[axis] - margin);
         stage.max[axis] =
-            whole ? pt_domain_end(scene, axis) : fmin(pt_domain_end(scene, axis), grains.max[axis] + margin);
+            whole ? pt_domain_end(scene, axis) : fmin(pt_domain_end(scene, axis), way.max[axis] + margin);
     }
     for (const pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
         bool holds = any && wall->shape == PT_BOX;

@@ -106,7 +106,7 @@ static void steer_run(viewer *state, int key) {
         state->running = false;
     }
     asked->rewind |= key == 'R';
-    asked->toggle_ball ^= key == 'B';
+    asked->toggle_ball |= key == 'B';
     asked->drop_clump |= key == 'D';
     asked->save_snapshot |= key == 'S';
     asked->save_scene |= key == 'V';
@@ -129,14 +129,38 @@ static void steer_replay(viewer *state, int key) {
     }
 }
 
-void act(viewer *state, int key) {
+static void carry_out(viewer *state, int key) {
     (state->shown.replay != NULL ? steer_replay : steer_run)(state, key);
     change_view(state, key);
     state->asked.screenshot |= key == 'P';
     state->has_panel ^= key == GLFW_KEY_TAB;
     state->has_help =
         key == '?' || key == GLFW_KEY_F1 ? !state->has_help : state->has_help && key != GLFW_KEY_ESCAPE;
+    state->stale = true;
+}
+
+static bool has_order_but_steps(const orders *asked) {
+    return asked->built_in != NULL || asked->rewind || asked->toggle_ball || asked->drop_clump ||
+           asked->save_snapshot || asked->save_scene || asked->screenshot;
+}
+
+bool has_order(const orders *asked) {
+    return has_order_but_steps(asked) || asked->steps > 0;
+}
+
+/* A key waits until the order before it has gone to a turn, so that S and then R saves before it resets. */
+void act_on_waiting_keys(viewer *state) {
+    while (state->key_count > 0 && state->scene != NULL &&
+           !(state->keys[0] == '.' ? has_order_but_steps : has_order)(&state->asked)) {
+        carry_out(state, state->keys[0]);
+        memmove(state->keys, state->keys + 1, --state->key_count * sizeof *state->keys);
+    }
+}
+
+void act(viewer *state, int key) {
     if (key == 'Q')
         glfwSetWindowShouldClose(state->window, GLFW_TRUE);
-    state->stale = true;
+    else if (state->key_count < MOST_WAITING)
+        state->keys[state->key_count++] = key;
+    act_on_waiting_keys(state);
 }

@@ -50,8 +50,18 @@ static void pick(viewer *state) {
     state->stale = true;
 }
 
+/* With room kept for the release of each press. */
+static void pass_to_panel(viewer *state, bool down) {
+    const bool was_down =
+        state->click_count > 0 ? state->clicks[state->click_count - 1].down : state->panel_is_pressed;
+    if (down ? !is_over_picture(state) && state->click_count + 1 < MOST_WAITING : was_down)
+        state->clicks[state->click_count++] = (click){down, {state->cursor[0], state->cursor[1]}};
+}
+
 static void on_button(GLFWwindow *window, int button, int action, int modifiers) {
     viewer *state = touched(window);
+    if (button == GLFW_MOUSE_BUTTON_LEFT)
+        pass_to_panel(state, action == GLFW_PRESS);
     if (action == GLFW_RELEASE) {
         if (state->dragging == DRAG_CLICK)
             pick(state);

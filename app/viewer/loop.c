@@ -40,6 +40,7 @@ static void start_run(viewer *state) {
     const duration pause = state->shown.given->pause_at;
     state->pause_step = pause.given ? state->scene->step + steps_in(pause, state->scene->dt) : UINT64_MAX;
     state->halt.status = PT_OK;
+    state->noted_loss = false;
     restart_plot(state);
 }
 
@@ -48,7 +49,7 @@ static void greet_scene(viewer *state) {
     const pt_scene *scene = shown->replay != NULL ? pt_replay_describe(shown->replay).scene : shown->scene;
     state->scene = pt_scene_describe(scene);
     state->view = state->home = chosen_view(shown->given, scene);
-    state->asked = (orders){.count = state->asked.count, .built_in = state->asked.built_in};
+    state->asked = (orders){.count = state->asked.count};
     state->now.chosen.id = PT_NO_PARTICLE;
     state->running = state->stale = true;
     memcpy(state->name, shown->name, sizeof state->name);
@@ -149,6 +150,27 @@ static void take_screenshot(viewer *state) {
     say(state, &outcome);
 }
 
+static void note_loss(viewer *state) {
+    const pt_sim_info *info = &state->now.info;
+    if (state->noted_loss || info->first_lost_step == 0)
+        return;
+    pt_error warning = {PT_BAD_INPUT, ""};
+    snprintf(warning.message, sizeof warning.message, "warning: " LOSS_WARNING, info->first_lost_id,
+             info->first_lost_step);
+    say(state, &warning);
+    state->noted_loss = true;
+}
+
+/* A frame that cannot be read leaves the picture where it was, and so the slider. */
+static void learn_frame(viewer *state) {
+    if (state->work.message.status == PT_OK) {
+        state->shown_frame = state->work.asked.frame;
+        return;
+    }
+    state->running = false;
+    state->frame = state->asked.go_to_frame ? state->frame : state->shown_frame;
+}
+
 static void learn_from_turn(viewer *state) {
     const turn *work = &state->work;
     /* An overlay takes one frame to find its size, and shows from the next. */
@@ -165,17 +187,19 @@ static void learn_from_turn(viewer *state) {
     if (work->measured &&
         (state->plotted == 0 || work->now.info.time > state->energies[state->plotted - 1][0]))
         plot_energy(state, work->now.info.time, work->kinetic_energy);
-    if (state->running && work->now.info.step == state->pause_step) {
+    if (work->now.info.step == state->pause_step) {
         state->pause_step = UINT64_MAX;
-        state->running = false;
+        state->running &= !state->cost.running;
         state->stale = true; /* for the energy at this step */
     }
-    state->running &=
-        state->halt.status == PT_OK && !(work->asked.go_to_frame && work->message.status != PT_OK);
+    state->running &= state->halt.status == PT_OK;
+    if (work->asked.go_to_frame)
+        learn_frame(state);
     if (work->asked.built_in != NULL)
         greet_scene(state);
     else if (state->scene == NULL)
         state->scene = pt_scene_describe(state->shown.scene);
+    note_loss(state);
 }
 
 static pt_status finish_turn(viewer *state, pt_error *error) {
@@ -289,11 +313,10 @@ static pt_status attend(viewer *state, pt_error *error) {
 
 /* What was asked to be saved is saved, even if the window was closed straight after. */
 static bool has_work_to_end(const viewer *state) {
-    const orders *asked = &state->asked;
-    if (state->busy &&
-        state->sent.built_in != NULL) /* a scene may take minutes to fill, and nothing is lost with it */
+    const bool has_more = state->key_count > 0 || has_order(&state->asked);
+    if (state->scene == NULL && !has_more) /* a scene may take minutes to fill, and nothing is lost with it */
         quick_exit(0);
-    return state->busy || (state->stale && (asked->save_snapshot || asked->save_scene || asked->screenshot));
+    return state->busy || has_more;
 }
 
 pt_status run_viewer(viewer *state, pt_error *error) {
@@ -313,6 +336,7 @@ pt_status run_viewer(viewer *state, pt_error *error) {
     while (status == PT_OK && (!glfwWindowShouldClose(state->window) || has_work_to_end(state))) {
         wait_for_work(state);
         status = attend(state, error);
+        act_on_waiting_keys(state);
         update_title(state);
     }
     stop_worker(&state->helper);

@@ -193,7 +193,7 @@ static void draw_replay(viewer *state) {
         state->running = false;
     }
     label("frame");
-    ImGui::Text("%d of %zu%s", frame + 1, run.frame_count, run.finished ? "" : " so far");
+    ImGui::Text("%d of %zu%s", frame + 1, run.frame_count, run.finished ? "" : ", unfinished");
     draw_status(state);
     draw_plot(run.energies, run.row_count, state->now.info.time);
 }
@@ -388,10 +388,31 @@ static void draw_help(const viewer *state, float left) {
     ImGui::End();
 }
 
+/* Before 1.87, Dear ImGui reads the mouse once a frame, so a quick click would land where the pointer went
+ * next. */
+static void replay_click(viewer *state) {
+    const click next = state->clicks[0];
+    const bool is_new = state->click_count > 0;
+    if (is_new) {
+        std::copy(state->clicks + 1, state->clicks + state->click_count, state->clicks);
+        state->click_count--;
+        state->panel_is_pressed = next.down;
+        state->repaints = 3;
+    }
+#if IMGUI_VERSION_NUM < 18700
+    ImGuiIO &io = ImGui::GetIO();
+    const double pixels = pixels_for_each_unit(state);
+    io.MouseDown[0] = state->panel_is_pressed;
+    if (is_new)
+        io.MousePos = ImVec2((float)(next.cursor[0] / pixels), (float)(next.cursor[1] / pixels));
+#endif
+}
+
 void draw_panel(viewer *state) {
     follow_scale(state);
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
+    replay_click(state);
     ImGui::NewFrame();
     const auto left = (float)(panel_width(state) / pixels_for_each_unit(state));
     if (state->has_panel) {

@@ -69,14 +69,13 @@ static void edit(pt_sim *sim, turn *work) {
 
 static void save(const world *shown, turn *work, bool as_snapshot) {
     const path_text path = fresh_path(shown, as_snapshot ? ".snap" : ".yaml");
-    pt_error error;
-    if (!went_well(work,
-                   as_snapshot ? pt_sim_save(shown->sim, path.text, &error)
-                               : pt_sim_save_scene(shown->sim, &work->view, path.text, &error),
-                   &error))
-        return;
-    work->message.status = PT_OK;
-    snprintf(work->message.message, sizeof work->message.message, "Saved %.1000s", path.text);
+    pt_error *outcome = &work->message;
+    outcome->status = as_snapshot ? pt_sim_save(shown->sim, path.text, outcome)
+                                  : pt_sim_save_scene(shown->sim, &work->view, path.text, outcome);
+    if (outcome->status == PT_OK)
+        snprintf(outcome->message, sizeof outcome->message, "Saved %.1000s", path.text);
+    if (outcome->status == PT_UNSTABLE)
+        snprintf(outcome->message, sizeof outcome->message, "an unstable state cannot be saved");
 }
 
 /* In a few helpings, each half of what the time left should hold, since the cost of a step changes. */

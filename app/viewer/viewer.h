@@ -16,8 +16,14 @@ extern "C" {
 
 #define PANEL_WIDTH 300 /* in pixels at a scale of 1 */
 #define MOST_PLOTTED 512
+#define MOST_WAITING 64
 
 typedef enum drag { DRAG_NONE, DRAG_CLICK, DRAG_ORBIT, DRAG_PAN, DRAG_BALL } drag;
+
+typedef struct click {
+    bool down;
+    double cursor[2];
+} click;
 
 typedef struct viewer {
     GLFWwindow *window;
@@ -27,7 +33,7 @@ typedef struct viewer {
     turn work;
     frame_cost cost;
     pace timing;
-    bool busy, noted_host_copy;
+    bool busy, noted_host_copy, noted_loss;
     char title[256];
 
     /* As of the last turn. */
@@ -46,7 +52,7 @@ typedef struct viewer {
     pt_view view, home;
     bool running;
     uint64_t pause_step;
-    size_t frame; /* of a replay */
+    size_t frame, shown_frame; /* of a replay */
     double next_frame_at, next_refresh_at;
     bool has_panel, has_help;
     float panel_scale; /* that its font was made for */
@@ -55,6 +61,12 @@ typedef struct viewer {
     double refine_at; /* when a rough picture is drawn again smoothly; 0 for never */
     int repaints;     /* that the panel needs to settle after some input */
     double painted_at;
+
+    /* Input that came faster than turns or paints, in order. */
+    size_t key_count, click_count;
+    int keys[MOST_WAITING];
+    click clicks[MOST_WAITING]; /* on the panel */
+    bool panel_is_pressed;
 
     drag dragging;
     double cursor[2]; /* in pixels of the framebuffer, from its top left */
@@ -72,6 +84,8 @@ typedef struct shortcut {
  * GLFW's. */
 extern const shortcut shortcuts[]; /* ended by an entry with no keys */
 void act(viewer *state, int key);
+void act_on_waiting_keys(viewer *state);
+bool has_order(const orders *asked); /* from a key */
 void go_to_frame(viewer *state, size_t frame);
 void zoom(viewer *state, double notches);
 void say(viewer *state, const pt_error *message);

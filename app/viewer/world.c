@@ -18,7 +18,10 @@ static void name_after(world *shown, const char *path) {
     size_t start = end;
     while (start > 0 && path[start - 1] != '/')
         start--;
-    const size_t stem = strcspn(path + start, "./");
+    size_t stem = end - start;
+    for (size_t k = start; shown->replay == NULL && k < end; k++)
+        stem = path[k] == '.' ? k - start : stem;
+    stem = path[start] == '.' ? 0 : stem;
     snprintf(shown->name, sizeof shown->name, "%.*s", stem > 0 ? (int)stem : INT_MAX,
              stem > 0 ? path + start : "particles");
 }
@@ -62,10 +65,11 @@ pt_status load_built_in(world *shown, const char *name, uint64_t count, pt_error
     if (load_scene(&chosen, &scene, error) != PT_OK || replace_scene(shown, scene, error) != PT_OK)
         return error->status;
     name_after(shown, name);
-    const bool may_shrink =
-        count == 0 && chosen.scene.override_count == 0 && pt_builtin_named(name) == pt_builtin_at(0);
-    return may_shrink && flowing_count(shown) > 0 ? load_built_in(shown, name, flowing_count(shown), error)
-                                                  : PT_OK;
+    const bool only_seeded = chosen.scene.override_count == (chosen.seed_override[0] != '\0' ? 1 : 0);
+    const bool is_as_made = count == 0 && (chosen.scene.override_count == 0 || only_seeded);
+    if (is_as_made && pt_builtin_named(name) == pt_builtin_at(0) && flowing_count(shown) > 0)
+        load_built_in(shown, name, flowing_count(shown), error); /* if that fails, the full one stays */
+    return PT_OK;
 }
 
 pt_status open_live_world(world *shown, const options *given, pt_error *error) {
@@ -91,8 +95,8 @@ pt_status load_frame(world *shown, size_t frame, pt_error *error) {
 
 pt_status open_replay_world(world *shown, const options *given, pt_error *error) {
     *shown = (world){.given = given};
-    name_after(shown, given->operands[0]);
     pt_status status = pt_replay_open(given->operands[0], &shown->replay, error);
+    name_after(shown, given->operands[0]);
     if (status == PT_OK && pt_replay_describe(shown->replay).frame_count == 0)
         complain("waiting for the first frame in %s", given->operands[0]);
     while (status == PT_OK && pt_replay_describe(shown->replay).frame_count == 0) {

@@ -1,10 +1,6 @@
 /* Drafts, and the edits of parameters. */
 #include "sim/live/edit.h"
 
-#include "sim/base/file.h"
-
-#include <stdlib.h>
-
 static void *copy_table(pt_scene *draft, const void *from, size_t count, size_t size) {
     void *to = pt_arena_take(&draft->arena, count + 1, size);
     return to != NULL ? memcpy(to, from, count * size) : NULL;
@@ -104,8 +100,7 @@ pt_status pt_sim_set_coefficient(pt_sim *sim, const char *material, const char *
     return PT_OK;
 }
 
-/* The scene as it began, but for its gravity and coefficients. */
-static bool draft_start(const pt_sim *sim, pt_scene *draft, pt_error *error) {
+bool pt_draft_start(const pt_sim *sim, pt_scene *draft, pt_error *error) {
     pt_scene start = *sim->scene;
     start.walls = sim->origin->walls;
     start.wall_count = sim->origin->wall_count;
@@ -116,44 +111,9 @@ static bool draft_start(const pt_sim *sim, pt_scene *draft, pt_error *error) {
 pt_status pt_sim_rewind(pt_sim *sim, pt_error *error) {
     pt_scene draft;
     sim->ball.moving = false;
-    if (!draft_start(sim, &draft, error) || !pt_adopt_draft(sim, &draft, error))
+    if (!pt_draft_start(sim, &draft, error) || !pt_adopt_draft(sim, &draft, error))
         return error->status;
     sim->engine.first_lost_step = 0;
     sim->engine.first_lost_id = 0;
     return pt_restart_engine(&sim->engine, &sim->origin->state) ? PT_OK : pt_sim_failure(sim, error);
-}
-
-/* Through the reader of a scene's own, so that what is saved can be read. */
-static bool take_view(pt_scene *draft, const pt_view *view, pt_error *error) {
-    if (pt_field_name(view->color) == NULL || (unsigned)view->walls > PT_WALLS_HIDDEN)
-        return PT_FAIL(error, PT_BAD_INPUT, "the view has no valid field or wall style");
-    pt_bytes yaml = {0};
-    FILE *stream = open_memstream(&yaml.data, &yaml.size);
-    if (stream == NULL)
-        return PT_NO_MEMORY(error);
-    locale_t before = pt_enter_c_locale();
-    pt_write_view(view, stream);
-    pt_node *root = NULL;
-    bool done =
-        (fclose(stream) == 0 || PT_NO_MEMORY(error)) &&
-        pt_parse_yaml(&draft->arena, yaml.data, yaml.size, (pt_where){"the scene to save", 0}, &root, error);
-    draft->root = root;
-    done = done && pt_read_view(draft, error);
-    pt_leave_c_locale(before);
-    free(yaml.data);
-    return done;
-}
-
-pt_status pt_sim_save_scene(const pt_sim *sim, const pt_view *view, const char *path, pt_error *error) {
-    pt_scene draft;
-    pt_output output;
-    if (!draft_start(sim, &draft, error))
-        return error->status;
-    bool done = take_view(&draft, view, error) && pt_begin_output(&output, path, error);
-    if (done) {
-        pt_write_scene(&draft, false, output.stream);
-        done = pt_finish_output(&output, false, error);
-    }
-    pt_arena_free(&draft.arena);
-    return pt_status_of(done, error);
 }

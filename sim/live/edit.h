@@ -9,6 +9,9 @@
  */
 bool pt_draft_scene(const pt_scene *from, pt_scene *draft, pt_error *error);
 
+/* The scene as it began, but for its gravity and coefficients. */
+bool pt_draft_start(const pt_sim *sim, pt_scene *draft, pt_error *error);
+
 /* Resolves the draft and makes it the simulation's scene, or frees it. The device is not told. */
 bool pt_adopt_draft(pt_sim *sim, pt_scene *draft, pt_error *error);
 

@@ -8,7 +8,7 @@ const char *pt_field_name(pt_field field) {
     return (unsigned)field < PT_FIELD_COUNT ? field_names[field] : NULL;
 }
 
-static bool read_colours(const pt_node *map, pt_view *view, pt_error *error) {
+static bool read_colours(const pt_node *map, const char *scene_source, pt_view *view, pt_error *error) {
     char choices[128] = "";
     for (pt_field field = 0; field < PT_FIELD_COUNT; field++) {
         pt_append(choices, sizeof choices, " %s", field_names[field]);
@@ -19,7 +19,11 @@ static bool read_colours(const pt_node *map, pt_view *view, pt_error *error) {
     if (!pt_read_choice(pt_child(map, "color"), choices, &chosen, error))
         return false;
     view->color = (pt_field)chosen;
-    if (given == NULL || pt_is_word(given, "auto"))
+    /* The scene's range was meant for the scene's field, not for one that an override has put in its place.
+     */
+    const pt_node *color = pt_child(map, "color");
+    if (given == NULL || pt_is_word(given, "auto") ||
+        (color != NULL && given->where.source == scene_source && color->where.source != scene_source))
         return true;
     if (view->color == PT_FIELD_MATERIAL)
         return PT_REFUSE(error, given, "materials have a colour each, and no range");
@@ -40,7 +44,7 @@ static bool read_camera(const pt_node *map, pt_view *view, pt_error *error) {
 
 bool pt_read_view(pt_scene *scene, pt_error *error) {
     const pt_node *map = pt_child(scene->root, "view");
-    const pt_node *clip = pt_child(map, "clip");
+    const pt_node *clip = pt_is_word(pt_child(map, "clip"), "none") ? NULL : pt_child(map, "clip");
     pt_view *view = &scene->view;
     *view = (pt_view){.target = {NAN, NAN, NAN},
                       .azimuth = -62,
@@ -58,7 +62,7 @@ bool pt_read_view(pt_scene *scene, pt_error *error) {
                        "target azimuth elevation distance fov color range clip walls occlusion legend "
                        "background",
                        error)) &&
-        read_camera(map, view, error) && read_colours(map, view, error) &&
+        read_camera(map, view, error) && read_colours(map, scene->root->where.source, view, error) &&
         (clip == NULL || pt_read_plane(clip, view->clip_point, view->clip_normal, error)) &&
         pt_read_choice(pt_child(map, "walls"), "glass outline hidden", &walls, error) &&
         pt_read_choice(pt_child(map, "background"), "dark light", &is_light, error) &&

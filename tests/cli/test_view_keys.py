@@ -1,6 +1,7 @@
 """The `view:` of a scene."""
 
-from support import SCENE, ProgramTest, sets
+from picture import Picture
+from support import SCENE, ProgramTest, placed, sets
 
 VIEW = {"target": "[0, 0, 0.004]", "azimuth": 30, "elevation": 40, "distance": 0.05, "fov": 25, "color": "layer",
         "range": "[0, 0.01]", "clip": "{point: [0, 0, 0], normal: [1, 0, 0]}", "walls": "outline",
@@ -31,8 +32,20 @@ class ViewKeysTest(ProgramTest):
                     self.assertEqual(self.exported_picture(*overrides, scene=scene), expected)
 
     def test_the_color_option_wins_and_leaves_the_range_to_its_own_field(self):
-        self.assertEqual(self.exported_picture("--color", "radius", scene="viewed.yaml"),
-                         self.exported_picture(*sets("view.color=radius", "view.range=null"), scene="viewed.yaml"))
+        expected = self.exported_picture(*sets("view.color=radius", "view.range=null"), scene="viewed.yaml")
+        for options in (["--color", "radius"], sets("view.color=radius")):
+            self.assertEqual(self.exported_picture(*options, scene="viewed.yaml"), expected)
+
+    def test_none_turns_the_clip_plane_off(self):
+        self.assertEqual(*(self.exported_picture(*sets(f"view.clip={word}"), scene="viewed.yaml")
+                           for word in ("none", "null")))
+
+    def test_the_automatic_view_shows_where_a_falling_grain_lands(self):
+        scene = sets(placed([[0, 0, 0.05]]), "view={legend: false, walls: hidden}")
+        self.simulate(*scene, "--format", "png", "--size", "160x120", "--time", 0.1, "--frame-every", "1s", steps=None)
+        landing = Picture.from_png(self.bytes_of("out/frames/step_0000020000.png"))
+        empty = self.exported_picture(*scene, *sets("particles=[]"), size=(160, 120))
+        self.assertTrue(landing.differences(empty))
 
     def test_a_bad_view_is_refused_by_file_and_line(self):
         line = SCENE.count("\n") + 3
