@@ -4,8 +4,9 @@
 
 #define SHORTEST_FRAME (1.0 / 60)
 #define STEPPING_FOR_EACH_DRAWING 1.3 /* above 1, so that drawing has less than half of the time */
+#define OUTLIER_RATIO 2
 #define WAIT_FOR_EACH_MEASURING 20
-#define SLOWEST_SMOOTH_PICTURE 0.05
+#define SLOWEST_SMOOTH_PICTURE 0.03
 #define ROUGH_PICTURES_IN_A_SMOOTH_ONE 4
 #define SECONDS_FOR_A_RATE 0.5
 
@@ -38,7 +39,10 @@ static void add(tally *sum, const tally *part) {
 }
 
 void book_frame(pace *timing, const frame_cost *cost) {
-    timing->drawing = cost->measuring + cost->picture + cost->presenting;
+    /* A single slow picture, as the first is, must not be followed by a leap. */
+    const double showing = cost->picture + cost->presenting;
+    timing->drawing = cost->measuring + fmin(showing, OUTLIER_RATIO * timing->last_showing);
+    timing->last_showing = showing;
     timing->credit -= cost->simulated;
     choose_quality(timing, cost);
     if (cost->measured)
@@ -52,7 +56,7 @@ void book_frame(pace *timing, const frame_cost *cost) {
         timing->recent = timing->shown = (tally){0};
         return;
     }
-    const tally frame = {fmax(timing->next_turn, cost->ended) - cost->started, timing->drawing,
+    const tally frame = {fmax(timing->next_turn, cost->ended) - cost->started, cost->measuring + showing,
                          (double)cost->steps, 1};
     add(&timing->total, &frame);
     add(&timing->recent, &frame);

@@ -14,6 +14,7 @@ typedef struct pace {
     double credit;      /* simulated seconds that the limit allows now */
     double credited_at; /* 0 after a pause */
     double drawing;     /* what the last frame took */
+    double last_showing;
     double next_turn, next_measure;
     bool rough;      /* smooth pictures are too slow for motion */
     int slow_frames; /* in a row */
