@@ -152,7 +152,7 @@ void pt_scene_patches(const pt_scene *scene, void (*visit)(const pt_patch *patch
     for (uint32_t k = 0; k < scene->wall_count; k++) {
         const pt_wall *wall = &scene->model.walls[k];
         const bool round = wall->shape == PT_SPHERE;
-        const size_t count = round ? (size_t)pt_tile_count(scene) : pt_polygon_count(scene, wall);
+        const size_t count = round ? pt_copy_count(scene, wall) : pt_polygon_count(scene, wall);
         for (size_t index = 0; index < count; index++) {
             pt_patch patch = {.radius = round ? wall->half_size[0] : 0, .is_ball = k == pt_ball_of(scene)};
             if (round) {

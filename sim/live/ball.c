@@ -35,7 +35,7 @@ static bool add_ball(pt_sim *sim, const double near[3], double radius, const pt_
                      pt_error *error) {
     const pt_scene *scene = sim->scene;
     const double least = SMALLEST_IN_DIAMETERS * 2 * mobile_sizes(scene).largest;
-    const pt_room_wish wish = {near, fmax(radius, least), least, clearance_of(scene), .recurs = true};
+    const pt_room_wish wish = {near, fmax(radius, least), least, clearance_of(scene)};
     pt_wall_def ball = {.name = PT_BALL_NAME, .shape = PT_SPHERE, .material = ball_material(scene)};
     if (!pt_find_room(scene, state, wish, ball.point, &ball.radius))
         return PT_FAIL(error, PT_BAD_INPUT, "there is no free room for the ball");

@@ -27,7 +27,6 @@ bool pt_is_clear_of_walls(const pt_scene *scene, const double centre[3], double 
 typedef struct pt_room_wish {
     const double *near;
     double radius, least_radius, clearance;
-    bool recurs; /* in every tile, as a wall does */
 } pt_room_wish;
 
 /* The largest sphere, of those wished for, that touches no grain or wall. False if there is none. */

@@ -113,7 +113,7 @@ bool pt_find_room(const pt_scene *scene, const pt_state *state, pt_room_wish wis
     for (int axis = 0; axis < 3; axis++) {
         if (!scene->periodic[axis])
             continue;
-        room.repeat[axis] = pt_tile_length(scene, axis) * (wish.recurs ? 1 : scene->replicate[axis]);
+        room.repeat[axis] = pt_tile_length(scene, axis) * scene->replicate[axis];
         wish.radius = fmin(wish.radius, room.repeat[axis] / 2 - wish.clearance / 2);
     }
     site sites[SITES + 1];

@@ -32,7 +32,8 @@ typedef struct pt_polygon {
 } pt_polygon;
 
 size_t pt_polygon_count(const pt_scene *scene, const pt_wall *wall);
-void pt_wall_middle(const pt_scene *scene, const pt_wall *wall, size_t tile, double middle[3]);
+size_t pt_copy_count(const pt_scene *scene, const pt_wall *wall);
+void pt_wall_middle(const pt_scene *scene, const pt_wall *wall, size_t copy, double middle[3]);
 pt_polygon pt_wall_polygon(const pt_scene *scene, const pt_wall *wall, size_t index);
 
 #endif

@@ -17,17 +17,27 @@ static size_t faced_axes(const pt_wall *box, size_t axes[3]) {
     return count;
 }
 
+static size_t copies_along(const pt_scene *scene, const pt_wall *wall, int axis) {
+    return wall->repeat[axis] == pt_tile_length(scene, axis) ? (size_t)scene->replicate[axis] : 1;
+}
+
+size_t pt_copy_count(const pt_scene *scene, const pt_wall *wall) {
+    return copies_along(scene, wall, 0) * copies_along(scene, wall, 1) * copies_along(scene, wall, 2);
+}
+
 size_t pt_polygon_count(const pt_scene *scene, const pt_wall *wall) {
     size_t axes[3];
     const size_t each = wall->shape == PT_SPHERE ? SPHERE_FACETS : 2 * faced_axes(wall, axes);
-    return wall->shape == PT_PLANE ? 1 : each * (size_t)pt_tile_count(scene);
+    return wall->shape == PT_PLANE ? 1 : each * pt_copy_count(scene, wall);
 }
 
-void pt_wall_middle(const pt_scene *scene, const pt_wall *wall, size_t tile, double middle[3]) {
+/* The copies start in the domain's first tile, wherever along a period the wall was given. */
+void pt_wall_middle(const pt_scene *scene, const pt_wall *wall, size_t copy, double middle[3]) {
     for (int axis = 0; axis < 3; axis++) {
-        middle[axis] =
-            wall->point[axis] + (double)(tile % (size_t)scene->replicate[axis]) * wall->repeat[axis];
-        tile /= (size_t)scene->replicate[axis];
+        const double pitch = wall->repeat[axis];
+        const double first = pitch > 0 ? -floor((wall->point[axis] - scene->domain_min[axis]) / pitch) : 0;
+        middle[axis] = wall->point[axis] + (first + (double)(copy % copies_along(scene, wall, axis))) * pitch;
+        copy /= copies_along(scene, wall, axis);
     }
 }
 

@@ -25,16 +25,19 @@ bool pt_resolve_walls(pt_scene *scene, pt_error *error) {
     scene->model.walls = pt_arena_take(&scene->arena, scene->wall_count, sizeof(pt_wall));
     if (scene->model.walls == NULL || names == NULL)
         return PT_NO_MEMORY(error);
+    const uint32_t ball = pt_ball_of(scene);
     for (uint32_t k = 0; k < scene->wall_count; k++) {
         const pt_wall_def *given = &scene->walls[k];
         pt_wall *wall = &scene->model.walls[k];
+        const bool is_ball = k == ball; /* of which there is one, not one in each tile */
         names[k] = given->name;
         wall->shape = given->shape;
         wall->material = given->material;
         for (int axis = 0; axis < 3; axis++) {
             wall->torque_about[axis] = given->torque_about[axis];
-            wall->repeat[axis] =
-                scene->periodic[axis] && given->shape != PT_PLANE ? pt_tile_length(scene, axis) : 0;
+            wall->repeat[axis] = scene->periodic[axis] && given->shape != PT_PLANE
+                                     ? pt_tile_length(scene, axis) * (is_ball ? scene->replicate[axis] : 1)
+                                     : 0;
             if (given->shape == PT_PLANE) {
                 wall->point[axis] = given->point[axis];
                 wall->normal[axis] = given->normal[axis] / sqrt(pt_dot3(given->normal, given->normal));

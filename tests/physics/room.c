@@ -117,12 +117,36 @@ TEST(the_inside_of_an_obstacle_is_no_room) {
     stop(run);
 }
 
+static void note_patch(const pt_patch *patch, void *context) {
+    double *found = context; /* the balls, the other spheres, and the greatest x of those */
+    found[patch->is_ball ? 0 : 1] += patch->radius > 0;
+    found[2] = patch->is_ball ? found[2] : fmax(found[2], patch->centre[0]);
+}
+
+TEST(a_replicated_scene_has_one_ball_and_its_other_walls_in_every_tile) {
+    const trial run = start_lab(SET("domain={min: [0, 0, 0], max: [0.02, 0.05, 0.05], periodic: [x]}",
+                                    "replicate=[4, 1, 1]",
+                                    "walls.rock={sphere: {center: [0.05, 0.025, 0.005], radius: 0.002}}",
+                                    "particles.a={radius: 1e-3, positions: [[0.01, 0.025, 0.025]]}"));
+    MUST(pt_sim_add_ball, run.sim, XYZ(0.04, 0.025, 0.025), 0.005);
+    MUST(pt_sim_steer_ball, run.sim, XYZ(0.046, 0.025, 0.025), 0);
+    advance(run, (uint64_t)(0.005 / pt_scene_describe(run.scene)->dt));
+    for (size_t k = 0; k < 4; k++)
+        assert_int_equal(particle_of(run, k).velocity[0] > 0, k == 2);
+    double found[3] = {0};
+    pt_scene_patches(pt_sim_scene(run.sim), note_patch, found);
+    assert_true(found[0] == 1 && found[1] == 4);
+    assert_near(found[2], 0.07, 1e-12);
+    stop(run);
+}
+
 int test_room(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clump_and_the_ball_find_free_room_in_every_built_in_scene),
         cmocka_unit_test(in_open_room_a_clump_is_at_rest_where_it_was_asked_for),
         cmocka_unit_test(the_id_of_a_lost_grain_is_not_given_out_again),
         cmocka_unit_test(the_inside_of_an_obstacle_is_no_room),
+        cmocka_unit_test(a_replicated_scene_has_one_ball_and_its_other_walls_in_every_tile),
     };
     return cmocka_run_group_tests_name("room", tests, NULL, NULL);
 }
