@@ -28,20 +28,6 @@ static double hertz_force(int side) {
     return 4.0 / 3 * young * sqrt(radius) * pow(DEPTH, 1.5);
 }
 
-/* Ends the run. */
-static void check_push(trial run, double force, const double direction[3]) {
-    const pt_wall_load load = stats_of(run).wall_loads[0];
-    advance(run, 1);
-    const pt_particle grain = particle_of(run, 0);
-    for (int axis = 0; axis < 3; axis++) {
-        const double felt =
-            mass_of(&grain, GRAIN_DENSITY) * grain.velocity[axis] / pt_sim_describe(run.sim).time;
-        assert_near(felt / force, direction[axis], 0.001);
-        assert_near(load.force[axis] / force, -direction[axis], 0.001);
-    }
-    stop(run);
-}
-
 TEST(a_sphere_is_softer_than_a_plane_outside_and_harder_inside) {
     for (int side = INSIDE; side <= OUTSIDE; side += 2)
         check_push(start_lab(SET(GLOBE, probe(side, GRAIN_RADIUS - DEPTH, 0))), side * hertz_force(side),

@@ -14,20 +14,6 @@ static const char *grain_at(const double at[3]) {
     return text("particles.probe={radius: 1e-3, positions: [[%.17g, %.17g, %.17g]]}", at[0], at[1], at[2]);
 }
 
-/* `push` is what the grain should feel, in units of one contact's force. Ends the run. */
-static void check_push(trial run, const double push[3]) {
-    const pt_wall_load load = stats_of(run).wall_loads[0];
-    advance(run, 1);
-    const pt_particle grain = particle_of(run, 0);
-    for (int axis = 0; axis < 3; axis++) {
-        const double felt =
-            mass_of(&grain, GRAIN_DENSITY) * grain.velocity[axis] / pt_sim_describe(run.sim).time;
-        assert_near(felt / PRESSING_FORCE, push[axis], 0.001);
-        assert_near(load.force[axis] / PRESSING_FORCE, -push[axis], 0.001);
-    }
-    stop(run);
-}
-
 /* Calls `check` with the outward signs of each of the box's 6 faces, 12 edges and 8 corners. */
 static void for_each_feature(void (*check)(const double sign[3])) {
     for (int x = -1; x <= 1; x++)
@@ -44,7 +30,7 @@ static void check_inside(const double sign[3]) {
         at[axis] = 0.01 + sign[axis] * (0.01 - PRESSED);
         push[axis] = -sign[axis];
     }
-    check_push(start_lab(SET(BOX, grain_at(at))), push);
+    check_push(start_lab(SET(BOX, grain_at(at))), PRESSING_FORCE, push);
 }
 
 TEST(inside_a_box_every_face_is_a_contact) {
@@ -59,7 +45,7 @@ static void check_outside(const double sign[3]) {
         push[axis] = sign[axis] / length;
         at[axis] = 0.01 + sign[axis] * 0.01 + push[axis] * PRESSED;
     }
-    check_push(start_lab(SET(BOX, grain_at(at))), push);
+    check_push(start_lab(SET(BOX, grain_at(at))), PRESSING_FORCE, push);
 }
 
 TEST(outside_a_box_an_edge_or_corner_is_one_contact) {
@@ -68,19 +54,20 @@ TEST(outside_a_box_an_edge_or_corner_is_one_contact) {
 
 TEST(a_box_is_felt_across_a_periodic_face) {
     const double beyond_the_face[3] = {0.05 - PRESSED, 0.01, 0.01};
-    check_push(start_lab(SET(PERIODIC_IN_X, BOX, grain_at(beyond_the_face))), (const double[]){-1, 0, 0});
+    check_push(start_lab(SET(PERIODIC_IN_X, BOX, grain_at(beyond_the_face))), PRESSING_FORCE,
+               (const double[]){-1, 0, 0});
 
     const char *straddling = "walls.box.box={min: [0.04, 0, 0], max: [0.06, 0.02, 0.02]}";
     const double inside_its_wrapped_end[3] = {0.01 - PRESSED, 0.01, 0.01};
     check_push(start_lab(SET(PERIODIC_IN_X, BOX, straddling, grain_at(inside_its_wrapped_end))),
-               (const double[]){-1, 0, 0});
+               PRESSING_FORCE, (const double[]){-1, 0, 0});
 }
 
 TEST(a_tilted_plane_pushes_along_its_normal) {
     const double normal[3] = {2.0 / 7, -3.0 / 7, 6.0 / 7};
     const double at[3] = {0.01 + normal[0] * PRESSED, normal[1] * PRESSED, normal[2] * PRESSED};
     check_push(start_lab(SET("walls.slope={plane: {point: [0.01, 0, 0], normal: [2, -3, 6]}}", grain_at(at))),
-               normal);
+               PRESSING_FORCE, normal);
 }
 
 /* A sliding grain drags the floor along, at the point where they touch. The strong dashpot brings friction to

@@ -133,3 +133,16 @@ const char *points_on_sphere(size_t count, double radius) {
     }
     return text("[%s]", points);
 }
+
+void check_push(trial run, double force, const double direction[3]) {
+    const pt_wall_load load = stats_of(run).wall_loads[0];
+    advance(run, 1);
+    const pt_particle grain = particle_of(run, 0);
+    for (int axis = 0; axis < 3; axis++) {
+        const double felt =
+            mass_of(&grain, GRAIN_DENSITY) * grain.velocity[axis] / pt_sim_describe(run.sim).time;
+        assert_near(felt / force, direction[axis], 0.001);
+        assert_near(load.force[axis] / force, -direction[axis], 0.001);
+    }
+    stop(run);
+}

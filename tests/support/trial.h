@@ -61,6 +61,10 @@ pt_particle particle_of(trial run, size_t index);
 const char *save(trial run, const char *name);
 const char *export_as(trial run, const char *name);
 
+/* The first grain must feel `force` times `direction` from the first wall, and the wall the opposite. Ends
+ * the run. */
+void check_push(trial run, double force, const double direction[3]);
+
 double mass_of(const pt_particle *particle, double density);
 double distance_between(const double a[3], const double b[3]);
 
