@@ -196,8 +196,8 @@ static bool read_without_particles(pt_scene *scene, const char *path, pt_error *
     scene->folder = "";
     if (where.source == NULL)
         return PT_NO_MEMORY(error);
-    if (!pt_read_file(path, &file))
-        return PT_REFUSE_AT(error, ((pt_where){path, 0}), "cannot be read: %s", strerror(errno));
+    if (!pt_read_input(path, &file, error))
+        return false;
     const bool done = read_yaml(scene, file, where, &def, error);
     scene->group_count = 0;
     free(file.data);

@@ -28,8 +28,8 @@ static bool read_if_changed(const char *path, struct stat *before, size_t size, 
     *items = NULL;
     if (stat(path, &now) != 0 || is_unchanged(&now, before))
         return true;
-    if (!pt_read_file(path, file))
-        return PT_REFUSE_AT(error, ((pt_where){path, 0}), "cannot be read: %s", strerror(errno));
+    if (!pt_read_input(path, file, error))
+        return false;
     size_t lines = 1;
     for (size_t k = 0; k < file->size; k++)
         lines += file->data[k] == '\n' || file->data[k] == '\r';

@@ -128,7 +128,8 @@ static pt_status begin_turn(viewer *state, double now, pt_error *error) {
     plan_steps(state, now);
 
     const pt_shot shot = {state->view, picture_size(state),
-                          state->timing.rough && !refining && !work->asked.screenshot, state->now.chosen.id};
+                          is_too_slow_for_smooth(&state->timing) && !refining && !work->asked.screenshot,
+                          state->now.chosen.id};
     state->cost = (frame_cost){.started = now, .running = state->running, .rough = shot.rough};
     if (work->draw && pt_begin_picture(state->painter, &state->now.info, &shot, &work->def, error) != PT_OK)
         return error->status;

@@ -26,11 +26,16 @@ double seconds_for_steps(const pace *timing) {
 }
 
 /* One slow picture may only be the first, which compiles the shaders. */
-static void choose_quality(pace *timing, const frame_cost *cost) {
+bool is_too_slow_for_smooth(const pace *timing) {
+    return timing->slow_frames >= 2;
+}
+
+static void count_slow_frames(pace *timing, const frame_cost *cost) {
     const double as_smooth = cost->picture * (cost->rough ? ROUGH_PICTURES_IN_A_SMOOTH_ONE : 1);
-    timing->slow_frames = as_smooth > SLOWEST_SMOOTH_PICTURE ? timing->slow_frames + 1 : 0;
-    timing->rough = timing->slow_frames >= 2;
-    timing->slow_frames = timing->rough ? 2 : timing->slow_frames;
+    if (as_smooth <= SLOWEST_SMOOTH_PICTURE)
+        timing->slow_frames = 0;
+    else if (!is_too_slow_for_smooth(timing))
+        timing->slow_frames++;
 }
 
 static void add(tally *sum, const tally *part) {
@@ -44,7 +49,7 @@ void book_frame(pace *timing, const frame_cost *cost) {
     timing->drawing = cost->measuring + fmin(showing, OUTLIER_RATIO * timing->last_showing);
     timing->last_showing = showing;
     timing->credit -= cost->simulated;
-    choose_quality(timing, cost);
+    count_slow_frames(timing, cost);
     if (cost->measured)
         timing->next_measure = cost->ended + WAIT_FOR_EACH_MEASURING * cost->measuring;
 

@@ -16,13 +16,13 @@ typedef struct pace {
     double drawing;     /* what the last frame took */
     double last_showing;
     double next_turn, next_measure;
-    bool rough;      /* smooth pictures are too slow for motion */
-    int slow_frames; /* in a row */
+    int slow_frames; /* in a row, counted as far as matters */
     tally recent, shown, total;
 } pace;
 
 uint64_t steps_allowed(pace *timing, double now, double dt);
 double seconds_for_steps(const pace *timing);
+bool is_too_slow_for_smooth(const pace *timing);
 
 typedef struct frame_cost {
     double started, ended;

@@ -32,6 +32,11 @@ bool pt_read_file(const char *path, pt_bytes *bytes) {
     return whole;
 }
 
+bool pt_read_input(const char *path, pt_bytes *bytes, pt_error *error) {
+    return pt_read_file(path, bytes) ||
+           PT_REFUSE_AT(error, ((pt_where){path, 0}), "cannot be read: %s", strerror(errno));
+}
+
 bool pt_cannot_write(const char *path, pt_error *error) {
     return PT_FAIL(error, PT_FAILED, "cannot write %s: %s", path, strerror(errno));
 }

@@ -16,6 +16,9 @@ typedef struct pt_bytes {
 /* False with errno set. */
 bool pt_read_file(const char *path, pt_bytes *bytes);
 
+/* The same, with a refusal that names the file and the cause. */
+bool pt_read_input(const char *path, pt_bytes *bytes, pt_error *error);
+
 typedef struct pt_output {
     FILE *stream;
     const char *path;

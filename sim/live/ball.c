@@ -59,10 +59,7 @@ pt_status pt_sim_add_ball(pt_sim *sim, const double near[3], double radius, pt_e
         return error->status;
     if (!pt_download_state(&sim->engine, &state))
         return pt_sim_failure(sim, error);
-    if (add_ball(sim, near, radius, &state, error))
-        return pt_go_on_from(sim, &state, error);
-    pt_free_state(&state);
-    return error->status;
+    return pt_finish_edit(sim, add_ball(sim, near, radius, &state, error), &state, error);
 }
 
 static bool draft_with_ball(const pt_sim *sim, pt_scene *draft, pt_error *error) {
@@ -82,10 +79,7 @@ pt_status pt_sim_remove_ball(pt_sim *sim, pt_error *error) {
     const uint32_t ball = pt_ball_of(&draft);
     memmove(draft.walls + ball, draft.walls + ball + 1, (--draft.wall_count - ball) * sizeof *draft.walls);
     pt_match_wall_histories(&draft, sim->scene, &state);
-    if (pt_adopt_draft(sim, &draft, error))
-        return pt_go_on_from(sim, &state, error);
-    pt_free_state(&state);
-    return error->status;
+    return pt_finish_edit(sim, pt_adopt_draft(sim, &draft, error), &state, error);
 }
 
 bool pt_sim_ball(const pt_sim *sim, double centre[3], double *radius) {

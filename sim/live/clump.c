@@ -105,8 +105,5 @@ pt_status pt_sim_add_clump(pt_sim *sim, const double near[3], uint32_t count, pt
         return error->status;
     if (!pt_download_state(&sim->engine, &state))
         return pt_sim_failure(sim, error);
-    if (add_clump(sim, near, count, &state, error))
-        return pt_go_on_from(sim, &state, error);
-    pt_free_state(&state);
-    return error->status;
+    return pt_finish_edit(sim, add_clump(sim, near, count, &state, error), &state, error);
 }

@@ -32,10 +32,10 @@ bool pt_adopt_draft(pt_sim *sim, pt_scene *draft, pt_error *error) {
     return true;
 }
 
-pt_status pt_go_on_from(pt_sim *sim, pt_state *state, pt_error *error) {
-    const bool done = pt_restart_engine(&sim->engine, state);
+pt_status pt_finish_edit(pt_sim *sim, bool made, pt_state *state, pt_error *error) {
+    const bool restarted = made && pt_restart_engine(&sim->engine, state);
     pt_free_state(state);
-    return done ? PT_OK : pt_sim_failure(sim, error);
+    return restarted ? PT_OK : made ? pt_sim_failure(sim, error) : error->status;
 }
 
 const pt_scene *pt_sim_scene(const pt_sim *sim) {

@@ -18,8 +18,8 @@ bool pt_adopt_draft(pt_sim *sim, pt_scene *draft, pt_error *error);
 bool pt_check_vector(const char *what, const double vector[3], pt_error *error);
 bool pt_check_mobile(const pt_scene *scene, pt_error *error);
 
-/* Frees the state. */
-pt_status pt_go_on_from(pt_sim *sim, pt_state *state, pt_error *error);
+/* Goes on from the state if its edit was made, and frees it either way. */
+pt_status pt_finish_edit(pt_sim *sim, bool made, pt_state *state, pt_error *error);
 
 /* room.c. Whether a sphere is in the domain and `clearance` away from the walls, the ball apart. */
 bool pt_is_clear_of_walls(const pt_scene *scene, const double centre[3], double radius, double clearance);

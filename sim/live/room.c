@@ -29,10 +29,6 @@ static const pt_grain *locate_scattered(const pt_scene *scene, const pt_state *s
     return grain;
 }
 
-static bool is_outside(const pt_wall *wall, const double point[3]) {
-    return pt_faces_within(wall, point, INFINITY) == 1U << PT_OUTSIDE_FACE;
-}
-
 /* The empty inside of an obstacle is no place to play. */
 static bool is_among_grains(const pt_scene *scene, const pt_state *state, const double point[3]) {
     for (size_t k = 0; k < state->grain_count && k < GRAINS_ASKED_THE_WAY; k++) {
@@ -40,7 +36,7 @@ static bool is_among_grains(const pt_scene *scene, const pt_state *state, const 
         locate_scattered(scene, state, k, centre);
         const pt_wall *wall = scene->model.walls;
         while (wall < scene->model.walls + scene->wall_count &&
-               is_outside(wall, centre) == is_outside(wall, point))
+               pt_is_outside(wall, centre) == pt_is_outside(wall, point))
             wall++;
         if (wall == scene->model.walls + scene->wall_count)
             return true;
@@ -63,7 +59,7 @@ static bool is_empty(const pt_scene *scene, const pt_state *state, const pt_wall
 
 static bool is_clear_of_ball(const pt_scene *scene, const double centre[3], double radius) {
     const uint32_t ball = pt_ball_of(scene);
-    return ball == PT_NONE || (is_outside(&scene->model.walls[ball], centre) &&
+    return ball == PT_NONE || (pt_is_outside(&scene->model.walls[ball], centre) &&
                                pt_faces_within(&scene->model.walls[ball], centre, radius) == 0);
 }
 
@@ -113,7 +109,7 @@ bool pt_find_room(const pt_scene *scene, const pt_state *state, pt_room_wish wis
     for (int axis = 0; axis < 3; axis++) {
         if (!scene->periodic[axis])
             continue;
-        room.repeat[axis] = pt_tile_length(scene, axis) * scene->replicate[axis];
+        room.repeat[axis] = pt_domain_length(scene, axis);
         wish.radius = fmin(wish.radius, room.repeat[axis] / 2 - wish.clearance / 2);
     }
     site sites[SITES + 1];

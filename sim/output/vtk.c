@@ -2,7 +2,6 @@
 #include "sim/base/file.h"
 #include "sim/output/formats.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 #define VTP_START                                                                                            \
@@ -89,8 +88,8 @@ bool pt_read_vtp(const char *path, pt_frame *frame, pt_error *error) {
     static const char count_mark[] = "NumberOfPoints=\"";
     const pt_where where = {path, 0};
     pt_bytes file;
-    if (!pt_read_file(path, &file))
-        return PT_REFUSE_AT(error, where, "cannot be read: %s", strerror(errno));
+    if (!pt_read_input(path, &file, error))
+        return false;
     const char *count = strstr(file.data, count_mark);
     const char *at = strstr(file.data, DATA_START);
     frame->count = count != NULL ? strtoull(count + strlen(count_mark), NULL, 10) : SIZE_MAX;

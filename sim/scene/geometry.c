@@ -36,7 +36,7 @@ bool pt_resolve_walls(pt_scene *scene, pt_error *error) {
         for (int axis = 0; axis < 3; axis++) {
             wall->torque_about[axis] = given->torque_about[axis];
             wall->repeat[axis] = scene->periodic[axis] && given->shape != PT_PLANE
-                                     ? pt_tile_length(scene, axis) * (is_ball ? scene->replicate[axis] : 1)
+                                     ? (is_ball ? pt_domain_length(scene, axis) : pt_tile_length(scene, axis))
                                      : 0;
             if (given->shape == PT_PLANE) {
                 wall->point[axis] = given->point[axis];
@@ -70,7 +70,7 @@ static double largest_on_side(const pt_scene *scene, const pt_wall *wall, bool o
         const pt_grain *grain = &scene->state.grains[i];
         double centre[3];
         pt_to_metres(&scene->model.space, grain->position, centre);
-        if (!grain->frozen && (pt_faces_within(wall, centre, INFINITY) == 1U << PT_OUTSIDE_FACE) == outside)
+        if (!grain->frozen && pt_is_outside(wall, centre) == outside)
             diameter = fmax(diameter, 2.0 * grain->radius);
     }
     return diameter;
@@ -116,7 +116,7 @@ bool pt_choose_units(pt_scene *scene, double largest_diameter, pt_error *error) 
     const double span = DIAMETERS_PER_SPAN * largest_diameter;
     for (int axis = 0; axis < 3; axis++) {
         const double tile = pt_tile_length(scene, axis);
-        const double period = tile * scene->replicate[axis];
+        const double period = pt_domain_length(scene, axis);
         /* The allowance is for radii rounded to single precision. */
         if (scene->periodic[axis] && tile < 2 * largest_diameter * (1 - 1e-7))
             return PT_REFUSE(

@@ -151,6 +151,11 @@ static inline double pt_tile_count(const pt_scene *scene) {
     return scene->replicate[0] * scene->replicate[1] * scene->replicate[2];
 }
 
+/* Of all tiles together. */
+static inline double pt_domain_length(const pt_scene *scene, int axis) {
+    return pt_tile_length(scene, axis) * scene->replicate[axis];
+}
+
 /* The upper side of the whole domain. */
 static inline double pt_domain_end(const pt_scene *scene, int axis) {
     return scene->domain_max[axis] + (scene->replicate[axis] - 1) * pt_tile_length(scene, axis);
@@ -158,6 +163,11 @@ static inline double pt_domain_end(const pt_scene *scene, int axis) {
 
 static inline double pt_time_at(const pt_scene *scene, uint64_t step) {
     return scene->clock.origin_time + (double)(step - scene->clock.origin_step) * scene->model.dt;
+}
+
+/* Of a box or sphere. False for a plane. */
+static inline bool pt_is_outside(const pt_wall *wall, const double point[3]) {
+    return pt_faces_within(wall, point, INFINITY) == 1U << PT_OUTSIDE_FACE;
 }
 
 static inline const char *pt_model_name(pt_contact_model model) {
