@@ -7,13 +7,17 @@ target_compile_definitions(kernels PRIVATE PT_CPU_PASSES=pt_baseline_passes)
 target_link_libraries(kernels PRIVATE OpenMP::OpenMP_C)
 set(objects $<TARGET_OBJECTS:kernels>)
 
-# A second copy of the passes, which is chosen at run time on processors that have these instructions.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
-  add_library(kernels_avx2 OBJECT cpu/passes.c)
-  target_compile_definitions(kernels_avx2 PRIVATE PT_CPU_PASSES=pt_avx2_passes)
+# Further copies of the passes, which are chosen at run time on processors that have their instructions.
+function(add_instruction_set name)
+  add_library(kernels_${name} OBJECT cpu/passes.c)
+  target_compile_definitions(kernels_${name} PRIVATE PT_CPU_PASSES=pt_${name}_passes)
   # Vector code computes both sides of a branch, which needs leave to raise flags that nothing reads.
-  target_compile_options(kernels_avx2 PRIVATE -mavx2 -mfma -mbmi -mbmi2 -fno-trapping-math)
-  list(APPEND objects $<TARGET_OBJECTS:kernels_avx2>)
+  target_compile_options(kernels_${name} PRIVATE -mavx2 -mfma -mbmi -mbmi2 ${ARGN} -fno-trapping-math)
+  set(objects ${objects} $<TARGET_OBJECTS:kernels_${name}> PARENT_SCOPE)
+endfunction()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  add_instruction_set(avx2)
+  add_instruction_set(avx512 -mavx512f -mavx512vl -mavx512dq -mavx512bw -mprefer-vector-width=512)
 endif()
 
 if(WITH_CUDA)

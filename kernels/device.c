@@ -20,10 +20,10 @@ void pt_release(pt_device *device, pt_buffer *buffer) {
 }
 
 void pt_reserve(pt_device *device, pt_buffer *buffer, size_t bytes) {
-    if (pt_device_failed(device) || (buffer->data != NULL && bytes <= buffer->bytes))
+    if (pt_device_failed(device) || (buffer->data != NULL && bytes < buffer->bytes))
         return;
     /* A buffer that has grown once is likely to grow again. */
-    const size_t margin = buffer->data == NULL ? 0 : bytes / 32;
+    const size_t margin = buffer->data == NULL ? 0 : bytes / 16;
     const size_t size = (bytes + margin) / 256 * 256 + 256;
     pt_release(device, buffer);
     buffer->data = device->calls->allocate(device, size);

@@ -66,7 +66,7 @@ typedef struct pt_buffer {
     size_t bytes;
 } pt_buffer;
 
-/* Makes room for at least `bytes`. Growing discards the contents. */
+/* Makes room for `bytes`, and a word more for vectors to read. Growing discards the contents. */
 void pt_reserve(pt_device *device, pt_buffer *buffer, size_t bytes);
 /* Likewise, but keeps the first `kept` bytes. */
 void pt_grow(pt_device *device, pt_buffer *buffer, size_t kept, size_t bytes);

@@ -52,9 +52,9 @@ add_test_program(viewing SOURCES plain_rays SUBJECTS casts shades replay saved_s
 add_test_program(regression SUBJECTS snapshots format)
 add_test_program(unit SUBJECTS numbers locale sizes mesh_files mesh_index)
 
-# Lets a test put the baseline passes where the library looks for the AVX2 ones.
+# Lets a test put narrower passes where the library looks for the widest.
 if(TARGET kernels_avx2)
-  target_link_options(test-exactness PRIVATE "LINKER:--wrap=pt_avx2_passes")
+  target_link_options(test-exactness PRIVATE "LINKER:--wrap=pt_avx2_passes,--wrap=pt_avx512_passes")
 endif()
 
 add_custom_target(renew-snapshots

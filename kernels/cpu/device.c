@@ -4,8 +4,12 @@
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #define DEFAULT_BLOCK_SIZE 256U
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
+#define MOST_SHARES 256U
+#define WORDS_WORTH_SHARING (1U << 16)
 #define REMEMBERED_SECONDS 0.02
 #define ALONE_PER_SECOND_LOST 20
 #define LONGEST_ALONE_SECONDS 0.5
@@ -20,7 +24,13 @@ typedef struct cpu_device {
 
 static void *allocate(pt_device *device, size_t bytes) {
     (void)device;
-    return aligned_alloc(64, bytes);
+    const bool is_huge = bytes >= 2 * HUGE_PAGE_BYTES && !getenv("PT_NOHUGE");
+    void *data = NULL;
+    if (posix_memalign(&data, is_huge ? HUGE_PAGE_BYTES : 64, bytes) != 0)
+        return NULL;
+    if (is_huge) /* only a hint, so a refusal does not matter */
+        (void)madvise(data, bytes, MADV_HUGEPAGE);
+    return data;
 }
 
 static void release(pt_device *device, void *data) {
@@ -31,22 +41,6 @@ static void release(pt_device *device, void *data) {
 static void copy(pt_device *device, void *to, const void *from, size_t bytes) {
     if (!pt_device_failed(device) && bytes > 0)
         memcpy(to, from, bytes);
-}
-
-static void fill(pt_device *device, void *data, int byte, size_t bytes) {
-    if (!pt_device_failed(device))
-        memset(data, byte, bytes);
-}
-
-static void scan(pt_device *device, uint32_t *values, uint32_t count) {
-    if (pt_device_failed(device))
-        return;
-    uint64_t total = 0;
-    for (uint32_t i = 0; i <= count; i++) {
-        const uint32_t value = i < count ? values[i] : 0;
-        values[i] = total < PT_NONE ? (uint32_t)total : PT_NONE;
-        total += value;
-    }
 }
 
 typedef struct job {
@@ -66,29 +60,96 @@ static void weigh_threads(cpu_device *cpu, double started, double seconds_worked
     }
 }
 
+/* A thread's own blocks, which are the same in each step and so stay in its cache. */
+typedef struct share {
+    alignas(64) uint32_t next;
+    uint32_t end;
+} share;
+
+/* Having finished its own share, a thread helps with the others. */
+static void work_on_shares(const cpu_device *cpu, job work, uint32_t count, share *shares,
+                           uint32_t share_count, uint32_t own) {
+    for (uint32_t k = 0; k < share_count; k++) {
+        share *from = &shares[(own + k) % share_count];
+        while (__atomic_load_n(&from->next, __ATOMIC_RELAXED) < from->end) {
+            const uint32_t block = pt_atomic_increment(&from->next);
+            if (block < from->end)
+                work.run(work.pass, work.args, block * cpu->block_size,
+                         pt_least((block + 1) * cpu->block_size, count));
+        }
+    }
+}
+
 static void run(pt_device *device, job work, uint32_t count) {
     cpu_device *cpu = (cpu_device *)device;
     if (pt_device_failed(device))
         return;
-    const uint32_t blocks = (count + cpu->block_size - 1) / cpu->block_size;
-    const uint32_t threads = pt_least(cpu->base.threads, blocks);
+    const uint64_t blocks = (count + cpu->block_size - 1) / cpu->block_size;
+    const uint32_t threads = pt_least(cpu->base.threads, (uint32_t)blocks);
     const double started = threads > 1 ? omp_get_wtime() : 0;
     if (threads <= 1 || started < cpu->alone_until) {
         work.run(work.pass, work.args, 0, count);
         return;
     }
+    share shares[MOST_SHARES];
+    const uint32_t share_count = pt_least(threads, MOST_SHARES);
+    for (uint32_t k = 0; k < share_count; k++)
+        shares[k] = (share){(uint32_t)(blocks * k / share_count), (uint32_t)(blocks * (k + 1) / share_count)};
     double seconds_worked = 0;
 #pragma omp parallel num_threads((int)threads) reduction(+ : seconds_worked)
     {
         const double began = omp_get_wtime();
-#pragma omp for schedule(static) nowait
-        for (uint32_t block = 0; block < blocks; block++)
-            work.run(work.pass, work.args, block * cpu->block_size,
-                     pt_least((block + 1) * cpu->block_size, count));
+        work_on_shares(cpu, work, count, shares, share_count, (uint32_t)omp_get_thread_num());
         seconds_worked += omp_get_wtime() - began;
     }
     if (cpu->threads_are_automatic)
         weigh_threads(cpu, started, seconds_worked);
+}
+
+/* How many threads a plain sweep over so many words is worth. */
+static uint32_t threads_to_sweep(const pt_device *device, size_t words) {
+    const cpu_device *cpu = (const cpu_device *)device;
+    return words < WORDS_WORTH_SHARING || omp_get_wtime() < cpu->alone_until
+               ? 1
+               : pt_least(device->threads, MOST_SHARES);
+}
+
+static void fill(pt_device *device, void *data, int byte, size_t bytes) {
+    if (pt_device_failed(device))
+        return;
+    const size_t parts = threads_to_sweep(device, bytes / sizeof(uint32_t));
+#pragma omp parallel for num_threads((int)parts)
+    for (size_t k = 0; k < parts; k++)
+        memset((char *)data + bytes * k / parts, byte, bytes * (k + 1) / parts - bytes * k / parts);
+}
+
+static void scan(pt_device *device, uint32_t *values, uint32_t count) {
+    if (pt_device_failed(device))
+        return;
+    const size_t words = (size_t)count + 1;
+    const size_t parts = threads_to_sweep(device, words);
+    uint64_t sums[MOST_SHARES] = {0};
+#pragma omp parallel num_threads((int)parts)
+    {
+#pragma omp for
+        for (size_t k = 0; k < parts - 1; k++) {
+            uint64_t sum = 0;
+            for (size_t i = words * k / parts; i < words * (k + 1) / parts; i++)
+                sum += values[i];
+            sums[k] = sum;
+        }
+#pragma omp for
+        for (size_t k = 0; k < parts; k++) {
+            uint64_t total = 0;
+            for (size_t before = 0; before < k; before++)
+                total += sums[before];
+            for (size_t i = words * k / parts; i < words * (k + 1) / parts; i++) {
+                const uint32_t value = values[i];
+                values[i] = total < PT_NONE ? (uint32_t)total : PT_NONE;
+                total += value;
+            }
+        }
+    }
 }
 
 static const pt_cpu_passes *passes_of(const pt_device *device) {
@@ -132,7 +193,9 @@ static void close_device(pt_device *device) {
 
 static const pt_cpu_passes *fastest_passes(void) {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"))
+    if (pt_has_avx512() && !getenv("PT_AVX2"))
+        return &pt_avx512_passes;
+    if (pt_has_avx2())
         return &pt_avx2_passes;
 #endif
     return &pt_baseline_passes;

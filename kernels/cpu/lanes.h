@@ -1,5 +1,6 @@
-/* Eight particles side by side, one array for each word. A loop over such lanes that calls the shared physics
- * becomes vector code, with the same bits as the scalar code. */
+/* Particles side by side, one array for each word. A loop over such lanes that calls the shared physics
+ * becomes vector code, with the same bits as the scalar code. All that depends on the instruction set is
+ * here. */
 #ifndef PT_CPU_LANES_H
 #define PT_CPU_LANES_H
 
@@ -9,108 +10,196 @@
 #include <immintrin.h>
 #endif
 
+#ifdef __AVX512F__
+#define PT_LANES 16U
+#else
 #define PT_LANES 8U
+#endif
 
-/* Eight records of four words: places, motions or rotations. */
+/* Stops the compiler from unrolling a loop over lanes before it has made it vector code. */
+#define PT_EACH_LANE _Pragma("GCC unroll 1")
+
+typedef struct pt_words {
+    alignas(4 * PT_LANES) uint32_t at[PT_LANES];
+} pt_words;
+
+/* Records of four words, such as places, motions or rotations. */
 typedef struct pt_lanes {
-    alignas(32) uint32_t word[4][PT_LANES];
+    pt_words word[4];
 } pt_lanes;
 
+#define PT_RECORD_BYTES 16U
+
 #ifdef __AVX2__
-/* A 4 x 4 transpose in each half of the registers. It is its own inverse. */
-PT_SHARED void pt_transpose(__m256i rows[4]) {
-    const __m256i low01 = _mm256_unpacklo_epi32(rows[0], rows[1]);
-    const __m256i low23 = _mm256_unpacklo_epi32(rows[2], rows[3]);
-    const __m256i high01 = _mm256_unpackhi_epi32(rows[0], rows[1]);
-    const __m256i high23 = _mm256_unpackhi_epi32(rows[2], rows[3]);
-    rows[0] = _mm256_unpacklo_epi64(low01, low23);
-    rows[1] = _mm256_unpackhi_epi64(low01, low23);
-    rows[2] = _mm256_unpacklo_epi64(high01, high23);
-    rows[3] = _mm256_unpackhi_epi64(high01, high23);
-}
+
+#ifdef __AVX512F__
+typedef __m512i pt_register;
+#define PT_INTRINSIC(name) _mm512_##name
+#else
+typedef __m256i pt_register;
+#define PT_INTRINSIC(name) _mm256_##name
 #endif
 
-PT_SHARED void pt_gather(pt_lanes *lanes, const void *records, const uint32_t index[PT_LANES]) {
+PT_SHARED pt_register pt_load_register(const void *from) {
+    pt_register value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+PT_SHARED void pt_store_register(void *to, pt_register value) {
+    memcpy(to, &value, sizeof value);
+}
+
+/* A 4 x 4 transpose in each 16 bytes of the registers. It is its own inverse. */
+PT_SHARED void pt_transpose(pt_register rows[4]) {
+    const pt_register low01 = PT_INTRINSIC(unpacklo_epi32)(rows[0], rows[1]);
+    const pt_register low23 = PT_INTRINSIC(unpacklo_epi32)(rows[2], rows[3]);
+    const pt_register high01 = PT_INTRINSIC(unpackhi_epi32)(rows[0], rows[1]);
+    const pt_register high23 = PT_INTRINSIC(unpackhi_epi32)(rows[2], rows[3]);
+    rows[0] = PT_INTRINSIC(unpacklo_epi64)(low01, low23);
+    rows[1] = PT_INTRINSIC(unpackhi_epi64)(low01, low23);
+    rows[2] = PT_INTRINSIC(unpacklo_epi64)(high01, high23);
+    rows[3] = PT_INTRINSIC(unpackhi_epi64)(high01, high23);
+}
+
+/* Between the order in which pt_transpose leaves records that lay in a row, and their own. */
+PT_SHARED pt_register pt_reorder(pt_register words, bool to_own) {
+#ifdef __AVX512F__
+    (void)to_own;
+    return _mm512_permutexvar_epi32(_mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15),
+                                    words);
+#else
+    return _mm256_permutevar8x32_epi32(words, to_own ? _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)
+                                                     : _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+#endif
+}
+
+#endif
+
+/* Lane k takes the record that is `index[k] & mask` times `size` bytes on. */
+PT_SHARED void pt_gather(pt_lanes *lanes, const void *records, size_t size, const uint32_t *index,
+                         uint32_t mask) {
+    const char *from = records;
 #ifdef __AVX2__
-    const __m128i *from = records;
-    __m256i rows[4];
-    for (int k = 0; k < 4; k++)
-        rows[k] = _mm256_set_m128i(from[index[k + 4]], from[index[k]]);
+    pt_register rows[4];
+#pragma GCC unroll 4
+    for (size_t k = 0; k < 4; k++) {
+        __m128i parts[PT_LANES / 4];
+#pragma GCC unroll 4
+        for (size_t part = 0; part < PT_LANES / 4; part++)
+            parts[part] = _mm_loadu_si128((const __m128i *)(from + size * (index[k + 4 * part] & mask)));
+#ifdef __AVX512F__
+        rows[k] = _mm512_inserti32x4(_mm512_castsi128_si512(parts[0]), parts[1], 1);
+        rows[k] = _mm512_inserti32x4(_mm512_inserti32x4(rows[k], parts[2], 2), parts[3], 3);
+#else
+        rows[k] = _mm256_set_m128i(parts[1], parts[0]);
+#endif
+    }
     pt_transpose(rows);
-    for (int k = 0; k < 4; k++)
-        _mm256_store_si256((__m256i *)lanes->word[k], rows[k]);
+    for (size_t k = 0; k < 4; k++)
+        pt_store_register(&lanes->word[k], rows[k]);
 #else
     for (size_t k = 0; k < PT_LANES; k++)
         for (size_t word = 0; word < 4; word++)
-            memcpy(&lanes->word[word][k], (const uint32_t *)records + (size_t)4 * index[k] + word,
-                   sizeof(uint32_t));
+            memcpy(&lanes->word[word].at[k], from + size * (index[k] & mask) + 4 * word, 4);
 #endif
 }
 
-PT_SHARED void pt_scatter(const pt_lanes *lanes, void *records, const uint32_t index[PT_LANES]) {
+/* Records in a row. */
+PT_SHARED void pt_load_lanes(pt_lanes *lanes, const void *records) {
+    const char *from = records;
 #ifdef __AVX2__
-    __m128i *to = records;
-    __m256i rows[4];
-    for (int k = 0; k < 4; k++)
-        rows[k] = _mm256_load_si256((const __m256i *)lanes->word[k]);
+    pt_register rows[4];
+    for (size_t k = 0; k < 4; k++)
+        rows[k] = pt_load_register(from + k * sizeof *rows);
     pt_transpose(rows);
-    for (int k = 0; k < 4; k++) {
-        to[index[k]] = _mm256_castsi256_si128(rows[k]);
-        to[index[k + 4]] = _mm256_extracti128_si256(rows[k], 1);
+    for (size_t k = 0; k < 4; k++)
+        pt_store_register(&lanes->word[k], pt_reorder(rows[k], true));
+#else
+    for (size_t k = 0; k < PT_LANES; k++)
+        for (size_t word = 0; word < 4; word++)
+            memcpy(&lanes->word[word].at[k], from + PT_RECORD_BYTES * k + 4 * word, 4);
+#endif
+}
+
+PT_SHARED void pt_store_lanes(const pt_lanes *lanes, void *records) {
+    char *to = records;
+#ifdef __AVX2__
+    pt_register rows[4];
+    for (size_t k = 0; k < 4; k++)
+        rows[k] = pt_reorder(pt_load_register(&lanes->word[k]), false);
+    pt_transpose(rows);
+    for (size_t k = 0; k < 4; k++)
+        pt_store_register(to + k * sizeof *rows, rows[k]);
+#else
+    for (size_t k = 0; k < PT_LANES; k++)
+        for (size_t word = 0; word < 4; word++)
+            memcpy(to + PT_RECORD_BYTES * k + 4 * word, &lanes->word[word].at[k], 4);
+#endif
+}
+
+/* A slice's records, both as they lie and in lanes. */
+typedef struct pt_slice_records {
+    pt_lanes lanes[PT_SLICE / PT_LANES];
+    const void *records;
+} pt_slice_records;
+
+/* Lane k takes the record of the owner of entries[k]. */
+PT_SHARED void pt_pick_owners(pt_lanes *lanes, const pt_slice_records *slice, const uint32_t *entries) {
+#ifdef __AVX512F__
+    const pt_register owners = _mm512_srli_epi32(pt_load_register(entries), PT_PARTNER_BITS);
+    for (size_t k = 0; k < 4; k++)
+        pt_store_register(&lanes->word[k],
+                          _mm512_permutex2var_epi32(pt_load_register(&slice->lanes[0].word[k]), owners,
+                                                    pt_load_register(&slice->lanes[1].word[k])));
+#else
+    uint32_t owners[PT_LANES];
+#pragma GCC unroll 8
+    for (size_t k = 0; k < PT_LANES; k++)
+        owners[k] = pt_entry_lane(entries[k]);
+    pt_gather(lanes, slice->records, PT_RECORD_BYTES, owners, PT_NONE);
+#endif
+}
+
+/* A bit for each lane whose word is all ones. The others must be 0. */
+PT_SHARED uint32_t pt_lane_bits(const pt_words *flags) {
+#if defined(__AVX512F__)
+    return _mm512_movepi32_mask(pt_load_register(flags));
+#elif defined(__AVX2__)
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(pt_load_register(flags)));
+#else
+    uint32_t bits = 0;
+    for (uint32_t k = 0; k < PT_LANES; k++)
+        bits |= flags->at[k] & 1U << k;
+    return bits;
+#endif
+}
+
+/* For each bit set in `chosen`, writes that word of 32, and its rank among the bits of `ranked` counted on
+ * from `rank`, or PT_NONE if it is not one of them. It may write over PT_LANES more of each. */
+PT_SHARED void pt_pack_chosen(const uint32_t *words, uint32_t chosen, uint32_t ranked, uint32_t rank,
+                              uint32_t *to_words, uint32_t *to_ranks) {
+#ifdef __AVX512F__
+    const pt_register in_order = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    for (uint32_t k = 0, packed = 0; k < 32; k += PT_LANES) {
+        const __mmask16 chosen_here = (__mmask16)(chosen >> k);
+        const __mmask16 ranked_here = (__mmask16)(ranked >> k);
+        const pt_register ranks = _mm512_mask_expand_epi32(
+            _mm512_set1_epi32(-1), ranked_here, _mm512_add_epi32(in_order, _mm512_set1_epi32((int)rank)));
+        pt_store_register(to_words + packed,
+                          _mm512_maskz_compress_epi32(chosen_here, pt_load_register(words + k)));
+        pt_store_register(to_ranks + packed, _mm512_maskz_compress_epi32(chosen_here, ranks));
+        packed += pt_count_bits(chosen_here);
+        rank += pt_count_bits(ranked_here);
     }
 #else
-    for (size_t k = 0; k < PT_LANES; k++)
-        for (size_t word = 0; word < 4; word++)
-            memcpy((uint32_t *)records + (size_t)4 * index[k] + word, &lanes->word[word][k],
-                   sizeof(uint32_t));
+    for (; chosen != 0; chosen &= chosen - 1) {
+        const uint32_t bit = chosen & -chosen;
+        const uint32_t none_if_unranked = 0U - ((ranked & bit) == 0); /* all ones is PT_NONE; no branch */
+        *to_words++ = words[pt_lowest_bit(chosen)];
+        *to_ranks++ = (rank + pt_count_bits(ranked & (bit - 1))) | none_if_unranked;
+    }
 #endif
-}
-
-PT_SHARED pt_vec3 pt_vector_in(const pt_lanes *lanes, uint32_t k) {
-    return pt_vec(pt_bits_float(lanes->word[0][k]), pt_bits_float(lanes->word[1][k]),
-                  pt_bits_float(lanes->word[2][k]));
-}
-
-PT_SHARED void pt_set_vector(pt_lanes *lanes, uint32_t k, pt_vec3 value) {
-    lanes->word[0][k] = pt_float_bits(value.x);
-    lanes->word[1][k] = pt_float_bits(value.y);
-    lanes->word[2][k] = pt_float_bits(value.z);
-}
-
-PT_SHARED pt_place pt_place_in(const pt_lanes *lanes, uint32_t k) {
-    return (pt_place){{lanes->word[0][k], lanes->word[1][k], lanes->word[2][k]},
-                      pt_bits_float(lanes->word[3][k])};
-}
-
-typedef struct pt_body_lanes {
-    pt_lanes place, motion, rotation;
-} pt_body_lanes;
-
-PT_SHARED void pt_gather_bodies(pt_body_lanes *lanes, pt_bodies bodies, const uint32_t index[PT_LANES]) {
-    pt_gather(&lanes->place, bodies.place, index);
-    pt_gather(&lanes->motion, bodies.motion, index);
-    pt_gather(&lanes->rotation, bodies.rotation, index);
-}
-
-PT_SHARED void pt_scatter_bodies(const pt_body_lanes *lanes, pt_bodies bodies,
-                                 const uint32_t index[PT_LANES]) {
-    pt_scatter(&lanes->place, bodies.place, index);
-    pt_scatter(&lanes->motion, bodies.motion, index);
-    pt_scatter(&lanes->rotation, bodies.rotation, index);
-}
-
-PT_SHARED pt_body pt_body_in(const pt_body_lanes *lanes, uint32_t k) {
-    return (pt_body){pt_place_in(&lanes->place, k),
-                     {pt_vector_in(&lanes->motion, k), pt_bits_float(lanes->motion.word[3][k])},
-                     {pt_vector_in(&lanes->rotation, k), lanes->rotation.word[3][k]}};
-}
-
-/* Its radius, mass and tag stay as they are. */
-PT_SHARED void pt_set_moved(pt_body_lanes *lanes, uint32_t k, pt_body body) {
-    for (int axis = 0; axis < 3; axis++)
-        lanes->place.word[axis][k] = body.place.low[axis];
-    pt_set_vector(&lanes->motion, k, body.motion.velocity);
-    pt_set_vector(&lanes->rotation, k, body.rotation.spin);
 }
 
 #endif

@@ -1,22 +1,46 @@
 #include "kernels/cpu/passes.h"
 
-#include "kernels/cpu/carry.h"
+#include "kernels/cpu/lists.h"
 #include "kernels/cpu/step.h"
 
 /* Not inlined, so that the code for walls and faults is compiled once and not for each kind of step. */
-static __attribute__((noinline)) void finish_step(const pt_step_args *args, uint32_t i, pt_wrench total) {
+static __attribute__((noinline)) void finish_step(const pt_step_args *args, const pt_slice_work *work,
+                                                  uint32_t lane) {
+    const uint32_t i = work->first + lane;
+    pt_wrench total;
+    memcpy(&total.force, &work->force[lane], sizeof total.force);
+    memcpy(&total.torque, &work->torque[lane], sizeof total.torque);
     pt_finish_step(args, args->forces.features, i, pt_load_body(args->forces.now.bodies, i), args->anchor[i],
                    total);
 }
 
+typedef struct spare_slice {
+    pt_place place[PT_SLICE];
+    pt_motion motion[PT_SLICE];
+    pt_rotation rotation[PT_SLICE];
+} spare_slice;
+
+/* The last slice may be short, and vectors would read beyond it. */
+static __attribute__((noinline)) pt_bodies fill_up(spare_slice *spare, pt_bodies bodies, uint32_t count) {
+    const pt_bodies full = {spare->place, spare->motion, spare->rotation};
+    for (uint32_t k = 0; k < PT_SLICE; k++)
+        pt_store_body(full, k, pt_load_body(bodies, pt_least(k, count - 1)));
+    return full;
+}
+
 PT_SHARED void step_with(const pt_step_args *args, pt_features features, uint32_t begin, uint32_t end) {
+    const pt_bodies all = args->forces.now.bodies;
+    spare_slice spare;
+    pt_slice_work work;
     for (uint32_t first = begin; first < end; first += PT_SLICE) {
-        pt_wrench totals[PT_SLICE] = {0};
-        uint32_t unusual = pt_step_slice(args, features, first, pt_least(first + PT_SLICE, end), totals);
-        for (; unusual != 0; unusual &= unusual - 1) {
-            const uint32_t lane = (uint32_t)__builtin_ctz(unusual);
-            finish_step(args, first + lane, totals[lane]);
-        }
+        const uint32_t count = pt_least(PT_SLICE, end - first);
+        pt_bodies bodies = {all.place + first, all.motion + first, all.rotation + first};
+        if (count < PT_SLICE)
+            bodies = fill_up(&spare, bodies, count);
+        work.first = first;
+        for (uint32_t unusual = pt_step_slice(args, features, bodies, count, &work); unusual != 0;
+             unusual &= unusual - 1)
+            finish_step(args, &work, pt_lowest_bit(unusual));
     }
 }
 
@@ -72,13 +96,7 @@ static void observe(int pass, const void *restrict args, uint32_t begin, uint32_
 }
 
 static void rebuild(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
-    if (pass == PT_PASS_CARRY) {
-        for (uint32_t first = begin; first < end; first += PT_SLICE)
-            pt_carry_slice(args, first, pt_least(first + PT_SLICE, end));
-        return;
-    }
-    for (uint32_t i = begin; i < end; i++)
-        pt_run_rebuild_pass((pt_rebuild_pass)pass, args, i);
+    pt_rebuild_range((pt_rebuild_pass)pass, args, begin, end);
 }
 
 static void cast(int pass, const void *restrict args, uint32_t begin, uint32_t end) {

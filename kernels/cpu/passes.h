@@ -12,6 +12,18 @@ typedef struct pt_cpu_passes {
 } pt_cpu_passes;
 
 extern const pt_cpu_passes pt_baseline_passes;
-extern const pt_cpu_passes pt_avx2_passes; /* x86-64 only */
+
+#ifdef __x86_64__
+extern const pt_cpu_passes pt_avx2_passes, pt_avx512_passes;
+
+static inline bool pt_has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+}
+
+static inline bool pt_has_avx512(void) {
+    return pt_has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+}
+#endif
 
 #endif

@@ -1,184 +1,234 @@
-/* The step on the CPU. It takes a slice in the same three phases as the GPU's warp, eight lanes at a time.
- * Spare lanes repeat the last item, and anything unusual is left to the scalar code. */
+/* The step on the CPU. It takes a slice in the same three phases as the GPU's warp, a vector at a time. What
+ * spare lanes compute is dropped, and anything unusual is left to the scalar code. */
 #ifndef PT_CPU_STEP_H
 #define PT_CPU_STEP_H
 
-#include "kernels/cpu/lanes.h"
+#include "kernels/cpu/body_lanes.h"
 #include "kernels/passes/step.h"
 
 #define PT_QUEUE_ROOM 256U
+#define PT_PARTNER_MASK (PT_MAX_PARTICLES - 1)
 
-/* Stops the compiler from unrolling a loop over lanes before it has made it vector code. */
-#define PT_EACH_LANE _Pragma("GCC unroll 1")
+/* A vector with a fourth word, which adds in one instruction. */
+typedef float pt_record __attribute__((vector_size(PT_RECORD_BYTES)));
 
-/* A slice's pairs that touch, waiting for their forces. */
-typedef struct pt_pair_queue {
-    uint32_t entry[PT_QUEUE_ROOM];
-    uint32_t history[PT_QUEUE_ROOM]; /* where the old one is, or PT_NONE */
-} pt_pair_queue;
+/* A slice in the making. */
+typedef struct pt_slice_work {
+    pt_slice_records place, motion, rotation;
+    pt_record force[PT_SLICE], torque[PT_SLICE];
+    uint32_t first;
+    pt_slice old, lap;
+    /* The pairs that touch, waiting for their forces. */
+    uint32_t entry[PT_QUEUE_ROOM + PT_LANES];
+    uint32_t history[PT_QUEUE_ROOM + PT_LANES]; /* which of the old ones, or PT_NONE */
+} pt_slice_work;
 
-typedef struct pt_pair_lanes {
-    uint32_t own[PT_LANES], other[PT_LANES];
-} pt_pair_lanes;
-
-PT_SHARED pt_pair_lanes pt_pairs_in(uint32_t first, const uint32_t *entries, uint32_t count) {
-    pt_pair_lanes pairs;
-    for (uint32_t k = 0; k < PT_LANES; k++) {
-        const uint32_t entry = entries[pt_least(k, count - 1)];
-        pairs.own[k] = first + pt_entry_lane(entry);
-        pairs.other[k] = pt_entry_partner(entry);
-    }
-    return pairs;
+PT_SHARED void pt_load_slice(pt_slice_records *slice, const void *records) {
+    slice->records = records;
+    for (size_t k = 0; k < PT_SLICE / PT_LANES; k++)
+        pt_load_lanes(&slice->lanes[k], (const char *)records + k * PT_LANES * PT_RECORD_BYTES);
 }
 
-/* One bit for each of the entries, of which there are 1 to PT_LANES. */
-PT_SHARED uint32_t pt_find_touching(const pt_force_args *args, pt_features features, uint32_t first,
-                                    const uint32_t *entries, uint32_t count) {
-    const pt_pair_lanes pairs = pt_pairs_in(first, entries, count);
+/* A bit for each of PT_LANES entries. */
+PT_SHARED uint32_t pt_find_touching(const pt_force_args *args, pt_features features,
+                                    const pt_slice_work *work, const uint32_t *entries) {
     const pt_vec3 unit = args->unit;
     const float neck = args->neck;
     pt_lanes own;
     pt_lanes other;
-    pt_gather(&own, args->now.bodies.place, pairs.own);
-    pt_gather(&other, args->now.bodies.place, pairs.other);
-    uint32_t touches = 0;
+    pt_pick_owners(&own, &work->place, entries);
+    pt_gather(&other, args->now.bodies.place, sizeof(pt_place), entries, PT_PARTNER_MASK);
+    pt_words touches;
     PT_EACH_LANE
     for (uint32_t k = 0; k < PT_LANES; k++)
-        touches |=
-            (0U - pt_may_touch(features, pt_place_in(&own, k), pt_place_in(&other, k), unit, neck)) & 1U << k;
-    return touches & ((1U << count) - 1);
+        touches.at[k] = 0U - pt_may_touch(features, pt_place_in(&own, k), pt_place_in(&other, k), unit, neck);
+    return pt_lane_bits(&touches);
 }
 
-/* For `count` queued pairs from `at` on, 1 to PT_LANES of them. */
-PT_SHARED void pt_add_contacts(const pt_step_args *step, pt_features features, uint32_t first,
-                               const pt_pair_queue *queue, uint32_t at, uint32_t count, uint32_t new_history,
-                               pt_wrench totals[PT_SLICE]) {
-    static const pt_vec3 blank = {0, 0, 0};
-    const pt_force_args *args = &step->forces;
-    const pt_pair_lanes pairs = pt_pairs_in(first, queue->entry + at, count);
-    pt_body_lanes own;
-    pt_body_lanes other;
-    pt_gather_bodies(&own, args->now.bodies, pairs.own);
-    pt_gather_bodies(&other, args->now.bodies, pairs.other);
+typedef struct pt_contact_lanes {
+    pt_lanes shear, roll, force, torque;
+    pt_words too_deep;
+} pt_contact_lanes;
+
+PT_SHARED void pt_gather_laws(pt_lanes laws[PT_RECORDS_IN_A_LAW], const pt_force_args *args,
+                              const pt_words *own_tags, const pt_words *other_tags) {
+    const uint32_t materials = args->material_count;
+    pt_words index;
+    PT_EACH_LANE
+    for (uint32_t k = 0; k < PT_LANES; k++)
+        index.at[k] = pt_law_index(materials, own_tags->at[k], other_tags->at[k]);
+    for (size_t k = 0; k < PT_RECORDS_IN_A_LAW; k++)
+        pt_gather(&laws[k], (const char *)args->laws + k * PT_RECORD_BYTES, sizeof(pt_law), index.at,
+                  PT_NONE);
+}
+
+/* For PT_LANES queued pairs from `at` on. Each history is read with the word after it, which buffers allow.
+ */
+PT_SHARED void pt_press_lanes(const pt_force_args *args, pt_features features, const pt_slice_work *work,
+                              uint32_t at, pt_contact_lanes *contacts) {
+    const uint32_t *entries = work->entry + at;
+    const uint32_t *histories = work->history + at;
+    pt_lanes own[3];
+    pt_lanes other[3];
+    pt_pick_owners(&own[0], &work->place, entries);
+    pt_pick_owners(&own[1], &work->motion, entries);
+    pt_pick_owners(&own[2], &work->rotation, entries);
+    pt_gather(&other[0], args->now.bodies.place, sizeof(pt_place), entries, PT_PARTNER_MASK);
+    pt_gather(&other[1], args->now.bodies.motion, sizeof(pt_motion), entries, PT_PARTNER_MASK);
+    pt_gather(&other[2], args->now.bodies.rotation, sizeof(pt_rotation), entries, PT_PARTNER_MASK);
+
+    const pt_slice old = work->old;
+    pt_words kept;
+    pt_words from;
+    PT_EACH_LANE
+    for (uint32_t k = 0; k < PT_LANES; k++) {
+        kept.at[k] = 0U - (histories[k] != PT_NONE);
+        from.at[k] = pt_history_at(old, histories[k] & kept.at[k]);
+    }
     pt_lanes shear;
     pt_lanes roll;
-    pt_law laws[PT_LANES];
-    for (uint32_t k = 0; k < PT_LANES; k++) {
-        const uint32_t history = queue->history[at + pt_least(k, count - 1)];
-        pt_set_vector(&shear, k, *(history == PT_NONE ? &blank : &args->now.pairs.shear[history]));
-        if (features.rolling)
-            pt_set_vector(&roll, k, *(history == PT_NONE ? &blank : &args->now.pairs.roll[history]));
-        if (features.many_laws)
-            laws[k] = pt_law_between(args, features, own.rotation.word[3][k], other.rotation.word[3][k]);
-    }
+    pt_lanes laws[PT_RECORDS_IN_A_LAW];
+    pt_gather(&shear, args->now.pairs.shear, sizeof(pt_vec3), from.at, PT_NONE);
+    if (features.rolling)
+        pt_gather(&roll, args->now.pairs.roll, sizeof(pt_vec3), from.at, PT_NONE);
+    if (features.many_laws)
+        pt_gather_laws(laws, args, &own[2].word[3], &other[2].word[3]);
 
     const pt_law only_law = args->law;
     const pt_vec3 unit = args->unit;
     const float elapsed = args->elapsed;
-    pt_lanes force;
-    pt_lanes torque;
-    uint32_t too_deep[PT_LANES];
     PT_EACH_LANE
     for (uint32_t k = 0; k < PT_LANES; k++) {
-        const pt_body partner = pt_body_in(&other, k);
-        const pt_touch touch = pt_pair_touch(pt_body_in(&own, k), partner, unit);
-        pt_slips slips = {pt_vector_in(&shear, k), features.rolling ? pt_vector_in(&roll, k) : pt_zero()};
+        const pt_body partner = pt_body_in(&other[0], &other[1], &other[2], k);
+        const pt_touch touch = pt_pair_touch(pt_body_in(&own[0], &own[1], &own[2], k), partner, unit);
+        pt_slips slips = {pt_vector_kept_in(&shear, k, kept.at[k]),
+                          features.rolling ? pt_vector_kept_in(&roll, k, kept.at[k]) : pt_zero()};
         const pt_wrench wrench =
-            pt_contact(features, features.many_laws ? laws[k] : only_law, touch, elapsed, &slips);
-        too_deep[k] = pt_is_too_deep(touch, partner.place.radius);
-        pt_set_vector(&shear, k, slips.shear);
+            pt_contact(features, features.many_laws ? pt_law_in(laws, k) : only_law, touch, elapsed, &slips);
+        contacts->too_deep.at[k] = 0U - pt_is_too_deep(touch, partner.place.radius);
+        pt_set_vector(&contacts->shear, k, slips.shear, 0);
         if (features.rolling)
-            pt_set_vector(&roll, k, slips.roll);
-        pt_set_vector(&force, k, wrench.force);
-        pt_set_vector(&torque, k, wrench.torque);
-    }
-
-    for (uint32_t k = 0; k < count; k++) {
-        pt_wrench *total = &totals[pairs.own[k] - first];
-        *total = pt_add_wrench(*total, (pt_wrench){pt_vector_in(&force, k), pt_vector_in(&torque, k)});
-        step->next_shear[new_history + k] = pt_vector_in(&shear, k);
-        if (features.rolling)
-            step->next_roll[new_history + k] = pt_vector_in(&roll, k);
-        if (too_deep[k])
-            pt_report_overlap(args, pairs.own[k], pairs.other[k]);
+            pt_set_vector(&contacts->roll, k, slips.roll, 0);
+        pt_set_vector(&contacts->force, k, wrench.force, 0);
+        pt_set_vector(&contacts->torque, k, wrench.torque, 0);
     }
 }
 
-PT_SHARED void pt_sum_slice(const pt_step_args *args, pt_features features, uint32_t first, uint32_t last,
-                            pt_wrench totals[PT_SLICE]) {
-    const pt_force_args *forces = &args->forces;
-    const pt_pair_list list = forces->now.pairs;
-    const uint32_t end = list.start[last];
-    uint32_t next = list.start[first];
-    uint32_t *bits = list.has_history + pt_first_history_word(first / PT_SLICE, next);
-    uint32_t old_history = next;
-    uint32_t new_history = next;
+/* The contacts of a queue, as they wait to be added up. */
+typedef struct pt_contact_records {
+    pt_record shear[PT_QUEUE_ROOM], roll[PT_QUEUE_ROOM], force[PT_QUEUE_ROOM], torque[PT_QUEUE_ROOM];
+} pt_contact_records;
 
-    while (next < end) {
-        pt_pair_queue queue;
+PT_SHARED void pt_add_queued(const pt_force_args *args, pt_features features, pt_slice_work *work,
+                             uint32_t queued) {
+    pt_contact_records found;
+    for (uint32_t k = 0; k < PT_LANES; k++) { /* spare lanes take a pair that is known to give no slow NaN */
+        work->entry[queued + k] = work->entry[0];
+        work->history[queued + k] = PT_NONE;
+    }
+    for (uint32_t at = 0; at < queued; at += PT_LANES) {
+        pt_contact_lanes contacts;
+        pt_press_lanes(args, features, work, at, &contacts);
+        pt_store_lanes(&contacts.shear, found.shear + at);
+        if (features.rolling)
+            pt_store_lanes(&contacts.roll, found.roll + at);
+        pt_store_lanes(&contacts.force, found.force + at);
+        pt_store_lanes(&contacts.torque, found.torque + at);
+        for (uint32_t deep = pt_lane_bits(&contacts.too_deep); deep != 0; deep &= deep - 1) {
+            const uint32_t entry = work->entry[at + pt_lowest_bit(deep)];
+            pt_report_overlap(args, work->first + pt_entry_lane(entry), pt_entry_partner(entry));
+        }
+    }
+
+    const pt_pair_list list = args->now.pairs;
+    const pt_slice lap = work->lap;
+    for (uint32_t k = 0; k < queued; k++) {
+        const uint32_t owner = pt_entry_lane(work->entry[k]);
+        const uint32_t to = pt_history_at(lap, lap.histories + k);
+        work->force[owner] += found.force[k];
+        work->torque[owner] += found.torque[k];
+        memcpy(&list.shear[to], &found.shear[k], sizeof(pt_vec3));
+        if (features.rolling)
+            memcpy(&list.roll[to], &found.roll[k], sizeof(pt_vec3));
+    }
+    work->lap.histories += queued;
+}
+
+PT_SHARED void pt_sum_slice(const pt_force_args *args, pt_features features, pt_slice_work *work) {
+    const pt_pair_list list = args->now.pairs;
+    const uint32_t index = work->first / PT_SLICE;
+    const uint32_t all_entries = list.start[args->now.count];
+    work->old = list.slices[index];
+    work->lap = pt_next_lap(work->old);
+    const uint32_t end = work->old.first_entry + work->old.entries;
+    uint32_t *bits = pt_history_bits(list, index, work->old);
+    uint32_t old_history = 0;
+    for (uint32_t next = work->old.first_entry; next < end;) {
         uint32_t queued = 0;
         for (; next < end && queued + 32 <= PT_QUEUE_ROOM; next += 32, bits++) {
+            /* Spare lanes test the next slice's entries, which only the last lacks. */
+            uint32_t padded[32];
+            const uint32_t *entries = list.entry + next;
+            if (all_entries - next < 32)
+                entries =
+                    memcpy(memset(padded, 0, sizeof padded), entries, (all_entries - next) * sizeof *entries);
+            const uint32_t count = pt_least(end - next, 32);
             uint32_t touches = 0;
-            for (uint32_t k = 0; k < 32 && next + k < end; k += PT_LANES) {
-                const uint32_t *entries = list.entry + next + k;
-                const uint32_t left = end - next - k;
-                /* The same call twice, so that the usual, full one is compiled with no spare lanes. */
-                touches |= (left >= PT_LANES ? pt_find_touching(forces, features, first, entries, PT_LANES)
-                                             : pt_find_touching(forces, features, first, entries, left))
-                           << k;
-            }
-            const uint32_t touched = *bits;
-            for (uint32_t left = touches; left != 0; left &= left - 1) {
-                const uint32_t bit = left & -left;
-                queue.entry[queued] = list.entry[next + (uint32_t)__builtin_ctz(left)];
-                const uint32_t none_if_new = 0U - ((touched & bit) == 0); /* all ones is PT_NONE; no branch */
-                queue.history[queued++] = (old_history + pt_count_bits(touched & (bit - 1))) | none_if_new;
-            }
-            old_history += pt_count_bits(touched);
+            for (uint32_t k = 0; k < count; k += PT_LANES)
+                touches |= pt_find_touching(args, features, work, entries + k) << k;
+            touches &= 0xFFFFFFFFU >> (32 - count);
+            pt_pack_chosen(entries, touches, *bits, old_history, work->entry + queued,
+                           work->history + queued);
+            queued += pt_count_bits(touches);
+            old_history += pt_count_bits(*bits);
             *bits = touches;
         }
-        for (uint32_t at = 0; at < queued; at += PT_LANES)
-            pt_add_contacts(args, features, first, &queue, at, pt_least(PT_LANES, queued - at),
-                            new_history + at, totals);
-        new_history += queued;
+        if (queued > 0)
+            pt_add_queued(args, features, work, queued);
     }
+    list.slices[index] = work->lap;
 }
 
-/* Moves PT_LANES particles from `first` on. Returns a bit for each that needs pt_finish_step instead. */
-PT_SHARED uint32_t pt_move_lanes(const pt_step_args *args, uint32_t first, const pt_wrench totals[PT_LANES]) {
-    static const uint32_t in_order[PT_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
-    const pt_bodies now = args->forces.now.bodies;
-    const pt_bodies next = args->next;
-    pt_body_lanes bodies;
+/* Moves the slice's `part`-th PT_LANES particles. Returns a bit for each that needs pt_finish_step instead.
+ */
+PT_SHARED uint32_t pt_move_lanes(const pt_step_args *args, const pt_slice_work *work, uint32_t part) {
+    const uint32_t first = work->first + part * PT_LANES;
+    const uint32_t *anchors = args->anchor + first;
     pt_lanes force;
     pt_lanes torque;
-    pt_gather_bodies(&bodies, (pt_bodies){now.place + first, now.motion + first, now.rotation + first},
-                     in_order);
-    for (uint32_t k = 0; k < PT_LANES; k++) {
-        pt_set_vector(&force, k, totals[k].force);
-        pt_set_vector(&torque, k, totals[k].torque);
-    }
-    const uint32_t *anchors = args->anchor + first;
-    uint32_t unusual = 0;
+    pt_load_lanes(&force, work->force + (size_t)part * PT_LANES);
+    pt_load_lanes(&torque, work->torque + (size_t)part * PT_LANES);
+    pt_lanes moved[3];
+    pt_words unusual;
     PT_EACH_LANE
     for (uint32_t k = 0; k < PT_LANES; k++) {
-        pt_body body = pt_body_in(&bodies, k);
+        pt_body body =
+            pt_body_in(&work->place.lanes[part], &work->motion.lanes[part], &work->rotation.lanes[part], k);
         const pt_wrench total = {pt_vector_in(&force, k), pt_vector_in(&torque, k)};
-        unusual |= (0U - !pt_step_plainly(args, &body, anchors[k], total)) & 1U << k;
-        pt_set_moved(&bodies, k, body);
+        unusual.at[k] = 0U - !pt_step_plainly(args, &body, anchors[k], total);
+        pt_set_body(&moved[0], &moved[1], &moved[2], k, body);
     }
-    pt_scatter_bodies(&bodies, (pt_bodies){next.place + first, next.motion + first, next.rotation + first},
-                      in_order);
-    return unusual;
+    pt_store_lanes(&moved[0], args->next.place + first);
+    pt_store_lanes(&moved[1], args->next.motion + first);
+    pt_store_lanes(&moved[2], args->next.rotation + first);
+    return pt_lane_bits(&unusual);
 }
 
-/* Returns a bit for each particle that still needs pt_finish_step, with its sum in `totals`. */
-PT_SHARED uint32_t pt_step_slice(const pt_step_args *args, pt_features features, uint32_t first,
-                                 uint32_t last, pt_wrench totals[PT_SLICE]) {
-    pt_sum_slice(args, features, first, last, totals);
-    uint32_t unusual = 0xFFFFFFFFU >> (PT_SLICE - (last - first));
-    for (uint32_t k = 0; first + k + PT_LANES <= last; k += PT_LANES)
-        unusual ^= (~pt_move_lanes(args, first + k, totals + k) & 0xFFU) << k;
+/* `bodies` has PT_SLICE of them, of which `count` are the slice's. Returns a bit for each that still needs
+ * pt_finish_step, with its sum in `work`. */
+PT_SHARED uint32_t pt_step_slice(const pt_step_args *args, pt_features features, pt_bodies bodies,
+                                 uint32_t count, pt_slice_work *work) {
+    pt_load_slice(&work->place, bodies.place);
+    pt_load_slice(&work->motion, bodies.motion);
+    pt_load_slice(&work->rotation, bodies.rotation);
+    for (uint32_t k = 0; k < PT_SLICE; k++)
+        work->force[k] = work->torque[k] = (pt_record){0};
+    pt_sum_slice(&args->forces, features, work);
+    if (count < PT_SLICE)
+        return (1U << count) - 1;
+    uint32_t unusual = 0;
+    for (uint32_t part = 0; part < PT_SLICE / PT_LANES; part++)
+        unusual |= pt_move_lanes(args, work, part) << part * PT_LANES;
     return unusual;
 }
 

@@ -1,5 +1,5 @@
 /* The CUDA back end: device memory, one stream, and a thread for each particle in most passes. */
-#include "kernels/cuda/carry.cuh"
+#include "kernels/cuda/lists.cuh"
 #include "kernels/cuda/overlap.cuh"
 #include "kernels/cuda/step.cuh"
 
@@ -9,6 +9,8 @@
 
 #define DEFAULT_BLOCK_SIZE 128U
 #define PROJECTING_THREADS (1U << 18)
+#define MOST_TEAMS (1U << 15)
+#define INBOX_BYTES 4096U
 
 struct cuda_device {
     pt_device base;
@@ -16,6 +18,7 @@ struct cuda_device {
     bool can_overlap; /* see overlap.cuh */
     cudaStream_t stream;
     pt_buffer scan_memory;
+    void *inbox; /* page-locked, so that a small download needs no staging by the driver */
 };
 
 static void check(pt_device *device, cudaError_t code, const char *doing) {
@@ -59,8 +62,11 @@ static void download(pt_device *device, void *to, const void *from, size_t bytes
     const cuda_device *cuda = enter(device);
     if (cuda == NULL || bytes == 0)
         return;
-    check(device, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, cuda->stream), "downloading");
+    void *landing = bytes <= INBOX_BYTES ? cuda->inbox : to;
+    check(device, cudaMemcpyAsync(landing, from, bytes, cudaMemcpyDeviceToHost, cuda->stream), "downloading");
     check(device, cudaStreamSynchronize(cuda->stream), "running");
+    if (landing != to && !pt_device_failed(device))
+        memcpy(to, landing, bytes);
 }
 
 static void copy(pt_device *device, void *to, const void *from, size_t bytes) {
@@ -94,7 +100,6 @@ static void scan(pt_device *device, uint32_t *values, uint32_t count) {
     size_t bytes = 0;
     check(device, scan_with(cuda, NULL, &bytes, values, count), "planning a scan");
     pt_reserve(device, &cuda->scan_memory, bytes);
-    fill(device, values + count, 0, sizeof *values);
     if (!pt_device_failed(device))
         check(device, scan_with(cuda, cuda->scan_memory.data, &bytes, values, count), "starting a scan");
 }
@@ -102,15 +107,16 @@ static void scan(pt_device *device, uint32_t *values, uint32_t count) {
 /* With a thread for each of `threads` items, which is the kernel's first argument. */
 template <typename ARGS>
 static void launch(pt_device *device, void (*kernel)(uint32_t, ARGS), uint32_t threads, const ARGS *args,
-                   const char *doing) {
+                   const char *doing, size_t bytes_a_warp = 0) {
     const cuda_device *cuda = enter(device);
     if (cuda == NULL || threads == 0)
         return;
-    kernel<<<(threads - 1) / cuda->block_size + 1, cuda->block_size, 0, cuda->stream>>>(threads, *args);
+    const size_t shared_bytes = cuda->block_size / PT_SLICE * bytes_a_warp;
+    kernel<<<(threads - 1) / cuda->block_size + 1, cuda->block_size, shared_bytes, cuda->stream>>>(threads,
+                                                                                                   *args);
     check(device, cudaGetLastError(), doing);
 }
 
-/* Searches wait on memory, so they gain from more warps though some registers spill. */
 template <pt_rebuild_pass PASS>
 static __global__ void __launch_bounds__(256, 4)
     rebuild_kernel(uint32_t count, const __grid_constant__ pt_rebuild_args args) {
@@ -121,14 +127,17 @@ static __global__ void __launch_bounds__(256, 4)
 
 static void rebuild_pass(pt_device *device, pt_rebuild_pass pass, uint32_t count,
                          const pt_rebuild_args *args) {
-    void (*const kernels[])(uint32_t, pt_rebuild_args) = {rebuild_kernel<PT_PASS_HASH>,
-                                                          rebuild_kernel<PT_PASS_MOVE>,
-                                                          rebuild_kernel<PT_PASS_FIND>,
-                                                          rebuild_kernel<PT_PASS_LIST>,
-                                                          carry_kernel,
-                                                          rebuild_kernel<PT_PASS_FIND_WALLS>,
-                                                          rebuild_kernel<PT_PASS_LIST_WALLS>};
-    launch(device, kernels[pass], count, args, "starting a rebuild");
+    void (*const kernels[])(uint32_t, pt_rebuild_args) = {
+        rebuild_kernel<PT_PASS_HASH>,         rebuild_kernel<PT_PASS_MOVE>,
+        rebuild_kernel<PT_PASS_SAVE>,         find_kernel,
+        long_list_kernel<PT_PASS_COUNT_LONG>, rebuild_kernel<PT_PASS_FIND_WALLS>,
+        rebuild_kernel<PT_PASS_REPORT>,       list_kernel,
+        long_list_kernel<PT_PASS_LIST_LONG>,  carry_kernel,
+        rebuild_kernel<PT_PASS_LIST_WALLS>};
+    const bool in_teams = pass == PT_PASS_COUNT_LONG || pass == PT_PASS_LIST_LONG;
+    const size_t words = pass == PT_PASS_FIND || pass == PT_PASS_LIST ? NOTES_A_WARP : in_teams ? 1 : 0;
+    launch(device, kernels[pass], in_teams ? pt_least(count, MOST_TEAMS) * PT_SLICE : count, args,
+           "starting a rebuild", words * sizeof(uint32_t));
 }
 
 template <bool MESHES>
@@ -150,8 +159,7 @@ static void touch_walls(pt_device *device, const pt_wall_args *args) {
 static void step(pt_device *device, const pt_step_args *args) {
     const cuda_device *cuda = enter(device);
     if (cuda != NULL && args->forces.now.count > 0)
-        check(device,
-              pt_launch_step(args, cuda->block_size, cuda->can_overlap && args->follows_walls, cuda->stream),
+        check(device, pt_launch_step(args, cuda->block_size, cuda->can_overlap, cuda->stream),
               "starting a step");
 }
 
@@ -211,6 +219,7 @@ static void cast_pass(pt_device *device, pt_cast_pass pass, uint32_t count, cons
 static void close_device(pt_device *device) {
     cuda_device *cuda = (cuda_device *)device;
     pt_release(device, &cuda->scan_memory);
+    check(device, cudaFreeHost(cuda->inbox), "closing");
     check(device, cudaStreamDestroy(cuda->stream), "closing");
     free(cuda);
 }
@@ -226,6 +235,8 @@ static cudaError_t start(cuda_device *cuda) {
     if (code == cudaSuccess) /* fails on a card that this build has no code for */
         code = cudaFuncGetAttributes(&kernel, observe_kernel);
     cuda->can_overlap = code == cudaSuccess && kernel.ptxVersion * 10 >= OVERLAPPING_ARCHITECTURE;
+    if (code == cudaSuccess)
+        code = cudaMallocHost(&cuda->inbox, INBOX_BYTES);
     return code == cudaSuccess ? cudaStreamCreateWithFlags(&cuda->stream, cudaStreamNonBlocking) : code;
 }
 

@@ -6,109 +6,171 @@
 #include "kernels/cuda/step.cuh"
 
 #include "kernels/cuda/overlap.cuh"
+#include <stdlib.h>
 
+#ifndef WORDS_AT_ONCE
 #define WORDS_AT_ONCE 4U /* of 32 pairs each: enough loads in flight to hide their latency */
-#define QUEUE_ROOM (32U * WORDS_AT_ONCE + 64U)
+#endif
+#ifndef QUEUE_ROOM
+#define QUEUE_ROOM 192U
+#endif
+#ifndef PF_STRIDE
+#define PF_STRIDE 16U
+#endif
+#ifndef PF_H
+#define PF_H 5U
+#endif
+#ifndef MIN_BLOCKS
+#define MIN_BLOCKS 4
+#endif
 
 struct warp_memory {
-    uint2 queue[QUEUE_ROOM]; /* an entry, and where its old history is or PT_NONE */
-    float4 force[PT_SLICE];  /* with the torque's x */
-    float2 torque[PT_SLICE];
+    float4 force[QUEUE_ROOM]; /* with the torque's x */
+    /* An entry, and which of the old histories is its own or PT_NONE. The torque's y and z then replace them.
+     */
+    uint2 queue[QUEUE_ROOM];
+    uint32_t queue_end[PT_SLICE]; /* for each particle, or 0 if it has none queued */
 };
 
 /* How far a warp has come through its slice's list. */
 struct list_walk {
-    uint32_t next, end, word, old_history, new_history;
+    const uint32_t *entries;
+    uint32_t *bits;
+    int32_t left;
+    uint32_t old_history, queued;
 };
 
-static __device__ __forceinline__ uint32_t queue_touching(const pt_force_args *args, pt_features features,
-                                                          uint32_t first, uint32_t lane, list_walk *walk,
-                                                          uint2 *queue, uint32_t queued) {
-    const pt_pair_list list = args->now.pairs;
+static __device__ __forceinline__ uint32_t lower_lanes() {
+    uint32_t mask = 0;
+    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(mask));
+    return mask;
+}
+
+/* Takes up to WORDS_AT_ONCE words of the list, while the queue is sure to have room. */
+static __device__ __forceinline__ void queue_touching(const pt_force_args *args, pt_features features,
+                                                      uint32_t first, uint32_t lane, list_walk *walk,
+                                                      uint2 *queue) {
     const pt_place *places = args->now.bodies.place;
-    const bool keeps_word = lane < WORDS_AT_ONCE && walk->next + 32 * lane < walk->end;
-    const uint32_t old_word = keeps_word ? list.has_history[walk->word + lane] : 0;
+    const pt_place *owners = places + first;
+    const int32_t left = walk->left - (int32_t)lane;
+    const uint32_t old_word = lane < WORDS_AT_ONCE && 32 * (int32_t)lane < walk->left ? walk->bits[lane] : 0;
 
     uint32_t entries[WORDS_AT_ONCE];
 #pragma unroll
-    for (uint32_t k = 0; k < WORDS_AT_ONCE; k++)
-        entries[k] = __ldg(&list.entry[pt_least(walk->next + 32 * k + lane, walk->end - 1)]);
+    for (int k = 0; k < (int)WORDS_AT_ONCE; k++)
+        entries[k] = 32 * k < left ? __ldg(walk->entries + lane + 32 * k) : first;
     pt_place partners[WORDS_AT_ONCE];
 #pragma unroll
-    for (uint32_t k = 0; k < WORDS_AT_ONCE; k++)
+    for (int k = 0; k < (int)WORDS_AT_ONCE; k++)
         partners[k] = places[pt_entry_partner(entries[k])];
-
-    const uint32_t lower_lanes = (1U << lane) - 1;
-    uint32_t new_word = 0;
+    uint32_t touches[WORDS_AT_ONCE];
 #pragma unroll
-    for (uint32_t k = 0; k < WORDS_AT_ONCE; k++) {
-        const pt_place own = places[first + pt_entry_lane(entries[k])];
-        const bool touching = pt_may_touch(features, own, partners[k], args->unit, args->neck) &&
-                              walk->next + 32 * k + lane < walk->end;
-        const uint32_t touches = __ballot_sync(ALL_LANES, touching);
-        const uint32_t touched = __shfl_sync(ALL_LANES, old_word, (int)k);
-        if (touching) {
-            const uint32_t history = walk->old_history + pt_count_bits(touched & lower_lanes);
-            queue[queued + pt_count_bits(touches & lower_lanes)] =
-                make_uint2(entries[k], touched >> lane & 1U ? history : PT_NONE);
-        }
-        new_word = lane == k ? touches : new_word;
-        queued += pt_count_bits(touches);
+    for (int k = 0; k < (int)WORDS_AT_ONCE; k++)
+        touches[k] = __ballot_sync(ALL_LANES, pt_may_touch(features, owners[pt_entry_lane(entries[k])],
+                                                           partners[k], args->unit, args->neck) &
+                                                  (32 * k < left));
+
+    uint32_t new_word = old_word;
+    uint32_t words = 0;
+#pragma unroll
+    for (int k = 0; k < (int)WORDS_AT_ONCE; k++) {
+        const uint32_t queued = walk->queued + pt_count_bits(touches[k]);
+        if (queued > QUEUE_ROOM || 32 * k >= walk->left)
+            break;
+        const uint32_t touched = __shfl_sync(ALL_LANES, old_word, k);
+        const uint32_t history = walk->old_history + pt_count_bits(touched & lower_lanes());
+        const uint32_t at = walk->queued + pt_count_bits(touches[k] & lower_lanes());
+        const uint2 pair = make_uint2(entries[k], (touched & 1U << lane) != 0 ? history : PT_NONE);
+        if ((touches[k] & 1U << lane) != 0)
+            queue[at] = pair;
+        new_word = lane == (uint32_t)k ? touches[k] : new_word;
+        walk->queued = queued;
         walk->old_history += pt_count_bits(touched);
+        words++;
     }
-    if (keeps_word && new_word != old_word)
-        list.has_history[walk->word + lane] = new_word;
-    walk->next += 32 * WORDS_AT_ONCE;
-    walk->word += WORDS_AT_ONCE;
-    return queued;
+    if (new_word != old_word)
+        walk->bits[lane] = new_word;
+    walk->entries += 32 * words;
+    walk->bits += words;
+    walk->left -= 32 * (int32_t)words;
 }
 
-/* The lanes whose `owner` is this lane. */
-static __device__ __forceinline__ uint32_t lanes_working_for(uint32_t lane, bool working, uint32_t owner) {
-    uint32_t lanes = __ballot_sync(ALL_LANES, working);
-#pragma unroll
-    for (uint32_t bit = 1; bit < PT_SLICE; bit *= 2) {
-        const uint32_t set = __ballot_sync(ALL_LANES, (owner & bit) != 0);
-        lanes &= (lane & bit) != 0 ? set : ~set;
-    }
-    return lanes;
-}
-
-static __device__ __forceinline__ pt_wrench add_queued(const pt_step_args *args, pt_features features,
-                                                       uint32_t first, uint32_t lane, uint32_t new_history,
-                                                       warp_memory *memory, uint32_t queued,
-                                                       pt_wrench total) {
+/* Spare lanes repeat the last pair. */
+static __device__ __forceinline__ void press_queued(const pt_force_args *args, pt_features features,
+                                                    uint32_t first, uint32_t lane, pt_slice slice,
+                                                    pt_slice lap, warp_memory *memory, uint32_t queued) {
+    const pt_pair_list list = args->now.pairs;
     for (uint32_t done = 0; done < queued; done += PT_SLICE) {
-        const bool working = done + lane < queued;
-        uint32_t owner = 0;
-        if (working) {
-            const uint2 pair = memory->queue[done + lane];
-            owner = pt_entry_lane(pair.x);
-            pt_slips slips = pt_no_slips();
-            if (pair.y != PT_NONE) {
-                slips.shear = args->forces.now.pairs.shear[pair.y];
-                if (features.rolling)
-                    slips.roll = args->forces.now.pairs.roll[pair.y];
-            }
-            const pt_wrench wrench =
-                pt_pair_wrench(&args->forces, features, first + owner, pt_entry_partner(pair.x), &slips);
-            args->next_shear[new_history + done + lane] = slips.shear;
+        const uint32_t k = done + lane;
+        const uint2 pair = memory->queue[pt_least(k, queued - 1)];
+        const uint32_t owner = pt_entry_lane(pair.x);
+        const bool is_owners_last = k + 1 >= queued || pt_entry_lane(memory->queue[k + 1].x) != owner;
+        pt_slips slips = pt_no_slips();
+        if (pair.y != PT_NONE) {
+            slips.shear = list.shear[pt_history_at(slice, pair.y)];
             if (features.rolling)
-                args->next_roll[new_history + done + lane] = slips.roll;
-            memory->force[lane] =
-                make_float4(wrench.force.x, wrench.force.y, wrench.force.z, wrench.torque.x);
-            memory->torque[lane] = make_float2(wrench.torque.y, wrench.torque.z);
+                slips.roll = list.roll[pt_history_at(slice, pair.y)];
         }
+        const pt_wrench wrench =
+            pt_pair_wrench(args, features, first + owner, pt_entry_partner(pair.x), &slips);
         __syncwarp();
-        for (uint32_t lanes = lanes_working_for(lane, working, owner); lanes != 0; lanes &= lanes - 1) {
-            const int from = __ffs((int)lanes) - 1;
-            const float4 force = memory->force[from];
-            const float2 torque = memory->torque[from];
-            const pt_wrench wrench = {pt_vec(force.x, force.y, force.z), pt_vec(force.w, torque.x, torque.y)};
-            total = pt_add_wrench(total, wrench);
+        if (k < queued) {
+            const uint32_t to = pt_history_at(lap, lap.histories + k);
+            list.shear[to] = slips.shear;
+            if (features.rolling)
+                list.roll[to] = slips.roll;
+            memory->force[k] = make_float4(wrench.force.x, wrench.force.y, wrench.force.z, wrench.torque.x);
+            memory->queue[k] = make_uint2(pt_float_bits(wrench.torque.y), pt_float_bits(wrench.torque.z));
+            if (is_owners_last)
+                memory->queue_end[owner] = k + 1;
         }
+    }
+}
+
+static __device__ __forceinline__ pt_wrench add_own(const warp_memory *memory, uint32_t lane,
+                                                    pt_wrench total) {
+    const uint32_t end = memory->queue_end[lane];
+    const uint32_t before = __ballot_sync(ALL_LANES, end != 0) & lower_lanes();
+    const uint32_t end_before = __shfl_sync(ALL_LANES, end, 31 - __clz((int)before));
+#pragma unroll 1
+    for (uint32_t k = before != 0 ? end_before : 0; k < end; k++) {
+        const float4 force = memory->force[k];
+        const uint2 torque = memory->queue[k];
+        const pt_wrench wrench = {pt_vec(force.x, force.y, force.z),
+                                  pt_vec(force.w, pt_bits_float(torque.x), pt_bits_float(torque.y))};
+        total = pt_add_wrench(total, wrench);
+    }
+    return total;
+}
+
+static __device__ __forceinline__ pt_wrench sum_pairs(const pt_force_args *args, pt_features features,
+                                                      uint32_t index, uint32_t lane, pt_slice slice,
+                                                      warp_memory *memory) {
+    const pt_pair_list list = args->now.pairs;
+    const uint32_t first = index * PT_SLICE;
+    list_walk walk = {list.entry + slice.first_entry, pt_history_bits(list, index, slice),
+                      (int32_t)slice.entries, 0, 0};
+    pt_slice lap = pt_next_lap(slice);
+    pt_wrench total = pt_no_wrench();
+    while (walk.left > 0) {
+        while (walk.left > 0 && walk.queued + 32 <= QUEUE_ROOM)
+            queue_touching(args, features, first, lane, &walk, memory->queue);
+        memory->queue_end[lane] = 0;
+        __syncwarp();
+        /* A round that is not full waits for more. */
+        const uint32_t taken = walk.left > 0 ? walk.queued - walk.queued % PT_SLICE : walk.queued;
+        press_queued(args, features, first, lane, slice, lap, memory, taken);
+        __syncwarp();
+        total = add_own(memory, lane, total);
+        __syncwarp();
+        lap.histories += taken;
+        walk.queued -= taken;
+        if (lane < walk.queued)
+            memory->queue[lane] = memory->queue[taken + lane];
         __syncwarp();
     }
+    if (lane == 0)
+        *(uint2 *)&list.slices[index].head = make_uint2(lap.head, lap.histories);
     return total;
 }
 
@@ -116,61 +178,62 @@ static __device__ __forceinline__ void prefetch(const void *address) {
     asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }
 
-/* What the later phases will read, so that they need not wait for it one after another. */
-static __device__ __forceinline__ void prefetch_slice(const pt_arrays *now, pt_features features,
-                                                      uint32_t own, uint32_t lane, const list_walk *walk) {
-    prefetch(&now->bodies.place[own]);
-    prefetch(&now->bodies.motion[own]);
-    prefetch(&now->bodies.rotation[own]);
-    if (walk->next + lane < walk->end)
-        prefetch(&now->pairs.shear[walk->next + lane]);
-    if (features.rolling && walk->next + lane < walk->end)
-        prefetch(&now->pairs.roll[walk->next + lane]);
-    const uint32_t later_entry = walk->next + 32 * WORDS_AT_ONCE + 8 * lane;
-    if (later_entry < walk->end)
-        prefetch(&now->pairs.entry[later_entry]);
+static __device__ __forceinline__ void prefetch_bodies(const pt_step_args *args, uint32_t i) {
+    const pt_bodies bodies = args->forces.now.bodies;
+    prefetch(&bodies.place[i]);
+    prefetch(&bodies.motion[i]);
+    prefetch(&bodies.rotation[i]);
+    prefetch(&args->anchor[i]);
+}
+
+/* Each lane asks for about one sector. */
+static __device__ __forceinline__ void prefetch_lists(pt_pair_list list, pt_features features, uint32_t index,
+                                                      pt_slice slice, uint32_t lane) {
+    if (PF_STRIDE * lane < slice.entries)
+        prefetch(&list.entry[slice.first_entry + PF_STRIDE * lane]);
+    if (lane == 0)
+        prefetch(pt_history_bits(list, index, slice));
+    for (uint32_t k = PF_H * lane; k < pt_least(slice.histories, 256); k += PF_H * PT_SLICE) {
+        prefetch(&list.shear[pt_history_at(slice, k)]);
+        if (features.rolling)
+            prefetch(&list.roll[pt_history_at(slice, k)]);
+    }
 }
 
 /* The bounds allow 64 registers. Fewer would fit more warps, but spill, and measure slower. */
 template <pt_contact_model MODEL, bool MANY_LAWS, bool EQUIPMENT, bool ROLLING, bool COHESION>
-static __global__ void __launch_bounds__(256, 4) step_kernel(const __grid_constant__ pt_step_args args) {
+static __global__ void __launch_bounds__(256, MIN_BLOCKS)
+    step_kernel(const __grid_constant__ pt_step_args args, bool backwards, int32_t ahead) {
     extern __shared__ warp_memory block_memory[];
     const pt_features features = {MODEL, MANY_LAWS, EQUIPMENT, ROLLING, COHESION};
     const pt_arrays *now = &args.forces.now;
-    const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
-    const uint32_t lane = i % PT_SLICE;
-    const uint32_t first = i - lane;
-    if (first >= now->count)
+    const uint32_t lane = threadIdx.x % PT_SLICE;
+    const uint32_t warp =
+        __shfl_sync(ALL_LANES, threadIdx.x / PT_SLICE, 0); /* known to be uniform, thereby */
+    const uint32_t index =
+        (backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * (blockDim.x / PT_SLICE) + warp;
+    const uint32_t slices = pt_slice_count(now->count);
+    if (index >= slices)
         return;
+    if (!(EQUIPMENT && args.follows_walls))
+        wait_for_last_kernel();
+    let_next_kernel_start();
 
-    list_walk walk;
-    walk.next = now->pairs.start[first];
-    walk.end = now->pairs.start[pt_least(first + PT_SLICE, now->count)];
-    if (args.forces.age >= args.forces.control->stop_age)
+    const uint32_t later = index + (uint32_t)ahead < slices ? index + (uint32_t)ahead : index;
+    const uint64_t stop_age = args.forces.control->stop_age;
+    const pt_slice slice = now->pairs.slices[index];
+    const pt_slice later_slice = now->pairs.slices[later];
+    if (args.forces.age >= stop_age)
         return;
-    walk.word = pt_first_history_word(first / PT_SLICE, walk.next);
-    walk.old_history = walk.next;
-    walk.new_history = walk.next;
+    prefetch_bodies(&args, pt_least(later * PT_SLICE + lane, now->count - 1));
+    prefetch_lists(now->pairs, features, later, later_slice, lane);
+    if (lane == 0 && later + (uint32_t)ahead < slices)
+        prefetch(&now->pairs.slices[later + (uint32_t)ahead]);
 
+    const pt_wrench total = sum_pairs(&args.forces, features, index, lane, slice, &block_memory[warp]);
+    const uint32_t i = index * PT_SLICE + lane;
     const uint32_t own = pt_least(i, now->count - 1);
-    prefetch_slice(now, features, own, lane, &walk);
     const uint32_t anchor = args.anchor[own];
-
-    warp_memory *memory = &block_memory[threadIdx.x / PT_SLICE];
-    pt_wrench total = pt_no_wrench();
-    for (uint32_t queued = 0; walk.next < walk.end;) {
-        while (walk.next < walk.end && queued + 32 * WORDS_AT_ONCE <= QUEUE_ROOM)
-            queued = queue_touching(&args.forces, features, first, lane, &walk, memory->queue, queued);
-        __syncwarp();
-        /* A round that is not full waits for more. */
-        const uint32_t taken = walk.next < walk.end ? queued - queued % PT_SLICE : queued;
-        total = add_queued(&args, features, first, lane, walk.new_history, memory, taken, total);
-        walk.new_history += taken;
-        queued -= taken;
-        if (lane < queued)
-            memory->queue[lane] = memory->queue[taken + lane];
-        __syncwarp();
-    }
     const pt_body body = pt_load_body(now->bodies, own);
     if (EQUIPMENT && __any_sync(ALL_LANES, (body.rotation.tag & PT_TAG_NEAR_WALL) != 0))
         wait_for_last_kernel();
@@ -178,7 +241,7 @@ static __global__ void __launch_bounds__(256, 4) step_kernel(const __grid_consta
         pt_finish_step(&args, features, i, body, anchor, total);
 }
 
-typedef void (*step_kernel_pointer)(pt_step_args);
+typedef void (*step_kernel_pointer)(pt_step_args, bool, int32_t);
 
 template <pt_contact_model MODEL, bool MANY_LAWS, bool COHESION>
 static step_kernel_pointer kernel_with(pt_features used) {
@@ -199,6 +262,11 @@ static step_kernel_pointer kernel_for(pt_features used) {
                           : kernel_with<PT_LINEAR, false, false>(used);
 }
 
+static int knob(const char *name, int usual) {
+    const char *v = getenv(name);
+    return v ? atoi(v) : usual;
+}
+
 cudaError_t pt_launch_step(const pt_step_args *args, uint32_t block_size, bool starts_early,
                            cudaStream_t stream) {
     cudaLaunchAttribute early = {};
@@ -211,5 +279,10 @@ cudaError_t pt_launch_step(const pt_step_args *args, uint32_t block_size, bool s
     launch.stream = stream;
     launch.attrs = &early;
     launch.numAttrs = starts_early ? 1 : 0;
-    return cudaLaunchKernelEx(&launch, kernel_for(args->forces.features), *args);
+    static const int zig = knob("PT_ZIG", 1), ahead = knob("PT_AHEAD", 1024), pdl = knob("PT_PDL", 1);
+    if (!pdl && !args->follows_walls)
+        launch.numAttrs = 0;
+    const bool backwards = zig && args->is_even && args->forces.age % 2 == 0;
+    return cudaLaunchKernelEx(&launch, kernel_for(args->forces.features), *args, backwards,
+                              backwards ? -ahead : ahead);
 }

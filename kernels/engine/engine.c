@@ -8,11 +8,13 @@
 pt_arrays pt_engine_arrays(const pt_engine *engine, int side, int list_side) {
     const pt_step_buffers *state = &engine->sides[side];
     const pt_list_buffers *lists = &engine->lists[list_side];
+    const pt_pair_buffers *pairs = &engine->pairs;
     return (pt_arrays){.count = engine->count,
                        .bodies = {state->place.data, state->motion.data, state->rotation.data},
                        .identity = lists->identity.data,
-                       .pairs = {lists->pair_start.data, lists->pair_entry.data, lists->has_history.data,
-                                 state->shear.data, engine->features.rolling ? state->roll.data : NULL},
+                       .pairs = {pairs->slices.data, pairs->start.data, pairs->entry.data,
+                                 pairs->has_history.data, pairs->shear.data,
+                                 engine->features.rolling ? pairs->roll.data : NULL},
                        .walls = {lists->wall_start.data, lists->wall_contact.data}};
 }
 
@@ -52,32 +54,28 @@ bool pt_start_engine(pt_engine *engine, pt_device *device, const pt_model *model
     return pt_restart_engine(engine, state);
 }
 
+/* For a struct that holds nothing but buffers. */
+static void release_group(pt_device *device, void *group, size_t bytes) {
+    for (size_t k = 0; k < bytes / sizeof(pt_buffer); k++)
+        pt_release(device, (pt_buffer *)group + k);
+}
+
 void pt_stop_engine(pt_engine *engine) {
-    if (engine->device == NULL)
+    pt_device *device = engine->device;
+    if (device == NULL)
         return;
-    for (int k = 0; k < 2; k++) {
-        pt_step_buffers *side = &engine->sides[k];
-        pt_list_buffers *lists = &engine->lists[k];
-        pt_buffer *copied[] = {&side->place,        &side->motion,     &side->rotation,
-                               &side->shear,        &side->roll,       &lists->wall_contact,
-                               &lists->has_history, &lists->identity,  &lists->pair_start,
-                               &lists->pair_entry,  &lists->wall_start};
-        for (size_t i = 0; i < sizeof copied / sizeof(pt_buffer *); i++)
-            pt_release(engine->device, copied[i]);
-    }
-    pt_cast_buffers *cast = &engine->cast;
-    pt_buffer *single[] = {&engine->anchor,    &engine->cell_start,     &engine->key,
-                           &engine->new_index, &engine->old_index,      &engine->laws,
-                           &engine->densities, &engine->walls,          &engine->control,
-                           &engine->tallies,   &engine->wall_tallies,   &cast->spheres,
-                           &cast->paints,      &cast->surveys,          &cast->tiles,
-                           &cast->queue,       &cast->samples,          &cast->starts,
-                           &engine->meshes,    &engine->poses,          &engine->sinks,
-                           &engine->probes,    &engine->triangle_start, &engine->triangles,
-                           &engine->sites,     &engine->sunk_mass,      &engine->probe_tallies,
-                           &engine->counter,   &engine->records};
+    release_group(device, engine->sides, sizeof engine->sides);
+    release_group(device, engine->lists, sizeof engine->lists);
+    release_group(device, &engine->pairs, sizeof engine->pairs);
+    release_group(device, &engine->scratch, sizeof engine->scratch);
+    release_group(device, &engine->cast, sizeof engine->cast);
+    pt_buffer *single[] = {&engine->anchor,  &engine->laws,      &engine->densities,     &engine->walls,
+                           &engine->control, &engine->tallies,   &engine->wall_tallies,  &engine->meshes,
+                           &engine->poses,   &engine->sinks,     &engine->probes,        &engine->triangles,
+                           &engine->sites,   &engine->sunk_mass, &engine->probe_tallies, &engine->counter,
+                           &engine->records};
     for (size_t i = 0; i < sizeof single / sizeof(pt_buffer *); i++)
-        pt_release(engine->device, single[i]);
+        pt_release(device, single[i]);
     free(engine->watch.poses);
     engine->device->calls->close(engine->device);
     engine->device = NULL;
@@ -115,10 +113,8 @@ static pt_step_args step_args(const pt_engine *engine, uint32_t ahead) {
     const pt_arrays next = pt_engine_arrays(engine, engine->side ^ (int)(1 - ahead % 2), engine->list_side);
     return (pt_step_args){.forces = pt_engine_forces(engine, ahead),
                           .next = next.bodies,
-                          .next_shear = next.pairs.shear,
-                          .next_roll = next.pairs.roll,
                           .anchor = engine->anchor.data,
-                          .leash = engine->leash,
+                          .leash = {engine->leash[PT_USUAL], engine->leash[PT_FAST]},
                           .units_per_speed = pt_narrow(units_per_speed),
                           .kick = (float)(ahead == 0 ? (engine->last_dt + dt) / 2 : dt),
                           .dt = (float)dt,
@@ -128,14 +124,15 @@ static pt_step_args step_args(const pt_engine *engine, uint32_t ahead) {
                           .sunk_mass = engine->sunk_mass.data,
                           .next_poses = device_poses(engine, ahead + 1),
                           .next_time = pt_event_time(engine->model, engine->step + ahead + 1),
-                          .follows_walls = engine->site_count > 0};
+                          .follows_walls = engine->report.sites > 0,
+                          .is_even = engine->grids[PT_USUAL].count == 1 && engine->report.fast_count == 0};
 }
 
 static void touch_walls(const pt_engine *engine, const pt_force_args *forces, bool only_locates) {
-    const uint32_t *triangles = engine->listed_triangles > 0 ? engine->triangles.data : NULL;
-    if (engine->site_count == 0)
+    const uint32_t *triangles = engine->report.triangles > 0 ? engine->triangles.data : NULL;
+    if (engine->report.sites == 0)
         return;
-    const pt_wall_args args = {*forces, engine->sites.data, triangles, engine->site_count, only_locates};
+    const pt_wall_args args = {*forces, engine->sites.data, triangles, engine->report.sites, only_locates};
     engine->device->calls->touch_walls(engine->device, &args);
 }
 
@@ -195,7 +192,8 @@ static void run_batch(pt_engine *engine, uint32_t length) {
     engine->age += taken;
     engine->side ^= (int)(taken % 2);
     engine->last_dt = engine->model->dt;
-    engine->stale = control.stop_age != PT_NEVER || engine->age > OLDEST_LIST;
+    engine->stale = control.stop_age != PT_NEVER || engine->age > OLDEST_LIST || pt_skin_is_wasteful(engine);
+    engine->tuning.outrun_lists += control.fast_strays > 0 ? 1 : 0;
     pt_pose_walls(engine);
 }
 

@@ -20,13 +20,23 @@ typedef struct pt_totals {
 
 /* Steps and rebuilds both read one copy of these and write the other. */
 typedef struct pt_step_buffers {
-    pt_buffer place, motion, rotation, shear, roll;
+    pt_buffer place, motion, rotation;
 } pt_step_buffers;
 
 /* Rebuilds read one copy of these and write the other. */
 typedef struct pt_list_buffers {
-    pt_buffer identity, pair_start, pair_entry, has_history, wall_start, wall_contact;
+    pt_buffer identity, wall_start, wall_contact;
 } pt_list_buffers;
+
+/* As in pt_pair_list. */
+typedef struct pt_pair_buffers {
+    pt_buffer slices, start, entry, has_history, shear, roll;
+} pt_pair_buffers;
+
+/* Only rebuilds use these. */
+typedef struct pt_rebuild_buffers {
+    pt_buffer cell_start, key, new_index, old_index, saved_start, saved, saved_roll, triangle_start, report;
+} pt_rebuild_buffers;
 
 /* Only pictures use these. */
 typedef struct pt_cast_buffers {
@@ -44,9 +54,10 @@ typedef struct pt_wall_watch {
 
 typedef struct pt_skin_tuning {
     bool is_automatic;
-    double diameters, mean_diameter;
-    uint64_t steps; /* that the last few lists have lasted together */
-    uint32_t lists;
+    double diameters[PT_PACES], mean_diameter;
+    double fast_speed;            /* infinite for none */
+    uint64_t steps;               /* that the last few lists have lasted together */
+    uint32_t lists, outrun_lists; /* the second counts those that a fast particle ended */
 } pt_skin_tuning;
 
 /* A new wall was found deep in a particle. */
@@ -70,24 +81,25 @@ typedef struct pt_engine {
     uint32_t count;                /* in the arrays, the dead included */
     uint32_t dead_lost, dead_sunk; /* since the last rebuild */
     uint32_t listed_count;         /* particles from here on came after it */
-    uint32_t listed_pairs, listed_faces, listed_triangles, site_count;
-    uint32_t planned_count; /* that the grids were sized for */
-    uint32_t age;           /* steps since the last rebuild */
-    uint32_t last_life;     /* the steps that the list before this one lasted */
+    uint32_t planned_count;        /* that the grids were sized for */
+    uint32_t age;                  /* steps since the last rebuild */
+    uint32_t last_life;            /* the steps that the list before this one lasted */
     bool stale;
     pt_skin_tuning tuning;
-    float skin; /* m, with the neck */
+    float skin[PT_PACES]; /* m, with the neck */
+    pt_grids grids[PT_PACES];
+    pt_leash leash[PT_PACES];
+    pt_rebuild_report report; /* of the last rebuild */
     pt_wall_watch watch;
     pt_features features;
-    pt_grids grids;
-    pt_leash leash;
 
     int side, list_side;
     pt_step_buffers sides[2];
     pt_list_buffers lists[2];
-    pt_buffer anchor, cell_start, key, new_index, old_index;
+    pt_pair_buffers pairs;
+    pt_rebuild_buffers scratch;
     pt_buffer laws, densities, walls, meshes, poses, sinks, probes;
-    pt_buffer triangle_start, triangles, sites;
+    pt_buffer anchor, triangles, sites;
     pt_buffer control, sunk_mass, tallies, wall_tallies, probe_tallies, counter, records;
     pt_cast_buffers cast;
 } pt_engine;

@@ -1,7 +1,7 @@
 #include "kernels/engine/grids.h"
 
 #define MAX_CELLS_ALONG 0x1p30
-#define DENSE_CELLS_PER_PARTICLE 8.0
+#define DENSE_CELLS_PER_PARTICLE 16.0
 #define SCATTERED_CELLS_PER_PARTICLE 4U
 
 /* Particles of under half a grid's largest radius get a finer one, unless there are this many times fewer. */
@@ -24,20 +24,34 @@ static size_class sizes_up_to(pt_radii radii, float limit) {
     return found;
 }
 
+/* The axis with the most blocks changes last, so that neighbouring blocks are still in cache when they meet.
+ */
+static void order_axes(const uint32_t blocks[3], uint32_t stride[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        stride[axis] = 1;
+        for (int other = 0; other < 3; other++)
+            if (blocks[other] < blocks[axis] || (blocks[other] == blocks[axis] && other > axis))
+                stride[axis] *= blocks[other];
+    }
+}
+
 static pt_grid plan_grid(const double lengths[3], size_class sizes, double margin) {
     pt_grid grid = {.particles = sizes.count, .largest_radius = sizes.largest};
+    uint32_t along[3];
     double blocks = 1;
     for (int axis = 0; axis < 3; axis++) {
         const uint32_t block = axis == 0 ? PT_BLOCK_X : PT_BLOCK_YZ;
         const double fitting = lengths[axis] / (2.0 * sizes.largest + margin);
         grid.cells[axis] = (uint32_t)fmax(1.0, fmin(fitting, MAX_CELLS_ALONG));
-        grid.blocks[axis] = (grid.cells[axis] + block - 1) / block;
+        along[axis] = (grid.cells[axis] + block - 1) / block;
         grid.cells_per_metre[axis] = grid.cells[axis] / lengths[axis];
-        blocks *= grid.blocks[axis];
+        blocks *= along[axis];
     }
     grid.scattered = blocks > DENSE_CELLS_PER_PARTICLE * (double)sizes.count / PT_BLOCK_CELLS + 32;
     grid.table_blocks =
         grid.scattered ? SCATTERED_CELLS_PER_PARTICLE * sizes.count / PT_BLOCK_CELLS + 1 : (uint32_t)blocks;
+    if (!grid.scattered)
+        order_axes(along, grid.block_stride);
     return grid;
 }
 

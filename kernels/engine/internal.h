@@ -26,12 +26,16 @@ void pt_note_walls_listed(pt_engine *engine);
 uint32_t pt_pose_batch(pt_engine *engine, uint32_t length);
 double pt_wall_stride(const pt_engine *engine, uint32_t ahead);
 
-/* skin.c. The last two must be followed by a rebuild. */
-pt_skin_tuning pt_start_skin(double diameters);
+/* skin.c. The next two must be followed by a rebuild. */
 void pt_plan_search(pt_engine *engine, pt_radii radii);
 void pt_tune_skin(pt_engine *engine); /* when the lists have gone stale */
+pt_skin_tuning pt_start_skin(double diameters);
+bool pt_skin_is_wasteful(
+    const pt_engine *engine); /* the lists have lasted so long that thinner ones would pay */
+uint32_t pt_fast_room(uint32_t particles);
 
 void pt_rebuild(pt_engine *engine);
+void pt_reserve_histories(pt_engine *engine, size_t bytes); /* growing discards them */
 
 /* Leaves lists that hold only the stored contacts, for the first rebuild to carry over. */
 void pt_upload_state(pt_engine *engine, const pt_state *state);

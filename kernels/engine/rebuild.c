@@ -1,61 +1,160 @@
 /* The host's side of a rebuild: sizing the buffers, and ordering the passes. */
 #include "kernels/engine/internal.h"
 
-static uint32_t scan_to_total(pt_device *device, uint32_t *values, uint32_t count) {
-    uint32_t total = 0;
-    device->calls->scan(device, values, count);
-    if (!pt_device_failed(device))
-        device->calls->download(device, &total, values + count, sizeof total);
-    if (total > PT_NONE - 0x10000U)
-        pt_device_fail(device,
-                       "there are over 4 billion neighbours to list; use a smaller skin or fewer particles");
-    return total;
-}
+#define FEWEST_NOTES 16U
+#define SPEED_SAMPLES 2048U
+#define WIDE_REACH_IN_CELLS 2.5
+#define FEW_PAIRS (1U << 20)
 
 static void run_pass(pt_engine *engine, pt_rebuild_pass pass, pt_rebuild_args *args) {
     args->fresh = pt_engine_arrays(engine, !engine->side, !engine->list_side);
-    const uint32_t count = pass <= PT_PASS_MOVE ? args->old.count : args->fresh.count;
+    const uint32_t count = pass <= PT_PASS_MOVE     ? args->old.count
+                           : pass == PT_PASS_REPORT ? 1
+                                                    : args->fresh.count;
     engine->device->calls->rebuild_pass(engine->device, pass, count, args);
 }
 
-static void reserve_per_particle(pt_engine *engine) {
+/* For arrays of which more is read than is used: a scan's last word, and histories when they are downloaded.
+ */
+static void reserve_defined(pt_device *device, pt_buffer *buffer, size_t bytes) {
+    const bool grows = bytes >= buffer->bytes;
+    pt_reserve(device, buffer, bytes);
+    if (grows)
+        device->calls->fill(device, buffer->data, 0, buffer->bytes);
+}
+
+static size_t word_for_each(const pt_engine *engine) {
+    return ((size_t)engine->count + 1) * sizeof(uint32_t);
+}
+
+static void reserve_for_sorting(pt_engine *engine) {
     pt_device *device = engine->device;
     pt_step_buffers *side = &engine->sides[!engine->side];
-    pt_list_buffers *lists = &engine->lists[!engine->list_side];
+    pt_rebuild_buffers *scratch = &engine->scratch;
     const size_t count = engine->count;
-    const size_t words = (count + 1) * sizeof(uint32_t);
     pt_reserve(device, &side->place, count * sizeof(pt_place));
     pt_reserve(device, &side->motion, count * sizeof(pt_motion));
     pt_reserve(device, &side->rotation, count * sizeof(pt_rotation));
-    pt_reserve(device, &side->shear, 0);
-    pt_reserve(device, &lists->identity, count * sizeof(pt_identity));
-    pt_reserve(device, &lists->pair_start, words);
-    if (engine->model->wall_count > 0)
-        pt_reserve(device, &lists->wall_start, words);
-    pt_reserve(device, &engine->anchor, words);
-    pt_reserve(device, &engine->key, words);
-    pt_reserve(device, &engine->new_index, words);
-    pt_reserve(device, &engine->old_index, words);
+    pt_reserve(device, &engine->lists[!engine->list_side].identity, count * sizeof(pt_identity));
+    pt_reserve(device, &engine->anchor, word_for_each(engine));
+    pt_reserve(device, &scratch->key, word_for_each(engine));
+    pt_reserve(device, &scratch->new_index, word_for_each(engine));
+    pt_reserve(device, &scratch->old_index, word_for_each(engine));
+    reserve_defined(device, &scratch->saved_start, word_for_each(engine));
+    pt_reserve_filled(device, &scratch->report, 0, sizeof(pt_rebuild_report));
+    pt_reserve_filled(device, &scratch->cell_start, 0,
+                      ((size_t)engine->grids[PT_USUAL].key_count + 1) * sizeof(uint32_t));
 }
 
-/* Steps write only the histories in use, and a download copies them all: hence filled. */
-static void reserve_history(pt_engine *engine, pt_buffer *buffer) {
-    const size_t bytes = engine->listed_pairs * sizeof(pt_vec3);
-    const bool grows = bytes > buffer->bytes;
-    pt_reserve(engine->device, buffer, bytes);
-    if (grows)
-        engine->device->calls->fill(engine->device, buffer->data, 0, buffer->bytes);
-}
-
-static void reserve_histories(pt_engine *engine, pt_step_buffers *side) {
-    reserve_history(engine, &side->shear);
+void pt_reserve_histories(pt_engine *engine, size_t bytes) {
+    reserve_defined(engine->device, &engine->pairs.shear, bytes);
     if (engine->features.rolling)
-        reserve_history(engine, &side->roll);
+        reserve_defined(engine->device, &engine->pairs.roll, bytes);
+}
+
+static float wide_radius(const pt_engine *engine) {
+    const pt_grids *grids = &engine->grids[PT_USUAL];
+    const double finest = grids->grid[grids->count - 1].largest_radius;
+    const double skin = engine->skin[PT_USUAL];
+    const double radius = WIDE_REACH_IN_CELLS * (2 * finest + skin) - finest - skin;
+    return grids->count > 1 && radius <= grids->grid[0].largest_radius ? (float)radius : INFINITY;
+}
+
+static pt_rebuild_args plan_rebuild(const pt_engine *engine) {
+    const pt_rebuild_buffers *scratch = &engine->scratch;
+    return (pt_rebuild_args){.old = pt_engine_arrays(engine, engine->side, engine->list_side),
+                             .search = {.space = engine->model->space,
+                                        .unit = pt_narrow(engine->model->space.unit),
+                                        .skin = {engine->skin[PT_USUAL], engine->skin[PT_FAST]},
+                                        .grids = {engine->grids[PT_USUAL], engine->grids[PT_FAST]},
+                                        .cell_start = scratch->cell_start.data},
+                             .leash = {engine->leash[PT_USUAL], engine->leash[PT_FAST]},
+                             .fast_speed_squared =
+                                 (float)(engine->tuning.fast_speed * engine->tuning.fast_speed),
+                             .fast_room = pt_fast_room(engine->count),
+                             .sampled_every = engine->count / SPEED_SAMPLES + 1,
+                             .wide_radius = wide_radius(engine),
+                             .listed_before = engine->listed_count,
+                             .sink_count = engine->model->sink_count,
+                             .sinks = engine->sinks.data,
+                             .report = scratch->report.data,
+                             .key = scratch->key.data,
+                             .new_index = scratch->new_index.data,
+                             .old_index = scratch->old_index.data,
+                             .anchor = engine->anchor.data,
+                             .saved_start = scratch->saved_start.data,
+                             .long_lists = scratch->key.data};
+}
+
+static void save_histories(pt_engine *engine, pt_rebuild_args *args) {
+    pt_device *device = engine->device;
+    device->calls->scan(device, args->saved_start, engine->count);
+    /* For a small scene, room for every pair costs less than waiting for a GPU's count. */
+    uint32_t histories = engine->report.pairs;
+    if (!pt_device_failed(device) && (!device->is_gpu || histories > FEW_PAIRS))
+        device->calls->download(device, &histories, args->saved_start + engine->count, sizeof histories);
+    pt_reserve(device, &engine->scratch.saved, histories * sizeof(pt_saved_history));
+    if (engine->features.rolling)
+        pt_reserve(device, &engine->scratch.saved_roll, histories * sizeof(pt_vec3));
+    args->saved = engine->scratch.saved.data;
+    args->saved_roll = engine->scratch.saved_roll.data;
+    run_pass(engine, PT_PASS_SAVE, args);
+}
+
+static void find_pairs(pt_engine *engine, pt_rebuild_args *args) {
+    pt_device *device = engine->device;
+    const size_t note_for_each = ((size_t)pt_slice_count(engine->count) * PT_SLICE + 1) * sizeof(uint32_t);
+    reserve_defined(device, &engine->pairs.shear, FEWEST_NOTES * note_for_each);
+    const size_t notes = engine->pairs.shear.bytes / note_for_each;
+    args->noted_each = notes < PT_MAX_NOTED ? (uint32_t)notes : PT_MAX_NOTED;
+    reserve_defined(device, &engine->pairs.start, word_for_each(engine));
+    run_pass(engine, PT_PASS_FIND, args);
+    if (args->wide_radius < INFINITY)
+        run_pass(engine, PT_PASS_COUNT_LONG, args);
+    device->calls->scan(device, args->fresh.pairs.start, engine->count);
+}
+
+static void list_pairs(pt_engine *engine, pt_rebuild_args *args) {
+    pt_device *device = engine->device;
+    const uint32_t pairs = engine->report.pairs;
+    pt_reserve(device, &engine->pairs.entry, pairs * sizeof(uint32_t));
+    run_pass(engine, PT_PASS_LIST, args);
+    pt_reserve_histories(engine, pairs * sizeof(pt_vec3));
+    if (engine->report.long_lists > 0)
+        run_pass(engine, PT_PASS_LIST_LONG, args);
+    pt_reserve(device, &engine->pairs.slices, pt_slice_count(engine->count) * sizeof(pt_slice));
+    pt_reserve_filled(device, &engine->pairs.has_history, 0, pt_history_bits_bytes(engine->count, pairs));
+    run_pass(engine, PT_PASS_CARRY, args);
 }
 
 static bool has_meshes(const pt_model *model) {
     for (uint32_t k = 0; k < model->wall_count; k++)
         if (model->walls[k].shape == PT_MESH)
+            return true;
+    return false;
+}
+
+static void find_walls(pt_engine *engine, pt_rebuild_args *args) {
+    pt_device *device = engine->device;
+    const bool meshes = has_meshes(engine->model);
+    reserve_defined(device, &engine->lists[!engine->list_side].wall_start, word_for_each(engine));
+    if (meshes)
+        reserve_defined(device, &engine->scratch.triangle_start, word_for_each(engine));
+    args->listing = (pt_wall_listing){.walls = pt_engine_forces(engine, 0).walls,
+                                      .stride = engine->watch.allowed_stride,
+                                      .appeared_after = engine->watch.listed_time - engine->last_dt,
+                                      .is_first = engine->rebuilds == 0,
+                                      .triangle_start = meshes ? engine->scratch.triangle_start.data : NULL,
+                                      .control = engine->control.data};
+    run_pass(engine, PT_PASS_FIND_WALLS, args);
+    device->calls->scan(device, args->fresh.walls.start, engine->count);
+    if (meshes)
+        device->calls->scan(device, args->listing.triangle_start, engine->count);
+}
+
+static bool has_new_wall(const pt_model *model, const pt_wall_listing *listing) {
+    for (uint32_t k = 0; k < model->wall_count; k++)
+        if (model->walls[k].from > listing->appeared_after && model->walls[k].from <= listing->walls.time)
             return true;
     return false;
 }
@@ -71,92 +170,58 @@ static void note_new_walls(pt_engine *engine) {
                                    (uint32_t)control.buried};
 }
 
-static bool has_new_wall(const pt_model *model, const pt_wall_listing *listing) {
-    for (uint32_t k = 0; k < model->wall_count; k++)
-        if (model->walls[k].from > listing->appeared_after && model->walls[k].from <= listing->walls.time)
-            return true;
-    return false;
-}
-
 static void list_walls(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
-    const bool meshes = has_meshes(engine->model);
+    const pt_rebuild_report *report = &engine->report;
     pt_wall_listing *listing = &args->listing;
-    if (meshes)
-        pt_reserve(device, &engine->triangle_start, ((size_t)engine->count + 1) * sizeof(uint32_t));
-    *listing = (pt_wall_listing){.walls = pt_engine_forces(engine, 0).walls,
-                                 .margin = engine->skin + engine->watch.allowed_stride,
-                                 .appeared_after = engine->watch.listed_time - engine->last_dt,
-                                 .is_first = engine->rebuilds == 0,
-                                 .triangle_start = meshes ? engine->triangle_start.data : NULL,
-                                 .control = engine->control.data};
-    run_pass(engine, PT_PASS_FIND_WALLS, args);
-    engine->listed_faces = scan_to_total(device, args->fresh.walls.start, engine->count);
     pt_reserve(device, &engine->lists[!engine->list_side].wall_contact,
-               engine->listed_faces * sizeof(pt_wall_contact));
-    if (meshes) {
-        engine->listed_triangles = scan_to_total(device, listing->triangle_start, engine->count);
-        pt_reserve(device, &engine->triangles, engine->listed_triangles * sizeof(uint32_t));
-        listing->triangles = engine->triangles.data;
-    }
-    pt_reserve(device, &engine->sites, engine->listed_faces * sizeof(pt_wall_site));
-    pt_reserve_filled(device, &engine->counter, 0, sizeof(uint32_t));
+               report->faces * sizeof(pt_wall_contact));
+    pt_reserve(device, &engine->triangles, report->triangles * sizeof(uint32_t));
+    pt_reserve(device, &engine->sites, report->sites * sizeof(pt_wall_site));
+    listing->triangles = engine->triangles.data;
     listing->sites = engine->sites.data;
-    listing->site_count = engine->counter.data;
+    listing->sites_listed = &args->report->sites_listed;
     run_pass(engine, PT_PASS_LIST_WALLS, args);
-    device->calls->download(device, &engine->site_count, listing->site_count, sizeof(uint32_t));
     if (listing->is_first || has_new_wall(engine->model, listing))
         note_new_walls(engine);
 }
 
+static void read_report(pt_engine *engine, pt_rebuild_args *args) {
+    const uint32_t most = PT_NONE - 0x10000U;
+    pt_rebuild_report *report = &engine->report;
+    run_pass(engine, PT_PASS_REPORT, args);
+    engine->device->calls->download(engine->device, report, args->report, sizeof *report);
+    if (report->pairs > most || report->faces > most || report->triangles > most)
+        pt_device_fail(engine->device,
+                       "there are over 4 billion neighbours to list; use a smaller skin or fewer particles");
+}
+
 void pt_rebuild(pt_engine *engine) {
     pt_device *device = engine->device;
-    pt_step_buffers *fresh = &engine->sides[!engine->side];
-    const uint32_t cells = engine->grids.key_count;
-    if (pt_device_failed(device))
-        return;
+    const bool has_walls = engine->model->wall_count > 0;
     const pt_control control = {
         .stop_age = PT_NEVER, .fault = PT_NEVER, .buried = PT_NEVER, .cut = PT_NEVER, .first_lost = PT_NEVER};
     pt_upload_to(device, &engine->control, &control, sizeof control);
+    reserve_for_sorting(engine);
+    if (pt_device_failed(device))
+        return;
     pt_note_walls_listed(engine);
-    reserve_per_particle(engine);
-    pt_reserve_filled(device, &engine->cell_start, 0, ((size_t)cells + 1) * sizeof(uint32_t));
-
-    /* Until the histories are carried over, their spare copy is free to hold the search's notes. */
-    const size_t slots = (size_t)pt_slice_count(engine->count) * PT_SLICE + 1;
-    const size_t notes_each = fresh->shear.bytes / sizeof(uint32_t) / slots;
-    pt_rebuild_args args = {.old = pt_engine_arrays(engine, engine->side, engine->list_side),
-                            .search = {engine->model->space, pt_narrow(engine->model->space.unit),
-                                       engine->skin, engine->grids, engine->cell_start.data},
-                            .leash = engine->leash,
-                            .listed_before = engine->listed_count,
-                            .sink_count = engine->model->sink_count,
-                            .sinks = engine->sinks.data,
-                            .key = engine->key.data,
-                            .new_index = engine->new_index.data,
-                            .old_index = engine->old_index.data,
-                            .anchor = engine->anchor.data,
-                            .noted = fresh->shear.data,
-                            .noted_each = notes_each < PT_MAX_NOTED ? (uint32_t)notes_each : PT_MAX_NOTED};
+    pt_rebuild_args args = plan_rebuild(engine);
     engine->listed_count = engine->count = pt_living(engine);
-    engine->dead_lost = engine->dead_sunk = engine->listed_triangles = engine->site_count = 0;
+    engine->dead_lost = engine->dead_sunk = 0;
 
     run_pass(engine, PT_PASS_HASH, &args);
-    device->calls->scan(device, args.search.cell_start, cells);
+    device->calls->scan(device, args.search.cell_start, engine->grids[PT_USUAL].key_count);
     run_pass(engine, PT_PASS_MOVE, &args);
-    run_pass(engine, PT_PASS_FIND, &args);
-    engine->listed_pairs = scan_to_total(device, args.fresh.pairs.start, engine->count);
-    if (engine->model->wall_count > 0)
+    save_histories(engine, &args);
+    find_pairs(engine, &args);
+    if (has_walls)
+        find_walls(engine, &args);
+    read_report(engine, &args);
+    list_pairs(engine, &args);
+    if (has_walls)
         list_walls(engine, &args);
-    pt_reserve(device, &engine->lists[!engine->list_side].pair_entry,
-               engine->listed_pairs * sizeof(uint32_t));
-    run_pass(engine, PT_PASS_LIST, &args);
-    reserve_histories(engine, fresh);
-    pt_reserve_filled(device, &engine->lists[!engine->list_side].has_history, 0,
-                      pt_history_bits_bytes(engine->count, engine->listed_pairs));
-    run_pass(engine, PT_PASS_CARRY, &args);
 
-    reserve_histories(engine, &engine->sides[engine->side]);
     engine->side = !engine->side;
     engine->list_side = !engine->list_side;
     engine->last_life = engine->age;
@@ -166,12 +231,14 @@ void pt_rebuild(pt_engine *engine) {
 }
 
 double pt_estimate_bytes(const pt_model *model, double particles, double neighbours) {
-    const double copied = sizeof(pt_body) + sizeof(pt_identity) + 2 * sizeof(uint32_t);
-    const double single = 8 * sizeof(uint32_t); /* four arrays, and about four cells */
+    const double copied = sizeof(pt_body) + sizeof(pt_identity) + sizeof(uint32_t);
+    const double single = 10 * sizeof(uint32_t); /* six arrays, and about four cells */
     const double listed = sizeof(uint32_t) + (model->rolling ? 2.0 : 1.0) * sizeof(pt_vec3);
+    const double saved = listed / 2; /* about half of them touch */
     double meshes = 0;
     for (const pt_wall *wall = model->walls; wall < model->walls + model->wall_count; wall++)
         meshes += (double)(wall->mesh.triangle_count * (sizeof(pt_triangle) + sizeof(uint32_t)) +
                            wall->mesh.node_count * sizeof(pt_mesh_node));
-    return particles * (2 * (copied + neighbours * listed) + single) + meshes + PT_STRIPES * sizeof(pt_tally);
+    return particles * (2 * copied + neighbours * (listed + saved) + single) + meshes +
+           PT_STRIPES * sizeof(pt_tally);
 }

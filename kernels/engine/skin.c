@@ -1,13 +1,17 @@
 /* The skin, and the grids and leash that follow from it. None of them changes a result. */
 #include "kernels/engine/internal.h"
 
-/* In mean diameters. A rebuild costs about as much as six steps, and a thicker skin slows both a little. */
-#define THINNEST 0.15
-#define THICKEST 0.4
-#define SHORT_LIFE 15.0
-#define WANTED_LIFE 24.0
-#define LONG_LIFE 40.0
-#define REBUILDS_AVERAGED 4U
+#include <stdio.h>
+#include <stdlib.h>
+
+/* In mean diameters. */
+#define THINNEST 0.04
+#define FIRST 0.15
+#define THICKEST 0.5
+#define THICKEST_FAST 2.0
+
+#define LISTS_AVERAGED 4U
+#define FAST_ONE_IN 64U
 
 static pt_leash plan_leash(const pt_space *space, double skin) {
     /* Short of half the skin, for the anchor's coarseness: under 1/124 of the length on each axis. */
@@ -26,22 +30,43 @@ static pt_leash plan_leash(const pt_space *space, double skin) {
     return leash;
 }
 
-static void lay_out_search(pt_engine *engine) {
+uint32_t pt_fast_room(uint32_t particles) {
+    return particles / FAST_ONE_IN + 1;
+}
+
+static void lay_out_pace(pt_engine *engine, uint32_t pace) {
     const pt_space *space = &engine->model->space;
-    const double skin = engine->tuning.diameters * engine->tuning.mean_diameter;
+    const double skin = engine->tuning.diameters[pace] * engine->tuning.mean_diameter;
     const double margin = skin + engine->model->neck;
     const double rounding =
-        2e-5 * engine->grids.grid[0].largest_radius; /* covers single precision in distances */
-    engine->skin = (float)(margin + rounding);
-    engine->leash = plan_leash(space, skin);
+        2e-5 * engine->grids[PT_USUAL].grid[0].largest_radius; /* covers single precision in distances */
+    engine->skin[pace] = (float)(margin + rounding);
+    engine->leash[pace] = plan_leash(space, skin);
     double lengths[3];
     for (int axis = 0; axis < 3; axis++)
         lengths[axis] = (double)(space->highest[axis] - space->lowest[axis] + 1) * space->unit[axis];
-    pt_lay_out_grids(&engine->grids, lengths, margin + 2 * rounding);
+    pt_lay_out_grids(&engine->grids[pace], lengths, margin + 2 * rounding);
+}
+
+/* The fast grids take the first keys, so that the longest lists are the first that a step starts on. */
+static void lay_out_search(pt_engine *engine) {
+    pt_grids *usual = &engine->grids[PT_USUAL];
+    pt_grids *fast = &engine->grids[PT_FAST];
+    *fast = *usual;
+    fast->count = isinf(engine->tuning.fast_speed) ? 0 : usual->count;
+    for (uint32_t level = 0; level < fast->count; level++)
+        fast->grid[level].particles = 2 * pt_fast_room(usual->grid[level].particles);
+    lay_out_pace(engine, PT_FAST);
+    lay_out_pace(engine, PT_USUAL);
+    for (uint32_t level = 0; level < usual->count; level++)
+        usual->grid[level].first_key += fast->key_count;
+    usual->key_count += fast->key_count;
 }
 
 pt_skin_tuning pt_start_skin(double diameters) {
-    return (pt_skin_tuning){.is_automatic = diameters < 0, .diameters = diameters < 0 ? THINNEST : diameters};
+    const double first = diameters < 0 ? FIRST : diameters;
+    return (pt_skin_tuning){
+        .is_automatic = diameters < 0, .diameters = {first, first}, .fast_speed = INFINITY};
 }
 
 void pt_plan_search(pt_engine *engine, pt_radii radii) {
@@ -55,19 +80,69 @@ void pt_plan_search(pt_engine *engine, pt_radii radii) {
         engine->planned_count += isnan(radius) ? 0 : 1;
     }
     engine->tuning.mean_diameter = sum / fmax(1.0, engine->planned_count);
-    engine->grids = pt_class_sizes(periodic, radii);
+    engine->grids[PT_USUAL] = pt_class_sizes(periodic, radii);
     lay_out_search(engine);
 }
 
-void pt_tune_skin(pt_engine *engine) {
+/* A thicker skin slows every step, and saves rebuilds. The two costs balance when a list lasts this long. A
+ * rebuild costs more steps on a CPU, and on a GPU that a small scene leaves mostly waiting. */
+static double best_life(const pt_engine *engine) {
+    const double steps_a_rebuild = engine->device->is_gpu ? 4 + fmin(4e5 / fmax(engine->count, 1), 20) : 10;
+    const char *k = getenv("PT_K");
+    return (k ? atof(k) : 1.5) * steps_a_rebuild / engine->tuning.diameters[PT_USUAL];
+}
+
+bool pt_skin_is_wasteful(const pt_engine *engine) {
+    return engine->tuning.is_automatic && engine->tuning.diameters[PT_USUAL] > 1.25 * THINNEST &&
+           engine->age > LISTS_AVERAGED * best_life(engine);
+}
+
+static void tune_usual_skin(pt_engine *engine) {
     pt_skin_tuning *tuning = &engine->tuning;
+    const double best = best_life(engine);
     tuning->steps += engine->age;
-    if (!tuning->is_automatic || ++tuning->lists < REBUILDS_AVERAGED)
+    if (++tuning->lists < LISTS_AVERAGED && (double)tuning->steps < LISTS_AVERAGED * best)
         return;
+    /* A life grows with the skin as the best one shrinks. Where fast particles end it, the rest need less. */
     const double life = fmax(1, (double)tuning->steps / tuning->lists);
-    tuning->steps = tuning->lists = 0;
-    if (life >= SHORT_LIFE && life <= LONG_LIFE)
+    const double change = 2 * tuning->outrun_lists > tuning->lists ? 0.8 : sqrt(best / life);
+    if (fabs(change - 1) > 0.1)
+        tuning->diameters[PT_USUAL] = fmin(fmax(change * tuning->diameters[PT_USUAL], THINNEST), THICKEST);
+    tuning->steps = tuning->lists = tuning->outrun_lists = 0;
+}
+
+/* At the last rebuild, only as many as may be fast were above this. */
+static double speed_of_most(const pt_rebuild_report *report) {
+    uint32_t sampled = 0;
+    for (uint32_t bin = 0; bin < PT_SPEED_BINS; bin++)
+        sampled += report->speeds[bin];
+    uint32_t bin = PT_SPEED_BINS - 1;
+    for (uint32_t above = report->speeds[bin]; bin > 0 && above <= sampled / FAST_ONE_IN;)
+        above += report->speeds[--bin];
+    return sqrt(ldexp(1, (int)bin + 1 - 127));
+}
+
+/* Fast particles are those that would end the lists long before the rest. They get the skin to keep up. */
+static void tune_fast_skin(pt_engine *engine) {
+    pt_skin_tuning *tuning = &engine->tuning;
+    const double usual = tuning->diameters[PT_USUAL];
+    const double usual_speed = usual / 2 * tuning->mean_diameter / (best_life(engine) * engine->model->dt);
+    const double fastest = sqrt((double)pt_bits_float((uint32_t)engine->report.fastest));
+    tuning->fast_speed = fmax(2 * speed_of_most(&engine->report), usual_speed);
+    tuning->diameters[PT_FAST] = fmin(usual * fmax(2, fastest / usual_speed), THICKEST_FAST);
+    if (getenv("PT_NOFAST"))
+        tuning->fast_speed = INFINITY;
+    if (getenv("PT_LOG"))
+        fprintf(stderr, "step %lu age %u skin %.3f %.3f fast %u long %u pairs %.2f v %.3g %.3g\n",
+                engine->step, engine->age, usual, tuning->diameters[1], engine->report.fast_count,
+                engine->report.long_lists, (double)engine->report.pairs / engine->count, tuning->fast_speed,
+                fastest);
+}
+
+void pt_tune_skin(pt_engine *engine) {
+    if (!engine->tuning.is_automatic || engine->planned_count == 0)
         return;
-    tuning->diameters = fmin(fmax(tuning->diameters * WANTED_LIFE / life, THINNEST), THICKEST);
+    tune_usual_skin(engine);
+    tune_fast_skin(engine);
     lay_out_search(engine);
 }

@@ -33,7 +33,7 @@ static pt_arrays allocate_bodies(transfer *copy, size_t count) {
 static void free_arrays(pt_arrays *host) {
     void *parts[] = {host->bodies.place, host->bodies.motion, host->bodies.rotation,   host->identity,
                      host->pairs.start,  host->pairs.entry,   host->pairs.has_history, host->pairs.shear,
-                     host->pairs.roll,   host->walls.start,   host->walls.contact};
+                     host->pairs.roll,   host->walls.start,   host->walls.contact,     host->pairs.slices};
     for (size_t k = 0; k < sizeof parts / sizeof *parts; k++)
         free(parts[k]);
 }
@@ -72,6 +72,9 @@ static void unpack_state(const pt_model *model, const pt_state *state, pt_arrays
                 host->pairs.shear[pairs++] = history->shear;
             }
         }
+        const uint32_t first_entry = host->pairs.start[i - i % PT_SLICE];
+        host->pairs.slices[i / PT_SLICE] =
+            (pt_slice){first_entry, pairs - first_entry, 0, pairs - first_entry};
         host->pairs.start[i + 1] = pairs;
         host->walls.start[i + 1] = faces;
     }
@@ -99,17 +102,20 @@ static void append_bodies(pt_engine *engine, const pt_arrays *host) {
 
 static void upload_lists(pt_engine *engine, const pt_arrays *host) {
     pt_device *device = engine->device;
-    pt_step_buffers *side = &engine->sides[engine->side];
+    pt_pair_buffers *pairs = &engine->pairs;
     pt_list_buffers *lists = &engine->lists[engine->list_side];
     const size_t start_bytes = ((size_t)host->count + 1) * sizeof(uint32_t);
-    const uint32_t pairs = host->pairs.start[host->count];
+    const uint32_t entries = host->pairs.start[host->count];
     engine->listed_count = host->count;
-    pt_upload_to(device, &lists->pair_start, host->pairs.start, start_bytes);
-    pt_upload_to(device, &lists->pair_entry, host->pairs.entry, pairs * sizeof(uint32_t));
-    pt_upload_to(device, &side->shear, host->pairs.shear, pairs * sizeof(pt_vec3));
+    engine->report = (pt_rebuild_report){.pairs = entries};
+    pt_upload_to(device, &pairs->slices, host->pairs.slices, pt_slice_count(host->count) * sizeof(pt_slice));
+    pt_upload_to(device, &pairs->start, host->pairs.start, start_bytes);
+    pt_upload_to(device, &pairs->entry, host->pairs.entry, entries * sizeof(uint32_t));
+    pt_reserve_histories(engine, entries * sizeof(pt_vec3));
+    device->calls->upload(device, pairs->shear.data, host->pairs.shear, entries * sizeof(pt_vec3));
     if (engine->features.rolling)
-        pt_upload_to(device, &side->roll, host->pairs.roll, pairs * sizeof(pt_vec3));
-    pt_reserve_filled(device, &lists->has_history, 0xFF, pt_history_bits_bytes(host->count, pairs));
+        device->calls->upload(device, pairs->roll.data, host->pairs.roll, entries * sizeof(pt_vec3));
+    pt_reserve_filled(device, &pairs->has_history, 0xFF, pt_history_bits_bytes(host->count, entries));
     if (engine->model->wall_count > 0) {
         pt_upload_to(device, &lists->wall_start, host->walls.start, start_bytes);
         pt_upload_to(device, &lists->wall_contact, host->walls.contact,
@@ -122,7 +128,8 @@ void pt_upload_state(pt_engine *engine, const pt_state *state) {
     transfer copy = {device, true};
     const size_t histories = state->history_count;
     pt_arrays host = allocate_bodies(&copy, state->grain_count);
-    host.pairs = (pt_pair_list){.start = allocate(&copy, host.count, sizeof(uint32_t)),
+    host.pairs = (pt_pair_list){.slices = allocate(&copy, pt_slice_count(host.count), sizeof(pt_slice)),
+                                .start = allocate(&copy, host.count, sizeof(uint32_t)),
                                 .entry = allocate(&copy, histories, sizeof(uint32_t)),
                                 .shear = allocate(&copy, histories, sizeof(pt_vec3)),
                                 .roll = allocate(&copy, histories, sizeof(pt_vec3))};
@@ -162,7 +169,7 @@ bool pt_add_grains(pt_engine *engine, const pt_grain *grains, uint32_t count) {
         bool outgrown = pt_living(engine) + count > engine->planned_count + engine->planned_count / 4;
         for (uint32_t i = 0; i < count; i++) {
             unpack_grain(engine->model, &grains[i], &host, i);
-            outgrown |= grains[i].radius > engine->grids.grid[0].largest_radius;
+            outgrown |= grains[i].radius > engine->grids[PT_USUAL].grid[0].largest_radius;
         }
         append_bodies(engine, &host);
         if (outgrown)
@@ -184,18 +191,20 @@ static pt_arrays download_bodies(transfer *copy, const pt_engine *engine, int si
 
 static void download_lists(transfer *copy, const pt_engine *engine, pt_arrays *host) {
     const pt_arrays from = pt_engine_arrays(engine, engine->side, engine->list_side);
-    const size_t bit_bytes = pt_history_bits_bytes(from.count, engine->listed_pairs);
+    const size_t bit_bytes = pt_history_bits_bytes(from.count, engine->report.pairs);
     host->pairs =
-        (pt_pair_list){copy_to_host(copy, from.pairs.start, from.count + 1, sizeof(uint32_t)),
-                       copy_to_host(copy, from.pairs.entry, engine->listed_pairs, sizeof(uint32_t)),
+        (pt_pair_list){copy_to_host(copy, from.pairs.slices, pt_slice_count(from.count), sizeof(pt_slice)),
+                       copy_to_host(copy, from.pairs.start, from.count + 1, sizeof(uint32_t)),
+                       copy_to_host(copy, from.pairs.entry, engine->report.pairs, sizeof(uint32_t)),
                        copy_to_host(copy, from.pairs.has_history, bit_bytes, 1),
-                       copy_to_host(copy, from.pairs.shear, engine->listed_pairs, sizeof(pt_vec3)), NULL};
+                       copy_to_host(copy, from.pairs.shear, engine->report.pairs, sizeof(pt_vec3)),
+                       NULL};
     if (engine->features.rolling)
-        host->pairs.roll = copy_to_host(copy, from.pairs.roll, engine->listed_pairs, sizeof(pt_vec3));
+        host->pairs.roll = copy_to_host(copy, from.pairs.roll, engine->report.pairs, sizeof(pt_vec3));
     if (engine->model->wall_count > 0)
         host->walls = (pt_wall_list){
             copy_to_host(copy, from.walls.start, from.count + 1, sizeof(uint32_t)),
-            copy_to_host(copy, from.walls.contact, engine->listed_faces, sizeof(pt_wall_contact))};
+            copy_to_host(copy, from.walls.contact, engine->report.faces, sizeof(pt_wall_contact))};
 }
 
 /* Counts particle i's histories, and writes them out unless `out` is NULL. */

@@ -46,7 +46,7 @@ static bool lists_hold(const pt_engine *engine, uint32_t ahead) {
             travel = fmax(travel, pt_wall_travel(&model->space, wall, &watch->listed[wall->pose],
                                                  &poses_ahead(engine, ahead)[wall->pose]));
     }
-    return engine->count == 0 || (travel * travel <= engine->leash.length_squared &&
+    return engine->count == 0 || (travel * travel <= engine->leash[PT_USUAL].length_squared &&
                                   pt_wall_stride(engine, ahead) <= watch->allowed_stride);
 }
 

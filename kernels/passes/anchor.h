@@ -3,9 +3,16 @@
 #ifndef PT_ANCHOR_H
 #define PT_ANCHOR_H
 
-#include "kernels/physics/space.h"
+#include "kernels/physics/body.h"
 
 #define PT_ANCHOR_BITS 10
+
+/* The few particles that are far faster than the rest have a skin, a leash and grids of their own. */
+enum { PT_USUAL, PT_FAST, PT_PACES };
+
+PT_SHARED uint32_t pt_pace_of(pt_rotation rotation) {
+    return (rotation.tag & PT_TAG_FAST) != 0 ? PT_FAST : PT_USUAL;
+}
 
 typedef struct pt_leash {
     uint32_t shift[3]; /* an anchor counts in 2^shift units, and reaches twice the length each way */

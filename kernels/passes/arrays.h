@@ -28,14 +28,38 @@ PT_SHARED void pt_store_body(pt_bodies bodies, uint32_t i, pt_body body) {
 #define PT_PARTNER_BITS 27
 #define PT_MAX_PARTICLES (1U << PT_PARTNER_BITS)
 
-/* Each mobile particle's neighbours in order of id, one particle after another, with no cap and no gaps.
+/* A slice's stretch of the list, and of the histories, which have room for one for each entry.
  *
- * Most listed pairs do not touch, so histories are packed: a slice has one bit for each entry, and its
- * histories lie in the order of the set bits, from the slice's first entry on. */
+ * Most listed pairs do not touch, so histories are packed, in the order of their entries. The stretch is a
+ * ring: a step writes the new ones after the old, and so can overwrite only those that it has read. */
+typedef struct pt_slice {
+    alignas(16) uint32_t first_entry;
+    uint32_t entries;
+    uint32_t head, histories; /* steps change these */
+} pt_slice;
+
+/* For k under twice the room. */
+PT_SHARED uint32_t pt_around(uint32_t k, uint32_t room) {
+    return pt_least(k, k - room);
+}
+
+PT_SHARED uint32_t pt_history_at(pt_slice slice, uint32_t k) {
+    return slice.first_entry + pt_around(slice.head + k, slice.entries);
+}
+
+/* The slice as a step leaves it, before it has written any history. */
+PT_SHARED pt_slice pt_next_lap(pt_slice slice) {
+    slice.head = pt_around(slice.head + slice.histories, slice.entries);
+    slice.histories = 0;
+    return slice;
+}
+
+/* Each mobile particle's neighbours in order of id, one particle after another, with no cap and no gaps. */
 typedef struct pt_pair_list {
+    pt_slice *slices;
     uint32_t *start;       /* [count + 1] */
     uint32_t *entry;       /* the owner's place in its slice, above the partner's index */
-    uint32_t *has_history; /* bits; see pt_first_history_word */
+    uint32_t *has_history; /* a bit for each entry; see pt_first_history_word */
     pt_vec3 *shear;
     pt_vec3 *roll; /* beside `shear`; NULL without rolling */
 } pt_pair_list;
@@ -61,37 +85,48 @@ PT_SHARED uint32_t pt_first_history_word(uint32_t slice, uint32_t first_entry) {
     return first_entry / 32 + slice;
 }
 
+PT_SHARED uint32_t *pt_history_bits(pt_pair_list list, uint32_t slice_index, pt_slice slice) {
+    return list.has_history + pt_first_history_word(slice_index, slice.first_entry);
+}
+
+PT_SHARED uint32_t pt_bits_between(const uint32_t *bits, uint32_t from, uint32_t end) {
+    if (from == end)
+        return 0;
+    uint32_t count = 0;
+    uint32_t word = bits[from / 32] >> from % 32 << from % 32;
+    for (uint32_t next = from / 32 + 1; next <= (end - 1) / 32; word = bits[next++])
+        count += pt_count_bits(word);
+    return count + pt_count_bits(word << (31 - (end - 1) % 32));
+}
+
 /* Walks one particle's entries, for the passes that do not work a slice at a time. */
 typedef struct pt_pair_cursor {
     const uint32_t *bits;
-    uint32_t slice_start, next, end, next_history;
+    pt_slice slice;
+    uint32_t next, end, next_history; /* all within the slice */
 } pt_pair_cursor;
 
 PT_SHARED pt_pair_cursor pt_pairs_of(pt_pair_list list, uint32_t i) {
     pt_pair_cursor cursor;
-    cursor.slice_start = list.start[i - i % PT_SLICE];
-    cursor.bits = list.has_history + pt_first_history_word(i / PT_SLICE, cursor.slice_start);
-    cursor.next = list.start[i];
-    cursor.end = list.start[i + 1];
-    cursor.next_history = cursor.slice_start;
-    const uint32_t before = cursor.next - cursor.slice_start;
-    for (uint32_t word = 0; word < before / 32; word++)
-        cursor.next_history += pt_count_bits(cursor.bits[word]);
-    if (before % 32 != 0)
-        cursor.next_history += pt_count_bits(cursor.bits[before / 32] << (32 - before % 32));
+    cursor.slice = list.slices[i / PT_SLICE];
+    cursor.bits = pt_history_bits(list, i / PT_SLICE, cursor.slice);
+    cursor.next = list.start[i] - cursor.slice.first_entry;
+    cursor.end = list.start[i + 1] - cursor.slice.first_entry;
+    cursor.next_history = pt_bits_between(cursor.bits, 0, cursor.next);
     return cursor;
 }
 
 PT_SHARED bool pt_next_pair(pt_pair_list list, pt_pair_cursor *cursor, uint32_t *partner, pt_slips *slips) {
     if (cursor->next == cursor->end)
         return false;
-    const uint32_t bit = cursor->next - cursor->slice_start;
-    *partner = pt_entry_partner(list.entry[cursor->next++]);
+    const uint32_t bit = cursor->next++;
+    *partner = pt_entry_partner(list.entry[cursor->slice.first_entry + bit]);
     *slips = pt_no_slips();
     if (cursor->bits[bit / 32] >> (bit % 32) & 1U) {
+        const uint32_t history = pt_history_at(cursor->slice, cursor->next_history++);
+        slips->shear = list.shear[history];
         if (list.roll != NULL)
-            slips->roll = list.roll[cursor->next_history];
-        slips->shear = list.shear[cursor->next_history++];
+            slips->roll = list.roll[history];
     }
     return true;
 }

@@ -24,8 +24,9 @@ typedef struct pt_control {
     uint64_t fault;    /* kind, id and partner's id or wall; PT_NEVER if none */
     uint64_t buried;   /* id and wall, for a centre behind a wall that has just appeared; PT_NEVER if none */
     uint64_t cut;      /* likewise, for a particle that such a wall cuts deep into */
-    uint64_t first_lost; /* age and id; PT_NEVER if none */
-    uint64_t lost, sunk; /* since the last rebuild */
+    uint64_t first_lost;  /* age and id; PT_NEVER if none */
+    uint64_t lost, sunk;  /* since the last rebuild */
+    uint64_t fast_strays; /* fast particles that have outrun their lists */
     uint64_t
         close_calls; /* strides that might have crossed a wall; the step that has any is the batch's last */
 } pt_control;
@@ -54,11 +55,15 @@ PT_SHARED void pt_report_fault(const pt_force_args *args, pt_fault_kind kind, ui
     pt_atomic_min(&args->control->stop_age, args->age + 1);
 }
 
+PT_SHARED uint32_t pt_law_index(uint32_t material_count, uint32_t tag_a, uint32_t tag_b) {
+    return (tag_a & PT_TAG_MATERIAL) * material_count + (tag_b & PT_TAG_MATERIAL);
+}
+
 PT_SHARED pt_law pt_law_between(const pt_force_args *args, pt_features features, uint32_t tag_a,
                                 uint32_t tag_b) {
     if (!features.many_laws)
         return args->law;
-    return args->laws[(tag_a & PT_TAG_MATERIAL) * args->material_count + (tag_b & PT_TAG_MATERIAL)];
+    return args->laws[pt_law_index(args->material_count, tag_a, tag_b)];
 }
 
 PT_SHARED bool pt_is_too_deep(pt_touch touch, float other_radius) {

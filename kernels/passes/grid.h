@@ -15,7 +15,8 @@
 
 typedef struct pt_grid {
     double cells_per_metre[3];
-    uint32_t cells[3], blocks[3];
+    uint32_t cells[3];
+    uint32_t block_stride[3]; /* unless it is scattered */
     uint32_t first_key, table_blocks;
     uint32_t particles; /* that it is sized for */
     float largest_radius;
@@ -54,7 +55,8 @@ PT_SHARED uint32_t pt_cell_key(const pt_grid *grid, uint32_t x, uint32_t y, uint
         const uint32_t row = (block_y * 0x9E3779B1U + block_z) * 0x85EBCA6BU;
         block = (block + ((row ^ row >> 15) * 0xC2B2AE35U >> 2)) % grid->table_blocks;
     } else {
-        block += (block_z * grid->blocks[1] + block_y) * grid->blocks[0];
+        block =
+            block * grid->block_stride[0] + block_y * grid->block_stride[1] + block_z * grid->block_stride[2];
     }
     const uint32_t within = (z % PT_BLOCK_YZ * PT_BLOCK_YZ + y % PT_BLOCK_YZ) * PT_BLOCK_X + x % PT_BLOCK_X;
     return grid->first_key + block * PT_BLOCK_CELLS + within;

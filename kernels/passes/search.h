@@ -2,21 +2,27 @@
 #ifndef PT_SEARCH_H
 #define PT_SEARCH_H
 
+#include "kernels/passes/anchor.h"
 #include "kernels/passes/grid.h"
-#include "kernels/physics/space.h"
 
-/* The GPU has that many loads in flight, to hide their latency. */
+/* On the GPU, a warp shares a long search, as a team of 8 by 4 rows of cells. Each lane has several loads in
+ * flight, to hide their latency. */
 #ifdef __CUDA_ARCH__
+#define PT_TEAM_Y 8U
+#define PT_TEAM_Z 4U
 #define PT_TESTED_AT_ONCE 4U
 #else
+#define PT_TEAM_Y 1U
+#define PT_TEAM_Z 1U
 #define PT_TESTED_AT_ONCE 1U
 #endif
+#define PT_TEAM (PT_TEAM_Y * PT_TEAM_Z)
 
 typedef struct pt_search_args {
     pt_space space;
-    pt_vec3 unit; /* of the space, rounded */
-    float skin;   /* m */
-    pt_grids grids;
+    pt_vec3 unit;         /* of the space, rounded */
+    float skin[PT_PACES]; /* m. A pair has the mean of its two */
+    pt_grids grids[PT_PACES];
     uint32_t *cell_start; /* by key */
 } pt_search_args;
 
@@ -24,11 +30,20 @@ typedef struct pt_search {
     const pt_place *places;
     const pt_identity *identities;
     uint32_t own;
-    pt_place swollen; /* its place, with the skin added to its radius */
-    pt_identity identity;
+    bool in_team;
+    uint32_t lane;
+    uint32_t *team_count; /* a GPU's team has one count between them */
+    uint32_t count;
     uint32_t *found; /* takes the first `room` neighbours, `stride` apart */
-    uint32_t stride, room, count;
+    uint32_t stride, room;
+    pt_place swollen; /* its place, with the skin added to its radius */
 } pt_search;
+
+PT_SHARED pt_search pt_lone_search(uint32_t *found, uint32_t stride, uint32_t room) {
+    pt_search search = {NULL, NULL, 0, false, 0, NULL, 0, NULL, stride, room, {{0, 0, 0}, 0.0F}};
+    search.found = found;
+    return search;
+}
 
 PT_SHARED void pt_grid_position(const pt_space *space, pt_place place, pt_identity identity,
                                 double position[3]) {
@@ -54,54 +69,6 @@ PT_SHARED bool pt_truly_near(const pt_space *space, pt_place own, pt_identity ow
     return near;
 }
 
-/* Cells in a row of one block, which hold one unbroken run of particles. */
-typedef struct pt_cell_run {
-    uint32_t x, y, z, length;
-} pt_cell_run;
-
-PT_SHARED bool pt_lies_in_run(const pt_space *space, const pt_grid *grid, pt_cell_run run, pt_place place,
-                              pt_identity identity) {
-    double position[3];
-    pt_grid_position(space, place, identity, position);
-    return pt_cell_along(grid, 0, position[0]) - run.x < run.length &&
-           pt_cell_along(grid, 1, position[1]) == run.y && pt_cell_along(grid, 2, position[2]) == run.z;
-}
-
-PT_SHARED void pt_note_neighbour(pt_search *search, uint32_t j) {
-    if (search->count < search->room)
-        search->found[(size_t)search->count * search->stride] = j;
-    search->count++;
-}
-
-/* For keys whose particles are all so near that low words cannot mislead. */
-PT_SHARED void pt_search_near_keys(const pt_search_args *args, pt_search *search, uint32_t first_key,
-                                   uint32_t end_key) {
-    const uint32_t end = args->cell_start[end_key];
-    for (uint32_t first = args->cell_start[first_key]; first < end; first += PT_TESTED_AT_ONCE) {
-        bool near[PT_TESTED_AT_ONCE];
-        for (uint32_t k = 0; k < PT_TESTED_AT_ONCE; k++)
-            near[k] = pt_touching(search->swollen, search->places[pt_least(first + k, end - 1)], args->unit);
-        for (uint32_t k = 0; k < PT_TESTED_AT_ONCE; k++)
-            if (near[k] && first + k < end && first + k != search->own)
-                pt_note_neighbour(search, first + k);
-    }
-}
-
-/* With `shared_by`, the keys stand for other cells too, whose particles must not be found a second time. */
-PT_SHARED void pt_search_keys(const pt_search_args *args, pt_search *search, uint32_t first_key,
-                              uint32_t end_key, const pt_grid *shared_by, pt_cell_run run) {
-    const uint32_t end = args->cell_start[end_key];
-    for (uint32_t j = args->cell_start[first_key]; j < end; j++) {
-        const pt_place other = search->places[j];
-        if (!pt_touching(search->swollen, other, args->unit) || j == search->own)
-            continue;
-        const pt_identity identity = search->identities[j];
-        if (pt_truly_near(&args->space, search->swollen, search->identity, other, identity) &&
-            (shared_by == NULL || pt_lies_in_run(&args->space, shared_by, run, other, identity)))
-            pt_note_neighbour(search, j);
-    }
-}
-
 /* Whether a particle in the cells searched could be a whole span from one that is near. */
 PT_SHARED bool pt_may_mislead(const pt_space *space, const pt_grid *grid, double reach) {
     bool may = grid->scattered;
@@ -113,31 +80,129 @@ PT_SHARED bool pt_may_mislead(const pt_space *space, const pt_grid *grid, double
     return may;
 }
 
-PT_SHARED void pt_search_grid(const pt_search_args *args, pt_search *search, const pt_grid *grid,
-                              const double position[3]) {
-    pt_cell_range near[3];
-    pt_cell_run run = {0, 0, 0, 0};
-    if (!pt_cells_near(&args->grids, grid, position, (double)search->swollen.radius, near)) {
-        pt_search_keys(args, search, grid->first_key, pt_end_key(grid), NULL, run);
-        return;
+/* Cells along x in one block, which hold one unbroken run of particles. */
+typedef struct pt_cell_run {
+    uint32_t x, length;
+} pt_cell_run;
+
+PT_SHARED pt_cell_run pt_run_from(pt_cell_range range, uint32_t done) {
+    const uint32_t x = pt_cell_in_range(range, done);
+    const pt_cell_run run = {
+        x, pt_least(range.count - done, pt_least(PT_BLOCK_X - x % PT_BLOCK_X, range.wrap - x))};
+    return run;
+}
+
+/* Two runs are searched as one, so that a warp need not go round again for the lanes that straddle blocks. */
+typedef struct pt_cell_row {
+    pt_cell_run run[2];
+    uint32_t y, z;
+    uint32_t first[2], length[2]; /* their particles */
+} pt_cell_row;
+
+PT_SHARED uint32_t pt_candidate(const pt_cell_row *row, uint32_t k) {
+    return k + (k < row->length[0] ? row->first[0] : row->first[1] - row->length[0]);
+}
+
+/* A scattered grid's keys stand for other cells too, whose particles must not be found a second time. */
+PT_SHARED bool pt_lies_in_row(const pt_search_args *args, const pt_search *search, const pt_grid *grid,
+                              const pt_cell_row *row, uint32_t k) {
+    const uint32_t j = pt_candidate(row, k);
+    const pt_cell_run run = k < row->length[0] ? row->run[0] : row->run[1];
+    double position[3];
+    pt_grid_position(&args->space, search->places[j], search->identities[j], position);
+    return pt_cell_along(grid, 0, position[0]) - run.x < run.length &&
+           pt_cell_along(grid, 1, position[1]) == row->y && pt_cell_along(grid, 2, position[2]) == row->z;
+}
+
+/* A bit for each of the 1 to 32 candidates from `done` on that looks near. */
+PT_SHARED uint32_t pt_test_candidates(const pt_search_args *args, const pt_search *search,
+                                      const pt_cell_row *row, uint32_t done, uint32_t count) {
+    uint32_t near = 0;
+    for (uint32_t first = 0; first < count; first += PT_TESTED_AT_ONCE) {
+        uint32_t few = 0;
+        for (uint32_t k = 0; k < PT_TESTED_AT_ONCE; k++) {
+            const uint32_t j = pt_candidate(row, done + pt_least(first + k, count - 1));
+            few |= pt_touching(search->swollen, search->places[j], args->unit) ? 1U << k : 0U;
+        }
+        near |= few << first;
     }
+    return near & 0xFFFFFFFFU >> (32 - count);
+}
+
+PT_SHARED void pt_search_row(const pt_search_args *args, pt_search *search, const pt_cell_row *row,
+                             bool may_mislead, const pt_grid *scattered) {
+    const uint32_t count = row->length[0] + row->length[1];
+    for (uint32_t done = 0; done < count; done += 32) {
+        uint32_t near = pt_test_candidates(args, search, row, done, pt_least(count - done, 32));
+        for (; near != 0; near &= near - 1) {
+            const uint32_t k = done + pt_lowest_bit(near);
+            const uint32_t j = pt_candidate(row, k);
+            if (j == search->own)
+                continue;
+            if (may_mislead && (!pt_truly_near(&args->space, search->swollen, search->identities[search->own],
+                                               search->places[j], search->identities[j]) ||
+                                (scattered != NULL && !pt_lies_in_row(args, search, scattered, row, k))))
+                continue;
+            const uint32_t at = search->in_team ? pt_atomic_increment(search->team_count) : search->count++;
+            if (at < search->room)
+                search->found[(size_t)at * search->stride] = j;
+        }
+    }
+}
+
+PT_SHARED void pt_search_cells(const pt_search_args *args, pt_search *search, const pt_grid *grid,
+                               const pt_cell_range near[3]) {
     const bool may_mislead = pt_may_mislead(&args->space, grid, (double)search->swollen.radius);
-    for (uint32_t done = 0; done < near[0].count; done += run.length) {
-        run.x = pt_cell_in_range(near[0], done);
-        run.length =
-            pt_least(near[0].count - done, pt_least(PT_BLOCK_X - run.x % PT_BLOCK_X, near[0].wrap - run.x));
-        for (uint32_t z = 0; z < near[2].count; z++) {
-            run.z = pt_cell_in_range(near[2], z);
-            for (uint32_t y = 0; y < near[1].count; y++) {
-                run.y = pt_cell_in_range(near[1], y);
-                const uint32_t key = pt_cell_key(grid, run.x, run.y, run.z);
-                if (may_mislead)
-                    pt_search_keys(args, search, key, key + run.length, grid->scattered ? grid : NULL, run);
-                else
-                    pt_search_near_keys(args, search, key, key + run.length);
+    pt_cell_row row;
+    for (uint32_t done = 0; done < near[0].count; done += row.run[0].length + row.run[1].length) {
+        row.run[0] = pt_run_from(near[0], done);
+        row.run[1] = pt_run_from(near[0], done + row.run[0].length);
+        for (uint32_t z = search->lane / PT_TEAM_Y; z < near[2].count; z += search->in_team ? PT_TEAM_Z : 1) {
+            row.z = pt_cell_in_range(near[2], z);
+            for (uint32_t y = search->lane % PT_TEAM_Y; y < near[1].count;
+                 y += search->in_team ? PT_TEAM_Y : 1) {
+                row.y = pt_cell_in_range(near[1], y);
+                for (int k = 0; k < 2; k++) {
+                    const uint32_t *start = args->cell_start + pt_cell_key(grid, row.run[k].x, row.y, row.z);
+                    row.first[k] = start[0];
+                    row.length[k] = start[row.run[k].length] - row.first[k];
+                }
+                pt_search_row(args, search, &row, may_mislead, grid->scattered ? grid : NULL);
             }
         }
     }
+}
+
+PT_SHARED void pt_search_grid(const pt_search_args *args, pt_search *search, const pt_grid *grid,
+                              const double position[3]) {
+    const uint32_t first = args->cell_start[grid->first_key];
+    const uint32_t count = args->cell_start[pt_end_key(grid)] - first;
+    pt_cell_range near[3];
+    if (count == 0)
+        return;
+    if (pt_cells_near(&args->grids[PT_USUAL], grid, position, (double)search->swollen.radius, near)) {
+        pt_search_cells(args, search, grid, near);
+        return;
+    }
+    const uint32_t share = search->in_team ? (count + PT_TEAM - 1) / PT_TEAM : count;
+    const uint32_t before = pt_least(search->lane * share, count);
+    const pt_cell_row all = {
+        {{0, 0}, {0, 0}}, 0, 0, {first + before, 0}, {pt_least(share, count - before), 0}};
+    pt_search_row(args, search, &all, true, NULL);
+}
+
+/* Returns how many there are, unless a team has counted them. */
+PT_SHARED uint32_t pt_search_neighbours(const pt_search_args *args, pt_search search, uint32_t own_pace) {
+    const pt_place place = search.places[search.own];
+    double position[3];
+    pt_grid_position(&args->space, place, search.identities[search.own], position);
+    search.swollen = place;
+    for (uint32_t pace = 0; pace < PT_PACES; pace++) {
+        search.swollen.radius = place.radius + 0.5F * (args->skin[own_pace] + args->skin[pace]);
+        for (uint32_t level = 0; level < args->grids[pace].count; level++)
+            pt_search_grid(args, &search, &args->grids[pace].grid[level], position);
+    }
+    return search.count;
 }
 
 #endif

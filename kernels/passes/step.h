@@ -9,10 +9,9 @@
 
 typedef struct pt_step_args {
     pt_force_args forces;
-    pt_bodies next;
-    pt_vec3 *next_shear, *next_roll; /* the bits that index them are updated in place */
+    pt_bodies next; /* histories are updated in place */
     const uint32_t *anchor;
-    pt_leash leash;
+    pt_leash leash[PT_PACES];
     pt_vec3 units_per_speed;
     float kick; /* s: from the middle of the last step to the middle of this one */
     float dt;
@@ -23,6 +22,7 @@ typedef struct pt_step_args {
     const pt_pose *next_poses;
     double next_time;
     bool follows_walls; /* their pass was the last call */
+    bool is_even;       /* otherwise the first slices have the longest lists */
 } pt_step_args;
 
 /* `deepest` is the largest overlap with a wall, or 0. */
@@ -76,7 +76,7 @@ PT_SHARED bool pt_is_sound(pt_body body, float stride_squared) {
     return pt_is_finite(body) & (stride_squared <= body.place.radius * body.place.radius);
 }
 
-/* What pt_finish_step comes to for a mobile particle that is near no wall or edge, has no fault and keeps its
+/* What pt_finish_step comes to for a mobile particle that has no flag in its tag, has no fault and keeps its
  * list. False for any other, whose `body` is then not to be used. It has no side effect, so it suits vectors.
  */
 PT_SHARED bool pt_step_plainly(const pt_step_args *args, pt_body *body, uint32_t anchor, pt_wrench total) {
@@ -86,7 +86,7 @@ PT_SHARED bool pt_step_plainly(const pt_step_args *args, pt_body *body, uint32_t
     if (!sound) /* its stride might not fit an integer */
         body->motion.velocity = pt_zero();
     pt_drift(body, args->units_per_speed, args->forces.dither);
-    const bool strayed = pt_has_strayed(&args->leash, body->place, anchor, stride_squared);
+    const bool strayed = pt_has_strayed(&args->leash[PT_USUAL], body->place, anchor, stride_squared);
     return sound & !strayed & pt_is_mobile(body->motion) & ((body->rotation.tag & ~PT_TAG_MATERIAL) == 0);
 }
 
@@ -115,7 +115,10 @@ PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, ui
     const bool close_call = near_wall && (clearance <= 0.0F || stride_squared >= clearance * clearance);
     if (close_call)
         pt_atomic_add(&forces->control->close_calls, 1);
-    const bool strayed = pt_has_strayed(&args->leash, body.place, anchor, stride_squared);
+    const uint32_t pace = pt_pace_of(body.rotation);
+    const bool strayed = pt_has_strayed(&args->leash[pace], body.place, anchor, stride_squared);
+    if (strayed && pace == PT_FAST)
+        pt_atomic_add(&forces->control->fast_strays, 1);
     if (strayed || close_call)
         pt_atomic_min(&forces->control->stop_age, forces->age + 1);
     if (strayed || (body.rotation.tag & PT_TAG_NEAR_EXIT) != 0)

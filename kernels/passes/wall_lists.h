@@ -8,13 +8,13 @@
 
 typedef struct pt_wall_listing {
     pt_walls walls;
-    double margin;            /* m, beyond a particle's radius */
+    double stride;            /* m: no wall moves further in a step while the lists hold */
     double appeared_after;    /* a wall whose `from` is later is new at this step */
     bool is_first;            /* of a run */
     uint32_t *triangle_start; /* [count + 1]; NULL without meshes */
     uint32_t *triangles;
     pt_wall_site *sites;
-    uint32_t *site_count;
+    uint32_t *sites_listed;
     pt_control *control;
 } pt_wall_listing;
 
@@ -22,6 +22,7 @@ typedef struct pt_wall_listing {
 typedef struct pt_listed_particle {
     uint32_t index, id;
     double centre[3], radius;
+    double reach; /* walls that are nearer to its centre are listed */
     pt_wall_list old;
     uint32_t old_first, old_end;
 } pt_listed_particle;
@@ -70,7 +71,7 @@ PT_SHARED uint32_t pt_list_triangles(const pt_wall_listing *listing, const pt_wa
     const pt_pose *pose = pt_pose_of(listing->walls.poses, wall);
     double arm[3];
     pt_wall_arm(wall, pose, particle->centre, arm);
-    const uint32_t seams = pt_listed_seams(wall, arm, 2.0 * particle->radius + listing->margin);
+    const uint32_t seams = pt_listed_seams(wall, arm, particle->radius + particle->reach);
     uint32_t count = 0;
     uint32_t image = 0;
     do {
@@ -78,8 +79,7 @@ PT_SHARED uint32_t pt_list_triangles(const pt_wall_listing *listing, const pt_wa
         pt_mesh_walk walk = {0, 0, 0};
         uint32_t triangle;
         pt_listed_offset(wall, pose, arm, image, offset);
-        for (; pt_next_triangle(&wall->mesh, &walk, offset, particle->radius + listing->margin, &triangle);
-             count++)
+        for (; pt_next_triangle(&wall->mesh, &walk, offset, particle->reach, &triangle); count++)
             if (found != NULL)
                 found[count] = triangle;
         image = pt_next_image(image, seams);
@@ -120,7 +120,7 @@ PT_SHARED uint32_t pt_list_sheet(const pt_wall_listing *listing, const pt_listed
     if (wall->shape == PT_RING)
         return pt_sheet_slots(particle, index,
                               pt_ring_sides_near(wall, pt_pose_of(listing->walls.poses, wall),
-                                                 particle->centre, particle->radius + listing->margin));
+                                                 particle->centre, particle->reach));
     const uint32_t near =
         pt_list_triangles(listing, wall, particle, triangles != NULL ? triangles + *listed : NULL);
     *listed += near;
@@ -142,14 +142,17 @@ PT_SHARED void pt_check_new_wall(const pt_wall_listing *listing, const pt_listed
 
 /* Returns the slots that a particle needs. */
 PT_SHARED uint32_t pt_count_faces(const pt_wall_listing *listing, const pt_listed_particle *particle,
-                                  uint32_t *triangles) {
+                                  uint32_t *triangles, uint32_t *all_sites) {
     const pt_walls *walls = &listing->walls;
     uint32_t slots = 0;
     for (uint32_t k = 0; k < walls->count; k++) {
-        slots += pt_is_sheet(&walls->at[k])
-                     ? pt_list_sheet(listing, particle, k, NULL, triangles)
-                     : pt_count_bits(
-                           pt_present_faces(walls, k, particle->centre, particle->radius + listing->margin));
+        const uint32_t more =
+            pt_is_sheet(&walls->at[k])
+                ? pt_list_sheet(listing, particle, k, NULL, triangles)
+                : pt_count_bits(pt_present_faces(walls, k, particle->centre, particle->reach));
+        if (more > 0)
+            pt_atomic_increment(all_sites);
+        slots += more;
         pt_check_new_wall(listing, particle, k);
     }
     return slots;
@@ -177,8 +180,7 @@ PT_SHARED void pt_list_faces(const pt_wall_listing *listing, const pt_listed_par
                 pt_open_slots(particle, k * PT_FACES_PER_WALL, fresh.contact + site.first_slot,
                               slot - site.first_slot, true);
         } else {
-            const uint32_t faces =
-                pt_present_faces(walls, k, particle->centre, particle->radius + listing->margin);
+            const uint32_t faces = pt_present_faces(walls, k, particle->centre, particle->reach);
             for (uint32_t face = 0; faces >> face != 0; face++)
                 if ((faces >> face & 1U) != 0)
                     pt_open_slots(particle, k * PT_FACES_PER_WALL + face, fresh.contact + slot++, 1, false);
@@ -186,7 +188,7 @@ PT_SHARED void pt_list_faces(const pt_wall_listing *listing, const pt_listed_par
         site.end_triangle = listed;
         site.end_slot = slot;
         if (slot > site.first_slot)
-            listing->sites[pt_atomic_increment(listing->site_count)] = site;
+            listing->sites[pt_atomic_increment(listing->sites_listed)] = site;
     }
 }
 

@@ -12,6 +12,7 @@
 #define PT_TAG_MATERIAL 0xFFU
 #define PT_TAG_NEAR_WALL 0x100U
 #define PT_TAG_NEAR_EXIT 0x200U /* the edge of the domain, or a sink */
+#define PT_TAG_FAST 0x400U      /* far faster than most, and so listed with a thicker skin */
 
 typedef struct pt_motion {
     alignas(16) pt_vec3 velocity; /* m/s, half a step behind the position */

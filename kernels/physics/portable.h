@@ -49,6 +49,15 @@ PT_SHARED uint32_t pt_count_bits(uint32_t bits) {
 #endif
 }
 
+/* Of a word that is not 0. */
+PT_SHARED uint32_t pt_lowest_bit(uint32_t bits) {
+#ifdef __CUDA_ARCH__
+    return (uint32_t)__ffs((int)bits) - 1;
+#else
+    return (uint32_t)__builtin_ctz(bits);
+#endif
+}
+
 PT_SHARED uint32_t pt_least(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }

@@ -1,0 +1,62 @@
+/* The physics' own types, to and from one of the lanes. */
+#ifndef PT_CPU_BODY_LANES_H
+#define PT_CPU_BODY_LANES_H
+
+#include "kernels/cpu/lanes.h"
+
+PT_SHARED float pt_float_in(const pt_lanes *lanes, uint32_t word, uint32_t k) {
+    return pt_bits_float(lanes->word[word].at[k]);
+}
+
+PT_SHARED pt_vec3 pt_vector_in(const pt_lanes *lanes, uint32_t k) {
+    return pt_vec(pt_float_in(lanes, 0, k), pt_float_in(lanes, 1, k), pt_float_in(lanes, 2, k));
+}
+
+/* Blank unless all the bits of `kept` are set. */
+PT_SHARED pt_vec3 pt_vector_kept_in(const pt_lanes *lanes, uint32_t k, uint32_t kept) {
+    return pt_vec(pt_bits_float(lanes->word[0].at[k] & kept), pt_bits_float(lanes->word[1].at[k] & kept),
+                  pt_bits_float(lanes->word[2].at[k] & kept));
+}
+
+PT_SHARED void pt_set_vector(pt_lanes *lanes, uint32_t k, pt_vec3 value, uint32_t fourth) {
+    lanes->word[0].at[k] = pt_float_bits(value.x);
+    lanes->word[1].at[k] = pt_float_bits(value.y);
+    lanes->word[2].at[k] = pt_float_bits(value.z);
+    lanes->word[3].at[k] = fourth;
+}
+
+PT_SHARED pt_place pt_place_in(const pt_lanes *lanes, uint32_t k) {
+    return (pt_place){{lanes->word[0].at[k], lanes->word[1].at[k], lanes->word[2].at[k]},
+                      pt_float_in(lanes, 3, k)};
+}
+
+PT_SHARED pt_body pt_body_in(const pt_lanes *place, const pt_lanes *motion, const pt_lanes *rotation,
+                             uint32_t k) {
+    return (pt_body){pt_place_in(place, k),
+                     {pt_vector_in(motion, k), pt_float_in(motion, 3, k)},
+                     {pt_vector_in(rotation, k), rotation->word[3].at[k]}};
+}
+
+PT_SHARED void pt_set_body(pt_lanes *place, pt_lanes *motion, pt_lanes *rotation, uint32_t k, pt_body body) {
+    for (int axis = 0; axis < 3; axis++)
+        place->word[axis].at[k] = body.place.low[axis];
+    place->word[3].at[k] = pt_float_bits(body.place.radius);
+    pt_set_vector(motion, k, body.motion.velocity, pt_float_bits(body.motion.inverse_mass));
+    pt_set_vector(rotation, k, body.rotation.spin, body.rotation.tag);
+}
+
+#define PT_RECORDS_IN_A_LAW (sizeof(pt_law) / PT_RECORD_BYTES)
+
+PT_SHARED pt_law pt_law_in(const pt_lanes lanes[PT_RECORDS_IN_A_LAW], uint32_t k) {
+#define PT_FIELD(name)                                                                                       \
+    .name = pt_float_in(&lanes[offsetof(pt_law, name) / PT_RECORD_BYTES], offsetof(pt_law, name) / 4 % 4, k)
+    return (pt_law){PT_FIELD(normal_stiffness),   PT_FIELD(tangential_stiffness),
+                    PT_FIELD(damping_ratio),      PT_FIELD(damping_rate),
+                    PT_FIELD(tangential_damping), PT_FIELD(friction),
+                    PT_FIELD(least_normal_force), PT_FIELD(adhesion),
+                    PT_FIELD(rolling_friction),   PT_FIELD(rolling_stiffness),
+                    PT_FIELD(rolling_damping)};
+#undef PT_FIELD
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* The CPU's way through the passes that make the lists of pairs. */
+#ifndef PT_CPU_LISTS_H
+#define PT_CPU_LISTS_H
+
+#include "kernels/passes/rebuild.h"
+
+PT_SHARED void pt_list_noted(const pt_rebuild_args *args, uint32_t i) {
+    uint32_t *entries = args->fresh.pairs.entry + args->fresh.pairs.start[i];
+    pt_place_by_id(args, i, pt_count_noted(args, i), PT_MAX_NOTED, entries);
+}
+
+PT_SHARED void pt_carry_slice(const pt_rebuild_args *args, uint32_t first, uint32_t last) {
+    const pt_pair_list list = args->fresh.pairs;
+    pt_slice slice = {list.start[first], list.start[last] - list.start[first], 0, 0};
+    uint32_t *bits = pt_history_bits(list, first / PT_SLICE, slice);
+    for (uint32_t k = args->saved_start[first]; k < args->saved_start[last]; k++) {
+        const pt_saved_history saved = args->saved[k];
+        const uint32_t slot = pt_find_entry(&args->fresh, first + pt_entry_lane(saved.entry), saved.entry);
+        if (slot == PT_NONE)
+            continue;
+        bits[(slot - slice.first_entry) / 32] |= 1U << (slot - slice.first_entry) % 32;
+        if (list.roll != NULL)
+            list.roll[slice.first_entry + slice.histories] = args->saved_roll[k];
+        list.shear[slice.first_entry + slice.histories++] = saved.shear;
+    }
+    list.slices[first / PT_SLICE] = slice;
+}
+
+/* The long lists are spread evenly over the particles' range, which is what threads share out. */
+PT_SHARED void pt_take_long_lists(pt_rebuild_pass pass, const pt_rebuild_args *args, uint32_t begin,
+                                  uint32_t end) {
+    const uint64_t lists = args->report->long_lists;
+    uint32_t count = 0;
+    for (uint64_t k = begin * lists / args->fresh.count; k < end * lists / args->fresh.count; k++) {
+        if (pass == PT_PASS_COUNT_LONG)
+            pt_count_long_list(args, args->long_lists[k], 0, &count);
+        else
+            pt_make_long_list(args, args->long_lists[k], 0, &count);
+    }
+}
+
+PT_SHARED void pt_rebuild_range(pt_rebuild_pass pass, const pt_rebuild_args *args, uint32_t begin,
+                                uint32_t end) {
+    if (begin == end)
+        return;
+    switch (pass) {
+    case PT_PASS_FIND:
+        for (uint32_t i = begin; i < end; i++)
+            pt_find_neighbours(args, i, pt_notes_of(args, i));
+        break;
+    case PT_PASS_LIST:
+        for (uint32_t i = begin; i < end; i++)
+            pt_list_noted(args, i);
+        break;
+    case PT_PASS_COUNT_LONG:
+    case PT_PASS_LIST_LONG:
+        pt_take_long_lists(pass, args, begin, end);
+        break;
+    case PT_PASS_CARRY:
+        for (uint32_t first = begin; first < end; first += PT_SLICE)
+            pt_carry_slice(args, first, pt_least(first + PT_SLICE, end));
+        break;
+    default:
+        for (uint32_t i = begin; i < end; i++)
+            pt_run_rebuild_pass(pass, args, i);
+    }
+}
+
+#endif

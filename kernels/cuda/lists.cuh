@@ -1,0 +1,94 @@
+/* The GPU's way through the passes that make the lists of pairs. A warp takes a slice. What its lanes would
+ * write piecemeal goes through shared memory, since each piece would cost the cache as much as a whole line.
+ */
+#ifndef PT_CUDA_LISTS_CUH
+#define PT_CUDA_LISTS_CUH
+
+#include "kernels/cuda/step.cuh"
+
+#define NOTES_A_WARP (PT_MAX_NOTED * PT_SLICE)
+
+static __device__ __forceinline__ uint32_t *warp_words(uint32_t each) {
+    extern __shared__ uint32_t block_words[];
+    return block_words + threadIdx.x / PT_SLICE * each;
+}
+
+/* Searches wait on memory, so they gain from more warps though some registers spill. */
+static __global__ void __launch_bounds__(256, 4)
+    find_kernel(uint32_t count, const __grid_constant__ pt_rebuild_args args) {
+    const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
+    uint32_t *notes = warp_words(NOTES_A_WARP) + i % PT_SLICE;
+    const uint32_t noted = i < count ? pt_find_neighbours(&args, i, notes) : 0;
+    __syncwarp();
+    for (uint32_t k = 0; k < noted; k++)
+        pt_notes_of(&args, i)[k * PT_SLICE] = notes[k * PT_SLICE];
+}
+
+static __global__ void __launch_bounds__(256, 5)
+    list_kernel(uint32_t count, const __grid_constant__ pt_rebuild_args args) {
+    const pt_pair_list list = args.fresh.pairs;
+    const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
+    const uint32_t lane = i % PT_SLICE;
+    if (i - lane >= count)
+        return;
+    const uint32_t first_entry = list.start[i - lane];
+    const uint32_t entries = list.start[pt_least(i - lane + PT_SLICE, count)] - first_entry;
+    const uint32_t noted = i < count ? pt_count_noted(&args, i) : 0;
+    const bool staged = entries <= NOTES_A_WARP;
+    uint32_t *own = (staged ? warp_words(NOTES_A_WARP) : list.entry + first_entry) +
+                    (list.start[pt_least(i, count)] - first_entry);
+    if (__all_sync(ALL_LANES, noted <= PT_MAX_NOTED / 2))
+        pt_place_by_id(&args, i, noted, PT_MAX_NOTED / 2, own);
+    else
+        pt_place_by_id(&args, i, noted, PT_MAX_NOTED, own);
+    __syncwarp();
+    for (uint32_t k = lane; staged && k < entries; k += PT_SLICE) /* long lists are written over later */
+        list.entry[first_entry + k] = warp_words(NOTES_A_WARP)[k];
+}
+
+/* Each warp is a team, and takes its share of the long lists. */
+template <pt_rebuild_pass PASS>
+static __global__ void __launch_bounds__(256, 4)
+    long_list_kernel(uint32_t threads, const __grid_constant__ pt_rebuild_args args) {
+    const uint32_t thread = blockIdx.x * blockDim.x + threadIdx.x;
+    const uint32_t lists = thread < threads ? args.report->long_lists : 0;
+    for (uint32_t k = thread / PT_SLICE; k < lists; k += threads / PT_SLICE) {
+        if (PASS == PT_PASS_COUNT_LONG)
+            pt_count_long_list(&args, args.long_lists[k], thread % PT_SLICE, warp_words(1));
+        else
+            pt_make_long_list(&args, args.long_lists[k], thread % PT_SLICE, warp_words(1));
+    }
+}
+
+/* With a lane for each saved history. */
+static __global__ void carry_kernel(uint32_t count, const __grid_constant__ pt_rebuild_args args) {
+    const pt_pair_list list = args.fresh.pairs;
+    const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
+    const uint32_t lane = i % PT_SLICE;
+    const uint32_t first = i - lane;
+    if (first >= count)
+        return;
+    const uint32_t last = pt_least(first + PT_SLICE, count);
+    const uint32_t end = args.saved_start[last];
+    pt_slice slice = {list.start[first], list.start[last] - list.start[first], 0, 0};
+    uint32_t *bits = pt_history_bits(list, first / PT_SLICE, slice);
+    for (uint32_t next = args.saved_start[first]; next < end; next += PT_SLICE) {
+        const pt_saved_history saved = args.saved[pt_least(next + lane, end - 1)];
+        const uint32_t slot = pt_find_entry(&args.fresh, first + pt_entry_lane(saved.entry), saved.entry);
+        const bool is_kept = slot != PT_NONE && next + lane < end;
+        const uint32_t kept = __ballot_sync(ALL_LANES, is_kept);
+        if (is_kept) {
+            const uint32_t to =
+                slice.first_entry + slice.histories + pt_count_bits(kept & ((1U << lane) - 1));
+            atomicOr(&bits[(slot - slice.first_entry) / 32], 1U << (slot - slice.first_entry) % 32);
+            if (list.roll != NULL)
+                list.roll[to] = args.saved_roll[next + lane];
+            list.shear[to] = saved.shear;
+        }
+        slice.histories += pt_count_bits(kept);
+    }
+    if (lane == 0)
+        list.slices[first / PT_SLICE] = slice;
+}
+
+#endif

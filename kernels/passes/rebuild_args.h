@@ -1,0 +1,51 @@
+/* What the passes of a rebuild work on. */
+#ifndef PT_REBUILD_ARGS_H
+#define PT_REBUILD_ARGS_H
+
+#include "kernels/passes/search.h"
+#include "kernels/passes/wall_lists.h"
+#include "kernels/physics/region.h"
+
+#define PT_SPEED_BINS 256U
+
+/* All that the host needs to read back. */
+typedef struct pt_rebuild_report {
+    uint64_t fastest;    /* the bits of a squared speed, among those above the usual pace */
+    uint32_t fast_count; /* goes on past `fast_room` */
+    uint32_t long_lists;
+    uint32_t pairs, faces, triangles, sites;
+    uint32_t sites_listed;
+    uint32_t speeds[PT_SPEED_BINS]; /* of a sample, by the exponent of the squared speed */
+} pt_rebuild_report;
+
+/* A history, while the lists are being replaced. */
+typedef struct pt_saved_history {
+    alignas(16) pt_vec3 shear;
+    uint32_t entry; /* as the new list would have it */
+} pt_saved_history;
+
+typedef struct pt_rebuild_args {
+    pt_arrays old, fresh; /* their lists of pairs share memory */
+    pt_search_args search;
+    pt_leash leash[PT_PACES];
+    float fast_speed_squared; /* a particle above this is fast, while there is room */
+    uint32_t fast_room;
+    uint32_t sampled_every;
+    float wide_radius;      /* from here on, a particle reaches so many cells that a team searches for it */
+    uint32_t listed_before; /* particles from this old index on are new, and have no old lists */
+    uint32_t sink_count;
+    const pt_sink *sinks;
+    pt_wall_listing listing;
+    pt_rebuild_report *report;
+    uint32_t *key;       /* by old index */
+    uint32_t *new_index; /* by old index; until the move, the rank within the cell */
+    uint32_t *old_index;
+    uint32_t *anchor;
+    uint32_t *saved_start; /* [count + 1], in the new order */
+    pt_saved_history *saved;
+    pt_vec3 *saved_roll;
+    uint32_t *long_lists; /* the particles whose lists a team makes */
+    uint32_t noted_each;  /* the first neighbours found, so that most particles search once and not twice */
+} pt_rebuild_args;
+
+#endif

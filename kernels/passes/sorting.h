@@ -1,0 +1,77 @@
+/* A rebuild's counting sort by cell. The order within a cell is left to chance, since no result depends on
+ * it. */
+#ifndef PT_SORTING_H
+#define PT_SORTING_H
+
+#include "kernels/passes/rebuild_args.h"
+
+/* Which of the fast ones find room is left to chance too. */
+PT_SHARED uint32_t pt_choose_pace(const pt_rebuild_args *args, uint32_t i) {
+    const pt_motion motion = args->old.bodies.motion[i];
+    const float speed_squared = pt_is_mobile(motion) ? pt_dot(motion.velocity, motion.velocity) : 0.0F;
+    if (i % args->sampled_every == 0)
+        pt_atomic_increment(&args->report->speeds[(pt_float_bits(speed_squared) >> 23) % PT_SPEED_BINS]);
+    if (!(speed_squared > args->fast_speed_squared) ||
+        pt_atomic_increment(&args->report->fast_count) >= args->fast_room)
+        return PT_USUAL;
+    pt_atomic_max(&args->report->fastest, pt_float_bits(speed_squared));
+    return PT_FAST;
+}
+
+PT_SHARED void pt_hash_particle(const pt_rebuild_args *args, uint32_t i) {
+    const pt_place place = args->old.bodies.place[i];
+    if (pt_is_removed(place)) {
+        args->new_index[i] = PT_NONE;
+        return;
+    }
+    double position[3];
+    pt_grid_position(&args->search.space, place, args->old.identity[i], position);
+    const uint32_t key =
+        pt_key_at(pt_grid_for(&args->search.grids[pt_choose_pace(args, i)], place.radius), position);
+    args->key[i] = key;
+    args->new_index[i] = pt_atomic_increment(&args->search.cell_start[key]);
+}
+
+PT_SHARED bool pt_is_near_exit(const pt_rebuild_args *args, const int64_t whole[3], double margin) {
+    bool near = pt_near_edge(&args->search.space, whole, margin);
+    for (uint32_t k = 0; k < args->sink_count && !near; k++) {
+        double centre[3];
+        pt_to_metres(&args->search.space, whole, centre);
+        near = pt_region_holds(&args->sinks[k].region, centre, margin);
+    }
+    return near;
+}
+
+PT_SHARED uint32_t pt_count_histories(pt_pair_list list, uint32_t i) {
+    const pt_slice slice = list.slices[i / PT_SLICE];
+    return pt_bits_between(pt_history_bits(list, i / PT_SLICE, slice), list.start[i] - slice.first_entry,
+                           list.start[i + 1] - slice.first_entry);
+}
+
+PT_SHARED void pt_move_particle(const pt_rebuild_args *args, uint32_t i) {
+    if (args->new_index[i] == PT_NONE)
+        return;
+    const uint32_t key = args->key[i];
+    const uint32_t to = args->search.cell_start[key] + args->new_index[i];
+    const uint32_t histories = i < args->listed_before ? pt_count_histories(args->old.pairs, i) : 0;
+    pt_body body = pt_load_body(args->old.bodies, i);
+    pt_identity identity = args->old.identity[i];
+    int64_t whole[3];
+    pt_whole_position(&args->search.space, body.place, identity, whole);
+    for (int axis = 0; axis < 3; axis++)
+        identity.coarse[axis] = (int32_t)(whole[axis] >> PT_COARSE_SHIFT);
+
+    const uint32_t pace = key < args->search.grids[PT_USUAL].grid[0].first_key ? PT_FAST : PT_USUAL;
+    body.rotation.tag &= PT_TAG_MATERIAL;
+    body.rotation.tag |= pace == PT_FAST ? PT_TAG_FAST : 0;
+    body.rotation.tag |= pt_is_near_exit(args, whole, (double)args->search.skin[pace]) ? PT_TAG_NEAR_EXIT : 0;
+
+    pt_store_body(args->fresh.bodies, to, body);
+    args->fresh.identity[to] = identity;
+    args->anchor[to] = pt_make_anchor(&args->leash[pace], body.place);
+    args->saved_start[to] = histories;
+    args->new_index[i] = to;
+    args->old_index[to] = i;
+}
+
+#endif
