@@ -37,6 +37,9 @@ typedef struct pt_device_calls {
     void (*observe)(pt_device *device, const pt_observe_args *args);
     void (*cast_pass)(pt_device *device, pt_cast_pass pass, uint32_t count, const pt_cast_args *args);
     void (*close)(pt_device *device);
+    /* Main memory that downloads reach at full speed, or NULL. It may outlive the device. */
+    void *(*allocate_host)(pt_device *device, size_t bytes);
+    void (*release_host)(void *data);
 } pt_device_calls;
 
 /* The first member of each back end's own struct. */

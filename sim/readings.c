@@ -74,15 +74,49 @@ pt_particle pt_particle_of(const pt_space *space, const pt_grain *grain) {
     return particle;
 }
 
+/* Reading in the device's order and writing each particle to its rank misses the cache once for each, where
+ * reading in the order of the ids would miss it four times. */
+bool pt_order_particles(const pt_observed *seen, pt_ordering spare, pt_particle *particles) {
+    const pt_arrays *arrays = &seen->arrays;
+    uint32_t living = 0;
+    for (uint32_t i = 0; i < arrays->count; i++)
+        if (!pt_is_removed(arrays->bodies.place[i]))
+            spare.keys[living++] = (uint64_t)arrays->identity[i].id << 32 | i;
+    if (!pt_sort_by_high_word(spare.keys, living))
+        return false;
+    for (uint32_t k = 0; k < living; k++)
+        spare.ranks[(uint32_t)spare.keys[k]] = k;
+    for (uint32_t i = 0; i < arrays->count; i++) {
+        if (pt_is_removed(arrays->bodies.place[i]))
+            continue;
+        const pt_grain grain = pt_pack_grain(&seen->space, arrays, i);
+        particles[spare.ranks[i]] = pt_particle_of(&seen->space, &grain);
+    }
+    return true;
+}
+
+static pt_particle *particles_of(const pt_observed *seen) {
+    const pt_ordering spare = {calloc(seen->room, sizeof *spare.keys),
+                               calloc(seen->room, sizeof *spare.ranks)};
+    pt_particle *particles = calloc(seen->room, sizeof *particles);
+    if (spare.keys == NULL || spare.ranks == NULL || particles == NULL ||
+        !pt_order_particles(seen, spare, particles)) {
+        free(particles);
+        particles = NULL;
+    }
+    free(spare.keys);
+    free(spare.ranks);
+    return particles;
+}
+
 pt_status pt_sim_frame(pt_sim *sim, pt_frame *frame, pt_error *error) {
     if (sim->particles == NULL) {
-        pt_state seen;
-        if (!pt_observe_sim(sim) || !pt_download_observed(&sim->engine, &seen))
+        pt_observed seen = {0};
+        const bool copied = pt_observe_sim(sim) && pt_download_observed(&sim->engine, &seen);
+        sim->particles = copied ? particles_of(&seen) : NULL;
+        pt_free_observed(&seen);
+        if (!copied)
             return pt_sim_failure(sim, error);
-        sim->particles = calloc(seen.grain_count + 1, sizeof *sim->particles);
-        for (size_t i = 0; sim->particles != NULL && i < seen.grain_count; i++)
-            sim->particles[i] = pt_particle_of(&sim->scene->model.space, &seen.grains[i]);
-        pt_free_state(&seen);
     }
     const pt_sim_info info = pt_sim_describe(sim);
     *frame = (pt_frame){info.step, info.time, info.particles, sim->particles};
@@ -116,6 +150,14 @@ static pt_contact_force contact_of(const pt_link *link) {
         .wall = with_wall ? partner : -1};
 }
 
+pt_contact_force *pt_order_contacts(pt_link *links, uint32_t count) {
+    qsort(links, count, sizeof *links, by_owner_and_rank);
+    pt_contact_force *contacts = calloc((size_t)count + 1, sizeof *contacts);
+    for (uint32_t k = 0; contacts != NULL && k < count; k++)
+        contacts[k] = contact_of(&links[k]);
+    return contacts;
+}
+
 pt_status pt_sim_contacts(pt_sim *sim, pt_contact_forces *forces, pt_error *error) {
     pt_link *links = NULL;
     uint32_t count = 0;
@@ -123,11 +165,8 @@ pt_status pt_sim_contacts(pt_sim *sim, pt_contact_forces *forces, pt_error *erro
         free(links);
         return pt_sim_failure(sim, error);
     }
-    qsort(links, count, sizeof *links, by_owner_and_rank);
     free(sim->contacts);
-    sim->contacts = calloc((size_t)count + 1, sizeof *sim->contacts);
-    for (uint32_t k = 0; sim->contacts != NULL && k < count; k++)
-        sim->contacts[k] = contact_of(&links[k]);
+    sim->contacts = pt_order_contacts(links, count);
     free(links);
     *forces = (pt_contact_forces){count, sim->contacts};
     return pt_status_of(sim->contacts != NULL || PT_NO_MEMORY(error), error);

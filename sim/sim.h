@@ -47,4 +47,15 @@ void pt_forget_observed(pt_sim *sim);
 
 pt_particle pt_particle_of(const pt_space *space, const pt_grain *grain);
 
+/* Room to work in, with one of each for every grain. */
+typedef struct pt_ordering {
+    uint64_t *keys;
+    uint32_t *ranks;
+} pt_ordering;
+
+/* These put copies in the order of the ids, on any thread. False or NULL if there is no memory. The caller
+ * frees the contacts. */
+bool pt_order_particles(const pt_observed *seen, pt_ordering spare, pt_particle *particles);
+pt_contact_force *pt_order_contacts(pt_link *links, uint32_t count);
+
 #endif

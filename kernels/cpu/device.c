@@ -202,9 +202,9 @@ static const pt_cpu_passes *fastest_passes(void) {
 }
 
 pt_device *pt_open_cpu(uint32_t threads, uint32_t block_size) {
-    static const pt_device_calls calls = {allocate, release, copy,         copy,        copy,
-                                          fill,     scan,    rebuild_pass, touch_walls, step,
-                                          guard,    gather,  observe,      cast_pass,   close_device};
+    static const pt_device_calls calls = {allocate, release,      copy,         copy,     copy,  fill,
+                                          scan,     rebuild_pass, touch_walls,  step,     guard, gather,
+                                          observe,  cast_pass,    close_device, allocate, free};
     cpu_device *cpu = calloc(1, sizeof *cpu);
     if (cpu == NULL)
         return NULL;

@@ -224,6 +224,19 @@ static void close_device(pt_device *device) {
     free(cuda);
 }
 
+static void *allocate_host(pt_device *device, size_t bytes) {
+    void *data = NULL;
+    if (enter(device) != NULL && cudaMallocHost(&data, bytes) == cudaSuccess)
+        return data;
+    (void)cudaGetLastError();
+    return NULL;
+}
+
+static void release_host(void *data) {
+    if (cudaFreeHost(data) != cudaSuccess)
+        (void)cudaGetLastError();
+}
+
 static cudaError_t start(cuda_device *cuda) {
     cudaDeviceProp properties;
     cudaFuncAttributes kernel;
@@ -241,9 +254,10 @@ static cudaError_t start(cuda_device *cuda) {
 }
 
 pt_device *pt_open_cuda(int index, uint32_t block_size, char why_not[PT_DEVICE_TEXT]) {
-    static const pt_device_calls calls = {allocate, release, upload,       download,    copy,
-                                          fill,     scan,    rebuild_pass, touch_walls, step,
-                                          guard,    gather,  observe,      cast_pass,   close_device};
+    static const pt_device_calls calls = {allocate,      release,     upload,       download,    copy,
+                                          fill,          scan,        rebuild_pass, touch_walls, step,
+                                          guard,         gather,      observe,      cast_pass,   close_device,
+                                          allocate_host, release_host};
     cuda_device *cuda = (cuda_device *)calloc(1, sizeof *cuda);
     cudaError_t code = cudaErrorMemoryAllocation;
     if (cuda != NULL) {

@@ -149,9 +149,24 @@ bool pt_download_links(pt_engine *engine, pt_link **records, uint32_t *count);
 /* The caller frees the state. */
 bool pt_download_state(pt_engine *engine, pt_state *state);
 
-/* The same grains with velocities at the instant of their positions, and no histories. Valid after
- * pt_observe_engine, until the next step. */
-bool pt_download_observed(pt_engine *engine, pt_state *state);
+/* The grains on the host, in the device's order and with the dead among them. It starts zeroed, keeps its
+ * memory from one download to the next, and refers to nothing in the engine. */
+typedef struct pt_observed {
+    bool is_reused; /* and so worth the time that locking its pages takes */
+    pt_space space;
+    pt_arrays arrays; /* only the bodies and identities */
+    size_t room;      /* in grains */
+    void *memory;
+    void (*release)(void *memory);
+} pt_observed;
+
+#define PT_OBSERVED_BYTES (sizeof(pt_body) + sizeof(pt_identity)) /* for each grain */
+
+/* With velocities at the instant of the positions. Valid after pt_observe_engine, until the next step. */
+bool pt_download_observed(pt_engine *engine, pt_observed *seen);
+void pt_free_observed(pt_observed *seen);
+
+pt_grain pt_pack_grain(const pt_space *space, const pt_arrays *host, uint32_t i);
 
 /* The engine's memory for so many particles, each with so many neighbours listed. */
 double pt_estimate_bytes(const pt_model *model, double particles, double neighbours);

@@ -70,6 +70,50 @@ bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings reading
     return pt_is_well(engine);
 }
 
+void pt_free_observed(pt_observed *seen) {
+    if (seen->memory != NULL)
+        seen->release(seen->memory);
+    *seen = (pt_observed){.is_reused = seen->is_reused};
+}
+
+static bool make_room(pt_device *device, pt_observed *seen, size_t count) {
+    if (seen->memory != NULL && count <= seen->room)
+        return true;
+    /* A count that has grown once is likely to grow again. */
+    const size_t room = count + (seen->memory != NULL ? count / 4 : 0) + 1;
+    pt_free_observed(seen);
+    seen->room = room;
+    seen->memory = seen->is_reused ? device->calls->allocate_host(device, room * PT_OBSERVED_BYTES) : NULL;
+    seen->release = seen->memory != NULL ? device->calls->release_host : free;
+    if (seen->memory == NULL) /* a system may limit locked pages, and others are only slower */
+        seen->memory = pt_host_memory(device, room, PT_OBSERVED_BYTES);
+    return seen->memory != NULL;
+}
+
+static void *download_next(pt_device *device, char **next, const void *from, size_t bytes) {
+    void *to = *next;
+    device->calls->download(device, to, from, bytes);
+    *next += bytes;
+    return to;
+}
+
+bool pt_download_observed(pt_engine *engine, pt_observed *seen) {
+    pt_device *device = engine->device;
+    const pt_arrays from = pt_engine_arrays(engine, !engine->side, engine->list_side);
+    if (!pt_is_well(engine) || !make_room(device, seen, from.count))
+        return false;
+    char *next = seen->memory;
+    pt_arrays *to = &seen->arrays;
+    seen->space = engine->model->space;
+    to->count = from.count;
+    to->bodies.place = download_next(device, &next, from.bodies.place, from.count * sizeof(pt_place));
+    to->bodies.motion = download_next(device, &next, from.bodies.motion, from.count * sizeof(pt_motion));
+    to->bodies.rotation =
+        download_next(device, &next, from.bodies.rotation, from.count * sizeof(pt_rotation));
+    to->identity = download_next(device, &next, from.identity, from.count * sizeof(pt_identity));
+    return pt_is_well(engine);
+}
+
 static void *gather(pt_engine *engine, pt_gather_pass pass, pt_gather_args args, size_t size,
                     uint32_t *count) {
     pt_device *device = engine->device;

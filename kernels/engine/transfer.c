@@ -180,8 +180,8 @@ bool pt_add_grains(pt_engine *engine, const pt_grain *grains, uint32_t count) {
     return pt_is_well(engine);
 }
 
-static pt_arrays download_bodies(transfer *copy, const pt_engine *engine, int side) {
-    const pt_arrays from = pt_engine_arrays(engine, side, engine->list_side);
+static pt_arrays download_bodies(transfer *copy, const pt_engine *engine) {
+    const pt_arrays from = pt_engine_arrays(engine, engine->side, engine->list_side);
     return (pt_arrays){.count = from.count,
                        .bodies = {copy_to_host(copy, from.bodies.place, from.count, sizeof(pt_place)),
                                   copy_to_host(copy, from.bodies.motion, from.count, sizeof(pt_motion)),
@@ -226,7 +226,7 @@ static size_t pack_histories(const pt_force_args *host, uint32_t i, pt_history *
     return count;
 }
 
-static pt_grain pack_grain(const pt_space *space, const pt_arrays *host, uint32_t i) {
+pt_grain pt_pack_grain(const pt_space *space, const pt_arrays *host, uint32_t i) {
     const pt_body body = pt_load_body(host->bodies, i);
     pt_grain grain = {.velocity = body.motion.velocity,
                       .spin = body.rotation.spin,
@@ -241,7 +241,6 @@ static pt_grain pack_grain(const pt_space *space, const pt_arrays *host, uint32_
 /* `order` has room for every particle. */
 static void pack_state(transfer *copy, const pt_engine *engine, const pt_arrays *host, uint64_t *order,
                        pt_state *state) {
-    const bool with_histories = host->pairs.start != NULL;
     pt_force_args forces = pt_engine_forces(engine, 0);
     forces.now = *host;
     forces.laws = engine->model->laws;
@@ -250,7 +249,7 @@ static void pack_state(transfer *copy, const pt_engine *engine, const pt_arrays 
         if (pt_is_removed(host->bodies.place[i]))
             continue;
         order[state->grain_count++] = (uint64_t)host->identity[i].id << 32 | i;
-        state->history_count += with_histories ? pack_histories(&forces, i, NULL) : 0;
+        state->history_count += pack_histories(&forces, i, NULL);
     }
     if (!pt_sort_by_high_word(order, state->grain_count))
         pt_device_fail(engine->device, "out of main memory while sorting %zu particles", state->grain_count);
@@ -260,25 +259,21 @@ static void pack_state(transfer *copy, const pt_engine *engine, const pt_arrays 
         return;
     pt_history *next = state->histories;
     for (size_t k = 0; k < state->grain_count; k++) {
-        state->grains[k] = pack_grain(&engine->model->space, host, (uint32_t)order[k]);
-        next += with_histories ? pack_histories(&forces, (uint32_t)order[k], next) : 0;
+        state->grains[k] = pt_pack_grain(&engine->model->space, host, (uint32_t)order[k]);
+        next += pack_histories(&forces, (uint32_t)order[k], next);
     }
 }
 
-static bool download(pt_engine *engine, bool observed, pt_state *state) {
-    *state = (pt_state){.step = engine->step,
-                        .lost = engine->lost,
-                        .removed = engine->removed,
-                        .last_dt = observed ? 0 : engine->last_dt};
-    if (observed ? engine->fault.happened : !pt_refresh_contacts(engine))
+bool pt_download_state(pt_engine *engine, pt_state *state) {
+    *state = (pt_state){
+        .step = engine->step, .lost = engine->lost, .removed = engine->removed, .last_dt = engine->last_dt};
+    if (!pt_refresh_contacts(engine))
         return false;
     transfer copy = {engine->device, true};
-    pt_arrays host = download_bodies(&copy, engine, observed ? !engine->side : engine->side);
-    if (!observed) {
-        download_lists(&copy, engine, &host);
-        state->sunk_mass =
-            copy_to_host(&copy, engine->sunk_mass.data, engine->model->sink_count, sizeof(pt_exact_sum));
-    }
+    pt_arrays host = download_bodies(&copy, engine);
+    download_lists(&copy, engine, &host);
+    state->sunk_mass =
+        copy_to_host(&copy, engine->sunk_mass.data, engine->model->sink_count, sizeof(pt_exact_sum));
     uint64_t *order = allocate(&copy, host.count, sizeof *order);
     if (copy.has_memory && !pt_device_failed(engine->device))
         pack_state(&copy, engine, &host, order, state);
@@ -300,13 +295,5 @@ pt_grain pt_download_grain(pt_engine *engine, bool observed, uint32_t index) {
     device->calls->download(device, &body.rotation, from.bodies.rotation + index, sizeof body.rotation);
     device->calls->download(device, &identity, from.identity + index, sizeof identity);
     const pt_arrays one = {.bodies = {&body.place, &body.motion, &body.rotation}, .identity = &identity};
-    return pack_grain(&engine->model->space, &one, 0);
-}
-
-bool pt_download_state(pt_engine *engine, pt_state *state) {
-    return download(engine, false, state);
-}
-
-bool pt_download_observed(pt_engine *engine, pt_state *state) {
-    return download(engine, true, state);
+    return pt_pack_grain(&engine->model->space, &one, 0);
 }

@@ -51,24 +51,41 @@ typedef struct table {
     size_t count, record_size;
 } table;
 
+static inline void copy_each(char *to, const char *from, size_t stride, size_t count, size_t size) {
+    for (size_t i = 0; i < count; i++)
+        memcpy(to + i * size, from + i * stride, size);
+}
+
+/* A copy of a size that the compiler knows is a move or two, and of any other a call. */
+static void copy_field(char *to, const char *from, size_t stride, size_t count, size_t size) {
+    if (size == 1)
+        copy_each(to, from, stride, count, 1);
+    else if (size == 4)
+        copy_each(to, from, stride, count, 4);
+    else if (size == 12)
+        copy_each(to, from, stride, count, 12);
+    else if (size == 24)
+        copy_each(to, from, stride, count, 24);
+    else
+        copy_each(to, from, stride, count, size);
+}
+
 static void write_column(const table *all, const column *array, FILE *stream) {
     const uint64_t size = all->count * array->bytes_each;
     const size_t item_size = array->step != 0 ? sizeof(int64_t) : array->bytes_each;
     const size_t items = size / item_size;
     fwrite(&size, sizeof size, 1, stream);
-    char chunk[1 << 16];
-    size_t used = 0;
-    for (size_t i = 0; i < items; i++) {
-        const int64_t number = array->first + array->step * (int64_t)i;
-        const void *value = array->step == 0
-                                ? (const char *)all->records + i * all->record_size + array->offset
-                                : (const char *)&number;
-        memcpy(chunk + used, value, item_size);
-        used += item_size;
-        if (used + item_size > sizeof chunk || i + 1 == items) {
-            fwrite(chunk, 1, used, stream);
-            used = 0;
-        }
+    int64_t chunk[1 << 14];
+    const size_t room = sizeof chunk / item_size;
+    for (size_t first = 0; first < items; first += room) {
+        const size_t count = items - first < room ? items - first : room;
+        if (array->step == 0)
+            copy_field((char *)chunk, (const char *)all->records + first * all->record_size + array->offset,
+                       all->record_size, count, item_size);
+        else
+            for (size_t i = 0; i < count; i++)
+                chunk[i] = array->first + array->step * (int64_t)(first + i);
+        fwrite(chunk, item_size, count, stream);
     }
 }
 
