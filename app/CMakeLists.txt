@@ -1,5 +1,4 @@
 find_package(glfw3 3.3 REQUIRED)
-find_package(Threads REQUIRED)
 
 add_executable(particles
   main.c app.c options.c pictures.c progress.c

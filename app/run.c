@@ -99,8 +99,7 @@ static pt_status run_to_end(run *job, pt_error *error) {
     return status == PT_OK ? pt_record_final(job->recorder, error) : status;
 }
 
-static pt_status run_scene(const options *given, const pt_recorder_def *output, pt_sim *sim,
-                           pt_error *error) {
+static pt_status run_scene(const options *given, pt_recorder_def output, pt_sim *sim, pt_error *error) {
     const pt_scene_info *scene = pt_scene_describe(pt_sim_scene(sim));
     const uint64_t steps = steps_in(given->length, scene->dt);
     run job = {.sim = sim, .first = scene->step, .last = scene->step + steps, .stride = 1};
@@ -108,13 +107,17 @@ static pt_status run_scene(const options *given, const pt_recorder_def *output, 
                       : steps > 0              ? (steps - 1) / DEFAULT_FRAMES + 1
                                                : 1;
     job.stats_every = given->stats_every.given ? steps_in(given->stats_every, scene->dt) : job.frame_every;
-    pt_status status = pt_recorder_open(sim, output, &job.recorder, error);
+    output.background = true;
+    pt_status status = pt_recorder_open(sim, &output, &job.recorder, error);
     if (status != PT_OK)
         return status;
     if (!given->quiet)
         complain("%" PRIu64 " particles, %" PRIu64 " steps of %g s", scene->particles, steps, scene->dt);
     job.meter = start_progress(steps, given->quiet);
     status = run_to_end(&job, error);
+    /* A write that failed came before whatever stopped the steps. */
+    if (pt_recorder_wait(job.recorder, error) != PT_OK)
+        status = error->status;
 
     pt_error later;
     const pt_status closed = pt_recorder_close(job.recorder, status == PT_OK ? error : &later);
@@ -131,7 +134,7 @@ static pt_status run_with_pictures(const options *given, pt_sim *sim, pt_error *
     output.draw_context = &opened;
     pt_status status = open_pictures(given, DEFAULT_PICTURE_SIZE, sim, &opened, error);
     if (status == PT_OK)
-        status = run_scene(given, &output, sim, error);
+        status = run_scene(given, output, sim, error);
     close_pictures(&opened);
     return status;
 }
@@ -158,7 +161,7 @@ int run_command(const options *given) {
         status = start_sim(given, scene, &sim, &error);
     if (status == PT_OK)
         status = has_pictures ? run_with_pictures(given, sim, &error)
-                              : run_scene(given, &given->output, sim, &error);
+                              : run_scene(given, given->output, sim, &error);
     pt_sim_free(sim);
     pt_scene_free(scene);
     return exit_status(status, &error);

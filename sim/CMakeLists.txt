@@ -11,8 +11,8 @@ add_library(libparticles STATIC
   grains/read_csv.c grains/read_lammps.c grains/region.c
   live/ball.c live/clump.c live/edit.c live/look.c live/room.c live/save_scene.c
   mesh/guards.c mesh/index.c mesh/read.c mesh/stl.c
-  output/csv.c output/export.c output/folder.c output/lammps.c output/recorder.c output/vtk.c
-  output/vtk_walls.c output/wall_outline.c output/wall_sheet.c
+  output/csv.c output/export.c output/folder.c output/frames.c output/index.c output/lammps.c
+  output/queue.c output/recorder.c output/vtk.c output/vtk_walls.c output/wall_outline.c output/wall_sheet.c
   scene/check_walls.c scene/equipment.c scene/fields.c scene/laws.c scene/override.c scene/put.c scene/read.c
   scene/read_flow.c scene/read_groups.c scene/read_materials.c scene/read_mesh.c scene/read_motion.c
   scene/read_view.c scene/read_walls.c scene/sizes.c scene/space.c scene/timestep.c scene/tree.c
@@ -21,4 +21,5 @@ add_library(libparticles STATIC
 set_target_properties(libparticles PROPERTIES OUTPUT_NAME particles)
 target_compile_definitions(libparticles PRIVATE PT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(libparticles PUBLIC m
-                      PRIVATE dependency::assimp dependency::csv dependency::xxhash dependency::yaml OpenMP::OpenMP_C)
+                      PRIVATE dependency::assimp dependency::csv dependency::xxhash dependency::yaml OpenMP::OpenMP_C
+                              Threads::Threads)

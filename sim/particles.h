@@ -400,6 +400,11 @@ typedef struct pt_recorder_def {
     /* The library has no graphics, so PT_FORMAT_PNG needs this to write a picture of the simulation. */
     pt_status (*draw)(void *context, pt_sim *sim, const char *path, pt_error *error);
     void *draw_context;
+
+    /* pt_record_frame and pt_record_stats return once they have a copy, and other threads write it. A failure
+     * to write then fails a later call, and every one after it. Close the recorder before freeing the
+     * simulation. Pictures, and the frames of a simulation that was edited, are still waited for. */
+    bool background;
 } pt_recorder_def;
 
 pt_recorder_def pt_default_recorder_def(void);
@@ -408,7 +413,10 @@ pt_status pt_record_frame(pt_recorder *recorder, pt_error *error);
 pt_status pt_record_stats(pt_recorder *recorder, pt_error *error);
 pt_status pt_record_final(pt_recorder *recorder, pt_error *error);
 
-/* Completes the index of frames and frees the recorder. Call it after a failure too. */
+/* Returns once all that was recorded is written, or with the first failure in the background. */
+pt_status pt_recorder_wait(pt_recorder *recorder, pt_error *error);
+
+/* Waits likewise, completes the index of frames and frees the recorder. Call it after a failure too. */
 pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error);
 
 /* Reads the .vtp frames of an output folder, which a run may still be writing. */
