@@ -46,11 +46,12 @@ add_test_program(physics SOURCES table lab facets
                           leaks poses moving_walls gates rolling cohesion emitters births zones contact_list
                           auto_step
                  SLOW_SUBJECTS bulk)
-add_test_program(exactness SOURCES outcome plain_loop SUBJECTS settings all_pairs edits looks instruction_sets
+add_test_program(exactness SOURCES outcome plain_loop
+                 SUBJECTS settings all_pairs edits looks recording instruction_sets
                  SLOW_SUBJECTS long_runs)
 add_test_program(viewing SOURCES plain_rays SUBJECTS casts shades replay saved_scenes stages)
 add_test_program(regression SUBJECTS snapshots format)
-add_test_program(unit SUBJECTS numbers locale sizes mesh_files mesh_index)
+add_test_program(unit SUBJECTS numbers locale sizes mesh_files mesh_index queue)
 
 # Lets a test put narrower passes where the library looks for the widest.
 if(TARGET kernels_avx2)

@@ -176,6 +176,13 @@ class FailureTest(ProgramTest):
         self.assertIn("cannot write out/frames/step_0000000000.vtp", result.stderr)
         self.assertEqual(self.names_in("out/frames"), [])
 
+    def test_a_frame_that_cannot_be_written_is_reported_before_a_later_instability(self):
+        self.write("out/frames/step_0000000020.vtp.partial/obstacle", "")
+        result = self.simulate(*sets(placed([[0, 0, 0.0102]], velocity=[0, 0, -100]), "materials.sand.young=1e5"),
+                               "--frame-every", 10, steps=100, status=RUN_FAILED)
+        self.assertIn("cannot write out/frames/step_0000000020.vtp", result.stderr)
+        self.assertEqual(re.findall(r"step_0*(\d+)", self.text_of("out/frames.pvd")), ["0", "10"])
+
     def test_lost_particles_are_counted_and_warned_of_once(self):
         result = self.simulate(*sets(placed([[0.04912, 0, 0.05], [0.045, 0, 0.05], [-0.04, 0, 0.05]], [10, 0, 0])),
                                "--frame-every", 60, "--quiet", steps=120)
