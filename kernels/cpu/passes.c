@@ -44,33 +44,48 @@ PT_SHARED void step_with(const pt_step_args *args, pt_features features, uint32_
     }
 }
 
-PT_SHARED void step_with_model(const pt_step_args *args, pt_contact_model model, uint32_t begin,
-                               uint32_t end) {
-    const pt_features used = args->forces.features;
-    if (used.rolling && used.many_laws)
-        step_with(args, (pt_features){model, .many_laws = true, .rolling = true}, begin, end);
-    else if (used.rolling)
-        step_with(args, (pt_features){model, .rolling = true}, begin, end);
-    else if (used.many_laws)
-        step_with(args, (pt_features){model, .many_laws = true}, begin, end);
-    else
-        step_with(args, (pt_features){.model = model}, begin, end);
+#ifdef FP_FAST_FMAF
+
+/* A function for each kind of step, since one that held them all would take minutes to compile. */
+#define DEFINE_STEP(name, ...)                                                                               \
+    static __attribute__((noinline)) void name(const pt_step_args *restrict args, uint32_t begin,            \
+                                               uint32_t end) {                                               \
+        step_with(args, (pt_features){__VA_ARGS__}, begin, end);                                             \
+    }
+
+DEFINE_STEP(linear, .model = PT_LINEAR)
+DEFINE_STEP(linear_rolling, PT_LINEAR, .rolling = true)
+DEFINE_STEP(linear_mixed, PT_LINEAR, .many_laws = true)
+DEFINE_STEP(linear_mixed_rolling, PT_LINEAR, .many_laws = true, .rolling = true)
+DEFINE_STEP(hertz, .model = PT_HERTZ)
+DEFINE_STEP(hertz_rolling, PT_HERTZ, .rolling = true)
+DEFINE_STEP(hertz_mixed, PT_HERTZ, .many_laws = true)
+DEFINE_STEP(hertz_mixed_rolling, PT_HERTZ, .many_laws = true, .rolling = true)
+DEFINE_STEP(cohesive, PT_HERTZ, .many_laws = true, .cohesion = true)
+DEFINE_STEP(cohesive_rolling, PT_HERTZ, .many_laws = true, .rolling = true, .cohesion = true)
+
+static void step(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
+    static void (*const kinds[][2])(const pt_step_args *, uint32_t,
+                                    uint32_t) = {{linear, linear_rolling},
+                                                 {linear_mixed, linear_mixed_rolling},
+                                                 {hertz, hertz_rolling},
+                                                 {hertz_mixed, hertz_mixed_rolling},
+                                                 {cohesive, cohesive_rolling}};
+    (void)pass;
+    const pt_features used = ((const pt_step_args *)args)->forces.features;
+    const int kind = used.cohesion ? 4 : (used.model == PT_HERTZ ? 2 : 0) + (used.many_laws ? 1 : 0);
+    kinds[kind][used.rolling ? 1 : 0](args, begin, end);
 }
 
-static void step(int pass, const void *restrict given, uint32_t begin, uint32_t end) {
+#else
+
+/* Where each fused multiply-add is a call, a step compiled for its features would be no faster. */
+static void step(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
     (void)pass;
-    const pt_step_args *args = given;
-    const pt_features used = args->forces.features;
-    if (used.cohesion && used.rolling)
-        step_with(args, (pt_features){PT_HERTZ, .many_laws = true, .rolling = true, .cohesion = true}, begin,
-                  end);
-    else if (used.cohesion)
-        step_with(args, (pt_features){PT_HERTZ, .many_laws = true, .cohesion = true}, begin, end);
-    else if (used.model == PT_HERTZ)
-        step_with_model(args, PT_HERTZ, begin, end);
-    else
-        step_with_model(args, PT_LINEAR, begin, end);
+    step_with(args, ((const pt_step_args *)args)->forces.features, begin, end);
 }
+
+#endif
 
 static void touch_walls(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
     (void)pass;

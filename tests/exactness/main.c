@@ -4,6 +4,7 @@
 int main(int argc, char **argv) {
     static const subject subjects[] = {
         {.name = "settings", .run = test_settings},
+        {.name = "skin", .run = test_skin},
         {.name = "all_pairs", .run = test_all_pairs},
         {.name = "edits", .run = test_edits},
         {.name = "looks", .run = test_looks},

@@ -2,6 +2,7 @@
 #define TESTS_EXACTNESS_SUBJECTS_H
 
 int test_settings(void);
+int test_skin(void);
 int test_all_pairs(void);
 int test_edits(void);
 int test_looks(void);
