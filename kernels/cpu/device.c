@@ -24,7 +24,7 @@ typedef struct cpu_device {
 
 static void *allocate(pt_device *device, size_t bytes) {
     (void)device;
-    const bool is_huge = bytes >= 2 * HUGE_PAGE_BYTES && !getenv("PT_NOHUGE");
+    const bool is_huge = bytes >= 2 * HUGE_PAGE_BYTES;
     void *data = NULL;
     if (posix_memalign(&data, is_huge ? HUGE_PAGE_BYTES : 64, bytes) != 0)
         return NULL;
@@ -193,7 +193,7 @@ static void close_device(pt_device *device) {
 
 static const pt_cpu_passes *fastest_passes(void) {
 #ifdef __x86_64__
-    if (pt_has_avx512() && !getenv("PT_AVX2"))
+    if (pt_has_avx512())
         return &pt_avx512_passes;
     if (pt_has_avx2())
         return &pt_avx2_passes;

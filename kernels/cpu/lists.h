@@ -4,6 +4,26 @@
 
 #include "kernels/passes/rebuild.h"
 
+PT_SHARED void pt_save_slice(const pt_rebuild_args *args, uint32_t first) {
+    const pt_pair_list old = args->old.pairs;
+    const pt_slice slice = old.slices[first / PT_SLICE];
+    const uint32_t *bits = pt_history_bits(old, first / PT_SLICE, slice);
+    uint32_t last_owner = PT_NONE;
+    uint32_t to = 0;
+    for (uint32_t word = 0, history = 0; history < slice.histories; word++) {
+        for (uint32_t left = bits[word]; left != 0 && history < slice.histories;
+             left &= left - 1, history++) {
+            const uint32_t entry = old.entry[slice.first_entry + 32 * word + pt_lowest_bit(left)];
+            const uint32_t owner = args->new_index[first + pt_entry_lane(entry)];
+            if (owner == PT_NONE)
+                continue;
+            to = owner == last_owner ? to + 1 : args->saved_start[owner];
+            last_owner = owner;
+            pt_save_history(args, owner, entry, pt_history_at(slice, history), to);
+        }
+    }
+}
+
 PT_SHARED void pt_list_noted(const pt_rebuild_args *args, uint32_t i) {
     uint32_t *entries = args->fresh.pairs.entry + args->fresh.pairs.start[i];
     pt_place_by_id(args, i, pt_count_noted(args, i), PT_MAX_NOTED, entries);
@@ -44,6 +64,10 @@ PT_SHARED void pt_rebuild_range(pt_rebuild_pass pass, const pt_rebuild_args *arg
     if (begin == end)
         return;
     switch (pass) {
+    case PT_PASS_SAVE:
+        for (uint32_t first = begin; first < end; first += PT_SLICE)
+            pt_save_slice(args, first);
+        break;
     case PT_PASS_FIND:
         for (uint32_t i = begin; i < end; i++)
             pt_find_neighbours(args, i, pt_notes_of(args, i));

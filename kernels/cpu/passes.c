@@ -53,28 +53,25 @@ PT_SHARED void step_with(const pt_step_args *args, pt_features features, uint32_
         step_with(args, (pt_features){__VA_ARGS__}, begin, end);                                             \
     }
 
+/* Rolling always takes its law from the table, or GCC makes no vector code. */
 DEFINE_STEP(linear, .model = PT_LINEAR)
-DEFINE_STEP(linear_rolling, PT_LINEAR, .rolling = true)
 DEFINE_STEP(linear_mixed, PT_LINEAR, .many_laws = true)
-DEFINE_STEP(linear_mixed_rolling, PT_LINEAR, .many_laws = true, .rolling = true)
+DEFINE_STEP(linear_rolling, PT_LINEAR, .many_laws = true, .rolling = true)
 DEFINE_STEP(hertz, .model = PT_HERTZ)
-DEFINE_STEP(hertz_rolling, PT_HERTZ, .rolling = true)
 DEFINE_STEP(hertz_mixed, PT_HERTZ, .many_laws = true)
-DEFINE_STEP(hertz_mixed_rolling, PT_HERTZ, .many_laws = true, .rolling = true)
+DEFINE_STEP(hertz_rolling, PT_HERTZ, .many_laws = true, .rolling = true)
 DEFINE_STEP(cohesive, PT_HERTZ, .many_laws = true, .cohesion = true)
 DEFINE_STEP(cohesive_rolling, PT_HERTZ, .many_laws = true, .rolling = true, .cohesion = true)
 
 static void step(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
-    static void (*const kinds[][2])(const pt_step_args *, uint32_t,
-                                    uint32_t) = {{linear, linear_rolling},
-                                                 {linear_mixed, linear_mixed_rolling},
-                                                 {hertz, hertz_rolling},
-                                                 {hertz_mixed, hertz_mixed_rolling},
-                                                 {cohesive, cohesive_rolling}};
     (void)pass;
     const pt_features used = ((const pt_step_args *)args)->forces.features;
-    const int kind = used.cohesion ? 4 : (used.model == PT_HERTZ ? 2 : 0) + (used.many_laws ? 1 : 0);
-    kinds[kind][used.rolling ? 1 : 0](args, begin, end);
+    if (used.cohesion)
+        (used.rolling ? cohesive_rolling : cohesive)(args, begin, end);
+    else if (used.model == PT_HERTZ)
+        (used.rolling ? hertz_rolling : used.many_laws ? hertz_mixed : hertz)(args, begin, end);
+    else
+        (used.rolling ? linear_rolling : used.many_laws ? linear_mixed : linear)(args, begin, end);
 }
 
 #else

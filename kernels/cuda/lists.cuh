@@ -13,6 +13,31 @@ static __device__ __forceinline__ uint32_t *warp_words(uint32_t each) {
     return block_words + threadIdx.x / PT_SLICE * each;
 }
 
+/* With a lane for each old entry. */
+static __global__ void save_kernel(uint32_t count, const __grid_constant__ pt_rebuild_args args) {
+    const pt_pair_list old = args.old.pairs;
+    const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
+    const uint32_t lane = i % PT_SLICE;
+    if (i - lane >= count)
+        return;
+    const pt_pair_cursor own = pt_pairs_of(old, pt_least(i, count - 1));
+    const uint32_t moved_to = args.new_index[pt_least(i, count - 1)];
+    const uint32_t shift = moved_to != PT_NONE ? args.saved_start[moved_to] - own.next_history : 0;
+    uint32_t histories = 0;
+#pragma unroll 4
+    for (uint32_t next = 0; next < own.slice.entries; next += PT_SLICE) {
+        const uint32_t word = own.bits[next / 32];
+        const uint32_t entry =
+            old.entry[own.slice.first_entry + pt_least(next + lane, own.slice.entries - 1)];
+        const uint32_t history = histories + pt_count_bits(word & ((1U << lane) - 1));
+        const uint32_t owner = __shfl_sync(ALL_LANES, moved_to, (int)pt_entry_lane(entry));
+        const uint32_t to = history + __shfl_sync(ALL_LANES, shift, (int)pt_entry_lane(entry));
+        if ((word >> lane & 1U) != 0 && next + lane < own.slice.entries && owner != PT_NONE)
+            pt_save_history(&args, owner, entry, pt_history_at(own.slice, history), to);
+        histories += pt_count_bits(word);
+    }
+}
+
 /* Searches wait on memory, so they gain from more warps though some registers spill. */
 static __global__ void __launch_bounds__(256, 4)
     find_kernel(uint32_t count, const __grid_constant__ pt_rebuild_args args) {

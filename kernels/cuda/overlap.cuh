@@ -1,5 +1,6 @@
-/* A step needs the forces of walls only at its end, so where the GPU allows, it starts while their kernel
- * still runs. CUDA calls this programmatic dependent launch. */
+/* Where the GPU allows, a step starts while the kernel before it still runs, and waits only once it needs
+ * that one's results: at once after a step, and at its end after the walls. CUDA calls this programmatic
+ * dependent launch. */
 #ifndef PT_CUDA_OVERLAP_CUH
 #define PT_CUDA_OVERLAP_CUH
 

@@ -6,22 +6,14 @@
 #include "kernels/cuda/step.cuh"
 
 #include "kernels/cuda/overlap.cuh"
-#include <stdlib.h>
 
-#ifndef WORDS_AT_ONCE
 #define WORDS_AT_ONCE 4U /* of 32 pairs each: enough loads in flight to hide their latency */
-#endif
-#ifndef QUEUE_ROOM
 #define QUEUE_ROOM 192U
-#endif
-#ifndef PF_STRIDE
-#define PF_STRIDE 16U
-#endif
-#ifndef PF_H
-#define PF_H 5U
-#endif
-#ifndef MIN_BLOCKS
-#define MIN_BLOCKS 4
+#define SLICES_AHEAD                                                                                         \
+    256 /* a warp asks for the memory of a later one; at 1,024 the cache no longer keeps it */
+#define CACHED_SLICES 4096U /* a scene of no more stays in the cache from step to step */
+#ifndef ROLLING_BLOCKS
+#define ROLLING_BLOCKS 4
 #endif
 
 struct warp_memory {
@@ -178,22 +170,24 @@ static __device__ __forceinline__ void prefetch(const void *address) {
     asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }
 
-static __device__ __forceinline__ void prefetch_bodies(const pt_step_args *args, uint32_t i) {
-    const pt_bodies bodies = args->forces.now.bodies;
-    prefetch(&bodies.place[i]);
-    prefetch(&bodies.motion[i]);
-    prefetch(&bodies.rotation[i]);
+/* Each lane asks for one piece of 64 bytes, of each array. */
+static __device__ __forceinline__ void prefetch_slice(const pt_step_args *args, pt_features features,
+                                                      uint32_t index, pt_slice slice, uint32_t lane) {
+    const pt_arrays *now = &args->forces.now;
+    const pt_pair_list list = now->pairs;
+    const uint32_t i = pt_least(index * PT_SLICE + lane, now->count - 1);
+    const uint32_t entries_each = 64 / sizeof *list.entry;
+    const uint32_t histories_each = 64 / sizeof *list.shear;
+    prefetch(&now->bodies.place[i]);
+    prefetch(&now->bodies.motion[i]);
+    prefetch(&now->bodies.rotation[i]);
     prefetch(&args->anchor[i]);
-}
-
-/* Each lane asks for about one sector. */
-static __device__ __forceinline__ void prefetch_lists(pt_pair_list list, pt_features features, uint32_t index,
-                                                      pt_slice slice, uint32_t lane) {
-    if (PF_STRIDE * lane < slice.entries)
-        prefetch(&list.entry[slice.first_entry + PF_STRIDE * lane]);
+    if (entries_each * lane < slice.entries)
+        prefetch(&list.entry[slice.first_entry + entries_each * lane]);
     if (lane == 0)
         prefetch(pt_history_bits(list, index, slice));
-    for (uint32_t k = PF_H * lane; k < pt_least(slice.histories, 256); k += PF_H * PT_SLICE) {
+    for (uint32_t k = histories_each * lane; k < pt_least(slice.histories, 256);
+         k += histories_each * PT_SLICE) {
         prefetch(&list.shear[pt_history_at(slice, k)]);
         if (features.rolling)
             prefetch(&list.roll[pt_history_at(slice, k)]);
@@ -202,7 +196,7 @@ static __device__ __forceinline__ void prefetch_lists(pt_pair_list list, pt_feat
 
 /* The bounds allow 64 registers. Fewer would fit more warps, but spill, and measure slower. */
 template <pt_contact_model MODEL, bool MANY_LAWS, bool EQUIPMENT, bool ROLLING, bool COHESION>
-static __global__ void __launch_bounds__(256, MIN_BLOCKS)
+static __global__ void __launch_bounds__(256, ROLLING ? ROLLING_BLOCKS : 4)
     step_kernel(const __grid_constant__ pt_step_args args, bool backwards, int32_t ahead) {
     extern __shared__ warp_memory block_memory[];
     const pt_features features = {MODEL, MANY_LAWS, EQUIPMENT, ROLLING, COHESION};
@@ -219,16 +213,17 @@ static __global__ void __launch_bounds__(256, MIN_BLOCKS)
         wait_for_last_kernel();
     let_next_kernel_start();
 
-    const uint32_t later = index + (uint32_t)ahead < slices ? index + (uint32_t)ahead : index;
     const uint64_t stop_age = args.forces.control->stop_age;
     const pt_slice slice = now->pairs.slices[index];
-    const pt_slice later_slice = now->pairs.slices[later];
+    const uint32_t later = index + (uint32_t)ahead;
+    const pt_slice later_slice = now->pairs.slices[later < slices ? later : index];
     if (args.forces.age >= stop_age)
         return;
-    prefetch_bodies(&args, pt_least(later * PT_SLICE + lane, now->count - 1));
-    prefetch_lists(now->pairs, features, later, later_slice, lane);
-    if (lane == 0 && later + (uint32_t)ahead < slices)
-        prefetch(&now->pairs.slices[later + (uint32_t)ahead]);
+    if (ahead != 0 && later < slices) {
+        prefetch_slice(&args, features, later, later_slice, lane);
+        if (lane == 0 && later + (uint32_t)ahead < slices)
+            prefetch(&now->pairs.slices[later + (uint32_t)ahead]);
+    }
 
     const pt_wrench total = sum_pairs(&args.forces, features, index, lane, slice, &block_memory[warp]);
     const uint32_t i = index * PT_SLICE + lane;
@@ -262,11 +257,6 @@ static step_kernel_pointer kernel_for(pt_features used) {
                           : kernel_with<PT_LINEAR, false, false>(used);
 }
 
-static int knob(const char *name, int usual) {
-    const char *v = getenv(name);
-    return v ? atoi(v) : usual;
-}
-
 cudaError_t pt_launch_step(const pt_step_args *args, uint32_t block_size, bool starts_early,
                            cudaStream_t stream) {
     cudaLaunchAttribute early = {};
@@ -279,10 +269,10 @@ cudaError_t pt_launch_step(const pt_step_args *args, uint32_t block_size, bool s
     launch.stream = stream;
     launch.attrs = &early;
     launch.numAttrs = starts_early ? 1 : 0;
-    static const int zig = knob("PT_ZIG", 1), ahead = knob("PT_AHEAD", 1024), pdl = knob("PT_PDL", 1);
-    if (!pdl && !args->follows_walls)
-        launch.numAttrs = 0;
-    const bool backwards = zig && args->is_even && args->forces.age % 2 == 0;
-    return cudaLaunchKernelEx(&launch, kernel_for(args->forces.features), *args, backwards,
-                              backwards ? -ahead : ahead);
+    /* Every other step starts with what the last one left in the cache. */
+    const bool backwards = args->is_even && args->forces.age % 2 == 0;
+    const int32_t ahead = pt_slice_count(args->forces.now.count) <= CACHED_SLICES ? 0
+                          : backwards                                             ? -SLICES_AHEAD
+                                                                                  : SLICES_AHEAD;
+    return cudaLaunchKernelEx(&launch, kernel_for(args->forces.features), *args, backwards, ahead);
 }

@@ -23,6 +23,13 @@ void pt_update_laws(pt_engine *engine) {
     pt_upload_to(engine->device, &engine->laws, engine->model->laws, materials * materials * sizeof(pt_law));
 }
 
+void pt_note_materials(pt_engine *engine, const pt_grain *grains, size_t count) {
+    if (engine->first_material == PT_NONE && count > 0)
+        engine->first_material = grains[0].material;
+    for (size_t i = 0; i < count && !engine->features.many_laws; i++)
+        engine->features.many_laws = grains[i].material != engine->first_material;
+}
+
 bool pt_restart_engine(pt_engine *engine, const pt_state *state) {
     const pt_model *model = engine->model;
     pt_device *device = engine->device;
@@ -34,8 +41,10 @@ bool pt_restart_engine(pt_engine *engine, const pt_state *state) {
     engine->fault = (pt_fault){0};
     engine->first_cut = (pt_cut){0}; /* the walls may be others */
     engine->features =
-        (pt_features){model->contact_model, model->material_count > 1 || model->cohesion,
-                      model->wall_count + model->sink_count > 0, model->rolling, model->cohesion};
+        (pt_features){model->contact_model, model->cohesion, model->wall_count + model->sink_count > 0,
+                      model->rolling, model->cohesion};
+    engine->first_material = PT_NONE;
+    pt_note_materials(engine, state->grains, state->grain_count);
     pt_upload_to(device, &engine->densities, model->densities, model->material_count * sizeof(double));
     pt_upload_to(device, &engine->sinks, model->sinks, model->sink_count * sizeof(pt_sink));
     pt_upload_to(device, &engine->probes, model->probes, model->probe_count * sizeof(pt_probe));
@@ -87,10 +96,11 @@ static const pt_pose *device_poses(const pt_engine *engine, uint32_t ahead) {
 
 pt_force_args pt_engine_forces(const pt_engine *engine, uint32_t ahead) {
     const pt_model *model = engine->model;
+    const uint32_t material = engine->first_material != PT_NONE ? engine->first_material : 0;
     return (pt_force_args){.now =
                                pt_engine_arrays(engine, engine->side ^ (int)(ahead % 2), engine->list_side),
                            .features = engine->features,
-                           .law = model->laws[0],
+                           .law = model->laws[pt_law_index(model->material_count, material, material)],
                            .laws = engine->laws.data,
                            .material_count = model->material_count,
                            .neck = model->neck,

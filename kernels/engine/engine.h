@@ -92,6 +92,7 @@ typedef struct pt_engine {
     pt_rebuild_report report; /* of the last rebuild */
     pt_wall_watch watch;
     pt_features features;
+    uint32_t first_material; /* of a grain, or PT_NONE; while all share it, the step needs only one law */
 
     int side, list_side;
     pt_step_buffers sides[2];

@@ -34,6 +34,8 @@ bool pt_skin_is_wasteful(
     const pt_engine *engine); /* the lists have lasted so long that thinner ones would pay */
 uint32_t pt_fast_room(uint32_t particles);
 
+void pt_note_materials(pt_engine *engine, const pt_grain *grains, size_t count);
+
 void pt_rebuild(pt_engine *engine);
 void pt_reserve_histories(pt_engine *engine, size_t bytes); /* growing discards them */
 

@@ -9,6 +9,7 @@
 static void run_pass(pt_engine *engine, pt_rebuild_pass pass, pt_rebuild_args *args) {
     args->fresh = pt_engine_arrays(engine, !engine->side, !engine->list_side);
     const uint32_t count = pass <= PT_PASS_MOVE     ? args->old.count
+                           : pass == PT_PASS_SAVE   ? args->listed_before
                            : pass == PT_PASS_REPORT ? 1
                                                     : args->fresh.count;
     engine->device->calls->rebuild_pass(engine->device, pass, count, args);

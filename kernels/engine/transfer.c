@@ -172,6 +172,7 @@ bool pt_add_grains(pt_engine *engine, const pt_grain *grains, uint32_t count) {
             outgrown |= grains[i].radius > engine->grids[PT_USUAL].grid[0].largest_radius;
         }
         append_bodies(engine, &host);
+        pt_note_materials(engine, grains, count);
         if (outgrown)
             plan_search_anew(&copy, engine);
         pt_rebuild(engine);

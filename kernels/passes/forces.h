@@ -34,7 +34,7 @@ typedef struct pt_control {
 typedef struct pt_force_args {
     pt_arrays now;
     pt_features features;
-    pt_law law;         /* without many_laws */
+    pt_law law;         /* between grains, without many_laws */
     const pt_law *laws; /* [material_count][material_count] */
     uint32_t material_count;
     float neck; /* m: no cohesive contact holds across a wider gap */
@@ -64,6 +64,10 @@ PT_SHARED pt_law pt_law_between(const pt_force_args *args, pt_features features,
     if (!features.many_laws)
         return args->law;
     return args->laws[pt_law_index(args->material_count, tag_a, tag_b)];
+}
+
+PT_SHARED pt_law pt_law_at_wall(const pt_force_args *args, uint32_t tag, const pt_wall *wall) {
+    return args->laws[pt_law_index(args->material_count, tag, wall->material)];
 }
 
 PT_SHARED bool pt_is_too_deep(pt_touch touch, float other_radius) {
@@ -134,7 +138,7 @@ PT_SHARED bool pt_meets_wall(const pt_force_args *args, pt_body own, const doubl
     if (gap.distance >= (double)own.place.radius + (features.cohesion ? (double)args->neck : 0.0))
         return false;
     meeting->touch = pt_wall_touch(own, wall, pose, arm, gap);
-    meeting->law = pt_law_between(args, features, own.rotation.tag, wall->material);
+    meeting->law = pt_law_at_wall(args, own.rotation.tag, wall);
     meeting->slips.shear = contact->shear;
     meeting->slips.roll = features.rolling ? contact->roll : pt_zero();
     return !features.cohesion || pt_holds(meeting->law, meeting->touch, contact->shear);

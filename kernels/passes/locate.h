@@ -61,9 +61,7 @@ PT_SHARED void pt_locate_site(const pt_force_args *forces, bool is_mesh, pt_wall
     search.count = 0;
     if (forces->features.cohesion)
         search.adhesion =
-            pt_law_between(forces, forces->features, forces->now.bodies.rotation[site.particle].tag,
-                           search.wall->material)
-                .adhesion;
+            pt_law_at_wall(forces, forces->now.bodies.rotation[site.particle].tag, search.wall).adhesion;
     pt_centre(&forces->space, place, forces->now.identity[site.particle], centre);
     pt_wall_arm(search.wall, search.pose, centre, search.arm);
     search.seams = pt_seams_near(search.wall, search.arm, 2.0 * search.radius);

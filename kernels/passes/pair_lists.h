@@ -8,28 +8,17 @@
 #define PT_MAX_NOTED 24U
 #define PT_LONGEST_SCAN 24U
 
-PT_SHARED void pt_save_histories(const pt_rebuild_args *args, uint32_t i) {
+/* Sets aside the history at `from` of an old entry, whose owner now has the index `owner`. */
+PT_SHARED void pt_save_history(const pt_rebuild_args *args, uint32_t owner, uint32_t entry, uint32_t from,
+                               uint32_t to) {
     const pt_pair_list old = args->old.pairs;
-    const uint32_t end = args->saved_start[i + 1];
-    uint32_t to = args->saved_start[i];
-    if (to == end)
-        return;
-    pt_pair_cursor cursor = pt_pairs_of(old, args->old_index[i]);
-    uint32_t word = cursor.next / 32;
-    uint32_t bits = cursor.bits[word] >> cursor.next % 32 << cursor.next % 32;
-    for (; to < end; to++, bits &= bits - 1) {
-        while (bits == 0)
-            bits = cursor.bits[++word];
-        const uint32_t entry = old.entry[cursor.slice.first_entry + 32 * word + pt_lowest_bit(bits)];
-        const uint32_t history = pt_history_at(cursor.slice, cursor.next_history++);
-        const uint32_t partner = args->new_index[pt_entry_partner(entry)];
-        /* No list holds its own particle, so the history of a partner that is gone gets no further. */
-        const pt_saved_history saved = {old.shear[history],
-                                        pt_make_entry(i, partner == PT_NONE ? i : partner)};
-        if (old.roll != NULL)
-            args->saved_roll[to] = old.roll[history];
-        args->saved[to] = saved;
-    }
+    const uint32_t partner = args->new_index[pt_entry_partner(entry)];
+    /* No list holds its own particle, so the history of a partner that is gone gets no further. */
+    const pt_saved_history saved = {old.shear[from],
+                                    pt_make_entry(owner, partner == PT_NONE ? owner : partner)};
+    if (old.roll != NULL)
+        args->saved_roll[to] = old.roll[from];
+    args->saved[to] = saved;
 }
 
 /* Where an entry is in its owner's list, or PT_NONE. */

@@ -6,10 +6,10 @@
 #include "kernels/passes/sorting.h"
 
 typedef enum pt_rebuild_pass {
-    PT_PASS_HASH, /* over the old order; then cell_start is scanned */
-    PT_PASS_MOVE, /* over the old order; then saved_start is scanned */
-    PT_PASS_SAVE, /* over the new order, as are the rest */
-    PT_PASS_FIND,
+    PT_PASS_HASH,       /* over the old order; then cell_start is scanned */
+    PT_PASS_MOVE,       /* over the old order; then saved_start is scanned */
+    PT_PASS_SAVE,       /* over those that had lists */
+    PT_PASS_FIND,       /* over the new order, as are the rest */
     PT_PASS_COUNT_LONG, /* then the lists' starts are scanned */
     PT_PASS_FIND_WALLS, /* then their starts are scanned */
     PT_PASS_REPORT,     /* once */
@@ -76,8 +76,6 @@ PT_SHARED void pt_run_rebuild_pass(pt_rebuild_pass pass, const pt_rebuild_args *
         pt_hash_particle(args, i);
     else if (pass == PT_PASS_MOVE)
         pt_move_particle(args, i);
-    else if (pass == PT_PASS_SAVE)
-        pt_save_histories(args, i);
     else if (pass == PT_PASS_FIND_WALLS)
         pt_find_walls(args, i);
     else if (pass == PT_PASS_REPORT)

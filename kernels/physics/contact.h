@@ -9,7 +9,7 @@ typedef enum pt_contact_model { PT_HERTZ, PT_LINEAR } pt_contact_model;
 /* What a scene uses. The step is compiled once for each value, so unused features cost nothing. */
 typedef struct pt_features {
     pt_contact_model model;
-    bool many_laws;
+    bool many_laws; /* between grains */
     bool equipment; /* walls or sinks */
     bool rolling;
     bool cohesion; /* Hertz only, and with many_laws */
@@ -114,10 +114,12 @@ PT_SHARED pt_vec3 pt_rolling_torque(pt_law law, pt_touch touch, float elapsed, f
     const pt_vec3 rate = pt_scale(pt_cross(touch.spin, touch.normal), touch.radius);
     const float limit = law.rolling_friction * load;
     pt_vec3 stretch = pt_scale_add(rate, elapsed, pt_turned(*roll, touch.normal));
-    const pt_vec3 force =
-        law.rolling_stiffness > 0.0F
-            ? pt_linear_slider(&stretch, rate, elapsed, law.rolling_stiffness, law.rolling_damping, limit)
-            : pt_growing_slider(&stretch, rate, tangential_stiffness, law.rolling_damping, limit);
+    /* Two tests that GCC cannot merge, since it makes no vector code where more than four paths meet. */
+    pt_vec3 force = pt_zero();
+    if (law.rolling_stiffness > 0.0F)
+        force = pt_linear_slider(&stretch, rate, elapsed, law.rolling_stiffness, law.rolling_damping, limit);
+    if ((int32_t)pt_float_bits(law.rolling_stiffness) <= 0)
+        force = pt_growing_slider(&stretch, rate, tangential_stiffness, law.rolling_damping, limit);
     *roll = law.rolling_friction > 0.0F ? stretch : pt_zero();
     return pt_scale(pt_cross(touch.normal, force), touch.radius);
 }
