@@ -71,10 +71,32 @@ static void take_cell(void *text, size_t size, void *data) {
     cells->count = size > 0 ? cells->seen : cells->count;
 }
 
+static bool is_blank(char letter) {
+    return letter == ' ' || letter == '\t';
+}
+
+/* As libcsv would, which goes letter by letter and takes longer than all the rest of reading. */
+static void split_unquoted(row *cells, const char *line, const char *end) {
+    while (line < end) {
+        const char *mark = memchr(line, cells->separator, (size_t)(end - line));
+        const char *last = mark != NULL ? mark : end;
+        while (line < last && is_blank(*line))
+            line++;
+        while (last > line && is_blank(last[-1]))
+            last--;
+        take_cell((char *)line, (size_t)(last - line), cells);
+        line = mark != NULL ? mark + 1 : end;
+    }
+}
+
 static bool split(reader *csv, const char *line, char separator) {
     const size_t size = strlen(line);
     csv->row.separator = separator;
     csv->row.count = csv->row.seen = 0;
+    if (memchr(line, '"', size) == NULL) {
+        split_unquoted(&csv->row, line, line + size);
+        return true;
+    }
     csv_set_delim(&csv->parser, (unsigned char)separator);
     const bool parsed = csv_parse(&csv->parser, line, size, take_cell, NULL, &csv->row) == size;
     csv_fini(&csv->parser, take_cell, NULL, &csv->row);

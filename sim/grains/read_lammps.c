@@ -123,6 +123,16 @@ static int by_id(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
+/* Ids mostly have no gaps, so that no search is needed. */
+static const uint64_t *find_atom(const reader *data, uint64_t id) {
+    const size_t count = data->drafts->count - data->first;
+    const uint64_t guess = id - (data->order[0] >> 32);
+    const uint64_t wanted = id << 32;
+    return guess < count && data->order[guess] >> 32 == id
+               ? &data->order[guess]
+               : bsearch(&wanted, data->order, count, sizeof wanted, by_id);
+}
+
 static bool read_velocity(reader *data) {
     double id = 0;
     if (data->words != 7)
@@ -130,9 +140,7 @@ static bool read_velocity(reader *data) {
                             data->words);
     if (!read_word(data, 0, "id", (pt_range){0, PT_MAX_ID, .is_whole = true}, &id))
         return false;
-    const uint64_t wanted = (uint64_t)id << 32;
-    const uint64_t *key =
-        bsearch(&wanted, data->order, data->drafts->count - data->first, sizeof wanted, by_id);
+    const uint64_t *key = find_atom(data, (uint64_t)id);
     if (key == NULL || data->has_velocity[key - data->order])
         return PT_REFUSE_AT(data->error, data->where, "atom %.0f %s", id,
                             key == NULL ? "is not in the Atoms section above" : "already has a velocity");
