@@ -161,14 +161,16 @@ bool pt_check_snapshot(const pt_scene *stored, const pt_stored *parts, const pt_
             !(grain->radius > 0 && grain->radius <= PT_RADII.high))
             return refuse_damaged(stored, "a particle is not valid", error);
     }
+    size_t owner = 0; /* both are in the order of ids, so it only moves on */
     for (size_t k = 0; k < state->history_count; k++) {
         const pt_history *history = &state->histories[k];
+        while (owner < state->grain_count && state->grains[owner].id < history->owner)
+            owner++;
         const bool has_partner =
             history->partner & PT_WALL_PARTNER
                 ? (history->partner & ~PT_WALL_PARTNER) / PT_FACES_PER_WALL < stored->wall_count
                 : pt_find_grain(state, history->partner) != PT_NONE;
-        if (!has_partner || pt_find_grain(state, history->owner) == PT_NONE ||
-            (k > 0 && history->owner < history[-1].owner))
+        if (!has_partner || owner == state->grain_count || state->grains[owner].id != history->owner)
             return refuse_damaged(stored, "a contact is not valid", error);
     }
     return true;
