@@ -6,7 +6,7 @@ embed_files(builtin_meshes.c pt_builtin_mesh pt_builtin_meshes sim/scene/builtin
 
 add_library(libparticles STATIC
   compare.c load.c readings.c replay.c resume.c sim.c snapshot.c stage.c view.c
-  base/arena.c base/error.c base/file.c base/numbers.c base/text.c
+  base/arena.c base/error.c base/file.c base/numbers.c base/pages.c base/text.c
   grains/crowd.c grains/drafts.c grains/emit.c grains/feed.c grains/fill.c grains/from_frame.c grains/populate.c
   grains/read_csv.c grains/read_lammps.c grains/region.c
   live/ball.c live/clump.c live/edit.c live/look.c live/room.c live/save_scene.c

@@ -1,5 +1,7 @@
 #include "sim/base/file.h"
 
+#include "sim/base/pages.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +17,7 @@ bool pt_read_file(const char *path, pt_bytes *bytes) {
         char *grown = realloc(bytes->data, room + 1);
         if (grown == NULL)
             break;
+        pt_advise_huge_pages(grown, room + 1);
         bytes->data = grown;
         bytes->size += fread(grown + bytes->size, 1, room - bytes->size, file);
         grown[bytes->size] = '\0';

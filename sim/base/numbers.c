@@ -36,21 +36,6 @@ double pt_exp(double x) {
     return ldexp(series, (int)doublings);
 }
 
-/* The output function of SplitMix64. */
-static uint64_t scramble(uint64_t bits) {
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
-    return bits ^ bits >> 31;
-}
-
-uint64_t pt_subkey(uint64_t key, uint64_t index) {
-    return scramble(key + (index + 1) * 0x9E3779B97F4A7C15U);
-}
-
-double pt_uniform(uint64_t key, uint64_t draw) {
-    return (double)(pt_subkey(key, draw) >> 11) * 0x1p-53;
-}
-
 /* The polar method, which needs no sine. */
 double pt_gaussian(uint64_t key) {
     for (uint64_t draw = 0;; draw += 2) {

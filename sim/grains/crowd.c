@@ -1,45 +1,211 @@
-#include "sim/base/numbers.h"
-#include "sim/grains/grains.h"
+#include "sim/grains/crowd.h"
+
+#include "sim/base/pages.h"
 
 #include <stdlib.h>
 
-/* A little further than the radii reach, for the clearance that a fill keeps. */
-#define REACH 1.001
+#define SLOTS 8U
+#define MEMBERS_PER_BUCKET 2.0
+#define CELL_IN_MEAN_RADII 4.0
+#define MOST_CELLS_ALONG 0x1p30
+#define CACHE_LINE 64U
+
+/* Covers single precision and the clearance, as a share of the distance at which two touch. */
+#define DOUBT 1e-4F
+
+/* Slots fill in order, and a full bucket spills into the next. An empty slot has no radius. */
+typedef struct pt_bucket {
+    uint32_t at[3][SLOTS];
+    float radius[SLOTS];
+} bucket;
+
+static uint32_t level_for(const pt_crowd *crowd, float radius) {
+    uint32_t level = 0;
+    while (level + 1 < crowd->level_count && radius <= crowd->levels[level + 1].largest_radius)
+        level++;
+    return level;
+}
+
+/* Returns the number of buckets. */
+static size_t lay_out_levels(pt_crowd *crowd, const pt_drafts *drafts) {
+    const pt_radii radii = {drafts->at, drafts->count, sizeof(pt_draft), offsetof(pt_draft, radius)};
+    const pt_grids classes = pt_class_sizes(crowd->scene->periodic, radii);
+    crowd->level_count = classes.count;
+    for (uint32_t k = 0; k < classes.count; k++)
+        crowd->levels[k].largest_radius = classes.grid[k].largest_radius;
+    double spans[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const double length = crowd->lengths[axis];
+        spans[axis] =
+            crowd->scene->periodic[axis] ? length : 2 * length + 8.0 * crowd->levels[0].largest_radius;
+        crowd->units_per_metre[axis] = 0x1p32 / spans[axis];
+        crowd->unit[axis] = (float)(spans[axis] / 0x1p32);
+        crowd->blur += 2 * crowd->unit[axis];
+    }
+    double radius_sums[PT_MAX_GRIDS] = {0};
+    for (size_t i = 0; i < drafts->count; i++)
+        radius_sums[level_for(crowd, drafts->at[i].radius)] += drafts->at[i].radius;
+    uint32_t buckets = 0;
+    for (uint32_t k = 0; k < classes.count; k++) {
+        pt_crowd_level *level = &crowd->levels[k];
+        const double count = classes.grid[k].particles;
+        const double side =
+            fmax(2.0 * level->largest_radius, CELL_IN_MEAN_RADII * radius_sums[k] / fmax(1, count));
+        for (int axis = 0; axis < 3; axis++)
+            level->cells[axis] = (uint32_t)fmax(1, fmin(spans[axis] / side, MOST_CELLS_ALONG));
+        level->room = classes.grid[k].particles;
+        level->first_bucket = buckets;
+        level->bucket_count = (uint32_t)(count / MEMBERS_PER_BUCKET) + 1;
+        buckets += level->bucket_count;
+    }
+    return buckets;
+}
 
 bool pt_open_crowd(pt_crowd *crowd, const pt_scene *scene, bool all_tiles, pt_drafts *drafts,
                    pt_error *error) {
-    const pt_radii radii = {drafts->at, drafts->count, sizeof(pt_draft), offsetof(pt_draft, radius)};
     *crowd = (pt_crowd){.scene = scene, .walls = scene->first_walls, .drafts = drafts->at};
     for (int axis = 0; axis < 3; axis++)
         crowd->lengths[axis] = all_tiles ? pt_domain_length(scene, axis) : pt_tile_length(scene, axis);
-    crowd->grids = pt_class_sizes(scene->periodic, radii);
-    pt_lay_out_grids(&crowd->grids, crowd->lengths, 0);
-    const size_t bytes = crowd->grids.key_count * sizeof(uint32_t);
-    crowd->first_in_cell = malloc(bytes);
-    if (crowd->first_in_cell == NULL)
+    const size_t buckets = lay_out_levels(crowd, drafts);
+    crowd->buckets = aligned_alloc(sizeof(bucket), buckets * sizeof(bucket));
+    crowd->members = malloc((buckets * SLOTS + 1) * sizeof *crowd->members);
+    crowd->rounds = calloc(buckets + 1, sizeof *crowd->rounds);
+    if (crowd->buckets == NULL || crowd->members == NULL || crowd->rounds == NULL) {
+        pt_close_crowd(crowd);
         return PT_NO_MEMORY(error);
-    memset(crowd->first_in_cell, 0xFF, bytes);
+    }
+    pt_advise_huge_pages(crowd->buckets, buckets * sizeof(bucket));
+    pt_advise_huge_pages(crowd->members, buckets * SLOTS * sizeof *crowd->members);
+    memset(crowd->buckets, 0, buckets * sizeof(bucket));
     return true;
 }
 
 void pt_close_crowd(pt_crowd *crowd) {
-    free(crowd->first_in_cell);
+    free(crowd->buckets);
+    free(crowd->members);
+    free(crowd->rounds);
 }
 
-static void grid_position(const pt_crowd *crowd, const pt_draft *draft, double position[3]) {
+/* The factors are powers of a generalised golden ratio, which spreads any box of cells evenly. */
+static uint32_t bucket_of(const pt_crowd_level *level, uint32_t x, uint32_t y, uint32_t z) {
+    const uint32_t hash = x * 0xD1B54A33U + y * 0xABC98389U + z * 0x8CB92BA7U;
+    return level->first_bucket + (uint32_t)((uint64_t)hash * level->bucket_count >> 32);
+}
+
+static uint32_t own_bucket(const pt_crowd_level *level, pt_spot spot) {
+    uint32_t cell[3];
     for (int axis = 0; axis < 3; axis++)
-        position[axis] = draft->position[axis] - crowd->scene->domain_min[axis];
+        cell[axis] = (uint32_t)((uint64_t)spot.at[axis] * level->cells[axis] >> 32);
+    return bucket_of(level, cell[0], cell[1], cell[2]);
+}
+
+static bool is_full(const bucket *slots) {
+    return slots->radius[SLOTS - 1] > 0;
+}
+
+static uint32_t next_bucket(const pt_crowd_level *level, uint32_t index) {
+    return index + 1 < level->first_bucket + level->bucket_count ? index + 1 : level->first_bucket;
 }
 
 void pt_join_crowd(pt_crowd *crowd, uint32_t index) {
-    pt_draft *draft = &crowd->drafts[index];
-    const pt_grid *grid = pt_grid_for(&crowd->grids, draft->radius);
-    double position[3];
-    grid_position(crowd, draft, position);
-    uint32_t *first = &crowd->first_in_cell[pt_key_at(grid, position)];
-    draft->next_in_cell = *first;
-    *first = index;
-    crowd->is_occupied[grid - crowd->grids.grid] = true;
+    const pt_spot spot = pt_spot_of(crowd, &crowd->drafts[index]);
+    pt_crowd_level *level = &crowd->levels[level_for(crowd, spot.radius)];
+    while (level->count == level->room) /* a lattice may have shrunk its grains into a finer class */
+        level--;
+    level->count++;
+    uint32_t home = own_bucket(level, spot);
+    crowd->rounds[home] = crowd->round;
+    while (is_full(&crowd->buckets[home]))
+        home = next_bucket(level, home);
+    bucket *slots = &crowd->buckets[home];
+    uint32_t slot = 0;
+    for (uint32_t k = 0; k < SLOTS; k++)
+        slot += slots->radius[k] > 0;
+    for (int axis = 0; axis < 3; axis++)
+        slots->at[axis][slot] = spot.at[axis];
+    slots->radius[slot] = spot.radius;
+    crowd->members[(size_t)home * SLOTS + slot] = index;
+}
+
+static inline float reach_of(pt_nearness sought, float a, float b) {
+    return sought == PT_TOUCHING ? a + b : a > b ? a : b;
+}
+
+/* What to do with a case that is too close to tell from the rough copies. */
+typedef enum certainty { SURELY = -1, PERHAPS = 1 } certainty;
+
+/* One bit for each slot. */
+static inline uint32_t slots_within(const pt_crowd *crowd, const bucket *slots, pt_spot spot,
+                                    pt_nearness sought, certainty how) {
+    static const uint32_t bits[SLOTS] = {1, 2, 4, 8, 16, 32, 64, 128};
+    const float sign = (float)how;
+    uint32_t found = 0;
+#pragma omp simd reduction(| : found)
+    for (uint32_t k = 0; k < SLOTS; k++) {
+        const float x = (float)(int32_t)(slots->at[0][k] - spot.at[0]) * crowd->unit[0];
+        const float y = (float)(int32_t)(slots->at[1][k] - spot.at[1]) * crowd->unit[1];
+        const float z = (float)(int32_t)(slots->at[2][k] - spot.at[2]) * crowd->unit[2];
+        const float reach =
+            reach_of(sought, slots->radius[k], spot.radius) * (1 + sign * DOUBT) + sign * crowd->blur;
+        const uint32_t within = (x * x + y * y + z * z < reach * fabsf(reach)) & (slots->radius[k] > 0);
+        found |= -within & bits[k];
+    }
+    return found;
+}
+
+bool pt_is_plainly_taken(const pt_crowd *crowd, pt_spot spot) {
+    uint32_t found = 0;
+    for (const pt_crowd_level *level = crowd->levels; level < crowd->levels + crowd->level_count; level++)
+        if (level->count > 0)
+            found |= slots_within(crowd, &crowd->buckets[own_bucket(level, spot)], spot, PT_TOUCHING, SURELY);
+    return found != 0;
+}
+
+static inline void fetch(const bucket *slots) {
+    for (size_t offset = 0; offset < sizeof *slots; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)slots + offset);
+}
+
+void pt_fetch_own_cell(const pt_crowd *crowd, pt_spot spot) {
+    for (const pt_crowd_level *level = crowd->levels; level < crowd->levels + crowd->level_count; level++)
+        if (level->count > 0)
+            fetch(&crowd->buckets[own_bucket(level, spot)]);
+}
+
+/* False if they outnumber the buckets, so that it is quicker to look at all of those. */
+static inline bool cells_near(const pt_crowd *crowd, const pt_crowd_level *level, pt_spot spot,
+                              pt_nearness sought, pt_cell_range near[3]) {
+    const double reach = reach_of(sought, spot.radius, level->largest_radius) * (1 + DOUBT) + crowd->blur;
+    double total = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const double wanted = reach * crowd->units_per_metre[axis];
+        const int64_t units = (int64_t)(wanted < 0x1p31 ? wanted : 0x1p31);
+        const int64_t cells = level->cells[axis];
+        const int64_t first = (spot.at[axis] - units) * cells >> 32;
+        const int64_t count = ((spot.at[axis] + units) * cells >> 32) - first + 1;
+        near[axis] = (pt_cell_range){(uint32_t)(first < 0 ? first + cells : first),
+                                     (uint32_t)(count < cells ? count : cells), (uint32_t)cells};
+        total *= near[axis].count;
+    }
+    return total <= level->bucket_count;
+}
+
+static uint32_t bucket_among(const pt_crowd_level *level, const pt_cell_range near[3], uint32_t x, uint32_t y,
+                             uint32_t z) {
+    return bucket_of(level, pt_cell_in_range(near[0], x), pt_cell_in_range(near[1], y),
+                     pt_cell_in_range(near[2], z));
+}
+
+void pt_fetch_around(const pt_crowd *crowd, pt_spot spot, pt_nearness sought) {
+    for (const pt_crowd_level *level = crowd->levels; level < crowd->levels + crowd->level_count; level++) {
+        pt_cell_range near[3];
+        if (level->count == 0 || !cells_near(crowd, level, spot, sought, near))
+            continue;
+        for (uint32_t z = 0; z < near[2].count; z++)
+            for (uint32_t y = 0; y < near[1].count; y++)
+                for (uint32_t x = 0; x < near[0].count; x++)
+                    fetch(&crowd->buckets[bucket_among(level, near, x, y, z)]);
+    }
 }
 
 static double distance_squared(const pt_crowd *crowd, const double a[3], const double b[3]) {
@@ -52,45 +218,84 @@ static double distance_squared(const pt_crowd *crowd, const double a[3], const d
     return pt_dot3(apart, apart);
 }
 
-static const pt_draft *clash_in_cell(const pt_crowd *crowd, uint32_t key, const pt_draft *draft,
-                                     pt_clash clash) {
-    for (uint32_t j = crowd->first_in_cell[key]; j != PT_NONE; j = crowd->drafts[j].next_in_cell) {
-        const pt_draft *other = &crowd->drafts[j];
-        if (clash(draft, other, distance_squared(crowd, draft->position, other->position)))
-            return other;
-    }
-    return NULL;
+static bool clash(const pt_crowd *crowd, const pt_draft *a, const pt_draft *b, pt_nearness sought) {
+    const double squared = distance_squared(crowd, a->position, b->position);
+    const double reach =
+        sought == PT_TOUCHING ? ((double)a->radius + b->radius) * PT_CLEARANCE : fmaxf(a->radius, b->radius);
+    return sought == PT_TOO_DEEP && a->frozen && b->frozen ? squared == 0 : squared < reach * reach;
 }
 
-static const pt_draft *clash_in_grid(const pt_crowd *crowd, const pt_grid *grid, const pt_draft *draft,
-                                     pt_clash clash) {
-    double position[3];
-    grid_position(crowd, draft, position);
-    /* Its own cell first, where most clashes are. */
-    const pt_draft *found = clash_in_cell(crowd, pt_key_at(grid, position), draft, clash);
-    if (found != NULL)
-        return found;
+typedef struct search {
+    const pt_crowd *crowd;
+    const pt_draft *draft;
+    pt_spot spot;
+    pt_nearness sought;
+    bool this_round_only;
+    const pt_draft *found; /* set only where the rough copies did not settle it */
+} search;
+
+static bool clashes_among(search *query, uint32_t index, uint32_t near) {
+    const pt_crowd *crowd = query->crowd;
+    if (query->sought == PT_TOUCHING &&
+        slots_within(crowd, &crowd->buckets[index], query->spot, PT_TOUCHING, SURELY) != 0)
+        return true;
+    for (; near != 0 && query->found == NULL; near &= near - 1) {
+        const pt_draft *other =
+            &crowd->drafts[crowd->members[(size_t)index * SLOTS + (size_t)__builtin_ctz(near)]];
+        query->found = clash(crowd, query->draft, other, query->sought) ? other : NULL;
+    }
+    return query->found != NULL;
+}
+
+static inline bool clashes_in_bucket(search *query, uint32_t index) {
+    const uint32_t near =
+        slots_within(query->crowd, &query->crowd->buckets[index], query->spot, query->sought, PERHAPS);
+    return near != 0 && clashes_among(query, index, near);
+}
+
+static inline bool clashes_from_bucket(search *query, const pt_crowd_level *level, uint32_t index) {
+    const pt_crowd *crowd = query->crowd;
+    if (query->this_round_only && crowd->rounds[index] != crowd->round)
+        return false;
+    for (; !clashes_in_bucket(query, index); index = next_bucket(level, index))
+        if (!is_full(&crowd->buckets[index]))
+            return false;
+    return true;
+}
+
+static bool clashes_in_level(search *query, const pt_crowd_level *level) {
     pt_cell_range near[3];
-    const double reach = REACH * (draft->radius + grid->largest_radius) - grid->largest_radius;
-    if (!pt_cells_near(&crowd->grids, grid, position, reach, near)) {
-        for (uint32_t key = grid->first_key; found == NULL && key < pt_end_key(grid); key++)
-            found = clash_in_cell(crowd, key, draft, clash);
-        return found;
+    if (!cells_near(query->crowd, level, query->spot, query->sought, near)) {
+        for (uint32_t k = 0; k < level->bucket_count; k++)
+            if (clashes_in_bucket(query, level->first_bucket + k))
+                return true;
+        return false;
     }
-    for (uint32_t z = 0; found == NULL && z < near[2].count; z++)
-        for (uint32_t y = 0; found == NULL && y < near[1].count; y++)
-            for (uint32_t x = 0; found == NULL && x < near[0].count; x++)
-                found = clash_in_cell(crowd,
-                                      pt_cell_key(grid, pt_cell_in_range(near[0], x),
-                                                  pt_cell_in_range(near[1], y), pt_cell_in_range(near[2], z)),
-                                      draft, clash);
-    return found;
+    for (uint32_t z = 0; z < near[2].count; z++)
+        for (uint32_t y = 0; y < near[1].count; y++)
+            for (uint32_t x = 0; x < near[0].count; x++)
+                if (clashes_from_bucket(query, level, bucket_among(level, near, x, y, z)))
+                    return true;
+    return false;
 }
 
-const pt_draft *pt_find_clash(const pt_crowd *crowd, const pt_draft *draft, pt_clash clash) {
-    const pt_draft *found = NULL;
-    for (uint32_t level = 0; found == NULL && level < crowd->grids.count; level++)
-        found =
-            crowd->is_occupied[level] ? clash_in_grid(crowd, &crowd->grids.grid[level], draft, clash) : NULL;
-    return found;
+static bool clashes(search *query) {
+    const pt_crowd *crowd = query->crowd;
+    for (const pt_crowd_level *level = crowd->levels; level < crowd->levels + crowd->level_count; level++)
+        if (level->count > 0 && clashes_in_level(query, level))
+            return true;
+    return false;
+}
+
+const pt_draft *pt_find_too_deep(const pt_crowd *crowd, const pt_draft *draft) {
+    search query = {crowd, draft, pt_spot_of(crowd, draft), .sought = PT_TOO_DEEP};
+    return clashes(&query) ? query.found : NULL;
+}
+
+bool pt_is_taken(const pt_crowd *crowd, const pt_draft *draft) {
+    return clashes(&(search){crowd, draft, pt_spot_of(crowd, draft), .sought = PT_TOUCHING});
+}
+
+bool pt_is_newly_taken(const pt_crowd *crowd, const pt_draft *draft) {
+    return clashes(&(search){crowd, draft, pt_spot_of(crowd, draft), PT_TOUCHING, .this_round_only = true});
 }

@@ -1,4 +1,5 @@
 #include "sim/base/numbers.h"
+#include "sim/base/pages.h"
 #include "sim/grains/grains.h"
 
 #include <stdlib.h>
@@ -28,6 +29,7 @@ bool pt_add_draft(const pt_scene *scene, pt_drafts *drafts, pt_draft draft, pt_e
         pt_draft *grown = realloc(drafts->at, room * sizeof *grown);
         if (grown == NULL)
             return PT_NO_MEMORY(error);
+        pt_advise_huge_pages(grown, room * sizeof *grown);
         drafts->at = grown;
         drafts->room = room;
     }

@@ -2,6 +2,7 @@
 #include "sim/grains/emit.h"
 
 #include "sim/base/numbers.h"
+#include "sim/grains/crowd.h"
 
 #include <stdlib.h>
 #include <xxhash.h>

@@ -1,11 +1,8 @@
 /* Placing the grains of fills, on a lattice or at random, so that none overlaps anything. */
 #include "sim/base/numbers.h"
-#include "sim/grains/grains.h"
+#include "sim/grains/crowd.h"
 
 #include <stdlib.h>
-
-/* A gap that rounding to single precision and fixed point cannot close. */
-#define CLEARANCE (1 + 1e-6)
 
 /* Random placing jams at 38 % solid. These bound the search, so that a fill that cannot fit is refused soon.
  */
@@ -13,25 +10,24 @@
 #define SPARE_TRIES 20000000U
 #define MOST_TRIES_FOR_ONE 2000000U
 
-#define SCOUTED_GRAINS 1024U
+#define SCOUTED_GRAINS 4096U
+#define SCOUTED_TOGETHER 128U
 #define SCOUTED_TRIES 2000U
 
-static bool overlaps(const pt_draft *a, const pt_draft *b, double distance_squared) {
-    const double reach = ((double)a->radius + b->radius) * CLEARANCE;
-    return distance_squared < reach * reach;
-}
-
-static bool fits(const pt_walls *walls, const pt_room *room, const pt_draft *draft) {
-    if (!pt_room_holds(room, draft->position, draft->radius))
-        return false;
+static bool is_clear_of_walls(const pt_walls *walls, const pt_draft *draft) {
     for (uint32_t k = 0; k < walls->count; k++)
-        if (pt_present_faces(walls, k, draft->position, draft->radius * CLEARANCE) != 0)
+        if (pt_present_faces(walls, k, draft->position, draft->radius * PT_CLEARANCE) != 0)
             return false;
     return true;
 }
 
+static bool fits(const pt_walls *walls, const pt_room *room, const pt_draft *draft) {
+    return pt_room_holds(room, draft->position, draft->radius) && is_clear_of_walls(walls, draft);
+}
+
 static bool is_free(const pt_crowd *crowd, const pt_room *room, const pt_draft *draft) {
-    return fits(&crowd->walls, room, draft) && pt_find_clash(crowd, draft, overlaps) == NULL;
+    return pt_room_holds(room, draft->position, draft->radius) && !pt_is_taken(crowd, draft) &&
+           is_clear_of_walls(&crowd->walls, draft);
 }
 
 typedef struct lattice {
@@ -70,7 +66,7 @@ static void move_to_site(const lattice *grid, uint64_t site, pt_draft *draft) {
 /* Where the room fits the lattice exactly, the grains give up their last digits so as not to touch. */
 static float radius_on(const lattice *grid, double tightest, float radius) {
     const double pitch = fmin(grid->pitch[0], fmin(grid->pitch[1], grid->pitch[2]));
-    return fminf(radius, (float)(fmax(pitch, tightest) / 2 / (CLEARANCE * CLEARANCE)));
+    return fminf(radius, (float)(fmax(pitch, tightest) / 2 / (PT_CLEARANCE * PT_CLEARANCE)));
 }
 
 /* A hair under the largest diameter, so that rounding does not cost a row. */
@@ -128,17 +124,23 @@ static size_t place_on_lattice(const pt_crowd *crowd, const pt_room *room, pt_dr
     return placed;
 }
 
+/* False if the room is narrower than the draft. */
+static bool move_to_try(const pt_room *room, uint64_t key, uint64_t try, pt_draft *draft) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double inset = room->wraps[axis] ? 0 : draft->radius;
+        const double length = room->max[axis] - room->min[axis] - 2 * inset;
+        if (length < (1 - PT_CLEARANCE) * inset) /* a single layer fits, however its radius was rounded */
+            return false;
+        draft->position[axis] = room->min[axis] + inset + length * pt_uniform(key, 3 * try + (uint64_t)axis);
+    }
+    return true;
+}
+
 uint64_t pt_first_free_try(const pt_crowd *crowd, const pt_room *room, pt_draft *draft, uint64_t key,
                            uint64_t try, uint64_t end) {
     for (; try < end; try++) {
-        for (int axis = 0; axis < 3; axis++) {
-            const double inset = room->wraps[axis] ? 0 : draft->radius;
-            const double length = room->max[axis] - room->min[axis] - 2 * inset;
-            if (length < (1 - CLEARANCE) * inset) /* a single layer fits, however its radius was rounded */
-                return end;
-            draft->position[axis] =
-                room->min[axis] + inset + length * pt_uniform(key, 3 * try + (uint64_t)axis);
-        }
+        if (!move_to_try(room, key, try, draft))
+            return end;
         if (is_free(crowd, room, draft))
             break;
     }
@@ -147,38 +149,109 @@ uint64_t pt_first_free_try(const pt_crowd *crowd, const pt_room *room, pt_draft 
 
 typedef struct fill_plan {
     pt_room room;
+    uint64_t stream;
     size_t first, count, placed;
 } fill_plan;
 
-static uint64_t search(const pt_crowd *crowd, const fill_plan *plans, uint32_t index, uint64_t try,
-                       uint64_t end) {
-    pt_draft *draft = &crowd->drafts[index];
-    const fill_plan *plan = &plans[draft->group];
-    const uint64_t key =
-        pt_subkey(pt_stream_key(crowd->scene, PT_STREAM_PLACE, draft->group), index - plan->first);
-    return pt_first_free_try(crowd, &plan->room, draft, key, try, end);
+/* One grain's search for a place. */
+typedef struct scout {
+    pt_draft *draft;
+    fill_plan *plan;
+    uint64_t key, try;
+    pt_spot spot;
+} scout;
+
+/* To the first place in the room, from its present try on. False once it has given up. */
+static bool move_on(const pt_crowd *crowd, scout *one) {
+    const pt_room *room = &one->plan->room;
+    for (; one->try < SCOUTED_TRIES && move_to_try(room, one->key, one->try, one->draft); one->try++) {
+        if (pt_room_holds(room, one->draft->position, one->draft->radius)) {
+            one->spot = pt_spot_of(crowd, one->draft);
+            return true;
+        }
+    }
+    one->try = SCOUTED_TRIES;
+    return false;
 }
 
-/* One by one, in the order of `keys`. Returns the group of the grain that found no place, or PT_NONE.
- * Threads scout ahead; a place that is taken stays taken, so skipping those changes no outcome. */
-static uint32_t place_at_random(pt_crowd *crowd, fill_plan *plans, const uint64_t *keys, size_t count) {
+/* Takes each to its first free try, or to SCOUTED_TRIES. They go in step, so that their waits for memory
+ * overlap. */
+static void send_scouts(const pt_crowd *crowd, scout *scouts, size_t count) {
+    scout *searching[SCOUTED_TOGETHER];
+    scout *hopeful[SCOUTED_TOGETHER];
+    for (size_t k = 0; k < count; k++)
+        searching[k] = &scouts[k];
+    while (count > 0) {
+        size_t moved = 0;
+        for (size_t k = 0; k < count; k++) {
+            if (move_on(crowd, searching[k])) {
+                pt_fetch_own_cell(crowd, searching[k]->spot);
+                searching[moved++] = searching[k];
+            }
+        }
+        size_t hopes = count = 0;
+        for (size_t k = 0; k < moved; k++) { /* with no branch, which would be unpredictable */
+            scout *one = searching[k];
+            const bool taken = pt_is_plainly_taken(crowd, one->spot);
+            searching[count] = hopeful[hopes] = one;
+            one->try += taken;
+            count += taken;
+            hopes += !taken;
+        }
+        for (size_t k = 0, fetched = 0; k < hopes; k++) {
+            for (; fetched < hopes && fetched <= k + PT_FETCHED_AHEAD; fetched++)
+                pt_fetch_around(crowd, hopeful[fetched]->spot, PT_TOUCHING);
+            if (pt_is_taken(crowd, hopeful[k]->draft) ||
+                !is_clear_of_walls(&crowd->walls, hopeful[k]->draft)) {
+                hopeful[k]->try++;
+                searching[count++] = hopeful[k];
+            }
+        }
+    }
+}
+
+/* In order. Returns the first that finds no place, or NULL. */
+static const scout *settle_scouts(pt_crowd *crowd, const scout *scouts, size_t count, uint64_t *tries_left) {
+    pt_begin_round(crowd);
+    for (const scout *one = scouts; one < scouts + count; one++) {
+        if (scouts + count - one > PT_FETCHED_AHEAD)
+            pt_fetch_own_cell(crowd, one[PT_FETCHED_AHEAD].spot);
+        const uint64_t end = *tries_left < MOST_TRIES_FOR_ONE ? *tries_left : MOST_TRIES_FOR_ONE;
+        const uint64_t found =
+            one->try < SCOUTED_TRIES && !pt_is_newly_taken(crowd, one->draft)
+                ? one->try
+                : pt_first_free_try(crowd, &one->plan->room, one->draft, one->key, one->try, end)
+            ;
+        if (found >= end)
+            return one;
+        *tries_left -= found;
+        pt_join_crowd(crowd, (uint32_t)(one->draft - crowd->drafts));
+        one->plan->placed++;
+    }
+    return NULL;
+}
+
+/* As if one by one, in the order of `keys`. Returns the group of the grain that found no place, or PT_NONE.
+ * Scouts run ahead; a place that is taken stays taken, so skipping those changes no outcome. */
+static uint32_t place_at_random(pt_crowd *crowd, fill_plan *plans, const uint64_t *keys, size_t count,
+                                scout *scouts) {
     uint64_t tries_left = TRIES_PER_GRAIN * count + SPARE_TRIES;
     for (size_t done = 0; done < count; done += SCOUTED_GRAINS) {
         const size_t batch = count - done < SCOUTED_GRAINS ? count - done : SCOUTED_GRAINS;
-        uint64_t scouted[SCOUTED_GRAINS];
-#pragma omp parallel for schedule(dynamic, 16) if (count > (size_t)16 * SCOUTED_GRAINS)
-        for (size_t k = 0; k < batch; k++)
-            scouted[k] = search(crowd, plans, (uint32_t)keys[done + k], 0, SCOUTED_TRIES);
-        for (size_t k = 0; k < batch; k++) {
-            const uint32_t index = (uint32_t)keys[done + k];
-            const uint64_t end = tries_left < MOST_TRIES_FOR_ONE ? tries_left : MOST_TRIES_FOR_ONE;
-            const uint64_t found = search(crowd, plans, index, scouted[k], end);
-            if (found >= end)
-                return crowd->drafts[index].group;
-            tries_left -= found;
-            pt_join_crowd(crowd, index);
-            plans[crowd->drafts[index].group].placed++;
+#pragma omp parallel for schedule(dynamic) if (count > (size_t)4 * SCOUTED_GRAINS)
+        for (size_t first = 0; first < batch; first += SCOUTED_TOGETHER) {
+            const size_t together = batch - first < SCOUTED_TOGETHER ? batch - first : SCOUTED_TOGETHER;
+            for (size_t k = first; k < first + together; k++) {
+                const uint32_t index = (uint32_t)keys[done + k];
+                fill_plan *plan = &plans[crowd->drafts[index].group];
+                scouts[k] =
+                    (scout){&crowd->drafts[index], plan, .key = pt_subkey(plan->stream, index - plan->first)};
+            }
+            send_scouts(crowd, scouts + first, together);
         }
+        const scout *homeless = settle_scouts(crowd, scouts, batch, &tries_left);
+        if (homeless != NULL)
+            return homeless->draft->group;
     }
     return PT_NONE;
 }
@@ -200,6 +273,7 @@ static bool place_planned(pt_scene *scene, pt_crowd *crowd, fill_plan *plans, ui
         if (plan->count == 0)
             continue;
         plan->room = pt_room_of(scene, &group->region);
+        plan->stream = pt_stream_key(scene, PT_STREAM_PLACE, g);
         if (plan->room.clipped)
             pt_warn(scene, pt_child(group->node, "fill"),
                     "reaches outside the domain; only the part inside is filled");
@@ -216,9 +290,11 @@ static bool place_planned(pt_scene *scene, pt_crowd *crowd, fill_plan *plans, ui
                 keys[random_count++] = (uint64_t)~pt_float_bits(crowd->drafts[index].radius) << 32 | index;
         }
     }
-    if (!pt_sort_by_high_word(keys, random_count))
+    scout *scouts = pt_sort_by_high_word(keys, random_count) ? calloc(SCOUTED_GRAINS, sizeof *scouts) : NULL;
+    if (scouts == NULL)
         return PT_NO_MEMORY(error);
-    const uint32_t crowded = place_at_random(crowd, plans, keys, random_count);
+    const uint32_t crowded = place_at_random(crowd, plans, keys, random_count, scouts);
+    free(scouts);
     return crowded == PT_NONE || refuse_crowded(&scene->groups[crowded], &plans[crowded], error);
 }
 

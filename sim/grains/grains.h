@@ -2,14 +2,12 @@
 #ifndef PT_GRAINS_H
 #define PT_GRAINS_H
 
-#include "kernels/engine/grids.h"
 #include "sim/scene/scene.h"
 
 /* A particle of the first tile, before it has a fixed-point position. */
 typedef struct pt_draft {
     double position[3];
     float radius;
-    uint32_t next_in_cell;
     double velocity[3], spin[3];
     uint32_t id; /* PT_NONE until it has one */
     uint32_t material, group;
@@ -50,24 +48,7 @@ bool pt_read_particle_csv(pt_scene *scene, uint32_t group, char *text, pt_drafts
 bool pt_is_lammps_data(const char *text);
 bool pt_read_lammps_data(pt_scene *scene, uint32_t group, char *text, pt_drafts *drafts, pt_error *error);
 
-/* crowd.c: the drafts placed so far, in a hashed grid. */
-typedef struct pt_crowd {
-    const pt_scene *scene;
-    pt_walls walls;
-    double lengths[3]; /* of one tile, or of all */
-    pt_draft *drafts;
-    uint32_t *first_in_cell;
-    pt_grids grids;
-    bool is_occupied[PT_MAX_GRIDS];
-} pt_crowd;
-
-typedef bool (*pt_clash)(const pt_draft *a, const pt_draft *b, double distance_squared);
-
-bool pt_open_crowd(pt_crowd *crowd, const pt_scene *scene, bool all_tiles, pt_drafts *drafts,
-                   pt_error *error);
-void pt_close_crowd(pt_crowd *crowd);
-void pt_join_crowd(pt_crowd *crowd, uint32_t index);
-const pt_draft *pt_find_clash(const pt_crowd *crowd, const pt_draft *draft, pt_clash clash);
+typedef struct pt_crowd pt_crowd;
 
 /* fill.c: finds places for the drafts from `first` on, which are in the order of their groups. */
 bool pt_place_fills(pt_scene *scene, pt_crowd *crowd, const pt_drafts *drafts, size_t first, pt_error *error);

@@ -1,6 +1,8 @@
 /* Gathers the particles of every group, checks them, numbers them and tiles them. */
 #include "sim/base/file.h"
 #include "sim/base/numbers.h"
+#include "sim/base/pages.h"
+#include "sim/grains/crowd.h"
 #include "sim/grains/emit.h"
 
 #include <errno.h>
@@ -133,11 +135,6 @@ static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, double 
     return true;
 }
 
-static bool too_deep(const pt_draft *a, const pt_draft *b, double distance_squared) {
-    const double larger = fmaxf(a->radius, b->radius);
-    return a->frozen && b->frozen ? distance_squared == 0 : distance_squared < larger * larger;
-}
-
 /* For a particle that the user placed. Brings it into the period, and refuses what step 0 could not take. */
 static bool admit(const pt_scene *scene, pt_crowd *crowd, uint32_t index, pt_error *error) {
     pt_draft *draft = &crowd->drafts[index];
@@ -158,7 +155,7 @@ static bool admit(const pt_scene *scene, pt_crowd *crowd, uint32_t index, pt_err
     if (wall != PT_NONE)
         return PT_REFUSE_AT(error, pt_draft_where(scene, draft),
                             "this particle's centre is on or behind wall '%s'", scene->walls[wall].name);
-    const pt_draft *other = pt_find_clash(crowd, draft, too_deep);
+    const pt_draft *other = pt_find_too_deep(crowd, draft);
     if (other != NULL)
         return PT_REFUSE_AT(
             error, pt_draft_where(scene, draft),
@@ -178,8 +175,11 @@ static bool place(pt_scene *scene, pt_drafts *drafts, size_t fixed, pt_error *er
         !pt_open_crowd(&crowd, scene, false, drafts, error))
         return false;
     bool done = true;
-    for (uint32_t i = 0; done && i < fixed; i++)
+    for (uint32_t i = 0; done && i < fixed; i++) {
+        if (i + PT_FETCHED_AHEAD < fixed)
+            pt_fetch_around(&crowd, pt_spot_of(&crowd, &drafts->at[i + PT_FETCHED_AHEAD]), PT_TOO_DEEP);
         done = admit(scene, &crowd, i, error);
+    }
     done = done && pt_place_fills(scene, &crowd, drafts, fixed, error);
     pt_close_crowd(&crowd);
     return done;
@@ -238,6 +238,7 @@ static bool tile(pt_scene *scene, const pt_drafts *drafts, const uint64_t *order
     state->grains = calloc(tiles * drafts->count + 1, sizeof *state->grains);
     if (state->grains == NULL)
         return PT_NO_MEMORY(error);
+    pt_advise_huge_pages(state->grains, tiles * drafts->count * sizeof *state->grains);
     for (size_t t = 0; t < tiles; t++) {
         const size_t offset[3] = {t % nx, t / nx % ny, t / nx / ny};
         for (size_t k = 0; k < drafts->count; k++) {

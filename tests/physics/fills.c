@@ -129,6 +129,17 @@ TEST(a_periodic_fill_crosses_faces_without_overlap) {
     stop(run);
 }
 
+/* Enough for several rounds of scouts, on threads, and for several classes of size. */
+TEST(a_large_fill_of_many_sizes_has_no_overlap) {
+    const trial run =
+        start_lab(SET(PERIODIC_CUBE, "particles.sand={radius: 3e-4, count: 14000, fill: " CUBE "}",
+                      "particles.dust={radius: 1e-4, count: 14000, fill: " CUBE "}",
+                      "particles.stones={radius: 2e-3, count: 20, fill: " CUBE "}"));
+    assert_int_equal(stats_of(run).count, 28020);
+    assert_int_equal(stats_of(run).contacts, 0);
+    stop(run);
+}
+
 TEST(fills_avoid_walls_and_other_groups) {
     const trial run =
         start_lab(SET("walls.slope={plane: {point: [0, 0, 0], normal: [-0.6, 0, 0.8]}}",
@@ -211,6 +222,7 @@ int test_fills(void) {
         cmocka_unit_test(a_lattice_can_fill_its_box_exactly),
         cmocka_unit_test(a_fill_by_mass_is_within_half_a_grain),
         cmocka_unit_test(a_periodic_fill_crosses_faces_without_overlap),
+        cmocka_unit_test(a_large_fill_of_many_sizes_has_no_overlap),
         cmocka_unit_test(fills_avoid_walls_and_other_groups),
         cmocka_unit_test(the_seed_alone_decides_a_fill),
         cmocka_unit_test(every_tile_behaves_like_the_original),

@@ -1,0 +1,9 @@
+#ifndef PT_PAGES_H
+#define PT_PAGES_H
+
+#include <stddef.h>
+
+/* A large array on huge pages is quicker to touch first and to read at random. `data` may be NULL. */
+void pt_advise_huge_pages(void *data, size_t bytes);
+
+#endif
