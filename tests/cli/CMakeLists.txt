@@ -17,8 +17,8 @@ if(NOT python)
   set(python python3)
 endif()
 
-foreach(subject bad_equipment bad_scenes built_in_scenes commands equipment equipment_changes frames names
-                no_display overrides particle_files picture_colours picture_geometry picture_runs
+foreach(subject bad_equipment bad_scenes bench_table built_in_scenes commands equipment equipment_changes
+                frames names no_display overrides particle_files picture_colours picture_geometry picture_runs
                 picture_walls runs snapshots tutorial view_keys)
   add_test(NAME cli_${subject} COMMAND "${python}" -B -m unittest test_${subject}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -1,0 +1,133 @@
+"""The measurements: each row of the table, and the sweep."""
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable, Iterator, Optional
+
+import machine
+from timing import DoesNotFit, Failed, Program, Scene, Timing, output_of, time_lammps
+
+FOLDER = Path(__file__).resolve().parent
+OWN_BED = Scene("bed")
+OWN_DENSE_BED = Scene(str(FOLDER / "dense-bed.yaml"))
+WARM_UP, CPU_STEPS, SETTLING_STEPS = 2000, 2000, 30_000
+
+# After a warmed tile is copied. Every size takes the same steps, so that all do the same work for each particle.
+SHORT_WARM_UP, SHORT_STEPS = 200, 600
+SWEEP_COUNTS = (1e3, 3.2e3, 1e4, 32e3, 128e3, 288e3, 1e6, 3.2e6, 1e7, 3.2e7, 1e8)
+NARROW_BED_SIDES, BED_LAYERS, BED_PITCH, BED_TOP = (5, 9, 16), 40, 0.001, 0.06
+
+
+@dataclass(frozen=True)
+class Setup:
+    program: Program
+    bed: Scene
+    dense_bed: Scene
+    lammps_input: Optional[Path]
+
+    def gpu(self) -> Program:
+        if self.program.backend != "cuda":
+            raise DoesNotFit("needs a GPU")
+        return self.program
+
+
+@dataclass(frozen=True)
+class Result:
+    timing: Timing
+    beside: Optional[Timing] = None
+    note: str = ""
+
+
+def small(setup: Setup) -> Result:
+    """the bed as it is, on the GPU"""
+    return Result(setup.gpu().time(setup.bed, WARM_UP, 400_000))
+
+
+def large(setup: Setup) -> Result:
+    """the bed tiled to 2 million"""
+    gpu = setup.gpu()
+    return Result(gpu.time(gpu.tiled(setup.bed, 2.048e6), WARM_UP, 40_000))
+
+
+def dense(setup: Setup) -> Result:
+    """the dense bed tiled to 2 million"""
+    gpu = setup.gpu()
+    return Result(gpu.time(gpu.tiled(setup.dense_bed, 2.048e6), 20_000, 30_000))
+
+
+def huge(setup: Setup) -> Result:
+    """the bed tiled to 100 million, beside 2 million"""
+    gpu = setup.gpu()
+    tile = gpu.warmed(setup.bed, WARM_UP)
+    many, few = (gpu.time(gpu.tiled(tile, count), SHORT_WARM_UP, SHORT_STEPS) for count in (1e8, 2.048e6))
+    return Result(many, few)
+
+
+def mixed(setup: Setup) -> Result:
+    """a million at rest with radii from 1 to 10, beside equal radii"""
+    gpu = setup.gpu()
+    many_sizes, one_size = (gpu.time(Scene(str(FOLDER / name)), SETTLING_STEPS, 10_000)
+                            for name in ("mixed-bed.yaml", "equal-bed.yaml"))
+    return Result(many_sizes, one_size)
+
+
+def drum(setup: Setup) -> Result:
+    """a million in a turning drum of 50,000 triangles"""
+    gpu = setup.gpu()
+    output_of([sys.executable, FOLDER / "make_drum.py", gpu.scratch / "drum.stl"])
+    return Result(gpu.time(Scene(str(shutil.copy(FOLDER / "mesh-drum.yaml", gpu.scratch))), "2s", 10_000))
+
+
+def core(setup: Setup) -> Result:
+    """the bed on one CPU core, beside LAMMPS"""
+    cpu, lmp = setup.program.on_cpu(1), shutil.which("lmp")
+    ours = cpu.time(setup.bed, WARM_UP, CPU_STEPS)
+    if lmp is None:
+        return Result(ours, note="LAMMPS (lmp) is not installed")
+    if setup.lammps_input is not None:
+        theirs = time_lammps(lmp, setup.lammps_input)
+    elif setup.bed == OWN_BED:
+        data = setup.program.export_after(OWN_BED, WARM_UP, "bed.data")
+        theirs = time_lammps(lmp, Path(shutil.copy(FOLDER / "bed.lammps", data.parent)), "-var", "steps", ours.steps)
+    else:
+        return Result(ours, note="LAMMPS needs --lammps-input for this scene")
+    if theirs.particles != ours.particles:
+        raise Failed(f"{theirs.scene} has {theirs.particles} particles, but {ours.scene} has {ours.particles}")
+    return Result(ours, theirs)
+
+
+def cores(setup: Setup) -> Result:
+    """the bed tiled to 512,000 on all CPU cores, beside one tile on one"""
+    if machine.cores() == 1:
+        raise DoesNotFit("needs more than one core")
+    every, one = setup.program.on_cpu(machine.cores()), setup.program.on_cpu(1)
+    tile = setup.program.warmed(setup.bed, WARM_UP)
+    return Result(every.time(every.tiled(tile, 512e3), SHORT_WARM_UP, SHORT_STEPS),
+                  one.time(tile, SHORT_WARM_UP, SHORT_STEPS))
+
+
+ROWS: dict[str, Callable[[Setup], Result]] = {
+    row.__name__: row for row in (small, large, dense, huge, mixed, drum, core, cores)}
+
+
+def narrow_bed(side: int) -> Scene:
+    """A column of the built-in bed, at its full depth. --count would change the grains, and so the contacts."""
+    width = side * BED_PITCH
+    return (OWN_BED.changed("domain.max", [width, width, BED_TOP])
+            .changed("particles.grains.fill.box.max", [width, width, BED_LAYERS * BED_PITCH])
+            .changed("particles.grains.count", side * side * BED_LAYERS))
+
+
+def sweep(setup: Setup, most: float) -> Iterator[Timing]:
+    """Rising counts. A scene that was given cannot be cut, so it starts from one tile."""
+    program = setup.program
+    for side in NARROW_BED_SIDES if setup.bed == OWN_BED else ():
+        if side * side * BED_LAYERS <= most:
+            yield program.time(narrow_bed(side), WARM_UP + SHORT_WARM_UP, SHORT_STEPS)
+    tile_count = program.info(setup.bed.changed("replicate", [1, 1, 1]))["particles"]
+    if tile_count > most:
+        return
+    tile = program.warmed(setup.bed, WARM_UP)
+    for count in (tile_count, *(count for count in SWEEP_COUNTS if 2 * tile_count <= count <= most)):
+        yield program.time(program.tiled(tile, count), SHORT_WARM_UP, SHORT_STEPS)
