@@ -117,12 +117,8 @@ static void launch(pt_device *device, void (*kernel)(uint32_t, ARGS), uint32_t t
     check(device, cudaGetLastError(), doing);
 }
 
-#ifndef LW_BLOCKS
-#define LW_BLOCKS 4
-#endif
 template <pt_rebuild_pass PASS>
-static __global__ void
-__launch_bounds__(256, PASS == PT_PASS_FIND_WALLS || PASS == PT_PASS_LIST_WALLS ? LW_BLOCKS : 4)
+static __global__ void __launch_bounds__(256, 4)
     rebuild_kernel(uint32_t count, const __grid_constant__ pt_rebuild_args args) {
     const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < count)
@@ -134,6 +130,7 @@ static void rebuild_pass(pt_device *device, pt_rebuild_pass pass, uint32_t count
     void (*const kernels[])(uint32_t, pt_rebuild_args) = {rebuild_kernel<PT_PASS_HASH>,
                                                           rebuild_kernel<PT_PASS_MOVE>,
                                                           save_kernel,
+                                                          rebuild_kernel<PT_PASS_ANCHOR>,
                                                           find_kernel,
                                                           long_list_kernel<PT_PASS_COUNT_LONG>,
                                                           rebuild_kernel<PT_PASS_FIND_WALLS>,
@@ -148,11 +145,8 @@ static void rebuild_pass(pt_device *device, pt_rebuild_pass pass, uint32_t count
            "starting a rebuild", words * sizeof(uint32_t));
 }
 
-#ifndef WALL_BLOCKS
-#define WALL_BLOCKS 2
-#endif
 template <bool MESHES>
-static __global__ void __launch_bounds__(256, WALL_BLOCKS)
+static __global__ void __launch_bounds__(256, 2)
     wall_kernel(uint32_t lanes, const __grid_constant__ pt_wall_args args) {
     let_next_kernel_start();
     const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -12,9 +12,6 @@
 #define SLICES_AHEAD                                                                                         \
     256 /* a warp asks for the memory of a later one; at 1,024 the cache no longer keeps it */
 #define CACHED_SLICES 4096U /* a scene of no more stays in the cache from step to step */
-#ifndef ROLLING_BLOCKS
-#define ROLLING_BLOCKS 4
-#endif
 
 struct warp_memory {
     float4 force[QUEUE_ROOM]; /* with the torque's x */
@@ -194,9 +191,14 @@ static __device__ __forceinline__ void prefetch_slice(const pt_step_args *args, 
     }
 }
 
-/* The bounds allow 64 registers. Fewer would fit more warps, but spill, and measure slower. */
+/* The most that a multiprocessor can hold with no register spilled, which costs more than the warps gain:
+ * these allow 80, 72 and 64 registers. */
+static constexpr int resident_threads(bool many_laws, bool rolling, bool cohesion) {
+    return rolling && many_laws ? 768 : rolling || cohesion ? 896 : 1024;
+}
+
 template <pt_contact_model MODEL, bool MANY_LAWS, bool EQUIPMENT, bool ROLLING, bool COHESION>
-static __global__ void __launch_bounds__(256, ROLLING ? ROLLING_BLOCKS : 4)
+static __global__ void __launch_bounds__(resident_threads(MANY_LAWS, ROLLING, COHESION), 1)
     step_kernel(const __grid_constant__ pt_step_args args, bool backwards, int32_t ahead) {
     extern __shared__ warp_memory block_memory[];
     const pt_features features = {MODEL, MANY_LAWS, EQUIPMENT, ROLLING, COHESION};

@@ -134,15 +134,16 @@ static pt_step_args step_args(const pt_engine *engine, uint32_t ahead) {
                           .sunk_mass = engine->sunk_mass.data,
                           .next_poses = device_poses(engine, ahead + 1),
                           .next_time = pt_event_time(engine->model, engine->step + ahead + 1),
-                          .follows_walls = engine->report.sites > 0,
+                          .follows_walls = engine->report.walls.sites > 0,
                           .is_even = engine->grids[PT_USUAL].count == 1 && engine->report.fast_count == 0};
 }
 
 static void touch_walls(const pt_engine *engine, const pt_force_args *forces, bool only_locates) {
-    const uint32_t *triangles = engine->report.triangles > 0 ? engine->triangles.data : NULL;
-    if (engine->report.sites == 0)
+    const uint32_t *triangles = engine->report.walls.triangles > 0 ? engine->triangles.data : NULL;
+    if (engine->report.walls.sites == 0)
         return;
-    const pt_wall_args args = {*forces, engine->sites.data, triangles, engine->report.sites, only_locates};
+    const pt_wall_args args = {*forces, engine->sites.data, triangles, (uint32_t)engine->report.walls.sites,
+                               only_locates};
     engine->device->calls->touch_walls(engine->device, &args);
 }
 

@@ -35,7 +35,7 @@ typedef struct pt_pair_buffers {
 
 /* Only rebuilds use these. */
 typedef struct pt_rebuild_buffers {
-    pt_buffer cell_start, key, new_index, old_index, saved_start, saved, saved_roll, triangle_start, report;
+    pt_buffer cell_start, key, new_index, old_index, saved_start, saved, saved_roll, report;
 } pt_rebuild_buffers;
 
 /* Only pictures use these. */

@@ -5,14 +5,27 @@
 #define SPEED_SAMPLES 2048U
 #define WIDE_REACH_IN_CELLS 2.5
 #define FEW_PAIRS (1U << 20)
+#define MOST_LISTED (PT_NONE - 0x10000U)
+
+static uint32_t items_of(const pt_engine *engine, pt_rebuild_pass pass, const pt_rebuild_args *args) {
+    switch (pass) {
+    case PT_PASS_HASH:
+    case PT_PASS_MOVE:
+        return args->old.count;
+    case PT_PASS_SAVE:
+        return args->listed_before;
+    case PT_PASS_REPORT:
+        return 1;
+    case PT_PASS_LIST_WALLS:
+        return (uint32_t)engine->report.walls.sites;
+    default:
+        return engine->count;
+    }
+}
 
 static void run_pass(pt_engine *engine, pt_rebuild_pass pass, pt_rebuild_args *args) {
     args->fresh = pt_engine_arrays(engine, !engine->side, !engine->list_side);
-    const uint32_t count = pass <= PT_PASS_MOVE     ? args->old.count
-                           : pass == PT_PASS_SAVE   ? args->listed_before
-                           : pass == PT_PASS_REPORT ? 1
-                                                    : args->fresh.count;
-    engine->device->calls->rebuild_pass(engine->device, pass, count, args);
+    engine->device->calls->rebuild_pass(engine->device, pass, items_of(engine, pass, args), args);
 }
 
 /* For arrays of which more is read than is used: a scan's last word, and histories when they are downloaded.
@@ -70,6 +83,9 @@ static pt_rebuild_args plan_rebuild(const pt_engine *engine) {
                                         .grids = {engine->grids[PT_USUAL], engine->grids[PT_FAST]},
                                         .cell_start = scratch->cell_start.data},
                              .leash = {engine->leash[PT_USUAL], engine->leash[PT_FAST]},
+                             .lead_time = PT_LEAD / (1 + PT_LEAD) * (float)(engine->age * engine->last_dt),
+                             .longest_lead = {PT_LEAD * sqrtf(engine->leash[PT_USUAL].length_squared),
+                                              PT_LEAD * sqrtf(engine->leash[PT_FAST].length_squared)},
                              .fast_speed_squared =
                                  (float)(engine->tuning.fast_speed * engine->tuning.fast_speed),
                              .fast_room = pt_fast_room(engine->count),
@@ -83,6 +99,7 @@ static pt_rebuild_args plan_rebuild(const pt_engine *engine) {
                              .new_index = scratch->new_index.data,
                              .old_index = scratch->old_index.data,
                              .anchor = engine->anchor.data,
+                             .ahead = engine->sides[engine->side].place.data,
                              .saved_start = scratch->saved_start.data,
                              .long_lists = scratch->key.data};
 }
@@ -109,6 +126,7 @@ static void find_pairs(pt_engine *engine, pt_rebuild_args *args) {
     const size_t notes = engine->pairs.shear.bytes / note_for_each;
     args->noted_each = notes < PT_MAX_NOTED ? (uint32_t)notes : PT_MAX_NOTED;
     reserve_defined(device, &engine->pairs.start, word_for_each(engine));
+    run_pass(engine, PT_PASS_ANCHOR, args);
     run_pass(engine, PT_PASS_FIND, args);
     if (args->wide_radius < INFINITY)
         run_pass(engine, PT_PASS_COUNT_LONG, args);
@@ -128,29 +146,21 @@ static void list_pairs(pt_engine *engine, pt_rebuild_args *args) {
     run_pass(engine, PT_PASS_CARRY, args);
 }
 
-static bool has_meshes(const pt_model *model) {
-    for (uint32_t k = 0; k < model->wall_count; k++)
-        if (model->walls[k].shape == PT_MESH)
-            return true;
-    return false;
-}
-
 static void find_walls(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
-    const bool meshes = has_meshes(engine->model);
     reserve_defined(device, &engine->lists[!engine->list_side].wall_start, word_for_each(engine));
-    if (meshes)
-        reserve_defined(device, &engine->scratch.triangle_start, word_for_each(engine));
-    args->listing = (pt_wall_listing){.walls = pt_engine_forces(engine, 0).walls,
-                                      .stride = engine->watch.allowed_stride,
-                                      .appeared_after = engine->watch.listed_time - engine->last_dt,
-                                      .is_first = engine->rebuilds == 0,
-                                      .triangle_start = meshes ? engine->scratch.triangle_start.data : NULL,
-                                      .control = engine->control.data};
+    args->listing = (pt_wall_listing){
+        .walls = pt_engine_forces(engine, 0).walls,
+        .stride = engine->watch.allowed_stride,
+        .appeared_after = engine->watch.listed_time - engine->last_dt,
+        .is_first = engine->rebuilds == 0,
+        .triangles = engine->triangles.data,
+        .sites = engine->sites.data,
+        .room = {engine->triangles.bytes / sizeof(uint32_t), engine->sites.bytes / sizeof(pt_wall_site)},
+        .taken = &args->report->walls,
+        .control = engine->control.data};
     run_pass(engine, PT_PASS_FIND_WALLS, args);
     device->calls->scan(device, args->fresh.walls.start, engine->count);
-    if (meshes)
-        device->calls->scan(device, args->listing.triangle_start, engine->count);
 }
 
 static bool has_new_wall(const pt_model *model, const pt_wall_listing *listing) {
@@ -171,30 +181,29 @@ static void note_new_walls(pt_engine *engine) {
                                    (uint32_t)control.buried};
 }
 
-static void list_walls(pt_engine *engine, pt_rebuild_args *args) {
-    pt_device *device = engine->device;
-    const pt_rebuild_report *report = &engine->report;
-    pt_wall_listing *listing = &args->listing;
-    pt_reserve(device, &engine->lists[!engine->list_side].wall_contact,
-               report->faces * sizeof(pt_wall_contact));
-    pt_reserve(device, &engine->triangles, report->triangles * sizeof(uint32_t));
-    pt_reserve(device, &engine->sites, report->sites * sizeof(pt_wall_site));
-    listing->triangles = engine->triangles.data;
-    listing->sites = engine->sites.data;
-    listing->sites_listed = &args->report->sites_listed;
-    run_pass(engine, PT_PASS_LIST_WALLS, args);
-    if (listing->is_first || has_new_wall(engine->model, listing))
-        note_new_walls(engine);
-}
-
 static void read_report(pt_engine *engine, pt_rebuild_args *args) {
-    const uint32_t most = PT_NONE - 0x10000U;
     pt_rebuild_report *report = &engine->report;
     run_pass(engine, PT_PASS_REPORT, args);
     engine->device->calls->download(engine->device, report, args->report, sizeof *report);
-    if (report->pairs > most || report->faces > most || report->triangles > most)
+    if (report->pairs > MOST_LISTED || report->faces > MOST_LISTED || report->walls.triangles > MOST_LISTED)
         pt_device_fail(engine->device,
                        "there are over 4 billion neighbours to list; use a smaller skin or fewer particles");
+}
+
+static void list_walls(pt_engine *engine, pt_rebuild_args *args) {
+    pt_device *device = engine->device;
+    const pt_wall_totals found = engine->report.walls;
+    if (found.triangles > args->listing.room.triangles || found.sites > args->listing.room.sites) {
+        pt_reserve(device, &engine->triangles, found.triangles * sizeof(uint32_t));
+        pt_reserve(device, &engine->sites, found.sites * sizeof(pt_wall_site));
+        device->calls->fill(device, args->listing.taken, 0, sizeof found);
+        find_walls(engine, args);
+    }
+    pt_reserve(device, &engine->lists[!engine->list_side].wall_contact,
+               engine->report.faces * sizeof(pt_wall_contact));
+    run_pass(engine, PT_PASS_LIST_WALLS, args);
+    if (args->listing.is_first || has_new_wall(engine->model, &args->listing))
+        note_new_walls(engine);
 }
 
 void pt_rebuild(pt_engine *engine) {

@@ -126,7 +126,8 @@ static double speed_of_most(const pt_rebuild_report *report) {
 static void tune_fast_skin(pt_engine *engine) {
     pt_skin_tuning *tuning = &engine->tuning;
     const double usual = tuning->diameters[PT_USUAL];
-    const double usual_speed = usual / 2 * tuning->mean_diameter / (best_life(engine) * engine->model->dt);
+    const double usual_way = (1 + PT_LEAD) * usual / 2 * tuning->mean_diameter;
+    const double usual_speed = usual_way / (best_life(engine) * engine->model->dt);
     const double fastest = sqrt((double)pt_bits_float((uint32_t)engine->report.fastest));
     tuning->fast_speed = fmax(2 * speed_of_most(&engine->report), usual_speed);
     tuning->diameters[PT_FAST] = fmin(usual * fmax(2, fastest / usual_speed), THICKEST_FAST);

@@ -19,6 +19,9 @@ void pt_free_state(pt_state *state) {
 }
 
 uint32_t pt_find_grain(const pt_state *state, uint32_t id) {
+    const uint32_t unless_gaps = state->grain_count > 0 ? id - state->grains[0].id : 0;
+    if (unless_gaps < state->grain_count && state->grains[unless_gaps].id == id)
+        return unless_gaps;
     size_t low = 0;
     size_t high = state->grain_count;
     while (low < high) {

@@ -1,5 +1,5 @@
-/* Lists hold until a particle is half a skin from where it was listed. That place, its anchor, is kept to
- * ten bits an axis, since every step reads it. */
+/* Lists hold until a particle is half a skin from the place that it was listed for. That place, its anchor,
+ * is kept to ten bits an axis, since every step reads it. */
 #ifndef PT_ANCHOR_H
 #define PT_ANCHOR_H
 

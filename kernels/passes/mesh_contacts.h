@@ -9,7 +9,7 @@
 
 /* On the GPU, a crew of lanes shares a site's triangles. All of them then reach the same result. */
 #ifndef PT_SITE_CREW
-#define PT_SITE_CREW 4U
+#define PT_SITE_CREW 2U
 #endif
 #ifdef __CUDA_ARCH__
 #define PT_SITE_LANES PT_SITE_CREW

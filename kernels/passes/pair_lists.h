@@ -50,7 +50,7 @@ PT_SHARED uint32_t *pt_notes_of(const pt_rebuild_args *args, uint32_t i) {
 }
 
 PT_SHARED uint32_t pt_search_for(const pt_rebuild_args *args, uint32_t i, pt_search search) {
-    search.places = args->fresh.bodies.place;
+    search.places = args->ahead;
     search.identities = args->fresh.identity;
     search.own = i;
     return pt_search_neighbours(&args->search, search, pt_pace_of(args->fresh.bodies.rotation[i]));

@@ -6,25 +6,28 @@
 #include "kernels/passes/sorting.h"
 
 typedef enum pt_rebuild_pass {
-    PT_PASS_HASH,       /* over the old order; then cell_start is scanned */
-    PT_PASS_MOVE,       /* over the old order; then saved_start is scanned */
-    PT_PASS_SAVE,       /* over those that had lists */
-    PT_PASS_FIND,       /* over the new order, as are the rest */
+    PT_PASS_HASH,   /* over the old order; then cell_start is scanned */
+    PT_PASS_MOVE,   /* over the old order; then saved_start is scanned */
+    PT_PASS_SAVE,   /* over those that had lists */
+    PT_PASS_ANCHOR, /* over the new order, as are the rest unless marked */
+    PT_PASS_FIND,
     PT_PASS_COUNT_LONG, /* then the lists' starts are scanned */
     PT_PASS_FIND_WALLS, /* then their starts are scanned */
     PT_PASS_REPORT,     /* once */
     PT_PASS_LIST,
     PT_PASS_LIST_LONG,
     PT_PASS_CARRY,
-    PT_PASS_LIST_WALLS
+    PT_PASS_LIST_WALLS /* over the sites */
 } pt_rebuild_pass;
 
 PT_SHARED pt_listed_particle pt_particle_to_list(const pt_rebuild_args *args, uint32_t i) {
     const pt_place place = args->fresh.bodies.place[i];
     const pt_identity identity = args->fresh.identity[i];
     const uint32_t was = args->old_index[i];
+    const uint32_t pace = pt_pace_of(args->fresh.bodies.rotation[i]);
+    const pt_vec3 lead = pt_lead_of(args, args->fresh.bodies.motion[i], pace);
     const double margin =
-        (double)args->search.skin[pt_pace_of(args->fresh.bodies.rotation[i])] + args->listing.stride;
+        (double)(args->search.skin[pace] + sqrtf(pt_dot(lead, lead))) + args->listing.stride;
     pt_listed_particle particle = {i,
                                    identity.id,
                                    {0.0, 0.0, 0.0},
@@ -43,13 +46,9 @@ PT_SHARED pt_listed_particle pt_particle_to_list(const pt_rebuild_args *args, ui
 
 PT_SHARED void pt_find_walls(const pt_rebuild_args *args, uint32_t i) {
     const pt_listed_particle particle = pt_particle_to_list(args, i);
-    uint32_t triangles = 0;
-    const uint32_t slots = pt_is_mobile(args->fresh.bodies.motion[i])
-                               ? pt_count_faces(&args->listing, &particle, &triangles, &args->report->sites)
-                               : 0;
+    const uint32_t slots =
+        pt_is_mobile(args->fresh.bodies.motion[i]) ? pt_find_sites(&args->listing, &particle) : 0;
     args->fresh.walls.start[i] = slots;
-    if (args->listing.triangle_start != NULL)
-        args->listing.triangle_start[i] = triangles;
     if (slots > 0)
         args->fresh.bodies.rotation[i].tag |= PT_TAG_NEAR_WALL;
 }
@@ -59,15 +58,11 @@ PT_SHARED void pt_report_totals(const pt_rebuild_args *args) {
     args->report->pairs = args->fresh.pairs.start[count];
     if (args->listing.walls.count > 0)
         args->report->faces = args->fresh.walls.start[count];
-    if (args->listing.triangle_start != NULL)
-        args->report->triangles = args->listing.triangle_start[count];
 }
 
-PT_SHARED void pt_list_walls(const pt_rebuild_args *args, uint32_t i) {
-    if (args->fresh.walls.start[i] == args->fresh.walls.start[i + 1])
-        return;
-    const pt_listed_particle particle = pt_particle_to_list(args, i);
-    pt_list_faces(&args->listing, &particle, args->fresh.walls);
+PT_SHARED void pt_list_walls(const pt_rebuild_args *args, uint32_t site) {
+    const pt_listed_particle particle = pt_particle_to_list(args, args->listing.sites[site].particle);
+    pt_open_site(&args->listing, &particle, args->fresh.walls, &args->listing.sites[site]);
 }
 
 /* The passes that take one particle alone. Each back end has its own way through the others. */
@@ -76,6 +71,8 @@ PT_SHARED void pt_run_rebuild_pass(pt_rebuild_pass pass, const pt_rebuild_args *
         pt_hash_particle(args, i);
     else if (pass == PT_PASS_MOVE)
         pt_move_particle(args, i);
+    else if (pass == PT_PASS_ANCHOR)
+        pt_drop_anchor(args, i);
     else if (pass == PT_PASS_FIND_WALLS)
         pt_find_walls(args, i);
     else if (pass == PT_PASS_REPORT)

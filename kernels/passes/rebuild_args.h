@@ -13,8 +13,8 @@ typedef struct pt_rebuild_report {
     uint64_t fastest;    /* the bits of a squared speed, among those above the usual pace */
     uint32_t fast_count; /* goes on past `fast_room` */
     uint32_t long_lists;
-    uint32_t pairs, faces, triangles, sites;
-    uint32_t sites_listed;
+    uint32_t pairs, faces;
+    pt_wall_totals walls;
     uint32_t speeds[PT_SPEED_BINS]; /* of a sample, by the exponent of the squared speed */
 } pt_rebuild_report;
 
@@ -28,7 +28,8 @@ typedef struct pt_rebuild_args {
     pt_arrays old, fresh; /* their lists of pairs share memory */
     pt_search_args search;
     pt_leash leash[PT_PACES];
-    float fast_speed_squared; /* a particle above this is fast, while there is room */
+    float lead_time, longest_lead[PT_PACES]; /* s and m: see pt_lead_of */
+    float fast_speed_squared;                /* a particle above this is fast, while there is room */
     uint32_t fast_room;
     uint32_t sampled_every;
     float wide_radius;      /* from here on, a particle reaches so many cells that a team searches for it */
@@ -41,11 +42,19 @@ typedef struct pt_rebuild_args {
     uint32_t *new_index; /* by old index; until the move, the rank within the cell */
     uint32_t *old_index;
     uint32_t *anchor;
+    pt_place *ahead;       /* the anchors in full, in the memory of the old places */
     uint32_t *saved_start; /* [count + 1], in the new order */
     pt_saved_history *saved;
     pt_vec3 *saved_roll;
     uint32_t *long_lists; /* the particles whose lists a team makes */
     uint32_t noted_each;  /* the first neighbours found, so that most particles search once and not twice */
 } pt_rebuild_args;
+
+/* A particle is listed for a place ahead of it, so that it goes further before it is half a skin from there.
+ */
+PT_SHARED pt_vec3 pt_lead_of(const pt_rebuild_args *args, pt_motion motion, uint32_t pace) {
+    const pt_vec3 way = pt_scale(motion.velocity, pt_is_mobile(motion) ? args->lead_time : 0.0F);
+    return pt_no_longer_than(way, args->longest_lead[pace]);
+}
 
 #endif

@@ -18,16 +18,36 @@ PT_SHARED uint32_t pt_choose_pace(const pt_rebuild_args *args, uint32_t i) {
     return PT_FAST;
 }
 
+PT_SHARED pt_place pt_place_ahead(const pt_rebuild_args *args, pt_place place, pt_motion motion,
+                                  uint32_t pace) {
+    const pt_vec3 lead = pt_lead_of(args, motion, pace);
+    place.low[0] += (uint32_t)(int64_t)(lead.x / args->search.unit.x);
+    place.low[1] += (uint32_t)(int64_t)(lead.y / args->search.unit.y);
+    place.low[2] += (uint32_t)(int64_t)(lead.z / args->search.unit.z);
+    return place;
+}
+
+/* With the high bits of a place that is near those that it has. */
+PT_SHARED pt_identity pt_identity_at(const pt_space *space, pt_place place, pt_identity identity) {
+    int64_t whole[3];
+    pt_whole_position(space, place, identity, whole);
+    for (int axis = 0; axis < 3; axis++)
+        identity.coarse[axis] = (int32_t)(whole[axis] >> PT_COARSE_SHIFT);
+    return identity;
+}
+
 PT_SHARED void pt_hash_particle(const pt_rebuild_args *args, uint32_t i) {
     const pt_place place = args->old.bodies.place[i];
     if (pt_is_removed(place)) {
         args->new_index[i] = PT_NONE;
         return;
     }
+    const pt_space *space = &args->search.space;
+    const uint32_t pace = pt_choose_pace(args, i);
     double position[3];
-    pt_grid_position(&args->search.space, place, args->old.identity[i], position);
-    const uint32_t key =
-        pt_key_at(pt_grid_for(&args->search.grids[pt_choose_pace(args, i)], place.radius), position);
+    pt_grid_position(space, pt_place_ahead(args, place, args->old.bodies.motion[i], pace),
+                     pt_identity_at(space, place, args->old.identity[i]), position);
+    const uint32_t key = pt_key_at(pt_grid_for(&args->search.grids[pace], place.radius), position);
     args->key[i] = key;
     args->new_index[i] = pt_atomic_increment(&args->search.cell_start[key]);
 }
@@ -55,11 +75,10 @@ PT_SHARED void pt_move_particle(const pt_rebuild_args *args, uint32_t i) {
     const uint32_t to = args->search.cell_start[key] + args->new_index[i];
     const uint32_t histories = i < args->listed_before ? pt_count_histories(args->old.pairs, i) : 0;
     pt_body body = pt_load_body(args->old.bodies, i);
-    pt_identity identity = args->old.identity[i];
+    const pt_space *space = &args->search.space;
+    const pt_identity identity = pt_identity_at(space, body.place, args->old.identity[i]);
     int64_t whole[3];
-    pt_whole_position(&args->search.space, body.place, identity, whole);
-    for (int axis = 0; axis < 3; axis++)
-        identity.coarse[axis] = (int32_t)(whole[axis] >> PT_COARSE_SHIFT);
+    pt_whole_position(space, body.place, identity, whole);
 
     const uint32_t pace = key < args->search.grids[PT_USUAL].grid[0].first_key ? PT_FAST : PT_USUAL;
     body.rotation.tag &= PT_TAG_MATERIAL;
@@ -67,11 +86,20 @@ PT_SHARED void pt_move_particle(const pt_rebuild_args *args, uint32_t i) {
     body.rotation.tag |= pt_is_near_exit(args, whole, (double)args->search.skin[pace]) ? PT_TAG_NEAR_EXIT : 0;
 
     pt_store_body(args->fresh.bodies, to, body);
-    args->fresh.identity[to] = identity;
-    args->anchor[to] = pt_make_anchor(&args->leash[pace], body.place);
+    args->fresh.identity[to] =
+        pt_identity_at(space, pt_place_ahead(args, body.place, body.motion, pace), identity);
     args->saved_start[to] = histories;
     args->new_index[i] = to;
     args->old_index[to] = i;
+}
+
+PT_SHARED void pt_drop_anchor(const pt_rebuild_args *args, uint32_t i) {
+    const uint32_t pace =
+        i < args->search.cell_start[args->search.grids[PT_USUAL].grid[0].first_key] ? PT_FAST : PT_USUAL;
+    const pt_place ahead =
+        pt_place_ahead(args, args->fresh.bodies.place[i], args->fresh.bodies.motion[i], pace);
+    args->ahead[i] = ahead;
+    args->anchor[i] = pt_make_anchor(&args->leash[pace], ahead);
 }
 
 #endif

@@ -5,16 +5,21 @@
 #include "kernels/passes/locate.h"
 
 #define PT_DEEP_CUT_IN_RADII 0.2
+#define PT_FIRST_STRETCH 16U /* of triangles, which doubles as needed */
+
+/* Both go on past their room, so that the host can make more and run the pass again. */
+typedef struct pt_wall_totals {
+    uint64_t triangles, sites;
+} pt_wall_totals;
 
 typedef struct pt_wall_listing {
     pt_walls walls;
-    double stride;            /* m: no wall moves further in a step while the lists hold */
-    double appeared_after;    /* a wall whose `from` is later is new at this step */
-    bool is_first;            /* of a run */
-    uint32_t *triangle_start; /* [count + 1]; NULL without meshes */
+    double stride;         /* m: no wall moves further in a step while the lists hold */
+    double appeared_after; /* a wall whose `from` is later is new at this step */
+    bool is_first;         /* of a run */
     uint32_t *triangles;
     pt_wall_site *sites;
-    uint32_t *sites_listed;
+    pt_wall_totals room, *taken;
     pt_control *control;
 } pt_wall_listing;
 
@@ -65,23 +70,43 @@ PT_SHARED uint32_t pt_ring_sides_near(const pt_wall *wall, const pt_pose *pose, 
     return count;
 }
 
-/* Counts the triangles, and writes them unless `found` is NULL. One near two images comes twice. */
+/* Moves a site's triangles to a new stretch. False if there is no room. */
+PT_SHARED bool pt_take_stretch(const pt_wall_listing *listing, pt_wall_site *site, uint32_t length) {
+    const uint64_t first = pt_atomic_add(&listing->taken->triangles, length);
+    if (first + length > listing->room.triangles)
+        return false;
+    const uint32_t count = site->end_triangle - site->first_triangle;
+    for (uint32_t k = 0; k < count; k++)
+        listing->triangles[first + k] = listing->triangles[site->first_triangle + k];
+    site->first_triangle = (uint32_t)first;
+    site->end_triangle = (uint32_t)first + count;
+    return true;
+}
+
+/* Returns how many there are. One near two images comes twice. */
 PT_SHARED uint32_t pt_list_triangles(const pt_wall_listing *listing, const pt_wall *wall,
-                                     const pt_listed_particle *particle, uint32_t *found) {
+                                     const pt_listed_particle *particle, pt_wall_site *site) {
     const pt_pose *pose = pt_pose_of(listing->walls.poses, wall);
     double arm[3];
     pt_wall_arm(wall, pose, particle->centre, arm);
     const uint32_t seams = pt_listed_seams(wall, arm, particle->radius + particle->reach);
     uint32_t count = 0;
+    uint32_t stretch = 0;
+    bool fits = false;
     uint32_t image = 0;
     do {
         double offset[3];
         pt_mesh_walk walk = {0, 0, 0};
         uint32_t triangle;
         pt_listed_offset(wall, pose, arm, image, offset);
-        for (; pt_next_triangle(&wall->mesh, &walk, offset, particle->reach, &triangle); count++)
-            if (found != NULL)
-                found[count] = triangle;
+        for (; pt_next_triangle(&wall->mesh, &walk, offset, particle->reach, &triangle); count++) {
+            if (count == stretch) {
+                stretch = count > 0 ? 2 * count : PT_FIRST_STRETCH;
+                fits = pt_take_stretch(listing, site, stretch);
+            }
+            if (fits)
+                listing->triangles[site->end_triangle++] = triangle;
+        }
         image = pt_next_image(image, seams);
     } while (image != 0);
     return count;
@@ -110,21 +135,18 @@ PT_SHARED uint32_t pt_sheet_slots(const pt_listed_particle *particle, uint32_t w
     return old > wanted ? old : wanted;
 }
 
-/* Returns the slots that a particle needs for a sheet. Its triangles are counted on from `*listed`, and are
- * written there unless `triangles` is NULL. */
-PT_SHARED uint32_t pt_list_sheet(const pt_wall_listing *listing, const pt_listed_particle *particle,
-                                 uint32_t index, uint32_t *triangles, uint32_t *listed) {
-    const pt_wall *wall = &listing->walls.at[index];
-    if (!pt_is_during(listing->walls.time, wall->from, wall->until))
+PT_SHARED uint32_t pt_slots_needed(const pt_wall_listing *listing, const pt_listed_particle *particle,
+                                   pt_wall_site *site) {
+    const pt_walls *walls = &listing->walls;
+    const pt_wall *wall = &walls->at[site->wall];
+    if (!pt_is_sheet(wall))
+        return pt_count_bits(pt_present_faces(walls, site->wall, particle->centre, particle->reach));
+    if (!pt_is_during(walls->time, wall->from, wall->until))
         return 0;
-    if (wall->shape == PT_RING)
-        return pt_sheet_slots(particle, index,
-                              pt_ring_sides_near(wall, pt_pose_of(listing->walls.poses, wall),
-                                                 particle->centre, particle->reach));
-    const uint32_t near =
-        pt_list_triangles(listing, wall, particle, triangles != NULL ? triangles + *listed : NULL);
-    *listed += near;
-    return pt_sheet_slots(particle, index, near);
+    const uint32_t parts = wall->shape == PT_RING ? pt_ring_sides_near(wall, pt_pose_of(walls->poses, wall),
+                                                                       particle->centre, particle->reach)
+                                                  : pt_list_triangles(listing, wall, particle, site);
+    return pt_sheet_slots(particle, site->wall, parts);
 }
 
 PT_SHARED void pt_check_new_wall(const pt_wall_listing *listing, const pt_listed_particle *particle,
@@ -140,19 +162,16 @@ PT_SHARED void pt_check_new_wall(const pt_wall_listing *listing, const pt_listed
         pt_atomic_min(&listing->control->buried, (uint64_t)particle->id << 32 | wall);
 }
 
-/* Returns the slots that a particle needs. */
-PT_SHARED uint32_t pt_count_faces(const pt_wall_listing *listing, const pt_listed_particle *particle,
-                                  uint32_t *triangles, uint32_t *all_sites) {
-    const pt_walls *walls = &listing->walls;
+/* Returns the slots that a particle needs. Its sites count theirs from 0, until they are opened. */
+PT_SHARED uint32_t pt_find_sites(const pt_wall_listing *listing, const pt_listed_particle *particle) {
     uint32_t slots = 0;
-    for (uint32_t k = 0; k < walls->count; k++) {
-        const uint32_t more =
-            pt_is_sheet(&walls->at[k])
-                ? pt_list_sheet(listing, particle, k, NULL, triangles)
-                : pt_count_bits(pt_present_faces(walls, k, particle->centre, particle->reach));
-        if (more > 0)
-            pt_atomic_increment(all_sites);
-        slots += more;
+    for (uint32_t k = 0; k < listing->walls.count; k++) {
+        pt_wall_site site = {particle->index, k, 0, 0, slots, slots};
+        slots += pt_slots_needed(listing, particle, &site);
+        site.end_slot = slots;
+        const uint64_t at = slots > site.first_slot ? pt_atomic_add(&listing->taken->sites, 1) : UINT64_MAX;
+        if (at < listing->room.sites)
+            listing->sites[at] = site;
         pt_check_new_wall(listing, particle, k);
     }
     return slots;
@@ -167,29 +186,19 @@ PT_SHARED void pt_open_slots(const pt_listed_particle *particle, uint32_t face, 
     }
 }
 
-PT_SHARED void pt_list_faces(const pt_wall_listing *listing, const pt_listed_particle *particle,
-                             pt_wall_list fresh) {
-    const pt_walls *walls = &listing->walls;
-    uint32_t slot = fresh.start[particle->index];
-    uint32_t listed = listing->triangle_start != NULL ? listing->triangle_start[particle->index] : 0;
-    for (uint32_t k = 0; k < walls->count; k++) {
-        pt_wall_site site = {particle->index, k, listed, listed, slot, slot};
-        if (pt_is_sheet(&walls->at[k])) {
-            slot += pt_list_sheet(listing, particle, k, listing->triangles, &listed);
-            if (slot > site.first_slot)
-                pt_open_slots(particle, k * PT_FACES_PER_WALL, fresh.contact + site.first_slot,
-                              slot - site.first_slot, true);
-        } else {
-            const uint32_t faces = pt_present_faces(walls, k, particle->centre, particle->reach);
-            for (uint32_t face = 0; faces >> face != 0; face++)
-                if ((faces >> face & 1U) != 0)
-                    pt_open_slots(particle, k * PT_FACES_PER_WALL + face, fresh.contact + slot++, 1, false);
-        }
-        site.end_triangle = listed;
-        site.end_slot = slot;
-        if (slot > site.first_slot)
-            listing->sites[pt_atomic_increment(listing->sites_listed)] = site;
+PT_SHARED void pt_open_site(const pt_wall_listing *listing, const pt_listed_particle *particle,
+                            pt_wall_list fresh, pt_wall_site *site) {
+    const uint32_t first_face = site->wall * PT_FACES_PER_WALL;
+    site->first_slot += fresh.start[particle->index];
+    site->end_slot += fresh.start[particle->index];
+    pt_wall_contact *slots = fresh.contact + site->first_slot;
+    if (pt_is_sheet(&listing->walls.at[site->wall])) {
+        pt_open_slots(particle, first_face, slots, site->end_slot - site->first_slot, true);
+        return;
     }
+    for (uint32_t faces = pt_present_faces(&listing->walls, site->wall, particle->centre, particle->reach);
+         faces != 0; faces &= faces - 1)
+        pt_open_slots(particle, first_face + pt_lowest_bit(faces), slots++, 1, false);
 }
 
 #endif

@@ -82,11 +82,12 @@ PT_SHARED uint32_t pt_atomic_increment(uint32_t *counter) {
 #endif
 }
 
-PT_SHARED void pt_atomic_add(uint64_t *total, uint64_t amount) {
+/* Returns what the total was. */
+PT_SHARED uint64_t pt_atomic_add(uint64_t *total, uint64_t amount) {
 #ifdef __CUDA_ARCH__
-    atomicAdd((unsigned long long *)total, (unsigned long long)amount);
+    return atomicAdd((unsigned long long *)total, (unsigned long long)amount);
 #else
-    __atomic_fetch_add(total, amount, __ATOMIC_RELAXED);
+    return __atomic_fetch_add(total, amount, __ATOMIC_RELAXED);
 #endif
 }
 
