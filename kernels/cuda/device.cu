@@ -148,6 +148,7 @@ static void rebuild_pass(pt_device *device, pt_rebuild_pass pass, uint32_t count
 template <bool MESHES>
 static __global__ void __launch_bounds__(256, 2)
     wall_kernel(uint32_t lanes, const __grid_constant__ pt_wall_args args) {
+    wait_for_last_kernel(); /* first, since the step after this counts on the one before being done */
     let_next_kernel_start();
     const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
     const uint32_t crew = MESHES ? PT_SITE_CREW : 1;
@@ -156,9 +157,16 @@ static __global__ void __launch_bounds__(256, 2)
 }
 
 static void touch_walls(pt_device *device, const pt_wall_args *args) {
+    const cuda_device *cuda = enter(device);
     const bool meshes = args->triangles != NULL;
-    launch(device, meshes ? wall_kernel<true> : wall_kernel<false>,
-           args->site_count * (meshes ? PT_SITE_CREW : 1), args, "starting the forces of walls");
+    const uint32_t lanes = args->site_count * (meshes ? PT_SITE_CREW : 1);
+    if (cuda == NULL || lanes == 0)
+        return;
+    cudaLaunchAttribute early = {};
+    const cudaLaunchConfig_t plan =
+        plan_early_launch(lanes, cuda->block_size, cuda->can_overlap, cuda->stream, &early);
+    check(device, cudaLaunchKernelEx(&plan, meshes ? wall_kernel<true> : wall_kernel<false>, lanes, *args),
+          "starting the forces of walls");
 }
 
 static void step(pt_device *device, const pt_step_args *args) {

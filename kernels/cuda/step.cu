@@ -262,15 +262,9 @@ static step_kernel_pointer kernel_for(pt_features used) {
 cudaError_t pt_launch_step(const pt_step_args *args, uint32_t block_size, bool starts_early,
                            cudaStream_t stream) {
     cudaLaunchAttribute early = {};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    cudaLaunchConfig_t launch = {};
-    launch.gridDim = (args->forces.now.count + block_size - 1) / block_size;
-    launch.blockDim = block_size;
+    cudaLaunchConfig_t launch =
+        plan_early_launch(args->forces.now.count, block_size, starts_early, stream, &early);
     launch.dynamicSmemBytes = block_size / PT_SLICE * sizeof(warp_memory);
-    launch.stream = stream;
-    launch.attrs = &early;
-    launch.numAttrs = starts_early ? 1 : 0;
     /* Every other step starts with what the last one left in the cache. */
     const bool backwards = args->is_even && args->forces.age % 2 == 0;
     const int32_t ahead = pt_slice_count(args->forces.now.count) <= CACHED_SLICES ? 0

@@ -8,8 +8,7 @@
 
 /* How far an anchor may be ahead, in leashes. More would leave a particle that is turned back too little
  * room. */
-#include <stdlib.h>
-#define PT_LEAD (getenv("PT_LEAD") ? (float)atof(getenv("PT_LEAD")) : 0.75F)
+#define PT_LEAD 0.85F
 
 pt_arrays pt_engine_arrays(const pt_engine *engine, int side, int list_side);
 

@@ -1,15 +1,13 @@
 /* The skin, and the grids and leash that follow from it. None of them changes a result. */
 #include "kernels/engine/internal.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 /* In mean diameters. */
 #define THINNEST 0.04
 #define FIRST 0.15
 #define THICKEST 0.5
 #define THICKEST_FAST 2.0
 
+#define STEP_COST_OF_SKIN 0.55 /* the share that a skin of one diameter adds to a step */
 #define LISTS_AVERAGED 4U
 #define FAST_ONE_IN 64U
 
@@ -84,12 +82,15 @@ void pt_plan_search(pt_engine *engine, pt_radii radii) {
     lay_out_search(engine);
 }
 
-/* A thicker skin slows every step, and saves rebuilds. The two costs balance when a list lasts this long. A
- * rebuild costs more steps on a CPU, and on a GPU that a small scene leaves mostly waiting. */
+/* What a rebuild costs, in steps. It is more where a small scene leaves a GPU mostly waiting. */
+static double rebuild_cost(const pt_engine *engine) {
+    const double meshes = engine->report.walls.triangles > 0 ? 2 : 0;
+    return meshes + (engine->device->is_gpu ? 4 + fmin(4e5 / fmax(engine->count, 1), 20) : 10);
+}
+
+/* A thicker skin slows every step, and saves rebuilds. The two costs balance when a list lasts this long. */
 static double best_life(const pt_engine *engine) {
-    const double steps_a_rebuild = engine->device->is_gpu ? 4 + fmin(4e5 / fmax(engine->count, 1), 20) : 10;
-    const char *k = getenv("PT_K");
-    return (k ? atof(k) : 1.5) * steps_a_rebuild / engine->tuning.diameters[PT_USUAL];
+    return rebuild_cost(engine) / (STEP_COST_OF_SKIN * engine->tuning.diameters[PT_USUAL]);
 }
 
 bool pt_skin_is_wasteful(const pt_engine *engine) {
@@ -131,13 +132,6 @@ static void tune_fast_skin(pt_engine *engine) {
     const double fastest = sqrt((double)pt_bits_float((uint32_t)engine->report.fastest));
     tuning->fast_speed = fmax(2 * speed_of_most(&engine->report), usual_speed);
     tuning->diameters[PT_FAST] = fmin(usual * fmax(2, fastest / usual_speed), THICKEST_FAST);
-    if (getenv("PT_NOFAST"))
-        tuning->fast_speed = INFINITY;
-    if (getenv("PT_LOG"))
-        fprintf(stderr, "step %lu age %u skin %.3f %.3f fast %u long %u pairs %.2f v %.3g %.3g\n",
-                engine->step, engine->age, usual, tuning->diameters[1], engine->report.fast_count,
-                engine->report.long_lists, (double)engine->report.pairs / engine->count, tuning->fast_speed,
-                fastest);
 }
 
 void pt_tune_skin(pt_engine *engine) {

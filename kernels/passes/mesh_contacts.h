@@ -8,9 +8,7 @@
 #define PT_CRACK_IN_RADII 1e-3 /* points nearer than this are one */
 
 /* On the GPU, a crew of lanes shares a site's triangles. All of them then reach the same result. */
-#ifndef PT_SITE_CREW
 #define PT_SITE_CREW 2U
-#endif
 #ifdef __CUDA_ARCH__
 #define PT_SITE_LANES PT_SITE_CREW
 #else
