@@ -1,17 +1,11 @@
 #include "sim/base/text.h"
 
 #include <ctype.h>
-#include <float.h>
 #include <math.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-/* Whole numbers of this many digits, and powers of ten up to this one, are exact in 64 binary digits. */
-#define MOST_EXACT_DIGITS 19
-#define HIGHEST_EXACT_POWER 27
 
 locale_t pt_enter_c_locale(void) {
     return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
@@ -29,70 +23,7 @@ void pt_append(char *text, size_t size, const char *format, ...) {
     va_end(values);
 }
 
-static const char *take_digits(const char *text, uint64_t *number) {
-    uint64_t sum = *number;
-    for (; *text >= '0' && *text <= '9'; text++)
-        sum = 10 * sum + (uint64_t)(*text - '0');
-    *number = sum;
-    return text;
-}
-
-static const char *skip_zeros(const char *text) {
-    while (*text == '0')
-        text++;
-    return text;
-}
-
-/* The double nearest to digits * 10^power, or false if one wider operation cannot tell which that is. */
-static bool scale_exactly(uint64_t digits, ptrdiff_t power, double *value) {
-    static const long double tens[HIGHEST_EXACT_POWER + 1] = {
-        1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,  1e10L, 1e11L, 1e12L, 1e13L,
-        1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L, 1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
-    if (LDBL_MANT_DIG != 64 || power < -HIGHEST_EXACT_POWER || power > HIGHEST_EXACT_POWER)
-        return false;
-    const long double wide = power < 0 ? digits / tens[-power] : digits * tens[power];
-    *value = (double)wide;
-    /* Rounding twice can go wrong only from half way between two doubles. */
-    const long double mirrored = 2 * wide - *value;
-    return mirrored != (double)mirrored || wide == *value;
-}
-
-/* Takes the usual forms several times as fast as strtod, with the same bits. False leaves it to strtod. */
-static bool parse_plain_number(const char *text, double *value) {
-    const bool negative = *text == '-';
-    const char *whole = text + negative;
-    const char *first = skip_zeros(whole);
-    uint64_t digits = 0;
-    const char *end = take_digits(first, &digits);
-    ptrdiff_t count = end - first;
-    ptrdiff_t power = 0;
-    if (end == whole)
-        return false;
-    if (*end == '.') {
-        const char *fraction = end + 1;
-        first = count == 0 ? skip_zeros(fraction) : fraction;
-        end = take_digits(first, &digits);
-        count += end - first;
-        power = fraction - end;
-    }
-    if (*end == 'e' || *end == 'E') {
-        const char sign = end[1];
-        uint64_t exponent = 0;
-        first = end + 1 + (sign == '-' || sign == '+');
-        end = take_digits(first, &exponent);
-        if (end == first || end - first > 3)
-            return false;
-        power += sign == '-' ? -(ptrdiff_t)exponent : (ptrdiff_t)exponent;
-    }
-    if (*end != '\0' || count > MOST_EXACT_DIGITS || !scale_exactly(digits, power, value))
-        return false;
-    *value = copysign(*value, 0.5 - negative);
-    return true;
-}
-
 bool pt_parse_number(const char *text, double *value) {
-    if (parse_plain_number(text, value))
-        return true;
     char *end = NULL;
     *value = strtod(text, &end);
     return end != text && *end == '\0' && isfinite(*value);
@@ -171,4 +102,11 @@ char *pt_take_line(char **cursor) {
     *cursor = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
     *end = '\0';
     return line;
+}
+
+size_t pt_take_lines(char **cursor, char **lines, size_t room) {
+    size_t count = 0;
+    while (count < room && **cursor != '\0')
+        lines[count++] = pt_take_line(cursor);
+    return count;
 }

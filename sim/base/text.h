@@ -46,4 +46,7 @@ size_t pt_edit_distance(const char *a, const char *b);
  */
 char *pt_take_line(char **cursor);
 
+/* Likewise for up to `room` lines. Returns how many there were. */
+size_t pt_take_lines(char **cursor, char **lines, size_t room);
+
 #endif

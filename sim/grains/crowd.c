@@ -296,6 +296,6 @@ bool pt_is_taken(const pt_crowd *crowd, const pt_draft *draft) {
     return clashes(&(search){crowd, draft, pt_spot_of(crowd, draft), .sought = PT_TOUCHING});
 }
 
-bool pt_is_newly_taken(const pt_crowd *crowd, const pt_draft *draft) {
-    return clashes(&(search){crowd, draft, pt_spot_of(crowd, draft), PT_TOUCHING, .this_round_only = true});
+bool pt_clashes_newly(const pt_crowd *crowd, const pt_draft *draft, pt_nearness sought) {
+    return clashes(&(search){crowd, draft, pt_spot_of(crowd, draft), sought, .this_round_only = true});
 }

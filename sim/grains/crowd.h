@@ -55,8 +55,10 @@ const pt_draft *pt_find_too_deep(const pt_crowd *crowd, const pt_draft *draft);
 /* Whether a member is within the clearance. */
 bool pt_is_taken(const pt_crowd *crowd, const pt_draft *draft);
 
-/* The same, but quicker, for a place that was free when the round began. */
-bool pt_is_newly_taken(const pt_crowd *crowd, const pt_draft *draft);
+typedef enum pt_nearness { PT_TOUCHING, PT_TOO_DEEP } pt_nearness;
+
+/* Either of those, but quicker, for a draft that passed it when the round began. */
+bool pt_clashes_newly(const pt_crowd *crowd, const pt_draft *draft, pt_nearness sought);
 
 static inline void pt_begin_round(pt_crowd *crowd) {
     crowd->round++;
@@ -74,8 +76,6 @@ static inline pt_spot pt_spot_of(const pt_crowd *crowd, const pt_draft *draft) {
 
 /* A quick look at the spot's own cell, where most clashes are. False says nothing. */
 bool pt_is_plainly_taken(const pt_crowd *crowd, pt_spot spot);
-
-typedef enum pt_nearness { PT_TOUCHING, PT_TOO_DEEP } pt_nearness;
 
 /* These bring into the cache what pt_is_plainly_taken, or a whole search, will read. */
 void pt_fetch_own_cell(const pt_crowd *crowd, pt_spot spot);

@@ -218,7 +218,7 @@ static const scout *settle_scouts(pt_crowd *crowd, const scout *scouts, size_t c
             pt_fetch_own_cell(crowd, one[PT_FETCHED_AHEAD].spot);
         const uint64_t end = *tries_left < MOST_TRIES_FOR_ONE ? *tries_left : MOST_TRIES_FOR_ONE;
         const uint64_t found =
-            one->try < SCOUTED_TRIES && !pt_is_newly_taken(crowd, one->draft)
+            one->try < SCOUTED_TRIES && !pt_clashes_newly(crowd, one->draft, PT_TOUCHING)
                 ? one->try
                 : pt_first_free_try(crowd, &one->plan->room, one->draft, one->key, one->try, end)
             ;

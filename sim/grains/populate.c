@@ -8,6 +8,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#define ADMITTED_AT_ONCE 4096U
+
 static float drawn_radius(const pt_scene *scene, uint32_t g, uint64_t index) {
     return pt_draw_radius(&scene->groups[g].sizes, pt_stream_key(scene, PT_STREAM_SIZE, g), index);
 }
@@ -136,8 +138,7 @@ static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, double 
 }
 
 /* For a particle that the user placed. Brings it into the period, and refuses what step 0 could not take. */
-static bool admit(const pt_scene *scene, pt_crowd *crowd, uint32_t index, pt_error *error) {
-    pt_draft *draft = &crowd->drafts[index];
+static bool may_stay(const pt_scene *scene, const pt_crowd *crowd, pt_draft *draft, pt_error *error) {
     for (int axis = 0; axis < 3; axis++) {
         double *at = &draft->position[axis];
         const double min = scene->domain_min[axis];
@@ -162,7 +163,29 @@ static bool admit(const pt_scene *scene, pt_crowd *crowd, uint32_t index, pt_err
             "the particle at (%g, %g, %g) in '%s' overlaps the one from %s:%u by more than a radius",
             draft->position[0], draft->position[1], draft->position[2], scene->groups[draft->group].name,
             pt_draft_where(scene, other).source, other->line);
-    pt_join_crowd(crowd, index);
+    return true;
+}
+
+/* As if one by one. Threads check them against the earlier batches, which leaves only those of their own. */
+static bool admit(const pt_scene *scene, pt_crowd *crowd, uint32_t first, uint32_t count, bool with_threads,
+                  pt_error *error) {
+    pt_draft *drafts = crowd->drafts + first;
+    bool passed[ADMITTED_AT_ONCE];
+#pragma omp parallel for schedule(dynamic, 64) if (with_threads)
+    for (uint32_t k = 0; k < count; k++) {
+        pt_error unused;
+        pt_fetch_around(crowd, pt_spot_of(crowd, &drafts[k]), PT_TOO_DEEP);
+        passed[k] = may_stay(scene, crowd, &drafts[k], &unused);
+    }
+    pt_begin_round(crowd);
+    for (uint32_t k = 0; k < count; k++) {
+        if (k + PT_FETCHED_AHEAD < count)
+            pt_fetch_own_cell(crowd, pt_spot_of(crowd, &drafts[k + PT_FETCHED_AHEAD]));
+        if ((!passed[k] || pt_clashes_newly(crowd, &drafts[k], PT_TOO_DEEP)) &&
+            !may_stay(scene, crowd, &drafts[k], error))
+            return false;
+        pt_join_crowd(crowd, first + k);
+    }
     return true;
 }
 
@@ -175,11 +198,9 @@ static bool place(pt_scene *scene, pt_drafts *drafts, size_t fixed, pt_error *er
         !pt_open_crowd(&crowd, scene, false, drafts, error))
         return false;
     bool done = true;
-    for (uint32_t i = 0; done && i < fixed; i++) {
-        if (i + PT_FETCHED_AHEAD < fixed)
-            pt_fetch_around(&crowd, pt_spot_of(&crowd, &drafts->at[i + PT_FETCHED_AHEAD]), PT_TOO_DEEP);
-        done = admit(scene, &crowd, i, error);
-    }
+    for (uint32_t first = 0; done && first < fixed; first += ADMITTED_AT_ONCE)
+        done = admit(scene, &crowd, first, pt_least((uint32_t)fixed - first, ADMITTED_AT_ONCE),
+                     fixed > (size_t)4 * ADMITTED_AT_ONCE, error);
     done = done && pt_place_fills(scene, &crowd, drafts, fixed, error);
     pt_close_crowd(&crowd);
     return done;

@@ -8,6 +8,8 @@
 #define MOST_CELLS 256U
 #define MOST_TITLE_LINES 100U
 #define NEEDED_COLUMNS 4
+#define LINES_IN_A_PIECE 512U
+#define PIECES_AT_ONCE 64U
 
 typedef enum column {
     X,
@@ -71,32 +73,10 @@ static void take_cell(void *text, size_t size, void *data) {
     cells->count = size > 0 ? cells->seen : cells->count;
 }
 
-static bool is_blank(char letter) {
-    return letter == ' ' || letter == '\t';
-}
-
-/* As libcsv would, which goes letter by letter and takes longer than all the rest of reading. */
-static void split_unquoted(row *cells, const char *line, const char *end) {
-    while (line < end) {
-        const char *mark = memchr(line, cells->separator, (size_t)(end - line));
-        const char *last = mark != NULL ? mark : end;
-        while (line < last && is_blank(*line))
-            line++;
-        while (last > line && is_blank(last[-1]))
-            last--;
-        take_cell((char *)line, (size_t)(last - line), cells);
-        line = mark != NULL ? mark + 1 : end;
-    }
-}
-
 static bool split(reader *csv, const char *line, char separator) {
     const size_t size = strlen(line);
     csv->row.separator = separator;
     csv->row.count = csv->row.seen = 0;
-    if (memchr(line, '"', size) == NULL) {
-        split_unquoted(&csv->row, line, line + size);
-        return true;
-    }
     csv_set_delim(&csv->parser, (unsigned char)separator);
     const bool parsed = csv_parse(&csv->parser, line, size, take_cell, NULL, &csv->row) == size;
     csv_fini(&csv->parser, take_cell, NULL, &csv->row);
@@ -251,22 +231,85 @@ static bool read_row(reader *csv, pt_drafts *drafts) {
     return pt_add_draft(csv->scene, drafts, draft, csv->error);
 }
 
+static bool read_rows(reader *csv, char *const *lines, size_t count, pt_drafts *drafts) {
+    bool done = true;
+    for (size_t k = 0; done && k < count; k++) {
+        const char *line = lines[k];
+        csv->where.line++;
+        if (line[0] == '#' && strchr("# ", line[1]) != NULL) /* a comment, but not a spreadsheet's #N/A */
+            continue;
+        done = (split(csv, line, csv->row.separator) || PT_NO_MEMORY(csv->error)) &&
+               (csv->row.count == 0 || read_row(csv, drafts));
+    }
+    return done;
+}
+
+/* Some lines, as one thread has read them with no knowledge of the pieces just before. */
+typedef struct piece {
+    char *lines[LINES_IN_A_PIECE];
+    size_t count;
+    reader csv;
+    pt_drafts drafts;
+    bool is_read;
+} piece;
+
+static void read_piece(const reader *csv, size_t lines_before, piece *part) {
+    const locale_t before = pt_enter_c_locale();
+    pt_error unused;
+    part->csv = *csv;
+    part->csv.where.line += lines_before;
+    part->csv.error = &unused;
+    part->drafts.count = 0;
+    csv_init(&part->csv.parser, 0);
+    part->is_read = read_rows(&part->csv, part->lines, part->count, &part->drafts);
+    csv_free(&part->csv.parser);
+    part->csv.error = NULL;
+    pt_leave_c_locale(before);
+}
+
+/* A piece with a fault is read again in its turn, so that the message names the first. */
+static bool join_piece(reader *csv, const piece *part, pt_drafts *drafts) {
+    const size_t point_line = csv->point_line != 0 ? csv->point_line : part->csv.point_line;
+    const size_t comma_line = csv->comma_line != 0 ? csv->comma_line : part->csv.comma_line;
+    if (!part->is_read || (point_line != 0 && comma_line != 0))
+        return read_rows(csv, part->lines, part->count, drafts);
+    csv->point_line = point_line;
+    csv->comma_line = comma_line;
+    csv->where.line += part->count;
+    for (size_t k = 0; k < part->drafts.count; k++)
+        if (!pt_add_draft(csv->scene, drafts, part->drafts.at[k], csv->error))
+            return false;
+    return true;
+}
+
+static bool read_in_pieces(reader *csv, char *text, pt_drafts *drafts) {
+    piece *parts = calloc(PIECES_AT_ONCE, sizeof *parts);
+    if (parts == NULL)
+        return PT_NO_MEMORY(csv->error);
+    bool done = true;
+    while (done && *text != '\0') {
+        size_t count = 0;
+        for (; count < PIECES_AT_ONCE && *text != '\0'; count++)
+            parts[count].count = pt_take_lines(&text, parts[count].lines, LINES_IN_A_PIECE);
+#pragma omp parallel for schedule(dynamic) if (count == PIECES_AT_ONCE)
+        for (size_t k = 0; k < count; k++)
+            read_piece(csv, k * LINES_IN_A_PIECE, &parts[k]);
+        for (size_t k = 0; done && k < count; k++)
+            done = join_piece(csv, &parts[k], drafts);
+    }
+    for (size_t k = 0; k < PIECES_AT_ONCE; k++)
+        free(parts[k].drafts.at);
+    free(parts);
+    return done;
+}
+
 static bool read_lines(reader *csv, char *text, pt_drafts *drafts) {
     for (const char *line = ""; !is_header(csv, line); csv->where.line++) {
         line = pt_take_line(&text);
         if (line == NULL || csv->where.line > MOST_TITLE_LINES)
             return refuse_headless(csv);
     }
-    const char separator = csv->row.separator;
-    bool done = check_header(csv);
-    for (const char *line = pt_take_line(&text); done && line != NULL; line = pt_take_line(&text)) {
-        csv->where.line++;
-        if (line[0] == '#' && strchr("# ", line[1]) != NULL) /* a comment, but not a spreadsheet's #N/A */
-            continue;
-        done = (split(csv, line, separator) || PT_NO_MEMORY(csv->error)) &&
-               (csv->row.count == 0 || read_row(csv, drafts));
-    }
-    return done;
+    return check_header(csv) && read_in_pieces(csv, text, drafts);
 }
 
 bool pt_read_particle_csv(pt_scene *scene, uint32_t group, char *text, pt_drafts *drafts, pt_error *error) {

@@ -6,9 +6,17 @@
 #include <strings.h>
 
 #define MOST_WORDS 12U
+#define LINES_AT_ONCE 16384U
 #define BLANKS " \t"
 
 typedef enum section { HEADER, ATOMS, VELOCITIES, OTHER } section;
+
+typedef struct split_line {
+    char *word[MOST_WORDS];
+    double value[MOST_WORDS]; /* NaN for a word that is no number */
+    size_t words;
+    const char *comment;
+} split_line;
 
 typedef struct reader {
     pt_scene *scene;
@@ -17,8 +25,7 @@ typedef struct reader {
     size_t first; /* of this file's drafts */
     pt_where where;
     section section;
-    char *word[MOST_WORDS];
-    size_t words;
+    const split_line *line;
     double promised_atoms;
     uint64_t *order; /* by id, once the velocities start */
     bool *has_velocity;
@@ -45,9 +52,10 @@ bool pt_is_lammps_data(const char *text) {
 }
 
 static bool read_word(const reader *data, size_t index, const char *what, pt_range range, double *value) {
-    return (pt_parse_number(data->word[index], value) && pt_in_range(range, *value)) ||
+    *value = data->line->value[index];
+    return pt_in_range(range, *value) ||
            PT_REFUSE_AT(data->error, data->where, "%s: expected %s, but found '%.80s'", what,
-                        pt_format_range(range).text, data->word[index]);
+                        pt_format_range(range).text, data->line->word[index]);
 }
 
 static bool read_three(const reader *data, size_t index, const char *what, double values[3]) {
@@ -57,17 +65,17 @@ static bool read_three(const reader *data, size_t index, const char *what, doubl
 }
 
 static bool read_header_line(reader *data) {
-    const char *last = data->word[data->words - 1];
+    const char *last = data->line->word[data->line->words - 1];
     double values[3] = {0};
-    if (data->words == 2 && strcasecmp(last, "atoms") == 0)
+    if (data->line->words == 2 && strcasecmp(last, "atoms") == 0)
         return read_word(data, 0, "atoms", (pt_range){0, PT_MAX_PARTICLES, .is_whole = true},
                          &data->promised_atoms);
-    if (data->words == 6 && strcasecmp(last, "yz") == 0)
+    if (data->line->words == 6 && strcasecmp(last, "yz") == 0)
         return read_three(data, 0, "tilt", values) &&
                ((values[0] == 0 && values[1] == 0 && values[2] == 0) ||
                 PT_REFUSE_AT(data->error, data->where, "a tilted box cannot be used"));
     const int axis = tolower((unsigned char)last[0]) - 'x';
-    if (data->words != 4 || axis < 0 || axis > 2 || strcasecmp(last + 1, "hi") != 0 ||
+    if (data->line->words != 4 || axis < 0 || axis > 2 || strcasecmp(last + 1, "hi") != 0 ||
         !data->scene->periodic[axis])
         return true;
     if (!read_word(data, 0, last, PT_ANY_VALUE, &values[0]) ||
@@ -83,12 +91,12 @@ static bool read_header_line(reader *data) {
 
 static bool read_atom(reader *data) {
     const pt_range ids = {0, PT_MAX_ID, .is_whole = true};
-    if (data->words != 7 && data->words != 10)
+    if (data->line->words != 7 && data->line->words != 10)
         return PT_REFUSE_AT(
             data->error, data->where,
             "expected 'id type diameter density x y z' and maybe three image flags (atom_style "
             "sphere), but found %zu values",
-            data->words);
+            data->line->words);
     pt_draft draft =
         pt_blank_draft(data->scene, (uint32_t)(data->group - data->scene->groups), data->where.line);
     double id = 0;
@@ -135,9 +143,9 @@ static const uint64_t *find_atom(const reader *data, uint64_t id) {
 
 static bool read_velocity(reader *data) {
     double id = 0;
-    if (data->words != 7)
+    if (data->line->words != 7)
         return PT_REFUSE_AT(data->error, data->where, "expected 'id vx vy vz wx wy wz', but found %zu values",
-                            data->words);
+                            data->line->words);
     if (!read_word(data, 0, "id", (pt_range){0, PT_MAX_ID, .is_whole = true}, &id))
         return false;
     const uint64_t *key = find_atom(data, (uint64_t)id);
@@ -151,14 +159,14 @@ static bool read_velocity(reader *data) {
 }
 
 static bool start_section(reader *data, const char *style) {
-    const bool atoms = strcasecmp(data->word[0], "Atoms") == 0;
-    const bool velocities = strcasecmp(data->word[0], "Velocities") == 0;
+    const bool atoms = strcasecmp(data->line->word[0], "Atoms") == 0;
+    const bool velocities = strcasecmp(data->line->word[0], "Velocities") == 0;
     data->section = atoms ? ATOMS : velocities ? VELOCITIES : OTHER;
     if (data->section == OTHER) {
-        if (strcasecmp(data->word[data->words - 1], "Coeffs") != 0 &&
-            strcasecmp(data->word[0], "Masses") != 0)
+        if (strcasecmp(data->line->word[data->line->words - 1], "Coeffs") != 0 &&
+            strcasecmp(data->line->word[0], "Masses") != 0)
             pt_warn(data->scene, pt_child(data->group->node, "file"),
-                    "the section '%s' on line %zu is not used", data->word[0], data->where.line);
+                    "the section '%s' on line %zu is not used", data->line->word[0], data->where.line);
         return true;
     }
     if (data->order != NULL)
@@ -172,28 +180,59 @@ static bool start_section(reader *data, const char *style) {
            pt_order_by_id(data->scene, data->drafts, data->first, &data->order, data->error);
 }
 
-static bool read_line(reader *data, char *line) {
-    const char *comment = "";
-    char *mark = strchr(line, '#');
+static void split(char *text, split_line *line) {
+    char *mark = strchr(text, '#');
+    line->comment = "";
     if (mark != NULL) {
         *mark = '\0';
-        comment = mark + 1 + strspn(mark + 1, BLANKS);
+        line->comment = mark + 1 + strspn(mark + 1, BLANKS);
     }
     char *rest = NULL;
-    data->words = 0;
-    for (char *word = strtok_r(line, BLANKS, &rest); word != NULL && data->words < MOST_WORDS;
-         word = strtok_r(NULL, BLANKS, &rest))
-        data->word[data->words++] = word;
-    if (data->words == 0)
+    line->words = 0;
+    for (char *word = strtok_r(text, BLANKS, &rest); word != NULL && line->words < MOST_WORDS;
+         word = strtok_r(NULL, BLANKS, &rest)) {
+        if (!pt_parse_number(word, &line->value[line->words]))
+            line->value[line->words] = NAN;
+        line->word[line->words++] = word;
+    }
+}
+
+static bool read_line(reader *data) {
+    if (data->line->words == 0)
         return true;
-    if (isalpha((unsigned char)data->word[0][0]) && data->words <= 3) {
-        const bool is_title = data->promised_atoms < 0 && strcasecmp(data->word[0], "Atoms") != 0;
-        return is_title || start_section(data, comment);
+    if (isalpha((unsigned char)data->line->word[0][0]) && data->line->words <= 3) {
+        const bool is_title = data->promised_atoms < 0 && strcasecmp(data->line->word[0], "Atoms") != 0;
+        return is_title || start_section(data, data->line->comment);
     }
     return data->section == HEADER       ? read_header_line(data)
            : data->section == ATOMS      ? read_atom(data)
            : data->section == VELOCITIES ? read_velocity(data)
                                          : true;
+}
+
+/* Threads share the splitting, which is most of the work. */
+static bool read_lines(reader *data, char *text) {
+    char **texts = (char **)calloc(LINES_AT_ONCE, sizeof *texts);
+    split_line *lines = calloc(LINES_AT_ONCE, sizeof *lines);
+    bool done = (texts != NULL && lines != NULL) || PT_NO_MEMORY(data->error);
+    while (done && *text != '\0') {
+        const size_t count = pt_take_lines(&text, texts, LINES_AT_ONCE);
+#pragma omp parallel if (count == LINES_AT_ONCE)
+        {
+            const locale_t before = pt_enter_c_locale();
+#pragma omp for schedule(dynamic, 256) nowait
+            for (size_t k = 0; k < count; k++)
+                split(texts[k], &lines[k]);
+            pt_leave_c_locale(before);
+        }
+        for (data->line = lines; done && data->line < lines + count; data->line++) {
+            data->where.line++;
+            done = read_line(data);
+        }
+    }
+    free((void *)texts);
+    free(lines);
+    return done;
 }
 
 static bool check_complete(reader *data) {
@@ -227,11 +266,7 @@ bool pt_read_lammps_data(pt_scene *scene, uint32_t group, char *text, pt_drafts 
     bool done =
         (data.frozen_type_seen != NULL || PT_NO_MEMORY(error)) &&
         (data.group->material != PT_NONE || PT_REFUSE(error, data.group->node, "'material' is missing"));
-    for (char *line = pt_take_line(&text); done && line != NULL; line = pt_take_line(&text)) {
-        data.where.line++;
-        done = read_line(&data, line);
-    }
-    done = done && check_complete(&data);
+    done = done && read_lines(&data, text) && check_complete(&data);
     free(data.order);
     free(data.has_velocity);
     return done;

@@ -159,6 +159,51 @@ class LammpsTest(FileTest):
         self.assertIn("no atom has type 2", types)
 
 
+class LargeFileTest(FileTest):
+    """So many lines that threads share them, which must change no value and no message."""
+
+    name, count = "start.txt", 40_000
+
+    @staticmethod
+    def place(k):
+        return [(k % 40 - 20) / 512, (k // 40 % 40 - 20) / 512, (k // 1600 + 1) / 512]
+
+    def rows(self):
+        return ["id;x;y;z;radius;vx", *(";".join(map(str, [k, *self.place(k), 0.0005, k])) for k in range(self.count))]
+
+    def data_lines(self):
+        return ["title", f"{self.count} atoms", "Atoms",
+                *(" ".join(map(str, [k, 1, 0.001, 2500, *self.place(k)])) for k in range(self.count)),
+                "Velocities", *(f"{k} {k} 0 0 0 0 0" for k in reversed(range(self.count)))]
+
+    @staticmethod
+    def changed(rows, changes):
+        return "\n".join(changes.get(number, row) for number, row in enumerate(rows, 1))
+
+    def test_every_line_is_read(self):
+        for content in "\n".join(self.rows()), "\r\n".join(self.rows()).replace(".", ","), "\n".join(self.data_lines()):
+            rows = self.exported(*self.given(content))
+            self.assertEqual(len(rows), self.count)
+            for k, row in enumerate(rows):
+                self.assertEqual([single(row[key]) for key in ("id", "x", "y", "z", "vx")], [k, *self.place(k), k])
+
+    def test_the_first_fault_is_named(self):
+        rows = self.rows()
+
+        def twin_of(line):
+            return "99999;" + rows[line - 1].split(";", 1)[1]
+
+        commas_later = rows[:1025] + [row.replace(".", ",") for row in rows[1025:]]
+        self.assert_all_refused([
+            (self.changed(rows, {20_000: "1;2;x", 700: "1;y;3"}), 700, "found 'y'"),
+            ("\n".join(commas_later), 1026, "point on line 2 and a decimal comma on line 1026"),
+            (self.changed(rows, {30_000: twin_of(5)}), 30_000, "overlaps the one from start.txt:5 "),
+            (self.changed(rows, {30_000: twin_of(29_990), 30_005: "99998;9;0;0;0.001;0"}), 30_000,
+             "overlaps the one from start.txt:29990 "),
+            (self.changed(self.data_lines(), {20_000: "1 1 x 1 0 0 0", 30_000: "1 2 3 4"}), 20_000, "found 'x'"),
+        ])
+
+
 class ExportTest(ProgramTest):
     def assert_round_trip(self, name, group, *overrides):
         self.simulate(*sets(*overrides), "--format", "csv", "--frame-every", 300, "--force", steps=300)

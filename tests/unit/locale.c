@@ -57,6 +57,24 @@ static void write_everything(const char *folder) {
     stop(resumed);
 }
 
+/* A locale belongs to a thread, and several share a large file. */
+TEST(large_files_are_read_under_a_decimal_comma) {
+    const trial source = start(load_file(scene_path("resting-bed"),
+                                         SET("dt=auto", "particles=[{count: 41000, radius: 1e-4, fill: {box: "
+                                                        "{min: [0, 0, 0], max: [0.03, 0.03, 0.03]}}}]")));
+    const uint64_t count = pt_sim_describe(source.sim).particles;
+    assert_true(count > 40000);
+    const char *const paths[] = {export_as(source, "large.csv"), export_as(source, "large.data")};
+    stop(source);
+    for (size_t k = 0; k < PT_COUNT_OF(paths); k++) {
+        const trial reread = start(
+            load_file(scene_path("resting-bed"), SET("dt=auto", text("particles=[{file: '%s'}]", paths[k]))));
+        assert_int_equal(pt_sim_describe(reread.sim).particles, count);
+        stop(reread);
+    }
+    assert_true(has_decimal_comma());
+}
+
 TEST(files_are_the_same_under_a_decimal_comma) {
     write_everything("comma");
     assert_true(has_decimal_comma());
@@ -77,6 +95,7 @@ int test_locale(void) {
         return SKIPPED;
     }
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(large_files_are_read_under_a_decimal_comma),
         cmocka_unit_test(files_are_the_same_under_a_decimal_comma),
     };
     return cmocka_run_group_tests_name("locale", tests, NULL, NULL);

@@ -1,13 +1,10 @@
-/* The arithmetic that stands in for libm and strtod, and sums that do not depend on order. */
+/* The arithmetic that stands in for libm, and sums that do not depend on order. */
 #include "sim/base/numbers.h"
 #include "kernels/passes/exact_sum.h"
-#include "sim/base/text.h"
 #include "tests/support/harness.h"
 #include "tests/unit/subjects.h"
 
 #include <float.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #define DRAWS 100000
 
@@ -62,37 +59,6 @@ TEST(random_numbers_have_the_right_moments) {
     assert_near(moments[4], 3, 0.125);
 }
 
-static void assert_read_as_by_strtod(const char *text) {
-    char *end = NULL;
-    const double expected = strtod(text, &end);
-    const bool valid = end != text && *end == '\0' && isfinite(expected);
-    double value = 0;
-    if (pt_parse_number(text, &value) != valid ||
-        (valid && (value != expected || signbit(value) != signbit(expected))))
-        fail_msg("'%s' is read as %a, not %a", text, value, expected);
-}
-
-TEST(odd_numbers_are_read_as_by_strtod) {
-    char texts[] =
-        "0|-0|-0.0e5|007|5.|.5|+1| 1|1 |-|.|e5|1e|1e+|1E-2|1.2.3|--1|1,5|0x10|inf|nan|1e27|1e28|1e-27|"
-        "1e-28|1e999|1e18446744073709551617|9007199254740993|9999999999999999999|18446744073709551617";
-    char *rest = NULL;
-    for (char *text = strtok_r(texts, "|", &rest); text != NULL; text = strtok_r(NULL, "|", &rest))
-        assert_read_as_by_strtod(text);
-    assert_read_as_by_strtod("");
-}
-
-/* The hard cases lie half way between two doubles. */
-TEST(numbers_of_any_length_are_read_as_by_strtod) {
-    for (uint64_t draw = 0; draw < DRAWS; draw++) {
-        const double x = random_magnitude(draw, 70) * (draw % 2 == 0 ? 1 : -1);
-        const long double half_way = ((long double)x + nextafter(x, 0)) / 2;
-        char text[64];
-        snprintf(text, sizeof text, "%.*Lg", 1 + (int)(draw % 21), half_way);
-        assert_read_as_by_strtod(text);
-    }
-}
-
 static double exact_sum(const float *terms, size_t count) {
     pt_exact_sum sum = {0};
     for (size_t k = 0; k < count; k++)
@@ -145,8 +111,6 @@ int test_numbers(void) {
         cmocka_unit_test(the_cube_root_agrees_with_libm),
         cmocka_unit_test(the_exponential_agrees_with_libm),
         cmocka_unit_test(random_numbers_have_the_right_moments),
-        cmocka_unit_test(odd_numbers_are_read_as_by_strtod),
-        cmocka_unit_test(numbers_of_any_length_are_read_as_by_strtod),
         cmocka_unit_test(a_sum_of_one_term_is_that_term),
         cmocka_unit_test(a_sum_is_the_same_in_any_order),
         cmocka_unit_test(large_terms_that_cancel_leave_a_small_one_whole),
