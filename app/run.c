@@ -66,6 +66,7 @@ static pt_status advance_to(run *job, uint64_t target, pt_error *error) {
         info = pt_sim_describe(job->sim);
         warn_once(job, &info);
         show_progress(&job->meter, info.step - job->first, info.particles);
+        status = status == PT_OK ? pt_recorder_check(job->recorder, error) : status;
     }
     return status;
 }

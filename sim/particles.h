@@ -413,6 +413,9 @@ pt_status pt_record_frame(pt_recorder *recorder, pt_error *error);
 pt_status pt_record_stats(pt_recorder *recorder, pt_error *error);
 pt_status pt_record_final(pt_recorder *recorder, pt_error *error);
 
+/* Gives the first failure in the background, if there has been one yet. */
+pt_status pt_recorder_check(pt_recorder *recorder, pt_error *error);
+
 /* Returns once all that was recorded is written, or with the first failure in the background. */
 pt_status pt_recorder_wait(pt_recorder *recorder, pt_error *error);
 

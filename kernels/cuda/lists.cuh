@@ -10,7 +10,7 @@
 
 static __device__ __forceinline__ uint32_t *warp_words(uint32_t each) {
     extern __shared__ uint32_t block_words[];
-    return block_words + threadIdx.x / PT_SLICE * each;
+    return block_words + (size_t)(threadIdx.x / PT_SLICE) * each;
 }
 
 /* With a lane for each old entry. */
@@ -45,8 +45,8 @@ static __global__ void __launch_bounds__(256, 4)
     uint32_t *notes = warp_words(NOTES_A_WARP) + i % PT_SLICE;
     const uint32_t noted = i < count ? pt_find_neighbours(&args, i, notes) : 0;
     __syncwarp();
-    for (uint32_t k = 0; k < noted; k++)
-        pt_notes_of(&args, i)[k * PT_SLICE] = notes[k * PT_SLICE];
+    for (uint32_t k = 0; k < noted * PT_SLICE; k += PT_SLICE)
+        pt_notes_of(&args, i)[k] = notes[k];
 }
 
 static __global__ void __launch_bounds__(256, 5)

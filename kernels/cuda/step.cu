@@ -47,7 +47,7 @@ static __device__ __forceinline__ void queue_touching(const pt_force_args *args,
     uint32_t entries[WORDS_AT_ONCE];
 #pragma unroll
     for (int k = 0; k < (int)WORDS_AT_ONCE; k++)
-        entries[k] = 32 * k < left ? __ldg(walk->entries + lane + 32 * k) : first;
+        entries[k] = 32 * k < left ? __ldg(walk->entries + lane + (size_t)32 * k) : first;
     pt_place partners[WORDS_AT_ONCE];
 #pragma unroll
     for (int k = 0; k < (int)WORDS_AT_ONCE; k++)
@@ -79,7 +79,7 @@ static __device__ __forceinline__ void queue_touching(const pt_force_args *args,
     }
     if (new_word != old_word)
         walk->bits[lane] = new_word;
-    walk->entries += 32 * words;
+    walk->entries += (size_t)32 * words;
     walk->bits += words;
     walk->left -= 32 * (int32_t)words;
 }

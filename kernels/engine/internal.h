@@ -6,8 +6,8 @@
 
 #define PT_LONGEST_BATCH 256U
 
-/* How far an anchor may be ahead, in leashes. More would leave a particle that is turned back too little
- * room. */
+/* How far an anchor may be ahead, in leashes. It is under 1, so that a particle that is turned back has some
+ * room, and none goes a whole skin between rebuilds. */
 #define PT_LEAD 0.85F
 
 pt_arrays pt_engine_arrays(const pt_engine *engine, int side, int list_side);

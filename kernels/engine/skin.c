@@ -46,7 +46,8 @@ static void lay_out_pace(pt_engine *engine, uint32_t pace) {
     pt_lay_out_grids(&engine->grids[pace], lengths, margin + 2 * rounding);
 }
 
-/* The fast grids take the first keys, so that the longest lists are the first that a step starts on. */
+/* The fast grids take the first keys, from which a rebuild tells a particle's pace. A step so starts on the
+ * longest lists. */
 static void lay_out_search(pt_engine *engine) {
     pt_grids *usual = &engine->grids[PT_USUAL];
     pt_grids *fast = &engine->grids[PT_FAST];

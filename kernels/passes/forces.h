@@ -158,7 +158,8 @@ PT_SHARED pt_contact_walk pt_contacts_of(const pt_force_args *args, uint32_t i) 
     walk.own = pt_load_body(args->now.bodies, i);
     pt_centre(&args->space, walk.own.place, args->now.identity[i], walk.centre);
     walk.pairs = pt_pairs_of(args->now.pairs, i);
-    const bool near_wall = (walk.own.rotation.tag & PT_TAG_NEAR_WALL) != 0 && pt_is_mobile(walk.own.motion);
+    const bool near_wall = args->now.walls.start != NULL && (walk.own.rotation.tag & PT_TAG_NEAR_WALL) != 0 &&
+                           pt_is_mobile(walk.own.motion);
     walk.slot = near_wall ? args->now.walls.start[i] : 0;
     walk.end_slot = near_wall ? args->now.walls.start[i + 1] : 0;
     walk.partner = PT_NONE;

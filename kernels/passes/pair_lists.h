@@ -122,6 +122,13 @@ PT_SHARED void pt_count_long_list(const pt_rebuild_args *args, uint32_t i, uint3
         args->fresh.pairs.start[i] = neighbours;
 }
 
+PT_SHARED void pt_put_in_order(uint64_t *low, uint64_t *high) {
+    const uint64_t a = *low;
+    const uint64_t b = *high;
+    *low = a < b ? a : b;
+    *high = a < b ? b : a;
+}
+
 /* A bitonic network, since a large sphere may have thousands of neighbours. */
 PT_SHARED void pt_sort_as_team(uint64_t *keys, uint32_t count, uint32_t lane) {
     for (uint32_t sorted = 1; sorted < count; sorted *= 2) {
@@ -132,12 +139,8 @@ PT_SHARED void pt_sort_as_team(uint64_t *keys, uint32_t count, uint32_t lane) {
                 const uint32_t high = low ^ (gap == sorted ? 2 * gap - 1 : gap);
                 if (low >= count)
                     break;
-                if (high >= count)
-                    continue;
-                const uint64_t a = keys[low];
-                const uint64_t b = keys[high];
-                keys[low] = a < b ? a : b;
-                keys[high] = a < b ? b : a;
+                if (high < count)
+                    pt_put_in_order(&keys[low], &keys[high]);
             }
         }
     }

@@ -217,11 +217,12 @@ static const scout *settle_scouts(pt_crowd *crowd, const scout *scouts, size_t c
         if (scouts + count - one > PT_FETCHED_AHEAD)
             pt_fetch_own_cell(crowd, one[PT_FETCHED_AHEAD].spot);
         const uint64_t end = *tries_left < MOST_TRIES_FOR_ONE ? *tries_left : MOST_TRIES_FOR_ONE;
+        const bool is_still_free =
+            one->try < SCOUTED_TRIES && !pt_clashes_newly(crowd, one->draft, PT_TOUCHING);
+        const uint64_t tried = one->try;
         const uint64_t found =
-            one->try < SCOUTED_TRIES && !pt_clashes_newly(crowd, one->draft, PT_TOUCHING)
-                ? one->try
-                : pt_first_free_try(crowd, &one->plan->room, one->draft, one->key, one->try, end)
-            ;
+            is_still_free ? tried
+                          : pt_first_free_try(crowd, &one->plan->room, one->draft, one->key, tried, end);
         if (found >= end)
             return one;
         *tries_left -= found;

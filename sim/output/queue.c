@@ -125,8 +125,14 @@ bool pt_add_job(pt_queue *queue, pt_job job, pt_error *error) {
     while (queue->added - queue->over == ROOM)
         pthread_cond_wait(&queue->has_progress, &queue->lock);
     queue->entries[queue->added++ % ROOM] = (entry){.job = job};
-    const bool is_well = queue->first_failed == NO_JOB;
     pthread_cond_signal(&queue->has_work);
+    pthread_mutex_unlock(&queue->lock);
+    return pt_check_jobs(queue, error);
+}
+
+bool pt_check_jobs(pt_queue *queue, pt_error *error) {
+    pthread_mutex_lock(&queue->lock);
+    const bool is_well = queue->first_failed == NO_JOB;
     pthread_mutex_unlock(&queue->lock);
     return is_well || pt_finish_jobs(queue, error);
 }

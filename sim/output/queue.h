@@ -24,7 +24,10 @@ pt_queue *pt_open_queue(bool with_threads);
 /* Finishes the jobs first. */
 void pt_close_queue(pt_queue *queue);
 
-/* Waits if the queue is full. Once a job is known to have failed, this fails as pt_finish_jobs does. */
+/* Once a job is known to have failed, this fails as pt_finish_jobs does. Until then it does not wait. */
+bool pt_check_jobs(pt_queue *queue, pt_error *error);
+
+/* Waits if the queue is full, and then checks. */
 bool pt_add_job(pt_queue *queue, pt_job job, pt_error *error);
 
 /* Counts from the opening. A job's owner bounds its memory by noting the first, and waiting for that many. */

@@ -145,6 +145,10 @@ pt_status pt_record_final(pt_recorder *recorder, pt_error *error) {
     return pt_status_of(done, error);
 }
 
+pt_status pt_recorder_check(pt_recorder *recorder, pt_error *error) {
+    return pt_status_of(pt_check_jobs(recorder->queue, error), error);
+}
+
 pt_status pt_recorder_wait(pt_recorder *recorder, pt_error *error) {
     return pt_status_of(pt_finish_jobs(recorder->queue, error), error);
 }

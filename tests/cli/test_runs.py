@@ -183,6 +183,11 @@ class FailureTest(ProgramTest):
         self.assertIn("cannot write out/frames/step_0000000020.vtp", result.stderr)
         self.assertEqual(re.findall(r"step_0*(\d+)", self.text_of("out/frames.pvd")), ["0", "10"])
 
+    def test_a_failed_write_stops_the_run_long_before_the_next_frame(self):
+        self.write("out/frames/step_0000000000.vtp.partial/obstacle", "")
+        result = self.simulate("--frame-every", 10**12, steps=10**12, status=RUN_FAILED, timeout=120)
+        self.assertIn("cannot write out/frames/step_0000000000.vtp", result.stderr)
+
     def test_lost_particles_are_counted_and_warned_of_once(self):
         result = self.simulate(*sets(placed([[0.04912, 0, 0.05], [0.045, 0, 0.05], [-0.04, 0, 0.05]], [10, 0, 0])),
                                "--frame-every", 60, "--quiet", steps=120)
