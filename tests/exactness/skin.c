@@ -44,10 +44,10 @@ TEST(the_skin_grows_where_all_are_fast) {
 /* A grain that is listed for a place ahead of it goes further than half a skin, and the wall has the other
  * half. At these speeds both use up theirs together. */
 TEST(a_grain_and_a_wall_that_close_in_on_each_other_meet_on_time) {
+    const char *rain = "particles.rain={count: 40, radius: 0.001, velocity: [0, 0, -1.7], "
+                       "fill: {box: {min: [-0.09, -0.09, 0.005], max: [0.09, 0.09, 0.012]}}}";
     const char *const *head_on =
-        SET("dt=2e-6", FLOOR, "walls.floor.motion={translate: {velocity: [0, 0, 1]}}",
-            "particles.rain={count: 40, radius: 0.001, velocity: [0, 0, -1.7], "
-            "fill: {box: {min: [-0.09, -0.09, 0.005], max: [0.09, 0.09, 0.012]}}}");
+        SET("dt=2e-6", FLOOR, "walls.floor.motion={translate: {velocity: [0, 0, 1]}}", rain);
     const trial thick = start_with_skin(load_file(scene_path("lab"), head_on), 0.5);
     const trial none = start_with_skin(load_file(scene_path("lab"), head_on), 0);
     assert_same_outcome(end_after(thick, 2000), end_after(none, 2000), "head on");
