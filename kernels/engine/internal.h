@@ -64,6 +64,15 @@ static inline void pt_upload_to(pt_device *device, pt_buffer *buffer, const void
     device->calls->upload(device, buffer->data, from, bytes);
 }
 
+/* For arrays of which more is read than is used: a scan's last word, and histories when they are downloaded.
+ */
+static inline void pt_reserve_defined(pt_device *device, pt_buffer *buffer, size_t bytes) {
+    const bool grows = bytes >= buffer->bytes;
+    pt_reserve(device, buffer, bytes);
+    if (grows)
+        device->calls->fill(device, buffer->data, 0, buffer->bytes);
+}
+
 static inline void pt_reserve_filled(pt_device *device, pt_buffer *buffer, int byte, size_t bytes) {
     pt_reserve(device, buffer, bytes);
     device->calls->fill(device, buffer->data, byte, bytes);

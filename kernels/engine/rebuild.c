@@ -28,15 +28,6 @@ static void run_pass(pt_engine *engine, pt_rebuild_pass pass, pt_rebuild_args *a
     engine->device->calls->rebuild_pass(engine->device, pass, items_of(engine, pass, args), args);
 }
 
-/* For arrays of which more is read than is used: a scan's last word, and histories when they are downloaded.
- */
-static void reserve_defined(pt_device *device, pt_buffer *buffer, size_t bytes) {
-    const bool grows = bytes >= buffer->bytes;
-    pt_reserve(device, buffer, bytes);
-    if (grows)
-        device->calls->fill(device, buffer->data, 0, buffer->bytes);
-}
-
 static size_t word_for_each(const pt_engine *engine) {
     return ((size_t)engine->count + 1) * sizeof(uint32_t);
 }
@@ -54,16 +45,16 @@ static void reserve_for_sorting(pt_engine *engine) {
     pt_reserve(device, &scratch->key, word_for_each(engine));
     pt_reserve(device, &scratch->new_index, word_for_each(engine));
     pt_reserve(device, &scratch->old_index, word_for_each(engine));
-    reserve_defined(device, &scratch->saved_start, word_for_each(engine));
+    pt_reserve_defined(device, &scratch->saved_start, word_for_each(engine));
     pt_reserve_filled(device, &scratch->report, 0, sizeof(pt_rebuild_report));
     pt_reserve_filled(device, &scratch->cell_start, 0,
                       ((size_t)engine->grids[PT_USUAL].key_count + 1) * sizeof(uint32_t));
 }
 
 void pt_reserve_histories(pt_engine *engine, size_t bytes) {
-    reserve_defined(engine->device, &engine->pairs.shear, bytes);
+    pt_reserve_defined(engine->device, &engine->pairs.shear, bytes);
     if (engine->features.rolling)
-        reserve_defined(engine->device, &engine->pairs.roll, bytes);
+        pt_reserve_defined(engine->device, &engine->pairs.roll, bytes);
 }
 
 static float wide_radius(const pt_engine *engine) {
@@ -122,10 +113,10 @@ static void save_histories(pt_engine *engine, pt_rebuild_args *args) {
 static void find_pairs(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
     const size_t note_for_each = ((size_t)pt_slice_count(engine->count) * PT_SLICE + 1) * sizeof(uint32_t);
-    reserve_defined(device, &engine->pairs.shear, FEWEST_NOTES * note_for_each);
+    pt_reserve_defined(device, &engine->pairs.shear, FEWEST_NOTES * note_for_each);
     const size_t notes = engine->pairs.shear.bytes / note_for_each;
     args->noted_each = notes < PT_MAX_NOTED ? (uint32_t)notes : PT_MAX_NOTED;
-    reserve_defined(device, &engine->pairs.start, word_for_each(engine));
+    pt_reserve_defined(device, &engine->pairs.start, word_for_each(engine));
     run_pass(engine, PT_PASS_ANCHOR, args);
     run_pass(engine, PT_PASS_FIND, args);
     if (args->wide_radius < INFINITY)
@@ -148,7 +139,7 @@ static void list_pairs(pt_engine *engine, pt_rebuild_args *args) {
 
 static void find_walls(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
-    reserve_defined(device, &engine->lists[!engine->list_side].wall_start, word_for_each(engine));
+    pt_reserve_defined(device, &engine->lists[!engine->list_side].wall_start, word_for_each(engine));
     args->listing = (pt_wall_listing){
         .walls = pt_engine_forces(engine, 0).walls,
         .stride = engine->watch.allowed_stride,

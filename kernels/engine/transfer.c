@@ -109,6 +109,7 @@ static void upload_lists(pt_engine *engine, const pt_arrays *host) {
     engine->listed_count = host->count;
     engine->report = (pt_rebuild_report){.pairs = entries};
     pt_upload_to(device, &pairs->slices, host->pairs.slices, pt_slice_count(host->count) * sizeof(pt_slice));
+    pt_reserve_defined(device, &pairs->start, start_bytes);
     pt_upload_to(device, &pairs->start, host->pairs.start, start_bytes);
     pt_upload_to(device, &pairs->entry, host->pairs.entry, entries * sizeof(uint32_t));
     pt_reserve_histories(engine, entries * sizeof(pt_vec3));
@@ -117,6 +118,7 @@ static void upload_lists(pt_engine *engine, const pt_arrays *host) {
         device->calls->upload(device, pairs->roll.data, host->pairs.roll, entries * sizeof(pt_vec3));
     pt_reserve_filled(device, &pairs->has_history, 0xFF, pt_history_bits_bytes(host->count, entries));
     if (engine->model->wall_count > 0) {
+        pt_reserve_defined(device, &lists->wall_start, start_bytes);
         pt_upload_to(device, &lists->wall_start, host->walls.start, start_bytes);
         pt_upload_to(device, &lists->wall_contact, host->walls.contact,
                      host->walls.start[host->count] * sizeof(pt_wall_contact));
