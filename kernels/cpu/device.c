@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#define DEFAULT_BLOCK_SIZE 256U
+#define SMALLEST_BLOCK 256U
+#define BLOCKS_IN_A_SHARE 32U
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
 #define MOST_SHARES 256U
 #define WORDS_WORTH_SHARING (1U << 16)
@@ -17,7 +18,7 @@
 typedef struct cpu_device {
     pt_device base;
     const pt_cpu_passes *passes;
-    uint32_t block_size;
+    uint32_t block_size; /* 0 if it follows the count */
     bool threads_are_automatic;
     double seconds_saved, alone_until;
 } cpu_device;
@@ -67,24 +68,31 @@ typedef struct share {
 } share;
 
 /* Having finished its own share, a thread helps with the others. */
-static void work_on_shares(const cpu_device *cpu, job work, uint32_t count, share *shares,
-                           uint32_t share_count, uint32_t own) {
+static void work_on_shares(job work, uint32_t count, uint32_t block_size, share *shares, uint32_t share_count,
+                           uint32_t own) {
     for (uint32_t k = 0; k < share_count; k++) {
         share *from = &shares[(own + k) % share_count];
         while (__atomic_load_n(&from->next, __ATOMIC_RELAXED) < from->end) {
             const uint32_t block = pt_atomic_increment(&from->next);
             if (block < from->end)
-                work.run(work.pass, work.args, block * cpu->block_size,
-                         pt_least((block + 1) * cpu->block_size, count));
+                work.run(work.pass, work.args, block * block_size, pt_least((block + 1) * block_size, count));
         }
     }
+}
+
+/* Long enough for the step to fetch ahead within one, and short enough for threads to end together. */
+static uint32_t block_size_for(const cpu_device *cpu, uint32_t count) {
+    if (cpu->block_size > 0)
+        return cpu->block_size;
+    return (count / cpu->base.threads / BLOCKS_IN_A_SHARE / SMALLEST_BLOCK + 1) * SMALLEST_BLOCK;
 }
 
 static void run(pt_device *device, job work, uint32_t count) {
     cpu_device *cpu = (cpu_device *)device;
     if (pt_device_failed(device))
         return;
-    const uint64_t blocks = (count + cpu->block_size - 1) / cpu->block_size;
+    const uint32_t block_size = block_size_for(cpu, count);
+    const uint64_t blocks = (count + block_size - 1) / block_size;
     const uint32_t threads = pt_least(cpu->base.threads, (uint32_t)blocks);
     const double started = threads > 1 ? omp_get_wtime() : 0;
     if (threads <= 1 || started < cpu->alone_until) {
@@ -99,7 +107,7 @@ static void run(pt_device *device, job work, uint32_t count) {
 #pragma omp parallel num_threads((int)threads) reduction(+ : seconds_worked)
     {
         const double began = omp_get_wtime();
-        work_on_shares(cpu, work, count, shares, share_count, (uint32_t)omp_get_thread_num());
+        work_on_shares(work, count, block_size, shares, share_count, (uint32_t)omp_get_thread_num());
         seconds_worked += omp_get_wtime() - began;
     }
     if (cpu->threads_are_automatic)
@@ -212,7 +220,7 @@ pt_device *pt_open_cpu(uint32_t threads, uint32_t block_size) {
     cpu->passes = fastest_passes();
     cpu->threads_are_automatic = threads == 0;
     cpu->base.threads = threads > 0 ? threads : (uint32_t)omp_get_max_threads();
-    cpu->block_size = block_size > 0 ? block_size : DEFAULT_BLOCK_SIZE;
+    cpu->block_size = block_size;
     snprintf(cpu->base.name, sizeof cpu->base.name, "%u CPU thread%s", cpu->base.threads,
              cpu->base.threads == 1 ? "" : "s");
     return &cpu->base;

@@ -1,6 +1,7 @@
 #include "kernels/cpu/passes.h"
 
 #include "kernels/cpu/lists.h"
+#include "kernels/cpu/prefetch.h"
 #include "kernels/cpu/step.h"
 
 /* Not inlined, so that the code for walls and faults is compiled once and not for each kind of step. */
@@ -38,6 +39,7 @@ PT_SHARED void step_with(const pt_step_args *args, pt_features features, uint32_
         if (count < PT_SLICE)
             bodies = fill_up(&spare, bodies, count);
         work.first = first;
+        pt_prefetch_ahead(args, features, first, end);
         for (uint32_t unusual = pt_step_slice(args, features, bodies, count, &work); unusual != 0;
              unusual &= unusual - 1)
             finish_step(args, &work, pt_lowest_bit(unusual));

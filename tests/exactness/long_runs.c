@@ -16,6 +16,16 @@ TEST(a_restart_of_a_turning_drum_does_not_drift) {
     assert_same_outcome(end_after(restart(run, tested_def()), 12223), whole, "the drum");
 }
 
+/* The CPU takes longer blocks here, and fetches partners ahead. */
+TEST(a_bed_too_large_for_the_cache_gives_the_bits_of_one_thread) {
+    const char *const overrides[] = {"replicate=[2, 2, 1]", NULL};
+    const outcome alone = end_after(start_with(load_file("bed", overrides), plain_def()), 300);
+    assert_true(alone.stats.count == 128000 && alone.stats.contacts > 10000);
+    pt_sim_def def = tested_def();
+    def.threads = 3;
+    assert_same_outcome(end_after(start_with(load_file("bed", overrides), def), 300), alone, "the bed");
+}
+
 static pt_scene *load_small(const char *name) {
     pt_scene_def def = pt_default_scene_def();
     pt_scene *scene = NULL;
@@ -70,6 +80,7 @@ int test_long_runs(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(built_in_scenes_give_the_bits_of_the_cpu_across_restarts),
         cmocka_unit_test(a_restart_of_a_turning_drum_does_not_drift),
+        cmocka_unit_test(a_bed_too_large_for_the_cache_gives_the_bits_of_one_thread),
     };
     return cmocka_run_group_tests_name("long_runs", tests, NULL, NULL);
 }

@@ -1,0 +1,61 @@
+/* Asks memory for what the next slices will read, which the processor cannot foresee from a list. */
+#ifndef PT_CPU_PREFETCH_H
+#define PT_CPU_PREFETCH_H
+
+#include "kernels/cpu/step.h"
+
+#define PT_CACHE_LINE 64U
+#define PT_SLICES_AHEAD 3U
+
+/* Fewer fit a usual last cache, and then asking for each partner costs more than it saves. */
+#define PT_TOO_MANY_TO_CACHE 100000U
+
+PT_SHARED void pt_prefetch_bytes(const void *data, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += PT_CACHE_LINE)
+        __builtin_prefetch((const char *)data + at, 0, 2);
+}
+
+PT_SHARED void pt_prefetch_own(const pt_step_args *args, pt_features features, uint32_t first) {
+    const pt_bodies bodies = args->forces.now.bodies;
+    const pt_pair_list list = args->forces.now.pairs;
+    const pt_slice slice = list.slices[first / PT_SLICE];
+    pt_prefetch_bytes(bodies.place + first, PT_SLICE * sizeof *bodies.place);
+    pt_prefetch_bytes(bodies.motion + first, PT_SLICE * sizeof *bodies.motion);
+    pt_prefetch_bytes(bodies.rotation + first, PT_SLICE * sizeof *bodies.rotation);
+    pt_prefetch_bytes(args->anchor + first, PT_SLICE * sizeof *args->anchor);
+    pt_prefetch_bytes(list.entry + slice.first_entry, slice.entries * sizeof *list.entry);
+    /* The old histories, and as much of the ring again for the new. */
+    const uint32_t each_line = PT_CACHE_LINE / sizeof *list.shear;
+    for (uint32_t k = 0; k < pt_least(2 * slice.histories + each_line, slice.entries); k += each_line) {
+        pt_prefetch_bytes(&list.shear[pt_history_at(slice, k)], 1);
+        if (features.rolling)
+            pt_prefetch_bytes(&list.roll[pt_history_at(slice, k)], 1);
+    }
+}
+
+/* Every partner's place, and the rest of those that touched in the last step. */
+PT_SHARED void pt_prefetch_partners(const pt_arrays *now, uint32_t first) {
+    const pt_slice slice = now->pairs.slices[first / PT_SLICE];
+    const uint32_t *entries = now->pairs.entry + slice.first_entry;
+    const uint32_t *bits = pt_history_bits(now->pairs, first / PT_SLICE, slice);
+    for (uint32_t k = 0; k < slice.entries; k++)
+        __builtin_prefetch(now->bodies.place + pt_entry_partner(entries[k]));
+    for (uint32_t k = 0; k < slice.entries; k += 32) {
+        for (uint32_t left = bits[k / 32]; left != 0; left &= left - 1) {
+            const uint32_t partner = pt_entry_partner(entries[k + pt_lowest_bit(left)]);
+            __builtin_prefetch(now->bodies.motion + partner);
+            __builtin_prefetch(now->bodies.rotation + partner);
+        }
+    }
+}
+
+/* Before the slice at `first`. Another thread may be changing the slices from `end` on. */
+PT_SHARED void pt_prefetch_ahead(const pt_step_args *args, pt_features features, uint32_t first,
+                                 uint32_t end) {
+    if (first + (PT_SLICES_AHEAD + 1) * PT_SLICE <= end)
+        pt_prefetch_own(args, features, first + PT_SLICES_AHEAD * PT_SLICE);
+    if (first + PT_SLICE < end && args->forces.now.count >= PT_TOO_MANY_TO_CACHE)
+        pt_prefetch_partners(&args->forces.now, first + PT_SLICE);
+}
+
+#endif
