@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#define PLACES_AHEAD 16U
+
 void pt_forget_observed(pt_sim *sim) {
     sim->observed = false;
     free(sim->particles);
@@ -87,6 +89,8 @@ bool pt_order_particles(const pt_observed *seen, pt_ordering spare, pt_particle 
     for (uint32_t k = 0; k < living; k++)
         spare.ranks[(uint32_t)spare.keys[k]] = k;
     for (uint32_t i = 0; i < arrays->count; i++) {
+        if (i + PLACES_AHEAD < arrays->count)
+            __builtin_prefetch(&particles[spare.ranks[i + PLACES_AHEAD]], 1);
         if (pt_is_removed(arrays->bodies.place[i]))
             continue;
         const pt_grain grain = pt_pack_grain(&seen->space, arrays, i);

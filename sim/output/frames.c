@@ -1,5 +1,6 @@
 #include "sim/output/frames.h"
 
+#include "sim/base/pages.h"
 #include "sim/output/export.h"
 
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 /* Frames that would take more than this together go fewer at a time. */
 #define MOST_BYTES 4e9
 #define CONTACTS_PER_GRAIN 4 /* in a dense bed */
+#define CACHE_LINE 64U       /* which one particle fills */
 
 /* ---- On a writer's thread ---- */
 
@@ -24,7 +26,8 @@ static bool make_room(pt_frame_slot *slot) {
         return true;
     free_ordered(slot);
     slot->spare = (pt_ordering){calloc(room, sizeof(uint64_t)), calloc(room, sizeof(uint32_t))};
-    slot->particles = calloc(room, sizeof *slot->particles);
+    slot->particles = aligned_alloc(CACHE_LINE, room * sizeof *slot->particles);
+    pt_advise_huge_pages(slot->particles, room * sizeof *slot->particles);
     slot->room = slot->spare.keys != NULL && slot->spare.ranks != NULL && slot->particles != NULL ? room : 0;
     return slot->room == room;
 }

@@ -15,7 +15,7 @@ typedef struct pt_job {
 
 typedef struct pt_queue pt_queue;
 
-#define PT_WRITERS 3U
+#define PT_WRITERS 6U
 
 /* NULL if there is no memory. With no threads, a job is over when pt_add_job returns, and its failure does
  * not concern the next. */
