@@ -98,13 +98,12 @@ def core(setup: Setup) -> Result:
 
 
 def cores(setup: Setup) -> Result:
-    """the bed tiled to 512,000 on all CPU cores, beside one tile on one"""
+    """the bed tiled to 512,000 on all CPU cores, beside the same on one"""
     if machine.cores() == 1:
         raise DoesNotFit("needs more than one core")
     every, one = setup.program.on_cpu(machine.cores()), setup.program.on_cpu(1)
-    tile = setup.program.warmed(setup.bed, WARM_UP)
-    return Result(every.time(every.tiled(tile, 512e3), SHORT_WARM_UP, SHORT_STEPS),
-                  one.time(tile, SHORT_WARM_UP, SHORT_STEPS))
+    bed = every.tiled(setup.program.warmed(setup.bed, WARM_UP), 512e3)
+    return Result(every.time(bed, SHORT_WARM_UP, SHORT_STEPS), one.time(bed, SHORT_WARM_UP, SHORT_STEPS))
 
 
 ROWS: dict[str, Callable[[Setup], Result]] = {

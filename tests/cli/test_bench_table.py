@@ -66,7 +66,7 @@ class TableTest(ProgramTest):
         self.assertRegex(text, r"\ncore +tile +500 .* 1 CPU thread; LAMMPS")
         if "skipped" not in cores:
             self.assert_timed(cores["timing"], "tile", 512_000)
-            self.assert_timed(cores["beside"], "tile", 500)
+            self.assert_timed(cores["beside"], "tile", 512_000)
 
     def test_gpu_rows_run_where_they_fit(self):
         self.write("gpu", STAND_IN)
