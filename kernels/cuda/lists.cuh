@@ -8,6 +8,13 @@
 
 #define NOTES_A_WARP (PT_MAX_NOTED * PT_SLICE)
 
+/* A multiprocessor before Ampere holds only 1,024 threads. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+#define LISTING_BLOCKS 4
+#else
+#define LISTING_BLOCKS 5
+#endif
+
 static __device__ __forceinline__ uint32_t *warp_words(uint32_t each) {
     extern __shared__ uint32_t block_words[];
     return block_words + (size_t)(threadIdx.x / PT_SLICE) * each;
@@ -49,7 +56,7 @@ static __global__ void __launch_bounds__(256, 4)
         pt_notes_of(&args, i)[k] = notes[k];
 }
 
-static __global__ void __launch_bounds__(256, 5)
+static __global__ void __launch_bounds__(256, LISTING_BLOCKS)
     list_kernel(uint32_t count, const __grid_constant__ pt_rebuild_args args) {
     const pt_pair_list list = args.fresh.pairs;
     const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;

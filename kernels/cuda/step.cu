@@ -9,8 +9,7 @@
 
 #define WORDS_AT_ONCE 4U /* of 32 pairs each: enough loads in flight to hide their latency */
 #define QUEUE_ROOM 192U
-#define SLICES_AHEAD                                                                                         \
-    256 /* a warp asks for the memory of a later one; at 1,024 the cache no longer keeps it */
+#define SLICES_AHEAD 256    /* for prefetching; at 1,024 the cache no longer keeps it */
 #define CACHED_SLICES 4096U /* a scene of no more stays in the cache from step to step */
 
 struct warp_memory {
