@@ -1,6 +1,7 @@
 #include "app/app.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 
 static const char help[] =
@@ -91,6 +92,7 @@ static int dispatch(options given) {
 }
 
 int main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is reported like a full disk */
     options given;
     const int status = parse_options(argc, argv, &given) ? dispatch(given) : EXIT_BAD_INPUT;
     free_options(&given);

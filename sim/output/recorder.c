@@ -4,6 +4,7 @@
 #include "sim/snapshot.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 struct pt_recorder {
     pt_sim *sim;
@@ -53,7 +54,8 @@ static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *e
     if (!pt_finish_output(&output, false, error))
         return false;
     recorder->stats = fopen(stats.text, "a");
-    return recorder->stats != NULL || pt_cannot_write(stats.text, error);
+    return (recorder->stats != NULL && setvbuf(recorder->stats, NULL, _IONBF, 0) == 0) ||
+           pt_cannot_write(stats.text, error);
 }
 
 pt_status pt_recorder_open(pt_sim *sim, const pt_recorder_def *def, pt_recorder **recorder, pt_error *error) {
@@ -78,13 +80,17 @@ pt_status pt_record_frame(pt_recorder *recorder, pt_error *error) {
     return pt_status_of(done, error);
 }
 
-/* Rows are appended and flushed one at a time, so that a run can be watched. */
+/* Rows are not buffered, so that a run can be watched. Part of one would read as wrong numbers, so it is cut
+ * off again. */
 static bool append_row(void *context, pt_error *error) {
     const stats_row *row = context;
     FILE *stats = row->recorder->stats;
-    fwrite(row->text, 1, row->size, stats);
-    return (fflush(stats) == 0 && !ferror(stats)) ||
-           pt_cannot_write(pt_path_in(row->recorder->folder, PT_STATS_FILE).text, error);
+    const off_t whole_rows = lseek(fileno(stats), 0, SEEK_END);
+    if (fwrite(row->text, 1, row->size, stats) == row->size)
+        return true;
+    pt_cannot_write(pt_path_in(row->recorder->folder, PT_STATS_FILE).text, error);
+    (void)!ftruncate(fileno(stats), whole_rows); /* the write's failure is the one to report */
+    return false;
 }
 
 static void free_row(void *context) {

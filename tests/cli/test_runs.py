@@ -4,7 +4,6 @@ import os
 import pty
 import re
 import resource
-import signal
 import subprocess
 
 import yaml
@@ -152,6 +151,10 @@ class FolderTest(ProgramTest):
         self.assertEqual(scene["particles"][0]["pattern"], "random")
 
 
+def allow_only_small_files():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+
 class FailureTest(ProgramTest):
     def test_an_unstable_run_says_why_and_keeps_what_it_wrote(self):
         # At 100 m/s it moves half a radius a step, and sand is far too soft to stop it.
@@ -168,13 +171,18 @@ class FailureTest(ProgramTest):
         self.assert_mentions(result.stderr, "unstable at step 0", "particle 1 ", "dt is too long")
 
     def test_a_full_disk_fails_the_run_and_leaves_no_half_file(self):
-        def allow_only_small_files():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
-
         result = self.simulate(steps=10, status=RUN_FAILED, preexec_fn=allow_only_small_files)
         self.assertIn("cannot write out/frames/step_0000000000.vtp", result.stderr)
         self.assertEqual(self.names_in("out/frames"), [])
+
+    def test_a_full_disk_leaves_only_whole_rows_of_statistics(self):
+        options = "--format", "none", "--stats-every", 1
+        self.simulate(*options, steps=50, out="whole")
+        result = self.simulate(*options, steps=50, status=RUN_FAILED, preexec_fn=allow_only_small_files)
+        self.assertIn("cannot write out/stats.csv: File too large", result.stderr)
+        that_fit = self.text_of("whole/stats.csv")[:2000]
+        self.assertFalse(that_fit.endswith("\n"))
+        self.assertEqual(self.text_of("out/stats.csv"), that_fit[:that_fit.rindex("\n") + 1])
 
     def test_a_frame_that_cannot_be_written_is_reported_before_a_later_instability(self):
         self.write("out/frames/step_0000000020.vtp.partial/obstacle", "")
