@@ -1,6 +1,6 @@
 #include "render/png.h"
 
-#include "sim/base/file.h"
+#include "sim/base/output.h"
 
 #include <png.h>
 

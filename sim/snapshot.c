@@ -1,5 +1,7 @@
 #include "sim/snapshot.h"
 
+#include "sim/base/output.h"
+
 #include <assert.h>
 #include <stdlib.h>
 #include <xxhash.h>

@@ -1,4 +1,4 @@
-/* Reading a whole file, and writing one so that it appears whole or not at all. */
+/* Reading a whole file. */
 #ifndef PT_FILE_H
 #define PT_FILE_H
 
@@ -18,21 +18,5 @@ bool pt_read_file(const char *path, pt_bytes *bytes);
 
 /* The same, with a refusal that names the file and the cause. */
 bool pt_read_input(const char *path, pt_bytes *bytes, pt_error *error);
-
-typedef struct pt_output {
-    FILE *stream;
-    const char *path;
-    char partial_path[PATH_MAX];
-    locale_t locale_before;
-} pt_output;
-
-bool pt_begin_output(pt_output *output, const char *path, pt_error *error);
-
-/* Reports any write that failed on the way. A durable file is on the disk before it takes its name. */
-bool pt_finish_output(pt_output *output, bool durable, pt_error *error);
-
-void pt_abandon_output(pt_output *output);
-
-bool pt_cannot_write(const char *path, pt_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 /* Writing the edited scene, with a view. */
 #include "sim/base/file.h"
+#include "sim/base/output.h"
 #include "sim/live/edit.h"
 #include "sim/output/formats.h"
 

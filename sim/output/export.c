@@ -1,6 +1,6 @@
 #include "sim/output/export.h"
 
-#include "sim/base/file.h"
+#include "sim/base/output.h"
 #include "sim/sim.h"
 
 #include <strings.h>

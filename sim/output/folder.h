@@ -2,7 +2,7 @@
 #ifndef PT_FOLDER_H
 #define PT_FOLDER_H
 
-#include "sim/base/file.h"
+#include "sim/base/output.h"
 #include "sim/scene/scene.h"
 
 #define PT_FINAL_FILE "final.snap"

@@ -1,4 +1,5 @@
 /* A scene as YAML that reads back to the same bits, with its defaults filled in. */
+#include "sim/base/output.h"
 #include "sim/scene/put.h"
 
 #include <stdlib.h>

@@ -17,9 +17,9 @@ if(NOT python)
   set(python python3)
 endif()
 
-foreach(subject bad_equipment bad_scenes bench_table built_in_scenes commands equipment equipment_changes
-                frames names no_display overrides particle_files picture_colours picture_geometry picture_runs
-                picture_walls runs snapshots tutorial view_keys)
+file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" test_*.py)
+list(TRANSFORM files REPLACE "test_(.+)\\.py" "\\1" OUTPUT_VARIABLE subjects)
+foreach(subject IN LISTS subjects)
   add_test(NAME cli_${subject} COMMAND "${python}" -B -m unittest test_${subject}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(cli_${subject} PROPERTIES LABELS cli TIMEOUT 600
