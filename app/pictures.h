@@ -11,6 +11,8 @@ typedef struct pictures {
     pt_shot shot;
 } pictures;
 
+extern const bool built_with_graphics;
+
 /* The scene's view, with --color. */
 pt_view chosen_view(const options *given, const pt_scene *scene);
 

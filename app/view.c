@@ -3,40 +3,9 @@
 #include "app/viewer/viewer.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define DEFAULT_WIDTH 1280
 #define DEFAULT_HEIGHT 760
-
-static void print_word(const char *word) {
-    const bool plain =
-        word[0] != '\0' &&
-        strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=./,") == strlen(word);
-    fputs(plain ? " " : " '", stderr);
-    for (; *word != '\0'; word++)
-        fprintf(stderr, *word == '\'' ? "'\\''" : "%c", *word);
-    fputs(plain ? "" : "'", stderr);
-}
-
-void suggest_headless_run(const options *given) {
-    fputs("  particles", stderr);
-    print_word(given->operand_count > 0 ? given->operands[0] : pt_builtin_at(0)->name);
-    for (size_t k = 0; k < given->scene.override_count; k++) {
-        print_word("--set");
-        print_word(given->scene.overrides[k]);
-    }
-    if (given->scene.count > 0)
-        fprintf(stderr, " --count %" PRIu64, given->scene.count);
-    if (given->size.width > 0)
-        fprintf(stderr, " --size %dx%d", given->size.width, given->size.height);
-    if (given->color != PT_FIELD_COUNT)
-        fprintf(stderr, " --color %s", pt_field_name(given->color));
-    const duration length = given->length.given ? given->length : (duration){.in_seconds = true, .amount = 1};
-    fprintf(stderr, " --%s %.15g --out", length.in_seconds ? "time" : "steps", length.amount);
-    print_word(given->output.folder != NULL ? given->output.folder : "out");
-    fputs(" --format vtp,png\n", stderr);
-}
 
 static int refuse_window(const options *given, bool is_replay) {
     const char *cause = NULL;

@@ -1,8 +1,5 @@
-add_library(kernels OBJECT
-  device.c
-  cpu/device.c cpu/passes.c
-  engine/cast.c engine/engine.c engine/grids.c engine/motion.c engine/observe.c engine/rebuild.c
-  engine/skin.c engine/state.c engine/transfer.c engine/walls.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(kernels OBJECT ${sources})
 target_compile_definitions(kernels PRIVATE PT_CPU_PASSES=pt_baseline_passes)
 target_link_libraries(kernels PRIVATE OpenMP::OpenMP_C)
 set(objects $<TARGET_OBJECTS:kernels>)

@@ -19,6 +19,11 @@ endif()
 
 file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" test_*.py)
 list(TRANSFORM files REPLACE "test_(.+)\\.py" "\\1" OUTPUT_VARIABLE subjects)
+if(PARTICLES_GRAPHICS)
+  list(REMOVE_ITEM subjects no_graphics)
+else()
+  list(FILTER subjects EXCLUDE REGEX "^(picture_.*|no_display|tutorial|view_keys)$")
+endif()
 foreach(subject IN LISTS subjects)
   add_test(NAME cli_${subject} COMMAND "${python}" -B -m unittest test_${subject}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -1,6 +1,10 @@
 # Tests that work a real window with xdotool. Each file starts a private Xvfb, or uses the display that
 # PARTICLES_TEST_DISPLAY names. They need only Python's standard library and the modules in tests/cli.
 
+if(NOT PARTICLES_GRAPHICS)
+  return()
+endif()
+
 set(python "${PARTICLES_TEST_PYTHON}")
 if(NOT python)
   set(python python3)
