@@ -50,7 +50,7 @@ add_test_program(exactness SOURCES outcome plain_loop
                  SUBJECTS settings skin all_pairs edits looks recording instruction_sets
                  SLOW_SUBJECTS long_runs)
 add_test_program(viewing SOURCES plain_rays SUBJECTS casts shades replay saved_scenes stages)
-add_test_program(regression SUBJECTS snapshots format)
+add_test_program(regression SUBJECTS snapshots format findings)
 add_test_program(unit SUBJECTS numbers locale sizes mesh_files mesh_index queue)
 
 # Lets a test put narrower passes where the library looks for the widest.
@@ -63,5 +63,6 @@ add_custom_target(renew-snapshots
   COMMENT "Rewriting tests/data/snapshots"
   VERBATIM)
 
+add_subdirectory(fuzz)
 add_subdirectory(cli)
 add_subdirectory(viewer)

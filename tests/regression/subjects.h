@@ -3,6 +3,7 @@
 
 int test_snapshots(void);
 int test_format(void);
+int test_findings(void);
 int renew_snapshots(void);
 
 #endif
