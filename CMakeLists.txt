@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(particles VERSION 0.2.0 LANGUAGES C CXX)
+project(particles VERSION 0.2.0 LANGUAGES C CXX
+        DESCRIPTION "Simulator of granular matter, with the same bits on a GPU and a CPU")
 
 set(PARTICLES_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO where there is a toolkit")
 option(PARTICLES_GRAPHICS "Build the viewer and pictures, which need OpenGL" ON)
@@ -19,9 +20,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 # The program and the shared library are linked from the same objects.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# On a cluster the libraries are often in folders of their own, where the installed copy must find them too.
+option(CMAKE_INSTALL_RPATH_USE_LINK_PATH "Remember where libraries outside the system's folders are" ON)
 include(GNUInstallDirs)
 include(cmake/cuda.cmake)
 include(cmake/embed.cmake)
+include(cmake/exports.cmake)
 
 # Equal bits on every back end need every operation rounded as written: nothing fused, nothing reordered.
 set(c_options -ffp-contract=off -fno-math-errno -Wall -Wextra -Wconversion -Wshadow)
@@ -54,8 +58,10 @@ if(PARTICLES_GRAPHICS)
   add_subdirectory(render)
 endif()
 add_subdirectory(app)
+add_subdirectory(packaging)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(validation)
+  add_subdirectory(examples)
 endif()
