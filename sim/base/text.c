@@ -23,6 +23,25 @@ void pt_append(char *text, size_t size, const char *format, ...) {
     va_end(values);
 }
 
+char *pt_trim(char *text) {
+    size_t end = strlen(text);
+    while (end > 0 && isspace((unsigned char)text[end - 1]))
+        text[--end] = '\0';
+    size_t start = 0;
+    while (isspace((unsigned char)text[start]))
+        start++;
+    return start > 0 ? memmove(text, text + start, end - start + 1) : text;
+}
+
+pt_short_text pt_excerpt(const char *text) {
+    enum { LONGEST = 80 };
+    pt_short_text shown = {""};
+    for (; *text != '\0' && strlen(shown.text) < LONGEST; text++)
+        pt_append(shown.text, sizeof shown.text, iscntrl((unsigned char)*text) ? "\\x%02x" : "%c", *text);
+    pt_append(shown.text, sizeof shown.text, "%s", *text != '\0' ? "..." : "");
+    return shown;
+}
+
 bool pt_parse_number(const char *text, double *value) {
     char *end = NULL;
     *value = strtod(text, &end);
@@ -99,7 +118,7 @@ char *pt_take_line(char **cursor) {
     if (*line == '\0')
         return NULL;
     char *end = line + strcspn(line, "\r\n");
-    *cursor = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
+    *cursor = end + pt_line_end_size(end);
     *end = '\0';
     return line;
 }

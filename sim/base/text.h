@@ -15,6 +15,9 @@ void pt_leave_c_locale(locale_t before);
 /* Adds to the text in a buffer of `size` bytes, as far as it fits. */
 void pt_append(char *text, size_t size, const char *format, ...) PT_PRINTF(3);
 
+/* Removes the white space at both ends, in place. Returns `text`. */
+char *pt_trim(char *text);
+
 /* True if all of the text is one finite number. */
 bool pt_parse_number(const char *text, double *value);
 
@@ -24,6 +27,9 @@ bool pt_parse_flag(const char *text, bool *value);
 typedef struct pt_short_text {
     char text[128];
 } pt_short_text;
+
+/* The start of a user's text, for a message, with control characters spelt out. */
+pt_short_text pt_excerpt(const char *text);
 
 /* Few digits, but enough to read back the same double. Any YAML reader takes it for a number. */
 pt_short_text pt_format_number(double value);
@@ -41,6 +47,11 @@ pt_short_text pt_format_range(pt_range range);
 
 /* The edits that turn one word into the other, ignoring letter case. */
 size_t pt_edit_distance(const char *a, const char *b);
+
+/* Of the LF, CRLF or CR at `end`; 0 at the end of the text. */
+static inline size_t pt_line_end_size(const char *end) {
+    return end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0';
+}
 
 /* Ends the line at `*cursor` with a NUL, whether LF, CRLF or CR closed it, and moves on. NULL after the last.
  */

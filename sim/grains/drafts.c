@@ -19,11 +19,30 @@ pt_where pt_draft_where(const pt_scene *scene, const pt_draft *draft) {
     return (pt_where){group->source == PT_FROM_FILE ? group->path : node->where.source, draft->line};
 }
 
+void pt_round_into_domain(const pt_scene *scene, pt_draft *draft) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double at = draft->position[axis];
+        const double low = scene->domain_min[axis];
+        const double high = scene->domain_max[axis];
+        const double within = at < low ? low : at > high ? high : at;
+        /* A unit is at most 2^-28 of the largest diameter. */
+        if (!scene->periodic[axis] && fabs(at - within) <= 0x1p-28 * (high - low + 2 * draft->radius))
+            draft->position[axis] = within;
+    }
+}
+
+size_t pt_room_for_drafts(const pt_scene *scene, const pt_drafts *drafts) {
+    return (size_t)(PT_MAX_PARTICLES / pt_tile_count(scene)) - drafts->count;
+}
+
+bool pt_refuse_too_many(const pt_scene *scene, pt_where where, pt_error *error) {
+    return PT_REFUSE_AT(error, where, "%sthe scene has more than the limit of %u particles",
+                        pt_tile_count(scene) > 1 ? "with its replicas, " : "", PT_MAX_PARTICLES);
+}
+
 bool pt_add_draft(const pt_scene *scene, pt_drafts *drafts, pt_draft draft, pt_error *error) {
-    if ((double)(drafts->count + 1) * pt_tile_count(scene) > PT_MAX_PARTICLES)
-        return PT_REFUSE_AT(error, pt_draft_where(scene, &draft),
-                            "with its replicas, the scene has more than the limit of %u particles",
-                            PT_MAX_PARTICLES);
+    if (pt_room_for_drafts(scene, drafts) == 0)
+        return pt_refuse_too_many(scene, pt_draft_where(scene, &draft), error);
     if (drafts->count == drafts->room) {
         const size_t room = 2 * drafts->room + 1024;
         pt_draft *grown = realloc(drafts->at, room * sizeof *grown);

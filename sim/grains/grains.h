@@ -4,6 +4,9 @@
 
 #include "sim/scene/scene.h"
 
+#define PT_DIAMETERS ((pt_range){.low = 2 * PT_RADII.low, .high = 2 * PT_RADII.high})
+#define PT_IDS ((pt_range){0, PT_MAX_ID, .is_whole = true})
+
 /* A particle of the first tile, before it has a fixed-point position. */
 typedef struct pt_draft {
     double position[3];
@@ -28,8 +31,13 @@ bool pt_populate_from_frame(pt_scene *scene, const pt_frame *frame, const char *
 
 /* drafts.c */
 bool pt_add_draft(const pt_scene *scene, pt_drafts *drafts, pt_draft draft, pt_error *error);
+size_t pt_room_for_drafts(const pt_scene *scene, const pt_drafts *drafts); /* below the particle limit */
+bool pt_refuse_too_many(const pt_scene *scene, pt_where where, pt_error *error);
 pt_draft pt_blank_draft(const pt_scene *scene, uint32_t group, size_t line);
 pt_where pt_draft_where(const pt_scene *scene, const pt_draft *draft);
+
+/* A particle on a side of the domain is exported at its fixed-point position, which may be just outside. */
+void pt_round_into_domain(const pt_scene *scene, pt_draft *draft);
 
 /* The random stream for one property of a group. Each particle has a subkey of it. */
 typedef enum pt_stream { PT_STREAM_SIZE, PT_STREAM_PLACE, PT_STREAM_VELOCITY } pt_stream;
@@ -43,8 +51,11 @@ double pt_launch_speed(const pt_launch *launch); /* that few exceed */
 bool pt_order_by_id(const pt_scene *scene, const pt_drafts *drafts, size_t first, uint64_t **keys,
                     pt_error *error);
 
-/* read_csv.c and read_lammps.c. Both cut `text` into lines in place. */
-bool pt_read_particle_csv(pt_scene *scene, uint32_t group, char *text, pt_drafts *drafts, pt_error *error);
+/* read_csv.c */
+bool pt_read_particle_csv(pt_scene *scene, uint32_t group, const char *text, pt_drafts *drafts,
+                          pt_error *error);
+
+/* read_lammps.c. Reading cuts `text` into lines in place. */
 bool pt_is_lammps_data(const char *text);
 bool pt_read_lammps_data(pt_scene *scene, uint32_t group, char *text, pt_drafts *drafts, pt_error *error);
 

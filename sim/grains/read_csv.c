@@ -1,191 +1,136 @@
-/* Particle CSV, as spreadsheets and scripts save it. The header row decides the separator. */
+/* The rows of a particle CSV, as spreadsheets and scripts save it. */
+#include "sim/grains/csv_header.h"
 #include "sim/grains/grains.h"
 
-#include <csv.h>
 #include <stdlib.h>
 #include <strings.h>
 
-#define MOST_CELLS 256U
-#define MOST_TITLE_LINES 100U
-#define NEEDED_COLUMNS 4
-#define LINES_IN_A_PIECE 512U
+#define ROWS_IN_A_PIECE 512U
 #define PIECES_AT_ONCE 64U
+#define SHORTEST_ROW (sizeof "0,0,0,1" - 1)
+#define DIGITS "0123456789"
 
-typedef enum column {
-    X,
-    Y,
-    Z,
-    VX,
-    VY,
-    VZ,
-    WX,
-    WY,
-    WZ,
-    RADIUS,
-    DIAMETER,
-    ID,
-    MATERIAL,
-    FROZEN,
-    COLUMNS
-} column;
-
-static const char *const column_names[COLUMNS] = {
-    "x", "y", "z", "vx", "vy", "vz", "wx", "wy", "wz", "radius", "diameter", "id", "material", "frozen"};
-
-typedef struct row {
-    char separator;
-    size_t count; /* up to the last cell that is not empty */
-    size_t seen;
-    char cell[MOST_CELLS][256];
-} row;
-
-/* The line that came nearest to being the header. */
-typedef struct near_header {
-    size_t line;
-    int found;
-    const char *missing;
-} near_header;
+/* Either decimal mark will do, but not both in one file: then one of them may part thousands. */
+typedef struct marks {
+    size_t point_line, comma_line; /* where each was first seen */
+    bool is_decimal;               /* some number shows that the mark does not part thousands */
+    size_t doubtful_line;          /* of the first number that could be read either way */
+    char doubtful[sizeof "-123,456"];
+} marks;
 
 typedef struct reader {
     pt_scene *scene;
     uint32_t group;
+    const pt_csv_header *header;
     pt_where where;
     struct csv_parser parser;
-    row row;
-    near_header nearest;
-    size_t width;
-    size_t cell_of[COLUMNS];       /* MOST_CELLS for a column that is not there */
-    size_t point_line, comma_line; /* where each decimal mark was first seen */
+    char cell[PT_COLUMNS][256];
+    size_t width; /* of the row, up to the last cell that is not empty */
+    bool is_total;
+    marks marks;
     pt_error *error;
 } reader;
 
-static void take_cell(void *text, size_t size, void *data) {
-    row *cells = data;
-    if ((size == 0 && cells->separator == ' ') || cells->seen == MOST_CELLS)
+static bool is_word(const char *text, size_t size, const char *word) {
+    return size == strlen(word) && strncasecmp(text, word, size) == 0;
+}
+
+static void take_cell(size_t index, const char *text, size_t size, void *context) {
+    reader *csv = context;
+    const pt_column column = csv->header->column_at[index];
+    csv->width = index + 1;
+    if (index == 0 && column != PT_COLUMN_MATERIAL)
+        csv->is_total = is_word(text, size, "total") || is_word(text, size, "sum");
+    if (column == PT_COLUMNS)
         return;
     /* A cell that is too long is cut short with a mark, so that it cannot pass for a number. */
-    const size_t room = sizeof cells->cell[0] - 4;
-    char *cell = cells->cell[cells->seen++];
+    const size_t room = sizeof csv->cell[0] - 4;
     const size_t kept = size < room ? size : room;
-    if (kept > 0)
-        memcpy(cell, text, kept);
-    memcpy(cell + kept, size > room ? "..." : "\0\0\0", 4);
-    cells->count = size > 0 ? cells->seen : cells->count;
+    memcpy(csv->cell[column], text, kept);
+    memcpy(csv->cell[column] + kept, size > room ? "..." : "\0\0\0", 4);
 }
 
-static bool split(reader *csv, const char *line, char separator) {
-    const size_t size = strlen(line);
-    csv->row.separator = separator;
-    csv->row.count = csv->row.seen = 0;
-    csv_set_delim(&csv->parser, (unsigned char)separator);
-    const bool parsed = csv_parse(&csv->parser, line, size, take_cell, NULL, &csv->row) == size;
-    csv_fini(&csv->parser, take_cell, NULL, &csv->row);
-    return parsed;
+/* If the text starts as 1,200 or -12 345 do: the mark after its first digits. Otherwise NULL. */
+static const char *thousands_mark(const char *text) {
+    text += *text == '-' || *text == '+';
+    const size_t leading = strspn(text, DIGITS);
+    const char *mark = text + leading;
+    const size_t mark_size = strspn(mark, ".,' \u00A0\u202F\u2019");
+    const bool groups = leading >= 1 && leading <= 3 && *text != '0' && strspn(mark + mark_size, DIGITS) == 3;
+    return groups ? mark : NULL;
 }
 
-static size_t find_cell(const row *cells, const char *name, size_t from) {
-    while (from < cells->count && strcasecmp(cells->cell[from], name) != 0)
-        from++;
-    return from < cells->count ? from : MOST_CELLS;
-}
-
-static bool has(const reader *csv, column which) {
-    return csv->cell_of[which] < MOST_CELLS;
-}
-
-/* Of x, y, z and a size. Names one that is missing. */
-static int count_needed_columns(const reader *csv, const char **missing) {
-    int found = has(csv, RADIUS) || has(csv, DIAMETER);
-    *missing = "radius or diameter";
-    for (column axis = X; axis <= Z; axis++) {
-        found += has(csv, axis);
-        *missing = has(csv, axis) ? *missing : column_names[axis];
+static bool note_mark(reader *csv, pt_column column, const char *text, const char *mark) {
+    marks *seen = &csv->marks;
+    size_t *line = *mark == '.' ? &seen->point_line : &seen->comma_line;
+    *line = *line == 0 ? csv->where.line : *line;
+    if (!seen->is_decimal) {
+        /* No spreadsheet that parts thousands with points parts cells with commas or spaces. */
+        const bool is_usual = *mark == '.' && strchr(", ", csv->header->separator) != NULL;
+        const bool is_metres_wide = (column == PT_COLUMN_RADIUS || column == PT_COLUMN_DIAMETER) &&
+                                    csv->header->per_si_unit[column] == 1;
+        seen->is_decimal = is_usual || is_metres_wide || thousands_mark(text) == NULL || strlen(mark) != 4;
+        if (seen->doubtful_line == 0) {
+            seen->doubtful_line = csv->where.line;
+            pt_append(seen->doubtful, sizeof seen->doubtful, "%s", text);
+        }
     }
-    return found;
+    return seen->point_line == 0 || seen->comma_line == 0 ||
+           PT_REFUSE_AT(
+               csv->error, csv->where,
+               "numbers have a decimal point on line %zu and a decimal comma on line %zu; use one of "
+               "them, and no thousands separators",
+               seen->point_line, seen->comma_line);
 }
 
-static bool is_header(reader *csv, const char *line) {
-    line += line[0] == '#'; /* as NumPy writes it */
-    for (const char *separator = ",;\t "; *separator != '\0'; separator++) {
-        split(csv, line, *separator);
-        for (column k = 0; k < COLUMNS; k++)
-            csv->cell_of[k] = find_cell(&csv->row, column_names[k], 0);
-        const char *missing = NULL;
-        const int found = count_needed_columns(csv, &missing);
-        if (found == NEEDED_COLUMNS)
+static bool has_numbers(const reader *csv) {
+    for (pt_column k = 0; k < PT_COLUMN_ID; k++)
+        if (strspn(csv->cell[k] + strspn(csv->cell[k], "+-.,"), DIGITS) > 0)
             return true;
-        if (found > csv->nearest.found)
-            csv->nearest = (near_header){csv->where.line, found, missing};
-    }
     return false;
 }
 
-static bool refuse_headless(const reader *csv) {
-    if (csv->nearest.found >= NEEDED_COLUMNS / 2)
-        return PT_REFUSE_AT(csv->error, ((pt_where){csv->where.source, csv->nearest.line}),
-                            "the header has no column called %s", csv->nearest.missing);
-    return PT_REFUSE_AT(csv->error, ((pt_where){csv->where.source, 1}),
-                        "expected a particle CSV, whose header has the columns x, y, z and radius or "
-                        "diameter, or a LAMMPS data file with an Atoms section");
+static const char *number_hint(const reader *csv, const char *text) {
+    const char *mark = thousands_mark(text);
+    const char *rest = mark != NULL ? mark + strcspn(mark, DIGITS) + 3 : "";
+    if (mark != NULL && (strchr(".,", *mark) == NULL || strspn(rest, ".,") > 0))
+        return "; save it without thousands separators";
+    if (strstr(text, "\u2212") != NULL)
+        return "; its minus sign is not the keyboard's";
+    return has_numbers(csv)
+               ? ""
+               : "; this row has no numbers: a note starts with '# ', and units go in the header, "
+                 "as in 'x (mm)'";
 }
 
-static bool check_header(reader *csv) {
-    const pt_group *group = &csv->scene->groups[csv->group];
-    csv->width = csv->row.count;
-    for (size_t cell = 0; cell < csv->width; cell++) {
-        const char *name = csv->row.cell[cell];
-        column k = 0;
-        while (k < COLUMNS && strcasecmp(name, column_names[k]) != 0)
-            k++;
-        if (k < COLUMNS && csv->cell_of[k] != cell)
-            return PT_REFUSE_AT(csv->error, csv->where, "there are two columns called '%s'", name);
-        if (k == COLUMNS && name[0] != '\0')
-            pt_warn(csv->scene, pt_child(group->node, "file"), "the column '%s' is not used", name);
-    }
-    if (group->frozen_type_count > 0)
-        return PT_REFUSE(csv->error, pt_child(group->node, "frozen_types"),
-                         "is for LAMMPS data files; a particle CSV has a 'frozen' column");
-    return has(csv, MATERIAL) || group->material != PT_NONE ||
-           PT_REFUSE(csv->error, group->node, "'material' is missing, and %s has no such column",
-                     group->path);
-}
-
-static char *cell_text(reader *csv, column which) {
-    static char empty[] = "";
-    return csv->cell_of[which] < csv->row.count ? csv->row.cell[csv->cell_of[which]] : empty;
-}
-
-/* Either decimal mark will do, but not both in one file: then one of them may part thousands. */
-static bool read_number(reader *csv, column which, pt_range range, double *value) {
-    if (!has(csv, which))
+/* `range` and `value` are in SI units. */
+static bool read_number(reader *csv, pt_column column, pt_range range, double *value) {
+    if (!csv->header->has[column])
         return true;
-    char *text = cell_text(csv, which);
+    char *text = pt_trim(csv->cell[column]);
     char *comma = strchr(text, ',');
-    if (csv->point_line == 0 && strchr(text, '.') != NULL)
-        csv->point_line = csv->where.line;
-    if (comma != NULL) {
-        csv->comma_line = csv->comma_line == 0 ? csv->where.line : csv->comma_line;
+    if (comma != NULL)
         *comma = '.';
-    }
-    const bool valid = pt_parse_number(text, value) && pt_in_range(range, *value);
+    const bool is_number = pt_parse_number(text, value);
     if (comma != NULL)
         *comma = ',';
-    if (!valid)
-        return PT_REFUSE_AT(csv->error, csv->where, "%s: expected %s, but found '%.80s'", column_names[which],
-                            pt_format_range(range).text, text);
-    return csv->point_line == 0 || csv->comma_line == 0 ||
-           PT_REFUSE_AT(
-               csv->error, csv->where,
-               "numbers have a decimal point on line %zu and a decimal comma on line %zu; use one of them",
-               csv->point_line, csv->comma_line);
+    const double per_si_unit = csv->header->per_si_unit[column];
+    *value /= per_si_unit;
+    if (is_number && pt_in_range(range, *value)) {
+        const char *mark = comma != NULL ? comma : strchr(text, '.');
+        return mark == NULL || note_mark(csv, column, text, mark);
+    }
+    range.low *= per_si_unit;
+    range.high *= per_si_unit;
+    return PT_REFUSE_AT(csv->error, csv->where, "%s: expected %s, but found '%s'%s", pt_column_names[column],
+                        pt_format_range(range).text, pt_excerpt(text).text, number_hint(csv, text));
 }
 
 static bool read_radius(reader *csv, pt_draft *draft) {
     double radius = 0;
     double diameter = 0;
-    if (!read_number(csv, RADIUS, PT_RADII, &radius) ||
-        !read_number(csv, DIAMETER, (pt_range){.low = 2 * PT_RADII.low, .high = 2 * PT_RADII.high},
-                     &diameter))
+    if (!read_number(csv, PT_COLUMN_RADIUS, PT_RADII, &radius) ||
+        !read_number(csv, PT_COLUMN_DIAMETER, PT_DIAMETERS, &diameter))
         return false;
     draft->radius = (float)(radius > 0 ? radius : diameter / 2);
     return radius == 0 || diameter == 0 || fabs(diameter / radius - 2) < 1e-5 ||
@@ -193,107 +138,137 @@ static bool read_radius(reader *csv, pt_draft *draft) {
                         diameter);
 }
 
+/* An export puts an apostrophe before a name that a spreadsheet would take for a formula. */
+static uint32_t find_material(const pt_scene *scene, const char *name) {
+    const uint32_t unmarked = name[0] == '\'' ? pt_find_material(scene, name + 1) : PT_NONE;
+    return unmarked != PT_NONE ? unmarked : pt_find_material(scene, name);
+}
+
 static bool read_words(reader *csv, pt_draft *draft) {
-    const char *frozen = cell_text(csv, FROZEN);
-    const char *name = cell_text(csv, MATERIAL);
+    const char *frozen = pt_trim(csv->cell[PT_COLUMN_FROZEN]);
+    char *name = csv->cell[PT_COLUMN_MATERIAL];
     bool is_frozen = false;
     if (frozen[0] != '\0' && !pt_parse_flag(frozen, &is_frozen))
-        return PT_REFUSE_AT(csv->error, csv->where, "frozen: expected 0, 1, true or false, but found '%.80s'",
-                            frozen);
+        return PT_REFUSE_AT(csv->error, csv->where, "frozen: expected 0, 1, true or false, but found '%s'",
+                            pt_excerpt(frozen).text);
     draft->frozen |= is_frozen;
-    if (name[0] == '\0' && draft->material != PT_NONE)
-        return true;
-    /* An export puts an apostrophe before a name that a spreadsheet would take for a formula. */
-    draft->material = name[0] == '\'' ? pt_find_material(csv->scene, name + 1) : PT_NONE;
+    if (name[0] == '\0')
+        return draft->material != PT_NONE ||
+               PT_REFUSE_AT(csv->error, csv->where, "material: the cell is empty, and the group names none");
+    draft->material = find_material(csv->scene, name);
     if (draft->material == PT_NONE)
-        draft->material = pt_find_material(csv->scene, name);
+        draft->material = find_material(csv->scene, pt_trim(name));
     if (draft->material == PT_NONE)
-        return PT_REFUSE_AT(csv->error, csv->where, "material: the scene has none called '%.80s'", name);
+        return PT_REFUSE_AT(csv->error, csv->where, "material: the scene has none called '%s'%s",
+                            pt_excerpt(name).text, pt_encoding_hint(name));
     return pt_check_grain_material(csv->scene, draft->material, csv->error);
 }
 
-static bool read_row(reader *csv, pt_drafts *drafts) {
-    if (csv->row.count > csv->width)
-        return PT_REFUSE_AT(csv->error, csv->where, "this row has %zu cells, but the header has %zu%s",
-                            csv->row.count, csv->width,
-                            csv->row.separator == ',' ? "; are there decimal commas?" : "");
+/* A stray quote would hide the cells after it or, with a second one, whole rows. */
+static bool check_shape(const reader *csv, const pt_csv_row *row) {
+    const size_t width = csv->header->width;
+    if (row->has_open_quote && csv->width < width)
+        return PT_REFUSE_AT(csv->error, csv->where, "a cell starts with a quote, but does not end with one");
+    if (row->spanned_separators + 1 >= width)
+        return PT_REFUSE_AT(csv->error, csv->where,
+                            "a quoted cell runs on over lines that look like rows; is there a stray quote?");
+    if (csv->is_total)
+        return PT_REFUSE_AT(csv->error, csv->where, "this is a row of totals, not a particle; remove it");
+    return csv->width <= width ||
+           PT_REFUSE_AT(
+               csv->error, csv->where, "this row has %zu cells, but the header has %zu%s", csv->width, width,
+               csv->header->separator == ',' ? "; are there decimal commas, or thousands separators?" : "");
+}
+
+static bool read_particle(reader *csv, pt_drafts *drafts) {
     pt_draft draft = pt_blank_draft(csv->scene, csv->group, csv->where.line);
     double id = PT_NONE;
-    for (column axis = 0; axis < 3; axis++)
-        if (!read_number(csv, X + axis, PT_ANY_VALUE, &draft.position[axis]) ||
-            !read_number(csv, VX + axis, PT_ANY_VALUE, &draft.velocity[axis]) ||
-            !read_number(csv, WX + axis, PT_ANY_VALUE, &draft.spin[axis]))
+    for (pt_column axis = 0; axis < 3; axis++)
+        if (!read_number(csv, PT_COLUMN_X + axis, PT_ANY_VALUE, &draft.position[axis]) ||
+            !read_number(csv, PT_COLUMN_VX + axis, PT_ANY_VALUE, &draft.velocity[axis]) ||
+            !read_number(csv, PT_COLUMN_WX + axis, PT_ANY_VALUE, &draft.spin[axis]))
             return false;
-    if (!read_radius(csv, &draft) || !read_number(csv, ID, (pt_range){0, PT_MAX_ID, .is_whole = true}, &id) ||
-        !read_words(csv, &draft))
+    if (!read_radius(csv, &draft) || !read_number(csv, PT_COLUMN_ID, PT_IDS, &id) || !read_words(csv, &draft))
         return false;
     draft.id = (uint32_t)id;
+    pt_round_into_domain(csv->scene, &draft);
     return pt_add_draft(csv->scene, drafts, draft, csv->error);
 }
 
-static bool read_rows(reader *csv, char *const *lines, size_t count, pt_drafts *drafts) {
-    bool done = true;
-    for (size_t k = 0; done && k < count; k++) {
-        const char *line = lines[k];
-        csv->where.line++;
-        if (line[0] == '#' && strchr("# ", line[1]) != NULL) /* a comment, but not a spreadsheet's #N/A */
-            continue;
-        done = (split(csv, line, csv->row.separator) || PT_NO_MEMORY(csv->error)) &&
-               (csv->row.count == 0 || read_row(csv, drafts));
+static bool read_rows(reader *csv, const pt_csv_row *rows, size_t count, pt_drafts *drafts) {
+    for (const pt_csv_row *row = rows; row < rows + count; row++) {
+        csv->where.line = row->line;
+        csv->width = 0;
+        csv->is_total = false;
+        for (pt_column k = 0; k < PT_COLUMNS; k++)
+            csv->cell[k][0] = '\0';
+        if (!pt_split_csv_row(&csv->parser, row, take_cell, csv, csv->where.source, csv->error) ||
+            (csv->width > 0 && !(check_shape(csv, row) && read_particle(csv, drafts))))
+            return false;
     }
-    return done;
+    return true;
 }
 
-/* Some lines, as one thread has read them with no knowledge of the pieces just before. */
+/* Passes empty lines and comments, but not a spreadsheet's #N/A. False at the end of the text. */
+static bool reach_row(pt_csv_cursor *cursor) {
+    for (const char *at = cursor->text; *at != '\0'; at = cursor->text) {
+        if (*at != '\n' && *at != '\r' && (*at != '#' || strchr("# \r\n", at[1]) == NULL))
+            return true;
+        pt_skip_csv_line(cursor);
+    }
+    return false;
+}
+
+/* Some rows, as one thread has read them with no knowledge of the pieces just before. */
 typedef struct piece {
-    char *lines[LINES_IN_A_PIECE];
+    pt_csv_row rows[ROWS_IN_A_PIECE];
     size_t count;
-    reader csv;
+    marks marks;
     pt_drafts drafts;
     bool is_read;
 } piece;
 
-static void read_piece(const reader *csv, size_t lines_before, piece *part) {
+static void read_piece(reader csv, piece *part) {
     const locale_t before = pt_enter_c_locale();
     pt_error unused;
-    part->csv = *csv;
-    part->csv.where.line += lines_before;
-    part->csv.error = &unused;
+    csv.error = &unused;
     part->drafts.count = 0;
-    csv_init(&part->csv.parser, 0);
-    part->is_read = read_rows(&part->csv, part->lines, part->count, &part->drafts);
-    csv_free(&part->csv.parser);
-    part->csv.error = NULL;
+    csv_init(&csv.parser, 0);
+    part->is_read = read_rows(&csv, part->rows, part->count, &part->drafts);
+    part->marks = csv.marks;
+    csv_free(&csv.parser);
     pt_leave_c_locale(before);
 }
 
 /* A piece with a fault is read again in its turn, so that the message names the first. */
 static bool join_piece(reader *csv, const piece *part, pt_drafts *drafts) {
-    const size_t point_line = csv->point_line != 0 ? csv->point_line : part->csv.point_line;
-    const size_t comma_line = csv->comma_line != 0 ? csv->comma_line : part->csv.comma_line;
-    if (!part->is_read || (point_line != 0 && comma_line != 0))
-        return read_rows(csv, part->lines, part->count, drafts);
-    csv->point_line = point_line;
-    csv->comma_line = comma_line;
-    csv->where.line += part->count;
+    const marks *before = &csv->marks;
+    marks joined = before->doubtful_line != 0 ? *before : part->marks;
+    joined.point_line = before->point_line != 0 ? before->point_line : part->marks.point_line;
+    joined.comma_line = before->comma_line != 0 ? before->comma_line : part->marks.comma_line;
+    joined.is_decimal = before->is_decimal || part->marks.is_decimal;
+    if (!part->is_read || (joined.point_line != 0 && joined.comma_line != 0))
+        return read_rows(csv, part->rows, part->count, drafts);
+    csv->marks = joined;
     for (size_t k = 0; k < part->drafts.count; k++)
         if (!pt_add_draft(csv->scene, drafts, part->drafts.at[k], csv->error))
             return false;
     return true;
 }
 
-static bool read_in_pieces(reader *csv, char *text, pt_drafts *drafts) {
+static bool read_in_pieces(reader *csv, pt_csv_cursor cursor, pt_drafts *drafts) {
     piece *parts = calloc(PIECES_AT_ONCE, sizeof *parts);
     if (parts == NULL)
         return PT_NO_MEMORY(csv->error);
     bool done = true;
-    while (done && *text != '\0') {
+    while (done && reach_row(&cursor)) {
         size_t count = 0;
-        for (; count < PIECES_AT_ONCE && *text != '\0'; count++)
-            parts[count].count = pt_take_lines(&text, parts[count].lines, LINES_IN_A_PIECE);
+        for (; count < PIECES_AT_ONCE && reach_row(&cursor); count++)
+            for (parts[count].count = 0; parts[count].count < ROWS_IN_A_PIECE && reach_row(&cursor);)
+                parts[count].rows[parts[count].count++] = pt_take_csv_row(&cursor);
 #pragma omp parallel for schedule(dynamic) if (count == PIECES_AT_ONCE)
         for (size_t k = 0; k < count; k++)
-            read_piece(csv, k * LINES_IN_A_PIECE, &parts[k]);
+            read_piece(*csv, &parts[k]);
         for (size_t k = 0; done && k < count; k++)
             done = join_piece(csv, &parts[k], drafts);
     }
@@ -303,26 +278,52 @@ static bool read_in_pieces(reader *csv, char *text, pt_drafts *drafts) {
     return done;
 }
 
-static bool read_lines(reader *csv, char *text, pt_drafts *drafts) {
-    for (const char *line = ""; !is_header(csv, line); csv->where.line++) {
-        line = pt_take_line(&text);
-        if (line == NULL || csv->where.line > MOST_TITLE_LINES)
-            return refuse_headless(csv);
+/* Before they take any memory. Only a text long enough to pass the limit is counted. */
+static bool check_row_count(const reader *csv, pt_csv_cursor cursor, const pt_drafts *drafts) {
+    const size_t room = pt_room_for_drafts(csv->scene, drafts);
+    if (strlen(cursor.text) / SHORTEST_ROW <= room)
+        return true;
+    for (size_t count = 0; reach_row(&cursor);) {
+        const pt_csv_row row = pt_take_csv_row(&cursor);
+        count += strcspn(row.text, DIGITS "\r\n") < row.size;
+        if (count > room)
+            return pt_refuse_too_many(csv->scene, (pt_where){csv->where.source, row.line}, csv->error);
     }
-    return check_header(csv) && read_in_pieces(csv, text, drafts);
+    return true;
 }
 
-bool pt_read_particle_csv(pt_scene *scene, uint32_t group, char *text, pt_drafts *drafts, pt_error *error) {
-    reader *csv = calloc(1, sizeof *csv);
-    if (csv == NULL)
-        return PT_NO_MEMORY(error);
-    csv->scene = scene;
-    csv->group = group;
-    csv->where.source = scene->groups[group].path;
-    csv->error = error;
-    csv_init(&csv->parser, 0);
-    const bool done = read_lines(csv, text, drafts);
-    csv_free(&csv->parser);
-    free(csv);
+static bool check_group(const reader *csv) {
+    const pt_group *group = &csv->scene->groups[csv->group];
+    if (group->frozen_type_count > 0)
+        return PT_REFUSE(csv->error, pt_child(group->node, "frozen_types"),
+                         "is for LAMMPS data files; a particle CSV has a 'frozen' column");
+    return csv->header->has[PT_COLUMN_MATERIAL] || group->material != PT_NONE ||
+           PT_REFUSE(csv->error, group->node, "'material' is missing, and %s has no such column",
+                     group->path);
+}
+
+static bool check_marks(const reader *csv) {
+    const marks *seen = &csv->marks;
+    return seen->doubtful_line == 0 || seen->is_decimal ||
+           PT_REFUSE_AT(csv->error, ((pt_where){csv->where.source, seen->doubtful_line}),
+                        "'%s' may have a decimal mark or a thousands separator, and no other number shows "
+                        "which; write '%s0' for the first, or save the file without thousands separators",
+                        seen->doubtful, seen->doubtful);
+}
+
+bool pt_read_particle_csv(pt_scene *scene, uint32_t group, const char *text, pt_drafts *drafts,
+                          pt_error *error) {
+    pt_csv_header header;
+    pt_csv_cursor cursor = {.text = text, .line = 1};
+    reader csv = {.scene = scene,
+                  .group = group,
+                  .header = &header,
+                  .where = {scene->groups[group].path, 0},
+                  .error = error};
+    csv_init(&csv.parser, 0);
+    const bool done = pt_read_csv_header(scene, &scene->groups[group], &cursor, &header, error) &&
+                      check_group(&csv) && check_row_count(&csv, cursor, drafts) &&
+                      read_in_pieces(&csv, cursor, drafts) && check_marks(&csv);
+    csv_free(&csv.parser);
     return done;
 }

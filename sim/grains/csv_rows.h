@@ -1,0 +1,39 @@
+/* Finds where the rows of a CSV end, so that threads can split them into cells. */
+#ifndef PT_CSV_ROWS_H
+#define PT_CSV_ROWS_H
+
+#include "sim/base/error.h"
+
+#include <csv.h>
+
+#define PT_MOST_CSV_COLUMNS 16384U /* as in a spreadsheet */
+#define PT_LONGEST_CSV_ROW (1U << 20)
+
+typedef struct pt_csv_cursor {
+    const char *text;
+    size_t line;
+    char separator;
+} pt_csv_cursor;
+
+/* One line, or more if a quoted cell has line breaks. */
+typedef struct pt_csv_row {
+    const char *text;
+    size_t size;
+    size_t line;
+    char separator;
+    bool has_open_quote;
+    size_t spanned_separators; /* within its cells that have line breaks */
+} pt_csv_row;
+
+pt_csv_row pt_take_csv_row(pt_csv_cursor *cursor);
+void pt_skip_csv_line(pt_csv_cursor *cursor);
+
+/* `text` has no closing NUL. */
+typedef void pt_cell_visitor(size_t index, const char *text, size_t size, void *context);
+
+/* Visits the cells that are not empty, and refuses a row past the limits. Several spaces part cells as one.
+ */
+bool pt_split_csv_row(struct csv_parser *parser, const pt_csv_row *row, pt_cell_visitor *visit, void *context,
+                      const char *path, pt_error *error);
+
+#endif
