@@ -1,4 +1,5 @@
 /* LAMMPS's text dump and data file. */
+#include "sim/grains/atom_types.h"
 #include "sim/output/formats.h"
 
 /* One type for each material, and then one for the frozen particles of each. */
@@ -26,17 +27,31 @@ void pt_write_dump(const pt_scene *scene, const pt_frame *frame, FILE *stream) {
     }
 }
 
+/* LAMMPS takes no atom on the upper side of a box, or outside it, unless that is periodic. */
+static void write_bounds(const pt_scene *scene, const pt_frame *frame, int axis, FILE *stream) {
+    double low = scene->domain_min[axis];
+    double high = pt_domain_end(scene, axis);
+    for (size_t k = 0; k < frame->count && !scene->periodic[axis]; k++) {
+        const double at = frame->particles[k].position[axis];
+        low = at < low ? at : low;
+        high = at >= high ? nextafter(at, INFINITY) : high;
+    }
+    fprintf(stream, "%.17g %.17g %clo %chi\n", low, high, "xyz"[axis], "xyz"[axis]);
+}
+
 void pt_write_lammps_data(const pt_scene *scene, const pt_frame *frame, FILE *stream) {
     const pt_particle *end = frame->particles + frame->count;
-    const uint32_t types =
-        (scene->material_count > 0 ? scene->material_count : 1) * (scene->info.frozen > 0 ? 2 : 1);
+    const uint32_t materials = scene->material_count;
+    const uint32_t types = materials * (scene->info.frozen > 0 ? 2 : 1);
     fprintf(stream,
-            "LAMMPS data file from particles, at step %llu; types above %u are frozen\n\n%zu atoms\n%u atom "
-            "types\n\n",
-            (unsigned long long)frame->step, scene->material_count, frame->count, types);
+            "LAMMPS data file from particles, at step %llu" PT_FROZEN_TYPES_NOTE
+            "\n\n%zu atoms\n%u atom types\n\n",
+            (unsigned long long)frame->step, materials, frame->count, types > 0 ? types : 1);
     for (int axis = 0; axis < 3; axis++)
-        fprintf(stream, "%.17g %.17g %clo %chi\n", scene->domain_min[axis], pt_domain_end(scene, axis),
-                "xyz"[axis], "xyz"[axis]);
+        write_bounds(scene, frame, axis, stream);
+    for (uint32_t k = 0; k < types; k++)
+        fprintf(stream, "%s# " PT_TYPE_NOTE "\n", k == 0 ? "\n" : "", k + 1,
+                scene->materials[k % materials].name);
     if (frame->count == 0)
         return;
     fputs("\nAtoms # sphere\n\n", stream);
