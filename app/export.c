@@ -1,3 +1,4 @@
+#include "sim/output/export.h"
 #include "app/app.h"
 #include "app/pictures.h"
 
@@ -26,6 +27,13 @@ int export_command(const options *given) {
     pt_scene *scene = NULL;
     pt_sim *sim = NULL;
     pt_status status = load_scene(given, &scene, &error);
+    if (status == PT_OK && !given->output.replace &&
+        pt_is_input_of(scene, given->operands[0], given->operands[1])) {
+        pt_set_error(&error, PT_BAD_INPUT,
+                     "%s is an input of this scene; export to another name, or add --force to replace it",
+                     given->operands[1]);
+        status = error.status;
+    }
     if (status == PT_OK)
         status = pt_sim_create(scene, &def, &sim, &error);
     if (status == PT_OK)

@@ -4,11 +4,26 @@
 #include "sim/sim.h"
 
 #include <strings.h>
+#include <sys/stat.h>
 
 const pt_format pt_formats[PT_FORMAT_COUNT] = {{".vtp", PT_FORMAT_VTP, pt_write_vtp},
                                                {".csv", PT_FORMAT_CSV, pt_write_csv},
                                                {".dump", PT_FORMAT_DUMP, pt_write_dump},
                                                {".data", 0, pt_write_lammps_data}};
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool pt_is_input_of(const pt_scene *scene, const char *source, const char *path) {
+    for (const pt_group *group = scene->groups; group < scene->groups + scene->group_count; group++)
+        if (group->source == PT_FROM_FILE && is_same_file(group->path, path))
+            return true;
+    return is_same_file(source, path);
+}
 
 static bool can_hold(const pt_format *format, const pt_frame *frame, const char *path, pt_error *error) {
     return format->write != pt_write_lammps_data || frame->count == 0 || frame->particles[0].id > 0 ||
