@@ -1,20 +1,20 @@
 /* Particles and statistics as CSV. 17 digits keep every bit of a double, and 9 of a float. */
 #include "sim/output/formats.h"
 
-#include <csv.h>
 #include <inttypes.h>
 
 /* An apostrophe stops a spreadsheet from running a name as a formula. */
 static void write_name(const char *name, const char *suffix, FILE *stream) {
-    char text[256];
-    const int size =
-        snprintf(text, sizeof text, ",%s%s%s", strchr("=+-@'", name[0]) != NULL ? "'" : "", name, suffix);
-    if (strpbrk(name, ",;\" ") == NULL) {
-        fputs(text, stream);
-        return;
-    }
-    fputc(',', stream);
-    csv_fwrite(stream, text + 1, (size_t)size - 1);
+    const bool quoted = strpbrk(name, ",;\" ") != NULL;
+    fputs(quoted ? ",\"" : ",", stream);
+    if (strspn(name + strspn(name, " "), "=+-@'") > 0)
+        fputc('\'', stream);
+    for (const char *quote = NULL; (quote = strchr(name, '"')) != NULL; name = quote + 1)
+        fprintf(stream, "%.*s\"\"", (int)(quote - name), name);
+    fputs(name, stream);
+    fputs(suffix, stream);
+    if (quoted)
+        fputc('"', stream);
 }
 
 void pt_write_csv(const pt_scene *scene, const pt_frame *frame, FILE *stream) {
