@@ -8,8 +8,8 @@ import yaml
 from support import SCENE, ProgramTest, sets
 
 PLAIN_IN_CSV = ["null", "1e3", "a: b", "# c", "{[*&", 'say "x", y; z', "back\\slash", " padded ", "%s%n",
-                "<a>&amp;", "../up", "Gr\xf6\xdfe \u7802 \U0001faa8"]
-LIKE_FORMULAS = ["=1+1", "+x", "-x", "@x", "'x", "=A1,B1"]
+                "<a>&amp;", "../up", "Gr\xf6\xdfe \u7802 \U0001faa8", '"' * 200, "\u7802" * 66]
+LIKE_FORMULAS = ["=1+1", "+x", "-x", "@x", "'x", "=A1,B1", " =1", '="a"&' + "b" * 195]
 
 
 class NameTest(ProgramTest):
@@ -34,6 +34,9 @@ class NameTest(ProgramTest):
                     info = self.info(scene=source)
                     self.assertEqual((info["materials"][0]["name"], info["walls"]), (name, [name]))
                 self.assertEqual(self.exported(*sets(f"particles=[{{file: {frame}}}]"), scene="named.yaml"),
+                                 self.rows_of(frame))
+                self.particles("export", "out/final.snap", "a.data")
+                self.assertEqual(self.exported(*sets("particles=[{file: a.data}]"), scene="named.yaml"),
                                  self.rows_of(frame))
 
     def test_a_name_is_one_line(self):

@@ -1,6 +1,9 @@
 """Particle CSV and LAMMPS data files: as people save them, and as export writes them."""
 
-from support import SCENE, ProgramTest, sets, single
+import math
+import re
+
+from support import SCENE, ProgramTest, placed, sets, single
 
 CSV = """\
 id,x,y,z,radius,vx,vy,vz,wx,wy,wz,material,frozen
@@ -30,6 +33,8 @@ Velocities
 7 0.5 0 -1.25 0 1200.5 0
 """
 
+HEAD, ATOMS, VELOCITIES = re.split("(?=Atoms|Velocities)", DATA)
+
 NUMBERS = "id x y z radius vx vy vz wx wy wz frozen".split()
 PARTICLES = [[3, -0.015625, 0.03125, 0.03125, single(0.001), 0, 0, 0, 0, 0, 0, 1],
              [7, 0.015625, -0.03125, 0.0625, single(0.002), 0.5, 0, -1.25, 0, 1200.5, 0, 0]]
@@ -43,6 +48,19 @@ def as_numpy_writes(text):
     header, *rows = text.replace(",material", "").replace(",sand", "").splitlines()
     body = [" ".join(f"{float(cell):.18e}" for cell in row.split(",")) for row in rows]
     return "\n".join(["# " + header.replace(",", " "), *body])
+
+
+def with_note(note):
+    """In a column before the others, on the first particle's row."""
+    header, first, second = CSV.splitlines()
+    return f"note,{header}\n{note},{first}\n,{second}\n"
+
+
+def in_millimetres(length="{} (mm)", speed="{} (cm/s)", separator=","):
+    header = ["id", *map(length.format, ["x", "y", "z", "radius"]), *map(speed.format, ["vx", "vy", "vz"]),
+              "wx", "wy", "wz", "frozen"]
+    rows = ["7 15.625 -31.25 62.5 2 50 0 -125 0 1200.5 0 0", "3 -15.625 31.25 31.25 1 0 0 0 0 0 0 1"]
+    return "\n".join(separator.join(cells) for cells in [header, *map(str.split, rows)])
 
 
 class FileTest(ProgramTest):
@@ -86,10 +104,58 @@ class CsvTest(FileTest):
             "pandas index": lines(CSV, lambda line: ("," if line[0] == "i" else "0,") + line),
             "numpy": as_numpy_writes(CSV),
             "diameters": CSV.replace("radius", "diameter").replace("0.002", "0.004").replace("0.001", "0.002"),
+            "padded within quotes": lines(CSV, lambda line: '" ' + line.replace(",", ' "," ') + ' "'),
+            "a note of several lines": with_note('"wet,\r\n\r\n# or ""damp""\n"'),
+            "inches in a note": with_note('from the 2" pipe'),
+            "a quote in a title": 'Trial "B\n' + CSV + '# 2" "\n#\n',
+            "windows-1252": with_note("20 \xb0C").encode("cp1252"),
+            "after 300 other columns": lines(CSV, lambda line: "a," * 300 + line),
+            "si units": CSV.replace(",x,y,", ",x (m),y [m],").replace("wy", "wy (rad/s)"),
+            "millimetres": in_millimetres(),
+            "units on a second line": in_millimetres('"{}\n[MM]"', '"{}\n[cm/s]"', ";"),
+            "units after spaces": in_millimetres(separator=" "),
+            "units as suffixes": in_millimetres("{}_mm", "{}_cm_s"),
+            "units in words": in_millimetres("{} in mm", "{} / cm/s", "\t"),
+            "the column it was converted from": lines(
+                CSV, lambda line: ("x (mm),diameter (px)," if line[0] == "i" else "5,5,") + line),
         })
+
+    def test_other_units(self):
+        content = "x (in),y (cm),z (\xb5m),diameter (um),vx (mm/s),wx (rpm),wy (deg/s)\n1,2,30000,500,250,60,90\n"
+        row, = self.exported(*self.given(content))
+        for key, value in dict(x=0.0254, y=0.02, z=0.03, radius=250e-6, vx=0.25, wx=math.tau, wy=math.pi / 2).items():
+            self.assert_near(row[key], value, 1e-7)
+
+    def test_three_digits_after_a_mark_are_decimals_if_the_file_shows_it(self):
+        wide = sets("domain={min: [0, 0, 0], max: [9, 9, 9]}")
+        for content in ("x,y,z,radius\n1.250,2,3,1", "x y z radius\n1.250 2 3 1", "x;y;z;radius\n1,250;2,5;3;1",
+                        "x\ty\tz\tradius\n1.250\t2\t3\t1.000", "x;y;z;radius\n1,2500;2;3;1"):
+            with self.subTest(content):
+                self.assertEqual(self.exported(*self.given(content), *wide)[0]["x"], "1.25")
+
+    def test_a_path_may_have_spaces_and_accents(self):
+        self.name = "Gr\xf6\xdfe 2/\u7802 (copy).CSV"
+        self.assert_all_read({"plain": CSV})
 
     def test_what_could_be_misread_is_refused(self):
         self.assert_all_refused([
+            ('x,y,z,radius\n0,0,1,1\n0,0,"1,200",1', 3, "'1,200' may have a decimal mark or a thousands separator"),
+            ("x (um);y (um);z (um);radius (um)\n0;0;5.000;1.200", 2, "'5.000' may have a decimal mark"),
+            (CSV.replace("1200.5", '"1,200.5"'), 2, "found '1,200.5'; save it without thousands separators"),
+            (CSV.replace("1200.5", "1\xa0200.5"), 2, "without thousands separators"),
+            (CSV.replace("1200.5", "1'200.5"), 2, "without thousands separators"),
+            (CSV.replace("1200.5", "1,200.5"), 2, "or thousands separators?"),
+            (CSV.replace("-1.25", "\u22121.25"), 2, "its minus sign"),
+            (CSV.replace("radius", "radius (px)"), 1, "radius: expected the unit m, cm, mm, um or in, but found 'px'"),
+            (CSV.replace("vx", "vx (mm)"), 1, "vx: expected the unit m/s"),
+            (CSV.replace("radius", "radius (\xb5m)").encode("cp1252"), 1, "saved as UTF-8?"),
+            (CSV.replace("sand", "L\xf6ss").encode("cp1252"), 2, "saved as UTF-8?"),
+            (CSV.replace("radius", "radius (mm)"), 1, "radius is in mm, but x has no unit"),
+            (CSV.replace("\n", "\n,mm,mm,mm,mm\n", 1), 2, "units go in the header"),
+            (with_note("") + "Total,10,0,0,0.09375,0.003,0.5,0,-1.25,0,1200.5,0,,1\n", 4, "a row of totals"),
+            (CSV.replace("sand,1", '"sand,1'), 3, "starts with a quote, but does not end with one"),
+            (lines(CSV, lambda line: line + (",note" if line[0] == "i" else ',"')), 2, "a stray quote?"),
+            (with_note('"a\r\nb\rc\nd"').replace("sand,1", "\x1b[1m,1"), 6, r"none called '\x1b[1m'"),
             (CSV.replace("0.0625", ""), 2, "z: expected a number"),
             (CSV.replace("0.0625", "NaN"), 2, "found 'NaN'"),
             (CSV.replace("0.002", "2 mm"), 2, "found '2 mm'"),
@@ -100,6 +166,7 @@ class CsvTest(FileTest):
             (CSV.replace("sand,1", "clay,1"), 3, "none called 'clay'"),
             (CSV.replace("\n3,", "\n7,"), 3, "id 7 is already used at start.csv:2"),
             (CSV.replace("0.0625", "62.5"), 2, "outside the domain"),
+            (CSV.replace("0.0625", "0.100001"), 2, "outside the domain"),
             (CSV.replace("vx", "x"), 1, "two columns called 'x'"),
             ("Trial 4\n" + CSV.replace("radius", "r"), 2, "no column called radius or diameter"),
             (CSV.replace(",z,", ",height,"), 1, "no column called z"),
@@ -138,6 +205,11 @@ class LammpsTest(FileTest):
             "short title": "Bed\n" + DATA.split("\n", 1)[1],
             "no tilt": DATA.replace("zhi\n", "zhi\n0 0 0 xy xz yz\n"),
             "masses": DATA.replace("Atoms #", "Masses\n\n1 1\n2 1\n\nAtoms #"),
+            "coefficients last": DATA + "\nPairIJ Coeffs # zero\n\n1 1 0.01\n1 2 0.01\n2 2 0.01\n",
+            "velocities first": "\n".join([HEAD, VELOCITIES, ATOMS]),
+            "a remark for a style": DATA.replace("# sphere", "# settled, by hand"),
+            "comment lines": DATA.replace("\n\n", "\n\n# type 1 is coarse\n"),
+            "images": DATA.replace("25 0 0 0", "25 -1 12 0"),
         })
 
     def test_what_could_be_misread_is_refused(self):
@@ -149,6 +221,13 @@ class LammpsTest(FileTest):
             (DATA.replace("0.004 2500", "1 -0.8"), 12, "density: expected a number above 0"),
             (DATA.replace("0.004 2500 ", ""), 12, "found 8 values"),
             (DATA.replace("zhi\n", "zhi\n0.01 0 0 xy xz yz\n"), 9, "tilted"),
+            (DATA.replace("zhi\n", "zhi\n0.01 0.1 0 bvec\n"), 9, "tilted"),
+            (DATA.replace("2 atoms", "1 atoms"), 13, "promises 1 atoms, but there are more"),
+            (DATA.replace("2 atoms\n", ""), 1, "no line 'N atoms'"),
+            (DATA.replace("25 0 0 0", "25 0.5 0 0"), 12, "image flag: expected a whole number"),
+            (DATA.replace("0.004", "0,004"), 12, "found '0,004'"),
+            (HEAD + VELOCITIES.replace("7 0.5", "8 0.5") + ATOMS, 13, "atom 8 is not in the Atoms section"),
+            (DATA + ATOMS, 19, "one Atoms section"),
         ])
 
     def test_what_disagrees_with_the_scene_is_warned_of(self):
@@ -220,6 +299,52 @@ class ExportTest(ProgramTest):
         peg = "particles.peg={material: sand, radius: 0.002, positions: [[0.03, 0, 0.01]], frozen: true}"
         self.assert_round_trip("a.data", "{material: sand, file: a.data, frozen_types: [3]}", peg)
         self.assertIn("\n41 atoms\n4 atom types\n", self.text_of("a.data"))
+
+    def test_particles_on_the_sides_of_the_domain_come_back(self):
+        corners = sets(placed([[0.05, 0.05, 0.1], [-0.05, -0.05, 0.01]]))
+        for name in ("a.csv", "a.data"):
+            self.particles("export", "pile.yaml", name, *corners)
+            self.assertEqual(self.exported(*sets(f"particles=[{{file: {name}}}]")), self.exported(*corners))
+
+    def export_mixture(self):
+        """Its materials have one density, so only their names tell them apart."""
+        self.write("pile.yaml", SCENE.replace("7800", "2500") + """\
+  - {material: steel, radius: 0.002, positions: [[0.03, 0, 0.01]]}
+  - {material: steel, radius: 0.002, positions: [[0.03, 0, 0.02]], frozen: true}
+""")
+        self.particles("export", "pile.yaml", "a.data")
+
+    def test_a_data_file_keeps_its_materials(self):
+        self.export_mixture()
+        back = sets("particles=[{file: a.data, frozen_types: [4]}]")
+        self.assertEqual(self.exported(*back), self.exported())
+        self.assertEqual(self.info(*back)["warnings"], [])
+
+    def test_what_a_data_file_would_lose_is_said(self):
+        self.export_mixture()
+        as_sand, as_named = (sets(f"particles=[{{file: a.data{keys}}}]") for keys in (", material: sand", ""))
+        material, frozen = self.info(*as_sand)["warnings"]
+        self.assertIn("type 2 is 'steel', but sand is used; without the group's 'material'", material)
+        self.assertIn("type 4 was frozen when it was exported", frozen)
+        text = self.text_of("a.data")
+        self.write("a.data", text.replace("steel", "iron"))
+        self.assert_refused(["info", "pile.yaml", *as_named], "type 2 is 'iron', but the scene has no such material")
+        self.write("a.data", re.sub("# type.*", "", text))
+        self.assert_refused(["info", "pile.yaml", *as_named], "2 of the scene's have the density 2500")
+        self.assertIn("types 1 and 2 both become sand", self.info(*as_sand)["warnings"][0])
+
+    def test_a_file_is_replaced_unless_the_scene_reads_it(self):
+        self.write("start.csv", CSV)
+        (self.folder / "link").symlink_to(".")
+        self.write("pile.yaml", SCENE + "  - {file: start.csv}\n")
+        self.write("scene.data", SCENE)
+        for scene, target in ("pile.yaml", "start.csv"), ("pile.yaml", "link/./start.csv"), ("scene.data",) * 2:
+            self.assert_refused(["export", scene, target], f"{target} is an input of this scene", "--force")
+        self.assertEqual((self.text_of("start.csv"), self.text_of("scene.data")), (CSV, SCENE))
+        self.write("other.csv", CSV)
+        self.particles("export", "pile.yaml", "other.csv")
+        self.particles("export", "pile.yaml", "start.csv", "--force")
+        self.assertEqual([len(self.rows_of(name)) for name in ("other.csv", "start.csv")], [42, 42])
 
     def test_no_particles_come_back_as_none(self):
         for name in ("a.csv", "a.data"):
