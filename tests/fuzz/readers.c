@@ -37,13 +37,18 @@ static path path_of(const char *name) {
     return joined;
 }
 
+static bool is_in_scratch(const char *name) {
+    const size_t length = strlen(scratch);
+    return strncmp(name, scratch, length) == 0 && name[length] == '/' && strstr(name + length, "..") == NULL;
+}
+
 /* The linker puts this in the place of fopen, since a scene may name any file, /dev/stdin too. */
 FILE *open_confined(const char *name, const char *mode) __asm__("__wrap_fopen");
 FILE *open_freely(const char *name, const char *mode) __asm__("__real_fopen");
 
 FILE *open_confined(const char *name, const char *mode) {
-    if (!is_confined || (strncmp(name, scratch, strlen(scratch)) == 0 && name[strlen(scratch)] == '/' &&
-                         strstr(name + strlen(scratch), "..") == NULL))
+    const bool is_finding = mode[0] == 'w'; /* libFuzzer writes one in the midst of the input's run */
+    if (!is_confined || is_finding || is_in_scratch(name))
         return open_freely(name, mode);
     errno = EACCES;
     return NULL;

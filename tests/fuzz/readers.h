@@ -13,7 +13,7 @@ typedef struct reader {
 #define READER_COUNT 5
 extern const reader readers[READER_COUNT];
 
-/* Call it first. The readers write in this folder, and can open no file outside it. */
+/* Call it first. The readers write in this folder, and can read no file outside it. */
 void work_in(const char *folder);
 
 bool try_reader(const reader *chosen, pt_bytes input);
