@@ -26,6 +26,8 @@ static const char help[] =
     "  --format LIST        any of vtp (default), csv, dump, png and contacts; or none\n"
     "  --frame-every N      steps between frames, or seconds as in 0.01s (default: 100 frames)\n"
     "  --stats-every N      the same for rows of stats.csv (default: with the frames)\n"
+    "  --checkpoint-every N the same for checkpoint.snap (default: every 5 minutes)\n"
+    "  --resume             go on from DIR's checkpoint, or start if there is none\n"
     "  --force              replace an earlier run's files in DIR\n"
     "  --quiet              print only warnings and errors\n"
     "Pictures and the viewer:\n"
@@ -40,7 +42,8 @@ static const char help[] =
     "  --skin F             neighbour margin, in mean diameters\n"
     "  --block-size N       particles handed out at once, 32 to 256\n"
     "\n"
-    "Exit status: 0 done, 1 the snapshots differ, 2 bad usage or input, 3 the run failed.\n";
+    "Exit status: 0 done, 1 the snapshots differ, 2 bad usage or input, 3 the run failed,\n"
+    "128 + the signal after SIGINT, SIGTERM or SIGUSR1, with a checkpoint written.\n";
 
 typedef struct command {
     const char *name, *operands;

@@ -24,6 +24,7 @@ typedef enum option_id {
     SET,
     FRAME_EVERY,
     STATS_EVERY,
+    CHECKPOINT_EVERY,
     FORMAT,
     TOLERANCE,
     WARM_UP,
@@ -31,6 +32,7 @@ typedef enum option_id {
     COLOR,
     PAUSE_AT,
     FORCE, /* from here on they take no value */
+    RESUME,
     RENDER,
     HOST_COPY,
     JSON,
@@ -57,6 +59,8 @@ static const struct {
     [SET] = {"set", OPTIONS_SCENE},
     [FRAME_EVERY] = {"frame-every", OPTIONS_OUTPUT},
     [STATS_EVERY] = {"stats-every", OPTIONS_OUTPUT},
+    [CHECKPOINT_EVERY] = {"checkpoint-every", OPTIONS_OUTPUT},
+    [RESUME] = {"resume", OPTIONS_OUTPUT},
     [FORMAT] = {"format", OPTIONS_OUTPUT},
     [TOLERANCE] = {"tolerance", OPTIONS_TOLERANCE},
     [WARM_UP] = {"warm-up", OPTIONS_BENCH},
@@ -207,6 +211,8 @@ static bool read_option(option_id id, const char *text, options *parsed) {
         return read_interval(id, text, 1, &parsed->frame_every);
     case STATS_EVERY:
         return read_interval(id, text, 1, &parsed->stats_every);
+    case CHECKPOINT_EVERY:
+        return read_interval(id, text, 1, &parsed->checkpoint_every);
     case WARM_UP:
         return read_interval(id, text, 0, &parsed->warm_up);
     case PAUSE_AT:
@@ -221,6 +227,7 @@ static bool read_option(option_id id, const char *text, options *parsed) {
         return is_number(text, "", 0, 1e300, &parsed->tolerance) || refuse(id, "a number, 0 or more", text);
     default:
         parsed->output.replace |= id == FORCE;
+        parsed->output.resume |= id == RESUME;
         parsed->render |= id == RENDER;
         parsed->host_copy |= id == HOST_COPY;
         parsed->json |= id == JSON;

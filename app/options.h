@@ -28,7 +28,7 @@ typedef struct options {
     pt_scene_def scene;
     pt_sim_def sim;
     pt_recorder_def output;
-    duration length, frame_every, stats_every, warm_up, pause_at;
+    duration length, frame_every, stats_every, checkpoint_every, warm_up, pause_at;
     pt_size size;     /* 0 by 0 unless given */
     pt_field color;   /* PT_FIELD_COUNT unless given */
     double tolerance; /* negative for an exact comparison */

@@ -2,25 +2,33 @@
 #include "app/app.h"
 #include "app/pictures.h"
 #include "app/progress.h"
+#include "app/signals.h"
 
 #include <inttypes.h>
 
 #define DEFAULT_FRAMES 100U
 #define SECONDS_BETWEEN_LOOKS 0.1
+#define SECONDS_BETWEEN_CHECKPOINTS 300.0
 
 typedef struct run {
     pt_sim *sim;
     pt_recorder *recorder;
     progress meter;
     uint64_t first, last, frame_every, stats_every;
-    uint64_t stride; /* steps between looks at the progress */
+    uint64_t checkpoint_every; /* 0 if they follow the clock */
+    double checkpointed_at;
+    uint64_t begun_at; /* the step, in this process */
+    uint64_t stride;   /* steps between looks at the progress */
     bool warned_of_loss, warned_of_block, warned_of_cut;
 } run;
 
+static uint64_t earlier(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
 /* Counted from step 0, so that a run that goes on from a snapshot keeps the rhythm of the one before. */
 static uint64_t next_due(const run *job, uint64_t step, uint64_t every) {
-    const uint64_t next = (step / every + 1) * every;
-    return next < job->last ? next : job->last;
+    return earlier((step / every + 1) * every, job->last);
 }
 
 static pt_status record(const run *job, uint64_t step, pt_error *error) {
@@ -54,10 +62,22 @@ static void warn_once(run *job, const pt_sim_info *info) {
     }
 }
 
+static pt_status checkpoint(run *job, pt_error *error) {
+    const pt_status status = pt_record_checkpoint(job->recorder, error);
+    job->checkpointed_at = wall_seconds();
+    return status;
+}
+
+/* Stops short after a signal. */
 static pt_status advance_to(run *job, uint64_t target, pt_error *error) {
     pt_status status = PT_OK;
-    for (pt_sim_info info = pt_sim_describe(job->sim); status == PT_OK && info.step < target;) {
-        const uint64_t steps = target - info.step < job->stride ? target - info.step : job->stride;
+    for (pt_sim_info info = pt_sim_describe(job->sim);
+         status == PT_OK && info.step < target && noted_signal() == 0;) {
+        if (job->checkpoint_every == 0 &&
+            wall_seconds() - job->checkpointed_at >= SECONDS_BETWEEN_CHECKPOINTS &&
+            checkpoint(job, error) != PT_OK)
+            return error->status;
+        const uint64_t steps = earlier(target - info.step, job->stride);
         const double before = wall_seconds();
         status = pt_sim_advance(job->sim, steps, error);
         const bool quick = wall_seconds() - before < SECONDS_BETWEEN_LOOKS;
@@ -65,7 +85,7 @@ static pt_status advance_to(run *job, uint64_t target, pt_error *error) {
 
         info = pt_sim_describe(job->sim);
         warn_once(job, &info);
-        show_progress(&job->meter, info.step - job->first, info.particles);
+        show_progress(&job->meter, info.step - job->begun_at, info.particles);
         status = status == PT_OK ? pt_recorder_check(job->recorder, error) : status;
     }
     return status;
@@ -87,20 +107,23 @@ static pt_status report_shortfalls(pt_sim *sim, pt_error *error) {
 }
 
 static pt_status run_to_end(run *job, pt_error *error) {
-    pt_status status = record(job, job->first, error);
-    for (uint64_t step = job->first; status == PT_OK && step < job->last;) {
-        const uint64_t frame = next_due(job, step, job->frame_every);
-        const uint64_t stats = next_due(job, step, job->stats_every);
-        step = frame < stats ? frame : stats;
+    pt_status status = record(job, job->begun_at, error);
+    for (uint64_t step = job->begun_at; status == PT_OK && step < job->last;) {
+        const uint64_t every = job->checkpoint_every;
+        step = earlier(earlier(next_due(job, step, job->frame_every), next_due(job, step, job->stats_every)),
+                       every > 0 ? next_due(job, step, every) : job->last);
         status = advance_to(job, step, error);
+        if (status == PT_OK && pt_sim_describe(job->sim).step < step)
+            return checkpoint(job, error);
         status = status == PT_OK ? record(job, step, error) : status;
+        status = status == PT_OK && every > 0 && step % every == 0 ? checkpoint(job, error) : status;
     }
     clear_progress(&job->meter);
     status = status == PT_OK ? report_shortfalls(job->sim, error) : status;
     return status == PT_OK ? pt_record_final(job->recorder, error) : status;
 }
 
-static pt_status run_scene(const options *given, pt_recorder_def output, pt_sim *sim, pt_error *error) {
+static run plan(const options *given, pt_sim *sim) {
     const pt_scene_info *scene = pt_scene_describe(pt_sim_scene(sim));
     const uint64_t steps = steps_in(given->length, scene->dt);
     run job = {.sim = sim, .first = scene->step, .last = scene->step + steps, .stride = 1};
@@ -108,36 +131,92 @@ static pt_status run_scene(const options *given, pt_recorder_def output, pt_sim 
                       : steps > 0              ? (steps - 1) / DEFAULT_FRAMES + 1
                                                : 1;
     job.stats_every = given->stats_every.given ? steps_in(given->stats_every, scene->dt) : job.frame_every;
-    output.background = true;
-    pt_status status = pt_recorder_open(sim, &output, &job.recorder, error);
-    if (status != PT_OK)
-        return status;
-    if (!given->quiet)
-        complain("%" PRIu64 " particles, %" PRIu64 " steps of %g s", scene->particles, steps, scene->dt);
-    job.meter = start_progress(steps, given->quiet);
-    status = run_to_end(&job, error);
-    /* A write that failed came before whatever stopped the steps. */
-    if (pt_recorder_wait(job.recorder, error) != PT_OK)
-        status = error->status;
-
-    pt_error later;
-    const pt_status closed = pt_recorder_close(job.recorder, status == PT_OK ? error : &later);
-    if (status == PT_OK && closed == PT_OK && !given->quiet)
-        printf("Reached step %" PRIu64 " (%g s) in %.3g s. The output is in %s\n", job.last,
-               pt_sim_describe(sim).time, wall_seconds() - job.meter.started, given->output.folder);
-    return status != PT_OK ? status : closed;
+    job.checkpoint_every = steps_in(given->checkpoint_every, scene->dt);
+    return job;
 }
 
-static pt_status run_with_pictures(const options *given, pt_sim *sim, pt_error *error) {
+static void announce(const options *given, const run *job) {
+    const pt_recorder_info folder = pt_recorder_describe(job->recorder);
+    if (folder.missing_frames > 0)
+        complain("warning: %" PRIu64 " of the earlier frames are gone, and frames.pvd no longer lists them",
+                 folder.missing_frames);
+    if (given->quiet)
+        return;
+    if (given->output.resume)
+        complain(folder.resumed ? "resuming at step %" PRIu64
+                                : "no checkpoint yet, so starting at step %" PRIu64,
+                 job->begun_at);
+    complain("%" PRIu64 " particles, %" PRIu64 " steps of %g s", pt_sim_describe(job->sim).particles,
+             job->last - job->begun_at, pt_scene_describe(pt_sim_scene(job->sim))->dt);
+}
+
+/* Closes the recorder, and returns the exit status. */
+static int conclude(const options *given, run *job, pt_status status, pt_error *error) {
+    clear_progress(&job->meter);
+    /* A write that failed came before whatever stopped the steps. */
+    if (pt_recorder_wait(job->recorder, error) != PT_OK)
+        status = error->status;
+    const bool has_checkpoint = pt_recorder_describe(job->recorder).has_checkpoint;
+    pt_error later;
+    if (pt_recorder_close(job->recorder, status == PT_OK ? error : &later) != PT_OK && status == PT_OK)
+        status = error->status;
+
+    const char *folder = given->output.folder;
+    const pt_sim_info info = pt_sim_describe(job->sim);
+    if (status != PT_OK) {
+        const int failure = exit_status(status, error);
+        if (status == PT_FAILED && has_checkpoint)
+            complain("the last checkpoint in %s is whole; repeat the command with --resume to go on", folder);
+        return failure;
+    }
+    if (info.step < job->last) {
+        if (!given->quiet)
+            complain("stopped at step %" PRIu64 " of %" PRIu64
+                     ", with a checkpoint in %s; repeat the command with --resume to go on",
+                     info.step, job->last, folder);
+        return EXIT_AFTER_SIGNAL(noted_signal());
+    }
+    if (!given->quiet)
+        printf("Reached step %" PRIu64 " (%g s) in %.3g s. The output is in %s\n", job->last, info.time,
+               wall_seconds() - job->meter.started, folder);
+    return 0;
+}
+
+static int run_scene(const options *given, pt_recorder_def output, pt_sim *sim) {
+    run job = plan(given, sim);
+    output.background = true;
+    output.last_step = job.last;
+    output.frame_every = job.frame_every;
+    output.stats_every = job.stats_every;
+    output.keep_checkpoint = job.checkpoint_every > 0;
+    pt_error error;
+    const pt_status status = pt_recorder_open(sim, &output, &job.recorder, &error);
+    if (status != PT_OK)
+        return exit_status(status, &error);
+    defer_signals();
+    job.begun_at = pt_sim_describe(sim).step;
+    announce(given, &job);
+    job.meter = start_progress(job.last - job.begun_at, given->quiet);
+    job.checkpointed_at = wall_seconds();
+    const bool has_ended = pt_recorder_describe(job.recorder).finished;
+    return conclude(given, &job, has_ended ? PT_OK : run_to_end(&job, &error), &error);
+}
+
+static int run_with_pictures(const options *given, pt_sim *sim) {
+    const pt_size size = given->size.width > 0 ? given->size : DEFAULT_PICTURE_SIZE;
+    char settings[64];
+    snprintf(settings, sizeof settings, "--size %dx%d --color %s", size.width, size.height,
+             given->color != PT_FIELD_COUNT ? pt_field_name(given->color) : "of the scene");
     pictures opened;
     pt_recorder_def output = given->output;
     output.draw = write_picture;
     output.draw_context = &opened;
-    pt_status status = open_pictures(given, DEFAULT_PICTURE_SIZE, sim, &opened, error);
-    if (status == PT_OK)
-        status = run_scene(given, output, sim, error);
+    output.draw_settings = settings;
+    pt_error error;
+    const pt_status status = open_pictures(given, size, sim, &opened, &error);
+    const int result = status == PT_OK ? run_scene(given, output, sim) : exit_status(status, &error);
     close_pictures(&opened);
-    return status;
+    return result;
 }
 
 int run_command(const options *given) {
@@ -154,16 +233,17 @@ int run_command(const options *given) {
                        "applies only to the viewer, which takes no --steps, --time or --out") ||
         (!has_pictures && refuse_options(given, OPTIONS_PICTURE, "needs png in --format")))
         return EXIT_BAD_INPUT;
+    catch_signals();
     pt_error error;
     pt_scene *scene = NULL;
     pt_sim *sim = NULL;
     pt_status status = load_scene(given, &scene, &error);
     if (status == PT_OK)
         status = start_sim(given, scene, &sim, &error);
-    if (status == PT_OK)
-        status = has_pictures ? run_with_pictures(given, sim, &error)
-                              : run_scene(given, given->output, sim, &error);
+    const int result = status != PT_OK ? exit_status(status, &error)
+                       : has_pictures  ? run_with_pictures(given, sim)
+                                       : run_scene(given, given->output, sim);
     pt_sim_free(sim);
     pt_scene_free(scene);
-    return exit_status(status, &error);
+    return result;
 }

@@ -405,13 +405,37 @@ typedef struct pt_recorder_def {
      * to write then fails a later call, and every one after it. Close the recorder before freeing the
      * simulation. Pictures, and the frames of a simulation that was edited, are still waited for. */
     bool background;
+
+    /* A run that states these can be resumed. It records its first and last steps, and between them the
+     * multiples of each interval. */
+    uint64_t last_step, frame_every, stats_every;
+    const char *draw_settings; /* one line that tells its pictures from others, or NULL */
+
+    /* If the folder has a checkpoint of this run, opening puts the simulation in that state, and takes back
+     * what was recorded from that step on. The simulation must be as it was when the run began. */
+    bool resume;
+    bool keep_checkpoint; /* otherwise the final snapshot takes its place */
 } pt_recorder_def;
 
 pt_recorder_def pt_default_recorder_def(void);
+
+/* The folder is refused to other recorders until this one is closed, or its process ends. */
 pt_status pt_recorder_open(pt_sim *sim, const pt_recorder_def *def, pt_recorder **recorder, pt_error *error);
 pt_status pt_record_frame(pt_recorder *recorder, pt_error *error);
 pt_status pt_record_stats(pt_recorder *recorder, pt_error *error);
 pt_status pt_record_final(pt_recorder *recorder, pt_error *error);
+
+/* It replaces the last one once it is on the disk, with all that was recorded before it. */
+pt_status pt_record_checkpoint(pt_recorder *recorder, pt_error *error);
+
+typedef struct pt_recorder_info {
+    bool resumed;
+    bool finished;           /* it resumed a run that had ended, so nothing is left to record */
+    uint64_t missing_frames; /* that were gone when it resumed, and are no longer listed */
+    bool has_checkpoint;
+} pt_recorder_info;
+
+pt_recorder_info pt_recorder_describe(const pt_recorder *recorder);
 
 /* Gives the first failure in the background, if there has been one yet. */
 pt_status pt_recorder_check(pt_recorder *recorder, pt_error *error);

@@ -1,35 +1,11 @@
-#include "sim/snapshot.h"
+/* Reading a snapshot. */
+#include "sim/snapshot_format.h"
 
-#include "sim/base/output.h"
-
-#include <assert.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
-#define MAGIC "PTSNAP\r\n"
-#define MAGIC_SIZE 8U
-#define FORMAT_VERSION 2U
-
-typedef struct header {
-    char magic[MAGIC_SIZE];
-    uint64_t version;
-    uint64_t step, lost, highest_id, origin_step;
-    double origin_time, last_dt, unit[3];
-    uint64_t scene_bytes, grain_count, history_count;
-    uint64_t emitted, removed, history_size, feed_count, sink_count, mesh_count; /* not in format 1 */
-} header;
-
-/* A history is stored only as far as any has content. */
-#define SHEAR_ONLY offsetof(pt_history, roll)
-#define WITH_ROLL offsetof(pt_history, normal)
-
-static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the format is little-endian");
-static_assert(sizeof(header) == 160 && sizeof(pt_grain) == 64 && sizeof(pt_history) == 44 &&
-                  sizeof(pt_feed) == 40,
-              "the format has no padding");
-
 bool pt_is_snapshot(pt_bytes file) {
-    return file.size >= MAGIC_SIZE && memcmp(file.data, MAGIC, MAGIC_SIZE) == 0;
+    return file.size >= MAGIC_SIZE && memcmp(file.data, PT_SNAPSHOT_MARK, MAGIC_SIZE) == 0;
 }
 
 static bool refuse_damaged(const pt_scene *scene, const char *sign, pt_error *error) {
@@ -138,14 +114,16 @@ bool pt_decode_snapshot(pt_scene *scene, pt_bytes file, pt_stored *parts, pt_err
     const size_t size = file.size - sizeof checksum;
     memcpy(&at.head, file.data, offsetof(header, emitted));
     memcpy(&checksum, file.data + size, sizeof checksum);
+    const bool is_intact = XXH3_64bits(file.data, size) == checksum;
     if (head->version > FORMAT_VERSION)
-        return PT_REFUSE_AT(error, ((pt_where){scene->snapshot, 0}),
-                            "the snapshot has format %llu, from a newer version of particles; this one reads "
-                            "formats up to %u",
-                            (unsigned long long)head->version, FORMAT_VERSION);
+        return PT_REFUSE_AT(
+            error, ((pt_where){scene->snapshot, 0}),
+            "the snapshot has format %llu, from a newer version of particles%s; this one reads "
+            "formats up to %u",
+            (unsigned long long)head->version, is_intact ? "" : ", unless it is damaged", FORMAT_VERSION);
     if (!lay_out((pt_bytes){file.data, size}, &at))
         return refuse_damaged(scene, "it is cut off, or longer than its header says", error);
-    if (XXH3_64bits(file.data, size) != checksum)
+    if (!is_intact)
         return refuse_damaged(scene, "its checksum is wrong", error);
     if (!(head->last_dt >= 0 && head->unit[0] > 0 && head->unit[1] > 0 && head->unit[2] > 0))
         return refuse_damaged(scene, "its header is not valid", error);
@@ -176,86 +154,4 @@ bool pt_check_snapshot(const pt_scene *stored, const pt_stored *parts, const pt_
             return refuse_damaged(stored, "a contact is not valid", error);
     }
     return true;
-}
-
-typedef struct hashed_file {
-    pt_output output;
-    XXH3_state_t *hash;
-} hashed_file;
-
-static void put(hashed_file *file, const void *data, size_t size) {
-    if (size == 0)
-        return;
-    XXH3_64bits_update(file->hash, data, size);
-    fwrite(data, 1, size, file->output.stream);
-}
-
-static void put_parts(hashed_file *file, const header *head, const char *yaml, const pt_scene *scene,
-                      const pt_state *state, const pt_ledger *ledger) {
-    XXH3_64bits_reset(file->hash);
-    put(file, head, sizeof *head);
-    put(file, yaml, head->scene_bytes);
-    put(file, state->grains, state->grain_count * sizeof(pt_grain));
-    for (size_t k = 0; k < state->history_count; k++)
-        put(file, &state->histories[k], head->history_size);
-    put(file, ledger->feeds, head->feed_count * sizeof(pt_feed));
-    put(file, state->sunk_mass, head->sink_count * sizeof(pt_exact_sum));
-    for (const pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
-        const pt_facets *facets = &wall->mesh.facets;
-        put(file, &facets->count, wall->shape == PT_MESH ? sizeof facets->count : 0);
-        put(file, facets->corners, facets->count * sizeof *facets->corners);
-    }
-    const uint64_t checksum = XXH3_64bits_digest(file->hash);
-    fwrite(&checksum, sizeof checksum, 1, file->output.stream);
-}
-
-static size_t history_size_for(const pt_state *state) {
-    size_t size = SHEAR_ONLY;
-    for (size_t k = 0; k < state->history_count; k++) {
-        if (!pt_is_blank(state->histories[k].normal))
-            return sizeof(pt_history);
-        size = pt_is_blank(state->histories[k].roll) ? size : WITH_ROLL;
-    }
-    return size;
-}
-
-bool pt_write_snapshot(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,
-                       const char *path, pt_error *error) {
-    pt_bytes yaml = {0};
-    FILE *stream = open_memstream(&yaml.data, &yaml.size);
-    if (stream == NULL)
-        return PT_NO_MEMORY(error);
-    locale_t before = pt_enter_c_locale();
-    pt_write_stored_scene(scene, stream);
-    pt_leave_c_locale(before);
-    bool done = fclose(stream) == 0 || PT_NO_MEMORY(error);
-
-    header head = {.version = FORMAT_VERSION,
-                   .step = state->step,
-                   .lost = state->lost,
-                   .highest_id = ledger->highest_id,
-                   .origin_step = scene->model.clock.origin_step,
-                   .origin_time = scene->model.clock.origin_time,
-                   .last_dt = state->last_dt,
-                   .scene_bytes = yaml.size,
-                   .grain_count = state->grain_count,
-                   .history_count = state->history_count,
-                   .emitted = ledger->emitted,
-                   .removed = state->removed,
-                   .history_size = history_size_for(state),
-                   .feed_count = scene->emitter_count,
-                   .sink_count = scene->sink_count};
-    for (uint32_t k = 0; k < scene->wall_count; k++)
-        head.mesh_count += scene->walls[k].shape == PT_MESH;
-    memcpy(head.magic, MAGIC, sizeof head.magic);
-    memcpy(head.unit, scene->model.space.unit, sizeof head.unit);
-    hashed_file file = {.hash = XXH3_createState()};
-    done = done && (file.hash != NULL || PT_NO_MEMORY(error)) && pt_begin_output(&file.output, path, error);
-    if (done) {
-        put_parts(&file, &head, yaml.data, scene, state, ledger);
-        done = pt_finish_output(&file.output, true, error);
-    }
-    XXH3_freeState(file.hash);
-    free(yaml.data);
-    return done;
 }

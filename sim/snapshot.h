@@ -5,6 +5,8 @@
 #include "sim/base/file.h"
 #include "sim/scene/scene.h"
 
+#define PT_SNAPSHOT_MARK "PTSNAP\r\n"
+
 bool pt_is_snapshot(pt_bytes file);
 
 /* What a snapshot holds for the scene that it was stored with. */
@@ -23,6 +25,10 @@ bool pt_check_snapshot(const pt_scene *stored, const pt_stored *parts, const pt_
 
 bool pt_write_snapshot(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,
                        const char *path, pt_error *error);
+
+/* The one that such a snapshot would end in. It stands for the scene and the state. */
+bool pt_snapshot_checksum(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,
+                          uint64_t *checksum, pt_error *error);
 
 /* resume.c: fits the stored state to `scene`, which is the stored scene with overrides. */
 bool pt_resume(pt_scene *scene, const pt_scene *stored, const pt_feed *stored_feeds, pt_error *error);

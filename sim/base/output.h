@@ -8,10 +8,17 @@
 #include <limits.h>
 #include <stdio.h>
 
+/* Ends a file's name until it is whole. */
+#define PT_PARTIAL ".partial"
+
+/* It must not move between its beginning and its end. */
 typedef struct pt_output {
     FILE *stream;
     const char *path;
     char partial_path[PATH_MAX];
+    int file;
+    int failure;   /* the errno of the first write that failed */
+    uint64_t size; /* counted on after a failure, to say how much room it needs */
     locale_t locale_before;
 } pt_output;
 
@@ -22,6 +29,15 @@ bool pt_finish_output(pt_output *output, bool durable, pt_error *error);
 
 void pt_abandon_output(pt_output *output);
 
+/* False with errno set, as is the next. */
+bool pt_write_all(int file, const char *data, size_t size);
+
+/* Puts a file, or a folder's list of names, on the disk. */
+bool pt_sync(const char *path);
+
+/* These give errno as the cause. The second adds, where room was the cause, what is needed and what is free.
+ */
 bool pt_cannot_write(const char *path, pt_error *error);
+bool pt_cannot_store(const char *path, uint64_t size, pt_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* The names in an output folder, and making it ready for a run. */
+/* The names in an output folder, and telling a run's files from others. */
 #ifndef PT_FOLDER_H
 #define PT_FOLDER_H
 
@@ -6,6 +6,7 @@
 #include "sim/scene/scene.h"
 
 #define PT_FINAL_FILE "final.snap"
+#define PT_CHECKPOINT_FILE "checkpoint.snap"
 #define PT_STATS_FILE "stats.csv"
 #define PT_SCENE_FILE "scene.yaml"
 #define PT_INDEX_FILE "frames.pvd"
@@ -26,8 +27,34 @@ typedef struct pt_path {
 
 pt_path pt_path_in(const char *folder, const char *format, ...) PT_PRINTF(2);
 
-/* Creates the folder, and refuses or removes an earlier run's files, but never one that the scene came from.
- */
-bool pt_prepare_folder(const pt_recorder_def *def, const pt_scene *scene, pt_error *error);
+bool pt_is_in_folder(const char *folder, const char *name);
+
+/* With those that it lies in. `within` is "", or ends in a slash. */
+bool pt_make_folder(const char *folder, const char *within, pt_error *error);
+
+/* The step of the frame or row that follows one. */
+static inline uint64_t pt_next_multiple(uint64_t step, uint64_t every) {
+    return (step / every + 1) * every;
+}
+
+typedef struct pt_folder {
+    const pt_recorder_def *def;
+    const pt_scene *scene;
+} pt_folder;
+
+/* Whether the scene is the folder's own final snapshot, which then stays until the run ends. */
+bool pt_starts_from_final(const pt_folder *folder);
+
+/* Refuses a folder in which a new run would replace the user's files, or an earlier run's without leave. */
+bool pt_check_folder(const pt_folder *folder, bool may_replace, pt_error *error);
+
+/* Removes an earlier run's files, but none that the scene may have come from. */
+bool pt_clear_folder(const pt_folder *folder, pt_error *error);
+
+/* Removes the frames from a step on, and files that were left half written. */
+bool pt_trim_folder(const pt_folder *folder, uint64_t step, pt_error *error);
+
+/* Puts the run's files on the disk, but for frames before a step. */
+bool pt_sync_folder(const pt_folder *folder, uint64_t step, pt_error *error);
 
 #endif

@@ -80,17 +80,31 @@ bool pt_write_index(pt_index *index, const pt_scene *scene, pt_error *error) {
     return pt_finish_output(&output, false, error);
 }
 
-bool pt_add_to_index(pt_index *index, const pt_scene *scene, uint64_t step, pt_error *error) {
+bool pt_complete_index(pt_index *index, const pt_scene *scene, pt_error *error) {
+    return index->written_count == index->frame_count || pt_write_index(index, scene, error);
+}
+
+static bool list(pt_index *index, const pt_scene *scene, uint64_t step, bool reuses_walls, pt_error *error) {
     const size_t count = index->frame_count;
     pt_indexed_frame *frames = realloc(index->frames, (count + 1) * sizeof *frames);
     if (frames == NULL)
         return PT_NO_MEMORY(error);
     index->frames = frames;
     const bool has_new_walls = count == 0 || walls_differ(&scene->model, frames[count - 1].walls_step, step);
-    if (has_new_walls && index->has_walls && !write_walls(index, scene, step, error))
+    const bool is_written = reuses_walls && pt_is_in_folder(index->folder, walls_name(scene, step).text);
+    if (has_new_walls && index->has_walls && !is_written && !write_walls(index, scene, step, error))
         return false;
     frames[index->frame_count++] =
         (pt_indexed_frame){step, has_new_walls ? step : frames[count - 1].walls_step};
-    return (index->frame_count > SHORT_INDEX && time(NULL) == index->written_at) ||
-           pt_write_index(index, scene, error);
+    return true;
+}
+
+bool pt_relist(pt_index *index, const pt_scene *scene, uint64_t step, pt_error *error) {
+    return list(index, scene, step, true, error);
+}
+
+bool pt_add_to_index(pt_index *index, const pt_scene *scene, uint64_t step, pt_error *error) {
+    return list(index, scene, step, false, error) &&
+           ((index->frame_count > SHORT_INDEX && time(NULL) == index->written_at) ||
+            pt_write_index(index, scene, error));
 }

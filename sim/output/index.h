@@ -25,7 +25,12 @@ typedef struct pt_index {
 /* For a frame whose other files are whole. */
 bool pt_add_to_index(pt_index *index, const pt_scene *scene, uint64_t step, pt_error *error);
 
-/* A long index may lag behind its frames until this is called. */
+/* The same for a frame of an earlier process, without writing the index. */
+bool pt_relist(pt_index *index, const pt_scene *scene, uint64_t step, pt_error *error);
+
 bool pt_write_index(pt_index *index, const pt_scene *scene, pt_error *error);
+
+/* A long index may lag behind its frames until this is called. */
+bool pt_complete_index(pt_index *index, const pt_scene *scene, pt_error *error);
 
 #endif

@@ -1,154 +1,136 @@
-/* Writing a run's frames, statistics and final snapshot into its folder. */
-#include "sim/output/formats.h"
-#include "sim/output/frames.h"
-#include "sim/snapshot.h"
+/* Writing a run's frames, statistics and snapshots into its folder. */
+#include "sim/output/recorder.h"
+
+#include "sim/output/claim.h"
+#include "sim/output/lock.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
-struct pt_recorder {
-    pt_sim *sim;
-    char *folder;
-    pt_recorder_def def;
-    uint32_t wall_count;
-    pt_queue *queue;
-    pt_frame_slots slots;
-
-    /* While there are jobs, only they change these, one at a time. */
-    FILE *stats;
-    pt_index index;
-};
-
-typedef struct stats_row {
-    const pt_recorder *recorder;
-    char *text;
-    size_t size;
-} stats_row;
+#define LONGEST_NAME_WITHIN 64
 
 pt_recorder_def pt_default_recorder_def(void) {
     return (pt_recorder_def){.formats = PT_FORMAT_VTP};
 }
 
-static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *error) {
-    const pt_scene *scene = recorder->sim->scene;
+static bool check_def(const pt_recorder_def *def, pt_error *error) {
     if ((def->formats & PT_FORMAT_PNG) != 0 && def->draw == NULL)
         return PT_FAIL(error, PT_BAD_INPUT, "PNG frames need a function that draws them");
-    if (!pt_prepare_folder(def, scene, error))
+    if (def->resume && (def->frame_every == 0 || def->stats_every == 0))
+        return PT_FAIL(error, PT_BAD_INPUT,
+                       "to resume, a recorder needs the intervals of its frames and rows");
+    const char *folder = def->folder;
+    return (folder != NULL && folder[0] != '\0' && strlen(folder) <= PATH_MAX - LONGEST_NAME_WITHIN) ||
+           PT_FAIL(error, PT_BAD_INPUT, "the output folder's name is empty or too long");
+}
+
+/* The claim comes after the old files are gone and before any output, so it never stands for another's. */
+static bool begin(pt_recorder *recorder, const pt_claim *claim, bool may_replace, pt_error *error) {
+    const pt_folder folder = pt_folder_of(recorder);
+    char heading[sizeof claim->text + 128];
+    snprintf(heading, sizeof heading, PT_SCENE_HEADING " " PT_VERSION ", with its defaults filled in.\n%s",
+             claim->text);
+    return pt_check_folder(&folder, may_replace, error) && pt_clear_folder(&folder, error) &&
+           pt_make_frames_folder(recorder, error) &&
+           pt_save_scene(folder.scene, heading, pt_path_in(recorder->folder, PT_SCENE_FILE).text, error) &&
+           pt_begin_stats(&recorder->stats, folder.scene, error);
+}
+
+/* Leave to replace a run does not reach one that could still go on, nor one whose end is this one's start:
+ * the same command would then run on further each time. */
+static bool resume_or_begin(pt_recorder *recorder, const pt_claim *claim, pt_error *error) {
+    const pt_folder folder = pt_folder_of(recorder);
+    const pt_claim found = pt_read_claim(recorder->folder);
+    const bool has_checkpoint = pt_is_in_folder(recorder->folder, PT_CHECKPOINT_FILE);
+    const bool starts_from_final = pt_starts_from_final(&folder);
+    if (!pt_check_claim(claim, &found, recorder->folder, error)) {
+        const bool may_begin =
+            !has_checkpoint && (found.text[0] == '\0' || (recorder->def.replace && !starts_from_final));
+        return may_begin && begin(recorder, claim, recorder->def.replace, error);
+    }
+    const bool has_final = !starts_from_final && pt_is_in_folder(recorder->folder, PT_FINAL_FILE);
+    return has_final || has_checkpoint
+               ? pt_return_to(recorder, has_final ? PT_FINAL_FILE : PT_CHECKPOINT_FILE, error)
+               : begin(recorder, claim, true, error);
+}
+
+static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *error) {
+    if (!check_def(def, error))
         return false;
     recorder->def = *def;
-    recorder->wall_count = scene->wall_count;
+    recorder->wall_count = recorder->sim->scene->wall_count;
     recorder->folder = strdup(def->folder);
     recorder->def.folder = recorder->folder;
-    recorder->index =
-        (pt_index){.folder = recorder->folder, .formats = def->formats, .has_walls = scene->wall_count > 0};
+    recorder->index = (pt_index){
+        .folder = recorder->folder, .formats = def->formats, .has_walls = recorder->wall_count > 0};
+    recorder->stats.path = pt_path_in(def->folder, PT_STATS_FILE);
     recorder->queue = pt_open_queue(def->background);
     if (recorder->folder == NULL || recorder->queue == NULL)
         return PT_NO_MEMORY(error);
-    const pt_path stats = pt_path_in(recorder->folder, PT_STATS_FILE);
-    pt_output output;
-    if (!pt_save_scene(scene, PT_SCENE_HEADING " " PT_VERSION ", with its defaults filled in.\n",
-                       pt_path_in(recorder->folder, PT_SCENE_FILE).text, error) ||
-        !pt_begin_output(&output, stats.text, error))
-        return false;
-    pt_write_stats_header(scene, output.stream);
-    if (!pt_finish_output(&output, false, error))
-        return false;
-    recorder->stats = fopen(stats.text, "a");
-    return (recorder->stats != NULL && setvbuf(recorder->stats, NULL, _IONBF, 0) == 0) ||
-           pt_cannot_write(stats.text, error);
+    pt_claim claim;
+    return pt_make_claim(def, recorder->sim, &claim, error) && pt_make_folder(def->folder, "", error) &&
+           pt_lock_folder(def->folder, &recorder->lock, error) &&
+           (def->resume ? resume_or_begin(recorder, &claim, error)
+                        : begin(recorder, &claim, def->replace, error));
 }
 
 pt_status pt_recorder_open(pt_sim *sim, const pt_recorder_def *def, pt_recorder **recorder, pt_error *error) {
-    *recorder = calloc(1, sizeof **recorder);
+    *recorder = malloc(sizeof **recorder);
     if (*recorder == NULL)
         return pt_status_of(PT_NO_MEMORY(error), error);
-    (*recorder)->sim = sim;
+    **recorder = (pt_recorder){.sim = sim, .lock = -1, .stats.file = -1};
     if (start(*recorder, def, error))
         return PT_OK;
-    pt_recorder_close(*recorder, error);
+    pt_error later;
+    pt_recorder_close(*recorder, &later);
     *recorder = NULL;
     return error->status;
 }
 
+pt_recorder_info pt_recorder_describe(const pt_recorder *recorder) {
+    pt_recorder_info info = recorder->info;
+    info.has_checkpoint = pt_is_in_folder(recorder->folder, PT_CHECKPOINT_FILE);
+    return info;
+}
+
+static bool check_unfinished(const pt_recorder *recorder, pt_error *error) {
+    return !recorder->info.finished ||
+           PT_FAIL(error, PT_BAD_INPUT, "the run in %s has ended, so nothing is left to record",
+                   recorder->folder);
+}
+
+/* A job's failure came first, and so is the one to report. Jobs also read the scene, and one that is edited
+ * changes with the next edit, or as the ball moves. */
+static pt_status settle(pt_recorder *recorder, bool queued, bool reads_scene, pt_error *error) {
+    const bool waits = !queued || (reads_scene && recorder->sim->scene != recorder->sim->origin);
+    return pt_status_of((!waits || pt_finish_jobs(recorder->queue, error)) && queued, error);
+}
+
 pt_status pt_record_frame(pt_recorder *recorder, pt_error *error) {
-    pt_sim *sim = recorder->sim;
-    bool done =
-        pt_queue_frame(recorder->queue, &recorder->slots, sim, &recorder->def, &recorder->index, error);
-    /* The jobs read the scene. One that is edited changes with the next edit, or as the ball moves. */
-    if (!done || sim->scene != sim->origin)
-        done = pt_finish_jobs(recorder->queue, error) && done;
-    return pt_status_of(done, error);
+    const bool queued =
+        check_unfinished(recorder, error) && pt_queue_frame(recorder->queue, &recorder->slots, recorder->sim,
+                                                            &recorder->def, &recorder->index, error);
+    return settle(recorder, queued, true, error);
 }
 
-/* Rows are not buffered, so that a run can be watched. Part of one would read as wrong numbers, so it is cut
- * off again. */
-static bool append_row(void *context, pt_error *error) {
-    const stats_row *row = context;
-    FILE *stats = row->recorder->stats;
-    const off_t whole_rows = lseek(fileno(stats), 0, SEEK_END);
-    if (fwrite(row->text, 1, row->size, stats) == row->size)
-        return true;
-    pt_cannot_write(pt_path_in(row->recorder->folder, PT_STATS_FILE).text, error);
-    (void)!ftruncate(fileno(stats), whole_rows); /* the write's failure is the one to report */
-    return false;
-}
-
-static void free_row(void *context) {
-    stats_row *row = context;
-    free(row->text);
-    free(row);
-}
-
-static bool format_row(const pt_scene *scene, const pt_stats *stats, stats_row *row) {
-    FILE *stream = open_memstream(&row->text, &row->size);
-    if (stream == NULL)
-        return false;
-    locale_t before = pt_enter_c_locale();
-    pt_write_stats_row(scene, stats, stream);
-    pt_leave_c_locale(before);
-    const bool whole = !ferror(stream);
-    return fclose(stream) == 0 && whole && row->text != NULL;
-}
-
-/* A row waits its turn behind the frames, since a replay takes a second row to mean that the first frame is
- * listed. */
-static bool queue_row(pt_recorder *recorder, pt_error *error) {
-    pt_stats stats;
-    if (recorder->sim->scene->wall_count != recorder->wall_count)
-        return PT_FAIL(error, PT_BAD_INPUT,
-                       "the ball has come or gone, so the columns of " PT_STATS_FILE " no longer fit");
-    if (pt_sim_stats(recorder->sim, &stats, error) != PT_OK)
-        return false;
-    stats_row *row = calloc(1, sizeof *row);
-    if (row == NULL)
-        return PT_NO_MEMORY(error);
-    row->recorder = recorder;
-    if (!format_row(recorder->sim->scene, &stats, row)) {
-        free_row(row);
-        return PT_NO_MEMORY(error);
-    }
-    return pt_add_job(recorder->queue, (pt_job){.publish = append_row, .release = free_row, .context = row},
-                      error);
+static bool check_columns(const pt_recorder *recorder, pt_error *error) {
+    return recorder->sim->scene->wall_count == recorder->wall_count ||
+           PT_FAIL(error, PT_BAD_INPUT,
+                   "the ball has come or gone, so the columns of " PT_STATS_FILE " no longer fit");
 }
 
 pt_status pt_record_stats(pt_recorder *recorder, pt_error *error) {
-    if (queue_row(recorder, error))
-        return PT_OK;
-    pt_finish_jobs(recorder->queue, error); /* a job's failure came first, and so is the one to report */
-    return error->status;
+    const bool queued = check_unfinished(recorder, error) && check_columns(recorder, error) &&
+                        pt_queue_row(recorder->queue, &recorder->stats, recorder->sim, error);
+    return settle(recorder, queued, false, error);
 }
 
-/* The snapshot marks a run as finished, so it comes last. Its download overlaps the last frames. */
+pt_status pt_record_checkpoint(pt_recorder *recorder, pt_error *error) {
+    return settle(recorder, check_unfinished(recorder, error) && pt_queue_checkpoint(recorder, error), true,
+                  error);
+}
+
 pt_status pt_record_final(pt_recorder *recorder, pt_error *error) {
-    pt_sim *sim = recorder->sim;
-    pt_state state = {0};
-    const bool copied = (pt_observe_sim(sim) && pt_download_state(&sim->engine, &state)) ||
-                        pt_sim_failure(sim, error) == PT_OK;
-    const bool done = pt_finish_jobs(recorder->queue, error) && copied &&
-                      pt_write_snapshot(sim->scene, &state, &sim->ledger,
-                                        pt_path_in(recorder->folder, PT_FINAL_FILE).text, error);
-    pt_free_state(&state);
-    return pt_status_of(done, error);
+    return pt_status_of(check_unfinished(recorder, error) && pt_write_final(recorder, error), error);
 }
 
 pt_status pt_recorder_check(pt_recorder *recorder, pt_error *error) {
@@ -162,18 +144,15 @@ pt_status pt_recorder_wait(pt_recorder *recorder, pt_error *error) {
 pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error) {
     if (recorder == NULL)
         return PT_OK;
-    const bool jobs_done = recorder->queue == NULL || pt_finish_jobs(recorder->queue, error);
     pt_error unreported;
-    pt_error *later = jobs_done ? error : &unreported;
-    pt_index *index = &recorder->index;
-    bool done =
-        index->written_count == index->frame_count || pt_write_index(index, recorder->sim->scene, later);
-    if (recorder->stats != NULL && fclose(recorder->stats) != 0)
-        done = pt_cannot_write(pt_path_in(recorder->folder, PT_STATS_FILE).text, later);
+    bool done = recorder->queue == NULL || pt_finish_jobs(recorder->queue, error);
+    done &= pt_complete_index(&recorder->index, recorder->sim->scene, done ? error : &unreported);
+    done &= pt_close_stats(&recorder->stats, done ? error : &unreported);
     pt_close_queue(recorder->queue);
+    pt_unlock_folder(recorder->folder, recorder->lock);
     pt_free_frame_slots(&recorder->slots);
     free(recorder->folder);
-    free(index->frames);
+    free(recorder->index.frames);
     free(recorder);
-    return pt_status_of(jobs_done && done, error);
+    return pt_status_of(done, error);
 }

@@ -101,6 +101,23 @@ class FolderTest(ProgramTest):
         self.assertIn("was not written by a run", result.stderr)
         self.assertEqual(self.contents_of("out"), {"scene.yaml": self.bytes_of("pile.yaml")})
 
+    def test_not_even_force_replaces_a_file_that_only_has_a_runs_name(self):
+        for k, name in enumerate(["stats.csv", "frames.pvd", "final.snap", "checkpoint.snap",
+                                  "frames/walls.vtp", "frames/step_0000000007.csv"]):
+            with self.subTest(name):
+                self.write(f"out{k}/{name}", "mine")
+                result = self.simulate("--force", out=f"out{k}", status=BAD_INPUT)
+                self.assertIn(f"{name} was not written by a run", result.stderr)
+                self.assertEqual(self.contents_of(f"out{k}"), {name: b"mine"})
+
+    def test_force_removes_a_checkpoint_and_half_written_files(self):
+        self.simulate("--checkpoint-every", 10, steps=20)
+        for name in ("final.snap.partial", "frames/step_0000000030.csv.partial", "notes.partial"):
+            self.write(f"out/{name}", "half")
+        self.simulate("--force", steps=5)
+        self.simulate(steps=5, out="fresh")
+        self.assertEqual(self.contents_of("out"), {**self.contents_of("fresh"), "notes.partial": b"half"})
+
     def test_not_even_force_removes_a_frame_that_the_scene_reads(self):
         self.simulate("--format", "csv", steps=10)
         before = self.contents_of("out")

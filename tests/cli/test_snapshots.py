@@ -75,6 +75,15 @@ class GoingOnTest(ProgramTest):
                 self.write("bad.snap", content)
                 self.assert_refused(["info", "bad.snap"], "bad.snap", message)
 
+    def test_a_flipped_bit_or_a_cut_is_found_anywhere(self):
+        sound = self.bytes_of("first/final.snap")
+        for at in [*range(0, 160, 5), *range(160, len(sound), 401), len(sound) - 1]:
+            flipped = sound[:at] + bytes([sound[at] ^ 1 << at % 8]) + sound[at + 1:]
+            for content in (flipped, sound[:at]):
+                with self.subTest(at):
+                    self.write("bad.snap", content)
+                    self.assert_refused(["info", "bad.snap"], "bad.snap", "damaged")
+
 
 class CompareTest(ProgramTest):
     def compare(self, *arguments, status=0):
