@@ -1,13 +1,14 @@
 /* Loading a scene from a built-in name, YAML or a snapshot, and describing it. */
 #include "sim/grains/emit.h"
 #include "sim/scene/builtins.h"
+#include "sim/scene/shortage.h"
 #include "sim/snapshot.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
 
-#define NEIGHBOURS_IN_A_BED 9
+#define MOST_YAML_BYTES ((size_t)256 << 20)
 
 const pt_builtin *pt_builtin_at(size_t index) {
     const pt_builtin *builtin = pt_builtins;
@@ -115,10 +116,16 @@ static bool load_snapshot(pt_scene *scene, pt_bytes file, const char *path, cons
     return done;
 }
 
-static const char *hint_for_unreadable(const char *path) {
-    if (errno == EISDIR)
+static const char *hint_for_unreadable(const char *path, int cause) {
+    if (cause == EISDIR)
         return "; name a file in it, such as final.snap";
-    return strpbrk(path, "./") == NULL ? "; nor is it a built-in scene, which 'particles scenes' lists" : "";
+    return cause == ENOENT && strpbrk(path, "./") == NULL
+               ? "; nor is it a built-in scene, which 'particles scenes' lists"
+               : "";
+}
+
+static size_t scene_limit(pt_bytes start) {
+    return pt_is_snapshot(start) ? PT_MAX_FILE_BYTES : MOST_YAML_BYTES;
 }
 
 static bool take_folder(pt_scene *scene, const char *path, pt_error *error) {
@@ -127,11 +134,19 @@ static bool take_folder(pt_scene *scene, const char *path, pt_error *error) {
     return scene->folder != NULL || PT_NO_MEMORY(error);
 }
 
-static bool load_file(pt_scene *scene, const char *path, const pt_scene_def *def, pt_error *error) {
+static bool load_file(pt_scene *scene, const char *path, const pt_scene_def *def, pt_demand *demand,
+                      pt_error *error) {
     const pt_where where = {path, 0};
     pt_bytes file;
-    if (!pt_read_file(path, &file))
-        return PT_REFUSE_AT(error, where, "cannot be read: %s%s", strerror(errno), hint_for_unreadable(path));
+    if (!pt_read_file_within(path, scene_limit, &file)) {
+        const int cause = errno;
+        if (cause == ENOMEM)
+            *demand = pt_demand_of_unread(path);
+        return cause == ENOMEM
+                   ? PT_NO_MEMORY(error)
+                   : PT_REFUSE_AT(error, where, "cannot be read: %s%s", pt_why_unread(cause, file).text,
+                                  hint_for_unreadable(path, cause));
+    }
     const char *extension = strrchr(path, '.');
     bool done = take_folder(scene, path, error);
     if (pt_is_snapshot(file))
@@ -140,20 +155,31 @@ static bool load_file(pt_scene *scene, const char *path, const pt_scene_def *def
         done = PT_REFUSE_AT(error, where, "is not a snapshot, or its start is damaged");
     else
         done = done && load_yaml(scene, file, path, def, error);
+    if (!done && error->status == PT_FAILED)
+        *demand = pt_demand_of(scene, file, def->count);
     free(file.data);
     return done;
 }
 
-static bool load(pt_scene *scene, const pt_scene_def *def, pt_error *error) {
-    const char *name = def->source != NULL ? def->source : def->yaml != NULL ? "scene" : pt_builtins[0].name;
-    const char *source = pt_arena_print(&scene->arena, "%s", name);
+static const char *source_of(const pt_scene_def *def) {
+    return def->source != NULL ? def->source : def->yaml != NULL ? "scene" : pt_builtins[0].name;
+}
+
+/* Sets `*demand` if memory runs out. */
+static bool load(pt_scene *scene, const pt_scene_def *def, pt_demand *demand, pt_error *error) {
+    const char *source = pt_arena_print(&scene->arena, "%s", source_of(def));
     if (source == NULL)
         return PT_NO_MEMORY(error);
     const pt_builtin *builtin = pt_builtin_named(source);
-    const char *yaml = def->yaml != NULL ? def->yaml : builtin != NULL ? builtin->yaml : NULL;
+    const char *text = def->yaml != NULL ? def->yaml : builtin != NULL ? builtin->yaml : NULL;
     scene->folder = "";
-    return yaml != NULL ? load_yaml(scene, (pt_bytes){(char *)yaml, strlen(yaml)}, source, def, error)
-                        : load_file(scene, source, def, error);
+    if (text == NULL)
+        return load_file(scene, source, def, demand, error);
+    const pt_bytes yaml = {(char *)text, strlen(text)};
+    const bool done = load_yaml(scene, yaml, source, def, error);
+    if (!done && error->status == PT_FAILED)
+        *demand = pt_demand_of(scene, yaml, def->count);
+    return done;
 }
 
 static bool describe(pt_scene *scene, pt_error *error) {
@@ -188,7 +214,7 @@ static bool describe(pt_scene *scene, pt_error *error) {
     info->particles = scene->state.grain_count;
     info->dt = scene->model.dt;
     info->memory_bytes =
-        pt_estimate_bytes(&scene->model, (double)info->particles + to_come, NEIGHBOURS_IN_A_BED);
+        pt_estimate_bytes(&scene->model, (double)info->particles + to_come, PT_NEIGHBOURS_IN_A_BED);
     info->material_count = scene->material_count;
     info->materials = materials;
     return true;
@@ -205,10 +231,15 @@ static bool finish_loading(pt_scene **scene, bool loaded, locale_t before, pt_er
 }
 
 pt_status pt_scene_load(const pt_scene_def *def, pt_scene **scene, pt_error *error) {
+    const double program_bytes = pt_program_bytes();
     *scene = calloc(1, sizeof **scene);
     locale_t before = pt_enter_c_locale();
-    const bool loaded = (*scene != NULL || PT_NO_MEMORY(error)) && load(*scene, def, error);
-    return pt_status_of(finish_loading(scene, loaded, before, error), error);
+    pt_demand demand = {0};
+    const bool loaded = (*scene != NULL || PT_NO_MEMORY(error)) && load(*scene, def, &demand, error);
+    const bool done = finish_loading(scene, loaded, before, error);
+    if (!done && error->status == PT_FAILED) /* only memory can fail here */
+        pt_report_shortage(source_of(def), program_bytes, demand, error);
+    return pt_status_of(done, error);
 }
 
 static bool read_without_particles(pt_scene *scene, const char *path, pt_error *error) {

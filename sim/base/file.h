@@ -13,10 +13,23 @@ typedef struct pt_bytes {
     size_t size;
 } pt_bytes;
 
-/* False with errno set. */
+#define PT_MAX_FILE_BYTES ((size_t)256 << 30)
+
+/* The most bytes that a file with this start may have. */
+typedef size_t pt_size_limit(pt_bytes start);
+pt_size_limit pt_any_file_limit;
+
+/* A pipe will do. False with errno set; after EFBIG, `bytes->size` is the limit that was passed. */
+bool pt_read_file_within(const char *path, pt_size_limit *limit, pt_bytes *bytes);
 bool pt_read_file(const char *path, pt_bytes *bytes);
 
 /* The same, with a refusal that names the file and the cause. */
 bool pt_read_input(const char *path, pt_bytes *bytes, pt_error *error);
+
+/* In words, from the errno and the bytes of a read that failed. */
+pt_short_text pt_why_unread(int cause, pt_bytes bytes);
+
+/* 0 for a pipe, or a file that is missing. */
+size_t pt_file_size(const char *path);
 
 #endif

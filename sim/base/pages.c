@@ -13,3 +13,8 @@ void pt_advise_huge_pages(void *data, size_t bytes) {
     const size_t before = (uintptr_t)data % (size_t)sysconf(_SC_PAGESIZE);
     madvise((char *)data - before, before + bytes, MADV_HUGEPAGE);
 }
+
+bool pt_has_room(size_t bytes) {
+    void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room != MAP_FAILED && munmap(room, bytes) == 0;
+}

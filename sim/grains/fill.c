@@ -260,7 +260,7 @@ static uint32_t place_at_random(pt_crowd *crowd, fill_plan *plans, const uint64_
 static bool refuse_crowded(const pt_group *group, const fill_plan *plan, pt_error *error) {
     return PT_REFUSE(error, pt_child(group->node, "fill"),
                      "only %zu of %zu particles fit; use fewer or smaller ones, or a larger region%s%s",
-                     plan->placed, plan->count,
+                     plan->placed, isnan(group->count) ? plan->count : (size_t)group->count,
                      plan->room.clipped ? " (only its part inside the domain is filled)" : "",
                      group->lattice ? "" : ". At random they fill about 33 % of it, on a lattice up to 52 %");
 }

@@ -26,6 +26,9 @@ typedef struct pt_drafts {
 /* populate.c. `count` is as in pt_scene_def. */
 bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error);
 
+/* populate.c: of a fill, in one tile. */
+double pt_expected_count(const pt_scene *scene, const pt_group *group);
+
 /* from_frame.c. Sets the clock too. `path` names the frame in messages. */
 bool pt_populate_from_frame(pt_scene *scene, const pt_frame *frame, const char *path, pt_error *error);
 

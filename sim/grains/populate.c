@@ -1,11 +1,10 @@
 /* Gathers the particles of every group, checks them, numbers them and tiles them. */
-#include "sim/base/file.h"
 #include "sim/base/numbers.h"
 #include "sim/base/pages.h"
 #include "sim/grains/crowd.h"
 #include "sim/grains/emit.h"
+#include "sim/scene/paths.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 #define ADMITTED_AT_ONCE 4096U
@@ -31,9 +30,8 @@ static bool add_positions(const pt_scene *scene, uint32_t g, pt_drafts *drafts, 
 static bool add_file(pt_scene *scene, uint32_t g, pt_drafts *drafts, pt_error *error) {
     const pt_group *group = &scene->groups[g];
     pt_bytes file;
-    if (!pt_read_file(group->path, &file))
-        return PT_REFUSE(error, pt_child(group->node, "file"), "cannot read %s: %s", group->path,
-                         strerror(errno));
+    if (!pt_read_named_file(pt_child(group->node, "file"), group->path, pt_any_file_limit, &file, error))
+        return false;
     char *text = strncmp(file.data, "\xEF\xBB\xBF", 3) == 0 ? file.data + 3 : file.data;
     const size_t before = drafts->count;
     bool done = false;
@@ -51,18 +49,28 @@ static bool add_file(pt_scene *scene, uint32_t g, pt_drafts *drafts, pt_error *e
     return done;
 }
 
-static double expected_count(const pt_scene *scene, const pt_group *group) {
+double pt_expected_count(const pt_scene *scene, const pt_group *group) {
     return isnan(group->count) ? group->mass / pt_mean_mass(scene, group->material, &group->sizes)
                                : group->count;
 }
 
+/* What the box around a fill would weigh if it were solid. */
+static double solid_mass(const pt_scene *scene, const pt_group *group) {
+    const pt_room room = pt_room_of(scene, &group->region);
+    double mass = pt_density_of(scene, group->material);
+    for (int axis = 0; axis < 3; axis++)
+        mass *= fmax(0, room.max[axis] - room.min[axis]);
+    return mass;
+}
+
 /* A mass is met to within half a grain. */
-static bool add_fill(const pt_scene *scene, uint32_t g, pt_drafts *drafts, pt_error *error) {
-    const pt_group *group = &scene->groups[g];
-    const double total = ((double)drafts->count + expected_count(scene, group)) * pt_tile_count(scene);
+static bool add_fill(pt_scene *scene, uint32_t g, pt_drafts *drafts, pt_error *error) {
+    pt_group *group = &scene->groups[g];
+    const double total = ((double)drafts->count + pt_expected_count(scene, group)) * pt_tile_count(scene);
     if (total > PT_MAX_PARTICLES)
         return PT_REFUSE(error, group->node, "brings the scene to %.0f particles; the limit is %u", total,
                          PT_MAX_PARTICLES);
+    const double too_much = solid_mass(scene, group);
     double mass = 0;
     for (uint64_t index = 0;; index++) {
         pt_draft draft = pt_blank_draft(scene, g, group->node->where.line);
@@ -70,6 +78,10 @@ static bool add_fill(const pt_scene *scene, uint32_t g, pt_drafts *drafts, pt_er
         const double own_mass = pt_sphere_mass(pt_density_of(scene, group->material), draft.radius);
         if (isnan(group->count) ? mass + own_mass / 2 > group->mass : (double)index == group->count)
             return true;
+        if (mass > too_much) { /* these cannot all be placed, so the refusal need not wait for the rest */
+            group->count = fmax(rint(pt_expected_count(scene, group)), (double)index + 1);
+            return true;
+        }
         mass += own_mass;
         if (!pt_add_draft(scene, drafts, draft, error))
             return false;
@@ -78,7 +90,7 @@ static bool add_fill(const pt_scene *scene, uint32_t g, pt_drafts *drafts, pt_er
 
 /* A full lattice loses up to a row along each axis when its grains change size. */
 static void trim_to_lattice(pt_scene *scene, pt_group *group) {
-    const double wanted = rint(expected_count(scene, group));
+    const double wanted = rint(pt_expected_count(scene, group));
     const double capacity = pt_lattice_capacity(scene, group, wanted);
     if (capacity == wanted || capacity == 0)
         return;
@@ -100,7 +112,7 @@ static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, double 
     const pt_where where = {"--count", 0};
     double filled = 0;
     for (uint32_t g = 0; g < scene->group_count; g++)
-        filled += scene->groups[g].source == PT_FROM_FILL ? expected_count(scene, &scene->groups[g]) : 0;
+        filled += scene->groups[g].source == PT_FROM_FILL ? pt_expected_count(scene, &scene->groups[g]) : 0;
     for (uint32_t k = 0; k < scene->emitter_count; k++) {
         const double total = pt_emitter_total(scene, &scene->emitters[k]);
         filled += isfinite(total) ? total : 0;
@@ -187,6 +199,12 @@ static bool admit(const pt_scene *scene, pt_crowd *crowd, uint32_t first, uint32
         pt_join_crowd(crowd, first + k);
     }
     return true;
+}
+
+static void give_back_spare_room(pt_drafts *drafts) {
+    pt_draft *fitted = realloc(drafts->at, (drafts->count + 1) * sizeof *fitted);
+    if (fitted != NULL)
+        *drafts = (pt_drafts){fitted, drafts->count, drafts->count + 1};
 }
 
 static bool place(pt_scene *scene, pt_drafts *drafts, size_t fixed, pt_error *error) {
@@ -287,10 +305,11 @@ bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error) {
         if (scene->groups[g].source == PT_FROM_FILL)
             done = add_fill(scene, g, &drafts, error);
 
+    give_back_spare_room(&drafts);
     uint64_t *order = NULL;
     done = done && give_ids(scene, &drafts, error) && pt_order_by_id(scene, &drafts, 0, &order, error) &&
            place(scene, &drafts, fixed, error) && tile(scene, &drafts, order, error);
-    if (!done && scale > 1)
+    if (!done && error->status == PT_BAD_INPUT && scale > 1)
         pt_append(error->message, sizeof error->message, " (--count made the grains %.3g times as large)",
                   scale);
     free(order);

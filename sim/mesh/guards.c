@@ -1,11 +1,16 @@
 #include "sim/mesh/guards.h"
 
+#include "sim/mesh/mesh.h"
+#include "sim/mesh/numbers.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define CUT_OFF "the file is cut off, or is not what its name says; copy or export it again"
 #define NOT_TEXT "the file is cut off or damaged, or is text in UTF-16; copy it again, or export it as ASCII"
+#define SPACES " \t\n\f"
+#define LEADERS " \t\xEF\xBB\xBF"
 
 /* Assimp skips or misreads lines that are blank, indented or led by a byte-order mark. False if not text. */
 static bool tidy_lines(pt_bytes *file) {
@@ -14,7 +19,7 @@ static bool tidy_lines(pt_bytes *file) {
     file->data[file->size] = '\n'; /* so that what is written never overtakes what is read */
     file->size = 0;
     for (char *cursor = file->data, *line = NULL; (line = pt_take_line(&cursor)) != NULL;) {
-        line += strspn(line, " \t\xEF\xBB\xBF");
+        line += strspn(line, LEADERS);
         const size_t length = strlen(line);
         memmove(file->data + file->size, line, length);
         file->size += length;
@@ -23,6 +28,26 @@ static bool tidy_lines(pt_bytes *file) {
     }
     file->data[file->size] = '\0';
     return true;
+}
+
+size_t pt_line_in_mesh(pt_bytes given, const char *guarded, const char *at) {
+    size_t rows_before = 0;
+    for (; guarded < at; guarded++)
+        rows_before += *guarded == '\n';
+    size_t line = 1;
+    bool is_blank = true;
+    for (size_t k = 0; k < given.size; k++) {
+        const char letter = given.data[k];
+        if (letter == '\r' || letter == '\n') {
+            line += letter == '\r' || k == 0 || given.data[k - 1] != '\r';
+            is_blank = true;
+        } else if (is_blank && strchr(LEADERS, letter) == NULL) {
+            if (rows_before-- == 0)
+                break;
+            is_blank = false;
+        }
+    }
+    return line;
 }
 
 static size_t count_of(const char *word, const char *text) {
@@ -51,7 +76,34 @@ static void clear_broken_normals(char *text) {
     }
 }
 
-const char *pt_guard_stl(pt_bytes *file) {
+static const char *check_facets(char *text, char **at) {
+    pt_marks marks = {0};
+    size_t vertices = 0;
+    for (*at = text; *(*at += strspn(*at, SPACES)) != '\0';) {
+        const char *word = *at;
+        *at += strcspn(word, SPACES);
+        const bool ends_facet = strncmp(word, "endfacet", strlen("endfacet")) == 0;
+        if ((ends_facet && vertices != 3) ||
+            (strncmp(word, "endsolid", strlen("endsolid")) == 0 && vertices != 0))
+            return "a facet does not have three vertices; export the mesh with triangles only";
+        vertices = ends_facet ? 0 : vertices;
+        if (strncmp(word, "vertex", strlen("vertex")) != 0)
+            continue;
+        vertices++;
+        for (int axis = 0; axis < 3; axis++) {
+            *at += strspn(*at, SPACES);
+            const char *fault = pt_tidy_number(at, &marks);
+            if (fault != NULL)
+                return fault;
+        }
+        if (strspn(*at + strspn(*at, " \t"), "+-.0123456789") > 0)
+            return "a vertex has more than three numbers; export the file again";
+    }
+    *at = NULL;
+    return NULL;
+}
+
+const char *pt_guard_stl(pt_bytes *file, char **at) {
     uint32_t count = 0;
     if (file->size >= 84)
         memcpy(&count, file->data + 80, sizeof count);
@@ -61,8 +113,12 @@ const char *pt_guard_stl(pt_bytes *file) {
         file->size = size;
         return NULL;
     }
-    if (!tidy_lines(file))
+    if (file->size >= 4 && strlen(file->data) < 4 && (file->data[0] & 0xFE) == 0xFE) /* a mark of UTF-16 */
         return NOT_TEXT;
+    if (!tidy_lines(file))
+        return count > PT_MAX_TRIANGLES
+                   ? "its header counts more triangles than the limit, so " NOT_TEXT
+                   : "its size does not fit the triangles that its header counts, so " NOT_TEXT;
     for (size_t k = 0; k < file->size; k++)
         file->data[k] = (char)tolower((unsigned char)file->data[k]);
     /* Assimp takes the words of a solid's name for keywords. */
@@ -75,36 +131,57 @@ const char *pt_guard_stl(pt_bytes *file) {
     if (ends == 0 || count_of("solid", file->data) != 2 * ends)
         return CUT_OFF;
     /* Assimp stops at the first text outside a solid. */
-    for (const char *at = file->data; strstr(at, "solid") != NULL;
-         at = strchr(strstr(at, "endsolid"), '\n') + 1)
-        if (strncmp(at, "solid", strlen("solid")) != 0 || strstr(at, "endsolid") == NULL)
+    for (*at = file->data; strstr(*at, "solid") != NULL; *at = strchr(strstr(*at, "endsolid"), '\n') + 1)
+        if (strncmp(*at, "solid", strlen("solid")) != 0 || strstr(*at, "endsolid") == NULL)
             return "has text where the word solid is expected; remove it, or export the file again";
-    return count_of("vertex", file->data) != 3 * count_of("endfacet", file->data)
-               ? "a facet does not have three vertices; export the mesh with triangles only"
-               : NULL;
+    return check_facets(file->data, at);
+}
+
+/* Assimp drops a vertex unless it has 3, 4 or 6 numbers, each led by a digit or a sign. */
+static const char *check_obj_vertex(char **at, pt_marks *marks) {
+    char *third_end = NULL;
+    size_t count = 0;
+    for (++*at; *(*at += strspn(*at, " \t")) != '\n' && **at != '\0';) {
+        if (**at == '\\') { /* the line goes on in the next */
+            *at += strcspn(*at, "\n") + 1;
+            continue;
+        }
+        if (**at == '.' || **at == ',')
+            return "a number starts with its decimal point; write 0.5 for .5, or export it as STL";
+        const char *fault = pt_tidy_number(at, marks);
+        if (fault != NULL)
+            return fault;
+        third_end = ++count == 3 ? *at : third_end;
+    }
+    if (count < 3)
+        return "a vertex has fewer than three coordinates; export the file again";
+    if (count == 5 || count > 6) /* the rest is a colour */
+        memset(third_end, ' ', strcspn(third_end, "\\\n"));
+    return NULL;
 }
 
 /* The format has no mark at its end, so a cut that leaves only whole faces cannot be seen. */
-const char *pt_guard_obj(pt_bytes *file) {
+const char *pt_guard_obj(pt_bytes *file, char **at) {
     if (!tidy_lines(file))
         return NOT_TEXT;
+    pt_marks marks = {0};
     for (char *line = file->data, *end = NULL; (end = strchr(line, '\n')) != NULL; line = end + 1) {
-        if (*line == 'm') /* Assimp would open the file that mtllib names */
+        /* Assimp would open the file that mtllib names, and takes quadratic time over o, g and usemtl. */
+        if (strchr("mogu", *line) != NULL)
             *line = '#';
         char *comment = line + strcspn(line, "#\n");
         if (comment > line)
             memset(comment, ' ', (size_t)(end - comment));
-        const bool is_short = isspace((unsigned char)line[1]) && words_in(line) < 4;
-        if ((*line == 'f' || *line == 'v') && is_short && end[1] == '\0')
+        const bool has_one_letter = isspace((unsigned char)line[1]);
+        if ((*line == 'f' || *line == 'v') && has_one_letter && end[1] == '\0' && words_in(line) < 4)
             return CUT_OFF;
-        if (*line == 'v' && is_short &&
-            memchr(line, '\\', (size_t)(end - line)) == NULL) /* Assimp would drop it */
-            return "a vertex has fewer than three coordinates; export the file again";
+        *at = line;
         if (strncmp(line, "surf ", strlen("surf ")) == 0)
             return "has a free-form surface, which would be left out; export it with polygons only";
-        for (const char *at = line + 1; *line == 'v' && at < end; at++)
-            if (*at == '.' && isblank((unsigned char)at[-1])) /* Assimp would drop the vertex */
-                return "a number starts with its decimal point; write 0.5 for .5, or export it as STL";
+        const char *fault = *line == 'v' && has_one_letter ? check_obj_vertex(at, &marks) : NULL;
+        if (fault != NULL)
+            return fault;
+        *at = NULL;
     }
     return NULL;
 }
@@ -155,7 +232,18 @@ static size_t skip_ply_lines(pt_bytes file, const char *element, size_t rows, si
     return at;
 }
 
-const char *pt_guard_ply(pt_bytes *file) {
+static const char *check_ply_numbers(char *start, const char *end, char **at) {
+    pt_marks marks = {0};
+    for (*at = start; (*at += strspn(*at, SPACES)) < end;) {
+        const char *fault = pt_tidy_number(at, &marks);
+        if (fault != NULL)
+            return fault;
+    }
+    *at = NULL;
+    return NULL;
+}
+
+const char *pt_guard_ply(pt_bytes *file, char **place) {
     const bool is_text = strstr(file->data, "format ascii") != NULL;
     const bool big_endian = strstr(file->data, "format binary_big_endian") != NULL;
     if (is_text && !tidy_lines(file))
@@ -189,5 +277,5 @@ const char *pt_guard_ply(pt_bytes *file) {
         memmove(line_end + 1, line_end, file->size++ - (size_t)(line_end - file->data));
         *line_end = '\r';
     }
-    return NULL;
+    return is_text ? check_ply_numbers(line_end, file->data + at, place) : NULL;
 }

@@ -5,9 +5,13 @@
 
 #include "sim/base/file.h"
 
-/* Returns why the file is refused, or NULL. It may change the file, which must be followed by two NULs. */
-typedef const char *pt_mesh_guard(pt_bytes *file);
+/* Returns why the file is refused, or NULL. It may change the file, which must be followed by two NULs. Where
+ * a fault has a place, `*at` is set to it. */
+typedef const char *pt_mesh_guard(pt_bytes *file, char **at);
 
 pt_mesh_guard pt_guard_stl, pt_guard_obj, pt_guard_ply;
+
+/* The line of the file as given, for a place in the guarded copy that starts at `guarded`. */
+size_t pt_line_in_mesh(pt_bytes given, const char *guarded, const char *at);
 
 #endif

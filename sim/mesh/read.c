@@ -3,20 +3,26 @@
 #include "sim/mesh/mesh.h"
 
 #include "sim/base/numbers.h"
+#include "sim/base/pages.h"
 #include "sim/mesh/guards.h"
 
-#include <assimp/cexport.h>
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <strings.h>
 
 /* Below this share of its coordinates, a triangle's height is lost when the mesh is turned and moved. */
 #define THINNEST 1e-12
 
+#define ASSIMP_BYTES_PER_TRIANGLE 150
+#define ASSIMP_START_BYTES (4U << 20) /* it catches no exception while it sets itself up */
+
 #define NO_TRIANGLES "has no triangles with any area; export a meshed surface, not points or curves"
-#define TOO_LARGE "has too many triangles; export it with a coarser tolerance"
+#define TOO_LARGE "has more than the limit of 67108864 triangles; export it with a coarser tolerance"
+_Static_assert(PT_MAX_TRIANGLES == 67108864, "as in the message");
 
 /* Twice the triangle's area, as a vector along its normal. */
 static void area_of(float corners[3][3], double area[3]) {
@@ -87,6 +93,8 @@ static const char *count_triangles(const struct aiMesh *mesh, size_t *count) {
     for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++) {
         if (face->mNumIndices == 0)
             return "a face has no corners; export the file again";
+        if (face->mNumIndices > AI_MAX_FACE_INDICES)
+            return "a face has more corners than Assimp takes; export the mesh with triangles only";
         for (unsigned k = 0; k < face->mNumIndices; k++)
             if (face->mIndices[k] >= mesh->mNumVertices)
                 return "a face uses a vertex that the file does not have; export it again";
@@ -95,14 +103,19 @@ static const char *count_triangles(const struct aiMesh *mesh, size_t *count) {
     return *count > PT_MAX_TRIANGLES ? TOO_LARGE : NULL;
 }
 
+/* A mesh before its triangulation. */
+typedef struct uncut_faces {
+    unsigned count, *corners;
+} uncut_faces;
+
 /* False where Assimp covered the hollow of a concave polygon, which shows as triangles that face both ways.
  */
-static bool add_triangles(const struct aiMesh *uncut, const struct aiMesh *cut, pt_facets *facets) {
+static bool add_triangles(uncut_faces uncut, const struct aiMesh *cut, pt_facets *facets) {
     const struct aiFace *triangle = cut->mFaces;
-    for (const struct aiFace *face = uncut->mFaces; face < uncut->mFaces + uncut->mNumFaces; face++) {
+    for (unsigned face = 0; face < uncut.count; face++) {
         double sum[3] = {0, 0, 0};
-        triangle += face->mNumIndices < 3; /* a point or a line */
-        for (unsigned part = 2; part < face->mNumIndices; part++, triangle++) {
+        triangle += uncut.corners[face] < 3; /* a point or a line */
+        for (unsigned part = 2; part < uncut.corners[face]; part++, triangle++) {
             if (triangle >= cut->mFaces + cut->mNumFaces || triangle->mNumIndices != 3)
                 return false;
             float(*corners)[3] = facets->corners[facets->count++];
@@ -113,13 +126,27 @@ static bool add_triangles(const struct aiMesh *uncut, const struct aiMesh *cut, 
             }
             double area[3];
             area_of(corners, area);
-            if (face->mNumIndices > 4 && pt_dot3(area, sum) < -1e-6 * pt_dot3(sum, sum))
+            if (uncut.corners[face] > 4 && pt_dot3(area, sum) < -1e-6 * pt_dot3(sum, sum))
                 return false;
             for (int axis = 0; axis < 3; axis++)
                 sum[axis] += area[axis];
         }
     }
     return true;
+}
+
+/* Not with aiCopyScene, which ends the program when memory runs out. NULL then. */
+static uncut_faces *note_faces(pt_arena *arena, const struct aiScene *scene) {
+    uncut_faces *uncut = pt_arena_take(arena, scene->mNumMeshes, sizeof *uncut);
+    for (unsigned m = 0; uncut != NULL && m < scene->mNumMeshes; m++) {
+        const struct aiMesh *mesh = scene->mMeshes[m];
+        uncut[m] = (uncut_faces){mesh->mNumFaces, pt_arena_take(arena, mesh->mNumFaces, sizeof(unsigned))};
+        if (uncut[m].corners == NULL)
+            return NULL;
+        for (unsigned face = 0; face < mesh->mNumFaces; face++)
+            uncut[m].corners[face] = mesh->mFaces[face].mNumIndices;
+    }
+    return uncut;
 }
 
 /* Assimp releases the scene, and leaves NULL, if it cannot triangulate it. */
@@ -132,23 +159,68 @@ static bool make_facets(pt_arena *arena, pt_where where, const struct aiScene **
             return PT_REFUSE_AT(error, where, "%s", fault);
     }
     *facets = (pt_facets){0, pt_arena_take(arena, count, sizeof *facets->corners)};
-    if (facets->corners == NULL)
+    pt_arena scratch = {0};
+    const unsigned meshes = (*scene)->mNumMeshes;
+    const uncut_faces *uncut = facets->corners != NULL ? note_faces(&scratch, *scene) : NULL;
+    errno = 0;
+    if (uncut != NULL)
+        *scene = aiApplyPostProcessing(*scene, aiProcess_Triangulate);
+    const bool has_memory = uncut != NULL && (*scene != NULL || errno != ENOMEM);
+    bool is_cut = has_memory && *scene != NULL;
+    for (unsigned m = 0; is_cut && m < meshes; m++)
+        is_cut = add_triangles(uncut[m], (*scene)->mMeshes[m], facets);
+    pt_arena_free(&scratch);
+    if (!has_memory)
         return PT_NO_MEMORY(error);
-    struct aiScene *uncut = NULL;
-    aiCopyScene(*scene, &uncut);
-    *scene = aiApplyPostProcessing(*scene, aiProcess_Triangulate);
-    bool is_cut = *scene != NULL;
-    for (unsigned m = 0; is_cut && m < uncut->mNumMeshes; m++)
-        is_cut = add_triangles(uncut->mMeshes[m], (*scene)->mMeshes[m], facets);
-    aiFreeScene(uncut);
     if (!is_cut)
         return PT_REFUSE_AT(error, where, "a polygon cannot be cut up; export the mesh with triangles only");
     return drop_needless(facets, error) && (facets->count > 0 || PT_REFUSE_AT(error, where, NO_TRIANGLES));
 }
 
+typedef struct format {
+    const char *name;
+    pt_mesh_guard *guard;
+    double bytes_per_triangle; /* in a file that is written tightly */
+} format;
+
+/* NULL if the path's extension is none of these. */
+static const format *format_of(const char *path) {
+    static const format formats[] = {
+        {"stl", pt_guard_stl, 50}, {"obj", pt_guard_obj, 25}, {"ply", pt_guard_ply, 19}};
+    const char *dot = strrchr(path, '.');
+    for (size_t k = 0; dot != NULL && k < PT_COUNT_OF(formats); k++)
+        if (strcasecmp(dot + 1, formats[k].name) == 0)
+            return &formats[k];
+    return NULL;
+}
+
+pt_mesh_cost pt_cost_of_mesh(const char *path, size_t size) {
+    const format *kind = format_of(path);
+    const double triangles = kind != NULL ? (double)size / kind->bytes_per_triangle : 0;
+    return (pt_mesh_cost){triangles, 2.0 * (double)size + triangles * ASSIMP_BYTES_PER_TRIANGLE};
+}
+
+/* NULL on failure. Assimp has one error text for all threads, and tells no lack of memory from a bad file. */
+static const struct aiScene *call_assimp(pt_where where, pt_bytes file, const format *kind, pt_error *error) {
+    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    if (!pt_has_room(file.size + ASSIMP_START_BYTES)) {
+        (void)PT_NO_MEMORY(error);
+        return NULL;
+    }
+    pthread_mutex_lock(&turn);
+    errno = 0;
+    const struct aiScene *scene = aiImportFileFromMemory(file.data, (unsigned)file.size, 0, kind->name);
+    if (scene == NULL && errno == ENOMEM)
+        (void)PT_NO_MEMORY(error);
+    else if (scene == NULL)
+        pt_set_error_at(error, where, "Assimp cannot read it (%.*s); export it again",
+                        (int)fmin(100, (double)strcspn(aiGetErrorString(), "\n")), aiGetErrorString());
+    pthread_mutex_unlock(&turn);
+    return scene;
+}
+
 /* NULL on failure. */
-static const struct aiScene *import(pt_where where, pt_bytes file, const char *format, pt_mesh_guard *guard,
-                                    pt_error *error) {
+static const struct aiScene *import(pt_where where, pt_bytes file, const format *kind, pt_error *error) {
     pt_bytes copy = {calloc(file.size + 2, 1), file.size};
     if (copy.data == NULL) {
         (void)PT_NO_MEMORY(error);
@@ -156,37 +228,30 @@ static const struct aiScene *import(pt_where where, pt_bytes file, const char *f
     }
     memcpy(copy.data, file.data, file.size);
     locale_t before = pt_enter_c_locale();
-    const char *fault = guard(&copy);
-    const struct aiScene *scene =
-        fault == NULL ? aiImportFileFromMemory(copy.data, (unsigned)copy.size, 0, format) : NULL;
+    char *at = NULL;
+    const char *fault = kind->guard(&copy, &at);
+    if (fault != NULL)
+        pt_set_error_at(error,
+                        (pt_where){where.source, at != NULL ? pt_line_in_mesh(file, copy.data, at) : 0}, "%s",
+                        fault);
+    const struct aiScene *scene = fault == NULL ? call_assimp(where, copy, kind, error) : NULL;
     pt_leave_c_locale(before);
     free(copy.data);
-    if (fault != NULL)
-        pt_set_error_at(error, where, "%s", fault);
-    else if (scene == NULL)
-        pt_set_error_at(error, where, "Assimp cannot read it (%.100s); export it again", aiGetErrorString());
     return scene;
 }
 
 bool pt_read_facets(pt_arena *arena, const char *path, pt_bytes file, pt_facets *facets, pt_error *error) {
-    static const struct {
-        const char *name;
-        pt_mesh_guard *guard;
-    } formats[] = {{"stl", pt_guard_stl}, {"obj", pt_guard_obj}, {"ply", pt_guard_ply}};
     const pt_where where = {.source = path};
-    const char *dot = strrchr(path, '.');
-    for (size_t k = 0; dot != NULL && k < PT_COUNT_OF(formats); k++) {
-        if (strcasecmp(dot + 1, formats[k].name) != 0)
-            continue;
-        if (file.size == 0)
-            return PT_REFUSE_AT(error, where, "the file is empty; copy or export it again");
-        if (file.size > 84 + 50 * (size_t)PT_MAX_TRIANGLES) /* Assimp counts bytes in 32 bits */
-            return PT_REFUSE_AT(error, where, TOO_LARGE);
-        const struct aiScene *scene = import(where, file, formats[k].name, formats[k].guard, error);
-        const bool done = scene != NULL && make_facets(arena, where, &scene, facets, error);
-        aiReleaseImport(scene);
-        return done;
-    }
-    return PT_REFUSE_AT(error, where,
-                        "a mesh's name must end in .stl, .obj or .ply; export it as one of these");
+    const format *kind = format_of(path);
+    if (kind == NULL)
+        return PT_REFUSE_AT(error, where,
+                            "a mesh's name must end in .stl, .obj or .ply; export it as one of these");
+    if (file.size == 0)
+        return PT_REFUSE_AT(error, where, "the file is empty; copy or export it again");
+    if (file.size > PT_MAX_MESH_BYTES)
+        return PT_REFUSE_AT(error, where, TOO_LARGE);
+    const struct aiScene *scene = import(where, file, kind, error);
+    const bool done = scene != NULL && make_facets(arena, where, &scene, facets, error);
+    aiReleaseImport(scene);
+    return done;
 }

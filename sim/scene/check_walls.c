@@ -35,7 +35,7 @@ static bool check_sphere(const pt_scene *scene, uint32_t index, pt_error *error)
             return PT_REFUSE(error, given->node, "is wider than the period along %c, %g m", "xyz"[axis],
                              period);
     }
-    return given->from > scene->first_walls.time ||
+    return given->from > scene->first_walls.time || pt_mobile_sizes(scene).largest < given->radius ||
            largest_on_side(scene, index, false) < 2 * given->radius ||
            PT_REFUSE(error, given->node, "is no larger than a particle whose centre is inside it");
 }

@@ -1,12 +1,15 @@
 #include "sim/scene/fields.h"
 
 #include "sim/base/numbers.h"
+#include "sim/scene/slips.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #define LONGEST_NAME 200U
+#define DIGITS "0123456789"
 
 typedef struct word_list {
     char storage[512];
@@ -111,22 +114,76 @@ bool pt_check_list(const pt_node *node, pt_error *error) {
            PT_REFUSE(error, node, "expected a list, but found %s", describe(node));
 }
 
+/* Text that was copied from a paper may have a typographic minus. */
+static bool parse_typed_number(const char *text, double *value) {
+    if (pt_parse_number(text, value))
+        return true;
+    char plain[64];
+    size_t length = 0;
+    while (*text != '\0' && length + 1 < sizeof plain) {
+        const bool is_minus = strncmp(text, "\u2212", 3) == 0 || strncmp(text, "\u2013", 3) == 0;
+        plain[length++] = (char)(is_minus ? '-' : *text);
+        text += is_minus ? 3 : 1;
+    }
+    plain[length] = '\0';
+    return *text == '\0' && pt_parse_number(plain, value);
+}
+
+static bool has_thousands_point(const char *text) {
+    const size_t digits = strspn(text, DIGITS);
+    return digits <= 3 && text[0] > '0' && strcmp(text + digits, ".000") == 0;
+}
+
 bool pt_read_number_or(const pt_node *node, const char *word, pt_range range, double *value,
                        pt_error *error) {
-    if (node == NULL || (word != NULL && pt_is_word(node, word)) ||
-        (node->kind == PT_NODE_TEXT && pt_parse_number(node->text, value) && pt_in_range(range, *value)))
+    if (node == NULL || (word != NULL && pt_is_word(node, word)))
         return true;
+    if (node->kind == PT_NODE_TEXT && parse_typed_number(node->text, value) && pt_in_range(range, *value))
+        return !(range.is_whole && node->key != NULL && has_thousands_point(node->text)) ||
+               PT_REFUSE(error, node, "'%s' may mean %.0f or %.0f; write one of these", node->text, *value,
+                         1000 * *value);
     char expected[256];
     snprintf(expected, sizeof expected, "%s%s%s", word != NULL ? word : "", word != NULL ? " or " : "",
              pt_format_range(range).text);
     if (node->kind != PT_NODE_TEXT)
         return PT_REFUSE(error, node, "expected %s, but found %s", expected, describe(node));
     return PT_REFUSE(error, node, "expected %s, but found '%.80s'%s", expected, node->text,
-                     strchr(node->text, ',') != NULL ? "; write a decimal point, and no commas" : "");
+                     pt_slip_in_number(node->text));
 }
 
 bool pt_read_number(const pt_node *node, pt_range range, double *value, pt_error *error) {
     return pt_read_number_or(node, NULL, range, value, error);
+}
+
+/* YAML cuts 0,5 in two. The signs are a leading zero, as in [0,05,1], or a comma with no space among others
+ * that have one, as in [0,5, 1]. A list with a decimal point, or of only 0 and 1, is just unevenly typed.
+ * Returns the item before the comma, or NULL. */
+static const pt_node *find_decimal_comma(const pt_node *list) {
+    const pt_node *found = NULL;
+    bool has_spaces = false;
+    bool is_direction = true;
+    for (const pt_node *item = list->first; item != NULL; item = item->next) {
+        if (item->text == NULL || strchr(item->text, '.') != NULL)
+            return NULL;
+        has_spaces |= item != list->first && !item->is_after_bare_comma;
+        is_direction &= pt_is_word(item, "0") || pt_is_word(item, "1") || pt_is_word(item, "-1");
+        const char *fraction =
+            item->next != NULL && item->next->is_after_bare_comma ? item->next->text : NULL;
+        if (fraction == NULL || !isdigit((unsigned char)fraction[0]) || strcmp(fraction, "0") == 0 ||
+            strpbrk(item->text, "eE") != NULL)
+            continue;
+        if (fraction[0] == '0' && isdigit((unsigned char)fraction[1]))
+            return item;
+        found = found != NULL ? found : item;
+    }
+    return has_spaces && !is_direction ? found : NULL;
+}
+
+static const char *slip_in_long_list(const pt_node *list) {
+    for (const pt_node *item = list->first; item != NULL; item = item->next)
+        if (item->is_after_bare_comma)
+            return "; write decimal points, as a comma parts two numbers";
+    return "";
 }
 
 bool pt_read_numbers(const pt_node *node, size_t count, pt_range range, double *values, pt_error *error) {
@@ -135,8 +192,14 @@ bool pt_read_numbers(const pt_node *node, size_t count, pt_range range, double *
     if (node->kind != PT_NODE_LIST)
         return PT_REFUSE(error, node, "expected a list of %zu numbers, but found %s", count, describe(node));
     if (node->count != count)
-        return PT_REFUSE(error, node, "expected %zu numbers with commas between, but found %zu", count,
-                         node->count);
+        return PT_REFUSE(error, node, "expected %zu numbers with commas between, but found %zu%s", count,
+                         node->count, node->count > count ? slip_in_long_list(node) : "");
+    const pt_node *cut = range.is_whole ? NULL : find_decimal_comma(node);
+    if (cut != NULL)
+        return PT_REFUSE(error, node,
+                         "'%.40s,%.40s' may be one number or two; write a decimal point, or a space after "
+                         "each comma",
+                         cut->text, cut->next->text);
     for (const pt_node *item = node->first; item != NULL; item = item->next)
         if (!pt_read_number(item, range, values++, error))
             return false;
@@ -160,19 +223,10 @@ bool pt_read_choice(const pt_node *node, const char *choices, size_t *index, pt_
            PT_REFUSE(error, node, "expected %s, but found '%.80s'", join(&list).text, node->text);
 }
 
-/* Besides ASCII's, the characters that YAML takes for line breaks or forbids. With one of them in a name, a
- * snapshot's scene could not be read back. */
-static bool starts_with_control(const unsigned char *at) {
-    return at[0] < ' ' || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0) || /* U+0080 to U+009F */
-           (at[0] == 0xE2 && at[1] == 0x80 && (at[2] | 1) == 0xA9) ||         /* U+2028, U+2029 */
-           (at[0] == 0xEF && at[1] == 0xBF && (at[2] | 1) == 0xBF);           /* U+FFFE, U+FFFF */
-}
-
+/* A snapshot's scene must read back, and a name from an override has not been through YAML. */
 bool pt_check_name(const pt_node *node, const char *name, pt_error *error) {
-    bool plain = name != NULL && name[0] != '\0' && strlen(name) <= LONGEST_NAME;
-    for (const char *at = name; plain && *at != '\0'; at++)
-        plain = !starts_with_control((const unsigned char *)at);
-    return plain || PT_REFUSE(error, node, "a name is one line of text, of 1 to %u bytes", LONGEST_NAME);
+    return (name != NULL && name[0] != '\0' && strlen(name) <= LONGEST_NAME && pt_is_yaml_line(name)) ||
+           PT_REFUSE(error, node, "a name is one line of text, of 1 to %u bytes in UTF-8", LONGEST_NAME);
 }
 
 bool pt_read_vector(const pt_node *map, const char *key, double vector[3], pt_error *error) {

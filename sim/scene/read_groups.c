@@ -1,5 +1,5 @@
 /* The entries of `particles`, as given. */
-#include "sim/scene/scene.h"
+#include "sim/scene/paths.h"
 
 #define COMMON_KEYS "material velocity spin random_velocity frozen "
 
@@ -38,8 +38,7 @@ static bool read_file(pt_scene *scene, const pt_node *file, pt_group *group, pt_
         return false;
     if (file->kind != PT_NODE_TEXT)
         return PT_REFUSE(error, file, "expected the path of a particle CSV or a LAMMPS data file");
-    group->path =
-        pt_arena_print(&scene->arena, "%s%s", file->text[0] == '/' ? "" : scene->folder, file->text);
+    group->path = pt_path_of(scene, file);
     group->frozen_type_count = pt_length_of(types);
     group->frozen_types = pt_arena_take(&scene->arena, group->frozen_type_count, sizeof(double));
     if (group->path == NULL || group->frozen_types == NULL)

@@ -1,8 +1,7 @@
 /* A wall's `mesh`: its triangles from a file, a snapshot or the program itself, placed and indexed. */
 #include "sim/scene/builtins.h"
-#include "sim/scene/scene.h"
+#include "sim/scene/paths.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 /* In the domain's longest side. */
@@ -22,6 +21,11 @@ static bool read_builtin(pt_scene *scene, const pt_node *file, const char *name,
     return PT_REFUSE(error, file, "there is no built-in mesh '%.80s'", name);
 }
 
+static size_t mesh_limit(pt_bytes start) {
+    (void)start;
+    return PT_MAX_MESH_BYTES;
+}
+
 static bool read_facets(pt_scene *scene, const pt_node *file, pt_facets *facets, pt_error *error) {
     if (file->kind != PT_NODE_TEXT)
         return PT_REFUSE(error, file, "expected the path of an STL, OBJ or PLY file");
@@ -34,13 +38,12 @@ static bool read_facets(pt_scene *scene, const pt_node *file, pt_facets *facets,
         *facets = scene->stored_meshes[index];
         return true;
     }
-    const char *path =
-        pt_arena_print(&scene->arena, "%s%s", file->text[0] == '/' ? "" : scene->folder, file->text);
+    const char *path = pt_path_of(scene, file);
     pt_bytes bytes;
     if (path == NULL)
         return PT_NO_MEMORY(error);
-    if (!pt_read_file(path, &bytes))
-        return PT_REFUSE(error, file, "cannot read %s: %s", path, strerror(errno));
+    if (!pt_read_named_file(file, path, mesh_limit, &bytes, error))
+        return false;
     const bool done = pt_read_facets(&scene->arena, path, bytes, facets, error);
     free(bytes.data);
     return done;

@@ -162,6 +162,7 @@ typedef struct pt_ledger {
 
 #define PT_ROUNDING 1e-9 /* lengths that differ by this share are meant to be equal */
 #define PT_MAX_WARNINGS 32
+#define PT_NEIGHBOURS_IN_A_BED 9
 #define PT_BALL_NAME "dragged_ball"
 
 struct pt_scene {

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#define MOST_ROWS 4096U
 #define USUAL_SIGMAS 3
 #define FARTHEST_SIGMAS 10  /* a window farther than this from the median is a slip of units */
 #define SUM_TOLERANCE 0.011 /* three times 0.33 is near enough to 1 */
@@ -165,6 +166,8 @@ static bool read_rows(pt_arena *arena, const pt_node *list, double radii, pt_siz
     if (list->kind != PT_NODE_LIST || list->count == 0 || list->first->kind != PT_NODE_LIST)
         return PT_REFUSE(error, list, "expected a list of rows, as in [[%s], ...]",
                          is_sieve ? "aperture, fraction_passing" : "size, mass_fraction");
+    if (list->count > MOST_ROWS)
+        return PT_REFUSE(error, list, "has more than %u rows", MOST_ROWS);
     pt_size_row *row = sizes->rows = pt_arena_take(arena, list->count, sizeof *row);
     if (row == NULL)
         return PT_NO_MEMORY(error);

@@ -9,16 +9,20 @@ typedef enum pt_node_kind { PT_NODE_EMPTY, PT_NODE_TEXT, PT_NODE_LIST, PT_NODE_M
 
 typedef struct pt_node {
     pt_node_kind kind;
-    const char *key; /* in the parent, if that is a map */
+    bool is_after_bare_comma; /* in a list, with no space between it and the item before */
+    const char *key;          /* in the parent, if that is a map */
     const char *text;
     pt_where where;
     size_t count;
     struct pt_node *parent, *first, *last, *next;
 } pt_node;
 
-/* `start.line` is 1 for a file, and 0 for text that has no lines. */
+/* parse.c. `start.line` is 1 for a file, and 0 for text that has no lines. */
 bool pt_parse_yaml(pt_arena *arena, const char *text, size_t size, pt_where start, pt_node **root,
                    pt_error *error);
+
+/* parse.c: whether one line of YAML can hold the text as it is. */
+bool pt_is_yaml_line(const char *text);
 
 /* NULL when out of memory. */
 pt_node *pt_add_node(pt_arena *arena, pt_node *parent, const char *key, pt_node_kind kind, pt_where where);

@@ -1,5 +1,6 @@
 /* A scene as YAML that reads back to the same bits, with its defaults filled in. */
 #include "sim/base/output.h"
+#include "sim/scene/paths.h"
 #include "sim/scene/put.h"
 
 #include <stdlib.h>
@@ -68,7 +69,7 @@ static void write_fill(const pt_group *group, FILE *stream) {
 static void write_source(const pt_group *group, FILE *stream) {
     if (group->source == PT_FROM_FILE) {
         char *absolute = realpath(group->path, NULL);
-        pt_put_text(stream, "\n    file: ", absolute != NULL ? absolute : group->path);
+        pt_put_path(stream, "\n    file: ", absolute != NULL ? absolute : group->path);
         free(absolute);
         if (group->frozen_type_count > 0)
             pt_put_numbers(stream, "\n    frozen_types: ", group->frozen_types, group->frozen_type_count);
@@ -129,7 +130,7 @@ static void write_scene(const pt_scene *scene, const char *file_name, FILE *stre
     if (scene->snapshot != NULL) {
         fprintf(stream, "# The %zu particles came from a snapshot at step %llu", scene->state.grain_count,
                 (unsigned long long)scene->state.step);
-        pt_put_text(stream, ": ", scene->snapshot);
+        pt_put_path(stream, ": ", scene->snapshot);
         fputc('\n', stream);
         return;
     }

@@ -1,4 +1,5 @@
 /* Walls, emitters, sinks and probes as YAML. */
+#include "sim/scene/paths.h"
 #include "sim/scene/put.h"
 
 static void write_times(FILE *stream, const char *before, double from, double until) {
@@ -48,7 +49,7 @@ static void write_motion(const pt_wall_def *wall, FILE *stream) {
 }
 
 static void write_mesh(const pt_mesh_def *mesh, const char *file, FILE *stream) {
-    pt_put_text(stream, "\n    mesh: {file: ", file);
+    pt_put_path(stream, "\n    mesh: {file: ", file);
     pt_put_number(stream, ", scale: ", mesh->scale);
     pt_put_numbers(stream, ", rotate: {axis: ", mesh->axis, 3);
     pt_put_number(stream, ", degrees: ", mesh->degrees);

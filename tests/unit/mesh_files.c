@@ -177,6 +177,49 @@ TEST(the_habits_of_old_stl_writers_do_no_harm) {
         (pt_facets){1, triangle});
 }
 
+static pt_bytes stl_with_vertex(const char *numbers) {
+    return bytes_of(
+        text("solid\r\n\r\n facet normal 0 0 1\r\n outer loop\r\n  vertex 0 0 0\r\n  vertex 1 0 0\r\n"
+             "  vertex %s\r\n endloop\r\n endfacet\r\nendsolid\r\n",
+             numbers));
+}
+
+static pt_bytes obj_with_vertex(const char *numbers) {
+    return bytes_of(text("# part\n\n\nv 0 0 0\n\nv 1 0 0\nv %s\nv 9 9 9\nf 1 2 3\n", numbers));
+}
+
+static pt_bytes ply_with_vertex(const char *numbers) {
+    return bytes_of(text("ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+                         "property float z\nelement face 1\nproperty list uchar int vertex_indices\n"
+                         "end_header\n0 0 0\n1 0 0\n%s\n3 0 1 2\n",
+                         numbers));
+}
+
+TEST(decimal_commas_and_fortran_exponents_are_read) {
+    float triangle[1][3][3] = {{{0, 0, 0}, {1, 0, 0}, {0.5F, -2.25F, 150}}};
+    const pt_facets expected = {1, triangle};
+    const char *const spellings[] = {"0,5 -2,25 1,5E+02", "0.5D0 -0.225d+01 1.5D+02", "0.5, -2.25, 150."};
+    for (size_t k = 0; k < PT_COUNT_OF(spellings); k++) {
+        assert_reads_near("a.stl", stl_with_vertex(spellings[k]), expected);
+        assert_reads_near("a.obj", obj_with_vertex(spellings[k]), expected);
+        assert_reads_near("a.ply", ply_with_vertex(spellings[k]), expected);
+    }
+    assert_reads_near("a.obj", obj_with_vertex("0.5 -2.25 150 0.1 0.2 0.3 1"), expected);
+    assert_reads_near("a.obj", obj_with_vertex("0.5 -2.25 \\\n 150"), expected);
+}
+
+TEST(a_number_is_never_read_in_part) {
+    const char *const spellings[] = {"0 1 1.5-103", "0 1 2mm",     "0 1 1,234.5",
+                                     "0 1 1.2.3",   "0 1 \u22122", "0 1 1e",
+                                     "0.5 1 1,234", "0 1 0x10",    "0 1 123456789012345678901"};
+    for (size_t k = 0; k < PT_COUNT_OF(spellings); k++) {
+        assert_refused("a.stl", stl_with_vertex(spellings[k]), "a.stl:7: ");
+        assert_refused("a.obj", obj_with_vertex(spellings[k]), "a.obj:7: ");
+        assert_refused("a.ply", ply_with_vertex(spellings[k]), "a.ply:12: ");
+    }
+    assert_refused("a.stl", stl_with_vertex("0 1 1 500"), "a.stl:7: a vertex has more than three");
+}
+
 TEST(binary_keeps_every_bit_of_a_large_mesh_and_text_nearly) {
     const pt_facets facets = {30000, take(30000, sizeof *facets.corners)};
     for (uint32_t t = 0; t < facets.count; t++)
@@ -333,7 +376,7 @@ TEST(bad_files_are_refused_by_name_and_cause) {
         {"a.stl", "solid a\nendsolid a\n", "no triangles"},
         {"a.stl", " \n", "cut off"},
         {"a.stl", "solid\nendsolid\n# lid\nsolid\nendsolid\n", "solid is expected"},
-        {"a.stl", text("%svertex 0 one 0\nendfacet\nendsolid\n", stl), "\"one"},
+        {"a.stl", text("%svertex 0 one 0\nendfacet\nendsolid\n", stl), "a.stl:5: expected a number"},
         {"a.stl", text("%sendfacet\nendsolid\n", stl), "three vertices"},
         {"a.stl", text("%svertex 1 1 0\nvertex 0 1 0\nendfacet\nendsolid\n", stl), "three vertices"},
         {"a.stl", text("%svertex 0 1e39 0\nendfacet\nendsolid\n", stl), "infinite"},
@@ -380,6 +423,8 @@ int test_mesh_files(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_stl_gives_the_same_triangles),
         cmocka_unit_test(the_habits_of_old_stl_writers_do_no_harm),
+        cmocka_unit_test(decimal_commas_and_fortran_exponents_are_read),
+        cmocka_unit_test(a_number_is_never_read_in_part),
         cmocka_unit_test(binary_keeps_every_bit_of_a_large_mesh_and_text_nearly),
         cmocka_unit_test(every_kind_of_ply_gives_the_same_triangles),
         cmocka_unit_test(an_obj_gives_the_faces_of_all_its_objects_and_nothing_else),
