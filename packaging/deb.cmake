@@ -12,12 +12,13 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, paraview")
 
-# Packages that are built on the library come to depend on this minor version.
+# For the library: packages that are built on it depend on this minor version, and ldconfig hears of a change.
 get_target_property(soversion libparticles_shared SOVERSION)
 math(EXPR next_minor "${PROJECT_VERSION_MINOR} + 1")
 file(CONFIGURE OUTPUT shlibs CONTENT
      "libparticles ${soversion} particles (>= ${soversion}), particles (<< ${PROJECT_VERSION_MAJOR}.${next_minor})\n")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${CMAKE_CURRENT_BINARY_DIR}/shlibs")
+file(CONFIGURE OUTPUT triggers CONTENT "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${CMAKE_CURRENT_BINARY_DIR}/triggers" "${CMAKE_CURRENT_BINARY_DIR}/shlibs")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 if(PARTICLES_GRAPHICS)
