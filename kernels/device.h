@@ -42,6 +42,13 @@ typedef struct pt_device_calls {
     void (*release_host)(void *data);
 } pt_device_calls;
 
+/* Why a device has failed, if that was for want of memory. */
+typedef struct pt_shortage {
+    bool happened, on_gpu;
+    size_t wanted, held;    /* the first is 0 where it is not known */
+    size_t free, gpu_total; /* likewise the second */
+} pt_shortage;
+
 /* The first member of each back end's own struct. */
 struct pt_device {
     const pt_device_calls *calls;
@@ -50,19 +57,34 @@ struct pt_device {
     uint32_t threads; /* on the CPU */
     char name[PT_DEVICE_TEXT];
     char failure[PT_DEVICE_TEXT];
+    pt_shortage shortage;
     size_t bytes, peak_bytes;
+    size_t main_memory; /* the most that the process can fill before the system kills it, or 0 */
 };
+
+typedef struct pt_no_gpu {
+    char why[PT_DEVICE_TEXT];
+    bool has_failed; /* there is one, but it is full, busy or broken */
+} pt_no_gpu;
 
 /* `block_size` is the number of particles handed out at once, a multiple of PT_SLICE. 0 picks a default, for
  * `threads` too. Each returns NULL if it cannot start. */
 pt_device *pt_open_cpu(uint32_t threads, uint32_t block_size);
-pt_device *pt_open_cuda(int index, uint32_t block_size, char why_not[PT_DEVICE_TEXT]);
+pt_device *pt_open_cuda(int index, uint32_t block_size, pt_no_gpu *refusal);
+
+/* OpenMP ends the process if it cannot start a thread. This tries `wanted` more first, and gives that number
+ * or a safe lower one. */
+uint32_t pt_startable_threads(uint32_t wanted);
 
 static inline bool pt_device_failed(const pt_device *device) {
     return device->failure[0] != '\0';
 }
 
 void pt_device_fail(pt_device *device, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void pt_device_lacks(pt_device *device, bool on_gpu, size_t wanted);
+
+/* Linux grants memory that it does not have, and kills the process that then fills it. */
+bool pt_can_fill(const pt_device *device, size_t bytes);
 
 typedef struct pt_buffer {
     void *data;

@@ -124,7 +124,7 @@ pt_status pt_sim_frame(pt_sim *sim, pt_frame *frame, pt_error *error) {
     }
     const pt_sim_info info = pt_sim_describe(sim);
     *frame = (pt_frame){info.step, info.time, info.particles, sim->particles};
-    return pt_status_of(sim->particles != NULL || PT_NO_MEMORY(error), error);
+    return sim->particles != NULL ? PT_OK : pt_sim_lacks(sim, info.particles * sizeof(pt_particle), error);
 }
 
 static int by_owner_and_rank(const void *first, const void *second) {
@@ -173,5 +173,5 @@ pt_status pt_sim_contacts(pt_sim *sim, pt_contact_forces *forces, pt_error *erro
     sim->contacts = pt_order_contacts(links, count);
     free(links);
     *forces = (pt_contact_forces){count, sim->contacts};
-    return pt_status_of(sim->contacts != NULL || PT_NO_MEMORY(error), error);
+    return sim->contacts != NULL ? PT_OK : pt_sim_lacks(sim, count * sizeof(pt_contact_force), error);
 }

@@ -53,7 +53,9 @@ static void explain_fault(const pt_scene *scene, pt_fault fault, pt_error *error
 }
 
 pt_status pt_sim_failure(const pt_sim *sim, pt_error *error) {
-    if (pt_device_failed(sim->engine.device))
+    if (sim->engine.device->shortage.happened)
+        pt_explain_shortage(sim, sim->engine.device->shortage, error);
+    else if (pt_device_failed(sim->engine.device))
         pt_set_error(error, PT_FAILED, "%s", sim->engine.device->failure);
     else
         explain_fault(sim->scene, sim->engine.fault, error);
@@ -72,9 +74,14 @@ static bool check_def(const pt_sim_def *def, pt_error *error) {
 
 static bool open_device(pt_sim *sim, const pt_sim_def *def, pt_device **device, pt_error *error) {
     if (def->backend != PT_BACKEND_CPU)
-        *device = pt_open_cuda(def->device, (uint32_t)def->block_size, sim->why_no_gpu);
+        *device = pt_open_cuda(def->device, (uint32_t)def->block_size, &sim->no_gpu);
+    if (*device == NULL && def->backend == PT_BACKEND_CUDA && sim->no_gpu.has_failed)
+        return PT_FAIL(error, PT_FAILED,
+                       "%s. The whole run needs about %.0f MB of GPU memory. Wait for the GPU, or use "
+                       "another --device or --backend cpu",
+                       sim->no_gpu.why, ceil(sim->scene->info.memory_bytes / 1e6));
     if (*device == NULL && def->backend == PT_BACKEND_CUDA)
-        return PT_FAIL(error, PT_BAD_INPUT, "the CUDA back end needs a GPU, but %s", sim->why_no_gpu);
+        return PT_FAIL(error, PT_BAD_INPUT, "the CUDA back end needs a GPU, but %s", sim->no_gpu.why);
     if (*device == NULL)
         *device = pt_open_cpu((uint32_t)def->threads, (uint32_t)def->block_size);
     return *device != NULL || PT_NO_MEMORY(error);
@@ -109,7 +116,10 @@ static pt_status start(pt_sim *sim, const pt_scene *scene, const pt_sim_def *def
     sim->origin = sim->scene = scene;
     if (!check_def(def, error) || !make_tables(sim, error) || !open_device(sim, def, &device, error))
         return error->status;
-    return pt_start_engine(&sim->engine, device, &scene->model, &scene->state, def->skin)
+    device->main_memory = pt_main_memory();
+    sim->engine = (pt_engine){.device = device, .step = scene->state.step};
+    return pt_might_fit(device, scene) &&
+                   pt_start_engine(&sim->engine, device, &scene->model, &scene->state, def->skin)
                ? PT_OK
                : pt_sim_failure(sim, error);
 }
@@ -172,7 +182,7 @@ pt_sim_info pt_sim_describe(const pt_sim *sim) {
     return (pt_sim_info){
         .backend = engine->device->is_gpu ? PT_BACKEND_CUDA : PT_BACKEND_CPU,
         .device = engine->device->name,
-        .why_no_gpu = sim->why_no_gpu[0] != '\0' ? sim->why_no_gpu : NULL,
+        .why_no_gpu = sim->no_gpu.why[0] != '\0' ? sim->no_gpu.why : NULL,
         .step = engine->step,
         .particles = pt_living(engine),
         .rebuilds = engine->rebuilds,

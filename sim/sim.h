@@ -20,7 +20,7 @@ struct pt_sim {
     pt_ledger ledger;
     uint64_t first_blocked_step;
     uint32_t first_blocked;
-    char why_no_gpu[PT_DEVICE_TEXT];
+    pt_no_gpu no_gpu;
 
     /* What was last observed, so that a frame and a row of statistics at one step cost one pass. */
     bool observed;
@@ -37,6 +37,12 @@ struct pt_sim {
 
 /* Fills the error from the device's failure or the engine's fault. */
 pt_status pt_sim_failure(const pt_sim *sim, pt_error *error);
+
+/* memory.c */
+size_t pt_main_memory(void);                                 /* for pt_device's field of that name */
+bool pt_might_fit(pt_device *device, const pt_scene *scene); /* if it plainly cannot, the device fails */
+void pt_explain_shortage(const pt_sim *sim, pt_shortage shortage, pt_error *error);
+pt_status pt_sim_lacks(const pt_sim *sim, size_t bytes, pt_error *error); /* main memory, but can go on */
 
 /* As at the first step of its origin. */
 void pt_reset_ledger(pt_sim *sim);

@@ -2,6 +2,7 @@
 #include "kernels/cpu/passes.h"
 
 #include <omp.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -19,15 +20,15 @@ typedef struct cpu_device {
     pt_device base;
     const pt_cpu_passes *passes;
     uint32_t block_size; /* 0 if it follows the count */
+    uint32_t team;       /* the threads that have been started */
     bool threads_are_automatic;
     double seconds_saved, alone_until;
 } cpu_device;
 
 static void *allocate(pt_device *device, size_t bytes) {
-    (void)device;
     const bool is_huge = bytes >= 2 * HUGE_PAGE_BYTES;
     void *data = NULL;
-    if (posix_memalign(&data, is_huge ? HUGE_PAGE_BYTES : 64, bytes) != 0)
+    if (!pt_can_fill(device, bytes) || posix_memalign(&data, is_huge ? HUGE_PAGE_BYTES : 64, bytes) != 0)
         return NULL;
     if (is_huge) /* only a hint, so a refusal does not matter */
         (void)madvise(data, bytes, MADV_HUGEPAGE);
@@ -42,6 +43,44 @@ static void release(pt_device *device, void *data) {
 static void copy(pt_device *device, void *to, const void *from, size_t bytes) {
     if (!pt_device_failed(device) && bytes > 0)
         memcpy(to, from, bytes);
+}
+
+static void *wait_at(void *gate) {
+    pthread_mutex_lock(gate);
+    pthread_mutex_unlock(gate);
+    return NULL;
+}
+
+uint32_t pt_startable_threads(uint32_t wanted) {
+    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+    pthread_t *threads = calloc((size_t)wanted + 1, sizeof *threads);
+    uint32_t started = 0;
+    pthread_mutex_lock(&gate);
+    while (threads != NULL && started < wanted &&
+           pthread_create(&threads[started], NULL, wait_at, &gate) == 0)
+        started++;
+    pthread_mutex_unlock(&gate);
+    for (uint32_t k = 0; k < started; k++)
+        pthread_join(threads[k], NULL);
+    free(threads);
+    /* Their stacks may have taken all the address space, and the particles need most of it. */
+    return started == wanted ? wanted : started / 4;
+}
+
+static void set_threads(cpu_device *cpu, uint32_t threads) {
+    cpu->base.threads = threads;
+    snprintf(cpu->base.name, sizeof cpu->base.name, "%u CPU thread%s", threads, threads == 1 ? "" : "s");
+}
+
+/* The team never shrinks: OpenMP would end the threads that one pass leaves out, and start others for the
+ * next. */
+static uint32_t team_for(cpu_device *cpu, uint32_t wanted) {
+    if (wanted > cpu->team) {
+        cpu->team += pt_startable_threads(wanted - cpu->team);
+        if (cpu->team < wanted)
+            set_threads(cpu, cpu->team);
+    }
+    return cpu->team;
 }
 
 typedef struct job {
@@ -104,22 +143,25 @@ static void run(pt_device *device, job work, uint32_t count) {
     for (uint32_t k = 0; k < share_count; k++)
         shares[k] = (share){(uint32_t)(blocks * k / share_count), (uint32_t)(blocks * (k + 1) / share_count)};
     double seconds_worked = 0;
-#pragma omp parallel num_threads((int)threads) reduction(+ : seconds_worked)
+#pragma omp parallel num_threads((int)team_for(cpu, threads)) reduction(+ : seconds_worked)
     {
         const double began = omp_get_wtime();
-        work_on_shares(work, count, block_size, shares, share_count, (uint32_t)omp_get_thread_num());
-        seconds_worked += omp_get_wtime() - began;
+        const uint32_t own = (uint32_t)omp_get_thread_num();
+        if (own < threads) {
+            work_on_shares(work, count, block_size, shares, share_count, own);
+            seconds_worked += omp_get_wtime() - began;
+        }
     }
     if (cpu->threads_are_automatic)
         weigh_threads(cpu, started, seconds_worked);
 }
 
 /* How many threads a plain sweep over so many words is worth. */
-static uint32_t threads_to_sweep(const pt_device *device, size_t words) {
-    const cpu_device *cpu = (const cpu_device *)device;
+static uint32_t threads_to_sweep(pt_device *device, size_t words) {
+    cpu_device *cpu = (cpu_device *)device;
     return words < WORDS_WORTH_SHARING || omp_get_wtime() < cpu->alone_until
                ? 1
-               : pt_least(device->threads, MOST_SHARES);
+               : team_for(cpu, pt_least(device->threads, MOST_SHARES));
 }
 
 static void fill(pt_device *device, void *data, int byte, size_t bytes) {
@@ -135,9 +177,10 @@ static void scan(pt_device *device, uint32_t *values, uint32_t count) {
     if (pt_device_failed(device))
         return;
     const size_t words = (size_t)count + 1;
-    const size_t parts = threads_to_sweep(device, words);
+    const uint32_t team = threads_to_sweep(device, words);
+    const size_t parts = pt_least(team, MOST_SHARES);
     uint64_t sums[MOST_SHARES] = {0};
-#pragma omp parallel num_threads((int)parts)
+#pragma omp parallel num_threads((int)team)
     {
 #pragma omp for
         for (size_t k = 0; k < parts - 1; k++) {
@@ -219,9 +262,8 @@ pt_device *pt_open_cpu(uint32_t threads, uint32_t block_size) {
     cpu->base.calls = &calls;
     cpu->passes = fastest_passes();
     cpu->threads_are_automatic = threads == 0;
-    cpu->base.threads = threads > 0 ? threads : (uint32_t)omp_get_max_threads();
+    cpu->team = 1;
     cpu->block_size = block_size;
-    snprintf(cpu->base.name, sizeof cpu->base.name, "%u CPU thread%s", cpu->base.threads,
-             cpu->base.threads == 1 ? "" : "s");
+    set_threads(cpu, threads > 0 ? threads : (uint32_t)omp_get_max_threads());
     return &cpu->base;
 }

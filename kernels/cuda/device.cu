@@ -21,9 +21,17 @@ struct cuda_device {
     void *inbox; /* page-locked, so that a small download needs no staging by the driver */
 };
 
-static void check(pt_device *device, cudaError_t code, const char *doing) {
-    if (code != cudaSuccess)
-        pt_device_fail(device, "the GPU failed while %s: %s", doing, cudaGetErrorString(code));
+/* Any call can run out of memory, since a kernel is loaded at its first launch. */
+static void check(pt_device *device, cudaError_t code, const char *doing, size_t bytes_wanted = 0) {
+    if (code == cudaSuccess)
+        return;
+    if (code == cudaErrorMemoryAllocation && !pt_device_failed(device)) {
+        pt_device_lacks(device, true, bytes_wanted);
+        if (cudaMemGetInfo(&device->shortage.free, &device->shortage.gpu_total) != cudaSuccess)
+            device->shortage.gpu_total = 0;
+    }
+    pt_device_fail(device, "the GPU failed while %s: %s", doing, cudaGetErrorString(code));
+    (void)cudaGetLastError(); /* or another simulation's next launch would report it */
 }
 
 /* NULL after a failure. The current device belongs to the thread, and another simulation may have moved it.
@@ -38,16 +46,14 @@ static void *allocate(pt_device *device, size_t bytes) {
     void *data = NULL;
     if (enter(device) == NULL)
         return NULL;
-    const cudaError_t code = cudaMalloc(&data, bytes);
-    if (code == cudaErrorMemoryAllocation)
-        (void)cudaGetLastError(); /* or the next launch in this process would report it */
-    else
-        check(device, code, "allocating");
-    return code == cudaSuccess ? data : NULL;
+    check(device, cudaMalloc(&data, bytes), "allocating", bytes);
+    return pt_device_failed(device) ? NULL : data;
 }
 
+/* Queued work may still use the memory, and cudaFree does not promise to wait for it. */
 static void release(pt_device *device, void *data) {
     enter(device);
+    check(device, cudaStreamSynchronize(((cuda_device *)device)->stream), "running");
     check(device, cudaFree(data), "freeing");
 }
 
@@ -239,7 +245,7 @@ static void close_device(pt_device *device) {
 
 static void *allocate_host(pt_device *device, size_t bytes) {
     void *data = NULL;
-    if (enter(device) != NULL && cudaMallocHost(&data, bytes) == cudaSuccess)
+    if (enter(device) != NULL && pt_can_fill(device, bytes) && cudaMallocHost(&data, bytes) == cudaSuccess)
         return data;
     (void)cudaGetLastError();
     return NULL;
@@ -266,7 +272,22 @@ static cudaError_t start(cuda_device *cuda) {
     return code == cudaSuccess ? cudaStreamCreateWithFlags(&cuda->stream, cudaStreamNonBlocking) : code;
 }
 
-pt_device *pt_open_cuda(int index, uint32_t block_size, char why_not[PT_DEVICE_TEXT]) {
+static void explain_refusal(cudaError_t code, int index, pt_no_gpu *refusal) {
+    refusal->has_failed = code == cudaErrorMemoryAllocation || code == cudaErrorDevicesUnavailable ||
+                          code == cudaErrorECCUncorrectable || code == cudaErrorSystemNotReady;
+    if (code == cudaErrorInsufficientDriver)
+        snprintf(refusal->why, sizeof refusal->why, "there is no NVIDIA driver for CUDA %d",
+                 CUDART_VERSION / 1000);
+    else if (code == cudaErrorMemoryAllocation)
+        snprintf(refusal->why, sizeof refusal->why,
+                 "CUDA ran out of memory as it started on GPU %d, which is full or held back by ulimit -v",
+                 index);
+    else
+        snprintf(refusal->why, sizeof refusal->why, "GPU %d cannot be used: %s", index,
+                 cudaGetErrorString(code));
+}
+
+pt_device *pt_open_cuda(int index, uint32_t block_size, pt_no_gpu *refusal) {
     static const pt_device_calls calls = {allocate,      release,     upload,       download,    copy,
                                           fill,          scan,        rebuild_pass, touch_walls, step,
                                           guard,         gather,      observe,      cast_pass,   close_device,
@@ -281,12 +302,11 @@ pt_device *pt_open_cuda(int index, uint32_t block_size, char why_not[PT_DEVICE_T
         code = start(cuda);
         if (code == cudaSuccess)
             return &cuda->base;
+        if (cuda->inbox != NULL)
+            release_host(cuda->inbox);
     }
     free(cuda);
     (void)cudaGetLastError();
-    if (code == cudaErrorInsufficientDriver)
-        snprintf(why_not, PT_DEVICE_TEXT, "there is no NVIDIA driver for CUDA %d", CUDART_VERSION / 1000);
-    else
-        snprintf(why_not, PT_DEVICE_TEXT, "GPU %d cannot be used: %s", index, cudaGetErrorString(code));
+    explain_refusal(code, index, refusal);
     return NULL;
 }

@@ -14,11 +14,9 @@ static void run_pass(pt_engine *engine, pt_cast_pass pass, uint32_t count, const
 }
 
 static void upload_starts(pt_engine *engine, pt_start start) {
-    pt_start_height *starts = calloc(start.state->grain_count + 1, sizeof *starts);
-    if (starts == NULL) {
-        pt_device_fail(engine->device, "out of main memory");
+    pt_start_height *starts = pt_host_memory(engine->device, start.state->grain_count, sizeof *starts);
+    if (starts == NULL)
         return;
-    }
     for (size_t i = 0; i < start.state->grain_count; i++) {
         double centre[3];
         pt_to_metres(start.space, start.state->grains[i].position, centre);

@@ -176,9 +176,10 @@ static void read_report(pt_engine *engine, pt_rebuild_args *args) {
     pt_rebuild_report *report = &engine->report;
     run_pass(engine, PT_PASS_REPORT, args);
     engine->device->calls->download(engine->device, report, args->report, sizeof *report);
-    if (report->pairs > MOST_LISTED || report->faces > MOST_LISTED || report->walls.triangles > MOST_LISTED)
+    if (report->pairs > MOST_LISTED || report->faces > MOST_LISTED || report->walls.triangles > MOST_LISTED ||
+        report->walls.sites > MOST_LISTED / PT_SITE_CREW)
         pt_device_fail(engine->device,
-                       "there are over 4 billion neighbours to list; use a smaller skin or fewer particles");
+                       "there are billions of neighbours to list; use a smaller skin or fewer particles");
 }
 
 static void list_walls(pt_engine *engine, pt_rebuild_args *args) {

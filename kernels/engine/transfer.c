@@ -10,9 +10,9 @@ typedef struct transfer {
 } transfer;
 
 void *pt_host_memory(pt_device *device, size_t count, size_t size) {
-    void *data = calloc(count + 1, size);
+    void *data = pt_can_fill(device, count * size) ? calloc(count + 1, size) : NULL;
     if (data == NULL)
-        pt_device_fail(device, "out of main memory: %.0f MB more were needed", (double)(count * size) / 1e6);
+        pt_device_lacks(device, false, (count + 1) * size);
     return data;
 }
 
@@ -255,7 +255,7 @@ static void pack_state(transfer *copy, const pt_engine *engine, const pt_arrays 
         state->history_count += pack_histories(&forces, i, NULL);
     }
     if (!pt_sort_by_high_word(order, state->grain_count))
-        pt_device_fail(engine->device, "out of main memory while sorting %zu particles", state->grain_count);
+        pt_device_lacks(engine->device, false, state->grain_count * sizeof *order);
     state->grains = allocate(copy, state->grain_count, sizeof(pt_grain));
     state->histories = allocate(copy, state->history_count, sizeof(pt_history));
     if (!copy->has_memory)

@@ -177,7 +177,7 @@ bool pt_emit(const pt_scene *scene, uint32_t index, pt_engine *engine, pt_ledger
                       (gather_drafts(&work) && place(&work) && (work.placed == 0 || deliver(&work, ledger)));
     free(work.drafts.at);
     if (!done && !engine->fault.happened)
-        pt_device_fail(engine->device, "out of main memory");
+        pt_device_lacks(engine->device, false, 0);
     work.feed->given.shortfall = count_due(&work) > 0 ? shortfall_of(&work) : 0;
     return done;
 }
