@@ -67,23 +67,29 @@ static void draw_material_key(const sheet *page, const pt_scene *scene) {
     }
 }
 
+/* A length has no unit here, since that follows its range. */
+static const struct {
+    const char *title, *unit;
+} bars[PT_FIELD_COUNT] = {[PT_FIELD_SPEED] = {"speed", "m/s"},
+                          [PT_FIELD_LAYER] = {"starting height", NULL},
+                          [PT_FIELD_RADIUS] = {"radius", NULL},
+                          [PT_FIELD_SPIN] = {"spin", "rad/s"},
+                          [PT_FIELD_LOAD] = {"contact load", "N"}};
+
 static unit unit_of(const pt_view *view) {
     const double *range = view->range[view->color];
-    if (view->color == PT_FIELD_LAYER || view->color == PT_FIELD_RADIUS)
-        return length_unit(fmax(fabs(range[0]), fabs(range[1])));
-    return (unit){view->color == PT_FIELD_SPEED ? "m/s" : view->color == PT_FIELD_SPIN ? "rad/s" : "N", 1};
+    const char *name = bars[view->color].unit;
+    return name != NULL ? (unit){name, 1} : length_unit(fmax(fabs(range[0]), fabs(range[1])));
 }
 
 static void draw_colour_bar(const sheet *page, const pt_view *view) {
-    static const char *const titles[PT_FIELD_COUNT] = {"speed", "starting height", "radius", "",
-                                                       "spin",  "contact load"};
     const float right = page->width - 1.5F * page->em;
     const float left = right - page->em;
     const float top = 3.2F * page->em;
     const float length = fminf(13 * page->em, page->height / 2);
     const unit in = unit_of(view);
     char label[64];
-    snprintf(label, sizeof label, "%s (%s)", titles[view->color], in.name);
+    snprintf(label, sizeof label, "%s (%s)", bars[view->color].title, in.name);
     pt_ink_text(page->ink, (pt_point){right, 1.2F * page->em}, (pt_point){1, 0}, page->text, label);
     for (int shade = 0; shade < PT_SHADES; shade++)
         pt_ink_box((pt_point){left, top + length * (1 - (float)(shade + 1) / PT_SHADES)},

@@ -50,7 +50,7 @@ PT_SHARED void pt_load_wall(const pt_observe_args *args, uint32_t index, const d
     pt_sub3(centre, pose != NULL ? pose->torque_about : wall->torque_about, arm);
     for (int axis = 0; axis < 3; axis++)
         if (2.0 * wall->half_size[axis] < (1.0 - 1e-6) * wall->repeat[axis])
-            arm[axis] -= wall->repeat[axis] * rint(from_middle[axis] / wall->repeat[axis]);
+            arm[axis] -= pt_whole_periods(from_middle[axis], wall->repeat[axis]);
     const pt_vec3 torque = pt_add(pt_cross(pt_narrow(arm), wrench.force), wrench.torque);
     const float load[6] = {wrench.force.x, wrench.force.y, wrench.force.z, torque.x, torque.y, torque.z};
     for (int k = 0; k < 6; k++)
@@ -114,7 +114,7 @@ PT_SHARED void pt_add_to_probes(const pt_observe_args *args, pt_body body, const
         for (int axis = 0; axis < 3; axis++) {
             const double fold = probe->fold[axis];
             const double offset = centre[axis] - probe->middle[axis];
-            const double folded = fold > 0.0 ? offset - fold * rint(offset / fold) : offset;
+            const double folded = fold > 0.0 ? offset - pt_whole_periods(offset, fold) : offset;
             pt_accumulate(&tally->moment[axis], (float)(mass * folded));
             pt_accumulate(&tally->moment[3 + axis], (float)(mass * velocity[axis]));
         }

@@ -23,7 +23,7 @@ PT_SHARED bool pt_region_holds(const pt_region *region, const double point[3], d
         const double repeat = region->repeat[axis];
         half[axis] = 0.5 * (region->to[axis] - region->from[axis]);
         offset[axis] = point[axis] - (region->from[axis] + half[axis]);
-        offset[axis] -= repeat > 0.0 ? repeat * rint(offset[axis] / repeat) : 0.0;
+        offset[axis] -= repeat > 0.0 ? pt_whole_periods(offset[axis], repeat) : 0.0;
         in_box = in_box && fabs(offset[axis]) <= half[axis] + margin;
         at_seam = at_seam || (margin > 0.0 && repeat > 0.0 && fabs(offset[axis]) > 0.5 * repeat - margin);
     }

@@ -68,6 +68,11 @@ PT_SHARED void pt_scale_add3(const double a[3], double s, const double b[3], dou
         sum[axis] = a[axis] * s + b[axis];
 }
 
+/* The whole number of periods that is nearest to a length, as a length. */
+PT_SHARED double pt_whole_periods(double length, double period) {
+    return period * rint(length / period);
+}
+
 PT_SHARED double pt_clamp_to_unit(double value) {
     return value < 0.0 ? 0.0 : value > 1.0 ? 1.0 : value;
 }

@@ -68,7 +68,7 @@ PT_SHARED void pt_wall_arm(const pt_wall *wall, const pt_pose *pose, const doubl
     for (int axis = 0; axis < 3; axis++) {
         arm[axis] = point[axis] - (pose != NULL ? pose->point[axis] : wall->point[axis]);
         if (wall->repeat[axis] > 0.0)
-            arm[axis] -= wall->repeat[axis] * rint(arm[axis] / wall->repeat[axis]);
+            arm[axis] -= pt_whole_periods(arm[axis], wall->repeat[axis]);
     }
 }
 
