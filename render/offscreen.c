@@ -5,8 +5,31 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define MOST_DEVICES 64
+
+/* Of address space, for Mesa's compiler and for the stacks and heaps of the threads that it starts. */
+#define DRIVER_MEGABYTES 400
+#define MEGABYTES_A_CORE 150
+#define MOST_CORES_USED 32
+
+/* Under ulimit -v, Mesa crashes where an allocation fails. */
+static bool check_address_space(pt_error *error) {
+    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    const long megabytes =
+        DRIVER_MEGABYTES + MEGABYTES_A_CORE * (cores < MOST_CORES_USED ? cores : MOST_CORES_USED);
+    const size_t bytes = (size_t)megabytes * 1000000;
+    void *room = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        return PT_FAIL(error, PT_FAILED,
+                       "out of main memory: OpenGL needs about %ld MB more than the run, which ulimit -v "
+                       "does not allow; raise that, or draw no pictures",
+                       megabytes);
+    munmap(room, bytes);
+    return true;
+}
 
 static bool start_on(EGLDeviceEXT device, pt_offscreen *offscreen) {
     static const EGLint wanted[] = {EGL_CONTEXT_MAJOR_VERSION,
@@ -38,6 +61,8 @@ pt_status pt_open_offscreen(const pt_sim_info *info, pt_offscreen *offscreen, pt
     EGLDeviceEXT devices[MOST_DEVICES];
     EGLint count = 0;
     *offscreen = (pt_offscreen){0};
+    if (!check_address_space(error))
+        return error->status;
     if (list == NULL || !list(MOST_DEVICES, devices, &count))
         count = 0;
     for (EGLint k = 0; info->backend == PT_BACKEND_CUDA && k < count; k++)

@@ -1,5 +1,6 @@
 #include "render/painter.h"
 
+#include "kernels/passes/lens.h"
 #include "render/legend.h"
 #include "render/png.h"
 #include "render/samples.h"
@@ -45,10 +46,12 @@ pt_status pt_painter_create(bool host_copy, pt_painter **painter, pt_error *erro
     glewExperimental = GL_TRUE;
     const GLenum loaded = glewInit();
     /* Without X11, GLEW reports that it lacks GLX after it has loaded all that we need. */
-    if ((loaded != GLEW_OK && loaded != GLEW_ERROR_NO_GLX_DISPLAY) || !GLEW_VERSION_3_3)
-        return pt_status_of(
-            PT_FAIL(error, PT_FAILED, "cannot load OpenGL 3.3: %s", (const char *)glewGetErrorString(loaded)),
-            error);
+    const char *cause = loaded != GLEW_OK && loaded != GLEW_ERROR_NO_GLX_DISPLAY
+                            ? (const char *)glewGetErrorString(loaded)
+                        : !GLEW_VERSION_3_3 ? "the driver's is older"
+                                            : NULL;
+    if (cause != NULL)
+        return pt_status_of(PT_FAIL(error, PT_FAILED, "cannot load OpenGL 3.3: %s", cause), error);
     glGetError(); /* GLEW asks for something that a core context lacks */
     *painter = calloc(1, sizeof **painter);
     if (*painter == NULL)
@@ -94,6 +97,7 @@ static bool check_size(const pt_shot *shot, pt_error *error) {
     GLint most_samples = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most_along);
     glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most_samples);
+    most_along = (GLint)pt_least((uint32_t)most_along, PT_MOST_SAMPLES_ALONG / (uint32_t)detail_of(shot));
     const pt_size size = shot->size;
     const double most_pixels = (double)most_samples / (detail_of(shot) * detail_of(shot));
     return (size.width > 0 && size.height > 0 && size.width <= most_along && size.height <= most_along &&
@@ -213,10 +217,7 @@ static bool draw(pt_painter *painter, const pt_sim *sim, const pt_cast *cast, pt
     glActiveTexture(GL_TEXTURE0);
     if (view->legend)
         pt_draw_legend(painter->ink, scene, now.time, view, size);
-    const GLenum failure = glGetError();
-    return failure == GL_NO_ERROR ||
-           PT_FAIL(error, PT_FAILED, "OpenGL failed while drawing: %s",
-                   failure == GL_OUT_OF_MEMORY ? "out of memory" : "a call was refused");
+    return pt_check_graphics("drawing", error);
 }
 
 pt_status pt_finish_picture(pt_painter *painter, const pt_sim *sim, const pt_cast *cast, pt_error *error) {
@@ -260,13 +261,15 @@ void pt_wait_for_drawing(void) {
 
 pt_status pt_save_picture(const pt_painter *painter, const char *path, pt_error *error) {
     const pt_size size = painter->size;
-    unsigned char *pixels = malloc((size_t)3 * (size_t)size.width * (size_t)size.height);
+    const size_t bytes = (size_t)3 * (size_t)size.width * (size_t)size.height;
+    unsigned char *pixels = malloc(bytes);
     if (pixels == NULL)
-        return pt_status_of(PT_NO_MEMORY(error), error);
+        return pt_status_of(pt_no_room_for_picture(bytes, error), error);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, painter->picture.framebuffer);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glReadPixels(0, 0, size.width, size.height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
-    const bool done = pt_write_png(pixels, size, path, error);
+    const bool done =
+        pt_check_graphics("reading a picture", error) && pt_write_png(pixels, size, path, error);
     free(pixels);
     return pt_status_of(done, error);
 }

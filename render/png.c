@@ -9,6 +9,12 @@ static void write_bytes(png_structp writer, png_bytep data, size_t size) {
     fwrite(data, 1, size, png_get_io_ptr(writer));
 }
 
+/* The default prints as well. With sizes that are valid, it comes only from a want of memory. */
+static void give_up(png_structp writer, png_const_charp message) {
+    (void)message;
+    png_longjmp(writer, 1);
+}
+
 static void encode(png_structp writer, png_infop info, const unsigned char *pixels, pt_size size) {
     /* By this, --force tells a run's pictures from the user's. */
     png_text signature = {.compression = PNG_TEXT_COMPRESSION_NONE, .key = "Software", .text = "particles"};
@@ -24,7 +30,7 @@ static void encode(png_structp writer, png_infop info, const unsigned char *pixe
 }
 
 static bool write_to(FILE *stream, const unsigned char *pixels, pt_size size) {
-    png_structp writer = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_structp writer = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, NULL);
     png_infop info = png_create_info_struct(writer);
     if (info == NULL) {
         png_destroy_write_struct(&writer, NULL);

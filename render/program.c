@@ -5,6 +5,20 @@
 
 #include <math.h>
 
+/* OpenGL may hold several errors, and gives them one at a time. A lost context can repeat its own for ever.
+ */
+bool pt_check_graphics(const char *doing, pt_error *error) {
+    const char *cause = NULL;
+    for (GLenum code; (code = glGetError()) != GL_NO_ERROR;) {
+        if (code == GL_CONTEXT_LOST)
+            return PT_FAIL(error, PT_FAILED, "OpenGL failed while %s: the graphics card was reset", doing);
+        if (cause == NULL || code == GL_OUT_OF_MEMORY)
+            cause = code == GL_OUT_OF_MEMORY ? "out of graphics memory; use a smaller --size"
+                                             : "a call was refused";
+    }
+    return cause == NULL || PT_FAIL(error, PT_FAILED, "OpenGL failed while %s: %s", doing, cause);
+}
+
 static bool attach(GLuint program, GLenum kind, const char *name, pt_error *error) {
     const char *parts[] = {kind == GL_FRAGMENT_SHADER ? pt_asset_named("common.glsl").bytes : "",
                            pt_asset_named(name).bytes};

@@ -21,6 +21,9 @@ typedef struct pt_setting {
     uint64_t step; /* at which walls are shown */
 } pt_setting;
 
+/* False if a call has failed since the last check. */
+bool pt_check_graphics(const char *doing, pt_error *error);
+
 /* From two files in assets/shaders. */
 bool pt_build_program(const char *vertex, const char *fragment, GLuint *program, pt_error *error);
 

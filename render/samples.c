@@ -1,10 +1,17 @@
 #include "render/samples.h"
 
+#include "render/program.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
 static bool is_shared(const pt_samples *samples) {
     return samples->why_host_copy[0] == '\0';
+}
+
+bool pt_no_room_for_picture(size_t bytes, pt_error *error) {
+    return PT_FAIL(error, PT_FAILED, "out of main memory: a picture needs %zu MB more; use a smaller --size",
+                   bytes / 1000000 + 1);
 }
 
 static bool grow(pt_samples *samples, const pt_sim_info *info, pt_error *error) {
@@ -14,8 +21,8 @@ static bool grow(pt_samples *samples, const pt_sim_info *info, pt_error *error) 
     glBindBuffer(GL_TEXTURE_BUFFER, samples->buffer);
     glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)samples->bytes, NULL,
                  is_shared(samples) ? GL_DYNAMIC_COPY : GL_STREAM_DRAW);
-    if (glGetError() == GL_OUT_OF_MEMORY)
-        return PT_FAIL(error, PT_FAILED, "out of graphics memory for a picture of this size");
+    if (!pt_check_graphics("making room for a picture", error))
+        return false;
     const char *refusal =
         is_shared(samples) ? pt_register_buffer(&samples->interop, info->gpu, samples->buffer) : NULL;
     if (refusal != NULL)
@@ -23,7 +30,7 @@ static bool grow(pt_samples *samples, const pt_sim_info *info, pt_error *error) 
                  "CUDA cannot share a buffer with OpenGL on %s (%s)", (const char *)glGetString(GL_RENDERER),
                  refusal);
     if (!is_shared(samples) && (samples->on_host = malloc(samples->bytes)) == NULL)
-        return PT_NO_MEMORY(error);
+        return pt_no_room_for_picture(samples->bytes, error);
     samples->room = samples->bytes;
     return true;
 }

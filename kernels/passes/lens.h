@@ -8,6 +8,8 @@
 
 #include "kernels/physics/vec3.h"
 
+#define PT_MOST_SAMPLES_ALONG 32768U
+
 typedef struct pt_lens {
     double eye[3];
     pt_vec3 right, up, forward;

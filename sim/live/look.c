@@ -4,8 +4,6 @@
 
 #include <assert.h>
 
-#define MOST_SAMPLES_ALONG 32768U
-
 static_assert((int)PT_SHOW_SPEED == PT_FIELD_SPEED && (int)PT_SHOW_START_HEIGHT == PT_FIELD_LAYER &&
                   (int)PT_SHOW_RADIUS == PT_FIELD_RADIUS && (int)PT_SHOW_MATERIAL == PT_FIELD_MATERIAL &&
                   (int)PT_SHOW_SPIN == PT_FIELD_SPIN && (int)PT_SHOW_LOAD == PT_FIELD_LOAD,
@@ -22,11 +20,11 @@ static pt_vec3 vector_of(const float v[3]) {
 static bool subject_of(const pt_cast_def *def, pt_subject *subject, pt_error *error) {
     const pt_camera *camera = &def->camera;
     const pt_view *view = &def->view;
-    if (camera->width - 1 >= MOST_SAMPLES_ALONG || camera->height - 1 >= MOST_SAMPLES_ALONG ||
+    if (camera->width - 1 >= PT_MOST_SAMPLES_ALONG || camera->height - 1 >= PT_MOST_SAMPLES_ALONG ||
         !(camera->focal > 0) || pt_field_name(view->color) == NULL)
         return PT_FAIL(error, PT_BAD_INPUT,
                        "a cast needs 1 to %u samples each way, a focal length and a field",
-                       MOST_SAMPLES_ALONG);
+                       PT_MOST_SAMPLES_ALONG);
     *subject = (pt_subject){.lens = {{camera->eye[0], camera->eye[1], camera->eye[2]},
                                      vector_of(camera->right),
                                      vector_of(camera->up),

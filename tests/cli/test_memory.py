@@ -43,6 +43,11 @@ class MemoryTest(ProgramTest):
         return subprocess.run(list(map(str, command)), cwd=self.folder, env={**os.environ, "OMP_NUM_THREADS": "1"},
                               capture_output=True, text=True, check=False, timeout=300, **options)
 
+    def least_space(self):
+        """For the program with its libraries, and a small scene."""
+        return next(space for space in range(16 * MB, 2000 * MB, 8 * MB) if self.attempt(
+            "pile.yaml", "--steps", 0, "--backend", "cpu", preexec_fn=limits(space)).returncode == 0)
+
     def shortage_in(self, result, kind="main"):
         self.assertEqual(result.returncode, RUN_FAILED, result.stderr)
         self.assertEqual(result.stderr.count("out of"), 1, result.stderr)
@@ -51,11 +56,6 @@ class MemoryTest(ProgramTest):
 
 
 class MainMemoryTest(MemoryTest):
-    def least_space(self):
-        """For the program with its libraries, and a small scene."""
-        return next(space for space in range(16 * MB, 2000 * MB, 8 * MB) if self.attempt(
-            "pile.yaml", "--steps", 0, "--backend", "cpu", preexec_fn=limits(space)).returncode == 0)
-
     def test_each_limit_gives_the_right_result_or_the_amount_needed(self):
         run = [*BED, "--steps", 3, "--backend", "cpu"]
         self.assertEqual(self.attempt(*run).returncode, 0)
