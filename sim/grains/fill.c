@@ -7,8 +7,15 @@
 /* Random placing jams at 38 % solid. These bound the search, so that a fill that cannot fit is refused soon.
  */
 #define TRIES_PER_GRAIN 80U
-#define SPARE_TRIES 20000000U
 #define MOST_TRIES_FOR_ONE 2000000U
+#ifdef __has_feature
+#if __has_feature(coverage_sanitizer) /* under a fuzzer, the usual second of search takes a minute */
+#define SPARE_TRIES 50000U
+#endif
+#endif
+#ifndef SPARE_TRIES
+#define SPARE_TRIES 20000000U
+#endif
 
 #define SCOUTED_GRAINS 4096U
 #define SCOUTED_TOGETHER 128U
