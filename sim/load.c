@@ -138,8 +138,9 @@ static bool load_file(pt_scene *scene, const char *path, const pt_scene_def *def
                       pt_error *error) {
     const pt_where where = {path, 0};
     pt_bytes file;
-    if (!pt_read_file_within(path, scene_limit, &file)) {
-        const int cause = errno;
+    const bool fits = pt_could_hold_source(path);
+    if (!fits || !pt_read_file_within(path, scene_limit, &file)) {
+        const int cause = fits ? errno : ENOMEM;
         if (cause == ENOMEM)
             *demand = pt_demand_of_unread(path);
         return cause == ENOMEM

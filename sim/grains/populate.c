@@ -1,13 +1,19 @@
 /* Gathers the particles of every group, checks them, numbers them and tiles them. */
+#include "kernels/device.h"
 #include "sim/base/numbers.h"
 #include "sim/base/pages.h"
 #include "sim/grains/crowd.h"
 #include "sim/grains/emit.h"
 #include "sim/scene/paths.h"
+#include "sim/scene/shortage.h"
 
+#include <omp.h>
 #include <stdlib.h>
 
 #define ADMITTED_AT_ONCE 4096U
+#define CROWD_BYTES_PER_DRAFT 96
+#define MOST_FOR_ONE_THREAD ((size_t)4 * ADMITTED_AT_ONCE)
+#define SHORTEST_ROW 8 /* bytes of a particle file */
 
 static float drawn_radius(const pt_scene *scene, uint32_t g, uint64_t index) {
     return pt_draw_radius(&scene->groups[g].sizes, pt_stream_key(scene, PT_STREAM_SIZE, g), index);
@@ -71,6 +77,12 @@ static bool add_fill(pt_scene *scene, uint32_t g, pt_drafts *drafts, pt_error *e
         return PT_REFUSE(error, group->node, "brings the scene to %.0f particles; the limit is %u", total,
                          PT_MAX_PARTICLES);
     const double too_much = solid_mass(scene, group);
+    const double drawn =
+        (double)drafts->count +
+        fmin(pt_expected_count(scene, group), too_much / pt_mean_mass(scene, group->material, &group->sizes));
+    if (!pt_could_hold(drawn * (sizeof(pt_draft) +
+                                fmax(CROWD_BYTES_PER_DRAFT, pt_tile_count(scene) * sizeof(pt_grain)))))
+        return PT_NO_MEMORY(error);
     double mass = 0;
     for (uint64_t index = 0;; index++) {
         pt_draft draft = pt_blank_draft(scene, g, group->node->where.line);
@@ -218,7 +230,7 @@ static bool place(pt_scene *scene, pt_drafts *drafts, size_t fixed, pt_error *er
     bool done = true;
     for (uint32_t first = 0; done && first < fixed; first += ADMITTED_AT_ONCE)
         done = admit(scene, &crowd, first, pt_least((uint32_t)fixed - first, ADMITTED_AT_ONCE),
-                     fixed > (size_t)4 * ADMITTED_AT_ONCE, error);
+                     fixed > MOST_FOR_ONE_THREAD, error);
     done = done && pt_place_fills(scene, &crowd, drafts, fixed, error);
     pt_close_crowd(&crowd);
     return done;
@@ -289,7 +301,7 @@ static bool tile(pt_scene *scene, const pt_drafts *drafts, const uint64_t *order
     return true;
 }
 
-bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error) {
+static bool populate(pt_scene *scene, uint64_t count, pt_error *error) {
     pt_drafts drafts = {0};
     bool done = true;
     for (uint32_t g = 0; done && g < scene->group_count; g++) {
@@ -314,5 +326,34 @@ bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error) {
                   scale);
     free(order);
     free(drafts.at);
+    return done;
+}
+
+static double most_rows(const char *path) {
+    const size_t size = pt_file_size(path);
+    return size > 0 ? (double)size / SHORTEST_ROW : INFINITY; /* a pipe may give any number */
+}
+
+static double most_drafts(const pt_scene *scene, uint64_t count) {
+    double most = (double)count;
+    for (const pt_group *group = scene->groups; group < scene->groups + scene->group_count; group++)
+        most += group->source == PT_FROM_FILL   ? pt_expected_count(scene, group)
+                : group->source == PT_FROM_FILE ? most_rows(group->path)
+                                                : (double)group->position_count;
+    return most;
+}
+
+/* OpenMP ends the process if it cannot start a thread, so the team is tried and started before the
+ * particles take their memory. */
+bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error) {
+    const int usual = omp_get_max_threads();
+    const bool is_large = most_drafts(scene, count) > (double)MOST_FOR_ONE_THREAD;
+    omp_set_num_threads(1 + (is_large ? (int)pt_startable_threads((uint32_t)usual - 1) : 0));
+#pragma omp parallel
+    {
+#pragma omp barrier /* or the compiler would drop the empty region */
+    }
+    const bool done = populate(scene, count, error);
+    omp_set_num_threads(usual);
     return done;
 }

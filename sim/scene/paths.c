@@ -1,6 +1,7 @@
 #include "sim/scene/paths.h"
 
 #include "sim/scene/put.h"
+#include "sim/scene/shortage.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -59,6 +60,9 @@ static const char *slip_in_path(const char *text) {
 
 bool pt_read_named_file(const pt_node *file, const char *path, pt_size_limit *limit, pt_bytes *bytes,
                         pt_error *error) {
+    const size_t size = pt_file_size(path);
+    if (size <= limit((pt_bytes){0}) && !pt_could_hold((double)size))
+        return PT_NO_MEMORY(error);
     if (pt_read_file_within(path, limit, bytes))
         return true;
     const int cause = errno;

@@ -3,6 +3,7 @@
 
 #include "sim/grains/emit.h"
 #include "sim/scene/paths.h"
+#include "sim/sim.h"
 #include "sim/snapshot.h"
 
 #include <omp.h>
@@ -25,16 +26,41 @@ static double count_of(const char *letters, const char *text, size_t size) {
     return (double)count;
 }
 
-/* Judged by its start. A pipe has no size, and is left alone. */
+typedef struct file_start {
+    char data[1 << 15];
+    size_t size;
+} file_start;
+
+/* A pipe has no size, and is left alone. */
+static void read_start(const char *path, file_start *start) {
+    FILE *file = pt_file_size(path) > 0 ? fopen(path, "rb") : NULL;
+    start->size = file != NULL ? fread(start->data, 1, sizeof start->data, file) : 0;
+    if (file != NULL)
+        fclose(file);
+}
+
+/* Judged by its start. */
 static double count_in_file(const char *letters, const char *path) {
-    char start[1 << 15];
+    file_start start;
+    read_start(path, &start);
+    return count_of(letters, start.data, start.size) * (double)pt_file_size(path) /
+           fmax(1, (double)start.size);
+}
+
+static bool is_snapshot_file(const char *path) {
+    file_start start;
+    read_start(path, &start);
+    return pt_is_snapshot((pt_bytes){start.data, start.size});
+}
+
+bool pt_could_hold(double bytes) {
+    const size_t memory = bytes > SPARE_BYTES ? pt_main_memory() : 0;
+    return memory == 0 || bytes <= (double)memory;
+}
+
+bool pt_could_hold_source(const char *path) {
     const size_t size = pt_file_size(path);
-    FILE *file = size > 0 ? fopen(path, "rb") : NULL;
-    if (file == NULL)
-        return 0;
-    const size_t read = fread(start, 1, sizeof start, file);
-    fclose(file);
-    return count_of(letters, start, read) * (double)size / fmax(1, (double)read);
+    return size > PT_MAX_FILE_BYTES || pt_could_hold(2 * (double)size) || !is_snapshot_file(path);
 }
 
 static void add_triangles(pt_demand *demand, double triangles) {
@@ -88,9 +114,9 @@ static pt_demand demand_of_snapshot(double size) {
 
 pt_demand pt_demand_of_unread(const char *path) {
     const double size = (double)pt_file_size(path);
-    const bool is_binary = count_in_file("\x01", path) > 0;
-    return is_binary ? demand_of_snapshot(size)
-                     : (pt_demand){.kept = BYTES_PER_VALUE * count_in_file(",\n[{", path), .passing = size};
+    return is_snapshot_file(path)
+               ? demand_of_snapshot(size)
+               : (pt_demand){.kept = BYTES_PER_VALUE * count_in_file(",\n[{", path), .passing = size};
 }
 
 pt_demand pt_demand_of(const pt_scene *scene, pt_bytes source, uint64_t count) {

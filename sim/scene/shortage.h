@@ -1,9 +1,13 @@
-/* What a scene needs, for the message when main memory runs out while it is loaded. */
+/* The main memory that loading a scene needs, for when there is too little. */
 #ifndef PT_SHORTAGE_H
 #define PT_SHORTAGE_H
 
 #include "sim/base/file.h"
 #include "sim/scene/scene.h"
+
+/* False if the machine, or a cluster's job, has less. A job would be killed, with no allocation failing. */
+bool pt_could_hold(double bytes);
+bool pt_could_hold_source(const char *path); /* a snapshot, and its copy */
 
 typedef struct pt_demand {
     double particles;

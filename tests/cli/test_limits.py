@@ -17,12 +17,13 @@ ROOMY = "particles.grains.fill.box={min: [-0.05, -0.05, 0], max: [0.05, 0.05, 0.
 
 @unittest.skipIf(os.environ.get("PARTICLES_SANITIZED") == "1", "sanitizers need address space without limit")
 class CappedTest(ProgramTest):
-    def capped(self, *arguments, space=700 * MB, **options):
+    def capped(self, *arguments, space=700 * MB, threads=1, **options):
         def cap():
             resource.setrlimit(resource.RLIMIT_AS, (space, space))
             resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
         return subprocess.run([PROGRAM, "info", *map(str, arguments)], cwd=self.folder, preexec_fn=cap, check=False,
-                              env={**os.environ, "OMP_NUM_THREADS": "1"}, capture_output=True, text=True, **options)
+                              env={**os.environ, "OMP_NUM_THREADS": str(threads)}, capture_output=True, text=True,
+                              **options)
 
 
 class LimitTest(CappedTest):
@@ -102,13 +103,13 @@ class LimitTest(CappedTest):
 
 
 class ShortageTest(CappedTest):
-    def assert_amount_is_given(self, *arguments):
+    def assert_amount_is_given(self, *arguments, threads=1):
         """From the least in which the program starts, up to success."""
         least = next(space for space in range(16 * MB, 2000 * MB, 4 * MB)
                      if self.capped("pile.yaml", space=space).returncode == 0)
         amounts = []
         for space in range(least, least + 500 * MB, 3 * MB):
-            result = self.capped(*arguments, space=space)
+            result = self.capped(*arguments, space=space, threads=threads)
             if result.returncode == 0:
                 break
             self.assertEqual(result.returncode, RUN_FAILED, f"{space}: {result.stderr}")
@@ -119,7 +120,12 @@ class ShortageTest(CappedTest):
         self.assertLess(max(amounts) * MB, 2 * space)
 
     def test_a_fill(self):
-        self.assert_amount_is_given("pile.yaml", *sets(ROOMY, "dt=auto"), "--count", 150000)
+        self.assert_amount_is_given("pile.yaml", *sets(ROOMY, "dt=auto"), "--count", 150000, threads=2)
+
+    def test_threads_that_cannot_start_are_done_without(self):
+        result = self.capped("pile.yaml", *sets(ROOMY, "dt=auto"), "--count", 50000, threads=4096)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn("50000, of which", result.stdout)
 
     def test_a_snapshot(self):
         lattice = sets(ROOMY, "dt=auto", "particles.grains.pattern=lattice")
@@ -131,7 +137,7 @@ class ShortageTest(CappedTest):
 
     def test_a_particle_file(self):
         self.write("many.csv", "x,y,z,radius\n" + "".join("%.4f,%.4f,%.4f,0.0004\n" % at for at in self.grid(100000)))
-        self.assert_amount_is_given("pile.yaml", *sets(FROM_FILE % "many.csv", "dt=auto"))
+        self.assert_amount_is_given("pile.yaml", *sets(FROM_FILE % "many.csv", "dt=auto"), threads=2)
 
     def test_positions(self):
         self.write("many.yaml", SCENE[:SCENE.index("    count: 40")] + "    radius: 0.0004\n    positions:\n"

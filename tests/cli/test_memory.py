@@ -120,6 +120,16 @@ class ControlGroupTest(MemoryTest):
         self.assertIn("the job has 12 MB", result.stderr)
         self.assertEqual(self.attempt(*run, prefix=self.job_of(shortage["need"])).returncode, 0)
 
+    def test_a_scene_that_its_job_cannot_load_is_refused_before_it_is_killed(self):
+        for name, start in (("big.snap", b"PTSNAP\r\n"), ("big.csv", b"x,y,z,radius\n")):
+            self.write(name, start)
+            os.truncate(self.folder / name, 200 * MB)
+        for scene in (["gas", "--count", 10**6], ["big.snap"],
+                      ["pile.yaml", *sets("particles.grains={material: sand, file: big.csv}")]):
+            result = self.attempt(*scene, "--steps", 0, prefix=self.job_of(100))
+            self.assertEqual(result.returncode, RUN_FAILED, result.stderr)
+            self.assertIn("loading it needs about", result.stderr)
+
     def test_a_run_that_outgrows_its_job_stops_itself(self):
         self.write("fountain.yaml", FOUNTAIN)
         result = self.attempt("fountain.yaml", "--steps", 1000, "--backend", "cpu", prefix=self.job_of(40))
