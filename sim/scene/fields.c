@@ -3,7 +3,6 @@
 #include "sim/base/numbers.h"
 #include "sim/scene/slips.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -155,30 +154,6 @@ bool pt_read_number(const pt_node *node, pt_range range, double *value, pt_error
     return pt_read_number_or(node, NULL, range, value, error);
 }
 
-/* YAML cuts 0,5 in two. The signs are a leading zero, as in [0,05,1], or a comma with no space among others
- * that have one, as in [0,5, 1]. A list with a decimal point, or of only 0 and 1, is just unevenly typed.
- * Returns the item before the comma, or NULL. */
-static const pt_node *find_decimal_comma(const pt_node *list) {
-    const pt_node *found = NULL;
-    bool has_spaces = false;
-    bool is_direction = true;
-    for (const pt_node *item = list->first; item != NULL; item = item->next) {
-        if (item->text == NULL || strchr(item->text, '.') != NULL)
-            return NULL;
-        has_spaces |= item != list->first && !item->is_after_bare_comma;
-        is_direction &= pt_is_word(item, "0") || pt_is_word(item, "1") || pt_is_word(item, "-1");
-        const char *fraction =
-            item->next != NULL && item->next->is_after_bare_comma ? item->next->text : NULL;
-        if (fraction == NULL || !isdigit((unsigned char)fraction[0]) || strcmp(fraction, "0") == 0 ||
-            strpbrk(item->text, "eE") != NULL)
-            continue;
-        if (fraction[0] == '0' && isdigit((unsigned char)fraction[1]))
-            return item;
-        found = found != NULL ? found : item;
-    }
-    return has_spaces && !is_direction ? found : NULL;
-}
-
 static const char *slip_in_long_list(const pt_node *list) {
     for (const pt_node *item = list->first; item != NULL; item = item->next)
         if (item->is_after_bare_comma)
@@ -194,12 +169,6 @@ bool pt_read_numbers(const pt_node *node, size_t count, pt_range range, double *
     if (node->count != count)
         return PT_REFUSE(error, node, "expected %zu numbers with commas between, but found %zu%s", count,
                          node->count, node->count > count ? slip_in_long_list(node) : "");
-    const pt_node *cut = range.is_whole ? NULL : find_decimal_comma(node);
-    if (cut != NULL)
-        return PT_REFUSE(error, node,
-                         "'%.40s,%.40s' may be one number or two; write a decimal point, or a space after "
-                         "each comma",
-                         cut->text, cut->next->text);
     for (const pt_node *item = node->first; item != NULL; item = item->next)
         if (!pt_read_number(item, range, values++, error))
             return false;

@@ -75,6 +75,7 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
     scene->gravity[2] = -9.81;
     scene->seed = 1;
     scene->replicate[0] = scene->replicate[1] = scene->replicate[2] = 1;
+    pt_warn_of_decimal_commas(scene, root);
     const pt_node *dt = pt_child(root, "dt");
     return pt_check_keys(
                root, "domain",

@@ -244,6 +244,7 @@ static inline const char *pt_model_name(pt_contact_model model) {
 /* warnings.c */
 void pt_keep_warning(pt_scene *scene, const pt_error *note);
 void pt_warn(pt_scene *scene, const pt_node *node, const char *format, ...) PT_PRINTF(3);
+void pt_warn_of_decimal_commas(pt_scene *scene, const pt_node *node); /* in it, or below it */
 
 /* load.c: the scene of a YAML file with a frame's particles in place of its own. It borrows the meshes of
  * `first`, if that is given. */

@@ -69,9 +69,6 @@ class TypedSceneTest(ProgramTest):
 
     def test_commas_and_points_of_other_countries(self):
         self.assert_edits_refused([
-            ("[0, 0, -9.81]", "[0, -9,81]", 2, "'-9,81' may be one number or two"),
-            ("[0, 0, -0.5]", "[0,5, 1]", 14, "'0,5' may be one number or two"),
-            ("[0, 0, -0.5]", "[0,05,1]", 14, "'0,05' may be one number or two"),
             ("[0, 0, -0.5]", "[0,5, 1, 0]", 14, "found 4", "decimal points"),
             ("[0, 0, -0.5]", "[0; 0,5; 1]", 14, "commas between"),
             ("random_velocity: 0.3", "random_velocity: 0,3", 15, "decimal point"),
@@ -80,6 +77,16 @@ class TypedSceneTest(ProgramTest):
         self.write("tight.yaml", edited(("[0, 0, -0.5]", "[0,5,1]"), ("random_velocity: 0.3", "random_velocity: 0")))
         first = self.exported(*sets("gravity=[0,0,0]"), scene="tight.yaml")[0]
         self.assertEqual([float(first[key]) for key in ("vx", "vy", "vz")], [0, 5, 1])
+
+    def test_a_list_of_the_right_length_is_read_however_it_is_spaced_but_warned_of(self):
+        for typed, doubtful, read in (("[0, -9,81]", "-9,81", [0, -9, 81]), ("[0,5, 1]", "0,5", [0, 5, 1]),
+                                      ("[0,05,1]", "0,05", [0, 5, 1])):
+            with self.subTest(typed):
+                self.write("typed.yaml", edited(("[0, 0, -9.81]", typed)))
+                warning, = self.info(scene="typed.yaml")["warnings"]
+                self.assertIn(f"typed.yaml:2: gravity: '{doubtful}' is read as two numbers", warning)
+                self.assertEqual(self.snapshot_of(self.text_of("typed.yaml")),
+                                 self.snapshot_of(SCENE, *sets(f"gravity={read}")))
 
     def test_pasted_characters_and_units_are_named(self):
         self.assert_edits_refused([
