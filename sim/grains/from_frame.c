@@ -1,32 +1,33 @@
 /* A recorded frame as a scene's first state. It has no contact histories, so it is for looking at. */
 #include "sim/grains/grains.h"
+#include "sim/grains/valid.h"
 
 #include <stdlib.h>
 
+/* Not yet placed. */
+static pt_grain grain_of(const pt_particle *particle) {
+    const float *velocity = particle->velocity;
+    const float *spin = particle->spin;
+    return (pt_grain){.velocity = pt_vec(velocity[0], velocity[1], velocity[2]),
+                      .spin = pt_vec(spin[0], spin[1], spin[2]),
+                      .radius = particle->radius,
+                      .id = particle->id,
+                      .material = particle->material,
+                      .frozen = particle->frozen};
+}
+
 static bool is_valid(const pt_scene *scene, const pt_particle *particle, bool is_first) {
-    bool valid = particle->radius > 0 && particle->radius <= PT_RADII.high &&
-                 particle->material < scene->material_count && particle->id <= PT_MAX_ID &&
-                 (is_first || particle->id > particle[-1].id);
+    const pt_grain grain = grain_of(particle);
+    bool valid = pt_is_valid_grain(scene, &grain) && (is_first || particle->id > particle[-1].id);
     for (int axis = 0; axis < 3; axis++)
         valid = valid && particle->position[axis] >= scene->domain_min[axis] - particle->radius &&
                 particle->position[axis] <= pt_domain_end(scene, axis) + particle->radius;
     return valid;
 }
 
-static pt_grain grain_of(const pt_space *space, const pt_particle *particle) {
-    const float *velocity = particle->velocity;
-    const float *spin = particle->spin;
-    pt_grain grain = {.velocity = pt_vec(velocity[0], velocity[1], velocity[2]),
-                      .spin = pt_vec(spin[0], spin[1], spin[2]),
-                      .radius = particle->radius,
-                      .id = particle->id,
-                      .material = particle->material,
-                      .frozen = particle->frozen};
-    pt_place_grain(space, particle->position, &grain);
-    return grain;
-}
-
 bool pt_populate_from_frame(pt_scene *scene, const pt_frame *frame, const char *path, pt_error *error) {
+    if (!isfinite(frame->time) || frame->time < 0)
+        return PT_REFUSE_AT(error, ((pt_where){path, 0}), "its time in the index of frames is damaged");
     double largest = 0;
     for (size_t i = 0; i < frame->count; i++) {
         if (!is_valid(scene, &frame->particles[i], i == 0))
@@ -41,7 +42,10 @@ bool pt_populate_from_frame(pt_scene *scene, const pt_frame *frame, const char *
     scene->state = (pt_state){.step = frame->step, .grains = calloc(frame->count + 1, sizeof(pt_grain))};
     if (scene->state.grains == NULL)
         return PT_NO_MEMORY(error);
-    for (size_t i = 0; i < frame->count; i++)
-        scene->state.grains[scene->state.grain_count++] = grain_of(&scene->model.space, &frame->particles[i]);
+    for (size_t i = 0; i < frame->count; i++) {
+        pt_grain *grain = &scene->state.grains[scene->state.grain_count++];
+        *grain = grain_of(&frame->particles[i]);
+        pt_place_grain(&scene->model.space, frame->particles[i].position, grain);
+    }
     return true;
 }

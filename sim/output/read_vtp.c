@@ -34,6 +34,9 @@ static const char *read_column(const column *array, const char *at, const char *
         return NULL;
     memcpy(&size, at, sizeof size);
     at += sizeof size;
+    for (size_t i = 0; array->offset == offsetof(pt_particle, frozen) && i < count; i++)
+        if (at[i] != 0 && at[i] != 1) /* no other byte is a bool */
+            return NULL;
     for (size_t i = 0; !array->is_unused && i < count; i++)
         memcpy((char *)&particles[i] + array->offset, at + i * array->bytes_each, array->bytes_each);
     return size == count * array->bytes_each ? at + size : NULL;
