@@ -105,7 +105,7 @@ static bool load_snapshot(pt_scene *scene, pt_bytes file, const char *path, cons
     scene->folder = ""; /* only an override can name a file */
     const bool done = pt_decode_snapshot(scene, file, &parts, error) &&
                       read_yaml(&stored, parts.yaml, where, &unchanged, error) &&
-                      pt_check_snapshot(&stored, &parts, &scene->state, error) &&
+                      pt_check_snapshot(scene, &stored, &parts, error) &&
                       read_yaml(scene, parts.yaml, where, def, error) &&
                       pt_resume(scene, &stored, parts.feeds, error) && resolve_physics(scene, error);
     if (done && scene->model.dt != stored.dt) {

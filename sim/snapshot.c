@@ -125,33 +125,5 @@ bool pt_decode_snapshot(pt_scene *scene, pt_bytes file, pt_stored *parts, pt_err
         return refuse_damaged(scene, "it is cut off, or longer than its header says", error);
     if (!is_intact)
         return refuse_damaged(scene, "its checksum is wrong", error);
-    if (!(head->last_dt >= 0 && head->unit[0] > 0 && head->unit[1] > 0 && head->unit[2] > 0))
-        return refuse_damaged(scene, "its header is not valid", error);
     return copy_parts(scene, &at, parts) || PT_NO_MEMORY(error);
-}
-
-bool pt_check_snapshot(const pt_scene *stored, const pt_stored *parts, const pt_state *state,
-                       pt_error *error) {
-    if (parts->feed_count != stored->emitter_count || parts->sink_count != stored->sink_count)
-        return refuse_damaged(stored, "its emitters or sinks are not those of its scene", error);
-    for (size_t i = 0; i < state->grain_count; i++) {
-        const pt_grain *grain = &state->grains[i];
-        if (grain->id > PT_MAX_ID || (i > 0 && grain->id <= grain[-1].id) ||
-            grain->material >= stored->material_count ||
-            !(grain->radius > 0 && grain->radius <= PT_RADII.high))
-            return refuse_damaged(stored, "a particle is not valid", error);
-    }
-    size_t owner = 0; /* both are in the order of ids, so it only moves on */
-    for (size_t k = 0; k < state->history_count; k++) {
-        const pt_history *history = &state->histories[k];
-        while (owner < state->grain_count && state->grains[owner].id < history->owner)
-            owner++;
-        const bool has_partner =
-            history->partner & PT_WALL_PARTNER
-                ? (history->partner & ~PT_WALL_PARTNER) / PT_FACES_PER_WALL < stored->wall_count
-                : pt_find_grain(state, history->partner) != PT_NONE;
-        if (!has_partner || owner == state->grain_count || state->grains[owner].id != history->owner)
-            return refuse_damaged(stored, "a contact is not valid", error);
-    }
-    return true;
 }

@@ -19,8 +19,8 @@ typedef struct pt_stored {
 /* Fills in the scene's state, clock, units and stored meshes. */
 bool pt_decode_snapshot(pt_scene *scene, pt_bytes file, pt_stored *parts, pt_error *error);
 
-/* Checks the state against the scene that it was stored with, so that no index in it is out of range. */
-bool pt_check_snapshot(const pt_scene *stored, const pt_stored *parts, const pt_state *state,
+/* check_snapshot.c: checks what was decoded into `scene` against the scene that it was stored with. */
+bool pt_check_snapshot(const pt_scene *scene, const pt_scene *stored, const pt_stored *parts,
                        pt_error *error);
 
 bool pt_write_snapshot(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,

@@ -30,7 +30,8 @@ function(add_test_program folder)
     foreach(backend cpu cuda)
       set(name ${folder}.${subject}.${backend})
       add_test(NAME ${name} COMMAND test-${folder} ${backend} ${subject})
-      set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+      # Idle threads that spin would starve the tests that run alongside.
+      set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT OMP_WAIT_POLICY=passive)
       if(backend STREQUAL "cuda")
         set_property(TEST ${name} APPEND PROPERTY LABELS gpu)
       endif()
@@ -50,12 +51,20 @@ add_test_program(exactness SOURCES outcome plain_loop
                  SUBJECTS settings skin all_pairs edits looks recording instruction_sets
                  SLOW_SUBJECTS long_runs)
 add_test_program(viewing SOURCES plain_rays SUBJECTS casts shades replay saved_scenes stages)
-add_test_program(regression SUBJECTS snapshots format findings)
+add_test_program(regression SUBJECTS snapshots format findings forgeries)
 add_test_program(unit SUBJECTS numbers locale sizes mesh_files mesh_index queue)
 
 # Lets a test put narrower passes where the library looks for the widest.
 if(TARGET kernels_avx2)
   target_link_options(test-exactness PRIVATE "LINKER:--wrap=pt_avx2_passes,--wrap=pt_avx512_passes")
+endif()
+
+# Under `./dev test --sanitize`, checks on the addresses of small locals make a step three times as slow again. The
+# vector passes go without those, and the baseline passes, which the subject instruction_sets runs, keep them.
+if(TARGET kernels_avx2 AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_FLAGS MATCHES "-fsanitize=address")
+  set_property(TARGET kernels_avx2 kernels_avx512 APPEND PROPERTY COMPILE_OPTIONS
+               -O2 -Ualways_inline -fno-sanitize-address-use-after-scope
+               -fno-sanitize=null,alignment,object-size,pointer-overflow)
 endif()
 
 add_custom_target(renew-snapshots

@@ -92,9 +92,7 @@ static bool check_is_ours(const pt_scene *scene, const pt_scene *read, const pt_
     if (!is_ours)
         return PT_REFUSE_AT(error, ((pt_where){read->snapshot, 0}),
                             "is of another scene, so the run cannot be resumed from it");
-    pt_scene named = *scene;
-    named.snapshot = read->snapshot;
-    return pt_check_snapshot(&named, parts, &read->state, error);
+    return pt_check_snapshot(read, scene, parts, error);
 }
 
 /* Only the state and the ledger are taken from it. The scene stays, and with it the pictures' view. */

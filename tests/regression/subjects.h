@@ -4,6 +4,7 @@
 int test_snapshots(void);
 int test_format(void);
 int test_findings(void);
+int test_forgeries(void);
 int renew_snapshots(void);
 
 #endif
