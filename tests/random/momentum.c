@@ -1,0 +1,89 @@
+/* With nothing to push against, grains keep their momentum, but for rounding. */
+#include "kernels/physics/vec3.h"
+#include "tests/random/scenes.h"
+#include "tests/random/subjects.h"
+
+#include <float.h>
+
+#define SEEDS 30
+#define STEPS 1000
+
+/* Each step rounds a velocity or spin by up to a unit in its last place, and the errors add as a random walk.
+ */
+#define ROUNDING (sqrt(STEPS) * FLT_EPSILON)
+
+typedef struct momenta {
+    double linear[3], angular[3];
+    double linear_size, angular_size; /* the sums of the sizes of their terms */
+} momenta;
+
+static double length_of(const double vector[3]) {
+    return sqrt(pt_dot3(vector, vector));
+}
+
+static momenta momenta_of(trial run) {
+    const pt_scene_info *info = pt_scene_describe(run.scene);
+    const pt_frame frame = frame_of(run);
+    momenta sum = {0};
+    assert_int_equal(frame.count, info->particles);
+    for (const pt_particle *grain = frame.particles; grain < frame.particles + frame.count; grain++) {
+        const double mass =
+            mass_of(grain, pt_scene_coefficient(run.scene, info->materials[grain->material].name, "density"));
+        const double inertia = 0.4 * mass * grain->radius * grain->radius;
+        const double velocity[3] = {grain->velocity[0], grain->velocity[1], grain->velocity[2]};
+        const double spin[3] = {grain->spin[0], grain->spin[1], grain->spin[2]};
+        double orbit[3];
+        pt_cross3(grain->position, velocity, orbit);
+        pt_scale_add3(velocity, mass, sum.linear, sum.linear);
+        pt_scale_add3(orbit, mass, sum.angular, sum.angular);
+        pt_scale_add3(spin, inertia, sum.angular, sum.angular);
+        sum.linear_size += mass * length_of(velocity);
+        sum.angular_size +=
+            mass * length_of(grain->position) * length_of(velocity) + inertia * length_of(spin);
+    }
+    return sum;
+}
+
+/* The linear law's friction acts at each grain's full radius, so its two levers are longer than their
+ * distance. */
+static bool has_true_levers(const pt_scene *scene) {
+    return strcmp(pt_scene_describe(scene)->model, "hertz") == 0 ||
+           pt_scene_coefficient(scene, "m0", "friction") == 0;
+}
+
+static bool check_scene(dice *luck, surroundings kind) {
+    const trial run = start(load_drawn(draw_scene(luck, kind)));
+    const momenta before = momenta_of(run);
+    advance(run, STEPS);
+    const momenta after = momenta_of(run);
+    assert_near(distance_between(after.linear, before.linear), 0, ROUNDING * before.linear_size);
+    if (kind == OPEN_SPACE && has_true_levers(run.scene))
+        assert_near(distance_between(after.angular, before.angular), 0,
+                    ROUNDING * fmax(before.angular_size, after.angular_size));
+    stop(run);
+    return after.linear_size != before.linear_size;
+}
+
+static bool check_open_space(dice *luck) {
+    return check_scene(luck, OPEN_SPACE);
+}
+
+static bool check_periodic_gas(dice *luck) {
+    return check_scene(luck, PERIODIC_GAS);
+}
+
+TEST(a_cloud_keeps_its_linear_and_angular_momentum) {
+    for_each_seed(SEEDS, check_open_space);
+}
+
+TEST(a_periodic_gas_keeps_its_linear_momentum) {
+    for_each_seed(SEEDS, check_periodic_gas);
+}
+
+int test_momentum(void) {
+    const struct CMUnitTest tests[] = {
+        RANDOM_TEST(a_cloud_keeps_its_linear_and_angular_momentum),
+        RANDOM_TEST(a_periodic_gas_keeps_its_linear_momentum),
+    };
+    return cmocka_run_group_tests_name("momentum", tests, NULL, NULL);
+}

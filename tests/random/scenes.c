@@ -1,0 +1,375 @@
+/* A call makes at most one draw among its arguments, whose order is the compiler's choice. */
+#include "tests/random/scenes.h"
+
+#define MOST_MATERIALS 3
+#define MOST_IN_A_GROUP 80
+#define FAR 1000 /* in sides */
+
+/* All else is drawn in proportion to these, so that sand and boulders are alike stable. */
+typedef struct draft {
+    dice *luck;
+    FILE *yaml;
+    double radius; /* the largest */
+    double side;   /* of the cube at the origin in which things happen */
+    double speed, density, most_restitution;
+    bool hertz, periodic[3];
+    bool slides, rolls, sticks, is_damped;
+    int materials;
+} draft;
+
+static double grain_mass(const draft *scene) {
+    return scene->density * 4 / 3 * M_PI * scene->radius * scene->radius * scene->radius;
+}
+
+/* About as long as a scene runs. */
+static double while_of(const draft *scene) {
+    return 6 * scene->radius / scene->speed;
+}
+
+static void put_number(draft *scene, const char *key, double low, double high) {
+    fprintf(scene->yaml, "%s: %.4g, ", key, between(scene->luck, low, high));
+}
+
+static void put_vector(draft *scene, const char *key, double low, double high) {
+    fprintf(scene->yaml, "%s: [", key);
+    for (int axis = 0; axis < 3; axis++)
+        fprintf(scene->yaml, "%.4g%s", between(scene->luck, low, high), axis < 2 ? ", " : "], ");
+}
+
+static void put_place(draft *scene, const char *key, double low, double high) {
+    put_vector(scene, key, low * scene->side, high * scene->side);
+}
+
+static void put_length(draft *scene, const char *key, double low, double high) {
+    put_number(scene, key, low * scene->side, high * scene->side);
+}
+
+/* Closes an inner map. */
+static void put_end(draft *scene) {
+    fputs("}, ", scene->yaml);
+}
+
+static void begin_entry(draft *scene) {
+    fprintf(scene->yaml, "  - {material: m%d, ", one_of(scene->luck, scene->materials));
+}
+
+static void end_entry(draft *scene) {
+    fputs("}\n", scene->yaml);
+}
+
+static void put_times(draft *scene) {
+    if (happens(scene->luck, 0.3))
+        put_number(scene, "from", 0, 0.3 * while_of(scene));
+    if (happens(scene->luck, 0.3))
+        put_number(scene, "until", 0.35 * while_of(scene), while_of(scene));
+}
+
+static void put_domain(draft *scene, surroundings kind) {
+    const double margin = kind == PLANT ? 0.1 : kind == STILL_ROOM ? 1 : FAR;
+    for (int end = 0; end < 2; end++) {
+        fputs(end == 0 ? "domain: {min: [" : "], max: [", scene->yaml);
+        for (int axis = 0; axis < 3; axis++)
+            fprintf(scene->yaml, "%s%.6g", axis > 0 ? ", " : "",
+                    (end - 0.5) * scene->side * (scene->periodic[axis] ? 1 : 1 + 2 * margin));
+    }
+    fprintf(scene->yaml, "], periodic: [%s%s%s]}\n", scene->periodic[0] ? "x, " : "",
+            scene->periodic[1] ? "y, " : "", scene->periodic[2] ? "z" : "");
+}
+
+static void put_gravity(draft *scene, surroundings kind) {
+    fputs("gravity: [", scene->yaml);
+    const bool falls = (kind == PLANT || kind == STILL_ROOM) && happens(scene->luck, 0.7);
+    for (int axis = 0; axis < 3; axis++) {
+        const bool is_pulled = falls && (kind == PLANT || !scene->periodic[axis]);
+        const double pull = between(scene->luck, -1, axis < 2 ? 1 : 0) * scene->speed / while_of(scene) / 2;
+        fprintf(scene->yaml, "%.4g%s", is_pulled ? pull : 0, axis < 2 ? ", " : "]\n");
+    }
+}
+
+/* `stiffness` is that of a typical contact, in N/m. */
+static void put_friction(draft *scene, double stiffness) {
+    const double rate = sqrt(stiffness / grain_mass(scene));
+    put_number(scene, "friction", scene->slides ? 0.05 : 0, scene->slides ? 1 : 0);
+    if (scene->is_damped && happens(scene->luck, 0.4))
+        put_number(scene, scene->hertz ? "tangential_damping" : "tangential_damping_rate", 0,
+                   scene->hertz ? 1 : 0.3 * rate);
+    if (!scene->rolls)
+        return;
+    put_number(scene, "rolling_friction", 0.01, 0.5);
+    if (happens(scene->luck, 0.4))
+        put_number(scene, "rolling_stiffness", 0.05 * stiffness, 0.5 * stiffness);
+    if (happens(scene->luck, 0.4))
+        put_number(scene, "rolling_damping", 0, 0.02 * rate * grain_mass(scene));
+}
+
+static void put_materials(draft *scene) {
+    const bool clamps = !scene->sticks && happens(scene->luck, 0.3);
+    const bool has_rates = !scene->hertz && scene->is_damped && happens(scene->luck, 0.3);
+    fprintf(scene->yaml, "contact: {model: %s, clamp: %s}\nmaterials:\n", scene->hertz ? "hertz" : "linear",
+            clamps ? "true" : "false");
+    const double depth = spread_between(scene->luck, 0.015, 0.05); /* of an impact, in radii */
+    const double energy = grain_mass(scene) * scene->speed * scene->speed / 2;
+    const double stiffness = 2 * energy / (depth * scene->radius * depth * scene->radius);
+    const double young = 7 * scene->density * scene->speed * scene->speed / (depth * depth * sqrt(depth));
+    for (int k = 0; k < scene->materials; k++) {
+        fprintf(scene->yaml, "  m%d: {", k);
+        put_number(scene, "density", 0.5 * scene->density, 1.5 * scene->density);
+        if (scene->hertz) {
+            put_number(scene, "young", 0.5 * young, 2 * young);
+            put_number(scene, "poisson", 0, 0.5);
+        } else {
+            put_number(scene, "stiffness", 0.5 * stiffness, 2 * stiffness);
+            if (happens(scene->luck, 0.5))
+                put_number(scene, "tangential_stiffness", 0.1 * stiffness, stiffness);
+        }
+        if (has_rates)
+            put_number(scene, "damping_rate", 0, 0.5 * sqrt(stiffness / grain_mass(scene)));
+        else
+            put_number(scene, "restitution", fmin(scene->is_damped ? 0.1 : 1, scene->most_restitution),
+                       scene->most_restitution);
+        if (scene->sticks) /* so that the pull is up to about a tenth of an impact's force */
+            put_number(scene, "surface_energy", 0, 0.02 * stiffness * depth);
+        put_friction(scene, stiffness);
+        end_entry(scene);
+    }
+    if (scene->materials > 1 && happens(scene->luck, 0.3)) {
+        fputs("pairs:\n  - {between: [m0, m1], ", scene->yaml);
+        put_friction(scene, stiffness);
+        end_entry(scene);
+    }
+}
+
+/* Returns a radius that is no less than their mean. */
+static double put_sizes(draft *scene) {
+    const double most = scene->radius * between(scene->luck, 0.6, 1);
+    const double least = most * between(scene->luck, 0.4, 0.9);
+    const int kind = one_of(scene->luck, 5);
+    if (kind == 0)
+        fprintf(scene->yaml, "radius: %.4g, ", most);
+    else if (kind == 1)
+        fprintf(scene->yaml, "radius: {uniform: [%.4g, %.4g]}, ", least, most);
+    else if (kind == 2)
+        fprintf(scene->yaml, "radius: {discrete: [[%.4g, 0.3], [%.4g, 0.7]]}, ", least, most);
+    else if (kind == 3)
+        fprintf(scene->yaml, "diameter: {sieve: [[%.4g, 0], [%.4g, 1]]}, ", 2 * least, 2 * most);
+    else
+        fprintf(scene->yaml, "radius: {lognormal: {median: %.4g, sigma: 0.3, min: %.4g, max: %.4g}}, ",
+                (least + most) / 2, least, most);
+    return kind == 0 ? most : (least + most) / 2;
+}
+
+static void put_launch(draft *scene) {
+    put_vector(scene, "velocity", -0.5 * scene->speed, 0.5 * scene->speed);
+    put_vector(scene, "spin", -scene->speed / scene->radius, scene->speed / scene->radius);
+    put_number(scene, "random_velocity", 0.2 * scene->speed, 0.5 * scene->speed);
+}
+
+static void put_cube(draft *scene, const char *key, double half) {
+    fprintf(scene->yaml, "%s: {min: [%.6g, %.6g, %.6g], max: [%.6g, %.6g, %.6g]}, ", key, -half, -half, -half,
+            half, half, half);
+}
+
+static void put_grains(draft *scene, surroundings kind) {
+    const int groups = 1 + one_of(scene->luck, 3);
+    const double solid = between(scene->luck, 0.5, 1) * (kind == PLANT ? 0.12 : 0.18) / groups;
+    fputs("particles:\n", scene->yaml);
+    for (int k = 0; k < groups; k++) {
+        begin_entry(scene);
+        const double across = scene->side / put_sizes(scene);
+        const int count = (int)fmin(solid * across * across * across / (4.0 / 3 * M_PI), MOST_IN_A_GROUP);
+        if (k > 0 && (kind == PLANT || kind == STILL_ROOM) && happens(scene->luck, 0.25))
+            fputs("frozen: true, ", scene->yaml);
+        else
+            put_launch(scene);
+        fprintf(scene->yaml, "count: %d, fill: {", count);
+        put_cube(scene, "box", scene->side / 2);
+        put_end(scene);
+        end_entry(scene);
+    }
+}
+
+static void put_motion(draft *scene) {
+    const double speed = 0.3 * scene->speed;
+    fputs("motion: [", scene->yaml);
+    for (int left = 1 + one_of(scene->luck, 2); left > 0; left--) {
+        const int kind = one_of(scene->luck, 4);
+        if (kind == 0) {
+            fputs("{rotate: {", scene->yaml);
+            put_place(scene, "point", -0.1, 0.1);
+            put_vector(scene, "axis", 0.1, 1);
+            put_number(scene, "rpm", -30 * speed / scene->side, 30 * speed / scene->side);
+        } else if (kind == 1) {
+            fputs("{oscillate: {", scene->yaml);
+            put_vector(scene, "amplitude", -0.2 * scene->radius, 0.2 * scene->radius);
+            put_number(scene, "frequency", 0.5 / while_of(scene), 2 / while_of(scene));
+        } else {
+            fputs(kind == 2 ? "{translate: {" : "{conveyor: {", scene->yaml);
+            put_vector(scene, "velocity", -speed, speed);
+        }
+        put_end(scene);
+        put_times(scene);
+        put_end(scene);
+    }
+    fputs("], ", scene->yaml);
+}
+
+static void put_tube(draft *scene) {
+    fputs("cylinder: {", scene->yaml);
+    put_place(scene, "from", -0.2, -0.05);
+    put_place(scene, "to", 0.05, 0.2);
+    const double radius = scene->side * between(scene->luck, 0.05, 0.15);
+    fprintf(scene->yaml, "radius: [%.4g, %.4g]", radius, happens(scene->luck, 0.5) ? radius : 0.4 * radius);
+}
+
+static void put_mesh(draft *scene) {
+    const bool is_drum = happens(scene->luck, 0.5);
+    fprintf(scene->yaml, "mesh: {file: \"%s\", ",
+            data_path(is_drum ? "scenes/drum.obj" : "scenes/ridge.obj"));
+    put_length(scene, "scale", is_drum ? 0.01 : 0.03, is_drum ? 0.025 : 0.055);
+    put_place(scene, "translate", -0.2, 0.2);
+    fputs("rotate: {", scene->yaml);
+    put_vector(scene, "axis", 0.1, 1);
+    put_number(scene, "degrees", -180, 180);
+    put_end(scene);
+}
+
+/* Shorter than a period, so it may turn any way. */
+static void put_obstacle(draft *scene) {
+    const int shape = one_of(scene->luck, 6);
+    begin_entry(scene);
+    if (shape == 0) {
+        fputs("sphere: {", scene->yaml);
+        put_place(scene, "center", -0.5, 0.5);
+        put_length(scene, "radius", 0.05, 0.25);
+    } else if (shape == 1) {
+        fputs("box: {", scene->yaml);
+        put_place(scene, "min", -0.2, 0);
+        put_place(scene, "max", 0.05, 0.2);
+    } else if (shape == 2) {
+        fputs("disk: {", scene->yaml);
+        put_place(scene, "center", -0.5, 0.5);
+        put_vector(scene, "normal", 0.1, 1);
+        put_length(scene, "radius", 0.15, 0.3);
+        put_length(scene, "hole", 0, 0.12);
+    } else if (shape == 3) {
+        put_tube(scene);
+    } else {
+        put_mesh(scene);
+    }
+    put_end(scene);
+    if (happens(scene->luck, 0.6))
+        put_motion(scene);
+    if (happens(scene->luck, 0.2))
+        put_number(scene, "until", 0, while_of(scene));
+    end_entry(scene);
+}
+
+/* On a side of the cube, and leaning a little along the axes that are not periodic. */
+static void put_plane(draft *scene, int across, double facing) {
+    double point[3] = {0, 0, 0};
+    double normal[3];
+    for (int axis = 0; axis < 3; axis++)
+        normal[axis] = axis == across ? facing : scene->periodic[axis] ? 0 : between(scene->luck, -0.1, 0.1);
+    point[across] = -facing * scene->side / 2;
+    begin_entry(scene);
+    fprintf(scene->yaml, "plane: {point: [%.6g, %.6g, %.6g], normal: [%.4g, %.4g, %.4g]}", point[0], point[1],
+            point[2], normal[0], normal[1], normal[2]);
+    end_entry(scene);
+}
+
+static void put_walls(draft *scene, surroundings kind) {
+    const bool is_boxed =
+        !scene->periodic[0] && !scene->periodic[1] && !scene->periodic[2] && happens(scene->luck, 0.5);
+    fputs("walls:\n", scene->yaml);
+    if (is_boxed) {
+        begin_entry(scene);
+        put_cube(scene, "box", scene->side / 2);
+        end_entry(scene);
+    }
+    for (int face = 0; face < 6 && !is_boxed; face++)
+        if (!scene->periodic[face / 2] && (kind == STILL_ROOM || happens(scene->luck, 0.6)))
+            put_plane(scene, face / 2, face % 2 == 0 ? 1 : -1);
+    for (int left = kind == PLANT ? one_of(scene->luck, 4) : 0; left > 0; left--)
+        put_obstacle(scene);
+}
+
+static void put_region(draft *scene, double least, double most) {
+    const bool is_round = happens(scene->luck, 0.5);
+    fprintf(scene->yaml, "region: {%s: {", is_round ? "sphere" : "box");
+    if (is_round) {
+        put_place(scene, "center", -0.25, 0.25);
+        put_length(scene, "radius", least, most);
+    } else {
+        put_place(scene, "min", -most, -least);
+        put_place(scene, "max", least, most);
+    }
+    fputs("}}, ", scene->yaml);
+}
+
+static void put_flow(draft *scene) {
+    fputs("emitters:\n", scene->yaml);
+    for (int left = one_of(scene->luck, 3); left > 0; left--) {
+        const bool by_mass = happens(scene->luck, 0.5);
+        const double rate = (by_mass ? 0.05 * grain_mass(scene) : 1) / while_of(scene);
+        begin_entry(scene);
+        put_sizes(scene);
+        put_launch(scene);
+        put_region(scene, 0.25, 0.35);
+        put_number(scene, by_mass ? "mass_rate" : "count_rate", 2 * rate, 10 * rate);
+        fprintf(scene->yaml, "count: %d, ", 3 + one_of(scene->luck, 5));
+        put_times(scene);
+        end_entry(scene);
+    }
+    fputs("sinks:\n", scene->yaml);
+    for (int left = one_of(scene->luck, 3); left > 0; left--) {
+        fputs("  - {", scene->yaml);
+        put_region(scene, 0.1, 0.2);
+        put_times(scene);
+        end_entry(scene);
+    }
+    fputs("probes:\n  - {", scene->yaml);
+    put_region(scene, 0.2, 0.5);
+    end_entry(scene);
+}
+
+const char *draw_scene(dice *luck, surroundings kind) {
+    pt_bytes yaml = {0};
+    draft scene = {luck, .yaml = open_memstream(&yaml.data, &yaml.size)};
+    assert_non_null(scene.yaml);
+    scene.radius = spread_between(luck, 1e-5, 1);
+    scene.side = scene.radius * between(luck, 7, kind == PLANT ? 12 : 9);
+    scene.speed = spread_between(luck, 0.01, 10);
+    scene.density = spread_between(luck, 100, 10000);
+    scene.hertz = happens(luck, 0.6);
+    scene.slides = happens(luck, 0.7);
+    scene.rolls = happens(luck, 0.4);
+    scene.sticks = scene.hertz && happens(luck, 0.35);
+    scene.is_damped = happens(luck, 0.6);
+    /* Hertz's springs of sliding and rolling stiffen while they are stretched, which makes energy: see
+     * energy.c. */
+    scene.most_restitution = kind == STILL_ROOM && scene.hertz && (scene.slides || scene.rolls) ? 0.9 : 1;
+    scene.materials = 1 + one_of(luck, MOST_MATERIALS);
+    for (int axis = 0; axis < 3; axis++)
+        scene.periodic[axis] = kind != OPEN_SPACE && happens(luck, kind == PERIODIC_GAS ? 0.8 : 0.35);
+
+    fprintf(scene.yaml, "seed: %d\n", one_of(luck, 1000));
+    put_domain(&scene, kind);
+    put_gravity(&scene, kind);
+    put_materials(&scene);
+    put_grains(&scene, kind);
+    if (kind == STILL_ROOM || kind == PLANT)
+        put_walls(&scene, kind);
+    if (kind == PLANT)
+        put_flow(&scene);
+    assert_int_equal(fclose(scene.yaml), 0);
+    const char *kept = text("%s", yaml.data);
+    free(yaml.data);
+    return kept;
+}
+
+pt_scene *load_with_dt(const char *yaml, double share) {
+    pt_scene *scene = load_drawn(yaml);
+    const double dt = share * pt_scene_describe(scene)->dt_limit;
+    pt_scene_free(scene);
+    return load_drawn(text("dt: %.4g\n%s", dt, yaml));
+}

@@ -1,0 +1,20 @@
+/* Random scenes of a few dozen grains, which fall or fly into one another within a few diameters. */
+#ifndef TESTS_RANDOM_SCENES_H
+#define TESTS_RANDOM_SCENES_H
+
+#include "tests/random/dice.h"
+
+typedef enum surroundings {
+    OPEN_SPACE,   /* no gravity, walls or frozen grains, and no edge within reach */
+    PERIODIC_GAS, /* the same, but periodic along some axes */
+    STILL_ROOM,   /* flat walls that keep the grains in, and nothing that moves or feeds them */
+    PLANT         /* any equipment */
+} surroundings;
+
+/* YAML, with no `dt`. */
+const char *draw_scene(dice *luck, surroundings kind);
+
+/* With a `dt` that is this share of its limit. */
+pt_scene *load_with_dt(const char *yaml, double share);
+
+#endif
