@@ -7,6 +7,7 @@
 #include <imgui.h>
 
 #include <cmath>
+#include <cstdio>
 #include <cstdlib>
 
 struct pt_ink {
@@ -35,7 +36,19 @@ static void enter(pt_ink *ink) {
     ImGui::SetCurrentContext(ink->own);
 }
 
+/* Dear ImGui cannot be told of a failure, and would write through the null pointer. */
+static void *allocate_or_exit(size_t bytes, void * /*context*/) {
+    const int run_failed = 3;
+    void *data = malloc(bytes);
+    if (data == nullptr && bytes > 0) {
+        fprintf(stderr, "particles: out of main memory: drawing text needs %zu bytes more\n", bytes);
+        _Exit(run_failed);
+    }
+    return data;
+}
+
 pt_ink *pt_ink_create(void) {
+    ImGui::SetAllocatorFunctions(allocate_or_exit, [](void *data, void * /*context*/) { free(data); });
     auto *ink = static_cast<pt_ink *>(calloc(1, sizeof(pt_ink)));
     if (ink == nullptr)
         return nullptr;
