@@ -48,6 +48,9 @@ static void take_cell(size_t index, const char *text, size_t size, void *context
     const size_t kept = size < room ? size : room;
     memcpy(csv->cell[column], text, kept);
     memcpy(csv->cell[column] + kept, size > room ? "..." : "\0\0\0", 4);
+    /* Spaces within quotes may be part of a name. */
+    if (column != PT_COLUMN_MATERIAL && (text[0] <= ' ' || text[size - 1] <= ' '))
+        pt_trim(csv->cell[column]);
 }
 
 /* If the text starts as 1,200 or -12 345 do: the mark after its first digits. Otherwise NULL. */
@@ -107,7 +110,7 @@ static const char *number_hint(const reader *csv, const char *text) {
 static bool read_number(reader *csv, pt_column column, pt_range range, double *value) {
     if (!csv->header->has[column])
         return true;
-    char *text = pt_trim(csv->cell[column]);
+    char *text = csv->cell[column];
     char *comma = strchr(text, ',');
     if (comma != NULL)
         *comma = '.';
@@ -145,7 +148,7 @@ static uint32_t find_material(const pt_scene *scene, const char *name) {
 }
 
 static bool read_words(reader *csv, pt_draft *draft) {
-    const char *frozen = pt_trim(csv->cell[PT_COLUMN_FROZEN]);
+    const char *frozen = csv->cell[PT_COLUMN_FROZEN];
     char *name = csv->cell[PT_COLUMN_MATERIAL];
     bool is_frozen = false;
     if (frozen[0] != '\0' && !pt_parse_flag(frozen, &is_frozen))

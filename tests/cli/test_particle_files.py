@@ -1,6 +1,9 @@
 """Particle CSV and LAMMPS data files: as people save them, and as export writes them."""
 
+import csv
+import io
 import math
+import random
 import re
 
 from support import SCENE, ProgramTest, placed, sets, single
@@ -119,6 +122,21 @@ class CsvTest(FileTest):
             "the column it was converted from": lines(
                 CSV, lambda line: ("x (mm),diameter (px)," if line[0] == "i" else "5,5,") + line),
         })
+
+    def test_random_dialects_with_random_notes(self):
+        def saved(seed):
+            draw = random.Random(seed)
+            separator, mark = draw.choice(",;\t"), draw.choice(".,")
+            order = draw.sample(range(15), 15)
+            text = io.StringIO()
+            writer = csv.writer(text, delimiter=separator, quoting=draw.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]))
+            for line in CSV.splitlines():
+                cells = [cell.replace(".", mark) for cell in line.split(",")]
+                cells += ["n" + "".join(draw.choices('a1 ,;\t""\n\r', k=draw.randrange(6))) for _ in range(2)]
+                writer.writerow(cells[k] for k in order)
+            return text.getvalue()
+
+        self.assert_all_read({seed: saved(seed) for seed in range(40)})
 
     def test_other_units(self):
         content = "x (in),y (cm),z (\xb5m),diameter (um),vx (mm/s),wx (rpm),wy (deg/s)\n1,2,30000,500,250,60,90\n"
