@@ -1,7 +1,10 @@
 /* Between the host's state, ordered by id, and the device's arrays. */
 #include "kernels/engine/internal.h"
 
+#include <omp.h>
 #include <stdlib.h>
+
+#define GRAINS_WORTH_A_THREAD 50000U
 
 /* One copy of the state, either way. Its host arrays may be used only while it has them all. */
 typedef struct transfer {
@@ -241,29 +244,45 @@ pt_grain pt_pack_grain(const pt_space *space, const pt_arrays *host, uint32_t i)
     return grain;
 }
 
-/* `order` has room for every particle. */
+static int threads_to_pack(const pt_device *device, uint32_t count) {
+    const uint32_t most = device->is_gpu ? (uint32_t)omp_get_max_threads() : device->threads;
+    return 1 + (int)pt_startable_threads(pt_least(most - 1, count / GRAINS_WORTH_A_THREAD));
+}
+
+/* On several threads, since a run that is told to stop has only seconds for it. `order` and `starts` have
+ * room for every particle. */
 static void pack_state(transfer *copy, const pt_engine *engine, const pt_arrays *host, uint64_t *order,
-                       pt_state *state) {
+                       size_t *starts, pt_state *state) {
     pt_force_args forces = pt_engine_forces(engine, 0);
     forces.now = *host;
     forces.laws = engine->model->laws;
     forces.walls = pt_engine_walls(engine);
-    for (uint32_t i = 0; i < host->count; i++) {
-        if (pt_is_removed(host->bodies.place[i]))
-            continue;
-        order[state->grain_count++] = (uint64_t)host->identity[i].id << 32 | i;
-        state->history_count += pack_histories(&forces, i, NULL);
-    }
-    if (!pt_sort_by_high_word(order, state->grain_count))
+    for (uint32_t i = 0; i < host->count; i++)
+        if (!pt_is_removed(host->bodies.place[i]))
+            order[state->grain_count++] = (uint64_t)host->identity[i].id << 32 | i;
+    if (!pt_sort_by_high_word(order, state->grain_count)) {
         pt_device_lacks(engine->device, false, state->grain_count * sizeof *order);
+        return;
+    }
+    /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the pragmas read it */
+    const int threads = threads_to_pack(engine->device, host->count);
+#pragma omp parallel for num_threads(threads)
+    for (uint32_t i = 0; i < host->count; i++)
+        starts[i] = pt_is_removed(host->bodies.place[i]) ? 0 : pack_histories(&forces, i, NULL);
+    for (size_t k = 0; k < state->grain_count; k++) {
+        const size_t count = starts[(uint32_t)order[k]];
+        starts[(uint32_t)order[k]] = state->history_count;
+        state->history_count += count;
+    }
     state->grains = allocate(copy, state->grain_count, sizeof(pt_grain));
     state->histories = allocate(copy, state->history_count, sizeof(pt_history));
     if (!copy->has_memory)
         return;
-    pt_history *next = state->histories;
+#pragma omp parallel for num_threads(threads)
     for (size_t k = 0; k < state->grain_count; k++) {
-        state->grains[k] = pt_pack_grain(&engine->model->space, host, (uint32_t)order[k]);
-        next += pack_histories(&forces, (uint32_t)order[k], next);
+        const uint32_t i = (uint32_t)order[k];
+        state->grains[k] = pt_pack_grain(&engine->model->space, host, i);
+        pack_histories(&forces, i, state->histories + starts[i]);
     }
 }
 
@@ -278,8 +297,10 @@ bool pt_download_state(pt_engine *engine, pt_state *state) {
     state->sunk_mass =
         copy_to_host(&copy, engine->sunk_mass.data, engine->model->sink_count, sizeof(pt_exact_sum));
     uint64_t *order = allocate(&copy, host.count, sizeof *order);
+    size_t *starts = allocate(&copy, host.count, sizeof *starts);
     if (copy.has_memory && !pt_device_failed(engine->device))
-        pack_state(&copy, engine, &host, order, state);
+        pack_state(&copy, engine, &host, order, starts, state);
+    free(starts);
     free(order);
     free_arrays(&host);
     if (pt_device_failed(engine->device))

@@ -97,6 +97,13 @@ class CompareTest(ProgramTest):
         self.assertEqual(self.compare("--quiet"), "")
         self.assertEqual(self.bytes_of("a/final.snap"), self.bytes_of("b/final.snap"))
 
+    def test_a_large_snapshot_is_the_same_from_several_threads(self):
+        for out, threads in (("a", 1), ("b", 3)):
+            self.simulate(*sets("replicate=[2, 2, 1]", "gravity=[0, 0, -1e4]"), "--format", "none",
+                          "--threads", threads, scene="bed", steps=20, out=out)
+        self.assertGreater(int(self.rows_of("a/stats.csv")[-1]["contacts"]), 1000)
+        self.assertIn("Identical", self.compare())
+
     def test_tolerance_in_position_is_in_diameters(self):
         self.simulate(*sets(placed([[0, 0, 0.05], [0.01, 0, 0.05]])), out="a")
         self.simulate(*sets(placed([[0, 0, 0.05], [0.01002, 0, 0.05]])), out="b")
