@@ -1,8 +1,11 @@
 #include "app/app.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static const char help[] =
     "particles: simulates granular matter, with the same bits on a GPU and a CPU\n"
@@ -94,11 +97,33 @@ static int dispatch(options given) {
     return EXIT_BAD_INPUT;
 }
 
+static bool has_finished;
+
+/* OpenMP exits with 1 if it cannot start a thread, and Xlib if it loses the display. 1 is compare's own. */
+static void catch_exit(void) {
+    if (has_finished)
+        return;
+    complain(
+        "a system library ended the run. If it could not start a thread, raise ulimit -u or -v, or lower "
+        "OMP_NUM_THREADS or OMP_STACKSIZE");
+    _Exit(EXIT_RUN_FAILED);
+}
+
+/* Each thread's own heap reserves 64 MB, which ulimit -v counts as used. */
+static void spare_address_space(void) {
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1);
+}
+
 int main(int argc, char **argv) {
+    atexit(catch_exit);
+    spare_address_space();
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is reported like a full disk */
     options given;
     const int status = parse_options(argc, argv, &given) ? dispatch(given) : EXIT_BAD_INPUT;
     free_options(&given);
+    has_finished = true;
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
     complain("cannot write to standard output: %s", strerror(errno));

@@ -9,6 +9,8 @@
 
 /* Frames that would take more than this together go fewer at a time. */
 #define MOST_BYTES 4e9
+#define MOST_OF_MEMORY 0.125 /* since a job that fills its own is killed */
+#define ORDERING_BYTES (sizeof(pt_particle) + 2 * sizeof(uint64_t) + sizeof(uint32_t))
 #define CONTACTS_PER_GRAIN 4 /* in a dense bed */
 #define CACHE_LINE 64U       /* which one particle fills */
 
@@ -42,10 +44,17 @@ static bool write_format(const pt_frame_slot *slot, const pt_format *format, pt_
     return pt_finish_output(&output, false, error);
 }
 
+static bool lacks_memory(const pt_frame_slot *slot, size_t bytes, pt_error *error) {
+    return PT_FAIL(error, PT_FAILED,
+                   "out of main memory: writing the frame of step %llu needs %.0f MB more. Use --format "
+                   "none, or more memory",
+                   (unsigned long long)slot->frame.step, ceil((double)bytes / 1e6));
+}
+
 static bool write_particles(void *context, pt_error *error) {
     pt_frame_slot *slot = context;
     if (!make_room(slot) || !pt_order_particles(&slot->seen, slot->spare, slot->particles))
-        return PT_NO_MEMORY(error);
+        return lacks_memory(slot, slot->seen.room * ORDERING_BYTES, error);
     slot->frame.particles = slot->particles;
     for (const pt_format *format = pt_formats; format < pt_formats + PT_FORMAT_COUNT; format++)
         if ((slot->index->formats & format->flag) != 0 && !write_format(slot, format, error))
@@ -59,7 +68,8 @@ static bool write_contacts(void *context, pt_error *error) {
                                     (unsigned long long)slot->frame.step);
     pt_contact_force *contacts = pt_order_contacts(slot->links, slot->link_count);
     pt_output output;
-    bool done = (contacts != NULL || PT_NO_MEMORY(error)) && pt_begin_output(&output, path.text, error);
+    bool done = (contacts != NULL || lacks_memory(slot, slot->link_count * sizeof *contacts, error)) &&
+                pt_begin_output(&output, path.text, error);
     if (done) {
         pt_write_contacts_vtp(&(pt_contact_forces){slot->link_count, contacts}, slot->frame.time,
                               output.stream);
@@ -82,10 +92,12 @@ static bool list_frame(void *context, pt_error *error) {
 /* ---- On the thread that steps ---- */
 
 static size_t usable_slots(const pt_sim *sim, unsigned formats) {
-    const size_t particle = PT_OBSERVED_BYTES + sizeof(pt_particle) + 2 * sizeof(uint64_t) + sizeof(uint32_t);
+    const size_t particle = PT_OBSERVED_BYTES + ORDERING_BYTES;
     const size_t contacts = CONTACTS_PER_GRAIN * (sizeof(pt_link) + sizeof(pt_contact_force));
     const double each = (double)(particle + ((formats & PT_FORMAT_CONTACTS) != 0 ? contacts : 0));
-    return (size_t)fmax(1, fmin(PT_WRITERS, MOST_BYTES / (each * (sim->engine.count + 1))));
+    const size_t memory = sim->engine.device->main_memory;
+    const double most = memory > 0 ? fmin(MOST_BYTES, MOST_OF_MEMORY * (double)memory) : MOST_BYTES;
+    return (size_t)fmax(1, fmin(PT_WRITERS, most / (each * (sim->engine.count + 1))));
 }
 
 /* The first that is free, so that a slot gets memory only if those before it do not keep up. */

@@ -95,6 +95,17 @@ class MainMemoryTest(MemoryTest):
         self.assertRegex(result.stderr, r"\(\d\d? CPU threads\)")
         self.assertTrue(self.bytes_of("out/final.snap") == right)
 
+    def test_loading_does_without_them_too(self):
+        self.simulate(*BED[1:], scene="bed", out="alone", env={"OMP_NUM_THREADS": "1"})
+        self.simulate(*BED[1:], scene="bed", env={"OMP_NUM_THREADS": "200"},
+                      preexec_fn=limits(8000 * MB, stack=256 << 20))
+        self.assertTrue(self.bytes_of("out/final.snap") == self.bytes_of("alone/final.snap"))
+
+    def test_a_thread_that_only_openmp_cannot_start_fails_the_run(self):
+        result = self.particles(*BED, "--steps", 1, "--out", "out", "--backend", "cpu", "--threads", 2,
+                                env={"OMP_STACKSIZE": "16G"}, preexec_fn=limits(8000 * MB), status=RUN_FAILED)
+        self.assertIn("OMP_STACKSIZE", result.stderr)
+
 
 class ControlGroupTest(MemoryTest):
     """A folder of our own stands in for the system's, where only this process sees it."""
