@@ -30,3 +30,6 @@ foreach(subject IN LISTS subjects)
   set_tests_properties(cli_${subject} PROPERTIES LABELS cli TIMEOUT 600
                        ENVIRONMENT "PARTICLES=$<TARGET_FILE:particles>")
 endforeach()
+if(WITH_CUDA) # it fills the GPU
+  set_tests_properties(cli_memory PROPERTIES RUN_SERIAL ON LABELS "cli;gpu")
+endif()
