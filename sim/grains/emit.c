@@ -41,10 +41,12 @@ static uint32_t count_due(const batch *work) {
     const double volume = tiles * pt_region_volume(work->scene, &emitter->region);
     const double full =
         work->feed->given.mass + PT_DENSEST_POUR * volume * pt_density_of(work->scene, emitter->material);
+    /* This ends the count only where a grain is too light to change the sum of the masses. */
+    const double most_tried = fmin(1 + volume / pt_sphere_mass(1, emitter->sizes.smallest), PT_MAX_PARTICLES);
     double mass = work->feed->given.mass;
     uint32_t count = 0;
-    for (; mass <= full && count < PT_MAX_PARTICLES &&
-           (double)(work->feed->given.count + count) + 0.5 <= most_count;
+    for (;
+         mass <= full && count < most_tried && (double)(work->feed->given.count + count) + 0.5 <= most_count;
          count++) {
         const double own = mass_of(work, radius_of(work, count));
         if (mass + own / 2 > most_mass)
