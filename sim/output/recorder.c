@@ -146,7 +146,9 @@ pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error) {
         return PT_OK;
     pt_error unreported;
     bool done = recorder->queue == NULL || pt_finish_jobs(recorder->queue, error);
-    done &= pt_complete_index(&recorder->index, recorder->sim->scene, done ? error : &unreported);
+    /* With nothing left to write, the simulation may have been freed already. */
+    if (recorder->index.written_count != recorder->index.frame_count)
+        done &= pt_write_index(&recorder->index, recorder->sim->scene, done ? error : &unreported);
     done &= pt_close_stats(&recorder->stats, done ? error : &unreported);
     pt_close_queue(recorder->queue);
     pt_unlock_folder(recorder->folder, recorder->lock);
