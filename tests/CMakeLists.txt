@@ -68,6 +68,10 @@ if(TARGET kernels_avx2 AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_FLAGS 
                -fno-sanitize=null,alignment,object-size,pointer-overflow)
 endif()
 
+if(CMAKE_C_FLAGS MATCHES "-fsanitize=address")
+  target_sources(particles PRIVATE support/keep_libraries.c)
+endif()
+
 add_custom_target(renew-snapshots
   COMMAND "${CMAKE_COMMAND}" -E env "PARTICLES_TEST_DATA=${data}" $<TARGET_FILE:test-regression> cpu renew
   COMMENT "Rewriting tests/data/snapshots"
