@@ -31,7 +31,7 @@ static const char help[] =
     "  --stats-every N      the same for rows of stats.csv (default: with the frames)\n"
     "  --checkpoint-every N the same for checkpoint.snap (default: every 5 minutes)\n"
     "  --resume             go on from DIR's checkpoint, or start if there is none\n"
-    "  --force              replace an earlier run's files in DIR\n"
+    "  --force              replace an earlier run's files in DIR, or export's own input\n"
     "  --quiet              print only warnings and errors\n"
     "Pictures and the viewer:\n"
     "  --size WxH           in pixels (default for files: 1280x720)\n"
@@ -46,7 +46,7 @@ static const char help[] =
     "  --block-size N       particles handed out at once, 32 to 256\n"
     "\n"
     "Exit status: 0 done, 1 the snapshots differ, 2 bad usage or input, 3 the run failed,\n"
-    "128 + the signal after SIGINT, SIGTERM or SIGUSR1, with a checkpoint written.\n";
+    "128 + the signal after one such as SIGINT, SIGTERM or SIGUSR1, with a checkpoint written.\n";
 
 typedef struct command {
     const char *name, *operands;

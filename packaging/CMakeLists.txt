@@ -7,7 +7,7 @@ install(FILES ../sim/particles.h TYPE INCLUDE)
 
 set(cmake_folder "${CMAKE_INSTALL_LIBDIR}/cmake/particles")
 install(EXPORT particles NAMESPACE particles:: FILE particles-config.cmake DESTINATION "${cmake_folder}")
-write_basic_package_version_file(particles-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(particles-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/particles-config-version.cmake" DESTINATION "${cmake_folder}")
 
 file(RELATIVE_PATH headers_from_libraries "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")

@@ -67,8 +67,9 @@ class LibraryTest(InstalledTest):
         self.write("settled.snap/in-the-way", "")
         self.assertIn("settled.snap", self.tool("./program", status=1).stderr)
 
-    def test_cmake_refuses_another_minor_version(self):
-        self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(old C)\n"
-                                     "find_package(particles 0.1 REQUIRED)\n")
-        result = self.tool("cmake", "-B", "build", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={MOVED}", status=1)
+    def test_cmake_serves_a_project_of_an_earlier_release_but_not_of_a_later_one(self):
+        for wanted, status in (("0.1", 0), ("99.0", 1)):
+            self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(mine C)\n"
+                                         f"find_package(particles {wanted} REQUIRED)\n")
+            result = self.tool("cmake", "-B", "build", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={MOVED}", status=status)
         self.assertIn(f"version: {self.version()}", result.stderr)
