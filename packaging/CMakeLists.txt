@@ -21,7 +21,6 @@ install(FILES completion.bash RENAME particles DESTINATION "${CMAKE_INSTALL_DATA
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/*.md")
 install(FILES ${pages} TYPE DOC)
 install(DIRECTORY ../docs ../examples TYPE DOC PATTERN build EXCLUDE)
-install(FILES ../CONTRIBUTING.md TYPE DOC)
 
 file(READ ../LICENSE copyright)
 if(PARTICLES_GRAPHICS)
