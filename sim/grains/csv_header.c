@@ -129,7 +129,7 @@ static bool find_header(struct csv_parser *parser, pt_csv_cursor *cursor, candid
     for (size_t titles = 0; titles <= MOST_TITLE_LINES && *cursor->text != '\0'; titles++) {
         cursor->text += *cursor->text == '#'; /* as NumPy writes it */
         for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
-            pt_csv_cursor after = {cursor->text, cursor->line, *separator};
+            pt_csv_cursor after = {cursor->text, cursor->line, *separator, NEEDED_COLUMNS};
             const pt_csv_row text = pt_take_csv_row(&after);
             *row = (candidate){.separator = *separator, .headings = row->headings};
             if (!pt_split_csv_row(parser, &text, take_heading, row, where->source, error))
@@ -191,10 +191,12 @@ static bool take_columns(pt_scene *scene, const pt_group *group, const candidate
                          pt_csv_header *header, pt_error *error) {
     header->separator = row->separator;
     header->width = row->count;
+    header->used_width = 0;
     memset(header->column_at, PT_COLUMNS, sizeof header->column_at);
     for (size_t k = 0; k < row->count; k++) {
         const heading *head = &row->headings[k];
         const heading *chosen = head->column < PT_COLUMNS ? row->chosen[head->column] : NULL;
+        header->used_width = head == chosen ? k + 1 : header->used_width;
         if (head == chosen)
             header->column_at[k] = (uint8_t)head->column;
         else if (chosen != NULL && strcasecmp(head->unit, chosen->unit) == 0)
@@ -219,6 +221,8 @@ bool pt_read_csv_header(pt_scene *scene, const pt_group *group, pt_csv_cursor *c
     const bool done = find_header(&parser, cursor, &row, &where, error) &&
                       take_units(&row, where, header, error) &&
                       take_columns(scene, group, &row, where, header, error);
+    for (size_t k = 0; done && k < header->width; k++)
+        cursor->least_width = header->column_at[k] < PT_COLUMN_MATERIAL ? k + 1 : cursor->least_width;
     csv_free(&parser);
     free(row.headings);
     return done;

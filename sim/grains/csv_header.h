@@ -22,6 +22,7 @@ extern const char *const pt_column_names[PT_COLUMNS];
 typedef struct pt_csv_header {
     char separator;
     size_t width;
+    size_t used_width; /* up to the last column that is read */
     bool has[PT_COLUMNS];
     double per_si_unit[PT_COLUMNS];         /* 1000 for millimetres */
     uint8_t column_at[PT_MOST_CSV_COLUMNS]; /* PT_COLUMNS for one that is not used */

@@ -43,8 +43,12 @@ static const char *pass_quoted_cell(pt_csv_cursor *cursor, const char *opening, 
         breaks += *at == '\n' || (*at == '\r' && at[1] != '\n');
         separators += *at == cursor->separator;
     }
+    /* The lines could be rows, so the quote is a stray one, or a ditto mark. */
+    if (breaks > 0 && separators + 1 >= cursor->least_width) {
+        row->has_open_quote = true;
+        return opening;
+    }
     cursor->line += breaks;
-    row->spanned_separators += breaks > 0 ? separators : 0;
     return closing;
 }
 

@@ -13,6 +13,7 @@ typedef struct pt_csv_cursor {
     const char *text;
     size_t line;
     char separator;
+    size_t least_width; /* the cells that no row can lack */
 } pt_csv_cursor;
 
 /* One line, or more if a quoted cell has line breaks. */
@@ -22,7 +23,6 @@ typedef struct pt_csv_row {
     size_t line;
     char separator;
     bool has_open_quote;
-    size_t spanned_separators; /* within its cells that have line breaks */
 } pt_csv_row;
 
 pt_csv_row pt_take_csv_row(pt_csv_cursor *cursor);

@@ -167,14 +167,11 @@ static bool read_words(reader *csv, pt_draft *draft) {
     return pt_check_grain_material(csv->scene, draft->material, csv->error);
 }
 
-/* A stray quote would hide the cells after it or, with a second one, whole rows. */
+/* A stray quote would hide the cells after it. */
 static bool check_shape(const reader *csv, const pt_csv_row *row) {
     const size_t width = csv->header->width;
-    if (row->has_open_quote && csv->width < width)
+    if (row->has_open_quote && csv->width < csv->header->used_width)
         return PT_REFUSE_AT(csv->error, csv->where, "a cell starts with a quote, but does not end with one");
-    if (row->spanned_separators + 1 >= width)
-        return PT_REFUSE_AT(csv->error, csv->where,
-                            "a quoted cell runs on over lines that look like rows; is there a stray quote?");
     if (csv->is_total)
         return PT_REFUSE_AT(csv->error, csv->where, "this is a row of totals, not a particle; remove it");
     return csv->width <= width ||
