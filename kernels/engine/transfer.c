@@ -131,15 +131,18 @@ static void upload_lists(pt_engine *engine, const pt_arrays *host) {
 void pt_upload_state(pt_engine *engine, const pt_state *state) {
     pt_device *device = engine->device;
     transfer copy = {device, true};
-    const size_t histories = state->history_count;
+    size_t faces = 0;
+    for (size_t k = 0; k < state->history_count; k++)
+        faces += (state->histories[k].partner & PT_WALL_PARTNER) != 0;
+    const size_t pairs = state->history_count - faces;
     pt_arrays host = allocate_bodies(&copy, state->grain_count);
     host.pairs = (pt_pair_list){.slices = allocate(&copy, pt_slice_count(host.count), sizeof(pt_slice)),
                                 .start = allocate(&copy, host.count, sizeof(uint32_t)),
-                                .entry = allocate(&copy, histories, sizeof(uint32_t)),
-                                .shear = allocate(&copy, histories, sizeof(pt_vec3)),
-                                .roll = allocate(&copy, histories, sizeof(pt_vec3))};
+                                .entry = allocate(&copy, pairs, sizeof(uint32_t)),
+                                .shear = allocate(&copy, pairs, sizeof(pt_vec3)),
+                                .roll = allocate(&copy, engine->model->rolling ? pairs : 0, sizeof(pt_vec3))};
     host.walls = (pt_wall_list){allocate(&copy, host.count, sizeof(uint32_t)),
-                                allocate(&copy, histories, sizeof(pt_wall_contact))};
+                                allocate(&copy, faces, sizeof(pt_wall_contact))};
     if (copy.has_memory) {
         unpack_state(engine->model, state, &host);
         engine->count = 0;
