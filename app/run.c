@@ -8,6 +8,7 @@
 
 #define DEFAULT_FRAMES 100U
 #define SECONDS_BETWEEN_LOOKS 0.1
+#define LONGEST_STRIDE 256U /* steps that cost nothing may turn slow, as when an emitter starts */
 #define SECONDS_BETWEEN_CHECKPOINTS 300.0
 
 typedef struct run {
@@ -22,13 +23,13 @@ typedef struct run {
     bool warned_of_loss, warned_of_block, warned_of_cut;
 } run;
 
-static uint64_t earlier(uint64_t a, uint64_t b) {
+static uint64_t lesser(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }
 
 /* Counted from step 0, so that a run that goes on from a snapshot keeps the rhythm of the one before. */
 static uint64_t next_due(const run *job, uint64_t step, uint64_t every) {
-    return earlier((step / every + 1) * every, job->last);
+    return lesser((step / every + 1) * every, job->last);
 }
 
 static pt_status record(const run *job, uint64_t step, pt_error *error) {
@@ -77,11 +78,13 @@ static pt_status advance_to(run *job, uint64_t target, pt_error *error) {
             wall_seconds() - job->checkpointed_at >= SECONDS_BETWEEN_CHECKPOINTS &&
             checkpoint(job, error) != PT_OK)
             return error->status;
-        const uint64_t steps = earlier(target - info.step, job->stride);
+        const uint64_t steps = lesser(target - info.step, job->stride);
         const double before = wall_seconds();
         status = pt_sim_advance(job->sim, steps, error);
         const bool quick = wall_seconds() - before < SECONDS_BETWEEN_LOOKS;
-        job->stride = !quick ? steps / 2 + 1 : steps == job->stride ? 2 * steps : job->stride;
+        job->stride = !quick                 ? steps / 2 + 1
+                      : steps == job->stride ? lesser(2 * steps, LONGEST_STRIDE)
+                                             : job->stride;
 
         info = pt_sim_describe(job->sim);
         warn_once(job, &info);
@@ -110,8 +113,8 @@ static pt_status run_to_end(run *job, pt_error *error) {
     pt_status status = record(job, job->begun_at, error);
     for (uint64_t step = job->begun_at; status == PT_OK && step < job->last;) {
         const uint64_t every = job->checkpoint_every;
-        step = earlier(earlier(next_due(job, step, job->frame_every), next_due(job, step, job->stats_every)),
-                       every > 0 ? next_due(job, step, every) : job->last);
+        step = lesser(lesser(next_due(job, step, job->frame_every), next_due(job, step, job->stats_every)),
+                      every > 0 ? next_due(job, step, every) : job->last);
         status = advance_to(job, step, error);
         if (status == PT_OK && pt_sim_describe(job->sim).step < step)
             return checkpoint(job, error);

@@ -56,7 +56,7 @@ static bool sync_file(int file) {
 }
 
 bool pt_sync(const char *path) {
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     const bool done = file >= 0 && sync_file(file);
     const int cause = errno;
     if (file >= 0)

@@ -15,6 +15,7 @@
 
 typedef struct copy {
     pt_recorder *recorder;
+    pt_folder folder; /* with the scene as it was then */
     const char *name;
     bool syncs_folder;
     pt_state state;
@@ -31,7 +32,7 @@ static void free_copy(void *context) {
 static bool publish(void *context, pt_error *error) {
     const copy *taken = context;
     pt_recorder *recorder = taken->recorder;
-    const pt_folder folder = pt_folder_of(recorder);
+    const pt_folder folder = taken->folder;
     if (!pt_complete_index(&recorder->index, folder.scene, error) ||
         (taken->syncs_folder && !pt_sync_folder(&folder, recorder->synced_to, error)))
         return false;
@@ -49,7 +50,7 @@ static bool queue_snapshot(pt_recorder *recorder, const char *name, bool syncs_f
     copy *taken = calloc(1, sizeof *taken + feed_bytes);
     if (taken == NULL)
         return PT_NO_MEMORY(error);
-    *taken = (copy){recorder, name, syncs_folder, .ledger = sim->ledger};
+    *taken = (copy){recorder, pt_folder_of(recorder), name, syncs_folder, .ledger = sim->ledger};
     taken->ledger.feeds = memcpy(taken->feeds, sim->ledger.feeds, feed_bytes);
     if (!pt_observe_sim(sim) || !pt_download_state(&sim->engine, &taken->state)) {
         free_copy(taken);
@@ -82,21 +83,21 @@ bool pt_write_final(pt_recorder *recorder, pt_error *error) {
 /* ---- Returning ---- */
 
 /* The file is of this scene if this scene, in its state, would give the same file. */
-static bool check_is_ours(const pt_scene *scene, const pt_scene *read, const pt_stored *parts, pt_bytes file,
+static bool check_is_ours(const pt_scene *own, const pt_scene *read, const pt_stored *parts, pt_bytes file,
                           pt_error *error) {
     uint64_t checksum = 0;
-    bool is_ours = parts->feed_count == scene->emitter_count && parts->sink_count == scene->sink_count;
-    if (is_ours && !pt_snapshot_checksum(scene, &read->state, &read->ledger, &checksum, error))
+    bool is_ours = parts->feed_count == own->emitter_count && parts->sink_count == own->sink_count;
+    if (is_ours && !pt_snapshot_checksum(own, &read->state, &read->ledger, &checksum, error))
         return false;
     is_ours = is_ours && memcmp(&checksum, file.data + file.size - sizeof checksum, sizeof checksum) == 0;
     if (!is_ours)
         return PT_REFUSE_AT(error, ((pt_where){read->snapshot, 0}),
                             "is of another scene, so the run cannot be resumed from it");
-    return pt_check_snapshot(read, scene, parts, error);
+    return pt_check_snapshot(read, own, parts, error);
 }
 
 /* Only the state and the ledger are taken from it. The scene stays, and with it the pictures' view. */
-static bool read_state(const pt_scene *scene, pt_scene *read, pt_error *error) {
+static bool read_state(const pt_sim *sim, pt_scene *read, pt_error *error) {
     pt_bytes file;
     pt_stored parts = {0};
     if (!pt_read_input(read->snapshot, &file, error))
@@ -105,7 +106,9 @@ static bool read_state(const pt_scene *scene, pt_scene *read, pt_error *error) {
                                                       "is not a snapshot, or its start is damaged")) &&
                 pt_decode_snapshot(read, file, &parts, error);
     read->ledger.feeds = parts.feeds;
-    done = done && check_is_ours(scene, read, &parts, file, error);
+    done = done && check_is_ours(sim->scene, read, &parts, file, error);
+    if (!done && error->status == PT_FAILED) /* only memory can fail here */
+        pt_sim_lacks(sim, 2 * file.size, error);
     free(file.data);
     return done;
 }
@@ -182,7 +185,7 @@ static bool go_on_from(pt_recorder *recorder, const pt_scene *read, bool is_fina
 bool pt_return_to(pt_recorder *recorder, const char *name, pt_error *error) {
     const pt_path path = pt_path_in(recorder->folder, "%s", name);
     pt_scene read = {.snapshot = path.text};
-    const bool done = read_state(recorder->sim->scene, &read, error) && check_step(recorder, &read, error) &&
+    const bool done = read_state(recorder->sim, &read, error) && check_step(recorder, &read, error) &&
                       go_on_from(recorder, &read, strcmp(name, PT_FINAL_FILE) == 0, error);
     pt_free_state(&read.state);
     pt_arena_free(&read.arena);

@@ -1,6 +1,5 @@
 #include "sim/output/claim.h"
 
-#include "sim/output/export.h"
 #include "sim/snapshot.h"
 
 #include <inttypes.h>
@@ -8,6 +7,10 @@
 #define HEADING "# To be resumed only with:\n"
 #define ITEM "#   "
 #define START ITEM "start "
+#define FORMATS ITEM "--format "
+
+/* In the order of their flags. */
+static const char *const format_names[] = {"vtp", "csv", "dump", "png", "contacts"};
 
 bool pt_make_claim(const pt_recorder_def *def, const pt_sim *sim, pt_claim *claim, pt_error *error) {
     *claim = (pt_claim){""};
@@ -17,14 +20,12 @@ bool pt_make_claim(const pt_recorder_def *def, const pt_sim *sim, pt_claim *clai
     if (!pt_snapshot_checksum(sim->scene, &sim->origin->state, &sim->origin->ledger, &checksum, error))
         return false;
     char formats[64] = "";
-    for (const pt_format *format = pt_formats; format < pt_formats + PT_FORMAT_COUNT; format++)
-        if ((def->formats & format->flag) != 0)
-            pt_append(formats, sizeof formats, ",%s", format->extension + 1);
-    pt_append(formats, sizeof formats, "%s%s%s", (def->formats & PT_FORMAT_PNG) != 0 ? ",png" : "",
-              (def->formats & PT_FORMAT_CONTACTS) != 0 ? ",contacts" : "", def->formats == 0 ? ",none" : "");
+    for (size_t k = 0; k < PT_COUNT_OF(format_names); k++)
+        if ((def->formats >> k & 1U) != 0)
+            pt_append(formats, sizeof formats, ",%s", format_names[k]);
     snprintf(claim->text, sizeof claim->text,
-             HEADING START "%016" PRIx64 " at step %" PRIu64 "\n" ITEM "--format %s\n", checksum,
-             sim->engine.step, formats + 1);
+             HEADING START "%016" PRIx64 " at step %" PRIu64 "\n" FORMATS "%s\n", checksum, sim->engine.step,
+             def->formats != 0 ? formats + 1 : "none");
     if (def->formats != 0)
         pt_append(claim->text, sizeof claim->text, ITEM "--frame-every %" PRIu64 "\n", def->frame_every);
     pt_append(claim->text, sizeof claim->text, ITEM "--stats-every %" PRIu64 "\n", def->stats_every);
@@ -54,6 +55,19 @@ static pt_short_text item_at(const char *line) {
     return item;
 }
 
+unsigned pt_claimed_formats(const pt_claim *claim) {
+    const char *line = strstr(claim->text, FORMATS);
+    unsigned formats = 0;
+    for (size_t k = 0; k < PT_COUNT_OF(format_names); k++)
+        formats |= line == NULL || strstr(item_at(line).text, format_names[k]) != NULL ? 1U << k : 0;
+    return formats;
+}
+
+bool pt_have_same_start(const pt_claim *a, const pt_claim *b) {
+    const size_t at = strlen(HEADING);
+    return strncmp(a->text, b->text, at + strcspn(a->text + at, "\n") + 1) == 0;
+}
+
 bool pt_check_claim(const pt_claim *own, const pt_claim *found, const char *folder, pt_error *error) {
     size_t line = 0;
     size_t at = 0;
@@ -67,7 +81,7 @@ bool pt_check_claim(const pt_claim *own, const pt_claim *found, const char *fold
                        " is gone, or has lost the comments that tell which run "
                        "it is. Give its checkpoint as the scene, with another folder",
                        folder);
-    if (strncmp(own->text + line, START, strlen(START)) == 0)
+    if (!pt_have_same_start(own, found))
         return PT_FAIL(
             error, PT_BAD_INPUT,
             "cannot resume in %s: that run began with another scene, or other particles. Repeat its "

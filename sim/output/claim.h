@@ -17,6 +17,11 @@ bool pt_make_claim(const pt_recorder_def *def, const pt_sim *sim, pt_claim *clai
 /* Empty too if no run has begun there. */
 pt_claim pt_read_claim(const char *folder);
 
+/* All of them, if it is empty. */
+unsigned pt_claimed_formats(const pt_claim *claim);
+
+bool pt_have_same_start(const pt_claim *a, const pt_claim *b);
+
 /* Refuses another run's claim, and says how it differs. */
 bool pt_check_claim(const pt_claim *own, const pt_claim *found, const char *folder, pt_error *error);
 

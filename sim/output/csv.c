@@ -18,7 +18,7 @@ static void write_name(const char *name, const char *suffix, FILE *stream) {
 }
 
 void pt_write_csv(const pt_scene *scene, const pt_frame *frame, FILE *stream) {
-    fputs("id,x,y,z,radius,vx,vy,vz,wx,wy,wz,material,frozen\n", stream);
+    fputs(PT_CSV_HEADER, stream);
     for (const pt_particle *p = frame->particles; p < frame->particles + frame->count; p++) {
         fprintf(stream, "%u,%.17g,%.17g,%.17g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g", p->id, p->position[0],
                 p->position[1], p->position[2], p->radius, p->velocity[0], p->velocity[1], p->velocity[2],

@@ -59,6 +59,10 @@ static bool starts_with(const char *path, const char *mark) {
     return starts_with_mark(path, mark, 0, strlen(mark));
 }
 
+static bool is_our_picture(const char *path) {
+    return starts_with_mark(path, PNG_MARK, PNG_MARK_AT, sizeof PNG_MARK - 1);
+}
+
 static bool is_same_file(const char *a, const char *b) {
     struct stat first;
     struct stat second;
@@ -98,12 +102,13 @@ static bool is_numbered(const char *name, const char *prefix, size_t least_digit
 /* Other programs save pictures of frames too, so those count only if they are signed or in the run's way. */
 static bool is_frame(const pt_folder *folder, run_file *file) {
     for (size_t k = 0; k < PT_FORMAT_COUNT; k++)
-        if (pt_formats[k].flag != 0 &&
+        if ((pt_formats[k].flag & folder->formats) != 0 &&
             is_numbered(file->name, PT_FRAME_PREFIX, 10, pt_formats[k].extension, &file->step))
             return true;
     if (is_numbered(file->name, PT_FRAME_PREFIX, 10, ".png", &file->step))
-        return (folder->def->formats & PT_FORMAT_PNG) != 0 || file->is_partial ||
-               starts_with_mark(file->path.text, PNG_MARK, PNG_MARK_AT, sizeof PNG_MARK - 1);
+        return (folder->def->formats & PT_FORMAT_PNG) != 0 ||
+               ((folder->formats & PT_FORMAT_PNG) != 0 &&
+                (file->is_partial || is_our_picture(file->path.text)));
     return is_numbered(file->name, PT_WALLS_PREFIX, 10, ".vtp", &file->step) ||
            is_numbered(file->name, PT_CONTACTS_PREFIX, 10, ".vtp", &file->step);
 }
@@ -182,11 +187,12 @@ static bool is_input(const pt_scene *scene, const run_file *file) {
 
 /* In a folder with no run's scene, a name alone shows nothing. */
 static bool looks_like_ours(const char *path) {
-    static const char *const marks[] = {PT_SNAPSHOT_MARK, PT_STL_MARK, PT_STATS_COLUMNS, PT_VTP_START};
+    static const char *const marks[] = {PT_SNAPSHOT_MARK, PT_STL_MARK,   PT_STATS_COLUMNS, PT_VTP_START,
+                                        PT_INDEX_START,   PT_CSV_HEADER, PT_DUMP_START};
     for (size_t k = 0; k < PT_COUNT_OF(marks); k++)
         if (starts_with(path, marks[k]))
             return true;
-    return false;
+    return is_our_picture(path);
 }
 
 static bool check_may_go(const pt_folder *folder, const run_file *file, const visitor *self,

@@ -40,6 +40,7 @@ static inline uint64_t pt_next_multiple(uint64_t step, uint64_t every) {
 typedef struct pt_folder {
     const pt_recorder_def *def;
     const pt_scene *scene;
+    unsigned formats; /* of this run and of the one there; a frame in any other is the user's */
 } pt_folder;
 
 /* Whether the scene is the folder's own final snapshot, which then stays until the run ends. */

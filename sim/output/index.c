@@ -69,9 +69,7 @@ bool pt_write_index(pt_index *index, const pt_scene *scene, pt_error *error) {
     pt_output output;
     if (!pt_begin_output(&output, path.text, error))
         return false;
-    fputs("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\" "
-          "byte_order=\"LittleEndian\">\n<Collection>\n",
-          output.stream);
+    fputs(PT_INDEX_START, output.stream);
     for (size_t k = 0; k < index->frame_count; k++)
         write_entry(index, scene, index->frames[k], output.stream);
     fputs("</Collection>\n</VTKFile>\n", output.stream);

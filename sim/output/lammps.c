@@ -13,7 +13,7 @@ static void write_motion(const pt_particle *p, FILE *stream) {
 }
 
 void pt_write_dump(const pt_scene *scene, const pt_frame *frame, FILE *stream) {
-    fprintf(stream, "ITEM: TIMESTEP\n%llu\nITEM: NUMBER OF ATOMS\n%zu\nITEM: BOX BOUNDS",
+    fprintf(stream, PT_DUMP_START "%llu\nITEM: NUMBER OF ATOMS\n%zu\nITEM: BOX BOUNDS",
             (unsigned long long)frame->step, frame->count);
     for (int axis = 0; axis < 3; axis++)
         fputs(scene->periodic[axis] ? " pp" : " ff", stream);

@@ -25,7 +25,9 @@ static bool check_def(const pt_recorder_def *def, pt_error *error) {
 
 /* The claim comes after the old files are gone and before any output, so it never stands for another's. */
 static bool begin(pt_recorder *recorder, const pt_claim *claim, bool may_replace, pt_error *error) {
-    const pt_folder folder = pt_folder_of(recorder);
+    const pt_claim found = pt_read_claim(recorder->folder);
+    pt_folder folder = pt_folder_of(recorder);
+    folder.formats |= pt_claimed_formats(&found);
     char heading[sizeof claim->text + 128];
     snprintf(heading, sizeof heading, PT_SCENE_HEADING " " PT_VERSION ", with its defaults filled in.\n%s",
              claim->text);
@@ -35,19 +37,19 @@ static bool begin(pt_recorder *recorder, const pt_claim *claim, bool may_replace
            pt_begin_stats(&recorder->stats, folder.scene, error);
 }
 
-/* Leave to replace a run does not reach one that could still go on, nor one whose end is this one's start:
- * the same command would then run on further each time. */
+/* Leave to replace a run does not reach one that could still go on, or be made longer. Nor does it reach one
+ * whose end is this one's start: the same command would then run on further each time. */
 static bool resume_or_begin(pt_recorder *recorder, const pt_claim *claim, pt_error *error) {
     const pt_folder folder = pt_folder_of(recorder);
     const pt_claim found = pt_read_claim(recorder->folder);
     const bool has_checkpoint = pt_is_in_folder(recorder->folder, PT_CHECKPOINT_FILE);
     const bool starts_from_final = pt_starts_from_final(&folder);
-    if (!pt_check_claim(claim, &found, recorder->folder, error)) {
-        const bool may_begin =
-            !has_checkpoint && (found.text[0] == '\0' || (recorder->def.replace && !starts_from_final));
-        return may_begin && begin(recorder, claim, recorder->def.replace, error);
-    }
     const bool has_final = !starts_from_final && pt_is_in_folder(recorder->folder, PT_FINAL_FILE);
+    if (!pt_check_claim(claim, &found, recorder->folder, error)) {
+        const bool could_go_on = has_checkpoint || (has_final && pt_have_same_start(claim, &found));
+        const bool may_begin = found.text[0] == '\0' || (recorder->def.replace && !starts_from_final);
+        return !could_go_on && may_begin && begin(recorder, claim, recorder->def.replace, error);
+    }
     return has_final || has_checkpoint
                ? pt_return_to(recorder, has_final ? PT_FINAL_FILE : PT_CHECKPOINT_FILE, error)
                : begin(recorder, claim, true, error);

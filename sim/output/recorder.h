@@ -23,7 +23,7 @@ struct pt_recorder {
 };
 
 static inline pt_folder pt_folder_of(const pt_recorder *recorder) {
-    return (pt_folder){&recorder->def, recorder->sim->scene};
+    return (pt_folder){&recorder->def, recorder->sim->scene, recorder->def.formats};
 }
 
 static inline bool pt_make_frames_folder(const pt_recorder *recorder, pt_error *error) {

@@ -49,6 +49,15 @@ class SignalTest(LongRunTest):
         run.terminate()
         self.assertEqual(run.wait(timeout=60), 128 + signal.SIGTERM)
 
+    def test_nor_by_steps_that_turn_slow_as_an_emitter_starts(self):
+        pour = sets("particles=[]", "emitters.feed.from=2", "sinks=null", "emitters.feed.count_rate=1e4",
+                    "walls.paddle=null", "walls.table={material: steel, plane: {point: [0, 0, 0], normal: [0, 0, 1]}}")
+        run = self.start("--steps", 10**12, "--out", "out", *pour, *ON_CPU)
+        self.assertTrue(any("found no room" in line for line in run.stderr))
+        run.terminate()
+        self.assertEqual(run.wait(timeout=60), 128 + signal.SIGTERM)
+        self.assertLess(self.step_of("out/checkpoint.snap"), 230000)
+
     def test_under_nohup_a_hang_up_is_ignored(self):
         run = self.start(*ENDLESS, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
         self.wait_for("out/frames.pvd", run)
@@ -153,6 +162,19 @@ class ResumeTest(LongRunTest):
         self.assert_not_resumed(["--force", "--seed", 2], "another scene")
         self.assertIn("resuming at step 400", self.run_to(700, "--force", "--resume").stderr)
         self.assert_same_folders("out", "whole")
+
+    def test_nor_a_finished_run_that_was_to_be_made_longer(self):
+        self.mill(steps=300)
+        before = self.contents_of("out")
+        self.assertIn("--frame-every 3'", self.mill("--resume", "--force", steps=600, status=BAD_INPUT).stderr)
+        self.assertEqual(self.contents_of("out"), before)
+
+    def test_an_export_among_the_frames_is_the_users(self):
+        self.run_to(100)
+        self.particles("export", "out/final.snap", "out/frames/step_0000000100.csv")
+        for option in ("--resume", "--force"):
+            self.run_to(200, option)
+            self.assertIn("step_0000000100.csv", self.names_in("out/frames"))
 
     def test_without_resume_the_checkpoint_is_pointed_out(self):
         self.break_off()

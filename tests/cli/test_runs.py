@@ -110,9 +110,15 @@ class FolderTest(ProgramTest):
                 self.assertIn(f"{name} was not written by a run", result.stderr)
                 self.assertEqual(self.contents_of(f"out{k}"), {name: b"mine"})
 
+    def test_force_knows_a_runs_files_without_its_scene(self):
+        self.simulate("--format", "vtp,csv,dump,contacts", steps=2)
+        (self.folder / "out/scene.yaml").unlink()
+        self.simulate("--force", "--format", "none")
+        self.assertEqual(sorted(self.contents_of("out")), ["final.snap", "scene.yaml", "stats.csv"])
+
     def test_force_removes_a_checkpoint_and_half_written_files(self):
         self.simulate("--checkpoint-every", 10, steps=20)
-        for name in ("final.snap.partial", "frames/step_0000000030.csv.partial", "notes.partial"):
+        for name in ("final.snap.partial", "frames/step_0000000030.vtp.partial", "notes.partial"):
             self.write(f"out/{name}", "half")
         self.simulate("--force", steps=5)
         self.simulate(steps=5, out="fresh")

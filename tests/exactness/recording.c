@@ -109,6 +109,62 @@ TEST(a_step_may_be_recorded_twice) {
     check_same_folders("spill", record_again);
 }
 
+/* Goes on from the folder's checkpoint, takes the next at `step`, and leaves a frame beyond it. */
+static void record_leg(const char *scene, const char *folder, uint64_t step, uint64_t last) {
+    const trial run = start_scene(scene);
+    pt_recorder_def def = pt_default_recorder_def();
+    def.folder = scratch_path(text("%s-%s", scene, folder));
+    def.formats = ALL_FILES;
+    def.background = def.resume = true;
+    def.frame_every = def.stats_every = STEPS_BETWEEN;
+    def.last_step = last;
+    pt_recorder *recorder = NULL;
+    MUST(pt_recorder_open, run.sim, &def, &recorder);
+    for (uint64_t now = pt_sim_describe(run.sim).step; now <= step + STEPS_BETWEEN; now++) {
+        if (now % STEPS_BETWEEN == 0) {
+            MUST(pt_record_stats, recorder);
+            MUST(pt_record_frame, recorder);
+        }
+        if (now == last) {
+            MUST(pt_record_final, recorder);
+            break;
+        }
+        if (now == step)
+            MUST(pt_record_checkpoint, recorder);
+        advance(run, 1);
+    }
+    MUST(pt_recorder_close, recorder);
+    stop(run);
+}
+
+TEST(a_run_in_many_legs_equals_one) {
+    static const char *const scenes[] = {"spill", "funnel", "mixer"};
+    static const uint64_t checkpoints[] = {0, 1, 120, 333, 400};
+    for (size_t s = 0; s < PT_COUNT_OF(scenes); s++) {
+        record_leg(scenes[s], "whole", 400, 400);
+        for (size_t k = 0; k < PT_COUNT_OF(checkpoints); k++)
+            record_leg(scenes[s], "legs", checkpoints[k], 400);
+        check_has_files_of(text("%s-legs", scenes[s]), text("%s-whole", scenes[s]));
+        check_has_files_of(text("%s-whole", scenes[s]), text("%s-legs", scenes[s]));
+    }
+}
+
+TEST(a_checkpoint_does_not_hold_a_later_edit) {
+    const trial run = start_scene("spill");
+    pt_recorder *recorder = open_recorder(run, "edited", PT_FORMAT_VTP, true);
+    const char *pipe_path = text("%s.partial", frame_path("edited", 0));
+    assert_int_equal(mkfifo(pipe_path, 0600), 0);
+    MUST(pt_sim_save, run.sim, scratch_path("unedited.snap"));
+    MUST(pt_record_frame, recorder);
+    MUST(pt_record_checkpoint, recorder);
+    MUST(pt_sim_set_gravity, run.sim, XYZ(3, 0, -9));
+    read_bytes(pipe_path);
+    MUST(pt_recorder_close, recorder);
+    assert_true(same_bytes(read_bytes(scratch_path("edited/checkpoint.snap")),
+                           read_bytes(scratch_path("unedited.snap"))));
+    stop(run);
+}
+
 /* A writer that opens a named pipe stands still until the test reads it. */
 TEST(steps_go_on_past_a_slow_frame_and_later_ones_are_listed_after_it) {
     const trial run = start_scene("spill");
@@ -193,6 +249,8 @@ int test_recording(void) {
         cmocka_unit_test(the_bytes_are_the_same_as_grains_come_and_go_and_walls_move),
         cmocka_unit_test(the_scene_may_be_edited_between_frames),
         cmocka_unit_test(a_step_may_be_recorded_twice),
+        cmocka_unit_test(a_checkpoint_does_not_hold_a_later_edit),
+        cmocka_unit_test(a_run_in_many_legs_equals_one),
         cmocka_unit_test(steps_go_on_past_a_slow_frame_and_later_ones_are_listed_after_it),
         cmocka_unit_test(only_a_few_frames_are_ever_on_their_way),
         cmocka_unit_test(a_failed_write_gives_the_same_error_and_ends_the_index_and_the_rows),
