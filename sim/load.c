@@ -2,7 +2,7 @@
 #include "sim/grains/emit.h"
 #include "sim/scene/builtins.h"
 #include "sim/scene/shortage.h"
-#include "sim/snapshot.h"
+#include "sim/snapshot/snapshot.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -103,11 +103,11 @@ static bool load_snapshot(pt_scene *scene, pt_bytes file, const char *path, cons
     pt_stored parts;
     scene->snapshot = path;
     scene->folder = ""; /* only an override can name a file */
-    const bool done = pt_decode_snapshot(scene, file, &parts, error) &&
-                      read_yaml(&stored, parts.yaml, where, &unchanged, error) &&
-                      pt_check_snapshot(scene, &stored, &parts, error) &&
-                      read_yaml(scene, parts.yaml, where, def, error) &&
-                      pt_resume(scene, &stored, parts.feeds, error) && resolve_physics(scene, error);
+    const bool done =
+        pt_decode_snapshot(scene, file, &parts, error) &&
+        read_yaml(&stored, parts.yaml, where, &unchanged, error) &&
+        pt_check_snapshot(scene, &stored, &parts, error) && read_yaml(scene, parts.yaml, where, def, error) &&
+        pt_go_on_from_stored(scene, &stored, parts.feeds, error) && resolve_physics(scene, error);
     if (done && scene->model.dt != stored.dt) {
         stored.model = (pt_model){.dt = stored.dt, .clock = scene->model.clock};
         scene->model.clock = (pt_clock){scene->state.step, pt_time_at(&stored, scene->state.step)};

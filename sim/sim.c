@@ -3,7 +3,7 @@
 
 #include "sim/grains/emit.h"
 #include "sim/live/edit.h"
-#include "sim/snapshot.h"
+#include "sim/snapshot/snapshot.h"
 
 #include <stdlib.h>
 

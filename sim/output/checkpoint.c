@@ -3,7 +3,7 @@
  * Each vouches for the folder: all that was recorded before its step is whole. Whatever lies beyond is taken
  * back and made again, so a run may die at any moment. */
 #include "sim/output/recorder.h"
-#include "sim/snapshot.h"
+#include "sim/snapshot/snapshot.h"
 
 #include <errno.h>
 #include <inttypes.h>

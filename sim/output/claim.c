@@ -1,6 +1,6 @@
 #include "sim/output/claim.h"
 
-#include "sim/snapshot.h"
+#include "sim/snapshot/snapshot.h"
 
 #include <inttypes.h>
 

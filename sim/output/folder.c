@@ -1,7 +1,7 @@
 #include "sim/output/folder.h"
 
 #include "sim/output/export.h"
-#include "sim/snapshot.h"
+#include "sim/snapshot/snapshot.h"
 
 #include <dirent.h>
 #include <errno.h>

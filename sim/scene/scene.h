@@ -251,7 +251,7 @@ void pt_warn_of_decimal_commas(pt_scene *scene, const pt_node *node); /* in it, 
 bool pt_load_with_frame(const char *path, const pt_frame *frame, const char *frame_path,
                         const pt_scene *first, pt_scene **scene, pt_error *error);
 
-/* resume.c: renumbers a state's wall contacts from one scene's walls to another's. */
+/* snapshot/go_on.c: renumbers a state's wall contacts from one scene's walls to another's. */
 void pt_match_wall_histories(const pt_scene *scene, const pt_scene *before, pt_state *state);
 
 /* read.c and read_*.c: from the tree to the given values. */

@@ -4,7 +4,7 @@
 #include "sim/grains/emit.h"
 #include "sim/scene/paths.h"
 #include "sim/sim.h"
-#include "sim/snapshot.h"
+#include "sim/snapshot/snapshot.h"
 
 #include <omp.h>
 #include <pthread.h>

@@ -1,6 +1,6 @@
 /* Going on from a snapshot whose scene may have been overridden. Its parts are matched by name. */
 #include "sim/grains/emit.h"
-#include "sim/snapshot.h"
+#include "sim/snapshot/snapshot.h"
 
 #include <stdlib.h>
 
@@ -232,7 +232,8 @@ static bool match_units(pt_scene *scene, const pt_scene *stored, pt_error *error
     return true;
 }
 
-bool pt_resume(pt_scene *scene, const pt_scene *stored, const pt_feed *stored_feeds, pt_error *error) {
+bool pt_go_on_from_stored(pt_scene *scene, const pt_scene *stored, const pt_feed *stored_feeds,
+                          pt_error *error) {
     scene->model.dt = stored->dt;
     const double now = pt_time_at(scene, scene->state.step);
     for (pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {

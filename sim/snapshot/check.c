@@ -2,7 +2,7 @@
  * only values that a run could have. */
 #include "kernels/passes/sheet_search.h"
 #include "sim/grains/valid.h"
-#include "sim/snapshot.h"
+#include "sim/snapshot/snapshot.h"
 
 #define LAST_STEP ((uint64_t)1 << 62)
 #define LONGEST_DT 1e6

@@ -1,6 +1,6 @@
 /* Writing a snapshot. */
 #include "sim/base/output.h"
-#include "sim/snapshot_format.h"
+#include "sim/snapshot/format.h"
 
 #include <stdlib.h>
 #include <xxhash.h>

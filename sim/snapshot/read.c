@@ -1,5 +1,5 @@
 /* Reading a snapshot. */
-#include "sim/snapshot_format.h"
+#include "sim/snapshot/format.h"
 
 #include <stdlib.h>
 #include <xxhash.h>

@@ -2,7 +2,7 @@
 #ifndef PT_SNAPSHOT_FORMAT_H
 #define PT_SNAPSHOT_FORMAT_H
 
-#include "sim/snapshot.h"
+#include "sim/snapshot/snapshot.h"
 
 #include <assert.h>
 

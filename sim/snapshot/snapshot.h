@@ -19,7 +19,7 @@ typedef struct pt_stored {
 /* Fills in the scene's state, clock, units and stored meshes. */
 bool pt_decode_snapshot(pt_scene *scene, pt_bytes file, pt_stored *parts, pt_error *error);
 
-/* check_snapshot.c: checks what was decoded into `scene` against the scene that it was stored with. */
+/* check.c: checks what was decoded into `scene` against the scene that it was stored with. */
 bool pt_check_snapshot(const pt_scene *scene, const pt_scene *stored, const pt_stored *parts,
                        pt_error *error);
 
@@ -30,7 +30,8 @@ bool pt_write_snapshot(const pt_scene *scene, const pt_state *state, const pt_le
 bool pt_snapshot_checksum(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,
                           uint64_t *checksum, pt_error *error);
 
-/* resume.c: fits the stored state to `scene`, which is the stored scene with overrides. */
-bool pt_resume(pt_scene *scene, const pt_scene *stored, const pt_feed *stored_feeds, pt_error *error);
+/* go_on.c: fits the stored state to `scene`, which is the stored scene with overrides. */
+bool pt_go_on_from_stored(pt_scene *scene, const pt_scene *stored, const pt_feed *stored_feeds,
+                          pt_error *error);
 
 #endif
