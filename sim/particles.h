@@ -402,8 +402,8 @@ typedef struct pt_recorder_def {
     void *draw_context;
 
     /* pt_record_frame and pt_record_stats return once they have a copy, and other threads write it. A failure
-     * to write then fails a later call, and every one after it. Close the recorder before freeing the
-     * simulation. Pictures, and the frames of a simulation that was edited, are still waited for. */
+     * to write then fails a later call, and every one after it. Pictures, and the frames of a simulation that
+     * was edited, are still waited for. */
     bool background;
 
     /* A run that states these can be resumed. It records its first and last steps, and between them the
@@ -419,7 +419,8 @@ typedef struct pt_recorder_def {
 
 pt_recorder_def pt_default_recorder_def(void);
 
-/* The folder is refused to other recorders until this one is closed, or its process ends. */
+/* The folder is refused to other recorders until this one is closed, or its process ends. Close it before
+ * freeing the simulation. */
 pt_status pt_recorder_open(pt_sim *sim, const pt_recorder_def *def, pt_recorder **recorder, pt_error *error);
 pt_status pt_record_frame(pt_recorder *recorder, pt_error *error);
 pt_status pt_record_stats(pt_recorder *recorder, pt_error *error);

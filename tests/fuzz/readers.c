@@ -124,7 +124,7 @@ static bool takes_csv(pt_bytes input) {
 
 static bool takes_lammps(pt_bytes input) {
     put("grains.data", input, bytes_of(""));
-    return takes_group("  - {file: grains.data, material: sand, frozen_types: [2]}\n") ||
+    return takes_group("  - {file: grains.data, frozen_types: [2]}\n") ||
            takes_group("  - {file: grains.data, material: sand}\n");
 }
 
