@@ -110,9 +110,8 @@ TEST(energy_never_grows_without_a_source) {
     for_each_seed(SEEDS, check_scene);
 }
 
-/* A fault of the law itself: its tangential spring stiffens with the overlap, but keeps its stretch. It is
- * why the random scenes with such springs have a restitution of at most 0.9. Once it is mended, they need
- * not. */
+/* The law itself is a source: its tangential spring stiffens with the overlap, but keeps its stretch. LAMMPS
+ * gains 1.16 % here. It is why the random scenes with such springs have a restitution of at most 0.9. */
 TEST(hertz_friction_can_make_energy_in_an_elastic_impact) {
     const trial run =
         start_lab(SET(FLOOR, "materials.grain.poisson=0.1", "materials.grain.friction=1",
