@@ -62,7 +62,7 @@ class MainMemoryTest(MemoryTest):
         right = self.bytes_of("out/final.snap")
         least = self.least_space()
         shortages = []
-        for space in range(least + 16 * MB, least + 400 * MB, 3 * MB):
+        for space in range(least, least + 400 * MB, 3 * MB):
             result = self.attempt(*run, preexec_fn=limits(space))
             if result.returncode == 0:
                 break
