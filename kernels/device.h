@@ -30,7 +30,7 @@ typedef struct pt_device_calls {
     void (*scan)(pt_device *device, uint32_t *values, uint32_t count);
     void (*rebuild_pass)(pt_device *device, pt_rebuild_pass pass, uint32_t count,
                          const pt_rebuild_args *args);
-    void (*touch_walls)(pt_device *device, const pt_wall_args *args);
+    void (*wall_forces)(pt_device *device, const pt_wall_args *args);
     void (*step)(pt_device *device, const pt_step_args *args);
     void (*guard)(pt_device *device, const pt_step_args *args);
     void (*gather)(pt_device *device, pt_gather_pass pass, const pt_gather_args *args);

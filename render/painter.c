@@ -264,7 +264,7 @@ pt_status pt_save_picture(const pt_painter *painter, const char *path, pt_error 
     const size_t bytes = (size_t)3 * (size_t)size.width * (size_t)size.height;
     unsigned char *pixels = malloc(bytes);
     if (pixels == NULL)
-        return pt_status_of(pt_no_room_for_picture(bytes, error), error);
+        return pt_status_of(pt_no_memory_for_picture(bytes, error), error);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, painter->picture.framebuffer);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glReadPixels(0, 0, size.width, size.height, GL_RGB, GL_UNSIGNED_BYTE, pixels);

@@ -9,7 +9,7 @@ static bool is_shared(const pt_samples *samples) {
     return samples->why_host_copy[0] == '\0';
 }
 
-bool pt_no_room_for_picture(size_t bytes, pt_error *error) {
+bool pt_no_memory_for_picture(size_t bytes, pt_error *error) {
     return PT_FAIL(error, PT_FAILED, "out of main memory: a picture needs %zu MB more; use a smaller --size",
                    bytes / 1000000 + 1);
 }
@@ -30,7 +30,7 @@ static bool grow(pt_samples *samples, const pt_sim_info *info, pt_error *error) 
                  "CUDA cannot share a buffer with OpenGL on %s (%s)", (const char *)glGetString(GL_RENDERER),
                  refusal);
     if (!is_shared(samples) && (samples->on_host = malloc(samples->bytes)) == NULL)
-        return pt_no_room_for_picture(samples->bytes, error);
+        return pt_no_memory_for_picture(samples->bytes, error);
     samples->room = samples->bytes;
     return true;
 }

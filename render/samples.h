@@ -24,6 +24,6 @@ bool pt_return_samples(pt_samples *samples, pt_error *error);
 void pt_free_samples(pt_samples *samples);
 
 /* Returns false. */
-bool pt_no_room_for_picture(size_t bytes, pt_error *error);
+bool pt_no_memory_for_picture(size_t bytes, pt_error *error);
 
 #endif

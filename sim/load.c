@@ -43,18 +43,18 @@ static bool read_yaml(pt_scene *scene, pt_bytes yaml, pt_where start, const pt_s
 }
 
 static bool count_usage(pt_scene *scene, pt_error *error) {
-    for (size_t i = 0; i < scene->state.grain_count; i++) {
-        const pt_grain *grain = &scene->state.grains[i];
-        pt_usage *used = &scene->materials[grain->material].used;
+    for (size_t i = 0; i < scene->state.particle_count; i++) {
+        const pt_particle_record *particle = &scene->state.particles[i];
+        pt_usage *used = &scene->materials[particle->material].used;
         used->mass +=
-            pt_sphere_mass(scene->materials[grain->material].given.value[PT_DENSITY], grain->radius);
-        if (grain->frozen) {
+            pt_sphere_mass(scene->materials[particle->material].given.value[PT_DENSITY], particle->radius);
+        if (particle->frozen) {
             used->smallest_frozen =
-                used->frozen++ == 0 ? grain->radius : fmin(used->smallest_frozen, grain->radius);
+                used->frozen++ == 0 ? particle->radius : fmin(used->smallest_frozen, particle->radius);
             continue;
         }
-        used->smallest = used->mobile++ == 0 ? grain->radius : fmin(used->smallest, grain->radius);
-        used->largest = fmax(used->largest, grain->radius);
+        used->smallest = used->mobile++ == 0 ? particle->radius : fmin(used->smallest, particle->radius);
+        used->largest = fmax(used->largest, particle->radius);
     }
     for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
          emitter++) {
@@ -70,7 +70,7 @@ static bool count_usage(pt_scene *scene, pt_error *error) {
             pt_has_mobile(&material->used) || material->used.frozen > 0 || material->used.by_wall;
         const pt_where where = material->given.node->where;
         if (!is_used && where.line == 0 && where.source != scene->root->where.source &&
-            scene->state.grain_count > 0)
+            scene->state.particle_count > 0)
             return PT_REFUSE(error, material->given.node, "no particle or wall is made of this material");
     }
     return true;
@@ -78,7 +78,7 @@ static bool count_usage(pt_scene *scene, pt_error *error) {
 
 static bool resolve_physics(pt_scene *scene, pt_error *error) {
     return count_usage(scene, error) && pt_check_walls(scene, error) && pt_resolve_laws(scene, error) &&
-           pt_resolve_timestep(scene, error) && pt_check_wall_strides(scene, error) &&
+           pt_resolve_timestep(scene, error) && pt_check_wall_displacements(scene, error) &&
            pt_check_emitters(scene, error);
 }
 
@@ -107,7 +107,7 @@ static bool load_snapshot(pt_scene *scene, pt_bytes file, const char *path, cons
         pt_decode_snapshot(scene, file, &parts, error) &&
         read_yaml(&stored, parts.yaml, where, &unchanged, error) &&
         pt_check_snapshot(scene, &stored, &parts, error) && read_yaml(scene, parts.yaml, where, def, error) &&
-        pt_go_on_from_stored(scene, &stored, parts.feeds, error) && resolve_physics(scene, error);
+        pt_restart_from_stored(scene, &stored, parts.feeds, error) && resolve_physics(scene, error);
     if (done && scene->model.dt != stored.dt) {
         stored.model = (pt_model){.dt = stored.dt, .clock = scene->model.clock};
         scene->model.clock = (pt_clock){scene->state.step, pt_time_at(&stored, scene->state.step)};
@@ -194,8 +194,8 @@ static bool describe(pt_scene *scene, pt_error *error) {
         info->frozen += used->frozen;
         info->mass += used->mass;
     }
-    for (size_t i = 0; i < scene->state.grain_count; i++) {
-        const double radius = scene->state.grains[i].radius;
+    for (size_t i = 0; i < scene->state.particle_count; i++) {
+        const double radius = scene->state.particles[i].radius;
         info->min_radius = i == 0 ? radius : fmin(info->min_radius, radius);
         info->max_radius = fmax(info->max_radius, radius);
     }
@@ -212,7 +212,7 @@ static bool describe(pt_scene *scene, pt_error *error) {
     info->model = pt_model_name(scene->contact_model);
     info->step = scene->state.step;
     info->time = pt_time_at(scene, scene->state.step);
-    info->particles = scene->state.grain_count;
+    info->particles = scene->state.particle_count;
     info->dt = scene->model.dt;
     info->memory_bytes =
         pt_estimate_bytes(&scene->model, (double)info->particles + to_come, PT_NEIGHBOURS_IN_A_BED);

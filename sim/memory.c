@@ -64,7 +64,7 @@ size_t pt_main_memory(void) {
 
 /* With no neighbours, so that no run is refused on a guess. */
 bool pt_might_fit(pt_device *device, const pt_scene *scene) {
-    const size_t least = (size_t)pt_estimate_bytes(&scene->model, (double)scene->state.grain_count, 0);
+    const size_t least = (size_t)pt_estimate_bytes(&scene->model, (double)scene->state.particle_count, 0);
     if (!device->is_gpu && !pt_can_fill(device, least))
         pt_device_lacks(device, false, least);
     return !pt_device_failed(device);
@@ -90,7 +90,8 @@ static double whole_need(const pt_sim *sim, pt_shortage shortage) {
     const bool is_gpu = sim->engine.device->is_gpu;
     const double engine = fmax(sim->scene->info.memory_bytes,
                                (double)(shortage.held + (shortage.on_gpu == is_gpu ? shortage.wanted : 0)));
-    const size_t scene = first->grain_count * sizeof(pt_grain) + first->history_count * sizeof(pt_history);
+    const size_t scene =
+        first->particle_count * sizeof(pt_particle_record) + first->history_count * sizeof(pt_stored_history);
     return shortage.on_gpu ? engine : (double)scene + engine * (OUTPUT_OVER_ENGINE + (is_gpu ? 0 : 1));
 }
 

@@ -65,14 +65,14 @@ pt_status pt_sim_stats(pt_sim *sim, pt_stats *stats, pt_error *error) {
     return PT_OK;
 }
 
-pt_particle pt_particle_of(const pt_space *space, const pt_grain *grain) {
-    pt_particle particle = {.velocity = {grain->velocity.x, grain->velocity.y, grain->velocity.z},
-                            .spin = {grain->spin.x, grain->spin.y, grain->spin.z},
-                            .radius = grain->radius,
-                            .id = grain->id,
-                            .material = grain->material,
-                            .frozen = grain->frozen != 0};
-    pt_to_metres(space, grain->position, particle.position);
+pt_particle pt_particle_of(const pt_space *space, const pt_particle_record *record) {
+    pt_particle particle = {.velocity = {record->velocity.x, record->velocity.y, record->velocity.z},
+                            .spin = {record->spin.x, record->spin.y, record->spin.z},
+                            .radius = record->radius,
+                            .id = record->id,
+                            .material = record->material,
+                            .frozen = record->frozen != 0};
+    pt_to_metres(space, record->position, particle.position);
     return particle;
 }
 
@@ -82,7 +82,7 @@ bool pt_order_particles(const pt_observed *seen, pt_ordering spare, pt_particle 
     const pt_arrays *arrays = &seen->arrays;
     uint32_t living = 0;
     for (uint32_t i = 0; i < arrays->count; i++)
-        if (!pt_is_removed(arrays->bodies.place[i]))
+        if (!pt_is_removed(arrays->states.place[i]))
             spare.keys[living++] = (uint64_t)arrays->identity[i].id << 32 | i;
     if (!pt_sort_by_high_word(spare.keys, living))
         return false;
@@ -91,18 +91,18 @@ bool pt_order_particles(const pt_observed *seen, pt_ordering spare, pt_particle 
     for (uint32_t i = 0; i < arrays->count; i++) {
         if (i + PLACES_AHEAD < arrays->count)
             __builtin_prefetch(&particles[spare.ranks[i + PLACES_AHEAD]], 1);
-        if (pt_is_removed(arrays->bodies.place[i]))
+        if (pt_is_removed(arrays->states.place[i]))
             continue;
-        const pt_grain grain = pt_pack_grain(&seen->space, arrays, i);
-        particles[spare.ranks[i]] = pt_particle_of(&seen->space, &grain);
+        const pt_particle_record record = pt_pack_particle(&seen->space, arrays, i);
+        particles[spare.ranks[i]] = pt_particle_of(&seen->space, &record);
     }
     return true;
 }
 
 static pt_particle *particles_of(const pt_observed *seen) {
-    const pt_ordering spare = {calloc(seen->room, sizeof *spare.keys),
-                               calloc(seen->room, sizeof *spare.ranks)};
-    pt_particle *particles = calloc(seen->room, sizeof *particles);
+    const pt_ordering spare = {calloc(seen->capacity, sizeof *spare.keys),
+                               calloc(seen->capacity, sizeof *spare.ranks)};
+    pt_particle *particles = calloc(seen->capacity, sizeof *particles);
     if (spare.keys == NULL || spare.ranks == NULL || particles == NULL ||
         !pt_order_particles(seen, spare, particles)) {
         free(particles);
@@ -128,19 +128,19 @@ pt_status pt_sim_frame(pt_sim *sim, pt_frame *frame, pt_error *error) {
 }
 
 static int by_owner_and_rank(const void *first, const void *second) {
-    const pt_link *a = first;
-    const pt_link *b = second;
+    const pt_contact_record *a = first;
+    const pt_contact_record *b = second;
     return a->owner != b->owner ? (a->owner < b->owner ? -1 : 1) : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
-static pt_contact_force contact_of(const pt_link *link) {
-    const bool with_wall = (link->partner & PT_WALL_PARTNER) != 0;
-    const int32_t partner = (int32_t)(link->partner & ~PT_WALL_PARTNER);
-    const double *centre = link->centre;
-    const pt_vec3 normal = link->normal_force;
-    const pt_vec3 tangential = link->tangential_force;
-    const pt_vec3 to_point = link->to_point;
-    const pt_vec3 to_partner = link->to_partner;
+static pt_contact_force contact_of(const pt_contact_record *record) {
+    const bool with_wall = (record->partner & PT_WALL_PARTNER) != 0;
+    const int32_t partner = (int32_t)(record->partner & ~PT_WALL_PARTNER);
+    const double *centre = record->centre;
+    const pt_vec3 normal = record->normal_force;
+    const pt_vec3 tangential = record->tangential_force;
+    const pt_vec3 to_point = record->to_point;
+    const pt_vec3 to_partner = record->to_partner;
     return (pt_contact_force){
         .ends = {{centre[0], centre[1], centre[2]},
                  {centre[0] + to_partner.x, centre[1] + to_partner.y, centre[2] + to_partner.z}},
@@ -148,30 +148,30 @@ static pt_contact_force contact_of(const pt_link *link) {
         .normal_force = {normal.x, normal.y, normal.z},
         .tangential_force = {tangential.x, tangential.y, tangential.z},
         .force = pt_dot(normal, to_partner) > 0 ? -pt_length(normal) : pt_length(normal),
-        .overlap = link->overlap,
-        .id = link->owner,
+        .overlap = record->overlap,
+        .id = record->owner,
         .partner = with_wall ? -1 : partner,
         .wall = with_wall ? partner : -1};
 }
 
-pt_contact_force *pt_order_contacts(pt_link *links, uint32_t count) {
-    qsort(links, count, sizeof *links, by_owner_and_rank);
+pt_contact_force *pt_order_contacts(pt_contact_record *records, uint32_t count) {
+    qsort(records, count, sizeof *records, by_owner_and_rank);
     pt_contact_force *contacts = calloc((size_t)count + 1, sizeof *contacts);
     for (uint32_t k = 0; contacts != NULL && k < count; k++)
-        contacts[k] = contact_of(&links[k]);
+        contacts[k] = contact_of(&records[k]);
     return contacts;
 }
 
 pt_status pt_sim_contacts(pt_sim *sim, pt_contact_forces *forces, pt_error *error) {
-    pt_link *links = NULL;
+    pt_contact_record *records = NULL;
     uint32_t count = 0;
-    if (!pt_observe_sim(sim) || !pt_download_links(&sim->engine, &links, &count)) {
-        free(links);
+    if (!pt_observe_sim(sim) || !pt_download_contacts(&sim->engine, &records, &count)) {
+        free(records);
         return pt_sim_failure(sim, error);
     }
     free(sim->contacts);
-    sim->contacts = pt_order_contacts(links, count);
-    free(links);
+    sim->contacts = pt_order_contacts(records, count);
+    free(records);
     *forces = (pt_contact_forces){count, sim->contacts};
     return sim->contacts != NULL ? PT_OK : pt_sim_lacks(sim, count * sizeof(pt_contact_force), error);
 }

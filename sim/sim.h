@@ -7,8 +7,8 @@
 typedef struct pt_steering {
     bool moving;
     double to[3];
-    double stride, clearance; /* m */
-    bool held;                /* by grains that cannot give way */
+    double displacement, clearance; /* m */
+    bool held;                      /* by grains that cannot give way */
 } pt_steering;
 
 struct pt_sim {
@@ -51,7 +51,7 @@ void pt_reset_ledger(pt_sim *sim);
 bool pt_observe_sim(pt_sim *sim);
 void pt_forget_observed(pt_sim *sim);
 
-pt_particle pt_particle_of(const pt_space *space, const pt_grain *grain);
+pt_particle pt_particle_of(const pt_space *space, const pt_particle_record *particle);
 
 /* Room to work in, with one of each for every grain. */
 typedef struct pt_ordering {
@@ -62,6 +62,6 @@ typedef struct pt_ordering {
 /* These put copies in the order of the ids, on any thread. False or NULL if there is no memory. The caller
  * frees the contacts. */
 bool pt_order_particles(const pt_observed *seen, pt_ordering spare, pt_particle *particles);
-pt_contact_force *pt_order_contacts(pt_link *links, uint32_t count);
+pt_contact_force *pt_order_contacts(pt_contact_record *records, uint32_t count);
 
 #endif

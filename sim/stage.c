@@ -20,8 +20,9 @@ static void merge(pt_bounds *bounds, const pt_bounds *more) {
 }
 
 static pt_bounds region_bounds(const pt_scene *scene, const pt_region *region) {
-    const pt_room room = pt_room_of(scene, region);
-    return (pt_bounds){{room.min[0], room.min[1], room.min[2]}, {room.max[0], room.max[1], room.max[2]}};
+    const pt_extent extent = pt_extent_of(scene, region);
+    return (pt_bounds){{extent.min[0], extent.min[1], extent.min[2]},
+                       {extent.max[0], extent.max[1], extent.max[2]}};
 }
 
 static void include_posed(const pt_scene *scene, uint32_t index, double time, pt_bounds *bounds) {
@@ -71,15 +72,15 @@ static bool stays(const pt_wall_def *given) {
 }
 
 /* With `open_top`, grains may also be above it. */
-static bool holds(const pt_scene *scene, const pt_bounds *around, const pt_bounds *grains, bool open_top) {
+static bool holds(const pt_scene *scene, const pt_bounds *around, const pt_bounds *particles, bool open_top) {
     const double slack = scene->info.max_radius;
     const double steep = sqrt(pt_dot3(scene->gravity, scene->gravity)) / 2;
     bool all = !is_empty(around);
     for (int axis = 0; axis < 3; axis++) {
         const bool low =
-            (open_top && scene->gravity[axis] > steep) || around->min[axis] <= grains->min[axis] + slack;
+            (open_top && scene->gravity[axis] > steep) || around->min[axis] <= particles->min[axis] + slack;
         const bool high =
-            (open_top && scene->gravity[axis] < -steep) || around->max[axis] >= grains->max[axis] - slack;
+            (open_top && scene->gravity[axis] < -steep) || around->max[axis] >= particles->max[axis] - slack;
         all = all && (scene->periodic[axis] || (low && high));
     }
     return all;
@@ -144,13 +145,14 @@ static void include_flight(const pt_scene *scene, const pt_bounds *source, const
 }
 
 /* With no vessel, grains may scatter well beyond where they start and land. */
-static pt_bounds way_of_grains(const pt_scene *scene, const pt_bounds *grains, bool is_vessel) {
-    pt_bounds way = *grains;
-    if (is_empty(grains))
+static pt_bounds way_of_particles(const pt_scene *scene, const pt_bounds *particles, bool is_vessel) {
+    pt_bounds way = *particles;
+    if (is_empty(particles))
         return way;
     double size[3];
-    pt_sub3(grains->max, grains->min, size);
-    include_flight(scene, grains, (const double[3]){0, 0, 0}, false, is_vessel ? SPREAD_IN_FALLS : 0, &way);
+    pt_sub3(particles->max, particles->min, size);
+    include_flight(scene, particles, (const double[3]){0, 0, 0}, false, is_vessel ? SPREAD_IN_FALLS : 0,
+                   &way);
     for (int axis = 0; !is_vessel && axis < 3; axis++) {
         way.min[axis] -= MARGIN_IN_DIAGONALS * sqrt(pt_dot3(size, size));
         way.max[axis] += MARGIN_IN_DIAGONALS * sqrt(pt_dot3(size, size));
@@ -173,8 +175,8 @@ static pt_bounds within_domain(const pt_scene *scene, pt_bounds bounds) {
 
 /* The box that holds the grains and emitters, if one does. Otherwise those, where their grains go, and the
  * equipment: walls that are round, meshed or moving, and sinks. */
-pt_stage pt_stage_of(const pt_scene *scene, pt_bounds grains) {
-    pt_bounds sources = grains;
+pt_stage pt_stage_of(const pt_scene *scene, pt_bounds particles) {
+    pt_bounds sources = particles;
     for (uint32_t k = 0; k < scene->emitter_count; k++) {
         const pt_bounds region = region_bounds(scene, &scene->emitters[k].region);
         merge(&sources, &region);
@@ -198,7 +200,7 @@ pt_stage pt_stage_of(const pt_scene *scene, pt_bounds grains) {
         return (pt_stage){within_domain(scene, is_empty(&sources) ? shown : box), false};
 
     const bool is_vessel = holds(scene, &vessel, &sources, true);
-    const pt_bounds way = way_of_grains(scene, &grains, is_vessel);
+    const pt_bounds way = way_of_particles(scene, &particles, is_vessel);
     merge(&shown, &way);
     for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
          emitter++) {

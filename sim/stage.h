@@ -18,7 +18,7 @@ typedef struct pt_stage {
     bool is_vessel; /* round or meshed walls are around or under all the grains, like a drum or a hopper */
 } pt_stage;
 
-/* `grains` are the bounds of those at the first step. */
-pt_stage pt_stage_of(const pt_scene *scene, pt_bounds grains);
+/* `particles` are the bounds of those at the first step. */
+pt_stage pt_stage_of(const pt_scene *scene, pt_bounds particles);
 
 #endif

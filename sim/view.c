@@ -12,18 +12,18 @@ typedef struct census {
 
 static census take_census(const pt_scene *scene) {
     census found = {.bounds = PT_NO_BOUNDS, .lowest = INFINITY, .highest = -INFINITY};
-    for (size_t i = 0; i < scene->state.grain_count; i++) {
-        const pt_grain *grain = &scene->state.grains[i];
+    for (size_t i = 0; i < scene->state.particle_count; i++) {
+        const pt_particle_record *particle = &scene->state.particles[i];
         double centre[3];
-        pt_to_metres(&scene->model.space, grain->position, centre);
-        pt_include(&found.bounds, centre, grain->radius);
+        pt_to_metres(&scene->model.space, particle->position, centre);
+        pt_include(&found.bounds, centre, particle->radius);
         found.lowest = fmin(found.lowest, centre[2]);
         found.highest = fmax(found.highest, centre[2]);
-        found.fastest = fmax(found.fastest, pt_length(grain->velocity));
-        found.fastest_spin = fmax(found.fastest_spin, pt_length(grain->spin));
-        found.mean_radius += grain->radius / (double)scene->state.grain_count;
+        found.fastest = fmax(found.fastest, pt_length(particle->velocity));
+        found.fastest_spin = fmax(found.fastest_spin, pt_length(particle->spin));
+        found.mean_radius += particle->radius / (double)scene->state.particle_count;
     }
-    found.mean_mass = scene->info.mass / fmax(1, (double)scene->state.grain_count);
+    found.mean_mass = scene->info.mass / fmax(1, (double)scene->state.particle_count);
     return found;
 }
 
@@ -89,7 +89,7 @@ static void set_range(double range[2], double low, double high) {
 pt_view pt_scene_view(const pt_scene *scene) {
     census found = take_census(scene);
     const pt_stage stage = pt_stage_of(scene, found.bounds);
-    if (scene->state.grain_count == 0 && scene->emitter_count > 0)
+    if (scene->state.particle_count == 0 && scene->emitter_count > 0)
         expect_emitted(scene, &stage.bounds, &found);
     pt_view view = scene->view;
     view.stage = stage.bounds;

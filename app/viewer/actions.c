@@ -108,7 +108,7 @@ static void steer_run(viewer *state, int key) {
     }
     asked->rewind |= key == 'R';
     asked->toggle_ball |= key == 'B';
-    asked->drop_clump |= key == 'D';
+    asked->drop_batch |= key == 'D';
     asked->save_snapshot |= key == 'S';
     asked->save_scene |= key == 'V';
 }
@@ -141,7 +141,7 @@ static void carry_out(viewer *state, int key) {
 }
 
 static bool has_order_but_steps(const orders *asked) {
-    return asked->built_in != NULL || asked->rewind || asked->toggle_ball || asked->drop_clump ||
+    return asked->built_in != NULL || asked->rewind || asked->toggle_ball || asked->drop_batch ||
            asked->save_snapshot || asked->save_scene || asked->screenshot;
 }
 

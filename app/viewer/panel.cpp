@@ -360,19 +360,19 @@ static void draw_message(const char *name, float left, float y, const pt_error *
 }
 
 static void draw_chosen(const viewer *state, float left) {
-    const pt_particle *grain = &state->now.chosen;
+    const pt_particle *particle = &state->now.chosen;
     begin_overlay("chosen", left, 0, 0, grey(0.115F, 0.92F));
     label("grain");
-    ImGui::Text("%" PRIu32 ", of %s%s", grain->id, state->scene->materials[grain->material].name,
-                grain->frozen ? ", frozen" : "");
+    ImGui::Text("%" PRIu32 ", of %s%s", particle->id, state->scene->materials[particle->material].name,
+                particle->frozen ? ", frozen" : "");
     label("radius");
-    ImGui::Text("%.5g m", grain->radius);
+    ImGui::Text("%.5g m", particle->radius);
     label("position");
-    ImGui::Text("%.6g, %.6g, %.6g m", grain->position[0], grain->position[1], grain->position[2]);
+    ImGui::Text("%.6g, %.6g, %.6g m", particle->position[0], particle->position[1], particle->position[2]);
     label("velocity");
-    ImGui::Text("%.4g, %.4g, %.4g m/s", grain->velocity[0], grain->velocity[1], grain->velocity[2]);
+    ImGui::Text("%.4g, %.4g, %.4g m/s", particle->velocity[0], particle->velocity[1], particle->velocity[2]);
     label("spin");
-    ImGui::Text("%.4g, %.4g, %.4g rad/s", grain->spin[0], grain->spin[1], grain->spin[2]);
+    ImGui::Text("%.4g, %.4g, %.4g rad/s", particle->spin[0], particle->spin[1], particle->spin[2]);
     ImGui::End();
 }
 

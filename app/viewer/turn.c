@@ -5,8 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-#define CLUMP_SHARE 0.08
-#define SMALLEST_CLUMP 30.0
+#define BATCH_SHARE 0.08
+#define SMALLEST_BATCH 30.0
 #define BALL_SHARE_OF_STAGE 0.05
 
 /* A refused order leaves the run as it was; anything worse ends it. */
@@ -37,8 +37,8 @@ static pt_status toggle_ball(pt_sim *sim, const turn *work, pt_error *error) {
     return pt_sim_add_ball(sim, near, radius, error);
 }
 
-static pt_status drop_clump(pt_sim *sim, const turn *work, pt_error *error) {
-    const double count = fmax(SMALLEST_CLUMP, CLUMP_SHARE * (double)pt_sim_describe(sim).particles);
+static pt_status drop_batch(pt_sim *sim, const turn *work, pt_error *error) {
+    const double count = fmax(SMALLEST_BATCH, BATCH_SHARE * (double)pt_sim_describe(sim).particles);
     double near[3];
     high_point(work, pt_scene_describe(pt_sim_scene(sim))->gravity, 0.6, near);
     return pt_sim_add_clump(sim, near, (uint32_t)count, error);
@@ -62,8 +62,8 @@ static void edit(pt_sim *sim, turn *work) {
         went_well(work, pt_sim_rewind(sim, &error), &error);
     if (asked->toggle_ball)
         went_well(work, toggle_ball(sim, work, &error), &error);
-    if (asked->drop_clump)
-        went_well(work, drop_clump(sim, work, &error), &error);
+    if (asked->drop_batch)
+        went_well(work, drop_batch(sim, work, &error), &error);
 }
 
 static void save(const world *shown, turn *work, bool as_snapshot) {

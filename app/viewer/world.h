@@ -28,7 +28,7 @@ typedef struct orders {
     bool set_gravity, set_friction, set_restitution;
     double gravity[3], friction, restitution;
     const char *material; /* NULL for all */
-    bool toggle_ball, steer_ball, drop_clump;
+    bool toggle_ball, steer_ball, drop_batch;
     double ball_to[3], ball_seconds;
 
     bool save_snapshot, save_scene, screenshot;

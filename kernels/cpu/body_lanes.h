@@ -1,6 +1,6 @@
 /* The physics' own types, to and from one of the lanes. */
-#ifndef PT_CPU_BODY_LANES_H
-#define PT_CPU_BODY_LANES_H
+#ifndef PT_CPU_STATE_LANES_H
+#define PT_CPU_STATE_LANES_H
 
 #include "kernels/cpu/lanes.h"
 
@@ -30,19 +30,20 @@ PT_SHARED pt_place pt_place_in(const pt_lanes *lanes, uint32_t k) {
                       pt_float_in(lanes, 3, k)};
 }
 
-PT_SHARED pt_body pt_body_in(const pt_lanes *place, const pt_lanes *motion, const pt_lanes *rotation,
-                             uint32_t k) {
-    return (pt_body){pt_place_in(place, k),
-                     {pt_vector_in(motion, k), pt_float_in(motion, 3, k)},
-                     {pt_vector_in(rotation, k), rotation->word[3].at[k]}};
+PT_SHARED pt_particle_state pt_state_in(const pt_lanes *place, const pt_lanes *motion,
+                                        const pt_lanes *rotation, uint32_t k) {
+    return (pt_particle_state){pt_place_in(place, k),
+                               {pt_vector_in(motion, k), pt_float_in(motion, 3, k)},
+                               {pt_vector_in(rotation, k), rotation->word[3].at[k]}};
 }
 
-PT_SHARED void pt_set_body(pt_lanes *place, pt_lanes *motion, pt_lanes *rotation, uint32_t k, pt_body body) {
+PT_SHARED void pt_set_state(pt_lanes *place, pt_lanes *motion, pt_lanes *rotation, uint32_t k,
+                            pt_particle_state state) {
     for (int axis = 0; axis < 3; axis++)
-        place->word[axis].at[k] = body.place.low[axis];
-    place->word[3].at[k] = pt_float_bits(body.place.radius);
-    pt_set_vector(motion, k, body.motion.velocity, pt_float_bits(body.motion.inverse_mass));
-    pt_set_vector(rotation, k, body.rotation.spin, body.rotation.tag);
+        place->word[axis].at[k] = state.place.low[axis];
+    place->word[3].at[k] = pt_float_bits(state.place.radius);
+    pt_set_vector(motion, k, state.motion.velocity, pt_float_bits(state.motion.inverse_mass));
+    pt_set_vector(rotation, k, state.rotation.spin, state.rotation.tag);
 }
 
 #define PT_RECORDS_IN_A_LAW (sizeof(pt_law) / PT_RECORD_BYTES)

@@ -212,9 +212,9 @@ static void rebuild_pass(pt_device *device, pt_rebuild_pass pass, uint32_t count
     run(device, (job){passes_of(device)->rebuild, args, (int)pass}, count);
 }
 
-static void touch_walls(pt_device *device, const pt_wall_args *args) {
+static void wall_forces(pt_device *device, const pt_wall_args *args) {
     if (!pt_device_failed(device) && args->forces.age < args->forces.control->stop_age)
-        run(device, (job){passes_of(device)->touch_walls, args, 0}, args->site_count);
+        run(device, (job){passes_of(device)->wall_forces, args, 0}, args->candidate_count);
 }
 
 static void step(pt_device *device, const pt_step_args *args) {
@@ -254,7 +254,7 @@ static const pt_cpu_passes *fastest_passes(void) {
 
 pt_device *pt_open_cpu(uint32_t threads, uint32_t block_size) {
     static const pt_device_calls calls = {allocate, release,      copy,         copy,     copy,  fill,
-                                          scan,     rebuild_pass, touch_walls,  step,     guard, gather,
+                                          scan,     rebuild_pass, wall_forces,  step,     guard, gather,
                                           observe,  cast_pass,    close_device, allocate, free};
     cpu_device *cpu = calloc(1, sizeof *cpu);
     if (cpu == NULL)

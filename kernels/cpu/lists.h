@@ -24,9 +24,9 @@ PT_SHARED void pt_save_slice(const pt_rebuild_args *args, uint32_t first) {
     }
 }
 
-PT_SHARED void pt_list_noted(const pt_rebuild_args *args, uint32_t i) {
+PT_SHARED void pt_list_buffered(const pt_rebuild_args *args, uint32_t i) {
     uint32_t *entries = args->fresh.pairs.entry + args->fresh.pairs.start[i];
-    pt_place_by_id(args, i, pt_count_noted(args, i), PT_MAX_NOTED, entries);
+    pt_place_by_id(args, i, pt_count_buffered(args, i), PT_MAX_BUFFERED, entries);
 }
 
 PT_SHARED void pt_carry_slice(const pt_rebuild_args *args, uint32_t first, uint32_t last) {
@@ -70,11 +70,11 @@ PT_SHARED void pt_rebuild_range(pt_rebuild_pass pass, const pt_rebuild_args *arg
         break;
     case PT_PASS_FIND:
         for (uint32_t i = begin; i < end; i++)
-            pt_find_neighbours(args, i, pt_notes_of(args, i));
+            pt_find_neighbours(args, i, pt_candidate_buffer(args, i));
         break;
     case PT_PASS_LIST:
         for (uint32_t i = begin; i < end; i++)
-            pt_list_noted(args, i);
+            pt_list_buffered(args, i);
         break;
     case PT_PASS_COUNT_LONG:
     case PT_PASS_LIST_LONG:

@@ -11,8 +11,8 @@ static __attribute__((noinline)) void finish_step(const pt_step_args *args, cons
     pt_wrench total;
     memcpy(&total.force, &work->force[lane], sizeof total.force);
     memcpy(&total.torque, &work->torque[lane], sizeof total.torque);
-    pt_finish_step(args, args->forces.features, i, pt_load_body(args->forces.now.bodies, i), args->anchor[i],
-                   total);
+    pt_finish_step(args, args->forces.features, i, pt_load_state(args->forces.now.states, i),
+                   args->reference[i], total);
 }
 
 typedef struct spare_slice {
@@ -22,25 +22,26 @@ typedef struct spare_slice {
 } spare_slice;
 
 /* The last slice may be short, and vectors would read beyond it. */
-static __attribute__((noinline)) pt_bodies fill_up(spare_slice *spare, pt_bodies bodies, uint32_t count) {
-    const pt_bodies full = {spare->place, spare->motion, spare->rotation};
+static __attribute__((noinline)) pt_particle_states fill_up(spare_slice *spare, pt_particle_states states,
+                                                            uint32_t count) {
+    const pt_particle_states full = {spare->place, spare->motion, spare->rotation};
     for (uint32_t k = 0; k < PT_SLICE; k++)
-        pt_store_body(full, k, pt_load_body(bodies, pt_least(k, count - 1)));
+        pt_store_state(full, k, pt_load_state(states, pt_least(k, count - 1)));
     return full;
 }
 
 PT_SHARED void step_with(const pt_step_args *args, pt_features features, uint32_t begin, uint32_t end) {
-    const pt_bodies all = args->forces.now.bodies;
+    const pt_particle_states all = args->forces.now.states;
     spare_slice spare;
     pt_slice_work work;
     for (uint32_t first = begin; first < end; first += PT_SLICE) {
         const uint32_t count = pt_least(PT_SLICE, end - first);
-        pt_bodies bodies = {all.place + first, all.motion + first, all.rotation + first};
+        pt_particle_states states = {all.place + first, all.motion + first, all.rotation + first};
         if (count < PT_SLICE)
-            bodies = fill_up(&spare, bodies, count);
+            states = fill_up(&spare, states, count);
         work.first = first;
         pt_prefetch_ahead(args, features, first, end);
-        for (uint32_t unusual = pt_step_slice(args, features, bodies, count, &work); unusual != 0;
+        for (uint32_t unusual = pt_step_slice(args, features, states, count, &work); unusual != 0;
              unusual &= unusual - 1)
             finish_step(args, &work, pt_lowest_bit(unusual));
     }
@@ -86,10 +87,10 @@ static void step(int pass, const void *restrict args, uint32_t begin, uint32_t e
 
 #endif
 
-static void touch_walls(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
+static void wall_forces(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
     (void)pass;
-    for (uint32_t site = begin; site < end; site++)
-        pt_touch_site(args, true, site, 0);
+    for (uint32_t candidate = begin; candidate < end; candidate++)
+        pt_wall_forces(args, true, candidate, 0);
 }
 
 static void guard(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
@@ -117,4 +118,4 @@ static void cast(int pass, const void *restrict args, uint32_t begin, uint32_t e
     pt_run_cast_pass((pt_cast_pass)pass, args, begin, end, 1);
 }
 
-const pt_cpu_passes PT_CPU_PASSES = {touch_walls, step, guard, gather, observe, rebuild, cast};
+const pt_cpu_passes PT_CPU_PASSES = {wall_forces, step, guard, gather, observe, rebuild, cast};

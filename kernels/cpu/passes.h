@@ -8,7 +8,7 @@
 typedef void (*pt_cpu_pass)(int pass, const void *args, uint32_t begin, uint32_t end);
 
 typedef struct pt_cpu_passes {
-    pt_cpu_pass touch_walls, step, guard, gather, observe, rebuild, cast;
+    pt_cpu_pass wall_forces, step, guard, gather, observe, rebuild, cast;
 } pt_cpu_passes;
 
 extern const pt_cpu_passes pt_baseline_passes;

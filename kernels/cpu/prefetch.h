@@ -16,13 +16,13 @@ PT_SHARED void pt_prefetch_bytes(const void *data, size_t bytes) {
 }
 
 PT_SHARED void pt_prefetch_own(const pt_step_args *args, pt_features features, uint32_t first) {
-    const pt_bodies bodies = args->forces.now.bodies;
+    const pt_particle_states states = args->forces.now.states;
     const pt_pair_list list = args->forces.now.pairs;
     const pt_slice slice = list.slices[first / PT_SLICE];
-    pt_prefetch_bytes(bodies.place + first, PT_SLICE * sizeof *bodies.place);
-    pt_prefetch_bytes(bodies.motion + first, PT_SLICE * sizeof *bodies.motion);
-    pt_prefetch_bytes(bodies.rotation + first, PT_SLICE * sizeof *bodies.rotation);
-    pt_prefetch_bytes(args->anchor + first, PT_SLICE * sizeof *args->anchor);
+    pt_prefetch_bytes(states.place + first, PT_SLICE * sizeof *states.place);
+    pt_prefetch_bytes(states.motion + first, PT_SLICE * sizeof *states.motion);
+    pt_prefetch_bytes(states.rotation + first, PT_SLICE * sizeof *states.rotation);
+    pt_prefetch_bytes(args->reference + first, PT_SLICE * sizeof *args->reference);
     pt_prefetch_bytes(list.entry + slice.first_entry, slice.entries * sizeof *list.entry);
     /* The old histories, and as much of the ring again for the new. */
     const uint32_t each_line = PT_CACHE_LINE / sizeof *list.shear;
@@ -39,12 +39,12 @@ PT_SHARED void pt_prefetch_partners(const pt_arrays *now, uint32_t first) {
     const uint32_t *entries = now->pairs.entry + slice.first_entry;
     const uint32_t *bits = pt_history_bits(now->pairs, first / PT_SLICE, slice);
     for (uint32_t k = 0; k < slice.entries; k++)
-        __builtin_prefetch(now->bodies.place + pt_entry_partner(entries[k]));
+        __builtin_prefetch(now->states.place + pt_entry_partner(entries[k]));
     for (uint32_t k = 0; k < slice.entries; k += 32) {
         for (uint32_t left = bits[k / 32]; left != 0; left &= left - 1) {
             const uint32_t partner = pt_entry_partner(entries[k + pt_lowest_bit(left)]);
-            __builtin_prefetch(now->bodies.motion + partner);
-            __builtin_prefetch(now->bodies.rotation + partner);
+            __builtin_prefetch(now->states.motion + partner);
+            __builtin_prefetch(now->states.rotation + partner);
         }
     }
 }

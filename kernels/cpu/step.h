@@ -6,7 +6,7 @@
 #include "kernels/cpu/body_lanes.h"
 #include "kernels/passes/step.h"
 
-#define PT_QUEUE_ROOM 256U
+#define PT_QUEUE_CAPACITY 256U
 #define PT_PARTNER_MASK (PT_MAX_PARTICLES - 1)
 
 /* A vector with a fourth word, which adds in one instruction. */
@@ -17,10 +17,10 @@ typedef struct pt_slice_work {
     pt_slice_records place, motion, rotation;
     pt_record force[PT_SLICE], torque[PT_SLICE];
     uint32_t first;
-    pt_slice old, lap;
+    pt_slice old, cursor;
     /* The pairs that touch, waiting for their forces. */
-    uint32_t entry[PT_QUEUE_ROOM + PT_LANES];
-    uint32_t history[PT_QUEUE_ROOM + PT_LANES]; /* which of the old ones, or PT_NONE */
+    uint32_t entry[PT_QUEUE_CAPACITY + PT_LANES];
+    uint32_t history[PT_QUEUE_CAPACITY + PT_LANES]; /* which of the old ones, or PT_NONE */
 } pt_slice_work;
 
 PT_SHARED void pt_load_slice(pt_slice_records *slice, const void *records) {
@@ -33,15 +33,16 @@ PT_SHARED void pt_load_slice(pt_slice_records *slice, const void *records) {
 PT_SHARED uint32_t pt_find_touching(const pt_force_args *args, pt_features features,
                                     const pt_slice_work *work, const uint32_t *entries) {
     const pt_vec3 unit = args->unit;
-    const float neck = args->neck;
+    const float pull_off_distance = args->pull_off_distance;
     pt_lanes own;
     pt_lanes other;
     pt_pick_owners(&own, &work->place, entries);
-    pt_gather(&other, args->now.bodies.place, sizeof(pt_place), entries, PT_PARTNER_MASK);
+    pt_gather(&other, args->now.states.place, sizeof(pt_place), entries, PT_PARTNER_MASK);
     pt_words touches;
     PT_EACH_LANE
     for (uint32_t k = 0; k < PT_LANES; k++)
-        touches.at[k] = 0U - pt_may_touch(features, pt_place_in(&own, k), pt_place_in(&other, k), unit, neck);
+        touches.at[k] = 0U - pt_may_touch(features, pt_place_in(&own, k), pt_place_in(&other, k), unit,
+                                          pull_off_distance);
     return pt_lane_bits(&touches);
 }
 
@@ -64,8 +65,8 @@ PT_SHARED void pt_gather_laws(pt_lanes laws[PT_RECORDS_IN_A_LAW], const pt_force
 
 /* For PT_LANES queued pairs from `at` on. Each history is read with the word after it, which buffers allow.
  */
-PT_SHARED void pt_press_lanes(const pt_force_args *args, pt_features features, const pt_slice_work *work,
-                              uint32_t at, pt_contact_lanes *contacts) {
+PT_SHARED void pt_evaluate_lanes(const pt_force_args *args, pt_features features, const pt_slice_work *work,
+                                 uint32_t at, pt_contact_lanes *contacts) {
     const uint32_t *entries = work->entry + at;
     const uint32_t *histories = work->history + at;
     pt_lanes own[3];
@@ -73,9 +74,9 @@ PT_SHARED void pt_press_lanes(const pt_force_args *args, pt_features features, c
     pt_pick_owners(&own[0], &work->place, entries);
     pt_pick_owners(&own[1], &work->motion, entries);
     pt_pick_owners(&own[2], &work->rotation, entries);
-    pt_gather(&other[0], args->now.bodies.place, sizeof(pt_place), entries, PT_PARTNER_MASK);
-    pt_gather(&other[1], args->now.bodies.motion, sizeof(pt_motion), entries, PT_PARTNER_MASK);
-    pt_gather(&other[2], args->now.bodies.rotation, sizeof(pt_rotation), entries, PT_PARTNER_MASK);
+    pt_gather(&other[0], args->now.states.place, sizeof(pt_place), entries, PT_PARTNER_MASK);
+    pt_gather(&other[1], args->now.states.motion, sizeof(pt_motion), entries, PT_PARTNER_MASK);
+    pt_gather(&other[2], args->now.states.rotation, sizeof(pt_rotation), entries, PT_PARTNER_MASK);
 
     const pt_slice old = work->old;
     pt_words kept;
@@ -99,36 +100,38 @@ PT_SHARED void pt_press_lanes(const pt_force_args *args, pt_features features, c
     const float elapsed = args->elapsed;
     PT_EACH_LANE
     for (uint32_t k = 0; k < PT_LANES; k++) {
-        const pt_body partner = pt_body_in(&other[0], &other[1], &other[2], k);
-        const pt_touch touch = pt_pair_touch(pt_body_in(&own[0], &own[1], &own[2], k), partner, unit);
-        pt_slips slips = {pt_vector_kept_in(&shear, k, kept.at[k]),
-                          features.rolling ? pt_vector_kept_in(&roll, k, kept.at[k]) : pt_zero()};
-        const pt_wrench wrench =
-            pt_contact(features, features.many_laws ? pt_law_in(laws, k) : only_law, touch, elapsed, &slips);
-        contacts->too_deep.at[k] = 0U - pt_is_too_deep(touch, partner.place.radius);
-        pt_set_vector(&contacts->shear, k, slips.shear, 0);
+        const pt_particle_state partner = pt_state_in(&other[0], &other[1], &other[2], k);
+        const pt_kinematics kinematics =
+            pt_pair_kinematics(pt_state_in(&own[0], &own[1], &own[2], k), partner, unit);
+        pt_history history = {pt_vector_kept_in(&shear, k, kept.at[k]),
+                              features.rolling ? pt_vector_kept_in(&roll, k, kept.at[k]) : pt_zero()};
+        const pt_wrench wrench = pt_contact_wrench(
+            features, features.many_laws ? pt_law_in(laws, k) : only_law, kinematics, elapsed, &history);
+        contacts->too_deep.at[k] = 0U - pt_is_too_deep(kinematics, partner.place.radius);
+        pt_set_vector(&contacts->shear, k, history.shear, 0);
         if (features.rolling)
-            pt_set_vector(&contacts->roll, k, slips.roll, 0);
+            pt_set_vector(&contacts->roll, k, history.roll, 0);
         pt_set_vector(&contacts->force, k, wrench.force, 0);
         pt_set_vector(&contacts->torque, k, wrench.torque, 0);
     }
 }
 
 /* The contacts of a queue, as they wait to be added up. */
-typedef struct pt_contact_records {
-    pt_record shear[PT_QUEUE_ROOM], roll[PT_QUEUE_ROOM], force[PT_QUEUE_ROOM], torque[PT_QUEUE_ROOM];
-} pt_contact_records;
+typedef struct pt_queued_contacts {
+    pt_record shear[PT_QUEUE_CAPACITY], roll[PT_QUEUE_CAPACITY], force[PT_QUEUE_CAPACITY],
+        torque[PT_QUEUE_CAPACITY];
+} pt_queued_contacts;
 
 PT_SHARED void pt_add_queued(const pt_force_args *args, pt_features features, pt_slice_work *work,
                              uint32_t queued) {
-    pt_contact_records found;
+    pt_queued_contacts found;
     for (uint32_t k = 0; k < PT_LANES; k++) { /* spare lanes take a pair that is known to give no slow NaN */
         work->entry[queued + k] = work->entry[0];
         work->history[queued + k] = PT_NONE;
     }
     for (uint32_t at = 0; at < queued; at += PT_LANES) {
         pt_contact_lanes contacts;
-        pt_press_lanes(args, features, work, at, &contacts);
+        pt_evaluate_lanes(args, features, work, at, &contacts);
         pt_store_lanes(&contacts.shear, found.shear + at);
         if (features.rolling)
             pt_store_lanes(&contacts.roll, found.roll + at);
@@ -141,17 +144,17 @@ PT_SHARED void pt_add_queued(const pt_force_args *args, pt_features features, pt
     }
 
     const pt_pair_list list = args->now.pairs;
-    const pt_slice lap = work->lap;
+    const pt_slice cursor = work->cursor;
     for (uint32_t k = 0; k < queued; k++) {
         const uint32_t owner = pt_entry_lane(work->entry[k]);
-        const uint32_t to = pt_history_at(lap, lap.histories + k);
+        const uint32_t to = pt_history_at(cursor, cursor.histories + k);
         work->force[owner] += found.force[k];
         work->torque[owner] += found.torque[k];
         memcpy(&list.shear[to], &found.shear[k], sizeof(pt_vec3));
         if (features.rolling)
             memcpy(&list.roll[to], &found.roll[k], sizeof(pt_vec3));
     }
-    work->lap.histories += queued;
+    work->cursor.histories += queued;
 }
 
 PT_SHARED void pt_sum_slice(const pt_force_args *args, pt_features features, pt_slice_work *work) {
@@ -159,13 +162,13 @@ PT_SHARED void pt_sum_slice(const pt_force_args *args, pt_features features, pt_
     const uint32_t index = work->first / PT_SLICE;
     const uint32_t all_entries = list.start[args->now.count];
     work->old = list.slices[index];
-    work->lap = pt_next_lap(work->old);
+    work->cursor = pt_write_cursor(work->old);
     const uint32_t end = work->old.first_entry + work->old.entries;
     uint32_t *bits = pt_history_bits(list, index, work->old);
     uint32_t old_history = 0;
     for (uint32_t next = work->old.first_entry; next < end;) {
         uint32_t queued = 0;
-        for (; next < end && queued + 32 <= PT_QUEUE_ROOM; next += 32, bits++) {
+        for (; next < end && queued + 32 <= PT_QUEUE_CAPACITY; next += 32, bits++) {
             /* Spare lanes test the next slice's entries, which only the last lacks. */
             uint32_t padded[32];
             const uint32_t *entries = list.entry + next;
@@ -186,14 +189,14 @@ PT_SHARED void pt_sum_slice(const pt_force_args *args, pt_features features, pt_
         if (queued > 0)
             pt_add_queued(args, features, work, queued);
     }
-    list.slices[index] = work->lap;
+    list.slices[index] = work->cursor;
 }
 
 /* Moves the slice's `part`-th PT_LANES particles. Returns a bit for each that needs pt_finish_step instead.
  */
 PT_SHARED uint32_t pt_move_lanes(const pt_step_args *args, const pt_slice_work *work, uint32_t part) {
     const uint32_t first = work->first + part * PT_LANES;
-    const uint32_t *anchors = args->anchor + first;
+    const uint32_t *references = args->reference + first;
     pt_lanes force;
     pt_lanes torque;
     pt_load_lanes(&force, work->force + (size_t)part * PT_LANES);
@@ -202,11 +205,11 @@ PT_SHARED uint32_t pt_move_lanes(const pt_step_args *args, const pt_slice_work *
     pt_words unusual;
     PT_EACH_LANE
     for (uint32_t k = 0; k < PT_LANES; k++) {
-        pt_body body =
-            pt_body_in(&work->place.lanes[part], &work->motion.lanes[part], &work->rotation.lanes[part], k);
+        pt_particle_state state =
+            pt_state_in(&work->place.lanes[part], &work->motion.lanes[part], &work->rotation.lanes[part], k);
         const pt_wrench total = {pt_vector_in(&force, k), pt_vector_in(&torque, k)};
-        unusual.at[k] = 0U - !pt_step_plainly(args, &body, anchors[k], total);
-        pt_set_body(&moved[0], &moved[1], &moved[2], k, body);
+        unusual.at[k] = 0U - !pt_step_plainly(args, &state, references[k], total);
+        pt_set_state(&moved[0], &moved[1], &moved[2], k, state);
     }
     pt_store_lanes(&moved[0], args->next.place + first);
     pt_store_lanes(&moved[1], args->next.motion + first);
@@ -214,13 +217,13 @@ PT_SHARED uint32_t pt_move_lanes(const pt_step_args *args, const pt_slice_work *
     return pt_lane_bits(&unusual);
 }
 
-/* `bodies` has PT_SLICE of them, of which `count` are the slice's. Returns a bit for each that still needs
+/* `states` has PT_SLICE of them, of which `count` are the slice's. Returns a bit for each that still needs
  * pt_finish_step, with its sum in `work`. */
-PT_SHARED uint32_t pt_step_slice(const pt_step_args *args, pt_features features, pt_bodies bodies,
+PT_SHARED uint32_t pt_step_slice(const pt_step_args *args, pt_features features, pt_particle_states states,
                                  uint32_t count, pt_slice_work *work) {
-    pt_load_slice(&work->place, bodies.place);
-    pt_load_slice(&work->motion, bodies.motion);
-    pt_load_slice(&work->rotation, bodies.rotation);
+    pt_load_slice(&work->place, states.place);
+    pt_load_slice(&work->motion, states.motion);
+    pt_load_slice(&work->rotation, states.rotation);
     for (uint32_t k = 0; k < PT_SLICE; k++)
         work->force[k] = work->torque[k] = (pt_record){0};
     pt_sum_slice(&args->forces, features, work);

@@ -136,7 +136,7 @@ static void rebuild_pass(pt_device *device, pt_rebuild_pass pass, uint32_t count
     void (*const kernels[])(uint32_t, pt_rebuild_args) = {rebuild_kernel<PT_PASS_HASH>,
                                                           rebuild_kernel<PT_PASS_MOVE>,
                                                           save_kernel,
-                                                          rebuild_kernel<PT_PASS_ANCHOR>,
+                                                          rebuild_kernel<PT_PASS_REFERENCE>,
                                                           find_kernel,
                                                           long_list_kernel<PT_PASS_COUNT_LONG>,
                                                           rebuild_kernel<PT_PASS_FIND_WALLS>,
@@ -146,7 +146,7 @@ static void rebuild_pass(pt_device *device, pt_rebuild_pass pass, uint32_t count
                                                           carry_kernel,
                                                           rebuild_kernel<PT_PASS_LIST_WALLS>};
     const bool in_teams = pass == PT_PASS_COUNT_LONG || pass == PT_PASS_LIST_LONG;
-    const size_t words = pass == PT_PASS_FIND || pass == PT_PASS_LIST ? NOTES_A_WARP : in_teams ? 1 : 0;
+    const size_t words = pass == PT_PASS_FIND || pass == PT_PASS_LIST ? CANDIDATES_A_WARP : in_teams ? 1 : 0;
     launch(device, kernels[pass], in_teams ? pt_least(count, MOST_TEAMS) * PT_SLICE : count, args,
            "starting a rebuild", words * sizeof(uint32_t));
 }
@@ -157,15 +157,15 @@ static __global__ void __launch_bounds__(256, 2)
     wait_for_last_kernel(); /* first, since the step after this counts on the one before being done */
     let_next_kernel_start();
     const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
-    const uint32_t crew = MESHES ? PT_SITE_CREW : 1;
+    const uint32_t crew = MESHES ? PT_MESH_TEAM : 1;
     if (i < lanes)
-        pt_touch_site(&args, MESHES, i / crew, i % crew);
+        pt_wall_forces(&args, MESHES, i / crew, i % crew);
 }
 
-static void touch_walls(pt_device *device, const pt_wall_args *args) {
+static void wall_forces(pt_device *device, const pt_wall_args *args) {
     const cuda_device *cuda = enter(device);
     const bool meshes = args->triangles != NULL;
-    const uint32_t lanes = args->site_count * (meshes ? PT_SITE_CREW : 1);
+    const uint32_t lanes = args->candidate_count * (meshes ? PT_MESH_TEAM : 1);
     if (cuda == NULL || lanes == 0)
         return;
     cudaLaunchAttribute early = {};
@@ -201,7 +201,7 @@ static __global__ void gather_kernel(uint32_t count, const __grid_constant__ pt_
 
 static void gather(pt_device *device, pt_gather_pass pass, const pt_gather_args *args) {
     launch(device,
-           pass == PT_GATHER_NEARBY ? gather_kernel<PT_GATHER_NEARBY> : gather_kernel<PT_GATHER_LINKS>,
+           pass == PT_GATHER_NEARBY ? gather_kernel<PT_GATHER_NEARBY> : gather_kernel<PT_GATHER_CONTACTS>,
            args->forces.now.count, args, "starting to gather records");
 }
 
@@ -289,7 +289,7 @@ static void explain_refusal(cudaError_t code, int index, pt_no_gpu *refusal) {
 
 pt_device *pt_open_cuda(int index, uint32_t block_size, pt_no_gpu *refusal) {
     static const pt_device_calls calls = {allocate,      release,     upload,       download,    copy,
-                                          fill,          scan,        rebuild_pass, touch_walls, step,
+                                          fill,          scan,        rebuild_pass, wall_forces, step,
                                           guard,         gather,      observe,      cast_pass,   close_device,
                                           allocate_host, release_host};
     cuda_device *cuda = (cuda_device *)calloc(1, sizeof *cuda);

@@ -6,7 +6,7 @@
 
 #include "kernels/cuda/step.cuh"
 
-#define NOTES_A_WARP (PT_MAX_NOTED * PT_SLICE)
+#define CANDIDATES_A_WARP (PT_MAX_BUFFERED * PT_SLICE)
 
 /* A multiprocessor before Ampere holds only 1,024 threads. */
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
@@ -49,11 +49,11 @@ static __global__ void save_kernel(uint32_t count, const __grid_constant__ pt_re
 static __global__ void __launch_bounds__(256, 4)
     find_kernel(uint32_t count, const __grid_constant__ pt_rebuild_args args) {
     const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
-    uint32_t *notes = warp_words(NOTES_A_WARP) + i % PT_SLICE;
-    const uint32_t noted = i < count ? pt_find_neighbours(&args, i, notes) : 0;
+    uint32_t *buffer = warp_words(CANDIDATES_A_WARP) + i % PT_SLICE;
+    const uint32_t buffered = i < count ? pt_find_neighbours(&args, i, buffer) : 0;
     __syncwarp();
-    for (uint32_t k = 0; k < noted * PT_SLICE; k += PT_SLICE)
-        pt_notes_of(&args, i)[k] = notes[k];
+    for (uint32_t k = 0; k < buffered * PT_SLICE; k += PT_SLICE)
+        pt_candidate_buffer(&args, i)[k] = buffer[k];
 }
 
 static __global__ void __launch_bounds__(256, LISTING_BLOCKS)
@@ -65,17 +65,17 @@ static __global__ void __launch_bounds__(256, LISTING_BLOCKS)
         return;
     const uint32_t first_entry = list.start[i - lane];
     const uint32_t entries = list.start[pt_least(i - lane + PT_SLICE, count)] - first_entry;
-    const uint32_t noted = i < count ? pt_count_noted(&args, i) : 0;
-    const bool staged = entries <= NOTES_A_WARP;
-    uint32_t *own = (staged ? warp_words(NOTES_A_WARP) : list.entry + first_entry) +
+    const uint32_t buffered = i < count ? pt_count_buffered(&args, i) : 0;
+    const bool staged = entries <= CANDIDATES_A_WARP;
+    uint32_t *own = (staged ? warp_words(CANDIDATES_A_WARP) : list.entry + first_entry) +
                     (list.start[pt_least(i, count)] - first_entry);
-    if (__all_sync(ALL_LANES, noted <= PT_MAX_NOTED / 2))
-        pt_place_by_id(&args, i, noted, PT_MAX_NOTED / 2, own);
+    if (__all_sync(ALL_LANES, buffered <= PT_MAX_BUFFERED / 2))
+        pt_place_by_id(&args, i, buffered, PT_MAX_BUFFERED / 2, own);
     else
-        pt_place_by_id(&args, i, noted, PT_MAX_NOTED, own);
+        pt_place_by_id(&args, i, buffered, PT_MAX_BUFFERED, own);
     __syncwarp();
     for (uint32_t k = lane; staged && k < entries; k += PT_SLICE) /* long lists are written over later */
-        list.entry[first_entry + k] = warp_words(NOTES_A_WARP)[k];
+        list.entry[first_entry + k] = warp_words(CANDIDATES_A_WARP)[k];
 }
 
 /* Each warp is a team, and takes its share of the long lists. */

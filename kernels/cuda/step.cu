@@ -8,15 +8,15 @@
 #include "kernels/cuda/overlap.cuh"
 
 #define WORDS_AT_ONCE 4U /* of 32 pairs each: enough loads in flight to hide their latency */
-#define QUEUE_ROOM 192U
+#define QUEUE_CAPACITY 192U
 #define SLICES_AHEAD 256    /* for prefetching; at 1,024 the cache no longer keeps it */
 #define CACHED_SLICES 4096U /* a scene of no more stays in the cache from step to step */
 
 struct warp_memory {
-    float4 force[QUEUE_ROOM]; /* with the torque's x */
+    float4 force[QUEUE_CAPACITY]; /* with the torque's x */
     /* An entry, and which of the old histories is its own or PT_NONE. The torque's y and z then replace them.
      */
-    uint2 queue[QUEUE_ROOM];
+    uint2 queue[QUEUE_CAPACITY];
     uint32_t queue_end[PT_SLICE]; /* for each particle, or 0 if it has none queued */
 };
 
@@ -38,7 +38,7 @@ static __device__ __forceinline__ uint32_t lower_lanes() {
 static __device__ __forceinline__ void queue_touching(const pt_force_args *args, pt_features features,
                                                       uint32_t first, uint32_t lane, list_walk *walk,
                                                       uint2 *queue) {
-    const pt_place *places = args->now.bodies.place;
+    const pt_place *places = args->now.states.place;
     const pt_place *owners = places + first;
     const int32_t left = walk->left - (int32_t)lane;
     const uint32_t old_word = lane < WORDS_AT_ONCE && 32 * (int32_t)lane < walk->left ? walk->bits[lane] : 0;
@@ -55,7 +55,7 @@ static __device__ __forceinline__ void queue_touching(const pt_force_args *args,
 #pragma unroll
     for (int k = 0; k < (int)WORDS_AT_ONCE; k++)
         touches[k] = __ballot_sync(ALL_LANES, pt_may_touch(features, owners[pt_entry_lane(entries[k])],
-                                                           partners[k], args->unit, args->neck) &
+                                                           partners[k], args->unit, args->pull_off_distance) &
                                                   (32 * k < left));
 
     uint32_t new_word = old_word;
@@ -63,7 +63,7 @@ static __device__ __forceinline__ void queue_touching(const pt_force_args *args,
 #pragma unroll
     for (int k = 0; k < (int)WORDS_AT_ONCE; k++) {
         const uint32_t queued = walk->queued + pt_count_bits(touches[k]);
-        if (queued > QUEUE_ROOM || 32 * k >= walk->left)
+        if (queued > QUEUE_CAPACITY || 32 * k >= walk->left)
             break;
         const uint32_t touched = __shfl_sync(ALL_LANES, old_word, k);
         const uint32_t history = walk->old_history + pt_count_bits(touched & lower_lanes());
@@ -84,29 +84,30 @@ static __device__ __forceinline__ void queue_touching(const pt_force_args *args,
 }
 
 /* Spare lanes repeat the last pair. */
-static __device__ __forceinline__ void press_queued(const pt_force_args *args, pt_features features,
-                                                    uint32_t first, uint32_t lane, pt_slice slice,
-                                                    pt_slice lap, warp_memory *memory, uint32_t queued) {
+static __device__ __forceinline__ void evaluate_queued(const pt_force_args *args, pt_features features,
+                                                       uint32_t first, uint32_t lane, pt_slice slice,
+                                                       pt_slice cursor, warp_memory *memory,
+                                                       uint32_t queued) {
     const pt_pair_list list = args->now.pairs;
     for (uint32_t done = 0; done < queued; done += PT_SLICE) {
         const uint32_t k = done + lane;
         const uint2 pair = memory->queue[pt_least(k, queued - 1)];
         const uint32_t owner = pt_entry_lane(pair.x);
         const bool is_owners_last = k + 1 >= queued || pt_entry_lane(memory->queue[k + 1].x) != owner;
-        pt_slips slips = pt_no_slips();
+        pt_history history = pt_no_history();
         if (pair.y != PT_NONE) {
-            slips.shear = list.shear[pt_history_at(slice, pair.y)];
+            history.shear = list.shear[pt_history_at(slice, pair.y)];
             if (features.rolling)
-                slips.roll = list.roll[pt_history_at(slice, pair.y)];
+                history.roll = list.roll[pt_history_at(slice, pair.y)];
         }
         const pt_wrench wrench =
-            pt_pair_wrench(args, features, first + owner, pt_entry_partner(pair.x), &slips);
+            pt_pair_wrench(args, features, first + owner, pt_entry_partner(pair.x), &history);
         __syncwarp();
         if (k < queued) {
-            const uint32_t to = pt_history_at(lap, lap.histories + k);
-            list.shear[to] = slips.shear;
+            const uint32_t to = pt_history_at(cursor, cursor.histories + k);
+            list.shear[to] = history.shear;
             if (features.rolling)
-                list.roll[to] = slips.roll;
+                list.roll[to] = history.roll;
             memory->force[k] = make_float4(wrench.force.x, wrench.force.y, wrench.force.z, wrench.torque.x);
             memory->queue[k] = make_uint2(pt_float_bits(wrench.torque.y), pt_float_bits(wrench.torque.z));
             if (is_owners_last)
@@ -138,27 +139,27 @@ static __device__ __forceinline__ pt_wrench sum_pairs(const pt_force_args *args,
     const uint32_t first = index * PT_SLICE;
     list_walk walk = {list.entry + slice.first_entry, pt_history_bits(list, index, slice),
                       (int32_t)slice.entries, 0, 0};
-    pt_slice lap = pt_next_lap(slice);
+    pt_slice cursor = pt_write_cursor(slice);
     pt_wrench total = pt_no_wrench();
     while (walk.left > 0) {
-        while (walk.left > 0 && walk.queued + 32 <= QUEUE_ROOM)
+        while (walk.left > 0 && walk.queued + 32 <= QUEUE_CAPACITY)
             queue_touching(args, features, first, lane, &walk, memory->queue);
         memory->queue_end[lane] = 0;
         __syncwarp();
         /* A round that is not full waits for more. */
         const uint32_t taken = walk.left > 0 ? walk.queued - walk.queued % PT_SLICE : walk.queued;
-        press_queued(args, features, first, lane, slice, lap, memory, taken);
+        evaluate_queued(args, features, first, lane, slice, cursor, memory, taken);
         __syncwarp();
         total = add_own(memory, lane, total);
         __syncwarp();
-        lap.histories += taken;
+        cursor.histories += taken;
         walk.queued -= taken;
         if (lane < walk.queued)
             memory->queue[lane] = memory->queue[taken + lane];
         __syncwarp();
     }
     if (lane == 0)
-        *(uint2 *)&list.slices[index].head = make_uint2(lap.head, lap.histories);
+        *(uint2 *)&list.slices[index].head = make_uint2(cursor.head, cursor.histories);
     return total;
 }
 
@@ -174,10 +175,10 @@ static __device__ __forceinline__ void prefetch_slice(const pt_step_args *args, 
     const uint32_t i = pt_least(index * PT_SLICE + lane, now->count - 1);
     const uint32_t entries_each = 64 / sizeof *list.entry;
     const uint32_t histories_each = 64 / sizeof *list.shear;
-    prefetch(&now->bodies.place[i]);
-    prefetch(&now->bodies.motion[i]);
-    prefetch(&now->bodies.rotation[i]);
-    prefetch(&args->anchor[i]);
+    prefetch(&now->states.place[i]);
+    prefetch(&now->states.motion[i]);
+    prefetch(&now->states.rotation[i]);
+    prefetch(&args->reference[i]);
     if (entries_each * lane < slice.entries)
         prefetch(&list.entry[slice.first_entry + entries_each * lane]);
     if (lane == 0)
@@ -229,12 +230,12 @@ static __global__ void __launch_bounds__(resident_threads(MANY_LAWS, ROLLING, CO
     const pt_wrench total = sum_pairs(&args.forces, features, index, lane, slice, &block_memory[warp]);
     const uint32_t i = index * PT_SLICE + lane;
     const uint32_t own = pt_least(i, now->count - 1);
-    const uint32_t anchor = args.anchor[own];
-    const pt_body body = pt_load_body(now->bodies, own);
-    if (EQUIPMENT && __any_sync(ALL_LANES, (body.rotation.tag & PT_TAG_NEAR_WALL) != 0))
+    const uint32_t reference = args.reference[own];
+    const pt_particle_state state = pt_load_state(now->states, own);
+    if (EQUIPMENT && __any_sync(ALL_LANES, (state.rotation.tag & PT_TAG_NEAR_WALL) != 0))
         wait_for_last_kernel();
     if (i < now->count)
-        pt_finish_step(&args, features, i, body, anchor, total);
+        pt_finish_step(&args, features, i, state, reference, total);
 }
 
 typedef void (*step_kernel_pointer)(pt_step_args, bool, int32_t);

@@ -14,15 +14,15 @@ static void run_pass(pt_engine *engine, pt_cast_pass pass, uint32_t count, const
 }
 
 static void upload_starts(pt_engine *engine, pt_start start) {
-    pt_start_height *starts = pt_host_memory(engine->device, start.state->grain_count, sizeof *starts);
+    pt_start_height *starts = pt_host_memory(engine->device, start.state->particle_count, sizeof *starts);
     if (starts == NULL)
         return;
-    for (size_t i = 0; i < start.state->grain_count; i++) {
+    for (size_t i = 0; i < start.state->particle_count; i++) {
         double centre[3];
-        pt_to_metres(start.space, start.state->grains[i].position, centre);
-        starts[i] = (pt_start_height){start.state->grains[i].id, (float)centre[2]};
+        pt_to_metres(start.space, start.state->particles[i].position, centre);
+        starts[i] = (pt_start_height){start.state->particles[i].id, (float)centre[2]};
     }
-    pt_upload_to(engine->device, &engine->cast.starts, starts, start.state->grain_count * sizeof *starts);
+    pt_upload_to(engine->device, &engine->cast.starts, starts, start.state->particle_count * sizeof *starts);
     free(starts);
 }
 
@@ -95,7 +95,7 @@ bool pt_cast_engine(pt_engine *engine, const pt_subject *subject, pt_start start
         pt_reserve(device, &engine->cast.samples, bytes);
     pt_cast_args args = {.forces = pt_engine_forces(engine, 0),
                          .subject = *subject,
-                         .starts = {engine->cast.starts.data, (uint32_t)start.state->grain_count},
+                         .starts = {engine->cast.starts.data, (uint32_t)start.state->particle_count},
                          .samples = copied ? engine->cast.samples.data : canvas.samples};
     device->calls->fill(device, args.samples, 0xFF, bytes);
     const double area = project(engine, &args, seen);
@@ -128,8 +128,9 @@ bool pt_pick_engine(pt_engine *engine, const pt_subject *subject, float x, float
     return !pt_device_failed(engine->device);
 }
 
-bool pt_look_up_grain(pt_engine *engine, uint32_t id, bool observed, pt_grain *grain) {
+bool pt_look_up_particle(pt_engine *engine, uint32_t id, bool observed, pt_particle_record *particle) {
     const uint32_t index = search(engine, PT_PASS_LOOK_UP, (pt_cast_args){.subject.chosen_id = id});
-    *grain = index != PT_NONE ? pt_download_grain(engine, observed, index) : (pt_grain){.id = PT_NONE};
+    *particle = index != PT_NONE ? pt_download_particle(engine, observed, index)
+                                 : (pt_particle_record){.id = PT_NONE};
     return !pt_device_failed(engine->device);
 }

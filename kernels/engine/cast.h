@@ -23,6 +23,6 @@ bool pt_cast_engine(pt_engine *engine, const pt_subject *subject, pt_start start
 bool pt_pick_engine(pt_engine *engine, const pt_subject *subject, float x, float y, uint32_t *id);
 
 /* `grain->id` is PT_NONE if there is no such grain. With `observed`, as pt_download_observed gives it. */
-bool pt_look_up_grain(pt_engine *engine, uint32_t id, bool observed, pt_grain *grain);
+bool pt_look_up_particle(pt_engine *engine, uint32_t id, bool observed, pt_particle_record *particle);
 
 #endif

@@ -10,12 +10,12 @@ pt_arrays pt_engine_arrays(const pt_engine *engine, int side, int list_side) {
     const pt_list_buffers *lists = &engine->lists[list_side];
     const pt_pair_buffers *pairs = &engine->pairs;
     return (pt_arrays){.count = engine->count,
-                       .bodies = {state->place.data, state->motion.data, state->rotation.data},
+                       .states = {state->place.data, state->motion.data, state->rotation.data},
                        .identity = lists->identity.data,
                        .pairs = {pairs->slices.data, pairs->start.data, pairs->entry.data,
                                  pairs->has_history.data, pairs->shear.data,
                                  engine->features.rolling ? pairs->roll.data : NULL},
-                       .walls = {lists->wall_start.data, lists->wall_contact.data}};
+                       .walls = {lists->wall_start.data, lists->wall_slots.data}};
 }
 
 void pt_update_laws(pt_engine *engine) {
@@ -23,11 +23,11 @@ void pt_update_laws(pt_engine *engine) {
     pt_upload_to(engine->device, &engine->laws, engine->model->laws, materials * materials * sizeof(pt_law));
 }
 
-void pt_note_materials(pt_engine *engine, const pt_grain *grains, size_t count) {
+void pt_note_materials(pt_engine *engine, const pt_particle_record *particles, size_t count) {
     if (engine->first_material == PT_NONE && count > 0)
-        engine->first_material = grains[0].material;
+        engine->first_material = particles[0].material;
     for (size_t i = 0; i < count && !engine->features.many_laws; i++)
-        engine->features.many_laws = grains[i].material != engine->first_material;
+        engine->features.many_laws = particles[i].material != engine->first_material;
 }
 
 bool pt_restart_engine(pt_engine *engine, const pt_state *state) {
@@ -44,14 +44,14 @@ bool pt_restart_engine(pt_engine *engine, const pt_state *state) {
         (pt_features){model->contact_model, model->cohesion, model->wall_count + model->sink_count > 0,
                       model->rolling, model->cohesion};
     engine->first_material = PT_NONE;
-    pt_note_materials(engine, state->grains, state->grain_count);
+    pt_note_materials(engine, state->particles, state->particle_count);
     pt_upload_to(device, &engine->densities, model->densities, model->material_count * sizeof(double));
     pt_upload_to(device, &engine->sinks, model->sinks, model->sink_count * sizeof(pt_sink));
     pt_upload_to(device, &engine->probes, model->probes, model->probe_count * sizeof(pt_probe));
     pt_update_laws(engine);
     pt_upload_walls(engine);
-    pt_plan_search(
-        engine, (pt_radii){state->grains, state->grain_count, sizeof(pt_grain), offsetof(pt_grain, radius)});
+    pt_plan_search(engine, (pt_radii){state->particles, state->particle_count, sizeof(pt_particle_record),
+                                      offsetof(pt_particle_record, radius)});
     pt_upload_state(engine, state);
     pt_rebuild(engine);
     return pt_is_well(engine);
@@ -78,11 +78,12 @@ void pt_stop_engine(pt_engine *engine) {
     release_group(device, &engine->pairs, sizeof engine->pairs);
     release_group(device, &engine->scratch, sizeof engine->scratch);
     release_group(device, &engine->cast, sizeof engine->cast);
-    pt_buffer *single[] = {&engine->anchor,  &engine->laws,      &engine->densities,     &engine->walls,
-                           &engine->control, &engine->tallies,   &engine->wall_tallies,  &engine->meshes,
-                           &engine->poses,   &engine->sinks,     &engine->probes,        &engine->triangles,
-                           &engine->sites,   &engine->sunk_mass, &engine->probe_tallies, &engine->counter,
-                           &engine->records};
+    pt_buffer *single[] = {&engine->reference,    &engine->laws,      &engine->densities,
+                           &engine->walls,        &engine->control,   &engine->tallies,
+                           &engine->wall_tallies, &engine->meshes,    &engine->poses,
+                           &engine->sinks,        &engine->probes,    &engine->triangles,
+                           &engine->candidates,   &engine->sunk_mass, &engine->probe_tallies,
+                           &engine->counter,      &engine->records};
     for (size_t i = 0; i < sizeof single / sizeof(pt_buffer *); i++)
         pt_release(device, single[i]);
     free(engine->watch.poses);
@@ -103,7 +104,7 @@ pt_force_args pt_engine_forces(const pt_engine *engine, uint32_t ahead) {
                            .law = model->laws[pt_law_index(model->material_count, material, material)],
                            .laws = engine->laws.data,
                            .material_count = model->material_count,
-                           .neck = model->neck,
+                           .pull_off_distance = model->pull_off_distance,
                            .densities = engine->densities.data,
                            .walls = {engine->walls.data, device_poses(engine, ahead), model->wall_count,
                                      pt_event_time(model, engine->step + ahead)},
@@ -122,29 +123,29 @@ static pt_step_args step_args(const pt_engine *engine, uint32_t ahead) {
     const double units_per_speed[3] = {dt / unit[0], dt / unit[1], dt / unit[2]};
     const pt_arrays next = pt_engine_arrays(engine, engine->side ^ (int)(1 - ahead % 2), engine->list_side);
     return (pt_step_args){.forces = pt_engine_forces(engine, ahead),
-                          .next = next.bodies,
-                          .anchor = engine->anchor.data,
-                          .leash = {engine->leash[PT_USUAL], engine->leash[PT_FAST]},
+                          .next = next.states,
+                          .reference = engine->reference.data,
+                          .limit = {engine->limit[PT_USUAL], engine->limit[PT_FAST]},
                           .units_per_speed = pt_narrow(units_per_speed),
                           .kick = (float)(ahead == 0 ? (engine->last_dt + dt) / 2 : dt),
                           .dt = (float)dt,
-                          .wall_stride = (float)pt_wall_stride(engine, ahead),
+                          .wall_displacement = (float)pt_wall_displacement(engine, ahead),
                           .sink_count = engine->model->sink_count,
                           .sinks = engine->sinks.data,
                           .sunk_mass = engine->sunk_mass.data,
                           .next_poses = device_poses(engine, ahead + 1),
                           .next_time = pt_event_time(engine->model, engine->step + ahead + 1),
-                          .follows_walls = engine->report.walls.sites > 0,
+                          .follows_walls = engine->report.walls.candidates > 0,
                           .is_even = engine->grids[PT_USUAL].count == 1 && engine->report.fast_count == 0};
 }
 
-static void touch_walls(const pt_engine *engine, const pt_force_args *forces, bool only_locates) {
+static void wall_forces(const pt_engine *engine, const pt_force_args *forces, bool only_locates) {
     const uint32_t *triangles = engine->report.walls.triangles > 0 ? engine->triangles.data : NULL;
-    if (engine->report.walls.sites == 0)
+    if (engine->report.walls.candidates == 0)
         return;
-    const pt_wall_args args = {*forces, engine->sites.data, triangles, (uint32_t)engine->report.walls.sites,
-                               only_locates};
-    engine->device->calls->touch_walls(engine->device, &args);
+    const pt_wall_args args = {*forces, engine->candidates.data, triangles,
+                               (uint32_t)engine->report.walls.candidates, only_locates};
+    engine->device->calls->wall_forces(engine->device, &args);
 }
 
 bool pt_read_control(pt_engine *engine, pt_control *control) {
@@ -183,7 +184,7 @@ static void run_batch(pt_engine *engine, uint32_t length) {
     pt_device *device = engine->device;
     for (uint32_t ahead = 0; ahead < length; ahead++) {
         const pt_step_args args = step_args(engine, ahead);
-        touch_walls(engine, &args.forces, false);
+        wall_forces(engine, &args.forces, false);
         device->calls->step(device, &args);
     }
     pt_control control = {0};
@@ -204,7 +205,7 @@ static void run_batch(pt_engine *engine, uint32_t length) {
     engine->side ^= (int)(taken % 2);
     engine->last_dt = engine->model->dt;
     engine->stale = control.stop_age != PT_NEVER || engine->age > OLDEST_LIST || pt_skin_is_wasteful(engine);
-    engine->tuning.outrun_lists += control.fast_strays > 0 ? 1 : 0;
+    engine->tuning.outrun_lists += control.fast_overruns > 0 ? 1 : 0;
     pt_pose_walls(engine);
 }
 
@@ -220,7 +221,7 @@ bool pt_refresh_contacts(pt_engine *engine) {
     if (!refresh_lists(engine))
         return false;
     const pt_force_args forces = pt_engine_forces(engine, 0);
-    touch_walls(engine, &forces, true);
+    wall_forces(engine, &forces, true);
     return pt_is_well(engine);
 }
 

@@ -25,7 +25,7 @@ typedef struct pt_step_buffers {
 
 /* Rebuilds read one copy of these and write the other. */
 typedef struct pt_list_buffers {
-    pt_buffer identity, wall_start, wall_contact;
+    pt_buffer identity, wall_start, wall_slots;
 } pt_list_buffers;
 
 /* As in pt_pair_list. */
@@ -48,13 +48,14 @@ typedef struct pt_wall_watch {
     pt_pose *poses;  /* on the host: those of the step, and then of the batch's later steps */
     pt_pose *listed; /* at the last rebuild */
     double listed_time;
-    double allowed_stride;
-    double steered_stride, steered_travel; /* of walls that the host moves; the travel is since the rebuild */
+    double allowed_displacement;
+    double steered_displacement,
+        steered_travel; /* of walls that the host moves; the travel is since the rebuild */
 } pt_wall_watch;
 
 typedef struct pt_skin_tuning {
     bool is_automatic;
-    double diameters[PT_PACES], mean_diameter;
+    double diameters[PT_SPEED_CLASSES], mean_diameter;
     double fast_speed;            /* infinite for none */
     uint64_t steps;               /* that the last few lists have lasted together */
     uint32_t lists, outrun_lists; /* the second counts those that a fast particle ended */
@@ -86,9 +87,9 @@ typedef struct pt_engine {
     uint32_t last_life;            /* the steps that the list before this one lasted */
     bool stale;
     pt_skin_tuning tuning;
-    float skin[PT_PACES]; /* m, with the neck */
-    pt_grids grids[PT_PACES];
-    pt_leash leash[PT_PACES];
+    float skin[PT_SPEED_CLASSES]; /* m, with the neck */
+    pt_grids grids[PT_SPEED_CLASSES];
+    pt_displacement_limit limit[PT_SPEED_CLASSES];
     pt_rebuild_report report; /* of the last rebuild */
     pt_wall_watch watch;
     pt_features features;
@@ -100,7 +101,7 @@ typedef struct pt_engine {
     pt_pair_buffers pairs;
     pt_rebuild_buffers scratch;
     pt_buffer laws, densities, walls, meshes, poses, sinks, probes;
-    pt_buffer anchor, triangles, sites;
+    pt_buffer reference, triangles, candidates;
     pt_buffer control, sunk_mass, tallies, wall_tallies, probe_tallies, counter, records;
     pt_cast_buffers cast;
 } pt_engine;
@@ -128,7 +129,7 @@ static inline uint32_t pt_living(const pt_engine *engine) {
 }
 
 /* Their ids must be new. The others stay on the device. */
-bool pt_add_grains(pt_engine *engine, const pt_grain *grains, uint32_t count);
+bool pt_add_particles(pt_engine *engine, const pt_particle_record *particles, uint32_t count);
 
 /* After a fault, the engine stands at the step before, but its histories are spent. */
 bool pt_advance_engine(pt_engine *engine, uint64_t steps);
@@ -145,7 +146,7 @@ bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings reading
 /* The grains that reach into a region, or the contacts, in no order. The caller frees the records either way.
  */
 bool pt_download_nearby(pt_engine *engine, const pt_region *region, pt_nearby **records, uint32_t *count);
-bool pt_download_links(pt_engine *engine, pt_link **records, uint32_t *count);
+bool pt_download_contacts(pt_engine *engine, pt_contact_record **records, uint32_t *count);
 
 /* The caller frees the state. */
 bool pt_download_state(pt_engine *engine, pt_state *state);
@@ -156,18 +157,18 @@ typedef struct pt_observed {
     bool is_reused; /* and so worth the time that locking its pages takes */
     pt_space space;
     pt_arrays arrays; /* only the bodies and identities */
-    size_t room;      /* in grains */
+    size_t capacity;  /* in grains */
     void *memory;
     void (*release)(void *memory);
 } pt_observed;
 
-#define PT_OBSERVED_BYTES (sizeof(pt_body) + sizeof(pt_identity)) /* for each grain */
+#define PT_OBSERVED_BYTES (sizeof(pt_particle_state) + sizeof(pt_identity)) /* for each grain */
 
 /* With velocities at the instant of the positions. Valid after pt_observe_engine, until the next step. */
 bool pt_download_observed(pt_engine *engine, pt_observed *seen);
 void pt_free_observed(pt_observed *seen);
 
-pt_grain pt_pack_grain(const pt_space *space, const pt_arrays *host, uint32_t i);
+pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *host, uint32_t i);
 
 /* The engine's memory for so many particles, each with so many neighbours listed. */
 double pt_estimate_bytes(const pt_model *model, double particles, double neighbours);

@@ -6,8 +6,8 @@
 
 #define PT_LONGEST_BATCH 256U
 
-/* How far an anchor may be ahead, in leashes. It is under 1, so that a particle that is turned back has some
- * room, and none goes a whole skin between rebuilds. */
+/* How far a reference position may be ahead, in displacement limits. It is under 1, so that a particle that
+ * is turned back has some room, and none goes a whole skin between rebuilds. */
 #define PT_LEAD 0.85F
 
 pt_arrays pt_engine_arrays(const pt_engine *engine, int side, int list_side);
@@ -28,7 +28,7 @@ void pt_note_walls_listed(pt_engine *engine);
 
 /* Poses the walls for a batch. Returns how many of its steps the lists of walls hold for, at least 1. */
 uint32_t pt_pose_batch(pt_engine *engine, uint32_t length);
-double pt_wall_stride(const pt_engine *engine, uint32_t ahead);
+double pt_wall_displacement(const pt_engine *engine, uint32_t ahead);
 
 /* skin.c. The next two must be followed by a rebuild. */
 void pt_plan_search(pt_engine *engine, pt_radii radii);
@@ -36,9 +36,9 @@ void pt_tune_skin(pt_engine *engine); /* when the lists have gone stale */
 pt_skin_tuning pt_start_skin(double diameters);
 bool pt_skin_is_wasteful(
     const pt_engine *engine); /* the lists have lasted so long that thinner ones would pay */
-uint32_t pt_fast_room(uint32_t particles);
+uint32_t pt_fast_capacity(uint32_t particles);
 
-void pt_note_materials(pt_engine *engine, const pt_grain *grains, size_t count);
+void pt_note_materials(pt_engine *engine, const pt_particle_record *particles, size_t count);
 
 void pt_rebuild(pt_engine *engine);
 void pt_reserve_histories(pt_engine *engine, size_t bytes); /* growing discards them */
@@ -46,7 +46,7 @@ void pt_reserve_histories(pt_engine *engine, size_t bytes); /* growing discards 
 /* Leaves lists that hold only the stored contacts, for the first rebuild to carry over. */
 void pt_upload_state(pt_engine *engine, const pt_state *state);
 
-pt_grain pt_download_grain(pt_engine *engine, bool observed, uint32_t index);
+pt_particle_record pt_download_particle(pt_engine *engine, bool observed, uint32_t index);
 
 static inline bool pt_is_well(const pt_engine *engine) {
     return !engine->fault.happened && !pt_device_failed(engine->device);

@@ -43,7 +43,7 @@ pt_placement pt_placed_after(pt_placement later, pt_placement earlier);
 void pt_place_point(const pt_placement *placement, const double point[3], double placed[3]);
 pt_placement pt_placement_at(const pt_move *move, double time);
 
-/* `event_time` decides which moves are under way. The stride is left at 0. */
+/* `event_time` decides which moves are under way. The displacement is left at 0. */
 pt_pose pt_pose_at(const pt_track *track, const pt_wall *wall, double time, double event_time);
 
 /* One of eight points around all of a wall that grains can reach. `pose` may be NULL. */

@@ -54,7 +54,7 @@ bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings reading
     pt_reserve_filled(device, &engine->wall_tallies, 0, model->wall_count * sizeof(pt_wall_tally));
     pt_reserve_filled(device, &engine->probe_tallies, 0, model->probe_count * sizeof(pt_probe_tally));
     const pt_observe_args args = {.forces = pt_engine_forces(engine, 0),
-                                  .seen = pt_engine_arrays(engine, !engine->side, engine->list_side).bodies,
+                                  .seen = pt_engine_arrays(engine, !engine->side, engine->list_side).states,
                                   .tallies = engine->tallies.data,
                                   .wall_tallies = engine->wall_tallies.data,
                                   .probe_count = model->probe_count,
@@ -76,17 +76,18 @@ void pt_free_observed(pt_observed *seen) {
     *seen = (pt_observed){.is_reused = seen->is_reused};
 }
 
-static bool make_room(pt_device *device, pt_observed *seen, size_t count) {
-    if (seen->memory != NULL && count <= seen->room)
+static bool reserve(pt_device *device, pt_observed *seen, size_t count) {
+    if (seen->memory != NULL && count <= seen->capacity)
         return true;
     /* A count that has grown once is likely to grow again. */
-    const size_t room = count + (seen->memory != NULL ? count / 4 : 0) + 1;
+    const size_t capacity = count + (seen->memory != NULL ? count / 4 : 0) + 1;
     pt_free_observed(seen);
-    seen->room = room;
-    seen->memory = seen->is_reused ? device->calls->allocate_host(device, room * PT_OBSERVED_BYTES) : NULL;
+    seen->capacity = capacity;
+    seen->memory =
+        seen->is_reused ? device->calls->allocate_host(device, capacity * PT_OBSERVED_BYTES) : NULL;
     seen->release = seen->memory != NULL ? device->calls->release_host : free;
     if (seen->memory == NULL) /* a system may limit locked pages, and others are only slower */
-        seen->memory = pt_host_memory(device, room, PT_OBSERVED_BYTES);
+        seen->memory = pt_host_memory(device, capacity, PT_OBSERVED_BYTES);
     return seen->memory != NULL;
 }
 
@@ -100,16 +101,16 @@ static void *download_next(pt_device *device, char **next, const void *from, siz
 bool pt_download_observed(pt_engine *engine, pt_observed *seen) {
     pt_device *device = engine->device;
     const pt_arrays from = pt_engine_arrays(engine, !engine->side, engine->list_side);
-    if (!pt_is_well(engine) || !make_room(device, seen, from.count))
+    if (!pt_is_well(engine) || !reserve(device, seen, from.count))
         return false;
     char *next = seen->memory;
     pt_arrays *to = &seen->arrays;
     seen->space = engine->model->space;
     to->count = from.count;
-    to->bodies.place = download_next(device, &next, from.bodies.place, from.count * sizeof(pt_place));
-    to->bodies.motion = download_next(device, &next, from.bodies.motion, from.count * sizeof(pt_motion));
-    to->bodies.rotation =
-        download_next(device, &next, from.bodies.rotation, from.count * sizeof(pt_rotation));
+    to->states.place = download_next(device, &next, from.states.place, from.count * sizeof(pt_place));
+    to->states.motion = download_next(device, &next, from.states.motion, from.count * sizeof(pt_motion));
+    to->states.rotation =
+        download_next(device, &next, from.states.rotation, from.count * sizeof(pt_rotation));
     to->identity = download_next(device, &next, from.identity, from.count * sizeof(pt_identity));
     return pt_is_well(engine);
 }
@@ -124,10 +125,10 @@ static void *gather(pt_engine *engine, pt_gather_pass pass, pt_gather_args args,
         pt_reserve_filled(device, &engine->counter, 0, sizeof *count);
         args.count = engine->counter.data;
         args.records = engine->records.data;
-        args.room = (uint32_t)(engine->records.bytes / size);
+        args.capacity = (uint32_t)(engine->records.bytes / size);
         device->calls->gather(device, pass, &args);
         device->calls->download(device, count, args.count, sizeof *count);
-    } while (*count > args.room && !pt_device_failed(device));
+    } while (*count > args.capacity && !pt_device_failed(device));
     void *records = pt_host_memory(device, *count, size);
     device->calls->download(device, records, args.records, *count * size);
     return records;
@@ -138,9 +139,9 @@ bool pt_download_nearby(pt_engine *engine, const pt_region *region, pt_nearby **
     return pt_is_well(engine);
 }
 
-bool pt_download_links(pt_engine *engine, pt_link **records, uint32_t *count) {
+bool pt_download_contacts(pt_engine *engine, pt_contact_record **records, uint32_t *count) {
     *records = pt_refresh_contacts(engine)
-                   ? gather(engine, PT_GATHER_LINKS, (pt_gather_args){0}, sizeof **records, count)
+                   ? gather(engine, PT_GATHER_CONTACTS, (pt_gather_args){0}, sizeof **records, count)
                    : NULL;
     return pt_is_well(engine);
 }

@@ -1,7 +1,7 @@
 /* The host's side of a rebuild: sizing the buffers, and ordering the passes. */
 #include "kernels/engine/internal.h"
 
-#define FEWEST_NOTES 16U
+#define FEWEST_CANDIDATES 16U
 #define SPEED_SAMPLES 2048U
 #define WIDE_REACH_IN_CELLS 2.5
 #define FEW_PAIRS (1U << 20)
@@ -17,7 +17,7 @@ static uint32_t items_of(const pt_engine *engine, pt_rebuild_pass pass, const pt
     case PT_PASS_REPORT:
         return 1;
     case PT_PASS_LIST_WALLS:
-        return (uint32_t)engine->report.walls.sites;
+        return (uint32_t)engine->report.walls.candidates;
     default:
         return engine->count;
     }
@@ -41,7 +41,7 @@ static void reserve_for_sorting(pt_engine *engine) {
     pt_reserve(device, &side->motion, count * sizeof(pt_motion));
     pt_reserve(device, &side->rotation, count * sizeof(pt_rotation));
     pt_reserve(device, &engine->lists[!engine->list_side].identity, count * sizeof(pt_identity));
-    pt_reserve(device, &engine->anchor, word_for_each(engine));
+    pt_reserve(device, &engine->reference, word_for_each(engine));
     pt_reserve(device, &scratch->key, word_for_each(engine));
     pt_reserve(device, &scratch->new_index, word_for_each(engine));
     pt_reserve(device, &scratch->old_index, word_for_each(engine));
@@ -73,13 +73,13 @@ static pt_rebuild_args plan_rebuild(const pt_engine *engine) {
                                         .skin = {engine->skin[PT_USUAL], engine->skin[PT_FAST]},
                                         .grids = {engine->grids[PT_USUAL], engine->grids[PT_FAST]},
                                         .cell_start = scratch->cell_start.data},
-                             .leash = {engine->leash[PT_USUAL], engine->leash[PT_FAST]},
+                             .limit = {engine->limit[PT_USUAL], engine->limit[PT_FAST]},
                              .lead_time = PT_LEAD / (1 + PT_LEAD) * (float)(engine->age * engine->last_dt),
-                             .longest_lead = {PT_LEAD * sqrtf(engine->leash[PT_USUAL].length_squared),
-                                              PT_LEAD * sqrtf(engine->leash[PT_FAST].length_squared)},
+                             .longest_lead = {PT_LEAD * sqrtf(engine->limit[PT_USUAL].length_squared),
+                                              PT_LEAD * sqrtf(engine->limit[PT_FAST].length_squared)},
                              .fast_speed_squared =
                                  (float)(engine->tuning.fast_speed * engine->tuning.fast_speed),
-                             .fast_room = pt_fast_room(engine->count),
+                             .fast_capacity = pt_fast_capacity(engine->count),
                              .sampled_every = engine->count / SPEED_SAMPLES + 1,
                              .wide_radius = wide_radius(engine),
                              .listed_before = engine->listed_count,
@@ -89,7 +89,7 @@ static pt_rebuild_args plan_rebuild(const pt_engine *engine) {
                              .key = scratch->key.data,
                              .new_index = scratch->new_index.data,
                              .old_index = scratch->old_index.data,
-                             .anchor = engine->anchor.data,
+                             .reference = engine->reference.data,
                              .ahead = engine->sides[engine->side].place.data,
                              .saved_start = scratch->saved_start.data,
                              .long_lists = scratch->key.data};
@@ -112,12 +112,13 @@ static void save_histories(pt_engine *engine, pt_rebuild_args *args) {
 
 static void find_pairs(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
-    const size_t note_for_each = ((size_t)pt_slice_count(engine->count) * PT_SLICE + 1) * sizeof(uint32_t);
-    pt_reserve_defined(device, &engine->pairs.shear, FEWEST_NOTES * note_for_each);
-    const size_t notes = engine->pairs.shear.bytes / note_for_each;
-    args->noted_each = notes < PT_MAX_NOTED ? (uint32_t)notes : PT_MAX_NOTED;
+    const size_t word_for_each_lane =
+        ((size_t)pt_slice_count(engine->count) * PT_SLICE + 1) * sizeof(uint32_t);
+    pt_reserve_defined(device, &engine->pairs.shear, FEWEST_CANDIDATES * word_for_each_lane);
+    const size_t buffer = engine->pairs.shear.bytes / word_for_each_lane;
+    args->buffered_each = buffer < PT_MAX_BUFFERED ? (uint32_t)buffer : PT_MAX_BUFFERED;
     pt_reserve_defined(device, &engine->pairs.start, word_for_each(engine));
-    run_pass(engine, PT_PASS_ANCHOR, args);
+    run_pass(engine, PT_PASS_REFERENCE, args);
     run_pass(engine, PT_PASS_FIND, args);
     if (args->wide_radius < INFINITY)
         run_pass(engine, PT_PASS_COUNT_LONG, args);
@@ -140,16 +141,16 @@ static void list_pairs(pt_engine *engine, pt_rebuild_args *args) {
 static void find_walls(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
     pt_reserve_defined(device, &engine->lists[!engine->list_side].wall_start, word_for_each(engine));
-    args->listing = (pt_wall_listing){
-        .walls = pt_engine_forces(engine, 0).walls,
-        .stride = engine->watch.allowed_stride,
-        .appeared_after = engine->watch.listed_time - engine->last_dt,
-        .is_first = engine->rebuilds == 0,
-        .triangles = engine->triangles.data,
-        .sites = engine->sites.data,
-        .room = {engine->triangles.bytes / sizeof(uint32_t), engine->sites.bytes / sizeof(pt_wall_site)},
-        .taken = &args->report->walls,
-        .control = engine->control.data};
+    args->listing = (pt_wall_listing){.walls = pt_engine_forces(engine, 0).walls,
+                                      .displacement = engine->watch.allowed_displacement,
+                                      .appeared_after = engine->watch.listed_time - engine->last_dt,
+                                      .is_first = engine->rebuilds == 0,
+                                      .triangles = engine->triangles.data,
+                                      .candidates = engine->candidates.data,
+                                      .capacity = {engine->triangles.bytes / sizeof(uint32_t),
+                                                   engine->candidates.bytes / sizeof(pt_wall_candidate)},
+                                      .taken = &args->report->walls,
+                                      .control = engine->control.data};
     run_pass(engine, PT_PASS_FIND_WALLS, args);
     device->calls->scan(device, args->fresh.walls.start, engine->count);
 }
@@ -177,7 +178,7 @@ static void read_report(pt_engine *engine, pt_rebuild_args *args) {
     run_pass(engine, PT_PASS_REPORT, args);
     engine->device->calls->download(engine->device, report, args->report, sizeof *report);
     if (report->pairs > MOST_LISTED || report->faces > MOST_LISTED || report->walls.triangles > MOST_LISTED ||
-        report->walls.sites > MOST_LISTED / PT_SITE_CREW)
+        report->walls.candidates > MOST_LISTED / PT_MESH_TEAM)
         pt_device_fail(engine->device,
                        "there are billions of neighbours to list; use a smaller skin or fewer particles");
 }
@@ -185,14 +186,15 @@ static void read_report(pt_engine *engine, pt_rebuild_args *args) {
 static void list_walls(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
     const pt_wall_totals found = engine->report.walls;
-    if (found.triangles > args->listing.room.triangles || found.sites > args->listing.room.sites) {
+    if (found.triangles > args->listing.capacity.triangles ||
+        found.candidates > args->listing.capacity.candidates) {
         pt_reserve(device, &engine->triangles, found.triangles * sizeof(uint32_t));
-        pt_reserve(device, &engine->sites, found.sites * sizeof(pt_wall_site));
+        pt_reserve(device, &engine->candidates, found.candidates * sizeof(pt_wall_candidate));
         device->calls->fill(device, args->listing.taken, 0, sizeof found);
         find_walls(engine, args);
     }
-    pt_reserve(device, &engine->lists[!engine->list_side].wall_contact,
-               engine->report.faces * sizeof(pt_wall_contact));
+    pt_reserve(device, &engine->lists[!engine->list_side].wall_slots,
+               engine->report.faces * sizeof(pt_wall_slot));
     run_pass(engine, PT_PASS_LIST_WALLS, args);
     if (args->listing.is_first || has_new_wall(engine->model, &args->listing))
         note_new_walls(engine);
@@ -233,7 +235,7 @@ void pt_rebuild(pt_engine *engine) {
 }
 
 double pt_estimate_bytes(const pt_model *model, double particles, double neighbours) {
-    const double copied = sizeof(pt_body) + sizeof(pt_identity) + sizeof(uint32_t);
+    const double copied = sizeof(pt_particle_state) + sizeof(pt_identity) + sizeof(uint32_t);
     const double single = 10 * sizeof(uint32_t); /* six arrays, and about four cells */
     const double listed = sizeof(uint32_t) + (model->rolling ? 2.0 : 1.0) * sizeof(pt_vec3);
     const double saved = listed / 2; /* about half of them touch */

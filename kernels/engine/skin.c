@@ -1,4 +1,4 @@
-/* The skin, and the grids and leash that follow from it. None of them changes a result. */
+/* The skin, and the grids and displacement limit that follow from it. None of them changes a result. */
 #include "kernels/engine/internal.h"
 
 /* In mean diameters. */
@@ -11,52 +11,54 @@
 #define LISTS_AVERAGED 4U
 #define FAST_ONE_IN 64U
 
-static pt_leash plan_leash(const pt_space *space, double skin) {
-    /* Short of half the skin, for the anchor's coarseness: under 1/124 of the length on each axis. */
+static pt_displacement_limit plan_limit(const pt_space *space, double skin) {
+    /* Short of half the skin, for the reference position's coarseness: under 1/124 of the length on each
+     * axis. */
     const double length = 0.49 * skin;
-    const double quanta_each_way = (1 << (PT_ANCHOR_BITS - 1)) - 2;
-    pt_leash leash = {.length_squared = (float)(length * length)};
+    const double quanta_each_way = (1 << (PT_REFERENCE_BITS - 1)) - 2;
+    pt_displacement_limit limit = {.length_squared = (float)(length * length)};
     double quantum[3];
     for (int axis = 0; axis < 3; axis++) {
         quantum[axis] = space->unit[axis];
-        while (quantum[axis] * quanta_each_way < 2.05 * length && leash.shift[axis] < 32 - PT_ANCHOR_BITS) {
+        while (quantum[axis] * quanta_each_way < 2.05 * length &&
+               limit.shift[axis] < 32 - PT_REFERENCE_BITS) {
             quantum[axis] *= 2;
-            leash.shift[axis]++;
+            limit.shift[axis]++;
         }
     }
-    leash.quantum = pt_narrow(quantum);
-    return leash;
+    limit.quantum = pt_narrow(quantum);
+    return limit;
 }
 
-uint32_t pt_fast_room(uint32_t particles) {
+uint32_t pt_fast_capacity(uint32_t particles) {
     return particles / FAST_ONE_IN + 1;
 }
 
-static void lay_out_pace(pt_engine *engine, uint32_t pace) {
+static void lay_out_class(pt_engine *engine, uint32_t speed_class) {
     const pt_space *space = &engine->model->space;
-    const double skin = engine->tuning.diameters[pace] * engine->tuning.mean_diameter;
-    const double margin = skin + engine->model->neck;
+    const double skin = engine->tuning.diameters[speed_class] * engine->tuning.mean_diameter;
+    const double margin = skin + engine->model->pull_off_distance;
     const double rounding =
         2e-5 * engine->grids[PT_USUAL].grid[0].largest_radius; /* covers single precision in distances */
-    engine->skin[pace] = (float)(margin + rounding);
-    engine->leash[pace] = plan_leash(space, skin);
+    engine->skin[speed_class] = (float)(margin + rounding);
+    engine->limit[speed_class] = plan_limit(space, skin);
     double lengths[3];
     for (int axis = 0; axis < 3; axis++)
         lengths[axis] = (double)(space->highest[axis] - space->lowest[axis] + 1) * space->unit[axis];
-    pt_lay_out_grids(&engine->grids[pace], lengths, margin + 2 * rounding);
+    pt_lay_out_grids(&engine->grids[speed_class], lengths, margin + 2 * rounding);
 }
 
-/* The fast grids take the first keys, from which a rebuild tells a particle's pace. A step so starts on the
- * longest lists. */
+/* The fast grids take the first keys, from which a rebuild tells a particle's speed class. A step so starts
+ * on the longest lists. */
 static void lay_out_search(pt_engine *engine) {
     pt_grids *usual = &engine->grids[PT_USUAL];
     pt_grids *fast = &engine->grids[PT_FAST];
     *fast = *usual;
     fast->count = isinf(engine->tuning.fast_speed) ? 0 : usual->count;
     for (uint32_t level = 0; level < fast->count; level++)
-        fast->grid[level].particles = 2 * pt_fast_room(usual->grid[level].particles);
-    lay_out_pace(engine, PT_FAST);
-    lay_out_pace(engine, PT_USUAL);
+        fast->grid[level].particles = 2 * pt_fast_capacity(usual->grid[level].particles);
+    lay_out_class(engine, PT_FAST);
+    lay_out_class(engine, PT_USUAL);
     for (uint32_t level = 0; level < usual->count; level++)
         usual->grid[level].first_key += fast->key_count;
     usual->key_count += fast->key_count;

@@ -12,26 +12,26 @@ pt_walls pt_walls_at(const pt_model *model, uint64_t step, pt_pose *poses) {
 }
 
 void pt_free_state(pt_state *state) {
-    free(state->grains);
+    free(state->particles);
     free(state->histories);
     free(state->sunk_mass);
     *state = (pt_state){0};
 }
 
-uint32_t pt_find_grain(const pt_state *state, uint32_t id) {
-    const uint32_t unless_gaps = state->grain_count > 0 ? id - state->grains[0].id : 0;
-    if (unless_gaps < state->grain_count && state->grains[unless_gaps].id == id)
+uint32_t pt_find_particle(const pt_state *state, uint32_t id) {
+    const uint32_t unless_gaps = state->particle_count > 0 ? id - state->particles[0].id : 0;
+    if (unless_gaps < state->particle_count && state->particles[unless_gaps].id == id)
         return unless_gaps;
     size_t low = 0;
-    size_t high = state->grain_count;
+    size_t high = state->particle_count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        if (state->grains[middle].id < id)
+        if (state->particles[middle].id < id)
             low = middle + 1;
         else
             high = middle;
     }
-    return low < state->grain_count && state->grains[low].id == id ? (uint32_t)low : PT_NONE;
+    return low < state->particle_count && state->particles[low].id == id ? (uint32_t)low : PT_NONE;
 }
 
 /* A radix sort, because every frame is sorted by id and qsort would take longer than writing it. */

@@ -17,7 +17,7 @@ typedef struct pt_model {
     pt_space space;
     pt_contact_model contact_model;
     bool rolling, cohesion;
-    float neck; /* as in pt_force_args */
+    float pull_off_distance; /* as in pt_force_args */
     uint32_t material_count, wall_count, track_count, sink_count, probe_count;
     pt_law *laws;      /* [material_count][material_count] */
     double *densities; /* [material_count] */
@@ -44,35 +44,35 @@ static inline double pt_event_time(const pt_model *model, uint64_t step) {
 pt_walls pt_walls_at(const pt_model *model, uint64_t step, pt_pose *poses);
 
 /* Snapshots hold this struct and the next as they lie in memory, so neither has padding. */
-typedef struct pt_grain {
+typedef struct pt_particle_record {
     int64_t position[3];
     pt_vec3 velocity, spin;
     float radius;
     uint32_t id, material, frozen;
-} pt_grain;
+} pt_particle_record;
 
 /* Only contacts that still touch and are not blank have one: others would differ with the skin. */
-typedef struct pt_history {
+typedef struct pt_stored_history {
     uint32_t owner;   /* id of a mobile particle */
-    uint32_t partner; /* an id, or PT_WALL_PARTNER plus a pt_wall_contact's face */
+    uint32_t partner; /* an id, or PT_WALL_PARTNER plus a pt_wall_slot's face */
     pt_vec3 shear, roll;
     pt_vec3 normal; /* of a contact with a mesh; otherwise blank */
-} pt_history;
+} pt_stored_history;
 
 typedef struct pt_state {
     uint64_t step;
     uint64_t lost, removed; /* by leaving the domain, and by sinks */
     double last_dt;         /* of the step that led here, or 0. Velocities lag the positions by half of it */
-    size_t grain_count, history_count;
-    pt_grain *grains;        /* by id */
-    pt_history *histories;   /* by owner, then partner */
-    pt_exact_sum *sunk_mass; /* for each sink; NULL stands for zeros */
+    size_t particle_count, history_count;
+    pt_particle_record *particles; /* by id */
+    pt_stored_history *histories;  /* by owner, then partner */
+    pt_exact_sum *sunk_mass;       /* for each sink; NULL stands for zeros */
 } pt_state;
 
 void pt_free_state(pt_state *state);
 
 /* The index of the grain with this id, or PT_NONE. */
-uint32_t pt_find_grain(const pt_state *state, uint32_t id);
+uint32_t pt_find_particle(const pt_state *state, uint32_t id);
 
 /* A stable sort on the high 32 bits. False if there is no memory for it. */
 bool pt_sort_by_high_word(uint64_t *keys, size_t count);

@@ -4,7 +4,7 @@
 #include <omp.h>
 #include <stdlib.h>
 
-#define GRAINS_WORTH_A_THREAD 50000U
+#define PARTICLES_WORTH_A_THREAD 50000U
 
 /* One copy of the state, either way. Its host arrays may be used only while it has them all. */
 typedef struct transfer {
@@ -25,33 +25,34 @@ static void *allocate(transfer *copy, size_t count, size_t size) {
     return data;
 }
 
-static pt_arrays allocate_bodies(transfer *copy, size_t count) {
+static pt_arrays allocate_states(transfer *copy, size_t count) {
     return (pt_arrays){.count = (uint32_t)count,
-                       .bodies = {allocate(copy, count, sizeof(pt_place)),
+                       .states = {allocate(copy, count, sizeof(pt_place)),
                                   allocate(copy, count, sizeof(pt_motion)),
                                   allocate(copy, count, sizeof(pt_rotation))},
                        .identity = allocate(copy, count, sizeof(pt_identity))};
 }
 
 static void free_arrays(pt_arrays *host) {
-    void *parts[] = {host->bodies.place, host->bodies.motion, host->bodies.rotation,   host->identity,
+    void *parts[] = {host->states.place, host->states.motion, host->states.rotation,   host->identity,
                      host->pairs.start,  host->pairs.entry,   host->pairs.has_history, host->pairs.shear,
-                     host->pairs.roll,   host->walls.start,   host->walls.contact,     host->pairs.slices};
+                     host->pairs.roll,   host->walls.start,   host->walls.slots,       host->pairs.slices};
     for (size_t k = 0; k < sizeof parts / sizeof *parts; k++)
         free(parts[k]);
 }
 
-static void unpack_grain(const pt_model *model, const pt_grain *grain, pt_arrays *host, uint32_t i) {
-    const double mass = pt_sphere_mass(model->densities[grain->material], grain->radius);
-    pt_body body = {.place.radius = grain->radius,
-                    .motion = {grain->velocity, grain->frozen ? 0.0F : (float)(1.0 / mass)},
-                    .rotation = {grain->spin, grain->material}};
-    host->identity[i].id = grain->id;
+static void unpack_particle(const pt_model *model, const pt_particle_record *record, pt_arrays *host,
+                            uint32_t i) {
+    const double mass = pt_sphere_mass(model->densities[record->material], record->radius);
+    pt_particle_state particle = {.place.radius = record->radius,
+                                  .motion = {record->velocity, record->frozen ? 0.0F : (float)(1.0 / mass)},
+                                  .rotation = {record->spin, record->material}};
+    host->identity[i].id = record->id;
     for (int axis = 0; axis < 3; axis++) {
-        body.place.low[axis] = (uint32_t)grain->position[axis];
-        host->identity[i].coarse[axis] = (int32_t)(grain->position[axis] >> PT_COARSE_SHIFT);
+        particle.place.low[axis] = (uint32_t)record->position[axis];
+        host->identity[i].coarse[axis] = (int32_t)(record->position[axis] >> PT_COARSE_SHIFT);
     }
-    pt_store_body(host->bodies, i, body);
+    pt_store_state(host->states, i, particle);
 }
 
 static void unpack_state(const pt_model *model, const pt_state *state, pt_arrays *host) {
@@ -59,17 +60,18 @@ static void unpack_state(const pt_model *model, const pt_state *state, pt_arrays
     uint32_t pairs = 0;
     uint32_t faces = 0;
     for (uint32_t i = 0; i < host->count; i++) {
-        unpack_grain(model, &state->grains[i], host, i);
-        for (; next < state->history_count && state->histories[next].owner == state->grains[i].id; next++) {
-            const pt_history *history = &state->histories[next];
+        unpack_particle(model, &state->particles[i], host, i);
+        for (; next < state->history_count && state->histories[next].owner == state->particles[i].id;
+             next++) {
+            const pt_stored_history *history = &state->histories[next];
             if (history->partner & PT_WALL_PARTNER) {
-                host->walls.contact[faces++] =
-                    (pt_wall_contact){.shear = history->shear,
-                                      .face = history->partner & ~PT_WALL_PARTNER,
-                                      .roll = model->rolling ? history->roll : pt_zero(),
-                                      .normal = history->normal};
+                host->walls.slots[faces++] =
+                    (pt_wall_slot){.shear = history->shear,
+                                   .face = history->partner & ~PT_WALL_PARTNER,
+                                   .roll = model->rolling ? history->roll : pt_zero(),
+                                   .normal = history->normal};
             } else {
-                host->pairs.entry[pairs] = pt_make_entry(i, pt_find_grain(state, history->partner));
+                host->pairs.entry[pairs] = pt_make_entry(i, pt_find_particle(state, history->partner));
                 if (model->rolling)
                     host->pairs.roll[pairs] = history->roll;
                 host->pairs.shear[pairs++] = history->shear;
@@ -92,12 +94,12 @@ static void append(pt_device *device, pt_buffer *buffer, size_t kept, const void
         device->calls->upload(device, (char *)buffer->data + kept * size, from, count * size);
 }
 
-static void append_bodies(pt_engine *engine, const pt_arrays *host) {
+static void append_states(pt_engine *engine, const pt_arrays *host) {
     pt_device *device = engine->device;
     pt_step_buffers *side = &engine->sides[engine->side];
-    append(device, &side->place, engine->count, host->bodies.place, host->count, sizeof(pt_place));
-    append(device, &side->motion, engine->count, host->bodies.motion, host->count, sizeof(pt_motion));
-    append(device, &side->rotation, engine->count, host->bodies.rotation, host->count, sizeof(pt_rotation));
+    append(device, &side->place, engine->count, host->states.place, host->count, sizeof(pt_place));
+    append(device, &side->motion, engine->count, host->states.motion, host->count, sizeof(pt_motion));
+    append(device, &side->rotation, engine->count, host->states.rotation, host->count, sizeof(pt_rotation));
     append(device, &engine->lists[engine->list_side].identity, engine->count, host->identity, host->count,
            sizeof(pt_identity));
     engine->count += host->count;
@@ -123,8 +125,8 @@ static void upload_lists(pt_engine *engine, const pt_arrays *host) {
     if (engine->model->wall_count > 0) {
         pt_reserve_defined(device, &lists->wall_start, start_bytes);
         pt_upload_to(device, &lists->wall_start, host->walls.start, start_bytes);
-        pt_upload_to(device, &lists->wall_contact, host->walls.contact,
-                     host->walls.start[host->count] * sizeof(pt_wall_contact));
+        pt_upload_to(device, &lists->wall_slots, host->walls.slots,
+                     host->walls.start[host->count] * sizeof(pt_wall_slot));
     }
 }
 
@@ -135,18 +137,18 @@ void pt_upload_state(pt_engine *engine, const pt_state *state) {
     for (size_t k = 0; k < state->history_count; k++)
         faces += (state->histories[k].partner & PT_WALL_PARTNER) != 0;
     const size_t pairs = state->history_count - faces;
-    pt_arrays host = allocate_bodies(&copy, state->grain_count);
+    pt_arrays host = allocate_states(&copy, state->particle_count);
     host.pairs = (pt_pair_list){.slices = allocate(&copy, pt_slice_count(host.count), sizeof(pt_slice)),
                                 .start = allocate(&copy, host.count, sizeof(uint32_t)),
                                 .entry = allocate(&copy, pairs, sizeof(uint32_t)),
                                 .shear = allocate(&copy, pairs, sizeof(pt_vec3)),
                                 .roll = allocate(&copy, engine->model->rolling ? pairs : 0, sizeof(pt_vec3))};
     host.walls = (pt_wall_list){allocate(&copy, host.count, sizeof(uint32_t)),
-                                allocate(&copy, faces, sizeof(pt_wall_contact))};
+                                allocate(&copy, faces, sizeof(pt_wall_slot))};
     if (copy.has_memory) {
         unpack_state(engine->model, state, &host);
         engine->count = 0;
-        append_bodies(engine, &host);
+        append_states(engine, &host);
         upload_lists(engine, &host);
     }
     free_arrays(&host);
@@ -170,17 +172,17 @@ static void plan_search_anew(transfer *copy, pt_engine *engine) {
     free(places);
 }
 
-bool pt_add_grains(pt_engine *engine, const pt_grain *grains, uint32_t count) {
+bool pt_add_particles(pt_engine *engine, const pt_particle_record *particles, uint32_t count) {
     transfer copy = {engine->device, true};
-    pt_arrays host = allocate_bodies(&copy, count);
+    pt_arrays host = allocate_states(&copy, count);
     if (copy.has_memory && pt_is_well(engine)) {
         bool outgrown = pt_living(engine) + count > engine->planned_count + engine->planned_count / 4;
         for (uint32_t i = 0; i < count; i++) {
-            unpack_grain(engine->model, &grains[i], &host, i);
-            outgrown |= grains[i].radius > engine->grids[PT_USUAL].grid[0].largest_radius;
+            unpack_particle(engine->model, &particles[i], &host, i);
+            outgrown |= particles[i].radius > engine->grids[PT_USUAL].grid[0].largest_radius;
         }
-        append_bodies(engine, &host);
-        pt_note_materials(engine, grains, count);
+        append_states(engine, &host);
+        pt_note_materials(engine, particles, count);
         if (outgrown)
             plan_search_anew(&copy, engine);
         pt_rebuild(engine);
@@ -189,12 +191,12 @@ bool pt_add_grains(pt_engine *engine, const pt_grain *grains, uint32_t count) {
     return pt_is_well(engine);
 }
 
-static pt_arrays download_bodies(transfer *copy, const pt_engine *engine) {
+static pt_arrays download_states(transfer *copy, const pt_engine *engine) {
     const pt_arrays from = pt_engine_arrays(engine, engine->side, engine->list_side);
     return (pt_arrays){.count = from.count,
-                       .bodies = {copy_to_host(copy, from.bodies.place, from.count, sizeof(pt_place)),
-                                  copy_to_host(copy, from.bodies.motion, from.count, sizeof(pt_motion)),
-                                  copy_to_host(copy, from.bodies.rotation, from.count, sizeof(pt_rotation))},
+                       .states = {copy_to_host(copy, from.states.place, from.count, sizeof(pt_place)),
+                                  copy_to_host(copy, from.states.motion, from.count, sizeof(pt_motion)),
+                                  copy_to_host(copy, from.states.rotation, from.count, sizeof(pt_rotation))},
                        .identity = copy_to_host(copy, from.identity, from.count, sizeof(pt_identity))};
 }
 
@@ -211,45 +213,45 @@ static void download_lists(transfer *copy, const pt_engine *engine, pt_arrays *h
     if (engine->features.rolling)
         host->pairs.roll = copy_to_host(copy, from.pairs.roll, engine->report.pairs, sizeof(pt_vec3));
     if (engine->model->wall_count > 0)
-        host->walls = (pt_wall_list){
-            copy_to_host(copy, from.walls.start, from.count + 1, sizeof(uint32_t)),
-            copy_to_host(copy, from.walls.contact, engine->report.faces, sizeof(pt_wall_contact))};
+        host->walls =
+            (pt_wall_list){copy_to_host(copy, from.walls.start, from.count + 1, sizeof(uint32_t)),
+                           copy_to_host(copy, from.walls.slots, engine->report.faces, sizeof(pt_wall_slot))};
 }
 
 /* Counts particle i's histories, and writes them out unless `out` is NULL. */
-static size_t pack_histories(const pt_force_args *host, uint32_t i, pt_history *out) {
+static size_t pack_histories(const pt_force_args *host, uint32_t i, pt_stored_history *out) {
     const pt_arrays *now = &host->now;
     size_t count = 0;
     pt_contact_walk walk = pt_contacts_of(host, i);
-    for (pt_meeting met; pt_next_contact(host, &walk, &met);) {
-        if (!pt_has_slips(met.slips))
+    for (pt_contact met; pt_next_contact(host, &walk, &met);) {
+        if (!pt_has_history(met.history))
             continue;
-        const pt_wall_contact *slot = met.touch.is_wall ? &now->walls.contact[walk.partner] : NULL;
+        const pt_wall_slot *slot = met.kinematics.is_wall ? &now->walls.slots[walk.partner] : NULL;
         if (out != NULL)
-            out[count] =
-                (pt_history){now->identity[i].id,
-                             slot != NULL ? PT_WALL_PARTNER | slot->face : now->identity[walk.partner].id,
-                             met.slips.shear, met.slips.roll, slot != NULL ? slot->normal : pt_zero()};
+            out[count] = (pt_stored_history){
+                now->identity[i].id,
+                slot != NULL ? PT_WALL_PARTNER | slot->face : now->identity[walk.partner].id,
+                met.history.shear, met.history.roll, slot != NULL ? slot->normal : pt_zero()};
         count++;
     }
     return count;
 }
 
-pt_grain pt_pack_grain(const pt_space *space, const pt_arrays *host, uint32_t i) {
-    const pt_body body = pt_load_body(host->bodies, i);
-    pt_grain grain = {.velocity = body.motion.velocity,
-                      .spin = body.rotation.spin,
-                      .radius = body.place.radius,
-                      .id = host->identity[i].id,
-                      .material = body.rotation.tag & PT_TAG_MATERIAL,
-                      .frozen = !pt_is_mobile(body.motion)};
-    pt_whole_position(space, body.place, host->identity[i], grain.position);
-    return grain;
+pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *host, uint32_t i) {
+    const pt_particle_state particle = pt_load_state(host->states, i);
+    pt_particle_record record = {.velocity = particle.motion.velocity,
+                                 .spin = particle.rotation.spin,
+                                 .radius = particle.place.radius,
+                                 .id = host->identity[i].id,
+                                 .material = particle.rotation.tag & PT_TAG_MATERIAL,
+                                 .frozen = !pt_is_mobile(particle.motion)};
+    pt_whole_position(space, particle.place, host->identity[i], record.position);
+    return record;
 }
 
 static int threads_to_pack(const pt_device *device, uint32_t count) {
     const uint32_t most = device->is_gpu ? (uint32_t)omp_get_max_threads() : device->threads;
-    return 1 + (int)pt_startable_threads(pt_least(most - 1, count / GRAINS_WORTH_A_THREAD));
+    return 1 + (int)pt_startable_threads(pt_least(most - 1, count / PARTICLES_WORTH_A_THREAD));
 }
 
 /* On several threads, since a run that is told to stop has only seconds for it. `order` and `starts` have
@@ -261,30 +263,30 @@ static void pack_state(transfer *copy, const pt_engine *engine, const pt_arrays 
     forces.laws = engine->model->laws;
     forces.walls = pt_engine_walls(engine);
     for (uint32_t i = 0; i < host->count; i++)
-        if (!pt_is_removed(host->bodies.place[i]))
-            order[state->grain_count++] = (uint64_t)host->identity[i].id << 32 | i;
-    if (!pt_sort_by_high_word(order, state->grain_count)) {
-        pt_device_lacks(engine->device, false, state->grain_count * sizeof *order);
+        if (!pt_is_removed(host->states.place[i]))
+            order[state->particle_count++] = (uint64_t)host->identity[i].id << 32 | i;
+    if (!pt_sort_by_high_word(order, state->particle_count)) {
+        pt_device_lacks(engine->device, false, state->particle_count * sizeof *order);
         return;
     }
     /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the pragmas read it */
     const int threads = threads_to_pack(engine->device, host->count);
 #pragma omp parallel for num_threads(threads)
     for (uint32_t i = 0; i < host->count; i++)
-        starts[i] = pt_is_removed(host->bodies.place[i]) ? 0 : pack_histories(&forces, i, NULL);
-    for (size_t k = 0; k < state->grain_count; k++) {
+        starts[i] = pt_is_removed(host->states.place[i]) ? 0 : pack_histories(&forces, i, NULL);
+    for (size_t k = 0; k < state->particle_count; k++) {
         const size_t count = starts[(uint32_t)order[k]];
         starts[(uint32_t)order[k]] = state->history_count;
         state->history_count += count;
     }
-    state->grains = allocate(copy, state->grain_count, sizeof(pt_grain));
-    state->histories = allocate(copy, state->history_count, sizeof(pt_history));
+    state->particles = allocate(copy, state->particle_count, sizeof(pt_particle_record));
+    state->histories = allocate(copy, state->history_count, sizeof(pt_stored_history));
     if (!copy->has_memory)
         return;
 #pragma omp parallel for num_threads(threads)
-    for (size_t k = 0; k < state->grain_count; k++) {
+    for (size_t k = 0; k < state->particle_count; k++) {
         const uint32_t i = (uint32_t)order[k];
-        state->grains[k] = pt_pack_grain(&engine->model->space, host, i);
+        state->particles[k] = pt_pack_particle(&engine->model->space, host, i);
         pack_histories(&forces, i, state->histories + starts[i]);
     }
 }
@@ -295,7 +297,7 @@ bool pt_download_state(pt_engine *engine, pt_state *state) {
     if (!pt_refresh_contacts(engine))
         return false;
     transfer copy = {engine->device, true};
-    pt_arrays host = download_bodies(&copy, engine);
+    pt_arrays host = download_states(&copy, engine);
     download_lists(&copy, engine, &host);
     state->sunk_mass =
         copy_to_host(&copy, engine->sunk_mass.data, engine->model->sink_count, sizeof(pt_exact_sum));
@@ -311,16 +313,18 @@ bool pt_download_state(pt_engine *engine, pt_state *state) {
     return !pt_device_failed(engine->device);
 }
 
-pt_grain pt_download_grain(pt_engine *engine, bool observed, uint32_t index) {
+pt_particle_record pt_download_particle(pt_engine *engine, bool observed, uint32_t index) {
     pt_device *device = engine->device;
     const pt_arrays from =
         pt_engine_arrays(engine, observed ? !engine->side : engine->side, engine->list_side);
-    pt_body body = {0};
+    pt_particle_state particle = {0};
     pt_identity identity = {0};
-    device->calls->download(device, &body.place, from.bodies.place + index, sizeof body.place);
-    device->calls->download(device, &body.motion, from.bodies.motion + index, sizeof body.motion);
-    device->calls->download(device, &body.rotation, from.bodies.rotation + index, sizeof body.rotation);
+    device->calls->download(device, &particle.place, from.states.place + index, sizeof particle.place);
+    device->calls->download(device, &particle.motion, from.states.motion + index, sizeof particle.motion);
+    device->calls->download(device, &particle.rotation, from.states.rotation + index,
+                            sizeof particle.rotation);
     device->calls->download(device, &identity, from.identity + index, sizeof identity);
-    const pt_arrays one = {.bodies = {&body.place, &body.motion, &body.rotation}, .identity = &identity};
-    return pt_pack_grain(&engine->model->space, &one, 0);
+    const pt_arrays one = {.states = {&particle.place, &particle.motion, &particle.rotation},
+                           .identity = &identity};
+    return pt_pack_particle(&engine->model->space, &one, 0);
 }

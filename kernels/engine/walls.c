@@ -25,11 +25,11 @@ static pt_pose *poses_ahead(const pt_engine *engine, uint32_t ahead) {
     return engine->watch.poses + (size_t)ahead * engine->model->track_count;
 }
 
-double pt_wall_stride(const pt_engine *engine, uint32_t ahead) {
-    double stride = engine->watch.steered_stride;
+double pt_wall_displacement(const pt_engine *engine, uint32_t ahead) {
+    double displacement = engine->watch.steered_displacement;
     for (uint32_t k = 0; k < engine->model->track_count; k++)
-        stride = fmax(stride, poses_ahead(engine, ahead)[k].stride);
-    return stride;
+        displacement = fmax(displacement, poses_ahead(engine, ahead)[k].displacement);
+    return displacement;
 }
 
 /* Particles keep within half the skin, and leave the other half to the walls. */
@@ -46,8 +46,8 @@ static bool lists_hold(const pt_engine *engine, uint32_t ahead) {
             travel = fmax(travel, pt_wall_travel(&model->space, wall, &watch->listed[wall->pose],
                                                  &poses_ahead(engine, ahead)[wall->pose]));
     }
-    return engine->count == 0 || (travel * travel <= engine->leash[PT_USUAL].length_squared &&
-                                  pt_wall_stride(engine, ahead) <= watch->allowed_stride);
+    return engine->count == 0 || (travel * travel <= engine->limit[PT_USUAL].length_squared &&
+                                  pt_wall_displacement(engine, ahead) <= watch->allowed_displacement);
 }
 
 void pt_update_walls(pt_engine *engine, double moved) {
@@ -56,12 +56,12 @@ void pt_update_walls(pt_engine *engine, double moved) {
     if (walls == NULL)
         return;
     size_t used = 0;
-    engine->watch.steered_stride = 0;
+    engine->watch.steered_displacement = 0;
     for (uint32_t k = 0; k < model->wall_count; k++) {
         walls[k] = model->walls[k];
         walls[k].mesh = lay_out_mesh(NULL, engine->meshes.data, &used, walls[k].mesh);
-        engine->watch.steered_stride =
-            fmax(engine->watch.steered_stride, pt_length(walls[k].velocity) * model->dt);
+        engine->watch.steered_displacement =
+            fmax(engine->watch.steered_displacement, pt_length(walls[k].velocity) * model->dt);
     }
     pt_upload_to(engine->device, &engine->walls, walls, model->wall_count * sizeof *walls);
     free(walls);
@@ -69,7 +69,7 @@ void pt_update_walls(pt_engine *engine, double moved) {
     engine->stale |= !lists_hold(engine, 0);
 }
 
-/* Poses the step after this one, which gives this one its strides. */
+/* Poses the step after this one, which gives this one its displacements. */
 static void look_ahead(const pt_engine *engine, uint32_t ahead) {
     const pt_model *model = engine->model;
     pt_pose *now = poses_ahead(engine, ahead);
@@ -77,7 +77,7 @@ static void look_ahead(const pt_engine *engine, uint32_t ahead) {
     for (uint32_t k = 0; k < model->track_count; k++) {
         const pt_wall *wall = &model->walls[model->tracks[k].wall];
         if (pt_is_during(pt_event_time(model, engine->step + ahead), wall->from, wall->until))
-            now[k].stride = pt_wall_travel(&model->space, wall, &now[k], &next.poses[k]);
+            now[k].displacement = pt_wall_travel(&model->space, wall, &now[k], &next.poses[k]);
     }
 }
 
@@ -108,7 +108,7 @@ void pt_note_walls_listed(pt_engine *engine) {
     pt_wall_watch *watch = &engine->watch;
     memcpy(watch->listed, watch->poses, engine->model->track_count * sizeof(pt_pose));
     watch->listed_time = pt_event_time(engine->model, engine->step);
-    watch->allowed_stride = 2 * pt_wall_stride(engine, 0);
+    watch->allowed_displacement = 2 * pt_wall_displacement(engine, 0);
     watch->steered_travel = 0;
 }
 

@@ -6,21 +6,21 @@
 
 #define PT_NONE 0xFFFFFFFFU
 
-typedef struct pt_bodies {
+typedef struct pt_particle_states {
     pt_place *place;
     pt_motion *motion;
     pt_rotation *rotation;
-} pt_bodies;
+} pt_particle_states;
 
-PT_SHARED pt_body pt_load_body(pt_bodies bodies, uint32_t i) {
-    pt_body body = {bodies.place[i], bodies.motion[i], bodies.rotation[i]};
-    return body;
+PT_SHARED pt_particle_state pt_load_state(pt_particle_states states, uint32_t i) {
+    pt_particle_state state = {states.place[i], states.motion[i], states.rotation[i]};
+    return state;
 }
 
-PT_SHARED void pt_store_body(pt_bodies bodies, uint32_t i, pt_body body) {
-    bodies.place[i] = body.place;
-    bodies.motion[i] = body.motion;
-    bodies.rotation[i] = body.rotation;
+PT_SHARED void pt_store_state(pt_particle_states states, uint32_t i, pt_particle_state state) {
+    states.place[i] = state.place;
+    states.motion[i] = state.motion;
+    states.rotation[i] = state.rotation;
 }
 
 /* A slice is 32 particles in a row, which a step handles together: on the GPU, one warp. */
@@ -39,8 +39,8 @@ typedef struct pt_slice {
 } pt_slice;
 
 /* For k under twice the room. */
-PT_SHARED uint32_t pt_around(uint32_t k, uint32_t room) {
-    return pt_least(k, k - room);
+PT_SHARED uint32_t pt_around(uint32_t k, uint32_t capacity) {
+    return pt_least(k, k - capacity);
 }
 
 PT_SHARED uint32_t pt_history_at(pt_slice slice, uint32_t k) {
@@ -48,7 +48,7 @@ PT_SHARED uint32_t pt_history_at(pt_slice slice, uint32_t k) {
 }
 
 /* The slice as a step leaves it, before it has written any history. */
-PT_SHARED pt_slice pt_next_lap(pt_slice slice) {
+PT_SHARED pt_slice pt_write_cursor(pt_slice slice) {
     slice.head = pt_around(slice.head + slice.histories, slice.entries);
     slice.histories = 0;
     return slice;
@@ -116,63 +116,64 @@ PT_SHARED pt_pair_cursor pt_pairs_of(pt_pair_list list, uint32_t i) {
     return cursor;
 }
 
-PT_SHARED bool pt_next_pair(pt_pair_list list, pt_pair_cursor *cursor, uint32_t *partner, pt_slips *slips) {
+PT_SHARED bool pt_next_pair(pt_pair_list list, pt_pair_cursor *cursor, uint32_t *partner,
+                            pt_history *history) {
     if (cursor->next == cursor->end)
         return false;
     const uint32_t bit = cursor->next++;
     *partner = pt_entry_partner(list.entry[cursor->slice.first_entry + bit]);
-    *slips = pt_no_slips();
+    *history = pt_no_history();
     if (cursor->bits[bit / 32] >> (bit % 32) & 1U) {
-        const uint32_t history = pt_history_at(cursor->slice, cursor->next_history++);
-        slips->shear = list.shear[history];
+        const uint32_t at = pt_history_at(cursor->slice, cursor->next_history++);
+        history->shear = list.shear[at];
         if (list.roll != NULL)
-            slips->roll = list.roll[history];
+            history->roll = list.roll[at];
     }
     return true;
 }
 
 /* A slot for one contact with a face. Steps update it in place. A sheet has several in a row: first those in
  * use, and then the spare ones, which the first of them skips. */
-typedef struct pt_wall_contact {
+typedef struct pt_wall_slot {
     alignas(16) pt_vec3 shear; /* blank while not touching, as is `roll` */
     uint32_t face;             /* the wall's index times PT_FACES_PER_WALL, plus its face */
     pt_vec3 roll;
     uint32_t spare; /* this slot and those after it; 0 for one in use */
     pt_vec3 normal; /* of a sheet, in its own axes */
-    float overlap, bulge;
+    float overlap, curvature;
     uint32_t image;
     pt_wrench wrench; /* for the step in hand */
-} pt_wall_contact;
+} pt_wall_slot;
 
-PT_SHARED pt_slips pt_slips_of(const pt_wall_contact *contact) {
-    pt_slips slips = {contact->shear, contact->roll};
-    return slips;
+PT_SHARED pt_history pt_history_of(const pt_wall_slot *contact) {
+    pt_history history = {contact->shear, contact->roll};
+    return history;
 }
 
 /* The faces near each mobile particle, in scene order. Unused in a scene without walls. */
 typedef struct pt_wall_list {
     uint32_t *start; /* [count + 1] */
-    pt_wall_contact *contact;
+    pt_wall_slot *slots;
 } pt_wall_list;
 
 /* One particle near one wall. */
-typedef struct pt_wall_site {
+typedef struct pt_wall_candidate {
     uint32_t particle, wall;
     uint32_t first_triangle, end_triangle; /* among those listed; none unless the wall is a mesh */
     uint32_t first_slot, end_slot;
-} pt_wall_site;
+} pt_wall_candidate;
 
 /* Moves `*slot` on to the next that is in use. False if there is none before `end`. */
 PT_SHARED bool pt_reach_used_slot(pt_wall_list list, uint32_t *slot, uint32_t end) {
-    while (*slot < end && list.contact[*slot].spare != 0)
-        *slot += list.contact[*slot].spare;
+    while (*slot < end && list.slots[*slot].spare != 0)
+        *slot += list.slots[*slot].spare;
     return *slot < end;
 }
 
 /* The state at one step, in the memory order of the last rebuild. */
 typedef struct pt_arrays {
     uint32_t count;
-    pt_bodies bodies;
+    pt_particle_states states;
     pt_identity *identity;
     pt_pair_list pairs;
     pt_wall_list walls;

@@ -94,10 +94,10 @@ PT_SHARED float pt_unrank(uint32_t rank) {
 }
 
 /* False for a grain that is removed or clipped away. */
-PT_SHARED bool pt_sight_grain(const pt_cast_args *args, uint32_t i, double centre[3], pt_vec3 *from_eye,
-                              pt_sphere *sphere) {
+PT_SHARED bool pt_sight_particle(const pt_cast_args *args, uint32_t i, double centre[3], pt_vec3 *from_eye,
+                                 pt_sphere *sphere) {
     const pt_subject *subject = &args->subject;
-    const pt_place place = args->forces.now.bodies.place[i];
+    const pt_place place = args->forces.now.states.place[i];
     pt_centre(&args->forces.space, place, args->forces.now.identity[i], centre);
     double offset[3];
     double beyond = 0.0;
@@ -145,12 +145,12 @@ PT_SHARED void pt_widen(pt_extremes *seen, int kind, float low, float high) {
 }
 
 /* Returns the area of its window. */
-PT_SHARED uint32_t pt_project_grain(const pt_cast_args *args, uint32_t i, pt_extremes *seen) {
+PT_SHARED uint32_t pt_project_particle(const pt_cast_args *args, uint32_t i, pt_extremes *seen) {
     double centre[3];
     pt_vec3 from_eye;
     pt_sphere sphere;
     uint32_t area = 0;
-    if (pt_sight_grain(args, i, centre, &from_eye, &sphere)) {
+    if (pt_sight_particle(args, i, centre, &from_eye, &sphere)) {
         const float value = pt_shown_value(&args->forces, &args->subject.colouring, args->starts, i);
         const bool chosen = args->forces.now.identity[i].id == args->subject.chosen_id;
         args->paints[i] = pt_shade_of(&args->subject.colouring, value) << PT_SAMPLE_SHADE_SHIFT |
@@ -174,11 +174,11 @@ PT_SHARED uint32_t pt_project_grain(const pt_cast_args *args, uint32_t i, pt_ext
     return area;
 }
 
-PT_SHARED void pt_project_grains(const pt_cast_args *args, uint32_t first, uint32_t end, uint32_t stride) {
+PT_SHARED void pt_project_particles(const pt_cast_args *args, uint32_t first, uint32_t end, uint32_t stride) {
     pt_extremes seen = pt_nothing_seen();
     uint64_t area = 0;
     for (uint32_t i = first; i < end; i += stride)
-        area += pt_project_grain(args, i, &seen);
+        area += pt_project_particle(args, i, &seen);
     pt_survey *survey = &args->surveys[first / PT_SLICE % PT_SURVEYS];
     for (int kind = 0; kind < PT_SEEN_KINDS; kind++) {
         pt_atomic_min(&survey->least[kind], pt_rank(seen.low[kind]));
@@ -200,7 +200,7 @@ PT_SHARED pt_mark pt_mark_of(const pt_cast_args *args, uint32_t i, pt_sphere sph
     pt_mark mark = {pt_zero(), pt_zero(), 0.0F, 1.0F / size, 0.0F};
     if (size <= subject->smallest_marked)
         return mark;
-    const pt_vec3 spin = pt_to_eye_space(&subject->lens, args->forces.now.bodies.rotation[i].spin);
+    const pt_vec3 spin = pt_to_eye_space(&subject->lens, args->forces.now.states.rotation[i].spin);
     const float rate = pt_length(spin);
     const float share = pt_clamp(rate / subject->full_spin, 0.0F, 1.0F);
     if (share <= 0.01F)
@@ -218,8 +218,8 @@ PT_SHARED uint32_t pt_ten_bits(float value) {
 }
 
 /* The share of one thread in a crew that is `across` by `down` samples large. */
-PT_SHARED void pt_draw_grain(const pt_cast_args *args, uint32_t i, uint32_t member, uint32_t across,
-                             uint32_t down) {
+PT_SHARED void pt_draw_particle(const pt_cast_args *args, uint32_t i, uint32_t member, uint32_t across,
+                                uint32_t down) {
     const pt_lens *lens = &args->subject.lens;
     const pt_sphere sphere = args->spheres[i];
     const pt_window window = pt_window_of(lens, sphere);
@@ -271,7 +271,7 @@ PT_SHARED void pt_take_if_in_slab(const pt_cast_args *args, uint32_t i) {
         pt_is_hidden(args, window, pt_front_of(sphere)))
         return;
     if (area <= args->largest_alone)
-        pt_draw_grain(args, i, 0, 1, 1);
+        pt_draw_particle(args, i, 0, 1, 1);
     else if (area <= PT_LARGE_AREA)
         args->queue[pt_atomic_increment(&args->queued[0])] = i;
     else
@@ -282,10 +282,10 @@ PT_SHARED void pt_work_in_crews(const pt_cast_args *args, uint32_t thread) {
     const uint32_t small = PT_SMALL_CREW_X * PT_SMALL_CREW_Y;
     const uint32_t large = PT_LARGE_CREW_X * PT_LARGE_CREW_Y;
     for (uint32_t k = thread / small; k < args->queued[0]; k += PT_CREW_THREADS / small)
-        pt_draw_grain(args, args->queue[k], thread % small, PT_SMALL_CREW_X, PT_SMALL_CREW_Y);
+        pt_draw_particle(args, args->queue[k], thread % small, PT_SMALL_CREW_X, PT_SMALL_CREW_Y);
     for (uint32_t k = thread / large; k < args->queued[1]; k += PT_CREW_THREADS / large)
-        pt_draw_grain(args, args->queue[args->forces.now.count - 1 - k], thread % large, PT_LARGE_CREW_X,
-                      PT_LARGE_CREW_Y);
+        pt_draw_particle(args, args->queue[args->forces.now.count - 1 - k], thread % large, PT_LARGE_CREW_X,
+                         PT_LARGE_CREW_Y);
 }
 
 PT_SHARED void pt_measure_tile(const pt_cast_args *args, uint32_t index) {
@@ -303,22 +303,22 @@ PT_SHARED void pt_measure_tile(const pt_cast_args *args, uint32_t index) {
     args->tile_depths[row * pt_tiles_along(lens->width) + column] = deepest;
 }
 
-PT_SHARED void pt_pick_grain(const pt_cast_args *args, uint32_t i) {
+PT_SHARED void pt_pick_particle(const pt_cast_args *args, uint32_t i) {
     double centre[3];
     pt_vec3 from_eye;
     pt_sphere sphere;
-    if (!pt_sight_grain(args, i, centre, &from_eye, &sphere))
+    if (!pt_sight_particle(args, i, centre, &from_eye, &sphere))
         return;
     const float depth = pt_intersect(sphere, args->picking_ray).depth;
     if (depth > 0.0F)
         pt_atomic_min(args->found, (uint64_t)pt_float_bits(depth) << 32 | args->forces.now.identity[i].id);
 }
 
-/* For the items `first`, `first + stride` and so on, below `end`. */
+/* For the items `first`, `first + displacement` and so on, below `end`. */
 PT_SHARED void pt_run_cast_pass(pt_cast_pass pass, const pt_cast_args *args, uint32_t first, uint32_t end,
                                 uint32_t stride) {
     if (pass == PT_PASS_PROJECT) {
-        pt_project_grains(args, first, end, stride);
+        pt_project_particles(args, first, end, stride);
         return;
     }
     const pt_arrays *now = &args->forces.now;
@@ -330,8 +330,8 @@ PT_SHARED void pt_run_cast_pass(pt_cast_pass pass, const pt_cast_args *args, uin
         else if (pass == PT_PASS_TILES)
             pt_measure_tile(args, i);
         else if (pass == PT_PASS_PICK)
-            pt_pick_grain(args, i);
-        else if (now->identity[i].id == args->subject.chosen_id && !pt_is_removed(now->bodies.place[i]))
+            pt_pick_particle(args, i);
+        else if (now->identity[i].id == args->subject.chosen_id && !pt_is_removed(now->states.place[i]))
             *args->found = i;
     }
 }

@@ -24,11 +24,11 @@ typedef struct pt_control {
     uint64_t fault;    /* kind, id and partner's id or wall; PT_NEVER if none */
     uint64_t buried;   /* id and wall, for a centre behind a wall that has just appeared; PT_NEVER if none */
     uint64_t cut;      /* likewise, for a particle that such a wall cuts deep into */
-    uint64_t first_lost;  /* age and id; PT_NEVER if none */
-    uint64_t lost, sunk;  /* since the last rebuild */
-    uint64_t fast_strays; /* fast particles that have outrun their lists */
-    uint64_t
-        close_calls; /* strides that might have crossed a wall; the step that has any is the batch's last */
+    uint64_t first_lost;    /* age and id; PT_NEVER if none */
+    uint64_t lost, sunk;    /* since the last rebuild */
+    uint64_t fast_overruns; /* fast particles that have outrun their lists */
+    uint64_t close_calls;   /* displacements that might have crossed a wall; the step that has any is the
+                               batch's last */
 } pt_control;
 
 typedef struct pt_force_args {
@@ -37,7 +37,7 @@ typedef struct pt_force_args {
     pt_law law;         /* between grains, without many_laws */
     const pt_law *laws; /* [material_count][material_count] */
     uint32_t material_count;
-    float neck; /* m: no cohesive contact holds across a wider gap */
+    float pull_off_distance; /* m: no cohesive contact holds across a wider gap */
     const double *densities;
     pt_walls walls;
     pt_space space;
@@ -70,8 +70,8 @@ PT_SHARED pt_law pt_law_at_wall(const pt_force_args *args, uint32_t tag, const p
     return args->laws[pt_law_index(args->material_count, tag, wall->material)];
 }
 
-PT_SHARED bool pt_is_too_deep(pt_touch touch, float other_radius) {
-    return touch.overlap > (touch.own_radius < other_radius ? touch.own_radius : other_radius);
+PT_SHARED bool pt_is_too_deep(pt_kinematics kinematics, float other_radius) {
+    return kinematics.overlap > (kinematics.own_radius < other_radius ? kinematics.own_radius : other_radius);
 }
 
 PT_SHARED void pt_report_overlap(const pt_force_args *args, uint32_t i, uint32_t j) {
@@ -79,48 +79,50 @@ PT_SHARED void pt_report_overlap(const pt_force_args *args, uint32_t i, uint32_t
 }
 
 /* True for every pair that may be in contact; without cohesion, for just those. */
-PT_SHARED bool pt_may_touch(pt_features features, pt_place own, pt_place other, pt_vec3 unit, float neck) {
+PT_SHARED bool pt_may_touch(pt_features features, pt_place own, pt_place other, pt_vec3 unit,
+                            float pull_off_distance) {
     if (features.cohesion)
-        own.radius += neck;
+        own.radius += pull_off_distance;
     return pt_touching(own, other, unit);
 }
 
 /* On particle i from particle j, for a pair that pt_may_touch. */
 PT_SHARED pt_wrench pt_pair_wrench(const pt_force_args *args, pt_features features, uint32_t i, uint32_t j,
-                                   pt_slips *slips) {
-    const pt_body own = pt_load_body(args->now.bodies, i);
-    const pt_body other = pt_load_body(args->now.bodies, j);
-    const pt_touch touch = pt_pair_touch(own, other, args->unit);
-    if (pt_is_too_deep(touch, other.place.radius))
+                                   pt_history *history) {
+    const pt_particle_state own = pt_load_state(args->now.states, i);
+    const pt_particle_state other = pt_load_state(args->now.states, j);
+    const pt_kinematics kinematics = pt_pair_kinematics(own, other, args->unit);
+    if (pt_is_too_deep(kinematics, other.place.radius))
         pt_report_overlap(args, i, j);
     const pt_law law = pt_law_between(args, features, own.rotation.tag, other.rotation.tag);
-    return pt_contact(features, law, touch, args->elapsed, slips);
+    return pt_contact_wrench(features, law, kinematics, args->elapsed, history);
 }
 
 /* A listed partner or face, as a contact law takes it. */
-typedef struct pt_meeting {
-    pt_touch touch;
+typedef struct pt_contact {
+    pt_kinematics kinematics;
     pt_law law;
-    pt_slips slips;
-} pt_meeting;
+    pt_history history;
+} pt_contact;
 
 /* False if they are not in contact. For the passes other than the step. */
-PT_SHARED bool pt_meets_particle(const pt_force_args *args, pt_body own, uint32_t j, pt_slips slips,
-                                 pt_meeting *meeting) {
-    if (!pt_may_touch(args->features, own.place, args->now.bodies.place[j], args->unit, args->neck))
+PT_SHARED bool pt_find_pair_contact(const pt_force_args *args, pt_particle_state own, uint32_t j,
+                                    pt_history history, pt_contact *contact) {
+    if (!pt_may_touch(args->features, own.place, args->now.states.place[j], args->unit,
+                      args->pull_off_distance))
         return false;
-    const pt_body other = pt_load_body(args->now.bodies, j);
-    meeting->touch = pt_pair_touch(own, other, args->unit);
-    meeting->law = pt_law_between(args, args->features, own.rotation.tag, other.rotation.tag);
-    meeting->slips = slips;
-    return !args->features.cohesion || pt_holds(meeting->law, meeting->touch, slips.shear);
+    const pt_particle_state other = pt_load_state(args->now.states, j);
+    contact->kinematics = pt_pair_kinematics(own, other, args->unit);
+    contact->law = pt_law_between(args, args->features, own.rotation.tag, other.rotation.tag);
+    contact->history = history;
+    return !args->features.cohesion || pt_is_in_contact(contact->law, contact->kinematics, history.shear);
 }
 
 /* Likewise for a slot that is in use. */
-PT_SHARED bool pt_meets_wall(const pt_force_args *args, pt_body own, const double centre[3],
-                             const pt_wall_contact *contact, pt_meeting *meeting) {
+PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, pt_particle_state own, const double centre[3],
+                                    const pt_wall_slot *slot, pt_contact *contact) {
     const pt_features features = args->features;
-    const pt_wall *wall = &args->walls.at[contact->face / PT_FACES_PER_WALL];
+    const pt_wall *wall = &args->walls.at[slot->face / PT_FACES_PER_WALL];
     const pt_pose *pose = pt_pose_of(args->walls.poses, wall);
     double arm[3];
     double offset[3];
@@ -128,25 +130,26 @@ PT_SHARED bool pt_meets_wall(const pt_force_args *args, pt_body own, const doubl
     pt_to_wall_axes(pose, arm, offset);
     pt_gap gap = {0.0, pt_zero(), 0.0F, 0};
     if (pt_is_sheet(wall)) {
-        gap.distance = (double)own.place.radius - (double)contact->overlap;
-        gap.normal = contact->normal;
-        gap.bulge = contact->bulge;
-        pt_image_offset(wall, NULL, arm, contact->image, arm);
+        gap.distance = (double)own.place.radius - (double)slot->overlap;
+        gap.normal = slot->normal;
+        gap.curvature = slot->curvature;
+        pt_image_offset(wall, NULL, arm, slot->image, arm);
     } else {
-        gap = pt_face_gap(wall, contact->face % PT_FACES_PER_WALL, offset);
+        gap = pt_face_gap(wall, slot->face % PT_FACES_PER_WALL, offset);
     }
-    if (gap.distance >= (double)own.place.radius + (features.cohesion ? (double)args->neck : 0.0))
+    if (gap.distance >=
+        (double)own.place.radius + (features.cohesion ? (double)args->pull_off_distance : 0.0))
         return false;
-    meeting->touch = pt_wall_touch(own, wall, pose, arm, gap);
-    meeting->law = pt_law_at_wall(args, own.rotation.tag, wall);
-    meeting->slips.shear = contact->shear;
-    meeting->slips.roll = features.rolling ? contact->roll : pt_zero();
-    return !features.cohesion || pt_holds(meeting->law, meeting->touch, contact->shear);
+    contact->kinematics = pt_wall_kinematics(own, wall, pose, arm, gap);
+    contact->law = pt_law_at_wall(args, own.rotation.tag, wall);
+    contact->history.shear = slot->shear;
+    contact->history.roll = features.rolling ? slot->roll : pt_zero();
+    return !features.cohesion || pt_is_in_contact(contact->law, contact->kinematics, slot->shear);
 }
 
 /* Walks all the contacts of a particle in the order of its sum: with particles, and then with walls. */
 typedef struct pt_contact_walk {
-    pt_body own;
+    pt_particle_state own;
     double centre[3];
     pt_pair_cursor pairs;
     uint32_t slot, end_slot;
@@ -155,7 +158,7 @@ typedef struct pt_contact_walk {
 
 PT_SHARED pt_contact_walk pt_contacts_of(const pt_force_args *args, uint32_t i) {
     pt_contact_walk walk;
-    walk.own = pt_load_body(args->now.bodies, i);
+    walk.own = pt_load_state(args->now.states, i);
     pt_centre(&args->space, walk.own.place, args->now.identity[i], walk.centre);
     walk.pairs = pt_pairs_of(args->now.pairs, i);
     const bool near_wall = args->now.walls.start != NULL && (walk.own.rotation.tag & PT_TAG_NEAR_WALL) != 0 &&
@@ -166,22 +169,23 @@ PT_SHARED pt_contact_walk pt_contacts_of(const pt_force_args *args, uint32_t i) 
     return walk;
 }
 
-PT_SHARED bool pt_next_contact(const pt_force_args *args, pt_contact_walk *walk, pt_meeting *meeting) {
-    pt_slips slips;
-    while (pt_next_pair(args->now.pairs, &walk->pairs, &walk->partner, &slips))
-        if (pt_meets_particle(args, walk->own, walk->partner, slips, meeting))
+PT_SHARED bool pt_next_contact(const pt_force_args *args, pt_contact_walk *walk, pt_contact *contact) {
+    pt_history history;
+    while (pt_next_pair(args->now.pairs, &walk->pairs, &walk->partner, &history))
+        if (pt_find_pair_contact(args, walk->own, walk->partner, history, contact))
             return true;
     while (pt_reach_used_slot(args->now.walls, &walk->slot, walk->end_slot)) {
         walk->partner = walk->slot++;
-        if (pt_meets_wall(args, walk->own, walk->centre, &args->now.walls.contact[walk->partner], meeting))
+        if (pt_find_wall_contact(args, walk->own, walk->centre, &args->now.walls.slots[walk->partner],
+                                 contact))
             return true;
     }
     return false;
 }
 
-PT_SHARED bool pt_is_finite(pt_body body) {
-    const pt_vec3 velocity = body.motion.velocity;
-    const pt_vec3 spin = body.rotation.spin;
+PT_SHARED bool pt_is_finite(pt_particle_state state) {
+    const pt_vec3 velocity = state.motion.velocity;
+    const pt_vec3 spin = state.rotation.spin;
     return pt_dot(velocity, velocity) + pt_dot(spin, spin) < INFINITY;
 }
 

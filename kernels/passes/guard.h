@@ -1,12 +1,13 @@
 /* After a step with a close call: whether any centre has passed through a wall. A wall that a centre can
- * reach in one step is listed, since no stride is longer than a radius and lists allow for the wall's own. */
+ * reach in one step is listed, since no displacement is longer than a radius and lists allow for the wall's
+ * own. */
 #ifndef PT_GUARD_H
 #define PT_GUARD_H
 
 #include "kernels/passes/step.h"
 
 PT_SHARED bool pt_has_crossed(const pt_step_args *args, uint32_t face, const double centre[3],
-                              const double stride[3]) {
+                              const double displacement[3]) {
     const pt_wall *wall = &args->forces.walls.at[face / PT_FACES_PER_WALL];
     const pt_pose *pose = pt_pose_of(args->forces.walls.poses, wall);
     const pt_pose *next = pt_pose_of(args->next_poses, wall);
@@ -17,7 +18,7 @@ PT_SHARED bool pt_has_crossed(const pt_step_args *args, uint32_t face, const dou
     double arm[3];
     double relative[3];
     pt_wall_arm(wall, pose, centre, arm);
-    pt_sub3(stride, shift, relative);
+    pt_sub3(displacement, shift, relative);
 
     const uint32_t seams =
         pt_is_sheet(wall) ? pt_seams_near(wall, arm, sqrt(pt_dot3(relative, relative))) : 0;
@@ -41,19 +42,19 @@ PT_SHARED bool pt_has_crossed(const pt_step_args *args, uint32_t face, const dou
 PT_SHARED void pt_guard_particle(const pt_step_args *args, uint32_t i) {
     const pt_force_args *forces = &args->forces;
     const pt_wall_list list = forces->now.walls;
-    const pt_place from = forces->now.bodies.place[i];
+    const pt_place from = forces->now.states.place[i];
     if (pt_is_removed(from))
         return;
     double centre[3];
-    double stride[3];
+    double displacement[3];
     pt_centre(&forces->space, from, forces->now.identity[i], centre);
     for (int axis = 0; axis < 3; axis++)
-        stride[axis] =
+        displacement[axis] =
             (double)(int32_t)(args->next.place[i].low[axis] - from.low[axis]) * forces->space.unit[axis];
     for (uint32_t slot = list.start[i]; slot < list.start[i + 1]; slot++) {
-        const uint32_t face = list.contact[slot].face;
-        const bool is_new = slot == list.start[i] || list.contact[slot - 1].face != face;
-        if (is_new && pt_has_crossed(args, face, centre, stride))
+        const uint32_t face = list.slots[slot].face;
+        const bool is_new = slot == list.start[i] || list.slots[slot - 1].face != face;
+        if (is_new && pt_has_crossed(args, face, centre, displacement))
             pt_report_fault(forces, PT_FAULT_THROUGH_WALL, i, face / PT_FACES_PER_WALL);
     }
 }

@@ -90,9 +90,9 @@ PT_SHARED pt_hit pt_intersect(pt_sphere sphere, pt_vec3 ray) {
     const float along = pt_dot(sphere.centre, ray) * inverse_squared;
     pt_hit hit = {
         0.0F, pt_scale(pt_scale_add(ray, along, pt_scale(sphere.centre, -1.0F)), 1.0F / sphere.radius), 0.0F};
-    const float room = 1.0F - pt_dot(hit.miss, hit.miss);
-    if (room > 0.0F) {
-        hit.inset = sqrtf(room * inverse_squared);
+    const float capacity = 1.0F - pt_dot(hit.miss, hit.miss);
+    if (capacity > 0.0F) {
+        hit.inset = sqrtf(capacity * inverse_squared);
         hit.depth = along - hit.inset * sphere.radius;
     }
     return hit;

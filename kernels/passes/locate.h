@@ -10,23 +10,23 @@
 #define PT_SAME_HISTORY_COSINE 0.8F
 
 /* `slots` has room for every contact. */
-PT_SHARED void pt_pass_on_histories(const pt_sheet_search *search, pt_wall_contact *slots, uint32_t room) {
-    pt_slips inherited[PT_MOST_SHEET_CONTACTS];
+PT_SHARED void pt_pass_on_histories(const pt_sheet_search *search, pt_wall_slot *slots, uint32_t capacity) {
+    pt_history inherited[PT_MOST_SHEET_CONTACTS];
     float likeness[PT_MOST_SHEET_CONTACTS];
     for (uint32_t k = 0; k < search->count; k++) {
-        inherited[k] = pt_no_slips();
+        inherited[k] = pt_no_history();
         likeness[k] = PT_SAME_HISTORY_COSINE;
     }
-    for (uint32_t old = 0; search->count > 0 && old < room && slots[old].spare == 0; old++) {
+    for (uint32_t old = 0; search->count > 0 && old < capacity && slots[old].spare == 0; old++) {
         const pt_vec3 normal = slots[old].normal;
         uint32_t heir = 0;
         for (uint32_t k = 1; k < search->count; k++)
             heir =
                 pt_dot(normal, search->gaps[k].normal) > pt_dot(normal, search->gaps[heir].normal) ? k : heir;
-        if (pt_has_slips(pt_slips_of(&slots[old])) &&
+        if (pt_has_history(pt_history_of(&slots[old])) &&
             pt_dot(normal, search->gaps[heir].normal) > likeness[heir]) {
             likeness[heir] = pt_dot(normal, search->gaps[heir].normal);
-            inherited[heir] = pt_slips_of(&slots[old]);
+            inherited[heir] = pt_history_of(&slots[old]);
         }
     }
     for (uint32_t k = 0; k < search->count; k++) {
@@ -35,43 +35,43 @@ PT_SHARED void pt_pass_on_histories(const pt_sheet_search *search, pt_wall_conta
         slots[k].spare = 0;
         slots[k].normal = search->gaps[k].normal;
         slots[k].overlap = (float)(search->radius - search->gaps[k].distance);
-        slots[k].bulge = search->gaps[k].bulge;
+        slots[k].curvature = search->gaps[k].curvature;
         slots[k].image = search->gaps[k].image;
     }
-    if (search->count < room)
-        slots[search->count].spare = room - search->count;
+    if (search->count < capacity)
+        slots[search->count].spare = capacity - search->count;
 }
 
-PT_SHARED void pt_locate_site(const pt_force_args *forces, bool is_mesh, pt_wall_site site,
-                              const uint32_t *triangles, uint32_t lane) {
-    const pt_place place = forces->now.bodies.place[site.particle];
+PT_SHARED void pt_locate_contacts(const pt_force_args *forces, bool is_mesh, pt_wall_candidate candidate,
+                                  const uint32_t *triangles, uint32_t lane) {
+    const pt_place place = forces->now.states.place[candidate.particle];
     pt_sheet_search search;
     pt_gap gaps[PT_MOST_SHEET_CONTACTS];
     double centre[3];
     search.gaps = gaps;
-    search.wall = &forces->walls.at[site.wall];
+    search.wall = &forces->walls.at[candidate.wall];
     search.pose = pt_pose_of(forces->walls.poses, search.wall);
     search.listed = triangles;
-    search.first = site.first_triangle + lane;
-    search.end = site.end_triangle;
+    search.first = candidate.first_triangle + lane;
+    search.end = candidate.end_triangle;
     search.in_reach = 0xFFFFFFFFU;
     search.radius = (double)place.radius;
-    search.reach = search.radius + (double)forces->neck;
+    search.reach = search.radius + (double)forces->pull_off_distance;
     search.adhesion = 0.0F;
     search.count = 0;
     if (forces->features.cohesion)
         search.adhesion =
-            pt_law_at_wall(forces, forces->now.bodies.rotation[site.particle].tag, search.wall).adhesion;
-    pt_centre(&forces->space, place, forces->now.identity[site.particle], centre);
+            pt_law_at_wall(forces, forces->now.states.rotation[candidate.particle].tag, search.wall).adhesion;
+    pt_centre(&forces->space, place, forces->now.identity[candidate.particle], centre);
     pt_wall_arm(search.wall, search.pose, centre, search.arm);
     search.seams = pt_seams_near(search.wall, search.arm, 2.0 * search.radius);
     if (is_mesh)
         pt_find_mesh_contacts(&search);
     else
-        pt_find_ring_contacts(&search);
+        pt_find_cone_contacts(&search);
     if (lane == 0)
-        pt_pass_on_histories(&search, forces->now.walls.contact + site.first_slot,
-                             site.end_slot - site.first_slot);
+        pt_pass_on_histories(&search, forces->now.walls.slots + candidate.first_slot,
+                             candidate.end_slot - candidate.first_slot);
 }
 
 #endif

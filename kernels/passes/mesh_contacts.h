@@ -8,11 +8,11 @@
 #define PT_CRACK_IN_RADII 1e-3 /* points nearer than this are one */
 
 /* On the GPU, a crew of lanes shares a site's triangles. All of them then reach the same result. */
-#define PT_SITE_CREW 2U
+#define PT_MESH_TEAM 2U
 #ifdef __CUDA_ARCH__
-#define PT_SITE_LANES PT_SITE_CREW
+#define PT_MESH_LANES PT_MESH_TEAM
 #else
-#define PT_SITE_LANES 1U
+#define PT_MESH_LANES 1U
 #endif
 
 /* A triangle's nearest point. */
@@ -28,26 +28,26 @@ PT_SHARED bool pt_comes_before(pt_foot a, pt_foot b) {
 }
 
 #ifdef __CUDA_ARCH__
-PT_SHARED uint32_t pt_crew_mask(void) {
-    return ((1U << PT_SITE_CREW) - 1) << (threadIdx.x % 32 / PT_SITE_CREW * PT_SITE_CREW);
+PT_SHARED uint32_t pt_team_mask(void) {
+    return ((1U << PT_MESH_TEAM) - 1) << (threadIdx.x % 32 / PT_MESH_TEAM * PT_MESH_TEAM);
 }
 #endif
 
-PT_SHARED pt_foot pt_first_in_crew(pt_foot foot) {
+PT_SHARED pt_foot pt_first_in_team(pt_foot foot) {
 #ifdef __CUDA_ARCH__
-    for (int apart = 1; apart < (int)PT_SITE_CREW; apart *= 2) {
-        const pt_foot other = {__shfl_xor_sync(pt_crew_mask(), foot.distance_squared, apart),
-                               __shfl_xor_sync(pt_crew_mask(), foot.triangle, apart),
-                               __shfl_xor_sync(pt_crew_mask(), foot.image, apart)};
+    for (int apart = 1; apart < (int)PT_MESH_TEAM; apart *= 2) {
+        const pt_foot other = {__shfl_xor_sync(pt_team_mask(), foot.distance_squared, apart),
+                               __shfl_xor_sync(pt_team_mask(), foot.triangle, apart),
+                               __shfl_xor_sync(pt_team_mask(), foot.image, apart)};
         foot = pt_comes_before(other, foot) ? other : foot;
     }
 #endif
     return foot;
 }
 
-PT_SHARED bool pt_any_in_crew(bool found) {
+PT_SHARED bool pt_any_in_team(bool found) {
 #ifdef __CUDA_ARCH__
-    return __any_sync(pt_crew_mask(), found) != 0;
+    return __any_sync(pt_team_mask(), found) != 0;
 #else
     return found;
 #endif
@@ -68,7 +68,7 @@ PT_SHARED pt_foot pt_next_foot(pt_sheet_search *search, pt_foot last) {
         double offset[3];
         pt_image_offset(search->wall, search->pose, search->arm, image, offset);
         for (uint32_t k = search->first, bit = 1; k < search->end;
-             k += PT_SITE_LANES, bit = bit << 1 | bit >> 31) {
+             k += PT_MESH_LANES, bit = bit << 1 | bit >> 31) {
             if ((search->in_reach & bit) == 0)
                 continue;
             double way[3] = {0.0, 0.0, 0.0};
@@ -84,7 +84,7 @@ PT_SHARED pt_foot pt_next_foot(pt_sheet_search *search, pt_foot last) {
         image = pt_next_image(image, search->seams);
     } while (image != 0);
     search->in_reach = in_reach;
-    return pt_first_in_crew(best);
+    return pt_first_in_team(best);
 }
 
 /* Whether the surface leads on from a foot to somewhere nearer: then that is no local nearest point. */
@@ -99,14 +99,14 @@ PT_SHARED bool pt_leads_nearer(const pt_sheet_search *search, const double way[3
         double unused[3];
         pt_image_offset(search->wall, search->pose, search->arm, image, offset);
         pt_sub3(offset, way, foot);
-        for (uint32_t k = search->first; k < search->end && !found; k += PT_SITE_LANES) {
+        for (uint32_t k = search->first; k < search->end && !found; k += PT_MESH_LANES) {
             const pt_triangle *triangle = &search->wall->mesh.triangles[search->listed[k]];
             found = pt_triangle_distance_squared(triangle, foot, crack, unused) < crack * crack &&
                     pt_triangle_distance_squared(triangle, offset, distance, unused) < nearer;
         }
         image = pt_next_image(image, search->seams);
     } while (image != 0);
-    return pt_any_in_crew(found);
+    return pt_any_in_team(found);
 }
 
 PT_SHARED void pt_find_mesh_contacts(pt_sheet_search *search) {
@@ -118,7 +118,7 @@ PT_SHARED void pt_find_mesh_contacts(pt_sheet_search *search) {
         const pt_triangle *triangle = &search->wall->mesh.triangles[foot.triangle];
         const double distance = sqrt(foot.distance_squared);
         const float overlap = (float)(search->radius - distance);
-        if (overlap <= 0.0F && !pt_neck_holds(search->adhesion, (float)search->radius, overlap))
+        if (overlap <= 0.0F && !pt_jkr_holds(search->adhesion, (float)search->radius, overlap))
             return;
         double offset[3];
         double way[3] = {0.0, 0.0, 0.0};

@@ -28,7 +28,7 @@ typedef struct pt_probe_tally {
 
 typedef struct pt_observe_args {
     pt_force_args forces;
-    pt_bodies seen;
+    pt_particle_states seen;
     pt_tally *tallies;           /* [PT_STRIPES] */
     pt_wall_tally *wall_tallies; /* [walls] */
     uint32_t probe_count;
@@ -39,14 +39,15 @@ typedef struct pt_observe_args {
 /* The wall takes the opposite of the particle's wrench, moved from the centre to its own pivot. Each copy of
  * a wall that is shorter than the period has a pivot of its own. */
 PT_SHARED void pt_load_wall(const pt_observe_args *args, uint32_t index, const double centre[3],
-                            pt_touch touch, pt_wrench wrench) {
+                            pt_kinematics kinematics, pt_wrench wrench) {
     const pt_wall *wall = &args->forces.walls.at[index];
     const pt_pose *pose = pt_pose_of(args->forces.walls.poses, wall);
-    const double normal[3] = {touch.normal.x, touch.normal.y, touch.normal.z};
+    const double normal[3] = {kinematics.normal.x, kinematics.normal.y, kinematics.normal.z};
     double from_middle[3];
     double arm[3];
     pt_sub3(centre, pose != NULL ? pose->point : wall->point, from_middle);
-    pt_scale_add3(normal, (double)touch.overlap - (double)touch.own_radius, from_middle, from_middle);
+    pt_scale_add3(normal, (double)kinematics.overlap - (double)kinematics.own_radius, from_middle,
+                  from_middle);
     pt_sub3(centre, pose != NULL ? pose->torque_about : wall->torque_about, arm);
     for (int axis = 0; axis < 3; axis++)
         if (2.0 * wall->half_size[axis] < (1.0 - 1e-6) * wall->repeat[axis])
@@ -59,7 +60,7 @@ PT_SHARED void pt_load_wall(const pt_observe_args *args, uint32_t index, const d
 
 /* Of the two sides of a pair, the one that stands for it. */
 PT_SHARED bool pt_owns_pair(const pt_arrays *now, uint32_t i, uint32_t j) {
-    return now->identity[i].id < now->identity[j].id || !pt_is_mobile(now->bodies.motion[j]);
+    return now->identity[i].id < now->identity[j].id || !pt_is_mobile(now->states.motion[j]);
 }
 
 /* `neighbours` counts the particles that it touches. */
@@ -69,21 +70,22 @@ PT_SHARED pt_wrench pt_observe_contacts(const pt_observe_args *args, uint32_t i,
     pt_wrench total = pt_no_wrench();
     uint32_t owned = 0;
     float deepest = 0.0F;
-    for (pt_meeting met; pt_next_contact(forces, walk, &met);) {
+    for (pt_contact met; pt_next_contact(forces, walk, &met);) {
         const pt_wrench wrench =
-            pt_contact(forces->features, met.law, met.touch, forces->elapsed, &met.slips);
+            pt_contact_wrench(forces->features, met.law, met.kinematics, forces->elapsed, &met.history);
         const uint32_t j = walk->partner;
         total = pt_add_wrench(total, wrench);
-        if (met.touch.is_wall) {
-            pt_load_wall(args, forces->now.walls.contact[j].face / PT_FACES_PER_WALL, walk->centre, met.touch,
-                         wrench);
+        if (met.kinematics.is_wall) {
+            pt_load_wall(args, forces->now.walls.slots[j].face / PT_FACES_PER_WALL, walk->centre,
+                         met.kinematics, wrench);
             continue;
         }
-        const float other_radius = forces->now.bodies.place[j].radius;
-        if (pt_is_too_deep(met.touch, other_radius))
+        const float other_radius = forces->now.states.place[j].radius;
+        if (pt_is_too_deep(met.kinematics, other_radius))
             pt_report_overlap(forces, i, j);
-        const float smaller = met.touch.own_radius < other_radius ? met.touch.own_radius : other_radius;
-        const float depth = met.touch.overlap / (2.0F * smaller);
+        const float smaller =
+            met.kinematics.own_radius < other_radius ? met.kinematics.own_radius : other_radius;
+        const float depth = met.kinematics.overlap / (2.0F * smaller);
         deepest = depth > deepest ? depth : deepest;
         owned += pt_owns_pair(&forces->now, i, j) ? 1 : 0;
         ++*neighbours;
@@ -95,22 +97,22 @@ PT_SHARED pt_wrench pt_observe_contacts(const pt_observe_args *args, uint32_t i,
     return total;
 }
 
-PT_SHARED void pt_add_to_probes(const pt_observe_args *args, pt_body body, const double centre[3],
+PT_SHARED void pt_add_to_probes(const pt_observe_args *args, pt_particle_state state, const double centre[3],
                                 uint32_t neighbours) {
-    const double mass = pt_mass_of(args->forces.densities, body);
-    const double velocity[3] = {body.motion.velocity.x, body.motion.velocity.y, body.motion.velocity.z};
+    const double mass = pt_mass_of(args->forces.densities, state);
+    const double velocity[3] = {state.motion.velocity.x, state.motion.velocity.y, state.motion.velocity.z};
     for (uint32_t k = 0; k < args->probe_count; k++) {
         const pt_probe *probe = &args->probes[k];
         pt_probe_tally *tally = &args->probe_tallies[k];
         if ((probe->material != PT_ANY_MATERIAL &&
-             probe->material != (body.rotation.tag & PT_TAG_MATERIAL)) ||
+             probe->material != (state.rotation.tag & PT_TAG_MATERIAL)) ||
             !pt_region_holds(&probe->region, centre, 0.0))
             continue;
         pt_atomic_add(&tally->count, 1);
-        pt_atomic_add(&tally->mobile, pt_is_mobile(body.motion) ? 1 : 0);
+        pt_atomic_add(&tally->mobile, pt_is_mobile(state.motion) ? 1 : 0);
         pt_atomic_add(&tally->contacts, neighbours);
         pt_accumulate(&tally->mass, (float)mass);
-        pt_accumulate(&tally->volume, (float)pt_sphere_mass(1.0, (double)body.place.radius));
+        pt_accumulate(&tally->volume, (float)pt_sphere_mass(1.0, (double)state.place.radius));
         for (int axis = 0; axis < 3; axis++) {
             const double fold = probe->fold[axis];
             const double offset = centre[axis] - probe->middle[axis];
@@ -125,27 +127,28 @@ PT_SHARED void pt_observe_particle(const pt_observe_args *args, uint32_t i) {
     const pt_force_args *forces = &args->forces;
     pt_tally *tally = &args->tallies[i / PT_SLICE % PT_STRIPES];
     pt_contact_walk walk = pt_contacts_of(forces, i);
-    pt_body body = walk.own;
+    pt_particle_state state = walk.own;
     uint32_t neighbours = 0;
-    if (pt_is_mobile(body.motion)) {
+    if (pt_is_mobile(state.motion)) {
         const pt_wrench total = pt_observe_contacts(args, i, &walk, tally, &neighbours);
-        pt_kick(&body, total, forces->gravity, 0.5F * forces->elapsed, 0.0F);
-        if (!pt_is_finite(body))
+        pt_kick(&state, total, forces->gravity, 0.5F * forces->elapsed, 0.0F);
+        if (!pt_is_finite(state))
             pt_report_fault(forces, PT_FAULT_NOT_FINITE, i, 0);
     }
-    pt_store_body(args->seen, i, body);
-    if (pt_is_removed(body.place))
+    pt_store_state(args->seen, i, state);
+    if (pt_is_removed(state.place))
         return;
 
-    const double radius = (double)body.place.radius;
-    const double mass = pt_mass_of(forces->densities, body);
-    const float speed_squared = pt_dot(body.motion.velocity, body.motion.velocity);
-    const double rim_speed_squared = radius * radius * (double)pt_dot(body.rotation.spin, body.rotation.spin);
+    const double radius = (double)state.place.radius;
+    const double mass = pt_mass_of(forces->densities, state);
+    const float speed_squared = pt_dot(state.motion.velocity, state.motion.velocity);
+    const double rim_speed_squared =
+        radius * radius * (double)pt_dot(state.rotation.spin, state.rotation.spin);
     pt_accumulate(&tally->mass, (float)mass);
     pt_accumulate(&tally->kinetic_energy, (float)(0.5 * mass * (double)speed_squared));
     pt_accumulate(&tally->rotational_energy, (float)(0.2 * mass * rim_speed_squared));
     pt_atomic_max(&tally->max_speed_squared, pt_float_bits(speed_squared));
-    pt_add_to_probes(args, body, walk.centre, neighbours);
+    pt_add_to_probes(args, state, walk.centre, neighbours);
 }
 
 #endif

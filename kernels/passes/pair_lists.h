@@ -5,7 +5,7 @@
 
 #include "kernels/passes/rebuild_args.h"
 
-#define PT_MAX_NOTED 24U
+#define PT_MAX_BUFFERED 24U
 #define PT_LONGEST_SCAN 24U
 
 /* Sets aside the history at `from` of an old entry, whose owner now has the index `owner`. */
@@ -41,29 +41,30 @@ PT_SHARED uint32_t pt_find_entry(const pt_arrays *arrays, uint32_t owner, uint32
 }
 
 PT_SHARED bool pt_is_wide(const pt_rebuild_args *args, uint32_t i) {
-    return args->fresh.bodies.place[i].radius >= args->wide_radius;
+    return args->fresh.states.place[i].radius >= args->wide_radius;
 }
 
 /* A slice's notes are interleaved, so that a warp's accesses fall together. */
-PT_SHARED uint32_t *pt_notes_of(const pt_rebuild_args *args, uint32_t i) {
-    return (uint32_t *)args->fresh.pairs.shear + (size_t)(i - i % PT_SLICE) * args->noted_each + i % PT_SLICE;
+PT_SHARED uint32_t *pt_candidate_buffer(const pt_rebuild_args *args, uint32_t i) {
+    return (uint32_t *)args->fresh.pairs.shear + (size_t)(i - i % PT_SLICE) * args->buffered_each +
+           i % PT_SLICE;
 }
 
 PT_SHARED uint32_t pt_search_for(const pt_rebuild_args *args, uint32_t i, pt_search search) {
     search.places = args->ahead;
     search.identities = args->fresh.identity;
     search.own = i;
-    return pt_search_neighbours(&args->search, search, pt_pace_of(args->fresh.bodies.rotation[i]));
+    return pt_search_neighbours(&args->search, search, pt_speed_class_of(args->fresh.states.rotation[i]));
 }
 
 /* Writes notes PT_SLICE apart, and returns how many are of use. */
-PT_SHARED uint32_t pt_find_neighbours(const pt_rebuild_args *args, uint32_t i, uint32_t *notes) {
-    const bool mobile = pt_is_mobile(args->fresh.bodies.motion[i]);
+PT_SHARED uint32_t pt_find_neighbours(const pt_rebuild_args *args, uint32_t i, uint32_t *buffer) {
+    const bool mobile = pt_is_mobile(args->fresh.states.motion[i]);
     const bool wide = mobile && pt_is_wide(args, i);
     const uint32_t count =
-        mobile && !wide ? pt_search_for(args, i, pt_lone_search(notes, PT_SLICE, args->noted_each)) : 0;
+        mobile && !wide ? pt_search_for(args, i, pt_lone_search(buffer, PT_SLICE, args->buffered_each)) : 0;
     args->fresh.pairs.start[i] = count;
-    if (!wide && count <= args->noted_each)
+    if (!wide && count <= args->buffered_each)
         return count;
     args->long_lists[pt_atomic_increment(&args->report->long_lists)] = i;
     return 0;
@@ -72,12 +73,12 @@ PT_SHARED uint32_t pt_find_neighbours(const pt_rebuild_args *args, uint32_t i, u
 /* A short list is placed by counting the smaller ids. Loops of fixed length suit vectors and registers. */
 PT_SHARED void pt_place_by_id(const pt_rebuild_args *args, uint32_t i, uint32_t count, uint32_t at_most,
                               uint32_t *entries) {
-    const uint32_t *notes = pt_notes_of(args, i);
-    uint32_t ids[PT_MAX_NOTED];
+    const uint32_t *buffer = pt_candidate_buffer(args, i);
+    uint32_t ids[PT_MAX_BUFFERED];
     for (uint32_t k = 0; k < at_most; k++)
-        ids[k] = k < count ? args->fresh.identity[notes[(size_t)k * PT_SLICE]].id : PT_NONE;
+        ids[k] = k < count ? args->fresh.identity[buffer[(size_t)k * PT_SLICE]].id : PT_NONE;
     for (uint32_t k = 0; k < count; k++) {
-        const uint32_t partner = notes[(size_t)k * PT_SLICE];
+        const uint32_t partner = buffer[(size_t)k * PT_SLICE];
         const uint32_t id = args->fresh.identity[partner].id;
         uint32_t smaller = 0;
         for (uint32_t other = 0; other < at_most; other++)
@@ -87,9 +88,9 @@ PT_SHARED void pt_place_by_id(const pt_rebuild_args *args, uint32_t i, uint32_t 
 }
 
 /* How many of a particle's neighbours are in its notes: all, or none. */
-PT_SHARED uint32_t pt_count_noted(const pt_rebuild_args *args, uint32_t i) {
+PT_SHARED uint32_t pt_count_buffered(const pt_rebuild_args *args, uint32_t i) {
     const uint32_t count = args->fresh.pairs.start[i + 1] - args->fresh.pairs.start[i];
-    return count > args->noted_each || (args->wide_radius < INFINITY && pt_is_wide(args, i)) ? 0 : count;
+    return count > args->buffered_each || (args->wide_radius < INFINITY && pt_is_wide(args, i)) ? 0 : count;
 }
 
 /* The rest are called by each lane of a team, with one `count` between them. */
@@ -101,8 +102,8 @@ PT_SHARED void pt_wait_for_team(void) {
 }
 
 PT_SHARED uint32_t pt_search_as_team(const pt_rebuild_args *args, uint32_t i, uint32_t lane, uint32_t *count,
-                                     uint32_t *found, uint32_t room) {
-    pt_search search = pt_lone_search(found, 1, room);
+                                     uint32_t *found, uint32_t capacity) {
+    pt_search search = pt_lone_search(found, 1, capacity);
     search.in_team = PT_TEAM > 1;
     search.lane = lane;
     search.team_count = count;

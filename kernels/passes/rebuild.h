@@ -6,10 +6,10 @@
 #include "kernels/passes/sorting.h"
 
 typedef enum pt_rebuild_pass {
-    PT_PASS_HASH,   /* over the old order; then cell_start is scanned */
-    PT_PASS_MOVE,   /* over the old order; then saved_start is scanned */
-    PT_PASS_SAVE,   /* over those that had lists */
-    PT_PASS_ANCHOR, /* over the new order, as are the rest unless marked */
+    PT_PASS_HASH,      /* over the old order; then cell_start is scanned */
+    PT_PASS_MOVE,      /* over the old order; then saved_start is scanned */
+    PT_PASS_SAVE,      /* over those that had lists */
+    PT_PASS_REFERENCE, /* over the new order, as are the rest unless marked */
     PT_PASS_FIND,
     PT_PASS_COUNT_LONG, /* then the lists' starts are scanned */
     PT_PASS_FIND_WALLS, /* then their starts are scanned */
@@ -21,13 +21,13 @@ typedef enum pt_rebuild_pass {
 } pt_rebuild_pass;
 
 PT_SHARED pt_listed_particle pt_particle_to_list(const pt_rebuild_args *args, uint32_t i) {
-    const pt_place place = args->fresh.bodies.place[i];
+    const pt_place place = args->fresh.states.place[i];
     const pt_identity identity = args->fresh.identity[i];
     const uint32_t was = args->old_index[i];
-    const uint32_t pace = pt_pace_of(args->fresh.bodies.rotation[i]);
-    const pt_vec3 lead = pt_lead_of(args, args->fresh.bodies.motion[i], pace);
+    const uint32_t speed_class = pt_speed_class_of(args->fresh.states.rotation[i]);
+    const pt_vec3 lead = pt_lead_of(args, args->fresh.states.motion[i], speed_class);
     const double margin =
-        (double)(args->search.skin[pace] + sqrtf(pt_dot(lead, lead))) + args->listing.stride;
+        (double)(args->search.skin[speed_class] + sqrtf(pt_dot(lead, lead))) + args->listing.displacement;
     pt_listed_particle particle = {i,
                                    identity.id,
                                    {0.0, 0.0, 0.0},
@@ -47,10 +47,10 @@ PT_SHARED pt_listed_particle pt_particle_to_list(const pt_rebuild_args *args, ui
 PT_SHARED void pt_find_walls(const pt_rebuild_args *args, uint32_t i) {
     const pt_listed_particle particle = pt_particle_to_list(args, i);
     const uint32_t slots =
-        pt_is_mobile(args->fresh.bodies.motion[i]) ? pt_find_sites(&args->listing, &particle) : 0;
+        pt_is_mobile(args->fresh.states.motion[i]) ? pt_find_wall_candidates(&args->listing, &particle) : 0;
     args->fresh.walls.start[i] = slots;
     if (slots > 0)
-        args->fresh.bodies.rotation[i].tag |= PT_TAG_NEAR_WALL;
+        args->fresh.states.rotation[i].tag |= PT_TAG_NEAR_WALL;
 }
 
 PT_SHARED void pt_report_totals(const pt_rebuild_args *args) {
@@ -60,9 +60,10 @@ PT_SHARED void pt_report_totals(const pt_rebuild_args *args) {
         args->report->faces = args->fresh.walls.start[count];
 }
 
-PT_SHARED void pt_list_walls(const pt_rebuild_args *args, uint32_t site) {
-    const pt_listed_particle particle = pt_particle_to_list(args, args->listing.sites[site].particle);
-    pt_open_site(&args->listing, &particle, args->fresh.walls, &args->listing.sites[site]);
+PT_SHARED void pt_list_walls(const pt_rebuild_args *args, uint32_t candidate) {
+    const pt_listed_particle particle =
+        pt_particle_to_list(args, args->listing.candidates[candidate].particle);
+    pt_open_candidate(&args->listing, &particle, args->fresh.walls, &args->listing.candidates[candidate]);
 }
 
 /* The passes that take one particle alone. Each back end has its own way through the others. */
@@ -71,8 +72,8 @@ PT_SHARED void pt_run_rebuild_pass(pt_rebuild_pass pass, const pt_rebuild_args *
         pt_hash_particle(args, i);
     else if (pass == PT_PASS_MOVE)
         pt_move_particle(args, i);
-    else if (pass == PT_PASS_ANCHOR)
-        pt_drop_anchor(args, i);
+    else if (pass == PT_PASS_REFERENCE)
+        pt_set_reference(args, i);
     else if (pass == PT_PASS_FIND_WALLS)
         pt_find_walls(args, i);
     else if (pass == PT_PASS_REPORT)

@@ -10,8 +10,8 @@
 
 /* All that the host needs to read back. */
 typedef struct pt_rebuild_report {
-    uint64_t fastest;    /* the bits of a squared speed, among those above the usual pace */
-    uint32_t fast_count; /* goes on past `fast_room` */
+    uint64_t fastest;    /* the bits of a squared speed, among those above the usual speed class */
+    uint32_t fast_count; /* goes on past `fast_capacity` */
     uint32_t long_lists;
     uint32_t pairs, faces;
     pt_wall_totals walls;
@@ -27,10 +27,10 @@ typedef struct pt_saved_history {
 typedef struct pt_rebuild_args {
     pt_arrays old, fresh; /* their lists of pairs share memory */
     pt_search_args search;
-    pt_leash leash[PT_PACES];
-    float lead_time, longest_lead[PT_PACES]; /* s and m: see pt_lead_of */
-    float fast_speed_squared;                /* a particle above this is fast, while there is room */
-    uint32_t fast_room;
+    pt_displacement_limit limit[PT_SPEED_CLASSES];
+    float lead_time, longest_lead[PT_SPEED_CLASSES]; /* s and m: see pt_lead_of */
+    float fast_speed_squared;                        /* a particle above this is fast, while there is room */
+    uint32_t fast_capacity;
     uint32_t sampled_every;
     float wide_radius;      /* from here on, a particle reaches so many cells that a team searches for it */
     uint32_t listed_before; /* particles from this old index on are new, and have no old lists */
@@ -41,20 +41,20 @@ typedef struct pt_rebuild_args {
     uint32_t *key;       /* by old index */
     uint32_t *new_index; /* by old index; until the move, the rank within the cell */
     uint32_t *old_index;
-    uint32_t *anchor;
-    pt_place *ahead;       /* the anchors in full, in the memory of the old places */
+    uint32_t *reference;
+    pt_place *ahead;       /* the reference positions in full, in the memory of the old places */
     uint32_t *saved_start; /* [count + 1], in the new order */
     pt_saved_history *saved;
     pt_vec3 *saved_roll;
-    uint32_t *long_lists; /* the particles whose lists a team makes */
-    uint32_t noted_each;  /* the first neighbours found, so that most particles search once and not twice */
+    uint32_t *long_lists;   /* the particles whose lists a team makes */
+    uint32_t buffered_each; /* the first neighbours found, so that most particles search once and not twice */
 } pt_rebuild_args;
 
 /* A particle is listed for a place ahead of it, so that it goes further before it is half a skin from there.
  */
-PT_SHARED pt_vec3 pt_lead_of(const pt_rebuild_args *args, pt_motion motion, uint32_t pace) {
+PT_SHARED pt_vec3 pt_lead_of(const pt_rebuild_args *args, pt_motion motion, uint32_t speed_class) {
     const pt_vec3 way = pt_scale(motion.velocity, pt_is_mobile(motion) ? args->lead_time : 0.0F);
-    return pt_no_longer_than(way, args->longest_lead[pace]);
+    return pt_no_longer_than(way, args->longest_lead[speed_class]);
 }
 
 #endif

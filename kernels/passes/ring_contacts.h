@@ -1,7 +1,7 @@
 /* A particle may touch each copy of a ring on both sides of its axis. One that is seated in a hole or a cone
  * touches all round, and two opposite contacts hold it still, where a single one would hop about the axis. */
-#ifndef PT_RING_CONTACTS_H
-#define PT_RING_CONTACTS_H
+#ifndef PT_CONE_CONTACTS_H
+#define PT_CONE_CONTACTS_H
 
 #include "kernels/passes/sheet_search.h"
 
@@ -23,14 +23,14 @@ PT_SHARED void pt_insert_by_distance(pt_gap *gaps, uint32_t count, pt_gap gap) {
     gaps[count] = gap;
 }
 
-PT_SHARED void pt_find_ring_contacts(pt_sheet_search *search) {
+PT_SHARED void pt_find_cone_contacts(pt_sheet_search *search) {
     uint32_t found = 0;
     uint32_t image = 0;
     do {
         double offset[3];
         pt_image_offset(search->wall, search->pose, search->arm, image, offset);
         for (int side = 0; side < 2; side++) {
-            pt_gap gap = pt_ring_gap(&search->wall->ring, offset, side == 1);
+            pt_gap gap = pt_cone_gap(&search->wall->cone, offset, side == 1);
             gap.image = image;
             if (gap.distance >= search->reach)
                 break;
@@ -43,7 +43,7 @@ PT_SHARED void pt_find_ring_contacts(pt_sheet_search *search) {
         const pt_gap gap = search->gaps[k];
         const double way[3] = {gap.distance * gap.normal.x, gap.distance * gap.normal.y,
                                gap.distance * gap.normal.z};
-        if (!pt_is_covered(search, gap.bulge != 0.0F, way, gap.distance))
+        if (!pt_is_covered(search, gap.curvature != 0.0F, way, gap.distance))
             search->gaps[search->count++] = gap;
     }
 }

@@ -20,9 +20,9 @@
 
 typedef struct pt_search_args {
     pt_space space;
-    pt_vec3 unit;         /* of the space, rounded */
-    float skin[PT_PACES]; /* m. A pair has the mean of its two */
-    pt_grids grids[PT_PACES];
+    pt_vec3 unit;                 /* of the space, rounded */
+    float skin[PT_SPEED_CLASSES]; /* m. A pair has the mean of its two */
+    pt_grids grids[PT_SPEED_CLASSES];
     uint32_t *cell_start; /* by key */
 } pt_search_args;
 
@@ -34,13 +34,13 @@ typedef struct pt_search {
     uint32_t lane;
     uint32_t *team_count; /* a GPU's team has one count between them */
     uint32_t count;
-    uint32_t *found; /* takes the first `room` neighbours, `stride` apart */
-    uint32_t stride, room;
+    uint32_t *found; /* takes the first `capacity` neighbours, `displacement` apart */
+    uint32_t stride, capacity;
     pt_place swollen; /* its place, with the skin added to its radius */
 } pt_search;
 
-PT_SHARED pt_search pt_lone_search(uint32_t *found, uint32_t stride, uint32_t room) {
-    pt_search search = {NULL, NULL, 0, false, 0, NULL, 0, NULL, stride, room, {{0, 0, 0}, 0.0F}};
+PT_SHARED pt_search pt_lone_search(uint32_t *found, uint32_t stride, uint32_t capacity) {
+    pt_search search = {NULL, NULL, 0, false, 0, NULL, 0, NULL, stride, capacity, {{0, 0, 0}, 0.0F}};
     search.found = found;
     return search;
 }
@@ -99,14 +99,14 @@ typedef struct pt_cell_row {
     uint32_t first[2], length[2]; /* their particles */
 } pt_cell_row;
 
-PT_SHARED uint32_t pt_candidate(const pt_cell_row *row, uint32_t k) {
+PT_SHARED uint32_t pt_index_in_row(const pt_cell_row *row, uint32_t k) {
     return k + (k < row->length[0] ? row->first[0] : row->first[1] - row->length[0]);
 }
 
 /* A scattered grid's keys stand for other cells too, whose particles must not be found a second time. */
 PT_SHARED bool pt_lies_in_row(const pt_search_args *args, const pt_search *search, const pt_grid *grid,
                               const pt_cell_row *row, uint32_t k) {
-    const uint32_t j = pt_candidate(row, k);
+    const uint32_t j = pt_index_in_row(row, k);
     const pt_cell_run run = k < row->length[0] ? row->run[0] : row->run[1];
     double position[3];
     pt_grid_position(&args->space, search->places[j], search->identities[j], position);
@@ -121,7 +121,7 @@ PT_SHARED uint32_t pt_test_candidates(const pt_search_args *args, const pt_searc
     for (uint32_t first = 0; first < count; first += PT_TESTED_AT_ONCE) {
         uint32_t few = 0;
         for (uint32_t k = 0; k < PT_TESTED_AT_ONCE; k++) {
-            const uint32_t j = pt_candidate(row, done + pt_least(first + k, count - 1));
+            const uint32_t j = pt_index_in_row(row, done + pt_least(first + k, count - 1));
             few |= pt_touching(search->swollen, search->places[j], args->unit) ? 1U << k : 0U;
         }
         near |= few << first;
@@ -136,7 +136,7 @@ PT_SHARED void pt_search_row(const pt_search_args *args, pt_search *search, cons
         uint32_t near = pt_test_candidates(args, search, row, done, pt_least(count - done, 32));
         for (; near != 0; near &= near - 1) {
             const uint32_t k = done + pt_lowest_bit(near);
-            const uint32_t j = pt_candidate(row, k);
+            const uint32_t j = pt_index_in_row(row, k);
             if (j == search->own)
                 continue;
             if (may_mislead && (!pt_truly_near(&args->space, search->swollen, search->identities[search->own],
@@ -144,7 +144,7 @@ PT_SHARED void pt_search_row(const pt_search_args *args, pt_search *search, cons
                                 (scattered != NULL && !pt_lies_in_row(args, search, scattered, row, k))))
                 continue;
             const uint32_t at = search->in_team ? pt_atomic_increment(search->team_count) : search->count++;
-            if (at < search->room)
+            if (at < search->capacity)
                 search->found[(size_t)at * search->stride] = j;
         }
     }
@@ -192,15 +192,15 @@ PT_SHARED void pt_search_grid(const pt_search_args *args, pt_search *search, con
 }
 
 /* Returns how many there are, unless a team has counted them. */
-PT_SHARED uint32_t pt_search_neighbours(const pt_search_args *args, pt_search search, uint32_t own_pace) {
+PT_SHARED uint32_t pt_search_neighbours(const pt_search_args *args, pt_search search, uint32_t own_class) {
     const pt_place place = search.places[search.own];
     double position[3];
     pt_grid_position(&args->space, place, search.identities[search.own], position);
     search.swollen = place;
-    for (uint32_t pace = 0; pace < PT_PACES; pace++) {
-        search.swollen.radius = place.radius + 0.5F * (args->skin[own_pace] + args->skin[pace]);
-        for (uint32_t level = 0; level < args->grids[pace].count; level++)
-            pt_search_grid(args, &search, &args->grids[pace].grid[level], position);
+    for (uint32_t speed_class = 0; speed_class < PT_SPEED_CLASSES; speed_class++) {
+        search.swollen.radius = place.radius + 0.5F * (args->skin[own_class] + args->skin[speed_class]);
+        for (uint32_t level = 0; level < args->grids[speed_class].count; level++)
+            pt_search_grid(args, &search, &args->grids[speed_class].grid[level], position);
     }
     return search.count;
 }

@@ -43,11 +43,12 @@ PT_SHARED float pt_rough_log2(float value) {
 PT_SHARED float pt_contact_load(const pt_force_args *forces, uint32_t i) {
     float load = 0.0F;
     pt_contact_walk walk = pt_contacts_of(forces, i);
-    for (pt_meeting met; pt_next_contact(forces, &walk, &met);) {
-        met.slips = pt_no_slips();
-        met.slips.shear.x = -0.0F;
-        load += fabsf(pt_dot(pt_contact(forces->features, met.law, met.touch, 0.0F, &met.slips).force,
-                             met.touch.normal));
+    for (pt_contact met; pt_next_contact(forces, &walk, &met);) {
+        met.history = pt_no_history();
+        met.history.shear.x = -0.0F;
+        load += fabsf(
+            pt_dot(pt_contact_wrench(forces->features, met.law, met.kinematics, 0.0F, &met.history).force,
+                   met.kinematics.normal));
     }
     return load;
 }
@@ -75,15 +76,15 @@ PT_SHARED float pt_shown_value(const pt_force_args *forces, const pt_colouring *
     const pt_arrays *now = &forces->now;
     switch (colouring->quantity) {
     case PT_SHOW_SPEED:
-        return pt_length(now->bodies.motion[i].velocity);
+        return pt_length(now->states.motion[i].velocity);
     case PT_SHOW_START_HEIGHT:
         return pt_start_height_of(starts, now->identity[i].id, colouring->high);
     case PT_SHOW_RADIUS:
-        return now->bodies.place[i].radius;
+        return now->states.place[i].radius;
     case PT_SHOW_MATERIAL:
-        return (float)(now->bodies.rotation[i].tag & PT_TAG_MATERIAL);
+        return (float)(now->states.rotation[i].tag & PT_TAG_MATERIAL);
     case PT_SHOW_SPIN:
-        return pt_length(now->bodies.rotation[i].spin);
+        return pt_length(now->states.rotation[i].spin);
     default:
         return pt_contact_load(forces, i);
     }

@@ -6,21 +6,21 @@
 #include "kernels/passes/rebuild_args.h"
 
 /* Which of the fast ones find room is left to chance too. */
-PT_SHARED uint32_t pt_choose_pace(const pt_rebuild_args *args, uint32_t i) {
-    const pt_motion motion = args->old.bodies.motion[i];
+PT_SHARED uint32_t pt_choose_speed_class(const pt_rebuild_args *args, uint32_t i) {
+    const pt_motion motion = args->old.states.motion[i];
     const float speed_squared = pt_is_mobile(motion) ? pt_dot(motion.velocity, motion.velocity) : 0.0F;
     if (i % args->sampled_every == 0)
         pt_atomic_increment(&args->report->speeds[(pt_float_bits(speed_squared) >> 23) % PT_SPEED_BINS]);
     if (!(speed_squared > args->fast_speed_squared) ||
-        pt_atomic_increment(&args->report->fast_count) >= args->fast_room)
+        pt_atomic_increment(&args->report->fast_count) >= args->fast_capacity)
         return PT_USUAL;
     pt_atomic_max(&args->report->fastest, pt_float_bits(speed_squared));
     return PT_FAST;
 }
 
 PT_SHARED pt_place pt_place_ahead(const pt_rebuild_args *args, pt_place place, pt_motion motion,
-                                  uint32_t pace) {
-    const pt_vec3 lead = pt_lead_of(args, motion, pace);
+                                  uint32_t speed_class) {
+    const pt_vec3 lead = pt_lead_of(args, motion, speed_class);
     place.low[0] += (uint32_t)(int64_t)(lead.x / args->search.unit.x);
     place.low[1] += (uint32_t)(int64_t)(lead.y / args->search.unit.y);
     place.low[2] += (uint32_t)(int64_t)(lead.z / args->search.unit.z);
@@ -37,17 +37,17 @@ PT_SHARED pt_identity pt_identity_at(const pt_space *space, pt_place place, pt_i
 }
 
 PT_SHARED void pt_hash_particle(const pt_rebuild_args *args, uint32_t i) {
-    const pt_place place = args->old.bodies.place[i];
+    const pt_place place = args->old.states.place[i];
     if (pt_is_removed(place)) {
         args->new_index[i] = PT_NONE;
         return;
     }
     const pt_space *space = &args->search.space;
-    const uint32_t pace = pt_choose_pace(args, i);
+    const uint32_t speed_class = pt_choose_speed_class(args, i);
     double position[3];
-    pt_grid_position(space, pt_place_ahead(args, place, args->old.bodies.motion[i], pace),
+    pt_grid_position(space, pt_place_ahead(args, place, args->old.states.motion[i], speed_class),
                      pt_identity_at(space, place, args->old.identity[i]), position);
-    const uint32_t key = pt_key_at(pt_grid_for(&args->search.grids[pace], place.radius), position);
+    const uint32_t key = pt_key_at(pt_grid_for(&args->search.grids[speed_class], place.radius), position);
     args->key[i] = key;
     args->new_index[i] = pt_atomic_increment(&args->search.cell_start[key]);
 }
@@ -74,32 +74,33 @@ PT_SHARED void pt_move_particle(const pt_rebuild_args *args, uint32_t i) {
     const uint32_t key = args->key[i];
     const uint32_t to = args->search.cell_start[key] + args->new_index[i];
     const uint32_t histories = i < args->listed_before ? pt_count_histories(args->old.pairs, i) : 0;
-    pt_body body = pt_load_body(args->old.bodies, i);
+    pt_particle_state state = pt_load_state(args->old.states, i);
     const pt_space *space = &args->search.space;
-    const pt_identity identity = pt_identity_at(space, body.place, args->old.identity[i]);
+    const pt_identity identity = pt_identity_at(space, state.place, args->old.identity[i]);
     int64_t whole[3];
-    pt_whole_position(space, body.place, identity, whole);
+    pt_whole_position(space, state.place, identity, whole);
 
-    const uint32_t pace = key < args->search.grids[PT_USUAL].grid[0].first_key ? PT_FAST : PT_USUAL;
-    body.rotation.tag &= PT_TAG_MATERIAL;
-    body.rotation.tag |= pace == PT_FAST ? PT_TAG_FAST : 0;
-    body.rotation.tag |= pt_is_near_exit(args, whole, (double)args->search.skin[pace]) ? PT_TAG_NEAR_EXIT : 0;
+    const uint32_t speed_class = key < args->search.grids[PT_USUAL].grid[0].first_key ? PT_FAST : PT_USUAL;
+    state.rotation.tag &= PT_TAG_MATERIAL;
+    state.rotation.tag |= speed_class == PT_FAST ? PT_TAG_FAST : 0;
+    state.rotation.tag |=
+        pt_is_near_exit(args, whole, (double)args->search.skin[speed_class]) ? PT_TAG_NEAR_EXIT : 0;
 
-    pt_store_body(args->fresh.bodies, to, body);
+    pt_store_state(args->fresh.states, to, state);
     args->fresh.identity[to] =
-        pt_identity_at(space, pt_place_ahead(args, body.place, body.motion, pace), identity);
+        pt_identity_at(space, pt_place_ahead(args, state.place, state.motion, speed_class), identity);
     args->saved_start[to] = histories;
     args->new_index[i] = to;
     args->old_index[to] = i;
 }
 
-PT_SHARED void pt_drop_anchor(const pt_rebuild_args *args, uint32_t i) {
-    const uint32_t pace =
+PT_SHARED void pt_set_reference(const pt_rebuild_args *args, uint32_t i) {
+    const uint32_t speed_class =
         i < args->search.cell_start[args->search.grids[PT_USUAL].grid[0].first_key] ? PT_FAST : PT_USUAL;
     const pt_place ahead =
-        pt_place_ahead(args, args->fresh.bodies.place[i], args->fresh.bodies.motion[i], pace);
+        pt_place_ahead(args, args->fresh.states.place[i], args->fresh.states.motion[i], speed_class);
     args->ahead[i] = ahead;
-    args->anchor[i] = pt_make_anchor(&args->leash[pace], ahead);
+    args->reference[i] = pt_pack_reference(&args->limit[speed_class], ahead);
 }
 
 #endif

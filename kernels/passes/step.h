@@ -9,13 +9,13 @@
 
 typedef struct pt_step_args {
     pt_force_args forces;
-    pt_bodies next; /* histories are updated in place */
-    const uint32_t *anchor;
-    pt_leash leash[PT_PACES];
+    pt_particle_states next; /* histories are updated in place */
+    const uint32_t *reference;
+    pt_displacement_limit limit[PT_SPEED_CLASSES];
     pt_vec3 units_per_speed;
     float kick; /* s: from the middle of the last step to the middle of this one */
     float dt;
-    float wall_stride; /* no wall moves further in this step */
+    float wall_displacement; /* no wall moves further in this step */
     uint32_t sink_count;
     const pt_sink *sinks;
     pt_exact_sum *sunk_mass; /* [sink_count] */
@@ -29,7 +29,7 @@ typedef struct pt_step_args {
 PT_SHARED pt_wrench pt_add_walls(pt_wall_list list, uint32_t i, pt_wrench total, float *deepest) {
     const uint32_t end = list.start[i + 1];
     for (uint32_t slot = list.start[i]; pt_reach_used_slot(list, &slot, end); slot++) {
-        const pt_wall_contact *contact = &list.contact[slot];
+        const pt_wall_slot *contact = &list.slots[slot];
         total = pt_add_wrench(total, contact->wrench);
         *deepest = contact->overlap > *deepest ? contact->overlap : *deepest;
     }
@@ -56,7 +56,7 @@ PT_SHARED void pt_remove_if_gone(const pt_step_args *args, pt_features features,
     const uint32_t sink = features.equipment ? pt_sink_at(args, whole) : PT_NONE;
     if (sink != PT_NONE) {
         pt_accumulate(&args->sunk_mass[sink],
-                      (float)pt_mass_of(forces->densities, pt_load_body(args->next, i)));
+                      (float)pt_mass_of(forces->densities, pt_load_state(args->next, i)));
         pt_atomic_add(&forces->control->sunk, 1);
     } else if (pt_near_edge(&forces->space, whole, 0.0)) {
         pt_atomic_add(&forces->control->lost, 1);
@@ -68,60 +68,65 @@ PT_SHARED void pt_remove_if_gone(const pt_step_args *args, pt_features features,
     args->next.motion[i].inverse_mass = 0.0F;
 }
 
-PT_SHARED float pt_stride_squared(const pt_step_args *args, pt_body body) {
-    return pt_dot(body.motion.velocity, body.motion.velocity) * (args->dt * args->dt);
+PT_SHARED float pt_displacement_squared(const pt_step_args *args, pt_particle_state state) {
+    return pt_dot(state.motion.velocity, state.motion.velocity) * (args->dt * args->dt);
 }
 
-PT_SHARED bool pt_is_sound(pt_body body, float stride_squared) {
-    return pt_is_finite(body) & (stride_squared <= body.place.radius * body.place.radius);
+PT_SHARED bool pt_is_sound(pt_particle_state state, float moved_squared) {
+    return pt_is_finite(state) & (moved_squared <= state.place.radius * state.place.radius);
 }
 
 /* What pt_finish_step comes to for a mobile particle that has no flag in its tag, has no fault and keeps its
- * list. False for any other, whose `body` is then not to be used. It has no side effect, so it suits vectors.
+ * list. False for any other, whose `state` is then not to be used. It has no side effect, so it suits
+ * vectors.
  */
-PT_SHARED bool pt_step_plainly(const pt_step_args *args, pt_body *body, uint32_t anchor, pt_wrench total) {
-    pt_kick(body, total, args->forces.gravity, args->kick, args->forces.dither);
-    const float stride_squared = pt_stride_squared(args, *body);
-    const bool sound = pt_is_sound(*body, stride_squared);
-    if (!sound) /* its stride might not fit an integer */
-        body->motion.velocity = pt_zero();
-    pt_drift(body, args->units_per_speed, args->forces.dither);
-    const bool strayed = pt_has_strayed(&args->leash[PT_USUAL], body->place, anchor, stride_squared);
-    return sound & !strayed & pt_is_mobile(body->motion) & ((body->rotation.tag & ~PT_TAG_MATERIAL) == 0);
+PT_SHARED bool pt_step_plainly(const pt_step_args *args, pt_particle_state *state, uint32_t reference,
+                               pt_wrench total) {
+    pt_kick(state, total, args->forces.gravity, args->kick, args->forces.dither);
+    const float moved_squared = pt_displacement_squared(args, *state);
+    const bool sound = pt_is_sound(*state, moved_squared);
+    if (!sound) /* its displacement might not fit an integer */
+        state->motion.velocity = pt_zero();
+    pt_drift(state, args->units_per_speed, args->forces.dither);
+    const bool is_past_limit =
+        pt_exceeds_limit(&args->limit[PT_USUAL], state->place, reference, moved_squared);
+    return sound & !is_past_limit & pt_is_mobile(state->motion) &
+           ((state->rotation.tag & ~PT_TAG_MATERIAL) == 0);
 }
 
-PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, uint32_t i, pt_body body,
-                              uint32_t anchor, pt_wrench total) {
+PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, uint32_t i,
+                              pt_particle_state state, uint32_t reference, pt_wrench total) {
     const pt_force_args *forces = &args->forces;
-    if (!pt_is_mobile(body.motion)) {
-        pt_store_body(args->next, i, body);
+    if (!pt_is_mobile(state.motion)) {
+        pt_store_state(args->next, i, state);
         return;
     }
-    const bool near_wall = features.equipment && (body.rotation.tag & PT_TAG_NEAR_WALL) != 0;
+    const bool near_wall = features.equipment && (state.rotation.tag & PT_TAG_NEAR_WALL) != 0;
     float deepest = 0.0F;
     if (near_wall)
         total = pt_add_walls(forces->now.walls, i, total, &deepest);
-    pt_kick(&body, total, forces->gravity, args->kick, forces->dither);
+    pt_kick(&state, total, forces->gravity, args->kick, forces->dither);
 
-    const float stride_squared = pt_stride_squared(args, body);
-    if (!pt_is_sound(body, stride_squared)) {
-        pt_report_fault(forces, pt_is_finite(body) ? PT_FAULT_TOO_FAST : PT_FAULT_NOT_FINITE, i, 0);
+    const float moved_squared = pt_displacement_squared(args, state);
+    if (!pt_is_sound(state, moved_squared)) {
+        pt_report_fault(forces, pt_is_finite(state) ? PT_FAULT_TOO_FAST : PT_FAULT_NOT_FINITE, i, 0);
         return;
     }
 
-    pt_drift(&body, args->units_per_speed, forces->dither);
-    pt_store_body(args->next, i, body);
-    const float clearance = 0.99F * body.place.radius - deepest - args->wall_stride;
-    const bool close_call = near_wall && (clearance <= 0.0F || stride_squared >= clearance * clearance);
+    pt_drift(&state, args->units_per_speed, forces->dither);
+    pt_store_state(args->next, i, state);
+    const float clearance = 0.99F * state.place.radius - deepest - args->wall_displacement;
+    const bool close_call = near_wall && (clearance <= 0.0F || moved_squared >= clearance * clearance);
     if (close_call)
         pt_atomic_add(&forces->control->close_calls, 1);
-    const uint32_t pace = pt_pace_of(body.rotation);
-    const bool strayed = pt_has_strayed(&args->leash[pace], body.place, anchor, stride_squared);
-    if (strayed && pace == PT_FAST)
-        pt_atomic_add(&forces->control->fast_strays, 1);
-    if (strayed || close_call)
+    const uint32_t speed_class = pt_speed_class_of(state.rotation);
+    const bool is_past_limit =
+        pt_exceeds_limit(&args->limit[speed_class], state.place, reference, moved_squared);
+    if (is_past_limit && speed_class == PT_FAST)
+        pt_atomic_add(&forces->control->fast_overruns, 1);
+    if (is_past_limit || close_call)
         pt_atomic_min(&forces->control->stop_age, forces->age + 1);
-    if (strayed || (body.rotation.tag & PT_TAG_NEAR_EXIT) != 0)
+    if (is_past_limit || (state.rotation.tag & PT_TAG_NEAR_EXIT) != 0)
         pt_remove_if_gone(args, features, i);
 }
 

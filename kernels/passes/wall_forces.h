@@ -7,46 +7,48 @@
 
 typedef struct pt_wall_args {
     pt_force_args forces;
-    const pt_wall_site *sites;
+    const pt_wall_candidate *candidates;
     const uint32_t *triangles; /* NULL without meshes */
-    uint32_t site_count;
+    uint32_t candidate_count;
     bool only_locates; /* for an observation, which must advance no history */
 } pt_wall_args;
 
-PT_SHARED void pt_press_site(const pt_force_args *forces, pt_wall_site site) {
+PT_SHARED void pt_evaluate_slots(const pt_force_args *forces, pt_wall_candidate candidate) {
     const pt_wall_list list = forces->now.walls;
-    const pt_body body = pt_load_body(forces->now.bodies, site.particle);
+    const pt_particle_state state = pt_load_state(forces->now.states, candidate.particle);
     double centre[3];
-    pt_centre(&forces->space, body.place, forces->now.identity[site.particle], centre);
-    for (uint32_t slot = site.first_slot; pt_reach_used_slot(list, &slot, site.end_slot); slot++) {
-        pt_wall_contact *contact = &list.contact[slot];
+    pt_centre(&forces->space, state.place, forces->now.identity[candidate.particle], centre);
+    for (uint32_t slot = candidate.first_slot; pt_reach_used_slot(list, &slot, candidate.end_slot); slot++) {
+        pt_wall_slot *contact = &list.slots[slot];
         pt_wrench wrench = pt_no_wrench();
-        pt_meeting met;
-        if (pt_meets_wall(forces, body, centre, contact, &met)) {
-            wrench = pt_contact(forces->features, met.law, met.touch, forces->elapsed, &met.slips);
+        pt_contact met;
+        if (pt_find_wall_contact(forces, state, centre, contact, &met)) {
+            wrench =
+                pt_contact_wrench(forces->features, met.law, met.kinematics, forces->elapsed, &met.history);
         } else {
-            met.slips = pt_no_slips();
-            met.touch.overlap = 0.0F;
+            met.history = pt_no_history();
+            met.kinematics.overlap = 0.0F;
         }
-        contact->shear = met.slips.shear;
-        contact->roll = met.slips.roll;
-        contact->overlap = met.touch.overlap;
+        contact->shear = met.history.shear;
+        contact->roll = met.history.roll;
+        contact->overlap = met.kinematics.overlap;
         contact->wrench = wrench;
     }
 }
 
 /* With meshes, each lane of a site's crew calls this. */
-PT_SHARED void pt_touch_site(const pt_wall_args *args, bool meshes, uint32_t index, uint32_t lane) {
+PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, uint32_t index, uint32_t lane) {
     const pt_force_args *forces = &args->forces;
-    const pt_wall_site site = args->sites[index];
-    if (forces->age >= forces->control->stop_age || pt_is_removed(forces->now.bodies.place[site.particle]))
+    const pt_wall_candidate candidate = args->candidates[index];
+    if (forces->age >= forces->control->stop_age ||
+        pt_is_removed(forces->now.states.place[candidate.particle]))
         return;
-    if (meshes && site.first_triangle < site.end_triangle)
-        pt_locate_site(forces, true, site, args->triangles, lane);
-    else if (lane == 0 && forces->walls.at[site.wall].shape == PT_RING)
-        pt_locate_site(forces, false, site, NULL, 0);
+    if (meshes && candidate.first_triangle < candidate.end_triangle)
+        pt_locate_contacts(forces, true, candidate, args->triangles, lane);
+    else if (lane == 0 && forces->walls.at[candidate.wall].shape == PT_CONE)
+        pt_locate_contacts(forces, false, candidate, NULL, 0);
     if (lane == 0 && !args->only_locates)
-        pt_press_site(forces, site);
+        pt_evaluate_slots(forces, candidate);
 }
 
 #endif

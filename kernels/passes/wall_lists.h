@@ -9,17 +9,17 @@
 
 /* Both go on past their room, so that the host can make more and run the pass again. */
 typedef struct pt_wall_totals {
-    uint64_t triangles, sites;
+    uint64_t triangles, candidates;
 } pt_wall_totals;
 
 typedef struct pt_wall_listing {
     pt_walls walls;
-    double stride;         /* m: no wall moves further in a step while the lists hold */
+    double displacement;   /* m: no wall moves further in a step while the lists hold */
     double appeared_after; /* a wall whose `from` is later is new at this step */
     bool is_first;         /* of a run */
     uint32_t *triangles;
-    pt_wall_site *sites;
-    pt_wall_totals room, *taken;
+    pt_wall_candidate *candidates;
+    pt_wall_totals capacity, *taken;
     pt_control *control;
 } pt_wall_listing;
 
@@ -53,7 +53,7 @@ PT_SHARED void pt_listed_offset(const pt_wall *wall, const pt_pose *pose, const 
 }
 
 /* The most contacts that a particle can have while it moves less than `reach` minus its radius. */
-PT_SHARED uint32_t pt_ring_sides_near(const pt_wall *wall, const pt_pose *pose, const double centre[3],
+PT_SHARED uint32_t pt_cone_sides_near(const pt_wall *wall, const pt_pose *pose, const double centre[3],
                                       double reach) {
     double arm[3];
     pt_wall_arm(wall, pose, centre, arm);
@@ -63,29 +63,30 @@ PT_SHARED uint32_t pt_ring_sides_near(const pt_wall *wall, const pt_pose *pose, 
     do {
         double offset[3];
         pt_listed_offset(wall, pose, arm, image, offset);
-        if (pt_ring_gap(&wall->ring, offset, false).distance < reach)
-            count += pt_ring_gap(&wall->ring, offset, true).distance < reach ? 2U : 1U;
+        if (pt_cone_gap(&wall->cone, offset, false).distance < reach)
+            count += pt_cone_gap(&wall->cone, offset, true).distance < reach ? 2U : 1U;
         image = pt_next_image(image, seams);
     } while (image != 0);
     return count;
 }
 
 /* Moves a site's triangles to a new stretch. False if there is no room. */
-PT_SHARED bool pt_take_stretch(const pt_wall_listing *listing, pt_wall_site *site, uint32_t length) {
+PT_SHARED bool pt_take_stretch(const pt_wall_listing *listing, pt_wall_candidate *candidate,
+                               uint32_t length) {
     const uint64_t first = pt_atomic_add(&listing->taken->triangles, length);
-    if (first + length > listing->room.triangles)
+    if (first + length > listing->capacity.triangles)
         return false;
-    const uint32_t count = site->end_triangle - site->first_triangle;
+    const uint32_t count = candidate->end_triangle - candidate->first_triangle;
     for (uint32_t k = 0; k < count; k++)
-        listing->triangles[first + k] = listing->triangles[site->first_triangle + k];
-    site->first_triangle = (uint32_t)first;
-    site->end_triangle = (uint32_t)first + count;
+        listing->triangles[first + k] = listing->triangles[candidate->first_triangle + k];
+    candidate->first_triangle = (uint32_t)first;
+    candidate->end_triangle = (uint32_t)first + count;
     return true;
 }
 
 /* Returns how many there are. One near two images comes twice. */
 PT_SHARED uint32_t pt_list_triangles(const pt_wall_listing *listing, const pt_wall *wall,
-                                     const pt_listed_particle *particle, pt_wall_site *site) {
+                                     const pt_listed_particle *particle, pt_wall_candidate *candidate) {
     const pt_pose *pose = pt_pose_of(listing->walls.poses, wall);
     double arm[3];
     pt_wall_arm(wall, pose, particle->centre, arm);
@@ -102,10 +103,10 @@ PT_SHARED uint32_t pt_list_triangles(const pt_wall_listing *listing, const pt_wa
         for (; pt_next_triangle(&wall->mesh, &walk, offset, particle->reach, &triangle); count++) {
             if (count == stretch) {
                 stretch = count > 0 ? 2 * count : PT_FIRST_STRETCH;
-                fits = pt_take_stretch(listing, site, stretch);
+                fits = pt_take_stretch(listing, candidate, stretch);
             }
             if (fits)
-                listing->triangles[site->end_triangle++] = triangle;
+                listing->triangles[candidate->end_triangle++] = triangle;
         }
         image = pt_next_image(image, seams);
     } while (image != 0);
@@ -113,12 +114,12 @@ PT_SHARED uint32_t pt_list_triangles(const pt_wall_listing *listing, const pt_wa
 }
 
 /* Counts the old contacts with a face that have a history, and copies them unless `to` is NULL. */
-PT_SHARED uint32_t pt_carry_face(const pt_listed_particle *particle, uint32_t face, pt_wall_contact *to) {
+PT_SHARED uint32_t pt_carry_face(const pt_listed_particle *particle, uint32_t face, pt_wall_slot *to) {
     uint32_t count = 0;
     for (uint32_t slot = particle->old_first; pt_reach_used_slot(particle->old, &slot, particle->old_end);
          slot++) {
-        const pt_wall_contact *contact = &particle->old.contact[slot];
-        if (contact->face != face || !pt_has_slips(pt_slips_of(contact)))
+        const pt_wall_slot *contact = &particle->old.slots[slot];
+        if (contact->face != face || !pt_has_history(pt_history_of(contact)))
             continue;
         if (to != NULL)
             to[count] = *contact;
@@ -136,17 +137,17 @@ PT_SHARED uint32_t pt_sheet_slots(const pt_listed_particle *particle, uint32_t w
 }
 
 PT_SHARED uint32_t pt_slots_needed(const pt_wall_listing *listing, const pt_listed_particle *particle,
-                                   pt_wall_site *site) {
+                                   pt_wall_candidate *candidate) {
     const pt_walls *walls = &listing->walls;
-    const pt_wall *wall = &walls->at[site->wall];
+    const pt_wall *wall = &walls->at[candidate->wall];
     if (!pt_is_sheet(wall))
-        return pt_count_bits(pt_present_faces(walls, site->wall, particle->centre, particle->reach));
+        return pt_count_bits(pt_present_faces(walls, candidate->wall, particle->centre, particle->reach));
     if (!pt_is_during(walls->time, wall->from, wall->until))
         return 0;
-    const uint32_t parts = wall->shape == PT_RING ? pt_ring_sides_near(wall, pt_pose_of(walls->poses, wall),
+    const uint32_t parts = wall->shape == PT_CONE ? pt_cone_sides_near(wall, pt_pose_of(walls->poses, wall),
                                                                        particle->centre, particle->reach)
-                                                  : pt_list_triangles(listing, wall, particle, site);
-    return pt_sheet_slots(particle, site->wall, parts);
+                                                  : pt_list_triangles(listing, wall, particle, candidate);
+    return pt_sheet_slots(particle, candidate->wall, parts);
 }
 
 PT_SHARED void pt_check_new_wall(const pt_wall_listing *listing, const pt_listed_particle *particle,
@@ -163,40 +164,43 @@ PT_SHARED void pt_check_new_wall(const pt_wall_listing *listing, const pt_listed
 }
 
 /* Returns the slots that a particle needs. Its sites count theirs from 0, until they are opened. */
-PT_SHARED uint32_t pt_find_sites(const pt_wall_listing *listing, const pt_listed_particle *particle) {
+PT_SHARED uint32_t pt_find_wall_candidates(const pt_wall_listing *listing,
+                                           const pt_listed_particle *particle) {
     uint32_t slots = 0;
     for (uint32_t k = 0; k < listing->walls.count; k++) {
-        pt_wall_site site = {particle->index, k, 0, 0, slots, slots};
-        slots += pt_slots_needed(listing, particle, &site);
-        site.end_slot = slots;
-        const uint64_t at = slots > site.first_slot ? pt_atomic_add(&listing->taken->sites, 1) : UINT64_MAX;
-        if (at < listing->room.sites)
-            listing->sites[at] = site;
+        pt_wall_candidate candidate = {particle->index, k, 0, 0, slots, slots};
+        slots += pt_slots_needed(listing, particle, &candidate);
+        candidate.end_slot = slots;
+        const uint64_t at =
+            slots > candidate.first_slot ? pt_atomic_add(&listing->taken->candidates, 1) : UINT64_MAX;
+        if (at < listing->capacity.candidates)
+            listing->candidates[at] = candidate;
         pt_check_new_wall(listing, particle, k);
     }
     return slots;
 }
 
-PT_SHARED void pt_open_slots(const pt_listed_particle *particle, uint32_t face, pt_wall_contact *slots,
+PT_SHARED void pt_open_slots(const pt_listed_particle *particle, uint32_t face, pt_wall_slot *slots,
                              uint32_t count, bool of_sheet) {
     for (uint32_t k = pt_carry_face(particle, face, slots); k < count; k++) {
-        const pt_wall_contact blank = {
-            pt_zero(), face, pt_zero(), of_sheet ? count - k : 0, pt_zero(), 0.0F, 0.0F, 0, pt_no_wrench()};
+        const pt_wall_slot blank = {pt_zero(), face, pt_zero(),     of_sheet ? count - k : 0, pt_zero(), 0.0F,
+                                    0.0F,      0,    pt_no_wrench()};
         slots[k] = blank;
     }
 }
 
-PT_SHARED void pt_open_site(const pt_wall_listing *listing, const pt_listed_particle *particle,
-                            pt_wall_list fresh, pt_wall_site *site) {
-    const uint32_t first_face = site->wall * PT_FACES_PER_WALL;
-    site->first_slot += fresh.start[particle->index];
-    site->end_slot += fresh.start[particle->index];
-    pt_wall_contact *slots = fresh.contact + site->first_slot;
-    if (pt_is_sheet(&listing->walls.at[site->wall])) {
-        pt_open_slots(particle, first_face, slots, site->end_slot - site->first_slot, true);
+PT_SHARED void pt_open_candidate(const pt_wall_listing *listing, const pt_listed_particle *particle,
+                                 pt_wall_list fresh, pt_wall_candidate *candidate) {
+    const uint32_t first_face = candidate->wall * PT_FACES_PER_WALL;
+    candidate->first_slot += fresh.start[particle->index];
+    candidate->end_slot += fresh.start[particle->index];
+    pt_wall_slot *slots = fresh.slots + candidate->first_slot;
+    if (pt_is_sheet(&listing->walls.at[candidate->wall])) {
+        pt_open_slots(particle, first_face, slots, candidate->end_slot - candidate->first_slot, true);
         return;
     }
-    for (uint32_t faces = pt_present_faces(&listing->walls, site->wall, particle->centre, particle->reach);
+    for (uint32_t faces =
+             pt_present_faces(&listing->walls, candidate->wall, particle->centre, particle->reach);
          faces != 0; faces &= faces - 1)
         pt_open_slots(particle, first_face + pt_lowest_bit(faces), slots++, 1, false);
 }

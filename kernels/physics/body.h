@@ -1,6 +1,6 @@
 /* One particle: what it carries, how it meets another body, and how it moves. */
-#ifndef PT_BODY_H
-#define PT_BODY_H
+#ifndef PT_PARTICLE_H
+#define PT_PARTICLE_H
 
 #include "kernels/physics/contact.h"
 #include "kernels/physics/space.h"
@@ -24,18 +24,18 @@ typedef struct pt_rotation {
     uint32_t tag;
 } pt_rotation;
 
-typedef struct pt_body {
+typedef struct pt_particle_state {
     pt_place place;
     pt_motion motion;
     pt_rotation rotation;
-} pt_body;
+} pt_particle_state;
 
 PT_SHARED double pt_sphere_mass(double density, double radius) {
     return density * (4.0 / 3.0 * PT_PI) * radius * radius * radius;
 }
 
-PT_SHARED double pt_mass_of(const double *densities, pt_body body) {
-    return pt_sphere_mass(densities[body.rotation.tag & PT_TAG_MATERIAL], (double)body.place.radius);
+PT_SHARED double pt_mass_of(const double *densities, pt_particle_state state) {
+    return pt_sphere_mass(densities[state.rotation.tag & PT_TAG_MATERIAL], (double)state.place.radius);
 }
 
 PT_SHARED bool pt_is_mobile(pt_motion motion) {
@@ -43,46 +43,46 @@ PT_SHARED bool pt_is_mobile(pt_motion motion) {
 }
 
 /* Every term is symmetric or antisymmetric in the two particles, rounding included. */
-PT_SHARED pt_touch pt_pair_touch(pt_body own, pt_body other, pt_vec3 unit) {
+PT_SHARED pt_kinematics pt_pair_kinematics(pt_particle_state own, pt_particle_state other, pt_vec3 unit) {
     const pt_vec3 apart = pt_separation(own.place, other.place, unit);
     const float distance = sqrtf(pt_dot(apart, apart));
     const float reach = own.place.radius + other.place.radius;
-    pt_touch touch;
-    touch.normal = pt_scale(apart, 1.0F / distance);
-    touch.velocity = pt_sub(own.motion.velocity, other.motion.velocity);
-    touch.rim_spin = pt_add(pt_scale(own.rotation.spin, own.place.radius),
-                            pt_scale(other.rotation.spin, other.place.radius));
-    touch.spin = pt_sub(own.rotation.spin, other.rotation.spin);
-    touch.overlap = reach - distance;
-    touch.own_radius = own.place.radius;
-    touch.radius = own.place.radius * other.place.radius / reach;
-    touch.mass = 1.0F / (own.motion.inverse_mass + other.motion.inverse_mass);
-    touch.is_wall = false;
-    return touch;
+    pt_kinematics kinematics;
+    kinematics.normal = pt_scale(apart, 1.0F / distance);
+    kinematics.velocity = pt_sub(own.motion.velocity, other.motion.velocity);
+    kinematics.rim_spin = pt_add(pt_scale(own.rotation.spin, own.place.radius),
+                                 pt_scale(other.rotation.spin, other.place.radius));
+    kinematics.spin = pt_sub(own.rotation.spin, other.rotation.spin);
+    kinematics.overlap = reach - distance;
+    kinematics.own_radius = own.place.radius;
+    kinematics.radius = own.place.radius * other.place.radius / reach;
+    kinematics.mass = 1.0F / (own.motion.inverse_mass + other.motion.inverse_mass);
+    kinematics.is_wall = false;
+    return kinematics;
 }
 
 /* `arm` leads from the copy of the wall that is touched. The surface's velocity is taken at the grain's full
  * radius, as the grain's own is, so that one which turns with the wall does not slip. */
-PT_SHARED pt_touch pt_wall_touch(pt_body own, const pt_wall *wall, const pt_pose *pose, const double arm[3],
-                                 pt_gap gap) {
-    pt_touch touch;
-    touch.normal = pt_to_world_axes(pose, gap.normal);
+PT_SHARED pt_kinematics pt_wall_kinematics(pt_particle_state own, const pt_wall *wall, const pt_pose *pose,
+                                           const double arm[3], pt_gap gap) {
+    pt_kinematics kinematics;
+    kinematics.normal = pt_to_world_axes(pose, gap.normal);
     pt_vec3 surface = wall->velocity;
-    touch.spin = own.rotation.spin;
+    kinematics.spin = own.rotation.spin;
     if (pose != NULL) {
-        const pt_vec3 lever = pt_scale_add(touch.normal, -own.place.radius, pt_narrow(arm));
+        const pt_vec3 lever = pt_scale_add(kinematics.normal, -own.place.radius, pt_narrow(arm));
         surface = pt_add(pt_add(pose->velocity, pt_cross(pose->spin, lever)),
-                         pt_in_plane(pose->belt, touch.normal));
-        touch.spin = pt_sub(touch.spin, pose->spin);
+                         pt_in_plane(pose->belt, kinematics.normal));
+        kinematics.spin = pt_sub(kinematics.spin, pose->spin);
     }
-    touch.velocity = pt_sub(own.motion.velocity, surface);
-    touch.rim_spin = pt_scale(own.rotation.spin, own.place.radius);
-    touch.overlap = (float)((double)own.place.radius - gap.distance);
-    touch.own_radius = own.place.radius;
-    touch.radius = pt_radius_against(wall, gap.bulge, own.place.radius);
-    touch.mass = 1.0F / own.motion.inverse_mass;
-    touch.is_wall = true;
-    return touch;
+    kinematics.velocity = pt_sub(own.motion.velocity, surface);
+    kinematics.rim_spin = pt_scale(own.rotation.spin, own.place.radius);
+    kinematics.overlap = (float)((double)own.place.radius - gap.distance);
+    kinematics.own_radius = own.place.radius;
+    kinematics.radius = pt_radius_against(wall, gap.curvature, own.place.radius);
+    kinematics.mass = 1.0F / own.motion.inverse_mass;
+    kinematics.is_wall = true;
+    return kinematics;
 }
 
 /* A step's change can be a few units in the last place of a velocity, or less than one unit of position, and
@@ -104,12 +104,13 @@ PT_SHARED pt_vec3 pt_dithered_sum(pt_vec3 value, pt_vec3 change, float dither) {
                   pt_dithered_add(value.z, change.z, dither));
 }
 
-PT_SHARED void pt_kick(pt_body *body, pt_wrench wrench, pt_vec3 gravity, float seconds, float dither) {
-    const float inverse_mass = body->motion.inverse_mass;
-    const float turning = 2.5F * seconds * inverse_mass / (body->place.radius * body->place.radius);
+PT_SHARED void pt_kick(pt_particle_state *state, pt_wrench wrench, pt_vec3 gravity, float seconds,
+                       float dither) {
+    const float inverse_mass = state->motion.inverse_mass;
+    const float turning = 2.5F * seconds * inverse_mass / (state->place.radius * state->place.radius);
     const pt_vec3 acceleration = pt_scale_add(wrench.force, inverse_mass, gravity);
-    body->motion.velocity = pt_dithered_sum(body->motion.velocity, pt_scale(acceleration, seconds), dither);
-    body->rotation.spin = pt_dithered_sum(body->rotation.spin, pt_scale(wrench.torque, turning), dither);
+    state->motion.velocity = pt_dithered_sum(state->motion.velocity, pt_scale(acceleration, seconds), dither);
+    state->rotation.spin = pt_dithered_sum(state->rotation.spin, pt_scale(wrench.torque, turning), dither);
 }
 
 PT_SHARED uint32_t pt_units_moved(float speed, float units_per_speed, float dither) {
@@ -118,10 +119,10 @@ PT_SHARED uint32_t pt_units_moved(float speed, float units_per_speed, float dith
 }
 
 /* `units_per_speed` is the time step over each axis's unit. */
-PT_SHARED void pt_drift(pt_body *body, pt_vec3 units_per_speed, float dither) {
-    body->place.low[0] += pt_units_moved(body->motion.velocity.x, units_per_speed.x, dither);
-    body->place.low[1] += pt_units_moved(body->motion.velocity.y, units_per_speed.y, dither);
-    body->place.low[2] += pt_units_moved(body->motion.velocity.z, units_per_speed.z, dither);
+PT_SHARED void pt_drift(pt_particle_state *state, pt_vec3 units_per_speed, float dither) {
+    state->place.low[0] += pt_units_moved(state->motion.velocity.x, units_per_speed.x, dither);
+    state->place.low[1] += pt_units_moved(state->motion.velocity.y, units_per_speed.y, dither);
+    state->place.low[2] += pt_units_moved(state->motion.velocity.z, units_per_speed.z, dither);
 }
 
 #endif

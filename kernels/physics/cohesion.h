@@ -6,12 +6,12 @@
 #include "kernels/physics/vec3.h"
 
 /* Forces are in units of 4/3 E*. */
-typedef struct pt_neck {
+typedef struct pt_jkr_contact {
     float radius, push, pull_off;
-} pt_neck;
+} pt_jkr_contact;
 
 /* It breaks where the pull is strongest. */
-PT_SHARED bool pt_neck_holds(float adhesion, float radius, float overlap) {
+PT_SHARED bool pt_jkr_holds(float adhesion, float radius, float overlap) {
     const float gap = -overlap / radius;
     const float k_squared = adhesion / radius;
     return gap * gap * gap < 0.1875F * k_squared * k_squared;
@@ -23,7 +23,7 @@ PT_SHARED float pt_rough_cube_root(float value) {
 }
 
 /* For a neck that holds. Newton's method starts within a sixth of the root, and so needs four rounds. */
-PT_SHARED pt_neck pt_neck_of(float adhesion, float radius, float overlap) {
+PT_SHARED pt_jkr_contact pt_jkr_contact_of(float adhesion, float radius, float overlap) {
     const float k = sqrtf(adhesion / radius);
     const float depth = overlap / radius;
     const float unloaded = pt_rough_cube_root(2.0F * k);
@@ -33,7 +33,8 @@ PT_SHARED pt_neck pt_neck_of(float adhesion, float radius, float overlap) {
         y = fmaf(3.0F * cube, y, depth) / fmaf(4.0F, cube, -2.0F * k);
     }
     const float cube = y * y * y;
-    pt_neck neck = {radius * y * y, radius * radius * cube * fmaf(-3.0F, k, cube), 2.25F * adhesion * radius};
+    pt_jkr_contact neck = {radius * y * y, radius * radius * cube * fmaf(-3.0F, k, cube),
+                           2.25F * adhesion * radius};
     return neck;
 }
 

@@ -31,21 +31,21 @@ typedef struct pt_law {
 } pt_law;
 
 /* What a contact remembers. A cohesive one that has formed never has a blank shear. */
-typedef struct pt_slips {
+typedef struct pt_history {
     pt_vec3 shear, roll;
-} pt_slips;
+} pt_history;
 
-PT_SHARED pt_slips pt_no_slips(void) {
-    pt_slips none = {pt_zero(), pt_zero()};
+PT_SHARED pt_history pt_no_history(void) {
+    pt_history none = {pt_zero(), pt_zero()};
     return none;
 }
 
-PT_SHARED bool pt_has_slips(pt_slips slips) {
-    return !pt_is_blank(slips.shear) || !pt_is_blank(slips.roll);
+PT_SHARED bool pt_has_history(pt_history history) {
+    return !pt_is_blank(history.shear) || !pt_is_blank(history.roll);
 }
 
 /* One contact, as one of its two bodies sees it. */
-typedef struct pt_touch {
+typedef struct pt_kinematics {
     pt_vec3 normal;   /* unit, towards this body */
     pt_vec3 velocity; /* of this centre, relative to the other body */
     pt_vec3 rim_spin; /* radius times spin, summed over both bodies */
@@ -55,7 +55,7 @@ typedef struct pt_touch {
     float radius; /* R* */
     float mass;   /* m* */
     bool is_wall;
-} pt_touch;
+} pt_kinematics;
 
 typedef struct pt_wrench {
     pt_vec3 force, torque;
@@ -109,11 +109,11 @@ PT_SHARED pt_vec3 pt_linear_slider(pt_vec3 *stretch, pt_vec3 rate, float elapsed
     return force;
 }
 
-PT_SHARED pt_vec3 pt_rolling_torque(pt_law law, pt_touch touch, float elapsed, float tangential_stiffness,
-                                    float load, pt_vec3 *roll) {
-    const pt_vec3 rate = pt_scale(pt_cross(touch.spin, touch.normal), touch.radius);
+PT_SHARED pt_vec3 pt_rolling_torque(pt_law law, pt_kinematics kinematics, float elapsed,
+                                    float tangential_stiffness, float load, pt_vec3 *roll) {
+    const pt_vec3 rate = pt_scale(pt_cross(kinematics.spin, kinematics.normal), kinematics.radius);
     const float limit = law.rolling_friction * load;
-    pt_vec3 stretch = pt_scale_add(rate, elapsed, pt_turned(*roll, touch.normal));
+    pt_vec3 stretch = pt_scale_add(rate, elapsed, pt_turned(*roll, kinematics.normal));
     /* Two tests that GCC cannot merge, since it makes no vector code where more than four paths meet. */
     pt_vec3 force = pt_zero();
     if (law.rolling_stiffness > 0.0F)
@@ -121,56 +121,56 @@ PT_SHARED pt_vec3 pt_rolling_torque(pt_law law, pt_touch touch, float elapsed, f
     if ((int32_t)pt_float_bits(law.rolling_stiffness) <= 0)
         force = pt_growing_slider(&stretch, rate, tangential_stiffness, law.rolling_damping, limit);
     *roll = law.rolling_friction > 0.0F ? stretch : pt_zero();
-    return pt_scale(pt_cross(touch.normal, force), touch.radius);
+    return pt_scale(pt_cross(kinematics.normal, force), kinematics.radius);
 }
 
 /* Whether there is a contact: the bodies overlap, or a neck that has formed still joins them. */
-PT_SHARED bool pt_holds(pt_law law, pt_touch touch, pt_vec3 shear) {
-    return (touch.overlap > 0.0F) |
-           (!pt_is_blank(shear) & pt_neck_holds(law.adhesion, touch.radius, touch.overlap));
+PT_SHARED bool pt_is_in_contact(pt_law law, pt_kinematics kinematics, pt_vec3 shear) {
+    return (kinematics.overlap > 0.0F) |
+           (!pt_is_blank(shear) & pt_jkr_holds(law.adhesion, kinematics.radius, kinematics.overlap));
 }
 
 /* The force and torque on this body. Advances the histories by `elapsed` seconds. Without cohesion the bodies
- * must overlap; with it, those that pt_holds does not join get nothing. */
-PT_SHARED pt_wrench pt_contact(pt_features features, pt_law law, pt_touch touch, float elapsed,
-                               pt_slips *slips) {
+ * must overlap; with it, those that pt_is_in_contact does not join get nothing. */
+PT_SHARED pt_wrench pt_contact_wrench(pt_features features, pt_law law, pt_kinematics kinematics,
+                                      float elapsed, pt_history *history) {
     const bool hertz = features.model == PT_HERTZ;
-    const bool is_apart = features.cohesion && !pt_holds(law, touch, slips->shear);
+    const bool is_apart = features.cohesion && !pt_is_in_contact(law, kinematics, history->shear);
     const bool sticky = features.cohesion && law.adhesion > 0.0F;
-    const pt_neck neck = pt_neck_of(law.adhesion, touch.radius, touch.overlap);
-    const float growth = sticky ? neck.radius : hertz ? sqrtf(touch.radius * touch.overlap) : 1.0F;
+    const pt_jkr_contact neck = pt_jkr_contact_of(law.adhesion, kinematics.radius, kinematics.overlap);
+    const float growth = sticky ? neck.radius : hertz ? sqrtf(kinematics.radius * kinematics.overlap) : 1.0F;
     const float stiffness = law.normal_stiffness * growth;
-    const float damping = law.damping_ratio > 0.0F ? law.damping_ratio * sqrtf(touch.mass * stiffness)
-                                                   : law.damping_rate * touch.mass;
+    const float damping = law.damping_ratio > 0.0F ? law.damping_ratio * sqrtf(kinematics.mass * stiffness)
+                                                   : law.damping_rate * kinematics.mass;
 
-    const float parting = pt_dot(touch.velocity, touch.normal);
+    const float parting = pt_dot(kinematics.velocity, kinematics.normal);
     const float unclamped = sticky ? fmaf(law.normal_stiffness, neck.push, -damping * parting)
-                                   : fmaf(stiffness, touch.overlap, -damping * parting);
+                                   : fmaf(stiffness, kinematics.overlap, -damping * parting);
     const float push = unclamped < law.least_normal_force ? law.least_normal_force : unclamped;
     const float load = fabsf(sticky ? law.normal_stiffness * fmaf(2.0F, neck.pull_off, neck.push) : push);
 
-    const pt_vec3 slip =
-        pt_sub(pt_scale_add(touch.normal, -parting, touch.velocity), pt_cross(touch.rim_spin, touch.normal));
+    const pt_vec3 slip = pt_sub(pt_scale_add(kinematics.normal, -parting, kinematics.velocity),
+                                pt_cross(kinematics.rim_spin, kinematics.normal));
     const float tangential_stiffness = law.tangential_stiffness * growth;
-    slips->shear = hertz ? pt_scale_add(slip, elapsed, pt_turned(slips->shear, touch.normal))
-                         : pt_in_plane(pt_scale_add(slip, elapsed, slips->shear), touch.normal);
-    const pt_vec3 friction = hertz
-                                 ? pt_growing_slider(&slips->shear, slip, tangential_stiffness,
-                                                     law.tangential_damping * damping, law.friction * load)
-                                 : pt_linear_slider(&slips->shear, slip, elapsed, tangential_stiffness,
-                                                    law.tangential_damping * touch.mass, law.friction * load);
+    history->shear = hertz ? pt_scale_add(slip, elapsed, pt_turned(history->shear, kinematics.normal))
+                           : pt_in_plane(pt_scale_add(slip, elapsed, history->shear), kinematics.normal);
+    const pt_vec3 friction =
+        hertz ? pt_growing_slider(&history->shear, slip, tangential_stiffness,
+                                  law.tangential_damping * damping, law.friction * load)
+              : pt_linear_slider(&history->shear, slip, elapsed, tangential_stiffness,
+                                 law.tangential_damping * kinematics.mass, law.friction * load);
 
-    const float lever =
-        hertz && !touch.is_wall ? fmaf(-0.5F, touch.overlap, touch.own_radius) : touch.own_radius;
-    pt_wrench wrench = {pt_scale_add(touch.normal, push, friction),
-                        pt_scale(pt_cross(touch.normal, friction), -lever)};
+    const float lever = hertz && !kinematics.is_wall ? fmaf(-0.5F, kinematics.overlap, kinematics.own_radius)
+                                                     : kinematics.own_radius;
+    pt_wrench wrench = {pt_scale_add(kinematics.normal, push, friction),
+                        pt_scale(pt_cross(kinematics.normal, friction), -lever)};
     if (features.rolling)
-        wrench.torque = pt_add(
-            wrench.torque, pt_rolling_torque(law, touch, elapsed, tangential_stiffness, load, &slips->roll));
-    if (sticky && pt_is_blank(slips->shear))
-        slips->shear.x = -0.0F;
+        wrench.torque = pt_add(wrench.torque, pt_rolling_torque(law, kinematics, elapsed,
+                                                                tangential_stiffness, load, &history->roll));
+    if (sticky && pt_is_blank(history->shear))
+        history->shear.x = -0.0F;
     if (is_apart) {
-        *slips = pt_no_slips();
+        *history = pt_no_history();
         wrench = pt_no_wrench();
     }
     return wrench;

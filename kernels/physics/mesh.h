@@ -61,17 +61,18 @@ PT_SHARED double pt_triangle_distance_squared(const pt_triangle *triangle, const
 
 /* Whether a straight path meets a triangle. A path along an edge meets both triangles that share it. */
 PT_SHARED bool pt_pierces_triangle(const pt_triangle *triangle, const double from[3],
-                                   const double stride[3]) {
+                                   const double displacement[3]) {
     double offset[3];
     pt_sub3(from, triangle->corner[0], offset);
     const double height = pt_dot3(offset, triangle->normal);
-    const double rise = pt_dot3(stride, triangle->normal);
+    const double rise = pt_dot3(displacement, triangle->normal);
     if (rise == 0.0 || height * (height + rise) > 0.0)
         return false;
     double met[3];
     for (int axis = 0; axis < 3; axis++)
-        met[axis] = from[axis] - height / rise * stride[axis];
-    return pt_triangle_distance_squared(triangle, met, INFINITY, offset) <= 1e-12 * pt_dot3(stride, stride);
+        met[axis] = from[axis] - height / rise * displacement[axis];
+    return pt_triangle_distance_squared(triangle, met, INFINITY, offset) <=
+           1e-12 * pt_dot3(displacement, displacement);
 }
 
 PT_SHARED bool pt_node_is_near(const pt_mesh_node *node, pt_vec3 point, float reach) {

@@ -14,7 +14,7 @@
 #define PT_OUTSIDE_FACE 6U
 #define PT_STILL 0xFFFFFFFFU
 
-typedef enum pt_wall_shape { PT_PLANE, PT_BOX, PT_SPHERE, PT_RING, PT_MESH } pt_wall_shape;
+typedef enum pt_wall_shape { PT_PLANE, PT_BOX, PT_SPHERE, PT_CONE, PT_MESH } pt_wall_shape;
 
 typedef struct pt_wall {
     pt_wall_shape shape;
@@ -28,7 +28,7 @@ typedef struct pt_wall {
     double repeat[3];    /* the wall recurs at this pitch along a periodic axis; otherwise 0 */
     double torque_about[3];
     double from, until; /* s */
-    pt_ring ring;
+    pt_cone cone;
     pt_mesh mesh;
 } pt_wall;
 
@@ -37,7 +37,7 @@ typedef struct pt_pose {
     double rotation[3][3]; /* from the wall's own axes to the world's */
     double point[3];
     double torque_about[3];
-    double stride;          /* the furthest that any part moves in the step that follows */
+    double displacement;    /* the furthest that any part moves in the step that follows */
     pt_vec3 velocity, spin; /* of `point`, and about it */
     pt_vec3 belt;           /* its part along the surface adds to the surface's velocity */
 } pt_pose;
@@ -51,7 +51,7 @@ typedef struct pt_walls {
 } pt_walls;
 
 PT_SHARED bool pt_is_sheet(const pt_wall *wall) {
-    return wall->shape == PT_RING || wall->shape == PT_MESH;
+    return wall->shape == PT_CONE || wall->shape == PT_MESH;
 }
 
 PT_SHARED bool pt_is_during(double time, double from, double until) {
@@ -127,7 +127,7 @@ PT_SHARED pt_gap pt_face_gap(const pt_wall *wall, uint32_t face, const double of
         gap.distance = pt_dot3(offset, wall->normal);
     } else if (wall->shape == PT_SPHERE) {
         gap.distance = pt_sphere_distance(wall->half_size[0], face == PT_OUTSIDE_FACE, offset, &gap.normal);
-        gap.bulge = (face == PT_OUTSIDE_FACE ? 1.0F : -1.0F) / (float)wall->half_size[0];
+        gap.curvature = (face == PT_OUTSIDE_FACE ? 1.0F : -1.0F) / (float)wall->half_size[0];
     } else if (face == PT_OUTSIDE_FACE) {
         gap.distance = pt_box_outside_distance(wall->half_size, offset, &gap.normal);
     } else {
@@ -141,32 +141,34 @@ PT_SHARED pt_gap pt_face_gap(const pt_wall *wall, uint32_t face, const double of
 }
 
 /* R* for a particle on a face: smaller where the face bulges towards it, and larger in a hollow. */
-PT_SHARED float pt_radius_against(const pt_wall *wall, float bulge, float radius) {
-    if (bulge == 0.0F)
+PT_SHARED float pt_radius_against(const pt_wall *wall, float curvature, float radius) {
+    if (curvature == 0.0F)
         return radius;
     if (wall->shape == PT_SPHERE)
-        return radius / (1.0F + (bulge > 0.0F ? radius : -radius) / (float)wall->half_size[0]);
-    const float ratio = radius * bulge; /* it has no bound in the tip of a wide cone */
+        return radius / (1.0F + (curvature > 0.0F ? radius : -radius) / (float)wall->half_size[0]);
+    const float ratio = radius * curvature; /* it has no bound in the tip of a wide cone */
     return radius / (1.0F + (ratio < -0.5F ? -0.5F : ratio));
 }
 
-/* Whether a centre meets a face anywhere along a stride. Both are in the wall's own axes. */
+/* Whether a centre meets a face anywhere along a displacement. Both are in the wall's own axes. */
 PT_SHARED bool pt_crosses_face(const pt_wall *wall, uint32_t face, const double offset[3],
-                               const double stride[3]) {
+                               const double displacement[3]) {
     if (wall->shape == PT_MESH) {
         pt_mesh_walk walk = {0, 0, 0};
         uint32_t triangle;
-        while (pt_next_triangle(&wall->mesh, &walk, offset, 1.001 * sqrt(pt_dot3(stride, stride)), &triangle))
-            if (pt_pierces_triangle(&wall->mesh.triangles[triangle], offset, stride))
+        while (pt_next_triangle(&wall->mesh, &walk, offset, 1.001 * sqrt(pt_dot3(displacement, displacement)),
+                                &triangle))
+            if (pt_pierces_triangle(&wall->mesh.triangles[triangle], offset, displacement))
                 return true;
         return false;
     }
-    if (wall->shape == PT_RING)
-        return pt_crosses_ring(&wall->ring, offset, stride);
+    if (wall->shape == PT_CONE)
+        return pt_crosses_cone(&wall->cone, offset, displacement);
     if (face == PT_OUTSIDE_FACE)
-        return wall->shape == PT_SPHERE ? pt_enters_sphere(wall->half_size[0], offset, stride)
-                                        : pt_enters_box(wall->half_size, offset, stride);
-    const double end[3] = {offset[0] + stride[0], offset[1] + stride[1], offset[2] + stride[2]};
+        return wall->shape == PT_SPHERE ? pt_enters_sphere(wall->half_size[0], offset, displacement)
+                                        : pt_enters_box(wall->half_size, offset, displacement);
+    const double end[3] = {offset[0] + displacement[0], offset[1] + displacement[1],
+                           offset[2] + displacement[2]};
     return pt_face_gap(wall, face, end).distance <= 0.0;
 }
 
@@ -178,7 +180,7 @@ PT_SHARED bool pt_is_near_sheet(const pt_wall *wall, const pt_pose *pose, const 
         pt_mesh_walk walk = {0, 0, 0};
         uint32_t triangle;
         pt_image_offset(wall, pose, arm, image, offset);
-        if (wall->shape == PT_RING ? pt_ring_gap(&wall->ring, offset, false).distance < reach
+        if (wall->shape == PT_CONE ? pt_cone_gap(&wall->cone, offset, false).distance < reach
                                    : pt_next_triangle(&wall->mesh, &walk, offset, reach, &triangle))
             return true;
         image = pt_next_image(image, seams);

@@ -14,7 +14,7 @@ void pt_advise_huge_pages(void *data, size_t bytes) {
     madvise((char *)data - before, before + bytes, MADV_HUGEPAGE);
 }
 
-bool pt_has_room(size_t bytes) {
+bool pt_can_allocate(size_t bytes) {
     void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     return room != MAP_FAILED && munmap(room, bytes) == 0;
 }

@@ -8,6 +8,6 @@
 void pt_advise_huge_pages(void *data, size_t bytes);
 
 /* Whether this much more memory could be had now. */
-bool pt_has_room(size_t bytes);
+bool pt_can_allocate(size_t bytes);
 
 #endif

@@ -36,8 +36,8 @@ bool pt_open_atom_types(pt_scene *scene, const pt_group *group, const char *text
 }
 
 static bool can_be_named(const pt_atom_types *types, double type) {
-    const size_t room = PT_COUNT_OF(types->names);
-    return type < (double)room;
+    const size_t capacity = PT_COUNT_OF(types->names);
+    return type < (double)capacity;
 }
 
 void pt_note_atom_type(pt_atom_types *types, char *comment) {
@@ -59,21 +59,21 @@ static bool has_density(const pt_scene *scene, uint32_t material, double density
 }
 
 /* For a group that names no material. */
-static bool choose_material(const pt_atom_types *types, double type, double density, pt_draft *draft,
+static bool choose_material(const pt_atom_types *types, double type, double density, pt_candidate *candidate,
                             pt_error *error) {
     const pt_scene *scene = types->scene;
-    const pt_where where = {types->group->path, draft->line};
+    const pt_where where = {types->group->path, candidate->line};
     const char *name = name_of(types, type);
     if (name != NULL) {
-        draft->material = pt_find_material(scene, name);
-        return draft->material != PT_NONE ||
+        candidate->material = pt_find_material(scene, name);
+        return candidate->material != PT_NONE ||
                PT_REFUSE_AT(error, where, "type %.0f is '%s', but the scene has no such material", type,
                             pt_excerpt(name).text);
     }
     uint32_t matches = 0;
     for (uint32_t k = 0; k < scene->material_count; k++) {
         if (!isinf(scene->materials[k].given.value[PT_YOUNG]) && has_density(scene, k, density)) {
-            draft->material = k;
+            candidate->material = k;
             matches++;
         }
     }
@@ -86,18 +86,18 @@ static bool choose_material(const pt_atom_types *types, double type, double dens
 }
 
 /* For a group that gives its material to all. */
-static void warn_of_material(pt_atom_types *types, double type, const pt_draft *draft) {
+static void warn_of_material(pt_atom_types *types, double type, const pt_candidate *candidate) {
     pt_scene *scene = types->scene;
     const pt_node *file = pt_child(types->group->node, "file");
     const char *name = name_of(types, type);
-    const char *used = scene->materials[draft->material].name;
+    const char *used = scene->materials[candidate->material].name;
     const bool has_choice = scene->material_count > 1;
     const char *remedy = has_choice ? "; without the group's 'material', each type keeps its own" : "";
-    types->first_mobile = types->first_mobile < 0 && !draft->frozen ? type : types->first_mobile;
+    types->first_mobile = types->first_mobile < 0 && !candidate->frozen ? type : types->first_mobile;
     if (name != NULL && strcmp(name, used) != 0)
         pt_warn(scene, file, "type %.0f is '%s', but %s is used%s", type, pt_excerpt(name).text, used,
                 remedy);
-    else if (name == NULL && has_choice && !draft->frozen && type != types->first_mobile)
+    else if (name == NULL && has_choice && !candidate->frozen && type != types->first_mobile)
         pt_warn(scene, file, "types %.0f and %.0f both become %s%s", types->first_mobile, type, used, remedy);
     else
         return;
@@ -108,31 +108,32 @@ static const double *find_frozen(const pt_atom_types *types, double type) {
     return bsearch(&type, types->frozen, types->group->frozen_type_count, sizeof type, ascending);
 }
 
-static void freeze(pt_atom_types *types, double type, pt_draft *draft) {
+static void freeze(pt_atom_types *types, double type, pt_candidate *candidate) {
     const double *listed = find_frozen(types, type);
     if (listed != NULL)
-        draft->frozen = types->frozen_seen[listed - types->frozen] = true;
-    if (draft->frozen || !(type > types->last_mobile) || types->warned_of_thaw)
+        candidate->frozen = types->frozen_seen[listed - types->frozen] = true;
+    if (candidate->frozen || !(type > types->last_mobile) || types->warned_of_thaw)
         return;
     pt_warn(types->scene, pt_child(types->group->node, "file"),
             "type %.0f was frozen when it was exported, and will move unless 'frozen_types' lists it", type);
     types->warned_of_thaw = true;
 }
 
-bool pt_apply_atom_type(pt_atom_types *types, double type, double density, pt_draft *draft, pt_error *error) {
+bool pt_apply_atom_type(pt_atom_types *types, double type, double density, pt_candidate *candidate,
+                        pt_error *error) {
     pt_scene *scene = types->scene;
-    freeze(types, type, draft);
-    if (draft->material == PT_NONE) {
-        if (!choose_material(types, type, density, draft, error) ||
-            !pt_check_grain_material(scene, draft->material, error))
+    freeze(types, type, candidate);
+    if (candidate->material == PT_NONE) {
+        if (!choose_material(types, type, density, candidate, error) ||
+            !pt_check_particle_material(scene, candidate->material, error))
             return false;
     } else if (!types->warned_of_material) {
-        warn_of_material(types, type, draft);
+        warn_of_material(types, type, candidate);
     }
-    if (!types->warned_of_density && !has_density(scene, draft->material, density)) {
+    if (!types->warned_of_density && !has_density(scene, candidate->material, density)) {
         pt_warn(scene, pt_child(types->group->node, "file"),
-                "line %u has density %g, but that of %s, %g, is used", draft->line, density,
-                scene->materials[draft->material].name, pt_density_of(scene, draft->material));
+                "line %u has density %g, but that of %s, %g, is used", candidate->line, density,
+                scene->materials[candidate->material].name, pt_density_of(scene, candidate->material));
         types->warned_of_density = true;
     }
     return true;

@@ -25,7 +25,8 @@ bool pt_open_atom_types(pt_scene *scene, const pt_group *group, const char *text
 /* For a comment of the header, which is cut in place and must outlive `types`. */
 void pt_note_atom_type(pt_atom_types *types, char *comment);
 
-bool pt_apply_atom_type(pt_atom_types *types, double type, double density, pt_draft *draft, pt_error *error);
+bool pt_apply_atom_type(pt_atom_types *types, double type, double density, pt_candidate *candidate,
+                        pt_error *error);
 void pt_warn_of_absent_types(const pt_atom_types *types);
 
 #endif

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#define TRIES_PER_GRAIN 4096U
+#define TRIES_PER_PARTICLE 4096U
 
 typedef struct batch {
     const pt_scene *scene;
@@ -17,7 +17,7 @@ typedef struct batch {
     uint64_t stream; /* by its name, so that adding another emitter changes nothing in this one */
     double due;
     uint32_t count, placed;
-    pt_drafts drafts; /* the new grains, and then those that are there already */
+    pt_candidates candidates; /* the new grains, and then those that are there already */
 } batch;
 
 static uint64_t key_of(const batch *work, pt_stream stream) {
@@ -56,61 +56,62 @@ static uint32_t count_due(const batch *work) {
     return count;
 }
 
-static bool gather_drafts(batch *work) {
+static bool gather_candidates(batch *work) {
     const pt_region region = pt_repeated(work->scene, work->emitter->region);
     pt_nearby *nearby = NULL;
     uint32_t count = 0;
     if (pt_download_nearby(work->engine, &region, &nearby, &count)) {
-        work->drafts.count = (size_t)work->count + count;
-        work->drafts.at = calloc(work->drafts.count, sizeof(pt_draft));
+        work->candidates.count = (size_t)work->count + count;
+        work->candidates.at = calloc(work->candidates.count, sizeof(pt_candidate));
     }
-    for (uint32_t k = 0; work->drafts.at != NULL && k < work->count; k++)
-        work->drafts.at[k].radius = radius_of(work, k);
-    for (uint32_t k = 0; work->drafts.at != NULL && k < count; k++) {
-        pt_draft *draft = &work->drafts.at[work->count + k];
-        memcpy(draft->position, nearby[k].centre, sizeof draft->position);
-        draft->radius = nearby[k].radius;
+    for (uint32_t k = 0; work->candidates.at != NULL && k < work->count; k++)
+        work->candidates.at[k].radius = radius_of(work, k);
+    for (uint32_t k = 0; work->candidates.at != NULL && k < count; k++) {
+        pt_candidate *candidate = &work->candidates.at[work->count + k];
+        memcpy(candidate->position, nearby[k].centre, sizeof candidate->position);
+        candidate->radius = nearby[k].radius;
     }
     free(nearby);
-    return work->drafts.at != NULL;
+    return work->candidates.at != NULL;
 }
 
 /* Grains go to the tiles in turn. */
-static bool find_place(const batch *work, const pt_crowd *crowd, uint32_t k) {
+static bool find_place(const batch *work, const pt_insertion_grid *grid, uint32_t k) {
     const pt_scene *scene = work->scene;
     const uint64_t number = work->feed->given.count + k;
     pt_region region = work->emitter->region;
-    pt_room room = pt_room_of(scene, &region);
+    pt_extent extent = pt_extent_of(scene, &region);
     uint64_t tile = number;
     for (int axis = 0; axis < 3; axis++) {
         const uint64_t along = (uint64_t)scene->replicate[axis];
         const double shift = (double)(tile % along) * pt_tile_length(scene, axis);
         region.from[axis] += shift;
         region.to[axis] += shift;
-        room.min[axis] += shift;
-        room.max[axis] += shift;
+        extent.min[axis] += shift;
+        extent.max[axis] += shift;
         tile /= along;
     }
     const uint64_t key = pt_subkey(pt_subkey(key_of(work, PT_STREAM_PLACE), number), work->engine->step);
-    return pt_first_free_try(crowd, &room, &crowd->drafts[k], key, 0, TRIES_PER_GRAIN) < TRIES_PER_GRAIN;
+    return pt_first_free_try(grid, &extent, &grid->candidates[k], key, 0, TRIES_PER_PARTICLE) <
+           TRIES_PER_PARTICLE;
 }
 
 /* In the order of `keys`, or else of the sequence, until one finds no place. */
 static bool place_in_order(batch *work, const uint64_t *keys) {
-    pt_crowd crowd;
+    pt_insertion_grid grid;
     pt_error error;
-    if (!pt_open_crowd(&crowd, work->scene, true, &work->drafts, &error))
+    if (!pt_open_grid(&grid, work->scene, true, &work->candidates, &error))
         return false;
-    crowd.walls = pt_engine_walls(work->engine);
-    for (uint32_t k = work->count; k < work->drafts.count; k++)
-        pt_join_crowd(&crowd, k);
+    grid.walls = pt_engine_walls(work->engine);
+    for (uint32_t k = work->count; k < work->candidates.count; k++)
+        pt_add_to_grid(&grid, k);
     for (work->placed = 0; work->placed < work->count; work->placed++) {
         const uint32_t k = keys != NULL ? (uint32_t)keys[work->placed] : work->placed;
-        if (!find_place(work, &crowd, k))
+        if (!find_place(work, &grid, k))
             break;
-        pt_join_crowd(&crowd, k);
+        pt_add_to_grid(&grid, k);
     }
-    pt_close_crowd(&crowd);
+    pt_close_grid(&grid);
     return true;
 }
 
@@ -118,7 +119,7 @@ static bool place_in_order(batch *work, const uint64_t *keys) {
 static bool place(batch *work) {
     uint64_t *keys = calloc(work->count, sizeof *keys);
     for (uint32_t k = 0; keys != NULL && k < work->count; k++)
-        keys[k] = (uint64_t)~pt_float_bits(work->drafts.at[k].radius) << 32 | k;
+        keys[k] = (uint64_t)~pt_float_bits(work->candidates.at[k].radius) << 32 | k;
     const bool done = keys != NULL && pt_sort_by_high_word(keys, work->count) && place_in_order(work, keys) &&
                       (work->placed == work->count || place_in_order(work, NULL));
     free(keys);
@@ -133,25 +134,25 @@ static bool deliver(const batch *work, pt_ledger *ledger) {
                        work->emitter->name, PT_MAX_PARTICLES, PT_MAX_ID);
         return false;
     }
-    pt_grain *grains = calloc(work->placed, sizeof *grains);
-    if (grains == NULL)
+    pt_particle_record *particles = calloc(work->placed, sizeof *particles);
+    if (particles == NULL)
         return false;
     pt_emitted *given = &work->feed->given;
     for (uint32_t k = 0; k < work->placed; k++) {
-        pt_draft draft = work->drafts.at[k];
+        pt_candidate candidate = work->candidates.at[k];
         /* The state's velocities are those of half a step ago. */
-        pt_scale_add3(work->scene->gravity, -engine->last_dt / 2, draft.velocity, draft.velocity);
-        grains[k] = (pt_grain){.radius = draft.radius,
-                               .id = (uint32_t)++ledger->highest_id,
-                               .material = work->emitter->material};
-        pt_place_grain(&work->scene->model.space, draft.position, &grains[k]);
-        pt_launch_grain(&work->emitter->launch, &draft,
-                        pt_subkey(key_of(work, PT_STREAM_VELOCITY), given->count++), &grains[k]);
-        given->mass += mass_of(work, draft.radius);
+        pt_scale_add3(work->scene->gravity, -engine->last_dt / 2, candidate.velocity, candidate.velocity);
+        particles[k] = (pt_particle_record){.radius = candidate.radius,
+                                            .id = (uint32_t)++ledger->highest_id,
+                                            .material = work->emitter->material};
+        pt_place_particle(&work->scene->model.space, candidate.position, &particles[k]);
+        pt_launch_particle(&work->emitter->launch, &candidate,
+                           pt_subkey(key_of(work, PT_STREAM_VELOCITY), given->count++), &particles[k]);
+        given->mass += mass_of(work, candidate.radius);
     }
     ledger->emitted += work->placed;
-    const bool done = pt_add_grains(engine, grains, work->placed);
-    free(grains);
+    const bool done = pt_add_particles(engine, particles, work->placed);
+    free(particles);
     return done;
 }
 
@@ -175,9 +176,9 @@ bool pt_emit(const pt_scene *scene, uint32_t index, pt_engine *engine, pt_ledger
     work.due =
         pt_amount_due(scene, emitter, work.feed, is_last ? emitter->until : pt_time_at(scene, engine->step));
     work.count = count_due(&work);
-    const bool done = work.count == 0 ||
-                      (gather_drafts(&work) && place(&work) && (work.placed == 0 || deliver(&work, ledger)));
-    free(work.drafts.at);
+    const bool done = work.count == 0 || (gather_candidates(&work) && place(&work) &&
+                                          (work.placed == 0 || deliver(&work, ledger)));
+    free(work.candidates.at);
     if (!done && !engine->fault.happened)
         pt_device_lacks(engine->device, false, 0);
     work.feed->given.shortfall = count_due(&work) > 0 ? shortfall_of(&work) : 0;

@@ -52,36 +52,36 @@ uint64_t pt_next_batch(const pt_scene *scene, const pt_emitter *emitter, uint64_
 }
 
 /* The most volume a second that can leave the room's bounds, falling or carried by a wall. */
-static double greatest_outflow(const pt_scene *scene, const pt_emitter *emitter, const pt_room *room) {
+static double greatest_outflow(const pt_scene *scene, const pt_emitter *emitter, const pt_extent *extent) {
     double sides[3];
     double outflow = 0;
-    pt_sub3(room->max, room->min, sides);
+    pt_sub3(extent->max, extent->min, sides);
     for (int axis = 0; axis < 3; axis++) {
         const double given =
             fabs(emitter->launch.velocity[axis]) + emitter->launch.random_velocity + scene->wall_speed;
         const double speed = sqrt(given * given + 2 * fabs(scene->gravity[axis]) * sides[axis]);
-        outflow += room->wraps[axis] ? 0 : speed * sides[(axis + 1) % 3] * sides[(axis + 2) % 3];
+        outflow += extent->wraps[axis] ? 0 : speed * sides[(axis + 1) % 3] * sides[(axis + 2) % 3];
     }
     return outflow;
 }
 
 static bool check_emitter(pt_scene *scene, const pt_emitter *emitter, pt_error *error) {
     const pt_node *region = pt_child(emitter->node, "region");
-    const pt_room room = pt_room_of(scene, &emitter->region);
+    const pt_extent extent = pt_extent_of(scene, &emitter->region);
     const double diameter = 2 * emitter->sizes.largest;
     for (int axis = 0; axis < 3; axis++) {
-        const double side = fmax(0, room.max[axis] - room.min[axis]);
+        const double side = fmax(0, extent.max[axis] - extent.min[axis]);
         if (side < diameter * (1 - 1e-7))
             return PT_REFUSE(
                 error, region,
                 "has %g m along %c inside the domain, too little for a particle of %g m; make it larger",
                 side, "xyz"[axis], diameter);
     }
-    if (room.clipped)
+    if (extent.clipped)
         pt_warn(scene, region, "reaches outside the domain; only the part inside is used");
-    const double grain = pt_sphere_mass(1, 1) * pt_mean_cube(&emitter->sizes);
-    const double held = PT_DENSEST_POUR * pt_region_volume(scene, &emitter->region) / grain;
-    const double most = PT_DENSEST_POUR * greatest_outflow(scene, emitter, &room) / grain;
+    const double particle = pt_sphere_mass(1, 1) * pt_mean_cube(&emitter->sizes);
+    const double held = PT_DENSEST_POUR * pt_region_volume(scene, &emitter->region) / particle;
+    const double most = PT_DENSEST_POUR * greatest_outflow(scene, emitter, &extent) / particle;
     const double wanted = count_rate(scene, emitter);
     const double total = pt_emitter_total(scene, emitter);
     if (wanted <= most || total * (1 - most / wanted) <= held)

@@ -5,20 +5,20 @@
 #include <stdlib.h>
 
 /* Not yet placed. */
-static pt_grain grain_of(const pt_particle *particle) {
+static pt_particle_record particle_of(const pt_particle *particle) {
     const float *velocity = particle->velocity;
     const float *spin = particle->spin;
-    return (pt_grain){.velocity = pt_vec(velocity[0], velocity[1], velocity[2]),
-                      .spin = pt_vec(spin[0], spin[1], spin[2]),
-                      .radius = particle->radius,
-                      .id = particle->id,
-                      .material = particle->material,
-                      .frozen = particle->frozen};
+    return (pt_particle_record){.velocity = pt_vec(velocity[0], velocity[1], velocity[2]),
+                                .spin = pt_vec(spin[0], spin[1], spin[2]),
+                                .radius = particle->radius,
+                                .id = particle->id,
+                                .material = particle->material,
+                                .frozen = particle->frozen};
 }
 
 static bool is_valid(const pt_scene *scene, const pt_particle *particle, bool is_first) {
-    const pt_grain grain = grain_of(particle);
-    bool valid = pt_is_valid_grain(scene, &grain) && (is_first || particle->id > particle[-1].id);
+    const pt_particle_record record = particle_of(particle);
+    bool valid = pt_is_valid_particle(scene, &record) && (is_first || particle->id > particle[-1].id);
     for (int axis = 0; axis < 3; axis++)
         valid = valid && particle->position[axis] >= scene->domain_min[axis] - particle->radius &&
                 particle->position[axis] <= pt_domain_end(scene, axis) + particle->radius;
@@ -39,13 +39,14 @@ bool pt_populate_from_frame(pt_scene *scene, const pt_frame *frame, const char *
     if (!pt_choose_units(scene, largest, error) || !pt_resolve_space(scene, error))
         return false;
     scene->model.clock = (pt_clock){frame->step, frame->time};
-    scene->state = (pt_state){.step = frame->step, .grains = calloc(frame->count + 1, sizeof(pt_grain))};
-    if (scene->state.grains == NULL)
+    scene->state =
+        (pt_state){.step = frame->step, .particles = calloc(frame->count + 1, sizeof(pt_particle_record))};
+    if (scene->state.particles == NULL)
         return PT_NO_MEMORY(error);
     for (size_t i = 0; i < frame->count; i++) {
-        pt_grain *grain = &scene->state.grains[scene->state.grain_count++];
-        *grain = grain_of(&frame->particles[i]);
-        pt_place_grain(&scene->model.space, frame->particles[i].position, grain);
+        pt_particle_record *record = &scene->state.particles[scene->state.particle_count++];
+        *record = particle_of(&frame->particles[i]);
+        pt_place_particle(&scene->model.space, frame->particles[i].position, record);
     }
     return true;
 }

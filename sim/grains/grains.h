@@ -1,6 +1,6 @@
 /* From a scene's particle groups to its first state. */
-#ifndef PT_GRAINS_H
-#define PT_GRAINS_H
+#ifndef PT_PARTICLES_H
+#define PT_PARTICLES_H
 
 #include "sim/scene/scene.h"
 
@@ -8,7 +8,7 @@
 #define PT_IDS ((pt_range){0, PT_MAX_ID, .is_whole = true})
 
 /* A particle of the first tile, before it has a fixed-point position. */
-typedef struct pt_draft {
+typedef struct pt_candidate {
     double position[3];
     float radius;
     double velocity[3], spin[3];
@@ -16,12 +16,12 @@ typedef struct pt_draft {
     uint32_t material, group;
     uint32_t line; /* in its group's file, or in the scene */
     bool frozen;
-} pt_draft;
+} pt_candidate;
 
-typedef struct pt_drafts {
-    pt_draft *at;
-    size_t count, room;
-} pt_drafts;
+typedef struct pt_candidates {
+    pt_candidate *at;
+    size_t count, capacity;
+} pt_candidates;
 
 /* populate.c. `count` is as in pt_scene_def. */
 bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error);
@@ -32,59 +32,65 @@ double pt_expected_count(const pt_scene *scene, const pt_group *group);
 /* from_frame.c. Sets the clock too. `path` names the frame in messages. */
 bool pt_populate_from_frame(pt_scene *scene, const pt_frame *frame, const char *path, pt_error *error);
 
-/* drafts.c */
-bool pt_add_draft(const pt_scene *scene, pt_drafts *drafts, pt_draft draft, pt_error *error);
-size_t pt_room_for_drafts(const pt_scene *scene, const pt_drafts *drafts); /* below the particle limit */
+/* candidates.c */
+bool pt_add_candidate(const pt_scene *scene, pt_candidates *candidates, pt_candidate candidate,
+                      pt_error *error);
+size_t pt_candidates_allowed(const pt_scene *scene,
+                             const pt_candidates *candidates); /* below the particle limit */
 bool pt_refuse_too_many(const pt_scene *scene, pt_where where, pt_error *error);
-pt_draft pt_blank_draft(const pt_scene *scene, uint32_t group, size_t line);
-pt_where pt_draft_where(const pt_scene *scene, const pt_draft *draft);
+pt_candidate pt_blank_candidate(const pt_scene *scene, uint32_t group, size_t line);
+pt_where pt_candidate_where(const pt_scene *scene, const pt_candidate *candidate);
 
 /* A particle on a side of the domain is exported at its fixed-point position, which may be just outside. */
-void pt_round_into_domain(const pt_scene *scene, pt_draft *draft);
+void pt_round_into_domain(const pt_scene *scene, pt_candidate *candidate);
 
 /* The random stream for one property of a group. Each particle has a subkey of it. */
 typedef enum pt_stream { PT_STREAM_SIZE, PT_STREAM_PLACE, PT_STREAM_VELOCITY } pt_stream;
 uint64_t pt_stream_key(const pt_scene *scene, pt_stream stream, uint64_t group);
 
-/* Adds a launch to a draft's own velocity and spin. `key` is the particle's, in the stream of velocities. */
-void pt_launch_grain(const pt_launch *launch, const pt_draft *draft, uint64_t key, pt_grain *grain);
+/* Adds a launch to a candidate's own velocity and spin. `key` is the particle's, in the stream of velocities.
+ */
+void pt_launch_particle(const pt_launch *launch, const pt_candidate *candidate, uint64_t key,
+                        pt_particle_record *particle);
 double pt_launch_speed(const pt_launch *launch); /* that few exceed */
 
-/* One key for each draft from `first` on, its id above its index, sorted. Refuses an id given twice. */
-bool pt_order_by_id(const pt_scene *scene, const pt_drafts *drafts, size_t first, uint64_t **keys,
+/* One key for each candidate from `first` on, its id above its index, sorted. Refuses an id given twice. */
+bool pt_order_by_id(const pt_scene *scene, const pt_candidates *candidates, size_t first, uint64_t **keys,
                     pt_error *error);
 
 /* read_csv.c */
-bool pt_read_particle_csv(pt_scene *scene, uint32_t group, const char *text, pt_drafts *drafts,
+bool pt_read_particle_csv(pt_scene *scene, uint32_t group, const char *text, pt_candidates *candidates,
                           pt_error *error);
 
 /* read_lammps.c. Reading cuts `text` into lines in place. */
 bool pt_is_lammps_data(const char *text);
-bool pt_read_lammps_data(pt_scene *scene, uint32_t group, char *text, pt_drafts *drafts, pt_error *error);
+bool pt_read_lammps_data(pt_scene *scene, uint32_t group, char *text, pt_candidates *candidates,
+                         pt_error *error);
 
-typedef struct pt_crowd pt_crowd;
+typedef struct pt_insertion_grid pt_insertion_grid;
 
-/* fill.c: finds places for the drafts from `first` on, which are in the order of their groups. */
-bool pt_place_fills(pt_scene *scene, pt_crowd *crowd, const pt_drafts *drafts, size_t first, pt_error *error);
+/* fill.c: finds places for the candidates from `first` on, which are in the order of their groups. */
+bool pt_place_fills(pt_scene *scene, pt_insertion_grid *grid, const pt_candidates *candidates, size_t first,
+                    pt_error *error);
 
 /* How many of the group's grains its tightest lattice holds, up to `wanted`, if no others are in the way. */
 double pt_lattice_capacity(const pt_scene *scene, const pt_group *group, double wanted);
 
 /* region.c */
-typedef struct pt_room {
+typedef struct pt_extent {
     const pt_region *region;
     double min[3], max[3]; /* around the region, and within the domain */
     bool wraps[3];         /* it covers a whole period, so grains may cross its sides */
     bool clipped;
-} pt_room;
+} pt_extent;
 
-pt_room pt_room_of(const pt_scene *scene, const pt_region *region);
+pt_extent pt_extent_of(const pt_scene *scene, const pt_region *region);
 
 /* For a sphere that is within the room's bounds. */
-bool pt_room_holds(const pt_room *room, const double centre[3], double radius);
+bool pt_extent_holds(const pt_extent *extent, const double centre[3], double radius);
 
-/* fill.c: tries a draft's own sequence of random places. Returns the first that is free, or `end`. */
-uint64_t pt_first_free_try(const pt_crowd *crowd, const pt_room *room, pt_draft *draft, uint64_t key,
-                           uint64_t try, uint64_t end);
+/* fill.c: tries a candidate's own sequence of random places. Returns the first that is free, or `end`. */
+uint64_t pt_first_free_try(const pt_insertion_grid *grid, const pt_extent *extent, pt_candidate *candidate,
+                           uint64_t key, uint64_t try, uint64_t end);
 
 #endif

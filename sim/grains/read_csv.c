@@ -44,10 +44,10 @@ static void take_cell(size_t index, const char *text, size_t size, void *context
     if (column == PT_COLUMNS)
         return;
     /* A cell that is too long is cut short with a mark, so that it cannot pass for a number. */
-    const size_t room = sizeof csv->cell[0] - 4;
-    const size_t kept = size < room ? size : room;
+    const size_t capacity = sizeof csv->cell[0] - 4;
+    const size_t kept = size < capacity ? size : capacity;
     memcpy(csv->cell[column], text, kept);
-    memcpy(csv->cell[column] + kept, size > room ? "..." : "\0\0\0", 4);
+    memcpy(csv->cell[column] + kept, size > capacity ? "..." : "\0\0\0", 4);
     /* Spaces within quotes may be part of a name. */
     if (column != PT_COLUMN_MATERIAL && (text[0] <= ' ' || text[size - 1] <= ' '))
         pt_trim(csv->cell[column]);
@@ -129,13 +129,13 @@ static bool read_number(reader *csv, pt_column column, pt_range range, double *v
                         pt_format_range(range).text, pt_excerpt(text).text, number_hint(csv, text));
 }
 
-static bool read_radius(reader *csv, pt_draft *draft) {
+static bool read_radius(reader *csv, pt_candidate *candidate) {
     double radius = 0;
     double diameter = 0;
     if (!read_number(csv, PT_COLUMN_RADIUS, PT_RADII, &radius) ||
         !read_number(csv, PT_COLUMN_DIAMETER, PT_DIAMETERS, &diameter))
         return false;
-    draft->radius = (float)(radius > 0 ? radius : diameter / 2);
+    candidate->radius = (float)(radius > 0 ? radius : diameter / 2);
     return radius == 0 || diameter == 0 || fabs(diameter / radius - 2) < 1e-5 ||
            PT_REFUSE_AT(csv->error, csv->where, "the radius %g and the diameter %g disagree", radius,
                         diameter);
@@ -147,24 +147,24 @@ static uint32_t find_material(const pt_scene *scene, const char *name) {
     return unmarked != PT_NONE ? unmarked : pt_find_material(scene, name);
 }
 
-static bool read_words(reader *csv, pt_draft *draft) {
+static bool read_words(reader *csv, pt_candidate *candidate) {
     const char *frozen = csv->cell[PT_COLUMN_FROZEN];
     char *name = csv->cell[PT_COLUMN_MATERIAL];
     bool is_frozen = false;
     if (frozen[0] != '\0' && !pt_parse_flag(frozen, &is_frozen))
         return PT_REFUSE_AT(csv->error, csv->where, "frozen: expected 0, 1, true or false, but found '%s'",
                             pt_excerpt(frozen).text);
-    draft->frozen |= is_frozen;
+    candidate->frozen |= is_frozen;
     if (name[0] == '\0')
-        return draft->material != PT_NONE ||
+        return candidate->material != PT_NONE ||
                PT_REFUSE_AT(csv->error, csv->where, "material: the cell is empty, and the group names none");
-    draft->material = find_material(csv->scene, name);
-    if (draft->material == PT_NONE)
-        draft->material = find_material(csv->scene, pt_trim(name));
-    if (draft->material == PT_NONE)
+    candidate->material = find_material(csv->scene, name);
+    if (candidate->material == PT_NONE)
+        candidate->material = find_material(csv->scene, pt_trim(name));
+    if (candidate->material == PT_NONE)
         return PT_REFUSE_AT(csv->error, csv->where, "material: the scene has none called '%s'%s",
                             pt_excerpt(name).text, pt_encoding_hint(name));
-    return pt_check_grain_material(csv->scene, draft->material, csv->error);
+    return pt_check_particle_material(csv->scene, candidate->material, csv->error);
 }
 
 /* A stray quote would hide the cells after it. */
@@ -180,22 +180,23 @@ static bool check_shape(const reader *csv, const pt_csv_row *row) {
                csv->header->separator == ',' ? "; are there decimal commas, or thousands separators?" : "");
 }
 
-static bool read_particle(reader *csv, pt_drafts *drafts) {
-    pt_draft draft = pt_blank_draft(csv->scene, csv->group, csv->where.line);
+static bool read_particle(reader *csv, pt_candidates *candidates) {
+    pt_candidate candidate = pt_blank_candidate(csv->scene, csv->group, csv->where.line);
     double id = PT_NONE;
     for (pt_column axis = 0; axis < 3; axis++)
-        if (!read_number(csv, PT_COLUMN_X + axis, PT_ANY_VALUE, &draft.position[axis]) ||
-            !read_number(csv, PT_COLUMN_VX + axis, PT_ANY_VALUE, &draft.velocity[axis]) ||
-            !read_number(csv, PT_COLUMN_WX + axis, PT_ANY_VALUE, &draft.spin[axis]))
+        if (!read_number(csv, PT_COLUMN_X + axis, PT_ANY_VALUE, &candidate.position[axis]) ||
+            !read_number(csv, PT_COLUMN_VX + axis, PT_ANY_VALUE, &candidate.velocity[axis]) ||
+            !read_number(csv, PT_COLUMN_WX + axis, PT_ANY_VALUE, &candidate.spin[axis]))
             return false;
-    if (!read_radius(csv, &draft) || !read_number(csv, PT_COLUMN_ID, PT_IDS, &id) || !read_words(csv, &draft))
+    if (!read_radius(csv, &candidate) || !read_number(csv, PT_COLUMN_ID, PT_IDS, &id) ||
+        !read_words(csv, &candidate))
         return false;
-    draft.id = (uint32_t)id;
-    pt_round_into_domain(csv->scene, &draft);
-    return pt_add_draft(csv->scene, drafts, draft, csv->error);
+    candidate.id = (uint32_t)id;
+    pt_round_into_domain(csv->scene, &candidate);
+    return pt_add_candidate(csv->scene, candidates, candidate, csv->error);
 }
 
-static bool read_rows(reader *csv, const pt_csv_row *rows, size_t count, pt_drafts *drafts) {
+static bool read_rows(reader *csv, const pt_csv_row *rows, size_t count, pt_candidates *candidates) {
     for (const pt_csv_row *row = rows; row < rows + count; row++) {
         csv->where.line = row->line;
         csv->width = 0;
@@ -203,7 +204,7 @@ static bool read_rows(reader *csv, const pt_csv_row *rows, size_t count, pt_draf
         for (pt_column k = 0; k < PT_COLUMNS; k++)
             csv->cell[k][0] = '\0';
         if (!pt_split_csv_row(&csv->parser, row, take_cell, csv, csv->where.source, csv->error) ||
-            (csv->width > 0 && !(check_shape(csv, row) && read_particle(csv, drafts))))
+            (csv->width > 0 && !(check_shape(csv, row) && read_particle(csv, candidates))))
             return false;
     }
     return true;
@@ -224,7 +225,7 @@ typedef struct piece {
     pt_csv_row rows[ROWS_IN_A_PIECE];
     size_t count;
     marks marks;
-    pt_drafts drafts;
+    pt_candidates candidates;
     bool is_read;
 } piece;
 
@@ -232,31 +233,31 @@ static void read_piece(reader csv, piece *part) {
     const locale_t before = pt_enter_c_locale();
     pt_error unused;
     csv.error = &unused;
-    part->drafts.count = 0;
+    part->candidates.count = 0;
     csv_init(&csv.parser, 0);
-    part->is_read = read_rows(&csv, part->rows, part->count, &part->drafts);
+    part->is_read = read_rows(&csv, part->rows, part->count, &part->candidates);
     part->marks = csv.marks;
     csv_free(&csv.parser);
     pt_leave_c_locale(before);
 }
 
 /* A piece with a fault is read again in its turn, so that the message names the first. */
-static bool join_piece(reader *csv, const piece *part, pt_drafts *drafts) {
+static bool join_piece(reader *csv, const piece *part, pt_candidates *candidates) {
     const marks *before = &csv->marks;
     marks joined = before->doubtful_line != 0 ? *before : part->marks;
     joined.point_line = before->point_line != 0 ? before->point_line : part->marks.point_line;
     joined.comma_line = before->comma_line != 0 ? before->comma_line : part->marks.comma_line;
     joined.is_decimal = before->is_decimal || part->marks.is_decimal;
     if (!part->is_read || (joined.point_line != 0 && joined.comma_line != 0))
-        return read_rows(csv, part->rows, part->count, drafts);
+        return read_rows(csv, part->rows, part->count, candidates);
     csv->marks = joined;
-    for (size_t k = 0; k < part->drafts.count; k++)
-        if (!pt_add_draft(csv->scene, drafts, part->drafts.at[k], csv->error))
+    for (size_t k = 0; k < part->candidates.count; k++)
+        if (!pt_add_candidate(csv->scene, candidates, part->candidates.at[k], csv->error))
             return false;
     return true;
 }
 
-static bool read_in_pieces(reader *csv, pt_csv_cursor cursor, pt_drafts *drafts) {
+static bool read_in_pieces(reader *csv, pt_csv_cursor cursor, pt_candidates *candidates) {
     piece *parts = calloc(PIECES_AT_ONCE, sizeof *parts);
     if (parts == NULL)
         return PT_NO_MEMORY(csv->error);
@@ -270,23 +271,23 @@ static bool read_in_pieces(reader *csv, pt_csv_cursor cursor, pt_drafts *drafts)
         for (size_t k = 0; k < count; k++)
             read_piece(*csv, &parts[k]);
         for (size_t k = 0; done && k < count; k++)
-            done = join_piece(csv, &parts[k], drafts);
+            done = join_piece(csv, &parts[k], candidates);
     }
     for (size_t k = 0; k < PIECES_AT_ONCE; k++)
-        free(parts[k].drafts.at);
+        free(parts[k].candidates.at);
     free(parts);
     return done;
 }
 
 /* Before they take any memory. Only a text long enough to pass the limit is counted. */
-static bool check_row_count(const reader *csv, pt_csv_cursor cursor, const pt_drafts *drafts) {
-    const size_t room = pt_room_for_drafts(csv->scene, drafts);
-    if (strlen(cursor.text) / SHORTEST_ROW <= room)
+static bool check_row_count(const reader *csv, pt_csv_cursor cursor, const pt_candidates *candidates) {
+    const size_t capacity = pt_candidates_allowed(csv->scene, candidates);
+    if (strlen(cursor.text) / SHORTEST_ROW <= capacity)
         return true;
     for (size_t count = 0; reach_row(&cursor);) {
         const pt_csv_row row = pt_take_csv_row(&cursor);
         count += strcspn(row.text, DIGITS "\r\n") < row.size;
-        if (count > room)
+        if (count > capacity)
             return pt_refuse_too_many(csv->scene, (pt_where){csv->where.source, row.line}, csv->error);
     }
     return true;
@@ -311,7 +312,7 @@ static bool check_marks(const reader *csv) {
                         seen->doubtful, seen->doubtful);
 }
 
-bool pt_read_particle_csv(pt_scene *scene, uint32_t group, const char *text, pt_drafts *drafts,
+bool pt_read_particle_csv(pt_scene *scene, uint32_t group, const char *text, pt_candidates *candidates,
                           pt_error *error) {
     pt_csv_header header;
     pt_csv_cursor cursor = {.text = text, .line = 1};
@@ -322,8 +323,8 @@ bool pt_read_particle_csv(pt_scene *scene, uint32_t group, const char *text, pt_
                   .error = error};
     csv_init(&csv.parser, 0);
     const bool done = pt_read_csv_header(scene, &scene->groups[group], &cursor, &header, error) &&
-                      check_group(&csv) && check_row_count(&csv, cursor, drafts) &&
-                      read_in_pieces(&csv, cursor, drafts) && check_marks(&csv);
+                      check_group(&csv) && check_row_count(&csv, cursor, candidates) &&
+                      read_in_pieces(&csv, cursor, candidates) && check_marks(&csv);
     csv_free(&csv.parser);
     return done;
 }

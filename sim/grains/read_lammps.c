@@ -21,15 +21,15 @@ typedef struct split_line {
 typedef struct reader {
     pt_scene *scene;
     const pt_group *group;
-    pt_drafts *drafts;
-    size_t first; /* of this file's drafts */
+    pt_candidates *candidates;
+    size_t first; /* of this file's candidates */
     pt_where where;
     section section;
     const split_line *line;
     double promised_atoms;
     pt_atom_types types;
     bool has_atoms, has_velocities; /* whether their sections have started */
-    pt_drafts early;                /* velocities that came before the atoms */
+    pt_candidates early;            /* velocities that came before the atoms */
     uint64_t *order;                /* of the atoms by id, once they have all come */
     bool *has_velocity;
     size_t velocities;
@@ -68,7 +68,7 @@ static bool read_three(const reader *data, size_t index, const char *what, doubl
 static bool read_count(reader *data) {
     return read_word(data, 0, "atoms", (pt_range){0, PT_MAX_PARTICLES, .is_whole = true},
                      &data->promised_atoms) &&
-           (data->promised_atoms <= (double)pt_room_for_drafts(data->scene, data->drafts) ||
+           (data->promised_atoms <= (double)pt_candidates_allowed(data->scene, data->candidates) ||
             pt_refuse_too_many(data->scene, data->where, data->error));
 }
 
@@ -108,11 +108,11 @@ static bool read_header_line(reader *data) {
 }
 
 static size_t atom_count(const reader *data) {
-    return data->drafts->count - data->first;
+    return data->candidates->count - data->first;
 }
 
-static pt_draft blank_draft(const reader *data) {
-    return pt_blank_draft(data->scene, (uint32_t)(data->group - data->scene->groups), data->where.line);
+static pt_candidate blank_candidate(const reader *data) {
+    return pt_blank_candidate(data->scene, (uint32_t)(data->group - data->scene->groups), data->where.line);
 }
 
 /* They change no position, but other values in their place would go unread. */
@@ -134,7 +134,7 @@ static bool read_atom(reader *data) {
     if ((double)atom_count(data) == data->promised_atoms)
         return PT_REFUSE_AT(data->error, data->where, "the header promises %.0f atoms, but there are more",
                             data->promised_atoms);
-    pt_draft draft = blank_draft(data);
+    pt_candidate candidate = blank_candidate(data);
     double id = 0;
     double type = 0;
     double diameter = 0;
@@ -142,13 +142,13 @@ static bool read_atom(reader *data) {
     if (!read_word(data, 0, "id", PT_IDS, &id) || !read_word(data, 1, "type", PT_IDS, &type) ||
         !read_word(data, 2, "diameter", PT_DIAMETERS, &diameter) ||
         !read_word(data, 3, "density", (pt_range){0, PT_ANY_VALUE.high, .low_is_excluded = true}, &density) ||
-        !read_three(data, 4, "position", draft.position) || !check_image_flags(data))
+        !read_three(data, 4, "position", candidate.position) || !check_image_flags(data))
         return false;
-    draft.id = (uint32_t)id;
-    draft.radius = (float)(diameter / 2);
-    pt_round_into_domain(data->scene, &draft);
-    return pt_apply_atom_type(&data->types, type, density, &draft, data->error) &&
-           pt_add_draft(data->scene, data->drafts, draft, data->error);
+    candidate.id = (uint32_t)id;
+    candidate.radius = (float)(diameter / 2);
+    pt_round_into_domain(data->scene, &candidate);
+    return pt_apply_atom_type(&data->types, type, density, &candidate, data->error) &&
+           pt_add_candidate(data->scene, data->candidates, candidate, data->error);
 }
 
 static int by_id(const void *a, const void *b) {
@@ -170,10 +170,10 @@ static const uint64_t *find_atom(const reader *data, uint64_t id) {
 static bool order_atoms(reader *data) {
     data->has_velocity = calloc(atom_count(data) + 1, sizeof(bool));
     return (data->has_velocity != NULL || PT_NO_MEMORY(data->error)) &&
-           pt_order_by_id(data->scene, data->drafts, data->first, &data->order, data->error);
+           pt_order_by_id(data->scene, data->candidates, data->first, &data->order, data->error);
 }
 
-static bool give_velocity(reader *data, const pt_draft *moving) {
+static bool give_velocity(reader *data, const pt_candidate *moving) {
     if (data->order == NULL && !order_atoms(data))
         return false;
     const uint64_t *key = find_atom(data, moving->id);
@@ -183,9 +183,9 @@ static bool give_velocity(reader *data, const pt_draft *moving) {
                             key == NULL ? "is not in the Atoms section" : "already has a velocity");
     data->has_velocity[key - data->order] = true;
     data->velocities++;
-    pt_draft *draft = &data->drafts->at[(uint32_t)*key];
-    memcpy(draft->velocity, moving->velocity, sizeof draft->velocity);
-    memcpy(draft->spin, moving->spin, sizeof draft->spin);
+    pt_candidate *candidate = &data->candidates->at[(uint32_t)*key];
+    memcpy(candidate->velocity, moving->velocity, sizeof candidate->velocity);
+    memcpy(candidate->spin, moving->spin, sizeof candidate->spin);
     return true;
 }
 
@@ -193,7 +193,7 @@ static bool read_velocity(reader *data) {
     if (data->line->words != 7)
         return PT_REFUSE_AT(data->error, data->where, "expected 'id vx vy vz wx wy wz', but found %zu values",
                             data->line->words);
-    pt_draft moving = blank_draft(data);
+    pt_candidate moving = blank_candidate(data);
     double id = 0;
     if (!read_word(data, 0, "id", PT_IDS, &id) || !read_three(data, 1, "velocity", moving.velocity) ||
         !read_three(data, 4, "spin", moving.spin))
@@ -205,7 +205,7 @@ static bool read_velocity(reader *data) {
         return PT_REFUSE_AT(data->error, data->where,
                             "the header promises %.0f atoms, but there are more velocities",
                             data->promised_atoms);
-    return pt_add_draft(data->scene, &data->early, moving, data->error);
+    return pt_add_candidate(data->scene, &data->early, moving, data->error);
 }
 
 /* LAMMPS names the style in a comment, but a person may write anything there. */
@@ -324,11 +324,12 @@ static bool finish(reader *data) {
     return true;
 }
 
-bool pt_read_lammps_data(pt_scene *scene, uint32_t group, char *text, pt_drafts *drafts, pt_error *error) {
+bool pt_read_lammps_data(pt_scene *scene, uint32_t group, char *text, pt_candidates *candidates,
+                         pt_error *error) {
     reader data = {.scene = scene,
                    .group = &scene->groups[group],
-                   .drafts = drafts,
-                   .first = drafts->count,
+                   .candidates = candidates,
+                   .first = candidates->count,
                    .where = {scene->groups[group].path, 0},
                    .promised_atoms = -1,
                    .error = error};

@@ -11,8 +11,8 @@ static double axis_of(const pt_region *region, double axis[3]) {
     return length;
 }
 
-pt_room pt_room_of(const pt_scene *scene, const pt_region *region) {
-    pt_room room = {.region = region};
+pt_extent pt_extent_of(const pt_scene *scene, const pt_region *region) {
+    pt_extent extent = {.region = region};
     double axis[3];
     axis_of(region, axis);
     for (int k = 0; k < 3; k++) {
@@ -22,17 +22,18 @@ pt_room pt_room_of(const pt_scene *scene, const pt_region *region) {
         const double max =
             fmax(region->from[k] + across * region->radius[0], region->to[k] + across * region->radius[1]);
         const double rounding = 1e-9 * pt_tile_length(scene, k);
-        room.min[k] = fmax(min, scene->domain_min[k]);
-        room.max[k] = fmin(max, scene->domain_max[k]);
-        room.wraps[k] =
-            scene->periodic[k] && room.max[k] - room.min[k] >= pt_tile_length(scene, k) - rounding;
-        room.clipped |= !room.wraps[k] && (min < room.min[k] - rounding || max > room.max[k] + rounding);
+        extent.min[k] = fmax(min, scene->domain_min[k]);
+        extent.max[k] = fmin(max, scene->domain_max[k]);
+        extent.wraps[k] =
+            scene->periodic[k] && extent.max[k] - extent.min[k] >= pt_tile_length(scene, k) - rounding;
+        extent.clipped |=
+            !extent.wraps[k] && (min < extent.min[k] - rounding || max > extent.max[k] + rounding);
     }
-    return room;
+    return extent;
 }
 
-bool pt_room_holds(const pt_room *room, const double centre[3], double radius) {
-    const pt_region *region = room->region;
+bool pt_extent_holds(const pt_extent *extent, const double centre[3], double radius) {
+    const pt_region *region = extent->region;
     if (region->shape == PT_REGION_BOX)
         return true;
     const double offset[3] = {centre[0] - region->from[0], centre[1] - region->from[1],

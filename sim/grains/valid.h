@@ -4,10 +4,10 @@
 #include "sim/scene/scene.h"
 
 /* Whether a run of the scene could have had this grain, wherever it is. */
-static inline bool pt_is_valid_grain(const pt_scene *scene, const pt_grain *grain) {
-    return grain->id <= PT_MAX_ID && grain->material < scene->material_count && grain->frozen <= 1 &&
-           grain->radius >= (float)PT_RADII.low && grain->radius <= PT_RADII.high &&
-           isfinite(pt_dot(grain->velocity, grain->velocity) + pt_dot(grain->spin, grain->spin));
+static inline bool pt_is_valid_particle(const pt_scene *scene, const pt_particle_record *particle) {
+    return particle->id <= PT_MAX_ID && particle->material < scene->material_count && particle->frozen <= 1 &&
+           particle->radius >= (float)PT_RADII.low && particle->radius <= PT_RADII.high &&
+           isfinite(pt_dot(particle->velocity, particle->velocity) + pt_dot(particle->spin, particle->spin));
 }
 
 #endif

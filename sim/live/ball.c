@@ -3,7 +3,7 @@
 #include "sim/live/edit.h"
 
 /* At an automatic time step, this presses a grain in by about a tenth of its radius. */
-#define LONGEST_STRIDE_IN_RADII 0.015
+#define LONGEST_TRAVEL_IN_RADII 0.015
 #define CLEARANCE_IN_DIAMETERS 2
 #define STEPS_BETWEEN_FEELS 16
 #define OVERLAP_THAT_HOLDS_IT 0.2 /* of a diameter; a run is unstable at 0.5 */
@@ -25,10 +25,10 @@ static bool add_ball(pt_sim *sim, const double near[3], double radius, const pt_
                      pt_error *error) {
     const pt_scene *scene = sim->scene;
     const double least = SMALLEST_IN_DIAMETERS * 2 * pt_mobile_sizes(scene).largest;
-    const pt_room_wish wish = {near, fmax(radius, least), least, clearance_of(scene)};
+    const pt_space_wanted wish = {near, fmax(radius, least), least, clearance_of(scene)};
     pt_wall_def ball = {
         .name = PT_BALL_NAME, .shape = PT_SPHERE, .material = ball_material(scene), .until = INFINITY};
-    if (!pt_find_room(sim, state, wish, ball.point, &ball.radius))
+    if (!pt_find_free_space(sim, state, wish, ball.point, &ball.radius))
         return PT_FAIL(error, PT_BAD_INPUT, "there is no free room for the ball");
     pt_scene draft;
     if (!pt_draft_scene(scene, &draft, error))
@@ -84,7 +84,7 @@ bool pt_sim_ball(const pt_sim *sim, double centre[3], double *radius) {
 
 /* Stiff grains could bear far more than would look right, so it also keeps near their own speeds. */
 static double top_speed(const pt_scene *scene, double radius) {
-    const double bearable = LONGEST_STRIDE_IN_RADII * pt_mobile_sizes(scene).smallest / scene->model.dt;
+    const double bearable = LONGEST_TRAVEL_IN_RADII * pt_mobile_sizes(scene).smallest / scene->model.dt;
     const double natural =
         fmax(scene->info.expected_speed, 4 * sqrt(radius * sqrt(pt_dot3(scene->gravity, scene->gravity))));
     return natural > 0 ? fmin(bearable, natural) : fmin(bearable, 1);
@@ -119,17 +119,18 @@ static void plan_step(const pt_sim *sim, const pt_wall_def *ball, double next[3]
     const double length = sqrt(pt_dot3(way, way));
     const bool was_clear = pt_is_clear_of_walls(sim, next, ball->radius, steering->clearance);
     for (int axis = 0; axis < 3; axis++) {
-        next[axis] = length > steering->stride ? next[axis] + way[axis] * (steering->stride / length)
-                                               : steering->to[axis];
+        next[axis] = length > steering->displacement
+                         ? next[axis] + way[axis] * (steering->displacement / length)
+                         : steering->to[axis];
         if (was_clear && !pt_is_clear_of_walls(sim, next, ball->radius, steering->clearance))
             next[axis] = ball->point[axis];
     }
 }
 
 /* Whether grains are pressed deep into each other, and push back against this stride. */
-static bool is_jammed(pt_sim *sim, uint32_t ball, const double stride[3]) {
+static bool is_jammed(pt_sim *sim, uint32_t ball, const double displacement[3]) {
     const bool jammed = pt_observe_sim(sim) && sim->totals.max_overlap > OVERLAP_THAT_HOLDS_IT &&
-                        pt_dot3(sim->wall_loads[ball].force, stride) < 0;
+                        pt_dot3(sim->wall_loads[ball].force, displacement) < 0;
     pt_forget_observed(sim);
     return jammed;
 }
@@ -140,18 +141,18 @@ bool pt_step_with_ball(pt_sim *sim) {
     pt_wall_def *ball = &scene->walls[index];
     pt_wall *wall = &scene->model.walls[index];
     double next[3];
-    double stride[3];
+    double displacement[3];
     plan_step(sim, ball, next);
     for (int axis = 0; axis < 3; axis++)
-        stride[axis] = next[axis] - ball->point[axis];
-    const double length = sqrt(pt_dot3(stride, stride));
-    sim->ball.moving = length > 1e-3 * sim->ball.stride;
+        displacement[axis] = next[axis] - ball->point[axis];
+    const double length = sqrt(pt_dot3(displacement, displacement));
+    sim->ball.moving = length > 1e-3 * sim->ball.displacement;
     if (sim->ball.moving && sim->engine.step % STEPS_BETWEEN_FEELS == 0)
-        sim->ball.held = is_jammed(sim, index, stride);
+        sim->ball.held = is_jammed(sim, index, displacement);
     if (!sim->ball.moving || sim->ball.held)
         return pt_advance_engine(&sim->engine, 1);
 
-    wall->velocity = pt_scale(pt_narrow(stride), (float)(1 / scene->model.dt));
+    wall->velocity = pt_scale(pt_narrow(displacement), (float)(1 / scene->model.dt));
     pt_update_walls(&sim->engine, 0);
     const bool done = pt_advance_engine(&sim->engine, 1);
     if (done) {

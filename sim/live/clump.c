@@ -9,15 +9,16 @@
 #define JITTER_IN_DIAMETERS 0.045 /* or they would land in columns */
 
 /* From the first state or, where nothing in that can move, from the first emitter. */
-static pt_grain draw_model(const pt_scene *scene, uint64_t key) {
+static pt_particle_record draw_model(const pt_scene *scene, uint64_t key) {
     const pt_state *first = &scene->state;
     if (scene->info.particles == scene->info.frozen)
-        return (pt_grain){.radius = pt_draw_radius(&scene->emitters[0].sizes, key, 0),
-                          .material = scene->emitters[0].material};
-    size_t index = (size_t)(pt_uniform(key, 0) * (double)first->grain_count);
-    while (first->grains[index].frozen)
-        index = (index + 1) % first->grain_count;
-    return (pt_grain){.radius = first->grains[index].radius, .material = first->grains[index].material};
+        return (pt_particle_record){.radius = pt_draw_radius(&scene->emitters[0].sizes, key, 0),
+                                    .material = scene->emitters[0].material};
+    size_t index = (size_t)(pt_uniform(key, 0) * (double)first->particle_count);
+    while (first->particles[index].frozen)
+        index = (index + 1) % first->particle_count;
+    return (pt_particle_record){.radius = first->particles[index].radius,
+                                .material = first->particles[index].material};
 }
 
 static uint64_t key_of(const pt_scene *scene, uint64_t id) {
@@ -61,38 +62,39 @@ static void fill_sphere(pt_sim *sim, const double centre[3], double radius, doub
         if (pt_dot3(offset, offset) > reach * reach)
             continue;
         const uint64_t key = key_of(sim->scene, ++sim->ledger.highest_id);
-        pt_grain *grain = &state->grains[state->grain_count++];
-        *grain = draw_model(sim->scene, key);
-        grain->id = (uint32_t)sim->ledger.highest_id;
+        pt_particle_record *particle = &state->particles[state->particle_count++];
+        *particle = draw_model(sim->scene, key);
+        particle->id = (uint32_t)sim->ledger.highest_id;
         for (int axis = 0; axis < 3; axis++) {
             const double jitter =
                 JITTER_IN_DIAMETERS * diameter * (2 * pt_uniform(key, 1 + (uint64_t)axis) - 1);
-            grain->position[axis] =
+            particle->position[axis] =
                 llrint((centre[axis] + offset[axis] + jitter - space->origin[axis]) / space->unit[axis]);
         }
         count--;
     }
 }
 
-static bool add_clump(pt_sim *sim, const double near[3], uint32_t count, pt_state *state, pt_error *error) {
+static bool add_batch(pt_sim *sim, const double near[3], uint32_t count, pt_state *state, pt_error *error) {
     const pt_scene *scene = sim->scene;
-    if (count > PT_MAX_PARTICLES - state->grain_count || sim->ledger.highest_id + count > PT_MAX_ID)
+    if (count > PT_MAX_PARTICLES - state->particle_count || sim->ledger.highest_id + count > PT_MAX_ID)
         return PT_FAIL(error, PT_BAD_INPUT, "%u more particles would pass the limit on their number or ids",
                        count);
     double diameter = 0;
     for (uint32_t k = 1; k <= count; k++)
         diameter = fmax(diameter, 2.0 * draw_model(scene, key_of(scene, sim->ledger.highest_id + k)).radius);
     const double wanted = diameter * (PITCH_IN_DIAMETERS * reach_for(count) + 0.6);
-    const pt_room_wish wish = {.near = near, .radius = wanted, .least_radius = 0.6 * diameter};
+    const pt_space_wanted wish = {.near = near, .radius = wanted, .least_radius = 0.6 * diameter};
     double centre[3];
     double radius = 0;
-    if (!pt_find_room(sim, state, wish, centre, &radius))
+    if (!pt_find_free_space(sim, state, wish, centre, &radius))
         return PT_FAIL(error, PT_BAD_INPUT, "there is no free room for new particles");
 
-    pt_grain *grains = realloc(state->grains, (state->grain_count + count) * sizeof *grains);
-    if (grains == NULL)
+    pt_particle_record *particles =
+        realloc(state->particles, (state->particle_count + count) * sizeof *particles);
+    if (particles == NULL)
         return PT_NO_MEMORY(error);
-    state->grains = grains;
+    state->particles = particles;
     fill_sphere(sim, centre, radius, diameter, count, state);
     pt_forget_observed(sim);
     return true;
@@ -106,5 +108,5 @@ pt_status pt_sim_add_clump(pt_sim *sim, const double near[3], uint32_t count, pt
         return error->status;
     if (!pt_download_state(&sim->engine, &state))
         return pt_sim_failure(sim, error);
-    return pt_finish_edit(sim, add_clump(sim, near, count, &state, error), &state, error);
+    return pt_finish_edit(sim, add_batch(sim, near, count, &state, error), &state, error);
 }

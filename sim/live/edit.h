@@ -27,14 +27,14 @@ pt_status pt_finish_edit(pt_sim *sim, bool made, pt_state *state, pt_error *erro
 /* room.c. Whether a sphere is in the domain and `clearance` away from the walls, the ball apart. */
 bool pt_is_clear_of_walls(const pt_sim *sim, const double centre[3], double radius, double clearance);
 
-typedef struct pt_room_wish {
+typedef struct pt_space_wanted {
     const double *near;
     double radius, least_radius, clearance;
-} pt_room_wish;
+} pt_space_wanted;
 
 /* The largest sphere, of those wished for, that touches no grain or wall. False if there is none. */
-bool pt_find_room(const pt_sim *sim, const pt_state *state, pt_room_wish wish, double centre[3],
-                  double *radius);
+bool pt_find_free_space(const pt_sim *sim, const pt_state *state, pt_space_wanted wish, double centre[3],
+                        double *radius);
 
 /* ball.c: one step, in which the ball moves. */
 bool pt_step_with_ball(pt_sim *sim);

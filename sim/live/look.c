@@ -74,9 +74,9 @@ pt_status pt_sim_pick(pt_sim *sim, const pt_cast_def *def, double x, double y, u
 
 /* An unstable state cannot be observed, so there the velocities are those of half a step earlier. */
 pt_status pt_sim_particle(pt_sim *sim, uint32_t id, pt_particle *particle, pt_error *error) {
-    pt_grain grain;
-    if (!pt_look_up_grain(&sim->engine, id, pt_observe_sim(sim), &grain))
+    pt_particle_record record;
+    if (!pt_look_up_particle(&sim->engine, id, pt_observe_sim(sim), &record))
         return pt_sim_failure(sim, error);
-    *particle = pt_particle_of(&sim->scene->model.space, &grain);
+    *particle = pt_particle_of(&sim->scene->model.space, &record);
     return PT_OK;
 }

@@ -6,7 +6,7 @@
 #define SITES_ALONG 17
 #define SITES ((size_t)SITES_ALONG * SITES_ALONG * SITES_ALONG)
 #define SHRINKING 0.8
-#define GRAINS_ASKED_THE_WAY 256
+#define PARTICLES_ASKED_THE_WAY 256
 #define LARGE_PRIME 2147483647U
 
 bool pt_is_clear_of_walls(const pt_sim *sim, const double centre[3], double radius, double clearance) {
@@ -24,17 +24,17 @@ bool pt_is_clear_of_walls(const pt_sim *sim, const double centre[3], double radi
 }
 
 /* A scattered order, so that a few grains stand for all. */
-static const pt_grain *locate_scattered(const pt_scene *scene, const pt_state *state, size_t k,
-                                        double centre[3]) {
-    const pt_grain *grain = &state->grains[k * LARGE_PRIME % state->grain_count];
-    pt_to_metres(&scene->model.space, grain->position, centre);
-    return grain;
+static const pt_particle_record *locate_scattered(const pt_scene *scene, const pt_state *state, size_t k,
+                                                  double centre[3]) {
+    const pt_particle_record *particle = &state->particles[k * LARGE_PRIME % state->particle_count];
+    pt_to_metres(&scene->model.space, particle->position, centre);
+    return particle;
 }
 
 /* The empty inside of an obstacle is no place to play. */
-static bool is_among_grains(const pt_sim *sim, const pt_state *state, const double point[3]) {
+static bool is_among_particles(const pt_sim *sim, const pt_state *state, const double point[3]) {
     const pt_walls walls = pt_engine_walls(&sim->engine);
-    for (size_t k = 0; k < state->grain_count && k < GRAINS_ASKED_THE_WAY; k++) {
+    for (size_t k = 0; k < state->particle_count && k < PARTICLES_ASKED_THE_WAY; k++) {
         double centre[3];
         locate_scattered(sim->scene, state, k, centre);
         uint32_t wall = 0;
@@ -44,16 +44,16 @@ static bool is_among_grains(const pt_sim *sim, const pt_state *state, const doub
         if (wall == walls.count)
             return true;
     }
-    return state->grain_count == 0;
+    return state->particle_count == 0;
 }
 
-static bool is_empty(const pt_scene *scene, const pt_state *state, const pt_wall *room) {
-    for (size_t k = 0; k < state->grain_count; k++) {
+static bool is_empty(const pt_scene *scene, const pt_state *state, const pt_wall *sphere) {
+    for (size_t k = 0; k < state->particle_count; k++) {
         double centre[3];
         double offset[3];
-        const pt_grain *grain = locate_scattered(scene, state, k, centre);
-        pt_wall_offset(room, NULL, centre, offset);
-        const double reach = room->half_size[0] + grain->radius;
+        const pt_particle_record *particle = locate_scattered(scene, state, k, centre);
+        pt_wall_offset(sphere, NULL, centre, offset);
+        const double reach = sphere->half_size[0] + particle->radius;
         if (pt_dot3(offset, offset) < reach * reach)
             return false;
     }
@@ -105,28 +105,28 @@ static bool is_within(const pt_bounds *stage, const double centre[3]) {
     return within;
 }
 
-bool pt_find_room(const pt_sim *sim, const pt_state *state, pt_room_wish wish, double centre[3],
-                  double *radius) {
+bool pt_find_free_space(const pt_sim *sim, const pt_state *state, pt_space_wanted wish, double centre[3],
+                        double *radius) {
     const pt_scene *scene = sim->scene;
     const pt_bounds stage = pt_scene_view(scene).stage;
-    pt_wall room = {.shape = PT_SPHERE};
+    pt_wall sphere = {.shape = PT_SPHERE};
     for (int axis = 0; axis < 3; axis++) {
         if (!scene->periodic[axis])
             continue;
-        room.repeat[axis] = pt_domain_length(scene, axis);
-        wish.radius = fmin(wish.radius, room.repeat[axis] / 2 - wish.clearance / 2);
+        sphere.repeat[axis] = pt_domain_length(scene, axis);
+        wish.radius = fmin(wish.radius, sphere.repeat[axis] / 2 - wish.clearance / 2);
     }
     site sites[SITES + 1];
     *radius = wish.radius;
     while (*radius >= wish.least_radius) {
         list_sites(&stage, wish.near, 1.001 * (*radius + wish.clearance), sites);
-        room.half_size[0] = *radius;
+        sphere.half_size[0] = *radius;
         for (const site *at = sites; at <= sites + SITES; at++) {
-            memcpy(room.point, at->centre, sizeof room.point);
+            memcpy(sphere.point, at->centre, sizeof sphere.point);
             if (is_within(&stage, at->centre) &&
                 pt_is_clear_of_walls(sim, at->centre, *radius, wish.clearance) &&
-                is_clear_of_ball(scene, at->centre, *radius) && is_among_grains(sim, state, at->centre) &&
-                is_empty(scene, state, &room)) {
+                is_clear_of_ball(scene, at->centre, *radius) && is_among_particles(sim, state, at->centre) &&
+                is_empty(scene, state, &sphere)) {
                 memcpy(centre, at->centre, sizeof at->centre);
                 return true;
             }

@@ -34,21 +34,21 @@ static bool list_particles(pt_scene *draft, const char *scene_path, pt_error *er
                        "a scene cannot list the particles of a replicated snapshot; save the view from the "
                        "scene that it came from");
     const pt_state *state = &draft->state;
-    pt_particle *particles = pt_arena_take(&draft->arena, state->grain_count, sizeof *particles);
+    pt_particle *particles = pt_arena_take(&draft->arena, state->particle_count, sizeof *particles);
     pt_group *group = pt_arena_take(&draft->arena, 1, sizeof *group);
     const char *path = pt_arena_print(&draft->arena, "%s.csv", scene_path);
     pt_output output;
     if (particles == NULL || group == NULL || path == NULL)
         return PT_NO_MEMORY(error);
-    for (size_t i = 0; i < state->grain_count; i++)
-        particles[i] = pt_particle_of(&draft->model.space, &state->grains[i]);
+    for (size_t i = 0; i < state->particle_count; i++)
+        particles[i] = pt_particle_of(&draft->model.space, &state->particles[i]);
     *group = (pt_group){.name = "from_snapshot", .source = PT_FROM_FILE, .material = PT_NONE, .path = path};
     draft->groups = group;
     draft->group_count = 1;
     draft->snapshot = NULL;
     if (!pt_begin_output(&output, path, error))
         return false;
-    pt_write_csv(draft, &(pt_frame){.count = state->grain_count, .particles = particles}, output.stream);
+    pt_write_csv(draft, &(pt_frame){.count = state->particle_count, .particles = particles}, output.stream);
     return pt_finish_output(&output, false, error);
 }
 

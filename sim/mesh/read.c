@@ -203,7 +203,7 @@ pt_mesh_cost pt_cost_of_mesh(const char *path, size_t size) {
 /* NULL on failure. Assimp has one error text for all threads, and tells no lack of memory from a bad file. */
 static const struct aiScene *call_assimp(pt_where where, pt_bytes file, const format *kind, pt_error *error) {
     static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-    if (!pt_has_room(file.size + ASSIMP_START_BYTES)) {
+    if (!pt_can_allocate(file.size + ASSIMP_START_BYTES)) {
         (void)PT_NO_MEMORY(error);
         return NULL;
     }

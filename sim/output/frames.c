@@ -11,8 +11,8 @@
 #define MOST_BYTES 4e9
 #define MOST_OF_MEMORY 0.125 /* since a job that fills its own is killed */
 #define ORDERING_BYTES (sizeof(pt_particle) + 2 * sizeof(uint64_t) + sizeof(uint32_t))
-#define CONTACTS_PER_GRAIN 4 /* in a dense bed */
-#define CACHE_LINE 64U       /* which one particle fills */
+#define CONTACTS_PER_PARTICLE 4 /* in a dense bed */
+#define CACHE_LINE 64U          /* which one particle fills */
 
 /* ---- On a writer's thread ---- */
 
@@ -22,16 +22,17 @@ static void free_ordered(pt_frame_slot *slot) {
     free(slot->particles);
 }
 
-static bool make_room(pt_frame_slot *slot) {
-    const size_t room = slot->seen.room;
-    if (slot->room >= room)
+static bool reserve(pt_frame_slot *slot) {
+    const size_t capacity = slot->seen.capacity;
+    if (slot->capacity >= capacity)
         return true;
     free_ordered(slot);
-    slot->spare = (pt_ordering){calloc(room, sizeof(uint64_t)), calloc(room, sizeof(uint32_t))};
-    slot->particles = aligned_alloc(CACHE_LINE, room * sizeof *slot->particles);
-    pt_advise_huge_pages(slot->particles, room * sizeof *slot->particles);
-    slot->room = slot->spare.keys != NULL && slot->spare.ranks != NULL && slot->particles != NULL ? room : 0;
-    return slot->room == room;
+    slot->spare = (pt_ordering){calloc(capacity, sizeof(uint64_t)), calloc(capacity, sizeof(uint32_t))};
+    slot->particles = aligned_alloc(CACHE_LINE, capacity * sizeof *slot->particles);
+    pt_advise_huge_pages(slot->particles, capacity * sizeof *slot->particles);
+    slot->capacity =
+        slot->spare.keys != NULL && slot->spare.ranks != NULL && slot->particles != NULL ? capacity : 0;
+    return slot->capacity == capacity;
 }
 
 static bool write_format(const pt_frame_slot *slot, const pt_format *format, pt_error *error) {
@@ -53,8 +54,8 @@ static bool lacks_memory(const pt_frame_slot *slot, size_t bytes, pt_error *erro
 
 static bool write_particles(void *context, pt_error *error) {
     pt_frame_slot *slot = context;
-    if (!make_room(slot) || !pt_order_particles(&slot->seen, slot->spare, slot->particles))
-        return lacks_memory(slot, slot->seen.room * ORDERING_BYTES, error);
+    if (!reserve(slot) || !pt_order_particles(&slot->seen, slot->spare, slot->particles))
+        return lacks_memory(slot, slot->seen.capacity * ORDERING_BYTES, error);
     slot->frame.particles = slot->particles;
     for (const pt_format *format = pt_formats; format < pt_formats + PT_FORMAT_COUNT; format++)
         if ((slot->index->formats & format->flag) != 0 && !write_format(slot, format, error))
@@ -66,12 +67,12 @@ static bool write_contacts(void *context, pt_error *error) {
     const pt_frame_slot *slot = context;
     const pt_path path = pt_path_in(slot->index->folder, PT_PART_FILE, PT_CONTACTS_PREFIX,
                                     (unsigned long long)slot->frame.step);
-    pt_contact_force *contacts = pt_order_contacts(slot->links, slot->link_count);
+    pt_contact_force *contacts = pt_order_contacts(slot->records, slot->record_count);
     pt_output output;
-    bool done = (contacts != NULL || lacks_memory(slot, slot->link_count * sizeof *contacts, error)) &&
+    bool done = (contacts != NULL || lacks_memory(slot, slot->record_count * sizeof *contacts, error)) &&
                 pt_begin_output(&output, path.text, error);
     if (done) {
-        pt_write_contacts_vtp(&(pt_contact_forces){slot->link_count, contacts}, slot->frame.time,
+        pt_write_contacts_vtp(&(pt_contact_forces){slot->record_count, contacts}, slot->frame.time,
                               output.stream);
         done = pt_finish_output(&output, false, error);
     }
@@ -79,9 +80,9 @@ static bool write_contacts(void *context, pt_error *error) {
     return done;
 }
 
-static void free_links(void *context) {
+static void free_records(void *context) {
     const pt_frame_slot *slot = context;
-    free(slot->links);
+    free(slot->records);
 }
 
 static bool list_frame(void *context, pt_error *error) {
@@ -93,7 +94,7 @@ static bool list_frame(void *context, pt_error *error) {
 
 static size_t usable_slots(const pt_sim *sim, unsigned formats) {
     const size_t particle = PT_OBSERVED_BYTES + ORDERING_BYTES;
-    const size_t contacts = CONTACTS_PER_GRAIN * (sizeof(pt_link) + sizeof(pt_contact_force));
+    const size_t contacts = CONTACTS_PER_PARTICLE * (sizeof(pt_contact_record) + sizeof(pt_contact_force));
     const double each = (double)(particle + ((formats & PT_FORMAT_CONTACTS) != 0 ? contacts : 0));
     const size_t memory = sim->engine.device->main_memory;
     const double most = memory > 0 ? fmin(MOST_BYTES, MOST_OF_MEMORY * (double)memory) : MOST_BYTES;
@@ -118,12 +119,12 @@ static bool queue_particles(pt_queue *queue, pt_frame_slot *slot, pt_sim *sim, p
 }
 
 static bool queue_contacts(pt_queue *queue, pt_frame_slot *slot, pt_sim *sim, pt_error *error) {
-    slot->links = NULL;
-    if (!pt_observe_sim(sim) || !pt_download_links(&sim->engine, &slot->links, &slot->link_count)) {
-        free_links(slot);
+    slot->records = NULL;
+    if (!pt_observe_sim(sim) || !pt_download_contacts(&sim->engine, &slot->records, &slot->record_count)) {
+        free_records(slot);
         return pt_sim_failure(sim, error) == PT_OK;
     }
-    return pt_add_job(queue, (pt_job){.write = write_contacts, .release = free_links, .context = slot},
+    return pt_add_job(queue, (pt_job){.write = write_contacts, .release = free_records, .context = slot},
                       error);
 }
 

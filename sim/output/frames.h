@@ -13,11 +13,11 @@ typedef struct pt_frame_slot {
     const pt_scene *scene;
     pt_frame frame;
     pt_observed seen;
-    size_t room; /* of the next two */
+    size_t capacity; /* of the next two */
     pt_ordering spare;
     pt_particle *particles;
-    pt_link *links;
-    uint32_t link_count;
+    pt_contact_record *records;
+    uint32_t record_count;
 } pt_frame_slot;
 
 typedef struct pt_frame_slots {

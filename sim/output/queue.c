@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* Enough for the rows of statistics that come while a large frame is written. */
-#define ROOM 1024U
+#define CAPACITY 1024U
 #define NO_JOB UINT64_MAX
 
 typedef struct entry {
@@ -17,7 +17,7 @@ struct pt_queue {
     uint32_t thread_count;
     pthread_mutex_t lock; /* of all below */
     pthread_cond_t has_work, has_progress;
-    entry entries[ROOM];
+    entry entries[CAPACITY];
     uint64_t over, started, added; /* jobs so far */
     bool is_publishing, is_closing;
     uint64_t first_failed;
@@ -47,13 +47,13 @@ static void release(pt_job job) {
 
 static void write_next(pt_queue *queue) {
     const uint64_t number = queue->started++;
-    entry *next = &queue->entries[number % ROOM];
+    entry *next = &queue->entries[number % CAPACITY];
     run_stage(queue, number, next->job.write, next->job.context);
     next->is_written = true;
 }
 
 static void publish_oldest(pt_queue *queue) {
-    const pt_job job = queue->entries[queue->over % ROOM].job;
+    const pt_job job = queue->entries[queue->over % CAPACITY].job;
     queue->is_publishing = true;
     run_stage(queue, queue->over, job.publish, job.context);
     pthread_mutex_unlock(&queue->lock);
@@ -69,7 +69,7 @@ static void *work(void *context) {
     pthread_mutex_lock(&queue->lock);
     while (!queue->is_closing) {
         if (!queue->is_publishing && queue->over < queue->started &&
-            queue->entries[queue->over % ROOM].is_written)
+            queue->entries[queue->over % CAPACITY].is_written)
             publish_oldest(queue);
         else if (queue->started < queue->added)
             write_next(queue);
@@ -122,9 +122,9 @@ bool pt_add_job(pt_queue *queue, pt_job job, pt_error *error) {
     if (queue->thread_count == 0)
         return run_now(job, error);
     pthread_mutex_lock(&queue->lock);
-    while (queue->added - queue->over == ROOM)
+    while (queue->added - queue->over == CAPACITY)
         pthread_cond_wait(&queue->has_progress, &queue->lock);
-    queue->entries[queue->added++ % ROOM] = (entry){.job = job};
+    queue->entries[queue->added++ % CAPACITY] = (entry){.job = job};
     pthread_cond_signal(&queue->has_work);
     pthread_mutex_unlock(&queue->lock);
     return pt_check_jobs(queue, error);

@@ -73,9 +73,9 @@ static void write_column(const table *all, const column *array, FILE *stream) {
     const size_t items = size / item_size;
     fwrite(&size, sizeof size, 1, stream);
     int64_t chunk[1 << 14];
-    const size_t room = sizeof chunk / item_size;
-    for (size_t first = 0; first < items; first += room) {
-        const size_t count = items - first < room ? items - first : room;
+    const size_t capacity = sizeof chunk / item_size;
+    for (size_t first = 0; first < items; first += capacity) {
+        const size_t count = items - first < capacity ? items - first : capacity;
         if (array->step == 0)
             copy_field((char *)chunk, (const char *)all->records + first * all->record_size + array->offset,
                        all->record_size, count, item_size);

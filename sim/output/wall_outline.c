@@ -157,7 +157,7 @@ static void visit_sheet(const pt_scene *scene, const placed *at, const pt_wall_v
 
 static void visit_copy(const pt_scene *scene, const placed *at, const pt_wall_visitor *visitor) {
     const pt_wall_shape shape = at->wall->shape;
-    if (shape == PT_RING || shape == PT_MESH)
+    if (shape == PT_CONE || shape == PT_MESH)
         visit_sheet(scene, at, visitor);
     else if (visitor->patch == NULL)
         return;

@@ -11,11 +11,11 @@ static bool is_on_side(const pt_scene *scene, uint32_t index, const double point
 static double largest_on_side(const pt_scene *scene, uint32_t wall, bool outside) {
     double diameter = 0;
     double centre[3];
-    for (size_t i = 0; i < scene->state.grain_count; i++) {
-        const pt_grain *grain = &scene->state.grains[i];
-        pt_to_metres(&scene->model.space, grain->position, centre);
-        if (!grain->frozen && is_on_side(scene, wall, centre, outside))
-            diameter = fmax(diameter, 2.0 * grain->radius);
+    for (size_t i = 0; i < scene->state.particle_count; i++) {
+        const pt_particle_record *particle = &scene->state.particles[i];
+        pt_to_metres(&scene->model.space, particle->position, centre);
+        if (!particle->frozen && is_on_side(scene, wall, centre, outside))
+            diameter = fmax(diameter, 2.0 * particle->radius);
     }
     for (const pt_emitter *emitter = scene->emitters;
          outside && emitter < scene->emitters + scene->emitter_count; emitter++) {
@@ -68,12 +68,12 @@ static bool is_along(const double vector[3], const double direction[3]) {
 static bool check_turns(const pt_scene *scene, uint32_t index, pt_error *error) {
     const pt_wall_def *given = &scene->walls[index];
     const pt_wall *wall = &scene->model.walls[index];
-    const double *radius = wall->ring.radius;
+    const double *radius = wall->cone.radius;
     const double reach = wall->shape == PT_PLANE  ? INFINITY
-                         : wall->shape == PT_RING ? hypot(wall->ring.half_length, fmax(radius[0], radius[1]))
+                         : wall->shape == PT_CONE ? hypot(wall->cone.half_length, fmax(radius[0], radius[1]))
                                                   : sqrt(pt_dot3(wall->half_size, wall->half_size));
     const double *symmetry = wall->shape == PT_PLANE  ? wall->normal
-                             : wall->shape == PT_RING ? wall->ring.axis
+                             : wall->shape == PT_CONE ? wall->cone.axis
                                                       : NULL;
     for (const pt_move *move = given->moves; move < given->moves + given->move_count; move++) {
         if (move->kind != PT_ROTATE || (symmetry != NULL && is_along(move->vector, symmetry)))
@@ -161,13 +161,13 @@ static double greatest_reach(const pt_wall_def *given, const pt_wall *wall, int 
  */
 static void warn_of_overhang(pt_scene *scene, uint32_t index) {
     const pt_wall *wall = &scene->model.walls[index];
-    const pt_ring *ring = &wall->ring;
+    const pt_cone *cone = &wall->cone;
     for (int axis = 0; axis < 3; axis++) {
         const double period = wall->repeat[axis];
-        const double along = fabs(ring->axis[axis]);
+        const double along = fabs(cone->axis[axis]);
         const bool is_mirrored =
-            wall->shape == PT_RING &&
-            (along <= PT_ROUNDING || (along >= 1 - PT_ROUNDING && ring->radius[0] == ring->radius[1]));
+            wall->shape == PT_CONE &&
+            (along <= PT_ROUNDING || (along >= 1 - PT_ROUNDING && cone->radius[0] == cone->radius[1]));
         const double length =
             period > 0 && !is_mirrored ? 2 * greatest_reach(&scene->walls[index], wall, axis) : 0;
         if (length > 1.001 * period)

@@ -23,23 +23,23 @@ static void normalise(const double vector[3], double unit[3]) {
         unit[axis] = vector[axis] / length;
 }
 
-static void resolve_ring(const pt_wall_def *given, pt_wall *wall) {
-    pt_ring *ring = &wall->ring;
+static void resolve_cone(const pt_wall_def *given, pt_wall *wall) {
+    pt_cone *cone = &wall->cone;
     double along[3];
     pt_sub3(given->cylinder.to, given->cylinder.from, along);
-    normalise(given->is_disk ? given->normal : along, ring->axis);
-    ring->half_length = sqrt(pt_dot3(along, along)) / 2;
-    ring->radius[0] = given->is_disk ? given->hole : given->cylinder.radius[0];
-    ring->radius[1] = given->is_disk ? given->radius : given->cylinder.radius[1];
-    const double aside[3] = {fabs(ring->axis[0]) < 0.5, fabs(ring->axis[0]) >= 0.5, 0};
-    pt_cross3(ring->axis, aside, ring->across);
-    normalise(ring->across, ring->across);
+    normalise(given->is_disk ? given->normal : along, cone->axis);
+    cone->half_length = sqrt(pt_dot3(along, along)) / 2;
+    cone->radius[0] = given->is_disk ? given->hole : given->cylinder.radius[0];
+    cone->radius[1] = given->is_disk ? given->radius : given->cylinder.radius[1];
+    const double aside[3] = {fabs(cone->axis[0]) < 0.5, fabs(cone->axis[0]) >= 0.5, 0};
+    pt_cross3(cone->axis, aside, cone->across);
+    normalise(cone->across, cone->across);
     for (int axis = 0; axis < 3; axis++) {
-        const double share = ring->axis[axis];
+        const double share = cone->axis[axis];
         wall->point[axis] =
             given->is_disk ? given->point[axis] : given->cylinder.from[axis] + along[axis] / 2;
-        wall->half_size[axis] = fabs(share) * ring->half_length +
-                                sqrt(fmax(0, 1 - share * share)) * fmax(ring->radius[0], ring->radius[1]);
+        wall->half_size[axis] = fabs(share) * cone->half_length +
+                                sqrt(fmax(0, 1 - share * share)) * fmax(cone->radius[0], cone->radius[1]);
     }
 }
 
@@ -55,8 +55,8 @@ static void resolve_shape(const pt_wall_def *given, pt_wall *wall) {
     }
     if (given->shape == PT_PLANE)
         normalise(given->normal, wall->normal);
-    if (given->shape == PT_RING)
-        resolve_ring(given, wall);
+    if (given->shape == PT_CONE)
+        resolve_cone(given, wall);
     wall->mesh = given->mesh.indexed;
 }
 

@@ -147,14 +147,14 @@ bool pt_read_number_or(const pt_node *node, const char *word, pt_range range, do
     if (node->kind != PT_NODE_TEXT)
         return PT_REFUSE(error, node, "expected %s, but found %s", expected, describe(node));
     return PT_REFUSE(error, node, "expected %s, but found '%.80s'%s", expected, node->text,
-                     pt_slip_in_number(node->text));
+                     pt_typo_in_number(node->text));
 }
 
 bool pt_read_number(const pt_node *node, pt_range range, double *value, pt_error *error) {
     return pt_read_number_or(node, NULL, range, value, error);
 }
 
-static const char *slip_in_long_list(const pt_node *list) {
+static const char *typo_in_long_list(const pt_node *list) {
     for (const pt_node *item = list->first; item != NULL; item = item->next)
         if (item->is_after_bare_comma)
             return "; write decimal points, as a comma parts two numbers";
@@ -168,7 +168,7 @@ bool pt_read_numbers(const pt_node *node, size_t count, pt_range range, double *
         return PT_REFUSE(error, node, "expected a list of %zu numbers, but found %s", count, describe(node));
     if (node->count != count)
         return PT_REFUSE(error, node, "expected %zu numbers with commas between, but found %zu%s", count,
-                         node->count, node->count > count ? slip_in_long_list(node) : "");
+                         node->count, node->count > count ? typo_in_long_list(node) : "");
     for (const pt_node *item = node->first; item != NULL; item = item->next)
         if (!pt_read_number(item, range, values++, error))
             return false;

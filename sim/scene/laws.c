@@ -153,7 +153,7 @@ static bool mix_cohesion(pt_scene *scene, const mixing *mix, pt_law *law) {
 }
 
 /* No neck is longer than that of the largest grain, in the tightest hollow. */
-static float longest_neck(const pt_scene *scene) {
+static float longest_pull_off(const pt_scene *scene) {
     const double largest = pt_mobile_sizes(scene).largest;
     double radius = 2 * largest;
     double adhesion = 0;
@@ -206,6 +206,6 @@ bool pt_resolve_laws(pt_scene *scene, pt_error *error) {
                 !resolve_pair(scene, a, b, &pairs[scene->info.pair_count++], error))
                 return false;
     }
-    scene->model.neck = longest_neck(scene);
+    scene->model.pull_off_distance = longest_pull_off(scene);
     return true;
 }

@@ -79,11 +79,11 @@ static void unlink_node(pt_node *node) {
 
 /* In place, since the order of walls and materials is part of the scene. */
 static void replace_content(pt_node *node, const pt_node *value) {
-    const pt_node links = *node;
+    const pt_node records = *node;
     *node = *value;
-    node->key = links.key;
-    node->parent = links.parent;
-    node->next = links.next;
+    node->key = records.key;
+    node->parent = records.parent;
+    node->next = records.next;
     for (pt_node *child = node->first; child != NULL; child = child->next)
         child->parent = node;
 }

@@ -61,7 +61,7 @@ static bool refuse_syntax(const parsing *work) {
         pt_append(error->message, sizeof error->message, ", %s from line %zu", parser->context,
                   where_of(work, from).line);
     pt_append(error->message, sizeof error->message, "%s",
-              pt_slip_in_lines(work->text, work->size, from.line, parser->problem_mark.line));
+              pt_typo_in_lines(work->text, work->size, from.line, parser->problem_mark.line));
     return false;
 }
 

@@ -48,7 +48,7 @@ const char *pt_path_of(pt_scene *scene, const pt_node *file) {
     return path;
 }
 
-static const char *slip_in_path(const char *text) {
+static const char *typo_in_path(const char *text) {
     if (isalpha((unsigned char)text[0]) && text[1] == ':')
         return "; that is a Windows drive, so give the path from the scene file's folder";
     if (text[0] == '~')
@@ -69,5 +69,5 @@ bool pt_read_named_file(const pt_node *file, const char *path, pt_size_limit *li
     return cause == ENOMEM
                ? PT_NO_MEMORY(error)
                : PT_REFUSE(error, file, "cannot read %s: %s%s", path, pt_why_unread(cause, *bytes).text,
-                           cause == ENOENT ? slip_in_path(file->text) : "");
+                           cause == ENOENT ? typo_in_path(file->text) : "");
 }

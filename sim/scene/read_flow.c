@@ -14,7 +14,7 @@ static bool read_emitter(pt_scene *scene, const pt_node *entry, pt_emitter *emit
     emitter->by_mass = by_mass == 1;
     return pt_read_entry_name(scene, entry, &emitter->name, error) &&
            pt_read_material_of(scene, entry, &emitter->material, error) &&
-           pt_check_grain_material(scene, emitter->material, error) &&
+           pt_check_particle_material(scene, emitter->material, error) &&
            pt_read_sizes(&scene->arena, entry, &emitter->sizes, error) &&
            pt_read_region(pt_child(entry, "region"), &emitter->region, error) &&
            pt_read_launch(entry, &emitter->launch, error) &&
@@ -27,11 +27,11 @@ static bool read_emitter(pt_scene *scene, const pt_node *entry, pt_emitter *emit
 
 /* A sink that only touches the domain still takes the particles that leave it there. */
 static bool is_out_of_reach(const pt_scene *scene, const pt_region *region, bool is_sink) {
-    const pt_room room = pt_room_of(scene, region);
+    const pt_extent extent = pt_extent_of(scene, region);
     bool is_out = false;
     for (int axis = 0; axis < 3; axis++)
         is_out |= !scene->periodic[axis] &&
-                  (is_sink ? room.min[axis] > room.max[axis] : room.min[axis] >= room.max[axis]);
+                  (is_sink ? extent.min[axis] > extent.max[axis] : extent.min[axis] >= extent.max[axis]);
     return is_out;
 }
 

@@ -83,7 +83,7 @@ static bool read_group(pt_scene *scene, const pt_node *entry, pt_group *group, p
     if (group->source == PT_FROM_FILE && pt_child(entry, "material") == NULL && scene->material_count != 1)
         group->material = PT_NONE;
     else if (!pt_read_material_of(scene, entry, &group->material, error) ||
-             !pt_check_grain_material(scene, group->material, error))
+             !pt_check_particle_material(scene, group->material, error))
         return false;
     return group->source == PT_FROM_FILL        ? read_fill(scene, entry, group, error)
            : group->source == PT_FROM_POSITIONS ? read_positions(scene, source, group, error)

@@ -129,7 +129,7 @@ bool pt_read_material_of(const pt_scene *scene, const pt_node *entry, uint32_t *
     return scene->material_count == 1 || PT_REFUSE(error, entry, "'material' is missing");
 }
 
-bool pt_check_grain_material(const pt_scene *scene, uint32_t material, pt_error *error) {
+bool pt_check_particle_material(const pt_scene *scene, uint32_t material, pt_error *error) {
     const pt_coefficients *given = &scene->materials[material].given;
     if (isinf(given->value[PT_YOUNG]))
         return PT_REFUSE(error, pt_child(given->node, "young"),

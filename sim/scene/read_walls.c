@@ -30,7 +30,7 @@ static bool read_disk(const pt_node *disk, pt_wall_def *wall, pt_error *error) {
 }
 
 static bool read_shape(pt_scene *scene, pt_wall_def *wall, pt_error *error) {
-    static const pt_wall_shape shapes[] = {PT_PLANE, PT_BOX, PT_SPHERE, PT_RING, PT_RING, PT_MESH};
+    static const pt_wall_shape shapes[] = {PT_PLANE, PT_BOX, PT_SPHERE, PT_CONE, PT_CONE, PT_MESH};
     const pt_node *shape = NULL;
     size_t kind = 0;
     if (!pt_one_key_of(wall->node, SHAPES, &kind, &shape, error))

@@ -267,7 +267,7 @@ bool pt_read_view(pt_scene *scene, pt_error *error);
 bool pt_read_entry_name(const pt_scene *scene, const pt_node *entry, const char **name, pt_error *error);
 uint32_t pt_find_material(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
 bool pt_read_material_of(const pt_scene *scene, const pt_node *entry, uint32_t *material, pt_error *error);
-bool pt_check_grain_material(const pt_scene *scene, uint32_t material, pt_error *error);
+bool pt_check_particle_material(const pt_scene *scene, uint32_t material, pt_error *error);
 
 /* What a mesh's `file` starts with when it is no path. */
 #define PT_BUILTIN_MESH "builtin:"
@@ -277,7 +277,8 @@ bool pt_check_grain_material(const pt_scene *scene, uint32_t material, pt_error 
 bool pt_choose_units(pt_scene *scene, double largest_diameter, pt_error *error); /* the emitters' count too */
 bool pt_units_suffice(const pt_scene *scene);                                    /* for its emitters */
 bool pt_resolve_space(pt_scene *scene, pt_error *error);                         /* given the units */
-void pt_place_grain(const pt_space *space, const double centre[3], pt_grain *grain); /* within the domain */
+void pt_place_particle(const pt_space *space, const double centre[3],
+                       pt_particle_record *particle); /* within the domain */
 
 /* equipment.c */
 uint32_t pt_find_wall(const pt_scene *scene, const char *name);          /* PT_NONE if there is none */
@@ -300,7 +301,7 @@ pt_usage pt_mobile_sizes(const pt_scene *scene); /* over all materials */
 /* wall_speed.c. Sets the scene's wall speed, and returns the longest time step that follows every motion
  * well. */
 double pt_resolve_wall_speed(pt_scene *scene);
-bool pt_check_wall_strides(const pt_scene *scene, pt_error *error); /* given the time step */
+bool pt_check_wall_displacements(const pt_scene *scene, pt_error *error); /* given the time step */
 
 /* write.c. A snapshot's copy has no particle groups, and so no paths. */
 void pt_write_stored_scene(const pt_scene *scene, FILE *stream);

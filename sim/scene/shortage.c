@@ -97,19 +97,19 @@ static void add_groups(pt_demand *demand, const pt_scene *survey, uint64_t count
     const double particles =
         fmin(count > 0 ? (double)count : drafts * pt_tile_count(survey), PT_MAX_PARTICLES);
     drafts = particles / fmax(1, pt_tile_count(survey));
-    const double grains = particles * sizeof(pt_grain);
+    const double records = particles * sizeof(pt_particle_record);
     /* Drafts grow by doubling, and the grains come only after they are placed. */
-    const double drafting = largest_file + 2 * drafts * sizeof(pt_draft);
-    const double placing = drafts * (sizeof(pt_draft) + BYTES_PER_PLACING);
-    const double tiling = drafts * (sizeof(pt_draft) + sizeof(uint64_t));
+    const double drafting = largest_file + 2 * drafts * sizeof(pt_candidate);
+    const double placing = drafts * (sizeof(pt_candidate) + BYTES_PER_PLACING);
+    const double tiling = drafts * (sizeof(pt_candidate) + sizeof(uint64_t));
     demand->particles += particles;
-    demand->kept += grains;
-    demand->passing = fmax(demand->passing, fmax(fmax(drafting, placing) - grains, tiling));
+    demand->kept += records;
+    demand->passing = fmax(demand->passing, fmax(fmax(drafting, placing) - records, tiling));
 }
 
 /* A stored history is as little as half of one in memory. */
 static pt_demand demand_of_snapshot(double size) {
-    return (pt_demand){.particles = size / sizeof(pt_grain), .kept = 2.2 * size, .passing = size};
+    return (pt_demand){.particles = size / sizeof(pt_particle_record), .kept = 2.2 * size, .passing = size};
 }
 
 pt_demand pt_demand_of_unread(const char *path) {
@@ -122,9 +122,9 @@ pt_demand pt_demand_of_unread(const char *path) {
 pt_demand pt_demand_of(const pt_scene *scene, pt_bytes source, uint64_t count) {
     pt_demand demand = {.passing = (double)source.size};
     if (pt_is_snapshot(source)) {
-        demand.particles = (double)scene->state.grain_count;
-        demand.kept = (double)(scene->state.grain_count * sizeof(pt_grain) +
-                               scene->state.history_count * sizeof(pt_history));
+        demand.particles = (double)scene->state.particle_count;
+        demand.kept = (double)(scene->state.particle_count * sizeof(pt_particle_record) +
+                               scene->state.history_count * sizeof(pt_stored_history));
         for (uint32_t k = 0; scene->stored_meshes != NULL && k < scene->stored_mesh_count; k++)
             add_triangles(&demand, scene->stored_meshes[k].count);
     } else {

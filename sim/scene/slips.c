@@ -12,7 +12,7 @@
 #define UNSEEN "; it has an invisible character, so type it again"
 #define FULL_WIDTH "; it has full-width characters, so type plain ones"
 
-const char *pt_slip_in_text(const char *text) {
+const char *pt_typo_in_text(const char *text) {
     static const char *const slips[][2] = {
         {"\u2018", CURLY_QUOTES}, {"\u2019", CURLY_QUOTES}, {"\u201C", CURLY_QUOTES},
         {"\u201D", CURLY_QUOTES}, {"\u2212", LONG_DASH},    {"\u2013", LONG_DASH},
@@ -25,7 +25,7 @@ const char *pt_slip_in_text(const char *text) {
     return "";
 }
 
-const char *pt_slip_in_number(const char *text) {
+const char *pt_typo_in_number(const char *text) {
     if (strchr(text, ',') != NULL)
         return "; write a decimal point, and no commas";
     char *rest = NULL;
@@ -35,7 +35,7 @@ const char *pt_slip_in_number(const char *text) {
     return "; write one plain number, such as 2500 or 1.5e-3, in SI units and with no unit after it";
 }
 
-static const char *slip_in_line(const char *line) {
+static const char *typo_in_line(const char *line) {
     const char *quote = strchr(line, '"');
     if (memchr(line, '\t', strspn(line, " \t-")) != NULL)
         return "; indent with spaces, not tabs";
@@ -43,12 +43,12 @@ static const char *slip_in_line(const char *line) {
         return "; remove the lines of ```, which belong to Markdown";
     if (quote != NULL && strchr(quote, '\\') != NULL)
         return "; a backslash in double quotes starts an escape, so write a path with '/'";
-    return pt_slip_in_text(line);
+    return pt_typo_in_text(line);
 }
 
-const char *pt_slip_in_lines(const char *text, size_t size, size_t first, size_t last) {
-    const char *slip = "";
-    for (size_t at = 0, number = 0; at < size && number <= last && *slip == '\0'; number++) {
+const char *pt_typo_in_lines(const char *text, size_t size, size_t first, size_t last) {
+    const char *typo = "";
+    for (size_t at = 0, number = 0; at < size && number <= last && *typo == '\0'; number++) {
         const char *end = memchr(text + at, '\n', size - at);
         const size_t length = end != NULL ? (size_t)(end - text) - at : size - at;
         /* The lines between the two may be a whole block, and sound. */
@@ -56,9 +56,9 @@ const char *pt_slip_in_lines(const char *text, size_t size, size_t first, size_t
             char line[512] = "";
             memcpy(line, text + at, length < sizeof line ? length : sizeof line - 1);
             line[strcspn(line, "#")] = '\0';
-            slip = slip_in_line(line);
+            typo = typo_in_line(line);
         }
         at += length + 1;
     }
-    return slip;
+    return typo;
 }

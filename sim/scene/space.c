@@ -66,11 +66,11 @@ bool pt_resolve_space(pt_scene *scene, pt_error *error) {
     return true;
 }
 
-void pt_place_grain(const pt_space *space, const double centre[3], pt_grain *grain) {
+void pt_place_particle(const pt_space *space, const double centre[3], pt_particle_record *particle) {
     for (int axis = 0; axis < 3; axis++) {
         const int64_t at = llrint((centre[axis] - space->origin[axis]) / space->unit[axis]);
-        grain->position[axis] = at < space->lowest[axis]    ? space->lowest[axis]
-                                : at > space->highest[axis] ? space->highest[axis]
-                                                            : at;
+        particle->position[axis] = at < space->lowest[axis]    ? space->lowest[axis]
+                                   : at > space->highest[axis] ? space->highest[axis]
+                                                               : at;
     }
 }

@@ -9,7 +9,7 @@
 #define WARNED_FRACTION 0.3
 /* For a ball pressed a twentieth of its radius into a rough floor. */
 #define CONTACTS_PER_SIZE_RATIO_SQUARED 0.15
-#define AUTO_STRIDE_IN_RADII 0.1
+#define AUTO_TRAVEL_IN_RADII 0.1
 #define DT_WITH_NOTHING_TO_MOVE 1e-5
 
 /* The energy per kilogram that a grain gains on its way to a floor, or to the edge of the domain. */
@@ -48,23 +48,23 @@ static double fall_energy(const pt_scene *scene, const double from[3]) {
 
 static double expected_speed(const pt_scene *scene) {
     double fastest_squared = 0;
-    for (size_t i = 0; i < scene->state.grain_count; i++) {
-        const pt_grain *grain = &scene->state.grains[i];
+    for (size_t i = 0; i < scene->state.particle_count; i++) {
+        const pt_particle_record *particle = &scene->state.particles[i];
         double centre[3];
-        pt_to_metres(&scene->model.space, grain->position, centre);
-        if (!grain->frozen)
-            fastest_squared = fmax(fastest_squared,
-                                   pt_dot(grain->velocity, grain->velocity) + 2 * fall_energy(scene, centre));
+        pt_to_metres(&scene->model.space, particle->position, centre);
+        if (!particle->frozen)
+            fastest_squared = fmax(fastest_squared, pt_dot(particle->velocity, particle->velocity) +
+                                                        2 * fall_energy(scene, centre));
     }
     for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
          emitter++) {
-        const pt_room room = pt_room_of(scene, &emitter->region);
+        const pt_extent extent = pt_extent_of(scene, &emitter->region);
         const double speed = pt_launch_speed(&emitter->launch);
         double highest[3];
         for (int axis = 0; axis < 3; axis++)
-            highest[axis] = scene->gravity[axis] < 0   ? room.max[axis] - emitter->sizes.smallest
-                            : scene->gravity[axis] > 0 ? room.min[axis] + emitter->sizes.smallest
-                                                       : (room.min[axis] + room.max[axis]) / 2;
+            highest[axis] = scene->gravity[axis] < 0   ? extent.max[axis] - emitter->sizes.smallest
+                            : scene->gravity[axis] > 0 ? extent.min[axis] + emitter->sizes.smallest
+                                                       : (extent.min[axis] + extent.max[axis]) / 2;
         fastest_squared = fmax(fastest_squared, speed * speed + 2 * fall_energy(scene, highest));
     }
     return sqrt(fastest_squared) + 2 * scene->wall_speed; /* a wall throws a grain at twice its own speed */
@@ -162,7 +162,7 @@ static void apply_pair(const pt_scene *scene, uint32_t mobile, uint32_t other, l
     const double speed = scene->info.expected_speed;
     found->automatic = fmin(found->automatic, (hertz ? HERTZ_FRACTION : LINEAR_FRACTION) / fastest);
     if (speed > 0)
-        found->automatic = fmin(found->automatic, AUTO_STRIDE_IN_RADII * material->used.smallest / speed);
+        found->automatic = fmin(found->automatic, AUTO_TRAVEL_IN_RADII * material->used.smallest / speed);
     found->overlap = fmax(found->overlap, impact_overlap(scene, material, law, speed));
 }
 

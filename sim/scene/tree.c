@@ -70,9 +70,9 @@ void pt_set_node_error(pt_error *error, const pt_node *node, const char *format,
     va_start(values, format);
     vsnprintf(cause, sizeof cause, format, values);
     va_end(values);
-    const char *slip = pt_slip_in_text(node->key);
+    const char *typo = pt_typo_in_text(node->key);
     pt_set_error_at(error, node->where, "%s%s%s%s", path, path[0] != '\0' ? ": " : "", cause,
-                    *slip != '\0' ? slip : pt_slip_in_text(node->text));
+                    *typo != '\0' ? typo : pt_typo_in_text(node->text));
 }
 
 bool pt_is_all_from(const pt_node *node, const char *source) {

@@ -3,7 +3,7 @@
 
 #define AUTO_STEPS_A_SWING 50
 #define LEAST_STEPS_A_SWING 8
-#define LONGEST_STRIDE_IN_RADII 0.5
+#define LONGEST_TRAVEL_IN_RADII 0.5
 
 typedef struct pace {
     double speed, belt; /* m/s */
@@ -69,9 +69,9 @@ double pt_resolve_wall_speed(pt_scene *scene) {
     return swings > 0 ? 1 / (AUTO_STEPS_A_SWING * swings) : INFINITY;
 }
 
-bool pt_check_wall_strides(const pt_scene *scene, pt_error *error) {
+bool pt_check_wall_displacements(const pt_scene *scene, pt_error *error) {
     const double dt = scene->model.dt;
-    const double longest = LONGEST_STRIDE_IN_RADII * pt_mobile_sizes(scene).smallest;
+    const double longest = LONGEST_TRAVEL_IN_RADII * pt_mobile_sizes(scene).smallest;
     for (const pt_track *track = scene->model.tracks; track < scene->model.tracks + scene->model.track_count;
          track++) {
         const pace most = fastest_pace(scene, track);

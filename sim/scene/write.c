@@ -128,7 +128,7 @@ static void write_scene(const pt_scene *scene, const char *file_name, FILE *stre
     if (for_snapshot)
         return;
     if (scene->snapshot != NULL) {
-        fprintf(stream, "# The %zu particles came from a snapshot at step %llu", scene->state.grain_count,
+        fprintf(stream, "# The %zu particles came from a snapshot at step %llu", scene->state.particle_count,
                 (unsigned long long)scene->state.step);
         pt_put_path(stream, ": ", scene->snapshot);
         fputc('\n', stream);

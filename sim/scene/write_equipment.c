@@ -58,7 +58,7 @@ static void write_mesh(const pt_mesh_def *mesh, const char *file, FILE *stream) 
 }
 
 static void write_simple_shape(const pt_wall_def *wall, FILE *stream) {
-    if (wall->shape == PT_RING && !wall->is_disk) {
+    if (wall->shape == PT_CONE && !wall->is_disk) {
         pt_region cylinder = wall->cylinder;
         cylinder.shape = PT_REGION_CYLINDER;
         pt_put_shape(stream, "\n    ", &cylinder);

@@ -26,11 +26,11 @@ static bool has_valid_counts(const pt_scene *scene) {
            scene->state.removed <= ids;
 }
 
-static bool has_valid_grains(const pt_scene *scene, const pt_scene *stored) {
-    for (size_t i = 0; i < scene->state.grain_count; i++) {
-        const pt_grain *grain = &scene->state.grains[i];
-        if (!pt_is_valid_grain(stored, grain) || grain->id > scene->ledger.highest_id ||
-            (i > 0 && grain->id <= grain[-1].id))
+static bool has_valid_particles(const pt_scene *scene, const pt_scene *stored) {
+    for (size_t i = 0; i < scene->state.particle_count; i++) {
+        const pt_particle_record *particle = &scene->state.particles[i];
+        if (!pt_is_valid_particle(stored, particle) || particle->id > scene->ledger.highest_id ||
+            (i > 0 && particle->id <= particle[-1].id))
             return false;
     }
     return true;
@@ -39,8 +39,8 @@ static bool has_valid_grains(const pt_scene *scene, const pt_scene *stored) {
 /* As kernels/physics/space.h needs them. The allowance is for radii rounded to single precision. */
 static bool has_valid_units(const pt_scene *scene, const pt_scene *stored) {
     double diameter = 0;
-    for (size_t i = 0; i < scene->state.grain_count; i++)
-        diameter = fmax(diameter, 2.0 * scene->state.grains[i].radius * (1 - 1e-6));
+    for (size_t i = 0; i < scene->state.particle_count; i++)
+        diameter = fmax(diameter, 2.0 * scene->state.particles[i].radius * (1 - 1e-6));
     bool valid = true;
     for (int axis = 0; axis < 3; axis++) {
         const double span = scene->model.space.unit[axis] * (double)PT_SPAN;
@@ -62,21 +62,22 @@ static bool has_valid_positions(const pt_scene *scene, const pt_scene *stored) {
         const double period = rint(pt_domain_length(stored, axis) / unit / (double)PT_SPAN) * (double)PT_SPAN;
         const double low = is_periodic ? 0 : stored->domain_min[axis] / unit - 1;
         const double high = is_periodic ? period - 1 : pt_domain_end(stored, axis) / unit + 1;
-        for (size_t i = 0; i < scene->state.grain_count; i++)
-            valid &= is_within((double)scene->state.grains[i].position[axis], low, high);
+        for (size_t i = 0; i < scene->state.particle_count; i++)
+            valid &= is_within((double)scene->state.particles[i].position[axis], low, high);
     }
     return valid;
 }
 
 /* How many contacts a particle can have with its partner. */
-static uint32_t most_contacts(const pt_state *state, const pt_scene *stored, const pt_history *history) {
+static uint32_t most_contacts(const pt_state *state, const pt_scene *stored,
+                              const pt_stored_history *history) {
     if ((history->partner & PT_WALL_PARTNER) == 0)
-        return history->partner != history->owner && pt_find_grain(state, history->partner) != PT_NONE;
+        return history->partner != history->owner && pt_find_particle(state, history->partner) != PT_NONE;
     const uint32_t wall = (history->partner & ~PT_WALL_PARTNER) / PT_FACES_PER_WALL;
     if (wall >= stored->wall_count)
         return 0;
     const pt_wall_shape shape = stored->walls[wall].shape;
-    return shape == PT_MESH || shape == PT_RING ? PT_MOST_SHEET_CONTACTS : 1;
+    return shape == PT_MESH || shape == PT_CONE ? PT_MOST_SHEET_CONTACTS : 1;
 }
 
 static bool has_valid_histories(const pt_state *state, const pt_scene *stored) {
@@ -84,13 +85,13 @@ static bool has_valid_histories(const pt_state *state, const pt_scene *stored) {
     uint64_t last_pair = 0;
     uint32_t contacts = 0;
     for (size_t k = 0; k < state->history_count; k++) {
-        const pt_history *history = &state->histories[k];
+        const pt_stored_history *history = &state->histories[k];
         const uint64_t pair = (uint64_t)history->owner << 32 | history->partner;
-        while (owner < state->grain_count && state->grains[owner].id < history->owner)
+        while (owner < state->particle_count && state->particles[owner].id < history->owner)
             owner++;
         contacts = pair == last_pair ? contacts + 1 : 1;
-        if (owner == state->grain_count || state->grains[owner].id != history->owner || pair < last_pair ||
-            contacts > most_contacts(state, stored, history) ||
+        if (owner == state->particle_count || state->particles[owner].id != history->owner ||
+            pair < last_pair || contacts > most_contacts(state, stored, history) ||
             !isfinite(pt_dot(history->shear, history->shear) + pt_dot(history->roll, history->roll) +
                       pt_dot(history->normal, history->normal)))
             return false;
@@ -131,7 +132,7 @@ bool pt_check_snapshot(const pt_scene *scene, const pt_scene *stored, const pt_s
                        pt_error *error) {
     return insist(has_valid_clock(scene, stored), "its clock", scene, error) &&
            insist(has_valid_counts(scene), "a count in its header", scene, error) &&
-           insist(has_valid_grains(scene, stored), "a particle", scene, error) &&
+           insist(has_valid_particles(scene, stored), "a particle", scene, error) &&
            insist(has_valid_units(scene, stored), "a unit of its positions", scene, error) &&
            insist(has_valid_positions(scene, stored), "a position", scene, error) &&
            insist(has_valid_histories(&scene->state, stored), "a contact", scene, error) &&

@@ -14,16 +14,16 @@ typedef struct differences {
 #define DIFFER(result, ...) (snprintf((result)->report, sizeof(result)->report, __VA_ARGS__), false)
 
 static bool same_particles(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
-    const size_t in_a = a->state.grain_count;
-    const size_t in_b = b->state.grain_count;
+    const size_t in_a = a->state.particle_count;
+    const size_t in_b = b->state.particle_count;
     for (size_t i = 0; i < in_a || i < in_b; i++) {
-        const uint32_t id_a = i < in_a ? a->state.grains[i].id : PT_NONE;
-        const uint32_t id_b = i < in_b ? b->state.grains[i].id : PT_NONE;
+        const uint32_t id_a = i < in_a ? a->state.particles[i].id : PT_NONE;
+        const uint32_t id_b = i < in_b ? b->state.particles[i].id : PT_NONE;
         if (id_a != id_b)
             return DIFFER(result, "particle %u is only in the %s (%zu and %zu particles)",
                           pt_least(id_a, id_b), id_a < id_b ? "first" : "second", in_a, in_b);
-        const pt_grain *x = &a->state.grains[i];
-        const pt_grain *y = &b->state.grains[i];
+        const pt_particle_record *x = &a->state.particles[i];
+        const pt_particle_record *y = &b->state.particles[i];
         const pt_material *material_x = &a->materials[x->material];
         const pt_material *material_y = &b->materials[y->material];
         const char *what = x->radius != y->radius                            ? "radius"
@@ -105,9 +105,9 @@ static bool same_bits(pt_vec3 a, pt_vec3 b) {
 }
 
 static bool same_motion(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
-    for (size_t i = 0; i < a->state.grain_count; i++) {
-        const pt_grain *x = &a->state.grains[i];
-        const pt_grain *y = &b->state.grains[i];
+    for (size_t i = 0; i < a->state.particle_count; i++) {
+        const pt_particle_record *x = &a->state.particles[i];
+        const pt_particle_record *y = &b->state.particles[i];
         double at_x[3];
         double at_y[3];
         pt_to_metres(&a->model.space, x->position, at_x);
@@ -123,10 +123,10 @@ static bool same_motion(const pt_scene *a, const pt_scene *b, pt_comparison *res
 }
 
 static bool same_histories(const pt_state *a, const pt_state *b, pt_comparison *result) {
-    const pt_history none = {.owner = PT_NONE};
+    const pt_stored_history none = {.owner = PT_NONE};
     for (size_t k = 0; k < a->history_count || k < b->history_count; k++) {
-        const pt_history x = k < a->history_count ? a->histories[k] : none;
-        const pt_history y = k < b->history_count ? b->histories[k] : none;
+        const pt_stored_history x = k < a->history_count ? a->histories[k] : none;
+        const pt_stored_history y = k < b->history_count ? b->histories[k] : none;
         if (x.owner != y.owner || x.partner != y.partner || !same_bits(x.shear, y.shear) ||
             !same_bits(x.roll, y.roll) || !same_bits(x.normal, y.normal))
             return DIFFER(result, "particle %u differs in its contact history", pt_least(x.owner, y.owner));
@@ -169,7 +169,7 @@ static pt_status compare(const pt_scene *a, const pt_scene *b, double tolerance,
                    same_clock(a, b, result) && same_equipment(a, b, result);
     if (result->same) {
         snprintf(result->report, sizeof result->report,
-                 "every bit of %zu particles and their contacts agrees", a->state.grain_count);
+                 "every bit of %zu particles and their contacts agrees", a->state.particle_count);
         return PT_OK;
     }
     if (!exact)

@@ -14,16 +14,16 @@ typedef struct header {
     uint64_t version;
     uint64_t step, lost, highest_id, origin_step;
     double origin_time, last_dt, unit[3];
-    uint64_t scene_bytes, grain_count, history_count;
+    uint64_t scene_bytes, particle_count, history_count;
     uint64_t emitted, removed, history_size, feed_count, sink_count, mesh_count; /* not in format 1 */
 } header;
 
 /* A history is stored only as far as any has content. */
-#define SHEAR_ONLY offsetof(pt_history, roll)
-#define WITH_ROLL offsetof(pt_history, normal)
+#define SHEAR_ONLY offsetof(pt_stored_history, roll)
+#define WITH_ROLL offsetof(pt_stored_history, normal)
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the format is little-endian");
-static_assert(sizeof(header) == 160 && sizeof(pt_grain) == 64 && sizeof(pt_history) == 44 &&
+static_assert(sizeof(header) == 160 && sizeof(pt_particle_record) == 64 && sizeof(pt_stored_history) == 44 &&
                   sizeof(pt_feed) == 40,
               "the format has no padding");
 

@@ -27,36 +27,36 @@ static bool match_material(const pt_scene *scene, const pt_material *was, uint32
         return PT_REFUSE_AT(error, ((pt_where){scene->snapshot, 0}),
                             "materials.%s: cannot be removed, as particles are made of it", was->name);
     const pt_coefficients *now = &scene->materials[*index].given;
-    return pt_check_grain_material(scene, *index, error) &&
+    return pt_check_particle_material(scene, *index, error) &&
            (now->value[PT_DENSITY] == was->given.value[PT_DENSITY] ||
             PT_REFUSE(error, pt_child(now->node, "density"),
                       CONTRADICTS "whose particles have their masses"));
 }
 
-static bool check_position(const pt_scene *scene, const pt_grain *grain, pt_error *error) {
+static bool check_position(const pt_scene *scene, const pt_particle_record *particle, pt_error *error) {
     const pt_space *space = &scene->model.space;
     for (int axis = 0; axis < 3; axis++)
-        if (grain->position[axis] < space->lowest[axis] || grain->position[axis] > space->highest[axis])
+        if (particle->position[axis] < space->lowest[axis] || particle->position[axis] > space->highest[axis])
             return PT_REFUSE_AT(error, ((pt_where){scene->snapshot, 0}),
-                                "domain: particle %u would be outside it", grain->id);
+                                "domain: particle %u would be outside it", particle->id);
     double centre[3];
-    pt_to_metres(space, grain->position, centre);
-    const uint32_t wall = grain->frozen ? PT_NONE : pt_wall_behind(scene, centre);
+    pt_to_metres(space, particle->position, centre);
+    const uint32_t wall = particle->frozen ? PT_NONE : pt_wall_behind(scene, centre);
     return wall == PT_NONE ||
            PT_REFUSE(error, scene->walls[wall].node,
-                     "the centre of particle %u would be on or behind this wall", grain->id);
+                     "the centre of particle %u would be on or behind this wall", particle->id);
 }
 
-static bool match_grains(pt_scene *scene, const pt_scene *stored, pt_error *error) {
+static bool match_particles(pt_scene *scene, const pt_scene *stored, pt_error *error) {
     uint32_t material_now[PT_MAX_MATERIALS];
     memset(material_now, 0xFF, sizeof material_now);
-    for (size_t i = 0; i < scene->state.grain_count; i++) {
-        pt_grain *grain = &scene->state.grains[i];
-        uint32_t *now = &material_now[grain->material];
-        if (!check_position(scene, grain, error) ||
-            (*now == PT_NONE && !match_material(scene, &stored->materials[grain->material], now, error)))
+    for (size_t i = 0; i < scene->state.particle_count; i++) {
+        pt_particle_record *particle = &scene->state.particles[i];
+        uint32_t *now = &material_now[particle->material];
+        if (!check_position(scene, particle, error) ||
+            (*now == PT_NONE && !match_material(scene, &stored->materials[particle->material], now, error)))
             return false;
-        grain->material = *now;
+        particle->material = *now;
     }
     return true;
 }
@@ -69,7 +69,7 @@ static bool is_same_shape(const pt_wall_def *a, const pt_wall_def *b) {
 void pt_match_wall_histories(const pt_scene *scene, const pt_scene *before, pt_state *state) {
     size_t kept = 0;
     for (size_t k = 0; k < state->history_count; k++) {
-        pt_history history = state->histories[k];
+        pt_stored_history history = state->histories[k];
         if (history.partner & PT_WALL_PARTNER) {
             const uint32_t face = history.partner & ~PT_WALL_PARTNER;
             const pt_wall_def *was = &before->walls[face / PT_FACES_PER_WALL];
@@ -216,24 +216,24 @@ static bool match_sinks(pt_scene *scene, const pt_scene *stored, pt_error *error
 static bool match_units(pt_scene *scene, const pt_scene *stored, pt_error *error) {
     const pt_space before = scene->model.space;
     const bool gets_its_first =
-        scene->state.grain_count == 0 && stored->emitter_count == 0 && scene->emitter_count > 0;
+        scene->state.particle_count == 0 && stored->emitter_count == 0 && scene->emitter_count > 0;
     if (!gets_its_first && pt_units_suffice(scene))
         return true;
     double largest = 0;
-    for (size_t i = 0; i < scene->state.grain_count; i++)
-        largest = fmax(largest, 2.0 * scene->state.grains[i].radius);
+    for (size_t i = 0; i < scene->state.particle_count; i++)
+        largest = fmax(largest, 2.0 * scene->state.particles[i].radius);
     if (!pt_choose_units(scene, largest, error) || !pt_resolve_space(scene, error))
         return false;
-    for (size_t i = 0; i < scene->state.grain_count; i++) {
+    for (size_t i = 0; i < scene->state.particle_count; i++) {
         double centre[3];
-        pt_to_metres(&before, scene->state.grains[i].position, centre);
-        pt_place_grain(&scene->model.space, centre, &scene->state.grains[i]);
+        pt_to_metres(&before, scene->state.particles[i].position, centre);
+        pt_place_particle(&scene->model.space, centre, &scene->state.particles[i]);
     }
     return true;
 }
 
-bool pt_go_on_from_stored(pt_scene *scene, const pt_scene *stored, const pt_feed *stored_feeds,
-                          pt_error *error) {
+bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, const pt_feed *stored_feeds,
+                            pt_error *error) {
     scene->model.dt = stored->dt;
     const double now = pt_time_at(scene, scene->state.step);
     for (pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
@@ -245,7 +245,7 @@ bool pt_go_on_from_stored(pt_scene *scene, const pt_scene *stored, const pt_feed
     for (uint32_t k = 0; k < scene->emitter_count; k++)
         scene->ledger.feeds[k] = continue_feed(scene, &scene->emitters[k], stored, stored_feeds, now);
     if (!check_space(scene, stored, error) || !pt_resolve_space(scene, error) ||
-        !pt_resolve_equipment(scene, error) || !match_grains(scene, stored, error) ||
+        !pt_resolve_equipment(scene, error) || !match_particles(scene, stored, error) ||
         !match_units(scene, stored, error) || !match_sinks(scene, stored, error))
         return false;
     pt_match_wall_histories(scene, stored, &scene->state);

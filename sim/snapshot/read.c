@@ -30,7 +30,7 @@ static const char *take_mesh(pt_bytes *left, uint32_t *count) {
 
 typedef struct layout {
     header head;
-    char *yaml, *grains, *histories, *feeds, *sinks;
+    char *yaml, *particles, *histories, *feeds, *sinks;
     pt_bytes meshes;
 } layout;
 
@@ -43,10 +43,10 @@ static bool lay_out(pt_bytes left, layout *at) {
     if (start != NULL)
         memcpy(head, start, header_size);
     if (head->history_size != SHEAR_ONLY && head->history_size != WITH_ROLL &&
-        head->history_size != sizeof(pt_history))
+        head->history_size != sizeof(pt_stored_history))
         return false;
     at->yaml = take(&left, head->scene_bytes, 1);
-    at->grains = take(&left, head->grain_count, sizeof(pt_grain));
+    at->particles = take(&left, head->particle_count, sizeof(pt_particle_record));
     at->histories = take(&left, head->history_count, head->history_size);
     at->feeds = take(&left, head->feed_count, sizeof(pt_feed));
     at->sinks = take(&left, head->sink_count, sizeof(pt_exact_sum));
@@ -54,7 +54,7 @@ static bool lay_out(pt_bytes left, layout *at) {
     uint32_t triangles = 0;
     for (uint64_t k = 0; k < head->mesh_count && left.data != NULL; k++)
         take_mesh(&left, &triangles);
-    return left.data != NULL && left.size == 0 && head->grain_count <= PT_MAX_PARTICLES;
+    return left.data != NULL && left.size == 0 && head->particle_count <= PT_MAX_PARTICLES;
 }
 
 static void *copy_into(void *to, const char *from, size_t bytes) {
@@ -78,7 +78,7 @@ static bool copy_meshes(pt_scene *scene, layout *at) {
 
 static bool copy_parts(pt_scene *scene, layout *at, pt_stored *parts) {
     const header *head = &at->head;
-    const size_t grain_bytes = head->grain_count * sizeof(pt_grain);
+    const size_t particle_bytes = head->particle_count * sizeof(pt_particle_record);
     const size_t sink_bytes = head->sink_count * sizeof(pt_exact_sum);
     const size_t feed_bytes = head->feed_count * sizeof(pt_feed);
     *parts = (pt_stored){{at->yaml, head->scene_bytes},
@@ -94,14 +94,14 @@ static bool copy_parts(pt_scene *scene, layout *at, pt_stored *parts) {
                         .lost = head->lost,
                         .removed = head->removed,
                         .last_dt = head->last_dt,
-                        .grain_count = head->grain_count,
+                        .particle_count = head->particle_count,
                         .history_count = head->history_count,
-                        .grains = copy_into(malloc(grain_bytes + 1), at->grains, grain_bytes),
-                        .histories = calloc(head->history_count + 1, sizeof(pt_history)),
+                        .particles = copy_into(malloc(particle_bytes + 1), at->particles, particle_bytes),
+                        .histories = calloc(head->history_count + 1, sizeof(pt_stored_history)),
                         .sunk_mass = copy_into(malloc(sink_bytes + 1), at->sinks, sink_bytes)};
     for (size_t k = 0; state->histories != NULL && k < state->history_count; k++)
         memcpy(&state->histories[k], at->histories + k * head->history_size, head->history_size);
-    return parts->feeds != NULL && state->grains != NULL && state->histories != NULL &&
+    return parts->feeds != NULL && state->particles != NULL && state->histories != NULL &&
            state->sunk_mass != NULL && copy_meshes(scene, at);
 }
 

@@ -31,7 +31,7 @@ bool pt_snapshot_checksum(const pt_scene *scene, const pt_state *state, const pt
                           uint64_t *checksum, pt_error *error);
 
 /* go_on.c: fits the stored state to `scene`, which is the stored scene with overrides. */
-bool pt_go_on_from_stored(pt_scene *scene, const pt_scene *stored, const pt_feed *stored_feeds,
-                          pt_error *error);
+bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, const pt_feed *stored_feeds,
+                            pt_error *error);
 
 #endif

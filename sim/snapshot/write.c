@@ -22,7 +22,7 @@ static void put(hashed_file *file, const void *data, size_t size) {
 
 /* Many to a call, since there are several for each particle. */
 static void put_histories(hashed_file *file, const pt_state *state, size_t size) {
-    char packed[HISTORIES_AT_ONCE * sizeof(pt_history)];
+    char packed[HISTORIES_AT_ONCE * sizeof(pt_stored_history)];
     for (size_t k = 0; k < state->history_count;) {
         size_t used = 0;
         for (; k < state->history_count && used + size <= sizeof packed; used += size)
@@ -36,7 +36,7 @@ static void put_parts(hashed_file *file, const header *head, const char *yaml, c
     XXH3_64bits_reset(file->hash);
     put(file, head, sizeof *head);
     put(file, yaml, head->scene_bytes);
-    put(file, state->grains, state->grain_count * sizeof(pt_grain));
+    put(file, state->particles, state->particle_count * sizeof(pt_particle_record));
     put_histories(file, state, head->history_size);
     put(file, ledger->feeds, head->feed_count * sizeof(pt_feed));
     put(file, state->sunk_mass, head->sink_count * sizeof(pt_exact_sum));
@@ -51,7 +51,7 @@ static size_t history_size_for(const pt_state *state) {
     size_t size = SHEAR_ONLY;
     for (size_t k = 0; k < state->history_count; k++) {
         if (!pt_is_blank(state->histories[k].normal))
-            return sizeof(pt_history);
+            return sizeof(pt_stored_history);
         size = pt_is_blank(state->histories[k].roll) ? size : WITH_ROLL;
     }
     return size;
@@ -78,7 +78,7 @@ static bool encode(const pt_scene *scene, const pt_state *state, const pt_ledger
                    .origin_time = scene->model.clock.origin_time,
                    .last_dt = state->last_dt,
                    .scene_bytes = yaml.size,
-                   .grain_count = state->grain_count,
+                   .particle_count = state->particle_count,
                    .history_count = state->history_count,
                    .emitted = ledger->emitted,
                    .removed = state->removed,

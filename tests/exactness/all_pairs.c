@@ -83,9 +83,9 @@ static size_t watch_arrivals(trial run, uint64_t steps, arrival arrivals[MOST_AR
         const uint32_t known = count > 0 ? arrivals[count - 1].grain.id : 0;
         if (run.sim->ledger.highest_id > known)
             assert_true(pt_download_state(&run.sim->engine, &state));
-        for (size_t i = 0; i < state.grain_count && count < MOST_ARRIVALS; i++)
-            if (state.grains[i].id > known)
-                arrivals[count++] = (arrival){state.grains[i], step};
+        for (size_t i = 0; i < state.particle_count && count < MOST_ARRIVALS; i++)
+            if (state.particles[i].id > known)
+                arrivals[count++] = (arrival){state.particles[i], step};
         pt_free_state(&state);
     }
     assert_true(count < MOST_ARRIVALS);
@@ -101,11 +101,13 @@ static plain_result check_against_plain_loop(trial run, uint64_t steps, const ch
     const pt_state *expected = &plain.state;
     const pt_state *actual = &saved->state;
     if (actual->lost != expected->lost || actual->removed != expected->removed ||
-        !same_bytes((pt_bytes){(char *)actual->grains, actual->grain_count * sizeof(pt_grain)},
-                    (pt_bytes){(char *)expected->grains, expected->grain_count * sizeof(pt_grain)}))
+        !same_bytes(
+            (pt_bytes){(char *)actual->particles, actual->particle_count * sizeof(pt_particle_record)},
+            (pt_bytes){(char *)expected->particles, expected->particle_count * sizeof(pt_particle_record)}))
         give_up("the particles differ from the plain loop's in %s", what);
-    if (!same_bytes((pt_bytes){(char *)actual->histories, actual->history_count * sizeof(pt_history)},
-                    (pt_bytes){(char *)expected->histories, expected->history_count * sizeof(pt_history)}))
+    if (!same_bytes(
+            (pt_bytes){(char *)actual->histories, actual->history_count * sizeof(pt_stored_history)},
+            (pt_bytes){(char *)expected->histories, expected->history_count * sizeof(pt_stored_history)}))
         give_up("the histories differ from the plain loop's in %s", what);
     if (saved->sink_count > 0)
         assert_memory_equal(actual->sunk_mass, expected->sunk_mass, saved->sink_count * sizeof(pt_exact_sum));

@@ -12,22 +12,23 @@ typedef struct world {
     pt_features features;
     pt_walls walls;
     size_t count, partners;
-    pt_grain *grains;
+    pt_particle_record *particles;
     bool *is_present;
-    pt_slips *slips;        /* [count][count] */
-    pt_wall_contact *slots; /* [count][partners - count] */
-    uint32_t *triangles;    /* 0, 1, 2 and so on, enough for any mesh */
+    pt_history *history; /* [count][count] */
+    pt_wall_slot *slots; /* [count][partners - count] */
+    uint32_t *triangles; /* 0, 1, 2 and so on, enough for any mesh */
 } world;
 
 /* At the origin: only separations and strides are ever put in its low words. */
-static pt_body body_of(const pt_model *model, const pt_grain *grain) {
+static pt_particle_state body_of(const pt_model *model, const pt_particle_record *grain) {
     const double mass = pt_sphere_mass(model->densities[grain->material], grain->radius);
-    return (pt_body){.place.radius = grain->radius,
-                     .motion = {grain->velocity, grain->frozen ? 0.0F : (float)(1 / mass)},
-                     .rotation.spin = grain->spin};
+    return (pt_particle_state){.place.radius = grain->radius,
+                               .motion = {grain->velocity, grain->frozen ? 0.0F : (float)(1 / mass)},
+                               .rotation.spin = grain->spin};
 }
 
-static bool nears_grain(const world *all, const pt_grain *own, const pt_grain *other, pt_touch *touch) {
+static bool nears_grain(const world *all, const pt_particle_record *own, const pt_particle_record *other,
+                        pt_kinematics *kinematics) {
     const pt_model *model = all->model;
     pt_place offset = {.radius = own->radius};
     for (int axis = 0; axis < 3; axis++) {
@@ -43,9 +44,9 @@ static bool nears_grain(const world *all, const pt_grain *own, const pt_grain *o
     const pt_vec3 unit = pt_narrow(model->space.unit);
     if (!model->cohesion && !pt_touching(offset, (pt_place){.radius = other->radius}, unit))
         return false;
-    pt_body body = body_of(model, own);
-    body.place = offset;
-    *touch = pt_pair_touch(body, body_of(model, other), unit);
+    pt_particle_state state = body_of(model, own);
+    state.place = offset;
+    *kinematics = pt_pair_kinematics(state, body_of(model, other), unit);
     return true;
 }
 
@@ -53,7 +54,7 @@ static const pt_wall *wall_of(const world *all, size_t partner) {
     return &all->walls.at[(partner - all->count) / SLOTS_PER_WALL];
 }
 
-static pt_wall_contact *slot_of(const world *all, size_t i, size_t partner) {
+static pt_wall_slot *slot_of(const world *all, size_t i, size_t partner) {
     return &all->slots[i * (all->partners - all->count) + partner - all->count];
 }
 
@@ -64,11 +65,11 @@ static bool is_exposed(const pt_wall *wall, uint32_t face, const double offset[3
     return wall->shape == PT_BOX ? face < PT_OUTSIDE_FACE : face == 0;
 }
 
-static bool nears_wall(const world *all, size_t i, size_t partner, pt_touch *touch) {
-    const pt_grain *own = &all->grains[i];
+static bool nears_wall(const world *all, size_t i, size_t partner, pt_kinematics *kinematics) {
+    const pt_particle_record *own = &all->particles[i];
     const pt_wall *wall = wall_of(all, partner);
     const pt_pose *pose = pt_pose_of(all->walls.poses, wall);
-    const pt_wall_contact *slot = slot_of(all, i, partner);
+    const pt_wall_slot *slot = slot_of(all, i, partner);
     const uint32_t face = (uint32_t)(partner - all->count) % SLOTS_PER_WALL;
     if (!pt_is_during(all->walls.time, wall->from, wall->until) ||
         (pt_is_sheet(wall) ? slot->spare > 0 : face > PT_OUTSIDE_FACE))
@@ -82,33 +83,33 @@ static bool nears_wall(const world *all, size_t i, size_t partner, pt_touch *tou
     if (!pt_is_sheet(wall) && !is_exposed(wall, face, offset))
         return false;
     const pt_gap gap = pt_is_sheet(wall) ? (pt_gap){(double)own->radius - slot->overlap, slot->normal,
-                                                    slot->bulge, slot->image}
+                                                    slot->curvature, slot->image}
                                          : pt_face_gap(wall, face, offset);
     pt_image_offset(wall, NULL, arm, gap.image, arm);
-    *touch = pt_wall_touch(body_of(all->model, own), wall, pose, arm, gap);
+    *kinematics = pt_wall_kinematics(body_of(all->model, own), wall, pose, arm, gap);
     return all->model->cohesion || gap.distance < own->radius;
 }
 
-static bool meets(const world *all, size_t i, size_t partner, pt_meeting *met) {
+static bool meets(const world *all, size_t i, size_t partner, pt_contact *met) {
     const pt_model *model = all->model;
-    const pt_grain *own = &all->grains[i];
+    const pt_particle_record *own = &all->particles[i];
     const bool is_wall = partner >= all->count;
-    if (is_wall ? !nears_wall(all, i, partner, &met->touch)
+    if (is_wall ? !nears_wall(all, i, partner, &met->kinematics)
                 : partner == i || !all->is_present[partner] ||
-                      !nears_grain(all, own, &all->grains[partner], &met->touch))
+                      !nears_grain(all, own, &all->particles[partner], &met->kinematics))
         return false;
-    const uint32_t material = is_wall ? wall_of(all, partner)->material : all->grains[partner].material;
+    const uint32_t material = is_wall ? wall_of(all, partner)->material : all->particles[partner].material;
     met->law = model->laws[own->material * model->material_count + material];
-    met->slips = is_wall ? pt_slips_of(slot_of(all, i, partner)) : all->slips[i * all->count + partner];
-    return !model->cohesion || pt_holds(met->law, met->touch, met->slips.shear);
+    met->history = is_wall ? pt_history_of(slot_of(all, i, partner)) : all->history[i * all->count + partner];
+    return !model->cohesion || pt_is_in_contact(met->law, met->kinematics, met->history.shear);
 }
 
 /* Fills the slots of a sheet, from `partner` on. */
 static void locate(const world *all, size_t i, size_t partner) {
     const pt_model *model = all->model;
-    const pt_grain *grain = &all->grains[i];
+    const pt_particle_record *grain = &all->particles[i];
     const pt_wall *wall = wall_of(all, partner);
-    pt_wall_contact *slots = slot_of(all, i, partner);
+    pt_wall_slot *slots = slot_of(all, i, partner);
     pt_place place = {.radius = grain->radius};
     pt_rotation rotation = {.tag = grain->material};
     pt_identity identity = {0};
@@ -116,25 +117,25 @@ static void locate(const world *all, size_t i, size_t partner) {
         place.low[axis] = (uint32_t)grain->position[axis];
         identity.coarse[axis] = (int32_t)(grain->position[axis] >> PT_COARSE_SHIFT);
     }
-    const pt_wall_site site = {.wall = (uint32_t)(wall - all->walls.at),
-                               .end_triangle = wall->mesh.triangle_count,
-                               .end_slot = SLOTS_PER_WALL};
-    const pt_force_args forces = {.now = {.bodies = {.place = &place, .rotation = &rotation},
+    const pt_wall_candidate site = {.wall = (uint32_t)(wall - all->walls.at),
+                                    .end_triangle = wall->mesh.triangle_count,
+                                    .end_slot = SLOTS_PER_WALL};
+    const pt_force_args forces = {.now = {.states = {.place = &place, .rotation = &rotation},
                                           .identity = &identity,
-                                          .walls.contact = slots},
+                                          .walls.slots = slots},
                                   .features = all->features,
                                   .laws = model->laws,
                                   .material_count = model->material_count,
-                                  .neck = model->neck,
+                                  .pull_off_distance = model->pull_off_distance,
                                   .walls = all->walls,
                                   .space = model->space};
-    pt_locate_site(&forces, wall->shape == PT_MESH, site, all->triangles, 0);
+    pt_locate_contacts(&forces, wall->shape == PT_MESH, site, all->triangles, 0);
     for (uint32_t k = 1; k < SLOTS_PER_WALL; k++)
         slots[k].spare |= slots[k - 1].spare;
 }
 
 static bool moves(const world *all, size_t i) {
-    return all->is_present[i] && !all->grains[i].frozen;
+    return all->is_present[i] && !all->particles[i].frozen;
 }
 
 static void begin_step(world *all, const arrival *arrivals, uint64_t step, pt_pose *poses) {
@@ -150,41 +151,42 @@ static void begin_step(world *all, const arrival *arrivals, uint64_t step, pt_po
 static pt_wrench sum_contacts(const world *all, size_t i, float elapsed, plain_result *result) {
     pt_wrench total = pt_no_wrench();
     for (size_t partner = 0; partner < all->partners; partner++) {
-        pt_meeting met;
+        pt_contact met;
         if (meets(all, i, partner, &met)) {
-            total = pt_add_wrench(total, pt_contact(all->features, met.law, met.touch, elapsed, &met.slips));
-            result->wall_contacts += met.touch.is_wall;
-            result->pair_contacts += !met.touch.is_wall;
-            result->necks += met.touch.overlap < 0;
-            result->rolls += !pt_is_blank(met.slips.roll);
+            total = pt_add_wrench(
+                total, pt_contact_wrench(all->features, met.law, met.kinematics, elapsed, &met.history));
+            result->wall_contacts += met.kinematics.is_wall;
+            result->pair_contacts += !met.kinematics.is_wall;
+            result->necks += met.kinematics.overlap < 0;
+            result->rolls += !pt_is_blank(met.history.roll);
         } else {
-            met.slips = pt_no_slips();
+            met.history = pt_no_history();
         }
         if (partner < all->count) {
-            all->slips[i * all->count + partner] = met.slips;
+            all->history[i * all->count + partner] = met.history;
         } else {
-            slot_of(all, i, partner)->shear = met.slips.shear;
-            slot_of(all, i, partner)->roll = met.slips.roll;
+            slot_of(all, i, partner)->shear = met.history.shear;
+            slot_of(all, i, partner)->roll = met.history.roll;
         }
     }
     return total;
 }
 
 /* False if the grain has left the domain. */
-static bool move(const pt_model *model, pt_grain *grain, pt_wrench wrench, uint64_t step) {
+static bool move(const pt_model *model, pt_particle_record *grain, pt_wrench wrench, uint64_t step) {
     const pt_space *space = &model->space;
     const double units_per_speed[3] = {model->dt / space->unit[0], model->dt / space->unit[1],
                                        model->dt / space->unit[2]};
-    pt_body body = body_of(model, grain);
-    pt_kick(&body, wrench, pt_narrow(model->gravity), (float)(step == 0 ? model->dt / 2 : model->dt),
+    pt_particle_state state = body_of(model, grain);
+    pt_kick(&state, wrench, pt_narrow(model->gravity), (float)(step == 0 ? model->dt / 2 : model->dt),
             pt_dither(step));
-    pt_drift(&body, pt_narrow(units_per_speed), pt_dither(step));
-    grain->velocity = body.motion.velocity;
-    grain->spin = body.rotation.spin;
+    pt_drift(&state, pt_narrow(units_per_speed), pt_dither(step));
+    grain->velocity = state.motion.velocity;
+    grain->spin = state.rotation.spin;
     bool inside = true;
     for (int axis = 0; axis < 3; axis++) {
         int64_t *at = &grain->position[axis];
-        *at += (int32_t)body.place.low[axis];
+        *at += (int32_t)state.place.low[axis];
         if (space->period[axis] > 0)
             *at = (*at + space->period[axis]) % space->period[axis];
         inside = inside && *at >= space->lowest[axis] && *at <= space->highest[axis];
@@ -192,7 +194,8 @@ static bool move(const pt_model *model, pt_grain *grain, pt_wrench wrench, uint6
     return inside;
 }
 
-static bool sink(const pt_model *model, const pt_grain *grain, uint64_t step, pt_exact_sum *masses) {
+static bool sink(const pt_model *model, const pt_particle_record *grain, uint64_t step,
+                 pt_exact_sum *masses) {
     double centre[3];
     pt_to_metres(&model->space, grain->position, centre);
     for (uint32_t k = 0; k < model->sink_count; k++) {
@@ -209,13 +212,14 @@ static bool sink(const pt_model *model, const pt_grain *grain, uint64_t step, pt
 
 static void keep_histories(const world *all, size_t i, pt_state *state) {
     for (size_t partner = 0; partner < all->partners; partner++) {
-        pt_meeting met;
-        if (!meets(all, i, partner, &met) || !pt_has_slips(met.slips))
+        pt_contact met;
+        if (!meets(all, i, partner, &met) || !pt_has_history(met.history))
             continue;
-        pt_history *history = &state->histories[state->history_count++];
-        *history = (pt_history){.owner = all->grains[i].id, .shear = met.slips.shear, .roll = met.slips.roll};
+        pt_stored_history *history = &state->histories[state->history_count++];
+        *history = (pt_stored_history){
+            .owner = all->particles[i].id, .shear = met.history.shear, .roll = met.history.roll};
         if (partner < all->count) {
-            history->partner = all->grains[partner].id;
+            history->partner = all->particles[partner].id;
             continue;
         }
         const pt_wall *wall = wall_of(all, partner);
@@ -234,13 +238,13 @@ static world make_world(const pt_model *model, const arrival *arrivals, size_t c
                        .features = {model->contact_model, true, true, model->rolling, model->cohesion},
                        .count = count,
                        .partners = count + slots,
-                       .grains = take(count, sizeof(pt_grain)),
+                       .particles = take(count, sizeof(pt_particle_record)),
                        .is_present = take(count, sizeof(bool)),
-                       .slips = take(count * count, sizeof(pt_slips)),
-                       .slots = take(count * slots, sizeof(pt_wall_contact)),
+                       .history = take(count * count, sizeof(pt_history)),
+                       .slots = take(count * slots, sizeof(pt_wall_slot)),
                        .triangles = take(triangles, sizeof(uint32_t))};
     for (size_t i = 0; i < count; i++)
-        all.grains[i] = arrivals[i].grain;
+        all.particles[i] = arrivals[i].grain;
     for (uint32_t k = 0; k < triangles; k++)
         all.triangles[k] = k;
     return all;
@@ -251,8 +255,8 @@ plain_result run_plain_loop(const pt_model *model, const arrival *arrivals, size
     pt_pose *poses = take(model->track_count, sizeof *poses);
     pt_wrench *wrenches = take(count, sizeof *wrenches);
     plain_result result = {.state = {.step = steps,
-                                     .grains = take(count, sizeof(pt_grain)),
-                                     .histories = take(count * all.partners, sizeof(pt_history)),
+                                     .particles = take(count, sizeof(pt_particle_record)),
+                                     .histories = take(count * all.partners, sizeof(pt_stored_history)),
                                      .sunk_mass = take(model->sink_count, sizeof(pt_exact_sum))}};
     pt_state *state = &result.state;
     for (uint64_t step = 0; step < steps; step++) {
@@ -263,8 +267,8 @@ plain_result run_plain_loop(const pt_model *model, const arrival *arrivals, size
         for (size_t i = 0; i < count; i++) {
             if (!moves(&all, i))
                 continue;
-            const bool inside = move(model, &all.grains[i], wrenches[i], step);
-            const bool sunk = sink(model, &all.grains[i], step + 1, state->sunk_mass);
+            const bool inside = move(model, &all.particles[i], wrenches[i], step);
+            const bool sunk = sink(model, &all.particles[i], step + 1, state->sunk_mass);
             all.is_present[i] = inside && !sunk;
             state->removed += sunk;
             state->lost += !inside && !sunk;
@@ -273,7 +277,7 @@ plain_result run_plain_loop(const pt_model *model, const arrival *arrivals, size
     begin_step(&all, arrivals, steps, poses);
     for (size_t i = 0; i < count; i++) {
         if (all.is_present[i])
-            state->grains[state->grain_count++] = all.grains[i];
+            state->particles[state->particle_count++] = all.particles[i];
         if (moves(&all, i))
             keep_histories(&all, i, state);
     }

@@ -13,7 +13,7 @@ typedef struct plain_result {
 
 /* A grain, and the step at which it is first there. */
 typedef struct arrival {
-    pt_grain grain;
+    pt_particle_record grain;
     uint64_t step;
 } arrival;
 

@@ -32,7 +32,7 @@ static size_t first_grain(const char *name) {
 }
 
 static size_t first_history(const char *name) {
-    return first_grain(name) + 4 * sizeof(pt_grain);
+    return first_grain(name) + 4 * sizeof(pt_particle_record);
 }
 
 TEST(an_impossible_header_is_refused) {
@@ -53,35 +53,35 @@ TEST(an_impossible_header_is_refused) {
 
 TEST(an_impossible_particle_is_refused) {
     const size_t grain = first_grain(FORMAT2);
-    FORGE(FORMAT2, grain + offsetof(pt_grain, velocity), float, INFINITY, "a particle");
-    FORGE(FORMAT2, grain + offsetof(pt_grain, velocity), float, 1e30F, "a particle");
-    FORGE(FORMAT2, grain + offsetof(pt_grain, spin), float, NAN, "a particle");
-    FORGE(FORMAT2, grain + offsetof(pt_grain, radius), float, 1e-30F, "a particle");
-    FORGE(FORMAT2, grain + offsetof(pt_grain, radius), float, 1, "a unit");
-    FORGE(FORMAT2, grain + offsetof(pt_grain, id), uint32_t, 2, "a particle");
-    FORGE(FORMAT2, grain + offsetof(pt_grain, material), uint32_t, 1, "a particle");
-    FORGE(FORMAT2, grain + offsetof(pt_grain, frozen), uint32_t, 2, "a particle");
+    FORGE(FORMAT2, grain + offsetof(pt_particle_record, velocity), float, INFINITY, "a particle");
+    FORGE(FORMAT2, grain + offsetof(pt_particle_record, velocity), float, 1e30F, "a particle");
+    FORGE(FORMAT2, grain + offsetof(pt_particle_record, spin), float, NAN, "a particle");
+    FORGE(FORMAT2, grain + offsetof(pt_particle_record, radius), float, 1e-30F, "a particle");
+    FORGE(FORMAT2, grain + offsetof(pt_particle_record, radius), float, 1, "a unit");
+    FORGE(FORMAT2, grain + offsetof(pt_particle_record, id), uint32_t, 2, "a particle");
+    FORGE(FORMAT2, grain + offsetof(pt_particle_record, material), uint32_t, 1, "a particle");
+    FORGE(FORMAT2, grain + offsetof(pt_particle_record, frozen), uint32_t, 2, "a particle");
     FORGE(FORMAT2, grain, int64_t, INT64_MIN, "a position");
     FORGE(FORMAT1, first_grain(FORMAT1), int64_t, PT_SPAN, "a position");
 }
 
 TEST(an_impossible_contact_is_refused) {
     const size_t history = first_history(FORMAT2);
-    FORGE(FORMAT2, history + offsetof(pt_history, owner), uint32_t, 4, "a contact");
-    FORGE(FORMAT2, history + offsetof(pt_history, partner), uint32_t, 1, "a contact");
-    FORGE(FORMAT2, history + offsetof(pt_history, partner), uint32_t, 4, "a contact");
-    FORGE(FORMAT2, history + offsetof(pt_history, partner), uint32_t, UINT32_MAX, "a contact");
-    FORGE(FORMAT2, history + offsetof(pt_history, shear), float, NAN, "a contact");
-    FORGE(FORMAT2, history + offsetof(pt_history, normal), float, INFINITY, "a contact");
+    FORGE(FORMAT2, history + offsetof(pt_stored_history, owner), uint32_t, 4, "a contact");
+    FORGE(FORMAT2, history + offsetof(pt_stored_history, partner), uint32_t, 1, "a contact");
+    FORGE(FORMAT2, history + offsetof(pt_stored_history, partner), uint32_t, 4, "a contact");
+    FORGE(FORMAT2, history + offsetof(pt_stored_history, partner), uint32_t, UINT32_MAX, "a contact");
+    FORGE(FORMAT2, history + offsetof(pt_stored_history, shear), float, NAN, "a contact");
+    FORGE(FORMAT2, history + offsetof(pt_stored_history, normal), float, INFINITY, "a contact");
 
     /* A flat face has room for one history. */
     const uint32_t again[] = {3, PT_WALL_PARTNER};
-    check_forgery(FORMAT1, first_history(FORMAT1) + 2 * offsetof(pt_history, roll), again, sizeof again,
-                  "a contact");
+    check_forgery(FORMAT1, first_history(FORMAT1) + 2 * offsetof(pt_stored_history, roll), again,
+                  sizeof again, "a contact");
 }
 
 TEST(impossible_equipment_is_refused) {
-    const size_t feed = first_history(FORMAT2) + 4 * sizeof(pt_history);
+    const size_t feed = first_history(FORMAT2) + 4 * sizeof(pt_stored_history);
     const size_t sink = feed + sizeof(pt_feed);
     FORGE(FORMAT2, feed + offsetof(pt_feed, given.count), uint64_t, UINT64_MAX, "an emitter");
     FORGE(FORMAT2, feed + offsetof(pt_feed, given.mass), double, NAN, "an emitter");

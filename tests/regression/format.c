@@ -38,7 +38,7 @@ TEST(format_1_keeps_its_scene) {
 }
 
 TEST(format_1_keeps_its_state) {
-    static const pt_grain grains[] = {
+    static const pt_particle_record grains[] = {
         {{1073741824, 0, 68719477}, {0, 0, 0}, {0, 0, 0}, 0.002F, 1, 0, 1},
         {{1075666888, 296, 274771508},
          {0.00365690375F, 2.53843041e-06F, -2.57492356e-05F},
@@ -62,7 +62,7 @@ TEST(format_1_keeps_its_state) {
          0,
          0},
     };
-    static const pt_history histories[] = {
+    static const pt_stored_history histories[] = {
         {2, 1, .shear = {-2.58254378e-08F, -8.20773935e-11F, 7.68937761e-11F}},
         {3, PT_WALL_PARTNER, .shear = {-4.30232134e-08F, -8.66270113e-07F, 0}},
         {4, PT_WALL_PARTNER | (PT_FACES_PER_WALL + PT_OUTSIDE_FACE),
@@ -74,8 +74,8 @@ TEST(format_1_keeps_its_state) {
     assert_int_equal(scene->ledger.highest_id, 5);
     assert_near(scene->state.last_dt, 1e-5, 0);
     assert_memory_equal(scene->model.space.unit, units, sizeof units);
-    assert_int_equal(scene->state.grain_count, PT_COUNT_OF(grains));
-    assert_memory_equal(scene->state.grains, grains, sizeof grains);
+    assert_int_equal(scene->state.particle_count, PT_COUNT_OF(grains));
+    assert_memory_equal(scene->state.particles, grains, sizeof grains);
     assert_int_equal(scene->state.history_count, PT_COUNT_OF(histories));
     assert_memory_equal(scene->state.histories, histories, sizeof histories);
     pt_scene_free(scene);
@@ -130,7 +130,7 @@ TEST(format_2_keeps_its_scene) {
 }
 
 TEST(format_2_keeps_its_state) {
-    static const pt_grain grains[] = {
+    static const pt_particle_record grains[] = {
         {{412352294, -3983239, 137259643},
          {-0.000118604585F, -0.0179099124F, 7.2029834e-05F},
          {-0.649667382F, 0.00150362914F, -0.0533238463F},
@@ -154,7 +154,7 @@ TEST(format_2_keeps_its_state) {
          0},
         {{-1088342541, 25377867, 1606128811}, {0, 0, -0.522719979F}, {0, 0, 0}, 0.00079999998F, 5, 0, 0},
     };
-    static const pt_history histories[] = {
+    static const pt_stored_history histories[] = {
         {1,
          2,
          {2.68103051e-09F, 1.86957919e-07F, -1.84912139e-08F},
@@ -177,8 +177,8 @@ TEST(format_2_keeps_its_state) {
     assert_true(scene->ledger.emitted == 2 && scene->state.removed == 1 && scene->state.lost == 0);
     assert_int_equal(scene->ledger.highest_id, 5);
     assert_near(scene->state.last_dt, 8e-6, 0);
-    assert_int_equal(scene->state.grain_count, PT_COUNT_OF(grains));
-    assert_memory_equal(scene->state.grains, grains, sizeof grains);
+    assert_int_equal(scene->state.particle_count, PT_COUNT_OF(grains));
+    assert_memory_equal(scene->state.particles, grains, sizeof grains);
     assert_int_equal(scene->state.history_count, PT_COUNT_OF(histories));
     assert_memory_equal(scene->state.histories, histories, sizeof histories);
     assert_relative(pt_sum_value(&scene->state.sunk_mass[0]), emitted_mass, 1e-6);
