@@ -1,4 +1,4 @@
-#include "sim/output/export.h"
+#include "sim/run/export.h"
 #include "app/app.h"
 #include "app/pictures.h"
 

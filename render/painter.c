@@ -1,6 +1,6 @@
 #include "render/painter.h"
 
-#include "kernels/passes/lens.h"
+#include "kernels/raycast/lens.h"
 #include "render/legend.h"
 #include "render/png.h"
 #include "render/samples.h"

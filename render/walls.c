@@ -1,6 +1,6 @@
 #include "render/walls.h"
 
-#include "kernels/passes/lens.h"
+#include "kernels/raycast/lens.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>

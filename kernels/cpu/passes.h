@@ -2,7 +2,7 @@
 #ifndef PT_CPU_PASSES_H
 #define PT_CPU_PASSES_H
 
-#include "kernels/device.h"
+#include "kernels/device/device.h"
 
 /* `pass` says which, where one function serves several. For a step, `begin` is a multiple of PT_SLICE. */
 typedef void (*pt_cpu_pass)(int pass, const void *args, uint32_t begin, uint32_t end);

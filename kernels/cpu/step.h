@@ -3,7 +3,7 @@
 #ifndef PT_CPU_STEP_H
 #define PT_CPU_STEP_H
 
-#include "kernels/cpu/body_lanes.h"
+#include "kernels/cpu/state_lanes.h"
 #include "kernels/passes/step.h"
 
 #define PT_QUEUE_CAPACITY 256U

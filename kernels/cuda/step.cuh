@@ -1,7 +1,7 @@
 #ifndef PT_CUDA_STEP_CUH
 #define PT_CUDA_STEP_CUH
 
-#include "kernels/device.h"
+#include "kernels/device/device.h"
 
 #define ALL_LANES 0xFFFFFFFFU
 

@@ -2,7 +2,7 @@
 #ifndef PT_ENGINE_H
 #define PT_ENGINE_H
 
-#include "kernels/device.h"
+#include "kernels/device/device.h"
 #include "kernels/engine/state.h"
 
 typedef struct pt_fault {

@@ -2,7 +2,7 @@
 #ifndef PT_ARRAYS_H
 #define PT_ARRAYS_H
 
-#include "kernels/physics/body.h"
+#include "kernels/physics/particle.h"
 
 #define PT_NONE 0xFFFFFFFFU
 

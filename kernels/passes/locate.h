@@ -3,9 +3,9 @@
 #ifndef PT_LOCATE_H
 #define PT_LOCATE_H
 
+#include "kernels/passes/cone_contacts.h"
 #include "kernels/passes/forces.h"
 #include "kernels/passes/mesh_contacts.h"
-#include "kernels/passes/ring_contacts.h"
 
 #define PT_SAME_HISTORY_COSINE 0.8F
 

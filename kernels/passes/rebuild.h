@@ -2,7 +2,7 @@
 #ifndef PT_REBUILD_H
 #define PT_REBUILD_H
 
-#include "kernels/passes/pair_lists.h"
+#include "kernels/passes/neighbour_lists.h"
 #include "kernels/passes/sorting.h"
 
 typedef enum pt_rebuild_pass {

@@ -2,7 +2,7 @@
 #ifndef PT_SEARCH_H
 #define PT_SEARCH_H
 
-#include "kernels/passes/anchor.h"
+#include "kernels/passes/displacement.h"
 #include "kernels/passes/grid.h"
 
 /* On the GPU, a warp shares a long search, as a team of 8 by 4 rows of cells. Each lane has several loads in

@@ -2,7 +2,7 @@
 #ifndef PT_STEP_H
 #define PT_STEP_H
 
-#include "kernels/passes/anchor.h"
+#include "kernels/passes/displacement.h"
 #include "kernels/passes/exact_sum.h"
 #include "kernels/passes/forces.h"
 #include "kernels/physics/region.h"

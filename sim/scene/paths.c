@@ -1,7 +1,7 @@
 #include "sim/scene/paths.h"
 
+#include "sim/run/shortage.h"
 #include "sim/scene/put.h"
-#include "sim/scene/shortage.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* The entries of `emitters`, `sinks` and `probes`, as given. */
-#include "sim/grains/grains.h"
+#include "sim/scene/scene.h"
 
 static bool read_emitter(pt_scene *scene, const pt_node *entry, pt_emitter *emitter, pt_error *error) {
     const pt_node *rate = NULL;

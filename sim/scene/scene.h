@@ -4,8 +4,8 @@
 
 #include "kernels/engine/state.h"
 #include "sim/mesh/mesh.h"
-#include "sim/scene/fields.h"
 #include "sim/scene/sizes.h"
+#include "sim/yaml/values.h"
 
 #include <stdio.h>
 
@@ -237,6 +237,13 @@ static inline double pt_density_of(const pt_scene *scene, uint32_t material) {
     return scene->materials[material].given.value[PT_DENSITY];
 }
 
+/* Whether a run of the scene could have had this grain, wherever it is. */
+static inline bool pt_is_valid_particle(const pt_scene *scene, const pt_particle_record *particle) {
+    return particle->id <= PT_MAX_ID && particle->material < scene->material_count && particle->frozen <= 1 &&
+           particle->radius >= (float)PT_RADII.low && particle->radius <= PT_RADII.high &&
+           isfinite(pt_dot(particle->velocity, particle->velocity) + pt_dot(particle->spin, particle->spin));
+}
+
 static inline const char *pt_model_name(pt_contact_model model) {
     return model == PT_HERTZ ? "hertz" : "linear";
 }
@@ -245,14 +252,6 @@ static inline const char *pt_model_name(pt_contact_model model) {
 void pt_keep_warning(pt_scene *scene, const pt_error *note);
 void pt_warn(pt_scene *scene, const pt_node *node, const char *format, ...) PT_PRINTF(3);
 void pt_warn_of_decimal_commas(pt_scene *scene, const pt_node *node); /* in it, or below it */
-
-/* load.c: the scene of a YAML file with a frame's particles in place of its own. It borrows the meshes of
- * `first`, if that is given. */
-bool pt_load_with_frame(const char *path, const pt_frame *frame, const char *frame_path,
-                        const pt_scene *first, pt_scene **scene, pt_error *error);
-
-/* snapshot/go_on.c: renumbers a state's wall contacts from one scene's walls to another's. */
-void pt_match_wall_histories(const pt_scene *scene, const pt_scene *before, pt_state *state);
 
 /* read.c and read_*.c: from the tree to the given values. */
 bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error);
@@ -287,6 +286,43 @@ bool pt_resolve_equipment(pt_scene *scene, pt_error *error);             /* give
 uint32_t pt_wall_behind(const pt_scene *scene, const double centre[3]);  /* that holds it, or PT_NONE */
 pt_region pt_repeated(const pt_scene *scene, pt_region region);          /* in every tile */
 double pt_region_volume(const pt_scene *scene, const pt_region *region); /* in one tile */
+
+/* extent.c */
+typedef struct pt_extent {
+    const pt_region *region;
+    double min[3], max[3]; /* around the region, and within the domain */
+    bool wraps[3];         /* it covers a whole period, so grains may cross its sides */
+    bool clipped;
+} pt_extent;
+
+pt_extent pt_extent_of(const pt_scene *scene, const pt_region *region);
+
+/* For a sphere that is within the room's bounds. */
+bool pt_extent_holds(const pt_extent *extent, const double centre[3], double radius);
+
+/* No pour packs a region more densely. */
+#define PT_DENSEST_POUR 0.6
+
+/* feed.c */
+double pt_mean_mass(const pt_scene *scene, uint32_t material, const pt_sizes *sizes);
+
+/* The particles that it is expected to give in one tile. Infinite if it never stops. */
+double pt_emitter_total(const pt_scene *scene, const pt_emitter *emitter);
+
+/* In all tiles by this time, in the unit of its rate, and heedless of its count and mass. */
+double pt_amount_due(const pt_scene *scene, const pt_emitter *emitter, const pt_feed *feed, double time);
+
+/* The first step after `step` at which it has a batch, or PT_NEVER. */
+uint64_t pt_next_batch(const pt_scene *scene, const pt_emitter *emitter, uint64_t step);
+
+/* Refuses an emitter that can never meet its rate. */
+bool pt_check_emitters(pt_scene *scene, pt_error *error);
+
+double pt_launch_speed(const pt_launch *launch); /* that few exceed */
+
+/* wall_sheet.c: the triangles of a ring or mesh, in a frame that is left for the caller to place. */
+pt_sheet pt_sheet_of(const pt_scene *scene, uint32_t index);
+bool pt_is_endless_tube(const pt_wall *wall, int axis); /* straight, and longer than the period there */
 
 /* check_walls.c: once the particles are known. */
 bool pt_check_walls(pt_scene *scene, pt_error *error);

@@ -2,7 +2,7 @@
 #ifndef PT_SIZES_H
 #define PT_SIZES_H
 
-#include "sim/scene/fields.h"
+#include "sim/yaml/values.h"
 
 #include <stdio.h>
 

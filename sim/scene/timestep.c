@@ -1,6 +1,6 @@
 /* The limit on the time step, the automatic choice, and how hard the grains can be expected to hit. */
 #include "sim/base/numbers.h"
-#include "sim/grains/grains.h"
+#include "sim/scene/scene.h"
 
 #include <stdlib.h>
 

@@ -30,8 +30,11 @@ bool pt_write_snapshot(const pt_scene *scene, const pt_state *state, const pt_le
 bool pt_snapshot_checksum(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,
                           uint64_t *checksum, pt_error *error);
 
-/* go_on.c: fits the stored state to `scene`, which is the stored scene with overrides. */
+/* restart.c: fits the stored state to `scene`, which is the stored scene with overrides. */
 bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, const pt_feed *stored_feeds,
                             pt_error *error);
+
+/* restart.c: renumbers a state's wall contacts from one scene's walls to another's. */
+void pt_match_wall_histories(const pt_scene *scene, const pt_scene *before, pt_state *state);
 
 #endif

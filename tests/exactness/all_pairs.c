@@ -1,6 +1,6 @@
 /* The engine, with its cells, lists and packed histories, against the plain loop. */
 #include "sim/base/numbers.h"
-#include "sim/sim.h"
+#include "sim/run/sim.h"
 #include "tests/exactness/outcome.h"
 #include "tests/exactness/plain_loop.h"
 #include "tests/exactness/subjects.h"

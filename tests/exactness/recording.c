@@ -1,5 +1,5 @@
 /* Writing in the background changes when files appear, and nothing of what they hold. */
-#include "sim/output/queue.h"
+#include "sim/record/queue.h"
 #include "tests/exactness/subjects.h"
 #include "tests/support/trial.h"
 

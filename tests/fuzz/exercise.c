@@ -1,7 +1,7 @@
 /* What loads must also be fit to use. */
 #include "tests/fuzz/exercise.h"
 
-#include "sim/grains/emit.h"
+#include "sim/insert/emit.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,8 @@
 #include "tests/fuzz/readers.h"
 
-#include "sim/grains/emit.h"
-#include "sim/output/formats.h"
+#include "sim/insert/emit.h"
+#include "sim/io/formats.h"
+#include "sim/run/load.h"
 #include "tests/fuzz/exercise.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* The order in which background jobs take effect. */
-#include "sim/output/queue.h"
+#include "sim/record/queue.h"
 #include "tests/support/harness.h"
 #include "tests/unit/subjects.h"
 

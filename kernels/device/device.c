@@ -1,0 +1,90 @@
+#include "kernels/device/device.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define BYTES_WORTH_CHECKING (1U << 20)
+
+void pt_device_fail(pt_device *device, const char *format, ...) {
+    if (pt_device_failed(device))
+        return;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(device->failure, sizeof device->failure, format, values);
+    va_end(values);
+}
+
+void pt_device_lacks(pt_device *device, bool on_gpu, size_t wanted) {
+    if (pt_device_failed(device))
+        return;
+    device->shortage.happened = true;
+    device->shortage.on_gpu = on_gpu;
+    device->shortage.wanted = wanted;
+    device->shortage.held = device->bytes;
+    pt_device_fail(device, "out of %s memory", on_gpu ? "GPU" : "main");
+}
+
+/* Less the pages of files, which the system can take back. */
+static size_t filled_bytes(void) {
+    char pages[128] = "";
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (file == NULL)
+        return 0;
+    char *next = fgets(pages, sizeof pages, file) != NULL ? strchr(pages, ' ') : NULL;
+    fclose(file);
+    if (next == NULL)
+        return 0;
+    const size_t resident = strtoull(next, &next, 10);
+    return (resident - strtoull(next, NULL, 10)) * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+bool pt_can_fill(const pt_device *device, size_t bytes) {
+    return device->main_memory == 0 || bytes < BYTES_WORTH_CHECKING ||
+           filled_bytes() + bytes <= device->main_memory;
+}
+
+void pt_release(pt_device *device, pt_buffer *buffer) {
+    if (buffer->data != NULL)
+        device->calls->release(device, buffer->data);
+    device->bytes -= buffer->bytes;
+    *buffer = (pt_buffer){0};
+}
+
+void pt_reserve(pt_device *device, pt_buffer *buffer, size_t bytes) {
+    if (pt_device_failed(device) || (buffer->data != NULL && bytes < buffer->bytes))
+        return;
+    /* A buffer that has grown once is likely to grow again. */
+    const size_t margin = buffer->data == NULL ? 0 : bytes / 16;
+    const size_t size = (bytes + margin) / 256 * 256 + 256;
+    pt_release(device, buffer);
+    buffer->data = device->calls->allocate(device, size);
+    if (buffer->data == NULL) {
+        pt_device_lacks(device, device->is_gpu, size);
+        return;
+    }
+    buffer->bytes = size;
+    device->bytes += size;
+    if (device->bytes > device->peak_bytes)
+        device->peak_bytes = device->bytes;
+}
+
+void pt_grow(pt_device *device, pt_buffer *buffer, size_t kept, size_t bytes) {
+    if (bytes <= buffer->bytes)
+        return;
+    pt_buffer grown = {0};
+    pt_reserve(device, &grown, bytes + bytes / 8);
+    device->calls->copy(device, grown.data, buffer->data, kept);
+    pt_release(device, buffer);
+    *buffer = grown;
+}
+
+#ifndef PT_HAVE_CUDA
+pt_device *pt_open_cuda(int index, uint32_t block_size, pt_no_gpu *refusal) {
+    (void)index;
+    (void)block_size;
+    *refusal = (pt_no_gpu){.why = "this build has no CUDA support"};
+    return NULL;
+}
+#endif

@@ -1,0 +1,325 @@
+/* Placing the grains of fills, on a lattice or at random, so that none overlaps anything. */
+#include "sim/base/numbers.h"
+#include "sim/insert/insertion_grid.h"
+
+#include <stdlib.h>
+
+/* Random placing jams at 38 % solid. These bound the search, so that a fill that cannot fit is refused soon.
+ */
+#define TRIES_PER_PARTICLE 80U
+#define MOST_TRIES_FOR_ONE 2000000U
+#ifdef __has_feature
+#if __has_feature(coverage_sanitizer) /* under a fuzzer, the usual second of search takes a minute */
+#define SPARE_TRIES 50000U
+#endif
+#endif
+#ifndef SPARE_TRIES
+#define SPARE_TRIES 20000000U
+#endif
+
+#define SCOUTED_PARTICLES 4096U
+#define SCOUTED_TOGETHER 128U
+#define SCOUTED_TRIES 2000U
+
+static bool is_clear_of_walls(const pt_walls *walls, const pt_candidate *candidate) {
+    for (uint32_t k = 0; k < walls->count; k++)
+        if (pt_present_faces(walls, k, candidate->position, candidate->radius * PT_CLEARANCE) != 0)
+            return false;
+    return true;
+}
+
+static bool fits(const pt_walls *walls, const pt_extent *extent, const pt_candidate *candidate) {
+    return pt_extent_holds(extent, candidate->position, candidate->radius) &&
+           is_clear_of_walls(walls, candidate);
+}
+
+static bool is_free(const pt_insertion_grid *grid, const pt_extent *extent, const pt_candidate *candidate) {
+    return pt_extent_holds(extent, candidate->position, candidate->radius) && !pt_is_taken(grid, candidate) &&
+           is_clear_of_walls(&grid->walls, candidate);
+}
+
+typedef struct lattice {
+    double first[3], pitch[3], sites[3];
+} lattice;
+
+/* Sites about `spacing` apart, each in the middle of a cell of the room. */
+static lattice lattice_in(const pt_extent *extent, double spacing, double diameter) {
+    lattice grid;
+    for (int axis = 0; axis < 3; axis++) {
+        const double length = extent->max[axis] - extent->min[axis];
+        grid.sites[axis] = length < diameter ? 0 : fmax(1, floor(length / spacing));
+        grid.pitch[axis] = length / fmax(1, grid.sites[axis]);
+        grid.first[axis] = extent->min[axis] + grid.pitch[axis] / 2;
+    }
+    return grid;
+}
+
+static double site_count(const lattice *grid) {
+    return grid->sites[0] * grid->sites[1] * grid->sites[2];
+}
+
+static bool is_too_fine_to_search(const lattice *grid, double particles) {
+    return site_count(grid) > TRIES_PER_PARTICLE * particles + MOST_TRIES_FOR_ONE;
+}
+
+/* Sites are numbered from the bottom up. */
+static void move_to_site(const lattice *grid, uint64_t site, pt_candidate *candidate) {
+    for (int axis = 0; axis < 3; axis++) {
+        const uint64_t along = (uint64_t)grid->sites[axis];
+        candidate->position[axis] = grid->first[axis] + (double)(site % along) * grid->pitch[axis];
+        site /= along;
+    }
+}
+
+/* Where the room fits the lattice exactly, the grains give up their last digits so as not to touch. */
+static float radius_on(const lattice *grid, double tightest, float radius) {
+    const double pitch = fmin(grid->pitch[0], fmin(grid->pitch[1], grid->pitch[2]));
+    return fminf(radius, (float)(fmax(pitch, tightest) / 2 / (PT_CLEARANCE * PT_CLEARANCE)));
+}
+
+/* A hair under the largest diameter, so that rounding does not cost a row. */
+static double tightest_spacing(const pt_group *group) {
+    return 2 * group->sizes.largest * (1 - 1e-9);
+}
+
+double pt_lattice_capacity(const pt_scene *scene, const pt_group *group, double wanted) {
+    const double tightest = tightest_spacing(group);
+    const pt_extent extent = pt_extent_of(scene, &group->region);
+    const lattice grid = lattice_in(&extent, tightest, tightest);
+    if (is_too_fine_to_search(&grid, wanted))
+        return wanted;
+    pt_candidate largest = {.radius = radius_on(&grid, tightest, (float)group->sizes.largest)};
+    double capacity = 0;
+    for (uint64_t site = 0; capacity < wanted && site < (uint64_t)site_count(&grid); site++) {
+        move_to_site(&grid, site, &largest);
+        capacity += fits(&scene->first_walls, &extent, &largest);
+    }
+    return capacity;
+}
+
+/* Returns how many candidates found a free site. */
+static size_t try_lattice(const pt_insertion_grid *grid, const pt_extent *extent, const lattice *sites,
+                          pt_candidate *candidates, size_t count) {
+    size_t placed = 0;
+    for (uint64_t site = 0; placed < count && site < (uint64_t)site_count(sites); site++) {
+        move_to_site(sites, site, &candidates[placed]);
+        placed += is_free(grid, extent, &candidates[placed]);
+    }
+    return placed;
+}
+
+/* The widest lattice that holds them all, so that they spread through the room. */
+static size_t place_on_lattice(const pt_insertion_grid *grid, const pt_extent *extent,
+                               pt_candidate *candidates, size_t count, double tightest) {
+    double spacing = tightest;
+    for (int axis = 0; axis < 3; axis++)
+        spacing = fmax(spacing, extent->max[axis] - extent->min[axis]);
+    double tried = 0;
+    size_t placed = 0;
+    bool last = false;
+    while (placed < count && !last) {
+        const lattice tried_lattice = lattice_in(extent, spacing, tightest);
+        const double sites = site_count(&tried_lattice);
+        last = spacing == tightest || is_too_fine_to_search(&tried_lattice, (double)count);
+        spacing = fmax(tightest, spacing * 0.99);
+        if (!last && (sites < (double)count || sites < 1.1 * tried))
+            continue;
+        for (size_t k = 0; k < count; k++)
+            candidates[k].radius = radius_on(&tried_lattice, tightest, candidates[k].radius);
+        placed = try_lattice(grid, extent, &tried_lattice, candidates, count);
+        tried = sites;
+    }
+    return placed;
+}
+
+/* False if the room is narrower than the candidate. */
+static bool move_to_try(const pt_extent *extent, uint64_t key, uint64_t try, pt_candidate *candidate) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double inset = extent->wraps[axis] ? 0 : candidate->radius;
+        const double length = extent->max[axis] - extent->min[axis] - 2 * inset;
+        if (length < (1 - PT_CLEARANCE) * inset) /* a single layer fits, however its radius was rounded */
+            return false;
+        candidate->position[axis] =
+            extent->min[axis] + inset + length * pt_uniform(key, 3 * try + (uint64_t)axis);
+    }
+    return true;
+}
+
+uint64_t pt_first_free_try(const pt_insertion_grid *grid, const pt_extent *extent, pt_candidate *candidate,
+                           uint64_t key, uint64_t try, uint64_t end) {
+    for (; try < end; try++) {
+        if (!move_to_try(extent, key, try, candidate))
+            return end;
+        if (is_free(grid, extent, candidate))
+            break;
+    }
+    return try;
+}
+
+typedef struct fill_plan {
+    pt_extent extent;
+    uint64_t stream;
+    size_t first, count, placed;
+} fill_plan;
+
+/* One grain's search for a place. */
+typedef struct scout {
+    pt_candidate *candidate;
+    fill_plan *plan;
+    uint64_t key, try;
+    pt_spot spot;
+} scout;
+
+/* To the first place in the room, from its present try on. False once it has given up. */
+static bool move_on(const pt_insertion_grid *grid, scout *one) {
+    const pt_extent *extent = &one->plan->extent;
+    for (; one->try < SCOUTED_TRIES && move_to_try(extent, one->key, one->try, one->candidate); one->try++) {
+        if (pt_extent_holds(extent, one->candidate->position, one->candidate->radius)) {
+            one->spot = pt_spot_of(grid, one->candidate);
+            return true;
+        }
+    }
+    one->try = SCOUTED_TRIES;
+    return false;
+}
+
+/* Takes each to its first free try, or to SCOUTED_TRIES. They go in step, so that their waits for memory
+ * overlap. */
+static void send_scouts(const pt_insertion_grid *grid, scout *scouts, size_t count) {
+    scout *searching[SCOUTED_TOGETHER];
+    scout *hopeful[SCOUTED_TOGETHER];
+    for (size_t k = 0; k < count; k++)
+        searching[k] = &scouts[k];
+    while (count > 0) {
+        size_t moved = 0;
+        for (size_t k = 0; k < count; k++) {
+            if (move_on(grid, searching[k])) {
+                pt_fetch_own_cell(grid, searching[k]->spot);
+                searching[moved++] = searching[k];
+            }
+        }
+        size_t hopes = count = 0;
+        for (size_t k = 0; k < moved; k++) { /* with no branch, which would be unpredictable */
+            scout *one = searching[k];
+            const bool taken = pt_is_plainly_taken(grid, one->spot);
+            searching[count] = hopeful[hopes] = one;
+            one->try += taken;
+            count += taken;
+            hopes += !taken;
+        }
+        for (size_t k = 0, fetched = 0; k < hopes; k++) {
+            for (; fetched < hopes && fetched <= k + PT_FETCHED_AHEAD; fetched++)
+                pt_fetch_around(grid, hopeful[fetched]->spot, PT_TOUCHING);
+            if (pt_is_taken(grid, hopeful[k]->candidate) ||
+                !is_clear_of_walls(&grid->walls, hopeful[k]->candidate)) {
+                hopeful[k]->try++;
+                searching[count++] = hopeful[k];
+            }
+        }
+    }
+}
+
+/* In order. Returns the first that finds no place, or NULL. */
+static const scout *settle_scouts(pt_insertion_grid *grid, const scout *scouts, size_t count,
+                                  uint64_t *tries_left) {
+    pt_begin_round(grid);
+    for (const scout *one = scouts; one < scouts + count; one++) {
+        if (scouts + count - one > PT_FETCHED_AHEAD)
+            pt_fetch_own_cell(grid, one[PT_FETCHED_AHEAD].spot);
+        const uint64_t end = *tries_left < MOST_TRIES_FOR_ONE ? *tries_left : MOST_TRIES_FOR_ONE;
+        const bool is_still_free =
+            one->try < SCOUTED_TRIES && !pt_clashes_newly(grid, one->candidate, PT_TOUCHING);
+        const uint64_t tried = one->try;
+        const uint64_t found =
+            is_still_free ? tried
+                          : pt_first_free_try(grid, &one->plan->extent, one->candidate, one->key, tried, end);
+        if (found >= end)
+            return one;
+        *tries_left -= found;
+        pt_add_to_grid(grid, (uint32_t)(one->candidate - grid->candidates));
+        one->plan->placed++;
+    }
+    return NULL;
+}
+
+/* As if one by one, in the order of `keys`. Returns the group of the grain that found no place, or PT_NONE.
+ * Scouts run ahead; a place that is taken stays taken, so skipping those changes no outcome. */
+static uint32_t place_at_random(pt_insertion_grid *grid, fill_plan *plans, const uint64_t *keys, size_t count,
+                                scout *scouts) {
+    uint64_t tries_left = TRIES_PER_PARTICLE * count + SPARE_TRIES;
+    for (size_t done = 0; done < count; done += SCOUTED_PARTICLES) {
+        const size_t batch = count - done < SCOUTED_PARTICLES ? count - done : SCOUTED_PARTICLES;
+#pragma omp parallel for schedule(dynamic) if (count > (size_t)4 * SCOUTED_PARTICLES)
+        for (size_t first = 0; first < batch; first += SCOUTED_TOGETHER) {
+            const size_t together = batch - first < SCOUTED_TOGETHER ? batch - first : SCOUTED_TOGETHER;
+            for (size_t k = first; k < first + together; k++) {
+                const uint32_t index = (uint32_t)keys[done + k];
+                fill_plan *plan = &plans[grid->candidates[index].group];
+                scouts[k] = (scout){&grid->candidates[index], plan,
+                                    .key = pt_subkey(plan->stream, index - plan->first)};
+            }
+            send_scouts(grid, scouts + first, together);
+        }
+        const scout *homeless = settle_scouts(grid, scouts, batch, &tries_left);
+        if (homeless != NULL)
+            return homeless->candidate->group;
+    }
+    return PT_NONE;
+}
+
+static bool refuse_crowded(const pt_group *group, const fill_plan *plan, pt_error *error) {
+    return PT_REFUSE(error, pt_child(group->node, "fill"),
+                     "only %zu of %zu particles fit; use fewer or smaller ones, or a larger region%s%s",
+                     plan->placed, isnan(group->count) ? plan->count : (size_t)group->count,
+                     plan->extent.clipped ? " (only its part inside the domain is filled)" : "",
+                     group->lattice ? "" : ". At random they fill about 33 % of it, on a lattice up to 52 %");
+}
+
+static bool place_planned(pt_scene *scene, pt_insertion_grid *grid, fill_plan *plans, uint64_t *keys,
+                          pt_error *error) {
+    size_t random_count = 0;
+    for (uint32_t g = 0; g < scene->group_count; g++) {
+        const pt_group *group = &scene->groups[g];
+        fill_plan *plan = &plans[g];
+        if (plan->count == 0)
+            continue;
+        plan->extent = pt_extent_of(scene, &group->region);
+        plan->stream = pt_stream_key(scene, PT_STREAM_PLACE, g);
+        if (plan->extent.clipped)
+            pt_warn(scene, pt_child(group->node, "fill"),
+                    "reaches outside the domain; only the part inside is filled");
+        if (group->lattice) {
+            plan->placed = place_on_lattice(grid, &plan->extent, grid->candidates + plan->first, plan->count,
+                                            tightest_spacing(group));
+            if (plan->placed < plan->count)
+                return refuse_crowded(group, plan, error);
+        }
+        for (size_t index = plan->first; index < plan->first + plan->count; index++) {
+            if (group->lattice)
+                pt_add_to_grid(grid, (uint32_t)index);
+            else /* largest first */
+                keys[random_count++] = (uint64_t)~pt_float_bits(grid->candidates[index].radius) << 32 | index;
+        }
+    }
+    scout *scouts =
+        pt_sort_by_high_word(keys, random_count) ? calloc(SCOUTED_PARTICLES, sizeof *scouts) : NULL;
+    if (scouts == NULL)
+        return PT_NO_MEMORY(error);
+    const uint32_t crowded = place_at_random(grid, plans, keys, random_count, scouts);
+    free(scouts);
+    return crowded == PT_NONE || refuse_crowded(&scene->groups[crowded], &plans[crowded], error);
+}
+
+bool pt_place_fills(pt_scene *scene, pt_insertion_grid *grid, const pt_candidates *candidates, size_t first,
+                    pt_error *error) {
+    fill_plan *plans = calloc(scene->group_count + 1, sizeof *plans);
+    uint64_t *keys = calloc(candidates->count - first + 1, sizeof *keys);
+    bool done = (plans != NULL && keys != NULL) || PT_NO_MEMORY(error);
+    for (size_t index = first; done && index < candidates->count; index++)
+        if (plans[candidates->at[index].group].count++ == 0)
+            plans[candidates->at[index].group].first = index;
+    done = done && place_planned(scene, grid, plans, keys, error);
+    free(plans);
+    free(keys);
+    return done;
+}

@@ -1,0 +1,29 @@
+/* From a scene's particle groups to its first state. */
+#ifndef PT_INSERT_H
+#define PT_INSERT_H
+
+#include "sim/io/candidates.h"
+
+/* populate.c. `count` is as in pt_scene_def. */
+bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error);
+
+/* populate.c: of a fill, in one tile. */
+double pt_expected_count(const pt_scene *scene, const pt_group *group);
+
+/* from_frame.c. Sets the clock too. `path` names the frame in messages. */
+bool pt_populate_from_frame(pt_scene *scene, const pt_frame *frame, const char *path, pt_error *error);
+
+typedef struct pt_insertion_grid pt_insertion_grid;
+
+/* fill.c: finds places for the candidates from `first` on, which are in the order of their groups. */
+bool pt_place_fills(pt_scene *scene, pt_insertion_grid *grid, const pt_candidates *candidates, size_t first,
+                    pt_error *error);
+
+/* How many of the group's grains its tightest lattice holds, up to `wanted`, if no others are in the way. */
+double pt_lattice_capacity(const pt_scene *scene, const pt_group *group, double wanted);
+
+/* fill.c: tries a candidate's own sequence of random places. Returns the first that is free, or `end`. */
+uint64_t pt_first_free_try(const pt_insertion_grid *grid, const pt_extent *extent, pt_candidate *candidate,
+                           uint64_t key, uint64_t try, uint64_t end);
+
+#endif

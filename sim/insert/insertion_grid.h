@@ -1,0 +1,85 @@
+/* The candidates placed so far, hashed by cell. A fill asks tens of millions of times whether a place is
+ * taken, so a cell's members lie together as rough copies, which settle all but the closest cases. */
+#ifndef PT_INSERTION_GRID_H
+#define PT_INSERTION_GRID_H
+
+#include "kernels/engine/grids.h"
+#include "sim/insert/insert.h"
+
+/* A gap that rounding to single precision and fixed point cannot close. */
+#define PT_CLEARANCE (1 + 1e-6)
+
+/* How many searches ahead a fetch should be. */
+#define PT_FETCHED_AHEAD 4
+
+/* A rough copy of a candidate. 2^32 units make a period, or over twice the length of an axis that has none.
+ */
+typedef struct pt_spot {
+    uint32_t at[3];
+    float radius;
+} pt_spot;
+
+/* For one class of sizes. */
+typedef struct pt_grid_level {
+    uint32_t cells[3];
+    uint32_t first_bucket, bucket_count;
+    uint32_t count, capacity;
+    float largest_radius;
+} pt_grid_level;
+
+struct pt_insertion_grid {
+    const pt_scene *scene;
+    pt_walls walls;
+    double lengths[3]; /* of one tile, or of all */
+    pt_candidate *candidates;
+    double units_per_metre[3];
+    float unit[3];
+    float blur; /* m; rounding to units changes no distance by more */
+    uint32_t level_count;
+    pt_grid_level levels[PT_MAX_GRIDS]; /* from coarse to fine */
+    struct pt_bucket *buckets;
+    uint32_t *members; /* the candidate in each slot of each bucket */
+    uint8_t *rounds;   /* for each bucket, the round in which one of its cells was last joined */
+    uint8_t round;     /* it wraps, which only costs a needless look */
+};
+
+bool pt_open_grid(pt_insertion_grid *grid, const pt_scene *scene, bool all_tiles, pt_candidates *candidates,
+                  pt_error *error);
+void pt_close_grid(pt_insertion_grid *grid);
+
+/* Each candidate at most once. */
+void pt_add_to_grid(pt_insertion_grid *grid, uint32_t index);
+
+/* A member so near that one's centre is inside the other, or NULL. Two frozen ones need only differ. */
+const pt_candidate *pt_find_too_deep(const pt_insertion_grid *grid, const pt_candidate *candidate);
+
+/* Whether a member is within the clearance. */
+bool pt_is_taken(const pt_insertion_grid *grid, const pt_candidate *candidate);
+
+typedef enum pt_nearness { PT_TOUCHING, PT_TOO_DEEP } pt_nearness;
+
+/* Either of those, but quicker, for a candidate that passed it when the round began. */
+bool pt_clashes_newly(const pt_insertion_grid *grid, const pt_candidate *candidate, pt_nearness sought);
+
+static inline void pt_begin_round(pt_insertion_grid *grid) {
+    grid->round++;
+}
+
+static inline pt_spot pt_spot_of(const pt_insertion_grid *grid, const pt_candidate *candidate) {
+    pt_spot spot = {.radius = candidate->radius};
+    for (int axis = 0; axis < 3; axis++) {
+        const double at =
+            (candidate->position[axis] - grid->scene->domain_min[axis]) * grid->units_per_metre[axis];
+        spot.at[axis] = fabs(at) < 0x1p62 ? (uint32_t)(int64_t)at : 0;
+    }
+    return spot;
+}
+
+/* A quick look at the spot's own cell, where most clashes are. False says nothing. */
+bool pt_is_plainly_taken(const pt_insertion_grid *grid, pt_spot spot);
+
+/* These bring into the cache what pt_is_plainly_taken, or a whole search, will read. */
+void pt_fetch_own_cell(const pt_insertion_grid *grid, pt_spot spot);
+void pt_fetch_around(const pt_insertion_grid *grid, pt_spot spot, pt_nearness sought);
+
+#endif

@@ -1,0 +1,366 @@
+/* Gathers the particles of every group, checks them, numbers them and tiles them. */
+#include "kernels/device/device.h"
+#include "sim/base/numbers.h"
+#include "sim/base/pages.h"
+#include "sim/insert/insertion_grid.h"
+#include "sim/run/shortage.h"
+#include "sim/scene/paths.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+#define ADMITTED_AT_ONCE 4096U
+#define GRID_BYTES_PER_CANDIDATE 96
+#define MOST_FOR_ONE_THREAD ((size_t)4 * ADMITTED_AT_ONCE)
+#define SHORTEST_ROW 8 /* bytes of a particle file */
+
+static float drawn_radius(const pt_scene *scene, uint32_t g, uint64_t index) {
+    return pt_draw_radius(&scene->groups[g].sizes, pt_stream_key(scene, PT_STREAM_SIZE, g), index);
+}
+
+static bool add_positions(const pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_error *error) {
+    const pt_group *group = &scene->groups[g];
+    size_t index = 0;
+    for (const pt_node *item = pt_child(group->node, "positions")->first; item != NULL;
+         item = item->next, index++) {
+        pt_candidate candidate = pt_blank_candidate(scene, g, item->where.line);
+        memcpy(candidate.position, group->positions[index], sizeof candidate.position);
+        candidate.radius = drawn_radius(scene, g, index);
+        if (!pt_add_candidate(scene, candidates, candidate, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_file(pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_error *error) {
+    const pt_group *group = &scene->groups[g];
+    pt_bytes file;
+    if (!pt_read_named_file(pt_child(group->node, "file"), group->path, pt_any_file_limit, &file, error))
+        return false;
+    char *text = strncmp(file.data, "\xEF\xBB\xBF", 3) == 0 ? file.data + 3 : file.data;
+    const size_t before = candidates->count;
+    bool done = false;
+    if (file.size == 0)
+        pt_set_error_at(error, (pt_where){group->path, 0}, "is empty");
+    else if (strlen(file.data) != file.size)
+        pt_set_error_at(error, (pt_where){group->path, 0}, "is not UTF-8 text; save it with that encoding");
+    else if (pt_is_lammps_data(text))
+        done = pt_read_lammps_data(scene, g, text, candidates, error);
+    else
+        done = pt_read_particle_csv(scene, g, text, candidates, error);
+    free(file.data);
+    if (done && candidates->count == before)
+        pt_warn(scene, pt_child(group->node, "file"), "%s holds no particles", group->path);
+    return done;
+}
+
+double pt_expected_count(const pt_scene *scene, const pt_group *group) {
+    return isnan(group->count) ? group->mass / pt_mean_mass(scene, group->material, &group->sizes)
+                               : group->count;
+}
+
+/* What the box around a fill would weigh if it were solid. */
+static double solid_mass(const pt_scene *scene, const pt_group *group) {
+    const pt_extent extent = pt_extent_of(scene, &group->region);
+    double mass = pt_density_of(scene, group->material);
+    for (int axis = 0; axis < 3; axis++)
+        mass *= fmax(0, extent.max[axis] - extent.min[axis]);
+    return mass;
+}
+
+/* A mass is met to within half a grain. */
+static bool add_fill(pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_error *error) {
+    pt_group *group = &scene->groups[g];
+    const double total = ((double)candidates->count + pt_expected_count(scene, group)) * pt_tile_count(scene);
+    if (total > PT_MAX_PARTICLES)
+        return PT_REFUSE(error, group->node, "brings the scene to %.0f particles; the limit is %u", total,
+                         PT_MAX_PARTICLES);
+    const double too_much = solid_mass(scene, group);
+    const double drawn =
+        (double)candidates->count +
+        fmin(pt_expected_count(scene, group), too_much / pt_mean_mass(scene, group->material, &group->sizes));
+    if (!pt_could_hold(drawn *
+                       (sizeof(pt_candidate) +
+                        fmax(GRID_BYTES_PER_CANDIDATE, pt_tile_count(scene) * sizeof(pt_particle_record)))))
+        return PT_NO_MEMORY(error);
+    double mass = 0;
+    for (uint64_t index = 0;; index++) {
+        pt_candidate candidate = pt_blank_candidate(scene, g, group->node->where.line);
+        candidate.radius = drawn_radius(scene, g, index);
+        const double own_mass = pt_sphere_mass(pt_density_of(scene, group->material), candidate.radius);
+        if (isnan(group->count) ? mass + own_mass / 2 > group->mass : (double)index == group->count)
+            return true;
+        if (mass > too_much) { /* these cannot all be placed, so the refusal need not wait for the rest */
+            group->count = fmax(rint(pt_expected_count(scene, group)), (double)index + 1);
+            return true;
+        }
+        mass += own_mass;
+        if (!pt_add_candidate(scene, candidates, candidate, error))
+            return false;
+    }
+}
+
+/* A full lattice loses up to a row along each axis when its grains change size. */
+static void trim_to_lattice(pt_scene *scene, pt_group *group) {
+    const double wanted = rint(pt_expected_count(scene, group));
+    const double capacity = pt_lattice_capacity(scene, group, wanted);
+    if (capacity == wanted || capacity == 0)
+        return;
+    pt_warn(scene, group->node, "at this size its lattice holds %.0f particles, not %.0f", capacity, wanted);
+    group->count = capacity;
+    group->mass = NAN;
+}
+
+static bool scale_sizes(pt_sizes *sizes, double scale, const char *name, pt_error *error) {
+    pt_scale_sizes(sizes, scale);
+    const double radius = scale < 1 ? sizes->smallest : sizes->largest;
+    return pt_in_range(PT_RADII, radius) ||
+           PT_REFUSE_AT(error, ((pt_where){"--count", 0}), "gives '%s' a radius of %g m; expected %s", name,
+                        radius, pt_format_range(PT_RADII).text);
+}
+
+/* Keeps the solid volume of each fill and emitter, and the time step's share of its limit. */
+static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, double *scale, pt_error *error) {
+    const pt_where where = {"--count", 0};
+    double filled = 0;
+    for (uint32_t g = 0; g < scene->group_count; g++)
+        filled += scene->groups[g].source == PT_FROM_FILL ? pt_expected_count(scene, &scene->groups[g]) : 0;
+    for (uint32_t k = 0; k < scene->emitter_count; k++) {
+        const double total = pt_emitter_total(scene, &scene->emitters[k]);
+        filled += isfinite(total) ? total : 0;
+    }
+    if (filled == 0)
+        return PT_REFUSE_AT(error, where,
+                            "resizes the grains of fills and of emitters that stop, and this scene has none");
+    const double factor = ((double)wanted / pt_tile_count(scene) - (double)fixed) / filled;
+    if (factor <= 0)
+        return PT_REFUSE_AT(error, where, "must be above %.0f, the particles that are not in fills",
+                            (double)fixed * pt_tile_count(scene));
+    *scale = 1 / pt_cube_root(factor);
+    for (uint32_t g = 0; g < scene->group_count; g++) {
+        pt_group *group = &scene->groups[g];
+        if (group->source != PT_FROM_FILL)
+            continue;
+        group->count = rint(group->count * factor);
+        if (!scale_sizes(&group->sizes, *scale, group->name, error))
+            return false;
+        if (group->lattice)
+            trim_to_lattice(scene, group);
+    }
+    for (pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count; emitter++) {
+        emitter->count = rint(emitter->count * factor);
+        emitter->rate *= emitter->by_mass ? 1 : factor;
+        if (!scale_sizes(&emitter->sizes, *scale, emitter->name, error))
+            return false;
+    }
+    const pt_node *dt = pt_child(scene->root, "dt");
+    if (scene->dt > 0 && *scale < 1 && dt->where.line > 0) {
+        scene->dt *= scene->contact_model == PT_HERTZ ? *scale : *scale * sqrt(*scale);
+        pt_warn(scene, dt, "shortened to %g s for the smaller grains", scene->dt);
+    }
+    return true;
+}
+
+/* For a particle that the user placed. Brings it into the period, and refuses what step 0 could not take. */
+static bool may_stay(const pt_scene *scene, const pt_insertion_grid *grid, pt_candidate *candidate,
+                     pt_error *error) {
+    for (int axis = 0; axis < 3; axis++) {
+        double *at = &candidate->position[axis];
+        const double min = scene->domain_min[axis];
+        const double length = pt_tile_length(scene, axis);
+        if (*at >= min && *at <= scene->domain_max[axis])
+            continue;
+        if (!scene->periodic[axis])
+            return PT_REFUSE_AT(error, pt_candidate_where(scene, candidate),
+                                "%c = %g is outside the domain, which runs from %g to %g", "xyz"[axis], *at,
+                                min, scene -> domain_max[axis]);
+        const double within = fmod(*at - min, length);
+        *at = min + (within < 0 ? within + length : within);
+    }
+    const uint32_t wall = candidate->frozen ? PT_NONE : pt_wall_behind(scene, candidate->position);
+    if (wall != PT_NONE)
+        return PT_REFUSE_AT(error, pt_candidate_where(scene, candidate),
+                            "this particle's centre is on or behind wall '%s'", scene->walls[wall].name);
+    const pt_candidate *other = pt_find_too_deep(grid, candidate);
+    if (other != NULL)
+        return PT_REFUSE_AT(
+            error, pt_candidate_where(scene, candidate),
+            "the particle at (%g, %g, %g) in '%s' overlaps the one from %s:%u by more than a radius",
+            candidate->position[0], candidate->position[1], candidate->position[2],
+            scene->groups[candidate->group].name, pt_candidate_where(scene, other).source, other->line);
+    return true;
+}
+
+/* As if one by one. Threads check them against the earlier batches, which leaves only those of their own. */
+static bool admit(const pt_scene *scene, pt_insertion_grid *grid, uint32_t first, uint32_t count,
+                  bool with_threads, pt_error *error) {
+    pt_candidate *candidates = grid->candidates + first;
+    bool passed[ADMITTED_AT_ONCE];
+#pragma omp parallel for schedule(dynamic, 64) if (with_threads)
+    for (uint32_t k = 0; k < count; k++) {
+        pt_error unused;
+        pt_fetch_around(grid, pt_spot_of(grid, &candidates[k]), PT_TOO_DEEP);
+        passed[k] = may_stay(scene, grid, &candidates[k], &unused);
+    }
+    pt_begin_round(grid);
+    for (uint32_t k = 0; k < count; k++) {
+        if (k + PT_FETCHED_AHEAD < count)
+            pt_fetch_own_cell(grid, pt_spot_of(grid, &candidates[k + PT_FETCHED_AHEAD]));
+        if ((!passed[k] || pt_clashes_newly(grid, &candidates[k], PT_TOO_DEEP)) &&
+            !may_stay(scene, grid, &candidates[k], error))
+            return false;
+        pt_add_to_grid(grid, first + k);
+    }
+    return true;
+}
+
+static void shrink_to_fit(pt_candidates *candidates) {
+    pt_candidate *fitted = realloc(candidates->at, (candidates->count + 1) * sizeof *fitted);
+    if (fitted != NULL)
+        *candidates = (pt_candidates){fitted, candidates->count, candidates->count + 1};
+}
+
+static bool place(pt_scene *scene, pt_candidates *candidates, size_t fixed, pt_error *error) {
+    double largest = 0;
+    for (size_t i = 0; i < candidates->count; i++)
+        largest = fmax(largest, 2.0 * candidates->at[i].radius);
+    pt_insertion_grid grid;
+    if (!pt_choose_units(scene, largest, error) || !pt_resolve_space(scene, error) ||
+        !pt_open_grid(&grid, scene, false, candidates, error))
+        return false;
+    bool done = true;
+    for (uint32_t first = 0; done && first < fixed; first += ADMITTED_AT_ONCE)
+        done = admit(scene, &grid, first, pt_least((uint32_t)fixed - first, ADMITTED_AT_ONCE),
+                     fixed > MOST_FOR_ONE_THREAD, error);
+    done = done && pt_place_fills(scene, &grid, candidates, fixed, error);
+    pt_close_grid(&grid);
+    return done;
+}
+
+/* Those without an id are numbered on from the highest, in the order of their groups. */
+static bool give_ids(pt_scene *scene, pt_candidates *candidates, pt_error *error) {
+    uint64_t *next = calloc(scene->group_count + 1, sizeof *next);
+    if (next == NULL)
+        return PT_NO_MEMORY(error);
+    for (size_t i = 0; i < candidates->count; i++) {
+        if (candidates->at[i].id == PT_NONE)
+            next[candidates->at[i].group + 1]++;
+        else if (candidates->at[i].id > next[0])
+            next[0] = candidates->at[i].id;
+    }
+    for (uint32_t g = 0; g < scene->group_count; g++)
+        next[g + 1] += next[g];
+    const uint64_t highest = next[scene->group_count];
+    for (size_t i = 0; i < candidates->count; i++)
+        if (candidates->at[i].id == PT_NONE)
+            candidates->at[i].id = (uint32_t)++next[candidates->at[i].group];
+    free(next);
+    scene->ledger.highest_id = highest;
+    return true;
+}
+
+static pt_particle_record finish_candidate(const pt_scene *scene, const pt_candidate *candidate,
+                                           const size_t tile[3]) {
+    const pt_group *group = &scene->groups[candidate->group];
+    const pt_space *space = &scene->model.space;
+    pt_particle_record particle = {.radius = candidate->radius,
+                                   .id = candidate->id,
+                                   .material = candidate->material,
+                                   .frozen = candidate->frozen};
+    for (int axis = 0; axis < 3; axis++) {
+        const double at = candidate->position[axis] - space->origin[axis] +
+                          (double)tile[axis] * pt_tile_length(scene, axis);
+        particle.position[axis] = llrint(at / space->unit[axis]);
+        if (particle.position[axis] >= space->period[axis])
+            particle.position[axis] -= space->period[axis];
+    }
+    if (!candidate->frozen)
+        pt_launch_particle(
+            &group->launch, candidate,
+            pt_subkey(pt_stream_key(scene, PT_STREAM_VELOCITY, candidate->group), candidate->id), &particle);
+    return particle;
+}
+
+static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_t *order, pt_error *error) {
+    const size_t tiles = candidates->count > 0 ? (size_t)pt_tile_count(scene) : 0;
+    const size_t nx = (size_t)scene->replicate[0];
+    const size_t ny = (size_t)scene->replicate[1];
+    const uint64_t id_stride = scene->ledger.highest_id - (order[0] >> 32) + 1;
+    scene->ledger.highest_id += tiles > 0 ? (tiles - 1) * id_stride : 0;
+    if (scene->ledger.highest_id > PT_MAX_ID)
+        return PT_REFUSE(error, pt_child(scene->root, "particles"),
+                         "numbering on from the files' ids passes the limit of %u", PT_MAX_ID);
+    pt_state *state = &scene->state;
+    state->particles = calloc(tiles * candidates->count + 1, sizeof *state->particles);
+    if (state->particles == NULL)
+        return PT_NO_MEMORY(error);
+    pt_advise_huge_pages(state->particles, tiles * candidates->count * sizeof *state->particles);
+    for (size_t t = 0; t < tiles; t++) {
+        const size_t offset[3] = {t % nx, t / nx % ny, t / nx / ny};
+        for (size_t k = 0; k < candidates->count; k++) {
+            pt_particle_record particle =
+                finish_candidate(scene, &candidates->at[(uint32_t)order[k]], offset);
+            particle.id += (uint32_t)(t * id_stride);
+            state->particles[state->particle_count++] = particle;
+        }
+    }
+    return true;
+}
+
+static bool populate(pt_scene *scene, uint64_t count, pt_error *error) {
+    pt_candidates candidates = {0};
+    bool done = true;
+    for (uint32_t g = 0; done && g < scene->group_count; g++) {
+        if (scene->groups[g].source == PT_FROM_POSITIONS)
+            done = add_positions(scene, g, &candidates, error);
+        else if (scene->groups[g].source == PT_FROM_FILE)
+            done = add_file(scene, g, &candidates, error);
+    }
+    const size_t fixed = candidates.count;
+    double scale = 1;
+    done = done && (count == 0 || resize_fills(scene, count, fixed, &scale, error));
+    for (uint32_t g = 0; done && g < scene->group_count; g++)
+        if (scene->groups[g].source == PT_FROM_FILL)
+            done = add_fill(scene, g, &candidates, error);
+
+    shrink_to_fit(&candidates);
+    uint64_t *order = NULL;
+    done = done && give_ids(scene, &candidates, error) &&
+           pt_order_by_id(scene, &candidates, 0, &order, error) && place(scene, &candidates, fixed, error) &&
+           tile(scene, &candidates, order, error);
+    if (!done && error->status == PT_BAD_INPUT && scale > 1)
+        pt_append(error->message, sizeof error->message, " (--count made the grains %.3g times as large)",
+                  scale);
+    free(order);
+    free(candidates.at);
+    return done;
+}
+
+static double most_rows(const char *path) {
+    const size_t size = pt_file_size(path);
+    return size > 0 ? (double)size / SHORTEST_ROW : INFINITY; /* a pipe may give any number */
+}
+
+static double most_candidates(const pt_scene *scene, uint64_t count) {
+    double most = (double)count;
+    for (const pt_group *group = scene->groups; group < scene->groups + scene->group_count; group++)
+        most += group->source == PT_FROM_FILL   ? pt_expected_count(scene, group)
+                : group->source == PT_FROM_FILE ? most_rows(group->path)
+                                                : (double)group->position_count;
+    return most;
+}
+
+/* OpenMP ends the process if it cannot start a thread, so the team is tried and started before the
+ * particles take their memory. */
+bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error) {
+    const int usual = omp_get_max_threads();
+    const bool is_large = most_candidates(scene, count) > (double)MOST_FOR_ONE_THREAD;
+    omp_set_num_threads(1 + (is_large ? (int)pt_startable_threads((uint32_t)usual - 1) : 0));
+#pragma omp parallel
+    {
+#pragma omp barrier /* or the compiler would drop the empty region */
+    }
+    const bool done = populate(scene, count, error);
+    omp_set_num_threads(usual);
+    return done;
+}

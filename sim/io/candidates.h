@@ -1,0 +1,59 @@
+/* Candidate particles: those that a file, a fill or an emitter proposes, before they join the state. */
+#ifndef PT_IO_CANDIDATES_H
+#define PT_IO_CANDIDATES_H
+
+#include "sim/scene/scene.h"
+
+#define PT_DIAMETERS ((pt_range){.low = 2 * PT_RADII.low, .high = 2 * PT_RADII.high})
+#define PT_IDS ((pt_range){0, PT_MAX_ID, .is_whole = true})
+
+/* A particle of the first tile, before it has a fixed-point position. */
+typedef struct pt_candidate {
+    double position[3];
+    float radius;
+    double velocity[3], spin[3];
+    uint32_t id; /* PT_NONE until it has one */
+    uint32_t material, group;
+    uint32_t line; /* in its group's file, or in the scene */
+    bool frozen;
+} pt_candidate;
+
+typedef struct pt_candidates {
+    pt_candidate *at;
+    size_t count, capacity;
+} pt_candidates;
+
+bool pt_add_candidate(const pt_scene *scene, pt_candidates *candidates, pt_candidate candidate,
+                      pt_error *error);
+size_t pt_candidates_allowed(const pt_scene *scene,
+                             const pt_candidates *candidates); /* below the particle limit */
+bool pt_refuse_too_many(const pt_scene *scene, pt_where where, pt_error *error);
+pt_candidate pt_blank_candidate(const pt_scene *scene, uint32_t group, size_t line);
+pt_where pt_candidate_where(const pt_scene *scene, const pt_candidate *candidate);
+
+/* A particle on a side of the domain is exported at its fixed-point position, which may be just outside. */
+void pt_round_into_domain(const pt_scene *scene, pt_candidate *candidate);
+
+/* The random stream for one property of a group. Each particle has a subkey of it. */
+typedef enum pt_stream { PT_STREAM_SIZE, PT_STREAM_PLACE, PT_STREAM_VELOCITY } pt_stream;
+uint64_t pt_stream_key(const pt_scene *scene, pt_stream stream, uint64_t group);
+
+/* Adds a launch to a candidate's own velocity and spin. `key` is the particle's, in the stream of velocities.
+ */
+void pt_launch_particle(const pt_launch *launch, const pt_candidate *candidate, uint64_t key,
+                        pt_particle_record *particle);
+
+/* One key for each candidate from `first` on, its id above its index, sorted. Refuses an id given twice. */
+bool pt_order_by_id(const pt_scene *scene, const pt_candidates *candidates, size_t first, uint64_t **keys,
+                    pt_error *error);
+
+/* read_csv.c */
+bool pt_read_particle_csv(pt_scene *scene, uint32_t group, const char *text, pt_candidates *candidates,
+                          pt_error *error);
+
+/* read_lammps.c. Reading cuts `text` into lines in place. */
+bool pt_is_lammps_data(const char *text);
+bool pt_read_lammps_data(pt_scene *scene, uint32_t group, char *text, pt_candidates *candidates,
+                         pt_error *error);
+
+#endif

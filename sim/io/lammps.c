@@ -1,0 +1,66 @@
+/* LAMMPS's text dump and data file. */
+#include "sim/io/atom_types.h"
+#include "sim/io/formats.h"
+
+/* One type for each material, and then one for the frozen particles of each. */
+static uint32_t type_of(const pt_scene *scene, const pt_particle *particle) {
+    return particle->material + 1 + (particle->frozen ? scene->material_count : 0);
+}
+
+static void write_motion(const pt_particle *p, FILE *stream) {
+    fprintf(stream, " %.9g %.9g %.9g %.9g %.9g %.9g\n", p->velocity[0], p->velocity[1], p->velocity[2],
+            p->spin[0], p->spin[1], p->spin[2]);
+}
+
+void pt_write_dump(const pt_scene *scene, const pt_frame *frame, FILE *stream) {
+    fprintf(stream, PT_DUMP_START "%llu\nITEM: NUMBER OF ATOMS\n%zu\nITEM: BOX BOUNDS",
+            (unsigned long long)frame->step, frame->count);
+    for (int axis = 0; axis < 3; axis++)
+        fputs(scene->periodic[axis] ? " pp" : " ff", stream);
+    for (int axis = 0; axis < 3; axis++)
+        fprintf(stream, "\n%.17g %.17g", scene->domain_min[axis], pt_domain_end(scene, axis));
+    fputs("\nITEM: ATOMS id type x y z radius vx vy vz omegax omegay omegaz\n", stream);
+    for (const pt_particle *p = frame->particles; p < frame->particles + frame->count; p++) {
+        fprintf(stream, "%u %u %.17g %.17g %.17g %.9g", p->id, type_of(scene, p), p->position[0],
+                p->position[1], p->position[2], p->radius);
+        write_motion(p, stream);
+    }
+}
+
+/* LAMMPS takes no atom on the upper side of a box, or outside it, unless that is periodic. */
+static void write_bounds(const pt_scene *scene, const pt_frame *frame, int axis, FILE *stream) {
+    double low = scene->domain_min[axis];
+    double high = pt_domain_end(scene, axis);
+    for (size_t k = 0; k < frame->count && !scene->periodic[axis]; k++) {
+        const double at = frame->particles[k].position[axis];
+        low = at < low ? at : low;
+        high = at >= high ? nextafter(at, INFINITY) : high;
+    }
+    fprintf(stream, "%.17g %.17g %clo %chi\n", low, high, "xyz"[axis], "xyz"[axis]);
+}
+
+void pt_write_lammps_data(const pt_scene *scene, const pt_frame *frame, FILE *stream) {
+    const pt_particle *end = frame->particles + frame->count;
+    const uint32_t materials = scene->material_count;
+    const uint32_t types = materials * (scene->info.frozen > 0 ? 2 : 1);
+    fprintf(stream,
+            "LAMMPS data file from particles, at step %llu" PT_FROZEN_TYPES_NOTE
+            "\n\n%zu atoms\n%u atom types\n\n",
+            (unsigned long long)frame->step, materials, frame->count, types > 0 ? types : 1);
+    for (int axis = 0; axis < 3; axis++)
+        write_bounds(scene, frame, axis, stream);
+    for (uint32_t k = 0; k < types; k++)
+        fprintf(stream, "%s# " PT_TYPE_NOTE "\n", k == 0 ? "\n" : "", k + 1,
+                scene->materials[k % materials].name);
+    if (frame->count == 0)
+        return;
+    fputs("\nAtoms # sphere\n\n", stream);
+    for (const pt_particle *p = frame->particles; p < end; p++)
+        fprintf(stream, "%u %u %.9g %.17g %.17g %.17g %.17g\n", p->id, type_of(scene, p), 2.0 * p->radius,
+                scene->model.densities[p->material], p->position[0], p->position[1], p->position[2]);
+    fputs("\nVelocities\n\n", stream);
+    for (const pt_particle *p = frame->particles; p < end; p++) {
+        fprintf(stream, "%u", p->id);
+        write_motion(p, stream);
+    }
+}

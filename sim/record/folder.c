@@ -1,0 +1,269 @@
+#include "sim/record/folder.h"
+
+#include "sim/run/export.h"
+#include "sim/snapshot/snapshot.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define NO_STEP UINT64_MAX
+
+/* The chunk that follows the header in the program's own pictures. */
+#define PNG_MARK "tEXtSoftware\0particles"
+#define PNG_MARK_AT 37
+
+pt_path pt_path_in(const char *folder, const char *format, ...) {
+    pt_path path;
+    snprintf(path.text, sizeof path.text, "%s/", folder);
+    const size_t used = strlen(path.text);
+    va_list values;
+    va_start(values, format);
+    vsnprintf(path.text + used, sizeof path.text - used, format, values);
+    va_end(values);
+    return path;
+}
+
+bool pt_is_in_folder(const char *folder, const char *name) {
+    return access(pt_path_in(folder, "%s", name).text, F_OK) == 0;
+}
+
+bool pt_make_folder(const char *folder, const char *within, pt_error *error) {
+    pt_path path = pt_path_in(folder, "%s", within);
+    for (char *slash = strchr(path.text + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+        struct stat found;
+        *slash = '\0';
+        const bool exists = stat(path.text, &found) == 0;
+        if (exists && !S_ISDIR(found.st_mode))
+            return PT_FAIL(error, PT_BAD_INPUT, "%s is a file, so it cannot hold the output", path.text);
+        if (!exists && mkdir(path.text, 0777) != 0 && errno != EEXIST)
+            return pt_cannot_write(path.text, error);
+        *slash = '/';
+    }
+    return true;
+}
+
+static bool starts_with_mark(const char *path, const char *mark, size_t at, size_t size) {
+    char start[256] = "";
+    FILE *file = fopen(path, "rb");
+    if (file == NULL)
+        return false;
+    const bool found = fread(start, 1, at + size, file) == at + size && memcmp(start + at, mark, size) == 0;
+    fclose(file);
+    return found;
+}
+
+static bool starts_with(const char *path, const char *mark) {
+    return starts_with_mark(path, mark, 0, strlen(mark));
+}
+
+static bool is_our_picture(const char *path) {
+    return starts_with_mark(path, PNG_MARK, PNG_MARK_AT, sizeof PNG_MARK - 1);
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return b != NULL && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool pt_starts_from_final(const pt_folder *folder) {
+    return is_same_file(pt_path_in(folder->def->folder, PT_FINAL_FILE).text, folder->scene->snapshot);
+}
+
+/* ---- The files that have a run's names ---- */
+
+typedef struct run_file {
+    pt_path path;
+    char name[NAME_MAX + 1]; /* without PT_PARTIAL */
+    bool is_partial;
+    uint64_t step; /* of a frame, or NO_STEP */
+    uint64_t wall; /* that it is the mesh of, from 1; or 0 */
+} run_file;
+
+/* Snapshots first, so that a folder that is only half cleared never has one. */
+static const char *const fixed_names[] = {PT_CHECKPOINT_FILE, PT_FINAL_FILE, PT_STATS_FILE,
+                                          PT_SCENE_FILE,      PT_INDEX_FILE, PT_WALLS_FILE};
+
+/* A prefix, a number of at least so many digits, and an extension. */
+static bool is_numbered(const char *name, const char *prefix, size_t least_digits, const char *extension,
+                        uint64_t *number) {
+    const size_t length = strlen(prefix);
+    const size_t digits = strncmp(name, prefix, length) == 0 ? strspn(name + length, "0123456789") : 0;
+    if (digits < least_digits || strcmp(name + length + digits, extension) != 0)
+        return false;
+    *number = strtoull(name + length, NULL, 10);
+    return true;
+}
+
+/* Other programs save pictures of frames too, so those count only if they are signed or in the run's way. */
+static bool is_frame(const pt_folder *folder, run_file *file) {
+    for (size_t k = 0; k < PT_FORMAT_COUNT; k++)
+        if ((pt_formats[k].flag & folder->formats) != 0 &&
+            is_numbered(file->name, PT_FRAME_PREFIX, 10, pt_formats[k].extension, &file->step))
+            return true;
+    if (is_numbered(file->name, PT_FRAME_PREFIX, 10, ".png", &file->step))
+        return (folder->def->formats & PT_FORMAT_PNG) != 0 ||
+               ((folder->formats & PT_FORMAT_PNG) != 0 &&
+                (file->is_partial || is_our_picture(file->path.text)));
+    return is_numbered(file->name, PT_WALLS_PREFIX, 10, ".vtp", &file->step) ||
+           is_numbered(file->name, PT_CONTACTS_PREFIX, 10, ".vtp", &file->step);
+}
+
+static bool is_mesh_copy(const pt_folder *folder, run_file *file) {
+    (void)folder;
+    return is_numbered(file->name, PT_SCENE_FILE PT_MESH_INFIX, 1, ".stl", &file->wall) &&
+           (file->is_partial || starts_with(file->path.text, PT_STL_MARK));
+}
+
+typedef struct visitor {
+    bool (*visit)(const pt_folder *folder, const run_file *file, const struct visitor *self, pt_error *error);
+    uint64_t step;
+    bool has_run, may_replace;
+} visitor;
+
+static run_file file_named(const pt_folder *folder, const char *within, const char *name,
+                           const char *ending) {
+    run_file file = {.path = pt_path_in(folder->def->folder, "%s%s%s", within, name, ending),
+                     .step = NO_STEP};
+    snprintf(file.name, sizeof file.name, "%s%s", name, ending);
+    char *extension = strrchr(file.name, '.');
+    file.is_partial = extension != NULL && strcmp(extension, PT_PARTIAL) == 0;
+    if (file.is_partial)
+        *extension = '\0';
+    return file;
+}
+
+static bool visit_listed(const pt_folder *folder, const char *within,
+                         bool (*is_ours)(const pt_folder *, run_file *), visitor with, pt_error *error) {
+    DIR *list = opendir(pt_path_in(folder->def->folder, "%s", within).text);
+    if (list == NULL)
+        return true;
+    bool done = true;
+    for (const struct dirent *entry = readdir(list); done && entry != NULL; entry = readdir(list)) {
+        run_file file = file_named(folder, within, entry->d_name, "");
+        done = !is_ours(folder, &file) || with.visit(folder, &file, &with, error);
+    }
+    closedir(list);
+    return done;
+}
+
+static bool visit_files(const pt_folder *folder, visitor with, pt_error *error) {
+    bool done = true;
+    for (size_t k = 0; done && k < 2 * PT_COUNT_OF(fixed_names); k++) {
+        const run_file file = file_named(folder, "", fixed_names[k / 2], k % 2 == 0 ? "" : PT_PARTIAL);
+        done = access(file.path.text, F_OK) != 0 || with.visit(folder, &file, &with, error);
+    }
+    return done && visit_listed(folder, "", is_mesh_copy, with, error) &&
+           visit_listed(folder, PT_FRAMES_FOLDER "/", is_frame, with, error);
+}
+
+/* ---- What is done with them ---- */
+
+static bool refuse_to_replace(const char *path, pt_error *error) {
+    return PT_FAIL(error, PT_BAD_INPUT,
+                   "%s was not written by a run, and would be replaced; choose another folder", path);
+}
+
+static bool check_not_users(pt_path path, const char *our_mark, pt_error *error) {
+    return access(path.text, R_OK) != 0 || starts_with(path.text, our_mark) ||
+           refuse_to_replace(path.text, error);
+}
+
+static bool has_mesh(const pt_scene *scene, uint64_t number) {
+    return number > 0 && number <= scene->wall_count && scene->walls[number - 1].shape == PT_MESH;
+}
+
+static bool is_input(const pt_scene *scene, const run_file *file) {
+    bool found =
+        strcmp(file->name, PT_CHECKPOINT_FILE) == 0 && is_same_file(file->path.text, scene->snapshot);
+    for (uint32_t g = 0; g < scene->group_count; g++)
+        found |= is_same_file(file->path.text, scene->groups[g].path);
+    return found;
+}
+
+/* In a folder with no run's scene, a name alone shows nothing. */
+static bool looks_like_ours(const char *path) {
+    static const char *const marks[] = {PT_SNAPSHOT_MARK, PT_STL_MARK,   PT_STATS_COLUMNS, PT_VTP_START,
+                                        PT_INDEX_START,   PT_CSV_HEADER, PT_DUMP_START};
+    for (size_t k = 0; k < PT_COUNT_OF(marks); k++)
+        if (starts_with(path, marks[k]))
+            return true;
+    return is_our_picture(path);
+}
+
+static bool check_may_go(const pt_folder *folder, const run_file *file, const visitor *self,
+                         pt_error *error) {
+    const char *path = file->path.text;
+    /* A run writes its meshes before its scene, and may have died between them. */
+    if (file->is_partial || (!self->has_run && folder->def->resume && has_mesh(folder->scene, file->wall)))
+        return true;
+    if (is_input(folder->scene, file))
+        return PT_FAIL(error, PT_BAD_INPUT,
+                       "%s is this scene's input, and would be replaced; choose another folder", path);
+    if (!self->has_run && !looks_like_ours(path))
+        return refuse_to_replace(path, error);
+    const bool can_resume = strcmp(file->name, PT_CHECKPOINT_FILE) == 0 && self->has_run;
+    return self->may_replace ||
+           PT_FAIL(error, PT_BAD_INPUT,
+                   "%s is from an earlier run; %schoose another folder, or add --force to replace that run",
+                   path, can_resume ? "add --resume to go on with it, " : "");
+}
+
+bool pt_check_folder(const pt_folder *folder, bool may_replace, pt_error *error) {
+    const char *name = folder->def->folder;
+    for (uint32_t k = 1; k <= folder->scene->wall_count; k++)
+        if (has_mesh(folder->scene, k) &&
+            !check_not_users(pt_path_in(name, PT_SCENE_FILE PT_MESH_INFIX "%u.stl", k), PT_STL_MARK, error))
+            return false;
+    const bool has_run = pt_is_in_folder(name, PT_SCENE_FILE);
+    return check_not_users(pt_path_in(name, PT_SCENE_FILE), PT_SCENE_HEADING, error) &&
+           visit_files(folder, (visitor){check_may_go, .has_run = has_run, .may_replace = may_replace},
+                       error);
+}
+
+/* A partial file that stays is in the way only of a write that then says so. */
+static bool remove_file(const run_file *file, pt_error *error) {
+    return unlink(file->path.text) == 0 || file->is_partial || pt_cannot_write(file->path.text, error);
+}
+
+/* The scene and its meshes wait to be replaced, so that a run of them always has its input. */
+static bool clear(const pt_folder *folder, const run_file *file, const visitor *self, pt_error *error) {
+    (void)self;
+    const bool stays = strcmp(file->name, PT_SCENE_FILE) == 0 || has_mesh(folder->scene, file->wall) ||
+                       is_same_file(file->path.text, folder->scene->snapshot);
+    return stays || remove_file(file, error);
+}
+
+bool pt_clear_folder(const pt_folder *folder, pt_error *error) {
+    return visit_files(folder, (visitor){.visit = clear}, error);
+}
+
+static bool trim(const pt_folder *folder, const run_file *file, const visitor *self, pt_error *error) {
+    (void)folder;
+    const bool goes = file->is_partial || (file->step != NO_STEP && file->step >= self->step);
+    return !goes || remove_file(file, error);
+}
+
+bool pt_trim_folder(const pt_folder *folder, uint64_t step, pt_error *error) {
+    return visit_files(folder, (visitor){trim, .step = step}, error);
+}
+
+/* Users may move frames away while the run goes on. */
+static bool sync_if_there(const char *path, pt_error *error) {
+    return pt_sync(path) || errno == ENOENT || pt_cannot_write(path, error);
+}
+
+static bool sync_recent(const pt_folder *folder, const run_file *file, const visitor *self, pt_error *error) {
+    (void)folder;
+    return file->is_partial || file->step < self->step || sync_if_there(file->path.text, error);
+}
+
+bool pt_sync_folder(const pt_folder *folder, uint64_t step, pt_error *error) {
+    return visit_files(folder, (visitor){sync_recent, .step = step}, error) &&
+           sync_if_there(pt_path_in(folder->def->folder, PT_FRAMES_FOLDER).text, error) &&
+           sync_if_there(folder->def->folder, error);
+}

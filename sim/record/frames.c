@@ -1,0 +1,163 @@
+#include "sim/record/frames.h"
+
+#include "sim/base/pages.h"
+#include "sim/run/export.h"
+
+#include <stdlib.h>
+
+#define PARTICLE_FORMATS (PT_FORMAT_VTP | PT_FORMAT_CSV | PT_FORMAT_DUMP)
+
+/* Frames that would take more than this together go fewer at a time. */
+#define MOST_BYTES 4e9
+#define MOST_OF_MEMORY 0.125 /* since a job that fills its own is killed */
+#define ORDERING_BYTES (sizeof(pt_particle) + 2 * sizeof(uint64_t) + sizeof(uint32_t))
+#define CONTACTS_PER_PARTICLE 4 /* in a dense bed */
+#define CACHE_LINE 64U          /* which one particle fills */
+
+/* ---- On a writer's thread ---- */
+
+static void free_ordered(pt_frame_slot *slot) {
+    free(slot->spare.keys);
+    free(slot->spare.ranks);
+    free(slot->particles);
+}
+
+static bool reserve(pt_frame_slot *slot) {
+    const size_t capacity = slot->seen.capacity;
+    if (slot->capacity >= capacity)
+        return true;
+    free_ordered(slot);
+    slot->spare = (pt_ordering){calloc(capacity, sizeof(uint64_t)), calloc(capacity, sizeof(uint32_t))};
+    slot->particles = aligned_alloc(CACHE_LINE, capacity * sizeof *slot->particles);
+    pt_advise_huge_pages(slot->particles, capacity * sizeof *slot->particles);
+    slot->capacity =
+        slot->spare.keys != NULL && slot->spare.ranks != NULL && slot->particles != NULL ? capacity : 0;
+    return slot->capacity == capacity;
+}
+
+static bool write_format(const pt_frame_slot *slot, const pt_format *format, pt_error *error) {
+    const pt_path path = pt_path_in(slot->index->folder, PT_FRAME_FILE, (unsigned long long)slot->frame.step,
+                                    format->extension);
+    pt_output output;
+    if (!pt_begin_output(&output, path.text, error))
+        return false;
+    format->write(slot->scene, &slot->frame, output.stream);
+    return pt_finish_output(&output, false, error);
+}
+
+static bool lacks_memory(const pt_frame_slot *slot, size_t bytes, pt_error *error) {
+    return PT_FAIL(error, PT_FAILED,
+                   "out of main memory: writing the frame of step %llu needs %.0f MB more. Use --format "
+                   "none, or more memory",
+                   (unsigned long long)slot->frame.step, ceil((double)bytes / 1e6));
+}
+
+static bool write_particles(void *context, pt_error *error) {
+    pt_frame_slot *slot = context;
+    if (!reserve(slot) || !pt_order_particles(&slot->seen, slot->spare, slot->particles))
+        return lacks_memory(slot, slot->seen.capacity * ORDERING_BYTES, error);
+    slot->frame.particles = slot->particles;
+    for (const pt_format *format = pt_formats; format < pt_formats + PT_FORMAT_COUNT; format++)
+        if ((slot->index->formats & format->flag) != 0 && !write_format(slot, format, error))
+            return false;
+    return true;
+}
+
+static bool write_contacts(void *context, pt_error *error) {
+    const pt_frame_slot *slot = context;
+    const pt_path path = pt_path_in(slot->index->folder, PT_PART_FILE, PT_CONTACTS_PREFIX,
+                                    (unsigned long long)slot->frame.step);
+    pt_contact_force *contacts = pt_order_contacts(slot->records, slot->record_count);
+    pt_output output;
+    bool done = (contacts != NULL || lacks_memory(slot, slot->record_count * sizeof *contacts, error)) &&
+                pt_begin_output(&output, path.text, error);
+    if (done) {
+        pt_write_contacts_vtp(&(pt_contact_forces){slot->record_count, contacts}, slot->frame.time,
+                              output.stream);
+        done = pt_finish_output(&output, false, error);
+    }
+    free(contacts);
+    return done;
+}
+
+static void free_records(void *context) {
+    const pt_frame_slot *slot = context;
+    free(slot->records);
+}
+
+static bool list_frame(void *context, pt_error *error) {
+    const pt_frame_slot *slot = context;
+    return pt_add_to_index(slot->index, slot->scene, slot->frame.step, error);
+}
+
+/* ---- On the thread that steps ---- */
+
+static size_t usable_slots(const pt_sim *sim, unsigned formats) {
+    const size_t particle = PT_OBSERVED_BYTES + ORDERING_BYTES;
+    const size_t contacts = CONTACTS_PER_PARTICLE * (sizeof(pt_contact_record) + sizeof(pt_contact_force));
+    const double each = (double)(particle + ((formats & PT_FORMAT_CONTACTS) != 0 ? contacts : 0));
+    const size_t memory = sim->engine.device->main_memory;
+    const double most = memory > 0 ? fmin(MOST_BYTES, MOST_OF_MEMORY * (double)memory) : MOST_BYTES;
+    return (size_t)fmax(1, fmin(PT_WRITERS, most / (each * (sim->engine.count + 1))));
+}
+
+/* The first that is free, so that a slot gets memory only if those before it do not keep up. */
+static pt_frame_slot *take_slot(pt_queue *queue, pt_frame_slots *slots, size_t usable) {
+    const uint64_t over = pt_jobs_over(queue);
+    pt_frame_slot *chosen = slots->at;
+    for (size_t k = 1; k < usable && chosen->free_after > over; k++)
+        chosen = slots->at[k].free_after < chosen->free_after ? &slots->at[k] : chosen;
+    pt_wait_for_jobs(queue, chosen->free_after);
+    return chosen;
+}
+
+static bool queue_particles(pt_queue *queue, pt_frame_slot *slot, pt_sim *sim, pt_error *error) {
+    slot->seen.is_reused = true;
+    if (!pt_observe_sim(sim) || !pt_download_observed(&sim->engine, &slot->seen))
+        return pt_sim_failure(sim, error) == PT_OK;
+    return pt_add_job(queue, (pt_job){.write = write_particles, .context = slot}, error);
+}
+
+static bool queue_contacts(pt_queue *queue, pt_frame_slot *slot, pt_sim *sim, pt_error *error) {
+    slot->records = NULL;
+    if (!pt_observe_sim(sim) || !pt_download_contacts(&sim->engine, &slot->records, &slot->record_count)) {
+        free_records(slot);
+        return pt_sim_failure(sim, error) == PT_OK;
+    }
+    return pt_add_job(queue, (pt_job){.write = write_contacts, .release = free_records, .context = slot},
+                      error);
+}
+
+/* The caller's graphics context belongs to this thread. */
+static bool draw(const pt_recorder_def *def, pt_sim *sim, pt_error *error) {
+    const pt_path path = pt_path_in(def->folder, PT_FRAME_FILE, (unsigned long long)sim->engine.step, ".png");
+    return def->draw(def->draw_context, sim, path.text, error) == PT_OK;
+}
+
+bool pt_queue_frame(pt_queue *queue, pt_frame_slots *slots, pt_sim *sim, const pt_recorder_def *def,
+                    pt_index *index, pt_error *error) {
+    const unsigned formats = def->formats;
+    const pt_sim_info info = pt_sim_describe(sim);
+    /* Two jobs must not write one file at once. */
+    for (const pt_frame_slot *other = slots->at; other < slots->at + PT_WRITERS; other++)
+        if (other->frame.step == info.step)
+            pt_wait_for_jobs(queue, other->free_after);
+    pt_frame_slot *slot = take_slot(queue, slots, usable_slots(sim, formats));
+    slot->index = index;
+    slot->scene = sim->scene;
+    slot->frame = (pt_frame){info.step, info.time, info.particles, NULL};
+    const bool done = ((formats & PARTICLE_FORMATS) == 0 || queue_particles(queue, slot, sim, error)) &&
+                      ((formats & PT_FORMAT_PNG) == 0 || draw(def, sim, error)) &&
+                      ((formats & PT_FORMAT_CONTACTS) == 0 || queue_contacts(queue, slot, sim, error)) &&
+                      ((formats & PT_INDEXED_FORMATS) == 0 ||
+                       pt_add_job(queue, (pt_job){.publish = list_frame, .context = slot}, error));
+    slot->free_after = pt_jobs_added(queue);
+    return done;
+}
+
+void pt_free_frame_slots(pt_frame_slots *slots) {
+    for (pt_frame_slot *slot = slots->at; slot < slots->at + PT_WRITERS; slot++) {
+        pt_free_observed(&slot->seen);
+        free_ordered(slot);
+    }
+}

@@ -1,0 +1,162 @@
+/* Writing a run's frames, statistics and snapshots into its folder. */
+#include "sim/record/recorder.h"
+
+#include "sim/record/claim.h"
+#include "sim/record/lock.h"
+
+#include <stdlib.h>
+
+#define LONGEST_NAME_WITHIN 64
+
+pt_recorder_def pt_default_recorder_def(void) {
+    return (pt_recorder_def){.formats = PT_FORMAT_VTP};
+}
+
+static bool check_def(const pt_recorder_def *def, pt_error *error) {
+    if ((def->formats & PT_FORMAT_PNG) != 0 && def->draw == NULL)
+        return PT_FAIL(error, PT_BAD_INPUT, "PNG frames need a function that draws them");
+    if (def->resume && (def->frame_every == 0 || def->stats_every == 0))
+        return PT_FAIL(error, PT_BAD_INPUT,
+                       "to resume, a recorder needs the intervals of its frames and rows");
+    const char *folder = def->folder;
+    return (folder != NULL && folder[0] != '\0' && strlen(folder) <= PATH_MAX - LONGEST_NAME_WITHIN) ||
+           PT_FAIL(error, PT_BAD_INPUT, "the output folder's name is empty or too long");
+}
+
+/* The claim comes after the old files are gone and before any output, so it never stands for another's. */
+static bool begin(pt_recorder *recorder, const pt_claim *claim, bool may_replace, pt_error *error) {
+    const pt_claim found = pt_read_claim(recorder->folder);
+    pt_folder folder = pt_folder_of(recorder);
+    folder.formats |= pt_claimed_formats(&found);
+    char heading[sizeof claim->text + 128];
+    snprintf(heading, sizeof heading, PT_SCENE_HEADING " " PT_VERSION ", with its defaults filled in.\n%s",
+             claim->text);
+    return pt_check_folder(&folder, may_replace, error) && pt_clear_folder(&folder, error) &&
+           pt_make_frames_folder(recorder, error) &&
+           pt_save_scene(folder.scene, heading, pt_path_in(recorder->folder, PT_SCENE_FILE).text, error) &&
+           pt_begin_stats(&recorder->stats, folder.scene, error);
+}
+
+/* Leave to replace a run does not reach one that could still go on, or be made longer. Nor does it reach one
+ * whose end is this one's start: the same command would then run on further each time. */
+static bool resume_or_begin(pt_recorder *recorder, const pt_claim *claim, pt_error *error) {
+    const pt_folder folder = pt_folder_of(recorder);
+    const pt_claim found = pt_read_claim(recorder->folder);
+    const bool has_checkpoint = pt_is_in_folder(recorder->folder, PT_CHECKPOINT_FILE);
+    const bool starts_from_final = pt_starts_from_final(&folder);
+    const bool has_final = !starts_from_final && pt_is_in_folder(recorder->folder, PT_FINAL_FILE);
+    if (!pt_check_claim(claim, &found, recorder->folder, error)) {
+        const bool could_go_on = has_checkpoint || (has_final && pt_have_same_start(claim, &found));
+        const bool may_begin = found.text[0] == '\0' || (recorder->def.replace && !starts_from_final);
+        return !could_go_on && may_begin && begin(recorder, claim, recorder->def.replace, error);
+    }
+    return has_final || has_checkpoint
+               ? pt_return_to(recorder, has_final ? PT_FINAL_FILE : PT_CHECKPOINT_FILE, error)
+               : begin(recorder, claim, true, error);
+}
+
+static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *error) {
+    if (!check_def(def, error))
+        return false;
+    recorder->def = *def;
+    recorder->wall_count = recorder->sim->scene->wall_count;
+    recorder->folder = strdup(def->folder);
+    recorder->def.folder = recorder->folder;
+    recorder->index = (pt_index){
+        .folder = recorder->folder, .formats = def->formats, .has_walls = recorder->wall_count > 0};
+    recorder->stats.path = pt_path_in(def->folder, PT_STATS_FILE);
+    recorder->queue = pt_open_queue(def->background);
+    if (recorder->folder == NULL || recorder->queue == NULL)
+        return PT_NO_MEMORY(error);
+    pt_claim claim;
+    return pt_make_claim(def, recorder->sim, &claim, error) && pt_make_folder(def->folder, "", error) &&
+           pt_lock_folder(def->folder, &recorder->lock, error) &&
+           (def->resume ? resume_or_begin(recorder, &claim, error)
+                        : begin(recorder, &claim, def->replace, error));
+}
+
+pt_status pt_recorder_open(pt_sim *sim, const pt_recorder_def *def, pt_recorder **recorder, pt_error *error) {
+    *recorder = malloc(sizeof **recorder);
+    if (*recorder == NULL)
+        return pt_status_of(PT_NO_MEMORY(error), error);
+    **recorder = (pt_recorder){.sim = sim, .lock = -1, .stats.file = -1};
+    if (start(*recorder, def, error))
+        return PT_OK;
+    pt_error later;
+    pt_recorder_close(*recorder, &later);
+    *recorder = NULL;
+    return error->status;
+}
+
+pt_recorder_info pt_recorder_describe(const pt_recorder *recorder) {
+    pt_recorder_info info = recorder->info;
+    info.has_checkpoint = pt_is_in_folder(recorder->folder, PT_CHECKPOINT_FILE);
+    return info;
+}
+
+static bool check_unfinished(const pt_recorder *recorder, pt_error *error) {
+    return !recorder->info.finished ||
+           PT_FAIL(error, PT_BAD_INPUT, "the run in %s has ended, so nothing is left to record",
+                   recorder->folder);
+}
+
+/* A job's failure came first, and so is the one to report. Jobs also read the scene, and one that is edited
+ * changes with the next edit, or as the ball moves. */
+static pt_status settle(pt_recorder *recorder, bool queued, bool reads_scene, pt_error *error) {
+    const bool waits = !queued || (reads_scene && recorder->sim->scene != recorder->sim->origin);
+    return pt_status_of((!waits || pt_finish_jobs(recorder->queue, error)) && queued, error);
+}
+
+pt_status pt_record_frame(pt_recorder *recorder, pt_error *error) {
+    const bool queued =
+        check_unfinished(recorder, error) && pt_queue_frame(recorder->queue, &recorder->slots, recorder->sim,
+                                                            &recorder->def, &recorder->index, error);
+    return settle(recorder, queued, true, error);
+}
+
+static bool check_columns(const pt_recorder *recorder, pt_error *error) {
+    return recorder->sim->scene->wall_count == recorder->wall_count ||
+           PT_FAIL(error, PT_BAD_INPUT,
+                   "the ball has come or gone, so the columns of " PT_STATS_FILE " no longer fit");
+}
+
+pt_status pt_record_stats(pt_recorder *recorder, pt_error *error) {
+    const bool queued = check_unfinished(recorder, error) && check_columns(recorder, error) &&
+                        pt_queue_row(recorder->queue, &recorder->stats, recorder->sim, error);
+    return settle(recorder, queued, false, error);
+}
+
+pt_status pt_record_checkpoint(pt_recorder *recorder, pt_error *error) {
+    return settle(recorder, check_unfinished(recorder, error) && pt_queue_checkpoint(recorder, error), true,
+                  error);
+}
+
+pt_status pt_record_final(pt_recorder *recorder, pt_error *error) {
+    return pt_status_of(check_unfinished(recorder, error) && pt_write_final(recorder, error), error);
+}
+
+pt_status pt_recorder_check(pt_recorder *recorder, pt_error *error) {
+    return pt_status_of(pt_check_jobs(recorder->queue, error), error);
+}
+
+pt_status pt_recorder_wait(pt_recorder *recorder, pt_error *error) {
+    return pt_status_of(pt_finish_jobs(recorder->queue, error), error);
+}
+
+pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error) {
+    if (recorder == NULL)
+        return PT_OK;
+    pt_error unreported;
+    bool done = recorder->queue == NULL || pt_finish_jobs(recorder->queue, error);
+    /* With nothing left to write, the simulation may have been freed already. */
+    if (recorder->index.written_count != recorder->index.frame_count)
+        done &= pt_write_index(&recorder->index, recorder->sim->scene, done ? error : &unreported);
+    done &= pt_close_stats(&recorder->stats, done ? error : &unreported);
+    pt_close_queue(recorder->queue);
+    pt_unlock_folder(recorder->folder, recorder->lock);
+    pt_free_frame_slots(&recorder->slots);
+    free(recorder->folder);
+    free(recorder->index.frames);
+    free(recorder);
+    return pt_status_of(done, error);
+}

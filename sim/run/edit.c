@@ -1,0 +1,120 @@
+/* Drafts, and the edits of parameters. */
+#include "sim/run/edit.h"
+
+void *pt_copy_table(pt_scene *draft, const void *from, size_t count, size_t size) {
+    void *to = pt_arena_take(&draft->arena, count + 1, size);
+    return to != NULL ? memcpy(to, from, count * size) : NULL;
+}
+
+bool pt_draft_scene(const pt_scene *from, pt_scene *draft, pt_error *error) {
+    *draft = *from;
+    draft->arena = (pt_arena){0};
+    draft->materials = pt_copy_table(draft, from->materials, from->material_count, sizeof(pt_material));
+    draft->pairs = pt_copy_table(draft, from->pairs, from->pair_count, sizeof(pt_pair));
+    draft->walls = pt_copy_table(draft, from->walls, from->wall_count, sizeof(pt_wall_def));
+    if (draft->materials != NULL && draft->pairs != NULL && draft->walls != NULL)
+        return true;
+    pt_arena_free(&draft->arena);
+    return PT_NO_MEMORY(error);
+}
+
+bool pt_adopt_draft(pt_sim *sim, pt_scene *draft, pt_error *error) {
+    if (!pt_resolve_equipment(draft, error) || !pt_resolve_laws(draft, error)) {
+        pt_arena_free(&draft->arena);
+        return false;
+    }
+    draft->warning_count = sim->origin->warning_count; /* any new ones repeat these */
+    sim->ball.moving &= pt_ball_of(draft) != PT_NONE;
+    pt_arena_free(&sim->edited.arena);
+    sim->edited = *draft;
+    sim->scene = &sim->edited;
+    sim->engine.model = &sim->edited.model;
+    pt_forget_observed(sim);
+    return true;
+}
+
+pt_status pt_finish_edit(pt_sim *sim, bool made, pt_state *state, pt_error *error) {
+    const bool restarted = made && pt_restart_engine(&sim->engine, state);
+    pt_free_state(state);
+    return restarted ? PT_OK : made ? pt_sim_failure(sim, error) : error->status;
+}
+
+const pt_scene *pt_sim_scene(const pt_sim *sim) {
+    return sim->scene;
+}
+
+bool pt_check_vector(const char *what, const double vector[3], pt_error *error) {
+    for (int axis = 0; axis < 3; axis++)
+        if (!pt_in_range(PT_ANY_VALUE, vector[axis]))
+            return PT_FAIL(error, PT_BAD_INPUT, "%s has %c = %g; expected %s", what, "xyz"[axis],
+                           vector[axis], pt_format_range(PT_ANY_VALUE).text);
+    return true;
+}
+
+bool pt_check_mobile(const pt_scene *scene, pt_error *error) {
+    return scene->info.particles > scene->info.frozen || scene->emitter_count > 0 ||
+           PT_FAIL(error, PT_BAD_INPUT, "the scene starts with no particles that can move");
+}
+
+pt_status pt_sim_set_gravity(pt_sim *sim, const double gravity[3], pt_error *error) {
+    pt_scene draft;
+    if (!pt_check_vector("gravity", gravity, error) || !pt_draft_scene(sim->scene, &draft, error))
+        return error->status;
+    memcpy(draft.gravity, gravity, sizeof draft.gravity);
+    return pt_status_of(pt_adopt_draft(sim, &draft, error), error);
+}
+
+static void set_coefficient(pt_coefficients *given, pt_coefficient coefficient, double value) {
+    given->value[coefficient] = value;
+    if (coefficient == PT_RESTITUTION)
+        given->value[PT_DAMPING_RATE] = NAN;
+}
+
+/* The others would move the limit of the time step. */
+static bool check_coefficient(const char *key, double value, pt_coefficient *coefficient, pt_error *error) {
+    *coefficient = pt_coefficient_named(key);
+    if (*coefficient != PT_FRICTION && *coefficient != PT_RESTITUTION)
+        return PT_FAIL(error, PT_BAD_INPUT,
+                       "only friction and restitution can change during a run, not '%.80s'", key);
+    const pt_range range = pt_coefficient_range(*coefficient);
+    return pt_in_range(range, value) ||
+           PT_FAIL(error, PT_BAD_INPUT, "%s is %g; expected %s", key, value, pt_format_range(range).text);
+}
+
+pt_status pt_sim_set_coefficient(pt_sim *sim, const char *material, const char *key, double value,
+                                 pt_error *error) {
+    const uint32_t only = material != NULL ? pt_find_material(sim->scene, material) : PT_NONE;
+    pt_coefficient coefficient;
+    pt_scene draft;
+    if (material != NULL && only == PT_NONE)
+        return pt_status_of(PT_FAIL(error, PT_BAD_INPUT, "there is no material '%.80s'", material), error);
+    if (!check_coefficient(key, value, &coefficient, error) || !pt_draft_scene(sim->scene, &draft, error))
+        return error->status;
+    for (uint32_t k = 0; k < draft.material_count; k++)
+        if (only == PT_NONE || k == only)
+            set_coefficient(&draft.materials[k].given, coefficient, value);
+    for (uint32_t k = 0; only == PT_NONE && k < draft.pair_count; k++)
+        set_coefficient(&draft.pairs[k].given, coefficient, value);
+    if (!pt_adopt_draft(sim, &draft, error))
+        return error->status;
+    pt_update_laws(&sim->engine);
+    return PT_OK;
+}
+
+bool pt_draft_start(const pt_sim *sim, pt_scene *draft, pt_error *error) {
+    pt_scene start = *sim->scene;
+    start.walls = sim->origin->walls;
+    start.wall_count = sim->origin->wall_count;
+    return pt_draft_scene(&start, draft, error);
+}
+
+pt_status pt_sim_rewind(pt_sim *sim, pt_error *error) {
+    pt_scene draft;
+    sim->ball.moving = false;
+    if (!pt_draft_start(sim, &draft, error) || !pt_adopt_draft(sim, &draft, error))
+        return error->status;
+    pt_reset_ledger(sim);
+    sim->engine.first_lost_step = 0;
+    sim->engine.first_lost_id = 0;
+    return pt_restart_engine(&sim->engine, &sim->origin->state) ? PT_OK : pt_sim_failure(sim, error);
+}

@@ -1,0 +1,27 @@
+/* Changing a simulation between steps. An edit is made in a draft of the scene, which then replaces it whole.
+ */
+#ifndef PT_EDIT_H
+#define PT_EDIT_H
+
+#include "sim/run/sim.h"
+
+/* A copy with tables of its own, and room for one more wall. It shares all else with the simulation's origin.
+ */
+bool pt_draft_scene(const pt_scene *from, pt_scene *draft, pt_error *error);
+
+/* In the draft's arena, with room for one more. NULL if there is no memory. */
+void *pt_copy_table(pt_scene *draft, const void *from, size_t count, size_t size);
+
+/* The scene as it began, but for its gravity and coefficients. */
+bool pt_draft_start(const pt_sim *sim, pt_scene *draft, pt_error *error);
+
+/* Resolves the draft and makes it the simulation's scene, or frees it. The device is not told. */
+bool pt_adopt_draft(pt_sim *sim, pt_scene *draft, pt_error *error);
+
+bool pt_check_vector(const char *what, const double vector[3], pt_error *error);
+bool pt_check_mobile(const pt_scene *scene, pt_error *error);
+
+/* Goes on from the state if its edit was made, and frees it either way. */
+pt_status pt_finish_edit(pt_sim *sim, bool made, pt_state *state, pt_error *error);
+
+#endif

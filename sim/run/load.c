@@ -1,0 +1,286 @@
+/* Loading a scene from a built-in name, YAML or a snapshot, and describing it. */
+#include "sim/run/load.h"
+#include "kernels/engine/engine.h"
+#include "sim/insert/insert.h"
+#include "sim/run/shortage.h"
+#include "sim/scene/builtins.h"
+#include "sim/snapshot/snapshot.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#define MOST_YAML_BYTES ((size_t)256 << 20)
+
+const pt_builtin *pt_builtin_at(size_t index) {
+    const pt_builtin *builtin = pt_builtins;
+    for (; builtin->name != NULL && index > 0; index--)
+        builtin++;
+    return builtin->name != NULL ? builtin : NULL;
+}
+
+const pt_builtin *pt_builtin_named(const char *name) {
+    for (const pt_builtin *builtin = pt_builtins; builtin->name != NULL; builtin++)
+        if (strcasecmp(builtin->name, name) == 0)
+            return builtin;
+    return NULL;
+}
+
+pt_scene_def pt_default_scene_def(void) {
+    return (pt_scene_def){0};
+}
+
+static bool read_yaml(pt_scene *scene, pt_bytes yaml, pt_where start, const pt_scene_def *def,
+                      pt_error *error) {
+    pt_node *root = NULL;
+    bool done = pt_parse_yaml(&scene->arena, yaml.data, yaml.size, start, &root, error) &&
+                pt_name_entries(&scene->arena, root, error);
+    for (size_t k = 0; done && root->kind == PT_NODE_MAP && k < def->override_count; k++)
+        done = pt_override(&scene->arena, root, def->overrides[k], error);
+    const pt_node *groups = pt_child(root, "particles");
+    if (done && scene->snapshot != NULL && groups != NULL)
+        return PT_REFUSE(error, groups,
+                         "cannot change when going on from a snapshot, which holds them already");
+    return done && pt_read_scene(scene, root, error);
+}
+
+static bool count_usage(pt_scene *scene, pt_error *error) {
+    for (size_t i = 0; i < scene->state.particle_count; i++) {
+        const pt_particle_record *particle = &scene->state.particles[i];
+        pt_usage *used = &scene->materials[particle->material].used;
+        used->mass +=
+            pt_sphere_mass(scene->materials[particle->material].given.value[PT_DENSITY], particle->radius);
+        if (particle->frozen) {
+            used->smallest_frozen =
+                used->frozen++ == 0 ? particle->radius : fmin(used->smallest_frozen, particle->radius);
+            continue;
+        }
+        used->smallest = used->mobile++ == 0 ? particle->radius : fmin(used->smallest, particle->radius);
+        used->largest = fmax(used->largest, particle->radius);
+    }
+    for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
+         emitter++) {
+        pt_usage *used = &scene->materials[emitter->material].used;
+        used->smallest = fmin(pt_has_mobile(used) ? used->smallest : INFINITY, emitter->sizes.smallest);
+        used->largest = fmax(used->largest, emitter->sizes.largest);
+        used->by_emitter = true;
+    }
+    /* A misspelt name in an override would otherwise add a material and change nothing. */
+    for (uint32_t k = 0; k < scene->material_count; k++) {
+        const pt_material *material = &scene->materials[k];
+        const bool is_used =
+            pt_has_mobile(&material->used) || material->used.frozen > 0 || material->used.by_wall;
+        const pt_where where = material->given.node->where;
+        if (!is_used && where.line == 0 && where.source != scene->root->where.source &&
+            scene->state.particle_count > 0)
+            return PT_REFUSE(error, material->given.node, "no particle or wall is made of this material");
+    }
+    return true;
+}
+
+static bool resolve_physics(pt_scene *scene, pt_error *error) {
+    return count_usage(scene, error) && pt_check_walls(scene, error) && pt_resolve_laws(scene, error) &&
+           pt_resolve_timestep(scene, error) && pt_check_wall_displacements(scene, error) &&
+           pt_check_emitters(scene, error);
+}
+
+static bool load_yaml(pt_scene *scene, pt_bytes yaml, const char *source, const pt_scene_def *def,
+                      pt_error *error) {
+    if (!read_yaml(scene, yaml, (pt_where){source, 1}, def, error) || !pt_resolve_equipment(scene, error))
+        return false;
+    /* As with the scene.yaml of a run that went on from a snapshot. An empty list says that none are meant.
+     */
+    if (pt_child(scene->root, "particles") == NULL && scene->emitter_count == 0)
+        pt_warn(scene, scene->root, "the scene has no 'particles'");
+    return pt_populate(scene, def->count, error) && resolve_physics(scene, error);
+}
+
+static bool load_snapshot(pt_scene *scene, pt_bytes file, const char *path, const pt_scene_def *def,
+                          pt_error *error) {
+    if (def->count > 0)
+        return PT_REFUSE_AT(error, ((pt_where){"--count", 0}), "cannot resize the particles of a snapshot");
+    const pt_scene_def unchanged = pt_default_scene_def();
+    const pt_where where = {path, 0};
+    pt_scene stored = {.snapshot = path, .folder = "", .skips_meshes = true};
+    pt_stored parts;
+    scene->snapshot = path;
+    scene->folder = ""; /* only an override can name a file */
+    const bool done =
+        pt_decode_snapshot(scene, file, &parts, error) &&
+        read_yaml(&stored, parts.yaml, where, &unchanged, error) &&
+        pt_check_snapshot(scene, &stored, &parts, error) && read_yaml(scene, parts.yaml, where, def, error) &&
+        pt_restart_from_stored(scene, &stored, parts.feeds, error) && resolve_physics(scene, error);
+    if (done && scene->model.dt != stored.dt) {
+        stored.model = (pt_model){.dt = stored.dt, .clock = scene->model.clock};
+        scene->model.clock = (pt_clock){scene->state.step, pt_time_at(&stored, scene->state.step)};
+    }
+    pt_arena_free(&stored.arena);
+    return done;
+}
+
+static const char *hint_for_unreadable(const char *path, int cause) {
+    if (cause == EISDIR)
+        return "; name a file in it, such as final.snap";
+    return cause == ENOENT && strpbrk(path, "./") == NULL
+               ? "; nor is it a built-in scene, which 'particles scenes' lists"
+               : "";
+}
+
+static size_t scene_limit(pt_bytes start) {
+    return pt_is_snapshot(start) ? PT_MAX_FILE_BYTES : MOST_YAML_BYTES;
+}
+
+static bool take_folder(pt_scene *scene, const char *path, pt_error *error) {
+    const char *slash = strrchr(path, '/');
+    scene->folder = pt_arena_print(&scene->arena, "%.*s", slash != NULL ? (int)(slash - path + 1) : 0, path);
+    return scene->folder != NULL || PT_NO_MEMORY(error);
+}
+
+static bool load_file(pt_scene *scene, const char *path, const pt_scene_def *def, pt_demand *demand,
+                      pt_error *error) {
+    const pt_where where = {path, 0};
+    pt_bytes file;
+    const bool fits = pt_could_hold_source(path);
+    if (!fits || !pt_read_file_within(path, scene_limit, &file)) {
+        const int cause = fits ? errno : ENOMEM;
+        if (cause == ENOMEM)
+            *demand = pt_demand_of_unread(path);
+        return cause == ENOMEM
+                   ? PT_NO_MEMORY(error)
+                   : PT_REFUSE_AT(error, where, "cannot be read: %s%s", pt_why_unread(cause, file).text,
+                                  hint_for_unreadable(path, cause));
+    }
+    const char *extension = strrchr(path, '.');
+    bool done = take_folder(scene, path, error);
+    if (pt_is_snapshot(file))
+        done = done && load_snapshot(scene, file, path, def, error);
+    else if (extension != NULL && strcasecmp(extension, ".snap") == 0)
+        done = PT_REFUSE_AT(error, where, "is not a snapshot, or its start is damaged");
+    else
+        done = done && load_yaml(scene, file, path, def, error);
+    if (!done && error->status == PT_FAILED)
+        *demand = pt_demand_of(scene, file, def->count);
+    free(file.data);
+    return done;
+}
+
+static const char *source_of(const pt_scene_def *def) {
+    return def->source != NULL ? def->source : def->yaml != NULL ? "scene" : pt_builtins[0].name;
+}
+
+/* Sets `*demand` if memory runs out. */
+static bool load(pt_scene *scene, const pt_scene_def *def, pt_demand *demand, pt_error *error) {
+    const char *source = pt_arena_print(&scene->arena, "%s", source_of(def));
+    if (source == NULL)
+        return PT_NO_MEMORY(error);
+    const pt_builtin *builtin = pt_builtin_named(source);
+    const char *text = def->yaml != NULL ? def->yaml : builtin != NULL ? builtin->yaml : NULL;
+    scene->folder = "";
+    if (text == NULL)
+        return load_file(scene, source, def, demand, error);
+    const pt_bytes yaml = {(char *)text, strlen(text)};
+    const bool done = load_yaml(scene, yaml, source, def, error);
+    if (!done && error->status == PT_FAILED)
+        *demand = pt_demand_of(scene, yaml, def->count);
+    return done;
+}
+
+static bool describe(pt_scene *scene, pt_error *error) {
+    pt_scene_info *info = &scene->info;
+    pt_material_info *materials = pt_arena_take(&scene->arena, scene->material_count, sizeof *materials);
+    if (materials == NULL)
+        return PT_NO_MEMORY(error);
+    for (uint32_t k = 0; k < scene->material_count; k++) {
+        const pt_usage *used = &scene->materials[k].used;
+        materials[k] = (pt_material_info){scene->materials[k].name, used->mobile + used->frozen, used->mass};
+        info->frozen += used->frozen;
+        info->mass += used->mass;
+    }
+    for (size_t i = 0; i < scene->state.particle_count; i++) {
+        const double radius = scene->state.particles[i].radius;
+        info->min_radius = i == 0 ? radius : fmin(info->min_radius, radius);
+        info->max_radius = fmax(info->max_radius, radius);
+    }
+    double to_come = 0;
+    for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
+         emitter++) {
+        const double total = pt_emitter_total(scene, emitter) * pt_tile_count(scene);
+        to_come += isfinite(total)
+                       ? fmax(0, total - (double)scene->ledger.feeds[emitter - scene->emitters].given.count)
+                       : 0;
+        info->min_radius = fmin(info->max_radius > 0 ? info->min_radius : INFINITY, emitter->sizes.smallest);
+        info->max_radius = fmax(info->max_radius, emitter->sizes.largest);
+    }
+    info->model = pt_model_name(scene->contact_model);
+    info->step = scene->state.step;
+    info->time = pt_time_at(scene, scene->state.step);
+    info->particles = scene->state.particle_count;
+    info->dt = scene->model.dt;
+    info->memory_bytes =
+        pt_estimate_bytes(&scene->model, (double)info->particles + to_come, PT_NEIGHBOURS_IN_A_BED);
+    info->material_count = scene->material_count;
+    info->materials = materials;
+    return true;
+}
+
+static bool finish_loading(pt_scene **scene, bool loaded, locale_t before, pt_error *error) {
+    const bool done = loaded && describe(*scene, error);
+    pt_leave_c_locale(before);
+    if (!done) {
+        pt_scene_free(*scene);
+        *scene = NULL;
+    }
+    return done;
+}
+
+pt_status pt_scene_load(const pt_scene_def *def, pt_scene **scene, pt_error *error) {
+    const double program_bytes = pt_program_bytes();
+    *scene = calloc(1, sizeof **scene);
+    locale_t before = pt_enter_c_locale();
+    pt_demand demand = {0};
+    const bool loaded = (*scene != NULL || PT_NO_MEMORY(error)) && load(*scene, def, &demand, error);
+    const bool done = finish_loading(scene, loaded, before, error);
+    if (!done && error->status == PT_FAILED) /* only memory can fail here */
+        pt_report_shortage(source_of(def), program_bytes, demand, error);
+    return pt_status_of(done, error);
+}
+
+static bool read_without_particles(pt_scene *scene, const char *path, pt_error *error) {
+    const pt_scene_def def = pt_default_scene_def();
+    const pt_where where = {pt_arena_print(&scene->arena, "%s", path), 1};
+    pt_bytes file;
+    if (where.source == NULL)
+        return PT_NO_MEMORY(error);
+    if (!take_folder(scene, path, error) || !pt_read_input(path, &file, error))
+        return false;
+    const bool done = read_yaml(scene, file, where, &def, error);
+    scene->group_count = 0;
+    scene->model.dt = scene->dt;
+    free(file.data);
+    return done;
+}
+
+bool pt_load_with_frame(const char *path, const pt_frame *frame, const char *frame_path,
+                        const pt_scene *first, pt_scene **scene, pt_error *error) {
+    *scene = calloc(1, sizeof **scene);
+    if (*scene != NULL)
+        (*scene)->first = first;
+    locale_t before = pt_enter_c_locale();
+    const bool loaded = (*scene != NULL || PT_NO_MEMORY(error)) &&
+                        read_without_particles(*scene, path, error) &&
+                        pt_populate_from_frame(*scene, frame, frame_path, error) &&
+                        pt_resolve_equipment(*scene, error) && resolve_physics(*scene, error);
+    return finish_loading(scene, loaded, before, error);
+}
+
+void pt_scene_free(pt_scene *scene) {
+    if (scene == NULL)
+        return;
+    pt_free_state(&scene->state);
+    pt_arena_free(&scene->arena);
+    free(scene);
+}
+
+const pt_scene_info *pt_scene_describe(const pt_scene *scene) {
+    return &scene->info;
+}

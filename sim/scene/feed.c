@@ -1,0 +1,106 @@
+/* How much an emitter owes, when it delivers, and whether it can. */
+#include "sim/scene/scene.h"
+
+#define LONGEST_PERIOD 500.0
+#define LATEST_STEP 0x1p62
+
+double pt_mean_mass(const pt_scene *scene, uint32_t material, const pt_sizes *sizes) {
+    return pt_sphere_mass(pt_density_of(scene, material), 1) * pt_mean_cube(sizes);
+}
+
+static double count_rate(const pt_scene *scene, const pt_emitter *emitter) {
+    return emitter->by_mass ? emitter->rate / pt_mean_mass(scene, emitter->material, &emitter->sizes)
+                            : emitter->rate;
+}
+
+double pt_emitter_total(const pt_scene *scene, const pt_emitter *emitter) {
+    const double by_time =
+        emitter->rate > 0 ? count_rate(scene, emitter) * (emitter->until - emitter->from) : 0;
+    return fmin(by_time, fmin(emitter->count,
+                              emitter->mass / pt_mean_mass(scene, emitter->material, &emitter->sizes)));
+}
+
+double pt_amount_due(const pt_scene *scene, const pt_emitter *emitter, const pt_feed *feed, double time) {
+    const double seconds = fmax(0, fmin(time, emitter->until) - fmax(emitter->from, feed->origin_time));
+    return feed->origin_amount + emitter->rate * pt_tile_count(scene) * seconds;
+}
+
+/* The steps in which a new grain moves by its radius, so that a stream has no gaps. */
+static uint64_t period_of(const pt_scene *scene, const pt_emitter *emitter) {
+    const double radius = (emitter->sizes.smallest + emitter->sizes.largest) / 2;
+    const double speed = sqrt(pt_dot3(emitter->launch.velocity, emitter->launch.velocity));
+    const double gravity = sqrt(pt_dot3(scene->gravity, scene->gravity));
+    const double mean_speed = (speed + sqrt(speed * speed + 2 * gravity * radius)) / 2;
+    return (uint64_t)fmax(1, radius / fmax(mean_speed * scene->model.dt, radius / LONGEST_PERIOD));
+}
+
+static uint64_t last_step_by(const pt_model *model, double time) {
+    const double steps = (time - model->clock.origin_time) / model->dt + 1e-6;
+    return model->clock.origin_step + (uint64_t)fmin(fmax(steps, 0), LATEST_STEP);
+}
+
+uint64_t pt_next_batch(const pt_scene *scene, const pt_emitter *emitter, uint64_t step) {
+    const uint64_t period = period_of(scene, emitter);
+    const uint64_t first = last_step_by(&scene->model, emitter->from);
+    const uint64_t ended = last_step_by(&scene->model, emitter->until);
+    /* A burst that ends within the clock's first step comes after that step. */
+    const bool is_brief = ended == scene->model.clock.origin_step &&
+                          emitter->until > scene->model.clock.origin_time + 1e-6 * scene->model.dt;
+    const uint64_t last = is_brief ? ended + 1 : ended;
+    const uint64_t next = ((step > first ? step : first) / period + 1) * period;
+    return step >= last ? PT_NEVER : next < last ? next : last;
+}
+
+/* The most volume a second that can leave the room's bounds, falling or carried by a wall. */
+static double greatest_outflow(const pt_scene *scene, const pt_emitter *emitter, const pt_extent *extent) {
+    double sides[3];
+    double outflow = 0;
+    pt_sub3(extent->max, extent->min, sides);
+    for (int axis = 0; axis < 3; axis++) {
+        const double given =
+            fabs(emitter->launch.velocity[axis]) + emitter->launch.random_velocity + scene->wall_speed;
+        const double speed = sqrt(given * given + 2 * fabs(scene->gravity[axis]) * sides[axis]);
+        outflow += extent->wraps[axis] ? 0 : speed * sides[(axis + 1) % 3] * sides[(axis + 2) % 3];
+    }
+    return outflow;
+}
+
+static bool check_emitter(pt_scene *scene, const pt_emitter *emitter, pt_error *error) {
+    const pt_node *region = pt_child(emitter->node, "region");
+    const pt_extent extent = pt_extent_of(scene, &emitter->region);
+    const double diameter = 2 * emitter->sizes.largest;
+    for (int axis = 0; axis < 3; axis++) {
+        const double side = fmax(0, extent.max[axis] - extent.min[axis]);
+        if (side < diameter * (1 - 1e-7))
+            return PT_REFUSE(
+                error, region,
+                "has %g m along %c inside the domain, too little for a particle of %g m; make it larger",
+                side, "xyz"[axis], diameter);
+    }
+    if (extent.clipped)
+        pt_warn(scene, region, "reaches outside the domain; only the part inside is used");
+    const double particle = pt_sphere_mass(1, 1) * pt_mean_cube(&emitter->sizes);
+    const double held = PT_DENSEST_POUR * pt_region_volume(scene, &emitter->region) / particle;
+    const double most = PT_DENSEST_POUR * greatest_outflow(scene, emitter, &extent) / particle;
+    const double wanted = count_rate(scene, emitter);
+    const double total = pt_emitter_total(scene, emitter);
+    if (wanted <= most || total * (1 - most / wanted) <= held)
+        return true;
+    return PT_REFUSE(
+        error, pt_child(emitter->node, emitter->by_mass ? "mass_rate" : "count_rate"),
+        "can never be met: at most %.2g %s a second can leave the region, and a third of that is "
+        "practical; lower the rate, or give a larger region or a higher 'velocity'",
+        emitter->rate * most / wanted, emitter->by_mass ? "kg" : "particles");
+}
+
+bool pt_check_emitters(pt_scene *scene, pt_error *error) {
+    for (uint32_t k = 0; k < scene->emitter_count; k++)
+        if (scene->emitters[k].until > scene->first_walls.time &&
+            !check_emitter(scene, &scene->emitters[k], error))
+            return false;
+    return true;
+}
+
+double pt_launch_speed(const pt_launch *launch) {
+    return sqrt(pt_dot3(launch->velocity, launch->velocity)) + 4 * launch->random_velocity;
+}

@@ -1,0 +1,252 @@
+/* Going on from a snapshot whose scene may have been overridden. Its parts are matched by name. */
+#include "sim/snapshot/snapshot.h"
+
+#include <stdlib.h>
+
+#define CONTRADICTS "cannot change when going on from a snapshot, "
+
+static bool check_space(const pt_scene *scene, const pt_scene *stored, pt_error *error) {
+    for (int axis = 0; axis < 3; axis++) {
+        if (scene->replicate[axis] != stored->replicate[axis])
+            return PT_REFUSE_AT(error, ((pt_where){scene->snapshot, 0}),
+                                "replicate: " CONTRADICTS "which is tiled already");
+        const bool same_ends = scene->domain_min[axis] == stored->domain_min[axis] &&
+                               scene->domain_max[axis] == stored->domain_max[axis];
+        if (scene->periodic[axis] != stored->periodic[axis] || (scene->periodic[axis] && !same_ends))
+            return PT_REFUSE_AT(error, ((pt_where){scene->snapshot, 0}),
+                                "domain: the period along %c " CONTRADICTS "whose positions depend on it",
+                                "xyz"[axis]);
+    }
+    return true;
+}
+
+static bool match_material(const pt_scene *scene, const pt_material *was, uint32_t *index, pt_error *error) {
+    *index = pt_find_material(scene, was->name);
+    if (*index == PT_NONE)
+        return PT_REFUSE_AT(error, ((pt_where){scene->snapshot, 0}),
+                            "materials.%s: cannot be removed, as particles are made of it", was->name);
+    const pt_coefficients *now = &scene->materials[*index].given;
+    return pt_check_particle_material(scene, *index, error) &&
+           (now->value[PT_DENSITY] == was->given.value[PT_DENSITY] ||
+            PT_REFUSE(error, pt_child(now->node, "density"),
+                      CONTRADICTS "whose particles have their masses"));
+}
+
+static bool check_position(const pt_scene *scene, const pt_particle_record *particle, pt_error *error) {
+    const pt_space *space = &scene->model.space;
+    for (int axis = 0; axis < 3; axis++)
+        if (particle->position[axis] < space->lowest[axis] || particle->position[axis] > space->highest[axis])
+            return PT_REFUSE_AT(error, ((pt_where){scene->snapshot, 0}),
+                                "domain: particle %u would be outside it", particle->id);
+    double centre[3];
+    pt_to_metres(space, particle->position, centre);
+    const uint32_t wall = particle->frozen ? PT_NONE : pt_wall_behind(scene, centre);
+    return wall == PT_NONE ||
+           PT_REFUSE(error, scene->walls[wall].node,
+                     "the centre of particle %u would be on or behind this wall", particle->id);
+}
+
+static bool match_particles(pt_scene *scene, const pt_scene *stored, pt_error *error) {
+    uint32_t material_now[PT_MAX_MATERIALS];
+    memset(material_now, 0xFF, sizeof material_now);
+    for (size_t i = 0; i < scene->state.particle_count; i++) {
+        pt_particle_record *particle = &scene->state.particles[i];
+        uint32_t *now = &material_now[particle->material];
+        if (!check_position(scene, particle, error) ||
+            (*now == PT_NONE && !match_material(scene, &stored->materials[particle->material], now, error)))
+            return false;
+        particle->material = *now;
+    }
+    return true;
+}
+
+static bool is_same_shape(const pt_wall_def *a, const pt_wall_def *b) {
+    return a->shape == b->shape && a->is_disk == b->is_disk;
+}
+
+/* Contacts with a wall that is gone, or has another shape, start afresh. */
+void pt_match_wall_histories(const pt_scene *scene, const pt_scene *before, pt_state *state) {
+    size_t kept = 0;
+    for (size_t k = 0; k < state->history_count; k++) {
+        pt_stored_history history = state->histories[k];
+        if (history.partner & PT_WALL_PARTNER) {
+            const uint32_t face = history.partner & ~PT_WALL_PARTNER;
+            const pt_wall_def *was = &before->walls[face / PT_FACES_PER_WALL];
+            const uint32_t wall = pt_find_wall(scene, was->name);
+            if (wall == PT_NONE || !is_same_shape(&scene->walls[wall], was))
+                continue;
+            history.partner = PT_WALL_PARTNER | (wall * PT_FACES_PER_WALL + face % PT_FACES_PER_WALL);
+        }
+        state->histories[kept++] = history;
+    }
+    state->history_count = kept;
+}
+
+static bool is_same_vector(const double a[3], const double b[3]) {
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
+static bool is_same_way(const pt_move *a, const pt_move *b) {
+    return a->kind == b->kind && a->rate == b->rate && is_same_vector(a->vector, b->vector) &&
+           is_same_vector(a->point, b->point);
+}
+
+/* A move keeps its origin if it would have come to the same place. Otherwise it starts anew from there. */
+static void continue_move(pt_move *move, const pt_move *was, pt_placement reached, double now) {
+    if (was != NULL && is_same_way(move, was)) {
+        move->origin = was->origin;
+        move->origin_time = was->origin_time;
+        const pt_placement kept = pt_placement_at(move, now);
+        if (pt_is_same_placement(&kept, &reached))
+            return;
+    }
+    move->origin = reached;
+    move->origin_time = now;
+}
+
+typedef enum likeness { OF_ONE_KIND, ON_ONE_AXIS, EQUAL } likeness;
+
+/* A turn about another axis is another move. */
+static bool is_alike(const pt_move *a, const pt_move *b, likeness how) {
+    const bool same_axis = is_same_vector(a->vector, b->vector) && is_same_vector(a->point, b->point);
+    return how == EQUAL ? is_same_way(a, b)
+                        : a->kind == b->kind && (same_axis || (how == OF_ONE_KIND && a->kind != PT_ROTATE));
+}
+
+/* The first of the stored moves that is so like any of `moves`, or `end`. */
+static uint32_t first_alike(const pt_move *moves, const pt_move *last, const pt_move *stored, uint32_t first,
+                            uint32_t end, likeness how) {
+    for (uint32_t k = first; k < end; k++)
+        for (const pt_move *move = moves; move <= last; move++)
+            if (is_alike(move, &stored[k], how))
+                return k;
+    return end;
+}
+
+/* The stored move that a move goes on with, or PT_NONE. It leaves those that later moves are more like. */
+static uint32_t forerunner_of(const pt_move *move, const pt_move *last, const pt_move *stored, uint32_t first,
+                              uint32_t end) {
+    for (int how = EQUAL; how >= OF_ONE_KIND; how--) {
+        const uint32_t found = first_alike(move, move, stored, first, end, (likeness)how);
+        if (found < end)
+            return found;
+        end = first_alike(move + 1, last, stored, first, end, (likeness)how);
+    }
+    return PT_NONE;
+}
+
+static pt_placement placement_of(const pt_move *moves, uint32_t first, uint32_t end, double now) {
+    pt_placement all = PT_UNMOVED;
+    for (uint32_t k = first; k < end; k++)
+        all = pt_placed_after(pt_placement_at(&moves[k], now), all);
+    return all;
+}
+
+/* What dropped moves have done passes to the next move, or to the last. A turn that they carried along keeps
+ * its axis, so a resting entry follows it. */
+static void continue_motion(pt_wall_def *wall, const pt_move *stored, uint32_t count, double now) {
+    uint32_t taken = 0;
+    for (uint32_t k = 0; k < wall->move_count; k++) {
+        pt_move *move = &wall->moves[k];
+        const pt_move *last = &wall->moves[wall->move_count - 1];
+        const uint32_t was = forerunner_of(move, last, stored, taken, count);
+        const bool takes_rest = move == last && move->kind != PT_ROTATE;
+        const uint32_t end = was == PT_NONE || takes_rest
+                                 ? first_alike(move + 1, last, stored, taken, count, OF_ONE_KIND)
+                                 : was + 1;
+        continue_move(move, was != PT_NONE ? &stored[was] : NULL, placement_of(stored, taken, end, now), now);
+        taken = end;
+    }
+    if (taken < count)
+        wall->moves[wall->move_count++] = (pt_move){.kind = PT_REST,
+                                                    .until = INFINITY,
+                                                    .origin_time = now,
+                                                    .origin = placement_of(stored, taken, count, now)};
+}
+
+static bool gives_alike(const pt_emitter *a, const pt_emitter *b) {
+    return a->by_mass == b->by_mass && a->rate == b->rate && a->count == b->count && a->mass == b->mass &&
+           a->region.shape == b->region.shape && is_same_vector(a->region.from, b->region.from) &&
+           is_same_vector(a->region.to, b->region.to) && a->region.radius[0] == b->region.radius[0] &&
+           a->region.radius[1] == b->region.radius[1] &&
+           is_same_vector(a->launch.velocity, b->launch.velocity) &&
+           is_same_vector(a->launch.spin, b->launch.spin) &&
+           a->launch.random_velocity == b->launch.random_velocity &&
+           pt_mean_cube(&a->sizes) == pt_mean_cube(&b->sizes);
+}
+
+/* An emitter that has changed owes nothing from before. */
+static pt_feed continue_feed(pt_scene *scene, const pt_emitter *emitter, const pt_scene *stored,
+                             const pt_feed *feeds, double now) {
+    for (uint32_t k = 0; k < stored->emitter_count; k++) {
+        const pt_emitter *was = &stored->emitters[k];
+        const pt_emitted given = {feeds[k].given.count, feeds[k].given.mass, 0};
+        if (strcmp(was->name, emitter->name) != 0)
+            continue;
+        if (gives_alike(was, emitter) &&
+            strcmp(stored->materials[was->material].name, scene->materials[emitter->material].name) == 0 &&
+            pt_amount_due(scene, emitter, &feeds[k], now) == pt_amount_due(stored, was, &feeds[k], now))
+            return feeds[k];
+        return (pt_feed){given, now, emitter->by_mass ? given.mass : (double)given.count};
+    }
+    if (emitter->until <= now)
+        pt_warn(
+            scene, pt_child(emitter->node, "until"),
+            "has passed, so it gives nothing; times count from the first run, and the snapshot is at %g s",
+            now);
+    return (pt_feed){.origin_time = now};
+}
+
+static bool match_sinks(pt_scene *scene, const pt_scene *stored, pt_error *error) {
+    pt_exact_sum *masses = calloc(scene->sink_count + 1, sizeof *masses);
+    if (masses == NULL)
+        return PT_NO_MEMORY(error);
+    for (uint32_t k = 0; k < scene->sink_count; k++)
+        for (uint32_t was = 0; was < stored->sink_count; was++)
+            if (strcmp(scene->sinks[k].name, stored->sinks[was].name) == 0)
+                masses[k] = scene->state.sunk_mass[was];
+    free(scene->state.sunk_mass);
+    scene->state.sunk_mass = masses;
+    return true;
+}
+
+/* Units are chosen for the largest grain, so an emitter of larger ones, or the first grains of all, need
+ * others. */
+static bool match_units(pt_scene *scene, const pt_scene *stored, pt_error *error) {
+    const pt_space before = scene->model.space;
+    const bool gets_its_first =
+        scene->state.particle_count == 0 && stored->emitter_count == 0 && scene->emitter_count > 0;
+    if (!gets_its_first && pt_units_suffice(scene))
+        return true;
+    double largest = 0;
+    for (size_t i = 0; i < scene->state.particle_count; i++)
+        largest = fmax(largest, 2.0 * scene->state.particles[i].radius);
+    if (!pt_choose_units(scene, largest, error) || !pt_resolve_space(scene, error))
+        return false;
+    for (size_t i = 0; i < scene->state.particle_count; i++) {
+        double centre[3];
+        pt_to_metres(&before, scene->state.particles[i].position, centre);
+        pt_place_particle(&scene->model.space, centre, &scene->state.particles[i]);
+    }
+    return true;
+}
+
+bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, const pt_feed *stored_feeds,
+                            pt_error *error) {
+    scene->model.dt = stored->dt;
+    const double now = pt_time_at(scene, scene->state.step);
+    for (pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
+        const uint32_t was = pt_find_wall(stored, wall->name);
+        const bool goes_on = was != PT_NONE && is_same_shape(wall, &stored->walls[was]);
+        continue_motion(wall, goes_on ? stored->walls[was].moves : NULL,
+                        goes_on ? stored->walls[was].move_count : 0, now);
+    }
+    for (uint32_t k = 0; k < scene->emitter_count; k++)
+        scene->ledger.feeds[k] = continue_feed(scene, &scene->emitters[k], stored, stored_feeds, now);
+    if (!check_space(scene, stored, error) || !pt_resolve_space(scene, error) ||
+        !pt_resolve_equipment(scene, error) || !match_particles(scene, stored, error) ||
+        !match_units(scene, stored, error) || !match_sinks(scene, stored, error))
+        return false;
+    pt_match_wall_histories(scene, stored, &scene->state);
+    return true;
+}

@@ -1,0 +1,108 @@
+/* The ball: a spherical wall that is steered from outside. It yields to nothing, so it is kept from hitting
+ * grains too hard, and from pinching them against other walls or frozen grains. */
+#include "sim/snapshot/snapshot.h"
+#include "sim/view/free_space.h"
+
+/* At an automatic time step, this presses a grain in by about a tenth of its radius. */
+#define LONGEST_TRAVEL_IN_RADII 0.015
+#define CLEARANCE_IN_DIAMETERS 2
+#define SMALLEST_IN_DIAMETERS 0.75
+
+static double clearance_of(const pt_scene *scene) {
+    return CLEARANCE_IN_DIAMETERS * 2 * pt_mobile_sizes(scene).largest;
+}
+
+/* The commonest grain's, whose laws with all other grains are known already. */
+static uint32_t ball_material(const pt_scene *scene) {
+    uint32_t commonest = scene->emitter_count > 0 ? scene->emitters[0].material : 0;
+    for (uint32_t k = 0; k < scene->material_count; k++)
+        commonest = scene->materials[k].used.mobile > scene->materials[commonest].used.mobile ? k : commonest;
+    return commonest;
+}
+
+static bool add_ball(pt_sim *sim, const double near[3], double radius, const pt_state *state,
+                     pt_error *error) {
+    const pt_scene *scene = sim->scene;
+    const double least = SMALLEST_IN_DIAMETERS * 2 * pt_mobile_sizes(scene).largest;
+    const pt_space_wanted wish = {near, fmax(radius, least), least, clearance_of(scene)};
+    pt_wall_def ball = {
+        .name = PT_BALL_NAME, .shape = PT_SPHERE, .material = ball_material(scene), .until = INFINITY};
+    if (!pt_find_free_space(sim, state, wish, ball.point, &ball.radius))
+        return PT_FAIL(error, PT_BAD_INPUT, "there is no free room for the ball");
+    pt_scene draft;
+    if (!pt_draft_scene(scene, &draft, error))
+        return false;
+    draft.walls[draft.wall_count++] = ball;
+    return pt_adopt_draft(sim, &draft, error);
+}
+
+pt_status pt_sim_add_ball(pt_sim *sim, const double near[3], double radius, pt_error *error) {
+    pt_state state;
+    if (pt_find_wall(sim->scene, PT_BALL_NAME) != PT_NONE)
+        return pt_status_of(PT_FAIL(error, PT_BAD_INPUT, "there is a wall named " PT_BALL_NAME " already"),
+                            error);
+    if (!pt_in_range(PT_LENGTHS, radius))
+        return pt_status_of(PT_FAIL(error, PT_BAD_INPUT, "the ball's radius is %g; expected %s", radius,
+                                    pt_format_range(PT_LENGTHS).text),
+                            error);
+    if (!pt_check_vector("the point", near, error) || !pt_check_mobile(sim->scene, error))
+        return error->status;
+    if (!pt_download_state(&sim->engine, &state))
+        return pt_sim_failure(sim, error);
+    return pt_finish_edit(sim, add_ball(sim, near, radius, &state, error), &state, error);
+}
+
+static bool draft_with_ball(const pt_sim *sim, pt_scene *draft, pt_error *error) {
+    return (pt_ball_of(sim->scene) != PT_NONE || PT_FAIL(error, PT_BAD_INPUT, "there is no ball")) &&
+           pt_draft_scene(sim->scene, draft, error);
+}
+
+pt_status pt_sim_remove_ball(pt_sim *sim, pt_error *error) {
+    pt_scene draft;
+    pt_state state;
+    if (!draft_with_ball(sim, &draft, error))
+        return error->status;
+    if (!pt_download_state(&sim->engine, &state)) {
+        pt_arena_free(&draft.arena);
+        return pt_sim_failure(sim, error);
+    }
+    const uint32_t ball = pt_ball_of(&draft);
+    memmove(draft.walls + ball, draft.walls + ball + 1, (--draft.wall_count - ball) * sizeof *draft.walls);
+    pt_match_wall_histories(&draft, sim->scene, &state);
+    return pt_finish_edit(sim, pt_adopt_draft(sim, &draft, error), &state, error);
+}
+
+bool pt_sim_ball(const pt_sim *sim, double centre[3], double *radius) {
+    const uint32_t ball = pt_ball_of(sim->scene);
+    if (ball == PT_NONE)
+        return false;
+    memcpy(centre, sim->scene->walls[ball].point, sizeof sim->scene->walls[ball].point);
+    *radius = sim->scene->walls[ball].radius;
+    return true;
+}
+
+/* Stiff grains could bear far more than would look right, so it also keeps near their own speeds. */
+static double top_speed(const pt_scene *scene, double radius) {
+    const double bearable = LONGEST_TRAVEL_IN_RADII * pt_mobile_sizes(scene).smallest / scene->model.dt;
+    const double natural =
+        fmax(scene->info.expected_speed, 4 * sqrt(radius * sqrt(pt_dot3(scene->gravity, scene->gravity))));
+    return natural > 0 ? fmin(bearable, natural) : fmin(bearable, 1);
+}
+
+pt_status pt_sim_steer_ball(pt_sim *sim, const double to[3], double seconds, pt_error *error) {
+    pt_scene draft;
+    /* The steps write to the scene, so it must be the simulation's own. */
+    if (!pt_check_vector("the point", to, error) || !draft_with_ball(sim, &draft, error) ||
+        !pt_adopt_draft(sim, &draft, error))
+        return error->status;
+    const pt_scene *scene = sim->scene;
+    const pt_wall_def *ball = &scene->walls[pt_ball_of(scene)];
+    const double way[3] = {to[0] - ball->point[0], to[1] - ball->point[1], to[2] - ball->point[2]};
+    const double speed = sqrt(pt_dot3(way, way)) / fmax(seconds, scene->model.dt);
+    sim->ball = (pt_steering){true,
+                              {to[0], to[1], to[2]},
+                              fmin(speed, top_speed(scene, ball->radius)) * scene->model.dt,
+                              clearance_of(scene),
+                              sim->ball.moving && sim->ball.held};
+    return PT_OK;
+}

@@ -1,0 +1,112 @@
+/* Dropping in new grains. They copy the size and material of the scene's own, so its time step still holds.
+ */
+#include "sim/base/numbers.h"
+#include "sim/view/free_space.h"
+
+#include <stdlib.h>
+
+#define PITCH_IN_DIAMETERS 1.1
+#define JITTER_IN_DIAMETERS 0.045 /* or they would land in columns */
+
+/* From the first state or, where nothing in that can move, from the first emitter. */
+static pt_particle_record draw_model(const pt_scene *scene, uint64_t key) {
+    const pt_state *first = &scene->state;
+    if (scene->info.particles == scene->info.frozen)
+        return (pt_particle_record){.radius = pt_draw_radius(&scene->emitters[0].sizes, key, 0),
+                                    .material = scene->emitters[0].material};
+    size_t index = (size_t)(pt_uniform(key, 0) * (double)first->particle_count);
+    while (first->particles[index].frozen)
+        index = (index + 1) % first->particle_count;
+    return (pt_particle_record){.radius = first->particles[index].radius,
+                                .material = first->particles[index].material};
+}
+
+static uint64_t key_of(const pt_scene *scene, uint64_t id) {
+    return pt_subkey(pt_subkey(1, (uint64_t)scene->seed), id);
+}
+
+/* Of a cubic lattice, within so many pitches of one site. */
+static uint64_t sites_within(double reach) {
+    const int64_t half = (int64_t)reach;
+    uint64_t sites = 0;
+    for (int64_t x = -half; x <= half; x++) {
+        for (int64_t y = -half; y <= half; y++) {
+            const double left = reach * reach - (double)(x * x + y * y);
+            sites += left >= 0 ? 2 * (uint64_t)sqrt(left) + 1 : 0;
+        }
+    }
+    return sites;
+}
+
+/* In pitches. A sphere with the volume of `count` cells may hold fewer sites than that. */
+static double reach_for(uint32_t count) {
+    double reach = pt_cube_root(count / (4 * PT_PI / 3));
+    while (sites_within(reach) < count)
+        reach += 0.05;
+    return reach;
+}
+
+/* Fills a cubic lattice in the sphere from the bottom up, and numbers the grains on from the highest id. */
+static void fill_sphere(pt_sim *sim, const double centre[3], double radius, double diameter, uint32_t count,
+                        pt_state *state) {
+    const double pitch = PITCH_IN_DIAMETERS * diameter;
+    const double reach = fmax(0, radius - 0.6 * diameter);
+    const int64_t half = (int64_t)(reach / pitch);
+    const int64_t along = 2 * half + 1;
+    const pt_space *space = &sim->scene->model.space;
+    for (int64_t site = 0; site < along * along * along && count > 0; site++) {
+        const int64_t steps[3] = {site % along - half, site / along % along - half,
+                                  site / along / along - half};
+        const double offset[3] = {pitch * (double)steps[0], pitch * (double)steps[1],
+                                  pitch * (double)steps[2]};
+        if (pt_dot3(offset, offset) > reach * reach)
+            continue;
+        const uint64_t key = key_of(sim->scene, ++sim->ledger.highest_id);
+        pt_particle_record *particle = &state->particles[state->particle_count++];
+        *particle = draw_model(sim->scene, key);
+        particle->id = (uint32_t)sim->ledger.highest_id;
+        for (int axis = 0; axis < 3; axis++) {
+            const double jitter =
+                JITTER_IN_DIAMETERS * diameter * (2 * pt_uniform(key, 1 + (uint64_t)axis) - 1);
+            particle->position[axis] =
+                llrint((centre[axis] + offset[axis] + jitter - space->origin[axis]) / space->unit[axis]);
+        }
+        count--;
+    }
+}
+
+static bool add_batch(pt_sim *sim, const double near[3], uint32_t count, pt_state *state, pt_error *error) {
+    const pt_scene *scene = sim->scene;
+    if (count > PT_MAX_PARTICLES - state->particle_count || sim->ledger.highest_id + count > PT_MAX_ID)
+        return PT_FAIL(error, PT_BAD_INPUT, "%u more particles would pass the limit on their number or ids",
+                       count);
+    double diameter = 0;
+    for (uint32_t k = 1; k <= count; k++)
+        diameter = fmax(diameter, 2.0 * draw_model(scene, key_of(scene, sim->ledger.highest_id + k)).radius);
+    const double wanted = diameter * (PITCH_IN_DIAMETERS * reach_for(count) + 0.6);
+    const pt_space_wanted wish = {.near = near, .radius = wanted, .least_radius = 0.6 * diameter};
+    double centre[3];
+    double radius = 0;
+    if (!pt_find_free_space(sim, state, wish, centre, &radius))
+        return PT_FAIL(error, PT_BAD_INPUT, "there is no free room for new particles");
+
+    pt_particle_record *particles =
+        realloc(state->particles, (state->particle_count + count) * sizeof *particles);
+    if (particles == NULL)
+        return PT_NO_MEMORY(error);
+    state->particles = particles;
+    fill_sphere(sim, centre, radius, diameter, count, state);
+    pt_forget_observed(sim);
+    return true;
+}
+
+pt_status pt_sim_add_clump(pt_sim *sim, const double near[3], uint32_t count, pt_error *error) {
+    pt_state state;
+    if (count == 0)
+        return PT_OK;
+    if (!pt_check_vector("the point", near, error) || !pt_check_mobile(sim->scene, error))
+        return error->status;
+    if (!pt_download_state(&sim->engine, &state))
+        return pt_sim_failure(sim, error);
+    return pt_finish_edit(sim, add_batch(sim, near, count, &state, error), &state, error);
+}

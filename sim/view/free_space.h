@@ -1,0 +1,15 @@
+#ifndef PT_VIEW_FREE_SPACE_H
+#define PT_VIEW_FREE_SPACE_H
+
+#include "sim/run/edit.h"
+
+typedef struct pt_space_wanted {
+    const double *near;
+    double radius, least_radius, clearance;
+} pt_space_wanted;
+
+/* The largest sphere, of those wished for, that touches no grain or wall. False if there is none. */
+bool pt_find_free_space(const pt_sim *sim, const pt_state *state, pt_space_wanted wish, double centre[3],
+                        double *radius);
+
+#endif

@@ -1,0 +1,142 @@
+/* Editing a scene's tree by PATH=VALUE, where the entries of a list go by their names. */
+#include "sim/yaml/tree.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const struct {
+    const char *list, *entry;
+} named_lists[] = {{"walls", "wall"},
+                   {"particles", "group"},
+                   {"emitters", "emitter"},
+                   {"sinks", "sink"},
+                   {"probes", "probe"}};
+
+static bool set_name(pt_arena *arena, pt_node *entry, const char *name) {
+    pt_node *node = pt_add_node(arena, entry, "name", PT_NODE_TEXT, entry->where);
+    if (node != NULL)
+        node->text = name;
+    return node != NULL && name != NULL;
+}
+
+bool pt_name_entries(pt_arena *arena, pt_node *root, pt_error *error) {
+    for (size_t k = 0; k < PT_COUNT_OF(named_lists); k++) {
+        size_t number = 1;
+        for (pt_node *entry = pt_first(pt_child(root, named_lists[k].list)); entry != NULL;
+             entry = entry->next) {
+            if (entry->kind == PT_NODE_MAP && entry->key == NULL && pt_child(entry, "name") == NULL &&
+                !set_name(arena, entry, pt_arena_print(arena, "%s%zu", named_lists[k].entry, number)))
+                return PT_NO_MEMORY(error);
+            number++;
+        }
+    }
+    return true;
+}
+
+static bool is_named_list(const pt_node *node) {
+    for (size_t k = 0; k < PT_COUNT_OF(named_lists); k++)
+        if (node->parent != NULL && node->parent->parent == NULL &&
+            strcasecmp(node->key, named_lists[k].list) == 0)
+            return true;
+    return false;
+}
+
+static pt_node *find(const pt_node *parent, const char *name) {
+    if (parent->kind == PT_NODE_MAP)
+        return pt_child(parent, name);
+    pt_node *entry = parent->first;
+    while (entry != NULL && (pt_entry_name(entry) == NULL || strcmp(pt_entry_name(entry), name) != 0))
+        entry = entry->next;
+    return entry;
+}
+
+/* Cuts the first name off the path. That ends at the first dot, unless the parent has a name with dots that
+ * the path spells out, as in walls.sieve_0.5mm.material. */
+static const char *take_name(const pt_node *parent, char **path) {
+    char *name = *path;
+    size_t length = strcspn(name, ".");
+    for (const pt_node *child = parent->first; child != NULL; child = child->next) {
+        const char *known = child->key != NULL ? child->key : pt_entry_name(child);
+        const size_t size = known != NULL ? strlen(known) : 0;
+        if (size > length && strncmp(name, known, size) == 0 && (name[size] == '.' || name[size] == '\0'))
+            length = size;
+    }
+    *path = name[length] == '.' ? name + length + 1 : NULL;
+    name[length] = '\0';
+    return name;
+}
+
+static void unlink_node(pt_node *node) {
+    pt_node *parent = node->parent;
+    pt_node *before = NULL;
+    for (pt_node *at = parent->first; at != node; at = at->next)
+        before = at;
+    *(before != NULL ? &before->next : &parent->first) = node->next;
+    if (parent->last == node)
+        parent->last = before;
+    parent->count--;
+}
+
+/* In place, since the order of walls and materials is part of the scene. */
+static void replace_content(pt_node *node, const pt_node *value) {
+    const pt_node records = *node;
+    *node = *value;
+    node->key = records.key;
+    node->parent = records.parent;
+    node->next = records.next;
+    for (pt_node *child = node->first; child != NULL; child = child->next)
+        child->parent = node;
+}
+
+/* Moves `*node` down to its child of this name, adding one unless the override is a removal. */
+static bool descend(pt_arena *arena, pt_node **node, const char *name, const pt_node *value,
+                    pt_error *error) {
+    pt_node *parent = *node;
+    if (parent->kind == PT_NODE_EMPTY)
+        parent->kind = is_named_list(parent) ? PT_NODE_LIST : PT_NODE_MAP;
+    if (parent->kind == PT_NODE_TEXT || (parent->kind == PT_NODE_LIST && !is_named_list(parent)))
+        return PT_REFUSE_AT(error, value->where, "'%s' has no part called '%s'; set it as a whole",
+                            parent->key != NULL ? parent->key : "the scene", name);
+    *node = find(parent, name);
+    if (*node != NULL)
+        return true;
+    if (value->kind == PT_NODE_EMPTY)
+        return PT_REFUSE_AT(error, value->where, "there is no '%s' to remove", name);
+    const bool in_list = parent->kind == PT_NODE_LIST;
+    *node = pt_add_node(arena, parent, in_list ? NULL : name, in_list ? PT_NODE_MAP : PT_NODE_EMPTY,
+                        value->where);
+    return (*node != NULL && (!in_list || set_name(arena, *node, name))) || PT_NO_MEMORY(error);
+}
+
+bool pt_override(pt_arena *arena, pt_node *root, const char *assignment, pt_error *error) {
+    const pt_where where = {pt_arena_print(arena, "--set %s", assignment), 0};
+    const size_t path_length = strcspn(assignment, "=");
+    char *path = pt_arena_print(arena, "%.*s", (int)path_length, assignment);
+    if (where.source == NULL || path == NULL)
+        return PT_NO_MEMORY(error);
+    if (path_length == 0 || assignment[path_length] == '\0' || assignment[path_length + 1] == '\0')
+        return PT_REFUSE_AT(error, where, "expected PATH=VALUE, as in materials.sand.friction=0.3");
+    const char *text = assignment + path_length + 1;
+    pt_node *value = NULL;
+    if (!pt_parse_yaml(arena, text, strlen(text), where, &value, error))
+        return false;
+
+    pt_node *node = root;
+    const char *name = NULL;
+    do {
+        name = take_name(node, &path);
+        if (!descend(arena, &node, name, value, error))
+            return false;
+    } while (path != NULL);
+
+    if (value->kind == PT_NODE_EMPTY) {
+        unlink_node(node);
+        return true;
+    }
+    replace_content(node, value);
+    const bool lost_its_name =
+        node->key == NULL && node->kind == PT_NODE_MAP && pt_child(node, "name") == NULL;
+    if (lost_its_name && !set_name(arena, node, name))
+        return PT_NO_MEMORY(error);
+    return pt_name_entries(arena, root, error);
+}
