@@ -36,7 +36,7 @@ if(PARTICLES_WERROR)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${c_options}>" "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false>")
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_DEFAULT_SOURCE>)
-include_directories("${PROJECT_SOURCE_DIR}")
+include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/generated")
 
 function(find_dependency name header)
   find_path(${name}_INCLUDE_DIR ${header} REQUIRED)

@@ -1,3 +1,9 @@
+# So that a contact model needs only its own header and its row in physics/law_tables.h.
+file(GLOB models CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" physics/models/*.h)
+list(TRANSFORM models REPLACE ".+" "#include \"\\0\"\n")
+string(JOIN "" models ${models})
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/kernels/physics/models.h" CONTENT "${models}")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(kernels OBJECT ${sources})
 target_compile_definitions(kernels PRIVATE PT_CPU_PASSES=pt_baseline_passes)

@@ -2,7 +2,7 @@
 #include "kernels/cpu/passes.h"
 
 #include <omp.h>
-#include <pthread.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -45,28 +45,6 @@ static void copy(pt_device *device, void *to, const void *from, size_t bytes) {
         memcpy(to, from, bytes);
 }
 
-static void *wait_at(void *gate) {
-    pthread_mutex_lock(gate);
-    pthread_mutex_unlock(gate);
-    return NULL;
-}
-
-uint32_t pt_startable_threads(uint32_t wanted) {
-    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
-    pthread_t *threads = calloc((size_t)wanted + 1, sizeof *threads);
-    uint32_t started = 0;
-    pthread_mutex_lock(&gate);
-    while (threads != NULL && started < wanted &&
-           pthread_create(&threads[started], NULL, wait_at, &gate) == 0)
-        started++;
-    pthread_mutex_unlock(&gate);
-    for (uint32_t k = 0; k < started; k++)
-        pthread_join(threads[k], NULL);
-    free(threads);
-    /* Their stacks may have taken all the address space, and the particles need most of it. */
-    return started == wanted ? wanted : started / 4;
-}
-
 static void set_threads(cpu_device *cpu, uint32_t threads) {
     cpu->base.threads = threads;
     snprintf(cpu->base.name, sizeof cpu->base.name, "%u CPU thread%s", threads, threads == 1 ? "" : "s");
@@ -86,7 +64,6 @@ static uint32_t team_for(cpu_device *cpu, uint32_t wanted) {
 typedef struct job {
     pt_cpu_pass run;
     const void *args;
-    int pass;
 } job;
 
 /* Where other programs want the same cores, threads wait for each other so long that one alone is ten times
@@ -114,7 +91,7 @@ static void work_on_shares(job work, uint32_t count, uint32_t block_size, share 
         while (__atomic_load_n(&from->next, __ATOMIC_RELAXED) < from->end) {
             const uint32_t block = pt_atomic_increment(&from->next);
             if (block < from->end)
-                work.run(work.pass, work.args, block * block_size, pt_least((block + 1) * block_size, count));
+                work.run(work.args, block * block_size, pt_least((block + 1) * block_size, count));
         }
     }
 }
@@ -126,16 +103,22 @@ static uint32_t block_size_for(const cpu_device *cpu, uint32_t count) {
     return (count / cpu->base.threads / BLOCKS_IN_A_SHARE / SMALLEST_BLOCK + 1) * SMALLEST_BLOCK;
 }
 
-static void run(pt_device *device, job work, uint32_t count) {
+/* A step of the batch comes after one that called for a stop. Its arguments start with the forces'. */
+static bool is_cancelled(pt_pass pass, const pt_force_args *forces) {
+    return (pass == PT_PASS_STEP || pass == PT_PASS_WALL_FORCES) && forces->age >= forces->control->stop_age;
+}
+
+static void run(pt_device *device, pt_pass pass, uint32_t count, const void *args) {
     cpu_device *cpu = (cpu_device *)device;
-    if (pt_device_failed(device))
+    if (pt_device_failed(device) || is_cancelled(pass, args))
         return;
+    const job work = {cpu->passes->run[pass], args};
     const uint32_t block_size = block_size_for(cpu, count);
     const uint64_t blocks = (count + block_size - 1) / block_size;
     const uint32_t threads = pt_least(cpu->base.threads, (uint32_t)blocks);
     const double started = threads > 1 ? omp_get_wtime() : 0;
     if (threads <= 1 || started < cpu->alone_until) {
-        work.run(work.pass, work.args, 0, count);
+        work.run(work.args, 0, count);
         return;
     }
     share shares[MOST_SHARES];
@@ -203,41 +186,6 @@ static void scan(pt_device *device, uint32_t *values, uint32_t count) {
     }
 }
 
-static const pt_cpu_passes *passes_of(const pt_device *device) {
-    return ((const cpu_device *)device)->passes;
-}
-
-static void rebuild_pass(pt_device *device, pt_rebuild_pass pass, uint32_t count,
-                         const pt_rebuild_args *args) {
-    run(device, (job){passes_of(device)->rebuild, args, (int)pass}, count);
-}
-
-static void wall_forces(pt_device *device, const pt_wall_args *args) {
-    if (!pt_device_failed(device) && args->forces.age < args->forces.control->stop_age)
-        run(device, (job){passes_of(device)->wall_forces, args, 0}, args->candidate_count);
-}
-
-static void step(pt_device *device, const pt_step_args *args) {
-    if (!pt_device_failed(device) && args->forces.age < args->forces.control->stop_age)
-        run(device, (job){passes_of(device)->step, args, 0}, args->forces.now.count);
-}
-
-static void guard(pt_device *device, const pt_step_args *args) {
-    run(device, (job){passes_of(device)->guard, args, 0}, args->forces.now.count);
-}
-
-static void gather(pt_device *device, pt_gather_pass pass, const pt_gather_args *args) {
-    run(device, (job){passes_of(device)->gather, args, (int)pass}, args->forces.now.count);
-}
-
-static void observe(pt_device *device, const pt_observe_args *args) {
-    run(device, (job){passes_of(device)->observe, args, 0}, args->forces.now.count);
-}
-
-static void cast_pass(pt_device *device, pt_cast_pass pass, uint32_t count, const pt_cast_args *args) {
-    run(device, (job){passes_of(device)->cast, args, (int)pass}, count);
-}
-
 static void close_device(pt_device *device) {
     free(device);
 }
@@ -253,9 +201,8 @@ static const pt_cpu_passes *fastest_passes(void) {
 }
 
 pt_device *pt_open_cpu(uint32_t threads, uint32_t block_size) {
-    static const pt_device_calls calls = {allocate, release,      copy,         copy,     copy,  fill,
-                                          scan,     rebuild_pass, wall_forces,  step,     guard, gather,
-                                          observe,  cast_pass,    close_device, allocate, free};
+    static const pt_device_calls calls = {allocate, release, copy,         copy,     copy, fill,
+                                          scan,     run,     close_device, allocate, free};
     cpu_device *cpu = calloc(1, sizeof *cpu);
     if (cpu == NULL)
         return NULL;

@@ -24,11 +24,6 @@ PT_SHARED void pt_save_slice(const pt_rebuild_args *args, uint32_t first) {
     }
 }
 
-PT_SHARED void pt_list_buffered(const pt_rebuild_args *args, uint32_t i) {
-    uint32_t *entries = args->fresh.pairs.entry + args->fresh.pairs.start[i];
-    pt_place_by_id(args, i, pt_count_buffered(args, i), PT_MAX_BUFFERED, entries);
-}
-
 PT_SHARED void pt_carry_slice(const pt_rebuild_args *args, uint32_t first, uint32_t last) {
     const pt_pair_list list = args->fresh.pairs;
     pt_slice slice = {list.start[first], list.start[last] - list.start[first], 0, 0};
@@ -39,55 +34,45 @@ PT_SHARED void pt_carry_slice(const pt_rebuild_args *args, uint32_t first, uint3
         if (slot == PT_NONE)
             continue;
         bits[(slot - slice.first_entry) / 32] |= 1U << (slot - slice.first_entry) % 32;
-        if (list.roll != NULL)
-            list.roll[slice.first_entry + slice.histories] = args->saved_roll[k];
-        list.shear[slice.first_entry + slice.histories++] = saved.shear;
+        pt_restore_history(args, saved, k, slice.first_entry + slice.histories++);
     }
     list.slices[first / PT_SLICE] = slice;
 }
 
-/* The long lists are spread evenly over the particles' range, which is what threads share out. */
-PT_SHARED void pt_take_long_lists(pt_rebuild_pass pass, const pt_rebuild_args *args, uint32_t begin,
-                                  uint32_t end) {
-    const uint64_t lists = args->report->long_lists;
-    uint32_t count = 0;
-    for (uint64_t k = begin * lists / args->fresh.count; k < end * lists / args->fresh.count; k++) {
-        if (pass == PT_PASS_COUNT_LONG)
-            pt_count_long_list(args, args->long_lists[k], 0, &count);
-        else
-            pt_make_long_list(args, args->long_lists[k], 0, &count);
-    }
+PT_SHARED void run_save_histories(const pt_rebuild_args *args, uint32_t begin, uint32_t end) {
+    for (uint32_t first = begin; first < end; first += PT_SLICE)
+        pt_save_slice(args, first);
 }
 
-PT_SHARED void pt_rebuild_range(pt_rebuild_pass pass, const pt_rebuild_args *args, uint32_t begin,
-                                uint32_t end) {
-    if (begin == end)
-        return;
-    switch (pass) {
-    case PT_PASS_SAVE:
-        for (uint32_t first = begin; first < end; first += PT_SLICE)
-            pt_save_slice(args, first);
-        break;
-    case PT_PASS_FIND:
-        for (uint32_t i = begin; i < end; i++)
-            pt_find_neighbours(args, i, pt_candidate_buffer(args, i));
-        break;
-    case PT_PASS_LIST:
-        for (uint32_t i = begin; i < end; i++)
-            pt_list_buffered(args, i);
-        break;
-    case PT_PASS_COUNT_LONG:
-    case PT_PASS_LIST_LONG:
-        pt_take_long_lists(pass, args, begin, end);
-        break;
-    case PT_PASS_CARRY:
-        for (uint32_t first = begin; first < end; first += PT_SLICE)
-            pt_carry_slice(args, first, pt_least(first + PT_SLICE, end));
-        break;
-    default:
-        for (uint32_t i = begin; i < end; i++)
-            pt_run_rebuild_pass(pass, args, i);
-    }
+PT_SHARED void run_find_neighbours(const pt_rebuild_args *args, uint32_t begin, uint32_t end) {
+    for (uint32_t i = begin; i < end; i++)
+        pt_find_neighbours(args, i, pt_candidate_buffer(args, i));
+}
+
+PT_SHARED void run_list_neighbours(const pt_rebuild_args *args, uint32_t begin, uint32_t end) {
+    const pt_pair_list list = args->fresh.pairs;
+    for (uint32_t i = begin; i < end; i++)
+        pt_place_by_id(args, i, pt_count_buffered(args, i), PT_MAX_BUFFERED, list.entry + list.start[i]);
+}
+
+PT_SHARED void run_carry_histories(const pt_rebuild_args *args, uint32_t begin, uint32_t end) {
+    for (uint32_t first = begin; first < end; first += PT_SLICE)
+        pt_carry_slice(args, first, pt_least(first + PT_SLICE, end));
+}
+
+/* Threads share out a range of particles, so the long lists are spread evenly over that range. */
+PT_SHARED uint64_t pt_long_list_at(const pt_rebuild_args *args, uint64_t i) {
+    return i == 0 ? 0 : i * args->report->long_lists / args->fresh.count;
+}
+
+PT_SHARED void run_count_long_lists(const pt_rebuild_args *args, uint32_t begin, uint32_t end) {
+    for (uint64_t k = pt_long_list_at(args, begin); k < pt_long_list_at(args, end); k++)
+        pt_count_long_list(args, args->long_lists[k], 0, &(uint32_t){0});
+}
+
+PT_SHARED void run_make_long_lists(const pt_rebuild_args *args, uint32_t begin, uint32_t end) {
+    for (uint64_t k = pt_long_list_at(args, begin); k < pt_long_list_at(args, end); k++)
+        pt_make_long_list(args, args->long_lists[k], 0, &(uint32_t){0});
 }
 
 #endif

@@ -47,75 +47,50 @@ PT_SHARED void step_with(const pt_step_args *args, pt_features features, uint32_
     }
 }
 
-#ifdef FP_FAST_FMAF
-
-/* A function for each kind of step, since one that held them all would take minutes to compile. */
-#define DEFINE_STEP(name, ...)                                                                               \
-    static __attribute__((noinline)) void name(const pt_step_args *restrict args, uint32_t begin,            \
-                                               uint32_t end) {                                               \
-        step_with(args, (pt_features){__VA_ARGS__}, begin, end);                                             \
-    }
-
-/* Rolling always takes its law from the table, or GCC makes no vector code. */
-DEFINE_STEP(linear, .model = PT_LINEAR)
-DEFINE_STEP(linear_mixed, PT_LINEAR, .many_laws = true)
-DEFINE_STEP(linear_rolling, PT_LINEAR, .many_laws = true, .rolling = true)
-DEFINE_STEP(hertz, .model = PT_HERTZ)
-DEFINE_STEP(hertz_mixed, PT_HERTZ, .many_laws = true)
-DEFINE_STEP(hertz_rolling, PT_HERTZ, .many_laws = true, .rolling = true)
-DEFINE_STEP(cohesive, PT_HERTZ, .many_laws = true, .cohesion = true)
-DEFINE_STEP(cohesive_rolling, PT_HERTZ, .many_laws = true, .rolling = true, .cohesion = true)
-
-static void step(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
-    (void)pass;
-    const pt_features used = ((const pt_step_args *)args)->forces.features;
-    if (used.cohesion)
-        (used.rolling ? cohesive_rolling : cohesive)(args, begin, end);
-    else if (used.model == PT_HERTZ)
-        (used.rolling ? hertz_rolling : used.many_laws ? hertz_mixed : hertz)(args, begin, end);
-    else
-        (used.rolling ? linear_rolling : used.many_laws ? linear_mixed : linear)(args, begin, end);
+static void general_step(const pt_step_args *restrict args, uint32_t begin, uint32_t end) {
+    step_with(args, args->forces.features, begin, end);
 }
-
-#else
 
 /* Where each fused multiply-add is a call, a step compiled for its features would be no faster. */
-static void step(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
-    (void)pass;
-    step_with(args, ((const pt_step_args *)args)->forces.features, begin, end);
-}
-
+#ifdef FP_FAST_FMAF
+#define IS_COMPILED PT_IS_CPU_VARIANT
+#else
+#define IS_COMPILED(flags) false
 #endif
 
-static void wall_forces(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
-    (void)pass;
+/* A function for each variant, since one that held them all would take minutes to compile. */
+#define DEFINE_STEP(name, model, flags)                                                                      \
+    static inline void name##_step(const pt_step_args *restrict args, uint32_t begin, uint32_t end) {        \
+        step_with(args, (pt_features){model, flags}, begin, end);                                            \
+    }
+PT_STEP_VARIANTS(DEFINE_STEP)
+
+PT_SHARED void run_step(const pt_step_args *args, uint32_t begin, uint32_t end) {
+#define STEP_OF(name, model, flags) IS_COMPILED(flags) ? name##_step : general_step,
+    static void (*const steps[])(const pt_step_args *, uint32_t,
+                                 uint32_t) = {PT_STEP_VARIANTS(STEP_OF) general_step};
+    steps[args->variant](args, begin, end);
+}
+
+PT_SHARED void run_wall_forces(const pt_wall_args *args, uint32_t begin, uint32_t end) {
     for (uint32_t candidate = begin; candidate < end; candidate++)
         pt_wall_forces(args, true, candidate, 0);
 }
 
-static void guard(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
-    (void)pass;
-    for (uint32_t i = begin; i < end; i++)
-        pt_guard_particle(args, i);
+PT_SHARED void run_project(const pt_cast_args *args, uint32_t begin, uint32_t end) {
+    pt_project_particles(args, begin, end, 1);
 }
 
-static void gather(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
-    for (uint32_t i = begin; i < end; i++)
-        pt_run_gather_pass((pt_gather_pass)pass, args, i);
-}
+#define DEFINE_EACH(value, arguments, function)                                                              \
+    static void function##_range(const void *restrict args, uint32_t begin, uint32_t end) {                  \
+        for (uint32_t i = begin; i < end; i++)                                                               \
+            function((const arguments *)args, i);                                                            \
+    }
+#define DEFINE_OWN(value, arguments, name)                                                                   \
+    static void name##_range(const void *restrict args, uint32_t begin, uint32_t end) {                      \
+        run_##name((const arguments *)args, begin, end);                                                     \
+    }
+PT_PASSES(DEFINE_EACH, DEFINE_OWN)
 
-static void observe(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
-    (void)pass;
-    for (uint32_t i = begin; i < end; i++)
-        pt_observe_particle(args, i);
-}
-
-static void rebuild(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
-    pt_rebuild_range((pt_rebuild_pass)pass, args, begin, end);
-}
-
-static void cast(int pass, const void *restrict args, uint32_t begin, uint32_t end) {
-    pt_run_cast_pass((pt_cast_pass)pass, args, begin, end, 1);
-}
-
-const pt_cpu_passes PT_CPU_PASSES = {wall_forces, step, guard, gather, observe, rebuild, cast};
+#define RANGE_OF(value, arguments, name) name##_range,
+const pt_cpu_passes PT_CPU_PASSES = {{PT_PASSES(RANGE_OF, RANGE_OF)}};

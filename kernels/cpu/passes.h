@@ -4,11 +4,11 @@
 
 #include "kernels/device/device.h"
 
-/* `pass` says which, where one function serves several. For a step, `begin` is a multiple of PT_SLICE. */
-typedef void (*pt_cpu_pass)(int pass, const void *args, uint32_t begin, uint32_t end);
+/* `begin` is a multiple of PT_SLICE. */
+typedef void (*pt_cpu_pass)(const void *args, uint32_t begin, uint32_t end);
 
 typedef struct pt_cpu_passes {
-    pt_cpu_pass wall_forces, step, guard, gather, observe, rebuild, cast;
+    pt_cpu_pass run[PT_PASS_COUNT];
 } pt_cpu_passes;
 
 extern const pt_cpu_passes pt_baseline_passes;

@@ -25,11 +25,10 @@ PT_SHARED void pt_prefetch_own(const pt_step_args *args, pt_features features, u
     pt_prefetch_bytes(args->reference + first, PT_SLICE * sizeof *args->reference);
     pt_prefetch_bytes(list.entry + slice.first_entry, slice.entries * sizeof *list.entry);
     /* The old histories, and as much of the ring again for the new. */
-    const uint32_t each_line = PT_CACHE_LINE / sizeof *list.shear;
+    const uint32_t each_line = PT_CACHE_LINE / sizeof(pt_vec3);
     for (uint32_t k = 0; k < pt_least(2 * slice.histories + each_line, slice.entries); k += each_line) {
-        pt_prefetch_bytes(&list.shear[pt_history_at(slice, k)], 1);
-        if (features.rolling)
-            pt_prefetch_bytes(&list.roll[pt_history_at(slice, k)], 1);
+        PT_FOR_USED_COLUMNS (c, pt_history_used(features))
+            pt_prefetch_bytes(pt_history_cell(list.history, c, pt_history_at(slice, k)), 1);
     }
 }
 

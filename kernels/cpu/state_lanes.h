@@ -49,15 +49,35 @@ PT_SHARED void pt_set_state(pt_lanes *place, pt_lanes *motion, pt_lanes *rotatio
 #define PT_RECORDS_IN_A_LAW (sizeof(pt_law) / PT_RECORD_BYTES)
 
 PT_SHARED pt_law pt_law_in(const pt_lanes lanes[PT_RECORDS_IN_A_LAW], uint32_t k) {
-#define PT_FIELD(name)                                                                                       \
-    .name = pt_float_in(&lanes[offsetof(pt_law, name) / PT_RECORD_BYTES], offsetof(pt_law, name) / 4 % 4, k)
-    return (pt_law){PT_FIELD(normal_stiffness),   PT_FIELD(tangential_stiffness),
-                    PT_FIELD(damping_ratio),      PT_FIELD(damping_rate),
-                    PT_FIELD(tangential_damping), PT_FIELD(friction),
-                    PT_FIELD(least_normal_force), PT_FIELD(adhesion),
-                    PT_FIELD(rolling_friction),   PT_FIELD(rolling_stiffness),
-                    PT_FIELD(rolling_damping)};
-#undef PT_FIELD
+#define PT_DERIVED_IN(name)                                                                                  \
+    .name = pt_float_in(&lanes[offsetof(pt_law, name) / PT_RECORD_BYTES], offsetof(pt_law, name) / 4 % 4, k),
+#define PT_DIRECT_IN(value, key, ...) PT_DERIVED_IN(key)
+    return (pt_law){PT_COEFFICIENT_TABLE(PT_NOTHING, PT_DIRECT_IN, PT_DERIVED_IN)};
+}
+
+/* Each column has lanes of its own, and a float takes their first word. Zero unless all bits of `kept` are
+ * set. */
+PT_SHARED pt_history pt_history_in(const pt_lanes lanes[PT_HISTORY_COUNT], uint32_t used, uint32_t k,
+                                   uint32_t kept) {
+    pt_history history;
+#define PT_COLUMN_IN(type, name, ...)                                                                        \
+    const pt_vec3 name = pt_has_column(used, PT_HISTORY_##name)                                              \
+                             ? pt_vector_kept_in(&lanes[PT_HISTORY_##name], k, kept)                         \
+                             : pt_zero();                                                                    \
+    history.name = _Generic(history.name, pt_vec3 : (name), float : (name).x);
+    PT_HISTORY_COLUMNS(PT_COLUMN_IN)
+    return history;
+}
+
+#define PT_VECTOR_OF_pt_vec3(value) (value)
+#define PT_VECTOR_OF_float(value) pt_vec(value, 0.0F, 0.0F)
+
+PT_SHARED void pt_set_history(pt_lanes lanes[PT_HISTORY_COUNT], uint32_t used, uint32_t k,
+                              pt_history history) {
+#define PT_SET_COLUMN(type, name, ...)                                                                       \
+    if (pt_has_column(used, PT_HISTORY_##name))                                                              \
+        pt_set_vector(&lanes[PT_HISTORY_##name], k, PT_VECTOR_OF_##type(history.name), 0);
+    PT_HISTORY_COLUMNS(PT_SET_COLUMN)
 }
 
 #endif

@@ -47,7 +47,7 @@ PT_SHARED uint32_t pt_find_touching(const pt_force_args *args, pt_features featu
 }
 
 typedef struct pt_contact_lanes {
-    pt_lanes shear, roll, force, torque;
+    pt_lanes history[PT_HISTORY_COUNT], force, torque;
     pt_words too_deep;
 } pt_contact_lanes;
 
@@ -86,13 +86,12 @@ PT_SHARED void pt_evaluate_lanes(const pt_force_args *args, pt_features features
         kept.at[k] = 0U - (histories[k] != PT_NONE);
         from.at[k] = pt_history_at(old, histories[k] & kept.at[k]);
     }
-    pt_lanes shear;
-    pt_lanes roll;
+    const uint32_t used = pt_history_used(features);
+    pt_lanes stored[PT_HISTORY_COUNT];
     pt_lanes laws[PT_RECORDS_IN_A_LAW];
-    pt_gather(&shear, args->now.pairs.shear, sizeof(pt_vec3), from.at, PT_NONE);
-    if (features.rolling)
-        pt_gather(&roll, args->now.pairs.roll, sizeof(pt_vec3), from.at, PT_NONE);
-    if (features.many_laws)
+    PT_FOR_USED_COLUMNS (c, used)
+        pt_gather(&stored[c], args->now.pairs.history.column[c], pt_history_size(c), from.at, PT_NONE);
+    if (pt_uses(features, PT_MANY_LAWS))
         pt_gather_laws(laws, args, &own[2].word[3], &other[2].word[3]);
 
     const pt_law only_law = args->law;
@@ -103,14 +102,12 @@ PT_SHARED void pt_evaluate_lanes(const pt_force_args *args, pt_features features
         const pt_particle_state partner = pt_state_in(&other[0], &other[1], &other[2], k);
         const pt_kinematics kinematics =
             pt_pair_kinematics(pt_state_in(&own[0], &own[1], &own[2], k), partner, unit);
-        pt_history history = {pt_vector_kept_in(&shear, k, kept.at[k]),
-                              features.rolling ? pt_vector_kept_in(&roll, k, kept.at[k]) : pt_zero()};
-        const pt_wrench wrench = pt_contact_wrench(
-            features, features.many_laws ? pt_law_in(laws, k) : only_law, kinematics, elapsed, &history);
+        pt_history history = pt_history_in(stored, used, k, kept.at[k]);
+        const pt_wrench wrench =
+            pt_contact_wrench(features, pt_uses(features, PT_MANY_LAWS) ? pt_law_in(laws, k) : only_law,
+                              kinematics, elapsed, &history);
         contacts->too_deep.at[k] = 0U - pt_is_too_deep(kinematics, partner.place.radius);
-        pt_set_vector(&contacts->shear, k, history.shear, 0);
-        if (features.rolling)
-            pt_set_vector(&contacts->roll, k, history.roll, 0);
+        pt_set_history(contacts->history, used, k, history);
         pt_set_vector(&contacts->force, k, wrench.force, 0);
         pt_set_vector(&contacts->torque, k, wrench.torque, 0);
     }
@@ -118,7 +115,7 @@ PT_SHARED void pt_evaluate_lanes(const pt_force_args *args, pt_features features
 
 /* The contacts of a queue, as they wait to be added up. */
 typedef struct pt_queued_contacts {
-    pt_record shear[PT_QUEUE_CAPACITY], roll[PT_QUEUE_CAPACITY], force[PT_QUEUE_CAPACITY],
+    pt_record history[PT_HISTORY_COUNT][PT_QUEUE_CAPACITY], force[PT_QUEUE_CAPACITY],
         torque[PT_QUEUE_CAPACITY];
 } pt_queued_contacts;
 
@@ -132,9 +129,8 @@ PT_SHARED void pt_add_queued(const pt_force_args *args, pt_features features, pt
     for (uint32_t at = 0; at < queued; at += PT_LANES) {
         pt_contact_lanes contacts;
         pt_evaluate_lanes(args, features, work, at, &contacts);
-        pt_store_lanes(&contacts.shear, found.shear + at);
-        if (features.rolling)
-            pt_store_lanes(&contacts.roll, found.roll + at);
+        PT_FOR_USED_COLUMNS (c, pt_history_used(features))
+            pt_store_lanes(&contacts.history[c], found.history[c] + at);
         pt_store_lanes(&contacts.force, found.force + at);
         pt_store_lanes(&contacts.torque, found.torque + at);
         for (uint32_t deep = pt_lane_bits(&contacts.too_deep); deep != 0; deep &= deep - 1) {
@@ -150,9 +146,8 @@ PT_SHARED void pt_add_queued(const pt_force_args *args, pt_features features, pt
         const uint32_t to = pt_history_at(cursor, cursor.histories + k);
         work->force[owner] += found.force[k];
         work->torque[owner] += found.torque[k];
-        memcpy(&list.shear[to], &found.shear[k], sizeof(pt_vec3));
-        if (features.rolling)
-            memcpy(&list.roll[to], &found.roll[k], sizeof(pt_vec3));
+        PT_FOR_USED_COLUMNS (c, pt_history_used(features))
+            memcpy(pt_history_cell(list.history, c, to), &found.history[c][k], pt_history_size(c));
     }
     work->cursor.histories += queued;
 }

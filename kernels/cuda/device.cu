@@ -6,6 +6,7 @@
 #include <cub/device/device_scan.cuh>
 #include <stdio.h>
 #include <stdlib.h>
+#include <type_traits>
 
 #define DEFAULT_BLOCK_SIZE 128U
 #define PROJECTING_THREADS (1U << 18)
@@ -110,45 +111,40 @@ static void scan(pt_device *device, uint32_t *values, uint32_t count) {
         check(device, scan_with(cuda, cuda->scan_memory.data, &bytes, values, count), "starting a scan");
 }
 
-/* With a thread for each of `threads` items, which is the kernel's first argument. */
+/* `threads` is also the kernel's first argument. */
 template <typename ARGS>
-static void launch(pt_device *device, void (*kernel)(uint32_t, ARGS), uint32_t threads, const ARGS *args,
-                   const char *doing, size_t bytes_a_warp = 0) {
-    const cuda_device *cuda = enter(device);
-    if (cuda == NULL || threads == 0)
-        return;
-    const size_t shared_bytes = cuda->block_size / PT_SLICE * bytes_a_warp;
+static cudaError_t launch(const cuda_device *cuda, void (*kernel)(uint32_t, ARGS), uint32_t threads,
+                          const ARGS *args, size_t shared_words_a_warp = 0) {
+    const size_t shared_bytes = cuda->block_size / PT_SLICE * shared_words_a_warp * sizeof(uint32_t);
     kernel<<<(threads - 1) / cuda->block_size + 1, cuda->block_size, shared_bytes, cuda->stream>>>(threads,
                                                                                                    *args);
-    check(device, cudaGetLastError(), doing);
+    return cudaGetLastError();
 }
 
-template <pt_rebuild_pass PASS>
-static __global__ void __launch_bounds__(256, 4)
-    rebuild_kernel(uint32_t count, const __grid_constant__ pt_rebuild_args args) {
-    const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < count)
-        pt_run_rebuild_pass(PASS, &args, i);
+static cudaError_t run_save_histories(const cuda_device *cuda, uint32_t count, const pt_rebuild_args *args) {
+    return launch(cuda, save_kernel, count, args);
 }
 
-static void rebuild_pass(pt_device *device, pt_rebuild_pass pass, uint32_t count,
-                         const pt_rebuild_args *args) {
-    void (*const kernels[])(uint32_t, pt_rebuild_args) = {rebuild_kernel<PT_PASS_HASH>,
-                                                          rebuild_kernel<PT_PASS_MOVE>,
-                                                          save_kernel,
-                                                          rebuild_kernel<PT_PASS_REFERENCE>,
-                                                          find_kernel,
-                                                          long_list_kernel<PT_PASS_COUNT_LONG>,
-                                                          rebuild_kernel<PT_PASS_FIND_WALLS>,
-                                                          rebuild_kernel<PT_PASS_REPORT>,
-                                                          list_kernel,
-                                                          long_list_kernel<PT_PASS_LIST_LONG>,
-                                                          carry_kernel,
-                                                          rebuild_kernel<PT_PASS_LIST_WALLS>};
-    const bool in_teams = pass == PT_PASS_COUNT_LONG || pass == PT_PASS_LIST_LONG;
-    const size_t words = pass == PT_PASS_FIND || pass == PT_PASS_LIST ? CANDIDATES_A_WARP : in_teams ? 1 : 0;
-    launch(device, kernels[pass], in_teams ? pt_least(count, MOST_TEAMS) * PT_SLICE : count, args,
-           "starting a rebuild", words * sizeof(uint32_t));
+static cudaError_t run_find_neighbours(const cuda_device *cuda, uint32_t count, const pt_rebuild_args *args) {
+    return launch(cuda, find_kernel, count, args, CANDIDATES_A_WARP);
+}
+
+static cudaError_t run_list_neighbours(const cuda_device *cuda, uint32_t count, const pt_rebuild_args *args) {
+    return launch(cuda, list_kernel, count, args, CANDIDATES_A_WARP);
+}
+
+static cudaError_t run_carry_histories(const cuda_device *cuda, uint32_t count, const pt_rebuild_args *args) {
+    return launch(cuda, carry_kernel, count, args);
+}
+
+static cudaError_t run_count_long_lists(const cuda_device *cuda, uint32_t count,
+                                        const pt_rebuild_args *args) {
+    return launch(cuda, long_list_kernel<PT_PASS_COUNT_LONG>, pt_least(count, MOST_TEAMS) * PT_SLICE, args,
+                  1);
+}
+
+static cudaError_t run_make_long_lists(const cuda_device *cuda, uint32_t count, const pt_rebuild_args *args) {
+    return launch(cuda, long_list_kernel<PT_PASS_LIST_LONG>, pt_least(count, MOST_TEAMS) * PT_SLICE, args, 1);
 }
 
 template <bool MESHES>
@@ -157,82 +153,58 @@ static __global__ void __launch_bounds__(256, 2)
     wait_for_last_kernel(); /* first, since the step after this counts on the one before being done */
     let_next_kernel_start();
     const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
-    const uint32_t crew = MESHES ? PT_MESH_TEAM : 1;
+    const uint32_t team = MESHES ? PT_MESH_TEAM : 1;
     if (i < lanes)
-        pt_wall_forces(&args, MESHES, i / crew, i % crew);
+        pt_wall_forces(&args, MESHES, i / team, i % team);
 }
 
-static void wall_forces(pt_device *device, const pt_wall_args *args) {
-    const cuda_device *cuda = enter(device);
+static cudaError_t run_wall_forces(const cuda_device *cuda, uint32_t count, const pt_wall_args *args) {
     const bool meshes = args->triangles != NULL;
-    const uint32_t lanes = args->candidate_count * (meshes ? PT_MESH_TEAM : 1);
-    if (cuda == NULL || lanes == 0)
-        return;
+    const uint32_t lanes = count * (meshes ? PT_MESH_TEAM : 1);
     cudaLaunchAttribute early = {};
     const cudaLaunchConfig_t plan =
         plan_early_launch(lanes, cuda->block_size, cuda->can_overlap, cuda->stream, &early);
-    check(device, cudaLaunchKernelEx(&plan, meshes ? wall_kernel<true> : wall_kernel<false>, lanes, *args),
-          "starting the forces of walls");
+    return cudaLaunchKernelEx(&plan, meshes ? wall_kernel<true> : wall_kernel<false>, lanes, *args);
 }
 
-static void step(pt_device *device, const pt_step_args *args) {
-    const cuda_device *cuda = enter(device);
-    if (cuda != NULL && args->forces.now.count > 0)
-        check(device, pt_launch_step(args, cuda->block_size, cuda->can_overlap, cuda->stream),
-              "starting a step");
+static cudaError_t run_step(const cuda_device *cuda, uint32_t, const pt_step_args *args) {
+    return pt_launch_step(args, cuda->block_size, cuda->can_overlap, cuda->stream);
 }
 
-static __global__ void guard_kernel(uint32_t count, const __grid_constant__ pt_step_args args) {
-    const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < count)
-        pt_guard_particle(&args, i);
-}
-
-static void guard(pt_device *device, const pt_step_args *args) {
-    launch(device, guard_kernel, args->forces.now.count, args, "starting a check of the walls");
-}
-
-template <pt_gather_pass PASS>
-static __global__ void gather_kernel(uint32_t count, const __grid_constant__ pt_gather_args args) {
-    const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < count)
-        pt_run_gather_pass(PASS, &args, i);
-}
-
-static void gather(pt_device *device, pt_gather_pass pass, const pt_gather_args *args) {
-    launch(device,
-           pass == PT_GATHER_NEARBY ? gather_kernel<PT_GATHER_NEARBY> : gather_kernel<PT_GATHER_CONTACTS>,
-           args->forces.now.count, args, "starting to gather records");
-}
-
-static __global__ void observe_kernel(uint32_t count, const __grid_constant__ pt_observe_args args) {
-    const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < count)
-        pt_observe_particle(&args, i);
-}
-
-static void observe(pt_device *device, const pt_observe_args *args) {
-    launch(device, observe_kernel, args->forces.now.count, args, "starting the statistics");
-}
-
-template <pt_cast_pass PASS>
-static __global__ void cast_kernel(uint32_t count, const __grid_constant__ pt_cast_args args) {
+static __global__ void project_kernel(uint32_t threads, const __grid_constant__ pt_cast_args args) {
     const uint32_t first = blockIdx.x * blockDim.x + threadIdx.x;
-    if (first < count)
-        pt_run_cast_pass(PASS, &args, first, count, gridDim.x * blockDim.x);
+    if (first < threads)
+        pt_project_particles(&args, first, args.forces.now.count, threads);
 }
 
-static void cast_pass(pt_device *device, pt_cast_pass pass, uint32_t count, const pt_cast_args *args) {
-    void (*const kernels[])(uint32_t, pt_cast_args) = {
-        cast_kernel<PT_PASS_PROJECT>, cast_kernel<PT_PASS_SLAB>, cast_kernel<PT_PASS_CREWS>,
-        cast_kernel<PT_PASS_TILES>,   cast_kernel<PT_PASS_PICK>, cast_kernel<PT_PASS_LOOK_UP>};
+/* Each thread ends in atomics, so there are fewer threads that take many particles each. */
+static cudaError_t run_project(const cuda_device *cuda, uint32_t count, const pt_cast_args *args) {
+    return launch(cuda, project_kernel, pt_least(count, PROJECTING_THREADS), args);
+}
+
+/* A rebuild waits on memory, so its kernels gain from more warps though some registers spill. */
+template <typename ARGS> constexpr int resident_blocks = std::is_same_v<ARGS, pt_rebuild_args> ? 4 : 0;
+
+#define DEFINE_KERNEL(value, arguments, function)                                                            \
+    static __global__ void __launch_bounds__(256, resident_blocks<arguments>)                                \
+        function##_kernel(uint32_t count, const __grid_constant__ arguments args) {                          \
+        const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;                                            \
+        if (i < count)                                                                                       \
+            function(&args, i);                                                                              \
+    }
+PT_PASSES(DEFINE_KERNEL, PT_NOTHING)
+
+static void run(pt_device *device, pt_pass pass, uint32_t count, const void *args) {
     const cuda_device *cuda = enter(device);
     if (cuda == NULL || count == 0)
         return;
-    /* Each thread of the projection ends in atomics, so it has fewer threads that take many grains each. */
-    const uint32_t threads = pass == PT_PASS_PROJECT ? pt_least(count, PROJECTING_THREADS) : count;
-    kernels[pass]<<<(threads - 1) / cuda->block_size + 1, cuda->block_size, 0, cuda->stream>>>(count, *args);
-    check(device, cudaGetLastError(), "starting a picture");
+#define RUN_EACH(value, arguments, function)                                                                 \
+    if (pass == (value))                                                                                     \
+        check(device, launch(cuda, function##_kernel, count, (const arguments *)args), "starting " #function);
+#define RUN_OWN(value, arguments, name)                                                                      \
+    if (pass == (value))                                                                                     \
+        check(device, run_##name(cuda, count, (const arguments *)args), "starting " #name);
+    PT_PASSES(RUN_EACH, RUN_OWN)
 }
 
 static void close_device(pt_device *device) {
@@ -265,7 +237,7 @@ static cudaError_t start(cuda_device *cuda) {
     snprintf(cuda->base.name, sizeof cuda->base.name, "%s", properties.name);
     code = cudaSetDevice(cuda->base.gpu);
     if (code == cudaSuccess) /* fails on a card that this build has no code for */
-        code = cudaFuncGetAttributes(&kernel, observe_kernel);
+        code = cudaFuncGetAttributes(&kernel, project_kernel);
     cuda->can_overlap = code == cudaSuccess && kernel.ptxVersion * 10 >= OVERLAPPING_ARCHITECTURE;
     if (code == cudaSuccess)
         code = cudaMallocHost(&cuda->inbox, INBOX_BYTES);
@@ -288,10 +260,8 @@ static void explain_refusal(cudaError_t code, int index, pt_no_gpu *refusal) {
 }
 
 pt_device *pt_open_cuda(int index, uint32_t block_size, pt_no_gpu *refusal) {
-    static const pt_device_calls calls = {allocate,      release,     upload,       download,    copy,
-                                          fill,          scan,        rebuild_pass, wall_forces, step,
-                                          guard,         gather,      observe,      cast_pass,   close_device,
-                                          allocate_host, release_host};
+    static const pt_device_calls calls = {allocate, release, upload,       download,      copy,        fill,
+                                          scan,     run,     close_device, allocate_host, release_host};
     cuda_device *cuda = (cuda_device *)calloc(1, sizeof *cuda);
     cudaError_t code = cudaErrorMemoryAllocation;
     if (cuda != NULL) {

@@ -79,7 +79,7 @@ static __global__ void __launch_bounds__(256, LISTING_BLOCKS)
 }
 
 /* Each warp is a team, and takes its share of the long lists. */
-template <pt_rebuild_pass PASS>
+template <pt_pass PASS>
 static __global__ void __launch_bounds__(256, 4)
     long_list_kernel(uint32_t threads, const __grid_constant__ pt_rebuild_args args) {
     const uint32_t thread = blockIdx.x * blockDim.x + threadIdx.x;
@@ -113,9 +113,7 @@ static __global__ void carry_kernel(uint32_t count, const __grid_constant__ pt_r
             const uint32_t to =
                 slice.first_entry + slice.histories + pt_count_bits(kept & ((1U << lane) - 1));
             atomicOr(&bits[(slot - slice.first_entry) / 32], 1U << (slot - slice.first_entry) % 32);
-            if (list.roll != NULL)
-                list.roll[to] = args.saved_roll[next + lane];
-            list.shear[to] = saved.shear;
+            pt_restore_history(&args, saved, next + lane, to);
         }
         slice.histories += pt_count_bits(kept);
     }

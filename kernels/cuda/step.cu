@@ -88,26 +88,21 @@ static __device__ __forceinline__ void evaluate_queued(const pt_force_args *args
                                                        uint32_t first, uint32_t lane, pt_slice slice,
                                                        pt_slice cursor, warp_memory *memory,
                                                        uint32_t queued) {
-    const pt_pair_list list = args->now.pairs;
+    pt_history_arrays histories = args->now.pairs.history;
+    histories.used = pt_history_used(features); /* as a constant */
     for (uint32_t done = 0; done < queued; done += PT_SLICE) {
         const uint32_t k = done + lane;
         const uint2 pair = memory->queue[pt_least(k, queued - 1)];
         const uint32_t owner = pt_entry_lane(pair.x);
         const bool is_owners_last = k + 1 >= queued || pt_entry_lane(memory->queue[k + 1].x) != owner;
         pt_history history = pt_no_history();
-        if (pair.y != PT_NONE) {
-            history.shear = list.shear[pt_history_at(slice, pair.y)];
-            if (features.rolling)
-                history.roll = list.roll[pt_history_at(slice, pair.y)];
-        }
+        if (pair.y != PT_NONE)
+            history = pt_load_history(histories, pt_history_at(slice, pair.y));
         const pt_wrench wrench =
             pt_pair_wrench(args, features, first + owner, pt_entry_partner(pair.x), &history);
         __syncwarp();
         if (k < queued) {
-            const uint32_t to = pt_history_at(cursor, cursor.histories + k);
-            list.shear[to] = history.shear;
-            if (features.rolling)
-                list.roll[to] = history.roll;
+            pt_store_history(histories, pt_history_at(cursor, cursor.histories + k), history);
             memory->force[k] = make_float4(wrench.force.x, wrench.force.y, wrench.force.z, wrench.torque.x);
             memory->queue[k] = make_uint2(pt_float_bits(wrench.torque.y), pt_float_bits(wrench.torque.z));
             if (is_owners_last)
@@ -174,7 +169,7 @@ static __device__ __forceinline__ void prefetch_slice(const pt_step_args *args, 
     const pt_pair_list list = now->pairs;
     const uint32_t i = pt_least(index * PT_SLICE + lane, now->count - 1);
     const uint32_t entries_each = 64 / sizeof *list.entry;
-    const uint32_t histories_each = 64 / sizeof *list.shear;
+    const uint32_t histories_each = 64 / sizeof(pt_vec3);
     prefetch(&now->states.place[i]);
     prefetch(&now->states.motion[i]);
     prefetch(&now->states.rotation[i]);
@@ -185,23 +180,25 @@ static __device__ __forceinline__ void prefetch_slice(const pt_step_args *args, 
         prefetch(pt_history_bits(list, index, slice));
     for (uint32_t k = histories_each * lane; k < pt_least(slice.histories, 256);
          k += histories_each * PT_SLICE) {
-        prefetch(&list.shear[pt_history_at(slice, k)]);
-        if (features.rolling)
-            prefetch(&list.roll[pt_history_at(slice, k)]);
+        PT_FOR_USED_COLUMNS (c, pt_history_used(features))
+            prefetch(pt_history_cell(list.history, c, pt_history_at(slice, k)));
     }
 }
 
 /* The most that a multiprocessor can hold with no register spilled, which costs more than the warps gain:
  * these allow 80, 72 and 64 registers. */
-static constexpr int resident_threads(bool many_laws, bool rolling, bool cohesion) {
-    return rolling && many_laws ? 768 : rolling || cohesion ? 896 : 1024;
+static constexpr int resident_threads(uint32_t flags) {
+    const uint32_t costly = PT_ROLLING | PT_MANY_LAWS;
+    return (flags & costly) == costly ? 768 : (flags & ~(PT_MANY_LAWS | PT_EQUIPMENT)) != 0 ? 896 : 1024;
 }
 
-template <pt_contact_model MODEL, bool MANY_LAWS, bool EQUIPMENT, bool ROLLING, bool COHESION>
-static __global__ void __launch_bounds__(resident_threads(MANY_LAWS, ROLLING, COHESION), 1)
+#define ANY_FLAGS 0xFFFFFFFFU /* the general step, which reads its model and flags at run time */
+
+template <pt_contact_model MODEL, uint32_t FLAGS>
+static __global__ void __launch_bounds__(resident_threads(FLAGS), 1)
     step_kernel(const __grid_constant__ pt_step_args args, bool backwards, int32_t ahead) {
     extern __shared__ warp_memory block_memory[];
-    const pt_features features = {MODEL, MANY_LAWS, EQUIPMENT, ROLLING, COHESION};
+    const pt_features features = FLAGS == ANY_FLAGS ? args.forces.features : pt_features{MODEL, FLAGS};
     const pt_arrays *now = &args.forces.now;
     const uint32_t lane = threadIdx.x % PT_SLICE;
     const uint32_t warp =
@@ -211,7 +208,7 @@ static __global__ void __launch_bounds__(resident_threads(MANY_LAWS, ROLLING, CO
     const uint32_t slices = pt_slice_count(now->count);
     if (index >= slices)
         return;
-    if (!(EQUIPMENT && args.follows_walls))
+    if (!(pt_uses(features, PT_EQUIPMENT) && args.follows_walls))
         wait_for_last_kernel();
     let_next_kernel_start();
 
@@ -232,32 +229,16 @@ static __global__ void __launch_bounds__(resident_threads(MANY_LAWS, ROLLING, CO
     const uint32_t own = pt_least(i, now->count - 1);
     const uint32_t reference = args.reference[own];
     const pt_particle_state state = pt_load_state(now->states, own);
-    if (EQUIPMENT && __any_sync(ALL_LANES, (state.rotation.tag & PT_TAG_NEAR_WALL) != 0))
+    if (pt_uses(features, PT_EQUIPMENT) &&
+        __any_sync(ALL_LANES, (state.rotation.tag & PT_TAG_NEAR_WALL) != 0))
         wait_for_last_kernel();
     if (i < now->count)
         pt_finish_step(&args, features, i, state, reference, total);
 }
 
-typedef void (*step_kernel_pointer)(pt_step_args, bool, int32_t);
-
-template <pt_contact_model MODEL, bool MANY_LAWS, bool COHESION>
-static step_kernel_pointer kernel_with(pt_features used) {
-    if (used.rolling)
-        return used.equipment ? step_kernel<MODEL, MANY_LAWS, true, true, COHESION>
-                              : step_kernel<MODEL, MANY_LAWS, false, true, COHESION>;
-    return used.equipment ? step_kernel<MODEL, MANY_LAWS, true, false, COHESION>
-                          : step_kernel<MODEL, MANY_LAWS, false, false, COHESION>;
-}
-
-static step_kernel_pointer kernel_for(pt_features used) {
-    if (used.cohesion)
-        return kernel_with<PT_HERTZ, true, true>(used);
-    if (used.model == PT_HERTZ)
-        return used.many_laws ? kernel_with<PT_HERTZ, true, false>(used)
-                              : kernel_with<PT_HERTZ, false, false>(used);
-    return used.many_laws ? kernel_with<PT_LINEAR, true, false>(used)
-                          : kernel_with<PT_LINEAR, false, false>(used);
-}
+#define KERNEL_OF(name, model, flags) step_kernel<model, flags>,
+static void (*const kernels[])(pt_step_args, bool, int32_t) = {PT_STEP_VARIANTS(KERNEL_OF)
+                                                                   step_kernel<PT_MODEL_COUNT, ANY_FLAGS>};
 
 cudaError_t pt_launch_step(const pt_step_args *args, uint32_t block_size, bool starts_early,
                            cudaStream_t stream) {
@@ -270,5 +251,5 @@ cudaError_t pt_launch_step(const pt_step_args *args, uint32_t block_size, bool s
     const int32_t ahead = pt_slice_count(args->forces.now.count) <= CACHED_SLICES ? 0
                           : backwards                                             ? -SLICES_AHEAD
                                                                                   : SLICES_AHEAD;
-    return cudaLaunchKernelEx(&launch, kernel_for(args->forces.features), *args, backwards, ahead);
+    return cudaLaunchKernelEx(&launch, kernels[args->variant], *args, backwards, ahead);
 }

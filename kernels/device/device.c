@@ -1,5 +1,6 @@
 #include "kernels/device/device.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,6 +46,35 @@ bool pt_can_fill(const pt_device *device, size_t bytes) {
            filled_bytes() + bytes <= device->main_memory;
 }
 
+void *pt_host_memory(pt_device *device, size_t count, size_t size) {
+    void *data = pt_can_fill(device, count * size) ? calloc(count + 1, size) : NULL;
+    if (data == NULL)
+        pt_device_lacks(device, false, (count + 1) * size);
+    return data;
+}
+
+static void *wait_at(void *gate) {
+    pthread_mutex_lock(gate);
+    pthread_mutex_unlock(gate);
+    return NULL;
+}
+
+uint32_t pt_startable_threads(uint32_t wanted) {
+    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+    pthread_t *threads = calloc((size_t)wanted + 1, sizeof *threads);
+    uint32_t started = 0;
+    pthread_mutex_lock(&gate);
+    while (threads != NULL && started < wanted &&
+           pthread_create(&threads[started], NULL, wait_at, &gate) == 0)
+        started++;
+    pthread_mutex_unlock(&gate);
+    for (uint32_t k = 0; k < started; k++)
+        pthread_join(threads[k], NULL);
+    free(threads);
+    /* Their stacks may have taken all the address space, and the particles need most of it. */
+    return started == wanted ? wanted : started / 4;
+}
+
 void pt_release(pt_device *device, pt_buffer *buffer) {
     if (buffer->data != NULL)
         device->calls->release(device, buffer->data);
@@ -53,11 +83,11 @@ void pt_release(pt_device *device, pt_buffer *buffer) {
 }
 
 void pt_reserve(pt_device *device, pt_buffer *buffer, size_t bytes) {
-    if (pt_device_failed(device) || (buffer->data != NULL && bytes < buffer->bytes))
+    if (pt_device_failed(device) || (buffer->data != NULL && bytes + PT_READ_AHEAD <= buffer->bytes))
         return;
     /* A buffer that has grown once is likely to grow again. */
     const size_t margin = buffer->data == NULL ? 0 : bytes / 16;
-    const size_t size = (bytes + margin) / 256 * 256 + 256;
+    const size_t size = (bytes + margin + PT_READ_AHEAD + 255) / 256 * 256;
     pt_release(device, buffer);
     buffer->data = device->calls->allocate(device, size);
     if (buffer->data == NULL) {
@@ -79,12 +109,3 @@ void pt_grow(pt_device *device, pt_buffer *buffer, size_t kept, size_t bytes) {
     pt_release(device, buffer);
     *buffer = grown;
 }
-
-#ifndef PT_HAVE_CUDA
-pt_device *pt_open_cuda(int index, uint32_t block_size, pt_no_gpu *refusal) {
-    (void)index;
-    (void)block_size;
-    *refusal = (pt_no_gpu){.why = "this build has no CUDA support"};
-    return NULL;
-}
-#endif

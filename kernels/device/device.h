@@ -5,11 +5,7 @@
 #ifndef PT_DEVICE_H
 #define PT_DEVICE_H
 
-#include "kernels/passes/gather.h"
-#include "kernels/passes/guard.h"
-#include "kernels/passes/rebuild.h"
-#include "kernels/passes/wall_forces.h"
-#include "kernels/raycast/cast.h"
+#include "kernels/device/passes.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -28,14 +24,8 @@ typedef struct pt_device_calls {
     void (*fill)(pt_device *device, void *data, int byte, size_t bytes);
     /* Turns counts into starts, in place, with the total in values[count]. Sums stick at PT_NONE. */
     void (*scan)(pt_device *device, uint32_t *values, uint32_t count);
-    void (*rebuild_pass)(pt_device *device, pt_rebuild_pass pass, uint32_t count,
-                         const pt_rebuild_args *args);
-    void (*wall_forces)(pt_device *device, const pt_wall_args *args);
-    void (*step)(pt_device *device, const pt_step_args *args);
-    void (*guard)(pt_device *device, const pt_step_args *args);
-    void (*gather)(pt_device *device, pt_gather_pass pass, const pt_gather_args *args);
-    void (*observe)(pt_device *device, const pt_observe_args *args);
-    void (*cast_pass)(pt_device *device, pt_cast_pass pass, uint32_t count, const pt_cast_args *args);
+    /* Over `count` items. `args` has the type in the pass's row. */
+    void (*run)(pt_device *device, pt_pass pass, uint32_t count, const void *args);
     void (*close)(pt_device *device);
     /* Main memory that downloads reach at full speed, or NULL. It may outlive the device. */
     void *(*allocate_host)(pt_device *device, size_t bytes);
@@ -86,12 +76,17 @@ void pt_device_lacks(pt_device *device, bool on_gpu, size_t wanted);
 /* Linux grants memory that it does not have, and kills the process that then fills it. */
 bool pt_can_fill(const pt_device *device, size_t bytes);
 
+/* Zeroed main memory. NULL, with the device's failure set, if there is too little. */
+void *pt_host_memory(pt_device *device, size_t count, size_t size);
+
 typedef struct pt_buffer {
     void *data;
     size_t bytes;
 } pt_buffer;
 
-/* Makes room for `bytes`, and a word more for vectors to read. Growing discards the contents. */
+#define PT_READ_AHEAD 12U /* a vector that starts at the last word reads so far past it */
+
+/* Makes room for `bytes`, and PT_READ_AHEAD more. Growing discards the contents. */
 void pt_reserve(pt_device *device, pt_buffer *buffer, size_t bytes);
 /* Likewise, but keeps the first `kept` bytes. */
 void pt_grow(pt_device *device, pt_buffer *buffer, size_t kept, size_t bytes);

@@ -9,10 +9,6 @@
 #define LAYERS_IN_A_SLAB 6.0
 #define LARGEST_FOR_ONE_GPU_THREAD 16U
 
-static void run_pass(pt_engine *engine, pt_cast_pass pass, uint32_t count, const pt_cast_args *args) {
-    engine->device->calls->cast_pass(engine->device, pass, count, args);
-}
-
 static void upload_starts(pt_engine *engine, pt_start start) {
     pt_start_height *starts = pt_host_memory(engine->device, start.state->particle_count, sizeof *starts);
     if (starts == NULL)
@@ -36,7 +32,7 @@ static double project(pt_engine *engine, pt_cast_args *args, pt_extremes *seen) 
     args->spheres = engine->cast.spheres.data;
     args->paints = engine->cast.paints.data;
     args->surveys = engine->cast.surveys.data;
-    run_pass(engine, PT_PASS_PROJECT, engine->count, args);
+    pt_run_pass(engine, PT_PASS_PROJECT, engine->count, args);
     device->calls->download(device, surveys, args->surveys, sizeof surveys);
 
     double area = 0;
@@ -75,10 +71,10 @@ static void draw_slabs(pt_engine *engine, pt_cast_args *args, const pt_extremes 
         args->slab_end = slab < slabs ? (uint32_t)(nearest + spread * slab / slabs) : UINT32_MAX;
         if (device->is_gpu)
             device->calls->fill(device, args->queued, 0, 2 * sizeof(uint32_t));
-        run_pass(engine, PT_PASS_SLAB, engine->count, args);
-        run_pass(engine, PT_PASS_CREWS, device->is_gpu ? PT_CREW_THREADS : 0, args);
+        pt_run_pass(engine, PT_PASS_SLAB, engine->count, args);
+        pt_run_pass(engine, PT_PASS_CREWS, device->is_gpu ? PT_CREW_THREADS : 0, args);
         args->tile_depths = engine->cast.tiles.data;
-        run_pass(engine, PT_PASS_TILES, slab < slabs ? pt_window_area(args->tiles) : 0, args);
+        pt_run_pass(engine, PT_PASS_TILES, slab < slabs ? pt_window_area(args->tiles) : 0, args);
     }
 }
 
@@ -112,12 +108,12 @@ bool pt_cast_engine(pt_engine *engine, const pt_subject *subject, pt_start start
 }
 
 /* The low word of what a pass finds, or PT_NONE. */
-static uint32_t search(pt_engine *engine, pt_cast_pass pass, pt_cast_args args) {
+static uint32_t search(pt_engine *engine, pt_pass pass, pt_cast_args args) {
     uint64_t found = UINT64_MAX;
     pt_upload_to(engine->device, &engine->cast.surveys, &found, sizeof found);
     args.forces = pt_engine_forces(engine, 0);
     args.found = engine->cast.surveys.data;
-    run_pass(engine, pass, engine->count, &args);
+    pt_run_pass(engine, pass, engine->count, &args);
     engine->device->calls->download(engine->device, &found, args.found, sizeof found);
     return (uint32_t)found;
 }

@@ -18,24 +18,25 @@ typedef struct pt_totals {
     double mass, kinetic_energy, rotational_energy, max_overlap, max_speed;
 } pt_totals;
 
-/* Steps and rebuilds both read one copy of these and write the other. */
-typedef struct pt_step_buffers {
-    pt_buffer place, motion, rotation;
-} pt_step_buffers;
-
-/* Rebuilds read one copy of these and write the other. */
-typedef struct pt_list_buffers {
-    pt_buffer identity, wall_start, wall_slots;
-} pt_list_buffers;
+/* The arrays with an item for each particle. Each has two copies. Steps read one and write the other of the
+ * first three, and rebuilds do so for all. */
+enum {
+    PT_PLACES,
+    PT_MOTIONS,
+    PT_ROTATIONS,
+    PT_IDENTITIES,
+    PT_FIRST_FIELD,
+    PT_PARTICLE_ARRAYS = PT_FIRST_FIELD + PT_PARTICLE_FIELD_COUNT
+};
 
 /* As in pt_pair_list. */
 typedef struct pt_pair_buffers {
-    pt_buffer slices, start, entry, has_history, shear, roll;
+    pt_buffer slices, start, entry, has_history, history[PT_HISTORY_COUNT];
 } pt_pair_buffers;
 
 /* Only rebuilds use these. */
 typedef struct pt_rebuild_buffers {
-    pt_buffer cell_start, key, new_index, old_index, saved_start, saved, saved_roll, report;
+    pt_buffer cell_start, key, new_index, old_index, saved_start, saved, saved_rest[PT_HISTORY_COUNT], report;
 } pt_rebuild_buffers;
 
 /* Only pictures use these. */
@@ -87,7 +88,7 @@ typedef struct pt_engine {
     uint32_t last_life;            /* the steps that the list before this one lasted */
     bool stale;
     pt_skin_tuning tuning;
-    float skin[PT_SPEED_CLASSES]; /* m, with the neck */
+    float skin[PT_SPEED_CLASSES]; /* m, with the pull-off distance */
     pt_grids grids[PT_SPEED_CLASSES];
     pt_displacement_limit limit[PT_SPEED_CLASSES];
     pt_rebuild_report report; /* of the last rebuild */
@@ -95,9 +96,12 @@ typedef struct pt_engine {
     pt_features features;
     uint32_t first_material; /* of a grain, or PT_NONE; while all share it, the step needs only one law */
 
-    int side, list_side;
-    pt_step_buffers sides[2];
-    pt_list_buffers lists[2];
+    bool general_step_only; /* for the tests, since every scene may have a variant of its own */
+    bool has_field[PT_PARTICLE_FIELD_COUNT];
+    int side, list_side; /* the current copies of what steps write, and of what only rebuilds write */
+
+    /* Only buffers from here on, so that one loop releases them. */
+    pt_buffer particles[2][PT_PARTICLE_ARRAYS], wall_start[2], wall_slots[2];
     pt_pair_buffers pairs;
     pt_rebuild_buffers scratch;
     pt_buffer laws, densities, walls, meshes, poses, sinks, probes;
@@ -116,8 +120,8 @@ void pt_stop_engine(pt_engine *engine);
 /* Goes on from another state, and from the model as it now is. This clears a fault. */
 bool pt_restart_engine(pt_engine *engine, const pt_state *state);
 
-/* Between steps, the model's gravity may change freely. A change to its laws needs the first of these, and to
- * a wall's place or velocity the second, with the distance that it has moved. */
+/* Between steps, the model's gravity may change freely. Call pt_update_laws after changing a law, and
+ * pt_update_walls after changing a wall's place or velocity, with the distance that it has moved. */
 void pt_update_laws(pt_engine *engine);
 void pt_update_walls(pt_engine *engine, double moved);
 
@@ -128,10 +132,10 @@ static inline uint32_t pt_living(const pt_engine *engine) {
     return engine->count - engine->dead_lost - engine->dead_sunk;
 }
 
-/* Their ids must be new. The others stay on the device. */
-bool pt_add_particles(pt_engine *engine, const pt_particle_record *particles, uint32_t count);
+/* Appends the particles of `added`, whose ids must be new. The others stay on the device. */
+bool pt_add_particles(pt_engine *engine, const pt_state *added);
 
-/* After a fault, the engine stands at the step before, but its histories are spent. */
+/* After a fault, the engine stands at the step before, but its histories have moved on. */
 bool pt_advance_engine(pt_engine *engine, uint64_t steps);
 
 /* Room for what is observed of each wall, sink and probe. */
@@ -151,24 +155,28 @@ bool pt_download_contacts(pt_engine *engine, pt_contact_record **records, uint32
 /* The caller frees the state. */
 bool pt_download_state(pt_engine *engine, pt_state *state);
 
-/* The grains on the host, in the device's order and with the dead among them. It starts zeroed, keeps its
- * memory from one download to the next, and refers to nothing in the engine. */
+/* The particles on the host, in the device's order and with the removed among them. It starts zeroed, keeps
+ * its memory from one download to the next, and refers to nothing in the engine. */
 typedef struct pt_observed {
     bool is_reused; /* and so worth the time that locking its pages takes */
     pt_space space;
-    pt_arrays arrays; /* only the bodies and identities */
-    size_t capacity;  /* in grains */
+    pt_arrays arrays;       /* without the lists */
+    size_t capacity, bytes; /* the first in particles */
     void *memory;
     void (*release)(void *memory);
 } pt_observed;
 
-#define PT_OBSERVED_BYTES (sizeof(pt_particle_state) + sizeof(pt_identity)) /* for each grain */
+size_t pt_observed_bytes(const pt_engine *engine); /* for each particle */
 
 /* With velocities at the instant of the positions. Valid after pt_observe_engine, until the next step. */
 bool pt_download_observed(pt_engine *engine, pt_observed *seen);
 void pt_free_observed(pt_observed *seen);
 
 pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *host, uint32_t i);
+
+/* A key for each particle that is not removed, its id above its index, sorted. False if there is no memory.
+ */
+bool pt_order_living(const pt_arrays *host, uint64_t *keys);
 
 /* The engine's memory for so many particles, each with so many neighbours listed. */
 double pt_estimate_bytes(const pt_model *model, double particles, double neighbours);

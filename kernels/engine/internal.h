@@ -10,12 +10,25 @@
  * is turned back has some room, and none goes a whole skin between rebuilds. */
 #define PT_LEAD 0.85F
 
+/* arrays.c */
+size_t pt_array_size(const pt_engine *engine, int array); /* for one particle; 0 for a field that is unused */
+pt_arrays pt_typed_arrays(void *const arrays[PT_PARTICLE_ARRAYS], uint32_t count);
 pt_arrays pt_engine_arrays(const pt_engine *engine, int side, int list_side);
 
 /* For the step that comes `ahead` steps after the engine's own. */
 pt_force_args pt_engine_forces(const pt_engine *engine, uint32_t ahead);
+const pt_pose *pt_device_poses(const pt_engine *engine, uint32_t ahead);
 
-/* Brings the lists and the contacts with sheets up to the engine's step, for a pass other than the step. */
+static inline int pt_side_of(int array, int side, int list_side) {
+    return array < PT_IDENTITIES ? side : list_side;
+}
+
+static inline void pt_run_pass(const pt_engine *engine, pt_pass pass, uint32_t count, const void *args) {
+    engine->device->calls->run(engine->device, pass, count, args);
+}
+
+/* batch.c. Brings the lists and the contacts with sheets up to the engine's step, for a pass other than the
+ * step. */
 bool pt_refresh_contacts(pt_engine *engine);
 
 /* False, with the fault noted, if the run cannot go on. */
@@ -38,22 +51,21 @@ bool pt_skin_is_wasteful(
     const pt_engine *engine); /* the lists have lasted so long that thinner ones would pay */
 uint32_t pt_fast_capacity(uint32_t particles);
 
-void pt_note_materials(pt_engine *engine, const pt_particle_record *particles, size_t count);
-
+/* rebuild.c */
 void pt_rebuild(pt_engine *engine);
-void pt_reserve_histories(pt_engine *engine, size_t bytes); /* growing discards them */
 
-/* Leaves lists that hold only the stored contacts, for the first rebuild to carry over. */
+/* upload.c. The state's upload leaves lists that hold only the stored contacts, for the first rebuild to
+ * carry over. */
 void pt_upload_state(pt_engine *engine, const pt_state *state);
+void pt_append_particles(pt_engine *engine, const pt_state *added);
 
+/* download.c. A copy is NULL, with the device's failure set, if there is no memory for it. */
+void *pt_copy_to_host(pt_device *device, const void *from, size_t count, size_t size);
 pt_particle_record pt_download_particle(pt_engine *engine, bool observed, uint32_t index);
 
 static inline bool pt_is_well(const pt_engine *engine) {
     return !engine->fault.happened && !pt_device_failed(engine->device);
 }
-
-/* Zeroed. NULL, with the device's failure set, if there is no room. */
-void *pt_host_memory(pt_device *device, size_t count, size_t size);
 
 static inline size_t pt_history_bits_bytes(uint32_t particles, uint32_t entries) {
     return ((size_t)pt_first_history_word(pt_slice_count(particles), entries) + 1) * sizeof(uint32_t);
@@ -67,7 +79,7 @@ static inline void pt_upload_to(pt_device *device, pt_buffer *buffer, const void
 /* For arrays of which more is read than is used: a scan's last word, and histories when they are downloaded.
  */
 static inline void pt_reserve_defined(pt_device *device, pt_buffer *buffer, size_t bytes) {
-    const bool grows = bytes >= buffer->bytes;
+    const bool grows = bytes + PT_READ_AHEAD > buffer->bytes;
     pt_reserve(device, buffer, bytes);
     if (grows)
         device->calls->fill(device, buffer->data, 0, buffer->bytes);

@@ -1,8 +1,6 @@
 /* Reading totals and records off a run. */
 #include "kernels/engine/internal.h"
 
-#include <stdlib.h>
-
 static void add_sum(pt_exact_sum *total, const pt_exact_sum *part) {
     for (int bin = 0; bin < PT_SUM_BINS; bin++)
         total->bin[bin] += part->bin[bin];
@@ -60,7 +58,7 @@ bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings reading
                                   .probe_count = model->probe_count,
                                   .probes = engine->probes.data,
                                   .probe_tallies = engine->probe_tallies.data};
-    device->calls->observe(device, &args);
+    pt_run_pass(engine, PT_PASS_OBSERVE, engine->count, &args);
     device->calls->download(device, tallies, args.tallies, sizeof tallies);
     pt_control control = {0};
     if (!pt_read_control(engine, &control))
@@ -70,53 +68,7 @@ bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings reading
     return pt_is_well(engine);
 }
 
-void pt_free_observed(pt_observed *seen) {
-    if (seen->memory != NULL)
-        seen->release(seen->memory);
-    *seen = (pt_observed){.is_reused = seen->is_reused};
-}
-
-static bool reserve(pt_device *device, pt_observed *seen, size_t count) {
-    if (seen->memory != NULL && count <= seen->capacity)
-        return true;
-    /* A count that has grown once is likely to grow again. */
-    const size_t capacity = count + (seen->memory != NULL ? count / 4 : 0) + 1;
-    pt_free_observed(seen);
-    seen->capacity = capacity;
-    seen->memory =
-        seen->is_reused ? device->calls->allocate_host(device, capacity * PT_OBSERVED_BYTES) : NULL;
-    seen->release = seen->memory != NULL ? device->calls->release_host : free;
-    if (seen->memory == NULL) /* a system may limit locked pages, and others are only slower */
-        seen->memory = pt_host_memory(device, capacity, PT_OBSERVED_BYTES);
-    return seen->memory != NULL;
-}
-
-static void *download_next(pt_device *device, char **next, const void *from, size_t bytes) {
-    void *to = *next;
-    device->calls->download(device, to, from, bytes);
-    *next += bytes;
-    return to;
-}
-
-bool pt_download_observed(pt_engine *engine, pt_observed *seen) {
-    pt_device *device = engine->device;
-    const pt_arrays from = pt_engine_arrays(engine, !engine->side, engine->list_side);
-    if (!pt_is_well(engine) || !reserve(device, seen, from.count))
-        return false;
-    char *next = seen->memory;
-    pt_arrays *to = &seen->arrays;
-    seen->space = engine->model->space;
-    to->count = from.count;
-    to->states.place = download_next(device, &next, from.states.place, from.count * sizeof(pt_place));
-    to->states.motion = download_next(device, &next, from.states.motion, from.count * sizeof(pt_motion));
-    to->states.rotation =
-        download_next(device, &next, from.states.rotation, from.count * sizeof(pt_rotation));
-    to->identity = download_next(device, &next, from.identity, from.count * sizeof(pt_identity));
-    return pt_is_well(engine);
-}
-
-static void *gather(pt_engine *engine, pt_gather_pass pass, pt_gather_args args, size_t size,
-                    uint32_t *count) {
+static void *gather(pt_engine *engine, pt_pass pass, pt_gather_args args, size_t size, uint32_t *count) {
     pt_device *device = engine->device;
     args.forces = pt_engine_forces(engine, 0);
     *count = 0;
@@ -126,22 +78,20 @@ static void *gather(pt_engine *engine, pt_gather_pass pass, pt_gather_args args,
         args.count = engine->counter.data;
         args.records = engine->records.data;
         args.capacity = (uint32_t)(engine->records.bytes / size);
-        device->calls->gather(device, pass, &args);
+        pt_run_pass(engine, pass, engine->count, &args);
         device->calls->download(device, count, args.count, sizeof *count);
     } while (*count > args.capacity && !pt_device_failed(device));
-    void *records = pt_host_memory(device, *count, size);
-    device->calls->download(device, records, args.records, *count * size);
-    return records;
+    return pt_copy_to_host(device, args.records, *count, size);
 }
 
 bool pt_download_nearby(pt_engine *engine, const pt_region *region, pt_nearby **records, uint32_t *count) {
-    *records = gather(engine, PT_GATHER_NEARBY, (pt_gather_args){.region = *region}, sizeof **records, count);
+    *records = gather(engine, PT_PASS_NEARBY, (pt_gather_args){.region = *region}, sizeof **records, count);
     return pt_is_well(engine);
 }
 
 bool pt_download_contacts(pt_engine *engine, pt_contact_record **records, uint32_t *count) {
     *records = pt_refresh_contacts(engine)
-                   ? gather(engine, PT_GATHER_CONTACTS, (pt_gather_args){0}, sizeof **records, count)
+                   ? gather(engine, PT_PASS_CONTACTS, (pt_gather_args){0}, sizeof **records, count)
                    : NULL;
     return pt_is_well(engine);
 }

@@ -7,25 +7,9 @@
 #define FEW_PAIRS (1U << 20)
 #define MOST_LISTED (PT_NONE - 0x10000U)
 
-static uint32_t items_of(const pt_engine *engine, pt_rebuild_pass pass, const pt_rebuild_args *args) {
-    switch (pass) {
-    case PT_PASS_HASH:
-    case PT_PASS_MOVE:
-        return args->old.count;
-    case PT_PASS_SAVE:
-        return args->listed_before;
-    case PT_PASS_REPORT:
-        return 1;
-    case PT_PASS_LIST_WALLS:
-        return (uint32_t)engine->report.walls.candidates;
-    default:
-        return engine->count;
-    }
-}
-
-static void run_pass(pt_engine *engine, pt_rebuild_pass pass, pt_rebuild_args *args) {
+static void run_pass(pt_engine *engine, pt_pass pass, uint32_t count, pt_rebuild_args *args) {
     args->fresh = pt_engine_arrays(engine, !engine->side, !engine->list_side);
-    engine->device->calls->rebuild_pass(engine->device, pass, items_of(engine, pass, args), args);
+    pt_run_pass(engine, pass, count, args);
 }
 
 static size_t word_for_each(const pt_engine *engine) {
@@ -34,13 +18,11 @@ static size_t word_for_each(const pt_engine *engine) {
 
 static void reserve_for_sorting(pt_engine *engine) {
     pt_device *device = engine->device;
-    pt_step_buffers *side = &engine->sides[!engine->side];
     pt_rebuild_buffers *scratch = &engine->scratch;
-    const size_t count = engine->count;
-    pt_reserve(device, &side->place, count * sizeof(pt_place));
-    pt_reserve(device, &side->motion, count * sizeof(pt_motion));
-    pt_reserve(device, &side->rotation, count * sizeof(pt_rotation));
-    pt_reserve(device, &engine->lists[!engine->list_side].identity, count * sizeof(pt_identity));
+    for (int array = 0; array < PT_PARTICLE_ARRAYS; array++)
+        if (pt_array_size(engine, array) > 0)
+            pt_reserve(device, &engine->particles[!pt_side_of(array, engine->side, engine->list_side)][array],
+                       engine->count * pt_array_size(engine, array));
     pt_reserve(device, &engine->reference, word_for_each(engine));
     pt_reserve(device, &scratch->key, word_for_each(engine));
     pt_reserve(device, &scratch->new_index, word_for_each(engine));
@@ -49,12 +31,6 @@ static void reserve_for_sorting(pt_engine *engine) {
     pt_reserve_filled(device, &scratch->report, 0, sizeof(pt_rebuild_report));
     pt_reserve_filled(device, &scratch->cell_start, 0,
                       ((size_t)engine->grids[PT_USUAL].key_count + 1) * sizeof(uint32_t));
-}
-
-void pt_reserve_histories(pt_engine *engine, size_t bytes) {
-    pt_reserve_defined(engine->device, &engine->pairs.shear, bytes);
-    if (engine->features.rolling)
-        pt_reserve_defined(engine->device, &engine->pairs.roll, bytes);
 }
 
 static float wide_radius(const pt_engine *engine) {
@@ -90,7 +66,7 @@ static pt_rebuild_args plan_rebuild(const pt_engine *engine) {
                              .new_index = scratch->new_index.data,
                              .old_index = scratch->old_index.data,
                              .reference = engine->reference.data,
-                             .ahead = engine->sides[engine->side].place.data,
+                             .ahead = engine->particles[engine->side][PT_PLACES].data,
                              .saved_start = scratch->saved_start.data,
                              .long_lists = scratch->key.data};
 }
@@ -103,25 +79,28 @@ static void save_histories(pt_engine *engine, pt_rebuild_args *args) {
     if (!pt_device_failed(device) && (!device->is_gpu || histories > FEW_PAIRS))
         device->calls->download(device, &histories, args->saved_start + engine->count, sizeof histories);
     pt_reserve(device, &engine->scratch.saved, histories * sizeof(pt_saved_history));
-    if (engine->features.rolling)
-        pt_reserve(device, &engine->scratch.saved_roll, histories * sizeof(pt_vec3));
     args->saved = engine->scratch.saved.data;
-    args->saved_roll = engine->scratch.saved_roll.data;
-    run_pass(engine, PT_PASS_SAVE, args);
+    args->saved_rest.used = pt_history_used(engine->features) & ~(1U << PT_HISTORY_shear);
+    PT_FOR_USED_COLUMNS (c, args->saved_rest.used) {
+        pt_reserve(device, &engine->scratch.saved_rest[c], histories * pt_history_size(c));
+        args->saved_rest.column[c] = engine->scratch.saved_rest[c].data;
+    }
+    run_pass(engine, PT_PASS_SAVE, args->listed_before, args);
 }
 
 static void find_pairs(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
     const size_t word_for_each_lane =
         ((size_t)pt_slice_count(engine->count) * PT_SLICE + 1) * sizeof(uint32_t);
-    pt_reserve_defined(device, &engine->pairs.shear, FEWEST_CANDIDATES * word_for_each_lane);
-    const size_t buffer = engine->pairs.shear.bytes / word_for_each_lane;
+    pt_reserve_defined(device, &engine->pairs.history[PT_HISTORY_shear],
+                       FEWEST_CANDIDATES * word_for_each_lane);
+    const size_t buffer = engine->pairs.history[PT_HISTORY_shear].bytes / word_for_each_lane;
     args->buffered_each = buffer < PT_MAX_BUFFERED ? (uint32_t)buffer : PT_MAX_BUFFERED;
     pt_reserve_defined(device, &engine->pairs.start, word_for_each(engine));
-    run_pass(engine, PT_PASS_REFERENCE, args);
-    run_pass(engine, PT_PASS_FIND, args);
+    run_pass(engine, PT_PASS_REFERENCE, engine->count, args);
+    run_pass(engine, PT_PASS_FIND, engine->count, args);
     if (args->wide_radius < INFINITY)
-        run_pass(engine, PT_PASS_COUNT_LONG, args);
+        run_pass(engine, PT_PASS_COUNT_LONG, engine->count, args);
     device->calls->scan(device, args->fresh.pairs.start, engine->count);
 }
 
@@ -129,18 +108,19 @@ static void list_pairs(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
     const uint32_t pairs = engine->report.pairs;
     pt_reserve(device, &engine->pairs.entry, pairs * sizeof(uint32_t));
-    run_pass(engine, PT_PASS_LIST, args);
-    pt_reserve_histories(engine, pairs * sizeof(pt_vec3));
+    run_pass(engine, PT_PASS_LIST, engine->count, args);
+    PT_FOR_USED_COLUMNS (c, pt_history_used(engine->features))
+        pt_reserve_defined(device, &engine->pairs.history[c], pairs * pt_history_size(c));
     if (engine->report.long_lists > 0)
-        run_pass(engine, PT_PASS_LIST_LONG, args);
+        run_pass(engine, PT_PASS_LIST_LONG, engine->count, args);
     pt_reserve(device, &engine->pairs.slices, pt_slice_count(engine->count) * sizeof(pt_slice));
     pt_reserve_filled(device, &engine->pairs.has_history, 0, pt_history_bits_bytes(engine->count, pairs));
-    run_pass(engine, PT_PASS_CARRY, args);
+    run_pass(engine, PT_PASS_CARRY, engine->count, args);
 }
 
 static void find_walls(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
-    pt_reserve_defined(device, &engine->lists[!engine->list_side].wall_start, word_for_each(engine));
+    pt_reserve_defined(device, &engine->wall_start[!engine->list_side], word_for_each(engine));
     args->listing = (pt_wall_listing){.walls = pt_engine_forces(engine, 0).walls,
                                       .displacement = engine->watch.allowed_displacement,
                                       .appeared_after = engine->watch.listed_time - engine->last_dt,
@@ -151,7 +131,7 @@ static void find_walls(pt_engine *engine, pt_rebuild_args *args) {
                                                    engine->candidates.bytes / sizeof(pt_wall_candidate)},
                                       .taken = &args->report->walls,
                                       .control = engine->control.data};
-    run_pass(engine, PT_PASS_FIND_WALLS, args);
+    run_pass(engine, PT_PASS_FIND_WALLS, engine->count, args);
     device->calls->scan(device, args->fresh.walls.start, engine->count);
 }
 
@@ -175,7 +155,7 @@ static void note_new_walls(pt_engine *engine) {
 
 static void read_report(pt_engine *engine, pt_rebuild_args *args) {
     pt_rebuild_report *report = &engine->report;
-    run_pass(engine, PT_PASS_REPORT, args);
+    run_pass(engine, PT_PASS_REPORT, 1, args);
     engine->device->calls->download(engine->device, report, args->report, sizeof *report);
     if (report->pairs > MOST_LISTED || report->faces > MOST_LISTED || report->walls.triangles > MOST_LISTED ||
         report->walls.candidates > MOST_LISTED / PT_MESH_TEAM)
@@ -193,9 +173,8 @@ static void list_walls(pt_engine *engine, pt_rebuild_args *args) {
         device->calls->fill(device, args->listing.taken, 0, sizeof found);
         find_walls(engine, args);
     }
-    pt_reserve(device, &engine->lists[!engine->list_side].wall_slots,
-               engine->report.faces * sizeof(pt_wall_slot));
-    run_pass(engine, PT_PASS_LIST_WALLS, args);
+    pt_reserve(device, &engine->wall_slots[!engine->list_side], engine->report.faces * sizeof(pt_wall_slot));
+    run_pass(engine, PT_PASS_LIST_WALLS, (uint32_t)found.candidates, args);
     if (args->listing.is_first || has_new_wall(engine->model, &args->listing))
         note_new_walls(engine);
 }
@@ -214,9 +193,9 @@ void pt_rebuild(pt_engine *engine) {
     engine->listed_count = engine->count = pt_living(engine);
     engine->dead_lost = engine->dead_sunk = 0;
 
-    run_pass(engine, PT_PASS_HASH, &args);
+    run_pass(engine, PT_PASS_HASH, args.old.count, &args);
     device->calls->scan(device, args.search.cell_start, engine->grids[PT_USUAL].key_count);
-    run_pass(engine, PT_PASS_MOVE, &args);
+    run_pass(engine, PT_PASS_MOVE, args.old.count, &args);
     save_histories(engine, &args);
     find_pairs(engine, &args);
     if (has_walls)
@@ -237,7 +216,9 @@ void pt_rebuild(pt_engine *engine) {
 double pt_estimate_bytes(const pt_model *model, double particles, double neighbours) {
     const double copied = sizeof(pt_particle_state) + sizeof(pt_identity) + sizeof(uint32_t);
     const double single = 10 * sizeof(uint32_t); /* six arrays, and about four cells */
-    const double listed = sizeof(uint32_t) + (model->rolling ? 2.0 : 1.0) * sizeof(pt_vec3);
+    double listed = sizeof(uint32_t);
+    PT_FOR_USED_COLUMNS (c, pt_history_used(model->features))
+        listed += (double)pt_history_size(c);
     const double saved = listed / 2; /* about half of them touch */
     double meshes = 0;
     for (const pt_wall *wall = model->walls; wall < model->walls + model->wall_count; wall++)

@@ -13,9 +13,50 @@ pt_walls pt_walls_at(const pt_model *model, uint64_t step, pt_pose *poses) {
 
 void pt_free_state(pt_state *state) {
     free(state->particles);
+    for (int field = 0; field < PT_PARTICLE_FIELD_COUNT; field++)
+        free(state->fields.at[field]);
     free(state->histories);
     free(state->sunk_mass);
     *state = (pt_state){0};
+}
+
+#define FIELD_ROW(value, name, type, width, unit, fallback, in_frames)                                       \
+    {sizeof(type), width, &(const type){fallback}},
+static const struct {
+    size_t element, width;
+    const void *fallback;
+} field_rows[] = {PT_PARTICLE_FIELDS(FIELD_ROW)};
+
+size_t pt_field_size(pt_particle_field field) {
+    return field_rows[field].element * field_rows[field].width;
+}
+
+void pt_fill_with_default(pt_particle_field field, void *values, size_t count) {
+    const size_t element = field_rows[field].element;
+    for (size_t k = 0; k < count * field_rows[field].width; k++)
+        memcpy((char *)values + k * element, field_rows[field].fallback, element);
+}
+
+bool pt_is_default(pt_particle_field field, const void *value) {
+    const size_t element = field_rows[field].element;
+    bool same = true;
+    for (size_t k = 0; k < field_rows[field].width; k++)
+        same &= memcmp((const char *)value + k * element, field_rows[field].fallback, element) == 0;
+    return same;
+}
+
+bool pt_set_field(pt_fields *fields, size_t count, pt_particle_field field, size_t i, const void *value) {
+    const size_t size = pt_field_size(field);
+    if (fields->at[field] == NULL) {
+        if (pt_is_default(field, value))
+            return true;
+        fields->at[field] = malloc(count * size);
+        if (fields->at[field] == NULL)
+            return false;
+        pt_fill_with_default(field, fields->at[field], count);
+    }
+    memcpy((char *)fields->at[field] + i * size, value, size);
+    return true;
 }
 
 uint32_t pt_find_particle(const pt_state *state, uint32_t id) {

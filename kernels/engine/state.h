@@ -15,8 +15,7 @@ typedef struct pt_clock {
 
 typedef struct pt_model {
     pt_space space;
-    pt_contact_model contact_model;
-    bool rolling, cohesion;
+    pt_features features;    /* the contact model, and the laws that add to it */
     float pull_off_distance; /* as in pt_force_args */
     uint32_t material_count, wall_count, track_count, sink_count, probe_count;
     pt_law *laws;      /* [material_count][material_count] */
@@ -43,7 +42,7 @@ static inline double pt_event_time(const pt_model *model, uint64_t step) {
 /* Fills `poses`, which has room for the model's tracks. */
 pt_walls pt_walls_at(const pt_model *model, uint64_t step, pt_pose *poses);
 
-/* Snapshots hold this struct and the next as they lie in memory, so neither has padding. */
+/* What every particle has, as the step's records hold it. Anything more is a row in passes/fields.h. */
 typedef struct pt_particle_record {
     int64_t position[3];
     pt_vec3 velocity, spin;
@@ -55,7 +54,7 @@ typedef struct pt_particle_record {
 typedef struct pt_stored_history {
     uint32_t owner;   /* id of a mobile particle */
     uint32_t partner; /* an id, or PT_WALL_PARTNER plus a pt_wall_slot's face */
-    pt_vec3 shear, roll;
+    pt_history values;
     pt_vec3 normal; /* of a contact with a mesh; otherwise blank */
 } pt_stored_history;
 
@@ -65,11 +64,20 @@ typedef struct pt_state {
     double last_dt;         /* of the step that led here, or 0. Velocities lag the positions by half of it */
     size_t particle_count, history_count;
     pt_particle_record *particles; /* by id */
+    pt_fields fields;              /* in the same order */
     pt_stored_history *histories;  /* by owner, then partner */
     pt_exact_sum *sunk_mass;       /* for each sink; NULL stands for zeros */
 } pt_state;
 
 void pt_free_state(pt_state *state);
+
+size_t pt_field_size(pt_particle_field field); /* for one particle */
+void pt_fill_with_default(pt_particle_field field, void *values, size_t count);
+bool pt_is_default(pt_particle_field field, const void *value);
+
+/* Sets particle i's value. The first that is not the default makes the array, for `count` particles. False if
+ * there is no memory. */
+bool pt_set_field(pt_fields *fields, size_t count, pt_particle_field field, size_t i, const void *value);
 
 /* The index of the grain with this id, or PT_NONE. */
 uint32_t pt_find_particle(const pt_state *state, uint32_t id);

@@ -2,6 +2,7 @@
 #ifndef PT_ARRAYS_H
 #define PT_ARRAYS_H
 
+#include "kernels/passes/fields.h"
 #include "kernels/physics/particle.h"
 
 #define PT_NONE 0xFFFFFFFFU
@@ -60,8 +61,7 @@ typedef struct pt_pair_list {
     uint32_t *start;       /* [count + 1] */
     uint32_t *entry;       /* the owner's place in its slice, above the partner's index */
     uint32_t *has_history; /* a bit for each entry; see pt_first_history_word */
-    pt_vec3 *shear;
-    pt_vec3 *roll; /* beside `shear`; NULL without rolling */
+    pt_history_arrays history;
 } pt_pair_list;
 
 PT_SHARED uint32_t pt_make_entry(uint32_t owner, uint32_t partner) {
@@ -122,33 +122,23 @@ PT_SHARED bool pt_next_pair(pt_pair_list list, pt_pair_cursor *cursor, uint32_t 
         return false;
     const uint32_t bit = cursor->next++;
     *partner = pt_entry_partner(list.entry[cursor->slice.first_entry + bit]);
-    *history = pt_no_history();
-    if (cursor->bits[bit / 32] >> (bit % 32) & 1U) {
-        const uint32_t at = pt_history_at(cursor->slice, cursor->next_history++);
-        history->shear = list.shear[at];
-        if (list.roll != NULL)
-            history->roll = list.roll[at];
-    }
+    *history = (cursor->bits[bit / 32] >> (bit % 32) & 1U) != 0
+                   ? pt_load_history(list.history, pt_history_at(cursor->slice, cursor->next_history++))
+                   : pt_no_history();
     return true;
 }
 
 /* A slot for one contact with a face. Steps update it in place. A sheet has several in a row: first those in
  * use, and then the spare ones, which the first of them skips. */
 typedef struct pt_wall_slot {
-    alignas(16) pt_vec3 shear; /* blank while not touching, as is `roll` */
-    uint32_t face;             /* the wall's index times PT_FACES_PER_WALL, plus its face */
-    pt_vec3 roll;
-    uint32_t spare; /* this slot and those after it; 0 for one in use */
-    pt_vec3 normal; /* of a sheet, in its own axes */
+    alignas(16) pt_history history; /* zero while not touching */
+    uint32_t face;                  /* the wall's index times PT_FACES_PER_WALL, plus its face */
+    uint32_t spare;                 /* this slot and those after it; 0 for one in use */
+    pt_vec3 normal;                 /* of a sheet, in its own axes */
     float overlap, curvature;
     uint32_t image;
     pt_wrench wrench; /* for the step in hand */
 } pt_wall_slot;
-
-PT_SHARED pt_history pt_history_of(const pt_wall_slot *contact) {
-    pt_history history = {contact->shear, contact->roll};
-    return history;
-}
 
 /* The faces near each mobile particle, in scene order. Unused in a scene without walls. */
 typedef struct pt_wall_list {
@@ -175,6 +165,7 @@ typedef struct pt_arrays {
     uint32_t count;
     pt_particle_states states;
     pt_identity *identity;
+    pt_fields fields;
     pt_pair_list pairs;
     pt_wall_list walls;
 } pt_arrays;

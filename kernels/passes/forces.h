@@ -34,7 +34,7 @@ typedef struct pt_control {
 typedef struct pt_force_args {
     pt_arrays now;
     pt_features features;
-    pt_law law;         /* between grains, without many_laws */
+    pt_law law;         /* between grains, without PT_MANY_LAWS */
     const pt_law *laws; /* [material_count][material_count] */
     uint32_t material_count;
     float pull_off_distance; /* m: no cohesive contact holds across a wider gap */
@@ -61,7 +61,7 @@ PT_SHARED uint32_t pt_law_index(uint32_t material_count, uint32_t tag_a, uint32_
 
 PT_SHARED pt_law pt_law_between(const pt_force_args *args, pt_features features, uint32_t tag_a,
                                 uint32_t tag_b) {
-    if (!features.many_laws)
+    if (!pt_uses(features, PT_MANY_LAWS))
         return args->law;
     return args->laws[pt_law_index(args->material_count, tag_a, tag_b)];
 }
@@ -81,7 +81,7 @@ PT_SHARED void pt_report_overlap(const pt_force_args *args, uint32_t i, uint32_t
 /* True for every pair that may be in contact; without cohesion, for just those. */
 PT_SHARED bool pt_may_touch(pt_features features, pt_place own, pt_place other, pt_vec3 unit,
                             float pull_off_distance) {
-    if (features.cohesion)
+    if (pt_uses(features, PT_COHESION))
         own.radius += pull_off_distance;
     return pt_touching(own, other, unit);
 }
@@ -115,7 +115,8 @@ PT_SHARED bool pt_find_pair_contact(const pt_force_args *args, pt_particle_state
     contact->kinematics = pt_pair_kinematics(own, other, args->unit);
     contact->law = pt_law_between(args, args->features, own.rotation.tag, other.rotation.tag);
     contact->history = history;
-    return !args->features.cohesion || pt_is_in_contact(contact->law, contact->kinematics, history.shear);
+    return !pt_uses(args->features, PT_COHESION) ||
+           pt_is_in_contact(contact->law, contact->kinematics, history);
 }
 
 /* Likewise for a slot that is in use. */
@@ -138,13 +139,13 @@ PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, pt_particle_state
         gap = pt_face_gap(wall, slot->face % PT_FACES_PER_WALL, offset);
     }
     if (gap.distance >=
-        (double)own.place.radius + (features.cohesion ? (double)args->pull_off_distance : 0.0))
+        (double)own.place.radius + (pt_uses(features, PT_COHESION) ? (double)args->pull_off_distance : 0.0))
         return false;
     contact->kinematics = pt_wall_kinematics(own, wall, pose, arm, gap);
     contact->law = pt_law_at_wall(args, own.rotation.tag, wall);
-    contact->history.shear = slot->shear;
-    contact->history.roll = features.rolling ? slot->roll : pt_zero();
-    return !features.cohesion || pt_is_in_contact(contact->law, contact->kinematics, slot->shear);
+    contact->history = slot->history;
+    return !pt_uses(features, PT_COHESION) ||
+           pt_is_in_contact(contact->law, contact->kinematics, slot->history);
 }
 
 /* Walks all the contacts of a particle in the order of its sum: with particles, and then with walls. */

@@ -4,8 +4,6 @@
 
 #include "kernels/passes/observe.h"
 
-typedef enum pt_gather_pass { PT_GATHER_NEARBY, PT_GATHER_CONTACTS } pt_gather_pass;
-
 typedef struct pt_nearby {
     double centre[3];
     float radius;
@@ -51,13 +49,14 @@ PT_SHARED void pt_gather_contacts(const pt_gather_args *args, uint32_t i) {
     record.rank = 0;
     for (int axis = 0; axis < 3; axis++)
         record.centre[axis] = walk.centre[axis];
-    for (pt_contact met; pt_next_contact(forces, &walk, &met); record.rank++) {
-        const pt_kinematics kinematics = met.kinematics;
+    for (pt_contact contact; pt_next_contact(forces, &walk, &contact); record.rank++) {
+        const pt_kinematics kinematics = contact.kinematics;
         const uint32_t j = walk.partner;
         if (!kinematics.is_wall && !pt_owns_pair(now, i, j))
             continue;
         const pt_vec3 force =
-            pt_contact_wrench(forces->features, met.law, kinematics, forces->elapsed, &met.history).force;
+            pt_contact_wrench(forces->features, contact.law, kinematics, forces->elapsed, &contact.history)
+                .force;
         record.partner = kinematics.is_wall ? PT_WALL_PARTNER | now->walls.slots[j].face / PT_FACES_PER_WALL
                                             : now->identity[j].id;
         record.overlap = kinematics.overlap;
@@ -73,13 +72,6 @@ PT_SHARED void pt_gather_contacts(const pt_gather_args *args, uint32_t i) {
         if (at < args->capacity)
             ((pt_contact_record *)args->records)[at] = record;
     }
-}
-
-PT_SHARED void pt_run_gather_pass(pt_gather_pass pass, const pt_gather_args *args, uint32_t i) {
-    if (pass == PT_GATHER_NEARBY)
-        pt_gather_nearby(args, i);
-    else
-        pt_gather_contacts(args, i);
 }
 
 #endif

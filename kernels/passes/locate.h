@@ -23,15 +23,14 @@ PT_SHARED void pt_pass_on_histories(const pt_sheet_search *search, pt_wall_slot 
         for (uint32_t k = 1; k < search->count; k++)
             heir =
                 pt_dot(normal, search->gaps[k].normal) > pt_dot(normal, search->gaps[heir].normal) ? k : heir;
-        if (pt_has_history(pt_history_of(&slots[old])) &&
+        if (pt_has_history(slots[old].history) &&
             pt_dot(normal, search->gaps[heir].normal) > likeness[heir]) {
             likeness[heir] = pt_dot(normal, search->gaps[heir].normal);
-            inherited[heir] = pt_history_of(&slots[old]);
+            inherited[heir] = slots[old].history;
         }
     }
     for (uint32_t k = 0; k < search->count; k++) {
-        slots[k].shear = inherited[k].shear;
-        slots[k].roll = inherited[k].roll;
+        slots[k].history = inherited[k];
         slots[k].spare = 0;
         slots[k].normal = search->gaps[k].normal;
         slots[k].overlap = (float)(search->radius - search->gaps[k].distance);
@@ -59,7 +58,7 @@ PT_SHARED void pt_locate_contacts(const pt_force_args *forces, bool is_mesh, pt_
     search.reach = search.radius + (double)forces->pull_off_distance;
     search.adhesion = 0.0F;
     search.count = 0;
-    if (forces->features.cohesion)
+    if (pt_uses(forces->features, PT_COHESION))
         search.adhesion =
             pt_law_at_wall(forces, forces->now.states.rotation[candidate.particle].tag, search.wall).adhesion;
     pt_centre(&forces->space, place, forces->now.identity[candidate.particle], centre);

@@ -14,11 +14,19 @@ PT_SHARED void pt_save_history(const pt_rebuild_args *args, uint32_t owner, uint
     const pt_pair_list old = args->old.pairs;
     const uint32_t partner = args->new_index[pt_entry_partner(entry)];
     /* No list holds its own particle, so the history of a partner that is gone gets no further. */
-    const pt_saved_history saved = {old.shear[from],
+    const pt_history history = pt_load_history(old.history, from);
+    const pt_saved_history saved = {history.shear,
                                     pt_make_entry(owner, partner == PT_NONE ? owner : partner)};
-    if (old.roll != NULL)
-        args->saved_roll[to] = old.roll[from];
+    pt_store_history(args->saved_rest, to, history);
     args->saved[to] = saved;
+}
+
+/* `saved` is the one at `from`. */
+PT_SHARED void pt_restore_history(const pt_rebuild_args *args, pt_saved_history saved, uint32_t from,
+                                  uint32_t to) {
+    pt_history history = pt_load_history(args->saved_rest, from);
+    history.shear = saved.shear;
+    pt_store_history(args->fresh.pairs.history, to, history);
 }
 
 /* Where an entry is in its owner's list, or PT_NONE. */
@@ -46,8 +54,8 @@ PT_SHARED bool pt_is_wide(const pt_rebuild_args *args, uint32_t i) {
 
 /* A slice's notes are interleaved, so that a warp's accesses fall together. */
 PT_SHARED uint32_t *pt_candidate_buffer(const pt_rebuild_args *args, uint32_t i) {
-    return (uint32_t *)args->fresh.pairs.shear + (size_t)(i - i % PT_SLICE) * args->buffered_each +
-           i % PT_SLICE;
+    return (uint32_t *)args->fresh.pairs.history.column[PT_HISTORY_shear] +
+           (size_t)(i - i % PT_SLICE) * args->buffered_each + i % PT_SLICE;
 }
 
 PT_SHARED uint32_t pt_search_for(const pt_rebuild_args *args, uint32_t i, pt_search search) {
@@ -153,7 +161,7 @@ PT_SHARED void pt_make_long_list(const pt_rebuild_args *args, uint32_t i, uint32
     const pt_pair_list list = args->fresh.pairs;
     const uint32_t length = list.start[i + 1] - list.start[i];
     uint32_t *entries = list.entry + list.start[i];
-    uint64_t *keys = (uint64_t *)list.shear + list.start[i];
+    uint64_t *keys = (uint64_t *)list.history.column[PT_HISTORY_shear] + list.start[i];
     pt_search_as_team(args, i, lane, count, entries, length);
     for (uint32_t k = lane; k < length; k += PT_TEAM)
         keys[k] = (uint64_t)args->fresh.identity[entries[k]].id << 32 | entries[k];

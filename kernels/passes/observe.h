@@ -70,22 +70,22 @@ PT_SHARED pt_wrench pt_observe_contacts(const pt_observe_args *args, uint32_t i,
     pt_wrench total = pt_no_wrench();
     uint32_t owned = 0;
     float deepest = 0.0F;
-    for (pt_contact met; pt_next_contact(forces, walk, &met);) {
-        const pt_wrench wrench =
-            pt_contact_wrench(forces->features, met.law, met.kinematics, forces->elapsed, &met.history);
+    for (pt_contact contact; pt_next_contact(forces, walk, &contact);) {
+        const pt_wrench wrench = pt_contact_wrench(forces->features, contact.law, contact.kinematics,
+                                                   forces->elapsed, &contact.history);
         const uint32_t j = walk->partner;
         total = pt_add_wrench(total, wrench);
-        if (met.kinematics.is_wall) {
+        if (contact.kinematics.is_wall) {
             pt_load_wall(args, forces->now.walls.slots[j].face / PT_FACES_PER_WALL, walk->centre,
-                         met.kinematics, wrench);
+                         contact.kinematics, wrench);
             continue;
         }
         const float other_radius = forces->now.states.place[j].radius;
-        if (pt_is_too_deep(met.kinematics, other_radius))
+        if (pt_is_too_deep(contact.kinematics, other_radius))
             pt_report_overlap(forces, i, j);
         const float smaller =
-            met.kinematics.own_radius < other_radius ? met.kinematics.own_radius : other_radius;
-        const float depth = met.kinematics.overlap / (2.0F * smaller);
+            contact.kinematics.own_radius < other_radius ? contact.kinematics.own_radius : other_radius;
+        const float depth = contact.kinematics.overlap / (2.0F * smaller);
         deepest = depth > deepest ? depth : deepest;
         owned += pt_owns_pair(&forces->now, i, j) ? 1 : 0;
         ++*neighbours;
@@ -97,8 +97,8 @@ PT_SHARED pt_wrench pt_observe_contacts(const pt_observe_args *args, uint32_t i,
     return total;
 }
 
-PT_SHARED void pt_add_to_probes(const pt_observe_args *args, pt_particle_state state, const double centre[3],
-                                uint32_t neighbours) {
+PT_SHARED void pt_add_to_probes(const pt_observe_args *args, pt_particle_state state, uint32_t group,
+                                const double centre[3], uint32_t neighbours) {
     const double mass = pt_mass_of(args->forces.densities, state);
     const double velocity[3] = {state.motion.velocity.x, state.motion.velocity.y, state.motion.velocity.z};
     for (uint32_t k = 0; k < args->probe_count; k++) {
@@ -106,6 +106,7 @@ PT_SHARED void pt_add_to_probes(const pt_observe_args *args, pt_particle_state s
         pt_probe_tally *tally = &args->probe_tallies[k];
         if ((probe->material != PT_ANY_MATERIAL &&
              probe->material != (state.rotation.tag & PT_TAG_MATERIAL)) ||
+            (probe->group != PT_ANY_GROUP && probe->group != group) ||
             !pt_region_holds(&probe->region, centre, 0.0))
             continue;
         pt_atomic_add(&tally->count, 1);
@@ -148,7 +149,7 @@ PT_SHARED void pt_observe_particle(const pt_observe_args *args, uint32_t i) {
     pt_accumulate(&tally->kinetic_energy, (float)(0.5 * mass * (double)speed_squared));
     pt_accumulate(&tally->rotational_energy, (float)(0.2 * mass * rim_speed_squared));
     pt_atomic_max(&tally->max_speed_squared, pt_float_bits(speed_squared));
-    pt_add_to_probes(args, state, walk.centre, neighbours);
+    pt_add_to_probes(args, state, pt_group_at(&forces->now.fields, i), walk.centre, neighbours);
 }
 
 #endif

@@ -1,24 +1,9 @@
-/* The passes of a rebuild, in their order: a sort by cell, new lists, and the histories carried over. */
+/* The passes of a rebuild that list walls, and the totals that the host reads back. */
 #ifndef PT_REBUILD_H
 #define PT_REBUILD_H
 
 #include "kernels/passes/neighbour_lists.h"
 #include "kernels/passes/sorting.h"
-
-typedef enum pt_rebuild_pass {
-    PT_PASS_HASH,      /* over the old order; then cell_start is scanned */
-    PT_PASS_MOVE,      /* over the old order; then saved_start is scanned */
-    PT_PASS_SAVE,      /* over those that had lists */
-    PT_PASS_REFERENCE, /* over the new order, as are the rest unless marked */
-    PT_PASS_FIND,
-    PT_PASS_COUNT_LONG, /* then the lists' starts are scanned */
-    PT_PASS_FIND_WALLS, /* then their starts are scanned */
-    PT_PASS_REPORT,     /* once */
-    PT_PASS_LIST,
-    PT_PASS_LIST_LONG,
-    PT_PASS_CARRY,
-    PT_PASS_LIST_WALLS /* over the sites */
-} pt_rebuild_pass;
 
 PT_SHARED pt_listed_particle pt_particle_to_list(const pt_rebuild_args *args, uint32_t i) {
     const pt_place place = args->fresh.states.place[i];
@@ -53,7 +38,8 @@ PT_SHARED void pt_find_walls(const pt_rebuild_args *args, uint32_t i) {
         args->fresh.states.rotation[i].tag |= PT_TAG_NEAR_WALL;
 }
 
-PT_SHARED void pt_report_totals(const pt_rebuild_args *args) {
+PT_SHARED void pt_report_totals(const pt_rebuild_args *args, uint32_t once) {
+    (void)once;
     const uint32_t count = args->fresh.count;
     args->report->pairs = args->fresh.pairs.start[count];
     if (args->listing.walls.count > 0)
@@ -64,22 +50,6 @@ PT_SHARED void pt_list_walls(const pt_rebuild_args *args, uint32_t candidate) {
     const pt_listed_particle particle =
         pt_particle_to_list(args, args->listing.candidates[candidate].particle);
     pt_open_candidate(&args->listing, &particle, args->fresh.walls, &args->listing.candidates[candidate]);
-}
-
-/* The passes that take one particle alone. Each back end has its own way through the others. */
-PT_SHARED void pt_run_rebuild_pass(pt_rebuild_pass pass, const pt_rebuild_args *args, uint32_t i) {
-    if (pass == PT_PASS_HASH)
-        pt_hash_particle(args, i);
-    else if (pass == PT_PASS_MOVE)
-        pt_move_particle(args, i);
-    else if (pass == PT_PASS_REFERENCE)
-        pt_set_reference(args, i);
-    else if (pass == PT_PASS_FIND_WALLS)
-        pt_find_walls(args, i);
-    else if (pass == PT_PASS_REPORT)
-        pt_report_totals(args);
-    else if (pass == PT_PASS_LIST_WALLS)
-        pt_list_walls(args, i);
 }
 
 #endif

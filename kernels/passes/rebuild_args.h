@@ -18,7 +18,8 @@ typedef struct pt_rebuild_report {
     uint32_t speeds[PT_SPEED_BINS]; /* of a sample, by the exponent of the squared speed */
 } pt_rebuild_report;
 
-/* A history, while the lists are being replaced. */
+/* A history, while the lists are being replaced. Every scene has `shear`, so one store moves it with its
+ * entry. */
 typedef struct pt_saved_history {
     alignas(16) pt_vec3 shear;
     uint32_t entry; /* as the new list would have it */
@@ -45,8 +46,8 @@ typedef struct pt_rebuild_args {
     pt_place *ahead;       /* the reference positions in full, in the memory of the old places */
     uint32_t *saved_start; /* [count + 1], in the new order */
     pt_saved_history *saved;
-    pt_vec3 *saved_roll;
-    uint32_t *long_lists;   /* the particles whose lists a team makes */
+    pt_history_arrays saved_rest; /* the columns other than `shear` */
+    uint32_t *long_lists;         /* the particles whose lists a team makes */
     uint32_t buffered_each; /* the first neighbours found, so that most particles search once and not twice */
 } pt_rebuild_args;
 

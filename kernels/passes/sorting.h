@@ -89,6 +89,7 @@ PT_SHARED void pt_move_particle(const pt_rebuild_args *args, uint32_t i) {
     pt_store_state(args->fresh.states, to, state);
     args->fresh.identity[to] =
         pt_identity_at(space, pt_place_ahead(args, state.place, state.motion, speed_class), identity);
+    pt_copy_fields(&args->old.fields, i, &args->fresh.fields, to);
     args->saved_start[to] = histories;
     args->new_index[i] = to;
     args->old_index[to] = i;

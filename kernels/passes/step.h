@@ -5,10 +5,12 @@
 #include "kernels/passes/displacement.h"
 #include "kernels/passes/exact_sum.h"
 #include "kernels/passes/forces.h"
+#include "kernels/passes/variants.h"
 #include "kernels/physics/region.h"
 
 typedef struct pt_step_args {
     pt_force_args forces;
+    pt_step_variant variant;
     pt_particle_states next; /* histories are updated in place */
     const uint32_t *reference;
     pt_displacement_limit limit[PT_SPEED_CLASSES];
@@ -53,7 +55,7 @@ PT_SHARED void pt_remove_if_gone(const pt_step_args *args, pt_features features,
     const pt_identity identity = forces->now.identity[i];
     int64_t whole[3];
     pt_whole_position(&forces->space, args->next.place[i], identity, whole);
-    const uint32_t sink = features.equipment ? pt_sink_at(args, whole) : PT_NONE;
+    const uint32_t sink = pt_uses(features, PT_EQUIPMENT) ? pt_sink_at(args, whole) : PT_NONE;
     if (sink != PT_NONE) {
         pt_accumulate(&args->sunk_mass[sink],
                       (float)pt_mass_of(forces->densities, pt_load_state(args->next, i)));
@@ -101,7 +103,7 @@ PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, ui
         pt_store_state(args->next, i, state);
         return;
     }
-    const bool near_wall = features.equipment && (state.rotation.tag & PT_TAG_NEAR_WALL) != 0;
+    const bool near_wall = pt_uses(features, PT_EQUIPMENT) && (state.rotation.tag & PT_TAG_NEAR_WALL) != 0;
     float deepest = 0.0F;
     if (near_wall)
         total = pt_add_walls(forces->now.walls, i, total, &deepest);

@@ -9,7 +9,7 @@ typedef struct pt_wall_args {
     pt_force_args forces;
     const pt_wall_candidate *candidates;
     const uint32_t *triangles; /* NULL without meshes */
-    uint32_t candidate_count;
+
     bool only_locates; /* for an observation, which must advance no history */
 } pt_wall_args;
 
@@ -18,21 +18,20 @@ PT_SHARED void pt_evaluate_slots(const pt_force_args *forces, pt_wall_candidate 
     const pt_particle_state state = pt_load_state(forces->now.states, candidate.particle);
     double centre[3];
     pt_centre(&forces->space, state.place, forces->now.identity[candidate.particle], centre);
-    for (uint32_t slot = candidate.first_slot; pt_reach_used_slot(list, &slot, candidate.end_slot); slot++) {
-        pt_wall_slot *contact = &list.slots[slot];
+    for (uint32_t k = candidate.first_slot; pt_reach_used_slot(list, &k, candidate.end_slot); k++) {
+        pt_wall_slot *slot = &list.slots[k];
         pt_wrench wrench = pt_no_wrench();
-        pt_contact met;
-        if (pt_find_wall_contact(forces, state, centre, contact, &met)) {
-            wrench =
-                pt_contact_wrench(forces->features, met.law, met.kinematics, forces->elapsed, &met.history);
+        pt_contact contact;
+        if (pt_find_wall_contact(forces, state, centre, slot, &contact)) {
+            wrench = pt_contact_wrench(forces->features, contact.law, contact.kinematics, forces->elapsed,
+                                       &contact.history);
         } else {
-            met.history = pt_no_history();
-            met.kinematics.overlap = 0.0F;
+            contact.history = pt_no_history();
+            contact.kinematics.overlap = 0.0F;
         }
-        contact->shear = met.history.shear;
-        contact->roll = met.history.roll;
-        contact->overlap = met.kinematics.overlap;
-        contact->wrench = wrench;
+        slot->history = contact.history;
+        slot->overlap = contact.kinematics.overlap;
+        slot->wrench = wrench;
     }
 }
 

@@ -119,7 +119,7 @@ PT_SHARED uint32_t pt_carry_face(const pt_listed_particle *particle, uint32_t fa
     for (uint32_t slot = particle->old_first; pt_reach_used_slot(particle->old, &slot, particle->old_end);
          slot++) {
         const pt_wall_slot *contact = &particle->old.slots[slot];
-        if (contact->face != face || !pt_has_history(pt_history_of(contact)))
+        if (contact->face != face || !pt_has_history(contact->history))
             continue;
         if (to != NULL)
             to[count] = *contact;
@@ -183,8 +183,8 @@ PT_SHARED uint32_t pt_find_wall_candidates(const pt_wall_listing *listing,
 PT_SHARED void pt_open_slots(const pt_listed_particle *particle, uint32_t face, pt_wall_slot *slots,
                              uint32_t count, bool of_sheet) {
     for (uint32_t k = pt_carry_face(particle, face, slots); k < count; k++) {
-        const pt_wall_slot blank = {pt_zero(), face, pt_zero(),     of_sheet ? count - k : 0, pt_zero(), 0.0F,
-                                    0.0F,      0,    pt_no_wrench()};
+        const pt_wall_slot blank = {pt_no_history(), face, of_sheet ? count - k : 0, pt_zero(), 0.0F, 0.0F, 0,
+                                    pt_no_wrench()};
         slots[k] = blank;
     }
 }

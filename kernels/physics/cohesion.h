@@ -3,14 +3,14 @@
 #ifndef PT_COHESION_H
 #define PT_COHESION_H
 
-#include "kernels/physics/vec3.h"
+#include "kernels/physics/history.h"
 
 /* Forces are in units of 4/3 E*. */
 typedef struct pt_jkr_contact {
     float radius, push, pull_off;
 } pt_jkr_contact;
 
-/* It breaks where the pull is strongest. */
+/* Whether a contact that has formed survives at this overlap. It breaks where the pull is strongest. */
 PT_SHARED bool pt_jkr_holds(float adhesion, float radius, float overlap) {
     const float gap = -overlap / radius;
     const float k_squared = adhesion / radius;
@@ -22,7 +22,7 @@ PT_SHARED float pt_rough_cube_root(float value) {
     return pt_bits_float(pt_float_bits(value) / 3 + 0x2A5137A0U);
 }
 
-/* For a neck that holds. Newton's method starts within a sixth of the root, and so needs four rounds. */
+/* For a contact that holds. Newton's method starts within a sixth of the root, and so needs four rounds. */
 PT_SHARED pt_jkr_contact pt_jkr_contact_of(float adhesion, float radius, float overlap) {
     const float k = sqrtf(adhesion / radius);
     const float depth = overlap / radius;
@@ -36,6 +36,19 @@ PT_SHARED pt_jkr_contact pt_jkr_contact_of(float adhesion, float radius, float o
     pt_jkr_contact neck = {radius * y * y, radius * radius * cube * fmaf(-3.0F, k, cube),
                            2.25F * adhesion * radius};
     return neck;
+}
+
+/* A contact that has formed never has a shear of all zero bits, and so needs no column of its own to say so.
+ */
+PT_SHARED void pt_mark_formed(pt_history *history) {
+    if (pt_is_blank(history->shear))
+        history->shear.x = -0.0F;
+}
+
+/* The bodies overlap, or a contact that has formed still joins them. */
+PT_SHARED bool pt_is_in_contact(pt_law law, pt_kinematics kinematics, pt_history history) {
+    return (kinematics.overlap > 0.0F) |
+           (!pt_is_blank(history.shear) & pt_jkr_holds(law.adhesion, kinematics.radius, kinematics.overlap));
 }
 
 #endif

@@ -21,6 +21,10 @@
 
 #define PT_PI 3.14159265358979323846
 
+/* For the rows of a table that is a macro. */
+#define PT_ENUMERATOR(value, ...) value,
+#define PT_NOTHING(...)
+
 PT_SHARED uint32_t pt_float_bits(float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);

@@ -47,6 +47,11 @@ PT_SHARED float pt_length(pt_vec3 v) {
     return sqrtf(pt_dot(v, v));
 }
 
+PT_SHARED pt_vec3 pt_no_longer_than(pt_vec3 v, float limit) {
+    const float squared = pt_dot(v, v);
+    return squared > limit * limit ? pt_scale(v, limit / sqrtf(squared)) : v;
+}
+
 PT_SHARED double pt_dot3(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }

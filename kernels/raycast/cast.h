@@ -10,15 +10,6 @@
 #include "kernels/raycast/lens.h"
 #include "kernels/raycast/shade.h"
 
-typedef enum pt_cast_pass {
-    PT_PASS_PROJECT, /* over the grains */
-    PT_PASS_SLAB,    /* over the grains */
-    PT_PASS_CREWS,   /* over PT_CREW_THREADS, for the grains that the slab queued */
-    PT_PASS_TILES,   /* over the covered tiles */
-    PT_PASS_PICK,    /* over the grains */
-    PT_PASS_LOOK_UP  /* over the grains */
-} pt_cast_pass;
-
 /* What the projection finds the least and greatest of. Places are from the eye, along the world's axes. */
 enum {
     PT_SEEN_X,
@@ -314,26 +305,10 @@ PT_SHARED void pt_pick_particle(const pt_cast_args *args, uint32_t i) {
         pt_atomic_min(args->found, (uint64_t)pt_float_bits(depth) << 32 | args->forces.now.identity[i].id);
 }
 
-/* For the items `first`, `first + displacement` and so on, below `end`. */
-PT_SHARED void pt_run_cast_pass(pt_cast_pass pass, const pt_cast_args *args, uint32_t first, uint32_t end,
-                                uint32_t stride) {
-    if (pass == PT_PASS_PROJECT) {
-        pt_project_particles(args, first, end, stride);
-        return;
-    }
+PT_SHARED void pt_match_id(const pt_cast_args *args, uint32_t i) {
     const pt_arrays *now = &args->forces.now;
-    for (uint32_t i = first; i < end; i += stride) {
-        if (pass == PT_PASS_SLAB)
-            pt_take_if_in_slab(args, i);
-        else if (pass == PT_PASS_CREWS)
-            pt_work_in_crews(args, i);
-        else if (pass == PT_PASS_TILES)
-            pt_measure_tile(args, i);
-        else if (pass == PT_PASS_PICK)
-            pt_pick_particle(args, i);
-        else if (now->identity[i].id == args->subject.chosen_id && !pt_is_removed(now->states.place[i]))
-            *args->found = i;
-    }
+    if (now->identity[i].id == args->subject.chosen_id && !pt_is_removed(now->states.place[i]))
+        *args->found = i;
 }
 
 #endif

@@ -38,18 +38,14 @@ PT_SHARED float pt_rough_log2(float value) {
     return (float)((int32_t)(bits >> 23) - 127) + fraction + 0.346F * fraction * (1.0F - fraction);
 }
 
-/* The sum of the normal forces on a grain. They need no history but a neck's, so this also serves after a
- * fault. */
+/* The sum of the normal forces on a particle. */
 PT_SHARED float pt_contact_load(const pt_force_args *forces, uint32_t i) {
     float load = 0.0F;
     pt_contact_walk walk = pt_contacts_of(forces, i);
-    for (pt_contact met; pt_next_contact(forces, &walk, &met);) {
-        met.history = pt_no_history();
-        met.history.shear.x = -0.0F;
-        load += fabsf(
-            pt_dot(pt_contact_wrench(forces->features, met.law, met.kinematics, 0.0F, &met.history).force,
-                   met.kinematics.normal));
-    }
+    for (pt_contact contact; pt_next_contact(forces, &walk, &contact);)
+        load +=
+            fabsf(pt_force_of_model(forces->features, contact.law, contact.kinematics, 0.0F, &contact.history)
+                      .normal);
     return load;
 }
 

@@ -135,10 +135,11 @@ static bool deliver(const batch *work, pt_ledger *ledger) {
         return false;
     }
     pt_particle_record *particles = calloc(work->placed, sizeof *particles);
-    if (particles == NULL)
-        return false;
+    pt_state added = {.particle_count = work->placed, .particles = particles};
+    const double now = pt_time_at(work->scene, engine->step);
+    bool done = particles != NULL;
     pt_emitted *given = &work->feed->given;
-    for (uint32_t k = 0; k < work->placed; k++) {
+    for (uint32_t k = 0; done && k < work->placed; k++) {
         pt_candidate candidate = work->candidates.at[k];
         /* The state's velocities are those of half a step ago. */
         pt_scale_add3(work->scene->gravity, -engine->last_dt / 2, candidate.velocity, candidate.velocity);
@@ -149,10 +150,12 @@ static bool deliver(const batch *work, pt_ledger *ledger) {
         pt_launch_particle(&work->emitter->launch, &candidate,
                            pt_subkey(key_of(work, PT_STREAM_VELOCITY), given->count++), &particles[k]);
         given->mass += mass_of(work, candidate.radius);
+        done = pt_set_field(&added.fields, work->placed, PT_GROUP, k, &work->emitter->group) &&
+               pt_set_field(&added.fields, work->placed, PT_BIRTH_TIME, k, &now);
     }
     ledger->emitted += work->placed;
-    const bool done = pt_add_particles(engine, particles, work->placed);
-    free(particles);
+    done = done && pt_add_particles(engine, &added);
+    pt_free_state(&added);
     return done;
 }
 

@@ -4,6 +4,7 @@
 #include "sim/base/pages.h"
 #include "sim/insert/insertion_grid.h"
 #include "sim/run/shortage.h"
+#include "sim/scene/laws.h"
 #include "sim/scene/paths.h"
 
 #include <omp.h>
@@ -155,7 +156,7 @@ static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, double 
     }
     const pt_node *dt = pt_child(scene->root, "dt");
     if (scene->dt > 0 && *scale < 1 && dt->where.line > 0) {
-        scene->dt *= scene->contact_model == PT_HERTZ ? *scale : *scale * sqrt(*scale);
+        scene->dt *= pt_model_of(scene)->time_scale(*scale);
         pt_warn(scene, dt, "shortened to %g s for the smaller grains", scene->dt);
     }
     return true;
@@ -301,6 +302,10 @@ static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_
             pt_particle_record particle =
                 finish_candidate(scene, &candidates->at[(uint32_t)order[k]], offset);
             particle.id += (uint32_t)(t * id_stride);
+            const uint32_t group = scene->groups[candidates->at[(uint32_t)order[k]].group].number;
+            if (!pt_set_field(&state->fields, tiles * candidates->count, PT_GROUP, state->particle_count,
+                              &group))
+                return PT_NO_MEMORY(error);
             state->particles[state->particle_count++] = particle;
         }
     }

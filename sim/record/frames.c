@@ -93,7 +93,7 @@ static bool list_frame(void *context, pt_error *error) {
 /* ---- On the thread that steps ---- */
 
 static size_t usable_slots(const pt_sim *sim, unsigned formats) {
-    const size_t particle = PT_OBSERVED_BYTES + ORDERING_BYTES;
+    const size_t particle = pt_observed_bytes(&sim->engine) + ORDERING_BYTES;
     const size_t contacts = CONTACTS_PER_PARTICLE * (sizeof(pt_contact_record) + sizeof(pt_contact_force));
     const double each = (double)(particle + ((formats & PT_FORMAT_CONTACTS) != 0 ? contacts : 0));
     const size_t memory = sim->engine.device->main_memory;

@@ -127,8 +127,8 @@ static bool same_histories(const pt_state *a, const pt_state *b, pt_comparison *
     for (size_t k = 0; k < a->history_count || k < b->history_count; k++) {
         const pt_stored_history x = k < a->history_count ? a->histories[k] : none;
         const pt_stored_history y = k < b->history_count ? b->histories[k] : none;
-        if (x.owner != y.owner || x.partner != y.partner || !same_bits(x.shear, y.shear) ||
-            !same_bits(x.roll, y.roll) || !same_bits(x.normal, y.normal))
+        if (x.owner != y.owner || x.partner != y.partner || !same_bits(x.values.shear, y.values.shear) ||
+            !same_bits(x.values.roll, y.values.roll) || !same_bits(x.normal, y.normal))
             return DIFFER(result, "particle %u differs in its contact history", pt_least(x.owner, y.owner));
     }
     return true;

@@ -1,5 +1,6 @@
 /* Drafts, and the edits of parameters. */
 #include "sim/run/edit.h"
+#include "sim/scene/laws.h"
 
 void *pt_copy_table(pt_scene *draft, const void *from, size_t count, size_t size) {
     void *to = pt_arena_take(&draft->arena, count + 1, size);
@@ -76,7 +77,7 @@ static bool check_coefficient(const char *key, double value, pt_coefficient *coe
     if (*coefficient != PT_FRICTION && *coefficient != PT_RESTITUTION)
         return PT_FAIL(error, PT_BAD_INPUT,
                        "only friction and restitution can change during a run, not '%.80s'", key);
-    const pt_range range = pt_coefficient_range(*coefficient);
+    const pt_range range = pt_coefficient_table[*coefficient].range;
     return pt_in_range(range, value) ||
            PT_FAIL(error, PT_BAD_INPUT, "%s is %g; expected %s", key, value, pt_format_range(range).text);
 }

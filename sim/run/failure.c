@@ -1,5 +1,6 @@
 /* Why a simulation has stopped, in words. */
 #include "sim/run/sim.h"
+#include "sim/scene/laws.h"
 
 static void explain_fault(const pt_scene *scene, pt_fault fault, pt_error *error) {
     char what[512];
@@ -23,11 +24,10 @@ static void explain_fault(const pt_scene *scene, pt_fault fault, pt_error *error
 
     const double share = scene->model.dt / scene->info.dt_limit;
     const bool gave_way = fault.kind == PT_FAULT_OVERLAP || fault.kind == PT_FAULT_THROUGH_WALL;
-    const char *cause = !gave_way || share > 0.3
-                            ? "dt is too long for this speed, stiffness or damping; shorten it"
-                        : scene->contact_model == PT_HERTZ
-                            ? "the material is too soft for this speed or load; raise 'young'"
-                            : "the material is too soft for this speed or load; raise 'stiffness'";
+    char cause[128] = "dt is too long for this speed, stiffness or damping; shorten it";
+    if (gave_way && share <= 0.3)
+        snprintf(cause, sizeof cause, "the material is too soft for this speed or load; raise '%s'",
+                 pt_coefficient_table[pt_model_of(scene)->stiffness].key);
     const char *pinch = gave_way && scene->model.track_count > 0
                             ? ". A moving wall may also have crushed it against another"
                             : "";

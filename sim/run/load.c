@@ -4,6 +4,7 @@
 #include "sim/insert/insert.h"
 #include "sim/run/shortage.h"
 #include "sim/scene/builtins.h"
+#include "sim/scene/laws.h"
 #include "sim/snapshot/snapshot.h"
 
 #include <errno.h>
@@ -211,7 +212,7 @@ static bool describe(pt_scene *scene, pt_error *error) {
         info->min_radius = fmin(info->max_radius > 0 ? info->min_radius : INFINITY, emitter->sizes.smallest);
         info->max_radius = fmax(info->max_radius, emitter->sizes.largest);
     }
-    info->model = pt_model_name(scene->contact_model);
+    info->model = pt_model_name(scene->model.features.model);
     info->step = scene->state.step;
     info->time = pt_time_at(scene, scene->state.step);
     info->particles = scene->state.particle_count;

@@ -82,9 +82,8 @@ bool pt_order_particles(const pt_observed *seen, pt_ordering spare, pt_particle 
     const pt_arrays *arrays = &seen->arrays;
     uint32_t living = 0;
     for (uint32_t i = 0; i < arrays->count; i++)
-        if (!pt_is_removed(arrays->states.place[i]))
-            spare.keys[living++] = (uint64_t)arrays->identity[i].id << 32 | i;
-    if (!pt_sort_by_high_word(spare.keys, living))
+        living += !pt_is_removed(arrays->states.place[i]);
+    if (!pt_order_living(arrays, spare.keys))
         return false;
     for (uint32_t k = 0; k < living; k++)
         spare.ranks[(uint32_t)spare.keys[k]] = k;

@@ -139,7 +139,8 @@ double pt_region_volume(const pt_scene *scene, const pt_region *region) {
 }
 
 static pt_probe resolve_probe(const pt_scene *scene, const pt_zone *given) {
-    pt_probe probe = {.region = pt_repeated(scene, given->region), .material = given->material};
+    pt_probe probe = {
+        .region = pt_repeated(scene, given->region), .material = given->material, .group = given->group};
     for (int axis = 0; axis < 3; axis++) {
         if (!given->has_region) { /* wider than the domain, so that rounding leaves out no centre */
             probe.region.from[axis] = scene->domain_min[axis] - pt_tile_length(scene, axis);

@@ -1,5 +1,5 @@
 /* The top of a scene, and its domain. */
-#include "sim/scene/scene.h"
+#include "sim/scene/laws.h"
 
 #define MOST_ENTRIES 4096U
 
@@ -29,12 +29,13 @@ static bool read_domain(pt_scene *scene, pt_error *error) {
 
 static bool read_contact(pt_scene *scene, pt_error *error) {
     const pt_node *contact = pt_child(scene->root, "contact");
-    size_t model = PT_HERTZ;
-    const bool done =
-        contact == NULL || (pt_check_keys(contact, "", "model clamp", error) &&
-                            pt_read_choice(pt_child(contact, "model"), "hertz linear", &model, error) &&
-                            pt_read_flag(pt_child(contact, "clamp"), &scene->clamp, error));
-    scene->contact_model = (pt_contact_model)model;
+#define MODEL_WORD(value, name) " " #name
+    size_t model = 0;
+    const bool done = contact == NULL || (pt_check_keys(contact, "", "model clamp", error) &&
+                                          pt_read_choice(pt_child(contact, "model"),
+                                                         PT_CONTACT_MODELS(MODEL_WORD), &model, error) &&
+                                          pt_read_flag(pt_child(contact, "clamp"), &scene->clamp, error));
+    scene->model.features.model = (pt_contact_model)model;
     return done;
 }
 
@@ -77,10 +78,10 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
     scene->replicate[0] = scene->replicate[1] = scene->replicate[2] = 1;
     pt_warn_of_decimal_commas(scene, root);
     const pt_node *dt = pt_child(root, "dt");
-    return pt_check_keys(
-               root, "domain",
-               "gravity dt seed contact materials pairs walls particles emitters sinks probes replicate view",
-               error) &&
+    return pt_check_keys(root, "domain",
+                         "gravity dt seed contact materials pairs walls particles emitters sinks probes "
+                         "replicate view group_names",
+                         error) &&
            check_lists(scene, error) && read_domain(scene, error) &&
            pt_read_vector(root, "gravity", scene->gravity, error) &&
            pt_read_number_or(dt, "auto", (pt_range){.low = 1e-20, .high = 1e6}, &scene->dt, error) &&

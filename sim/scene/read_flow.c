@@ -1,6 +1,8 @@
 /* The entries of `emitters`, `sinks` and `probes`, as given. */
 #include "sim/scene/scene.h"
 
+#include <strings.h>
+
 static bool read_emitter(pt_scene *scene, const pt_node *entry, pt_emitter *emitter, pt_error *error) {
     const pt_node *rate = NULL;
     size_t by_mass = 0;
@@ -12,8 +14,10 @@ static bool read_emitter(pt_scene *scene, const pt_node *entry, pt_emitter *emit
         !pt_one_key_of(entry, "count_rate mass_rate", &by_mass, &rate, error))
         return false;
     emitter->by_mass = by_mass == 1;
-    return pt_read_entry_name(scene, entry, &emitter->name, error) &&
-           pt_read_material_of(scene, entry, &emitter->material, error) &&
+    if (!pt_read_entry_name(scene, entry, &emitter->name, error))
+        return false;
+    emitter->group = pt_number_group(scene, emitter->name);
+    return pt_read_material_of(scene, entry, &emitter->material, error) &&
            pt_check_particle_material(scene, emitter->material, error) &&
            pt_read_sizes(&scene->arena, entry, &emitter->sizes, error) &&
            pt_read_region(pt_child(entry, "region"), &emitter->region, error) &&
@@ -35,16 +39,37 @@ static bool is_out_of_reach(const pt_scene *scene, const pt_region *region, bool
     return is_out;
 }
 
+static bool read_group_of(const pt_scene *scene, const pt_node *entry, uint32_t *group, pt_error *error) {
+    const pt_node *node = pt_child(entry, "group");
+    if (node == NULL)
+        return true;
+    if (node->kind != PT_NODE_TEXT || scene->group_name_count == 0)
+        return PT_REFUSE(error, node, "expected the name of one of the scene's groups or emitters");
+    *group = pt_find_group(scene, node->text);
+    if (*group != PT_NONE)
+        return true;
+    *group = 0;
+    for (uint32_t k = 1; k < scene->group_name_count; k++)
+        if (pt_edit_distance(node->text, scene->group_names[k]) <
+            pt_edit_distance(node->text, scene->group_names[*group]))
+            *group = k;
+    const char *nearest = scene->group_names[*group];
+    return strcasecmp(nearest, node->text) == 0 ||
+           PT_REFUSE(error, node, "there is no group or emitter '%.80s'; the nearest is '%s'", node->text,
+                     nearest);
+}
+
 static bool read_zone(pt_scene *scene, const pt_node *entry, bool is_sink, pt_zone *zone, pt_error *error) {
-    *zone = (pt_zone){.node = entry, .material = PT_ANY_MATERIAL};
-    if (!pt_check_keys(entry, is_sink ? "name region" : "name", is_sink ? "from until" : "region material",
-                       error))
+    *zone = (pt_zone){.node = entry, .material = PT_ANY_MATERIAL, .group = PT_ANY_GROUP};
+    if (!pt_check_keys(entry, is_sink ? "name region" : "name",
+                       is_sink ? "from until" : "region material group", error))
         return false;
     const pt_node *region = pt_child(entry, "region");
     zone->has_region = region != NULL;
     if (!pt_read_entry_name(scene, entry, &zone->name, error) ||
         !pt_read_times(entry, &zone->from, &zone->until, error) ||
         (pt_child(entry, "material") != NULL && !pt_read_material_of(scene, entry, &zone->material, error)) ||
+        !read_group_of(scene, entry, &zone->group, error) ||
         (zone->has_region && !pt_read_region(region, &zone->region, error)))
         return false;
     if (zone->has_region && is_out_of_reach(scene, &zone->region, is_sink))

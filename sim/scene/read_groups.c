@@ -1,6 +1,7 @@
 /* The entries of `particles`, as given. */
 #include "sim/scene/paths.h"
 
+#define MOST_GROUP_NAMES 16384U
 #define COMMON_KEYS "material velocity spin random_velocity frozen "
 
 static bool read_fill(pt_scene *scene, const pt_node *entry, pt_group *group, pt_error *error) {
@@ -80,6 +81,7 @@ static bool read_group(pt_scene *scene, const pt_node *entry, pt_group *group, p
         !read_motion(entry, group, error))
         return false;
     group->source = (pt_group_source)kind;
+    group->number = pt_number_group(scene, group->name);
     if (group->source == PT_FROM_FILE && pt_child(entry, "material") == NULL && scene->material_count != 1)
         group->material = PT_NONE;
     else if (!pt_read_material_of(scene, entry, &group->material, error) ||
@@ -90,7 +92,43 @@ static bool read_group(pt_scene *scene, const pt_node *entry, pt_group *group, p
                                                 : read_file(scene, source, group, error);
 }
 
+uint32_t pt_find_group(const pt_scene *scene, const char *name) {
+    for (uint32_t k = 0; k < scene->group_name_count; k++)
+        if (strcmp(scene->group_names[k], name) == 0)
+            return k;
+    return PT_NONE;
+}
+
+uint32_t pt_number_group(pt_scene *scene, const char *name) {
+    if (pt_find_group(scene, name) == PT_NONE)
+        scene->group_names[scene->group_name_count++] = name;
+    return pt_find_group(scene, name);
+}
+
+/* A snapshot lists no groups, so it names them here. With space for all that may follow. */
+static bool read_group_names(pt_scene *scene, pt_error *error) {
+    const pt_node *list = pt_child(scene->root, "group_names");
+    const size_t most = pt_length_of(list) + pt_length_of(pt_child(scene->root, "particles")) +
+                        pt_length_of(pt_child(scene->root, "emitters"));
+    scene->group_names = pt_arena_take(&scene->arena, most, sizeof *scene->group_names);
+    if (scene->group_names == NULL)
+        return PT_NO_MEMORY(error);
+    if (!pt_check_list(list, error))
+        return false;
+    if (pt_length_of(list) > MOST_GROUP_NAMES)
+        return PT_REFUSE(error, list, "has more than %u entries", MOST_GROUP_NAMES);
+    for (const pt_node *item = pt_first(list); item != NULL; item = item->next) {
+        if (!pt_check_name(item, item->text, error))
+            return false;
+        if (pt_number_group(scene, item->text) != scene->given_group_names++)
+            return PT_REFUSE(error, item, "'%s' is given twice", item->text);
+    }
+    return true;
+}
+
 bool pt_read_groups(pt_scene *scene, pt_error *error) {
+    if (!read_group_names(scene, error))
+        return false;
     const pt_node *list = pt_child(scene->root, "particles");
     scene->groups = pt_arena_take(&scene->arena, pt_length_of(list), sizeof *scene->groups);
     if (scene->groups == NULL)

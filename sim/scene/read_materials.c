@@ -1,45 +1,7 @@
 /* Materials and pairs, as given. */
-#include "sim/scene/scene.h"
+#include "sim/scene/laws.h"
 
 #include <strings.h>
-
-enum { HERTZ = 1 << PT_HERTZ, LINEAR = 1 << PT_LINEAR, BOTH = HERTZ | LINEAR };
-
-static const struct {
-    const char *key;
-    int models;
-    pt_range range;
-} coefficients[PT_COEFFICIENTS] = {
-    [PT_DENSITY] = {"density", BOTH, {.low = 1e-6, .high = 1e12}},
-    [PT_YOUNG] = {"young", HERTZ, {.low = 1e-6, .high = 1e18}},
-    [PT_POISSON] = {"poisson", HERTZ, {-1, 0.5, .low_is_excluded = true}},
-    [PT_STIFFNESS] = {"stiffness", LINEAR, {.low = 1e-12, .high = 1e18}},
-    [PT_TANGENTIAL_STIFFNESS] = {"tangential_stiffness", LINEAR, {.low = 1e-13, .high = 1e18}},
-    [PT_RESTITUTION] = {"restitution", BOTH, {0, 1, .low_is_excluded = true}},
-    [PT_DAMPING_RATE] = {"damping_rate", LINEAR, {.low = 0, .high = 1e18}},
-    [PT_TANGENTIAL_DAMPING] = {"tangential_damping", HERTZ, {.low = 0, .high = 100}},
-    [PT_TANGENTIAL_DAMPING_RATE] = {"tangential_damping_rate", LINEAR, {.low = 0, .high = 1e18}},
-    [PT_FRICTION] = {"friction", BOTH, {.low = 0, .high = 1e6}},
-    [PT_ROLLING_FRICTION] = {"rolling_friction", BOTH, {.low = 0, .high = 1e6}},
-    [PT_ROLLING_STIFFNESS] = {"rolling_stiffness", BOTH, {.low = 1e-13, .high = 1e18}},
-    [PT_ROLLING_DAMPING] = {"rolling_damping", BOTH, {.low = 0, .high = 1e18}},
-    [PT_SURFACE_ENERGY] = {"surface_energy", HERTZ, {.low = 0, .high = 1e12}},
-};
-
-const char *pt_coefficient_key(pt_coefficient coefficient) {
-    return coefficients[coefficient].key;
-}
-
-pt_coefficient pt_coefficient_named(const char *key) {
-    pt_coefficient found = 0;
-    while (found < PT_COEFFICIENTS && strcasecmp(coefficients[found].key, key) != 0)
-        found++;
-    return found;
-}
-
-pt_range pt_coefficient_range(pt_coefficient coefficient) {
-    return coefficients[coefficient].range;
-}
 
 double pt_scene_coefficient(const pt_scene *scene, const char *material, const char *key) {
     const uint32_t index = pt_find_material(scene, material);
@@ -49,44 +11,35 @@ double pt_scene_coefficient(const pt_scene *scene, const char *material, const c
                : NAN;
 }
 
-static bool is_used_by(pt_contact_model model, pt_coefficient coefficient) {
-    return (coefficients[coefficient].models & 1 << model) != 0;
-}
-
 static bool read_coefficients(pt_scene *scene, const pt_node *map, bool is_pair, pt_coefficients *given,
                               pt_error *error) {
-    char keys[384] = "";
-    for (int k = is_pair ? PT_STIFFNESS : 0; k < PT_COEFFICIENTS; k++)
-        pt_append(keys, sizeof keys, " %s", coefficients[k].key);
+    const pt_contact_model model = scene->model.features.model;
+    char keys[32 * PT_COEFFICIENTS] = "";
+    for (int k = 0; k < PT_COEFFICIENTS; k++)
+        if (!is_pair || pt_coefficient_table[k].mixing != PT_UNMIXED)
+            pt_append(keys, sizeof keys, " %s", pt_coefficient_table[k].key);
     if (!pt_check_keys(map, is_pair ? "between" : "", keys, error))
         return false;
 
     given->node = map;
     for (int k = 0; k < PT_COEFFICIENTS; k++) {
-        const pt_node *node = pt_child(map, coefficients[k].key);
+        const pt_coefficient_row *row = &pt_coefficient_table[k];
+        const pt_node *node = pt_child(map, row->key);
         const char *word_for_infinite = k == PT_YOUNG ? "rigid" : NULL;
-        given->value[k] = node != NULL ? INFINITY : NAN;
-        if (!pt_read_number_or(node, word_for_infinite, coefficients[k].range, &given->value[k], error))
+        given->value[k] = node != NULL ? INFINITY : is_pair ? NAN : row->fallback;
+        if (!pt_read_number_or(node, word_for_infinite, row->range, &given->value[k], error))
             return false;
-        if (node != NULL && !is_used_by(scene->contact_model, (pt_coefficient)k)) {
-            pt_warn(scene, node, "the %s contact model does not use this",
-                    pt_model_name(scene->contact_model));
-            given->value[k] = NAN;
-        }
+        const bool is_used = (row->models & PT_IN(model)) != 0;
+        if (node != NULL && !is_used)
+            pt_warn(scene, node, "the %s contact model does not use this", pt_model_name(model));
+        given->value[k] = is_used ? given->value[k] : NAN;
+        scene->gives[k] |= given->value[k] > 0;
     }
     if (pt_has(given, PT_RESTITUTION) && pt_has(given, PT_DAMPING_RATE))
         return PT_REFUSE(error, map, "give either 'restitution' or 'damping_rate', not both");
 
     if (!pt_has(given, PT_TANGENTIAL_STIFFNESS))
         given->value[PT_TANGENTIAL_STIFFNESS] = pt_default_tangential_stiffness(given->value[PT_STIFFNESS]);
-    static const pt_coefficient zero_by_default[] = {PT_TANGENTIAL_DAMPING, PT_TANGENTIAL_DAMPING_RATE,
-                                                     PT_ROLLING_FRICTION, PT_ROLLING_DAMPING,
-                                                     PT_SURFACE_ENERGY};
-    for (size_t k = 0; k < PT_COUNT_OF(zero_by_default) && !is_pair; k++)
-        if (!pt_has(given, zero_by_default[k]) && is_used_by(scene->contact_model, zero_by_default[k]))
-            given->value[zero_by_default[k]] = 0;
-    scene->model.rolling |= given->value[PT_ROLLING_FRICTION] > 0;
-    scene->model.cohesion |= given->value[PT_SURFACE_ENERGY] > 0;
     if (scene->clamp && given->value[PT_SURFACE_ENERGY] > 0)
         return PT_REFUSE(error, pt_child(map, "surface_energy"),
                          "cohesion is a pull, which 'clamp: true' forbids; remove one of them");
@@ -184,5 +137,8 @@ bool pt_read_materials(pt_scene *scene, pt_error *error) {
         done = read_material(scene, node, error);
     for (const pt_node *node = pt_first(pairs); done && node != NULL; node = node->next)
         done = read_pair(scene, node, error);
+#define SWITCH_ON(flag, name, coefficient)                                                                   \
+    scene->model.features.flags |= scene->gives[coefficient] ? (flag) : 0;
+    PT_ADDED_LAWS(SWITCH_ON)
     return done;
 }

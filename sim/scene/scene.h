@@ -10,26 +10,8 @@
 #include <stdio.h>
 
 typedef enum pt_coefficient {
-    PT_DENSITY,
-    PT_YOUNG, /* infinite for `rigid` */
-    PT_POISSON,
-    PT_STIFFNESS, /* from here on, a pair may give it too */
-    PT_TANGENTIAL_STIFFNESS,
-    PT_RESTITUTION,
-    PT_DAMPING_RATE,
-    PT_TANGENTIAL_DAMPING,
-    PT_TANGENTIAL_DAMPING_RATE,
-    PT_FRICTION,
-    PT_ROLLING_FRICTION,
-    PT_ROLLING_STIFFNESS,
-    PT_ROLLING_DAMPING,
-    PT_SURFACE_ENERGY,
-    PT_COEFFICIENTS
+    PT_COEFFICIENT_TABLE(PT_ENUMERATOR, PT_ENUMERATOR, PT_NOTHING) PT_COEFFICIENTS
 } pt_coefficient;
-
-const char *pt_coefficient_key(pt_coefficient coefficient);
-pt_coefficient pt_coefficient_named(const char *key); /* PT_COEFFICIENTS if there is none */
-pt_range pt_coefficient_range(pt_coefficient coefficient);
 
 /* Of a material, or of a pair of them. */
 typedef struct pt_coefficients {
@@ -39,10 +21,6 @@ typedef struct pt_coefficients {
 
 static inline bool pt_has(const pt_coefficients *given, pt_coefficient coefficient) {
     return !isnan(given->value[coefficient]);
-}
-
-static inline double pt_default_tangential_stiffness(double stiffness) {
-    return stiffness * 2 / 7;
 }
 
 /* What a material is used for. */
@@ -104,6 +82,7 @@ typedef enum pt_group_source { PT_FROM_FILL, PT_FROM_POSITIONS, PT_FROM_FILE } p
 typedef struct pt_group {
     const pt_node *node;
     const char *name;
+    uint32_t number; /* among the scene's group names */
     pt_group_source source;
     uint32_t material; /* PT_NONE if a file's column is to give it */
     pt_sizes sizes;
@@ -126,6 +105,7 @@ typedef struct pt_group {
 typedef struct pt_emitter {
     const pt_node *node;
     const char *name;
+    uint32_t group; /* its number among the scene's group names */
     uint32_t material;
     pt_sizes sizes;
     pt_launch launch;
@@ -143,6 +123,7 @@ typedef struct pt_zone {
     bool has_region;
     pt_region region;
     uint32_t material;  /* of a probe, or PT_ANY_MATERIAL */
+    uint32_t group;     /* of a probe, or PT_ANY_GROUP */
     double from, until; /* of a sink */
 } pt_zone;
 
@@ -183,8 +164,9 @@ struct pt_scene {
     double gravity[3];
     double dt; /* 0 for auto */
     double seed;
-    pt_contact_model contact_model;
+
     bool clamp;
+    bool gives[PT_COEFFICIENTS]; /* whether any material or pair has it above 0 */
     uint32_t material_count, pair_count, wall_count, group_count, emitter_count, sink_count, probe_count;
     pt_material *materials;
     pt_pair *pairs;
@@ -192,6 +174,9 @@ struct pt_scene {
     pt_group *groups;
     pt_emitter *emitters;
     pt_zone *sinks, *probes;
+    /* What a particle's `group` counts in: the key `group_names`, and then the other groups and emitters. */
+    const char **group_names;
+    uint32_t group_name_count, given_group_names;
     bool has_view;
     pt_view view; /* a target or range that is not given is NaN */
 
@@ -244,10 +229,6 @@ static inline bool pt_is_valid_particle(const pt_scene *scene, const pt_particle
            isfinite(pt_dot(particle->velocity, particle->velocity) + pt_dot(particle->spin, particle->spin));
 }
 
-static inline const char *pt_model_name(pt_contact_model model) {
-    return model == PT_HERTZ ? "hertz" : "linear";
-}
-
 /* warnings.c */
 void pt_keep_warning(pt_scene *scene, const pt_error *note);
 void pt_warn(pt_scene *scene, const pt_node *node, const char *format, ...) PT_PRINTF(3);
@@ -264,6 +245,8 @@ bool pt_read_flow(pt_scene *scene, pt_error *error); /* emitters, sinks and prob
 bool pt_read_launch(const pt_node *entry, pt_launch *launch, pt_error *error);
 bool pt_read_view(pt_scene *scene, pt_error *error);
 bool pt_read_entry_name(const pt_scene *scene, const pt_node *entry, const char **name, pt_error *error);
+uint32_t pt_find_group(const pt_scene *scene, const char *name);    /* PT_NONE if there is none */
+uint32_t pt_number_group(pt_scene *scene, const char *name);        /* adds the name if it is new */
 uint32_t pt_find_material(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
 bool pt_read_material_of(const pt_scene *scene, const pt_node *entry, uint32_t *material, pt_error *error);
 bool pt_check_particle_material(const pt_scene *scene, uint32_t material, pt_error *error);

@@ -1,11 +1,8 @@
 /* The limit on the time step, the automatic choice, and how hard the grains can be expected to hit. */
-#include "sim/base/numbers.h"
-#include "sim/scene/scene.h"
+#include "sim/scene/laws.h"
 
 #include <stdlib.h>
 
-#define HERTZ_FRACTION 0.2
-#define LINEAR_FRACTION 0.1 /* 31 steps a contact */
 #define WARNED_FRACTION 0.3
 /* For a ball pressed a twentieth of its radius into a rough floor. */
 #define CONTACTS_PER_SIZE_RATIO_SQUARED 0.15
@@ -70,100 +67,36 @@ static double expected_speed(const pt_scene *scene) {
     return sqrt(fastest_squared) + 2 * scene->wall_speed; /* a wall throws a grain at twice its own speed */
 }
 
-static double rayleigh_time(const pt_material *material) {
-    const double *value = material->given.value;
-    const double shear_modulus = value[PT_YOUNG] / (2 * (1 + value[PT_POISSON]));
-    return PT_PI * material->used.smallest * sqrt(value[PT_DENSITY] / shear_modulus) /
-           (0.1631 * value[PT_POISSON] + 0.8766);
-}
-
 typedef struct limits {
-    double dt; /* above which a run is refused */
-    const char *reason;
+    pt_step_limits tightest;
     const pt_material *set_by;
-    double automatic;
-    double overlap;
+    double automatic, overlap;
 } limits;
-
-static void limit_to(limits *found, double dt, const char *reason, const pt_material *material) {
-    if (dt < found->dt) {
-        found->dt = dt;
-        found->reason = reason;
-        found->set_by = material;
-    }
-}
-
-/* In diameters, for the largest mobile grain against something that does not give way. */
-static double impact_overlap(const pt_scene *scene, const pt_material *material, pt_law law, double speed) {
-    const double radius = material->used.largest;
-    const double energy = pt_sphere_mass(material->given.value[PT_DENSITY], radius) * speed * speed / 2;
-    const double depth = scene->contact_model == PT_HERTZ
-                             ? pow(2.5 * energy / (law.normal_stiffness * sqrt(radius)), 0.4)
-                             : sqrt(2 * energy / law.normal_stiffness);
-    return depth / (2 * radius);
-}
-
-/* How fast one contact's springs and dashpots act, in 1/s. */
-typedef struct rates {
-    double spring, dashpot;
-} rates;
-
-static rates hertz_rates(const pt_material *material, pt_law law, limits *found) {
-    const double limit = rayleigh_time(material);
-    limit_to(found, limit, "the Rayleigh time", material);
-    return (rates){1 / limit, fmax(0.5, law.tangential_damping) * law.damping_ratio / limit};
-}
-
-static rates linear_rates(const pt_material *material, const pt_material *partner, pt_law law,
-                          limits *found) {
-    double inverse_mass = 1 / pt_sphere_mass(material->given.value[PT_DENSITY], material->used.smallest);
-    if (pt_has_mobile(&partner->used))
-        inverse_mass += 1 / pt_sphere_mass(partner->given.value[PT_DENSITY], partner->used.smallest);
-    const double normal = sqrt(inverse_mass * law.normal_stiffness);
-    /* Spin makes a contact 3.5 times as easy to move along the surface as across it. */
-    const double tangential = sqrt(3.5 * inverse_mass * law.tangential_stiffness);
-    const double given_dashpot = fmax(law.damping_rate, 3.5 * law.tangential_damping);
-    limit_to(found, 1 / normal, "sqrt(m*/k)", material);
-    /* Past these, a contact makes energy. */
-    limit_to(found, 2 / tangential, "set by the tangential stiffness", material);
-    limit_to(found, given_dashpot > 0 ? 2 / given_dashpot : INFINITY, "set by the damping rate", material);
-    return (rates){fmax(normal, tangential), fmax(given_dashpot, law.damping_ratio * normal)};
-}
-
-/* Adds those of rolling and cohesion. Rolling at the default stiffness is slower than sliding. */
-static rates with_extras(const pt_material *material, pt_law law, rates one, limits *found) {
-    const double radius = material->used.smallest;
-    const double mass = pt_sphere_mass(material->given.value[PT_DENSITY], radius);
-    const double rolling = sqrt(2.5 * law.rolling_stiffness / mass);
-    const double rolling_dashpot = 2.5 * law.rolling_damping / mass;
-    const double unloaded_radius = law.adhesion > 0 ? pt_cube_root(9 * law.adhesion * radius * radius) : 0;
-    const double cohesive = sqrt(3 * law.normal_stiffness * unloaded_radius / mass);
-    limit_to(found, rolling > 0 ? 2 / rolling : INFINITY, "set by the rolling stiffness", material);
-    limit_to(found, rolling_dashpot > 0 ? 2 / rolling_dashpot : INFINITY, "set by the rolling damping",
-             material);
-    limit_to(found, cohesive > 0 ? 2 / cohesive : INFINITY, "set by the surface energy", material);
-    return (rates){fmax(one.spring, fmax(rolling, cohesive)), fmax(one.dashpot, rolling_dashpot)};
-}
 
 static void apply_pair(const pt_scene *scene, uint32_t mobile, uint32_t other, limits *found) {
     const pt_material *material = &scene->materials[mobile];
     const pt_material *partner = &scene->materials[other];
     const pt_law law = scene->model.laws[mobile * scene->material_count + other];
-    const bool hertz = scene->contact_model == PT_HERTZ;
-    const rates plain =
-        hertz ? hertz_rates(material, law, found) : linear_rates(material, partner, law, found);
-    const rates one = with_extras(material, law, plain, found);
+    const pt_model_traits *model = pt_model_of(scene);
+    pt_step_limits one = {.dt = INFINITY};
+    for (size_t k = 0; pt_law_of(scene, k) != NULL; k++)
+        pt_law_of(scene, k)->limit_step(material, partner, law, &one);
+    if (one.dt < found->tightest.dt) {
+        found->tightest = one;
+        found->set_by = material;
+    }
 
-    /* A large grain has many contacts with small frozen ones, and each acts on its whole mass. */
-    const double ratio =
-        partner->used.frozen > 0 ? material->used.largest / partner->used.smallest_frozen : 0;
+    /* A large particle has many contacts with small frozen ones, and each acts on its whole mass. */
+    const double radius = material->used.largest;
+    const double ratio = partner->used.frozen > 0 ? radius / partner->used.smallest_frozen : 0;
     const double contacts = fmax(1, CONTACTS_PER_SIZE_RATIO_SQUARED * ratio * ratio);
     const double fastest = fmax(one.spring * sqrt(contacts), one.dashpot * contacts);
     const double speed = scene->info.expected_speed;
-    found->automatic = fmin(found->automatic, (hertz ? HERTZ_FRACTION : LINEAR_FRACTION) / fastest);
+    found->automatic = fmin(found->automatic, model->automatic_fraction / fastest);
     if (speed > 0)
         found->automatic = fmin(found->automatic, AUTO_TRAVEL_IN_RADII * material->used.smallest / speed);
-    found->overlap = fmax(found->overlap, impact_overlap(scene, material, law, speed));
+    const double energy = pt_sphere_mass(material->given.value[PT_DENSITY], radius) * speed * speed / 2;
+    found->overlap = fmax(found->overlap, model->impact_overlap(law, radius, energy) / (2 * radius));
 }
 
 /* Two digits, so that the times in the output are easy to read. */
@@ -177,7 +110,7 @@ static double round_down(double seconds) {
 }
 
 bool pt_resolve_timestep(pt_scene *scene, pt_error *error) {
-    limits found = {.dt = INFINITY, .automatic = pt_resolve_wall_speed(scene)};
+    limits found = {.tightest.dt = INFINITY, .automatic = pt_resolve_wall_speed(scene)};
     scene->info.expected_speed = expected_speed(scene);
     for (uint32_t mobile = 0; mobile < scene->material_count; mobile++)
         for (uint32_t other = 0; other < scene->material_count; other++)
@@ -187,16 +120,16 @@ bool pt_resolve_timestep(pt_scene *scene, pt_error *error) {
                                  ? round_down(found.automatic)
                                  : DT_WITH_NOTHING_TO_MOVE;
     scene->info.expected_overlap = found.overlap;
-    scene->info.dt_limit = found.dt;
+    scene->info.dt_limit = found.tightest.dt;
     scene->model.dt = scene->dt > 0 ? scene->dt : automatic;
-    if (found.set_by == NULL || scene->dt <= WARNED_FRACTION * found.dt)
+    if (found.set_by == NULL || scene->dt <= WARNED_FRACTION * found.tightest.dt)
         return true;
 
     pt_set_node_error(error, pt_child(scene->root, "dt"),
                       "%g s is %.0f %% of the limit of %.4g s, which is %s for %s at radius %g m; use %g s "
                       "or less, or 'auto'",
-                      scene->dt, 100 * scene->dt / found.dt, found.dt, found.reason, found.set_by->name,
-                      found.set_by->used.smallest, automatic);
+                      scene->dt, 100 * scene->dt / found.tightest.dt, found.tightest.dt,
+                      found.tightest.reason, found.set_by->name, found.set_by->used.smallest, automatic);
     pt_keep_warning(scene, error);
-    return scene->dt <= found.dt;
+    return scene->dt <= found.tightest.dt;
 }

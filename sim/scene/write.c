@@ -1,5 +1,6 @@
 /* A scene as YAML that reads back to the same bits, with its defaults filled in. */
 #include "sim/base/output.h"
+#include "sim/scene/laws.h"
 #include "sim/scene/paths.h"
 #include "sim/scene/put.h"
 
@@ -16,7 +17,7 @@ static void write_settings(const pt_scene *scene, FILE *stream) {
     pt_put_numbers(stream, "\ngravity: ", scene->gravity, 3);
     pt_put_number(stream, "\ndt: ", scene->model.dt);
     fprintf(stream, "\nseed: %.0f\ncontact: {model: %s, clamp: %s}\n", scene->seed,
-            pt_model_name(scene->contact_model), scene->clamp ? "true" : "false");
+            pt_model_name(scene->model.features.model), scene->clamp ? "true" : "false");
 }
 
 static void write_coefficients(FILE *stream, const char *before, const pt_coefficients *given,
@@ -27,7 +28,7 @@ static void write_coefficients(FILE *stream, const char *before, const pt_coeffi
                              given->value[k] == pt_default_tangential_stiffness(given->value[PT_STIFFNESS]);
         if (!pt_has(given, k) || (for_snapshot && follows))
             continue;
-        fprintf(stream, "%s%s: %s", before, pt_coefficient_key(k),
+        fprintf(stream, "%s%s: %s", before, pt_coefficient_table[k].key,
                 isinf(given->value[k]) ? "rigid" : pt_format_number(given->value[k]).text);
         before = ", ";
     }
@@ -118,11 +119,21 @@ void pt_write_view(const pt_view *view, FILE *stream) {
             view->light ? "light" : "dark");
 }
 
+static void write_group_names(const pt_scene *scene, uint32_t count, FILE *stream) {
+    for (uint32_t k = 0; k < count; k++)
+        pt_put_text(stream, k == 0 ? "group_names: [" : ", ", scene->group_names[k]);
+    fputs(count > 0 ? "]\n" : "", stream);
+}
+
 static void write_scene(const pt_scene *scene, const char *file_name, FILE *stream) {
     const bool for_snapshot = file_name == NULL;
     write_settings(scene, stream);
     write_materials(scene, for_snapshot, stream);
     pt_write_equipment(scene, file_name, stream);
+    /* The groups of `particles` keep their numbers only where they are written out. */
+    write_group_names(
+        scene, for_snapshot || scene->snapshot != NULL ? scene->group_name_count : scene->given_group_names,
+        stream);
     if (scene->has_view)
         pt_write_view(&scene->view, stream);
     if (for_snapshot)

@@ -133,6 +133,8 @@ static void write_zones(const pt_scene *scene, const char *key, const pt_zone *z
         pt_put_text(stream, "\n  - name: ", zone->name);
         if (zone->material != PT_ANY_MATERIAL)
             pt_put_text(stream, "\n    material: ", scene->materials[zone->material].name);
+        if (zone->group != PT_ANY_GROUP)
+            pt_put_text(stream, "\n    group: ", scene->group_names[zone->group]);
         if (zone->has_region)
             write_region(&zone->region, stream);
         write_times(stream, "\n    ", zone->from, zone->until);

@@ -91,7 +91,8 @@ static bool has_valid_histories(const pt_state *state, const pt_scene *stored) {
         contacts = pair == last_pair ? contacts + 1 : 1;
         if (owner == state->particle_count || state->particles[owner].id != history->owner ||
             pair < last_pair || contacts > most_contacts(state, stored, history) ||
-            !isfinite(pt_dot(history->shear, history->shear) + pt_dot(history->roll, history->roll) +
+            !isfinite(pt_dot(history->values.shear, history->values.shear) +
+                      pt_dot(history->values.roll, history->values.roll) +
                       pt_dot(history->normal, history->normal)))
             return false;
         last_pair = pair;

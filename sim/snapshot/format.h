@@ -19,7 +19,7 @@ typedef struct header {
 } header;
 
 /* A history is stored only as far as any has content. */
-#define SHEAR_ONLY offsetof(pt_stored_history, roll)
+#define SHEAR_ONLY offsetof(pt_stored_history, values.roll)
 #define WITH_ROLL offsetof(pt_stored_history, normal)
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the format is little-endian");

@@ -52,7 +52,7 @@ static size_t history_size_for(const pt_state *state) {
     for (size_t k = 0; k < state->history_count; k++) {
         if (!pt_is_blank(state->histories[k].normal))
             return sizeof(pt_stored_history);
-        size = pt_is_blank(state->histories[k].roll) ? size : WITH_ROLL;
+        size = pt_is_blank(state->histories[k].values.roll) ? size : WITH_ROLL;
     }
     return size;
 }

@@ -152,13 +152,13 @@ TEST(the_sample_scenes_agree_with_the_plain_loop) {
     }
 }
 
-static void check_features(pt_features features) {
+static void check_features(pt_features features, bool general_step) {
     const bool linear = features.model == PT_LINEAR;
-    const char *material =
-        text("{density: 2500, restitution: 0.6, friction: 0.5, rolling_friction: %g, %s}",
-             features.rolling ? 0.2 : 0,
-             linear ? "stiffness: 150"
-                    : text("young: 4e6, poisson: 0.3, surface_energy: %g", features.cohesion ? 0.2 : 0));
+    const char *material = text("{density: 2500, restitution: 0.6, friction: 0.5, rolling_friction: %g, %s}",
+                                pt_uses(features, PT_ROLLING) ? 0.2 : 0,
+                                linear ? "stiffness: 150"
+                                       : text("young: 4e6, poisson: 0.3, surface_energy: %g",
+                                              pt_uses(features, PT_COHESION) ? 0.2 : 0));
     const char *yaml =
         text("domain: {min: [0, 0, 0], max: [0.009, 0.009, 0.009], periodic: [x, y, z]}\n"
              "dt: 1.5e-5\n"
@@ -167,24 +167,36 @@ static void check_features(pt_features features) {
              "walls: [%s]\n"
              "particles: [{material: a, count: 70, radius: {uniform: [7e-4, 1e-3]}, random_velocity: 0.4, "
              "fill: {box: {min: [0, 0, 0], max: [0.009, 0.009, 0.009]}}}]\n",
-             linear ? "linear" : "hertz", material, features.many_laws ? text(", b: %s", material) : "",
-             features.equipment ? "{material: a, disk: {center: [0, 0, 0], normal: [1, 0, 2], radius: 0.003}}"
-                                : "");
-    const plain_result plain = check_against_plain_loop(start(load_text(yaml, NULL)), 300, yaml);
+             linear ? "linear" : "hertz", material,
+             pt_uses(features, PT_MANY_LAWS) ? text(", b: %s", material) : "",
+             pt_uses(features, PT_EQUIPMENT)
+                 ? "{material: a, disk: {center: [0, 0, 0], normal: [1, 0, 2], radius: 0.003}}"
+                 : "");
+    const trial run = start(load_text(yaml, NULL));
+    run.sim->engine.general_step_only = general_step;
+    const plain_result plain = check_against_plain_loop(run, 300, yaml);
     assert_true(plain.pair_contacts > 1000);
-    assert_int_equal(plain.wall_contacts > 0, features.equipment);
-    assert_int_equal(plain.rolls > 0, features.rolling);
-    assert_int_equal(plain.necks > 10, features.cohesion);
+    assert_int_equal(plain.wall_contacts > 0, pt_uses(features, PT_EQUIPMENT));
+    assert_int_equal(plain.rolls > 0, pt_uses(features, PT_ROLLING));
+    assert_int_equal(plain.necks > 10, pt_uses(features, PT_COHESION));
 }
 
-/* The step is compiled once for each. */
 TEST(every_set_of_features_agrees_with_the_plain_loop) {
-    for (unsigned set = 0; set < 24; set++)
-        check_features((pt_features){.model = set / 8 == 0 ? PT_LINEAR : PT_HERTZ,
-                                     .many_laws = (set & 1U) != 0,
-                                     .equipment = (set & 2U) != 0,
-                                     .rolling = (set & 4U) != 0,
-                                     .cohesion = set / 8 == 2});
+    for (uint32_t set = 0; set < 24; set++) {
+        const pt_features features = {set / 8 == 0 ? PT_LINEAR : PT_HERTZ,
+                                      set % 8 | (set / 8 == 2 ? PT_COHESION : 0)};
+        check_features(features, false);
+        check_features(features, true);
+    }
+}
+
+/* Or one would be compiled and never run. */
+TEST(every_variant_of_the_step_is_the_choice_for_its_own_features) {
+#define CHECK_VARIANT(name, model, flags)                                                                    \
+    assert_int_equal(pt_variant_for((pt_features){model, flags}, true), PT_STEP_##name);                     \
+    assert_int_not_equal(pt_variant_for((pt_features){model, flags}, false), PT_GENERAL_STEP);
+    PT_STEP_VARIANTS(CHECK_VARIANT)
+    assert_int_equal(pt_variant_for((pt_features){PT_LINEAR, PT_COHESION}, true), PT_GENERAL_STEP);
 }
 
 /* The worst case for a list, which random scenes seldom meet: two grains just too far apart to be in it, each
@@ -244,6 +256,7 @@ int test_all_pairs(void) {
         cmocka_unit_test(awkward_counts_agree_with_the_plain_loop),
         cmocka_unit_test(random_scenes_agree_with_the_plain_loop),
         cmocka_unit_test(every_set_of_features_agrees_with_the_plain_loop),
+        cmocka_unit_test(every_variant_of_the_step_is_the_choice_for_its_own_features),
         cmocka_unit_test(head_on_pairs_are_listed_in_time),
         cmocka_unit_test(the_sample_scenes_agree_with_the_plain_loop),
         cmocka_unit_test(three_classes_of_size_agree_with_the_plain_loop),

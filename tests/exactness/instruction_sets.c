@@ -19,9 +19,9 @@ __attribute__((constructor)) static void offer_true_passes(void) {
 static const pt_cpu_passes *forced;
 static uint64_t forced_steps;
 
-static void counted_step(int pass, const void *args, uint32_t begin, uint32_t end) {
+static void counted_step(const void *args, uint32_t begin, uint32_t end) {
     forced_steps++;
-    forced->step(pass, args, begin, end);
+    forced->run[PT_PASS_STEP](args, begin, end);
 }
 
 static void assert_same_bits_from(const pt_cpu_passes *passes) {
@@ -30,7 +30,7 @@ static void assert_same_bits_from(const pt_cpu_passes *passes) {
         forced = passes;
         forced_steps = 0;
         offered_as_avx2 = *passes;
-        offered_as_avx2.step = counted_step;
+        offered_as_avx2.run[PT_PASS_STEP] = counted_step;
         offered_as_avx512 = offered_as_avx2;
         const outcome other = plain_outcome(sample);
         offer_true_passes();

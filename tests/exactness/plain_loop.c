@@ -20,7 +20,7 @@ typedef struct world {
 } world;
 
 /* At the origin: only separations and strides are ever put in its low words. */
-static pt_particle_state body_of(const pt_model *model, const pt_particle_record *grain) {
+static pt_particle_state state_of(const pt_model *model, const pt_particle_record *grain) {
     const double mass = pt_sphere_mass(model->densities[grain->material], grain->radius);
     return (pt_particle_state){.place.radius = grain->radius,
                                .motion = {grain->velocity, grain->frozen ? 0.0F : (float)(1 / mass)},
@@ -42,11 +42,12 @@ static bool nears_grain(const world *all, const pt_particle_record *own, const p
         offset.low[axis] = (uint32_t)apart;
     }
     const pt_vec3 unit = pt_narrow(model->space.unit);
-    if (!model->cohesion && !pt_touching(offset, (pt_place){.radius = other->radius}, unit))
+    if (!pt_uses(model->features, PT_COHESION) &&
+        !pt_touching(offset, (pt_place){.radius = other->radius}, unit))
         return false;
-    pt_particle_state state = body_of(model, own);
+    pt_particle_state state = state_of(model, own);
     state.place = offset;
-    *kinematics = pt_pair_kinematics(state, body_of(model, other), unit);
+    *kinematics = pt_pair_kinematics(state, state_of(model, other), unit);
     return true;
 }
 
@@ -86,8 +87,8 @@ static bool nears_wall(const world *all, size_t i, size_t partner, pt_kinematics
                                                     slot->curvature, slot->image}
                                          : pt_face_gap(wall, face, offset);
     pt_image_offset(wall, NULL, arm, gap.image, arm);
-    *kinematics = pt_wall_kinematics(body_of(all->model, own), wall, pose, arm, gap);
-    return all->model->cohesion || gap.distance < own->radius;
+    *kinematics = pt_wall_kinematics(state_of(all->model, own), wall, pose, arm, gap);
+    return pt_uses(all->model->features, PT_COHESION) || gap.distance < own->radius;
 }
 
 static bool meets(const world *all, size_t i, size_t partner, pt_contact *met) {
@@ -100,8 +101,9 @@ static bool meets(const world *all, size_t i, size_t partner, pt_contact *met) {
         return false;
     const uint32_t material = is_wall ? wall_of(all, partner)->material : all->particles[partner].material;
     met->law = model->laws[own->material * model->material_count + material];
-    met->history = is_wall ? pt_history_of(slot_of(all, i, partner)) : all->history[i * all->count + partner];
-    return !model->cohesion || pt_is_in_contact(met->law, met->kinematics, met->history.shear);
+    met->history = is_wall ? slot_of(all, i, partner)->history : all->history[i * all->count + partner];
+    return !pt_uses(model->features, PT_COHESION) ||
+           pt_is_in_contact(met->law, met->kinematics, met->history);
 }
 
 /* Fills the slots of a sheet, from `partner` on. */
@@ -117,9 +119,9 @@ static void locate(const world *all, size_t i, size_t partner) {
         place.low[axis] = (uint32_t)grain->position[axis];
         identity.coarse[axis] = (int32_t)(grain->position[axis] >> PT_COARSE_SHIFT);
     }
-    const pt_wall_candidate site = {.wall = (uint32_t)(wall - all->walls.at),
-                                    .end_triangle = wall->mesh.triangle_count,
-                                    .end_slot = SLOTS_PER_WALL};
+    const pt_wall_candidate candidate = {.wall = (uint32_t)(wall - all->walls.at),
+                                         .end_triangle = wall->mesh.triangle_count,
+                                         .end_slot = SLOTS_PER_WALL};
     const pt_force_args forces = {.now = {.states = {.place = &place, .rotation = &rotation},
                                           .identity = &identity,
                                           .walls.slots = slots},
@@ -129,7 +131,7 @@ static void locate(const world *all, size_t i, size_t partner) {
                                   .pull_off_distance = model->pull_off_distance,
                                   .walls = all->walls,
                                   .space = model->space};
-    pt_locate_contacts(&forces, wall->shape == PT_MESH, site, all->triangles, 0);
+    pt_locate_contacts(&forces, wall->shape == PT_MESH, candidate, all->triangles, 0);
     for (uint32_t k = 1; k < SLOTS_PER_WALL; k++)
         slots[k].spare |= slots[k - 1].spare;
 }
@@ -165,8 +167,7 @@ static pt_wrench sum_contacts(const world *all, size_t i, float elapsed, plain_r
         if (partner < all->count) {
             all->history[i * all->count + partner] = met.history;
         } else {
-            slot_of(all, i, partner)->shear = met.history.shear;
-            slot_of(all, i, partner)->roll = met.history.roll;
+            slot_of(all, i, partner)->history = met.history;
         }
     }
     return total;
@@ -177,7 +178,7 @@ static bool move(const pt_model *model, pt_particle_record *grain, pt_wrench wre
     const pt_space *space = &model->space;
     const double units_per_speed[3] = {model->dt / space->unit[0], model->dt / space->unit[1],
                                        model->dt / space->unit[2]};
-    pt_particle_state state = body_of(model, grain);
+    pt_particle_state state = state_of(model, grain);
     pt_kick(&state, wrench, pt_narrow(model->gravity), (float)(step == 0 ? model->dt / 2 : model->dt),
             pt_dither(step));
     pt_drift(&state, pt_narrow(units_per_speed), pt_dither(step));
@@ -216,8 +217,7 @@ static void keep_histories(const world *all, size_t i, pt_state *state) {
         if (!meets(all, i, partner, &met) || !pt_has_history(met.history))
             continue;
         pt_stored_history *history = &state->histories[state->history_count++];
-        *history = (pt_stored_history){
-            .owner = all->particles[i].id, .shear = met.history.shear, .roll = met.history.roll};
+        *history = (pt_stored_history){.owner = all->particles[i].id, .values = met.history};
         if (partner < all->count) {
             history->partner = all->particles[partner].id;
             continue;
@@ -235,7 +235,7 @@ static world make_world(const pt_model *model, const arrival *arrivals, size_t c
     for (uint32_t k = 0; k < model->wall_count; k++)
         triangles += model->walls[k].mesh.triangle_count;
     const world all = {.model = model,
-                       .features = {model->contact_model, true, true, model->rolling, model->cohesion},
+                       .features = model->features,
                        .count = count,
                        .partners = count + slots,
                        .particles = take(count, sizeof(pt_particle_record)),

@@ -57,7 +57,7 @@ static void add_contact(const pt_scene *scene, pt_frame frame, const pt_contact_
     const double overlap = contact->overlap;
     const double modulus = 0.75 * law.normal_stiffness;
     const double surface_energy = law.adhesion * modulus / M_PI;
-    sum->total += scene->contact_model == PT_LINEAR ? law.normal_stiffness * overlap * overlap / 2
+    sum->total += scene->model.features.model == PT_LINEAR ? law.normal_stiffness * overlap * overlap / 2
                   : law.adhesion > 0 ? cohesive_energy(modulus, radius, surface_energy, overlap)
                                      : 0.4 * law.normal_stiffness * sqrt(radius) * pow(overlap, 2.5);
     sum->pull = fmax(sum->pull, 3 * M_PI * surface_energy * radius);

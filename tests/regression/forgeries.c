@@ -71,12 +71,12 @@ TEST(an_impossible_contact_is_refused) {
     FORGE(FORMAT2, history + offsetof(pt_stored_history, partner), uint32_t, 1, "a contact");
     FORGE(FORMAT2, history + offsetof(pt_stored_history, partner), uint32_t, 4, "a contact");
     FORGE(FORMAT2, history + offsetof(pt_stored_history, partner), uint32_t, UINT32_MAX, "a contact");
-    FORGE(FORMAT2, history + offsetof(pt_stored_history, shear), float, NAN, "a contact");
+    FORGE(FORMAT2, history + offsetof(pt_stored_history, values.shear), float, NAN, "a contact");
     FORGE(FORMAT2, history + offsetof(pt_stored_history, normal), float, INFINITY, "a contact");
 
     /* A flat face has room for one history. */
     const uint32_t again[] = {3, PT_WALL_PARTNER};
-    check_forgery(FORMAT1, first_history(FORMAT1) + 2 * offsetof(pt_stored_history, roll), again,
+    check_forgery(FORMAT1, first_history(FORMAT1) + 2 * offsetof(pt_stored_history, values.roll), again,
                   sizeof again, "a contact");
 }
 

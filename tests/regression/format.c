@@ -63,10 +63,10 @@ TEST(format_1_keeps_its_state) {
          0},
     };
     static const pt_stored_history histories[] = {
-        {2, 1, .shear = {-2.58254378e-08F, -8.20773935e-11F, 7.68937761e-11F}},
-        {3, PT_WALL_PARTNER, .shear = {-4.30232134e-08F, -8.66270113e-07F, 0}},
+        {2, 1, .values.shear = {-2.58254378e-08F, -8.20773935e-11F, 7.68937761e-11F}},
+        {3, PT_WALL_PARTNER, .values.shear = {-4.30232134e-08F, -8.66270113e-07F, 0}},
         {4, PT_WALL_PARTNER | (PT_FACES_PER_WALL + PT_OUTSIDE_FACE),
-         .shear = {1.03937248e-09F, 7.31769916e-08F, 0}},
+         .values.shear = {1.03937248e-09F, 7.31769916e-08F, 0}},
     };
     const double units[3] = {0.02 * 0x1p-32, 0x1p-36, 0x1p-36};
     pt_scene *scene = load_file(data_path(FORMAT1), NULL);
@@ -157,20 +157,22 @@ TEST(format_2_keeps_its_state) {
     static const pt_stored_history histories[] = {
         {1,
          2,
-         {2.68103051e-09F, 1.86957919e-07F, -1.84912139e-08F},
-         {-3.40639378e-10F, 9.44700815e-08F, -9.34510336e-09F},
+         {{2.68103051e-09F, 1.86957919e-07F, -1.84912139e-08F},
+          {-3.40639378e-10F, 9.44700815e-08F, -9.34510336e-09F}},
          {0, 0, 0}},
         {1,
          PT_WALL_PARTNER,
-         {1.01008568e-09F, 1.57416054e-07F, 0},
-         {2.97214009e-09F, 1.20011762e-07F, 0},
+         {{1.01008568e-09F, 1.57416054e-07F, 0}, {2.97214009e-09F, 1.20011762e-07F, 0}},
          {0, 0, 1}},
         {2,
          1,
-         {-2.68103051e-09F, -1.86957919e-07F, 1.84912139e-08F},
-         {-3.40639378e-10F, 9.44700815e-08F, -9.34510336e-09F},
+         {{-2.68103051e-09F, -1.86957919e-07F, 1.84912139e-08F},
+          {-3.40639378e-10F, 9.44700815e-08F, -9.34510336e-09F}},
          {0, 0, 0}},
-        {3, PT_WALL_PARTNER | PT_FACES_PER_WALL, {-4.22073256e-08F, 0, 0}, {7.9840029e-10F, 0, 0}, {0, 0, 1}},
+        {3,
+         PT_WALL_PARTNER | PT_FACES_PER_WALL,
+         {{-4.22073256e-08F, 0, 0}, {7.9840029e-10F, 0, 0}},
+         {0, 0, 1}},
     };
     const double emitted_mass = pt_sphere_mass(2500, 0.0008);
     pt_scene *scene = load_file(data_path(FORMAT2), NULL);

@@ -1,0 +1,44 @@
+/* Every pass that a back end runs. */
+#ifndef PT_DEVICE_PASSES_H
+#define PT_DEVICE_PASSES_H
+
+#include "kernels/passes/gather.h"
+#include "kernels/passes/guard.h"
+#include "kernels/passes/rebuild.h"
+#include "kernels/passes/wall_forces.h"
+#include "kernels/raycast/cast.h"
+
+/* EACH(value, arguments, function) calls the function for each item, alike on every back end.
+ * OWN(value, arguments, name) is one that each back end writes in its own way, as run_NAME. */
+#define PT_PASSES(EACH, OWN)                                                                                 \
+    OWN(PT_PASS_WALL_FORCES, pt_wall_args, wall_forces)                                                      \
+    OWN(PT_PASS_STEP, pt_step_args, step)                                                                    \
+    EACH(PT_PASS_GUARD, pt_step_args, pt_guard_particle)                                                     \
+    /* A rebuild, in order */                                                                                \
+    EACH(PT_PASS_HASH, pt_rebuild_args, pt_hash_particle)                                                    \
+    EACH(PT_PASS_MOVE, pt_rebuild_args, pt_move_particle)                                                    \
+    OWN(PT_PASS_SAVE, pt_rebuild_args, save_histories)                                                       \
+    EACH(PT_PASS_REFERENCE, pt_rebuild_args, pt_set_reference)                                               \
+    OWN(PT_PASS_FIND, pt_rebuild_args, find_neighbours)                                                      \
+    OWN(PT_PASS_COUNT_LONG, pt_rebuild_args, count_long_lists)                                               \
+    EACH(PT_PASS_FIND_WALLS, pt_rebuild_args, pt_find_walls)                                                 \
+    EACH(PT_PASS_REPORT, pt_rebuild_args, pt_report_totals)                                                  \
+    OWN(PT_PASS_LIST, pt_rebuild_args, list_neighbours)                                                      \
+    OWN(PT_PASS_LIST_LONG, pt_rebuild_args, make_long_lists)                                                 \
+    OWN(PT_PASS_CARRY, pt_rebuild_args, carry_histories)                                                     \
+    EACH(PT_PASS_LIST_WALLS, pt_rebuild_args, pt_list_walls)                                                 \
+    /* Measurements */                                                                                       \
+    EACH(PT_PASS_OBSERVE, pt_observe_args, pt_observe_particle)                                              \
+    EACH(PT_PASS_NEARBY, pt_gather_args, pt_gather_nearby)                                                   \
+    EACH(PT_PASS_CONTACTS, pt_gather_args, pt_gather_contacts)                                               \
+    /* Pictures */                                                                                           \
+    OWN(PT_PASS_PROJECT, pt_cast_args, project)                                                              \
+    EACH(PT_PASS_SLAB, pt_cast_args, pt_take_if_in_slab)                                                     \
+    EACH(PT_PASS_CREWS, pt_cast_args, pt_work_in_crews)                                                      \
+    EACH(PT_PASS_TILES, pt_cast_args, pt_measure_tile)                                                       \
+    EACH(PT_PASS_PICK, pt_cast_args, pt_pick_particle)                                                       \
+    EACH(PT_PASS_LOOK_UP, pt_cast_args, pt_match_id)
+
+typedef enum pt_pass { PT_PASSES(PT_ENUMERATOR, PT_ENUMERATOR) PT_PASS_COUNT } pt_pass;
+
+#endif

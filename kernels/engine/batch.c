@@ -1,0 +1,120 @@
+/* Stepping in batches: the host queues many steps and waits once. */
+#include "kernels/engine/internal.h"
+
+#define OLDEST_LIST (1U << 30)
+
+static pt_step_args step_args(const pt_engine *engine, uint32_t ahead) {
+    const double dt = engine->model->dt;
+    const double *unit = engine->model->space.unit;
+    const double units_per_speed[3] = {dt / unit[0], dt / unit[1], dt / unit[2]};
+    const pt_arrays next = pt_engine_arrays(engine, engine->side ^ (int)(1 - ahead % 2), engine->list_side);
+    return (pt_step_args){.forces = pt_engine_forces(engine, ahead),
+                          .variant = engine->general_step_only
+                                         ? PT_GENERAL_STEP
+                                         : pt_variant_for(engine->features, engine->device->is_gpu),
+                          .next = next.states,
+                          .reference = engine->reference.data,
+                          .limit = {engine->limit[PT_USUAL], engine->limit[PT_FAST]},
+                          .units_per_speed = pt_narrow(units_per_speed),
+                          .kick = (float)(ahead == 0 ? (engine->last_dt + dt) / 2 : dt),
+                          .dt = (float)dt,
+                          .wall_displacement = (float)pt_wall_displacement(engine, ahead),
+                          .sink_count = engine->model->sink_count,
+                          .sinks = engine->sinks.data,
+                          .sunk_mass = engine->sunk_mass.data,
+                          .next_poses = pt_device_poses(engine, ahead + 1),
+                          .next_time = pt_event_time(engine->model, engine->step + ahead + 1),
+                          .follows_walls = engine->report.walls.candidates > 0,
+                          .is_even = engine->grids[PT_USUAL].count == 1 && engine->report.fast_count == 0};
+}
+
+static void wall_forces(const pt_engine *engine, const pt_force_args *forces, bool only_locates) {
+    const pt_wall_totals listed = engine->report.walls;
+    const pt_wall_args args = {*forces, engine->candidates.data,
+                               listed.triangles > 0 ? engine->triangles.data : NULL, only_locates};
+    if (listed.candidates > 0)
+        pt_run_pass(engine, PT_PASS_WALL_FORCES, (uint32_t)listed.candidates, &args);
+}
+
+bool pt_read_control(pt_engine *engine, pt_control *control) {
+    engine->device->calls->download(engine->device, control, engine->control.data, sizeof *control);
+    if (!pt_device_failed(engine->device) && control->fault != PT_NEVER) {
+        const pt_fault_kind kind = (pt_fault_kind)(control->fault >> (2 * PT_ID_BITS));
+        const uint64_t step_after = engine->step - engine->age + control->stop_age;
+        engine->fault = (pt_fault){.happened = true,
+                                   .kind = kind,
+                                   .step = kind == PT_FAULT_THROUGH_WALL ? step_after : step_after - 1,
+                                   .id = (uint32_t)(control->fault >> PT_ID_BITS) & PT_MAX_ID,
+                                   .partner = (uint32_t)control->fault & PT_MAX_ID};
+    }
+    return pt_is_well(engine);
+}
+
+/* Steps queued behind a stale list are wasted launches, so a batch aims to end where the last list did. */
+static uint32_t batch_length(const pt_engine *engine, uint64_t wanted) {
+    const uint32_t guess =
+        engine->age < engine->last_life ? engine->last_life - engine->age + 1 : engine->age / 4 + 2;
+    return pt_least(guess, wanted < PT_LONGEST_BATCH ? (uint32_t)wanted : PT_LONGEST_BATCH);
+}
+
+static void count_removed(pt_engine *engine, const pt_control *control) {
+    if (engine->first_lost_step == 0 && control->first_lost != PT_NEVER) {
+        engine->first_lost_step = engine->step - engine->age + (control->first_lost >> 32) + 1;
+        engine->first_lost_id = (uint32_t)control->first_lost;
+    }
+    engine->lost += control->lost - engine->dead_lost;
+    engine->removed += control->sunk - engine->dead_sunk;
+    engine->dead_lost = (uint32_t)control->lost;
+    engine->dead_sunk = (uint32_t)control->sunk;
+}
+
+static void run_batch(pt_engine *engine, uint32_t length) {
+    for (uint32_t ahead = 0; ahead < length; ahead++) {
+        const pt_step_args args = step_args(engine, ahead);
+        wall_forces(engine, &args.forces, false);
+        pt_run_pass(engine, PT_PASS_STEP, engine->count, &args);
+    }
+    pt_control control = {0};
+    bool may_go_on = pt_read_control(engine, &control);
+    const uint32_t launched =
+        control.stop_age == PT_NEVER ? length : (uint32_t)control.stop_age - engine->age;
+    if (may_go_on && control.close_calls > 0) {
+        const pt_step_args args = step_args(engine, launched - 1);
+        pt_run_pass(engine, PT_PASS_GUARD, engine->count, &args);
+        may_go_on = pt_read_control(engine, &control);
+    }
+    if (pt_device_failed(engine->device))
+        return;
+    count_removed(engine, &control);
+    const uint32_t taken = may_go_on ? launched : launched - 1;
+    engine->step += taken;
+    engine->age += taken;
+    engine->side ^= (int)(taken % 2);
+    engine->last_dt = engine->model->dt;
+    engine->stale = control.stop_age != PT_NEVER || engine->age > OLDEST_LIST || pt_skin_is_wasteful(engine);
+    engine->tuning.outrun_lists += control.fast_overruns > 0 ? 1 : 0;
+    pt_pose_walls(engine);
+}
+
+static bool refresh_lists(pt_engine *engine) {
+    if (pt_is_well(engine) && engine->stale) {
+        pt_tune_skin(engine);
+        pt_rebuild(engine);
+    }
+    return pt_is_well(engine);
+}
+
+bool pt_refresh_contacts(pt_engine *engine) {
+    if (!refresh_lists(engine))
+        return false;
+    const pt_force_args forces = pt_engine_forces(engine, 0);
+    wall_forces(engine, &forces, true);
+    return pt_is_well(engine);
+}
+
+bool pt_advance_engine(pt_engine *engine, uint64_t steps) {
+    const uint64_t last = engine->step + steps;
+    while (engine->step < last && refresh_lists(engine))
+        run_batch(engine, pt_pose_batch(engine, batch_length(engine, last - engine->step)));
+    return pt_is_well(engine);
+}

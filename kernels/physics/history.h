@@ -1,0 +1,81 @@
+/* A contact's history, and the arrays that hold many. Only the laws know what its columns mean. */
+#ifndef PT_PHYSICS_HISTORY_H
+#define PT_PHYSICS_HISTORY_H
+
+#include "kernels/physics/law.h"
+
+#define PT_HISTORY_MEMBER(type, name, ...) type name;
+typedef struct pt_history {
+    PT_HISTORY_COLUMNS(PT_HISTORY_MEMBER)
+} pt_history;
+
+#define PT_HISTORY_NUMBER(type, name, ...) PT_HISTORY_##name,
+enum { PT_HISTORY_COLUMNS(PT_HISTORY_NUMBER) PT_HISTORY_COUNT };
+
+typedef struct pt_history_arrays {
+    void *column[PT_HISTORY_COUNT];
+    uint32_t used; /* a bit for each column that has an array */
+} pt_history_arrays;
+
+PT_SHARED uint32_t pt_history_used(pt_features features) {
+#define PT_USED(type, name, unit, condition) | ((condition) ? 1U << PT_HISTORY_##name : 0U)
+    return 0U PT_HISTORY_COLUMNS(PT_USED);
+}
+
+PT_SHARED bool pt_has_column(uint32_t used, int column) {
+    return (used >> column & 1U) != 0;
+}
+
+/* Unrolled, so that where `used` is a constant no test of it remains. */
+#if defined(__CUDA_ARCH__)
+#define PT_UNROLLED _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define PT_UNROLLED
+#else
+#define PT_UNROLLED _Pragma("GCC unroll 16")
+#endif
+#define PT_FOR_USED_COLUMNS(column, used)                                                                    \
+    PT_UNROLLED for (int column = 0; column < PT_HISTORY_COUNT; column++) if (pt_has_column(used, column))
+
+PT_SHARED size_t pt_history_size(int column) {
+#define PT_SIZE_IF(type, name, ...) column == PT_HISTORY_##name ? sizeof(type):
+    return PT_HISTORY_COLUMNS(PT_SIZE_IF) 0;
+}
+
+PT_SHARED void *pt_history_cell(pt_history_arrays arrays, int column, uint32_t k) {
+    return (char *)arrays.column[column] + pt_history_size(column) * k;
+}
+
+PT_SHARED pt_history pt_no_history(void) {
+    pt_history none;
+    memset(&none, 0, sizeof none);
+    return none;
+}
+
+/* By its bits, so that a negative zero counts. */
+PT_SHARED bool pt_has_history(pt_history history) {
+    uint32_t words[sizeof history / sizeof(uint32_t)];
+    uint32_t bits = 0;
+    memcpy(words, &history, sizeof words);
+    for (size_t k = 0; k < sizeof words / sizeof *words; k++)
+        bits |= words[k];
+    return bits != 0;
+}
+
+PT_SHARED pt_history pt_load_history(pt_history_arrays from, uint32_t k) {
+    pt_history history = pt_no_history();
+#define PT_LOAD(type, name, ...)                                                                             \
+    if (pt_has_column(from.used, PT_HISTORY_##name))                                                         \
+        history.name = ((const type *)from.column[PT_HISTORY_##name])[k];
+    PT_HISTORY_COLUMNS(PT_LOAD)
+    return history;
+}
+
+PT_SHARED void pt_store_history(pt_history_arrays to, uint32_t k, pt_history history) {
+#define PT_STORE(type, name, ...)                                                                            \
+    if (pt_has_column(to.used, PT_HISTORY_##name))                                                           \
+        ((type *)to.column[PT_HISTORY_##name])[k] = history.name;
+    PT_HISTORY_COLUMNS(PT_STORE)
+}
+
+#endif

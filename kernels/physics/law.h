@@ -1,0 +1,72 @@
+/* What a contact law is given, and what it gives back. */
+#ifndef PT_PHYSICS_LAW_H
+#define PT_PHYSICS_LAW_H
+
+#include "kernels/physics/law_tables.h"
+#include "kernels/physics/vec3.h"
+
+typedef enum pt_contact_model { PT_CONTACT_MODELS(PT_ENUMERATOR) PT_MODEL_COUNT } pt_contact_model;
+
+#define PT_LAW_NUMBER(flag, ...) flag##_NUMBER,
+#define PT_LAW_FLAG(flag, ...) flag = 4U << flag##_NUMBER,
+enum { PT_ADDED_LAWS(PT_LAW_NUMBER) PT_ADDED_LAW_COUNT };
+enum {
+    PT_MANY_LAWS = 1U, /* the particles are of several materials */
+    PT_EQUIPMENT = 2U, /* there are walls or sinks */
+    PT_ADDED_LAWS(PT_LAW_FLAG)
+};
+
+/* What a scene uses. Where this is a constant, the compiler drops the code for the rest. */
+typedef struct pt_features {
+    pt_contact_model model;
+    uint32_t flags;
+} pt_features;
+
+PT_SHARED bool pt_uses(pt_features features, uint32_t flag) {
+    return (features.flags & flag) != 0;
+}
+
+/* The coefficients of one pair of materials. */
+#define PT_DIRECT_MEMBER(value, key, ...) float key;
+#define PT_DERIVED_MEMBER(name) float name;
+typedef struct __attribute__((aligned(16))) pt_law {
+    PT_COEFFICIENT_TABLE(PT_NOTHING, PT_DIRECT_MEMBER, PT_DERIVED_MEMBER)
+} pt_law;
+
+/* The kinematics of a contact, seen from one of its two bodies. */
+typedef struct pt_kinematics {
+    pt_vec3 normal;   /* unit, towards this body */
+    pt_vec3 velocity; /* of this centre, relative to the other body */
+    pt_vec3 rim_spin; /* radius times spin, summed over both bodies */
+    pt_vec3 spin;     /* relative to the other body */
+    float overlap;
+    float own_radius;
+    float radius; /* R* */
+    float mass;   /* m* */
+    bool is_wall;
+} pt_kinematics;
+
+/* A model's result. The force on this body is `normal` along the contact's normal, plus `tangential`. */
+typedef struct pt_model_force {
+    float normal;
+    pt_vec3 tangential;
+    float lever; /* from the centre to where the tangential force acts */
+    float load;  /* that friction coefficients multiply */
+    float tangential_stiffness;
+} pt_model_force;
+
+typedef struct pt_wrench {
+    pt_vec3 force, torque;
+} pt_wrench;
+
+PT_SHARED pt_wrench pt_no_wrench(void) {
+    pt_wrench none = {pt_zero(), pt_zero()};
+    return none;
+}
+
+PT_SHARED pt_wrench pt_add_wrench(pt_wrench a, pt_wrench b) {
+    pt_wrench sum = {pt_add(a.force, b.force), pt_add(a.torque, b.torque)};
+    return sum;
+}
+
+#endif

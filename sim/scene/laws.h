@@ -1,0 +1,102 @@
+/* The host's side of the contact laws. The tables are in kernels/physics/law_tables.h. */
+#ifndef PT_SCENE_LAWS_H
+#define PT_SCENE_LAWS_H
+
+#include "sim/scene/scene.h"
+
+/* How a pair of materials gets a coefficient that `pairs` does not give it. */
+typedef enum pt_mixing_rule {
+    PT_UNMIXED,           /* it belongs to a material, and no pair may give it */
+    PT_MEAN,              /* the geometric mean; both must give it */
+    PT_MEAN_WITH_WARNING, /* the same, with a warning where one side's 0 cancels the other's value */
+    PT_MEAN_OF_GIVEN      /* of those that give it, and 0 if neither does */
+} pt_mixing_rule;
+
+typedef struct pt_coefficient_row {
+    const char *key;
+    unsigned models; /* a bit for each that uses it */
+    pt_range range;
+    double fallback; /* for a material; NaN for none */
+    pt_mixing_rule mixing;
+} pt_coefficient_row;
+
+#define PT_IN(model) (1U << (model))
+#define PT_ANY_MODEL (~0U)
+#define PT_FROM(low, high)                                                                                   \
+    { low, high, false, false }
+#define PT_ABOVE(low, high)                                                                                  \
+    { low, high, true, false }
+#define PT_ALWAYS PT_COEFFICIENTS
+
+extern const pt_coefficient_row pt_coefficient_table[PT_COEFFICIENTS];
+pt_coefficient pt_coefficient_named(const char *key); /* PT_COEFFICIENTS if there is none */
+
+static inline double pt_default_tangential_stiffness(double stiffness) {
+    return stiffness * 2 / 7;
+}
+
+static inline double pt_lightest_mass(const pt_material *material) {
+    return pt_sphere_mass(material->given.value[PT_DENSITY], material->used.smallest);
+}
+
+/* Two materials, whose law is being made. */
+typedef struct pt_mixing {
+    pt_scene *scene;
+    const pt_material *side[2];
+    pt_coefficients pair; /* all NaN if the scene gives none */
+    pt_pair_info *info;
+    pt_error *error;
+} pt_mixing;
+
+/* mixing.c. What is mixed or reported appears in `particles info`. */
+bool pt_mix(const pt_mixing *mix, pt_coefficient coefficient, double *value);
+bool pt_mix_float(const pt_mixing *mix, pt_coefficient coefficient, float *value);
+bool pt_side_has(const pt_mixing *mix, int side, pt_coefficient coefficient); /* or else refuses */
+double pt_report_mixed(const pt_mixing *mix, const char *key, double value);
+
+/* `scale` is what makes the model's rebound ratio equal the restitution. */
+bool pt_damp_by_restitution(const pt_mixing *mix, double scale, pt_law *law);
+
+/* What the laws of one pair of materials ask of the time step. */
+typedef struct pt_step_limits {
+    double spring, dashpot; /* the fastest rates of one contact, in 1/s */
+    double dt;              /* above which a run is refused */
+    const char *reason;
+} pt_step_limits;
+
+static inline void pt_limit_step(pt_step_limits *limits, double dt, const char *reason) {
+    if (dt < limits->dt) {
+        limits->dt = dt;
+        limits->reason = reason;
+    }
+}
+
+/* These have no defaults. Fill them in order and not by name, so that the compiler finds a missing one. */
+typedef struct pt_law_traits {
+    bool (*mix)(const pt_mixing *mix, pt_law *law); /* sets its derived coefficients; NULL if it has none */
+    void (*limit_step)(const pt_material *mobile, const pt_material *partner, pt_law law,
+                       pt_step_limits *limits);
+    double (*reach)(pt_law law,
+                    double radius); /* the widest gap across which it acts, for this R*; NULL for none */
+} pt_law_traits;
+
+typedef struct pt_model_traits {
+    pt_law_traits law;
+    double (*impact_overlap)(pt_law law, double radius, double energy); /* against a rigid wall */
+    double (*time_scale)(double size_scale); /* how its contacts shorten as particles shrink */
+    double automatic_fraction;               /* `dt: auto` times the fastest rate */
+    pt_coefficient stiffness;                /* the key to raise for a material that is too soft */
+} pt_model_traits;
+
+#define PT_DECLARE_MODEL(value, name) extern const pt_model_traits pt_##name##_traits;
+#define PT_DECLARE_ADDED_LAW(flag, name, coefficient) extern const pt_law_traits pt_##name##_traits;
+PT_CONTACT_MODELS(PT_DECLARE_MODEL)
+PT_ADDED_LAWS(PT_DECLARE_ADDED_LAW)
+
+/* laws.c */
+const char *pt_model_name(pt_contact_model model);
+const pt_model_traits *pt_model_of(const pt_scene *scene);
+const pt_law_traits *pt_law_of(const pt_scene *scene,
+                               size_t index); /* its model, then those that add to it, then NULL */
+
+#endif

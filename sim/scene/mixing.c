@@ -1,0 +1,77 @@
+/* The coefficients' table, and the rules by which two materials give a pair its values. */
+#include "sim/base/numbers.h"
+#include "sim/scene/laws.h"
+
+#include <strings.h>
+
+#define INPUT_ROW(value, key, models, range, fallback, mixing) {#key, models, range, fallback, mixing},
+#define DIRECT_ROW(value, key, models, range, fallback, mixing, needs)                                       \
+    {#key, models, range, fallback, mixing},
+const pt_coefficient_row pt_coefficient_table[PT_COEFFICIENTS] = {
+    PT_COEFFICIENT_TABLE(INPUT_ROW, DIRECT_ROW, PT_NOTHING)};
+
+pt_coefficient pt_coefficient_named(const char *key) {
+    pt_coefficient found = 0;
+    while (found < PT_COEFFICIENTS && strcasecmp(pt_coefficient_table[found].key, key) != 0)
+        found++;
+    return found;
+}
+
+double pt_report_mixed(const pt_mixing *mix, const char *key, double value) {
+    pt_pair_info *info = mix->info;
+    if (info->count < PT_COUNT_OF(info->keys)) {
+        info->keys[info->count] = key;
+        info->values[info->count++] = value;
+    }
+    return value;
+}
+
+bool pt_side_has(const pt_mixing *mix, int side, pt_coefficient coefficient) {
+    const pt_coefficients *given = &mix->side[side]->given;
+    const pt_coefficient_row *row = &pt_coefficient_table[coefficient];
+    return pt_has(given, coefficient) ||
+           PT_REFUSE(mix->error, given->node, "'%s' is missing, and contacts with %s need it%s", row->key,
+                     mix->side[!side]->name,
+                     row->mixing != PT_UNMIXED ? "; give it here or under 'pairs'" : "");
+}
+
+bool pt_mix(const pt_mixing *mix, pt_coefficient coefficient, double *value) {
+    const pt_coefficient_row *row = &pt_coefficient_table[coefficient];
+    const double a = mix->side[0]->given.value[coefficient];
+    const double b = mix->side[1]->given.value[coefficient];
+    if (pt_has(&mix->pair, coefficient)) {
+        *value = mix->pair.value[coefficient];
+    } else if (row->mixing == PT_MEAN_OF_GIVEN && isnan(a + b)) {
+        *value = fmax(0, fmax(a, b));
+        if (isnan(a) && isnan(b))
+            return true;
+    } else if (pt_side_has(mix, 0, coefficient) && pt_side_has(mix, 1, coefficient)) {
+        *value = a == b ? a : sqrt(a * b);
+        const char *lacking = mix->side[a > 0]->name;
+        if (row->mixing == PT_MEAN_WITH_WARNING && *value == 0 && a != b)
+            pt_warn(mix->scene, pt_child(mix->side[b > 0]->given.node, row->key),
+                    "vanishes against %s, which has none, as a pair takes the geometric mean; give %s one, "
+                    "or give the pair its own under 'pairs'",
+                    lacking, lacking);
+    } else {
+        return false;
+    }
+    pt_report_mixed(mix, row->key, *value);
+    return true;
+}
+
+bool pt_mix_float(const pt_mixing *mix, pt_coefficient coefficient, float *value) {
+    double exact = 0;
+    const bool done = pt_mix(mix, coefficient, &exact);
+    *value = (float)exact;
+    return done;
+}
+
+bool pt_damp_by_restitution(const pt_mixing *mix, double scale, pt_law *law) {
+    double restitution = 1;
+    if (!pt_mix(mix, PT_RESTITUTION, &restitution))
+        return false;
+    const double decay = fabs(pt_log(restitution));
+    law->damping_ratio = (float)(scale * decay / sqrt(PT_PI * PT_PI + decay * decay));
+    return true;
+}
