@@ -30,6 +30,16 @@ typedef struct pt_error {
     char message[2048];
 } pt_error;
 
+typedef enum pt_type { PT_UINT8, PT_INT32, PT_UINT32, PT_INT64, PT_UINT64, PT_FLOAT32, PT_FLOAT64 } pt_type;
+
+/* `count` rows of `width` numbers each, with no gaps. The unit is "" for a number that has none. */
+typedef struct pt_column {
+    const char *name, *unit;
+    pt_type type;
+    size_t width, count;
+    const void *data;
+} pt_column;
+
 /* ---- Scenes ---- */
 
 typedef struct pt_builtin {

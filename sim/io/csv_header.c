@@ -25,7 +25,7 @@ static const struct {
 
 typedef struct heading {
     pt_short_text text;
-    pt_column column; /* that it names, or PT_COLUMNS */
+    pt_csv_column column; /* that it names, or PT_COLUMNS */
     char unit[24];
 } heading;
 
@@ -37,7 +37,7 @@ typedef struct candidate {
     const heading *chosen[PT_COLUMNS];
 } candidate;
 
-static quantity quantity_of(pt_column column) {
+static quantity quantity_of(pt_csv_column column) {
     return column >= PT_COLUMN_ID                                ? NO_QUANTITY
            : column < PT_COLUMN_VX || column >= PT_COLUMN_RADIUS ? LENGTH
            : column < PT_COLUMN_WX                               ? SPEED
@@ -45,7 +45,7 @@ static quantity quantity_of(pt_column column) {
 }
 
 /* 0 for a unit that is not known. */
-static double per_si_unit(pt_column column, const char *unit) {
+static double per_si_unit(pt_csv_column column, const char *unit) {
     for (size_t k = 0; k < PT_COUNT_OF(units); k++)
         if (units[k].measures == quantity_of(column) && strcasecmp(units[k].name, unit) == 0)
             return units[k].per_si_unit;
@@ -57,7 +57,7 @@ static bool is_bracketed(const char *text, size_t size) {
 }
 
 /* Whatever is in brackets is a unit. Without them it must be a known one, as in x_mm, x/mm or x in mm. */
-static bool read_unit(pt_column column, const char *after_name, heading *head) {
+static bool read_unit(pt_csv_column column, const char *after_name, heading *head) {
     const char *unit = after_name + strspn(after_name, BLANKS "_/,");
     const bool bracketed = is_bracketed(unit, strlen(unit));
     if (quantity_of(column) == NO_QUANTITY || (unit == after_name && !bracketed))
@@ -100,7 +100,7 @@ static bool is_plain(const heading *head) {
 /* A plain name wins, since a spreadsheet may keep the column that it was converted from. */
 static void choose_columns(candidate *row) {
     const heading **chosen = row->chosen;
-    for (pt_column k = 0; k < PT_COLUMNS; k++)
+    for (pt_csv_column k = 0; k < PT_COLUMNS; k++)
         chosen[k] = NULL;
     for (const heading *head = row->headings; head < row->headings + row->count; head++)
         if (head->column < PT_COLUMNS &&
@@ -114,7 +114,7 @@ static void choose_columns(candidate *row) {
 static int count_needed_columns(const candidate *row, const char **missing) {
     int found = row->chosen[PT_COLUMN_RADIUS] != NULL || row->chosen[PT_COLUMN_DIAMETER] != NULL;
     *missing = "radius or diameter";
-    for (pt_column axis = PT_COLUMN_X; axis < PT_COLUMN_VX; axis++) {
+    for (pt_csv_column axis = PT_COLUMN_X; axis < PT_COLUMN_VX; axis++) {
         found += row->chosen[axis] != NULL;
         *missing = row->chosen[axis] != NULL ? *missing : pt_column_names[axis];
     }
@@ -171,13 +171,13 @@ static bool refuse_unit(const heading *head, pt_where where, pt_error *error) {
 }
 
 static bool take_units(const candidate *row, pt_where where, pt_csv_header *header, pt_error *error) {
-    for (pt_column k = 0; k < PT_COLUMNS; k++) {
+    for (pt_csv_column k = 0; k < PT_COLUMNS; k++) {
         const heading *head = row->chosen[k];
         header->has[k] = head != NULL;
         header->per_si_unit[k] = head == NULL || is_plain(head) ? 1 : per_si_unit(k, head->unit);
         if (head != NULL && header->per_si_unit[k] == 0)
             return refuse_unit(head, where, error);
-        for (pt_column other = 0; header->per_si_unit[k] != 1 && other < PT_COLUMNS; other++)
+        for (pt_csv_column other = 0; header->per_si_unit[k] != 1 && other < PT_COLUMNS; other++)
             if (quantity_of(other) == quantity_of(k) && is_plain(row->chosen[other]))
                 return PT_REFUSE_AT(error, where,
                                     "%s is in %s, but %s has no unit; give it one, as in '%s (%s)'",

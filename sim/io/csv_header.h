@@ -5,7 +5,7 @@
 #include "sim/io/csv_rows.h"
 #include "sim/scene/scene.h"
 
-typedef enum pt_column {
+typedef enum pt_csv_column {
     PT_COLUMN_X,
     PT_COLUMN_VX = PT_COLUMN_X + 3,
     PT_COLUMN_WX = PT_COLUMN_VX + 3,
@@ -15,7 +15,7 @@ typedef enum pt_column {
     PT_COLUMN_MATERIAL,
     PT_COLUMN_FROZEN,
     PT_COLUMNS
-} pt_column;
+} pt_csv_column;
 
 extern const char *const pt_column_names[PT_COLUMNS];
 

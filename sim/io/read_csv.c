@@ -37,7 +37,7 @@ static bool is_word(const char *text, size_t size, const char *word) {
 
 static void take_cell(size_t index, const char *text, size_t size, void *context) {
     reader *csv = context;
-    const pt_column column = csv->header->column_at[index];
+    const pt_csv_column column = csv->header->column_at[index];
     csv->width = index + 1;
     if (index == 0 && column != PT_COLUMN_MATERIAL)
         csv->is_total = is_word(text, size, "total") || is_word(text, size, "sum");
@@ -63,7 +63,7 @@ static const char *thousands_mark(const char *text) {
     return groups ? mark : NULL;
 }
 
-static bool note_mark(reader *csv, pt_column column, const char *text, const char *mark) {
+static bool note_mark(reader *csv, pt_csv_column column, const char *text, const char *mark) {
     marks *seen = &csv->marks;
     size_t *line = *mark == '.' ? &seen->point_line : &seen->comma_line;
     *line = *line == 0 ? csv->where.line : *line;
@@ -87,7 +87,7 @@ static bool note_mark(reader *csv, pt_column column, const char *text, const cha
 }
 
 static bool has_numbers(const reader *csv) {
-    for (pt_column k = 0; k < PT_COLUMN_ID; k++)
+    for (pt_csv_column k = 0; k < PT_COLUMN_ID; k++)
         if (strspn(csv->cell[k] + strspn(csv->cell[k], "+-.,"), DIGITS) > 0)
             return true;
     return false;
@@ -107,7 +107,7 @@ static const char *number_hint(const reader *csv, const char *text) {
 }
 
 /* `range` and `value` are in SI units. */
-static bool read_number(reader *csv, pt_column column, pt_range range, double *value) {
+static bool read_number(reader *csv, pt_csv_column column, pt_range range, double *value) {
     if (!csv->header->has[column])
         return true;
     char *text = csv->cell[column];
@@ -183,7 +183,7 @@ static bool check_shape(const reader *csv, const pt_csv_row *row) {
 static bool read_particle(reader *csv, pt_candidates *candidates) {
     pt_candidate candidate = pt_blank_candidate(csv->scene, csv->group, csv->where.line);
     double id = PT_NONE;
-    for (pt_column axis = 0; axis < 3; axis++)
+    for (pt_csv_column axis = 0; axis < 3; axis++)
         if (!read_number(csv, PT_COLUMN_X + axis, PT_ANY_VALUE, &candidate.position[axis]) ||
             !read_number(csv, PT_COLUMN_VX + axis, PT_ANY_VALUE, &candidate.velocity[axis]) ||
             !read_number(csv, PT_COLUMN_WX + axis, PT_ANY_VALUE, &candidate.spin[axis]))
@@ -201,7 +201,7 @@ static bool read_rows(reader *csv, const pt_csv_row *rows, size_t count, pt_cand
         csv->where.line = row->line;
         csv->width = 0;
         csv->is_total = false;
-        for (pt_column k = 0; k < PT_COLUMNS; k++)
+        for (pt_csv_column k = 0; k < PT_COLUMNS; k++)
             csv->cell[k][0] = '\0';
         if (!pt_split_csv_row(&csv->parser, row, take_cell, csv, csv->where.source, csv->error) ||
             (csv->width > 0 && !(check_shape(csv, row) && read_particle(csv, candidates))))
