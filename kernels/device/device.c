@@ -27,23 +27,23 @@ void pt_device_lacks(pt_device *device, bool on_gpu, size_t wanted) {
     pt_device_fail(device, "out of %s memory", on_gpu ? "GPU" : "main");
 }
 
-/* Less the pages of files, which the system can take back. */
-static size_t filled_bytes(void) {
-    char pages[128] = "";
+pt_memory_use pt_process_memory(void) {
+    char text[128] = "";
     FILE *file = fopen("/proc/self/statm", "re");
-    if (file == NULL)
-        return 0;
-    char *next = fgets(pages, sizeof pages, file) != NULL ? strchr(pages, ' ') : NULL;
-    fclose(file);
-    if (next == NULL)
-        return 0;
+    if (file != NULL) {
+        (void)!fgets(text, sizeof text, file);
+        fclose(file);
+    }
+    char *next = text;
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t mapped = strtoull(next, &next, 10);
     const size_t resident = strtoull(next, &next, 10);
-    return (resident - strtoull(next, NULL, 10)) * (size_t)sysconf(_SC_PAGESIZE);
+    return (pt_memory_use){mapped * page, (resident - strtoull(next, NULL, 10)) * page};
 }
 
 bool pt_can_fill(const pt_device *device, size_t bytes) {
     return device->main_memory == 0 || bytes < BYTES_WORTH_CHECKING ||
-           filled_bytes() + bytes <= device->main_memory;
+           pt_process_memory().filled + bytes <= device->main_memory;
 }
 
 void *pt_host_memory(pt_device *device, size_t count, size_t size) {

@@ -73,6 +73,13 @@ static inline bool pt_device_failed(const pt_device *device) {
 void pt_device_fail(pt_device *device, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void pt_device_lacks(pt_device *device, bool on_gpu, size_t wanted);
 
+/* In bytes. `filled` leaves out the pages of files, which the system can take back. */
+typedef struct pt_memory_use {
+    size_t mapped, filled;
+} pt_memory_use;
+
+pt_memory_use pt_process_memory(void);
+
 /* Linux grants memory that it does not have, and kills the process that then fills it. */
 bool pt_can_fill(const pt_device *device, size_t bytes);
 

@@ -32,4 +32,7 @@ pt_short_text pt_why_unread(int cause, pt_bytes bytes);
 /* 0 for a pipe, or a file that is missing. */
 size_t pt_file_size(const char *path);
 
+/* By whatever paths. Either may be NULL. */
+bool pt_is_same_file(const char *a, const char *b);
+
 #endif

@@ -1,3 +1,4 @@
+/* What the system grants of main memory. */
 #ifndef PT_PAGES_H
 #define PT_PAGES_H
 
@@ -9,5 +10,11 @@ void pt_advise_huge_pages(void *data, size_t bytes);
 
 /* Whether this much more memory could be had now. */
 bool pt_can_allocate(size_t bytes);
+
+/* The most that the machine, or a cluster's job, lets the process fill. 0 if that is not known. */
+size_t pt_main_memory(void);
+
+/* False if that is less. A job would be killed, with no allocation failing. */
+bool pt_could_hold(double bytes);
 
 #endif

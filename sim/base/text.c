@@ -79,6 +79,14 @@ pt_short_text pt_format_number(double value) {
     return number;
 }
 
+pt_short_text pt_format_memory(double bytes) {
+    pt_short_text words;
+    const bool is_large = bytes >= 1e10;
+    snprintf(words.text, sizeof words.text, "%.0f %s", ceil(bytes / (is_large ? 1e9 : 1e6)),
+             is_large ? "GB" : "MB");
+    return words;
+}
+
 bool pt_in_range(pt_range range, double value) {
     return (range.low_is_excluded ? value > range.low : value >= range.low) && value <= range.high &&
            (!range.is_whole || value == floor(value));
@@ -123,9 +131,9 @@ char *pt_take_line(char **cursor) {
     return line;
 }
 
-size_t pt_take_lines(char **cursor, char **lines, size_t room) {
+size_t pt_take_lines(char **cursor, char **lines, size_t capacity) {
     size_t count = 0;
-    while (count < room && **cursor != '\0')
+    while (count < capacity && **cursor != '\0')
         lines[count++] = pt_take_line(cursor);
     return count;
 }

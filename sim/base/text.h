@@ -34,6 +34,9 @@ pt_short_text pt_excerpt(const char *text);
 /* Few digits, but enough to read back the same double. Any YAML reader takes it for a number. */
 pt_short_text pt_format_number(double value);
 
+/* In whole MB or GB, rounded up, so that a job which asks for that much gets through. */
+pt_short_text pt_format_memory(double bytes);
+
 typedef struct pt_range {
     double low, high;
     bool low_is_excluded;
@@ -57,7 +60,7 @@ static inline size_t pt_line_end_size(const char *end) {
  */
 char *pt_take_line(char **cursor);
 
-/* Likewise for up to `room` lines. Returns how many there were. */
-size_t pt_take_lines(char **cursor, char **lines, size_t room);
+/* Likewise for up to `capacity` lines. Returns how many there were. */
+size_t pt_take_lines(char **cursor, char **lines, size_t capacity);
 
 #endif

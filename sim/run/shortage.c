@@ -1,21 +1,19 @@
 /* The figures err on the high side, so that a job which asks for them gets through. */
 #include "sim/run/shortage.h"
 
-#include "sim/insert/emit.h"
-#include "sim/run/sim.h"
+#include "kernels/engine/engine.h"
+#include "sim/insert/insert.h"
 #include "sim/scene/paths.h"
 #include "sim/snapshot/snapshot.h"
 
 #include <omp.h>
 #include <pthread.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #define BYTES_PER_VALUE 170    /* a node and its text */
-#define BYTES_PER_PLACING 120  /* the crowd and the sort keys, beside a draft */
+#define BYTES_PER_PLACING 120  /* the insertion grid and the sort keys, beside a candidate */
 #define BYTES_PER_TRIANGLE 240 /* as read, placed and indexed */
 #define BYTES_PER_INDEXING 170
-#define RUN_OVER_ENGINE 2.5 /* with the copies from which frames and snapshots are written */
+
 #define SPARE_BYTES 20e6
 
 static double count_of(const char *letters, const char *text, size_t size) {
@@ -53,11 +51,6 @@ static bool is_snapshot_file(const char *path) {
     return pt_is_snapshot((pt_bytes){start.data, start.size});
 }
 
-bool pt_could_hold(double bytes) {
-    const size_t memory = bytes > SPARE_BYTES ? pt_main_memory() : 0;
-    return memory == 0 || bytes <= (double)memory;
-}
-
 bool pt_could_hold_source(const char *path) {
     const size_t size = pt_file_size(path);
     return size > PT_MAX_FILE_BYTES || pt_could_hold(2 * (double)size) || !is_snapshot_file(path);
@@ -82,29 +75,29 @@ static void add_meshes(pt_demand *demand, pt_scene *survey) {
 }
 
 static void add_groups(pt_demand *demand, const pt_scene *survey, uint64_t count) {
-    double drafts = 0;
+    double candidates = 0;
     double largest_file = 0;
     for (const pt_group *group = survey->groups; group < survey->groups + survey->group_count; group++) {
         if (group->source == PT_FROM_FILL) {
-            drafts += pt_expected_count(survey, group);
+            candidates += pt_expected_count(survey, group);
         } else if (group->source == PT_FROM_POSITIONS) {
-            drafts += (double)group->position_count;
+            candidates += (double)group->position_count;
         } else {
-            drafts += count_in_file("\n", group->path);
+            candidates += count_in_file("\n", group->path);
             largest_file = fmax(largest_file, (double)pt_file_size(group->path));
         }
     }
     const double particles =
-        fmin(count > 0 ? (double)count : drafts * pt_tile_count(survey), PT_MAX_PARTICLES);
-    drafts = particles / fmax(1, pt_tile_count(survey));
+        fmin(count > 0 ? (double)count : candidates * pt_tile_count(survey), PT_MAX_PARTICLES);
+    candidates = particles / fmax(1, pt_tile_count(survey));
     const double records = particles * sizeof(pt_particle_record);
-    /* Drafts grow by doubling, and the grains come only after they are placed. */
-    const double drafting = largest_file + 2 * drafts * sizeof(pt_candidate);
-    const double placing = drafts * (sizeof(pt_candidate) + BYTES_PER_PLACING);
-    const double tiling = drafts * (sizeof(pt_candidate) + sizeof(uint64_t));
+    /* Candidates grow by doubling, and the particles come only after they are placed. */
+    const double gathering = largest_file + 2 * candidates * sizeof(pt_candidate);
+    const double placing = candidates * (sizeof(pt_candidate) + BYTES_PER_PLACING);
+    const double tiling = candidates * (sizeof(pt_candidate) + sizeof(uint64_t));
     demand->particles += particles;
     demand->kept += records;
-    demand->passing = fmax(demand->passing, fmax(fmax(drafting, placing) - records, tiling));
+    demand->passing = fmax(demand->passing, fmax(fmax(gathering, placing) - records, tiling));
 }
 
 /* A stored history is as little as half of one in memory. */
@@ -144,29 +137,22 @@ pt_demand pt_demand_of(const pt_scene *scene, pt_bytes source, uint64_t count) {
 }
 
 double pt_program_bytes(void) {
-    char pages[32] = "0";
-    FILE *file = fopen("/proc/self/statm", "r");
-    if (file != NULL) {
-        fread(pages, 1, sizeof pages - 1, file);
-        fclose(file);
-    }
     size_t stack = 0;
     pthread_attr_t defaults;
     if (pthread_attr_init(&defaults) == 0) {
         pthread_attr_getstacksize(&defaults, &stack);
         pthread_attr_destroy(&defaults);
     }
-    return strtod(pages, NULL) * (double)sysconf(_SC_PAGESIZE) + (double)stack * omp_get_max_threads() +
-           SPARE_BYTES;
+    return (double)pt_process_memory().mapped + (double)stack * omp_get_max_threads() + SPARE_BYTES;
 }
 
 void pt_report_shortage(const char *source, double program_bytes, pt_demand demand, pt_error *error) {
     const double held = program_bytes + demand.kept;
-    const double running =
-        RUN_OVER_ENGINE * pt_estimate_bytes(&(pt_model){0}, demand.particles, PT_NEIGHBOURS_IN_A_BED);
-    pt_set_error(error, PT_FAILED, "%s: out of main memory; loading it needs about %.0f MB", source,
-                 ceil((held + demand.passing) / 1e6));
+    const double running = pt_main_memory_of_run(
+        pt_estimate_bytes(&(pt_model){0}, demand.particles, PT_NEIGHBOURS_IN_A_BED), false);
+    pt_set_error(error, PT_FAILED, "%s: out of main memory; loading it needs about %s", source,
+                 pt_format_memory(held + demand.passing).text);
     if (running > demand.passing)
-        pt_append(error->message, sizeof error->message, ", and a run on the CPU about %.0f MB",
-                  ceil((held + running) / 1e6));
+        pt_append(error->message, sizeof error->message, ", and a run on the CPU about %s",
+                  pt_format_memory(held + running).text);
 }

@@ -3,11 +3,16 @@
 #define PT_SHORTAGE_H
 
 #include "sim/base/file.h"
+#include "sim/base/pages.h"
 #include "sim/scene/scene.h"
 
-/* False if the machine, or a cluster's job, has less. A job would be killed, with no allocation failing. */
-bool pt_could_hold(double bytes);
-bool pt_could_hold_source(const char *path); /* a snapshot, and its copy */
+/* Given the engine's bytes. Frames and snapshots are written from copies, which take half as much again. */
+static inline double pt_main_memory_of_run(double engine_bytes, bool on_gpu) {
+    return engine_bytes * (on_gpu ? 1.5 : 2.5);
+}
+
+/* As pt_could_hold, for a snapshot and its copy. */
+bool pt_could_hold_source(const char *path);
 
 typedef struct pt_demand {
     double particles;
