@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
-static const char help[] =
+static const char usage[] =
     "particles: simulates granular matter, with the same bits on a GPU and a CPU\n"
     "\n"
     "  particles [SCENE]                        open the viewer; ? lists its keys\n"
@@ -20,30 +20,9 @@ static const char help[] =
     "  particles bench [SCENE] [--steps N] [--warm-up N] [--render] [--json]\n"
     "\n"
     "SCENE is a built-in name, a YAML file, or a snapshot to go on from.\n"
-    "\n"
-    "Scene:\n"
-    "  --set PATH=VALUE     override a value, as in materials.sand.friction=0.3\n"
-    "  --count N            about N particles: the same fills with smaller or larger grains\n"
-    "  --seed S             another random filling\n"
-    "Output:\n"
-    "  --format LIST        any of vtp (default), csv, dump, png and contacts; or none\n"
-    "  --frame-every N      steps between frames, or seconds as in 0.01s (default: 100 frames)\n"
-    "  --stats-every N      the same for rows of stats.csv (default: with the frames)\n"
-    "  --checkpoint-every N the same for checkpoint.snap (default: every 5 minutes)\n"
-    "  --resume             go on from DIR's checkpoint, or start if there is none\n"
-    "  --force              replace an earlier run's files in DIR, or export's own input\n"
-    "  --quiet              print only warnings and errors\n"
-    "Pictures and the viewer:\n"
-    "  --size WxH           in pixels (default for files: 1280x720)\n"
-    "  --color FIELD        speed, layer, radius, material, spin or load\n"
-    "  --pause-at N         pause the viewer after N steps, or seconds as in 0.5s\n"
-    "  --host-copy          copy pictures through the host, in place of CUDA-GL interop\n"
-    "Speed; these never change a result:\n"
-    "  --backend B          auto (default), cuda or cpu\n"
-    "  --device I           which GPU\n"
-    "  --threads N          on the CPU (default: every core)\n"
-    "  --skin F             neighbour margin, in mean diameters\n"
-    "  --block-size N       particles handed out at once, 32 to 256\n"
+    "\n";
+
+static const char exit_statuses[] =
     "\n"
     "Exit status: 0 done, 1 the snapshots differ, 2 bad usage or input, 3 the run failed,\n"
     "128 + the signal after one such as SIGINT, SIGTERM or SIGUSR1, with a checkpoint written.\n";
@@ -73,8 +52,14 @@ static const command commands[] = {
 };
 
 static int dispatch(options given) {
-    if (given.help || given.version) {
-        printf(given.help ? "%s" : "particles %s\n", given.help ? help : pt_version());
+    if (given.help) {
+        fputs(usage, stdout);
+        print_options();
+        fputs(exit_statuses, stdout);
+        return 0;
+    }
+    if (given.version) {
+        printf("particles %s\n", pt_version());
         return 0;
     }
     const command *chosen = &commands[0];

@@ -9,75 +9,41 @@
 #include <strings.h>
 
 #define MOST_STEPS 1e15
+#define CHOICES_BYTES 512
 
-typedef enum option_id {
-    STEPS,
-    TIME,
-    OUT,
-    BACKEND,
-    DEVICE,
-    THREADS,
-    BLOCK_SIZE,
-    SKIN,
-    COUNT,
-    SEED,
-    SET,
-    FRAME_EVERY,
-    STATS_EVERY,
-    CHECKPOINT_EVERY,
-    FORMAT,
-    TOLERANCE,
-    WARM_UP,
-    SIZE,
-    COLOR,
-    PAUSE_AT,
-    FORCE, /* from here on they take no value */
-    RESUME,
-    RENDER,
-    HOST_COPY,
-    JSON,
-    QUIET,
-    HELP,
-    VERSION,
-    OPTION_COUNT
-} option_id;
+/* A row of the table, and the text that was given for it. */
+typedef struct option_row option_row;
+typedef struct argument {
+    const option_row *row;
+    const char *text;
+    options *parsed;
+    void *value; /* the member of `parsed` that the row names */
+} argument;
 
-static const struct {
+struct option_row {
     const char *name;
-    unsigned group; /* 0 for every command */
-} known[OPTION_COUNT] = {
-    [STEPS] = {"steps", OPTIONS_LENGTH},
-    [TIME] = {"time", OPTIONS_LENGTH},
-    [OUT] = {"out", OPTIONS_OUTPUT},
-    [BACKEND] = {"backend", OPTIONS_BACKEND},
-    [DEVICE] = {"device", OPTIONS_BACKEND},
-    [THREADS] = {"threads", OPTIONS_BACKEND},
-    [BLOCK_SIZE] = {"block-size", OPTIONS_BACKEND},
-    [SKIN] = {"skin", OPTIONS_BACKEND},
-    [COUNT] = {"count", OPTIONS_SCENE},
-    [SEED] = {"seed", OPTIONS_SCENE},
-    [SET] = {"set", OPTIONS_SCENE},
-    [FRAME_EVERY] = {"frame-every", OPTIONS_OUTPUT},
-    [STATS_EVERY] = {"stats-every", OPTIONS_OUTPUT},
-    [CHECKPOINT_EVERY] = {"checkpoint-every", OPTIONS_OUTPUT},
-    [RESUME] = {"resume", OPTIONS_OUTPUT},
-    [FORMAT] = {"format", OPTIONS_OUTPUT},
-    [TOLERANCE] = {"tolerance", OPTIONS_TOLERANCE},
-    [WARM_UP] = {"warm-up", OPTIONS_BENCH},
-    [SIZE] = {"size", OPTIONS_PICTURE},
-    [COLOR] = {"color", OPTIONS_PICTURE},
-    [PAUSE_AT] = {"pause-at", OPTIONS_WINDOW},
-    [RENDER] = {"render", OPTIONS_BENCH},
-    [HOST_COPY] = {"host-copy", OPTIONS_PICTURE},
-    [FORCE] = {"force", OPTIONS_FORCE},
-    [JSON] = {"json", OPTIONS_JSON},
-    [QUIET] = {"quiet", 0},
-    [HELP] = {"help", 0},
-    [VERSION] = {"version", 0},
+    const char *operand; /* its name in the help; NULL for a switch */
+    unsigned group;      /* 0 for every command */
+    bool (*read)(argument given);
+    size_t member;
+    const char *help; /* NULL if the lines of usage show it */
+    double low, high;
+    const char *heading;              /* that it is the first under */
+    const char *(*choice)(int index); /* the words that it takes, then NULL */
 };
 
-static bool refuse(option_id id, const char *expected, const char *text) {
-    complain("--%s: expected %s, but found '%s'", known[id].name, expected, text);
+/* As in "auto, cuda or cpu". */
+static const char *list_choices(const option_row *row, const char *conjunction, char *text, size_t size) {
+    text[0] = '\0';
+    for (int k = 0; row->choice != NULL && row->choice(k) != NULL; k++) {
+        const char *before = k == 0 ? "" : row->choice(k + 1) != NULL ? ", " : conjunction;
+        snprintf(text + strlen(text), size - strlen(text), "%s%s", before, row->choice(k));
+    }
+    return text;
+}
+
+static bool refuse(argument given, const char *expected) {
+    complain("--%s: expected %s, but found '%s'", given.row->name, expected, given.text);
     return false;
 }
 
@@ -87,154 +53,219 @@ static bool is_number(const char *text, const char *suffix, double low, double h
     return end != text && strcasecmp(end, suffix) == 0 && *value >= low && *value <= high;
 }
 
-static bool read_whole(option_id id, const char *text, double low, double high, double *value) {
-    char expected[96];
-    snprintf(expected, sizeof expected, "a whole number from %.0f to %.0f", low, high);
-    return (is_number(text, "", low, high, value) && *value == floor(*value)) || refuse(id, expected, text);
+static bool is_in_range(argument given, const char *suffix, double *value) {
+    return is_number(given.text, suffix, given.row->low, given.row->high, value);
 }
 
-static bool read_int(option_id id, const char *text, int low, int high, int *value) {
-    double number = 0;
-    const bool valid = read_whole(id, text, low, high, &number);
-    *value = valid ? (int)number : 0;
+static bool read_whole(argument given, double *value) {
+    char expected[96];
+    snprintf(expected, sizeof expected, "a whole number from %.0f to %.0f", given.row->low, given.row->high);
+    const bool valid = (is_in_range(given, "", value) && *value == floor(*value)) || refuse(given, expected);
+    *value = valid ? *value : 0;
     return valid;
 }
 
-static bool read_interval(option_id id, const char *text, double fewest_steps, duration *interval) {
+static bool read_switch(argument given) {
+    *(bool *)given.value = true;
+    return true;
+}
+
+static bool read_text(argument given) {
+    *(const char **)given.value = given.text;
+    return true;
+}
+
+static bool read_int(argument given) {
+    double number = 0;
+    const bool valid = read_whole(given, &number);
+    *(int *)given.value = (int)number;
+    return valid;
+}
+
+static bool read_count(argument given) {
+    double number = 0;
+    const bool valid = read_whole(given, &number);
+    *(uint64_t *)given.value = (uint64_t)number;
+    return valid;
+}
+
+static bool read_override(argument given) {
+    given.parsed->overrides[given.parsed->scene.override_count++] = given.text;
+    return true;
+}
+
+static bool read_seed(argument given) {
+    double number = 0;
+    const bool valid = read_whole(given, &number);
+    snprintf(given.value, sizeof given.parsed->seed_override, "seed=%.0f", number);
+    given.text = given.value;
+    return valid && read_override(given);
+}
+
+static bool read_skin(argument given) {
+    *(double *)given.value = -1;
+    return strcasecmp(given.text, "auto") == 0 || is_in_range(given, "", given.value) ||
+           refuse(given, "0 to 2 diameters, or auto");
+}
+
+static bool read_tolerance(argument given) {
+    return is_in_range(given, "", given.value) || refuse(given, "a number, 0 or more");
+}
+
+static bool read_interval(argument given) {
+    duration *interval = given.value;
     interval->given = true;
-    interval->in_seconds = is_number(text, "s", fewest_steps > 0 ? 1e-300 : 0, MOST_STEPS, &interval->amount);
+    interval->in_seconds =
+        is_number(given.text, "s", given.row->low > 0 ? 1e-300 : 0, MOST_STEPS, &interval->amount);
     return interval->in_seconds ||
-           (is_number(text, "", fewest_steps, MOST_STEPS, &interval->amount) &&
-            interval->amount == floor(interval->amount)) ||
-           refuse(id, "a number of steps, or seconds as in 0.01s", text);
+           (is_in_range(given, "", &interval->amount) && interval->amount == floor(interval->amount)) ||
+           refuse(given, "a number of steps, or seconds as in 0.01s");
 }
 
-static bool read_length(option_id id, const char *text, duration *length) {
-    if (length->given && length->in_seconds != (id == TIME)) {
+static bool begin_length(duration *length, bool in_seconds) {
+    const bool has_other = length->given && length->in_seconds != in_seconds;
+    if (has_other)
         complain("give either --steps or --time, not both");
-        return false;
-    }
-    *length = (duration){.given = true, .in_seconds = id == TIME};
-    if (id == STEPS)
-        return read_whole(id, text, 0, MOST_STEPS, &length->amount);
-    return is_number(text, "", 0, MOST_STEPS, &length->amount) ||
-           is_number(text, "s", 0, MOST_STEPS, &length->amount) || refuse(id, "seconds, 0 or more", text);
+    *length = (duration){.given = true, .in_seconds = in_seconds};
+    return !has_other;
 }
 
-static bool read_backend(const char *text, pt_backend *backend) {
-    for (*backend = PT_BACKEND_AUTO; *backend <= PT_BACKEND_CPU; (*backend)++)
-        if (strcasecmp(text, backend_name(*backend)) == 0)
-            return true;
-    return refuse(BACKEND, "auto, cuda or cpu", text);
+static bool read_steps(argument given) {
+    duration *length = given.value;
+    return begin_length(length, false) && read_whole(given, &length->amount);
 }
 
-static bool read_formats(const char *text, unsigned *formats) {
-    static const struct {
-        const char *name;
-        unsigned flag;
-    } names[] = {{"vtp", PT_FORMAT_VTP},
-                 {"csv", PT_FORMAT_CSV},
-                 {"dump", PT_FORMAT_DUMP},
-                 {"png", PT_FORMAT_PNG},
-                 {"contacts", PT_FORMAT_CONTACTS}};
+static bool read_time(argument given) {
+    duration *length = given.value;
+    return begin_length(length, true) &&
+           (is_in_range(given, "", &length->amount) || is_in_range(given, "s", &length->amount) ||
+            refuse(given, "seconds, 0 or more"));
+}
+
+/* -1 if there is none. */
+static int find_choice(const option_row *row, const char *word, size_t length) {
+    for (int k = 0; row->choice(k) != NULL; k++)
+        if (strlen(row->choice(k)) == length && strncasecmp(word, row->choice(k), length) == 0)
+            return k;
+    return -1;
+}
+
+/* Into an enum. */
+static bool read_choice(argument given) {
+    char choices[CHOICES_BYTES];
+    const int index = find_choice(given.row, given.text, strlen(given.text));
+    memcpy(given.value, &index, sizeof index);
+    return index >= 0 || refuse(given, list_choices(given.row, " or ", choices, sizeof choices));
+}
+
+static bool read_formats(argument given) {
+    char choices[CHOICES_BYTES];
+    char expected[2 * CHOICES_BYTES];
+    snprintf(expected, sizeof expected, "any of %s with commas between, or none",
+             list_choices(given.row, " and ", choices, sizeof choices));
+    unsigned *formats = given.value;
     *formats = 0;
-    if (strcasecmp(text, "none") == 0)
+    if (strcasecmp(given.text, "none") == 0)
         return true;
-    const char *word = text;
+    const char *word = given.text;
     do {
         const size_t length = strcspn(word, ", ");
-        unsigned flag = 0;
-        for (size_t k = 0; k < sizeof names / sizeof *names; k++)
-            flag |= strlen(names[k].name) == length && strncasecmp(word, names[k].name, length) == 0
-                        ? names[k].flag
-                        : 0;
-        if (flag == 0)
-            return refuse(FORMAT, "any of vtp, csv, dump, png and contacts with commas between, or none",
-                          text);
-        *formats |= flag;
+        const int index = find_choice(given.row, word, length);
+        if (index < 0)
+            return refuse(given, expected);
+        *formats |= 1U << index;
         word += length + strspn(word + length, ", ");
     } while (*word != '\0');
     return true;
 }
 
-static bool read_size(const char *text, pt_size *size) {
+static bool read_size(argument given) {
     char *end = NULL;
-    const long width = strtol(text, &end, 10);
+    const long width = strtol(given.text, &end, 10);
     const long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
-    *size = (pt_size){(int)width, (int)height};
+    *(pt_size *)given.value = (pt_size){(int)width, (int)height};
     return (*end == '\0' && width >= 16 && width <= 16384 && height >= 16 && height <= 16384) ||
-           refuse(SIZE, "a width and height of 16 to 16384 pixels, as in 1920x1080", text);
+           refuse(given, "a width and height of 16 to 16384 pixels, as in 1920x1080");
 }
 
-static bool read_color(const char *text, pt_field *color) {
-    for (*color = 0; *color < PT_FIELD_COUNT; (*color)++)
-        if (strcasecmp(text, pt_field_name(*color)) == 0)
-            return true;
-    return refuse(COLOR, "speed, layer, radius, material, spin or load", text);
+static const char *backend_at(int index) {
+    return index <= PT_BACKEND_CPU ? backend_name((pt_backend)index) : NULL;
 }
 
-static bool read_option(option_id id, const char *text, options *parsed) {
-    double number = 0;
-    bool valid = true;
-    switch (id) {
-    case STEPS:
-    case TIME:
-        return read_length(id, text, &parsed->length);
-    case OUT:
-        parsed->output.folder = text;
-        return true;
-    case BACKEND:
-        return read_backend(text, &parsed->sim.backend);
-    case DEVICE:
-        return read_int(id, text, 0, 1023, &parsed->sim.device);
-    case THREADS:
-        return read_int(id, text, 1, 4096, &parsed->sim.threads);
-    case BLOCK_SIZE:
-        return read_int(id, text, 32, 256, &parsed->sim.block_size);
-    case SKIN:
-        parsed->sim.skin = -1;
-        return strcasecmp(text, "auto") == 0 || is_number(text, "", 0, 2, &parsed->sim.skin) ||
-               refuse(id, "0 to 2 diameters, or auto", text);
-    case COUNT:
-        valid = read_whole(id, text, 1, 1e12, &number);
-        parsed->scene.count = valid ? (uint64_t)number : 0;
-        return valid;
-    case SEED:
-        valid = read_whole(id, text, 0, 0x1p53 - 1, &number);
-        snprintf(parsed->seed_override, sizeof parsed->seed_override, "seed=%.0f", valid ? number : 0);
-        parsed->overrides[parsed->scene.override_count++] = parsed->seed_override;
-        return valid;
-    case SET:
-        parsed->overrides[parsed->scene.override_count++] = text;
-        return true;
-    case FRAME_EVERY:
-        return read_interval(id, text, 1, &parsed->frame_every);
-    case STATS_EVERY:
-        return read_interval(id, text, 1, &parsed->stats_every);
-    case CHECKPOINT_EVERY:
-        return read_interval(id, text, 1, &parsed->checkpoint_every);
-    case WARM_UP:
-        return read_interval(id, text, 0, &parsed->warm_up);
-    case PAUSE_AT:
-        return read_interval(id, text, 0, &parsed->pause_at);
-    case SIZE:
-        return read_size(text, &parsed->size);
-    case COLOR:
-        return read_color(text, &parsed->color);
-    case FORMAT:
-        return read_formats(text, &parsed->output.formats);
-    case TOLERANCE:
-        return is_number(text, "", 0, 1e300, &parsed->tolerance) || refuse(id, "a number, 0 or more", text);
-    default:
-        parsed->output.replace |= id == FORCE;
-        parsed->output.resume |= id == RESUME;
-        parsed->render |= id == RENDER;
-        parsed->host_copy |= id == HOST_COPY;
-        parsed->json |= id == JSON;
-        parsed->quiet |= id == QUIET;
-        parsed->help |= id == HELP;
-        parsed->version |= id == VERSION;
-        return true;
+static const char *format_at(int index) {
+    static const char *const names[] = {"vtp", "csv", "dump", "png", "contacts", NULL};
+    return names[index];
+}
+
+static const char *color_at(int index) {
+    return pt_field_name((pt_field)index);
+}
+
+#define INTO(name) offsetof(options, name)
+
+/* In the order of the help. An option with choices and an empty help lists them there. */
+static const option_row table[] = {
+    {"steps", "N", OPTIONS_LENGTH, read_steps, INTO(length), .high = MOST_STEPS},
+    {"time", "SECONDS", OPTIONS_LENGTH, read_time, INTO(length), .high = MOST_STEPS},
+    {"out", "DIR", OPTIONS_OUTPUT, read_text, .member = INTO(output.folder)},
+    {"tolerance", "T", OPTIONS_TOLERANCE, read_tolerance, INTO(tolerance), .high = 1e300},
+    {"warm-up", "N", OPTIONS_BENCH, read_interval, INTO(warm_up), .high = MOST_STEPS},
+    {"render", NULL, OPTIONS_BENCH, read_switch, .member = INTO(render)},
+    {"json", NULL, OPTIONS_JSON, read_switch, .member = INTO(json)},
+    {"help", NULL, 0, read_switch, .member = INTO(help)},
+    {"version", NULL, 0, read_switch, .member = INTO(version)},
+
+    {"set", "PATH=VALUE", OPTIONS_SCENE, read_override, INTO(overrides),
+     "override a value, as in materials.sand.friction=0.3", .heading = "Scene"},
+    {"count", "N", OPTIONS_SCENE, read_count, INTO(scene.count),
+     "about N particles: the same fills with smaller or larger grains", .low = 1, .high = 1e12},
+    {"seed", "S", OPTIONS_SCENE, read_seed, INTO(seed_override), "another random filling",
+     .high = 0x1p53 - 1},
+
+    {"format", "LIST", OPTIONS_OUTPUT, read_formats, INTO(output.formats),
+     "any of vtp (default), csv, dump, png and contacts; or none", .heading = "Output", .choice = format_at},
+    {"frame-every", "N", OPTIONS_OUTPUT, read_interval, INTO(frame_every),
+     "steps between frames, or seconds as in 0.01s (default: 100 frames)", .low = 1, .high = MOST_STEPS},
+    {"stats-every", "N", OPTIONS_OUTPUT, read_interval, INTO(stats_every),
+     "the same for rows of stats.csv (default: with the frames)", .low = 1, .high = MOST_STEPS},
+    {"checkpoint-every", "N", OPTIONS_OUTPUT, read_interval, INTO(checkpoint_every),
+     "the same for checkpoint.snap (default: every 5 minutes)", .low = 1, .high = MOST_STEPS},
+    {"resume", NULL, OPTIONS_OUTPUT, read_switch, INTO(output.resume),
+     .help = "go on from DIR's checkpoint, or start if there is none"},
+    {"force", NULL, OPTIONS_FORCE, read_switch, INTO(output.replace),
+     .help = "replace an earlier run's files in DIR, or export's own input"},
+    {"quiet", NULL, 0, read_switch, INTO(quiet), .help = "print only warnings and errors"},
+
+    {"size", "WxH", OPTIONS_PICTURE, read_size, INTO(size), "in pixels (default for files: 1280x720)",
+     .heading = "Pictures and the viewer"},
+    {"color", "FIELD", OPTIONS_PICTURE, read_choice, INTO(color), "", .choice = color_at},
+    {"pause-at", "N", OPTIONS_WINDOW, read_interval, INTO(pause_at),
+     "pause the viewer after N steps, or seconds as in 0.5s", .high = MOST_STEPS},
+    {"host-copy", NULL, OPTIONS_PICTURE, read_switch, INTO(host_copy),
+     .help = "copy pictures through the host, in place of CUDA-GL interop"},
+
+    {"backend", "B", OPTIONS_BACKEND, read_choice, INTO(sim.backend), "auto (default), cuda or cpu",
+     .heading = "Speed; these never change a result", .choice = backend_at},
+    {"device", "I", OPTIONS_BACKEND, read_int, INTO(sim.device), "which GPU", .high = 1023},
+    {"threads", "N", OPTIONS_BACKEND, read_int, INTO(sim.threads), "on the CPU (default: every core)",
+     .low = 1, .high = 4096},
+    {"skin", "F", OPTIONS_BACKEND, read_skin, INTO(sim.skin), "neighbour margin, in mean diameters",
+     .high = 2},
+    {"block-size", "N", OPTIONS_BACKEND, read_int, INTO(sim.block_size),
+     "particles handed out at once, 32 to 256", .low = 32, .high = 256},
+};
+#define OPTION_COUNT (sizeof table / sizeof *table)
+
+void print_options(void) {
+    for (const option_row *row = table; row < table + OPTION_COUNT; row++) {
+        char usage[64];
+        char choices[CHOICES_BYTES];
+        snprintf(usage, sizeof usage, "--%s %s", row->name, row->operand != NULL ? row->operand : "");
+        if (row->heading != NULL)
+            printf("%s:\n", row->heading);
+        if (row->help != NULL)
+            printf("  %-20s %s\n", usage,
+                   row->help[0] != '\0' ? row->help : list_choices(row, " or ", choices, sizeof choices));
     }
 }
 
@@ -245,19 +276,20 @@ bool parse_options(int argc, char **argv, options *parsed) {
                         .output = pt_default_recorder_def(),
                         .tolerance = -1,
                         .color = PT_FIELD_COUNT,
+                        .used = calloc(OPTION_COUNT, sizeof(bool)),
                         .overrides = calloc((size_t)argc, sizeof(char *)),
                         .operands = calloc((size_t)argc, sizeof(char *))};
     parsed->scene.overrides = parsed->overrides;
-    if (parsed->overrides == NULL || parsed->operands == NULL) {
+    if (parsed->used == NULL || parsed->overrides == NULL || parsed->operands == NULL) {
         complain("out of memory");
         return false;
     }
-    struct option table[OPTION_COUNT + 1] = {{0}};
-    for (int id = 0; id < OPTION_COUNT; id++)
-        table[id] = (struct option){known[id].name, id < FORCE ? required_argument : no_argument, NULL,
-                                    FIRST_CODE + id};
+    struct option known[OPTION_COUNT + 1] = {{0}};
+    for (size_t k = 0; k < OPTION_COUNT; k++)
+        known[k] = (struct option){table[k].name, table[k].operand != NULL ? required_argument : no_argument,
+                                   NULL, FIRST_CODE + (int)k};
 
-    for (int code = 0; (code = getopt_long(argc, argv, "-h", table, NULL)) != -1;) {
+    for (int code = 0; (code = getopt_long(argc, argv, "-h", known, NULL)) != -1;) {
         if (code == '?') { /* getopt has said why */
             fputs("Try 'particles --help'.\n", stderr);
             return false;
@@ -266,9 +298,13 @@ bool parse_options(int argc, char **argv, options *parsed) {
             parsed->operands[parsed->operand_count++] = optarg;
             continue;
         }
-        const option_id id = code == 'h' ? HELP : (option_id)(code - FIRST_CODE);
-        parsed->used |= 1U << id;
-        if (!read_option(id, optarg, parsed))
+        if (code == 'h') {
+            parsed->help = true;
+            continue;
+        }
+        const option_row *row = &table[code - FIRST_CODE];
+        parsed->used[code - FIRST_CODE] = true;
+        if (!row->read((argument){row, optarg, parsed, (char *)parsed + row->member}))
             return false;
     }
     while (optind < argc)
@@ -277,14 +313,15 @@ bool parse_options(int argc, char **argv, options *parsed) {
 }
 
 void free_options(options *parsed) {
+    free(parsed->used);
     free(parsed->overrides);
     free(parsed->operands);
 }
 
 const char *option_outside(const options *given, unsigned groups) {
-    for (int id = 0; id < OPTION_COUNT; id++)
-        if ((given->used >> id & 1U) != 0 && (known[id].group & ~groups) != 0)
-            return known[id].name;
+    for (size_t k = 0; k < OPTION_COUNT; k++)
+        if (given->used[k] && (table[k].group & ~groups) != 0)
+            return table[k].name;
     return NULL;
 }
 

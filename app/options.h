@@ -33,7 +33,7 @@ typedef struct options {
     pt_field color;   /* PT_FIELD_COUNT unless given */
     double tolerance; /* negative for an exact comparison */
     bool quiet, json, help, version, render, host_copy;
-    unsigned used; /* a bit for each option that was given */
+    bool *used; /* for each option, whether it was given */
 
     const char **overrides; /* what `scene` points to */
     char seed_override[64];
@@ -44,6 +44,9 @@ typedef struct options {
 /* Prints what is wrong and returns false. Free the options either way. */
 bool parse_options(int argc, char **argv, options *parsed);
 void free_options(options *parsed);
+
+/* The options' part of the help. */
+void print_options(void);
 
 /* The first option given that is not in one of these groups, or NULL. */
 const char *option_outside(const options *given, unsigned groups);
