@@ -103,7 +103,7 @@ static uint32_t block_size_for(const cpu_device *cpu, uint32_t count) {
     return (count / cpu->base.threads / BLOCKS_IN_A_SHARE / SMALLEST_BLOCK + 1) * SMALLEST_BLOCK;
 }
 
-/* A step of the batch comes after one that called for a stop. Its arguments start with the forces'. */
+/* An earlier step of the batch has called for a stop. The arguments of both passes start with the forces. */
 static bool is_cancelled(pt_pass pass, const pt_force_args *forces) {
     return (pass == PT_PASS_STEP || pass == PT_PASS_WALL_FORCES) && forces->age >= forces->control->stop_age;
 }

@@ -1,4 +1,4 @@
-/* The CPU's way through the passes that make the lists of pairs. */
+/* The CPU's passes for the neighbour lists. */
 #ifndef PT_CPU_LISTS_H
 #define PT_CPU_LISTS_H
 

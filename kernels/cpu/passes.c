@@ -41,9 +41,9 @@ PT_SHARED void step_with(const pt_step_args *args, pt_features features, uint32_
             states = fill_up(&spare, states, count);
         work.first = first;
         pt_prefetch_ahead(args, features, first, end);
-        for (uint32_t unusual = pt_step_slice(args, features, states, count, &work); unusual != 0;
-             unusual &= unusual - 1)
-            finish_step(args, &work, pt_lowest_bit(unusual));
+        for (uint32_t deferred = pt_step_slice(args, features, states, count, &work); deferred != 0;
+             deferred &= deferred - 1)
+            finish_step(args, &work, pt_lowest_bit(deferred));
     }
 }
 

@@ -7,7 +7,7 @@
 #define PT_CACHE_LINE 64U
 #define PT_SLICES_AHEAD 3U
 
-/* Fewer fit a usual last cache, and then asking for each partner costs more than it saves. */
+/* Fewer particles fit a typical last-level cache, where prefetching partners costs more than it saves. */
 #define PT_TOO_MANY_TO_CACHE 100000U
 
 PT_SHARED void pt_prefetch_bytes(const void *data, size_t bytes) {
@@ -24,7 +24,7 @@ PT_SHARED void pt_prefetch_own(const pt_step_args *args, pt_features features, u
     pt_prefetch_bytes(states.rotation + first, PT_SLICE * sizeof *states.rotation);
     pt_prefetch_bytes(args->reference + first, PT_SLICE * sizeof *args->reference);
     pt_prefetch_bytes(list.entry + slice.first_entry, slice.entries * sizeof *list.entry);
-    /* The old histories, and as much of the ring again for the new. */
+    /* The old histories, and as many cells again for the new. */
     const uint32_t each_line = PT_CACHE_LINE / sizeof(pt_vec3);
     for (uint32_t k = 0; k < pt_least(2 * slice.histories + each_line, slice.entries); k += each_line) {
         PT_FOR_USED_COLUMNS (c, pt_history_used(features))

@@ -1,5 +1,5 @@
-/* The step on the CPU. It takes a slice in the same three phases as the GPU's warp, a vector at a time. What
- * spare lanes compute is dropped, and anything unusual is left to the scalar code. */
+/* The step on the CPU. It takes a slice in the same three phases as the GPU's warp, a vector at a time.
+ * Results of spare lanes are dropped, and particles near walls or faults are deferred to scalar code. */
 #ifndef PT_CPU_STEP_H
 #define PT_CPU_STEP_H
 
@@ -12,7 +12,7 @@
 /* A vector with a fourth word, which adds in one instruction. */
 typedef float pt_record __attribute__((vector_size(PT_RECORD_BYTES)));
 
-/* A slice in the making. */
+/* The working memory for one slice. */
 typedef struct pt_slice_work {
     pt_slice_records place, motion, rotation;
     pt_record force[PT_SLICE], torque[PT_SLICE];
@@ -197,19 +197,19 @@ PT_SHARED uint32_t pt_move_lanes(const pt_step_args *args, const pt_slice_work *
     pt_load_lanes(&force, work->force + (size_t)part * PT_LANES);
     pt_load_lanes(&torque, work->torque + (size_t)part * PT_LANES);
     pt_lanes moved[3];
-    pt_words unusual;
+    pt_words deferred;
     PT_EACH_LANE
     for (uint32_t k = 0; k < PT_LANES; k++) {
         pt_particle_state state =
             pt_state_in(&work->place.lanes[part], &work->motion.lanes[part], &work->rotation.lanes[part], k);
         const pt_wrench total = {pt_vector_in(&force, k), pt_vector_in(&torque, k)};
-        unusual.at[k] = 0U - !pt_step_plainly(args, &state, references[k], total);
+        deferred.at[k] = 0U - !pt_step_interior(args, &state, references[k], total);
         pt_set_state(&moved[0], &moved[1], &moved[2], k, state);
     }
     pt_store_lanes(&moved[0], args->next.place + first);
     pt_store_lanes(&moved[1], args->next.motion + first);
     pt_store_lanes(&moved[2], args->next.rotation + first);
-    return pt_lane_bits(&unusual);
+    return pt_lane_bits(&deferred);
 }
 
 /* `states` has PT_SLICE of them, of which `count` are the slice's. Returns a bit for each that still needs
@@ -224,10 +224,10 @@ PT_SHARED uint32_t pt_step_slice(const pt_step_args *args, pt_features features,
     pt_sum_slice(&args->forces, features, work);
     if (count < PT_SLICE)
         return (1U << count) - 1;
-    uint32_t unusual = 0;
+    uint32_t deferred = 0;
     for (uint32_t part = 0; part < PT_SLICE / PT_LANES; part++)
-        unusual |= pt_move_lanes(args, work, part) << part * PT_LANES;
-    return unusual;
+        deferred |= pt_move_lanes(args, work, part) << part * PT_LANES;
+    return deferred;
 }
 
 #endif

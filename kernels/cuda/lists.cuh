@@ -1,6 +1,5 @@
-/* The GPU's way through the passes that make the lists of pairs. A warp takes a slice. What its lanes would
- * write piecemeal goes through shared memory, since each piece would cost the cache as much as a whole line.
- */
+/* The GPU's passes for the neighbour lists. A warp takes a slice. Scattered writes are staged in shared
+ * memory, since each would cost as much as a whole cache line. */
 #ifndef PT_CUDA_LISTS_CUH
 #define PT_CUDA_LISTS_CUH
 

@@ -34,7 +34,7 @@ static __device__ __forceinline__ uint32_t lower_lanes() {
     return mask;
 }
 
-/* Takes up to WORDS_AT_ONCE words of the list, while the queue is sure to have room. */
+/* Tests up to WORDS_AT_ONCE words of the list, as long as the queue cannot overflow. */
 static __device__ __forceinline__ void queue_touching(const pt_force_args *args, pt_features features,
                                                       uint32_t first, uint32_t lane, list_walk *walk,
                                                       uint2 *queue) {
@@ -141,7 +141,7 @@ static __device__ __forceinline__ pt_wrench sum_pairs(const pt_force_args *args,
             queue_touching(args, features, first, lane, &walk, memory->queue);
         memory->queue_end[lane] = 0;
         __syncwarp();
-        /* A round that is not full waits for more. */
+        /* Pairs that would not fill a warp stay queued for the next round. */
         const uint32_t taken = walk.left > 0 ? walk.queued - walk.queued % PT_SLICE : walk.queued;
         evaluate_queued(args, features, first, lane, slice, cursor, memory, taken);
         __syncwarp();
@@ -202,7 +202,7 @@ static __global__ void __launch_bounds__(resident_threads(FLAGS), 1)
     const pt_arrays *now = &args.forces.now;
     const uint32_t lane = threadIdx.x % PT_SLICE;
     const uint32_t warp =
-        __shfl_sync(ALL_LANES, threadIdx.x / PT_SLICE, 0); /* known to be uniform, thereby */
+        __shfl_sync(ALL_LANES, threadIdx.x / PT_SLICE, 0); /* tells the compiler that it is uniform */
     const uint32_t index =
         (backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * (blockDim.x / PT_SLICE) + warp;
     const uint32_t slices = pt_slice_count(now->count);

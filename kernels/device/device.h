@@ -16,7 +16,7 @@ extern "C" {
 typedef struct pt_device pt_device;
 
 typedef struct pt_device_calls {
-    void *(*allocate)(pt_device *device, size_t bytes); /* NULL if there is no room */
+    void *(*allocate)(pt_device *device, size_t bytes); /* NULL if out of memory */
     void (*release)(pt_device *device, void *data);
     void (*upload)(pt_device *device, void *to, const void *from, size_t bytes);
     void (*download)(pt_device *device, void *to, const void *from, size_t bytes);
@@ -93,7 +93,7 @@ typedef struct pt_buffer {
 
 #define PT_READ_AHEAD 12U /* a vector that starts at the last word reads so far past it */
 
-/* Makes room for `bytes`, and PT_READ_AHEAD more. Growing discards the contents. */
+/* Ensures a capacity of `bytes`, and PT_READ_AHEAD more. Growing discards the contents. */
 void pt_reserve(pt_device *device, pt_buffer *buffer, size_t bytes);
 /* Likewise, but keeps the first `kept` bytes. */
 void pt_grow(pt_device *device, pt_buffer *buffer, size_t kept, size_t bytes);

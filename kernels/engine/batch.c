@@ -53,7 +53,7 @@ bool pt_read_control(pt_engine *engine, pt_control *control) {
 /* Steps queued behind a stale list are wasted launches, so a batch aims to end where the last list did. */
 static uint32_t batch_length(const pt_engine *engine, uint64_t wanted) {
     const uint32_t guess =
-        engine->age < engine->last_life ? engine->last_life - engine->age + 1 : engine->age / 4 + 2;
+        engine->age < engine->last_lifetime ? engine->last_lifetime - engine->age + 1 : engine->age / 4 + 2;
     return pt_least(guess, wanted < PT_LONGEST_BATCH ? (uint32_t)wanted : PT_LONGEST_BATCH);
 }
 
@@ -62,10 +62,10 @@ static void count_removed(pt_engine *engine, const pt_control *control) {
         engine->first_lost_step = engine->step - engine->age + (control->first_lost >> 32) + 1;
         engine->first_lost_id = (uint32_t)control->first_lost;
     }
-    engine->lost += control->lost - engine->dead_lost;
-    engine->removed += control->sunk - engine->dead_sunk;
-    engine->dead_lost = (uint32_t)control->lost;
-    engine->dead_sunk = (uint32_t)control->sunk;
+    engine->lost += control->lost - engine->lost_in_arrays;
+    engine->removed += control->sunk - engine->sunk_in_arrays;
+    engine->lost_in_arrays = (uint32_t)control->lost;
+    engine->sunk_in_arrays = (uint32_t)control->sunk;
 }
 
 static void run_batch(pt_engine *engine, uint32_t length) {
@@ -92,7 +92,7 @@ static void run_batch(pt_engine *engine, uint32_t length) {
     engine->side ^= (int)(taken % 2);
     engine->last_dt = engine->model->dt;
     engine->stale = control.stop_age != PT_NEVER || engine->age > OLDEST_LIST || pt_skin_is_wasteful(engine);
-    engine->tuning.outrun_lists += control.fast_overruns > 0 ? 1 : 0;
+    engine->tuning.ended_by_fast += control.fast_overruns > 0 ? 1 : 0;
     pt_pose_walls(engine);
 }
 

@@ -23,7 +23,7 @@ bool pt_restart_engine(pt_engine *engine, const pt_state *state) {
     engine->lost = state->lost;
     engine->removed = state->removed;
     engine->last_dt = state->last_dt;
-    engine->dead_lost = engine->dead_sunk = 0;
+    engine->lost_in_arrays = engine->sunk_in_arrays = 0;
     engine->fault = (pt_fault){0};
     engine->first_cut = (pt_cut){0}; /* the walls may be others */
     engine->features = model->features;

@@ -57,9 +57,9 @@ typedef struct pt_wall_watch {
 typedef struct pt_skin_tuning {
     bool is_automatic;
     double diameters[PT_SPEED_CLASSES], mean_diameter;
-    double fast_speed;            /* infinite for none */
-    uint64_t steps;               /* that the last few lists have lasted together */
-    uint32_t lists, outrun_lists; /* the second counts those that a fast particle ended */
+    double fast_speed;             /* infinite for none */
+    uint64_t steps;                /* that the last few lists have lasted together */
+    uint32_t lists, ended_by_fast; /* the second counts those that a fast particle made stale */
 } pt_skin_tuning;
 
 /* A new wall was found deep in a particle. */
@@ -80,12 +80,12 @@ typedef struct pt_engine {
     pt_cut first_cut;
     pt_fault fault;
 
-    uint32_t count;                /* in the arrays, the dead included */
-    uint32_t dead_lost, dead_sunk; /* since the last rebuild */
-    uint32_t listed_count;         /* particles from here on came after it */
-    uint32_t planned_count;        /* that the grids were sized for */
-    uint32_t age;                  /* steps since the last rebuild */
-    uint32_t last_life;            /* the steps that the list before this one lasted */
+    uint32_t count;                          /* in the arrays, with those removed since the last rebuild */
+    uint32_t lost_in_arrays, sunk_in_arrays; /* since the last rebuild */
+    uint32_t listed_count;                   /* particles from here on came after it */
+    uint32_t planned_count;                  /* that the grids were sized for */
+    uint32_t age;                            /* steps since the last rebuild */
+    uint32_t last_lifetime;                  /* of the lists before these, in steps */
     bool stale;
     pt_skin_tuning tuning;
     float skin[PT_SPEED_CLASSES]; /* m, with the pull-off distance */
@@ -94,7 +94,7 @@ typedef struct pt_engine {
     pt_rebuild_report report; /* of the last rebuild */
     pt_wall_watch watch;
     pt_features features;
-    uint32_t first_material; /* of a grain, or PT_NONE; while all share it, the step needs only one law */
+    uint32_t first_material; /* of a particle, or PT_NONE; while all share it, the step needs only one law */
 
     bool general_step_only; /* for the tests, since every scene may have a variant of its own */
     bool has_field[PT_PARTICLE_FIELD_COUNT];
@@ -129,7 +129,7 @@ void pt_update_walls(pt_engine *engine, double moved);
 pt_walls pt_engine_walls(const pt_engine *engine);
 
 static inline uint32_t pt_living(const pt_engine *engine) {
-    return engine->count - engine->dead_lost - engine->dead_sunk;
+    return engine->count - engine->lost_in_arrays - engine->sunk_in_arrays;
 }
 
 /* Appends the particles of `added`, whose ids must be new. The others stay on the device. */
@@ -138,7 +138,7 @@ bool pt_add_particles(pt_engine *engine, const pt_state *added);
 /* After a fault, the engine stands at the step before, but its histories have moved on. */
 bool pt_advance_engine(pt_engine *engine, uint64_t steps);
 
-/* Room for what is observed of each wall, sink and probe. */
+/* Where the measurements of each wall, sink and probe go. */
 typedef struct pt_readings {
     double (*wall_loads)[6];
     double *sunk_mass;
@@ -147,7 +147,8 @@ typedef struct pt_readings {
 
 bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings readings);
 
-/* The grains that reach into a region, or the contacts, in no order. The caller frees the records either way.
+/* The particles that reach into a region, or the contacts, in no order. The caller frees the records either
+ * way.
  */
 bool pt_download_nearby(pt_engine *engine, const pt_region *region, pt_nearby **records, uint32_t *count);
 bool pt_download_contacts(pt_engine *engine, pt_contact_record **records, uint32_t *count);

@@ -6,8 +6,8 @@
 
 #define PT_LONGEST_BATCH 256U
 
-/* How far a reference position may be ahead, in displacement limits. It is under 1, so that a particle that
- * is turned back has some room, and none goes a whole skin between rebuilds. */
+/* How far a reference position may lie ahead of its particle, as a fraction of the displacement limit. It is
+ * under 1, so that a particle that rebounds does not force a rebuild at once. */
 #define PT_LEAD 0.85F
 
 /* arrays.c */
@@ -31,7 +31,7 @@ static inline void pt_run_pass(const pt_engine *engine, pt_pass pass, uint32_t c
  * step. */
 bool pt_refresh_contacts(pt_engine *engine);
 
-/* False, with the fault noted, if the run cannot go on. */
+/* False if the run cannot go on. A fault is then recorded in the engine. */
 bool pt_read_control(pt_engine *engine, pt_control *control);
 
 /* walls.c */
@@ -76,8 +76,8 @@ static inline void pt_upload_to(pt_device *device, pt_buffer *buffer, const void
     device->calls->upload(device, buffer->data, from, bytes);
 }
 
-/* For arrays of which more is read than is used: a scan's last word, and histories when they are downloaded.
- */
+/* Zeroes a buffer as it grows, for arrays of which more is read than was written: a scan's last word, and
+ * downloaded histories. */
 static inline void pt_reserve_defined(pt_device *device, pt_buffer *buffer, size_t bytes) {
     const bool grows = bytes + PT_READ_AHEAD > buffer->bytes;
     pt_reserve(device, buffer, bytes);

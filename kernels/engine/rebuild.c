@@ -74,7 +74,7 @@ static pt_rebuild_args plan_rebuild(const pt_engine *engine) {
 static void save_histories(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
     device->calls->scan(device, args->saved_start, engine->count);
-    /* For a small scene, room for every pair costs less than waiting for a GPU's count. */
+    /* For a small scene, reserving a cell for every pair costs less than waiting for the GPU to count. */
     uint32_t histories = engine->report.pairs;
     if (!pt_device_failed(device) && (!device->is_gpu || histories > FEW_PAIRS))
         device->calls->download(device, &histories, args->saved_start + engine->count, sizeof histories);
@@ -191,7 +191,7 @@ void pt_rebuild(pt_engine *engine) {
     pt_note_walls_listed(engine);
     pt_rebuild_args args = plan_rebuild(engine);
     engine->listed_count = engine->count = pt_living(engine);
-    engine->dead_lost = engine->dead_sunk = 0;
+    engine->lost_in_arrays = engine->sunk_in_arrays = 0;
 
     run_pass(engine, PT_PASS_HASH, args.old.count, &args);
     device->calls->scan(device, args.search.cell_start, engine->grids[PT_USUAL].key_count);
@@ -207,7 +207,7 @@ void pt_rebuild(pt_engine *engine) {
 
     engine->side = !engine->side;
     engine->list_side = !engine->list_side;
-    engine->last_life = engine->age;
+    engine->last_lifetime = engine->age;
     engine->age = 0;
     engine->stale = false;
     engine->rebuilds++;

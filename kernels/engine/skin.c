@@ -92,30 +92,31 @@ static double rebuild_cost(const pt_engine *engine) {
 }
 
 /* A thicker skin slows every step, and saves rebuilds. The two costs balance when a list lasts this long. */
-static double best_life(const pt_engine *engine) {
+static double best_lifetime(const pt_engine *engine) {
     return rebuild_cost(engine) / (STEP_COST_OF_SKIN * engine->tuning.diameters[PT_USUAL]);
 }
 
 bool pt_skin_is_wasteful(const pt_engine *engine) {
     return engine->tuning.is_automatic && engine->tuning.diameters[PT_USUAL] > 1.25 * THINNEST &&
-           engine->age > LISTS_AVERAGED * best_life(engine);
+           engine->age > LISTS_AVERAGED * best_lifetime(engine);
 }
 
 static void tune_usual_skin(pt_engine *engine) {
     pt_skin_tuning *tuning = &engine->tuning;
-    const double best = best_life(engine);
+    const double best = best_lifetime(engine);
     tuning->steps += engine->age;
     if (++tuning->lists < LISTS_AVERAGED && (double)tuning->steps < LISTS_AVERAGED * best)
         return;
-    /* A life grows with the skin as the best one shrinks. Where fast particles end it, the rest need less. */
-    const double life = fmax(1, (double)tuning->steps / tuning->lists);
-    const double change = 2 * tuning->outrun_lists > tuning->lists ? 0.8 : sqrt(best / life);
+    /* The lifetime grows with the skin and the best one shrinks, hence the square root. Where fast particles
+     * force the rebuilds, the rest need less skin. */
+    const double lifetime = fmax(1, (double)tuning->steps / tuning->lists);
+    const double change = 2 * tuning->ended_by_fast > tuning->lists ? 0.8 : sqrt(best / lifetime);
     if (fabs(change - 1) > 0.1)
         tuning->diameters[PT_USUAL] = fmin(fmax(change * tuning->diameters[PT_USUAL], THINNEST), THICKEST);
-    tuning->steps = tuning->lists = tuning->outrun_lists = 0;
+    tuning->steps = tuning->lists = tuning->ended_by_fast = 0;
 }
 
-/* At the last rebuild, only as many as may be fast were above this. */
+/* The speed that only one particle in FAST_ONE_IN exceeded at the last rebuild. */
 static double speed_of_most(const pt_rebuild_report *report) {
     uint32_t sampled = 0;
     for (uint32_t bin = 0; bin < PT_SPEED_BINS; bin++)
@@ -126,12 +127,12 @@ static double speed_of_most(const pt_rebuild_report *report) {
     return sqrt(ldexp(1, (int)bin + 1 - 127));
 }
 
-/* Fast particles are those that would end the lists long before the rest. They get the skin to keep up. */
+/* Fast particles are those that would make the lists stale long before the rest. They get a thicker skin. */
 static void tune_fast_skin(pt_engine *engine) {
     pt_skin_tuning *tuning = &engine->tuning;
     const double usual = tuning->diameters[PT_USUAL];
     const double usual_way = (1 + PT_LEAD) * usual / 2 * tuning->mean_diameter;
-    const double usual_speed = usual_way / (best_life(engine) * engine->model->dt);
+    const double usual_speed = usual_way / (best_lifetime(engine) * engine->model->dt);
     const double fastest = sqrt((double)pt_bits_float((uint32_t)engine->report.fastest));
     tuning->fast_speed = fmax(2 * speed_of_most(&engine->report), usual_speed);
     tuning->diameters[PT_FAST] = fmin(usual * fmax(2, fastest / usual_speed), THICKEST_FAST);

@@ -29,37 +29,39 @@ PT_SHARED void pt_store_state(pt_particle_states states, uint32_t i, pt_particle
 #define PT_PARTNER_BITS 27
 #define PT_MAX_PARTICLES (1U << PT_PARTNER_BITS)
 
-/* A slice's stretch of the list, and of the histories, which have room for one for each entry.
+/* A slice's part of the neighbour list, and of the history arrays, which have a cell for each entry.
  *
- * Most listed pairs do not touch, so histories are packed, in the order of their entries. The stretch is a
- * ring: a step writes the new ones after the old, and so can overwrite only those that it has read. */
+ * Most listed pairs do not touch, so histories are packed, in the order of their entries. The slice's cells
+ * are a ring buffer: a step writes the new histories after the old, and so overwrites only those that it has
+ * read. */
 typedef struct pt_slice {
     alignas(16) uint32_t first_entry;
     uint32_t entries;
     uint32_t head, histories; /* steps change these */
 } pt_slice;
 
-/* For k under twice the room. */
-PT_SHARED uint32_t pt_around(uint32_t k, uint32_t capacity) {
+/* k modulo the capacity, for k under twice that. */
+PT_SHARED uint32_t pt_wrap(uint32_t k, uint32_t capacity) {
     return pt_least(k, k - capacity);
 }
 
 PT_SHARED uint32_t pt_history_at(pt_slice slice, uint32_t k) {
-    return slice.first_entry + pt_around(slice.head + k, slice.entries);
+    return slice.first_entry + pt_wrap(slice.head + k, slice.entries);
 }
 
-/* The slice as a step leaves it, before it has written any history. */
+/* The write cursor: an empty run of histories that starts where the old ones end. */
 PT_SHARED pt_slice pt_write_cursor(pt_slice slice) {
-    slice.head = pt_around(slice.head + slice.histories, slice.entries);
+    slice.head = pt_wrap(slice.head + slice.histories, slice.entries);
     slice.histories = 0;
     return slice;
 }
 
-/* Each mobile particle's neighbours in order of id, one particle after another, with no cap and no gaps. */
+/* The neighbour list: each mobile particle's partners in order of id, one particle after another, with no cap
+ * and no gaps. */
 typedef struct pt_pair_list {
     pt_slice *slices;
     uint32_t *start;       /* [count + 1] */
-    uint32_t *entry;       /* the owner's place in its slice, above the partner's index */
+    uint32_t *entry;       /* the owner's lane in its slice, above the partner's index */
     uint32_t *has_history; /* a bit for each entry; see pt_first_history_word */
     pt_history_arrays history;
 } pt_pair_list;
@@ -128,16 +130,16 @@ PT_SHARED bool pt_next_pair(pt_pair_list list, pt_pair_cursor *cursor, uint32_t 
     return true;
 }
 
-/* A slot for one contact with a face. Steps update it in place. A sheet has several in a row: first those in
- * use, and then the spare ones, which the first of them skips. */
+/* A slot for one contact with a face of a wall, which steps update in place. A sheet has several in a row:
+ * first those in use, then the spare ones. */
 typedef struct pt_wall_slot {
     alignas(16) pt_history history; /* zero while not touching */
     uint32_t face;                  /* the wall's index times PT_FACES_PER_WALL, plus its face */
-    uint32_t spare;                 /* this slot and those after it; 0 for one in use */
+    uint32_t spare;                 /* 0 for a slot in use; otherwise the spare slots from here on */
     pt_vec3 normal;                 /* of a sheet, in its own axes */
     float overlap, curvature;
     uint32_t image;
-    pt_wrench wrench; /* for the step in hand */
+    pt_wrench wrench; /* at the current step */
 } pt_wall_slot;
 
 /* The faces near each mobile particle, in scene order. Unused in a scene without walls. */

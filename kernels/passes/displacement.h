@@ -1,5 +1,5 @@
-/* Lists hold until a particle is half a skin from the place that it was listed for. That place, its reference
- * position, is kept to ten bits an axis, since every step reads it. */
+/* The neighbour lists are valid until a particle is half a skin from its reference position, the one that it
+ * was listed for. That position is kept to ten bits an axis, since every step reads it. */
 #ifndef PT_DISPLACEMENT_H
 #define PT_DISPLACEMENT_H
 
@@ -7,8 +7,8 @@
 
 #define PT_REFERENCE_BITS 10
 
-/* The few particles that are far faster than the rest have a skin, a displacement limit and grids of their
- * own. */
+/* Speed classes. The few particles that are far faster than the rest have a skin, a displacement limit and
+ * grids of their own. */
 enum { PT_USUAL, PT_FAST, PT_SPEED_CLASSES };
 
 PT_SHARED uint32_t pt_speed_class_of(pt_rotation rotation) {
@@ -16,9 +16,8 @@ PT_SHARED uint32_t pt_speed_class_of(pt_rotation rotation) {
 }
 
 typedef struct pt_displacement_limit {
-    uint32_t
-        shift[3];    /* a reference position counts in 2^shift units, and reaches twice the length each way */
-    pt_vec3 quantum; /* m */
+    uint32_t shift[3]; /* a reference position counts in 2^shift units, and spans twice the limit each way */
+    pt_vec3 quantum;   /* m */
     float length_squared;
 } pt_displacement_limit;
 
@@ -37,8 +36,7 @@ PT_SHARED float pt_quanta_moved(const pt_displacement_limit *limit, pt_place pla
     return (float)((int32_t)(moved << (32 - PT_REFERENCE_BITS)) >> (32 - PT_REFERENCE_BITS));
 }
 
-/* A last displacement longer than the displacement limit counts too, as it could have wrapped the ten bits
- * around. */
+/* One step's displacement that is over the limit counts too, as it could have wrapped the ten bits around. */
 PT_SHARED bool pt_exceeds_limit(const pt_displacement_limit *limit, pt_place place, uint32_t reference,
                                 float moved_squared) {
     const pt_vec3 moved = pt_vec(pt_quanta_moved(limit, place, reference, 0) * limit->quantum.x,

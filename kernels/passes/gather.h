@@ -1,4 +1,4 @@
-/* Passes that pick records out for the host, in an order that is left to chance. They change nothing. */
+/* Passes that collect records for the host, in an arbitrary order. They change no state. */
 #ifndef PT_GATHER_H
 #define PT_GATHER_H
 
@@ -23,7 +23,7 @@ typedef struct pt_contact_record {
 typedef struct pt_gather_args {
     pt_force_args forces;
     pt_region region; /* for those nearby: all that reach into it */
-    uint32_t *count;  /* goes on past `capacity`, so that the host can make more and try again */
+    uint32_t *count;  /* may exceed `capacity`; the host then grows the buffer and runs the pass again */
     uint32_t capacity;
     void *records;
 } pt_gather_args;

@@ -1,5 +1,5 @@
 /* The cell hash. Each class of sizes has a grid of its own, so that one boulder does not put thousands of
- * grains in every cell. Cells are grouped in blocks, so that particles near in space are near in memory.
+ * particles in every cell. Cells are grouped in blocks, so that particles near in space are near in memory.
  *
  * Where a grid has too many blocks for a table sized by its particle count, rows of blocks are scattered over
  * the table and share it. A key may then stand for several cells. */

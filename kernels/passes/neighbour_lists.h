@@ -1,5 +1,5 @@
-/* A rebuild's passes for pairs. The histories are set aside, so that the new lists can take the place of the
- * old and their memory can serve for notes meanwhile. */
+/* A rebuild's passes for the neighbour lists. The histories are saved first, so that the new lists can
+ * overwrite the old, and the history array can serve as the candidate buffer meanwhile. */
 #ifndef PT_NEIGHBOUR_LISTS_H
 #define PT_NEIGHBOUR_LISTS_H
 
@@ -8,12 +8,13 @@
 #define PT_MAX_BUFFERED 24U
 #define PT_LONGEST_SCAN 24U
 
-/* Sets aside the history at `from` of an old entry, whose owner now has the index `owner`. */
+/* Saves the history at `from` of an old entry, whose owner now has the index `owner`. */
 PT_SHARED void pt_save_history(const pt_rebuild_args *args, uint32_t owner, uint32_t entry, uint32_t from,
                                uint32_t to) {
     const pt_pair_list old = args->old.pairs;
     const uint32_t partner = args->new_index[pt_entry_partner(entry)];
-    /* No list holds its own particle, so the history of a partner that is gone gets no further. */
+    /* A partner that is gone becomes the owner itself, which no list holds, so that the history is dropped.
+     */
     const pt_history history = pt_load_history(old.history, from);
     const pt_saved_history saved = {history.shear,
                                     pt_make_entry(owner, partner == PT_NONE ? owner : partner)};
@@ -52,7 +53,7 @@ PT_SHARED bool pt_is_wide(const pt_rebuild_args *args, uint32_t i) {
     return args->fresh.states.place[i].radius >= args->wide_radius;
 }
 
-/* A slice's notes are interleaved, so that a warp's accesses fall together. */
+/* A slice's candidates are interleaved, so that a warp's accesses coalesce. */
 PT_SHARED uint32_t *pt_candidate_buffer(const pt_rebuild_args *args, uint32_t i) {
     return (uint32_t *)args->fresh.pairs.history.column[PT_HISTORY_shear] +
            (size_t)(i - i % PT_SLICE) * args->buffered_each + i % PT_SLICE;
@@ -65,12 +66,13 @@ PT_SHARED uint32_t pt_search_for(const pt_rebuild_args *args, uint32_t i, pt_sea
     return pt_search_neighbours(&args->search, search, pt_speed_class_of(args->fresh.states.rotation[i]));
 }
 
-/* Writes notes PT_SLICE apart, and returns how many are of use. */
+/* Writes candidates PT_SLICE apart, and returns their count. Returns 0 for a long list, which a team makes
+ * later. */
 PT_SHARED uint32_t pt_find_neighbours(const pt_rebuild_args *args, uint32_t i, uint32_t *buffer) {
     const bool mobile = pt_is_mobile(args->fresh.states.motion[i]);
     const bool wide = mobile && pt_is_wide(args, i);
     const uint32_t count =
-        mobile && !wide ? pt_search_for(args, i, pt_lone_search(buffer, PT_SLICE, args->buffered_each)) : 0;
+        mobile && !wide ? pt_search_for(args, i, pt_thread_search(buffer, PT_SLICE, args->buffered_each)) : 0;
     args->fresh.pairs.start[i] = count;
     if (!wide && count <= args->buffered_each)
         return count;
@@ -78,7 +80,7 @@ PT_SHARED uint32_t pt_find_neighbours(const pt_rebuild_args *args, uint32_t i, u
     return 0;
 }
 
-/* A short list is placed by counting the smaller ids. Loops of fixed length suit vectors and registers. */
+/* Sorts a short list by counting the smaller ids. Loops of fixed length suit vectors and registers. */
 PT_SHARED void pt_place_by_id(const pt_rebuild_args *args, uint32_t i, uint32_t count, uint32_t at_most,
                               uint32_t *entries) {
     const uint32_t *buffer = pt_candidate_buffer(args, i);
@@ -95,13 +97,13 @@ PT_SHARED void pt_place_by_id(const pt_rebuild_args *args, uint32_t i, uint32_t 
     }
 }
 
-/* How many of a particle's neighbours are in its notes: all, or none. */
+/* How many of a particle's neighbours are in the candidate buffer: all, or none. */
 PT_SHARED uint32_t pt_count_buffered(const pt_rebuild_args *args, uint32_t i) {
     const uint32_t count = args->fresh.pairs.start[i + 1] - args->fresh.pairs.start[i];
     return count > args->buffered_each || (args->wide_radius < INFINITY && pt_is_wide(args, i)) ? 0 : count;
 }
 
-/* The rest are called by each lane of a team, with one `count` between them. */
+/* Long lists. Every lane of a team calls these, with one `count` between them. */
 
 PT_SHARED void pt_wait_for_team(void) {
 #ifdef __CUDA_ARCH__
@@ -111,7 +113,7 @@ PT_SHARED void pt_wait_for_team(void) {
 
 PT_SHARED uint32_t pt_search_as_team(const pt_rebuild_args *args, uint32_t i, uint32_t lane, uint32_t *count,
                                      uint32_t *found, uint32_t capacity) {
-    pt_search search = pt_lone_search(found, 1, capacity);
+    pt_search search = pt_thread_search(found, 1, capacity);
     search.in_team = PT_TEAM > 1;
     search.lane = lane;
     search.team_count = count;
@@ -156,7 +158,7 @@ PT_SHARED void pt_sort_as_team(uint64_t *keys, uint32_t count, uint32_t lane) {
     pt_wait_for_team();
 }
 
-/* The notes are spent by now, so their memory holds the keys. */
+/* The candidate buffer is free again, so it holds the sort keys. */
 PT_SHARED void pt_make_long_list(const pt_rebuild_args *args, uint32_t i, uint32_t lane, uint32_t *count) {
     const pt_pair_list list = args->fresh.pairs;
     const uint32_t length = list.start[i + 1] - list.start[i];

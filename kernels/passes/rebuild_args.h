@@ -11,7 +11,7 @@
 /* All that the host needs to read back. */
 typedef struct pt_rebuild_report {
     uint64_t fastest;    /* the bits of a squared speed, among those above the usual speed class */
-    uint32_t fast_count; /* goes on past `fast_capacity` */
+    uint32_t fast_count; /* may exceed `fast_capacity` */
     uint32_t long_lists;
     uint32_t pairs, faces;
     pt_wall_totals walls;
@@ -30,10 +30,10 @@ typedef struct pt_rebuild_args {
     pt_search_args search;
     pt_displacement_limit limit[PT_SPEED_CLASSES];
     float lead_time, longest_lead[PT_SPEED_CLASSES]; /* s and m: see pt_lead_of */
-    float fast_speed_squared;                        /* a particle above this is fast, while there is room */
+    float fast_speed_squared; /* the first `fast_capacity` particles above this are fast */
     uint32_t fast_capacity;
     uint32_t sampled_every;
-    float wide_radius;      /* from here on, a particle reaches so many cells that a team searches for it */
+    float wide_radius;      /* a team searches for a particle this large, since it reaches many cells */
     uint32_t listed_before; /* particles from this old index on are new, and have no old lists */
     uint32_t sink_count;
     const pt_sink *sinks;
@@ -48,11 +48,11 @@ typedef struct pt_rebuild_args {
     pt_saved_history *saved;
     pt_history_arrays saved_rest; /* the columns other than `shear` */
     uint32_t *long_lists;         /* the particles whose lists a team makes */
-    uint32_t buffered_each; /* the first neighbours found, so that most particles search once and not twice */
+    uint32_t buffered_each; /* the candidate buffer's capacity for one particle; most then search only once */
 } pt_rebuild_args;
 
-/* A particle is listed for a place ahead of it, so that it goes further before it is half a skin from there.
- */
+/* The lead: a reference position lies ahead of its particle, which then travels further before the lists go
+ * stale. */
 PT_SHARED pt_vec3 pt_lead_of(const pt_rebuild_args *args, pt_motion motion, uint32_t speed_class) {
     const pt_vec3 way = pt_scale(motion.velocity, pt_is_mobile(motion) ? args->lead_time : 0.0F);
     return pt_no_longer_than(way, args->longest_lead[speed_class]);

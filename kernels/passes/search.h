@@ -36,10 +36,10 @@ typedef struct pt_search {
     uint32_t count;
     uint32_t *found; /* takes the first `capacity` neighbours, `displacement` apart */
     uint32_t stride, capacity;
-    pt_place swollen; /* its place, with the skin added to its radius */
+    pt_place inflated; /* its position, with the skin added to its radius */
 } pt_search;
 
-PT_SHARED pt_search pt_lone_search(uint32_t *found, uint32_t stride, uint32_t capacity) {
+PT_SHARED pt_search pt_thread_search(uint32_t *found, uint32_t stride, uint32_t capacity) {
     pt_search search = {NULL, NULL, 0, false, 0, NULL, 0, NULL, stride, capacity, {{0, 0, 0}, 0.0F}};
     search.found = found;
     return search;
@@ -53,7 +53,7 @@ PT_SHARED void pt_grid_position(const pt_space *space, pt_place place, pt_identi
         position[axis] = (double)(whole[axis] - space->lowest[axis]) * space->unit[axis];
 }
 
-/* Low words also look near when particles are whole spans apart. */
+/* The low words of two positions also match when they are whole spans apart. This checks the high bits. */
 PT_SHARED bool pt_truly_near(const pt_space *space, pt_place own, pt_identity own_identity, pt_place other,
                              pt_identity other_identity) {
     bool near = true;
@@ -69,8 +69,8 @@ PT_SHARED bool pt_truly_near(const pt_space *space, pt_place own, pt_identity ow
     return near;
 }
 
-/* Whether a particle in the cells searched could be a whole span from one that is near. */
-PT_SHARED bool pt_may_mislead(const pt_space *space, const pt_grid *grid, double reach) {
+/* Whether the cells searched could hold a particle whose low words alias those of a near one. */
+PT_SHARED bool pt_may_alias(const pt_space *space, const pt_grid *grid, double reach) {
     bool may = grid->scattered;
     for (int axis = 0; axis < 3; axis++) {
         const double spare =
@@ -92,7 +92,8 @@ PT_SHARED pt_cell_run pt_run_from(pt_cell_range range, uint32_t done) {
     return run;
 }
 
-/* Two runs are searched as one, so that a warp need not go round again for the lanes that straddle blocks. */
+/* Two runs are searched as one, so that a warp needs no second round for the lanes whose row straddles
+ * blocks. */
 typedef struct pt_cell_row {
     pt_cell_run run[2];
     uint32_t y, z;
@@ -122,7 +123,7 @@ PT_SHARED uint32_t pt_test_candidates(const pt_search_args *args, const pt_searc
         uint32_t few = 0;
         for (uint32_t k = 0; k < PT_TESTED_AT_ONCE; k++) {
             const uint32_t j = pt_index_in_row(row, done + pt_least(first + k, count - 1));
-            few |= pt_touching(search->swollen, search->places[j], args->unit) ? 1U << k : 0U;
+            few |= pt_touching(search->inflated, search->places[j], args->unit) ? 1U << k : 0U;
         }
         near |= few << first;
     }
@@ -130,7 +131,7 @@ PT_SHARED uint32_t pt_test_candidates(const pt_search_args *args, const pt_searc
 }
 
 PT_SHARED void pt_search_row(const pt_search_args *args, pt_search *search, const pt_cell_row *row,
-                             bool may_mislead, const pt_grid *scattered) {
+                             bool may_alias, const pt_grid *scattered) {
     const uint32_t count = row->length[0] + row->length[1];
     for (uint32_t done = 0; done < count; done += 32) {
         uint32_t near = pt_test_candidates(args, search, row, done, pt_least(count - done, 32));
@@ -139,9 +140,9 @@ PT_SHARED void pt_search_row(const pt_search_args *args, pt_search *search, cons
             const uint32_t j = pt_index_in_row(row, k);
             if (j == search->own)
                 continue;
-            if (may_mislead && (!pt_truly_near(&args->space, search->swollen, search->identities[search->own],
-                                               search->places[j], search->identities[j]) ||
-                                (scattered != NULL && !pt_lies_in_row(args, search, scattered, row, k))))
+            if (may_alias && (!pt_truly_near(&args->space, search->inflated, search->identities[search->own],
+                                             search->places[j], search->identities[j]) ||
+                              (scattered != NULL && !pt_lies_in_row(args, search, scattered, row, k))))
                 continue;
             const uint32_t at = search->in_team ? pt_atomic_increment(search->team_count) : search->count++;
             if (at < search->capacity)
@@ -152,7 +153,7 @@ PT_SHARED void pt_search_row(const pt_search_args *args, pt_search *search, cons
 
 PT_SHARED void pt_search_cells(const pt_search_args *args, pt_search *search, const pt_grid *grid,
                                const pt_cell_range near[3]) {
-    const bool may_mislead = pt_may_mislead(&args->space, grid, (double)search->swollen.radius);
+    const bool may_alias = pt_may_alias(&args->space, grid, (double)search->inflated.radius);
     pt_cell_row row;
     for (uint32_t done = 0; done < near[0].count; done += row.run[0].length + row.run[1].length) {
         row.run[0] = pt_run_from(near[0], done);
@@ -167,7 +168,7 @@ PT_SHARED void pt_search_cells(const pt_search_args *args, pt_search *search, co
                     row.first[k] = start[0];
                     row.length[k] = start[row.run[k].length] - row.first[k];
                 }
-                pt_search_row(args, search, &row, may_mislead, grid->scattered ? grid : NULL);
+                pt_search_row(args, search, &row, may_alias, grid->scattered ? grid : NULL);
             }
         }
     }
@@ -180,7 +181,7 @@ PT_SHARED void pt_search_grid(const pt_search_args *args, pt_search *search, con
     pt_cell_range near[3];
     if (count == 0)
         return;
-    if (pt_cells_near(&args->grids[PT_USUAL], grid, position, (double)search->swollen.radius, near)) {
+    if (pt_cells_near(&args->grids[PT_USUAL], grid, position, (double)search->inflated.radius, near)) {
         pt_search_cells(args, search, grid, near);
         return;
     }
@@ -191,14 +192,14 @@ PT_SHARED void pt_search_grid(const pt_search_args *args, pt_search *search, con
     pt_search_row(args, search, &all, true, NULL);
 }
 
-/* Returns how many there are, unless a team has counted them. */
+/* Returns the number of neighbours, or 0 in a team, which counts them in `team_count`. */
 PT_SHARED uint32_t pt_search_neighbours(const pt_search_args *args, pt_search search, uint32_t own_class) {
     const pt_place place = search.places[search.own];
     double position[3];
     pt_grid_position(&args->space, place, search.identities[search.own], position);
-    search.swollen = place;
+    search.inflated = place;
     for (uint32_t speed_class = 0; speed_class < PT_SPEED_CLASSES; speed_class++) {
-        search.swollen.radius = place.radius + 0.5F * (args->skin[own_class] + args->skin[speed_class]);
+        search.inflated.radius = place.radius + 0.5F * (args->skin[own_class] + args->skin[speed_class]);
         for (uint32_t level = 0; level < args->grids[speed_class].count; level++)
             pt_search_grid(args, &search, &args->grids[speed_class].grid[level], position);
     }

@@ -1,11 +1,10 @@
-/* A rebuild's counting sort by cell. The order within a cell is left to chance, since no result depends on
- * it. */
+/* A rebuild's counting sort by cell. The order within a cell is arbitrary, since no result depends on it. */
 #ifndef PT_SORTING_H
 #define PT_SORTING_H
 
 #include "kernels/passes/rebuild_args.h"
 
-/* Which of the fast ones find room is left to chance too. */
+/* If too many are fast, which of them get that class is arbitrary too. */
 PT_SHARED uint32_t pt_choose_speed_class(const pt_rebuild_args *args, uint32_t i) {
     const pt_motion motion = args->old.states.motion[i];
     const float speed_squared = pt_is_mobile(motion) ? pt_dot(motion.velocity, motion.velocity) : 0.0F;
@@ -27,7 +26,7 @@ PT_SHARED pt_place pt_place_ahead(const pt_rebuild_args *args, pt_place place, p
     return place;
 }
 
-/* With the high bits of a place that is near those that it has. */
+/* Updates the high bits to those of `place`, which must be near the position that they were set for. */
 PT_SHARED pt_identity pt_identity_at(const pt_space *space, pt_place place, pt_identity identity) {
     int64_t whole[3];
     pt_whole_position(space, place, identity, whole);

@@ -23,8 +23,8 @@ typedef struct pt_step_args {
     pt_exact_sum *sunk_mass; /* [sink_count] */
     const pt_pose *next_poses;
     double next_time;
-    bool follows_walls; /* their pass was the last call */
-    bool is_even;       /* otherwise the first slices have the longest lists */
+    bool follows_walls; /* the wall pass was launched just before */
+    bool is_even;       /* list lengths are even; otherwise the first slices have the longest */
 } pt_step_args;
 
 /* `deepest` is the largest overlap with a wall, or 0. */
@@ -78,12 +78,11 @@ PT_SHARED bool pt_is_sound(pt_particle_state state, float moved_squared) {
     return pt_is_finite(state) & (moved_squared <= state.place.radius * state.place.radius);
 }
 
-/* What pt_finish_step comes to for a mobile particle that has no flag in its tag, has no fault and keeps its
- * list. False for any other, whose `state` is then not to be used. It has no side effect, so it suits
- * vectors.
- */
-PT_SHARED bool pt_step_plainly(const pt_step_args *args, pt_particle_state *state, uint32_t reference,
-                               pt_wrench total) {
+/* The common case of pt_finish_step: a mobile particle that is far from walls and exits, has no fault and
+ * stays within its displacement limit. False for any other, whose `state` must then be discarded. It has no
+ * side effect, so it can be vectorised. */
+PT_SHARED bool pt_step_interior(const pt_step_args *args, pt_particle_state *state, uint32_t reference,
+                                pt_wrench total) {
     pt_kick(state, total, args->forces.gravity, args->kick, args->forces.dither);
     const float moved_squared = pt_displacement_squared(args, *state);
     const bool sound = pt_is_sound(*state, moved_squared);

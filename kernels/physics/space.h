@@ -27,7 +27,7 @@ typedef struct pt_place {
 
 /* The part that only a rebuild writes. */
 typedef struct pt_identity {
-    alignas(16) int32_t coarse[3]; /* the place that it was listed for, in quarter spans */
+    alignas(16) int32_t coarse[3]; /* its reference position, in quarter spans */
     uint32_t id;
 } pt_identity;
 

@@ -91,7 +91,7 @@ PT_SHARED pt_vec3 pt_in_plane(pt_vec3 a, pt_vec3 normal) {
     return pt_scale_add(normal, -pt_dot(a, normal), a);
 }
 
-/* True for +0 in every component, and not for -0: such a history is the same as none, bit for bit. */
+/* True for +0 in every component, and not for -0. */
 PT_SHARED bool pt_is_blank(pt_vec3 a) {
     return (pt_float_bits(a.x) | pt_float_bits(a.y) | pt_float_bits(a.z)) == 0;
 }
