@@ -82,47 +82,32 @@ bool pt_write_final(pt_recorder *recorder, pt_error *error) {
 
 /* ---- Returning ---- */
 
-/* The file is of this scene if this scene, in its state, would give the same file. */
-static bool check_is_ours(const pt_scene *own, const pt_scene *read, const pt_stored *parts, pt_bytes file,
+/* Only its state and ledger are used. The scene stays, and with it the pictures' view. */
+static bool read_snapshot(const pt_sim *sim, const char *path, pt_arena *arena, pt_snapshot *read,
                           pt_error *error) {
-    uint64_t checksum = 0;
-    bool is_ours = parts->feed_count == own->emitter_count && parts->sink_count == own->sink_count;
-    if (is_ours && !pt_snapshot_checksum(own, &read->state, &read->ledger, &checksum, error))
-        return false;
-    is_ours = is_ours && memcmp(&checksum, file.data + file.size - sizeof checksum, sizeof checksum) == 0;
-    if (!is_ours)
-        return PT_REFUSE_AT(error, ((pt_where){read->snapshot, 0}),
-                            "is of another scene, so the run cannot be resumed from it");
-    return pt_check_snapshot(read, own, parts, error);
-}
-
-/* Only the state and the ledger are taken from it. The scene stays, and with it the pictures' view. */
-static bool read_state(const pt_sim *sim, pt_scene *read, pt_error *error) {
     pt_bytes file;
-    pt_stored parts = {0};
-    if (!pt_read_input(read->snapshot, &file, error))
+    if (!pt_read_input(path, &file, error))
         return false;
-    bool done = (pt_is_snapshot(file) || PT_REFUSE_AT(error, ((pt_where){read->snapshot, 0}),
-                                                      "is not a snapshot, or its start is damaged")) &&
-                pt_decode_snapshot(read, file, &parts, error);
-    read->ledger.feeds = parts.feeds;
-    done = done && check_is_ours(sim->scene, read, &parts, file, error);
+    const bool done = pt_decode_snapshot(file, path, arena, read, error) &&
+                      pt_check_stored_with(read, sim->scene, path, error) &&
+                      pt_check_snapshot(read, sim->scene, path, error);
     if (!done && error->status == PT_FAILED) /* only memory can fail here */
         pt_sim_lacks(sim, 2 * file.size, error);
     free(file.data);
     return done;
 }
 
-static bool check_step(const pt_recorder *recorder, const pt_scene *read, pt_error *error) {
+static bool check_step(const pt_recorder *recorder, const pt_snapshot *read, const char *path,
+                       pt_error *error) {
     const uint64_t first = recorder->sim->engine.step;
     return (read->state.step >= first && read->state.step <= recorder->def.last_step) ||
-           PT_REFUSE_AT(error, ((pt_where){read->snapshot, 0}),
+           PT_REFUSE_AT(error, ((pt_where){path, 0}),
                         "is at step %" PRIu64 ", so a run from step %" PRIu64 " to %" PRIu64
                         " cannot be resumed from it",
                         read->state.step, first, recorder->def.last_step);
 }
 
-static bool restore(pt_sim *sim, const pt_scene *read, pt_error *error) {
+static bool restore(pt_sim *sim, const pt_snapshot *read, pt_error *error) {
     pt_feed *feeds = memcpy(sim->ledger.feeds, read->ledger.feeds, sim->scene->emitter_count * sizeof *feeds);
     sim->ledger = read->ledger;
     sim->ledger.feeds = feeds;
@@ -165,7 +150,8 @@ static bool touch_scene(const pt_recorder *recorder, pt_error *error) {
     return utime(path.text, NULL) == 0 || pt_cannot_write(path.text, error);
 }
 
-static bool go_on_from(pt_recorder *recorder, const pt_scene *read, bool is_final, pt_error *error) {
+static bool go_on_from(pt_recorder *recorder, const pt_snapshot *read, const char *path, bool is_final,
+                       pt_error *error) {
     const pt_folder folder = pt_folder_of(recorder);
     const uint64_t first = recorder->sim->engine.step;
     const uint64_t step = read->state.step;
@@ -176,7 +162,7 @@ static bool go_on_from(pt_recorder *recorder, const pt_scene *read, bool is_fina
         return restore(recorder->sim, read, error) && drop_checkpoint(recorder, error);
     return pt_measure_stats(&recorder->stats, folder.scene, first, recorder->def.stats_every, step, &kept,
                             error) &&
-           restore(recorder->sim, read, error) && make_checkpoint_of(recorder, read->snapshot, error) &&
+           restore(recorder->sim, read, error) && make_checkpoint_of(recorder, path, error) &&
            touch_scene(recorder, error) && pt_make_frames_folder(recorder, error) &&
            pt_trim_folder(&folder, step, error) && pt_continue_stats(&recorder->stats, kept, error) &&
            relist_frames(recorder, first, step, error);
@@ -184,10 +170,12 @@ static bool go_on_from(pt_recorder *recorder, const pt_scene *read, bool is_fina
 
 bool pt_return_to(pt_recorder *recorder, const char *name, pt_error *error) {
     const pt_path path = pt_path_in(recorder->folder, "%s", name);
-    pt_scene read = {.snapshot = path.text};
-    const bool done = read_state(recorder->sim, &read, error) && check_step(recorder, &read, error) &&
-                      go_on_from(recorder, &read, strcmp(name, PT_FINAL_FILE) == 0, error);
+    pt_arena arena = {0};
+    pt_snapshot read = {0};
+    const bool done = read_snapshot(recorder->sim, path.text, &arena, &read, error) &&
+                      check_step(recorder, &read, path.text, error) &&
+                      go_on_from(recorder, &read, path.text, strcmp(name, PT_FINAL_FILE) == 0, error);
     pt_free_state(&read.state);
-    pt_arena_free(&read.arena);
+    pt_arena_free(&arena);
     return done;
 }

@@ -1,12 +1,14 @@
 /* Comparing two states, particle by particle. */
-#include "sim/scene/scene.h"
+#include "sim/base/column.h"
+#include "sim/snapshot/snapshot.h"
 
-typedef enum field { POSITION, VELOCITY, SPIN, FIELDS } field;
+typedef enum quantity { POSITION, VELOCITY, SPIN, QUANTITIES } quantity;
 
-/* The largest difference in each field: in diameters for position, and in m/s for velocity and rim speed. */
+/* The largest difference in each quantity: in diameters for position, and in m/s for velocity and rim speed.
+ */
 typedef struct differences {
-    double largest[FIELDS];
-    uint32_t id[FIELDS];
+    double largest[QUANTITIES];
+    uint32_t id[QUANTITIES];
     double speeds_squared, rim_speeds_squared;
     size_t mobile;
 } differences;
@@ -39,7 +41,7 @@ static bool same_particles(const pt_scene *a, const pt_scene *b, pt_comparison *
 }
 
 static void measure(const pt_scene *scene, const pt_particle *x, const pt_particle *y, differences *found) {
-    double squared[FIELDS] = {0};
+    double squared[QUANTITIES] = {0};
     const double radius = x->radius;
     for (int axis = 0; axis < 3; axis++) {
         double apart = x->position[axis] - y->position[axis];
@@ -52,7 +54,7 @@ static void measure(const pt_scene *scene, const pt_particle *x, const pt_partic
         found->rim_speeds_squared += (pow(radius * x->spin[axis], 2) + pow(radius * y->spin[axis], 2)) / 2;
     }
     found->mobile += !x->frozen;
-    for (field k = 0; k < FIELDS; k++) {
+    for (quantity k = 0; k < QUANTITIES; k++) {
         if (sqrt(squared[k]) > found->largest[k]) {
             found->largest[k] = sqrt(squared[k]);
             found->id[k] = x->id;
@@ -81,14 +83,14 @@ static pt_status measure_all(const pt_scene *a, const pt_scene *b, differences *
 
 /* Describes the worst difference, and returns its size. */
 static double report_worst(const differences *found, pt_comparison *result) {
-    static const char *const names[FIELDS] = {"position", "velocity", "spin"};
-    static const char *const units[FIELDS] = {"diameters", "of the rms speed",
-                                              "of the rms speed, at its rim"};
+    static const char *const names[QUANTITIES] = {"position", "velocity", "spin"};
+    static const char *const units[QUANTITIES] = {"diameters", "of the rms speed",
+                                                  "of the rms speed, at its rim"};
     const double count = (double)found->mobile;
-    const double scales[FIELDS] = {1, sqrt(found->speeds_squared / count),
-                                   sqrt(fmax(found->speeds_squared, found->rim_speeds_squared) / count)};
+    const double scales[QUANTITIES] = {1, sqrt(found->speeds_squared / count),
+                                       sqrt(fmax(found->speeds_squared, found->rim_speeds_squared) / count)};
     double worst = 0;
-    for (field k = 0; k < FIELDS; k++) {
+    for (quantity k = 0; k < QUANTITIES; k++) {
         if (found->largest[k] > 0 && found->largest[k] / scales[k] > worst) {
             worst = found->largest[k] / scales[k];
             snprintf(result->report, sizeof result->report,
@@ -99,9 +101,8 @@ static double report_worst(const differences *found, pt_comparison *result) {
     return worst;
 }
 
-static bool same_bits(pt_vec3 a, pt_vec3 b) {
-    return pt_float_bits(a.x) == pt_float_bits(b.x) && pt_float_bits(a.y) == pt_float_bits(b.y) &&
-           pt_float_bits(a.z) == pt_float_bits(b.z);
+static bool same_bits(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
 }
 
 static bool same_motion(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
@@ -113,12 +114,43 @@ static bool same_motion(const pt_scene *a, const pt_scene *b, pt_comparison *res
         pt_to_metres(&a->model.space, x->position, at_x);
         pt_to_metres(&b->model.space, y->position, at_y);
         const char *what = at_x[0] != at_y[0] || at_x[1] != at_y[1] || at_x[2] != at_y[2] ? "position"
-                           : !same_bits(x->velocity, y->velocity)                         ? "velocity"
-                           : !same_bits(x->spin, y->spin)                                 ? "spin"
+                           : !same_bits(&x->velocity, &y->velocity, sizeof(pt_vec3))      ? "velocity"
+                           : !same_bits(&x->spin, &y->spin, sizeof(pt_vec3))              ? "spin"
                                                                                           : NULL;
         if (what != NULL)
             return DIFFER(result, "particle %u differs in the last bits of its %s", x->id, what);
     }
+    return true;
+}
+
+/* NULL for the default. */
+static const void *field_value(const pt_scene *scene, pt_particle_field field, size_t i) {
+    const char *values = scene->state.fields.at[field];
+    const char *value = values != NULL ? values + i * pt_field_size(field) : NULL;
+    return value != NULL && !pt_is_default(field, value) ? value : NULL;
+}
+
+static const char *group_name(const pt_scene *scene, size_t i) {
+    return scene->group_names[pt_group_at(&scene->state.fields, i)];
+}
+
+/* Groups go by name. A value that an old snapshot could not store matches any. */
+static bool same_field(const pt_scene *a, const pt_scene *b, pt_particle_field field, size_t i) {
+    const void *x = field_value(a, field, i);
+    const void *y = field_value(b, field, i);
+    const bool same = field == PT_GROUP        ? strcmp(group_name(a, i), group_name(b, i)) == 0
+                      : x == NULL || y == NULL ? x == y
+                                               : same_bits(x, y, pt_field_size(field));
+    return same || (x == NULL && pt_predates_fields(a, i)) || (y == NULL && pt_predates_fields(b, i));
+}
+
+static bool same_fields(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
+    for (pt_particle_field field = 0; field < PT_PARTICLE_FIELD_COUNT; field++)
+        for (size_t i = 0; i < a->state.particle_count; i++)
+            if (!same_field(a, b, field, i))
+                return DIFFER(result, "the motion and contacts agree, but particle %u differs in its %s",
+                              a->state.particles[i].id,
+                              pt_field_column(&a->state.fields, field, 0).column.name);
     return true;
 }
 
@@ -127,8 +159,7 @@ static bool same_histories(const pt_state *a, const pt_state *b, pt_comparison *
     for (size_t k = 0; k < a->history_count || k < b->history_count; k++) {
         const pt_stored_history x = k < a->history_count ? a->histories[k] : none;
         const pt_stored_history y = k < b->history_count ? b->histories[k] : none;
-        if (x.owner != y.owner || x.partner != y.partner || !same_bits(x.values.shear, y.values.shear) ||
-            !same_bits(x.values.roll, y.values.roll) || !same_bits(x.normal, y.normal))
+        if (!same_bits(&x, &y, sizeof x))
             return DIFFER(result, "particle %u differs in its contact history", pt_least(x.owner, y.owner));
     }
     return true;
@@ -166,7 +197,7 @@ static pt_status compare(const pt_scene *a, const pt_scene *b, double tolerance,
         return PT_OK;
     const bool exact = tolerance < 0;
     result->same = exact && same_motion(a, b, result) && same_histories(&a->state, &b->state, result) &&
-                   same_clock(a, b, result) && same_equipment(a, b, result);
+                   same_clock(a, b, result) && same_equipment(a, b, result) && same_fields(a, b, result);
     if (result->same) {
         snprintf(result->report, sizeof result->report,
                  "every bit of %zu particles and their contacts agrees", a->state.particle_count);

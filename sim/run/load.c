@@ -96,25 +96,38 @@ static bool load_yaml(pt_scene *scene, pt_bytes yaml, const char *source, const 
     return pt_populate(scene, def->count, error) && resolve_physics(scene, error);
 }
 
+/* `stored` is the scene without overrides, which the state is checked against and matched by. */
+static bool restart(pt_scene *scene, pt_scene *stored, const pt_snapshot *snapshot, const pt_scene_def *def,
+                    pt_error *error) {
+    const pt_where where = {scene->snapshot, 0};
+    if (!read_yaml(stored, snapshot->yaml, where, &(pt_scene_def){0}, error))
+        return false;
+    stored->model.dt = stored->dt;
+    stored->model.clock = scene->model.clock = snapshot->clock;
+    stored->ledger = scene->ledger = snapshot->ledger;
+    memcpy(scene->model.space.unit, snapshot->unit, sizeof snapshot->unit);
+    if (!pt_check_snapshot(snapshot, stored, scene->snapshot, error) ||
+        !read_yaml(scene, snapshot->yaml, where, def, error) ||
+        !pt_restart_from_stored(scene, stored, error) || !resolve_physics(scene, error))
+        return false;
+    if (scene->model.dt != stored->dt)
+        scene->model.clock = (pt_clock){scene->state.step, pt_time_at(stored, scene->state.step)};
+    return true;
+}
+
 static bool load_snapshot(pt_scene *scene, pt_bytes file, const char *path, const pt_scene_def *def,
                           pt_error *error) {
+    pt_scene stored = {.snapshot = path, .folder = "", .skips_meshes = true};
+    pt_snapshot snapshot;
     if (def->count > 0)
         return PT_REFUSE_AT(error, ((pt_where){"--count", 0}), "cannot resize the particles of a snapshot");
-    const pt_scene_def unchanged = pt_default_scene_def();
-    const pt_where where = {path, 0};
-    pt_scene stored = {.snapshot = path, .folder = "", .skips_meshes = true};
-    pt_stored parts;
+    bool done = pt_decode_snapshot(file, path, &scene->arena, &snapshot, error);
     scene->snapshot = path;
     scene->folder = ""; /* only an override can name a file */
-    const bool done =
-        pt_decode_snapshot(scene, file, &parts, error) &&
-        read_yaml(&stored, parts.yaml, where, &unchanged, error) &&
-        pt_check_snapshot(scene, &stored, &parts, error) && read_yaml(scene, parts.yaml, where, def, error) &&
-        pt_restart_from_stored(scene, &stored, parts.feeds, error) && resolve_physics(scene, error);
-    if (done && scene->model.dt != stored.dt) {
-        stored.model = (pt_model){.dt = stored.dt, .clock = scene->model.clock};
-        scene->model.clock = (pt_clock){scene->state.step, pt_time_at(&stored, scene->state.step)};
-    }
+    scene->state = snapshot.state;
+    scene->stored_meshes = snapshot.meshes;
+    scene->stored_mesh_count = (uint32_t)snapshot.mesh_count;
+    done = done && restart(scene, &stored, &snapshot, def, error);
     pt_arena_free(&stored.arena);
     return done;
 }
@@ -152,13 +165,11 @@ static bool load_file(pt_scene *scene, const char *path, const pt_scene_def *def
                                   hint_for_unreadable(path, cause));
     }
     const char *extension = strrchr(path, '.');
-    bool done = take_folder(scene, path, error);
-    if (pt_is_snapshot(file))
-        done = done && load_snapshot(scene, file, path, def, error);
-    else if (extension != NULL && strcasecmp(extension, ".snap") == 0)
-        done = PT_REFUSE_AT(error, where, "is not a snapshot, or its start is damaged");
-    else
-        done = done && load_yaml(scene, file, path, def, error);
+    const bool is_snapshot =
+        pt_is_snapshot(file) || (extension != NULL && strcasecmp(extension, ".snap") == 0);
+    const bool done = is_snapshot
+                          ? load_snapshot(scene, file, path, def, error)
+                          : take_folder(scene, path, error) && load_yaml(scene, file, path, def, error);
     if (!done && error->status == PT_FAILED)
         *demand = pt_demand_of(scene, file, def->count);
     free(file.data);

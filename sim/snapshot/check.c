@@ -1,7 +1,7 @@
 /* A right checksum shows that a snapshot is as it was written, but not that a run wrote it. So it may hold
  * only values that a run could have. */
 #include "kernels/passes/sheet_search.h"
-#include "sim/snapshot/snapshot.h"
+#include "sim/snapshot/format.h"
 
 #define LAST_STEP ((uint64_t)1 << 62)
 #define LONGEST_DT 1e6
@@ -11,38 +11,59 @@ static bool is_within(double value, double low, double high) {
     return value >= low && value <= high;
 }
 
-static bool has_valid_clock(const pt_scene *scene, const pt_scene *stored) {
-    const pt_clock *clock = &scene->model.clock;
-    const bool has_dt = stored->dt > 0 || stored->model.dt > 0;
-    return has_dt && scene->state.step <= LAST_STEP && clock->origin_step <= scene->state.step &&
+static bool has_valid_clock(const pt_snapshot *snapshot, const pt_scene *stored) {
+    const pt_clock *clock = &snapshot->clock;
+    const pt_state *state = &snapshot->state;
+    return stored->model.dt > 0 && state->step <= LAST_STEP && clock->origin_step <= state->step &&
            is_within(clock->origin_time, 0, 2 * LONGEST_DT * (double)clock->origin_step) &&
-           is_within(scene->state.last_dt, 0, LONGEST_DT);
+           is_within(state->last_dt, 0, LONGEST_DT);
 }
 
-static bool has_valid_counts(const pt_scene *scene) {
+static bool has_valid_counts(const pt_snapshot *snapshot) {
     const uint64_t ids = (uint64_t)PT_MAX_ID + 1;
-    return scene->ledger.highest_id < ids && scene->ledger.emitted <= ids && scene->state.lost <= ids &&
-           scene->state.removed <= ids;
+    return snapshot->ledger.highest_id < ids && snapshot->ledger.emitted <= ids &&
+           snapshot->state.lost <= ids && snapshot->state.removed <= ids;
 }
 
-static bool has_valid_particles(const pt_scene *scene, const pt_scene *stored) {
-    for (size_t i = 0; i < scene->state.particle_count; i++) {
-        const pt_particle_record *particle = &scene->state.particles[i];
-        if (!pt_is_valid_particle(stored, particle) || particle->id > scene->ledger.highest_id ||
+static bool has_valid_particles(const pt_snapshot *snapshot, const pt_scene *stored) {
+    for (size_t i = 0; i < snapshot->state.particle_count; i++) {
+        const pt_particle_record *particle = &snapshot->state.particles[i];
+        if (!pt_is_valid_particle(stored, particle) || particle->id > snapshot->ledger.highest_id ||
             (i > 0 && particle->id <= particle[-1].id))
             return false;
     }
     return true;
 }
 
+static bool is_finite(pt_column column) {
+    bool finite = true;
+    for (size_t k = 0; column.data != NULL && k < column.count * column.width; k++)
+        finite &= column.type == PT_FLOAT32
+                      ? isfinite(((const float *)column.data)[k]) != 0
+                      : column.type != PT_FLOAT64 || isfinite(((const double *)column.data)[k]);
+    return finite;
+}
+
+/* A particle file can give ages, so a birth may lie before time 0. */
+static bool has_valid_fields(const pt_state *state, const pt_scene *stored) {
+    const double now = pt_time_at(stored, state->step);
+    bool valid = true;
+    for (pt_particle_field field = 0; field < PT_PARTICLE_FIELD_COUNT; field++)
+        valid &= is_finite(pt_field_column(&state->fields, field, state->particle_count).column);
+    for (size_t i = 0; i < state->particle_count; i++)
+        valid &= pt_group_at(&state->fields, i) < stored->group_name_count &&
+                 pt_birth_time_at(&state->fields, i) <= now;
+    return valid;
+}
+
 /* As kernels/physics/space.h needs them. The allowance is for radii rounded to single precision. */
-static bool has_valid_units(const pt_scene *scene, const pt_scene *stored) {
+static bool has_valid_units(const pt_snapshot *snapshot, const pt_scene *stored) {
     double diameter = 0;
-    for (size_t i = 0; i < scene->state.particle_count; i++)
-        diameter = fmax(diameter, 2.0 * scene->state.particles[i].radius * (1 - 1e-6));
+    for (size_t i = 0; i < snapshot->state.particle_count; i++)
+        diameter = fmax(diameter, 2.0 * snapshot->state.particles[i].radius * (1 - 1e-6));
     bool valid = true;
     for (int axis = 0; axis < 3; axis++) {
-        const double span = scene->model.space.unit[axis] * (double)PT_SPAN;
+        const double span = snapshot->unit[axis] * (double)PT_SPAN;
         const double spans = pt_domain_length(stored, axis) / span;
         const bool is_wide_enough = span >= 8 * diameter;
         valid = valid && span > 0 && span <= WIDEST_SPAN &&
@@ -53,16 +74,16 @@ static bool has_valid_units(const pt_scene *scene, const pt_scene *stored) {
     return valid;
 }
 
-static bool has_valid_positions(const pt_scene *scene, const pt_scene *stored) {
+static bool has_valid_positions(const pt_snapshot *snapshot, const pt_scene *stored) {
     bool valid = true;
     for (int axis = 0; axis < 3; axis++) {
-        const double unit = scene->model.space.unit[axis];
+        const double unit = snapshot->unit[axis];
         const bool is_periodic = stored->periodic[axis];
         const double period = rint(pt_domain_length(stored, axis) / unit / (double)PT_SPAN) * (double)PT_SPAN;
         const double low = is_periodic ? 0 : stored->domain_min[axis] / unit - 1;
         const double high = is_periodic ? period - 1 : pt_domain_end(stored, axis) / unit + 1;
-        for (size_t i = 0; i < scene->state.particle_count; i++)
-            valid &= is_within((double)scene->state.particles[i].position[axis], low, high);
+        for (size_t i = 0; i < snapshot->state.particle_count; i++)
+            valid &= is_within((double)snapshot->state.particles[i].position[axis], low, high);
     }
     return valid;
 }
@@ -79,6 +100,16 @@ static uint32_t most_contacts(const pt_state *state, const pt_scene *stored,
     return shape == PT_MESH || shape == PT_CONE ? PT_MOST_SHEET_CONTACTS : 1;
 }
 
+/* A law may square its values, so that must be finite too. */
+static bool has_finite_values(const pt_stored_history *history) {
+    float values[sizeof history->values / sizeof(float)];
+    memcpy(values, &history->values, sizeof values);
+    float squares = pt_dot(history->normal, history->normal);
+    for (size_t k = 0; k < PT_COUNT_OF(values); k++)
+        squares += values[k] * values[k];
+    return isfinite(squares);
+}
+
 static bool has_valid_histories(const pt_state *state, const pt_scene *stored) {
     size_t owner = 0; /* both are in the order of ids, so it only moves on */
     uint64_t last_pair = 0;
@@ -91,51 +122,41 @@ static bool has_valid_histories(const pt_state *state, const pt_scene *stored) {
         contacts = pair == last_pair ? contacts + 1 : 1;
         if (owner == state->particle_count || state->particles[owner].id != history->owner ||
             pair < last_pair || contacts > most_contacts(state, stored, history) ||
-            !isfinite(pt_dot(history->values.shear, history->values.shear) +
-                      pt_dot(history->values.roll, history->values.roll) +
-                      pt_dot(history->normal, history->normal)))
+            !has_finite_values(history))
             return false;
         last_pair = pair;
     }
     return true;
 }
 
-static bool has_valid_flow(const pt_scene *scene, const pt_scene *stored, const pt_stored *parts) {
-    bool valid = parts->feed_count == stored->emitter_count && parts->sink_count == stored->sink_count;
+static bool has_valid_flow(const pt_snapshot *snapshot, const pt_scene *stored) {
+    bool valid = snapshot->feed_count == stored->emitter_count && snapshot->sink_count == stored->sink_count;
     for (uint32_t k = 0; valid && k < stored->emitter_count; k++) {
-        const pt_feed *feed = &parts->feeds[k];
+        const pt_feed *feed = &snapshot->ledger.feeds[k];
         const pt_emitted *given = &feed->given;
-        valid = given->count <= scene->ledger.emitted && isfinite(given->mass) && given->mass >= 0 &&
+        valid = given->count <= snapshot->ledger.emitted && isfinite(given->mass) && given->mass >= 0 &&
                 isfinite(given->shortfall) && isfinite(feed->origin_time) && feed->origin_time >= 0 &&
                 is_within(feed->origin_amount, 0, fmax(given->mass, (double)given->count));
     }
     for (uint32_t k = 0; valid && k < stored->sink_count; k++)
-        valid = pt_sum_value(&scene->state.sunk_mass[k]) >= 0;
+        valid = pt_sum_value(&snapshot->state.sunk_mass[k]) >= 0;
     return valid;
 }
 
-static bool has_valid_meshes(const pt_scene *scene) {
-    bool valid = true;
-    for (uint32_t k = 0; k < scene->stored_mesh_count; k++)
-        for (uint32_t t = 0; t < scene->stored_meshes[k].count; t++)
-            for (int number = 0; number < 9; number++)
-                valid = valid && isfinite(scene->stored_meshes[k].corners[t][number / 3][number % 3]);
-    return valid;
+static bool insist(bool is_valid, const char *part, const char *path, pt_error *error) {
+    return is_valid || REFUSE_DAMAGED(error, path, "%s is not valid", part);
 }
 
-static bool insist(bool is_valid, const char *part, const pt_scene *scene, pt_error *error) {
-    return is_valid || PT_REFUSE_AT(error, ((pt_where){scene->snapshot, 0}),
-                                    "the snapshot is damaged: %s is not valid", part);
-}
-
-bool pt_check_snapshot(const pt_scene *scene, const pt_scene *stored, const pt_stored *parts,
+bool pt_check_snapshot(const pt_snapshot *snapshot, const pt_scene *stored, const char *path,
                        pt_error *error) {
-    return insist(has_valid_clock(scene, stored), "its clock", scene, error) &&
-           insist(has_valid_counts(scene), "a count in its header", scene, error) &&
-           insist(has_valid_particles(scene, stored), "a particle", scene, error) &&
-           insist(has_valid_units(scene, stored), "a unit of its positions", scene, error) &&
-           insist(has_valid_positions(scene, stored), "a position", scene, error) &&
-           insist(has_valid_histories(&scene->state, stored), "a contact", scene, error) &&
-           insist(has_valid_flow(scene, stored, parts), "an emitter or a sink", scene, error) &&
-           insist(has_valid_meshes(scene), "a mesh", scene, error);
+    const pt_column corners = {"", "", PT_FLOAT32, 9, snapshot->triangle_count, snapshot->corners};
+    return insist(has_valid_clock(snapshot, stored), "its clock", path, error) &&
+           insist(has_valid_counts(snapshot), "a count in its ledger", path, error) &&
+           insist(has_valid_particles(snapshot, stored), "a particle", path, error) &&
+           insist(has_valid_fields(&snapshot->state, stored), "a field of a particle", path, error) &&
+           insist(has_valid_units(snapshot, stored), "a unit of its positions", path, error) &&
+           insist(has_valid_positions(snapshot, stored), "a position", path, error) &&
+           insist(has_valid_histories(&snapshot->state, stored), "a contact", path, error) &&
+           insist(has_valid_flow(snapshot, stored), "an emitter or a sink", path, error) &&
+           insist(is_finite(corners), "a mesh", path, error);
 }

@@ -1,30 +1,52 @@
-/* What the reader and the writer of snapshots agree on; docs/output.md has the whole layout. */
+/* What the readers and the writer of snapshots agree on. */
 #ifndef PT_SNAPSHOT_FORMAT_H
 #define PT_SNAPSHOT_FORMAT_H
 
+#include "sim/base/column.h"
 #include "sim/snapshot/snapshot.h"
 
 #include <assert.h>
 
-#define MAGIC_SIZE 8U
-#define FORMAT_VERSION 2U
+#define FORMAT_VERSION 3U
+#define MOST_COLUMNS 128U
+
+/* Rows that stay in the cache while each of their columns is visited. */
+#define BLOCK_ROWS 256U
 
 typedef struct header {
-    char magic[MAGIC_SIZE];
-    uint64_t version;
-    uint64_t step, lost, highest_id, origin_step;
-    double origin_time, last_dt, unit[3];
-    uint64_t scene_bytes, particle_count, history_count;
-    uint64_t emitted, removed, history_size, feed_count, sink_count, mesh_count; /* not in format 1 */
+    char magic[8];
+    uint64_t version, file_size, column_count;
 } header;
 
-/* A history is stored only as far as any has content. */
-#define SHEAR_ONLY offsetof(pt_stored_history, values.roll)
-#define WITH_ROLL offsetof(pt_stored_history, normal)
+/* A line of the directory. */
+typedef struct entry {
+    char name[48], unit[16];
+    uint32_t type, required;
+    uint64_t width, count, offset;
+} entry;
 
-static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the format is little-endian");
-static_assert(sizeof(header) == 160 && sizeof(pt_particle_record) == 64 && sizeof(pt_stored_history) == 44 &&
-                  sizeof(pt_feed) == 40,
-              "the format has no padding");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && sizeof(size_t) == 8,
+              "the format is little-endian, with 64-bit counts");
+static_assert(sizeof(header) == 32 && sizeof(entry) == 96, "the format has no padding");
+
+/* Returns how many there are. The particle fields come first, in their order. A scalar has stride 0, and an
+ * array that does not exist has no data. */
+size_t pt_list_columns(const pt_snapshot *snapshot, pt_strided columns[MOST_COLUMNS]);
+
+entry pt_entry_of(const pt_column *column, uint64_t offset);
+
+/* Makes zeroed arrays for the snapshot's counts, but none for the fields. */
+bool pt_allocate_snapshot(pt_snapshot *snapshot, pt_arena *arena, pt_error *error);
+
+static inline size_t rows_from(size_t first, size_t count, size_t most) {
+    return count - first < most ? count - first : most;
+}
+
+#define REFUSE_DAMAGED(error, path, ...)                                                                     \
+    PT_REFUSE_AT(error, ((pt_where){path, 0}), "the snapshot is damaged: " __VA_ARGS__)
+
+/* old_formats.c. `body` is the file without its checksum. */
+bool pt_is_whole_old_snapshot(pt_bytes body);
+bool pt_decode_old_snapshot(pt_bytes body, pt_arena *arena, pt_snapshot *snapshot, pt_error *error);
 
 #endif

@@ -1,129 +1,134 @@
-/* Reading a snapshot. */
+/* Reading a snapshot. Columns are matched by name. */
 #include "sim/snapshot/format.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
-bool pt_is_snapshot(pt_bytes file) {
-    return file.size >= MAGIC_SIZE && memcmp(file.data, PT_SNAPSHOT_MARK, MAGIC_SIZE) == 0;
-}
-
-static bool refuse_damaged(const pt_scene *scene, const char *sign, pt_error *error) {
-    return PT_REFUSE_AT(error, ((pt_where){scene->snapshot, 0}), "the snapshot is damaged: %s", sign);
-}
-
-/* NULL, as for all that follow, if the file has less left. */
-static char *take(pt_bytes *left, uint64_t count, size_t size) {
-    char *start = left->data;
-    *left = start != NULL && count <= left->size / size
-                ? (pt_bytes){start + count * size, left->size - count * size}
-                : (pt_bytes){0};
-    return left->data != NULL ? start : NULL;
-}
-
-static const char *take_mesh(pt_bytes *left, uint32_t *count) {
-    const char *start = take(left, 1, sizeof *count);
-    if (start != NULL)
-        memcpy(count, start, sizeof *count);
-    return take(left, *count, sizeof(float[3][3]));
-}
-
-typedef struct layout {
+typedef struct reader {
+    pt_bytes body; /* the file without its checksum */
+    const char *path;
     header head;
-    char *yaml, *particles, *histories, *feeds, *sinks;
-    pt_bytes meshes;
-} layout;
+    const char *found[MOST_COLUMNS]; /* the values of each known column, or NULL if the file has none */
+} reader;
 
-/* False unless the parts add up to the file. */
-static bool lay_out(pt_bytes left, layout *at) {
-    header *head = &at->head;
-    const size_t header_size = head->version == 1 ? offsetof(header, emitted) : sizeof *head;
-    const char *start = take(&left, 1, header_size);
-    head->history_size = SHEAR_ONLY;
-    if (start != NULL)
-        memcpy(head, start, header_size);
-    if (head->history_size != SHEAR_ONLY && head->history_size != WITH_ROLL &&
-        head->history_size != sizeof(pt_stored_history))
-        return false;
-    at->yaml = take(&left, head->scene_bytes, 1);
-    at->particles = take(&left, head->particle_count, sizeof(pt_particle_record));
-    at->histories = take(&left, head->history_count, head->history_size);
-    at->feeds = take(&left, head->feed_count, sizeof(pt_feed));
-    at->sinks = take(&left, head->sink_count, sizeof(pt_exact_sum));
-    at->meshes = left;
-    uint32_t triangles = 0;
-    for (uint64_t k = 0; k < head->mesh_count && left.data != NULL; k++)
-        take_mesh(&left, &triangles);
-    return left.data != NULL && left.size == 0 && head->particle_count <= PT_MAX_PARTICLES;
+bool pt_is_snapshot(pt_bytes file) {
+    const size_t size = strlen(PT_SNAPSHOT_MARK);
+    return file.size >= size && memcmp(file.data, PT_SNAPSHOT_MARK, size) == 0;
 }
 
-static void *copy_into(void *to, const char *from, size_t bytes) {
-    return to != NULL ? memcpy(to, from, bytes) : NULL;
+static bool fits(const reader *from, const entry *line, const pt_column *column) {
+    const entry expected = pt_entry_of(column, line->offset);
+    return strcmp(line->unit, expected.unit) == 0 && line->type == expected.type &&
+           line->width == expected.width && line->count == expected.count &&
+           line->offset <= from->body.size &&
+           line->count <= (from->body.size - line->offset) / pt_row_size(column);
 }
 
-static bool copy_meshes(pt_scene *scene, layout *at) {
-    scene->stored_mesh_count = (uint32_t)at->head.mesh_count;
-    scene->stored_meshes = pt_arena_take(&scene->arena, scene->stored_mesh_count, sizeof(pt_facets));
-    bool done = scene->stored_meshes != NULL;
-    for (uint32_t k = 0; done && k < scene->stored_mesh_count; k++) {
-        pt_facets *mesh = &scene->stored_meshes[k];
-        const char *corners = take_mesh(&at->meshes, &mesh->count);
-        const size_t bytes = mesh->count * sizeof *mesh->corners;
-        mesh->corners =
-            corners != NULL ? copy_into(pt_arena_take(&scene->arena, bytes, 1), corners, bytes) : NULL;
-        done = mesh->corners != NULL;
+/* Finds the scalars, or else the arrays. */
+static bool find_columns(reader *from, const pt_snapshot *snapshot, bool scalars, pt_error *error) {
+    pt_strided columns[MOST_COLUMNS];
+    const size_t count = pt_list_columns(snapshot, columns);
+    memset((void *)from->found, 0, sizeof from->found);
+    for (uint64_t index = 0; index < from->head.column_count; index++) {
+        entry line;
+        memcpy(&line, from->body.data + sizeof(header) + index * sizeof line, sizeof line);
+        line.name[sizeof line.name - 1] = line.unit[sizeof line.unit - 1] = '\0';
+        size_t k = 0;
+        while (k < count && strncmp(line.name, columns[k].column.name, sizeof line.name - 1) != 0)
+            k++;
+        if (k == count && line.required)
+            return PT_REFUSE_AT(error, ((pt_where){from->path, 0}),
+                                "the snapshot needs a newer version of particles, for its column '%s'",
+                                pt_excerpt(line.name).text);
+        if (k == count || (columns[k].stride == 0) != scalars)
+            continue;
+        if (from->found[k] != NULL || !fits(from, &line, &columns[k].column))
+            return REFUSE_DAMAGED(error, from->path, "its column '%s' is not valid", line.name);
+        from->found[k] = from->body.data + line.offset;
     }
-    return done;
+    return true;
 }
 
-static bool copy_parts(pt_scene *scene, layout *at, pt_stored *parts) {
-    const header *head = &at->head;
-    const size_t particle_bytes = head->particle_count * sizeof(pt_particle_record);
-    const size_t sink_bytes = head->sink_count * sizeof(pt_exact_sum);
-    const size_t feed_bytes = head->feed_count * sizeof(pt_feed);
-    *parts = (pt_stored){{at->yaml, head->scene_bytes},
-                         copy_into(pt_arena_take(&scene->arena, feed_bytes, 1), at->feeds, feed_bytes),
-                         head->feed_count,
-                         head->sink_count};
-    scene->snapshot_format = head->version;
-    scene->model.clock = (pt_clock){head->origin_step, head->origin_time};
-    scene->ledger = (pt_ledger){.highest_id = head->highest_id, .emitted = head->emitted};
-    memcpy(scene->model.space.unit, head->unit, sizeof head->unit);
-    pt_state *state = &scene->state;
-    *state = (pt_state){.step = head->step,
-                        .lost = head->lost,
-                        .removed = head->removed,
-                        .last_dt = head->last_dt,
-                        .particle_count = head->particle_count,
-                        .history_count = head->history_count,
-                        .particles = copy_into(malloc(particle_bytes + 1), at->particles, particle_bytes),
-                        .histories = calloc(head->history_count + 1, sizeof(pt_stored_history)),
-                        .sunk_mass = copy_into(malloc(sink_bytes + 1), at->sinks, sink_bytes)};
-    for (size_t k = 0; state->histories != NULL && k < state->history_count; k++)
-        memcpy(&state->histories[k], at->histories + k * head->history_size, head->history_size);
-    return parts->feeds != NULL && state->particles != NULL && state->histories != NULL &&
-           state->sunk_mass != NULL && copy_meshes(scene, at);
+static void copy_found(const reader *from, const pt_snapshot *snapshot) {
+    pt_strided columns[MOST_COLUMNS];
+    const size_t count = pt_list_columns(snapshot, columns);
+    bool has_more = true;
+    for (size_t first = 0; has_more; first += BLOCK_ROWS) {
+        has_more = false;
+        for (size_t k = 0; k < count; k++) {
+            const pt_column *column = &columns[k].column;
+            if (from->found[k] == NULL || first >= column->count)
+                continue;
+            pt_unpack_rows(from->found[k] + first * pt_row_size(column), first,
+                           rows_from(first, column->count, BLOCK_ROWS), &columns[k]);
+            has_more = true;
+        }
+    }
 }
 
-bool pt_decode_snapshot(pt_scene *scene, pt_bytes file, pt_stored *parts, pt_error *error) {
-    layout at = {0};
-    const header *head = &at.head;
+/* Every row takes some of the file, so a forged count cannot ask for memory without bound. */
+static bool check_counts(const reader *from, const pt_snapshot *snapshot, pt_error *error) {
+    pt_strided columns[MOST_COLUMNS];
+    bool valid = snapshot->state.particle_count <= PT_MAX_PARTICLES;
+    for (size_t k = pt_list_columns(snapshot, columns); k-- > 0;)
+        valid = valid && columns[k].column.count <= from->body.size;
+    return valid || REFUSE_DAMAGED(error, from->path, "a count of rows is not valid");
+}
+
+static bool allocate_fields(const reader *from, pt_state *state, pt_error *error) {
+    for (pt_particle_field field = 0; field < PT_PARTICLE_FIELD_COUNT; field++) {
+        if (from->found[field] == NULL)
+            continue;
+        state->fields.at[field] = malloc((state->particle_count + 1) * pt_field_size(field));
+        if (state->fields.at[field] == NULL)
+            return PT_NO_MEMORY(error);
+    }
+    return true;
+}
+
+/* The scalars come first, since they give the sizes of the arrays. */
+static bool decode(reader *from, pt_arena *arena, pt_snapshot *snapshot, pt_error *error) {
+    if (!find_columns(from, snapshot, true, error))
+        return false;
+    copy_found(from, snapshot);
+    if (!check_counts(from, snapshot, error) || !find_columns(from, snapshot, false, error) ||
+        !pt_allocate_snapshot(snapshot, arena, error) || !allocate_fields(from, &snapshot->state, error))
+        return false;
+    copy_found(from, snapshot);
+    size_t triangles = 0;
+    for (size_t k = 0; k < snapshot->mesh_count && triangles <= snapshot->triangle_count; k++) {
+        snapshot->meshes[k].corners = snapshot->corners + triangles;
+        triangles += snapshot->meshes[k].count;
+    }
+    return triangles == snapshot->triangle_count || REFUSE_DAMAGED(error, from->path, "a mesh is not valid");
+}
+
+bool pt_decode_snapshot(pt_bytes file, const char *path, pt_arena *arena, pt_snapshot *snapshot,
+                        pt_error *error) {
+    *snapshot = (pt_snapshot){0};
     uint64_t checksum = 0;
-    if (file.size < offsetof(header, emitted) + sizeof checksum)
-        return refuse_damaged(scene, "it is cut off", error);
-    const size_t size = file.size - sizeof checksum;
-    memcpy(&at.head, file.data, offsetof(header, emitted));
-    memcpy(&checksum, file.data + size, sizeof checksum);
-    const bool is_intact = XXH3_64bits(file.data, size) == checksum;
+    if (!pt_is_snapshot(file))
+        return PT_REFUSE_AT(error, ((pt_where){path, 0}), "is not a snapshot, or its start is damaged");
+    if (file.size < sizeof(header) + sizeof checksum)
+        return REFUSE_DAMAGED(error, path, "it is cut off");
+    reader from = {.body = {file.data, file.size - sizeof checksum}, .path = path};
+    const header *head = memcpy(&from.head, file.data, sizeof *head);
+    memcpy(&checksum, file.data + from.body.size, sizeof checksum);
+    const bool is_intact = XXH3_64bits(file.data, from.body.size) == checksum;
     if (head->version > FORMAT_VERSION)
-        return PT_REFUSE_AT(
-            error, ((pt_where){scene->snapshot, 0}),
-            "the snapshot has format %llu, from a newer version of particles%s; this one reads "
-            "formats up to %u",
-            (unsigned long long)head->version, is_intact ? "" : ", unless it is damaged", FORMAT_VERSION);
-    if (!lay_out((pt_bytes){file.data, size}, &at))
-        return refuse_damaged(scene, "it is cut off, or longer than its header says", error);
+        return PT_REFUSE_AT(error, ((pt_where){path, 0}),
+                            "the snapshot has format %" PRIu64
+                            ", from a newer version of particles%s; this one reads formats up to %u",
+                            head->version, is_intact ? "" : ", unless it is damaged", FORMAT_VERSION);
+    const bool is_old = head->version < FORMAT_VERSION;
+    const bool is_whole = is_old ? pt_is_whole_old_snapshot(from.body)
+                                 : head->file_size == file.size &&
+                                       head->column_count <= (from.body.size - sizeof *head) / sizeof(entry);
+    if (!is_whole)
+        return REFUSE_DAMAGED(error, path, "it is cut off, or longer than its header says");
     if (!is_intact)
-        return refuse_damaged(scene, "its checksum is wrong", error);
-    return copy_parts(scene, &at, parts) || PT_NO_MEMORY(error);
+        return REFUSE_DAMAGED(error, path, "its checksum is wrong");
+    return is_old ? pt_decode_old_snapshot(from.body, arena, snapshot, error)
+                  : decode(&from, arena, snapshot, error);
 }

@@ -20,6 +20,15 @@ static bool check_space(const pt_scene *scene, const pt_scene *stored, pt_error 
     return true;
 }
 
+/* Particles hold their group's number. */
+static bool check_groups(const pt_scene *scene, const pt_scene *stored, pt_error *error) {
+    for (uint32_t k = 0; k < stored->group_name_count; k++)
+        if (pt_find_group(scene, stored->group_names[k]) != k)
+            return PT_REFUSE_AT(error, ((pt_where){scene->snapshot, 0}),
+                                "group_names: " CONTRADICTS "whose particles keep their groups");
+    return true;
+}
+
 static bool match_material(const pt_scene *scene, const pt_material *was, uint32_t *index, pt_error *error) {
     *index = pt_find_material(scene, was->name);
     if (*index == PT_NONE)
@@ -176,8 +185,8 @@ static bool gives_alike(const pt_emitter *a, const pt_emitter *b) {
 }
 
 /* An emitter that has changed owes nothing from before. */
-static pt_feed continue_feed(pt_scene *scene, const pt_emitter *emitter, const pt_scene *stored,
-                             const pt_feed *feeds, double now) {
+static pt_feed continue_feed(pt_scene *scene, const pt_emitter *emitter, const pt_scene *stored, double now) {
+    const pt_feed *feeds = stored->ledger.feeds;
     for (uint32_t k = 0; k < stored->emitter_count; k++) {
         const pt_emitter *was = &stored->emitters[k];
         const pt_emitted given = {feeds[k].given.count, feeds[k].given.mass, 0};
@@ -231,8 +240,7 @@ static bool match_units(pt_scene *scene, const pt_scene *stored, pt_error *error
     return true;
 }
 
-bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, const pt_feed *stored_feeds,
-                            pt_error *error) {
+bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, pt_error *error) {
     scene->model.dt = stored->dt;
     const double now = pt_time_at(scene, scene->state.step);
     for (pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
@@ -242,10 +250,11 @@ bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, const pt_fe
                         goes_on ? stored->walls[was].move_count : 0, now);
     }
     for (uint32_t k = 0; k < scene->emitter_count; k++)
-        scene->ledger.feeds[k] = continue_feed(scene, &scene->emitters[k], stored, stored_feeds, now);
-    if (!check_space(scene, stored, error) || !pt_resolve_space(scene, error) ||
-        !pt_resolve_equipment(scene, error) || !match_particles(scene, stored, error) ||
-        !match_units(scene, stored, error) || !match_sinks(scene, stored, error))
+        scene->ledger.feeds[k] = continue_feed(scene, &scene->emitters[k], stored, now);
+    if (!check_space(scene, stored, error) || !check_groups(scene, stored, error) ||
+        !pt_resolve_space(scene, error) || !pt_resolve_equipment(scene, error) ||
+        !match_particles(scene, stored, error) || !match_units(scene, stored, error) ||
+        !match_sinks(scene, stored, error))
         return false;
     pt_match_wall_histories(scene, stored, &scene->state);
     return true;

@@ -7,34 +7,46 @@
 
 #define PT_SNAPSHOT_MARK "PTSNAP\r\n"
 
+/* What a snapshot holds. The state has arrays of its own, and the others lie in an arena. */
+typedef struct pt_snapshot {
+    pt_state state;
+    pt_ledger ledger;
+    pt_clock clock;
+    double unit[3]; /* of the positions */
+    pt_bytes yaml;
+    size_t feed_count, sink_count, mesh_count, triangle_count;
+    pt_facets *meshes;
+    float (*corners)[3][3]; /* of all meshes, in their order */
+} pt_snapshot;
+
+/* read.c. The caller frees the state, even after a failure. */
 bool pt_is_snapshot(pt_bytes file);
+bool pt_decode_snapshot(pt_bytes file, const char *path, pt_arena *arena, pt_snapshot *snapshot,
+                        pt_error *error);
 
-/* What a snapshot holds for the scene that it was stored with. */
-typedef struct pt_stored {
-    pt_bytes yaml; /* within the file */
-    pt_feed *feeds;
-    uint64_t feed_count, sink_count;
-} pt_stored;
-
-/* Fills in the scene's state, clock, units and stored meshes. */
-bool pt_decode_snapshot(pt_scene *scene, pt_bytes file, pt_stored *parts, pt_error *error);
-
-/* check.c: checks what was decoded into `scene` against the scene that it was stored with. */
-bool pt_check_snapshot(const pt_scene *scene, const pt_scene *stored, const pt_stored *parts,
+/* check.c. `stored` is the scene that it was stored with, and has its clock and time step. */
+bool pt_check_snapshot(const pt_snapshot *snapshot, const pt_scene *stored, const char *path,
                        pt_error *error);
 
+/* write.c */
 bool pt_write_snapshot(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,
                        const char *path, pt_error *error);
 
-/* The one that such a snapshot would end in. It stands for the scene and the state. */
+/* The checksum that such a snapshot would end in. */
 bool pt_snapshot_checksum(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,
                           uint64_t *checksum, pt_error *error);
 
-/* restart.c: fits the stored state to `scene`, which is the stored scene with overrides. */
-bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, const pt_feed *stored_feeds,
-                            pt_error *error);
+/* Refuses a snapshot that was stored with any other scene. */
+bool pt_check_stored_with(const pt_snapshot *snapshot, const pt_scene *scene, const char *path,
+                          pt_error *error);
 
-/* restart.c: renumbers a state's wall contacts from one scene's walls to another's. */
+/* old_formats.c. Whether particle i once passed through a snapshot that had no fields. */
+bool pt_predates_fields(const pt_scene *scene, size_t i);
+
+/* restart.c. Fits the state in `scene`, which is `stored` with overrides, to that scene. */
+bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, pt_error *error);
+
+/* Renumbers a state's wall contacts from one scene's walls to another's. */
 void pt_match_wall_histories(const pt_scene *scene, const pt_scene *before, pt_state *state);
 
 #endif

@@ -1,102 +1,143 @@
 /* Writing a snapshot. */
+#define _GNU_SOURCE /* NOLINT: the C library's own switch, for fallocate */
 #include "sim/base/output.h"
 #include "sim/snapshot/format.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
-#define HISTORIES_AT_ONCE 1024U
+#define BUFFER_BYTES ((size_t)1 << 20)
 
-typedef struct hashed_file {
-    FILE *stream; /* NULL if only the checksum is wanted */
-    XXH3_state_t *hash;
-} hashed_file;
-
-static void put(hashed_file *file, const void *data, size_t size) {
-    if (size == 0)
-        return;
-    XXH3_64bits_update(file->hash, data, size);
-    if (file->stream != NULL)
-        fwrite(data, 1, size, file->stream);
-}
-
-/* Many to a call, since there are several for each particle. */
-static void put_histories(hashed_file *file, const pt_state *state, size_t size) {
-    char packed[HISTORIES_AT_ONCE * sizeof(pt_stored_history)];
-    for (size_t k = 0; k < state->history_count;) {
-        size_t used = 0;
-        for (; k < state->history_count && used + size <= sizeof packed; used += size)
-            memcpy(packed + used, &state->histories[k++], size);
-        put(file, packed, used);
-    }
-}
-
-static void put_parts(hashed_file *file, const header *head, const char *yaml, const pt_scene *scene,
-                      const pt_state *state, const pt_ledger *ledger) {
-    XXH3_64bits_reset(file->hash);
-    put(file, head, sizeof *head);
-    put(file, yaml, head->scene_bytes);
-    put(file, state->particles, state->particle_count * sizeof(pt_particle_record));
-    put_histories(file, state, head->history_size);
-    put(file, ledger->feeds, head->feed_count * sizeof(pt_feed));
-    put(file, state->sunk_mass, head->sink_count * sizeof(pt_exact_sum));
-    for (const pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
-        const pt_facets *facets = &wall->mesh.facets;
-        put(file, &facets->count, wall->shape == PT_MESH ? sizeof facets->count : 0);
-        put(file, facets->corners, facets->count * sizeof *facets->corners);
-    }
-}
-
-static size_t history_size_for(const pt_state *state) {
-    size_t size = SHEAR_ONLY;
-    for (size_t k = 0; k < state->history_count; k++) {
-        if (!pt_is_blank(state->histories[k].normal))
-            return sizeof(pt_stored_history);
-        size = pt_is_blank(state->histories[k].values.roll) ? size : WITH_ROLL;
-    }
-    return size;
-}
-
-/* All but the checksum. */
-static bool encode(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger, FILE *to,
-                   uint64_t *checksum, pt_error *error) {
+static bool describe_scene(const pt_scene *scene, pt_arena *arena, pt_snapshot *snapshot) {
     pt_bytes yaml = {0};
     FILE *stream = open_memstream(&yaml.data, &yaml.size);
     if (stream == NULL)
-        return PT_NO_MEMORY(error);
+        return false;
     locale_t before = pt_enter_c_locale();
     pt_write_stored_scene(scene, stream);
     pt_leave_c_locale(before);
     const bool is_whole = !ferror(stream);
-    const bool has_yaml = fclose(stream) == 0 && is_whole && yaml.data != NULL;
-
-    header head = {.version = FORMAT_VERSION,
-                   .step = state->step,
-                   .lost = state->lost,
-                   .highest_id = ledger->highest_id,
-                   .origin_step = scene->model.clock.origin_step,
-                   .origin_time = scene->model.clock.origin_time,
-                   .last_dt = state->last_dt,
-                   .scene_bytes = yaml.size,
-                   .particle_count = state->particle_count,
-                   .history_count = state->history_count,
-                   .emitted = ledger->emitted,
-                   .removed = state->removed,
-                   .history_size = history_size_for(state),
-                   .feed_count = scene->emitter_count,
-                   .sink_count = scene->sink_count};
-    for (uint32_t k = 0; k < scene->wall_count; k++)
-        head.mesh_count += scene->walls[k].shape == PT_MESH;
-    memcpy(head.magic, PT_SNAPSHOT_MARK, sizeof head.magic);
-    memcpy(head.unit, scene->model.space.unit, sizeof head.unit);
-    hashed_file file = {to, XXH3_createState()};
-    const bool done = has_yaml && file.hash != NULL;
-    if (done) {
-        put_parts(&file, &head, yaml.data, scene, state, ledger);
-        *checksum = XXH3_64bits_digest(file.hash);
-    }
-    XXH3_freeState(file.hash);
+    if (fclose(stream) == 0 && is_whole && yaml.data != NULL)
+        snapshot->yaml = (pt_bytes){pt_arena_print(arena, "%s", yaml.data), yaml.size};
     free(yaml.data);
+    return snapshot->yaml.data != NULL;
+}
+
+static bool gather_meshes(const pt_scene *scene, pt_arena *arena, pt_snapshot *snapshot) {
+    size_t triangles = 0;
+    for (uint32_t k = 0; k < scene->wall_count; k++)
+        triangles += scene->walls[k].mesh.facets.count;
+    snapshot->meshes = pt_arena_take(arena, scene->wall_count, sizeof *snapshot->meshes);
+    snapshot->corners = pt_arena_take(arena, triangles, sizeof *snapshot->corners);
+    if (snapshot->meshes == NULL || snapshot->corners == NULL)
+        return false;
+    for (const pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
+        if (wall->shape != PT_MESH)
+            continue;
+        const pt_facets mesh = snapshot->meshes[snapshot->mesh_count++] = wall->mesh.facets;
+        memcpy(snapshot->corners + snapshot->triangle_count, mesh.corners, mesh.count * sizeof *mesh.corners);
+        snapshot->triangle_count += mesh.count;
+    }
+    return true;
+}
+
+/* The scene's part of a snapshot. False if there is no memory. */
+static bool gather(const pt_scene *scene, pt_arena *arena, pt_snapshot *snapshot) {
+    *snapshot = (pt_snapshot){
+        .clock = scene->model.clock, .feed_count = scene->emitter_count, .sink_count = scene->sink_count};
+    memcpy(snapshot->unit, scene->model.space.unit, sizeof snapshot->unit);
+    return describe_scene(scene, arena, snapshot) && gather_meshes(scene, arena, snapshot);
+}
+
+typedef struct writer {
+    const pt_output *output; /* NULL if only the checksum is wanted */
+    XXH3_state_t *hash;
+    char *buffer;
+} writer;
+
+static void put(const writer *to, const void *data, size_t size) {
+    XXH3_64bits_update(to->hash, data, size);
+    if (to->output != NULL)
+        fwrite(data, 1, size, to->output->stream);
+}
+
+static void put_column(const writer *to, const pt_strided *from) {
+    const size_t size = pt_row_size(&from->column);
+    for (size_t first = 0; first < from->column.count; first += BUFFER_BYTES / size) {
+        const size_t rows = rows_from(first, from->column.count, BUFFER_BYTES / size);
+        pt_pack_rows(from, first, rows, to->buffer);
+        put(to, to->buffer, rows * size);
+    }
+}
+
+/* Whether a block of column k has only the default, which is zero unless a field's row gives another. */
+static bool is_default_block(const pt_strided *columns, size_t k, size_t first, char *buffer) {
+    const size_t size = pt_row_size(&columns[k].column);
+    const size_t rows = rows_from(first, columns[k].column.count, BLOCK_ROWS);
+    pt_pack_rows(&columns[k], first, rows, buffer);
+    const bool is_field = k < PT_PARTICLE_FIELD_COUNT;
+    const size_t period = is_field ? size : 1;
+    return (is_field ? pt_is_default((pt_particle_field)k, buffer) : buffer[0] == 0) &&
+           memcmp(buffer, buffer + period, rows * size - period) == 0;
+}
+
+/* So equal states give equal files, whichever arrays they happen to have. Returns how many are left. */
+static size_t drop_default_columns(pt_strided *columns, size_t count, char *buffer) {
+    bool is_needed[MOST_COLUMNS] = {false};
+    bool has_more = true;
+    for (size_t first = 0; has_more; first += BLOCK_ROWS) {
+        has_more = false;
+        for (size_t k = 0; k < count; k++) {
+            if (is_needed[k] || columns[k].column.data == NULL || first >= columns[k].column.count)
+                continue;
+            is_needed[k] = !is_default_block(columns, k, first, buffer);
+            has_more = true;
+        }
+    }
+    size_t kept = 0;
+    for (size_t k = 0; k < count; k++)
+        if (is_needed[k])
+            columns[kept++] = columns[k];
+    return kept;
+}
+
+/* Returns the checksum. */
+static uint64_t put_snapshot(const writer *to, const pt_snapshot *snapshot) {
+    pt_strided columns[MOST_COLUMNS];
+    entry directory[MOST_COLUMNS];
+    const size_t count = drop_default_columns(columns, pt_list_columns(snapshot, columns), to->buffer);
+    uint64_t offset = sizeof(header) + count * sizeof(entry);
+    for (size_t k = 0; k < count; k++) {
+        directory[k] = pt_entry_of(&columns[k].column, offset);
+        offset += columns[k].column.count * pt_row_size(&columns[k].column);
+    }
+    header head = {"", FORMAT_VERSION, offset + sizeof(uint64_t), count};
+    memcpy(head.magic, PT_SNAPSHOT_MARK, sizeof head.magic);
+    if (to->output != NULL) /* only for speed, so it may fail */
+        (void)fallocate(to->output->file, 0, 0, (off_t)head.file_size);
+    XXH3_64bits_reset(to->hash);
+    put(to, &head, sizeof head);
+    put(to, directory, count * sizeof(entry));
+    for (size_t k = 0; k < count; k++)
+        put_column(to, &columns[k]);
+    const uint64_t checksum = XXH3_64bits_digest(to->hash);
+    put(to, &checksum, sizeof checksum);
+    return checksum;
+}
+
+static bool encode(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,
+                   const pt_output *output, uint64_t *checksum, pt_error *error) {
+    pt_arena arena = {0};
+    pt_snapshot snapshot;
+    const writer to = {output, XXH3_createState(), pt_arena_take(&arena, BUFFER_BYTES, 1)};
+    const bool done = to.hash != NULL && to.buffer != NULL && gather(scene, &arena, &snapshot);
+    snapshot.state = *state;
+    snapshot.ledger = *ledger;
+    if (done)
+        *checksum = put_snapshot(&to, &snapshot);
+    XXH3_freeState(to.hash);
+    pt_arena_free(&arena);
     return done || PT_NO_MEMORY(error);
 }
 
@@ -111,10 +152,27 @@ bool pt_write_snapshot(const pt_scene *scene, const pt_state *state, const pt_le
     uint64_t checksum = 0;
     if (!pt_begin_output(&output, path, error))
         return false;
-    if (!encode(scene, state, ledger, output.stream, &checksum, error)) {
-        pt_abandon_output(&output);
-        return false;
-    }
-    fwrite(&checksum, sizeof checksum, 1, output.stream);
-    return pt_finish_output(&output, true, error);
+    if (encode(scene, state, ledger, &output, &checksum, error))
+        return pt_finish_output(&output, true, error);
+    pt_abandon_output(&output);
+    return false;
+}
+
+static bool is_same(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
+}
+
+bool pt_check_stored_with(const pt_snapshot *snapshot, const pt_scene *scene, const char *path,
+                          pt_error *error) {
+    pt_arena arena = {0};
+    pt_snapshot own;
+    const bool has_own = gather(scene, &arena, &own) || PT_NO_MEMORY(error);
+    const bool same = has_own && strcmp(own.yaml.data, snapshot->yaml.data) == 0 &&
+                      is_same(&own.clock, &snapshot->clock, sizeof own.clock) &&
+                      is_same(own.unit, snapshot->unit, sizeof own.unit) &&
+                      own.triangle_count == snapshot->triangle_count &&
+                      is_same(own.corners, snapshot->corners, own.triangle_count * sizeof *own.corners);
+    pt_arena_free(&arena);
+    return same || (has_own && PT_REFUSE_AT(error, ((pt_where){path, 0}),
+                                            "is of another scene, so the run cannot be resumed from it"));
 }

@@ -1,5 +1,6 @@
 """A scene with all that a checkpoint must hold, and running it in the background."""
 
+import struct
 import subprocess
 import time
 
@@ -34,6 +35,15 @@ probes:
 ON_CPU = ["--backend", "cpu", "--threads", "1"]
 
 
+def columns_of(snapshot):
+    """The bytes of each column by its name, as docs/output.md lays them out."""
+    columns = {}
+    for k in range(int.from_bytes(snapshot[24:32], "little")):
+        name, _, kind, _, width, count, offset = struct.unpack_from("<48s16sIIQQQ", snapshot, 32 + 96 * k)
+        columns[name.rstrip(b"\0").decode()] = snapshot[offset:offset + count * width * (1, 4, 4, 8, 8, 4, 8)[kind]]
+    return columns
+
+
 class LongRunTest(ProgramTest):
     def setUp(self):
         super().setUp()
@@ -59,7 +69,7 @@ class LongRunTest(ProgramTest):
             time.sleep(0.001)
 
     def step_of(self, snapshot):
-        return int.from_bytes(self.bytes_of(snapshot)[16:24], "little")
+        return int.from_bytes(columns_of(self.bytes_of(snapshot)).get("clock.step", b""), "little")
 
     def assert_same_folders(self, first, second):
         found, expected = self.contents_of(first), self.contents_of(second)

@@ -1,35 +1,35 @@
-"""Going on from snapshots, and comparing them."""
+"""Restarting from snapshots, and comparing them."""
 
 from support import DIFFERENT, ProgramTest, placed, sets
 
 
-class GoingOnTest(ProgramTest):
+class RestartTest(ProgramTest):
     def setUp(self):
         super().setUp()
         self.simulate("--format", "none", steps=300, out="first")
 
-    def go_on(self, *arguments, **options):
+    def restart(self, *arguments, **options):
         return self.simulate("--format", "none", *arguments, scene="first/final.snap", **options)
 
     def test_two_legs_equal_one_run_without_the_scene_file(self):
         self.simulate(steps=500, out="whole")
         (self.folder / "pile.yaml").unlink()
-        self.go_on("--time", 0.001, steps=None)
+        self.restart("--time", 0.001, steps=None)
         self.assertEqual(self.bytes_of("out/final.snap"), self.bytes_of("whole/final.snap"))
         self.assertEqual(self.rows_of("out/stats.csv")[-1], self.rows_of("whole/stats.csv")[-1])
 
-    def test_going_on_in_the_same_folder_needs_force(self):
+    def test_restarting_in_the_same_folder_needs_force(self):
         self.assert_refused(["first/final.snap", "--steps", 1, "--out", "first"], "--force")
-        self.go_on("--force", steps=1, out="first")
+        self.restart("--force", steps=1, out="first")
         self.assertEqual(self.info(scene="first/final.snap")["step"], 301)
 
     def test_a_failed_run_keeps_the_snapshot_that_it_started_from(self):
         before = self.bytes_of("first/final.snap")
-        self.go_on("--force", *sets("gravity=[0, 0, -1e8]"), steps=100, out="first", status=3)
+        self.restart("--force", *sets("gravity=[0, 0, -1e8]"), steps=100, out="first", status=3)
         self.assertEqual(self.bytes_of("first/final.snap"), before)
 
     def test_set_changes_gravity_friction_and_walls(self):
-        self.go_on(*sets("gravity=[0, 0, 0]", "materials.sand.friction=0.1", "walls.floor=null",
+        self.restart(*sets("gravity=[0, 0, 0]", "materials.sand.friction=0.1", "walls.floor=null",
                          "walls.lid={material: sand, plane: {point: [0, 0, 0.05], normal: [0, 0, -1]}}"),
                    steps=10)
         info = self.info(scene="out/final.snap")
@@ -37,7 +37,7 @@ class GoingOnTest(ProgramTest):
         self.assertIn("gravity: [0, 0, 0]", self.text_of("out/scene.yaml"))
 
     def test_the_clock_goes_on_when_the_time_step_changes(self):
-        self.go_on(*sets("dt=1e-6"), steps=100)
+        self.restart(*sets("dt=1e-6"), steps=100)
         self.assertEqual(self.rows_of("out/stats.csv")[-1]["time"], "0.0016")
         self.assertEqual(self.info(scene="out/final.snap")["time"], 0.0016)
 
@@ -47,6 +47,8 @@ class GoingOnTest(ProgramTest):
             "materials.sand=null": "particles are made of it",
             "materials.sand.young=rigid": "only walls can be rigid",
             "particles.grains.count=3": "particles: cannot change",
+            "group_names=[other, grains]": "group_names: cannot change",
+            "group_names=null": "group_names: cannot change",
             "domain.periodic=[x]": "the period along x cannot change",
             "domain.max=[0.05, 0.05, 0.002]": "would be outside",
             "walls.floor.plane.point=[0, 0, 0.005]": "behind this wall",
@@ -57,7 +59,7 @@ class GoingOnTest(ProgramTest):
         self.assert_refused(["info", "first/final.snap", "--count", 10], "--count", "snapshot")
 
     def test_the_scene_as_run_warns_that_it_lacks_the_snapshots_particles(self):
-        self.go_on()
+        self.restart()
         self.assertIn("first/final.snap", self.text_of("out/scene.yaml"))
         self.assertEqual(self.info(scene="out/scene.yaml")["warnings"],
                          ["out/scene.yaml:1: the scene has no 'particles'"])
@@ -116,6 +118,14 @@ class CompareTest(ProgramTest):
         self.simulate(*sets(placed([[0, 0, 0.05]], velocity=[3, 0.005, 4])), out="b")
         self.assert_mentions(self.compare("--tolerance", 0.00099, status=DIFFERENT), "particle 1", "velocity")
         self.assertIn("Within tolerance", self.compare("--tolerance", 0.00101))
+
+    def test_groups_are_compared_by_name(self):
+        entry = "particles=[{name: %s, material: sand, radius: 0.001, positions: [[0, 0, 0.05]]}]"
+        self.simulate(*sets(entry % "fines"), out="a")
+        self.simulate(*sets(entry % "fines", "group_names=[spare]"), out="b")
+        self.assertIn("Identical", self.compare())
+        self.simulate(*sets(entry % "coarse"), "--force", out="b")
+        self.assertIn("particle 1 differs in its group", self.compare(status=DIFFERENT))
 
     def test_no_tolerance_excuses_a_missing_particle(self):
         self.simulate(*sets(placed([[0, 0, 0.05], [0.01, 0, 0.05]])), out="a")

@@ -1,5 +1,5 @@
 /* Snapshots that are whole, but hold what no run could have written. The layout is in docs/output.md. */
-#include "sim/scene/scene.h"
+#include "sim/snapshot/format.h"
 #include "tests/regression/subjects.h"
 #include "tests/support/trial.h"
 
@@ -9,10 +9,11 @@ enum { STEP = 16, LOST = 24, HIGHEST_ID = 32, ORIGIN_STEP = 40, ORIGIN_TIME = 48
 enum { SCENE_BYTES = 88, EMITTED = 112, REMOVED = 120, HEADER = 160 };
 
 #define FORMAT1 "format1.snap" /* periodic along x; its second and third histories are with flat walls */
-#define FORMAT2 "format2.snap" /* four grains, four histories, an emitter, a sink and a mesh */
+#define FORMAT2 "format2.snap" /* four particles, four histories, an emitter, a sink and a mesh */
+#define FORMAT3 "format3.snap" /* three particles, four groups and two meshes, at 0.02 s */
 
 /* With `size` bytes replaced, and its checksum mended. */
-static void check_forgery(const char *name, size_t offset, const void *value, size_t size, const char *part) {
+static const char *forged(const char *name, size_t offset, const void *value, size_t size) {
     const pt_bytes file = read_bytes(data_path(name));
     const char *path = scratch_path("forged.snap");
     memcpy(file.data + offset, value, size);
@@ -20,19 +21,24 @@ static void check_forgery(const char *name, size_t offset, const void *value, si
     memcpy(file.data + file.size - sizeof checksum, &checksum, sizeof checksum);
     remove(path);
     write_bytes(path, file);
+    return path;
+}
+
+static void check_forgery(const char *name, size_t offset, const void *value, size_t size, const char *part) {
+    const char *path = forged(name, offset, value, size);
     assert_contains(refusal_of(path, NULL), text("%s: the snapshot is damaged: %s", path, part));
 }
 
 #define FORGE(name, offset, type, value, part) check_forgery(name, offset, &(type){value}, sizeof(type), part)
 
-static size_t first_grain(const char *name) {
+static size_t first_particle(const char *name) {
     uint64_t scene_bytes = 0;
     memcpy(&scene_bytes, read_bytes(data_path(name)).data + SCENE_BYTES, sizeof scene_bytes);
     return (strcmp(name, FORMAT1) == 0 ? EMITTED : HEADER) + scene_bytes;
 }
 
 static size_t first_history(const char *name) {
-    return first_grain(name) + 4 * sizeof(pt_particle_record);
+    return first_particle(name) + 4 * sizeof(pt_particle_record);
 }
 
 TEST(an_impossible_header_is_refused) {
@@ -52,17 +58,17 @@ TEST(an_impossible_header_is_refused) {
 }
 
 TEST(an_impossible_particle_is_refused) {
-    const size_t grain = first_grain(FORMAT2);
-    FORGE(FORMAT2, grain + offsetof(pt_particle_record, velocity), float, INFINITY, "a particle");
-    FORGE(FORMAT2, grain + offsetof(pt_particle_record, velocity), float, 1e30F, "a particle");
-    FORGE(FORMAT2, grain + offsetof(pt_particle_record, spin), float, NAN, "a particle");
-    FORGE(FORMAT2, grain + offsetof(pt_particle_record, radius), float, 1e-30F, "a particle");
-    FORGE(FORMAT2, grain + offsetof(pt_particle_record, radius), float, 1, "a unit");
-    FORGE(FORMAT2, grain + offsetof(pt_particle_record, id), uint32_t, 2, "a particle");
-    FORGE(FORMAT2, grain + offsetof(pt_particle_record, material), uint32_t, 1, "a particle");
-    FORGE(FORMAT2, grain + offsetof(pt_particle_record, frozen), uint32_t, 2, "a particle");
-    FORGE(FORMAT2, grain, int64_t, INT64_MIN, "a position");
-    FORGE(FORMAT1, first_grain(FORMAT1), int64_t, PT_SPAN, "a position");
+    const size_t particle = first_particle(FORMAT2);
+    FORGE(FORMAT2, particle + offsetof(pt_particle_record, velocity), float, INFINITY, "a particle");
+    FORGE(FORMAT2, particle + offsetof(pt_particle_record, velocity), float, 1e30F, "a particle");
+    FORGE(FORMAT2, particle + offsetof(pt_particle_record, spin), float, NAN, "a particle");
+    FORGE(FORMAT2, particle + offsetof(pt_particle_record, radius), float, 1e-30F, "a particle");
+    FORGE(FORMAT2, particle + offsetof(pt_particle_record, radius), float, 1, "a unit");
+    FORGE(FORMAT2, particle + offsetof(pt_particle_record, id), uint32_t, 2, "a particle");
+    FORGE(FORMAT2, particle + offsetof(pt_particle_record, material), uint32_t, 1, "a particle");
+    FORGE(FORMAT2, particle + offsetof(pt_particle_record, frozen), uint32_t, 2, "a particle");
+    FORGE(FORMAT2, particle, int64_t, INT64_MIN, "a position");
+    FORGE(FORMAT1, first_particle(FORMAT1), int64_t, PT_SPAN, "a position");
 }
 
 TEST(an_impossible_contact_is_refused) {
@@ -92,12 +98,97 @@ TEST(impossible_equipment_is_refused) {
     FORGE(FORMAT2, sink + sizeof(pt_exact_sum) + sizeof(uint32_t), float, NAN, "a mesh");
 }
 
+/* Where the directory of format 3 has this column. */
+static size_t entry_at(const char *name) {
+    const pt_bytes file = read_bytes(data_path(FORMAT3));
+    size_t at = sizeof(header);
+    while (strcmp(file.data + at, name) != 0)
+        at += sizeof(entry);
+    return at;
+}
+
+static entry entry_named(const char *name) {
+    entry line;
+    memcpy(&line, read_bytes(data_path(FORMAT3)).data + entry_at(name), sizeof line);
+    return line;
+}
+
+#define FORGE_VALUE(name, type, value, part) FORGE(FORMAT3, entry_named(name).offset, type, value, part)
+#define FORGE_ENTRY(name, member, type, value)                                                               \
+    FORGE(FORMAT3, entry_at(name) + offsetof(entry, member), type, value, "its column '" name "'")
+
+TEST(impossible_values_in_columns_are_refused) {
+    FORGE_VALUE("group", uint32_t, 4, "a field");
+    FORGE_VALUE("birth_time", double, 0.0201, "a field");
+    FORGE_VALUE("birth_time", double, NAN, "a field");
+    FORGE_VALUE("birth_time", double, -INFINITY, "a field");
+    FORGE_VALUE("clock.origin_step", uint64_t, 2251, "its clock");
+    FORGE_VALUE("ledger.lost", uint64_t, UINT64_MAX, "a count");
+    FORGE_VALUE("material", uint32_t, 2, "a particle");
+    FORGE_VALUE("history.roll", float, 1e30F, "a contact");
+    FORGE_VALUE("emitter.mass", double, -1, "an emitter");
+    FORGE_VALUE("triangle.corners", float, NAN, "a mesh");
+    FORGE_VALUE("mesh.triangles", uint32_t, 1, "a mesh");
+    FORGE_VALUE("mesh.triangles", uint32_t, UINT32_MAX, "a mesh");
+}
+
+TEST(a_column_of_the_wrong_shape_is_refused) {
+    FORGE_ENTRY("radius", type, uint32_t, PT_UINT32);
+    FORGE_ENTRY("radius", unit, char, 'k');
+    FORGE_ENTRY("spin", width, uint64_t, 1);
+    FORGE_ENTRY("group", count, uint64_t, 2);
+    FORGE_ENTRY("clock.step", count, uint64_t, 0);
+    FORGE_ENTRY("position", offset, uint64_t, UINT64_MAX);
+    FORGE_ENTRY("position", offset, uint64_t, read_bytes(data_path(FORMAT3)).size - 79);
+    FORGE_VALUE("rows.history", uint64_t, 2, "its column 'history.owner'");
+    FORGE_VALUE("rows.sink", uint64_t, (uint64_t)1 << 56, "a count of rows");
+    FORGE(FORMAT3, offsetof(header, column_count), uint64_t, UINT64_MAX, "it is cut off");
+    check_forgery(FORMAT3, entry_at("frozen"), "material", sizeof "material", "its column 'material'");
+}
+
+TEST(an_unknown_column_is_skipped_unless_it_is_required) {
+    entry line = entry_named("birth_time");
+    strcpy(line.name, "temperature");
+    line.type = 99;
+    assert_contains(refusal_of(forged(FORMAT3, entry_at("birth_time"), &line, sizeof line), NULL),
+                    "needs a newer version of particles, for its column 'temperature'");
+    line.required = false;
+    pt_scene *scene = load_file(forged(FORMAT3, entry_at("birth_time"), &line, sizeof line), NULL);
+    assert_near(pt_birth_time_at(&scene->state.fields, 2), 0, 0);
+    assert_int_equal(pt_group_at(&scene->state.fields, 2), 3);
+    pt_scene_free(scene);
+}
+
+static pt_comparison compare_with_forged(const char *column, size_t at, const void *value, size_t size) {
+    pt_scene *sound = load_file(data_path(FORMAT3), NULL);
+    pt_scene *changed = load_file(forged(FORMAT3, entry_named(column).offset + at, value, size), NULL);
+    pt_comparison comparison;
+    MUST(pt_compare, sound, changed, -1, &comparison);
+    pt_scene_free(sound);
+    pt_scene_free(changed);
+    return comparison;
+}
+
+TEST(a_change_in_a_field_or_a_history_is_a_difference) {
+    assert_contains(compare_with_forged("group", 0, &(uint32_t){2}, 4).report,
+                    "particle 1 differs in its group");
+    assert_contains(compare_with_forged("birth_time", 16, &(double){0}, 8).report,
+                    "particle 5 differs in its birth_time");
+    assert_false(compare_with_forged("birth_time", 0, &(double){-1}, 8).same);
+    assert_false(compare_with_forged("history.roll", 8, &(float){-0.0F}, 4).same);
+    assert_true(compare_with_forged("history.roll", 8, &(float){0}, 4).same);
+}
+
 int test_forgeries(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_impossible_header_is_refused),
         cmocka_unit_test(an_impossible_particle_is_refused),
         cmocka_unit_test(an_impossible_contact_is_refused),
         cmocka_unit_test(impossible_equipment_is_refused),
+        cmocka_unit_test(impossible_values_in_columns_are_refused),
+        cmocka_unit_test(a_column_of_the_wrong_shape_is_refused),
+        cmocka_unit_test(an_unknown_column_is_skipped_unless_it_is_required),
+        cmocka_unit_test(a_change_in_a_field_or_a_history_is_a_difference),
     };
     return cmocka_run_group_tests_name("forgeries", tests, NULL, NULL);
 }

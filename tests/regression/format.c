@@ -1,11 +1,12 @@
 /* The snapshot file itself. The samples stand for the files that users have kept, so they are never renewed.
  */
-#include "sim/scene/scene.h"
+#include "sim/snapshot/snapshot.h"
 #include "tests/regression/subjects.h"
 #include "tests/support/trial.h"
 
 #define FORMAT1 "format1.snap"
 #define FORMAT2 "format2.snap"
+#define FORMAT3 "format3.snap"
 
 TEST(format_1_keeps_its_scene) {
     pt_scene *scene = load_file(data_path(FORMAT1), NULL);
@@ -38,7 +39,7 @@ TEST(format_1_keeps_its_scene) {
 }
 
 TEST(format_1_keeps_its_state) {
-    static const pt_particle_record grains[] = {
+    static const pt_particle_record particles[] = {
         {{1073741824, 0, 68719477}, {0, 0, 0}, {0, 0, 0}, 0.002F, 1, 0, 1},
         {{1075666888, 296, 274771508},
          {0.00365690375F, 2.53843041e-06F, -2.57492356e-05F},
@@ -74,8 +75,8 @@ TEST(format_1_keeps_its_state) {
     assert_int_equal(scene->ledger.highest_id, 5);
     assert_near(scene->state.last_dt, 1e-5, 0);
     assert_memory_equal(scene->model.space.unit, units, sizeof units);
-    assert_int_equal(scene->state.particle_count, PT_COUNT_OF(grains));
-    assert_memory_equal(scene->state.particles, grains, sizeof grains);
+    assert_int_equal(scene->state.particle_count, PT_COUNT_OF(particles));
+    assert_memory_equal(scene->state.particles, particles, sizeof particles);
     assert_int_equal(scene->state.history_count, PT_COUNT_OF(histories));
     assert_memory_equal(scene->state.histories, histories, sizeof histories);
     pt_scene_free(scene);
@@ -130,7 +131,7 @@ TEST(format_2_keeps_its_scene) {
 }
 
 TEST(format_2_keeps_its_state) {
-    static const pt_particle_record grains[] = {
+    static const pt_particle_record particles[] = {
         {{412352294, -3983239, 137259643},
          {-0.000118604585F, -0.0179099124F, 7.2029834e-05F},
          {-0.649667382F, 0.00150362914F, -0.0533238463F},
@@ -179,8 +180,8 @@ TEST(format_2_keeps_its_state) {
     assert_true(scene->ledger.emitted == 2 && scene->state.removed == 1 && scene->state.lost == 0);
     assert_int_equal(scene->ledger.highest_id, 5);
     assert_near(scene->state.last_dt, 8e-6, 0);
-    assert_int_equal(scene->state.particle_count, PT_COUNT_OF(grains));
-    assert_memory_equal(scene->state.particles, grains, sizeof grains);
+    assert_int_equal(scene->state.particle_count, PT_COUNT_OF(particles));
+    assert_memory_equal(scene->state.particles, particles, sizeof particles);
     assert_int_equal(scene->state.history_count, PT_COUNT_OF(histories));
     assert_memory_equal(scene->state.histories, histories, sizeof histories);
     assert_relative(pt_sum_value(&scene->state.sunk_mass[0]), emitted_mass, 1e-6);
@@ -192,7 +193,7 @@ TEST(format_2_keeps_its_state) {
     pt_scene_free(scene);
 }
 
-/* The walls carry their grains, and the emitter's last two grains fall into the sink. */
+/* The walls carry their particles, and the emitter's last two particles fall into the sink. */
 TEST(format_2_can_be_stepped) {
     const double weight = 9.81 * pt_sphere_mass(2500, 0.001);
     const trial run = start(load_file(data_path(FORMAT2), NULL));
@@ -206,6 +207,115 @@ TEST(format_2_can_be_stepped) {
     assert_relative(stats.wall_loads[1].force[2], -weight, 0.01);
     assert_int_equal(stats.probes[0].count, 2);
     stop(run);
+}
+
+/* It spells out the default point, which is not to be taken as given. */
+TEST(format_1_takes_torques_about_a_rotation_that_is_added) {
+    const char *turn = "walls.floor.motion={rotate: {point: [0, 0.004, 0], axis: [0, 0, 1], rpm: 1}}";
+    pt_scene *scene = load_file(data_path(FORMAT1), SET(turn));
+    assert_near(scene->model.walls[0].torque_about[1], 0.004, 0);
+    pt_scene_free(scene);
+    scene = load_file(data_path(FORMAT1), SET(turn, "walls.floor.torque_about=[0, 0, 0]"));
+    assert_near(scene->model.walls[0].torque_about[1], 0, 0);
+    pt_scene_free(scene);
+}
+
+static const char *group_of(const pt_scene *scene, size_t i) {
+    return scene->group_names[pt_group_at(&scene->state.fields, i)];
+}
+
+/* Format 2 cannot tell the emitter's particle, the last, from the three that the scene began with. */
+TEST(old_particles_are_ungrouped_and_born_at_time_0) {
+    for (int format = 1; format <= 2; format++) {
+        pt_scene *scene = load_file(data_path(format == 1 ? FORMAT1 : FORMAT2), NULL);
+        assert_string_equal(group_of(scene, 0), "ungrouped");
+        assert_string_equal(group_of(scene, 3), "ungrouped");
+        assert_near(pt_birth_time_at(&scene->state.fields, 3), 0, 0);
+        pt_scene_free(scene);
+    }
+}
+
+TEST(old_particles_that_all_came_from_one_emitter_are_its_group) {
+    pt_scene *scene = load_file(data_path("format2-poured.snap"), SET("emitters=null"));
+    assert_int_equal(scene->state.particle_count, 1);
+    assert_int_equal(scene->group_name_count, 1);
+    assert_string_equal(group_of(scene, 0), "feed");
+    pt_scene_free(scene);
+}
+
+TEST(format_3_keeps_its_particles) {
+    static const pt_particle_record particles[] = {
+        {{411783976, 21223073, 137359039},
+         {-0.000480382732F, 0.0093411468F, -1.71907111e-08F},
+         {-0.310368896F, -0.0311023798F, 0},
+         0.001F,
+         1,
+         0,
+         0},
+        {{1649267442, 0, 137438953}, {0, 0, 0}, {0, 0, 0}, 0.001F, 2, 1, 1},
+        {{-1080409398, 10621493, 1531763086}, {0, 0, -0.538102031F}, {0, 0, 0}, 0.0008F, 5, 0, 0},
+    };
+    static const pt_stored_history history = {
+        1,
+        PT_WALL_PARTNER,
+        {.shear = {1.47958923e-09F, -2.41115199e-08F, 0}, .roll = {3.22274429e-10F, 3.28767804e-08F, 0}},
+        {0, 0, 1}};
+    pt_scene *scene = load_file(data_path(FORMAT3), NULL);
+    assert_memory_equal(scene->model.space.unit, XYZ(0x1p-37, 0x1p-37, 0x1p-37), sizeof(double[3]));
+    assert_int_equal(scene->state.particle_count, PT_COUNT_OF(particles));
+    assert_memory_equal(scene->state.particles, particles, sizeof particles);
+    assert_int_equal(scene->state.history_count, 1);
+    assert_memory_equal(scene->state.histories, &history, sizeof history);
+    assert_string_equal(group_of(scene, 0), "rider");
+    assert_string_equal(group_of(scene, 1), "post");
+    assert_string_equal(group_of(scene, 2), "feed");
+    assert_near(pt_birth_time_at(&scene->state.fields, 1), 0, 0);
+    assert_near(pt_birth_time_at(&scene->state.fields, 2), 0.016112, 0);
+    pt_scene_free(scene);
+}
+
+TEST(format_3_keeps_its_clock_and_equipment) {
+    static const float chip[3][3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    const double emitted_mass = pt_sphere_mass(2500, 0.0008);
+    pt_scene *scene = load_file(data_path(FORMAT3), NULL);
+    assert_int_equal(scene->info.step, 2250);
+    assert_relative(scene->info.time, 0.02, 1e-15);
+    assert_near(scene->state.last_dt, 8e-6, 0);
+    assert_true(scene->ledger.emitted == 2 && scene->state.removed == 1 && scene->state.lost == 1);
+    assert_int_equal(scene->ledger.highest_id, 5);
+    assert_relative(pt_sum_value(&scene->state.sunk_mass[0]), emitted_mass, 1e-6);
+
+    const pt_feed *feed = &scene->ledger.feeds[0];
+    assert_true(feed->given.count == 2 && feed->given.shortfall == 0);
+    assert_relative(feed->given.mass, 2 * emitted_mass, 1e-6);
+    assert_true(feed->origin_time == 0.01 && feed->origin_amount == 1);
+    assert_true(scene->walls[0].mesh.facets.count == 2 && scene->walls[1].mesh.facets.count == 1);
+    assert_memory_equal(scene->walls[1].mesh.facets.corners, chip, sizeof chip);
+    pt_scene_free(scene);
+}
+
+static pt_bytes snapshot_of(const pt_scene *scene) {
+    const char *path = scratch_path("written.snap");
+    pt_error error;
+    assert_true(pt_write_snapshot(scene, &scene->state, &scene->ledger, path, &error));
+    return read_bytes(path);
+}
+
+/* Enough particles for several blocks, so that a value in the last one must be found. */
+TEST(a_field_is_stored_only_if_it_differs_from_its_default) {
+    pt_scene *scene = load_file(scene_path("settled-bed"), NULL);
+    pt_state *state = &scene->state;
+    const size_t last = state->particle_count - 1;
+    const pt_bytes without = snapshot_of(scene);
+    assert_null(state->fields.at[PT_BIRTH_TIME]);
+    assert_true(pt_set_field(&state->fields, last + 1, PT_BIRTH_TIME, last, &(double){-2}));
+    assert_int_equal(snapshot_of(scene).size, without.size + 96 + 3000 * sizeof(double));
+    pt_scene *read = load_file(scratch_path("written.snap"), NULL);
+    assert_near(pt_birth_time_at(&read->state.fields, last), -2, 0);
+    assert_true(pt_set_field(&state->fields, last + 1, PT_BIRTH_TIME, last, &(double){0}));
+    assert_true(same_bytes(snapshot_of(scene), without));
+    pt_scene_free(read);
+    pt_scene_free(scene);
 }
 
 static void assert_refused(pt_bytes damaged) {
@@ -226,6 +336,7 @@ static void check_other_lengths(pt_bytes whole) {
 TEST(a_snapshot_of_any_other_length_is_refused) {
     check_other_lengths(read_bytes(data_path(FORMAT1)));
     check_other_lengths(read_bytes(data_path(FORMAT2)));
+    check_other_lengths(read_bytes(data_path(FORMAT3)));
 }
 
 static void check_flipped_bits(pt_bytes file) {
@@ -241,6 +352,7 @@ static void check_flipped_bits(pt_bytes file) {
 TEST(a_snapshot_with_any_bit_flipped_is_refused) {
     check_flipped_bits(read_bytes(data_path(FORMAT1)));
     check_flipped_bits(read_bytes(data_path(FORMAT2)));
+    check_flipped_bits(read_bytes(data_path(FORMAT3)));
 }
 
 int test_format(void) {
@@ -251,6 +363,12 @@ int test_format(void) {
         cmocka_unit_test(format_2_keeps_its_scene),
         cmocka_unit_test(format_2_keeps_its_state),
         cmocka_unit_test(format_2_can_be_stepped),
+        cmocka_unit_test(format_1_takes_torques_about_a_rotation_that_is_added),
+        cmocka_unit_test(old_particles_are_ungrouped_and_born_at_time_0),
+        cmocka_unit_test(old_particles_that_all_came_from_one_emitter_are_its_group),
+        cmocka_unit_test(format_3_keeps_its_particles),
+        cmocka_unit_test(format_3_keeps_its_clock_and_equipment),
+        cmocka_unit_test(a_field_is_stored_only_if_it_differs_from_its_default),
         cmocka_unit_test(a_snapshot_of_any_other_length_is_refused),
         cmocka_unit_test(a_snapshot_with_any_bit_flipped_is_refused),
     };

@@ -1,0 +1,116 @@
+/* The columns of a snapshot. Writing and reading both follow this list. */
+#include "sim/snapshot/format.h"
+
+#include "sim/base/pages.h"
+
+#include <stdlib.h>
+
+typedef enum table { SCALARS, YAML, PARTICLES, HISTORIES, FEEDS, SINKS, MESHES, TRIANGLES, TABLES } table;
+
+#define MEMBER(record, member) offsetof(record, member), sizeof((record *)NULL)->member
+#define SCALAR(member) SCALARS, MEMBER(pt_snapshot, member)
+#define PARTICLE(member) PARTICLES, MEMBER(pt_particle_record, member)
+#define HISTORY(member) HISTORIES, MEMBER(pt_stored_history, member)
+#define FEED(member) FEEDS, MEMBER(pt_feed, member)
+#define LAW_HISTORY(type, name, unit, ...) {"history." #name, unit, PT_FLOAT32, HISTORY(values.name)},
+
+static const struct member {
+    const char *name, *unit;
+    pt_type type;
+    table table;
+    size_t offset, size; /* in a row of its table */
+} members[] = {{"clock.step", "", PT_UINT64, SCALAR(state.step)},
+               {"clock.origin_step", "", PT_UINT64, SCALAR(clock.origin_step)},
+               {"clock.origin_time", "s", PT_FLOAT64, SCALAR(clock.origin_time)},
+               {"clock.last_dt", "s", PT_FLOAT64, SCALAR(state.last_dt)},
+               {"ledger.highest_id", "", PT_UINT64, SCALAR(ledger.highest_id)},
+               {"ledger.emitted", "", PT_UINT64, SCALAR(ledger.emitted)},
+               {"ledger.removed", "", PT_UINT64, SCALAR(state.removed)},
+               {"ledger.lost", "", PT_UINT64, SCALAR(state.lost)},
+               {"space.unit", "m", PT_FLOAT64, SCALAR(unit)},
+               {"rows.scene", "", PT_UINT64, SCALAR(yaml.size)},
+               {"rows.particle", "", PT_UINT64, SCALAR(state.particle_count)},
+               {"rows.history", "", PT_UINT64, SCALAR(state.history_count)},
+               {"rows.emitter", "", PT_UINT64, SCALAR(feed_count)},
+               {"rows.sink", "", PT_UINT64, SCALAR(sink_count)},
+               {"rows.mesh", "", PT_UINT64, SCALAR(mesh_count)},
+               {"rows.triangle", "", PT_UINT64, SCALAR(triangle_count)},
+               {"scene.yaml", "", PT_UINT8, YAML, 0, 1},
+               {"id", "", PT_UINT32, PARTICLE(id)},
+               {"position", "space.unit", PT_INT64, PARTICLE(position)},
+               {"velocity", "m/s", PT_FLOAT32, PARTICLE(velocity)},
+               {"spin", "rad/s", PT_FLOAT32, PARTICLE(spin)},
+               {"radius", "m", PT_FLOAT32, PARTICLE(radius)},
+               {"material", "", PT_UINT32, PARTICLE(material)},
+               {"frozen", "", PT_UINT32, PARTICLE(frozen)},
+               {"emitter.count", "", PT_UINT64, FEED(given.count)},
+               {"emitter.mass", "kg", PT_FLOAT64, FEED(given.mass)},
+               {"emitter.shortfall", "", PT_FLOAT64, FEED(given.shortfall)},
+               {"emitter.origin_time", "s", PT_FLOAT64, FEED(origin_time)},
+               {"emitter.origin_amount", "", PT_FLOAT64, FEED(origin_amount)},
+               {"sink.mass", "kg", PT_INT64, SINKS, MEMBER(pt_exact_sum, bin)},
+               {"mesh.triangles", "", PT_UINT32, MESHES, MEMBER(pt_facets, count)},
+               {"triangle.corners", "", PT_FLOAT32, TRIANGLES, 0, sizeof(float[3][3])},
+               {"history.owner", "", PT_UINT32, HISTORY(owner)},
+               {"history.partner", "", PT_UINT32, HISTORY(partner)},
+               {"history.normal", "", PT_FLOAT32, HISTORY(normal)},
+               PT_HISTORY_COLUMNS(LAW_HISTORY)};
+
+static_assert(PT_PARTICLE_FIELD_COUNT + PT_COUNT_OF(members) <= MOST_COLUMNS, "raise MOST_COLUMNS");
+
+size_t pt_list_columns(const pt_snapshot *snapshot, pt_strided columns[MOST_COLUMNS]) {
+    const pt_state *state = &snapshot->state;
+    const struct rows {
+        const void *data;
+        size_t count, stride;
+    } tables[TABLES] = {
+        [SCALARS] = {snapshot, 1, 0},
+        [YAML] = {snapshot->yaml.data, snapshot->yaml.size, 1},
+        [PARTICLES] = {state->particles, state->particle_count, sizeof *state->particles},
+        [HISTORIES] = {state->histories, state->history_count, sizeof *state->histories},
+        [FEEDS] = {snapshot->ledger.feeds, snapshot->feed_count, sizeof(pt_feed)},
+        [SINKS] = {state->sunk_mass, snapshot->sink_count, sizeof *state->sunk_mass},
+        [MESHES] = {snapshot->meshes, snapshot->mesh_count, sizeof *snapshot->meshes},
+        [TRIANGLES] = {snapshot->corners, snapshot->triangle_count, sizeof *snapshot->corners}};
+    size_t count = 0;
+    for (pt_particle_field field = 0; field < PT_PARTICLE_FIELD_COUNT; field++)
+        columns[count++] = pt_field_column(&state->fields, field, state->particle_count);
+    for (const struct member *member = members; member < members + PT_COUNT_OF(members); member++) {
+        const struct rows rows = tables[member->table];
+        const size_t width = member->size / pt_type_size(member->type);
+        const char *data = rows.data != NULL ? (const char *)rows.data + member->offset : NULL;
+        columns[count++] =
+            (pt_strided){{member->name, member->unit, member->type, width, rows.count, data}, rows.stride};
+    }
+    return count;
+}
+
+/* All are required: only those that differ from their default are written, and to drop one would lose state.
+ */
+entry pt_entry_of(const pt_column *column, uint64_t offset) {
+    entry line = {"", "", column->type, true, column->width, column->count, offset};
+    snprintf(line.name, sizeof line.name, "%s", column->name);
+    snprintf(line.unit, sizeof line.unit, "%s", column->unit);
+    return line;
+}
+
+static void *large_array(size_t count, size_t size) {
+    void *array = calloc(count + 1, size);
+    pt_advise_huge_pages(array, count * size);
+    return array;
+}
+
+bool pt_allocate_snapshot(pt_snapshot *snapshot, pt_arena *arena, pt_error *error) {
+    pt_state *state = &snapshot->state;
+    state->particles = large_array(state->particle_count, sizeof *state->particles);
+    state->histories = large_array(state->history_count, sizeof *state->histories);
+    state->sunk_mass = calloc(snapshot->sink_count + 1, sizeof *state->sunk_mass);
+    snapshot->yaml.data = pt_arena_take(arena, snapshot->yaml.size + 1, 1);
+    snapshot->ledger.feeds = pt_arena_take(arena, snapshot->feed_count, sizeof(pt_feed));
+    snapshot->meshes = pt_arena_take(arena, snapshot->mesh_count, sizeof *snapshot->meshes);
+    snapshot->corners = pt_arena_take(arena, snapshot->triangle_count, sizeof *snapshot->corners);
+    return (state->particles != NULL && state->histories != NULL && state->sunk_mass != NULL &&
+            snapshot->yaml.data != NULL && snapshot->ledger.feeds != NULL && snapshot->meshes != NULL &&
+            snapshot->corners != NULL) ||
+           PT_NO_MEMORY(error);
+}
