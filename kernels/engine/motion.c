@@ -56,6 +56,10 @@ pt_placement pt_placed_after(pt_placement later, pt_placement earlier) {
     return both;
 }
 
+double pt_cycle_of(const pt_move *move) {
+    return move->rate == 0 ? 0 : (move->kind == PT_ROTATE ? 60 : 1) / fabs(move->rate);
+}
+
 static double seconds_moved(const pt_move *move, double time) {
     return fmax(0, fmin(time, move->until) - fmax(move->from, move->origin_time));
 }
@@ -134,6 +138,12 @@ pt_pose pt_pose_at(const pt_track *track, const pt_wall *wall, double time, doub
     return pose;
 }
 
+void pt_to_world(const pt_pose *pose, const double own[3], double world[3]) {
+    const double given[3] = {own[0], own[1], own[2]};
+    for (int axis = 0; axis < 3; axis++)
+        world[axis] = pose->point[axis] + pt_dot3(pose->rotation[axis], given);
+}
+
 void pt_wall_corner(const pt_space *space, const pt_wall *wall, const pt_pose *pose, int corner,
                     double at[3]) {
     int64_t of_domain[3];
@@ -143,17 +153,16 @@ void pt_wall_corner(const pt_space *space, const pt_wall *wall, const pt_pose *p
         of_domain[axis] = upper ? space->highest[axis] : space->lowest[axis];
         own[axis] = upper ? wall->half_size[axis] : -wall->half_size[axis];
     }
-    for (int axis = 0; axis < 3; axis++)
-        at[axis] = pose != NULL ? pose->point[axis] + pt_dot3(pose->rotation[axis], own)
-                                : wall->point[axis] + own[axis];
-    if (wall->shape == PT_PLANE)
+    if (pt_is_unbounded(wall->shape))
         pt_to_metres(space, of_domain, at);
+    else
+        pt_to_world(pose, own, at);
 }
 
-static double height_above(const pt_wall *plane, const pt_pose *pose, const double point[3]) {
+static double height_above(const pt_wall *wall, const pt_pose *pose, const double point[3]) {
     double offset[3];
-    pt_wall_offset(plane, pose, point, offset);
-    return pt_dot3(offset, plane->normal);
+    pt_wall_offset(wall, pose, point, offset);
+    return pt_dot3(offset, wall->axis);
 }
 
 double pt_wall_travel(const pt_space *space, const pt_wall *wall, const pt_pose *from, const pt_pose *to) {
@@ -162,7 +171,7 @@ double pt_wall_travel(const pt_space *space, const pt_wall *wall, const pt_pose 
         double before[3];
         double way[3] = {0, 0, 0};
         pt_wall_corner(space, wall, from, corner, before);
-        if (wall->shape == PT_PLANE) {
+        if (pt_is_unbounded(wall->shape)) {
             way[0] = height_above(wall, to, before) - height_above(wall, from, before);
         } else {
             pt_wall_corner(space, wall, to, corner, way);

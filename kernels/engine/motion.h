@@ -15,8 +15,8 @@ typedef struct pt_placement {
 
 typedef enum pt_move_kind { PT_ROTATE, PT_TRANSLATE, PT_OSCILLATE, PT_CONVEY, PT_REST } pt_move_kind;
 
-/* One entry of a wall's `motion`. It goes on from its origin, which is a later one once it has been changed.
- */
+/* One entry of a wall's `motion`. It starts from `origin` at `origin_time`, which a restart that changes it
+ * moves on. */
 typedef struct pt_move {
     pt_move_kind kind;
     double vector[3]; /* an axis of any length, a velocity or an amplitude */
@@ -42,11 +42,15 @@ pt_placement pt_turn_about(const double point[3], const double axis[3], double t
 pt_placement pt_placed_after(pt_placement later, pt_placement earlier);
 void pt_place_point(const pt_placement *placement, const double point[3], double placed[3]);
 pt_placement pt_placement_at(const pt_move *move, double time);
+double pt_cycle_of(const pt_move *move); /* the seconds of one turn or swing; 0 if it has none */
 
 /* `event_time` decides which moves are under way. The displacement is left at 0. */
 pt_pose pt_pose_at(const pt_track *track, const pt_wall *wall, double time, double event_time);
 
-/* One of eight points around all of a wall that grains can reach. `pose` may be NULL. */
+/* From a wall's own frame. The two points may be the same array. */
+void pt_to_world(const pt_pose *pose, const double own[3], double world[3]);
+
+/* A corner of a wall's bounds or, if it has none, of the domain. */
 void pt_wall_corner(const pt_space *space, const pt_wall *wall, const pt_pose *pose, int corner,
                     double at[3]);
 

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-/* Moves a part of a mesh to its place among the others, and uploads it if `device` is given. */
+/* Returns the next place in `memory` for a part of a mesh, and uploads it there if `device` is given. */
 static const void *lay_out(pt_device *device, char *memory, size_t *used, const void *part, size_t bytes) {
     char *to = memory != NULL ? memory + *used : NULL;
     if (device != NULL)
@@ -69,7 +69,7 @@ void pt_update_walls(pt_engine *engine, double moved) {
     engine->stale |= !lists_hold(engine, 0);
 }
 
-/* Poses the step after this one, which gives this one its displacements. */
+/* Computes the next step's poses, and from them how far each wall moves in this step. */
 static void look_ahead(const pt_engine *engine, uint32_t ahead) {
     const pt_model *model = engine->model;
     pt_pose *now = poses_ahead(engine, ahead);

@@ -27,14 +27,13 @@ typedef struct pt_control {
     uint64_t first_lost;    /* age and id; PT_NEVER if none */
     uint64_t lost, sunk;    /* since the last rebuild */
     uint64_t fast_overruns; /* fast particles that have outrun their lists */
-    uint64_t close_calls;   /* displacements that might have crossed a wall; the step that has any is the
-                               batch's last */
+    uint64_t close_calls;   /* displacements that might have crossed a wall; any ends the batch */
 } pt_control;
 
 typedef struct pt_force_args {
     pt_arrays now;
     pt_features features;
-    pt_law law;         /* between grains, without PT_MANY_LAWS */
+    pt_law law;         /* between particles, without PT_MANY_LAWS */
     const pt_law *laws; /* [material_count][material_count] */
     uint32_t material_count;
     float pull_off_distance; /* m: no cohesive contact holds across a wider gap */
@@ -130,11 +129,11 @@ PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, pt_particle_state
     pt_wall_arm(wall, pose, centre, arm);
     pt_to_wall_axes(pose, arm, offset);
     pt_gap gap = {0.0, pt_zero(), 0.0F, 0};
-    if (pt_is_sheet(wall)) {
+    if (pt_is_sheet(wall->shape)) {
         gap.distance = (double)own.place.radius - (double)slot->overlap;
         gap.normal = slot->normal;
         gap.curvature = slot->curvature;
-        pt_image_offset(wall, NULL, arm, slot->image, arm);
+        pt_image_offset(wall->repeat, NULL, arm, slot->image, arm);
     } else {
         gap = pt_face_gap(wall, slot->face % PT_FACES_PER_WALL, offset);
     }

@@ -1,6 +1,6 @@
-/* After a step with a close call: whether any centre has passed through a wall. A wall that a centre can
- * reach in one step is listed, since no displacement is longer than a radius and lists allow for the wall's
- * own. */
+/* After a step in which a centre came close to a wall: whether any has passed through. A wall that a centre
+ * can reach in one step is listed, since no displacement is longer than a radius and lists allow for the
+ * wall's own. */
 #ifndef PT_GUARD_H
 #define PT_GUARD_H
 
@@ -21,21 +21,19 @@ PT_SHARED bool pt_has_crossed(const pt_step_args *args, uint32_t face, const dou
     pt_sub3(displacement, shift, relative);
 
     const uint32_t seams =
-        pt_is_sheet(wall) ? pt_seams_near(wall, arm, sqrt(pt_dot3(relative, relative))) : 0;
-    uint32_t image = 0;
-    do {
+        pt_is_sheet(wall->shape) ? pt_seams_near(wall->repeat, arm, sqrt(pt_dot3(relative, relative))) : 0;
+    for (uint32_t image = 0; image != PT_NO_IMAGE; image = pt_next_image(image, seams)) {
         double world[3];
         double from[3];
         double to[3];
-        pt_image_offset(wall, NULL, arm, image, world);
+        pt_image_offset(wall->repeat, NULL, arm, image, world);
         pt_to_wall_axes(pose, world, from);
         pt_scale_add3(relative, 1.0, world, world);
         pt_to_wall_axes(next, world, to);
         pt_sub3(to, from, to);
         if (pt_crosses_face(wall, face % PT_FACES_PER_WALL, from, to))
             return true;
-        image = pt_next_image(image, seams);
-    } while (image != 0);
+    }
     return false;
 }
 

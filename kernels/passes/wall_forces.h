@@ -3,7 +3,7 @@
 #ifndef PT_WALL_FORCES_H
 #define PT_WALL_FORCES_H
 
-#include "kernels/passes/locate.h"
+#include "kernels/passes/sheet_search.h"
 
 typedef struct pt_wall_args {
     pt_force_args forces;
@@ -35,16 +35,17 @@ PT_SHARED void pt_evaluate_slots(const pt_force_args *forces, pt_wall_candidate 
     }
 }
 
-/* With meshes, each lane of a site's crew calls this. */
+/* With meshes, each lane of a candidate's team calls this. */
 PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, uint32_t index, uint32_t lane) {
     const pt_force_args *forces = &args->forces;
     const pt_wall_candidate candidate = args->candidates[index];
     if (forces->age >= forces->control->stop_age ||
         pt_is_removed(forces->now.states.place[candidate.particle]))
         return;
+    const pt_wall *wall = &forces->walls.at[candidate.wall];
     if (meshes && candidate.first_triangle < candidate.end_triangle)
         pt_locate_contacts(forces, true, candidate, args->triangles, lane);
-    else if (lane == 0 && forces->walls.at[candidate.wall].shape == PT_CONE)
+    else if (lane == 0 && pt_is_sheet(wall->shape) && !pt_has_triangles(wall->shape))
         pt_locate_contacts(forces, false, candidate, NULL, 0);
     if (lane == 0 && !args->only_locates)
         pt_evaluate_slots(forces, candidate);

@@ -2,12 +2,12 @@
 #ifndef PT_WALL_LISTS_H
 #define PT_WALL_LISTS_H
 
-#include "kernels/passes/locate.h"
+#include "kernels/passes/sheet_search.h"
 
 #define PT_DEEP_CUT_IN_RADII 0.2
-#define PT_FIRST_STRETCH 16U /* of triangles, which doubles as needed */
+#define PT_FIRST_BLOCK 16U /* triangles; a particle that needs more moves to a block twice as long */
 
-/* Both go on past their room, so that the host can make more and run the pass again. */
+/* Both count on past their capacity, so that the host can grow the buffers and run the pass again. */
 typedef struct pt_wall_totals {
     uint64_t triangles, candidates;
 } pt_wall_totals;
@@ -35,7 +35,7 @@ typedef struct pt_listed_particle {
 /* As pt_seams_near, and three more bits for the opposite seams, which a wide skin reaches in a short period.
  */
 PT_SHARED uint32_t pt_listed_seams(const pt_wall *wall, const double arm[3], double reach) {
-    uint32_t seams = pt_seams_near(wall, arm, reach);
+    uint32_t seams = pt_seams_near(wall->repeat, arm, reach);
     for (int axis = 0; axis < 3; axis++)
         seams |=
             wall->repeat[axis] > 0.0 && reach > 0.5 * wall->repeat[axis] + fabs(arm[axis]) ? 8U << axis : 0U;
@@ -49,30 +49,26 @@ PT_SHARED void pt_listed_offset(const pt_wall *wall, const pt_pose *pose, const 
         shifted[axis] = (image & 8U << axis) == 0 ? arm[axis]
                         : arm[axis] > 0.0         ? arm[axis] + wall->repeat[axis]
                                                   : arm[axis] - wall->repeat[axis];
-    pt_image_offset(wall, pose, shifted, image, offset);
+    pt_image_offset(wall->repeat, pose, shifted, image, offset);
 }
 
 /* The most contacts that a particle can have while it moves less than `reach` minus its radius. */
-PT_SHARED uint32_t pt_cone_sides_near(const pt_wall *wall, const pt_pose *pose, const double centre[3],
-                                      double reach) {
+PT_SHARED uint32_t pt_count_contacts_near(const pt_wall *wall, const pt_pose *pose, const double centre[3],
+                                          double reach) {
     double arm[3];
     pt_wall_arm(wall, pose, centre, arm);
     const uint32_t seams = pt_listed_seams(wall, arm, reach);
     uint32_t count = 0;
-    uint32_t image = 0;
-    do {
+    for (uint32_t image = 0; image != PT_NO_IMAGE; image = pt_next_image(image, seams)) {
         double offset[3];
         pt_listed_offset(wall, pose, arm, image, offset);
-        if (pt_cone_gap(&wall->cone, offset, false).distance < reach)
-            count += pt_cone_gap(&wall->cone, offset, true).distance < reach ? 2U : 1U;
-        image = pt_next_image(image, seams);
-    } while (image != 0);
+        count += pt_most_contacts(wall, offset, reach);
+    }
     return count;
 }
 
-/* Moves a site's triangles to a new stretch. False if there is no room. */
-PT_SHARED bool pt_take_stretch(const pt_wall_listing *listing, pt_wall_candidate *candidate,
-                               uint32_t length) {
+/* Moves a candidate's triangles to a new block. False if the buffer is full. */
+PT_SHARED bool pt_take_block(const pt_wall_listing *listing, pt_wall_candidate *candidate, uint32_t length) {
     const uint64_t first = pt_atomic_add(&listing->taken->triangles, length);
     if (first + length > listing->capacity.triangles)
         return false;
@@ -92,24 +88,22 @@ PT_SHARED uint32_t pt_list_triangles(const pt_wall_listing *listing, const pt_wa
     pt_wall_arm(wall, pose, particle->centre, arm);
     const uint32_t seams = pt_listed_seams(wall, arm, particle->radius + particle->reach);
     uint32_t count = 0;
-    uint32_t stretch = 0;
+    uint32_t block = 0;
     bool fits = false;
-    uint32_t image = 0;
-    do {
+    for (uint32_t image = 0; image != PT_NO_IMAGE; image = pt_next_image(image, seams)) {
         double offset[3];
         pt_mesh_walk walk = {0, 0, 0};
         uint32_t triangle;
         pt_listed_offset(wall, pose, arm, image, offset);
         for (; pt_next_triangle(&wall->mesh, &walk, offset, particle->reach, &triangle); count++) {
-            if (count == stretch) {
-                stretch = count > 0 ? 2 * count : PT_FIRST_STRETCH;
-                fits = pt_take_stretch(listing, candidate, stretch);
+            if (count == block) {
+                block = count > 0 ? 2 * count : PT_FIRST_BLOCK;
+                fits = pt_take_block(listing, candidate, block);
             }
             if (fits)
                 listing->triangles[candidate->end_triangle++] = triangle;
         }
-        image = pt_next_image(image, seams);
-    } while (image != 0);
+    }
     return count;
 }
 
@@ -140,16 +134,18 @@ PT_SHARED uint32_t pt_slots_needed(const pt_wall_listing *listing, const pt_list
                                    pt_wall_candidate *candidate) {
     const pt_walls *walls = &listing->walls;
     const pt_wall *wall = &walls->at[candidate->wall];
-    if (!pt_is_sheet(wall))
+    if (!pt_is_sheet(wall->shape))
         return pt_count_bits(pt_present_faces(walls, candidate->wall, particle->centre, particle->reach));
     if (!pt_is_during(walls->time, wall->from, wall->until))
         return 0;
-    const uint32_t parts = wall->shape == PT_CONE ? pt_cone_sides_near(wall, pt_pose_of(walls->poses, wall),
-                                                                       particle->centre, particle->reach)
-                                                  : pt_list_triangles(listing, wall, particle, candidate);
+    const uint32_t parts =
+        pt_has_triangles(wall->shape)
+            ? pt_list_triangles(listing, wall, particle, candidate)
+            : pt_count_contacts_near(wall, pt_pose_of(walls->poses, wall), particle->centre, particle->reach);
     return pt_sheet_slots(particle, candidate->wall, parts);
 }
 
+/* Reports a particle that a new wall cuts deep into, or buries. */
 PT_SHARED void pt_check_new_wall(const pt_wall_listing *listing, const pt_listed_particle *particle,
                                  uint32_t wall) {
     const bool has_appeared = listing->walls.at[wall].from > listing->appeared_after;
@@ -158,12 +154,12 @@ PT_SHARED void pt_check_new_wall(const pt_wall_listing *listing, const pt_listed
         pt_present_faces(&listing->walls, wall, particle->centre, reach) == 0)
         return;
     pt_atomic_min(&listing->control->cut, (uint64_t)particle->id << 32 | wall);
-    if (has_appeared && !pt_is_sheet(&listing->walls.at[wall]) &&
+    if (has_appeared && !pt_is_sheet(listing->walls.at[wall].shape) &&
         pt_present_faces(&listing->walls, wall, particle->centre, 0.0) != 0)
         pt_atomic_min(&listing->control->buried, (uint64_t)particle->id << 32 | wall);
 }
 
-/* Returns the slots that a particle needs. Its sites count theirs from 0, until they are opened. */
+/* Returns the slots that a particle needs. Its candidates number theirs from 0, until they are opened. */
 PT_SHARED uint32_t pt_find_wall_candidates(const pt_wall_listing *listing,
                                            const pt_listed_particle *particle) {
     uint32_t slots = 0;
@@ -171,8 +167,9 @@ PT_SHARED uint32_t pt_find_wall_candidates(const pt_wall_listing *listing,
         pt_wall_candidate candidate = {particle->index, k, 0, 0, slots, slots};
         slots += pt_slots_needed(listing, particle, &candidate);
         candidate.end_slot = slots;
-        const uint64_t at =
-            slots > candidate.first_slot ? pt_atomic_add(&listing->taken->candidates, 1) : UINT64_MAX;
+        if (slots == candidate.first_slot)
+            continue;
+        const uint64_t at = pt_atomic_add(&listing->taken->candidates, 1);
         if (at < listing->capacity.candidates)
             listing->candidates[at] = candidate;
         pt_check_new_wall(listing, particle, k);
@@ -195,7 +192,7 @@ PT_SHARED void pt_open_candidate(const pt_wall_listing *listing, const pt_listed
     candidate->first_slot += fresh.start[particle->index];
     candidate->end_slot += fresh.start[particle->index];
     pt_wall_slot *slots = fresh.slots + candidate->first_slot;
-    if (pt_is_sheet(&listing->walls.at[candidate->wall])) {
+    if (pt_is_sheet(listing->walls.at[candidate->wall].shape)) {
         pt_open_slots(particle, first_face, slots, candidate->end_slot - candidate->first_slot, true);
         return;
     }

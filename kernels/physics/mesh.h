@@ -10,7 +10,7 @@ typedef struct pt_triangle {
     double normal[3]; /* unit; the corners run anticlockwise about it */
 } pt_triangle;
 
-/* A box, turned to fit, around some triangles. Nodes lie in depth-first order, so a walk needs no stack. */
+/* An oriented bounding box of some triangles. Nodes lie in depth-first order, so a walk needs no stack. */
 typedef struct pt_mesh_node {
     alignas(16) pt_vec3 centre;
     uint32_t after; /* the first node that is not below this one */
@@ -27,8 +27,8 @@ typedef struct pt_mesh {
     uint32_t triangle_count, node_count;
 } pt_mesh;
 
-/* The squared distance from a triangle to a point, and the way there from the nearest point. Infinite, with
- * no way, if the triangle's plane is `reach` away or more. */
+/* The squared distance from a triangle to a point, and the vector `way` from its nearest point to that one.
+ * Infinite, with `way` unset, if the triangle's plane is `reach` away or more. */
 PT_SHARED double pt_triangle_distance_squared(const pt_triangle *triangle, const double point[3],
                                               double reach, double way[3]) {
     double offset[3];

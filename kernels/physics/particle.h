@@ -1,4 +1,4 @@
-/* One particle: what it carries, how it meets another body, and how it moves. */
+/* One particle: what it carries, its contact kinematics, and how it moves. */
 #ifndef PT_PARTICLE_H
 #define PT_PARTICLE_H
 
@@ -61,8 +61,8 @@ PT_SHARED pt_kinematics pt_pair_kinematics(pt_particle_state own, pt_particle_st
     return kinematics;
 }
 
-/* `arm` leads from the copy of the wall that is touched. The surface's velocity is taken at the grain's full
- * radius, as the grain's own is, so that one which turns with the wall does not slip. */
+/* `arm` leads from the copy of the wall that is touched. The surface's velocity is taken at the particle's
+ * full radius, as the particle's own is, so that one which turns with the wall does not slip. */
 PT_SHARED pt_kinematics pt_wall_kinematics(pt_particle_state own, const pt_wall *wall, const pt_pose *pose,
                                            const double arm[3], pt_gap gap) {
     pt_kinematics kinematics;

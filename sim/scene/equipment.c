@@ -1,71 +1,5 @@
 /* Walls, sinks and probes, as the engine takes them. */
-#include "sim/scene/scene.h"
-
-uint32_t pt_find_wall(const pt_scene *scene, const char *name) {
-    for (uint32_t k = 0; k < scene->wall_count; k++)
-        if (strcmp(scene->walls[k].name, name) == 0)
-            return k;
-    return PT_NONE;
-}
-
-uint32_t pt_ball_of(const pt_scene *scene) {
-    const uint32_t wall = pt_find_wall(scene, PT_BALL_NAME);
-    const pt_wall_def *ball = wall != PT_NONE ? &scene->walls[wall] : NULL;
-    return ball != NULL && ball->shape == PT_SPHERE && ball->move_count == 0 && ball->from == 0 &&
-                   isinf(ball->until)
-               ? wall
-               : PT_NONE;
-}
-
-static void normalise(const double vector[3], double unit[3]) {
-    const double length = sqrt(pt_dot3(vector, vector));
-    for (int axis = 0; axis < 3; axis++)
-        unit[axis] = vector[axis] / length;
-}
-
-static void resolve_cone(const pt_wall_def *given, pt_wall *wall) {
-    pt_cone *cone = &wall->cone;
-    double along[3];
-    pt_sub3(given->cylinder.to, given->cylinder.from, along);
-    normalise(given->is_disk ? given->normal : along, cone->axis);
-    cone->half_length = sqrt(pt_dot3(along, along)) / 2;
-    cone->radius[0] = given->is_disk ? given->hole : given->cylinder.radius[0];
-    cone->radius[1] = given->is_disk ? given->radius : given->cylinder.radius[1];
-    const double aside[3] = {fabs(cone->axis[0]) < 0.5, fabs(cone->axis[0]) >= 0.5, 0};
-    pt_cross3(cone->axis, aside, cone->across);
-    normalise(cone->across, cone->across);
-    for (int axis = 0; axis < 3; axis++) {
-        const double share = cone->axis[axis];
-        wall->point[axis] =
-            given->is_disk ? given->point[axis] : given->cylinder.from[axis] + along[axis] / 2;
-        wall->half_size[axis] = fabs(share) * cone->half_length +
-                                sqrt(fmax(0, 1 - share * share)) * fmax(cone->radius[0], cone->radius[1]);
-    }
-}
-
-static void resolve_shape(const pt_wall_def *given, pt_wall *wall) {
-    const bool has_bounds = given->shape == PT_BOX || given->shape == PT_MESH;
-    for (int axis = 0; axis < 3; axis++) {
-        wall->point[axis] = has_bounds ? (given->min[axis] + given->max[axis]) / 2 : given->point[axis];
-        wall->half_size[axis] = has_bounds ? (given->max[axis] - given->min[axis]) / 2 : given->radius;
-        /* A box longer than the period has no ends: they go where no grain can reach them. */
-        if (given->shape == PT_BOX && wall->repeat[axis] > 0 &&
-            2 * wall->half_size[axis] > wall->repeat[axis] * (1 + PT_ROUNDING))
-            wall->half_size[axis] = wall->repeat[axis];
-    }
-    if (given->shape == PT_PLANE)
-        normalise(given->normal, wall->normal);
-    if (given->shape == PT_CONE)
-        resolve_cone(given, wall);
-    wall->mesh = given->mesh.indexed;
-}
-
-static const double *pivot_of(const pt_wall_def *given) {
-    for (uint32_t k = 0; k < given->move_count && !given->has_torque_about; k++)
-        if (given->moves[k].kind == PT_ROTATE)
-            return given->moves[k].point;
-    return given->torque_about;
-}
+#include "sim/scene/shapes.h"
 
 static void resolve_wall(pt_scene *scene, uint32_t index, bool is_ball) {
     const pt_wall_def *given = &scene->walls[index];
@@ -77,11 +11,13 @@ static void resolve_wall(pt_scene *scene, uint32_t index, bool is_ball) {
                       .pose = PT_STILL,
                       .from = given->from,
                       .until = given->until};
-    memcpy(wall->torque_about, pivot_of(given), sizeof wall->torque_about);
+    const pt_move *rotation = given->has_torque_about ? NULL : pt_first_rotation(given);
+    memcpy(wall->torque_about, rotation != NULL ? rotation->point : given->torque_about,
+           sizeof wall->torque_about);
     for (int axis = 0; axis < 3; axis++) /* there is one ball, not one in each tile */
-        if (scene->periodic[axis] && given->shape != PT_PLANE)
+        if (scene->periodic[axis] && !pt_is_unbounded(given->shape))
             wall->repeat[axis] = is_ball ? pt_domain_length(scene, axis) : pt_tile_length(scene, axis);
-    resolve_shape(given, wall);
+    given->traits->resolve(given, wall);
     if (given->move_count > 0) {
         wall->pose = model->track_count++;
         model->tracks[wall->pose] =
@@ -108,34 +44,6 @@ static bool resolve_walls(pt_scene *scene) {
     }
     scene->first_walls = pt_walls_at(model, scene->state.step, poses);
     return true;
-}
-
-pt_region pt_repeated(const pt_scene *scene, pt_region region) {
-    for (int axis = 0; axis < 3; axis++)
-        region.repeat[axis] = scene->periodic[axis] ? pt_tile_length(scene, axis) : 0;
-    return region;
-}
-
-/* A box, or a straight cylinder along an axis, counts only as far as the domain or the period reaches. */
-double pt_region_volume(const pt_scene *scene, const pt_region *region) {
-    const double *radius = region->radius;
-    if (region->shape == PT_REGION_SPHERE)
-        return pt_sphere_mass(1, radius[0]);
-    double sides[3];
-    double within[3];
-    pt_sub3(region->to, region->from, sides);
-    double length = sqrt(pt_dot3(sides, sides));
-    for (int axis = 0; axis < 3; axis++) {
-        const double low = fmax(fmin(region->from[axis], region->to[axis]), scene->domain_min[axis]);
-        const double high = fmin(fmax(region->from[axis], region->to[axis]), scene->domain_max[axis]);
-        within[axis] = scene->periodic[axis] ? fmin(fabs(sides[axis]), pt_tile_length(scene, axis))
-                                             : fmax(0, high - low);
-        if (sides[(axis + 1) % 3] == 0 && sides[(axis + 2) % 3] == 0 && radius[0] == radius[1])
-            length = within[axis];
-    }
-    return region->shape == PT_REGION_BOX
-               ? within[0] * within[1] * within[2]
-               : PT_PI / 3 * length * (radius[0] * radius[0] + radius[0] * radius[1] + radius[1] * radius[1]);
 }
 
 static pt_probe resolve_probe(const pt_scene *scene, const pt_zone *given) {

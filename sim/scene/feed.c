@@ -25,7 +25,7 @@ double pt_amount_due(const pt_scene *scene, const pt_emitter *emitter, const pt_
     return feed->origin_amount + emitter->rate * pt_tile_count(scene) * seconds;
 }
 
-/* The steps in which a new grain moves by its radius, so that a stream has no gaps. */
+/* The steps in which a new particle moves by its radius, so that a stream has no gaps. */
 static uint64_t period_of(const pt_scene *scene, const pt_emitter *emitter) {
     const double radius = (emitter->sizes.smallest + emitter->sizes.largest) / 2;
     const double speed = sqrt(pt_dot3(emitter->launch.velocity, emitter->launch.velocity));
@@ -51,7 +51,7 @@ uint64_t pt_next_batch(const pt_scene *scene, const pt_emitter *emitter, uint64_
     return step >= last ? PT_NEVER : next < last ? next : last;
 }
 
-/* The most volume a second that can leave the room's bounds, falling or carried by a wall. */
+/* The most volume a second that can leave the region's bounds, falling or carried by a wall. */
 static double greatest_outflow(const pt_scene *scene, const pt_emitter *emitter, const pt_extent *extent) {
     double sides[3];
     double outflow = 0;

@@ -1,6 +1,8 @@
 /* The law of each pair of materials that can meet. */
 #include "sim/scene/laws.h"
 
+#include "sim/scene/shapes.h"
+
 #define MODEL_ROW(value, name) {#name, &pt_##name##_traits},
 static const struct {
     const char *name;
@@ -74,8 +76,8 @@ static double largest_contact_radius(const pt_scene *scene) {
     const double largest = pt_mobile_sizes(scene).largest;
     double radius = 2 * largest;
     for (const pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++)
-        if (wall->shape == PT_SPHERE && wall->radius > largest)
-            radius = fmax(radius, largest / (1 - largest / wall->radius));
+        if (wall->traits->largest_contact_radius != NULL)
+            radius = fmax(radius, wall->traits->largest_contact_radius(wall, largest));
     return radius;
 }
 
@@ -123,6 +125,5 @@ bool pt_resolve_laws(pt_scene *scene, pt_error *error) {
                 !resolve_pair(scene, a, b, radius, &pairs[scene->info.pair_count++], error))
                 return false;
     }
-
     return true;
 }

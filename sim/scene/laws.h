@@ -15,9 +15,9 @@ typedef enum pt_mixing_rule {
 typedef struct pt_coefficient_row {
     const char *key;
     unsigned models; /* a bit for each that uses it */
+    pt_mixing_rule mixing;
     pt_range range;
     double fallback; /* for a material; NaN for none */
-    pt_mixing_rule mixing;
 } pt_coefficient_row;
 
 #define PT_IN(model) (1U << (model))

@@ -4,9 +4,9 @@
 
 #include <strings.h>
 
-#define INPUT_ROW(value, key, models, range, fallback, mixing) {#key, models, range, fallback, mixing},
+#define INPUT_ROW(value, key, models, range, fallback, mixing) {#key, models, mixing, range, fallback},
 #define DIRECT_ROW(value, key, models, range, fallback, mixing, needs)                                       \
-    {#key, models, range, fallback, mixing},
+    {#key, models, mixing, range, fallback},
 const pt_coefficient_row pt_coefficient_table[PT_COEFFICIENTS] = {
     PT_COEFFICIENT_TABLE(INPUT_ROW, DIRECT_ROW, PT_NOTHING)};
 

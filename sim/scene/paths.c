@@ -1,18 +1,14 @@
 #include "sim/scene/paths.h"
 
-#include "sim/run/shortage.h"
-#include "sim/scene/put.h"
+#include "sim/base/pages.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-/* YAML holds only Unicode, so a path with other bytes is written as a URL, with %XX for each. */
-#define URL "file:"
-
 static void decode_url(char *text) {
-    const char *from = text + strlen(URL);
+    const char *from = text + strlen(PT_URL);
     while (*from != '\0') {
         const bool is_code =
             from[0] == '%' && isxdigit((unsigned char)from[1]) && isxdigit((unsigned char)from[2]);
@@ -22,22 +18,11 @@ static void decode_url(char *text) {
     *text = '\0';
 }
 
-void pt_put_path(FILE *stream, const char *before, const char *path) {
-    if (pt_is_yaml_line(path)) {
-        pt_put_text(stream, before, path);
-        return;
-    }
-    fprintf(stream, "%s\"" URL, before);
-    for (const unsigned char *at = (const unsigned char *)path; *at != '\0'; at++)
-        fprintf(stream, *at < ' ' || *at > '~' || strchr("%\"\\", *at) != NULL ? "%%%02X" : "%c", *at);
-    fputc('"', stream);
-}
-
 const char *pt_path_of(pt_scene *scene, const pt_node *file) {
     char *given = pt_arena_print(&scene->arena, "%s", file->text);
     if (given == NULL)
         return NULL;
-    if (strncmp(given, URL, strlen(URL)) == 0)
+    if (strncmp(given, PT_URL, strlen(PT_URL)) == 0)
         decode_url(given);
     const char *folder = given[0] == '/' ? "" : scene->folder;
     char *path = pt_arena_print(&scene->arena, "%s%s", folder, given);

@@ -12,7 +12,4 @@ const char *pt_path_of(pt_scene *scene, const pt_node *file);
 bool pt_read_named_file(const pt_node *file, const char *path, pt_size_limit *limit, pt_bytes *bytes,
                         pt_error *error);
 
-/* As a `file` that reads back as the same bytes. */
-void pt_put_path(FILE *stream, const char *before, const char *path);
-
 #endif

@@ -1,4 +1,4 @@
-/* The top of a scene, and its domain. */
+/* The top level of a scene, and its domain. */
 #include "sim/scene/laws.h"
 
 #define MOST_ENTRIES 4096U
@@ -39,26 +39,6 @@ static bool read_contact(pt_scene *scene, pt_error *error) {
     return done;
 }
 
-bool pt_read_entry_name(const pt_scene *scene, const pt_node *entry, const char **name, pt_error *error) {
-    const pt_node *node = pt_child(entry, "name");
-    if (!pt_check_name(node, node->text, error))
-        return false;
-    const pt_node *twin = NULL;
-    for (uint32_t k = 0; k < scene->wall_count; k++)
-        twin = strcmp(scene->walls[k].name, node->text) == 0 ? scene->walls[k].node : twin;
-    for (uint32_t k = 0; k < scene->group_count; k++)
-        twin = strcmp(scene->groups[k].name, node->text) == 0 ? scene->groups[k].node : twin;
-    for (uint32_t k = 0; k < scene->emitter_count; k++)
-        twin = strcmp(scene->emitters[k].name, node->text) == 0 ? scene->emitters[k].node : twin;
-    for (uint32_t k = 0; k < scene->sink_count; k++)
-        twin = strcmp(scene->sinks[k].name, node->text) == 0 ? scene->sinks[k].node : twin;
-    for (uint32_t k = 0; k < scene->probe_count; k++)
-        twin = strcmp(scene->probes[k].name, node->text) == 0 ? scene->probes[k].node : twin;
-    *name = node->text;
-    return twin == NULL ||
-           PT_REFUSE(error, node, "'%s' already names the entry %s", *name, pt_format_place(twin).text);
-}
-
 static bool check_lists(const pt_scene *scene, pt_error *error) {
     static const char *const keys[] = {"pairs", "walls", "particles", "emitters", "sinks", "probes"};
     for (size_t k = 0; k < PT_COUNT_OF(keys); k++) {
@@ -68,6 +48,41 @@ static bool check_lists(const pt_scene *scene, pt_error *error) {
         if (pt_length_of(list) > MOST_ENTRIES)
             return PT_REFUSE(error, list, "has more than %u entries", MOST_ENTRIES);
     }
+    return true;
+}
+
+static size_t length_of(const pt_scene *scene, const char *key) {
+    return pt_length_of(pt_child(scene->root, key));
+}
+
+static bool allocate_lists(pt_scene *scene, pt_error *error) {
+    pt_arena *arena = &scene->arena;
+    const size_t sources = length_of(scene, "particles") + length_of(scene, "emitters");
+    const size_t named =
+        sources + length_of(scene, "walls") + length_of(scene, "sinks") + length_of(scene, "probes");
+    const void *lists[] = {
+        scene->materials = pt_arena_take(arena, PT_MAX_MATERIALS, sizeof(pt_material)),
+        scene->pairs = pt_arena_take(arena, length_of(scene, "pairs"), sizeof(pt_pair)),
+        scene->walls = pt_arena_take(arena, length_of(scene, "walls"), sizeof(pt_wall_def)),
+        scene->groups = pt_arena_take(arena, length_of(scene, "particles"), sizeof(pt_group)),
+        scene->emitters = pt_arena_take(arena, length_of(scene, "emitters"), sizeof(pt_emitter)),
+        scene->ledger.feeds = pt_arena_take(arena, length_of(scene, "emitters"), sizeof(pt_feed)),
+        scene->sinks = pt_arena_take(arena, length_of(scene, "sinks"), sizeof(pt_zone)),
+        scene->probes = pt_arena_take(arena, length_of(scene, "probes"), sizeof(pt_zone)),
+        scene->names = pt_arena_take(arena, named, sizeof(const pt_node *)),
+        scene->group_names = pt_arena_take(arena, length_of(scene, "group_names") + sources, sizeof(char *))};
+    for (size_t k = 0; k < PT_COUNT_OF(lists); k++)
+        if (lists[k] == NULL)
+            return PT_NO_MEMORY(error);
+    return true;
+}
+
+static bool read_list(pt_scene *scene, const char *key, pt_entry_reader *read, uint32_t *count,
+                      pt_error *error) {
+    for (const pt_node *entry = pt_first(pt_child(scene->root, key)); entry != NULL;
+         entry = entry->next, ++*count)
+        if (!read(scene, entry, error))
+            return false;
     return true;
 }
 
@@ -87,6 +102,12 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
            pt_read_number_or(dt, "auto", (pt_range){.low = 1e-20, .high = 1e6}, &scene->dt, error) &&
            pt_read_number(pt_child(root, "seed"), (pt_range){0, 0x1p53 - 1, .is_whole = true}, &scene->seed,
                           error) &&
-           read_contact(scene, error) && pt_read_materials(scene, error) && pt_read_walls(scene, error) &&
-           pt_read_groups(scene, error) && pt_read_flow(scene, error) && pt_read_view(scene, error);
+           read_contact(scene, error) && allocate_lists(scene, error) && pt_read_materials(scene, error) &&
+           read_list(scene, "walls", pt_read_wall, &scene->wall_count, error) &&
+           pt_read_group_names(scene, error) &&
+           read_list(scene, "particles", pt_read_group, &scene->group_count, error) &&
+           read_list(scene, "emitters", pt_read_emitter, &scene->emitter_count, error) &&
+           read_list(scene, "sinks", pt_read_sink, &scene->sink_count, error) &&
+           read_list(scene, "probes", pt_read_probe, &scene->probe_count, error) &&
+           pt_read_view(scene, error);
 }

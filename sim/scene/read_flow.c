@@ -3,7 +3,8 @@
 
 #include <strings.h>
 
-static bool read_emitter(pt_scene *scene, const pt_node *entry, pt_emitter *emitter, pt_error *error) {
+bool pt_read_emitter(pt_scene *scene, const pt_node *entry, pt_error *error) {
+    pt_emitter *emitter = &scene->emitters[scene->emitter_count];
     const pt_node *rate = NULL;
     size_t by_mass = 0;
     *emitter = (pt_emitter){.node = entry, .count = INFINITY, .mass = INFINITY};
@@ -21,7 +22,7 @@ static bool read_emitter(pt_scene *scene, const pt_node *entry, pt_emitter *emit
            pt_check_particle_material(scene, emitter->material, error) &&
            pt_read_sizes(&scene->arena, entry, &emitter->sizes, error) &&
            pt_read_region(pt_child(entry, "region"), &emitter->region, error) &&
-           pt_read_launch(entry, &emitter->launch, error) &&
+           pt_read_keys(entry, pt_launch_keys, &emitter->launch, error) &&
            pt_read_number(rate, PT_NOT_NEGATIVE, &emitter->rate, error) &&
            pt_read_number(pt_child(entry, "count"), (pt_range){0, PT_MAX_ID, .is_whole = true},
                           &emitter->count, error) &&
@@ -77,26 +78,10 @@ static bool read_zone(pt_scene *scene, const pt_node *entry, bool is_sink, pt_zo
     return true;
 }
 
-static bool read_zones(pt_scene *scene, bool are_sinks, pt_zone **zones, uint32_t *count, pt_error *error) {
-    const pt_node *list = pt_child(scene->root, are_sinks ? "sinks" : "probes");
-    *zones = pt_arena_take(&scene->arena, pt_length_of(list), sizeof **zones);
-    if (*zones == NULL)
-        return PT_NO_MEMORY(error);
-    for (const pt_node *entry = pt_first(list); entry != NULL; entry = entry->next, ++*count)
-        if (!read_zone(scene, entry, are_sinks, &(*zones)[*count], error))
-            return false;
-    return true;
+bool pt_read_sink(pt_scene *scene, const pt_node *entry, pt_error *error) {
+    return read_zone(scene, entry, true, &scene->sinks[scene->sink_count], error);
 }
 
-bool pt_read_flow(pt_scene *scene, pt_error *error) {
-    const pt_node *list = pt_child(scene->root, "emitters");
-    scene->emitters = pt_arena_take(&scene->arena, pt_length_of(list), sizeof *scene->emitters);
-    scene->ledger.feeds = pt_arena_take(&scene->arena, pt_length_of(list), sizeof(pt_feed));
-    if (scene->emitters == NULL || scene->ledger.feeds == NULL)
-        return PT_NO_MEMORY(error);
-    for (const pt_node *entry = pt_first(list); entry != NULL; entry = entry->next, scene->emitter_count++)
-        if (!read_emitter(scene, entry, &scene->emitters[scene->emitter_count], error))
-            return false;
-    return read_zones(scene, true, &scene->sinks, &scene->sink_count, error) &&
-           read_zones(scene, false, &scene->probes, &scene->probe_count, error);
+bool pt_read_probe(pt_scene *scene, const pt_node *entry, pt_error *error) {
+    return read_zone(scene, entry, false, &scene->probes[scene->probe_count], error);
 }

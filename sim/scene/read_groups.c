@@ -49,16 +49,9 @@ static bool read_file(pt_scene *scene, const pt_node *file, pt_group *group, pt_
                            group->frozen_types, error);
 }
 
-bool pt_read_launch(const pt_node *entry, pt_launch *launch, pt_error *error) {
-    return pt_read_vector(entry, "velocity", launch->velocity, error) &&
-           pt_read_vector(entry, "spin", launch->spin, error) &&
-           pt_read_number(pt_child(entry, "random_velocity"), PT_NOT_NEGATIVE, &launch->random_velocity,
-                          error);
-}
-
 static bool read_motion(const pt_node *entry, pt_group *group, pt_error *error) {
     const pt_launch *launch = &group->launch;
-    if (!pt_read_launch(entry, &group->launch, error) ||
+    if (!pt_read_keys(entry, pt_launch_keys, &group->launch, error) ||
         !pt_read_flag(pt_child(entry, "frozen"), &group->frozen, error))
         return false;
     bool moves = launch->random_velocity != 0;
@@ -69,7 +62,8 @@ static bool read_motion(const pt_node *entry, pt_group *group, pt_error *error) 
                      "frozen particles never move, so they take no velocity or spin");
 }
 
-static bool read_group(pt_scene *scene, const pt_node *entry, pt_group *group, pt_error *error) {
+bool pt_read_group(pt_scene *scene, const pt_node *entry, pt_error *error) {
+    pt_group *group = &scene->groups[scene->group_count];
     const pt_node *source = NULL;
     size_t kind = 0;
     group->node = entry;
@@ -105,14 +99,9 @@ uint32_t pt_number_group(pt_scene *scene, const char *name) {
     return pt_find_group(scene, name);
 }
 
-/* A snapshot lists no groups, so it names them here. With space for all that may follow. */
-static bool read_group_names(pt_scene *scene, pt_error *error) {
+/* A snapshot lists no groups, so it names them here. */
+bool pt_read_group_names(pt_scene *scene, pt_error *error) {
     const pt_node *list = pt_child(scene->root, "group_names");
-    const size_t most = pt_length_of(list) + pt_length_of(pt_child(scene->root, "particles")) +
-                        pt_length_of(pt_child(scene->root, "emitters"));
-    scene->group_names = pt_arena_take(&scene->arena, most, sizeof *scene->group_names);
-    if (scene->group_names == NULL)
-        return PT_NO_MEMORY(error);
     if (!pt_check_list(list, error))
         return false;
     if (pt_length_of(list) > MOST_GROUP_NAMES)
@@ -122,21 +111,6 @@ static bool read_group_names(pt_scene *scene, pt_error *error) {
             return false;
         if (pt_number_group(scene, item->text) != scene->given_group_names++)
             return PT_REFUSE(error, item, "'%s' is given twice", item->text);
-    }
-    return true;
-}
-
-bool pt_read_groups(pt_scene *scene, pt_error *error) {
-    if (!read_group_names(scene, error))
-        return false;
-    const pt_node *list = pt_child(scene->root, "particles");
-    scene->groups = pt_arena_take(&scene->arena, pt_length_of(list), sizeof *scene->groups);
-    if (scene->groups == NULL)
-        return PT_NO_MEMORY(error);
-    for (const pt_node *entry = pt_first(list); entry != NULL; entry = entry->next) {
-        if (!read_group(scene, entry, &scene->groups[scene->group_count], error))
-            return false;
-        scene->group_count++;
     }
     return true;
 }

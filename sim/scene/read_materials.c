@@ -11,14 +11,18 @@ double pt_scene_coefficient(const pt_scene *scene, const char *material, const c
                : NAN;
 }
 
-static bool read_coefficients(pt_scene *scene, const pt_node *map, bool is_pair, pt_coefficients *given,
-                              pt_error *error) {
-    const pt_contact_model model = scene->model.features.model;
+static bool check_keys(const pt_node *map, bool is_pair, pt_error *error) {
     char keys[32 * PT_COEFFICIENTS] = "";
     for (int k = 0; k < PT_COEFFICIENTS; k++)
         if (!is_pair || pt_coefficient_table[k].mixing != PT_UNMIXED)
             pt_append(keys, sizeof keys, " %s", pt_coefficient_table[k].key);
-    if (!pt_check_keys(map, is_pair ? "between" : "", keys, error))
+    return pt_check_keys(map, is_pair ? "between" : "", keys, error);
+}
+
+static bool read_coefficients(pt_scene *scene, const pt_node *map, bool is_pair, pt_coefficients *given,
+                              pt_error *error) {
+    const pt_contact_model model = scene->model.features.model;
+    if (!check_keys(map, is_pair, error))
         return false;
 
     given->node = map;
@@ -130,9 +134,7 @@ bool pt_read_materials(pt_scene *scene, pt_error *error) {
         return PT_REFUSE(error, materials, "expected names with coefficients, as in 'sand: {density: 2500}'");
     if (materials != NULL && materials->count > PT_MAX_MATERIALS)
         return PT_REFUSE(error, materials, "has more than %d entries", PT_MAX_MATERIALS);
-    scene->materials = pt_arena_take(&scene->arena, PT_MAX_MATERIALS, sizeof *scene->materials);
-    scene->pairs = pt_arena_take(&scene->arena, pt_length_of(pairs), sizeof *scene->pairs);
-    bool done = (scene->materials != NULL && scene->pairs != NULL) || PT_NO_MEMORY(error);
+    bool done = true;
     for (const pt_node *node = pt_first(materials); done && node != NULL; node = node->next)
         done = read_material(scene, node, error);
     for (const pt_node *node = pt_first(pairs); done && node != NULL; node = node->next)

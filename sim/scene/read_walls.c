@@ -1,56 +1,25 @@
 /* The entries of `walls`, as given. */
-#include "sim/scene/scene.h"
+#include "sim/scene/shapes.h"
 
-#define SHAPES "plane box sphere cylinder disk mesh"
-enum { PLANE, BOX, SPHERE, CYLINDER, DISK, MESH };
+#define TRAITS_OF(value, name) &pt_##name##_traits,
+static const pt_shape_traits *const shapes[] = {PT_WALL_SHAPES(TRAITS_OF)};
 
-static bool read_plane(const pt_scene *scene, const pt_node *plane, pt_wall_def *wall, pt_error *error) {
-    if (!pt_read_plane(plane, wall->point, wall->normal, error))
+static bool read_shape(pt_scene *scene, const char *names, pt_wall_def *wall, pt_error *error) {
+    const pt_node *map = NULL;
+    size_t index = 0;
+    if (!pt_one_key_of(wall->node, names, &index, &map, error))
         return false;
-    for (int axis = 0; axis < 3; axis++)
-        if (scene->periodic[axis] && wall->normal[axis] != 0)
-            return PT_REFUSE(
-                error, pt_child(plane, "normal"),
-                "%c is periodic, so a plane must run along it; make the normal's %c zero, or tilt "
-                "gravity for a slope",
-                "xyz"[axis], "xyz"[axis]);
-    return true;
-}
-
-static bool read_disk(const pt_node *disk, pt_wall_def *wall, pt_error *error) {
-    wall->is_disk = true;
-    return pt_check_keys(disk, "center normal radius", "hole", error) &&
-           pt_read_vector(disk, "center", wall->point, error) &&
-           pt_read_direction(disk, "normal", wall->normal, error) &&
-           pt_read_number(pt_child(disk, "radius"), PT_LENGTHS, &wall->radius, error) &&
-           pt_read_number(pt_child(disk, "hole"), PT_NOT_NEGATIVE, &wall->hole, error) &&
-           (wall->hole < wall->radius ||
-            PT_REFUSE(error, pt_child(disk, "hole"), "is a radius, and must be below the disk's, %g m",
-                      wall->radius));
-}
-
-static bool read_shape(pt_scene *scene, pt_wall_def *wall, pt_error *error) {
-    static const pt_wall_shape shapes[] = {PT_PLANE, PT_BOX, PT_SPHERE, PT_CONE, PT_CONE, PT_MESH};
-    const pt_node *shape = NULL;
-    size_t kind = 0;
-    if (!pt_one_key_of(wall->node, SHAPES, &kind, &shape, error))
-        return false;
-    wall->shape = shapes[kind];
-    switch (kind) {
-    case PLANE:
-        return read_plane(scene, shape, wall, error);
-    case BOX:
-        return pt_check_keys(shape, "min max", "", error) &&
-               pt_read_corners(shape, wall->min, wall->max, error);
-    case SPHERE:
-        return pt_read_sphere(shape, wall->point, &wall->radius, error);
-    case CYLINDER:
-        return pt_read_cylinder(shape, &wall->cylinder, error);
-    case DISK:
-        return read_disk(shape, wall, error);
-    default:
-        return pt_read_mesh(scene, shape, wall, error);
+    for (size_t k = 0; k < PT_COUNT_OF(shapes); k++) {
+        for (const pt_key *key = shapes[k]->keys; key->name != NULL; key++) {
+            if (pt_child(wall->node, key->name) == map) {
+                wall->shape = (pt_wall_shape)k;
+                wall->traits = shapes[k];
+                wall->key = key;
+            }
+        }
     }
+    return pt_read_key(wall->node, wall->key, wall, error) &&
+           (wall->traits->finish == NULL || wall->traits->finish(scene, map, wall, error));
 }
 
 static bool read_torque_about(const pt_scene *scene, pt_wall_def *wall, pt_error *error) {
@@ -64,24 +33,18 @@ static bool read_torque_about(const pt_scene *scene, pt_wall_def *wall, pt_error
     return true;
 }
 
-static bool read_wall(pt_scene *scene, const pt_node *entry, pt_wall_def *wall, pt_error *error) {
+bool pt_read_wall(pt_scene *scene, const pt_node *entry, pt_error *error) {
+    pt_wall_def *wall = &scene->walls[scene->wall_count];
+    pt_short_text names = {""};
+    char keys[2 * sizeof names.text];
+    for (size_t k = 0; k < PT_COUNT_OF(shapes); k++)
+        pt_name_keys(shapes[k]->keys, false, &names);
+    snprintf(keys, sizeof keys, "material %s motion from until torque_about", names.text);
     wall->node = entry;
-    return pt_check_keys(entry, "name", "material " SHAPES " motion from until torque_about", error) &&
-           pt_read_entry_name(scene, entry, &wall->name, error) &&
-           pt_read_material_of(scene, entry, &wall->material, error) &&
-           read_torque_about(scene, wall, error) && pt_read_times(entry, &wall->from, &wall->until, error) &&
-           pt_read_motion(scene, wall, error) && read_shape(scene, wall, error);
-}
-
-bool pt_read_walls(pt_scene *scene, pt_error *error) {
-    const pt_node *list = pt_child(scene->root, "walls");
-    scene->walls = pt_arena_take(&scene->arena, pt_length_of(list), sizeof *scene->walls);
-    if (scene->walls == NULL)
-        return PT_NO_MEMORY(error);
-    for (const pt_node *entry = pt_first(list); entry != NULL; entry = entry->next) {
-        if (!read_wall(scene, entry, &scene->walls[scene->wall_count], error))
-            return false;
-        scene->materials[scene->walls[scene->wall_count++].material].used.by_wall = true;
-    }
-    return true;
+    if (!pt_check_keys(entry, "name", keys, error) || !pt_read_entry_name(scene, entry, &wall->name, error) ||
+        !pt_read_material_of(scene, entry, &wall->material, error))
+        return false;
+    scene->materials[wall->material].used.by_wall = true;
+    return read_torque_about(scene, wall, error) && pt_read_times(entry, &wall->from, &wall->until, error) &&
+           pt_read_motion(scene, wall, error) && read_shape(scene, names.text, wall, error);
 }

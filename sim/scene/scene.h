@@ -4,10 +4,8 @@
 
 #include "kernels/engine/state.h"
 #include "sim/mesh/mesh.h"
+#include "sim/scene/keys.h"
 #include "sim/scene/sizes.h"
-#include "sim/yaml/values.h"
-
-#include <stdio.h>
 
 typedef enum pt_coefficient {
     PT_COEFFICIENT_TABLE(PT_ENUMERATOR, PT_ENUMERATOR, PT_NOTHING) PT_COEFFICIENTS
@@ -48,6 +46,7 @@ typedef struct pt_pair {
 } pt_pair;
 
 typedef struct pt_mesh_def {
+    const char *file; /* set only while it is written */
     pt_facets facets; /* as in the file */
     double scale, axis[3], degrees, translate[3];
     pt_mesh indexed; /* in metres, from the middle of its bounds */
@@ -57,20 +56,30 @@ typedef struct pt_wall_def {
     const pt_node *node;
     const char *name;
     pt_wall_shape shape;
-    bool is_disk; /* a ring is that, or a cylinder */
+    const struct pt_shape_traits *traits; /* of that shape */
+    const pt_key *key;                    /* the one of its keys that the scene gave */
+    bool is_disk;
     uint32_t material;
-    double point[3];       /* on a plane, or the centre of a sphere or disk */
-    double normal[3];      /* plane, disk */
-    double min[3], max[3]; /* a box, or around a mesh */
-    double radius, hole;   /* sphere, disk */
-    pt_region cylinder;
+
+    /* A shape's keys go into any of these. What has no name here goes into `own`, as the shape lays it out.
+     */
+    double point[3], normal[3], min[3], max[3], radius, hole;
+    double own[16];
     pt_mesh_def mesh;
+
     bool has_torque_about;
     double torque_about[3];
     double from, until;
     uint32_t move_count;
     pt_move *moves;
 } pt_wall_def;
+
+static inline const pt_move *pt_first_rotation(const pt_wall_def *wall) {
+    for (uint32_t k = 0; k < wall->move_count; k++)
+        if (wall->moves[k].kind == PT_ROTATE)
+            return &wall->moves[k];
+    return NULL;
+}
 
 /* How new particles move. */
 typedef struct pt_launch {
@@ -127,8 +136,8 @@ typedef struct pt_zone {
     double from, until; /* of a sink */
 } pt_zone;
 
-/* An emitter's progress, as snapshots hold it. Its rate counts from the origin, a later one once it has
- * changed. */
+/* An emitter's progress, as snapshots hold it. Its rate counts from `origin_time`, which a restart that
+ * changes the rate moves on. */
 typedef struct pt_feed {
     pt_emitted given;
     double origin_time, origin_amount;
@@ -168,12 +177,14 @@ struct pt_scene {
     bool clamp;
     bool gives[PT_COEFFICIENTS]; /* whether any material or pair has it above 0 */
     uint32_t material_count, pair_count, wall_count, group_count, emitter_count, sink_count, probe_count;
+    uint32_t name_count;
     pt_material *materials;
     pt_pair *pairs;
     pt_wall_def *walls;
     pt_group *groups;
     pt_emitter *emitters;
     pt_zone *sinks, *probes;
+    const pt_node **names; /* of the entries read so far, which must all differ */
     /* What a particle's `group` counts in: the key `group_names`, and then the other groups and emitters. */
     const char **group_names;
     uint32_t group_name_count, given_group_names;
@@ -211,18 +222,20 @@ static inline double pt_time_at(const pt_scene *scene, uint64_t step) {
     return pt_model_time(&scene->model, step);
 }
 
-/* Of a box or sphere. False for any other wall, and for one that is absent. */
-static inline bool pt_is_outside(const pt_walls *walls, uint32_t wall, const double point[3]) {
-    const pt_wall_shape shape = walls->at[wall].shape;
-    return (shape == PT_BOX || shape == PT_SPHERE) &&
-           pt_present_faces(walls, wall, point, INFINITY) == 1U << PT_OUTSIDE_FACE;
+#define PT_NO_BOUNDS ((pt_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
+static inline void pt_include(pt_bounds *bounds, const double centre[3], double margin) {
+    for (int axis = 0; axis < 3; axis++) {
+        bounds->min[axis] = fmin(bounds->min[axis], centre[axis] - margin);
+        bounds->max[axis] = fmax(bounds->max[axis], centre[axis] + margin);
+    }
 }
 
 static inline double pt_density_of(const pt_scene *scene, uint32_t material) {
     return scene->materials[material].given.value[PT_DENSITY];
 }
 
-/* Whether a run of the scene could have had this grain, wherever it is. */
+/* Whether a run of the scene could have had this particle, wherever it is. */
 static inline bool pt_is_valid_particle(const pt_scene *scene, const pt_particle_record *particle) {
     return particle->id <= PT_MAX_ID && particle->material < scene->material_count && particle->frozen <= 1 &&
            particle->radius >= (float)PT_RADII.low && particle->radius <= PT_RADII.high &&
@@ -230,26 +243,35 @@ static inline bool pt_is_valid_particle(const pt_scene *scene, const pt_particle
 }
 
 /* warnings.c */
-void pt_keep_warning(pt_scene *scene, const pt_error *note);
+void pt_keep_warning(pt_scene *scene, const pt_error *warning);
 void pt_warn(pt_scene *scene, const pt_node *node, const char *format, ...) PT_PRINTF(3);
 void pt_warn_of_decimal_commas(pt_scene *scene, const pt_node *node); /* in it, or below it */
 
-/* read.c and read_*.c: from the tree to the given values. */
+/* read.c and read_*.c: from the tree to the given values. An entry is read into its list's next place. */
+typedef bool pt_entry_reader(pt_scene *scene, const pt_node *entry, pt_error *error);
+pt_entry_reader pt_read_wall, pt_read_group, pt_read_emitter, pt_read_sink, pt_read_probe;
 bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error);
 bool pt_read_materials(pt_scene *scene, pt_error *error);
-bool pt_read_groups(pt_scene *scene, pt_error *error);
-bool pt_read_walls(pt_scene *scene, pt_error *error);
-bool pt_read_mesh(pt_scene *scene, const pt_node *map, pt_wall_def *wall, pt_error *error);
-bool pt_read_motion(pt_scene *scene, pt_wall_def *wall, pt_error *error);
-bool pt_read_flow(pt_scene *scene, pt_error *error); /* emitters, sinks and probes */
-bool pt_read_launch(const pt_node *entry, pt_launch *launch, pt_error *error);
+bool pt_read_group_names(pt_scene *scene, pt_error *error);
 bool pt_read_view(pt_scene *scene, pt_error *error);
-bool pt_read_entry_name(const pt_scene *scene, const pt_node *entry, const char **name, pt_error *error);
 uint32_t pt_find_group(const pt_scene *scene, const char *name);    /* PT_NONE if there is none */
 uint32_t pt_number_group(pt_scene *scene, const char *name);        /* adds the name if it is new */
 uint32_t pt_find_material(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
 bool pt_read_material_of(const pt_scene *scene, const pt_node *entry, uint32_t *material, pt_error *error);
 bool pt_check_particle_material(const pt_scene *scene, uint32_t material, pt_error *error);
+
+/* entries.c */
+extern const pt_key pt_launch_keys[];
+bool pt_read_entry_name(pt_scene *scene, const pt_node *entry, const char **name, pt_error *error);
+uint32_t pt_find_wall(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
+
+/* motion.c */
+bool pt_read_motion(pt_scene *scene, pt_wall_def *wall, pt_error *error);
+void pt_put_motion(FILE *stream, const pt_wall_def *wall);
+
+/* shapes/sphere.c */
+pt_wall_def pt_new_ball(uint32_t material); /* the caller gives it a point and a radius */
+uint32_t pt_ball_of(const pt_scene *scene); /* PT_NONE if there is none */
 
 /* What a mesh's `file` starts with when it is no path. */
 #define PT_BUILTIN_MESH "builtin:"
@@ -263,24 +285,25 @@ void pt_place_particle(const pt_space *space, const double centre[3],
                        pt_particle_record *particle); /* within the domain */
 
 /* equipment.c */
-uint32_t pt_find_wall(const pt_scene *scene, const char *name);          /* PT_NONE if there is none */
-uint32_t pt_ball_of(const pt_scene *scene);                              /* likewise */
-bool pt_resolve_equipment(pt_scene *scene, pt_error *error);             /* given the clock */
-uint32_t pt_wall_behind(const pt_scene *scene, const double centre[3]);  /* that holds it, or PT_NONE */
+bool pt_resolve_equipment(pt_scene *scene, pt_error *error);            /* given the clock */
+uint32_t pt_wall_behind(const pt_scene *scene, const double centre[3]); /* that holds it, or PT_NONE */
+
+/* regions.c */
+bool pt_read_region(const pt_node *map, pt_region *region, pt_error *error);
+void pt_put_region(FILE *stream, const char *before, const pt_region *region);
 pt_region pt_repeated(const pt_scene *scene, pt_region region);          /* in every tile */
 double pt_region_volume(const pt_scene *scene, const pt_region *region); /* in one tile */
 
-/* extent.c */
 typedef struct pt_extent {
     const pt_region *region;
     double min[3], max[3]; /* around the region, and within the domain */
-    bool wraps[3];         /* it covers a whole period, so grains may cross its sides */
+    bool wraps[3];         /* it covers a whole period, so particles may cross its sides */
     bool clipped;
 } pt_extent;
 
 pt_extent pt_extent_of(const pt_scene *scene, const pt_region *region);
 
-/* For a sphere that is within the room's bounds. */
+/* For a sphere that is within the extent's bounds. */
 bool pt_extent_holds(const pt_extent *extent, const double centre[3], double radius);
 
 /* No pour packs a region more densely. */
@@ -302,10 +325,6 @@ uint64_t pt_next_batch(const pt_scene *scene, const pt_emitter *emitter, uint64_
 bool pt_check_emitters(pt_scene *scene, pt_error *error);
 
 double pt_launch_speed(const pt_launch *launch); /* that few exceed */
-
-/* wall_sheet.c: the triangles of a ring or mesh, in a frame that is left for the caller to place. */
-pt_sheet pt_sheet_of(const pt_scene *scene, uint32_t index);
-bool pt_is_endless_tube(const pt_wall *wall, int axis); /* straight, and longer than the period there */
 
 /* check_walls.c: once the particles are known. */
 bool pt_check_walls(pt_scene *scene, pt_error *error);

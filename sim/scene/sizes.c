@@ -6,7 +6,7 @@
 
 #define MOST_ROWS 4096U
 #define USUAL_SIGMAS 3
-#define FARTHEST_SIGMAS 10  /* a window farther than this from the median is a slip of units */
+#define FARTHEST_SIGMAS 10  /* a window farther than this from the median is a mistake in the units */
 #define SUM_TOLERANCE 0.011 /* three times 0.33 is near enough to 1 */
 
 static double cube(double x) {
@@ -24,7 +24,7 @@ typedef struct window {
     double low, high, likeliest;
 } window;
 
-/* Leaves out the sizes that are e^40 times rarer than the likeliest, which no run has the grains to meet. */
+/* Leaves out the sizes that are e^40 times rarer than the likeliest, which no run would ever draw. */
 static window window_of(const pt_sizes *sizes) {
     const double low = pt_log(sizes->smallest / sizes->median) / sizes->sigma;
     const double high = pt_log(sizes->largest / sizes->median) / sizes->sigma;
@@ -69,7 +69,7 @@ static double mass_in_class(const pt_sizes *sizes, size_t k) {
     return sizes->rows[k].fraction - (is_cumulative ? sizes->rows[k - 1].fraction : 0);
 }
 
-/* In units where a grain's mass is its radius cubed. Between two sieves the mass is even in ln r. */
+/* In units where a particle's mass is its radius cubed. Between two sieves the mass is even in ln r. */
 static double number_in_class(const pt_sizes *sizes, size_t k) {
     const double high = sizes->rows[k].radius;
     if (sizes->kind == PT_SIZES_DISCRETE || k == 0)
@@ -89,14 +89,15 @@ static void share_out(pt_sizes *sizes) {
     sizes->largest = sizes->rows[sizes->row_count - 1].radius;
 }
 
-/* Steps of the golden ratio spread the grains of a class evenly over its share of the curve. */
+/* Steps of the golden ratio spread the particles of a class evenly over its share of the curve. */
 static double draw_between(double low, double high, uint64_t key, uint64_t rank) {
     const double place = (double)((key + rank * 0x9E3779B97F4A7C15U) >> 11) * 0x1p-53;
     return clamp(1 / pt_cube_root((1 - place) / cube(low) + place / cube(high)), low, high);
 }
 
-/* Coarse grains are rare and hold much of the mass, so chance would miss their fractions badly. Instead each
- * class, from the coarsest down, takes evenly spaced grains from those that the coarser ones have left. */
+/* Coarse particles are rare and hold much of the mass, so chance would miss their fractions badly. Instead
+ * each class, from the coarsest down, takes evenly spaced particles from those that the coarser ones have
+ * left. */
 static double draw_from_classes(const pt_sizes *sizes, uint64_t key, uint64_t index) {
     for (size_t k = sizes->row_count - 1; k > 0; k--) {
         const pt_size_row *row = &sizes->rows[k];

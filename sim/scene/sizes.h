@@ -1,4 +1,4 @@
-/* The sizes of the grains of a group or an emitter. */
+/* The sizes of the particles of a group or an emitter. */
 #ifndef PT_SIZES_H
 #define PT_SIZES_H
 
@@ -14,15 +14,15 @@ typedef enum pt_sizes_kind {
     PT_SIZES_SIEVE
 } pt_sizes_kind;
 
-/* A class of grains: those of this radius or, for a sieve, those between the row before and this one. */
+/* A class of particles: those of this radius or, for a sieve, those between the row before and this one. */
 typedef struct pt_size_row {
     double radius;
     double fraction; /* of the mass: in the class or, for a sieve, passing */
-    double share;    /* by number, among the grains of this class and the finer ones */
+    double share;    /* by number, among the particles of this class and the finer ones */
 } pt_size_row;
 
 typedef struct pt_sizes {
-    double smallest, largest; /* radii; no grain is outside them */
+    double smallest, largest; /* radii; no particle is outside them */
     pt_sizes_kind kind;
     double median, sigma; /* lognormal */
     pt_size_row *rows;    /* discrete and sieve; the finest is first */
@@ -35,7 +35,7 @@ bool pt_read_sizes(pt_arena *arena, const pt_node *entry, pt_sizes *sizes, pt_er
 /* As "radius: ..." or "diameter: ...", on one line with no line end, to read back to the same bits. */
 void pt_write_sizes(const pt_sizes *sizes, FILE *stream);
 
-/* The radius of the grain with this number. `key` is the stream of its group, for pt_subkey. */
+/* The radius of the particle with this number. `key` is the stream of its group, for pt_subkey. */
 float pt_draw_radius(const pt_sizes *sizes, uint64_t key, uint64_t index);
 
 /* The mean of the radius cubed, by number. */

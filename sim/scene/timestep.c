@@ -1,5 +1,6 @@
-/* The limit on the time step, the automatic choice, and how hard the grains can be expected to hit. */
+/* The limit on the time step, the automatic choice, and how hard the particles can be expected to hit. */
 #include "sim/scene/laws.h"
+#include "sim/scene/shapes.h"
 
 #include <stdlib.h>
 
@@ -9,7 +10,7 @@
 #define AUTO_TRAVEL_IN_RADII 0.1
 #define DT_WITH_NOTHING_TO_MOVE 1e-5
 
-/* The energy per kilogram that a grain gains on its way to a floor, or to the edge of the domain. */
+/* The energy per kilogram that a particle gains on its way to a floor, or to the edge of the domain. */
 static double fall_energy(const pt_scene *scene, const double from[3]) {
     const double *gravity = scene->gravity;
     double min[3];
@@ -22,14 +23,14 @@ static double fall_energy(const pt_scene *scene, const double from[3]) {
     for (uint32_t k = 0; k < scene->wall_count; k++) {
         const pt_wall *wall = &scene->model.walls[k];
         double offset[3];
-        pt_vec3 normal;
         if (wall->pose != PT_STILL || wall->from > scene->first_walls.time || isfinite(wall->until))
             continue;
         pt_wall_offset(wall, NULL, from, offset);
-        const double support = -pt_dot3(gravity, wall->normal);
-        if (wall->shape == PT_PLANE && support > 0.8 * sqrt(pt_dot3(gravity, gravity)))
-            work = fmin(work, support * pt_face_gap(wall, 0, offset).distance);
-        if (wall->shape == PT_BOX && pt_box_outside_distance(wall->half_size, offset, &normal) == 0) {
+        const double support = -pt_dot3(gravity, wall->axis);
+        if (pt_is_unbounded(wall->shape) && support > 0.8 * sqrt(pt_dot3(gravity, gravity)))
+            work = fmin(work, support * pt_dot3(offset, wall->axis));
+        if (scene->walls[k].traits->fills_bounds &&
+            pt_face_gap(wall, PT_OUTSIDE_FACE, offset).distance == 0) {
             for (int axis = 0; axis < 3; axis++) {
                 min[axis] = fmax(min[axis], scene->walls[k].min[axis]);
                 max[axis] = fmin(max[axis], scene->walls[k].max[axis]);
@@ -64,7 +65,8 @@ static double expected_speed(const pt_scene *scene) {
                                                        : (extent.min[axis] + extent.max[axis]) / 2;
         fastest_squared = fmax(fastest_squared, speed * speed + 2 * fall_energy(scene, highest));
     }
-    return sqrt(fastest_squared) + 2 * scene->wall_speed; /* a wall throws a grain at twice its own speed */
+    return sqrt(fastest_squared) +
+           2 * scene->wall_speed; /* a wall throws a particle at twice its own speed */
 }
 
 typedef struct limits {

@@ -5,10 +5,10 @@
 #define LEAST_STEPS_A_SWING 8
 #define LONGEST_TRAVEL_IN_RADII 0.5
 
-typedef struct pace {
+typedef struct rates {
     double speed, belt; /* m/s */
     double swings;      /* a second */
-} pace;
+} rates;
 
 /* Later moves carry the axis along with the wall, so they are left out. */
 static double farthest_from_axis(const pt_scene *scene, pt_track track, const pt_move *move) {
@@ -28,9 +28,9 @@ static double farthest_from_axis(const pt_scene *scene, pt_track track, const pt
     return sqrt(squared / pt_dot3(move->vector, move->vector));
 }
 
-static pace pace_at(const pt_scene *scene, const pt_track *track, double time) {
+static rates rates_at(const pt_scene *scene, const pt_track *track, double time) {
     const pt_wall *wall = &scene->model.walls[track->wall];
-    pace all = {0};
+    rates all = {0};
     for (const pt_move *move = track->moves; move < track->moves + track->move_count; move++) {
         const double length = sqrt(pt_dot3(move->vector, move->vector));
         if (!pt_is_during(time, move->from, fmin(move->until, wall->until)))
@@ -48,12 +48,12 @@ static pace pace_at(const pt_scene *scene, const pt_track *track, double time) {
 }
 
 /* Moves add up where their times overlap, so the most is reached as one of them starts. */
-static pace fastest_pace(const pt_scene *scene, const pt_track *track) {
-    pace most = {0};
+static rates highest_rates(const pt_scene *scene, const pt_track *track) {
+    rates most = {0};
     for (uint32_t k = 0; k < track->move_count; k++) {
-        const pace then = pace_at(scene, track, fmax(track->moves[k].from, scene->first_walls.time));
+        const rates then = rates_at(scene, track, fmax(track->moves[k].from, scene->first_walls.time));
         most =
-            (pace){fmax(most.speed, then.speed), fmax(most.belt, then.belt), fmax(most.swings, then.swings)};
+            (rates){fmax(most.speed, then.speed), fmax(most.belt, then.belt), fmax(most.swings, then.swings)};
     }
     return most;
 }
@@ -62,7 +62,7 @@ double pt_resolve_wall_speed(pt_scene *scene) {
     double swings = 0;
     scene->wall_speed = 0;
     for (uint32_t k = 0; k < scene->model.track_count; k++) {
-        const pace most = fastest_pace(scene, &scene->model.tracks[k]);
+        const rates most = highest_rates(scene, &scene->model.tracks[k]);
         scene->wall_speed = fmax(scene->wall_speed, most.speed + most.belt);
         swings = fmax(swings, most.swings);
     }
@@ -74,7 +74,7 @@ bool pt_check_wall_displacements(const pt_scene *scene, pt_error *error) {
     const double longest = LONGEST_TRAVEL_IN_RADII * pt_mobile_sizes(scene).smallest;
     for (const pt_track *track = scene->model.tracks; track < scene->model.tracks + scene->model.track_count;
          track++) {
-        const pace most = fastest_pace(scene, track);
+        const rates most = highest_rates(scene, track);
         const pt_node *motion = pt_child(scene->walls[track->wall].node, "motion");
         if (most.speed * dt > longest)
             return PT_REFUSE(

@@ -2,21 +2,21 @@
 
 #include <ctype.h>
 
-void pt_keep_warning(pt_scene *scene, const pt_error *note) {
-    const char *text = pt_arena_print(&scene->arena, "%s", note->message);
+void pt_keep_warning(pt_scene *scene, const pt_error *warning) {
+    const char *text = pt_arena_print(&scene->arena, "%s", warning->message);
     if (text != NULL && scene->warning_count < PT_MAX_WARNINGS)
         scene->warnings[scene->warning_count++] = text;
 }
 
 void pt_warn(pt_scene *scene, const pt_node *node, const char *format, ...) {
-    pt_error note;
-    char text[sizeof note.message];
+    pt_error warning;
+    char text[sizeof warning.message];
     va_list values;
     va_start(values, format);
     vsnprintf(text, sizeof text, format, values);
     va_end(values);
-    pt_set_node_error(&note, node, "%s", text);
-    pt_keep_warning(scene, &note);
+    pt_set_node_error(&warning, node, "%s", text);
+    pt_keep_warning(scene, &warning);
 }
 
 const char *pt_scene_warning(const pt_scene *scene, size_t index) {

@@ -1,10 +1,10 @@
 /* A scene as YAML that reads back to the same bits, with its defaults filled in. */
 #include "sim/base/output.h"
 #include "sim/scene/laws.h"
-#include "sim/scene/paths.h"
-#include "sim/scene/put.h"
 
 #include <stdlib.h>
+
+#define MESH_FILE "%s" PT_MESH_INFIX "%u.stl"
 
 static void write_settings(const pt_scene *scene, FILE *stream) {
     pt_put_numbers(stream, "domain: {min: ", scene->domain_min, 3);
@@ -59,12 +59,71 @@ static void write_materials(const pt_scene *scene, bool for_snapshot, FILE *stre
     }
 }
 
+static void start_entry(const pt_scene *scene, const char *name, uint32_t material, FILE *stream) {
+    pt_put_text(stream, "\n  - name: ", name);
+    if (material < scene->material_count)
+        pt_put_text(stream, "\n    material: ", scene->materials[material].name);
+}
+
+/* `file_name` is the scene file's, or NULL for a snapshot. */
+static void write_walls(const pt_scene *scene, const char *file_name, FILE *stream) {
+    uint32_t meshes = 0;
+    fputs(scene->wall_count > 0 ? "walls:" : "walls: []", stream);
+    for (uint32_t k = 0; k < scene->wall_count; k++) {
+        pt_wall_def wall = scene->walls[k];
+        char file[PATH_MAX];
+        if (file_name != NULL)
+            snprintf(file, sizeof file, MESH_FILE, file_name, k + 1);
+        else
+            snprintf(file, sizeof file, PT_STORED_MESH "%u", meshes);
+        wall.mesh.file = file;
+        meshes += pt_has_triangles(wall.shape);
+        start_entry(scene, wall.name, wall.material, stream);
+        pt_put_key(stream, "\n    ", wall.key, &wall);
+        pt_put_motion(stream, &wall);
+        pt_put_times(stream, "\n    ", wall.from, wall.until);
+        if (wall.has_torque_about) /* the default follows a rotation, even one that is added later */
+            pt_put_numbers(stream, "\n    torque_about: ", wall.torque_about, 3);
+    }
+}
+
+static void write_launch(const pt_launch *launch, FILE *stream) {
+    for (const pt_key *key = pt_launch_keys; key->name != NULL; key++)
+        pt_put_key(stream, "\n    ", key, launch);
+}
+
+static void write_emitter(const pt_scene *scene, const pt_emitter *emitter, FILE *stream) {
+    start_entry(scene, emitter->name, emitter->material, stream);
+    fputs("\n    ", stream);
+    pt_write_sizes(&emitter->sizes, stream);
+    pt_put_number(stream, emitter->by_mass ? "\n    mass_rate: " : "\n    count_rate: ", emitter->rate);
+    if (isfinite(emitter->count))
+        pt_put_number(stream, "\n    count: ", emitter->count);
+    if (isfinite(emitter->mass))
+        pt_put_number(stream, "\n    mass: ", emitter->mass);
+    pt_put_region(stream, "\n    region: ", &emitter->region);
+    write_launch(&emitter->launch, stream);
+    pt_put_times(stream, "\n    ", emitter->from, emitter->until);
+}
+
+static void write_zones(const pt_scene *scene, const char *key, const pt_zone *zones, uint32_t count,
+                        FILE *stream) {
+    fputs(count > 0 ? key : "", stream);
+    for (const pt_zone *zone = zones; zone < zones + count; zone++) {
+        start_entry(scene, zone->name, zone->material, stream);
+        if (zone->group != PT_ANY_GROUP)
+            pt_put_text(stream, "\n    group: ", scene->group_names[zone->group]);
+        if (zone->has_region)
+            pt_put_region(stream, "\n    region: ", &zone->region);
+        pt_put_times(stream, "\n    ", zone->from, zone->until);
+    }
+}
+
 static void write_fill(const pt_group *group, FILE *stream) {
     const bool by_count = !isnan(group->count);
     pt_put_number(stream, by_count ? "\n    count: " : "\n    mass: ", by_count ? group->count : group->mass);
     fprintf(stream, "\n    pattern: %s", group->lattice ? "lattice" : "random");
-    pt_put_shape(stream, "\n    fill: {", &group->region);
-    fputc('}', stream);
+    pt_put_region(stream, "\n    fill: ", &group->region);
 }
 
 static void write_source(const pt_group *group, FILE *stream) {
@@ -88,12 +147,10 @@ static void write_source(const pt_group *group, FILE *stream) {
 }
 
 static void write_group(const pt_scene *scene, const pt_group *group, FILE *stream) {
-    pt_put_text(stream, "  - name: ", group->name);
-    if (group->material != PT_NONE)
-        pt_put_text(stream, "\n    material: ", scene->materials[group->material].name);
+    start_entry(scene, group->name, group->material, stream);
     write_source(group, stream);
-    pt_put_launch(stream, &group->launch);
-    fprintf(stream, "\n    frozen: %s\n", group->frozen ? "true" : "false");
+    write_launch(&group->launch, stream);
+    fprintf(stream, "\n    frozen: %s", group->frozen ? "true" : "false");
 }
 
 void pt_write_view(const pt_view *view, FILE *stream) {
@@ -129,7 +186,13 @@ static void write_scene(const pt_scene *scene, const char *file_name, FILE *stre
     const bool for_snapshot = file_name == NULL;
     write_settings(scene, stream);
     write_materials(scene, for_snapshot, stream);
-    pt_write_equipment(scene, file_name, stream);
+    write_walls(scene, file_name, stream);
+    fputs(scene->emitter_count > 0 ? "\nemitters:" : "", stream);
+    for (uint32_t k = 0; k < scene->emitter_count; k++)
+        write_emitter(scene, &scene->emitters[k], stream);
+    write_zones(scene, "\nsinks:", scene->sinks, scene->sink_count, stream);
+    write_zones(scene, "\nprobes:", scene->probes, scene->probe_count, stream);
+    fputc('\n', stream);
     /* The groups of `particles` keep their numbers only where they are written out. */
     write_group_names(
         scene, for_snapshot || scene->snapshot != NULL ? scene->group_name_count : scene->given_group_names,
@@ -145,9 +208,10 @@ static void write_scene(const pt_scene *scene, const char *file_name, FILE *stre
         fputc('\n', stream);
         return;
     }
-    fputs(scene->group_count > 0 ? "particles:\n" : "particles: []\n", stream);
+    fputs(scene->group_count > 0 ? "particles:" : "particles: []", stream);
     for (uint32_t k = 0; k < scene->group_count; k++)
         write_group(scene, &scene->groups[k], stream);
+    fputc('\n', stream);
 }
 
 void pt_write_stored_scene(const pt_scene *scene, FILE *stream) {
@@ -156,7 +220,7 @@ void pt_write_stored_scene(const pt_scene *scene, FILE *stream) {
 
 static bool save_mesh(const pt_scene *scene, uint32_t wall, const char *scene_path, pt_error *error) {
     char path[PATH_MAX + 32];
-    snprintf(path, sizeof path, "%s" PT_MESH_INFIX "%u.stl", scene_path, wall + 1);
+    snprintf(path, sizeof path, MESH_FILE, scene_path, wall + 1);
     pt_output output;
     if (!pt_begin_output(&output, path, error))
         return false;
@@ -166,7 +230,7 @@ static bool save_mesh(const pt_scene *scene, uint32_t wall, const char *scene_pa
 
 bool pt_save_scene(const pt_scene *scene, const char *heading, const char *path, pt_error *error) {
     for (uint32_t k = 0; k < scene->wall_count; k++)
-        if (scene->walls[k].shape == PT_MESH && !save_mesh(scene, k, path, error))
+        if (pt_has_triangles(scene->walls[k].shape) && !save_mesh(scene, k, path, error))
             return false;
     const char *slash = strrchr(path, '/');
     pt_output output;

@@ -1,9 +1,9 @@
 /* The ball: a spherical wall that is steered from outside. It yields to nothing, so it is kept from hitting
- * grains too hard, and from pinching them against other walls or frozen grains. */
+ * particles too hard, and from pinching them against other walls or frozen particles. */
 #include "sim/snapshot/snapshot.h"
 #include "sim/view/free_space.h"
 
-/* At an automatic time step, this presses a grain in by about a tenth of its radius. */
+/* At an automatic time step, this presses a particle in by about a tenth of its radius. */
 #define LONGEST_TRAVEL_IN_RADII 0.015
 #define CLEARANCE_IN_DIAMETERS 2
 #define SMALLEST_IN_DIAMETERS 0.75
@@ -12,7 +12,7 @@ static double clearance_of(const pt_scene *scene) {
     return CLEARANCE_IN_DIAMETERS * 2 * pt_mobile_sizes(scene).largest;
 }
 
-/* The commonest grain's, whose laws with all other grains are known already. */
+/* The commonest particle's, whose laws with all other particles are known already. */
 static uint32_t ball_material(const pt_scene *scene) {
     uint32_t commonest = scene->emitter_count > 0 ? scene->emitters[0].material : 0;
     for (uint32_t k = 0; k < scene->material_count; k++)
@@ -25,8 +25,7 @@ static bool add_ball(pt_sim *sim, const double near[3], double radius, const pt_
     const pt_scene *scene = sim->scene;
     const double least = SMALLEST_IN_DIAMETERS * 2 * pt_mobile_sizes(scene).largest;
     const pt_space_wanted wish = {near, fmax(radius, least), least, clearance_of(scene)};
-    pt_wall_def ball = {
-        .name = PT_BALL_NAME, .shape = PT_SPHERE, .material = ball_material(scene), .until = INFINITY};
+    pt_wall_def ball = pt_new_ball(ball_material(scene));
     if (!pt_find_free_space(sim, state, wish, ball.point, &ball.radius))
         return PT_FAIL(error, PT_BAD_INPUT, "there is no free room for the ball");
     pt_scene draft;
@@ -81,7 +80,7 @@ bool pt_sim_ball(const pt_sim *sim, double centre[3], double *radius) {
     return true;
 }
 
-/* Stiff grains could bear far more than would look right, so it also keeps near their own speeds. */
+/* Stiff particles could bear far more than would look right, so it also keeps near their own speeds. */
 static double top_speed(const pt_scene *scene, double radius) {
     const double bearable = LONGEST_TRAVEL_IN_RADII * pt_mobile_sizes(scene).smallest / scene->model.dt;
     const double natural =

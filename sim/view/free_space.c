@@ -1,15 +1,15 @@
-/* Finding free room among the grains, for the ball or a clump. */
+/* Finding free space among the particles, for the ball or a batch of new particles. */
 #include "sim/view/free_space.h"
 
 #include <stdlib.h>
 
-#define SITES_ALONG 17
-#define SITES ((size_t)SITES_ALONG * SITES_ALONG * SITES_ALONG)
+#define POINTS_ALONG 17
+#define POINTS ((size_t)POINTS_ALONG * POINTS_ALONG * POINTS_ALONG)
 #define SHRINKING 0.8
-#define PARTICLES_ASKED_THE_WAY 256
+#define SAMPLED_PARTICLES 256
 #define LARGE_PRIME 2147483647U
 
-/* A scattered order, so that a few grains stand for all. */
+/* A scattered order, so that a few particles stand for all. */
 static const pt_particle_record *locate_scattered(const pt_scene *scene, const pt_state *state, size_t k,
                                                   double centre[3]) {
     const pt_particle_record *particle = &state->particles[k * LARGE_PRIME % state->particle_count];
@@ -17,15 +17,20 @@ static const pt_particle_record *locate_scattered(const pt_scene *scene, const p
     return particle;
 }
 
-/* The empty inside of an obstacle is no place to play. */
+static bool is_between(const pt_walls *walls, const pt_wall *wall, const double a[3], const double b[3]) {
+    const pt_pose *pose = pt_pose_of(walls->poses, wall);
+    return pt_is_closed(wall->shape) && pt_is_during(walls->time, wall->from, wall->until) &&
+           pt_is_outside(wall, pose, a) != pt_is_outside(wall, pose, b);
+}
+
+/* False for a point that closed walls part from the particles, as inside an obstacle. */
 static bool is_among_particles(const pt_sim *sim, const pt_state *state, const double point[3]) {
     const pt_walls walls = pt_engine_walls(&sim->engine);
-    for (size_t k = 0; k < state->particle_count && k < PARTICLES_ASKED_THE_WAY; k++) {
+    for (size_t k = 0; k < state->particle_count && k < SAMPLED_PARTICLES; k++) {
         double centre[3];
         locate_scattered(sim->scene, state, k, centre);
         uint32_t wall = 0;
-        while (wall < walls.count &&
-               pt_is_outside(&walls, wall, centre) == pt_is_outside(&walls, wall, point))
+        while (wall < walls.count && !is_between(&walls, &walls.at[wall], centre, point))
             wall++;
         if (wall == walls.count)
             return true;
@@ -48,18 +53,18 @@ static bool is_empty(const pt_scene *scene, const pt_state *state, const pt_wall
 
 static bool is_clear_of_ball(const pt_scene *scene, const double centre[3], double radius) {
     const uint32_t ball = pt_ball_of(scene);
-    return ball == PT_NONE || (pt_is_outside(&scene->first_walls, ball, centre) &&
+    return ball == PT_NONE || (pt_is_outside(&scene->model.walls[ball], NULL, centre) &&
                                pt_faces_within(&scene->model.walls[ball], NULL, centre, radius) == 0);
 }
 
-typedef struct site {
+typedef struct candidate {
     double centre[3], distance_squared;
-} site;
+} candidate;
 
 /* Ties go by place, since qsort may order equal items as it likes. */
 static int by_distance(const void *first, const void *second) {
-    const site *a = first;
-    const site *b = second;
+    const candidate *a = first;
+    const candidate *b = second;
     if (a->distance_squared != b->distance_squared)
         return a->distance_squared < b->distance_squared ? -1 : 1;
     for (int axis = 0; axis < 3; axis++)
@@ -68,20 +73,21 @@ static int by_distance(const void *first, const void *second) {
     return 0;
 }
 
-/* The wished-for point itself, and a lattice through the stage. */
-static void list_sites(const pt_bounds *stage, const double near[3], double inset, site sites[SITES + 1]) {
-    sites[SITES] = (site){{near[0], near[1], near[2]}, 0};
-    for (int k = 0; k < (int)SITES; k++) {
-        sites[k].distance_squared = 0;
-        for (int axis = 0, rest = k; axis < 3; axis++, rest /= SITES_ALONG) {
-            const double share = (double)(rest % SITES_ALONG) / (SITES_ALONG - 1);
+/* The wanted point itself, and a lattice through the stage, nearest first. */
+static void list_candidates(const pt_bounds *stage, const double near[3], double inset,
+                            candidate candidates[POINTS + 1]) {
+    candidates[POINTS] = (candidate){{near[0], near[1], near[2]}, 0};
+    for (int k = 0; k < (int)POINTS; k++) {
+        candidates[k].distance_squared = 0;
+        for (int axis = 0, rest = k; axis < 3; axis++, rest /= POINTS_ALONG) {
+            const double share = (double)(rest % POINTS_ALONG) / (POINTS_ALONG - 1);
             const double at =
                 stage->min[axis] + inset + share * (stage->max[axis] - stage->min[axis] - 2 * inset);
-            sites[k].centre[axis] = at;
-            sites[k].distance_squared += (at - near[axis]) * (at - near[axis]);
+            candidates[k].centre[axis] = at;
+            candidates[k].distance_squared += (at - near[axis]) * (at - near[axis]);
         }
     }
-    qsort(sites, SITES + 1, sizeof *sites, by_distance);
+    qsort(candidates, POINTS + 1, sizeof *candidates, by_distance);
 }
 
 static bool is_within(const pt_bounds *stage, const double centre[3]) {
@@ -95,19 +101,19 @@ bool pt_find_free_space(const pt_sim *sim, const pt_state *state, pt_space_wante
                         double *radius) {
     const pt_scene *scene = sim->scene;
     const pt_bounds stage = pt_scene_view(scene).stage;
-    pt_wall sphere = {.shape = PT_SPHERE};
+    pt_wall sphere = {0}; /* only its bounds and its period */
     for (int axis = 0; axis < 3; axis++) {
         if (!scene->periodic[axis])
             continue;
         sphere.repeat[axis] = pt_domain_length(scene, axis);
         wish.radius = fmin(wish.radius, sphere.repeat[axis] / 2 - wish.clearance / 2);
     }
-    site sites[SITES + 1];
+    candidate candidates[POINTS + 1];
     *radius = wish.radius;
     while (*radius >= wish.least_radius) {
-        list_sites(&stage, wish.near, 1.001 * (*radius + wish.clearance), sites);
+        list_candidates(&stage, wish.near, 1.001 * (*radius + wish.clearance), candidates);
         sphere.half_size[0] = *radius;
-        for (const site *at = sites; at <= sites + SITES; at++) {
+        for (const candidate *at = candidates; at <= candidates + POINTS; at++) {
             memcpy(sphere.point, at->centre, sizeof sphere.point);
             if (is_within(&stage, at->centre) &&
                 pt_is_clear_of_walls(sim, at->centre, *radius, wish.clearance) &&

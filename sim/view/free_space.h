@@ -8,7 +8,8 @@ typedef struct pt_space_wanted {
     double radius, least_radius, clearance;
 } pt_space_wanted;
 
-/* The largest sphere, of those wished for, that touches no grain or wall. False if there is none. */
+/* The largest sphere, from `radius` down to `least_radius`, that touches no particle or wall. False if there
+ * is none. */
 bool pt_find_free_space(const pt_sim *sim, const pt_state *state, pt_space_wanted wish, double centre[3],
                         double *radius);
 

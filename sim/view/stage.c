@@ -1,5 +1,7 @@
 #include "sim/view/stage.h"
 
+#include "sim/scene/shapes.h"
+
 #define POSES_A_CYCLE 8
 #define POINTS_OF_A_FLIGHT 8
 #define MARGIN_IN_DIAGONALS 1.5
@@ -9,10 +11,10 @@ static bool is_empty(const pt_bounds *bounds) {
     return bounds->min[0] > bounds->max[0];
 }
 
-static void merge(pt_bounds *bounds, const pt_bounds *more) {
+static void merge(pt_bounds *bounds, pt_bounds more) {
     for (int axis = 0; axis < 3; axis++) {
-        bounds->min[axis] = fmin(bounds->min[axis], more->min[axis]);
-        bounds->max[axis] = fmax(bounds->max[axis], more->max[axis]);
+        bounds->min[axis] = fmin(bounds->min[axis], more.min[axis]);
+        bounds->max[axis] = fmax(bounds->max[axis], more.max[axis]);
     }
 }
 
@@ -22,24 +24,22 @@ static pt_bounds region_bounds(const pt_scene *scene, const pt_region *region) {
                        {extent.max[0], extent.max[1], extent.max[2]}};
 }
 
+/* A sheet counts by its triangles, since the box around a drum would grow as it turns. */
 static void include_posed(const pt_scene *scene, uint32_t index, double time, pt_bounds *bounds) {
+    const pt_wall_def *given = &scene->walls[index];
     const pt_wall *wall = &scene->model.walls[index];
-    const pt_track *track = wall->pose != PT_STILL ? &scene->model.tracks[wall->pose] : &(const pt_track){0};
-    const pt_pose pose = pt_pose_at(track, wall, time, time);
-    double at[3];
-    for (int corner = 0; !pt_is_sheet(wall) && corner < 8; corner++) {
-        pt_wall_corner(&scene->model.space, wall, &pose, corner, at);
-        pt_include(bounds, at, 0);
+    const pt_pose pose = pt_wall_pose(scene, index, time, time);
+    if (!pt_is_sheet(wall->shape)) {
+        merge(bounds, pt_wall_bounds(scene, index, &pose));
+        return;
     }
-    /* The box around a drum would grow as it turns. */
-    const pt_sheet sheet = pt_is_sheet(wall) ? pt_sheet_of(scene, index) : (pt_sheet){0};
-    for (size_t k = 0; k < sheet.triangle_count; k++) {
+    const size_t count = given->traits->sheet(given, wall).triangle_count;
+    for (size_t k = 0; k < count; k++) {
         double corners[3][3];
-        pt_sheet_triangle(scene, &sheet, k, corners);
+        given->traits->triangle(wall, k, corners);
         for (int corner = 0; corner < 3; corner++) {
-            for (int axis = 0; axis < 3; axis++)
-                at[axis] = pose.point[axis] + pt_dot3(pose.rotation[axis], corners[corner]);
-            pt_include(bounds, at, 0);
+            pt_to_world(&pose, corners[corner], corners[corner]);
+            pt_include(bounds, corners[corner], 0);
         }
     }
 }
@@ -49,18 +49,15 @@ static pt_bounds swept_bounds(const pt_scene *scene, uint32_t index) {
     const pt_wall_def *given = &scene->walls[index];
     pt_bounds bounds = PT_NO_BOUNDS;
     include_posed(scene, index, scene->info.time, &bounds);
-    for (const pt_move *move = given->moves; move < given->moves + given->move_count; move++) {
-        const bool cycles = (move->kind == PT_ROTATE || move->kind == PT_OSCILLATE) && move->rate != 0;
-        for (int k = 1; cycles && k < POSES_A_CYCLE; k++) {
-            const double seconds =
-                (move->kind == PT_ROTATE ? 60.0 : 1.0) / fabs(move->rate) * k / POSES_A_CYCLE;
-            include_posed(scene, index, fmax(scene->info.time, move->from) + seconds, &bounds);
-        }
-    }
+    for (const pt_move *move = given->moves; move < given->moves + given->move_count; move++)
+        for (int k = 1; pt_cycle_of(move) > 0 && k < POSES_A_CYCLE; k++)
+            include_posed(scene, index,
+                          fmax(scene->info.time, move->from) + pt_cycle_of(move) * k / POSES_A_CYCLE,
+                          &bounds);
     return bounds;
 }
 
-/* One that vanishes or drives off for good lets its grains go. */
+/* One that vanishes or drives off for good lets its particles go. */
 static bool stays(const pt_wall_def *given) {
     for (uint32_t k = 0; k < given->move_count; k++)
         if (given->moves[k].kind == PT_TRANSLATE && isinf(given->moves[k].until))
@@ -68,7 +65,7 @@ static bool stays(const pt_wall_def *given) {
     return isinf(given->until);
 }
 
-/* With `open_top`, grains may also be above it. */
+/* With `open_top`, particles may also be above it. */
 static bool holds(const pt_scene *scene, const pt_bounds *around, const pt_bounds *particles, bool open_top) {
     const double slack = scene->info.max_radius;
     const double steep = sqrt(pt_dot3(scene->gravity, scene->gravity)) / 2;
@@ -99,8 +96,8 @@ static double seconds_to(const pt_scene *scene, const flight *path, const double
 static double seconds_in_flight(const pt_scene *scene, const flight *path, bool to_the_edge) {
     double soonest = INFINITY;
     for (const pt_wall *wall = scene->model.walls; wall < scene->model.walls + scene->wall_count; wall++)
-        if (wall->shape == PT_PLANE && isinf(wall->until))
-            soonest = fmin(soonest, seconds_to(scene, path, wall->point, wall->normal));
+        if (pt_is_unbounded(wall->shape) && isinf(wall->until))
+            soonest = fmin(soonest, seconds_to(scene, path, wall->point, wall->axis));
     for (int face = 0; to_the_edge && face < 6; face++) {
         double inward[3] = {0, 0, 0};
         inward[face / 2] = face % 2 == 0 ? 1 : -1;
@@ -112,7 +109,7 @@ static double seconds_in_flight(const pt_scene *scene, const flight *path, bool 
     return soonest;
 }
 
-/* The path from the middle of a source, and room for a heap where it ends. */
+/* The path from the middle of a source, and space for a heap where it ends. */
 static void include_flight(const pt_scene *scene, const pt_bounds *source, const double velocity[3],
                            bool to_the_edge, double spread, pt_bounds *bounds) {
     flight path;
@@ -141,7 +138,7 @@ static void include_flight(const pt_scene *scene, const pt_bounds *source, const
     }
 }
 
-/* With no vessel, grains may scatter well beyond where they start and land. */
+/* With no vessel, particles may scatter well beyond where they start and land. */
 static pt_bounds way_of_particles(const pt_scene *scene, const pt_bounds *particles, bool is_vessel) {
     pt_bounds way = *particles;
     if (is_empty(particles))
@@ -170,43 +167,39 @@ static pt_bounds within_domain(const pt_scene *scene, pt_bounds bounds) {
     return bounds;
 }
 
-/* The box that holds the grains and emitters, if one does. Otherwise those, where their grains go, and the
- * equipment: walls that are round, meshed or moving, and sinks. */
+/* The box that holds the particles and emitters, if one does. Otherwise those, where their particles go, and
+ * the equipment: walls that are round, meshed or moving, and sinks. */
 pt_stage pt_stage_of(const pt_scene *scene, pt_bounds particles) {
     pt_bounds sources = particles;
-    for (uint32_t k = 0; k < scene->emitter_count; k++) {
-        const pt_bounds region = region_bounds(scene, &scene->emitters[k].region);
-        merge(&sources, &region);
-    }
+    for (uint32_t k = 0; k < scene->emitter_count; k++)
+        merge(&sources, region_bounds(scene, &scene->emitters[k].region));
     pt_bounds box = PT_NO_BOUNDS;
     pt_bounds vessel = PT_NO_BOUNDS;
     pt_bounds shown = sources;
     for (uint32_t k = 0; k < scene->wall_count; k++) {
         const pt_wall *wall = &scene->model.walls[k];
-        if (wall->shape == PT_PLANE || wall->until <= scene->first_walls.time)
+        if (pt_is_unbounded(wall->shape) || wall->until <= scene->first_walls.time)
             continue;
         const pt_bounds swept = swept_bounds(scene, k);
-        if (wall->shape == PT_BOX && stays(&scene->walls[k]) && holds(scene, &swept, &sources, false))
+        if (scene->walls[k].traits->fills_bounds && stays(&scene->walls[k]) &&
+            holds(scene, &swept, &sources, false))
             box = swept;
-        if (pt_is_sheet(wall) && stays(&scene->walls[k]))
-            merge(&vessel, &swept);
-        if (pt_is_sheet(wall) || wall->pose != PT_STILL)
-            merge(&shown, &swept);
+        if (pt_is_sheet(wall->shape) && stays(&scene->walls[k]))
+            merge(&vessel, swept);
+        if (pt_is_sheet(wall->shape) || wall->pose != PT_STILL)
+            merge(&shown, swept);
     }
     if (is_empty(&sources) || !is_empty(&box))
         return (pt_stage){within_domain(scene, is_empty(&sources) ? shown : box), false};
 
     const bool is_vessel = holds(scene, &vessel, &sources, true);
-    const pt_bounds way = way_of_particles(scene, &particles, is_vessel);
-    merge(&shown, &way);
+    merge(&shown, way_of_particles(scene, &particles, is_vessel));
     for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
          emitter++) {
         const pt_bounds region = region_bounds(scene, &emitter->region);
         include_flight(scene, &region, emitter->launch.velocity, !is_vessel, SPREAD_IN_FALLS, &shown);
     }
-    for (uint32_t k = 0; k < scene->sink_count; k++) {
-        const pt_bounds region = region_bounds(scene, &scene->sinks[k].region);
-        merge(&shown, &region);
-    }
+    for (uint32_t k = 0; k < scene->sink_count; k++)
+        merge(&shown, region_bounds(scene, &scene->sinks[k].region));
     return (pt_stage){within_domain(scene, shown), is_vessel};
 }

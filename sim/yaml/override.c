@@ -79,11 +79,11 @@ static void unlink_node(pt_node *node) {
 
 /* In place, since the order of walls and materials is part of the scene. */
 static void replace_content(pt_node *node, const pt_node *value) {
-    const pt_node records = *node;
+    const pt_node old = *node;
     *node = *value;
-    node->key = records.key;
-    node->parent = records.parent;
-    node->next = records.next;
+    node->key = old.key;
+    node->parent = old.parent;
+    node->next = old.next;
     for (pt_node *child = node->first; child != NULL; child = child->next)
         child->parent = node;
 }

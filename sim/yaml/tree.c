@@ -6,20 +6,16 @@
 #include <string.h>
 #include <strings.h>
 
-void pt_append_node(pt_node *parent, pt_node *child) {
-    child->parent = parent;
-    *(parent->last != NULL ? &parent->last->next : &parent->first) = child;
-    parent->last = child;
-    parent->count++;
-}
-
 pt_node *pt_add_node(pt_arena *arena, pt_node *parent, const char *key, pt_node_kind kind, pt_where where) {
     pt_node *node = pt_arena_take(arena, 1, sizeof *node);
     if (node == NULL)
         return NULL;
-    *node = (pt_node){.kind = kind, .key = key, .where = where};
-    if (parent != NULL)
-        pt_append_node(parent, node);
+    *node = (pt_node){.kind = kind, .key = key, .where = where, .parent = parent};
+    if (parent != NULL) {
+        *(parent->last != NULL ? &parent->last->next : &parent->first) = node;
+        parent->last = node;
+        parent->count++;
+    }
     return node;
 }
 

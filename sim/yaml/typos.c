@@ -13,15 +13,15 @@
 #define FULL_WIDTH "; it has full-width characters, so type plain ones"
 
 const char *pt_typo_in_text(const char *text) {
-    static const char *const slips[][2] = {
+    static const char *const typos[][2] = {
         {"\u2018", CURLY_QUOTES}, {"\u2019", CURLY_QUOTES}, {"\u201C", CURLY_QUOTES},
         {"\u201D", CURLY_QUOTES}, {"\u2212", LONG_DASH},    {"\u2013", LONG_DASH},
         {"\u2014", LONG_DASH},    {"\u00A0", ODD_SPACE},    {"\u202F", ODD_SPACE},
         {"\u2009", ODD_SPACE},    {"\u3000", ODD_SPACE},    {"\u200B", UNSEEN},
         {"\uFEFF", UNSEEN},       {"\xEF\xBC", FULL_WIDTH}, {"\xEF\xBD", FULL_WIDTH}};
-    for (size_t k = 0; text != NULL && k < PT_COUNT_OF(slips); k++)
-        if (strstr(text, slips[k][0]) != NULL)
-            return slips[k][1];
+    for (size_t k = 0; text != NULL && k < PT_COUNT_OF(typos); k++)
+        if (strstr(text, typos[k][0]) != NULL)
+            return typos[k][1];
     return "";
 }
 

@@ -232,48 +232,6 @@ bool pt_read_plane(const pt_node *map, double point[3], double normal[3], pt_err
            pt_read_direction(map, "normal", normal, error);
 }
 
-bool pt_read_sphere(const pt_node *map, double centre[3], double *radius, pt_error *error) {
-    return pt_check_keys(map, "center radius", "", error) && pt_read_vector(map, "center", centre, error) &&
-           pt_read_number(pt_child(map, "radius"), PT_LENGTHS, radius, error);
-}
-
-bool pt_read_cylinder(const pt_node *map, pt_region *cylinder, pt_error *error) {
-    const pt_node *radius = pt_child(map, "radius");
-    if (!pt_check_keys(map, "from to radius", "", error) ||
-        !pt_read_vector(map, "from", cylinder->from, error) ||
-        !pt_read_vector(map, "to", cylinder->to, error))
-        return false;
-    if (cylinder->from[0] == cylinder->to[0] && cylinder->from[1] == cylinder->to[1] &&
-        cylinder->from[2] == cylinder->to[2])
-        return PT_REFUSE(error, pt_child(map, "to"), "must differ from 'from'");
-    if (radius->kind == PT_NODE_LIST)
-        return pt_read_numbers(radius, 2, (pt_range){.low = 0, .high = PT_LENGTHS.high}, cylinder->radius,
-                               error) &&
-               (cylinder->radius[0] + cylinder->radius[1] > 0 ||
-                PT_REFUSE(error, radius, "must be above 0 at one end"));
-    return pt_read_number(radius, PT_LENGTHS, &cylinder->radius[0], error) &&
-           pt_read_number(radius, PT_LENGTHS, &cylinder->radius[1], error);
-}
-
-bool pt_read_region(const pt_node *map, pt_region *region, pt_error *error) {
-    const pt_node *shape = NULL;
-    size_t kind = 0;
-    if (!pt_check_keys(map, "", "box cylinder sphere", error) ||
-        !pt_one_key_of(map, "box cylinder sphere", &kind, &shape, error))
-        return false;
-    region->shape = (pt_region_shape)kind;
-    if (region->shape == PT_REGION_BOX)
-        return pt_check_keys(shape, "min max", "", error) &&
-               pt_read_corners(shape, region->from, region->to, error);
-    if (region->shape == PT_REGION_CYLINDER)
-        return pt_read_cylinder(shape, region, error);
-    if (!pt_read_sphere(shape, region->from, &region->radius[0], error))
-        return false;
-    memcpy(region->to, region->from, sizeof region->to);
-    region->radius[1] = region->radius[0];
-    return true;
-}
-
 bool pt_is_word(const pt_node *node, const char *word) {
     return node != NULL && node->kind == PT_NODE_TEXT && strcasecmp(node->text, word) == 0;
 }

@@ -2,7 +2,7 @@
 #ifndef PT_VALUES_H
 #define PT_VALUES_H
 
-#include "kernels/physics/region.h"
+#include "kernels/physics/vec3.h"
 #include "sim/base/text.h"
 #include "sim/yaml/tree.h"
 
@@ -45,11 +45,6 @@ bool pt_read_times(const pt_node *map, double *from, double *until, pt_error *er
 
 /* `point` and `normal`, which is not zero. */
 bool pt_read_plane(const pt_node *map, double point[3], double normal[3], pt_error *error);
-bool pt_read_sphere(const pt_node *map, double centre[3], double *radius, pt_error *error);
-bool pt_read_cylinder(const pt_node *map, pt_region *cylinder, pt_error *error);
-
-/* A map with a box, a cylinder or a sphere. */
-bool pt_read_region(const pt_node *map, pt_region *region, pt_error *error);
 
 bool pt_is_word(const pt_node *node, const char *word);
 

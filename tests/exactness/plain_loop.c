@@ -1,6 +1,6 @@
 #include "tests/exactness/plain_loop.h"
 
-#include "kernels/passes/locate.h"
+#include "kernels/passes/sheet_search.h"
 #include "tests/support/harness.h"
 
 #define SLOTS_PER_WALL PT_MOST_SHEET_CONTACTS
@@ -19,16 +19,16 @@ typedef struct world {
     uint32_t *triangles; /* 0, 1, 2 and so on, enough for any mesh */
 } world;
 
-/* At the origin: only separations and strides are ever put in its low words. */
-static pt_particle_state state_of(const pt_model *model, const pt_particle_record *grain) {
-    const double mass = pt_sphere_mass(model->densities[grain->material], grain->radius);
-    return (pt_particle_state){.place.radius = grain->radius,
-                               .motion = {grain->velocity, grain->frozen ? 0.0F : (float)(1 / mass)},
-                               .rotation.spin = grain->spin};
+/* At the origin: only separations and displacements are ever put in its low words. */
+static pt_particle_state state_of(const pt_model *model, const pt_particle_record *particle) {
+    const double mass = pt_sphere_mass(model->densities[particle->material], particle->radius);
+    return (pt_particle_state){.place.radius = particle->radius,
+                               .motion = {particle->velocity, particle->frozen ? 0.0F : (float)(1 / mass)},
+                               .rotation.spin = particle->spin};
 }
 
-static bool nears_grain(const world *all, const pt_particle_record *own, const pt_particle_record *other,
-                        pt_kinematics *kinematics) {
+static bool nears_particle(const world *all, const pt_particle_record *own, const pt_particle_record *other,
+                           pt_kinematics *kinematics) {
     const pt_model *model = all->model;
     pt_place offset = {.radius = own->radius};
     for (int axis = 0; axis < 3; axis++) {
@@ -36,7 +36,7 @@ static bool nears_grain(const world *all, const pt_particle_record *own, const p
         int64_t apart = own->position[axis] - other->position[axis];
         if (2 * llabs(apart) > period)
             apart += apart > 0 ? -period : period;
-        /* Clearly apart, even for a neck. What passes this fits in a low word. */
+        /* Clearly apart, even for a cohesive contact. What passes this fits in a low word. */
         if ((double)llabs(apart) * model->space.unit[axis] > 1.1 * (own->radius + other->radius))
             return false;
         offset.low[axis] = (uint32_t)apart;
@@ -60,8 +60,7 @@ static pt_wall_slot *slot_of(const world *all, size_t i, size_t partner) {
 }
 
 static bool is_exposed(const pt_wall *wall, uint32_t face, const double offset[3]) {
-    const bool has_sides = wall->shape == PT_BOX || wall->shape == PT_SPHERE;
-    if (has_sides && pt_face_gap(wall, PT_OUTSIDE_FACE, offset).distance > 0)
+    if (pt_is_closed(wall->shape) && pt_face_gap(wall, PT_OUTSIDE_FACE, offset).distance > 0)
         return face == PT_OUTSIDE_FACE;
     return wall->shape == PT_BOX ? face < PT_OUTSIDE_FACE : face == 0;
 }
@@ -73,7 +72,7 @@ static bool nears_wall(const world *all, size_t i, size_t partner, pt_kinematics
     const pt_wall_slot *slot = slot_of(all, i, partner);
     const uint32_t face = (uint32_t)(partner - all->count) % SLOTS_PER_WALL;
     if (!pt_is_during(all->walls.time, wall->from, wall->until) ||
-        (pt_is_sheet(wall) ? slot->spare > 0 : face > PT_OUTSIDE_FACE))
+        (pt_is_sheet(wall->shape) ? slot->spare > 0 : face > PT_OUTSIDE_FACE))
         return false;
     double centre[3];
     double arm[3];
@@ -81,12 +80,12 @@ static bool nears_wall(const world *all, size_t i, size_t partner, pt_kinematics
     pt_to_metres(&all->model->space, own->position, centre);
     pt_wall_arm(wall, pose, centre, arm);
     pt_to_wall_axes(pose, arm, offset);
-    if (!pt_is_sheet(wall) && !is_exposed(wall, face, offset))
+    if (!pt_is_sheet(wall->shape) && !is_exposed(wall, face, offset))
         return false;
-    const pt_gap gap = pt_is_sheet(wall) ? (pt_gap){(double)own->radius - slot->overlap, slot->normal,
-                                                    slot->curvature, slot->image}
-                                         : pt_face_gap(wall, face, offset);
-    pt_image_offset(wall, NULL, arm, gap.image, arm);
+    const pt_gap gap = pt_is_sheet(wall->shape) ? (pt_gap){(double)own->radius - slot->overlap, slot->normal,
+                                                           slot->curvature, slot->image}
+                                                : pt_face_gap(wall, face, offset);
+    pt_image_offset(wall->repeat, NULL, arm, gap.image, arm);
     *kinematics = pt_wall_kinematics(state_of(all->model, own), wall, pose, arm, gap);
     return pt_uses(all->model->features, PT_COHESION) || gap.distance < own->radius;
 }
@@ -97,7 +96,7 @@ static bool meets(const world *all, size_t i, size_t partner, pt_contact *met) {
     const bool is_wall = partner >= all->count;
     if (is_wall ? !nears_wall(all, i, partner, &met->kinematics)
                 : partner == i || !all->is_present[partner] ||
-                      !nears_grain(all, own, &all->particles[partner], &met->kinematics))
+                      !nears_particle(all, own, &all->particles[partner], &met->kinematics))
         return false;
     const uint32_t material = is_wall ? wall_of(all, partner)->material : all->particles[partner].material;
     met->law = model->laws[own->material * model->material_count + material];
@@ -109,15 +108,15 @@ static bool meets(const world *all, size_t i, size_t partner, pt_contact *met) {
 /* Fills the slots of a sheet, from `partner` on. */
 static void locate(const world *all, size_t i, size_t partner) {
     const pt_model *model = all->model;
-    const pt_particle_record *grain = &all->particles[i];
+    const pt_particle_record *particle = &all->particles[i];
     const pt_wall *wall = wall_of(all, partner);
     pt_wall_slot *slots = slot_of(all, i, partner);
-    pt_place place = {.radius = grain->radius};
-    pt_rotation rotation = {.tag = grain->material};
+    pt_place place = {.radius = particle->radius};
+    pt_rotation rotation = {.tag = particle->material};
     pt_identity identity = {0};
     for (int axis = 0; axis < 3; axis++) {
-        place.low[axis] = (uint32_t)grain->position[axis];
-        identity.coarse[axis] = (int32_t)(grain->position[axis] >> PT_COARSE_SHIFT);
+        place.low[axis] = (uint32_t)particle->position[axis];
+        identity.coarse[axis] = (int32_t)(particle->position[axis] >> PT_COARSE_SHIFT);
     }
     const pt_wall_candidate candidate = {.wall = (uint32_t)(wall - all->walls.at),
                                          .end_triangle = wall->mesh.triangle_count,
@@ -131,7 +130,7 @@ static void locate(const world *all, size_t i, size_t partner) {
                                   .pull_off_distance = model->pull_off_distance,
                                   .walls = all->walls,
                                   .space = model->space};
-    pt_locate_contacts(&forces, wall->shape == PT_MESH, candidate, all->triangles, 0);
+    pt_locate_contacts(&forces, pt_has_triangles(wall->shape), candidate, all->triangles, 0);
     for (uint32_t k = 1; k < SLOTS_PER_WALL; k++)
         slots[k].spare |= slots[k - 1].spare;
 }
@@ -145,7 +144,7 @@ static void begin_step(world *all, const arrival *arrivals, uint64_t step, pt_po
     for (size_t i = 0; i < all->count; i++) {
         all->is_present[i] |= arrivals[i].step == step;
         for (size_t partner = all->count; moves(all, i) && partner < all->partners; partner += SLOTS_PER_WALL)
-            if (pt_is_sheet(wall_of(all, partner)))
+            if (pt_is_sheet(wall_of(all, partner)->shape))
                 locate(all, i, partner);
     }
 }
@@ -173,20 +172,20 @@ static pt_wrench sum_contacts(const world *all, size_t i, float elapsed, plain_r
     return total;
 }
 
-/* False if the grain has left the domain. */
-static bool move(const pt_model *model, pt_particle_record *grain, pt_wrench wrench, uint64_t step) {
+/* False if the particle has left the domain. */
+static bool move(const pt_model *model, pt_particle_record *particle, pt_wrench wrench, uint64_t step) {
     const pt_space *space = &model->space;
     const double units_per_speed[3] = {model->dt / space->unit[0], model->dt / space->unit[1],
                                        model->dt / space->unit[2]};
-    pt_particle_state state = state_of(model, grain);
+    pt_particle_state state = state_of(model, particle);
     pt_kick(&state, wrench, pt_narrow(model->gravity), (float)(step == 0 ? model->dt / 2 : model->dt),
             pt_dither(step));
     pt_drift(&state, pt_narrow(units_per_speed), pt_dither(step));
-    grain->velocity = state.motion.velocity;
-    grain->spin = state.rotation.spin;
+    particle->velocity = state.motion.velocity;
+    particle->spin = state.rotation.spin;
     bool inside = true;
     for (int axis = 0; axis < 3; axis++) {
-        int64_t *at = &grain->position[axis];
+        int64_t *at = &particle->position[axis];
         *at += (int32_t)state.place.low[axis];
         if (space->period[axis] > 0)
             *at = (*at + space->period[axis]) % space->period[axis];
@@ -195,16 +194,16 @@ static bool move(const pt_model *model, pt_particle_record *grain, pt_wrench wre
     return inside;
 }
 
-static bool sink(const pt_model *model, const pt_particle_record *grain, uint64_t step,
+static bool sink(const pt_model *model, const pt_particle_record *particle, uint64_t step,
                  pt_exact_sum *masses) {
     double centre[3];
-    pt_to_metres(&model->space, grain->position, centre);
+    pt_to_metres(&model->space, particle->position, centre);
     for (uint32_t k = 0; k < model->sink_count; k++) {
         const pt_sink *one = &model->sinks[k];
         if (pt_is_during(pt_event_time(model, step), one->from, one->until) &&
             pt_region_holds(&one->region, centre, 0)) {
             pt_accumulate(&masses[k],
-                          (float)pt_sphere_mass(model->densities[grain->material], grain->radius));
+                          (float)pt_sphere_mass(model->densities[particle->material], particle->radius));
             return true;
         }
     }
@@ -223,7 +222,8 @@ static void keep_histories(const world *all, size_t i, pt_state *state) {
             continue;
         }
         const pt_wall *wall = wall_of(all, partner);
-        const uint32_t face = pt_is_sheet(wall) ? 0 : (uint32_t)(partner - all->count) % SLOTS_PER_WALL;
+        const uint32_t face =
+            pt_is_sheet(wall->shape) ? 0 : (uint32_t)(partner - all->count) % SLOTS_PER_WALL;
         history->partner = PT_WALL_PARTNER | ((uint32_t)(wall - all->walls.at) * PT_FACES_PER_WALL + face);
         history->normal = slot_of(all, i, partner)->normal;
     }

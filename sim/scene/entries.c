@@ -1,0 +1,28 @@
+/* What the entries of `walls`, `particles`, `emitters`, `sinks` and `probes` share. */
+#include "sim/scene/scene.h"
+
+#define OPTIONAL(member) .offset = offsetof(pt_launch, member), .is_optional = true
+const pt_key pt_launch_keys[] = {{"velocity", PT_KEY_VECTOR, OPTIONAL(velocity)},
+                                 {"spin", PT_KEY_VECTOR, OPTIONAL(spin)},
+                                 {"random_velocity", PT_KEY_NOT_NEGATIVE, OPTIONAL(random_velocity)},
+                                 {0}};
+
+bool pt_read_entry_name(pt_scene *scene, const pt_node *entry, const char **name, pt_error *error) {
+    const pt_node *node = pt_child(entry, "name");
+    if (!pt_check_name(node, node->text, error))
+        return false;
+    *name = node->text;
+    for (uint32_t k = 0; k < scene->name_count; k++)
+        if (strcmp(scene->names[k]->text, *name) == 0)
+            return PT_REFUSE(error, node, "'%s' already names the entry %s", *name,
+                             pt_format_place(scene->names[k]->parent).text);
+    scene->names[scene->name_count++] = node;
+    return true;
+}
+
+uint32_t pt_find_wall(const pt_scene *scene, const char *name) {
+    for (uint32_t k = 0; k < scene->wall_count; k++)
+        if (strcmp(scene->walls[k].name, name) == 0)
+            return k;
+    return PT_NONE;
+}

@@ -1,0 +1,146 @@
+#include "sim/scene/keys.h"
+
+void pt_name_keys(const pt_key *keys, bool optional, pt_short_text *names) {
+    for (; keys->name != NULL; keys++)
+        if (keys->is_optional == optional)
+            pt_append(names->text, sizeof names->text, " %s", keys->name);
+}
+
+static bool read_radii(const pt_node *node, double radii[2], pt_error *error) {
+    if (node->kind != PT_NODE_LIST)
+        return pt_read_number(node, PT_LENGTHS, &radii[0], error) &&
+               pt_read_number(node, PT_LENGTHS, &radii[1], error);
+    return pt_read_numbers(node, 2, (pt_range){.low = 0, .high = PT_LENGTHS.high}, radii, error) &&
+           (radii[0] + radii[1] > 0 || PT_REFUSE(error, node, "must be above 0 at one end"));
+}
+
+static bool read_map(const pt_node *map, const pt_key *keys, void *into, pt_error *error) {
+    pt_short_text required = {""};
+    pt_short_text optional = {""};
+    pt_name_keys(keys, false, &required);
+    pt_name_keys(keys, true, &optional);
+    return pt_check_keys(map, required.text, optional.text, error) && pt_read_keys(map, keys, into, error);
+}
+
+static double *values_of(const pt_key *key, void *in) {
+    return (double *)((char *)in + key->offset);
+}
+
+bool pt_read_key(const pt_node *map, const pt_key *key, void *into, pt_error *error) {
+    const pt_node *node = pt_child(map, key->name);
+    double *values = values_of(key, into);
+    if (node == NULL)
+        return true;
+    switch (key->type) {
+    case PT_KEY_NUMBER:
+        return pt_read_number(node, PT_ANY_VALUE, values, error);
+    case PT_KEY_NOT_NEGATIVE:
+        return pt_read_number(node, PT_NOT_NEGATIVE, values, error);
+    case PT_KEY_LENGTH:
+        return pt_read_number(node, PT_LENGTHS, values, error);
+    case PT_KEY_RADII:
+        return read_radii(node, values, error);
+    case PT_KEY_VECTOR:
+        return pt_read_vector(map, key->name, values, error);
+    case PT_KEY_DIRECTION:
+        return pt_read_direction(map, key->name, values, error);
+    case PT_KEY_MAX:
+        return pt_read_corners(map, values_of(key - 1, into), values, error);
+    case PT_KEY_END: {
+        const double *start = values_of(key - 1, into);
+        return pt_read_vector(map, key->name, values, error) &&
+               (values[0] != start[0] || values[1] != start[1] || values[2] != start[2] ||
+                PT_REFUSE(error, node, "must differ from '%s'", key[-1].name));
+    }
+    case PT_KEY_QUATERNION:
+        return pt_read_numbers(node, 4, PT_ANY_VALUE, values, error) &&
+               (fabs(values[0] * values[0] + pt_dot3(values + 1, values + 1) - 1) < 1e-9 ||
+                PT_REFUSE(error, node, "must be a quaternion of length 1"));
+    case PT_KEY_MAP:
+        return read_map(node, key->keys, into, error);
+    case PT_KEY_PATH:
+        break;
+    }
+    return true;
+}
+
+bool pt_read_keys(const pt_node *map, const pt_key *keys, void *into, pt_error *error) {
+    for (; keys->name != NULL; keys++)
+        if (!pt_read_key(map, keys, into, error))
+            return false;
+    return true;
+}
+
+bool pt_read_one_key(const pt_node *map, const pt_key *keys, void *into, size_t *row, pt_error *error) {
+    pt_short_text names = {""};
+    const pt_node *node = NULL;
+    pt_name_keys(keys, false, &names);
+    return pt_one_key_of(map, names.text, row, &node, error) && pt_read_key(map, &keys[*row], into, error);
+}
+
+void pt_put_key(FILE *stream, const char *before, const pt_key *key, const void *from) {
+    const void *value = (const char *)from + key->offset;
+    fprintf(stream, "%s%s: ", before, key->name);
+    switch (key->type) {
+    case PT_KEY_NUMBER:
+    case PT_KEY_NOT_NEGATIVE:
+    case PT_KEY_LENGTH:
+        pt_put_number(stream, "", *(const double *)value);
+        break;
+    case PT_KEY_RADII:
+    case PT_KEY_VECTOR:
+    case PT_KEY_DIRECTION:
+    case PT_KEY_MAX:
+    case PT_KEY_END:
+    case PT_KEY_QUATERNION:
+        pt_put_numbers(stream, "", value,
+                       key->type == PT_KEY_RADII        ? 2
+                       : key->type == PT_KEY_QUATERNION ? 4
+                                                        : 3);
+        break;
+    case PT_KEY_PATH:
+        pt_put_path(stream, "", *(const char *const *)value);
+        break;
+    case PT_KEY_MAP:
+        for (const pt_key *inner = key->keys; inner->name != NULL; inner++)
+            pt_put_key(stream, inner == key->keys ? "{" : ", ", inner, from);
+        fputc('}', stream);
+    }
+}
+
+/* Always quoted, so that a name such as `null` or `a: b` stays a name. */
+void pt_put_text(FILE *stream, const char *before, const char *text) {
+    fprintf(stream, "%s\"", before);
+    for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++)
+        fprintf(stream, *at < ' ' ? "\\x%02x" : *at == '"' || *at == '\\' ? "\\%c" : "%c", *at);
+    fputc('"', stream);
+}
+
+void pt_put_path(FILE *stream, const char *before, const char *path) {
+    if (pt_is_yaml_line(path)) {
+        pt_put_text(stream, before, path);
+        return;
+    }
+    fprintf(stream, "%s\"" PT_URL, before);
+    for (const unsigned char *at = (const unsigned char *)path; *at != '\0'; at++)
+        fprintf(stream, *at < ' ' || *at > '~' || strchr("%\"\\", *at) != NULL ? "%%%02X" : "%c", *at);
+    fputc('"', stream);
+}
+
+void pt_put_number(FILE *stream, const char *before, double value) {
+    fprintf(stream, "%s%s", before, pt_format_number(value).text);
+}
+
+void pt_put_numbers(FILE *stream, const char *before, const double *values, size_t count) {
+    fprintf(stream, "%s[", before);
+    for (size_t k = 0; k < count; k++)
+        pt_put_number(stream, k > 0 ? ", " : "", values[k]);
+    fputc(']', stream);
+}
+
+void pt_put_times(FILE *stream, const char *before, double from, double until) {
+    if (from > 0)
+        fprintf(stream, "%sfrom: %s", before, pt_format_number(from).text);
+    if (isfinite(until))
+        fprintf(stream, "%suntil: %s", before, pt_format_number(until).text);
+}

@@ -1,0 +1,65 @@
+/* The host's side of the wall shapes. The table is in kernels/physics/shape_table.h. */
+#ifndef PT_SCENE_SHAPES_H
+#define PT_SCENE_SHAPES_H
+
+#include "sim/scene/scene.h"
+
+#define PT_GIVEN(member) .offset = offsetof(pt_wall_def, member)
+
+/* One periodic copy of a wall, on its way to be drawn. */
+typedef struct pt_wall_copy {
+    const pt_scene *scene;
+    uint32_t index;
+    const pt_wall *wall;
+    pt_pose pose;
+    const pt_wall_visitor *visitor;
+} pt_wall_copy;
+
+/* These have no defaults. Fill them in order and not by name, so that the compiler finds a missing one. */
+#pragma GCC diagnostic error "-Wmissing-field-initializers"
+typedef struct pt_shape_traits {
+    const pt_key *keys; /* a map for each way in which a scene can give it */
+
+    /* Reads and checks what the keys cannot; NULL if they do it all. */
+    bool (*finish)(pt_scene *scene, const pt_node *map, pt_wall_def *wall, pt_error *error);
+    void (*resolve)(const pt_wall_def *given, pt_wall *wall); /* its geometry and bounds, given `repeat` */
+    bool (*check)(pt_scene *scene, uint32_t index, pt_error *error); /* once the particles are known */
+
+    /* A sheet is drawn as triangles in its own frame, and any other wall as patches. The unused are NULL. */
+    void (*patches)(const pt_wall_copy *copy);
+    pt_sheet (*sheet)(const pt_wall_def *given, const pt_wall *wall);
+    void (*triangle)(const pt_wall *wall, size_t index, double corners[3][3]);
+
+    double (*largest_contact_radius)(const pt_wall_def *given, double radius); /* R*; NULL if at most 2 r */
+    bool fills_bounds; /* its inside is the box from `min` to `max` */
+} pt_shape_traits;
+
+#define PT_DECLARE_SHAPE(value, name) extern const pt_shape_traits pt_##name##_traits;
+PT_WALL_SHAPES(PT_DECLARE_SHAPE)
+
+static inline void pt_normalise(const double vector[3], double unit[3]) {
+    const double length = sqrt(pt_dot3(vector, vector));
+    for (int axis = 0; axis < 3; axis++)
+        unit[axis] = vector[axis] / length;
+}
+
+static inline void pt_resolve_bounds(const pt_wall_def *given, pt_wall *wall) {
+    for (int axis = 0; axis < 3; axis++) {
+        wall->point[axis] = (given->min[axis] + given->max[axis]) / 2;
+        wall->half_size[axis] = (given->max[axis] - given->min[axis]) / 2;
+    }
+}
+
+/* check_walls.c. `reach` is how far the wall extends from its point, in any direction or along `axis`. */
+double pt_largest_on_side(const pt_scene *scene, uint32_t index, bool outside);
+bool pt_check_slot(const pt_scene *scene, uint32_t index, int axis, const char *advice, pt_error *error);
+bool pt_check_turns(const pt_scene *scene, uint32_t index, double reach, pt_error *error);
+void pt_warn_of_overhang(pt_scene *scene, uint32_t index, int axis, double reach);
+
+/* wall_outline.c */
+pt_pose pt_wall_pose(const pt_scene *scene, uint32_t index, double time, double event_time);
+pt_bounds pt_wall_bounds(const pt_scene *scene, uint32_t index, const pt_pose *pose);
+pt_patch pt_rectangle(const double middle[3], const double u[3], const double v[3]); /* from half its sides */
+void pt_visit_patch(const pt_wall_copy *copy, pt_patch *patch); /* from the wall's frame to the world */
+
+#endif

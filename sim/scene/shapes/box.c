@@ -1,0 +1,54 @@
+#include "sim/scene/shapes.h"
+
+/* The cosine of the steepest slope at which a box's upper face is its lid. */
+#define LID_SLOPE 0.7
+
+static const pt_key box[] = {{"min", PT_KEY_VECTOR, PT_GIVEN(min)}, {"max", PT_KEY_MAX, PT_GIVEN(max)}, {0}};
+static const pt_key keys[] = {{"box", PT_KEY_MAP, .keys = box}, {0}};
+
+/* A box longer than the period has no ends: they go where no particle can reach them. */
+static void resolve(const pt_wall_def *given, pt_wall *wall) {
+    pt_resolve_bounds(given, wall);
+    for (int axis = 0; axis < 3; axis++) {
+        const double period = wall->repeat[axis];
+        wall->is_endless[axis] = period > 0 && 2 * wall->half_size[axis] > period * (1 + PT_ROUNDING);
+        if (wall->is_endless[axis])
+            wall->half_size[axis] = period;
+        wall->box.half_size[axis] = wall->half_size[axis];
+        wall->box.is_periodic[axis] = period > 0;
+    }
+}
+
+static bool check(pt_scene *scene, uint32_t index, pt_error *error) {
+    const pt_wall *wall = &scene->model.walls[index];
+    const char *advice = "make it as long as the period, or make the period hold two such boxes";
+    bool done = pt_check_turns(scene, index, sqrt(pt_dot3(wall->half_size, wall->half_size)), error);
+    for (int axis = 0; done && axis < 3; axis++) {
+        const bool is_joined =
+            wall->repeat[axis] - 2 * wall->half_size[axis] <= PT_ROUNDING * wall->repeat[axis];
+        done = is_joined || pt_check_slot(scene, index, axis, advice, error);
+    }
+    return done;
+}
+
+/* One period is shown of a box that has no ends. */
+static void patches(const pt_wall_copy *copy) {
+    for (int face = 0; face < 6; face++) {
+        const int across = face / 2;
+        const double outward = face % 2 == 0 ? -1 : 1;
+        if (copy->wall->is_endless[across])
+            continue;
+        double middle[3] = {0};
+        double sides[2][3] = {{0}};
+        middle[across] = outward * copy->wall->half_size[across];
+        for (int k = 0; k < 2; k++) {
+            const int axis = (across + 1 + k) % 3;
+            sides[k][axis] = copy->wall->half_size[axis] / (copy->wall->is_endless[axis] ? 2 : 1);
+        }
+        pt_patch patch = pt_rectangle(middle, sides[0], sides[1]);
+        patch.is_lid = outward * copy->pose.rotation[2][across] > LID_SLOPE;
+        pt_visit_patch(copy, &patch);
+    }
+}
+
+const pt_shape_traits pt_box_traits = {keys, NULL, resolve, check, patches, NULL, NULL, NULL, true};

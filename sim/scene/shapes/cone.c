@@ -1,0 +1,106 @@
+/* A `cylinder`, whose ends may differ in radius, or a `disk`. */
+#include "sim/scene/shapes.h"
+
+#include <xxhash.h>
+
+/* The chords stray from the circle by a 2,000th of its radius. */
+#define SECTORS ((size_t)96)
+
+enum { FROM = 0, TO = 3, RADII = 6 }; /* where a cylinder's values start in `own` */
+
+static const pt_key cylinder[] = {{"from", PT_KEY_VECTOR, PT_GIVEN(own[FROM])},
+                                  {"to", PT_KEY_END, PT_GIVEN(own[TO])},
+                                  {"radius", PT_KEY_RADII, PT_GIVEN(own[RADII])},
+                                  {0}};
+static const pt_key disk[] = {{"center", PT_KEY_VECTOR, PT_GIVEN(point)},
+                              {"radius", PT_KEY_LENGTH, PT_GIVEN(radius)},
+                              {"normal", PT_KEY_DIRECTION, PT_GIVEN(normal)},
+                              {"hole", PT_KEY_NOT_NEGATIVE, PT_GIVEN(hole), .is_optional = true},
+                              {0}};
+static const pt_key keys[] = {
+    {"cylinder", PT_KEY_MAP, .keys = cylinder}, {"disk", PT_KEY_MAP, .keys = disk}, {0}};
+
+static bool finish(pt_scene *scene, const pt_node *map, pt_wall_def *wall, pt_error *error) {
+    (void)scene;
+    wall->is_disk = wall->key->keys == disk;
+    return wall->key->keys != disk || wall->hole < wall->radius ||
+           PT_REFUSE(error, pt_child(map, "hole"), "is a radius, and must be below the disk's, %g m",
+                     wall->radius);
+}
+
+static void resolve(const pt_wall_def *given, pt_wall *wall) {
+    pt_cone_shape *cone = &wall->cone;
+    const bool is_disk = given->key->keys == disk;
+    double along[3];
+    pt_sub3(&given->own[TO], &given->own[FROM], along);
+    pt_normalise(is_disk ? given->normal : along, cone->axis);
+    cone->half_length = sqrt(pt_dot3(along, along)) / 2;
+    cone->radius[0] = is_disk ? given->hole : given->own[RADII];
+    cone->radius[1] = is_disk ? given->radius : given->own[RADII + 1];
+    const double aside[3] = {fabs(cone->axis[0]) < 0.5, fabs(cone->axis[0]) >= 0.5, 0};
+    pt_cross3(cone->axis, aside, cone->across);
+    pt_normalise(cone->across, cone->across);
+    for (int axis = 0; axis < 3; axis++) {
+        const double share = wall->axis[axis] = cone->axis[axis];
+        wall->point[axis] = is_disk ? given->point[axis] : given->own[FROM + axis] + along[axis] / 2;
+        wall->half_size[axis] = fabs(share) * cone->half_length +
+                                sqrt(fmax(0, 1 - share * share)) * fmax(cone->radius[0], cone->radius[1]);
+        wall->is_endless[axis] = wall->repeat[axis] > 0 && fabs(share) == 1 &&
+                                 cone->radius[0] == cone->radius[1] &&
+                                 2 * cone->half_length >= wall->repeat[axis];
+    }
+}
+
+/* Where its two halves are mirror images, the next copy stands in for an end that overhangs. */
+static bool check(pt_scene *scene, uint32_t index, pt_error *error) {
+    const pt_wall *wall = &scene->model.walls[index];
+    const double *radius = wall->cone.radius;
+    for (int axis = 0; axis < 3; axis++) {
+        const double along = fabs(wall->axis[axis]);
+        const bool is_mirrored = along <= PT_ROUNDING || (along >= 1 - PT_ROUNDING && radius[0] == radius[1]);
+        if (!is_mirrored)
+            pt_warn_of_overhang(scene, index, axis, wall->half_size[axis]);
+    }
+    return pt_check_turns(scene, index, hypot(wall->cone.half_length, fmax(radius[0], radius[1])), error);
+}
+
+/* One period is shown of a tube that has no ends. */
+static pt_cone_shape shown_cone(const pt_wall *wall) {
+    pt_cone_shape cone = wall->cone;
+    for (int axis = 0; axis < 3; axis++)
+        cone.half_length = wall->is_endless[axis] ? wall->repeat[axis] / 2 : cone.half_length;
+    return cone;
+}
+
+static void rim_point(const pt_cone_shape *cone, size_t end, size_t sector, double point[3]) {
+    double sine = 0;
+    double cosine = 0;
+    double aside[3];
+    pt_sine_and_cosine((double)(sector % SECTORS) / SECTORS, &sine, &cosine);
+    pt_cross3(cone->axis, cone->across, aside);
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = (end == 0 ? -1 : 1) * cone->half_length * cone->axis[axis] +
+                      cone->radius[end] * (cosine * cone->across[axis] + sine * aside[axis]);
+}
+
+/* Each has a side on one rim, and so a rim that is a point has none. */
+static void triangle(const pt_wall *wall, size_t index, double corners[3][3]) {
+    const pt_cone_shape cone = shown_cone(wall);
+    const size_t end = cone.radius[0] > 0 ? index / SECTORS : 1;
+    const size_t sector = index % SECTORS;
+    rim_point(&cone, end, sector + end, corners[0]);
+    rim_point(&cone, end, sector + 1 - end, corners[1]);
+    rim_point(&cone, 1 - end, sector + 1 - end, corners[2]);
+}
+
+static pt_sheet sheet_of(const pt_wall_def *given, const pt_wall *wall) {
+    const pt_cone_shape cone = shown_cone(wall);
+    pt_sheet sheet = {.triangle_count = cone.radius[0] > 0 && cone.radius[1] > 0 ? 2 * SECTORS : SECTORS};
+    sheet.mark_count = pt_first_rotation(given) != NULL ? PT_COUNT_OF(sheet.marks) : 0;
+    for (size_t k = 0; k < 2 * sheet.mark_count; k++)
+        rim_point(&cone, k % 2, k / 2 * SECTORS / sheet.mark_count, sheet.marks[k / 2][k % 2]);
+    sheet.key = XXH3_64bits_withSeed(&cone, sizeof cone, sheet.mark_count);
+    return sheet;
+}
+
+const pt_shape_traits pt_cone_traits = {keys, finish, resolve, check, NULL, sheet_of, triangle, NULL, false};
