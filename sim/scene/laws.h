@@ -72,6 +72,7 @@ static inline void pt_limit_step(pt_step_limits *limits, double dt, const char *
 }
 
 /* These have no defaults. Fill them in order and not by name, so that the compiler finds a missing one. */
+#pragma GCC diagnostic error "-Wmissing-field-initializers"
 typedef struct pt_law_traits {
     bool (*mix)(const pt_mixing *mix, pt_law *law); /* sets its derived coefficients; NULL if it has none */
     void (*limit_step)(const pt_material *mobile, const pt_material *partner, pt_law law,
