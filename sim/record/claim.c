@@ -17,7 +17,7 @@ bool pt_make_claim(const pt_recorder_def *def, const pt_sim *sim, pt_claim *clai
     if (def->frame_every == 0 || def->stats_every == 0)
         return true;
     uint64_t checksum = 0;
-    if (!pt_snapshot_checksum(sim->scene, &sim->origin->state, &sim->origin->ledger, &checksum, error))
+    if (!pt_fingerprint(sim->scene, &sim->origin->state, &sim->origin->ledger, &checksum, error))
         return false;
     char formats[64] = "";
     for (size_t k = 0; k < PT_COUNT_OF(format_names); k++)

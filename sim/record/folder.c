@@ -63,15 +63,8 @@ static bool is_our_picture(const char *path) {
     return starts_with_mark(path, PNG_MARK, PNG_MARK_AT, sizeof PNG_MARK - 1);
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return b != NULL && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 bool pt_starts_from_final(const pt_folder *folder) {
-    return is_same_file(pt_path_in(folder->def->folder, PT_FINAL_FILE).text, folder->scene->snapshot);
+    return pt_is_same_file(pt_path_in(folder->def->folder, PT_FINAL_FILE).text, folder->scene->snapshot);
 }
 
 /* ---- The files that have a run's names ---- */
@@ -81,7 +74,7 @@ typedef struct run_file {
     char name[NAME_MAX + 1]; /* without PT_PARTIAL */
     bool is_partial;
     uint64_t step; /* of a frame, or NO_STEP */
-    uint64_t wall; /* that it is the mesh of, from 1; or 0 */
+    uint64_t wall; /* of a mesh copy, counted from 1; or 0 */
 } run_file;
 
 /* Snapshots first, so that a folder that is only half cleared never has one. */
@@ -99,7 +92,8 @@ static bool is_numbered(const char *name, const char *prefix, size_t least_digit
     return true;
 }
 
-/* Other programs save pictures of frames too, so those count only if they are signed or in the run's way. */
+/* Other programs save pictures of frames too, so a PNG counts only if it has our mark or this run writes PNG.
+ */
 static bool is_frame(const pt_folder *folder, run_file *file) {
     for (size_t k = 0; k < PT_FORMAT_COUNT; k++)
         if ((pt_formats[k].flag & folder->formats) != 0 &&
@@ -113,14 +107,14 @@ static bool is_frame(const pt_folder *folder, run_file *file) {
            is_numbered(file->name, PT_CONTACTS_PREFIX, 10, ".vtp", &file->step);
 }
 
-static bool is_mesh_copy(const pt_folder *folder, run_file *file) {
-    (void)folder;
+static bool is_mesh_copy(run_file *file) {
     return is_numbered(file->name, PT_SCENE_FILE PT_MESH_INFIX, 1, ".stl", &file->wall) &&
            (file->is_partial || starts_with(file->path.text, PT_STL_MARK));
 }
 
 typedef struct visitor {
-    bool (*visit)(const pt_folder *folder, const run_file *file, const struct visitor *self, pt_error *error);
+    const pt_folder *folder;
+    bool (*visit)(const struct visitor *self, const run_file *file, pt_error *error);
     uint64_t step;
     bool has_run, may_replace;
 } visitor;
@@ -137,28 +131,28 @@ static run_file file_named(const pt_folder *folder, const char *within, const ch
     return file;
 }
 
-static bool visit_listed(const pt_folder *folder, const char *within,
-                         bool (*is_ours)(const pt_folder *, run_file *), visitor with, pt_error *error) {
-    DIR *list = opendir(pt_path_in(folder->def->folder, "%s", within).text);
+static bool visit_listed(const visitor *with, bool in_frames, pt_error *error) {
+    const char *within = in_frames ? PT_FRAMES_FOLDER "/" : "";
+    DIR *list = opendir(pt_path_in(with->folder->def->folder, "%s", within).text);
     if (list == NULL)
         return true;
     bool done = true;
     for (const struct dirent *entry = readdir(list); done && entry != NULL; entry = readdir(list)) {
-        run_file file = file_named(folder, within, entry->d_name, "");
-        done = !is_ours(folder, &file) || with.visit(folder, &file, &with, error);
+        run_file file = file_named(with->folder, within, entry->d_name, "");
+        if (in_frames ? is_frame(with->folder, &file) : is_mesh_copy(&file))
+            done = with->visit(with, &file, error);
     }
     closedir(list);
     return done;
 }
 
-static bool visit_files(const pt_folder *folder, visitor with, pt_error *error) {
+static bool visit_files(visitor with, pt_error *error) {
     bool done = true;
     for (size_t k = 0; done && k < 2 * PT_COUNT_OF(fixed_names); k++) {
-        const run_file file = file_named(folder, "", fixed_names[k / 2], k % 2 == 0 ? "" : PT_PARTIAL);
-        done = access(file.path.text, F_OK) != 0 || with.visit(folder, &file, &with, error);
+        const run_file file = file_named(with.folder, "", fixed_names[k / 2], k % 2 == 0 ? "" : PT_PARTIAL);
+        done = access(file.path.text, F_OK) != 0 || with.visit(&with, &file, error);
     }
-    return done && visit_listed(folder, "", is_mesh_copy, with, error) &&
-           visit_listed(folder, PT_FRAMES_FOLDER "/", is_frame, with, error);
+    return done && visit_listed(&with, false, error) && visit_listed(&with, true, error);
 }
 
 /* ---- What is done with them ---- */
@@ -179,13 +173,13 @@ static bool has_mesh(const pt_scene *scene, uint64_t number) {
 
 static bool is_input(const pt_scene *scene, const run_file *file) {
     bool found =
-        strcmp(file->name, PT_CHECKPOINT_FILE) == 0 && is_same_file(file->path.text, scene->snapshot);
+        strcmp(file->name, PT_CHECKPOINT_FILE) == 0 && pt_is_same_file(file->path.text, scene->snapshot);
     for (uint32_t g = 0; g < scene->group_count; g++)
-        found |= is_same_file(file->path.text, scene->groups[g].path);
+        found |= pt_is_same_file(file->path.text, scene->groups[g].path);
     return found;
 }
 
-/* In a folder with no run's scene, a name alone shows nothing. */
+/* In a folder with no run's scene, a file's name does not show that a run wrote it. */
 static bool looks_like_ours(const char *path) {
     static const char *const marks[] = {PT_SNAPSHOT_MARK, PT_STL_MARK,   PT_STATS_COLUMNS, PT_VTP_START,
                                         PT_INDEX_START,   PT_CSV_HEADER, PT_DUMP_START};
@@ -195,8 +189,8 @@ static bool looks_like_ours(const char *path) {
     return is_our_picture(path);
 }
 
-static bool check_may_go(const pt_folder *folder, const run_file *file, const visitor *self,
-                         pt_error *error) {
+static bool check_may_go(const visitor *self, const run_file *file, pt_error *error) {
+    const pt_folder *folder = self->folder;
     const char *path = file->path.text;
     /* A run writes its meshes before its scene, and may have died between them. */
     if (file->is_partial || (!self->has_run && folder->def->resume && has_mesh(folder->scene, file->wall)))
@@ -221,35 +215,38 @@ bool pt_check_folder(const pt_folder *folder, bool may_replace, pt_error *error)
             return false;
     const bool has_run = pt_is_in_folder(name, PT_SCENE_FILE);
     return check_not_users(pt_path_in(name, PT_SCENE_FILE), PT_SCENE_HEADING, error) &&
-           visit_files(folder, (visitor){check_may_go, .has_run = has_run, .may_replace = may_replace},
+           visit_files((visitor){folder, check_may_go, .has_run = has_run, .may_replace = may_replace},
                        error);
 }
 
-/* A partial file that stays is in the way only of a write that then says so. */
+/* A partial file that cannot be removed matters only to a later write, which reports it. */
 static bool remove_file(const run_file *file, pt_error *error) {
     return unlink(file->path.text) == 0 || file->is_partial || pt_cannot_write(file->path.text, error);
 }
 
-/* The scene and its meshes wait to be replaced, so that a run of them always has its input. */
-static bool clear(const pt_folder *folder, const run_file *file, const visitor *self, pt_error *error) {
-    (void)self;
-    const bool stays = strcmp(file->name, PT_SCENE_FILE) == 0 || has_mesh(folder->scene, file->wall) ||
-                       is_same_file(file->path.text, folder->scene->snapshot);
+static bool make_frames_folder(const pt_folder *folder, pt_error *error) {
+    return folder->def->formats == 0 || pt_make_folder(folder->def->folder, PT_FRAMES_FOLDER "/", error);
+}
+
+/* The scene and its meshes stay until they are overwritten, since they may be this run's input. */
+static bool clear(const visitor *self, const run_file *file, pt_error *error) {
+    const pt_scene *scene = self->folder->scene;
+    const bool stays = strcmp(file->name, PT_SCENE_FILE) == 0 || has_mesh(scene, file->wall) ||
+                       pt_is_same_file(file->path.text, scene->snapshot);
     return stays || remove_file(file, error);
 }
 
 bool pt_clear_folder(const pt_folder *folder, pt_error *error) {
-    return visit_files(folder, (visitor){.visit = clear}, error);
+    return visit_files((visitor){folder, .visit = clear}, error) && make_frames_folder(folder, error);
 }
 
-static bool trim(const pt_folder *folder, const run_file *file, const visitor *self, pt_error *error) {
-    (void)folder;
+static bool trim(const visitor *self, const run_file *file, pt_error *error) {
     const bool goes = file->is_partial || (file->step != NO_STEP && file->step >= self->step);
     return !goes || remove_file(file, error);
 }
 
 bool pt_trim_folder(const pt_folder *folder, uint64_t step, pt_error *error) {
-    return visit_files(folder, (visitor){trim, .step = step}, error);
+    return visit_files((visitor){folder, trim, .step = step}, error) && make_frames_folder(folder, error);
 }
 
 /* Users may move frames away while the run goes on. */
@@ -257,13 +254,12 @@ static bool sync_if_there(const char *path, pt_error *error) {
     return pt_sync(path) || errno == ENOENT || pt_cannot_write(path, error);
 }
 
-static bool sync_recent(const pt_folder *folder, const run_file *file, const visitor *self, pt_error *error) {
-    (void)folder;
+static bool sync_recent(const visitor *self, const run_file *file, pt_error *error) {
     return file->is_partial || file->step < self->step || sync_if_there(file->path.text, error);
 }
 
 bool pt_sync_folder(const pt_folder *folder, uint64_t step, pt_error *error) {
-    return visit_files(folder, (visitor){sync_recent, .step = step}, error) &&
+    return visit_files((visitor){folder, sync_recent, .step = step}, error) &&
            sync_if_there(pt_path_in(folder->def->folder, PT_FRAMES_FOLDER).text, error) &&
            sync_if_there(folder->def->folder, error);
 }

@@ -46,10 +46,10 @@ typedef struct pt_folder {
 /* Whether the scene is the folder's own final snapshot, which then stays until the run ends. */
 bool pt_starts_from_final(const pt_folder *folder);
 
-/* Refuses a folder in which a new run would replace the user's files, or an earlier run's without leave. */
+/* Refuses a folder in which a new run would replace the user's files, or an earlier run's unless it may. */
 bool pt_check_folder(const pt_folder *folder, bool may_replace, pt_error *error);
 
-/* Removes an earlier run's files, but none that the scene may have come from. */
+/* Removes an earlier run's files, but for the scene's input. Like the next, it leaves a folder for frames. */
 bool pt_clear_folder(const pt_folder *folder, pt_error *error);
 
 /* Removes the frames from a step on, and files that were left half written. */

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A file that is open for writing, since NFS shows no other lock to other machines. */
+/* Opened for writing, since NFS shares only such locks between machines. */
 #define LOCK_FILE "run.lock"
 
 /* A run that ended just now has removed the file, and a lock on that would guard nothing. */

@@ -1,8 +1,7 @@
 /* Writing a run's frames, statistics and snapshots into its folder. */
-#include "sim/record/recorder.h"
-
 #include "sim/record/claim.h"
 #include "sim/record/lock.h"
+#include "sim/record/recording.h"
 
 #include <stdlib.h>
 
@@ -23,36 +22,35 @@ static bool check_def(const pt_recorder_def *def, pt_error *error) {
            PT_FAIL(error, PT_BAD_INPUT, "the output folder's name is empty or too long");
 }
 
-/* The claim comes after the old files are gone and before any output, so it never stands for another's. */
-static bool begin(pt_recorder *recorder, const pt_claim *claim, bool may_replace, pt_error *error) {
-    const pt_claim found = pt_read_claim(recorder->folder);
+/* The claim is written after the old files are gone and before any output, so it never describes another
+ * run's files. */
+static bool begin(pt_recorder *recorder, const pt_claim *claim, const pt_claim *found, bool may_replace,
+                  pt_error *error) {
     pt_folder folder = pt_folder_of(recorder);
-    folder.formats |= pt_claimed_formats(&found);
+    folder.formats |= pt_claimed_formats(found);
     char heading[sizeof claim->text + 128];
     snprintf(heading, sizeof heading, PT_SCENE_HEADING " " PT_VERSION ", with its defaults filled in.\n%s",
              claim->text);
     return pt_check_folder(&folder, may_replace, error) && pt_clear_folder(&folder, error) &&
-           pt_make_frames_folder(recorder, error) &&
            pt_save_scene(folder.scene, heading, pt_path_in(recorder->folder, PT_SCENE_FILE).text, error) &&
            pt_begin_stats(&recorder->stats, folder.scene, error);
 }
 
-/* Leave to replace a run does not reach one that could still go on, or be made longer. Nor does it reach one
- * whose end is this one's start: the same command would then run on further each time. */
-static bool resume_or_begin(pt_recorder *recorder, const pt_claim *claim, pt_error *error) {
+/* `replace` never removes a run that could be resumed or made longer. Nor does it remove one whose final
+ * snapshot is this run's input, or each repeat of the command would run further. */
+static bool resume_or_begin(pt_recorder *recorder, const pt_claim *claim, const pt_claim *found,
+                            pt_error *error) {
     const pt_folder folder = pt_folder_of(recorder);
-    const pt_claim found = pt_read_claim(recorder->folder);
     const bool has_checkpoint = pt_is_in_folder(recorder->folder, PT_CHECKPOINT_FILE);
     const bool starts_from_final = pt_starts_from_final(&folder);
     const bool has_final = !starts_from_final && pt_is_in_folder(recorder->folder, PT_FINAL_FILE);
-    if (!pt_check_claim(claim, &found, recorder->folder, error)) {
-        const bool could_go_on = has_checkpoint || (has_final && pt_have_same_start(claim, &found));
-        const bool may_begin = found.text[0] == '\0' || (recorder->def.replace && !starts_from_final);
-        return !could_go_on && may_begin && begin(recorder, claim, recorder->def.replace, error);
-    }
-    return has_final || has_checkpoint
-               ? pt_return_to(recorder, has_final ? PT_FINAL_FILE : PT_CHECKPOINT_FILE, error)
-               : begin(recorder, claim, true, error);
+    const char *snapshot = has_final ? PT_FINAL_FILE : has_checkpoint ? PT_CHECKPOINT_FILE : NULL;
+    if (pt_check_claim(claim, found, recorder->folder, error))
+        return snapshot != NULL ? pt_resume(recorder, snapshot, error)
+                                : begin(recorder, claim, found, true, error);
+    const bool could_resume = has_checkpoint || (has_final && pt_have_same_start(claim, found));
+    const bool may_begin = found->text[0] == '\0' || (recorder->def.replace && !starts_from_final);
+    return !could_resume && may_begin && begin(recorder, claim, found, recorder->def.replace, error);
 }
 
 static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *error) {
@@ -69,10 +67,12 @@ static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *e
     if (recorder->folder == NULL || recorder->queue == NULL)
         return PT_NO_MEMORY(error);
     pt_claim claim;
-    return pt_make_claim(def, recorder->sim, &claim, error) && pt_make_folder(def->folder, "", error) &&
-           pt_lock_folder(def->folder, &recorder->lock, error) &&
-           (def->resume ? resume_or_begin(recorder, &claim, error)
-                        : begin(recorder, &claim, def->replace, error));
+    if (!pt_make_claim(def, recorder->sim, &claim, error) || !pt_make_folder(def->folder, "", error) ||
+        !pt_lock_folder(def->folder, &recorder->lock, error))
+        return false;
+    const pt_claim found = pt_read_claim(def->folder);
+    return def->resume ? resume_or_begin(recorder, &claim, &found, error)
+                       : begin(recorder, &claim, &found, def->replace, error);
 }
 
 pt_status pt_recorder_open(pt_sim *sim, const pt_recorder_def *def, pt_recorder **recorder, pt_error *error) {
@@ -100,8 +100,8 @@ static bool check_unfinished(const pt_recorder *recorder, pt_error *error) {
                    recorder->folder);
 }
 
-/* A job's failure came first, and so is the one to report. Jobs also read the scene, and one that is edited
- * changes with the next edit, or as the ball moves. */
+/* Waits for the jobs after a failure, since theirs would be the earlier one to report. Also waits if they
+ * read an edited scene, which the next edit or the ball's motion would change under them. */
 static pt_status settle(pt_recorder *recorder, bool queued, bool reads_scene, pt_error *error) {
     const bool waits = !queued || (reads_scene && recorder->sim->scene != recorder->sim->origin);
     return pt_status_of((!waits || pt_finish_jobs(recorder->queue, error)) && queued, error);

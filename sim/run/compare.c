@@ -62,7 +62,8 @@ static void measure(const pt_scene *scene, const pt_particle *x, const pt_partic
     }
 }
 
-/* On velocities at the instant of the positions, so that runs with different time steps can be compared. */
+/* Takes the velocities at the time of the positions, so that runs with different time steps can be compared.
+ */
 static pt_status measure_all(const pt_scene *a, const pt_scene *b, differences *found, pt_error *error) {
     pt_sim_def def = pt_default_sim_def();
     def.backend = PT_BACKEND_CPU;

@@ -1,4 +1,4 @@
-/* Drafts, and the edits of parameters. */
+/* Editing a copy of the scene, changing parameters, and rewinding. */
 #include "sim/run/edit.h"
 #include "sim/scene/laws.h"
 
@@ -131,13 +131,25 @@ bool pt_draft_start(const pt_sim *sim, pt_scene *draft, pt_error *error) {
     return pt_draft_scene(&start, draft, error);
 }
 
+void pt_set_ledger(pt_sim *sim, const pt_ledger *ledger) {
+    pt_feed *feeds = memcpy(sim->ledger.feeds, ledger->feeds, sim->scene->emitter_count * sizeof *feeds);
+    sim->ledger = *ledger;
+    sim->ledger.feeds = feeds;
+}
+
+pt_status pt_restore(pt_sim *sim, const pt_state *state, const pt_ledger *ledger, pt_error *error) {
+    pt_set_ledger(sim, ledger);
+    pt_forget_observed(sim);
+    sim->first_blocked_step = 0;
+    sim->engine.first_lost_step = 0;
+    sim->engine.first_lost_id = 0;
+    return pt_restart_engine(&sim->engine, state) ? PT_OK : pt_sim_failure(sim, error);
+}
+
 pt_status pt_sim_rewind(pt_sim *sim, pt_error *error) {
     pt_scene draft;
     sim->ball.moving = false;
     if (!pt_draft_start(sim, &draft, error) || !pt_adopt_draft(sim, &draft, error))
         return error->status;
-    pt_reset_ledger(sim);
-    sim->engine.first_lost_step = 0;
-    sim->engine.first_lost_id = 0;
-    return pt_restart_engine(&sim->engine, &sim->origin->state) ? PT_OK : pt_sim_failure(sim, error);
+    return pt_restore(sim, &sim->origin->state, &sim->origin->ledger, error);
 }

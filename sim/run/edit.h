@@ -1,15 +1,13 @@
-/* Changing a simulation between steps. An edit is made in a draft of the scene, which then replaces it whole.
- */
+/* Changing a simulation between steps. An edit is made in a draft: a copy that then replaces the scene. */
 #ifndef PT_EDIT_H
 #define PT_EDIT_H
 
 #include "sim/run/sim.h"
 
-/* A copy with tables of its own, and room for one more wall. It shares all else with the simulation's origin.
- */
+/* It has its own materials, pairs and walls, with space for one more wall, and shares all else. */
 bool pt_draft_scene(const pt_scene *from, pt_scene *draft, pt_error *error);
 
-/* In the draft's arena, with room for one more. NULL if there is no memory. */
+/* In the draft's arena, with space for one more. NULL if there is no memory. */
 void *pt_copy_table(pt_scene *draft, const void *from, size_t count, size_t size);
 
 /* The scene as it began, but for its gravity and coefficients. */
@@ -21,7 +19,11 @@ bool pt_adopt_draft(pt_sim *sim, pt_scene *draft, pt_error *error);
 bool pt_check_vector(const char *what, const double vector[3], pt_error *error);
 bool pt_check_mobile(const pt_scene *scene, pt_error *error);
 
-/* Goes on from the state if its edit was made, and frees it either way. */
+/* Restarts from the state if its edit was made, and frees it either way. */
 pt_status pt_finish_edit(pt_sim *sim, bool made, pt_state *state, pt_error *error);
+
+/* These take a copy. The second also puts the engine in that state. */
+void pt_set_ledger(pt_sim *sim, const pt_ledger *ledger);
+pt_status pt_restore(pt_sim *sim, const pt_state *state, const pt_ledger *ledger, pt_error *error);
 
 #endif

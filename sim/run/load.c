@@ -89,8 +89,7 @@ static bool load_yaml(pt_scene *scene, pt_bytes yaml, const char *source, const 
                       pt_error *error) {
     if (!read_yaml(scene, yaml, (pt_where){source, 1}, def, error) || !pt_resolve_equipment(scene, error))
         return false;
-    /* As with the scene.yaml of a run that went on from a snapshot. An empty list says that none are meant.
-     */
+    /* The scene.yaml of a restarted run lacks the key. An empty list says that none are meant. */
     if (pt_child(scene->root, "particles") == NULL && scene->emitter_count == 0)
         pt_warn(scene, scene->root, "the scene has no 'particles'");
     return pt_populate(scene, def->count, error) && resolve_physics(scene, error);
@@ -123,7 +122,6 @@ static bool load_snapshot(pt_scene *scene, pt_bytes file, const char *path, cons
         return PT_REFUSE_AT(error, ((pt_where){"--count", 0}), "cannot resize the particles of a snapshot");
     bool done = pt_decode_snapshot(file, path, &scene->arena, &snapshot, error);
     scene->snapshot = path;
-    scene->folder = ""; /* only an override can name a file */
     scene->state = snapshot.state;
     scene->stored_meshes = snapshot.meshes;
     scene->stored_mesh_count = (uint32_t)snapshot.mesh_count;
@@ -150,30 +148,24 @@ static bool take_folder(pt_scene *scene, const char *path, pt_error *error) {
     return scene->folder != NULL || PT_NO_MEMORY(error);
 }
 
-static bool load_file(pt_scene *scene, const char *path, const pt_scene_def *def, pt_demand *demand,
-                      pt_error *error) {
-    const pt_where where = {path, 0};
-    pt_bytes file;
+static bool read_source(const char *path, pt_bytes *file, pt_demand *demand, pt_error *error) {
     const bool fits = pt_could_hold_source(path);
-    if (!fits || !pt_read_file_within(path, scene_limit, &file)) {
-        const int cause = fits ? errno : ENOMEM;
-        if (cause == ENOMEM)
-            *demand = pt_demand_of_unread(path);
-        return cause == ENOMEM
-                   ? PT_NO_MEMORY(error)
-                   : PT_REFUSE_AT(error, where, "cannot be read: %s%s", pt_why_unread(cause, file).text,
-                                  hint_for_unreadable(path, cause));
-    }
+    if (fits && pt_read_file_within(path, scene_limit, file))
+        return true;
+    const int cause = fits ? errno : ENOMEM;
+    if (cause != ENOMEM)
+        return PT_REFUSE_AT(error, ((pt_where){path, 0}), "cannot be read: %s%s",
+                            pt_why_unread(cause, *file).text, hint_for_unreadable(path, cause));
+    *demand = pt_demand_of_unread(path);
+    return PT_NO_MEMORY(error);
+}
+
+static bool load_file(pt_scene *scene, pt_bytes file, const char *path, const pt_scene_def *def,
+                      pt_error *error) {
     const char *extension = strrchr(path, '.');
-    const bool is_snapshot =
-        pt_is_snapshot(file) || (extension != NULL && strcasecmp(extension, ".snap") == 0);
-    const bool done = is_snapshot
-                          ? load_snapshot(scene, file, path, def, error)
-                          : take_folder(scene, path, error) && load_yaml(scene, file, path, def, error);
-    if (!done && error->status == PT_FAILED)
-        *demand = pt_demand_of(scene, file, def->count);
-    free(file.data);
-    return done;
+    if (pt_is_snapshot(file) || (extension != NULL && strcasecmp(extension, ".snap") == 0))
+        return load_snapshot(scene, file, path, def, error);
+    return take_folder(scene, path, error) && load_yaml(scene, file, path, def, error);
 }
 
 static const char *source_of(const pt_scene_def *def) {
@@ -187,13 +179,15 @@ static bool load(pt_scene *scene, const pt_scene_def *def, pt_demand *demand, pt
         return PT_NO_MEMORY(error);
     const pt_builtin *builtin = pt_builtin_named(source);
     const char *text = def->yaml != NULL ? def->yaml : builtin != NULL ? builtin->yaml : NULL;
+    pt_bytes bytes = {(char *)text, text != NULL ? strlen(text) : 0};
     scene->folder = "";
-    if (text == NULL)
-        return load_file(scene, source, def, demand, error);
-    const pt_bytes yaml = {(char *)text, strlen(text)};
-    const bool done = load_yaml(scene, yaml, source, def, error);
+    if (text == NULL && !read_source(source, &bytes, demand, error))
+        return false;
+    const bool done = (text != NULL ? load_yaml : load_file)(scene, bytes, source, def, error);
     if (!done && error->status == PT_FAILED)
-        *demand = pt_demand_of(scene, yaml, def->count);
+        *demand = pt_demand_of(scene, bytes, def->count);
+    if (text == NULL)
+        free(bytes.data);
     return done;
 }
 
@@ -258,14 +252,13 @@ pt_status pt_scene_load(const pt_scene_def *def, pt_scene **scene, pt_error *err
 }
 
 static bool read_without_particles(pt_scene *scene, const char *path, pt_error *error) {
-    const pt_scene_def def = pt_default_scene_def();
     const pt_where where = {pt_arena_print(&scene->arena, "%s", path), 1};
     pt_bytes file;
     if (where.source == NULL)
         return PT_NO_MEMORY(error);
     if (!take_folder(scene, path, error) || !pt_read_input(path, &file, error))
         return false;
-    const bool done = read_yaml(scene, file, where, &def, error);
+    const bool done = read_yaml(scene, file, where, &(pt_scene_def){0}, error);
     scene->group_count = 0;
     scene->model.dt = scene->dt;
     free(file.data);

@@ -1,7 +1,6 @@
-/* A scene in motion: the public face of the engine. */
-#include "sim/run/sim.h"
-
+/* Creating, advancing and saving a simulation. */
 #include "sim/insert/emit.h"
+#include "sim/run/edit.h"
 #include "sim/snapshot/snapshot.h"
 
 #include <stdlib.h>
@@ -39,14 +38,6 @@ static bool open_device(pt_sim *sim, const pt_sim_def *def, pt_device **device, 
     return *device != NULL || PT_NO_MEMORY(error);
 }
 
-void pt_reset_ledger(pt_sim *sim) {
-    const pt_ledger *first = &sim->origin->ledger;
-    sim->ledger.highest_id = first->highest_id;
-    sim->ledger.emitted = first->emitted;
-    memcpy(sim->ledger.feeds, first->feeds, sim->origin->emitter_count * sizeof(pt_feed));
-    sim->first_blocked_step = 0;
-}
-
 static bool make_tables(pt_sim *sim, pt_error *error) {
     const pt_scene *scene = sim->scene;
     sim->wall_loads =
@@ -59,7 +50,7 @@ static bool make_tables(pt_sim *sim, pt_error *error) {
     if (sim->wall_loads == NULL || sim->sink_masses == NULL || sim->probe_tallies == NULL ||
         sim->probes == NULL || sim->emitted == NULL || sim->ledger.feeds == NULL)
         return PT_NO_MEMORY(error);
-    pt_reset_ledger(sim);
+    pt_set_ledger(sim, &scene->ledger);
     return true;
 }
 

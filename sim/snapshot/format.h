@@ -42,11 +42,12 @@ static inline size_t rows_from(size_t first, size_t count, size_t most) {
     return count - first < most ? count - first : most;
 }
 
+#define WRONG_LENGTH "it is cut off, or longer than its header says"
 #define REFUSE_DAMAGED(error, path, ...)                                                                     \
     PT_REFUSE_AT(error, ((pt_where){path, 0}), "the snapshot is damaged: " __VA_ARGS__)
 
 /* old_formats.c. `body` is the file without its checksum. */
-bool pt_is_whole_old_snapshot(pt_bytes body);
-bool pt_decode_old_snapshot(pt_bytes body, pt_arena *arena, pt_snapshot *snapshot, pt_error *error);
+bool pt_decode_old_snapshot(pt_bytes body, const char *path, pt_arena *arena, pt_snapshot *snapshot,
+                            pt_error *error);
 
 #endif

@@ -68,11 +68,6 @@ static bool lay_out(pt_bytes left, layout *at) {
     return left.data != NULL && left.size == 0 && head->particle_count <= PT_MAX_PARTICLES;
 }
 
-bool pt_is_whole_old_snapshot(pt_bytes body) {
-    layout at;
-    return lay_out(body, &at);
-}
-
 static void copy_arrays(layout *at, pt_snapshot *snapshot) {
     pt_state *state = &snapshot->state;
     memcpy(snapshot->yaml.data, at->yaml, snapshot->yaml.size);
@@ -116,11 +111,12 @@ static bool name_the_group(pt_snapshot *snapshot, pt_arena *arena, pt_error *err
     return yaml != NULL || PT_NO_MEMORY(error);
 }
 
-bool pt_decode_old_snapshot(pt_bytes body, pt_arena *arena, pt_snapshot *snapshot, pt_error *error) {
+bool pt_decode_old_snapshot(pt_bytes body, const char *path, pt_arena *arena, pt_snapshot *snapshot,
+                            pt_error *error) {
     layout at;
     const old_header *head = &at.head;
     if (!lay_out(body, &at))
-        return PT_FAIL(error, PT_BAD_INPUT, "the snapshot is damaged");
+        return REFUSE_DAMAGED(error, path, WRONG_LENGTH);
     *snapshot = (pt_snapshot){.state = {.step = head->step,
                                         .lost = head->lost,
                                         .removed = head->removed,

@@ -122,13 +122,12 @@ bool pt_decode_snapshot(pt_bytes file, const char *path, pt_arena *arena, pt_sna
                             ", from a newer version of particles%s; this one reads formats up to %u",
                             head->version, is_intact ? "" : ", unless it is damaged", FORMAT_VERSION);
     const bool is_old = head->version < FORMAT_VERSION;
-    const bool is_whole = is_old ? pt_is_whole_old_snapshot(from.body)
-                                 : head->file_size == file.size &&
-                                       head->column_count <= (from.body.size - sizeof *head) / sizeof(entry);
-    if (!is_whole)
-        return REFUSE_DAMAGED(error, path, "it is cut off, or longer than its header says");
+    if (is_old && !pt_decode_old_snapshot(from.body, path, arena, snapshot, error))
+        return false;
+    if (!is_old && (head->file_size != file.size ||
+                    head->column_count > (from.body.size - sizeof *head) / sizeof(entry)))
+        return REFUSE_DAMAGED(error, path, WRONG_LENGTH);
     if (!is_intact)
         return REFUSE_DAMAGED(error, path, "its checksum is wrong");
-    return is_old ? pt_decode_old_snapshot(from.body, arena, snapshot, error)
-                  : decode(&from, arena, snapshot, error);
+    return is_old || decode(&from, arena, snapshot, error);
 }

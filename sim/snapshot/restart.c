@@ -1,4 +1,5 @@
-/* Going on from a snapshot whose scene may have been overridden. Its parts are matched by name. */
+/* Restarting from a snapshot whose scene may have been overridden. Its parts are matched by name. */
+#include "sim/snapshot/moves.h"
 #include "sim/snapshot/snapshot.h"
 
 #include <stdlib.h>
@@ -91,89 +92,7 @@ void pt_match_wall_histories(const pt_scene *scene, const pt_scene *before, pt_s
     state->history_count = kept;
 }
 
-static bool is_same_vector(const double a[3], const double b[3]) {
-    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
-}
-
-static bool is_same_way(const pt_move *a, const pt_move *b) {
-    return a->kind == b->kind && a->rate == b->rate && is_same_vector(a->vector, b->vector) &&
-           is_same_vector(a->point, b->point);
-}
-
-/* A move keeps its origin if it would have come to the same place. Otherwise it starts anew from there. */
-static void continue_move(pt_move *move, const pt_move *was, pt_placement reached, double now) {
-    if (was != NULL && is_same_way(move, was)) {
-        move->origin = was->origin;
-        move->origin_time = was->origin_time;
-        const pt_placement kept = pt_placement_at(move, now);
-        if (pt_is_same_placement(&kept, &reached))
-            return;
-    }
-    move->origin = reached;
-    move->origin_time = now;
-}
-
-typedef enum likeness { OF_ONE_KIND, ON_ONE_AXIS, EQUAL } likeness;
-
-/* A turn about another axis is another move. */
-static bool is_alike(const pt_move *a, const pt_move *b, likeness how) {
-    const bool same_axis = is_same_vector(a->vector, b->vector) && is_same_vector(a->point, b->point);
-    return how == EQUAL ? is_same_way(a, b)
-                        : a->kind == b->kind && (same_axis || (how == OF_ONE_KIND && a->kind != PT_ROTATE));
-}
-
-/* The first of the stored moves that is so like any of `moves`, or `end`. */
-static uint32_t first_alike(const pt_move *moves, const pt_move *last, const pt_move *stored, uint32_t first,
-                            uint32_t end, likeness how) {
-    for (uint32_t k = first; k < end; k++)
-        for (const pt_move *move = moves; move <= last; move++)
-            if (is_alike(move, &stored[k], how))
-                return k;
-    return end;
-}
-
-/* The stored move that a move goes on with, or PT_NONE. It leaves those that later moves are more like. */
-static uint32_t forerunner_of(const pt_move *move, const pt_move *last, const pt_move *stored, uint32_t first,
-                              uint32_t end) {
-    for (int how = EQUAL; how >= OF_ONE_KIND; how--) {
-        const uint32_t found = first_alike(move, move, stored, first, end, (likeness)how);
-        if (found < end)
-            return found;
-        end = first_alike(move + 1, last, stored, first, end, (likeness)how);
-    }
-    return PT_NONE;
-}
-
-static pt_placement placement_of(const pt_move *moves, uint32_t first, uint32_t end, double now) {
-    pt_placement all = PT_UNMOVED;
-    for (uint32_t k = first; k < end; k++)
-        all = pt_placed_after(pt_placement_at(&moves[k], now), all);
-    return all;
-}
-
-/* What dropped moves have done passes to the next move, or to the last. A turn that they carried along keeps
- * its axis, so a resting entry follows it. */
-static void continue_motion(pt_wall_def *wall, const pt_move *stored, uint32_t count, double now) {
-    uint32_t taken = 0;
-    for (uint32_t k = 0; k < wall->move_count; k++) {
-        pt_move *move = &wall->moves[k];
-        const pt_move *last = &wall->moves[wall->move_count - 1];
-        const uint32_t was = forerunner_of(move, last, stored, taken, count);
-        const bool takes_rest = move == last && move->kind != PT_ROTATE;
-        const uint32_t end = was == PT_NONE || takes_rest
-                                 ? first_alike(move + 1, last, stored, taken, count, OF_ONE_KIND)
-                                 : was + 1;
-        continue_move(move, was != PT_NONE ? &stored[was] : NULL, placement_of(stored, taken, end, now), now);
-        taken = end;
-    }
-    if (taken < count)
-        wall->moves[wall->move_count++] = (pt_move){.kind = PT_REST,
-                                                    .until = INFINITY,
-                                                    .origin_time = now,
-                                                    .origin = placement_of(stored, taken, count, now)};
-}
-
-static bool gives_alike(const pt_emitter *a, const pt_emitter *b) {
+static bool is_same_emitter(const pt_emitter *a, const pt_emitter *b) {
     return a->by_mass == b->by_mass && a->rate == b->rate && a->count == b->count && a->mass == b->mass &&
            a->region.shape == b->region.shape && is_same_vector(a->region.from, b->region.from) &&
            is_same_vector(a->region.to, b->region.to) && a->region.radius[0] == b->region.radius[0] &&
@@ -184,7 +103,7 @@ static bool gives_alike(const pt_emitter *a, const pt_emitter *b) {
            pt_mean_cube(&a->sizes) == pt_mean_cube(&b->sizes);
 }
 
-/* An emitter that has changed owes nothing from before. */
+/* An emitter that has changed drops its shortfall, and its rate counts from now. */
 static pt_feed continue_feed(pt_scene *scene, const pt_emitter *emitter, const pt_scene *stored, double now) {
     const pt_feed *feeds = stored->ledger.feeds;
     for (uint32_t k = 0; k < stored->emitter_count; k++) {
@@ -192,7 +111,7 @@ static pt_feed continue_feed(pt_scene *scene, const pt_emitter *emitter, const p
         const pt_emitted given = {feeds[k].given.count, feeds[k].given.mass, 0};
         if (strcmp(was->name, emitter->name) != 0)
             continue;
-        if (gives_alike(was, emitter) &&
+        if (is_same_emitter(was, emitter) &&
             strcmp(stored->materials[was->material].name, scene->materials[emitter->material].name) == 0 &&
             pt_amount_due(scene, emitter, &feeds[k], now) == pt_amount_due(stored, was, &feeds[k], now))
             return feeds[k];
@@ -219,8 +138,8 @@ static bool match_sinks(pt_scene *scene, const pt_scene *stored, pt_error *error
     return true;
 }
 
-/* Units are chosen for the largest grain, so an emitter of larger ones, or the first grains of all, need
- * others. */
+/* Position units follow the largest particle, so they are chosen again for an emitter of larger ones, or for
+ * the first emitter of an empty scene. */
 static bool match_units(pt_scene *scene, const pt_scene *stored, pt_error *error) {
     const pt_space before = scene->model.space;
     const bool gets_its_first =
@@ -245,9 +164,9 @@ bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, pt_error *e
     const double now = pt_time_at(scene, scene->state.step);
     for (pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
         const uint32_t was = pt_find_wall(stored, wall->name);
-        const bool goes_on = was != PT_NONE && is_same_shape(wall, &stored->walls[was]);
-        continue_motion(wall, goes_on ? stored->walls[was].moves : NULL,
-                        goes_on ? stored->walls[was].move_count : 0, now);
+        const bool is_kept = was != PT_NONE && is_same_shape(wall, &stored->walls[was]);
+        pt_match_moves(wall, is_kept ? stored->walls[was].moves : NULL,
+                       is_kept ? stored->walls[was].move_count : 0, now);
     }
     for (uint32_t k = 0; k < scene->emitter_count; k++)
         scene->ledger.feeds[k] = continue_feed(scene, &scene->emitters[k], stored, now);

@@ -32,9 +32,9 @@ bool pt_check_snapshot(const pt_snapshot *snapshot, const pt_scene *stored, cons
 bool pt_write_snapshot(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,
                        const char *path, pt_error *error);
 
-/* The checksum that such a snapshot would end in. */
-bool pt_snapshot_checksum(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,
-                          uint64_t *checksum, pt_error *error);
+/* A checksum of all that such a snapshot would hold. */
+bool pt_fingerprint(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger, uint64_t *checksum,
+                    pt_error *error);
 
 /* Refuses a snapshot that was stored with any other scene. */
 bool pt_check_stored_with(const pt_snapshot *snapshot, const pt_scene *scene, const char *path,

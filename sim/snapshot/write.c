@@ -141,9 +141,16 @@ static bool encode(const pt_scene *scene, const pt_state *state, const pt_ledger
     return done || PT_NO_MEMORY(error);
 }
 
-bool pt_snapshot_checksum(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,
-                          uint64_t *checksum, pt_error *error) {
-    return encode(scene, state, ledger, NULL, checksum, error);
+/* The particle records are hashed as they lie, which saves a pass over them for each column. */
+bool pt_fingerprint(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger, uint64_t *checksum,
+                    pt_error *error) {
+    pt_state rest = *state;
+    rest.particles = NULL;
+    if (!encode(scene, &rest, ledger, NULL, checksum, error))
+        return false;
+    *checksum =
+        XXH3_64bits_withSeed(state->particles, state->particle_count * sizeof *state->particles, *checksum);
+    return true;
 }
 
 bool pt_write_snapshot(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,

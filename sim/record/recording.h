@@ -1,5 +1,6 @@
-#ifndef PT_RECORDER_H
-#define PT_RECORDER_H
+/* The state of a recorder, which recorder.c shares with the files that it calls. */
+#ifndef PT_RECORDING_H
+#define PT_RECORDING_H
 
 #include "sim/record/frames.h"
 #include "sim/record/stats.h"
@@ -14,7 +15,7 @@ struct pt_recorder {
     pt_queue *queue;
     pt_frame_slots slots;
     bool was_checkpointed;
-    uint64_t checkpoint_after; /* so many jobs, the last one is written */
+    uint64_t checkpoint_after; /* the count of jobs after which the last checkpoint is written */
 
     /* While there are jobs, only they change these, one at a time. */
     pt_stats_file stats;
@@ -26,15 +27,12 @@ static inline pt_folder pt_folder_of(const pt_recorder *recorder) {
     return (pt_folder){&recorder->def, recorder->sim->scene, recorder->def.formats};
 }
 
-static inline bool pt_make_frames_folder(const pt_recorder *recorder, pt_error *error) {
-    return recorder->def.formats == 0 || pt_make_folder(recorder->folder, PT_FRAMES_FOLDER "/", error);
-}
-
 /* checkpoint.c */
 bool pt_queue_checkpoint(pt_recorder *recorder, pt_error *error);
 bool pt_write_final(pt_recorder *recorder, pt_error *error);
+bool pt_drop_checkpoint(const pt_recorder *recorder, pt_error *error); /* unless it is to be kept */
 
-/* Puts the simulation and the folder as they were at one of its snapshots. A refusal changes no file. */
-bool pt_return_to(pt_recorder *recorder, const char *name, pt_error *error);
+/* resume.c. `name` is a snapshot in the folder. A refusal changes no file. */
+bool pt_resume(pt_recorder *recorder, const char *name, pt_error *error);
 
 #endif
