@@ -6,7 +6,8 @@
 
 #define HEADING "# To be resumed only with:\n"
 #define ITEM "#   "
-#define START ITEM "start "
+#define START ITEM "fingerprint "
+#define OLD_START ITEM "start "
 #define FORMATS ITEM "--format "
 
 /* In the order of their flags. */
@@ -61,6 +62,10 @@ unsigned pt_claimed_formats(const pt_claim *claim) {
     for (size_t k = 0; k < PT_COUNT_OF(format_names); k++)
         formats |= line == NULL || strstr(item_at(line).text, format_names[k]) != NULL ? 1U << k : 0;
     return formats;
+}
+
+bool pt_is_old_claim(const pt_claim *claim) {
+    return strstr(claim->text, HEADING OLD_START) != NULL;
 }
 
 bool pt_have_same_start(const pt_claim *a, const pt_claim *b) {

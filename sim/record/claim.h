@@ -17,9 +17,10 @@ bool pt_make_claim(const pt_recorder_def *def, const pt_sim *sim, pt_claim *clai
 /* Empty too if no run has begun there. */
 pt_claim pt_read_claim(const char *folder);
 
-/* All of them, if it is empty. */
+/* PT_FORMAT_ flags; all of them, if the claim is empty. */
 unsigned pt_claimed_formats(const pt_claim *claim);
 
+bool pt_is_old_claim(const pt_claim *claim); /* of release 0.2 */
 bool pt_have_same_start(const pt_claim *a, const pt_claim *b);
 
 /* Refuses another run's claim, and says how it differs. */

@@ -1,6 +1,6 @@
 /* Writing a run's frames, statistics and snapshots into its folder. */
-#include "sim/record/claim.h"
 #include "sim/record/lock.h"
+#include "sim/record/old_folder.h"
 #include "sim/record/recording.h"
 
 #include <stdlib.h>
@@ -48,7 +48,10 @@ static bool resume_or_begin(pt_recorder *recorder, const pt_claim *claim, const 
     if (pt_check_claim(claim, found, recorder->folder, error))
         return snapshot != NULL ? pt_resume(recorder, snapshot, error)
                                 : begin(recorder, claim, found, true, error);
-    const bool could_resume = has_checkpoint || (has_final && pt_have_same_start(claim, found));
+    const bool is_old = pt_is_old_claim(found);
+    if (is_old)
+        pt_refuse_old_folder(&recorder->def, found, snapshot, error);
+    const bool could_resume = has_checkpoint || (has_final && (is_old || pt_have_same_start(claim, found)));
     const bool may_begin = found->text[0] == '\0' || (recorder->def.replace && !starts_from_final);
     return !could_resume && may_begin && begin(recorder, claim, found, recorder->def.replace, error);
 }
