@@ -33,7 +33,7 @@ static bool publish(void *context, pt_error *error) {
     if (taken->syncs_folder)
         recorder->synced_to = taken->state.step;
     return pt_write_snapshot(folder.scene, &taken->state, &taken->ledger,
-                             pt_path_in(recorder->folder, "%s", taken->name).text, error);
+                             pt_path_in(recorder->def.folder, "%s", taken->name).text, error);
 }
 
 /* Observing first means that a state with a fault is never saved as if it were sound. */
@@ -62,7 +62,7 @@ bool pt_queue_checkpoint(pt_recorder *recorder, pt_error *error) {
 }
 
 bool pt_drop_checkpoint(const pt_recorder *recorder, pt_error *error) {
-    const pt_path path = pt_path_in(recorder->folder, PT_CHECKPOINT_FILE);
+    const pt_path path = pt_path_in(recorder->def.folder, PT_CHECKPOINT_FILE);
     return recorder->def.keep_checkpoint || unlink(path.text) == 0 || errno == ENOENT ||
            pt_cannot_write(path.text, error);
 }

@@ -32,7 +32,8 @@ static bool begin(pt_recorder *recorder, const pt_claim *claim, const pt_claim *
     snprintf(heading, sizeof heading, PT_SCENE_HEADING " " PT_VERSION ", with its defaults filled in.\n%s",
              claim->text);
     return pt_check_folder(&folder, may_replace, error) && pt_clear_folder(&folder, error) &&
-           pt_save_scene(folder.scene, heading, pt_path_in(recorder->folder, PT_SCENE_FILE).text, error) &&
+           pt_save_scene(folder.scene, heading, pt_path_in(recorder->def.folder, PT_SCENE_FILE).text,
+                         error) &&
            pt_begin_stats(&recorder->stats, folder.scene, error);
 }
 
@@ -41,11 +42,11 @@ static bool begin(pt_recorder *recorder, const pt_claim *claim, const pt_claim *
 static bool resume_or_begin(pt_recorder *recorder, const pt_claim *claim, const pt_claim *found,
                             pt_error *error) {
     const pt_folder folder = pt_folder_of(recorder);
-    const bool has_checkpoint = pt_is_in_folder(recorder->folder, PT_CHECKPOINT_FILE);
+    const bool has_checkpoint = pt_is_in_folder(recorder->def.folder, PT_CHECKPOINT_FILE);
     const bool starts_from_final = pt_starts_from_final(&folder);
-    const bool has_final = !starts_from_final && pt_is_in_folder(recorder->folder, PT_FINAL_FILE);
+    const bool has_final = !starts_from_final && pt_is_in_folder(recorder->def.folder, PT_FINAL_FILE);
     const char *snapshot = has_final ? PT_FINAL_FILE : has_checkpoint ? PT_CHECKPOINT_FILE : NULL;
-    if (pt_check_claim(claim, found, recorder->folder, error))
+    if (pt_check_claim(claim, found, recorder->def.folder, error))
         return snapshot != NULL ? pt_resume(recorder, snapshot, error)
                                 : begin(recorder, claim, found, true, error);
     const bool is_old = pt_is_old_claim(found);
@@ -59,15 +60,14 @@ static bool resume_or_begin(pt_recorder *recorder, const pt_claim *claim, const 
 static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *error) {
     if (!check_def(def, error))
         return false;
-    recorder->def = *def;
     recorder->wall_count = recorder->sim->scene->wall_count;
-    recorder->folder = strdup(def->folder);
-    recorder->def.folder = recorder->folder;
+    recorder->def = *def;
+    recorder->def.folder = strdup(def->folder);
     recorder->index = (pt_index){
-        .folder = recorder->folder, .formats = def->formats, .has_walls = recorder->wall_count > 0};
+        .folder = recorder->def.folder, .formats = def->formats, .has_walls = recorder->wall_count > 0};
     recorder->stats.path = pt_path_in(def->folder, PT_STATS_FILE);
     recorder->queue = pt_open_queue(def->background);
-    if (recorder->folder == NULL || recorder->queue == NULL)
+    if (recorder->def.folder == NULL || recorder->queue == NULL)
         return PT_NO_MEMORY(error);
     pt_claim claim;
     if (!pt_make_claim(def, recorder->sim, &claim, error) || !pt_make_folder(def->folder, "", error) ||
@@ -93,14 +93,14 @@ pt_status pt_recorder_open(pt_sim *sim, const pt_recorder_def *def, pt_recorder 
 
 pt_recorder_info pt_recorder_describe(const pt_recorder *recorder) {
     pt_recorder_info info = recorder->info;
-    info.has_checkpoint = pt_is_in_folder(recorder->folder, PT_CHECKPOINT_FILE);
+    info.has_checkpoint = pt_is_in_folder(recorder->def.folder, PT_CHECKPOINT_FILE);
     return info;
 }
 
 static bool check_unfinished(const pt_recorder *recorder, pt_error *error) {
     return !recorder->info.finished ||
            PT_FAIL(error, PT_BAD_INPUT, "the run in %s has ended, so nothing is left to record",
-                   recorder->folder);
+                   recorder->def.folder);
 }
 
 /* Waits for the jobs after a failure, since theirs would be the earlier one to report. Also waits if they
@@ -156,9 +156,9 @@ pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error) {
         done &= pt_write_index(&recorder->index, recorder->sim->scene, done ? error : &unreported);
     done &= pt_close_stats(&recorder->stats, done ? error : &unreported);
     pt_close_queue(recorder->queue);
-    pt_unlock_folder(recorder->folder, recorder->lock);
+    pt_unlock_folder(recorder->def.folder, recorder->lock);
     pt_free_frame_slots(&recorder->slots);
-    free(recorder->folder);
+    free((char *)recorder->def.folder);
     free(recorder->index.frames);
     free(recorder);
     return pt_status_of(done, error);

@@ -7,8 +7,7 @@
 
 struct pt_recorder {
     pt_sim *sim;
-    char *folder;
-    pt_recorder_def def;
+    pt_recorder_def def; /* with its own copy of the folder's name */
     pt_recorder_info info;
     uint32_t wall_count;
     int lock;

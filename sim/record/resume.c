@@ -24,7 +24,7 @@ static bool read_snapshot(const pt_sim *sim, const char *path, pt_arena *arena, 
 }
 
 static bool has_frame(const pt_recorder *recorder, unsigned long long step) {
-    const char *folder = recorder->folder;
+    const char *folder = recorder->def.folder;
     const unsigned formats = recorder->def.formats;
     return ((formats & PT_FORMAT_VTP) == 0 ||
             access(pt_path_in(folder, PT_FRAME_FILE, step, ".vtp").text, F_OK) == 0) &&
@@ -49,8 +49,8 @@ static bool relist_frames(pt_recorder *recorder, uint64_t first, uint64_t end, p
 /* A final snapshot becomes the checkpoint, since its run is being made longer. The new date of the scene
  * tells a replay that frames which it has listed may be gone. */
 static bool reopen_run(const pt_recorder *recorder, const char *snapshot, pt_error *error) {
-    const pt_path checkpoint = pt_path_in(recorder->folder, PT_CHECKPOINT_FILE);
-    const pt_path scene = pt_path_in(recorder->folder, PT_SCENE_FILE);
+    const pt_path checkpoint = pt_path_in(recorder->def.folder, PT_CHECKPOINT_FILE);
+    const pt_path scene = pt_path_in(recorder->def.folder, PT_SCENE_FILE);
     return (rename(snapshot, checkpoint.text) == 0 || pt_cannot_write(checkpoint.text, error)) &&
            (utime(scene.text, NULL) == 0 || pt_cannot_write(scene.text, error));
 }
@@ -79,7 +79,7 @@ static bool resume_from(pt_recorder *recorder, const pt_snapshot *read, const ch
 }
 
 bool pt_resume(pt_recorder *recorder, const char *name, pt_error *error) {
-    const pt_path path = pt_path_in(recorder->folder, "%s", name);
+    const pt_path path = pt_path_in(recorder->def.folder, "%s", name);
     pt_arena arena = {0};
     pt_snapshot read = {0};
     const bool done = read_snapshot(recorder->sim, path.text, &arena, &read, error) &&
