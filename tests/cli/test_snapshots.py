@@ -30,8 +30,8 @@ class RestartTest(ProgramTest):
 
     def test_set_changes_gravity_friction_and_walls(self):
         self.restart(*sets("gravity=[0, 0, 0]", "materials.sand.friction=0.1", "walls.floor=null",
-                         "walls.lid={material: sand, plane: {point: [0, 0, 0.05], normal: [0, 0, -1]}}"),
-                   steps=10)
+                           "walls.lid={material: sand, plane: {point: [0, 0, 0.05], normal: [0, 0, -1]}}"),
+                     steps=10)
         info = self.info(scene="out/final.snap")
         self.assertEqual((info["step"], info["walls"], info["pairs"][0]["friction"]), (310, ["lid"], 0.1))
         self.assertIn("gravity: [0, 0, 0]", self.text_of("out/scene.yaml"))

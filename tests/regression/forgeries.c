@@ -80,7 +80,7 @@ TEST(an_impossible_contact_is_refused) {
     FORGE(FORMAT2, history + offsetof(pt_stored_history, values.shear), float, NAN, "a contact");
     FORGE(FORMAT2, history + offsetof(pt_stored_history, normal), float, INFINITY, "a contact");
 
-    /* A flat face has room for one history. */
+    /* A flat face has at most one history. */
     const uint32_t again[] = {3, PT_WALL_PARTNER};
     check_forgery(FORMAT1, first_history(FORMAT1) + 2 * offsetof(pt_stored_history, values.roll), again,
                   sizeof again, "a contact");
