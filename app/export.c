@@ -1,4 +1,3 @@
-#include "sim/run/export.h"
 #include "app/app.h"
 #include "app/pictures.h"
 
@@ -27,12 +26,11 @@ int export_command(const options *given) {
     pt_scene *scene = NULL;
     pt_sim *sim = NULL;
     pt_status status = load_scene(given, &scene, &error);
-    if (status == PT_OK && !given->output.replace &&
-        pt_is_input_of(scene, given->operands[0], given->operands[1])) {
-        pt_set_error(&error, PT_BAD_INPUT,
-                     "%s is an input of this scene; export to another name, or add --force to replace it",
-                     given->operands[1]);
-        status = error.status;
+    if (status == PT_OK && !given->output.replace && pt_scene_has_input(scene, given->operands[1])) {
+        snprintf(error.message, sizeof error.message,
+                 "%s is an input of this scene; export to another name, or add --force to replace it",
+                 given->operands[1]);
+        status = error.status = PT_BAD_INPUT;
     }
     if (status == PT_OK)
         status = pt_sim_create(scene, &def, &sim, &error);

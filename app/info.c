@@ -30,6 +30,7 @@ static void print_text(const pt_scene_info *info) {
             printf("%s %s %g", k == 0 ? ":" : ",", pair->keys[k], pair->values[k]);
         putchar('\n');
     }
+    print_names("group", info->group_names, info->group_count);
     print_names("wall", info->wall_names, info->wall_count);
     if (info->triangles > 0)
         printf("triangles         %" PRIu64 "\n", info->triangles);
@@ -83,6 +84,7 @@ static void print_json(const pt_scene *scene, const pt_scene_info *info) {
             print_number(info->pairs[k].keys[c], info->pairs[k].values[c]);
         putchar('}');
     }
+    print_next_list("groups", info->group_names, info->group_count);
     print_next_list("walls", info->wall_names, info->wall_count);
     print_next_list("emitters", info->emitter_names, info->emitter_count);
     print_next_list("sinks", info->sink_names, info->sink_count);

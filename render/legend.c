@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #define MOST_TICKS 7
 
@@ -52,34 +53,25 @@ static void draw_scale(const sheet *page, double metres_per_pixel) {
                 page->text, label);
 }
 
-static void draw_material_key(const sheet *page, const pt_scene *scene) {
-    const pt_scene_info *info = pt_scene_describe(scene);
+static void draw_key(const sheet *page, const pt_scene *scene, pt_field field) {
     const float right = page->width - 1.5F * page->em;
     float top = 1.2F * page->em;
-    for (size_t k = 0; k < info->material_count && top < page->height - 5 * page->em; k++) {
-        if (!pt_scene_has_grains_of(scene, k))
+    for (size_t k = 0; pt_category_name(scene, field, k) != NULL && top < page->height - 5 * page->em; k++) {
+        if (field == PT_FIELD_MATERIAL && !pt_scene_has_grains_of(scene, k))
             continue;
         pt_ink_box((pt_point){right - page->em, top}, (pt_point){right, top + page->em},
-                   pt_to_display(pt_colour_of_shade(PT_FIELD_MATERIAL, (int)k)));
+                   pt_to_display(pt_colour_of_shade(field, (int)(k % PT_SHADES))));
         pt_ink_text(page->ink, (pt_point){right - 1.5F * page->em, top}, (pt_point){1, 0}, page->text,
-                    info->materials[k].name);
+                    pt_category_name(scene, field, k));
         top += 1.4F * page->em;
     }
 }
 
-/* A length has no unit here, since that follows its range. */
-static const struct {
-    const char *title, *unit;
-} bars[PT_FIELD_COUNT] = {[PT_FIELD_SPEED] = {"speed", "m/s"},
-                          [PT_FIELD_LAYER] = {"starting height", NULL},
-                          [PT_FIELD_RADIUS] = {"radius", NULL},
-                          [PT_FIELD_SPIN] = {"spin", "rad/s"},
-                          [PT_FIELD_LOAD] = {"contact load", "N"}};
-
+/* The unit of a length follows its range. */
 static unit unit_of(const pt_view *view) {
     const double *range = view->range[view->color];
-    const char *name = bars[view->color].unit;
-    return name != NULL ? (unit){name, 1} : length_unit(fmax(fabs(range[0]), fabs(range[1])));
+    const char *name = pt_field_describe(view->color).unit;
+    return strcmp(name, "m") != 0 ? (unit){name, 1} : length_unit(fmax(fabs(range[0]), fabs(range[1])));
 }
 
 static void draw_colour_bar(const sheet *page, const pt_view *view) {
@@ -89,7 +81,8 @@ static void draw_colour_bar(const sheet *page, const pt_view *view) {
     const float length = fminf(13 * page->em, page->height / 2);
     const unit in = unit_of(view);
     char label[64];
-    snprintf(label, sizeof label, "%s (%s)", bars[view->color].title, in.name);
+    snprintf(label, sizeof label, in.name[0] != '\0' ? "%s (%s)" : "%s", pt_field_describe(view->color).title,
+             in.name);
     pt_ink_text(page->ink, (pt_point){right, 1.2F * page->em}, (pt_point){1, 0}, page->text, label);
     for (int shade = 0; shade < PT_SHADES; shade++)
         pt_ink_box((pt_point){left, top + length * (1 - (float)(shade + 1) / PT_SHADES)},
@@ -130,8 +123,8 @@ void pt_draw_legend(pt_ink *ink, const pt_scene *scene, double time, const pt_vi
     snprintf(clock, sizeof clock, "t = %.*f s", (int)fmax(1, ceil(-log10(50 * info->dt))), time);
     pt_begin_ink(ink, size, page.em, theme.background);
     pt_ink_text(ink, (pt_point){1.5F * page.em, 1.2F * page.em}, (pt_point){0, 0}, page.text, clock);
-    if (view->color == PT_FIELD_MATERIAL)
-        draw_material_key(&page, scene);
+    if (pt_field_describe(view->color).is_categorical)
+        draw_key(&page, scene, view->color);
     else
         draw_colour_bar(&page, view);
     draw_axes(&page, &camera);

@@ -1,6 +1,6 @@
 /* An OpenGL context with no display, through EGL. */
+#include "render/errors.h"
 #include "render/painter.h"
-#include "sim/base/error.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
@@ -21,13 +21,13 @@ static bool check_address_space(pt_error *error) {
     const long megabytes =
         DRIVER_MEGABYTES + MEGABYTES_A_CORE * (cores < MOST_CORES_USED ? cores : MOST_CORES_USED);
     const size_t bytes = (size_t)megabytes * 1000000;
-    void *room = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (room == MAP_FAILED)
+    void *space = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (space == MAP_FAILED)
         return PT_FAIL(error, PT_FAILED,
                        "out of main memory: OpenGL needs about %ld MB more than the run, which ulimit -v "
                        "does not allow; raise that, or draw no pictures",
                        megabytes);
-    munmap(room, bytes);
+    munmap(space, bytes);
     return true;
 }
 
@@ -71,11 +71,12 @@ pt_status pt_open_offscreen(const pt_sim_info *info, pt_offscreen *offscreen, pt
     for (EGLint k = 0; k < count; k++)
         if (start_on(devices[k], offscreen))
             return PT_OK;
-    pt_set_error(error, PT_FAILED,
-                 "pictures need OpenGL 3.3 through EGL, and %s; install the GPU's OpenGL driver, or Mesa's "
-                 "(libegl-mesa0 and libgl1-mesa-dri), which needs no GPU",
-                 count > 0 ? "no device here has it" : "there is no EGL driver");
-    return PT_FAILED;
+    return pt_status_of(
+        PT_FAIL(error, PT_FAILED,
+                "pictures need OpenGL 3.3 through EGL, and %s; install the GPU's OpenGL driver, or Mesa's "
+                "(libegl-mesa0 and libgl1-mesa-dri), which needs no GPU",
+                count > 0 ? "no device here has it" : "there is no EGL driver"),
+        error);
 }
 
 void pt_close_offscreen(pt_offscreen *offscreen) {

@@ -1,6 +1,5 @@
 #include "render/painter.h"
 
-#include "kernels/raycast/lens.h"
 #include "render/legend.h"
 #include "render/png.h"
 #include "render/samples.h"
@@ -97,7 +96,7 @@ static bool check_size(const pt_shot *shot, pt_error *error) {
     GLint most_samples = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most_along);
     glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most_samples);
-    most_along = (GLint)pt_least((uint32_t)most_along, PT_MOST_SAMPLES_ALONG / (uint32_t)detail_of(shot));
+    most_along = (GLint)fmin(most_along, (double)PT_MAX_CAMERA_SIZE / detail_of(shot));
     const pt_size size = shot->size;
     const double most_pixels = (double)most_samples / (detail_of(shot) * detail_of(shot));
     return (size.width > 0 && size.height > 0 && size.width <= most_along && size.height <= most_along &&

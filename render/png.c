@@ -1,10 +1,11 @@
 #include "render/png.h"
 
-#include "sim/base/output.h"
+#include "render/errors.h"
 
 #include <png.h>
+#include <stdlib.h>
 
-/* A failed write stays on the stream, for pt_finish_output to report. */
+/* A failed write stays on the stream, which is checked at the end. */
 static void write_bytes(png_structp writer, png_bytep data, size_t size) {
     fwrite(data, 1, size, png_get_io_ptr(writer));
 }
@@ -47,11 +48,14 @@ static bool write_to(FILE *stream, const unsigned char *pixels, pt_size size) {
 }
 
 bool pt_write_png(const unsigned char *pixels, pt_size size, const char *path, pt_error *error) {
-    pt_output output;
-    if (!pt_begin_output(&output, path, error))
-        return false;
-    if (write_to(output.stream, pixels, size))
-        return pt_finish_output(&output, false, error);
-    pt_abandon_output(&output);
-    return PT_NO_MEMORY(error);
+    char *file = NULL;
+    size_t bytes = 0;
+    FILE *stream = open_memstream(&file, &bytes);
+    if (stream == NULL)
+        return PT_NO_MEMORY(error);
+    const bool encoded = write_to(stream, pixels, size) && !ferror(stream);
+    const bool done = ((fclose(stream) == 0 && encoded && file != NULL) || PT_NO_MEMORY(error)) &&
+                      pt_save_bytes(file, bytes, path, error) == PT_OK;
+    free(file);
+    return done;
 }

@@ -3,7 +3,7 @@
 #define PT_PROGRAM_H
 
 #include "render/camera.h"
-#include "sim/base/error.h"
+#include "render/errors.h"
 
 #include <GL/glew.h>
 

@@ -2,8 +2,8 @@
 #ifndef PT_SAMPLES_H
 #define PT_SAMPLES_H
 
+#include "render/errors.h"
 #include "render/interop.h"
-#include "sim/base/error.h"
 
 #include <GL/glew.h>
 

@@ -1,7 +1,5 @@
 #include "render/walls.h"
 
-#include "kernels/raycast/lens.h"
-
 #include <cglm/cglm.h>
 #include <stdlib.h>
 
@@ -125,6 +123,17 @@ typedef struct globes {
     bool ball_only;
 } globes;
 
+/* The pixels along one axis that the cube around a sphere covers. All of them if it reaches behind the eye.
+ */
+static void span_of(float across, float depth, float radius, float focal, uint32_t pixels, uint32_t span[2]) {
+    for (int end = 0; end < 2; end++) {
+        const float side = end == 0 ? -1.0F : 1.0F;
+        const float edge = side * across + radius;
+        const float reach = depth > radius ? focal * edge / (depth - copysignf(radius, edge)) + 1 : INFINITY;
+        span[end] = (uint32_t)glm_clamp((float)pixels / 2 + side * reach, 0, (float)pixels);
+    }
+}
+
 static void draw_globe(const pt_patch *patch, void *context) {
     const globes *work = context;
     const pt_camera *camera = work->camera;
@@ -135,11 +144,13 @@ static void draw_globe(const pt_patch *patch, void *context) {
     glUniform4f(glGetUniformLocation(work->program, "globe"), centre[0], centre[1], centre[2],
                 (float)patch->radius);
     glUniform1i(glGetUniformLocation(work->program, "is_ball"), patch->is_ball);
-    const pt_lens lens = {.focal = camera->focal, .width = camera->width, .height = camera->height};
-    const float soft_edge = fabsf(centre[2]) / camera->focal;
-    const pt_window window = pt_window_of(
-        &lens, (pt_sphere){pt_vec(centre[0], centre[1], centre[2]), (float)patch->radius + soft_edge});
-    pt_fill_rectangle(window.left, window.bottom, window.right, window.top);
+    const float radius = (float)patch->radius + fabsf(centre[2]) / camera->focal; /* with its soft edge */
+    uint32_t x[2];
+    uint32_t y[2];
+    span_of(centre[0], centre[2], radius, camera->focal, camera->width, x);
+    span_of(centre[1], centre[2], radius, camera->focal, camera->height, y);
+    if (centre[2] + radius > 0)
+        pt_fill_rectangle(x[0], y[0], x[1], y[1]);
 }
 
 void pt_draw_walls(const pt_wall_painter *walls, const pt_scene *scene, const pt_view *view,

@@ -58,12 +58,15 @@ typedef struct pt_scene_def {
     const char *yaml;             /* if set, the scene's text, and `source` only names it in messages */
     const char *const *overrides; /* "PATH=VALUE", applied in order */
     size_t override_count;
-    uint64_t count; /* resize the grains of the fills to give about this many particles; 0 leaves them */
+    uint64_t count; /* resize the particles of the fills to give about this many particles; 0 leaves them */
 } pt_scene_def;
 
 pt_scene_def pt_default_scene_def(void);
 pt_status pt_scene_load(const pt_scene_def *def, pt_scene **scene, pt_error *error);
 void pt_scene_free(pt_scene *scene);
+
+/* Whether this is the scene's own file or one of its particle files, by whatever path. */
+bool pt_scene_has_input(const pt_scene *scene, const char *path);
 
 /* Things that are allowed but probably not meant. NULL past the last. */
 const char *pt_scene_warning(const pt_scene *scene, size_t index);
@@ -99,6 +102,8 @@ typedef struct pt_scene_info {
     const char *const *emitter_names, *const *sink_names, *const *probe_names;
     const bool *emitters_by_mass; /* whether each one's rate is in kg/s */
     uint64_t triangles;           /* of all meshes */
+    size_t group_count;
+    const char *const *group_names; /* what the column `group` counts in: groups, and then emitters */
 } pt_scene_info;
 
 /* Lives as long as the scene. */
@@ -109,6 +114,7 @@ double pt_scene_coefficient(const pt_scene *scene, const char *material, const c
 
 /* ---- Views: what a scene's `view:` says ---- */
 
+/* What a picture is coloured by. A vector is shown by its length. */
 typedef enum pt_field {
     PT_FIELD_SPEED,
     PT_FIELD_LAYER, /* the height at the scene's first step */
@@ -116,10 +122,37 @@ typedef enum pt_field {
     PT_FIELD_MATERIAL,
     PT_FIELD_SPIN,
     PT_FIELD_LOAD, /* the sum of the normal forces on a particle */
-    PT_FIELD_COUNT
+    PT_FIELD_GROUP,
+    PT_FIELD_AGE,
+    PT_FIELD_ID,
+    PT_FIELD_FROZEN,
+    PT_FIELD_POSITION,
+    PT_FIELD_X,
+    PT_FIELD_Y,
+    PT_FIELD_Z,
+    PT_FIELD_VELOCITY,
+    PT_FIELD_VX,
+    PT_FIELD_VY,
+    PT_FIELD_VZ,
+    PT_FIELD_WX,
+    PT_FIELD_WY,
+    PT_FIELD_WZ,
+    PT_FIELD_COUNT, /* of those with a constant; any other columns follow them */
+    PT_MAX_FIELDS = 63
 } pt_field;
 
+/* NULL past the last. */
 const char *pt_field_name(pt_field field);
+
+typedef struct pt_field_info {
+    const char *name, *title, *unit; /* all NULL past the last field */
+    bool is_categorical;             /* each value has a name and a colour, and there is no range */
+} pt_field_info;
+
+pt_field_info pt_field_describe(pt_field field);
+
+/* The name of a value of a categorical field. NULL past the last. */
+const char *pt_category_name(const pt_scene *scene, pt_field field, size_t value);
 
 typedef enum pt_wall_style { PT_WALLS_GLASS, PT_WALLS_OUTLINE, PT_WALLS_HIDDEN } pt_wall_style;
 
@@ -135,7 +168,7 @@ typedef struct pt_view {
     pt_bounds stage;           /* where the particles are, and can be expected to go */
 
     pt_field color;
-    double range[PT_FIELD_COUNT][2]; /* the values at the ends of the colour bar */
+    double range[PT_MAX_FIELDS][2]; /* the values at the ends of the colour bar */
 
     bool clipped; /* leaves out the particles whose centres are on the side that the normal points to */
     double clip_point[3], clip_normal[3];
@@ -219,7 +252,7 @@ typedef struct pt_sim_info {
     uint64_t first_lost_step; /* when a particle first left the domain in this simulation, or 0 */
     uint32_t first_lost_id;
     int gpu, threads;            /* as in pt_sim_def, for the back end in use */
-    uint64_t first_blocked_step; /* when an emitter first found no room in this simulation, or 0 */
+    uint64_t first_blocked_step; /* when an emitter first found no free space in this simulation, or 0 */
     const char *first_blocked_emitter;
     const char *
         first_cutting_wall; /* that started or appeared over a fifth of a radius inside a particle, or NULL */
@@ -229,7 +262,7 @@ typedef struct pt_sim_info {
 
 pt_sim_info pt_sim_describe(const pt_sim *sim);
 
-/* The load of the grains on a wall, in world axes. */
+/* The load of the particles on a wall, in world axes. */
 typedef struct pt_wall_load {
     double force[3], torque[3];
 } pt_wall_load;
@@ -247,7 +280,7 @@ typedef struct pt_probe_reading {
 typedef struct pt_emitted {
     uint64_t count;
     double mass;
-    double shortfall; /* what it owes for want of room: in kg for a mass_rate, or in particles */
+    double shortfall; /* what it owes for want of free space: in kg for a mass_rate, or in particles */
 } pt_emitted;
 
 typedef struct pt_stats {
@@ -282,6 +315,12 @@ typedef struct pt_frame {
 
 pt_status pt_sim_frame(pt_sim *sim, pt_frame *frame, pt_error *error);
 
+/* The per-particle columns: "id", "position", "velocity", "group", "age" and so on. NULL past the last. */
+const char *pt_sim_column_name(const pt_sim *sim, size_t index);
+
+/* Ordered by id. Every column that is fetched stays valid until the simulation next steps or is edited. */
+pt_status pt_sim_column(pt_sim *sim, const char *name, pt_column *column, pt_error *error);
+
 /* One contact, with the forces on the particle `id`. */
 typedef struct pt_contact_force {
     double ends[2][3]; /* the two centres; for a wall, the centre and the point */
@@ -308,6 +347,8 @@ pt_status pt_sim_contacts(pt_sim *sim, pt_contact_forces *forces, pt_error *erro
 /* One particle. Its id is PT_NO_PARTICLE if there is none such. */
 pt_status pt_sim_particle(pt_sim *sim, uint32_t id, pt_particle *particle, pt_error *error);
 
+#define PT_MAX_CAMERA_SIZE 32768U /* samples, each way */
+
 typedef struct pt_camera {
     double eye[3];
     float right[3], up[3], forward[3]; /* unit vectors */
@@ -319,7 +360,7 @@ typedef struct pt_camera {
  * gives the same bits. All are set where the ray meets nothing; otherwise:
  *
  * - 0 to 9 and 10 to 19: how far right of the centre and above it the ray passes, from -1 to 1 radius.
- * - 20 to 27: the place on the colour bar, or the material.
+ * - 20 to 27: the place on the colour bar, or the category modulo 256.
  * - 28 to 30: how much of the sample the spin mark covers.
  * - 31: set for the chosen particle.
  * - 32 to 63: the depth along `forward`, as a float. */
@@ -356,10 +397,11 @@ pt_status pt_sim_set_gravity(pt_sim *sim, const double gravity[3], pt_error *err
 pt_status pt_sim_set_coefficient(pt_sim *sim, const char *material, const char *key, double value,
                                  pt_error *error);
 
-/* Adds up to `count` particles like the scene's own, at rest, in the free room nearest to a point. */
+/* Adds up to `count` particles like the scene's own, at rest, in the free space nearest to a point. Their
+ * group is "added". */
 pt_status pt_sim_add_clump(pt_sim *sim, const double near[3], uint32_t count, pt_error *error);
 
-/* The ball is a spherical wall named "dragged_ball". It appears in the free room nearest to a point, and is
+/* The ball is a spherical wall named "dragged_ball". It appears in the free space nearest to a point, and is
  * smaller than asked if it must be. */
 pt_status pt_sim_add_ball(pt_sim *sim, const double near[3], double radius, pt_error *error);
 pt_status pt_sim_remove_ball(pt_sim *sim, pt_error *error);
@@ -387,6 +429,9 @@ pt_status pt_sim_save_scene(const pt_sim *sim, const pt_view *view, const char *
 /* The particles as .csv, .vtp, .data or .dump, by the extension. */
 pt_status pt_sim_export(pt_sim *sim, const char *path, pt_error *error);
 
+/* Any file, such as a picture for a recorder. */
+pt_status pt_save_bytes(const void *data, size_t size, const char *path, pt_error *error);
+
 typedef struct pt_comparison {
     bool same;
     char report[1024]; /* names the worst particle and field */
@@ -398,6 +443,9 @@ pt_status pt_compare(const pt_scene *a, const pt_scene *b, double tolerance, pt_
                      pt_error *error);
 
 enum { PT_FORMAT_VTP = 1, PT_FORMAT_CSV = 2, PT_FORMAT_DUMP = 4, PT_FORMAT_PNG = 8, PT_FORMAT_CONTACTS = 16 };
+
+/* Of one flag, as in "vtp". NULL if there is none such. */
+const char *pt_format_name(unsigned flag);
 
 /* Writes the output folder of one run. */
 typedef struct pt_recorder pt_recorder;
@@ -428,6 +476,9 @@ typedef struct pt_recorder_def {
 } pt_recorder_def;
 
 pt_recorder_def pt_default_recorder_def(void);
+
+/* The first multiple of an interval after a step. */
+uint64_t pt_next_recorded_step(uint64_t step, uint64_t every);
 
 /* The folder is refused to other recorders until this one is closed, or its process ends. Close it before
  * freeing the simulation. */

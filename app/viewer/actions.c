@@ -86,7 +86,7 @@ static void change_view(viewer *state, int key) {
     else if (key == 'H')
         go_home(state);
     else if (key == 'C')
-        view->color = (view->color + 1) % PT_FIELD_COUNT;
+        view->color = pt_field_name(view->color + 1) != NULL ? view->color + 1 : PT_FIELD_SPEED;
     else if (key == 'W')
         view->walls = view->walls == PT_WALLS_HIDDEN ? PT_WALLS_GLASS : view->walls + 1;
     view->clipped ^= key == 'K';

@@ -252,13 +252,15 @@ static void draw_physics(viewer *state) {
 }
 
 static bool draw_colours(viewer *state) {
-    static const char *const fields[] = {"speed",    "starting layer", "radius",
-                                         "material", "spin",           "contact load"};
+    const char *titles[PT_MAX_FIELDS];
+    int count = 0;
+    for (; pt_field_name((pt_field)count) != nullptr; count++)
+        titles[count] = pt_field_describe((pt_field)count).title;
     pt_view *view = &state->view;
     auto field = (int)view->color;
     control("colour");
-    bool changed = ImGui::Combo("##colour", &field, fields, IM_ARRAYSIZE(fields));
-    if (view->color != PT_FIELD_MATERIAL) {
+    bool changed = ImGui::Combo("##colour", &field, titles, count, count);
+    if (!pt_field_describe(view->color).is_categorical) {
         double *range = view->range[view->color];
         double wanted[2] = {range[0], range[1]};
         control("range");

@@ -81,9 +81,9 @@ static void draw_slabs(pt_engine *engine, pt_cast_args *args, const pt_extremes 
 bool pt_cast_engine(pt_engine *engine, const pt_subject *subject, pt_start start, pt_canvas canvas,
                     pt_extremes *seen) {
     pt_device *device = engine->device;
-    if (subject->colouring.quantity == PT_SHOW_LOAD)
+    if (subject->colouring.shown.quantity == PT_SHOW_LOAD)
         pt_refresh_contacts(engine);
-    if (subject->colouring.quantity == PT_SHOW_START_HEIGHT && engine->cast.starts.data == NULL)
+    if (subject->colouring.shown.quantity == PT_SHOW_START_HEIGHT && engine->cast.starts.data == NULL)
         upload_starts(engine, start);
     const size_t bytes = sizeof(uint64_t) * subject->lens.width * subject->lens.height;
     const bool copied = device->is_gpu && !canvas.on_device;

@@ -133,22 +133,14 @@ pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *host
     return record;
 }
 
-bool pt_order_living(const pt_arrays *host, uint64_t *keys) {
-    size_t living = 0;
-    for (uint32_t i = 0; i < host->count; i++)
-        if (!pt_is_removed(host->states.place[i]))
-            keys[living++] = (uint64_t)host->identity[i].id << 32 | i;
-    return pt_sort_by_high_word(keys, living);
-}
-
 static int threads_to_pack(const pt_device *device, uint32_t count) {
     const uint32_t most = device->is_gpu ? (uint32_t)omp_get_max_threads() : device->threads;
     return 1 + (int)pt_startable_threads(pt_least(most - 1, count / PARTICLES_WORTH_A_THREAD));
 }
 
-/* On several threads, since a run that is told to stop has only seconds for it. `order` and `starts` have an
- * item for every particle. */
-static void pack_state(const pt_engine *engine, const pt_arrays *host, uint64_t *order, size_t *starts,
+/* On several threads, since a run that is told to stop has only seconds for it. `ranks` and `starts` have an
+ * item for every particle; `starts` is by rank. */
+static void pack_state(const pt_engine *engine, const pt_arrays *host, uint32_t *ranks, size_t *starts,
                        pt_state *state) {
     pt_device *device = engine->device;
     pt_force_args forces = pt_engine_forces(engine, 0);
@@ -156,18 +148,19 @@ static void pack_state(const pt_engine *engine, const pt_arrays *host, uint64_t 
     forces.laws = engine->model->laws;
     forces.walls = pt_engine_walls(engine);
     state->particle_count = pt_living(engine);
-    if (!pt_order_living(host, order)) {
-        pt_device_lacks(device, false, state->particle_count * sizeof *order);
+    if (!pt_rank_by_id(host, ranks)) {
+        pt_device_lacks(device, false, state->particle_count * sizeof(uint64_t));
         return;
     }
     /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the pragmas read it */
     const int threads = threads_to_pack(device, host->count);
 #pragma omp parallel for num_threads(threads)
     for (uint32_t i = 0; i < host->count; i++)
-        starts[i] = pt_is_removed(host->states.place[i]) ? 0 : pack_histories(&forces, i, NULL);
+        if (ranks[i] != PT_NONE)
+            starts[ranks[i]] = pack_histories(&forces, i, NULL);
     for (size_t k = 0; k < state->particle_count; k++) {
-        const size_t count = starts[(uint32_t)order[k]];
-        starts[(uint32_t)order[k]] = state->history_count;
+        const size_t count = starts[k];
+        starts[k] = state->history_count;
         state->history_count += count;
     }
     state->particles = pt_host_memory(device, state->particle_count, sizeof(pt_particle_record));
@@ -178,11 +171,13 @@ static void pack_state(const pt_engine *engine, const pt_arrays *host, uint64_t 
     if (pt_device_failed(device))
         return;
 #pragma omp parallel for num_threads(threads)
-    for (size_t k = 0; k < state->particle_count; k++) {
-        const uint32_t i = (uint32_t)order[k];
+    for (uint32_t i = 0; i < host->count; i++) {
+        const uint32_t k = ranks[i];
+        if (k == PT_NONE)
+            continue;
         state->particles[k] = pt_pack_particle(&engine->model->space, host, i);
         pt_copy_fields(&host->fields, i, &state->fields, k);
-        pack_histories(&forces, i, state->histories + starts[i]);
+        pack_histories(&forces, i, state->histories + starts[k]);
     }
 }
 
@@ -197,12 +192,12 @@ bool pt_download_state(pt_engine *engine, pt_state *state) {
     download_lists(engine, &copy.arrays);
     state->sunk_mass =
         pt_copy_to_host(device, engine->sunk_mass.data, engine->model->sink_count, sizeof(pt_exact_sum));
-    uint64_t *order = pt_host_memory(device, engine->count, sizeof *order);
+    uint32_t *ranks = pt_host_memory(device, engine->count, sizeof *ranks);
     size_t *starts = pt_host_memory(device, engine->count, sizeof *starts);
     if (!pt_device_failed(device))
-        pack_state(engine, &copy.arrays, order, starts, state);
+        pack_state(engine, &copy.arrays, ranks, starts, state);
     free(starts);
-    free(order);
+    free(ranks);
     free_lists(&copy.arrays);
     pt_free_observed(&copy);
     if (pt_device_failed(device))

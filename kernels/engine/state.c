@@ -11,10 +11,14 @@ pt_walls pt_walls_at(const pt_model *model, uint64_t step, pt_pose *poses) {
     return (pt_walls){model->walls, poses, model->wall_count, time};
 }
 
+void pt_free_fields(pt_fields *fields) {
+    for (int field = 0; field < PT_PARTICLE_FIELD_COUNT; field++)
+        free(fields->at[field]);
+}
+
 void pt_free_state(pt_state *state) {
     free(state->particles);
-    for (int field = 0; field < PT_PARTICLE_FIELD_COUNT; field++)
-        free(state->fields.at[field]);
+    pt_free_fields(&state->fields);
     free(state->histories);
     free(state->sunk_mass);
     *state = (pt_state){0};
@@ -33,8 +37,11 @@ size_t pt_field_size(pt_particle_field field) {
 
 void pt_fill_with_default(pt_particle_field field, void *values, size_t count) {
     const size_t element = field_rows[field].element;
-    for (size_t k = 0; k < count * field_rows[field].width; k++)
-        memcpy((char *)values + k * element, field_rows[field].fallback, element);
+    const size_t bytes = count * pt_field_size(field);
+    if (count > 0)
+        memcpy(values, field_rows[field].fallback, element);
+    for (size_t filled = element; filled < bytes; filled *= 2)
+        memcpy((char *)values + filled, values, filled < bytes - filled ? filled : bytes - filled);
 }
 
 bool pt_is_default(pt_particle_field field, const void *value) {
@@ -59,6 +66,14 @@ bool pt_set_field(pt_fields *fields, size_t count, pt_particle_field field, size
     return true;
 }
 
+bool pt_set_origin(pt_state *state, uint32_t group, double birth_time) {
+    bool done = true;
+    for (size_t i = 0; done && i < state->particle_count; i++)
+        done = pt_set_field(&state->fields, state->particle_count, PT_GROUP, i, &group) &&
+               pt_set_field(&state->fields, state->particle_count, PT_BIRTH_TIME, i, &birth_time);
+    return done;
+}
+
 uint32_t pt_find_particle(const pt_state *state, uint32_t id) {
     const uint32_t unless_gaps = state->particle_count > 0 ? id - state->particles[0].id : 0;
     if (unless_gaps < state->particle_count && state->particles[unless_gaps].id == id)
@@ -75,7 +90,7 @@ uint32_t pt_find_particle(const pt_state *state, uint32_t id) {
     return low < state->particle_count && state->particles[low].id == id ? (uint32_t)low : PT_NONE;
 }
 
-/* A radix sort, because every frame is sorted by id and qsort would take longer than writing it. */
+/* A radix sort, which is several times as quick as qsort. */
 bool pt_sort_by_high_word(uint64_t *keys, size_t count) {
     uint64_t *spare = malloc((count + 1) * sizeof *spare);
     if (spare == NULL)
@@ -95,5 +110,47 @@ bool pt_sort_by_high_word(uint64_t *keys, size_t count) {
         from = sorted;
     }
     free(spare);
+    return true;
+}
+
+static bool rank_by_sorting(const pt_arrays *host, uint32_t *ranks) {
+    uint64_t *keys = malloc(((size_t)host->count + 1) * sizeof *keys);
+    uint32_t living = 0;
+    for (uint32_t i = 0; keys != NULL && i < host->count; i++)
+        if (ranks[i] != PT_NONE)
+            keys[living++] = (uint64_t)ranks[i] << 32 | i;
+    const bool done = keys != NULL && pt_sort_by_high_word(keys, living);
+    for (uint32_t k = 0; done && k < living; k++)
+        ranks[(uint32_t)keys[k]] = k;
+    free(keys);
+    return done;
+}
+
+/* Ids are distinct and mostly dense, so a rank is the number of bits before its own in a bitmap of the ids.
+ * That stays in the cache, where the passes of a sort do not. */
+bool pt_rank_by_id(const pt_arrays *host, uint32_t *ranks) {
+    uint32_t highest = 0;
+    for (uint32_t i = 0; i < host->count; i++) {
+        ranks[i] = pt_is_removed(host->states.place[i]) ? PT_NONE : host->identity[i].id;
+        highest = host->identity[i].id > highest ? host->identity[i].id : highest;
+    }
+    const uint32_t word_count = highest / 32 + 1;
+    if (word_count > host->count)
+        return rank_by_sorting(host, ranks);
+    struct {
+        uint32_t bits, before;
+    } *words = calloc(word_count, sizeof *words);
+    if (words == NULL)
+        return false;
+    for (uint32_t i = 0; i < host->count; i++)
+        if (ranks[i] != PT_NONE)
+            words[ranks[i] / 32].bits |= 1U << ranks[i] % 32;
+    for (uint32_t k = 1; k < word_count; k++)
+        words[k].before = words[k - 1].before + (uint32_t)__builtin_popcount(words[k - 1].bits);
+    for (uint32_t i = 0; i < host->count; i++)
+        if (ranks[i] != PT_NONE)
+            ranks[i] = words[ranks[i] / 32].before +
+                       (uint32_t)__builtin_popcount(words[ranks[i] / 32].bits & ((1U << ranks[i] % 32) - 1));
+    free(words);
     return true;
 }

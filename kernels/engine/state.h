@@ -39,7 +39,7 @@ static inline double pt_event_time(const pt_model *model, uint64_t step) {
     return pt_model_time(model, step) + 1e-6 * model->dt;
 }
 
-/* Fills `poses`, which has room for the model's tracks. */
+/* Fills `poses`, one for each of the model's tracks. */
 pt_walls pt_walls_at(const pt_model *model, uint64_t step, pt_pose *poses);
 
 /* What every particle has, as the step's records hold it. Anything more is a row in passes/fields.h. */
@@ -69,6 +69,7 @@ typedef struct pt_state {
     pt_exact_sum *sunk_mass;       /* for each sink; NULL stands for zeros */
 } pt_state;
 
+void pt_free_fields(pt_fields *fields);
 void pt_free_state(pt_state *state);
 
 size_t pt_field_size(pt_particle_field field); /* for one particle */
@@ -79,10 +80,16 @@ bool pt_is_default(pt_particle_field field, const void *value);
  * there is no memory. */
 bool pt_set_field(pt_fields *fields, size_t count, pt_particle_field field, size_t i, const void *value);
 
+/* Gives all of its particles one group and birth time. False if there is no memory. */
+bool pt_set_origin(pt_state *state, uint32_t group, double birth_time);
+
 /* The index of the grain with this id, or PT_NONE. */
 uint32_t pt_find_particle(const pt_state *state, uint32_t id);
 
 /* A stable sort on the high 32 bits. False if there is no memory for it. */
 bool pt_sort_by_high_word(uint64_t *keys, size_t count);
+
+/* Each particle's place in the order of the ids, or PT_NONE if it is removed. False if there is no memory. */
+bool pt_rank_by_id(const pt_arrays *host, uint32_t *ranks);
 
 #endif

@@ -5,10 +5,10 @@
 
 #include "kernels/physics/portable.h"
 
-/* X(value, name, type, width, unit, default, whether frames show it) */
+/* X(value, name, type, width, unit, default, whether frames and colours show it: true, false or as_age) */
 #define PT_PARTICLE_FIELDS(X)                                                                                \
     X(PT_GROUP, group, uint32_t, 1, "", 0, true)                                                             \
-    X(PT_BIRTH_TIME, birth_time, double, 1, "s", 0, false)
+    X(PT_BIRTH_TIME, birth_time, double, 1, "s", 0, as_age)
 
 typedef enum pt_particle_field {
     PT_PARTICLE_FIELDS(PT_ENUMERATOR) PT_PARTICLE_FIELD_COUNT
@@ -26,6 +26,20 @@ typedef struct pt_fields {
         return fields->at[value] != NULL ? ((const type *)fields->at[value])[k] : (fallback);                \
     }
 PT_PARTICLE_FIELDS(PT_FIELD_READER)
+
+/* Particle i's value, or the length of a wider one. */
+PT_SHARED float pt_field_value(const pt_fields *fields, pt_particle_field field, size_t i) {
+    float sum = 0.0F;
+#define PT_ADD_PARTS(value, name, type, width, ...)                                                          \
+    for (size_t part = 0; field == (value) && part < (width); part++) {                                      \
+        const float number = (float)pt_##name##_at(fields, i * (width) + part);                              \
+        if ((width) == 1)                                                                                    \
+            return number;                                                                                   \
+        sum += number * number;                                                                              \
+    }
+    PT_PARTICLE_FIELDS(PT_ADD_PARTS)
+    return sqrtf(sum);
+}
 
 /* The two must have the same arrays. */
 PT_SHARED void pt_copy_fields(const pt_fields *from, size_t i, const pt_fields *to, size_t k) {

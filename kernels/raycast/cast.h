@@ -1,7 +1,7 @@
 /* The passes of a cast, which finds the nearest grain at every sample of a picture.
  *
  * A sample is one 64-bit word with its depth on top, so that an atomic minimum keeps the nearest, in whatever
- * order they come. Grains are taken in slabs from near to far. After each slab, every tile of samples notes
+ * order they come. Grains are taken in slabs from near to far. After each slab, every tile of samples records
  * how deep it still is, and a grain behind all of its tiles costs nothing more: a deep bed draws as its
  * surface. */
 #ifndef PT_CAST_H
@@ -37,7 +37,7 @@ typedef struct pt_survey {
 #define PT_CREW_THREADS (32U * PT_LARGE_CREW_X * PT_LARGE_CREW_Y)
 #define PT_LARGE_AREA 16384U
 
-/* The low word of a sample, as render/shaders read it: the hit's miss in x and y, ten bits each; then these.
+/* The low word of a sample, as assets/shaders read it: the hit's miss in x and y, ten bits each; then these.
  */
 #define PT_SAMPLE_SHADE_SHIFT 20 /* eight bits */
 #define PT_SAMPLE_MARK_SHIFT 28  /* three bits */
@@ -142,7 +142,7 @@ PT_SHARED uint32_t pt_project_particle(const pt_cast_args *args, uint32_t i, pt_
     pt_sphere sphere;
     uint32_t area = 0;
     if (pt_sight_particle(args, i, centre, &from_eye, &sphere)) {
-        const float value = pt_shown_value(&args->forces, &args->subject.colouring, args->starts, i);
+        const float value = pt_shown_value(&args->forces, &args->subject.colouring, args->starts, i, centre);
         const bool chosen = args->forces.now.identity[i].id == args->subject.chosen_id;
         args->paints[i] = pt_shade_of(&args->subject.colouring, value) << PT_SAMPLE_SHADE_SHIFT |
                           (chosen ? PT_SAMPLE_CHOSEN : 0);

@@ -8,8 +8,6 @@
 
 #include "kernels/physics/vec3.h"
 
-#define PT_MOST_SAMPLES_ALONG 32768U
-
 typedef struct pt_lens {
     double eye[3];
     pt_vec3 right, up, forward;
@@ -90,9 +88,9 @@ PT_SHARED pt_hit pt_intersect(pt_sphere sphere, pt_vec3 ray) {
     const float along = pt_dot(sphere.centre, ray) * inverse_squared;
     pt_hit hit = {
         0.0F, pt_scale(pt_scale_add(ray, along, pt_scale(sphere.centre, -1.0F)), 1.0F / sphere.radius), 0.0F};
-    const float capacity = 1.0F - pt_dot(hit.miss, hit.miss);
-    if (capacity > 0.0F) {
-        hit.inset = sqrtf(capacity * inverse_squared);
+    const float half_chord_squared = 1.0F - pt_dot(hit.miss, hit.miss);
+    if (half_chord_squared > 0.0F) {
+        hit.inset = sqrtf(half_chord_squared * inverse_squared);
         hit.depth = along - hit.inset * sphere.radius;
     }
     return hit;

@@ -5,20 +5,34 @@
 #include "kernels/passes/forces.h"
 #include "kernels/raycast/lens.h"
 
-/* In the order of the public pt_field. */
 typedef enum pt_quantity {
-    PT_SHOW_SPEED,
-    PT_SHOW_START_HEIGHT,
+    PT_SHOW_ID,
+    PT_SHOW_POSITION,
     PT_SHOW_RADIUS,
-    PT_SHOW_MATERIAL,
+    PT_SHOW_VELOCITY,
     PT_SHOW_SPIN,
+    PT_SHOW_MATERIAL,
+    PT_SHOW_FROZEN,
+    PT_SHOW_FIELD,
+    PT_SHOW_AGE,
+    PT_SHOW_START_HEIGHT,
     PT_SHOW_LOAD
 } pt_quantity;
 
-typedef struct pt_colouring {
+#define PT_WHOLE 3 /* as the part of a vector: its length */
+
+typedef struct pt_shown {
     pt_quantity quantity;
+    int part;                /* of a position, velocity or spin */
+    pt_particle_field field; /* for PT_SHOW_FIELD */
+} pt_shown;
+
+typedef struct pt_colouring {
+    pt_shown shown;
     float low, high; /* the values of the first and last shade */
     bool logarithmic;
+    bool categorical; /* the value is the shade */
+    double time;      /* at which ages are taken */
 } pt_colouring;
 
 typedef struct pt_start_height {
@@ -67,26 +81,44 @@ PT_SHARED float pt_start_height_of(pt_start_heights starts, uint32_t id, float t
     return starts.at[low].id == id ? starts.at[low].height : top;
 }
 
+PT_SHARED float pt_part_of(pt_vec3 vector, int part) {
+    return part == PT_WHOLE ? pt_length(vector) : part == 0 ? vector.x : part == 1 ? vector.y : vector.z;
+}
+
 PT_SHARED float pt_shown_value(const pt_force_args *forces, const pt_colouring *colouring,
-                               pt_start_heights starts, uint32_t i) {
+                               pt_start_heights starts, uint32_t i, const double centre[3]) {
     const pt_arrays *now = &forces->now;
-    switch (colouring->quantity) {
-    case PT_SHOW_SPEED:
-        return pt_length(now->states.motion[i].velocity);
-    case PT_SHOW_START_HEIGHT:
-        return pt_start_height_of(starts, now->identity[i].id, colouring->high);
+    const pt_shown shown = colouring->shown;
+    switch (shown.quantity) {
+    case PT_SHOW_ID:
+        return (float)now->identity[i].id;
+    case PT_SHOW_POSITION:
+        return pt_part_of(pt_narrow(centre), shown.part);
     case PT_SHOW_RADIUS:
         return now->states.place[i].radius;
+    case PT_SHOW_VELOCITY:
+        return pt_part_of(now->states.motion[i].velocity, shown.part);
+    case PT_SHOW_SPIN:
+        return pt_part_of(now->states.rotation[i].spin, shown.part);
     case PT_SHOW_MATERIAL:
         return (float)(now->states.rotation[i].tag & PT_TAG_MATERIAL);
-    case PT_SHOW_SPIN:
-        return pt_length(now->states.rotation[i].spin);
-    default:
+    case PT_SHOW_FROZEN:
+        return pt_is_mobile(now->states.motion[i]) ? 0.0F : 1.0F;
+    case PT_SHOW_FIELD:
+        return pt_field_value(&now->fields, shown.field, i);
+    case PT_SHOW_AGE:
+        return (float)(colouring->time - pt_birth_time_at(&now->fields, i));
+    case PT_SHOW_START_HEIGHT:
+        return pt_start_height_of(starts, now->identity[i].id, colouring->high);
+    case PT_SHOW_LOAD:
         return pt_contact_load(forces, i);
     }
+    return NAN;
 }
 
 PT_SHARED uint32_t pt_shade_of(const pt_colouring *colouring, float value) {
+    if (colouring->categorical)
+        return (uint32_t)value % 256U;
     const float low = colouring->logarithmic ? pt_rough_log2(colouring->low) : colouring->low;
     const float high = colouring->logarithmic ? pt_rough_log2(colouring->high) : colouring->high;
     const float at = colouring->logarithmic ? pt_rough_log2(value) : value;

@@ -4,8 +4,7 @@ size_t pt_type_size(pt_type type) {
     return type == PT_UINT8 ? 1 : type == PT_INT32 || type == PT_UINT32 || type == PT_FLOAT32 ? 4 : 8;
 }
 
-#define TYPE_OF(type) _Generic((type)0, uint32_t : PT_UINT32, float : PT_FLOAT32, double : PT_FLOAT64)
-#define FIELD_COLUMN(value, name, type, width, unit, ...) {#name, unit, TYPE_OF(type), width, 0, NULL},
+#define FIELD_COLUMN(value, name, type, width, unit, ...) {#name, unit, PT_TYPE_OF(type), width, 0, NULL},
 
 pt_strided pt_field_column(const pt_fields *fields, pt_particle_field field, size_t count) {
     static const pt_column columns[] = {PT_PARTICLE_FIELDS(FIELD_COLUMN)};
@@ -28,6 +27,8 @@ static void copy_rows(char *to, size_t to_stride, const char *from, size_t from_
         copy_each(to, to_stride, from, from_stride, count, 1);
     else if (size == 4)
         copy_each(to, to_stride, from, from_stride, count, 4);
+    else if (size == 8)
+        copy_each(to, to_stride, from, from_stride, count, 8);
     else if (size == 12)
         copy_each(to, to_stride, from, from_stride, count, 12);
     else if (size == 24)

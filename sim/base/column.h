@@ -11,6 +11,8 @@ typedef struct pt_strided {
     size_t stride;
 } pt_strided;
 
+#define PT_TYPE_OF(type) _Generic((type)0, uint32_t : PT_UINT32, float : PT_FLOAT32, double : PT_FLOAT64)
+
 size_t pt_type_size(pt_type type);
 
 static inline size_t pt_row_size(const pt_column *column) {

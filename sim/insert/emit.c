@@ -136,8 +136,8 @@ static bool deliver(const batch *work, pt_ledger *ledger) {
     }
     pt_particle_record *particles = calloc(work->placed, sizeof *particles);
     pt_state added = {.particle_count = work->placed, .particles = particles};
-    const double now = pt_time_at(work->scene, engine->step);
-    bool done = particles != NULL;
+    bool done = particles != NULL &&
+                pt_set_origin(&added, work->emitter->group, pt_time_at(work->scene, engine->step));
     pt_emitted *given = &work->feed->given;
     for (uint32_t k = 0; done && k < work->placed; k++) {
         pt_candidate candidate = work->candidates.at[k];
@@ -150,8 +150,6 @@ static bool deliver(const batch *work, pt_ledger *ledger) {
         pt_launch_particle(&work->emitter->launch, &candidate,
                            pt_subkey(key_of(work, PT_STREAM_VELOCITY), given->count++), &particles[k]);
         given->mass += mass_of(work, candidate.radius);
-        done = pt_set_field(&added.fields, work->placed, PT_GROUP, k, &work->emitter->group) &&
-               pt_set_field(&added.fields, work->placed, PT_BIRTH_TIME, k, &now);
     }
     ledger->emitted += work->placed;
     done = done && pt_add_particles(engine, &added);

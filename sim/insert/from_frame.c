@@ -1,51 +1,75 @@
-/* A recorded frame as a scene's first state. It has no contact histories, so it is for looking at. */
+/* A recorded frame as a scene's first state. It has no contact history, so it is for looking at. */
 #include "sim/insert/insert.h"
+#include "sim/io/formats.h"
 
 #include <stdlib.h>
 
-/* Not yet placed. */
-static pt_particle_record particle_of(const pt_particle *particle) {
-    const float *velocity = particle->velocity;
-    const float *spin = particle->spin;
-    return (pt_particle_record){.velocity = pt_vec(velocity[0], velocity[1], velocity[2]),
-                                .spin = pt_vec(spin[0], spin[1], spin[2]),
-                                .radius = particle->radius,
-                                .id = particle->id,
-                                .material = particle->material,
-                                .frozen = particle->frozen};
-}
-
-static bool is_valid(const pt_scene *scene, const pt_particle *particle, bool is_first) {
-    const pt_particle_record record = particle_of(particle);
-    bool valid = pt_is_valid_particle(scene, &record) && (is_first || particle->id > particle[-1].id);
+static bool is_in_domain(const pt_scene *scene, const pt_particle *particle) {
+    bool is_in = true;
     for (int axis = 0; axis < 3; axis++)
-        valid = valid && particle->position[axis] >= scene->domain_min[axis] - particle->radius &&
+        is_in = is_in && particle->position[axis] >= scene->domain_min[axis] - particle->radius &&
                 particle->position[axis] <= pt_domain_end(scene, axis) + particle->radius;
-    return valid;
+    return is_in;
 }
 
-bool pt_populate_from_frame(pt_scene *scene, const pt_frame *frame, const char *path, pt_error *error) {
-    if (!isfinite(frame->time) || frame->time < 0)
-        return PT_REFUSE_AT(error, ((pt_where){path, 0}), "its time in the index of frames is damaged");
+/* A frame of release 0.2 has no groups. A later one may have one more than its scene: the added particles. */
+static bool name_groups(pt_scene *scene, pt_state *state) {
+    if (state->fields.at[PT_GROUP] == NULL) {
+        const uint32_t group = pt_add_group_name(scene, &scene->arena, "ungrouped");
+        bool done = group != PT_NONE;
+        for (size_t i = 0; done && i < state->particle_count; i++)
+            done = pt_set_field(&state->fields, state->particle_count, PT_GROUP, i, &group);
+        return done;
+    }
+    for (size_t i = 0; i < state->particle_count; i++)
+        if (pt_group_at(&state->fields, i) == scene->group_name_count)
+            return pt_add_group_name(scene, &scene->arena, PT_ADDED_GROUP) != PT_NONE;
+    return true;
+}
+
+/* Takes the frame's fields. */
+static bool populate(pt_scene *scene, pt_particle_table *frame, const char *path, pt_error *error) {
+    pt_state *state = &scene->state;
+    *state = (pt_state){.step = frame->step,
+                        .particle_count = frame->count,
+                        .particles = calloc(frame->count + 1, sizeof *state->particles),
+                        .fields = frame->fields};
+    frame->fields = (pt_fields){0};
+    if (state->particles == NULL || !name_groups(scene, state))
+        return PT_NO_MEMORY(error);
     double largest = 0;
     for (size_t i = 0; i < frame->count; i++) {
-        if (!is_valid(scene, &frame->particles[i], i == 0))
+        const pt_particle *particle = &frame->particles[i];
+        const float *velocity = particle->velocity;
+        const float *spin = particle->spin;
+        state->particles[i] = (pt_particle_record){.velocity = pt_vec(velocity[0], velocity[1], velocity[2]),
+                                                   .spin = pt_vec(spin[0], spin[1], spin[2]),
+                                                   .radius = particle->radius,
+                                                   .id = particle->id,
+                                                   .material = particle->material,
+                                                   .frozen = particle->frozen};
+        if (!pt_is_valid_particle(scene, &state->particles[i]) || !is_in_domain(scene, particle) ||
+            (i > 0 && particle->id <= particle[-1].id) ||
+            pt_group_at(&state->fields, i) >= scene->group_name_count ||
+            !isfinite(pt_birth_time_at(&state->fields, i)))
             return PT_REFUSE_AT(error, ((pt_where){path, 0}),
-                                "particle %u is damaged, or not of this run's scene", frame->particles[i].id);
-        largest = fmax(largest, 2.0 * frame->particles[i].radius);
-        scene->ledger.highest_id = frame->particles[i].id;
+                                "particle %u is damaged, or not of this run's scene", particle->id);
+        largest = fmax(largest, 2.0 * particle->radius);
+        scene->ledger.highest_id = particle->id;
     }
     if (!pt_choose_units(scene, largest, error) || !pt_resolve_space(scene, error))
         return false;
     scene->model.clock = (pt_clock){frame->step, frame->time};
-    scene->state =
-        (pt_state){.step = frame->step, .particles = calloc(frame->count + 1, sizeof(pt_particle_record))};
-    if (scene->state.particles == NULL)
-        return PT_NO_MEMORY(error);
-    for (size_t i = 0; i < frame->count; i++) {
-        pt_particle_record *record = &scene->state.particles[scene->state.particle_count++];
-        *record = particle_of(&frame->particles[i]);
-        pt_place_particle(&scene->model.space, frame->particles[i].position, record);
-    }
+    for (size_t i = 0; i < frame->count; i++)
+        pt_place_particle(&scene->model.space, frame->particles[i].position, &state->particles[i]);
     return true;
+}
+
+bool pt_populate_from_frame(pt_scene *scene, const pt_frame *when, const char *path, pt_error *error) {
+    if (!isfinite(when->time) || when->time < 0)
+        return PT_REFUSE_AT(error, ((pt_where){path, 0}), "its time in the index of frames is damaged");
+    pt_particle_table frame = {.step = when->step, .time = when->time};
+    const bool done = pt_read_vtp(path, &frame, error) && populate(scene, &frame, path, error);
+    pt_free_particle_table(&frame);
+    return done;
 }

@@ -10,8 +10,8 @@ bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error);
 /* populate.c: of a fill, in one tile. */
 double pt_expected_count(const pt_scene *scene, const pt_group *group);
 
-/* from_frame.c. Sets the clock too. `path` names the frame in messages. */
-bool pt_populate_from_frame(pt_scene *scene, const pt_frame *frame, const char *path, pt_error *error);
+/* from_frame.c: reads the particles from a .vtp frame, and sets the clock to the step and time of `when`. */
+bool pt_populate_from_frame(pt_scene *scene, const pt_frame *when, const char *path, pt_error *error);
 
 typedef struct pt_insertion_grid pt_insertion_grid;
 

@@ -292,19 +292,22 @@ static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_
         return PT_REFUSE(error, pt_child(scene->root, "particles"),
                          "numbering on from the files' ids passes the limit of %u", PT_MAX_ID);
     pt_state *state = &scene->state;
-    state->particles = calloc(tiles * candidates->count + 1, sizeof *state->particles);
+    const size_t count = tiles * candidates->count;
+    state->particles = calloc(count + 1, sizeof *state->particles);
     if (state->particles == NULL)
         return PT_NO_MEMORY(error);
-    pt_advise_huge_pages(state->particles, tiles * candidates->count * sizeof *state->particles);
+    pt_advise_huge_pages(state->particles, count * sizeof *state->particles);
     for (size_t t = 0; t < tiles; t++) {
         const size_t offset[3] = {t % nx, t / nx % ny, t / nx / ny};
         for (size_t k = 0; k < candidates->count; k++) {
-            pt_particle_record particle =
-                finish_candidate(scene, &candidates->at[(uint32_t)order[k]], offset);
+            const pt_candidate *candidate = &candidates->at[(uint32_t)order[k]];
+            pt_particle_record particle = finish_candidate(scene, candidate, offset);
             particle.id += (uint32_t)(t * id_stride);
-            const uint32_t group = scene->groups[candidates->at[(uint32_t)order[k]].group].number;
-            if (!pt_set_field(&state->fields, tiles * candidates->count, PT_GROUP, state->particle_count,
-                              &group))
+            const uint32_t group = candidate->group_number;
+            const double birth_time = -candidate->age;
+            const size_t i = state->particle_count;
+            if (!pt_set_field(&state->fields, count, PT_GROUP, i, &group) ||
+                (birth_time != 0 && !pt_set_field(&state->fields, count, PT_BIRTH_TIME, i, &birth_time)))
                 return PT_NO_MEMORY(error);
             state->particles[state->particle_count++] = particle;
         }

@@ -9,6 +9,7 @@ pt_candidate pt_blank_candidate(const pt_scene *scene, uint32_t group, size_t li
     return (pt_candidate){.id = PT_NONE,
                           .material = scene->groups[group].material,
                           .group = group,
+                          .group_number = (uint16_t)scene->groups[group].number,
                           .line = (uint32_t)line,
                           .frozen = scene->groups[group].frozen};
 }

@@ -11,10 +11,12 @@
 typedef struct pt_candidate {
     double position[3];
     float radius;
-    double velocity[3], spin[3];
     uint32_t id; /* PT_NONE until it has one */
-    uint32_t material, group;
-    uint32_t line; /* in its group's file, or in the scene */
+    double velocity[3], spin[3], age;
+    uint32_t material;
+    uint32_t group;        /* its entry in `particles` */
+    uint32_t line;         /* in its group's file, or in the scene */
+    uint16_t group_number; /* among the group names: its entry's, unless a file says otherwise */
     bool frozen;
 } pt_candidate;
 

@@ -1,71 +1,109 @@
-/* Particles and statistics as CSV. 17 digits keep every bit of a double, and 9 of a float. */
-#include "sim/io/formats.h"
+/* Particles and statistics as CSV. */
+#include "sim/io/cells.h"
 
 #include <inttypes.h>
 
-/* An apostrophe stops a spreadsheet from running a name as a formula. */
-static void write_name(const char *name, const char *suffix, FILE *stream) {
-    const bool quoted = strpbrk(name, ",;\" ") != NULL;
-    fputs(quoted ? ",\"" : ",", stream);
-    if (strspn(name + strspn(name, " "), "=+-@'") > 0)
-        fputc('\'', stream);
-    for (const char *quote = NULL; (quote = strchr(name, '"')) != NULL; name = quote + 1)
-        fprintf(stream, "%.*s\"\"", (int)(quote - name), name);
-    fputs(name, stream);
-    fputs(suffix, stream);
-    if (quoted)
-        fputc('"', stream);
-}
-
-void pt_write_csv(const pt_scene *scene, const pt_frame *frame, FILE *stream) {
-    fputs(PT_CSV_HEADER, stream);
-    for (const pt_particle *p = frame->particles; p < frame->particles + frame->count; p++) {
-        fprintf(stream, "%u,%.17g,%.17g,%.17g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g", p->id, p->position[0],
-                p->position[1], p->position[2], p->radius, p->velocity[0], p->velocity[1], p->velocity[2],
-                p->spin[0], p->spin[1], p->spin[2]);
-        write_name(scene->materials[p->material].name, "", stream);
-        fputs(p->frozen ? ",1\n" : ",0\n", stream);
+void pt_write_csv(const pt_scene *scene, const pt_particle_table *table, FILE *stream) {
+    for (const pt_column_def *def = pt_columns; def < pt_columns + pt_column_count; def++)
+        for (size_t part = 0; part < def->column.width; part++)
+            fprintf(stream, def > pt_columns ? ",%s" : "%s", pt_heading(def, part).text);
+    pt_last_cells last = {0};
+    for (size_t row = 0; row < table->count; row++) {
+        fprintf(stream, "\n%u", table->particles[row].id);
+        for (size_t k = PT_ID_COLUMN + 1; k < pt_column_count; k++) {
+            const pt_column_def *def = &pt_columns[k];
+            if (def->name_of == NULL) {
+                pt_write_number_cells(table, k, row, ',', &last, stream);
+                continue;
+            }
+            uint32_t number = 0;
+            def->get(def, table, row, 1, &number);
+            const char *name = def->name_of(scene, number);
+            pt_write_name_cell(name != NULL ? name : "", "", stream);
+        }
     }
-}
-
-/* Spaces part the suffixes. */
-static void write_columns(const char *const *names, size_t count, const char *suffixes, FILE *stream) {
-    for (size_t k = 0; k < count; k++) {
-        char words[128];
-        snprintf(words, sizeof words, "%s", suffixes);
-        for (char *rest = words; rest != NULL;)
-            write_name(names[k], strsep(&rest, " "), stream);
-    }
-}
-
-void pt_write_stats_header(const pt_scene *scene, FILE *stream) {
-    const pt_scene_info *info = &scene->info;
-    fputs(PT_STATS_COLUMNS, stream);
-    write_columns(info->wall_names, info->wall_count, "_fx _fy _fz _tx _ty _tz", stream);
-    write_columns(info->sink_names, info->sink_count, "_mass", stream);
-    write_columns(info->probe_names, info->probe_count,
-                  "_count _mass _packing _coordination _x _y _z _vx _vy _vz", stream);
-    write_columns(info->emitter_names, info->emitter_count, "_count _mass _shortfall", stream);
     fputc('\n', stream);
 }
 
-void pt_write_stats_row(const pt_scene *scene, const pt_stats *stats, FILE *stream) {
-    fprintf(stream,
-            "%" PRIu64 ",%.15g,%" PRIu64 ",%.10g,%.10g,%.10g,%" PRIu64 ",%.9g,%.9g,%" PRIu64 ",%" PRIu64
-            ",%" PRIu64,
-            stats->step, stats->time, stats->count, stats->mass, stats->kinetic_energy,
-            stats->rotational_energy, stats->contacts, stats->max_overlap, stats->max_speed, stats->emitted,
-            stats->removed, stats->lost);
-    for (const pt_wall_load *load = stats->wall_loads; load < stats->wall_loads + scene->wall_count; load++)
-        fprintf(stream, ",%.9g,%.9g,%.9g,%.9g,%.9g,%.9g", load->force[0], load->force[1], load->force[2],
-                load->torque[0], load->torque[1], load->torque[2]);
-    for (uint32_t k = 0; k < scene->sink_count; k++)
-        fprintf(stream, ",%.10g", stats->sink_masses[k]);
-    for (const pt_probe_reading *probe = stats->probes; probe < stats->probes + scene->probe_count; probe++)
-        fprintf(stream, ",%" PRIu64 ",%.10g,%.9g,%.9g,%.12g,%.12g,%.12g,%.9g,%.9g,%.9g", probe->count,
-                probe->mass, probe->packing, probe->coordination, probe->position[0], probe->position[1],
-                probe->position[2], probe->velocity[0], probe->velocity[1], probe->velocity[2]);
-    for (const pt_emitted *given = stats->emitters; given < stats->emitters + scene->emitter_count; given++)
-        fprintf(stream, ",%" PRIu64 ",%.10g,%.10g", given->count, given->mass, given->shortfall);
+/* A member of a struct of readings. A table of these ends with one that has no name. */
+typedef struct statistic {
+    const char *name;
+    size_t offset;
+    int digits; /* of a double; 0 for a uint64_t */
+} statistic;
+
+#define TOTAL(member, digits)                                                                                \
+    { #member, offsetof(pt_stats, member), digits }
+#define OF_WALL(member) offsetof(pt_wall_load, member)
+#define OF_PROBE(member) offsetof(pt_probe_reading, member)
+#define OF_EMITTER(member) offsetof(pt_emitted, member)
+
+static const statistic totals[] = {TOTAL(step, 0),
+                                   TOTAL(time, 15),
+                                   TOTAL(count, 0),
+                                   TOTAL(mass, 10),
+                                   TOTAL(kinetic_energy, 10),
+                                   TOTAL(rotational_energy, 10),
+                                   TOTAL(contacts, 0),
+                                   TOTAL(max_overlap, 9),
+                                   TOTAL(max_speed, 9),
+                                   TOTAL(emitted, 0),
+                                   TOTAL(removed, 0),
+                                   TOTAL(lost, 0),
+                                   {0}};
+static const statistic of_wall[] = {{"_fx", OF_WALL(force[0]), 9},
+                                    {"_fy", OF_WALL(force[1]), 9},
+                                    {"_fz", OF_WALL(force[2]), 9},
+                                    {"_tx", OF_WALL(torque[0]), 9},
+                                    {"_ty", OF_WALL(torque[1]), 9},
+                                    {"_tz", OF_WALL(torque[2]), 9},
+                                    {0}};
+static const statistic of_sink[] = {{"_mass", 0, 10}, {0}};
+static const statistic of_probe[] = {{"_count", OF_PROBE(count), 0},
+                                     {"_mass", OF_PROBE(mass), 10},
+                                     {"_packing", OF_PROBE(packing), 9},
+                                     {"_coordination", OF_PROBE(coordination), 9},
+                                     {"_x", OF_PROBE(position[0]), 12},
+                                     {"_y", OF_PROBE(position[1]), 12},
+                                     {"_z", OF_PROBE(position[2]), 12},
+                                     {"_vx", OF_PROBE(velocity[0]), 9},
+                                     {"_vy", OF_PROBE(velocity[1]), 9},
+                                     {"_vz", OF_PROBE(velocity[2]), 9},
+                                     {0}};
+static const statistic of_emitter[] = {{"_count", OF_EMITTER(count), 0},
+                                       {"_mass", OF_EMITTER(mass), 10},
+                                       {"_shortfall", OF_EMITTER(shortfall), 10},
+                                       {0}};
+
+/* The columns of each of `count` things. With no readings, their headings. */
+static void write_statistics(const statistic *columns, const char *const *names, size_t count,
+                             const void *readings, size_t size, FILE *stream) {
+    for (size_t k = 0; k < count; k++) {
+        for (const statistic *column = columns; column->name != NULL; column++) {
+            const char *comma = column == totals ? "" : ",";
+            const void *value = readings != NULL ? (const char *)readings + k * size + column->offset : NULL;
+            if (value == NULL && names == NULL)
+                fprintf(stream, "%s%s", comma, column->name);
+            else if (value == NULL)
+                pt_write_name_cell(names[k], column->name, stream);
+            else if (column->digits == 0)
+                fprintf(stream, "%s%" PRIu64, comma, *(const uint64_t *)value);
+            else
+                fprintf(stream, "%s%.*g", comma, column->digits, *(const double *)value);
+        }
+    }
+}
+
+void pt_write_stats_line(const pt_scene *scene, const pt_stats *stats, FILE *stream) {
+    const pt_scene_info *info = &scene->info;
+    const pt_stats parts = stats != NULL ? *stats : (pt_stats){0};
+    write_statistics(totals, NULL, 1, stats, sizeof *stats, stream);
+    write_statistics(of_wall, info->wall_names, info->wall_count, parts.wall_loads, sizeof(pt_wall_load),
+                     stream);
+    write_statistics(of_sink, info->sink_names, info->sink_count, parts.sink_masses, sizeof(double), stream);
+    write_statistics(of_probe, info->probe_names, info->probe_count, parts.probes, sizeof(pt_probe_reading),
+                     stream);
+    write_statistics(of_emitter, info->emitter_names, info->emitter_count, parts.emitters, sizeof(pt_emitted),
+                     stream);
     fputc('\n', stream);
 }

@@ -8,8 +8,9 @@
 #define SEPARATORS ",;\t "
 #define BLANKS " \t\r\n"
 
-const char *const pt_column_names[PT_COLUMNS] = {
-    "x", "y", "z", "vx", "vy", "vz", "wx", "wy", "wz", "radius", "diameter", "id", "material", "frozen"};
+const char *const pt_column_names[PT_COLUMNS] = {"x",        "y",      "z",     "vx",     "vy",       "vz",
+                                                 "wx",       "wy",     "wz",    "radius", "diameter", "id",
+                                                 "material", "frozen", "group", "age"};
 
 typedef enum quantity { LENGTH, SPEED, SPIN, NO_QUANTITY } quantity;
 
@@ -30,12 +31,13 @@ typedef struct heading {
 } heading;
 
 /* A row that is tried as the header. */
-typedef struct candidate {
+typedef struct header_row {
     char separator;
+    pt_csv_column known; /* the columns before this one are looked for */
     size_t count, joined;
     heading *headings;
     const heading *chosen[PT_COLUMNS];
-} candidate;
+} header_row;
 
 static quantity quantity_of(pt_csv_column column) {
     return column >= PT_COLUMN_ID                                ? NO_QUANTITY
@@ -70,19 +72,20 @@ static bool read_unit(pt_csv_column column, const char *after_name, heading *hea
     return head->unit[0] != '\0' && (bracketed || per_si_unit(column, head->unit) > 0);
 }
 
-static void recognise(heading *head) {
+static void recognise(heading *head, pt_csv_column known) {
     const char *text = head->text.text;
-    for (head->column = 0; head->column < PT_COLUMNS; head->column++) {
+    for (head->column = 0; head->column < known; head->column++) {
         const size_t length = strlen(pt_column_names[head->column]);
         head->unit[0] = '\0';
         if (strncasecmp(text, pt_column_names[head->column], length) == 0 &&
             (text[length] == '\0' || read_unit(head->column, text + length, head)))
             return;
     }
+    head->column = PT_COLUMNS;
 }
 
 static void take_heading(size_t index, const char *text, size_t size, void *context) {
-    candidate *row = context;
+    header_row *row = context;
     const bool is_unit = row->separator == ' ' && row->count > 0 && is_bracketed(text, size);
     row->joined += is_unit;
     while (row->count <= index - row->joined)
@@ -90,7 +93,7 @@ static void take_heading(size_t index, const char *text, size_t size, void *cont
     heading *head = &row->headings[row->count - 1];
     pt_append(head->text.text, sizeof head->text.text, " %.*s", (int)size, text);
     pt_trim(head->text.text);
-    recognise(head);
+    recognise(head, row->known);
 }
 
 static bool is_plain(const heading *head) {
@@ -98,7 +101,7 @@ static bool is_plain(const heading *head) {
 }
 
 /* A plain name wins, since a spreadsheet may keep the column that it was converted from. */
-static void choose_columns(candidate *row) {
+static void choose_columns(header_row *row) {
     const heading **chosen = row->chosen;
     for (pt_csv_column k = 0; k < PT_COLUMNS; k++)
         chosen[k] = NULL;
@@ -111,7 +114,7 @@ static void choose_columns(candidate *row) {
 }
 
 /* Of x, y, z and a size. Names one that is missing. */
-static int count_needed_columns(const candidate *row, const char **missing) {
+static int count_needed_columns(const header_row *row, const char **missing) {
     int found = row->chosen[PT_COLUMN_RADIUS] != NULL || row->chosen[PT_COLUMN_DIAMETER] != NULL;
     *missing = "radius or diameter";
     for (pt_csv_column axis = PT_COLUMN_X; axis < PT_COLUMN_VX; axis++) {
@@ -122,7 +125,7 @@ static int count_needed_columns(const candidate *row, const char **missing) {
 }
 
 /* Sets the line of `where` to the header's. */
-static bool find_header(struct csv_parser *parser, pt_csv_cursor *cursor, candidate *row, pt_where *where,
+static bool find_header(struct csv_parser *parser, pt_csv_cursor *cursor, header_row *row, pt_where *where,
                         pt_error *error) {
     int most_found = NEEDED_COLUMNS / 2 - 1;
     const char *missing = NULL;
@@ -131,7 +134,7 @@ static bool find_header(struct csv_parser *parser, pt_csv_cursor *cursor, candid
         for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
             pt_csv_cursor after = {cursor->text, cursor->line, *separator, NEEDED_COLUMNS};
             const pt_csv_row text = pt_take_csv_row(&after);
-            *row = (candidate){.separator = *separator, .headings = row->headings};
+            *row = (header_row){.separator = *separator, .known = row->known, .headings = row->headings};
             if (!pt_split_csv_row(parser, &text, take_heading, row, where->source, error))
                 return false;
             choose_columns(row);
@@ -170,7 +173,7 @@ static bool refuse_unit(const heading *head, pt_where where, pt_error *error) {
                         pt_excerpt(head->unit).text, pt_encoding_hint(head->unit));
 }
 
-static bool take_units(const candidate *row, pt_where where, pt_csv_header *header, pt_error *error) {
+static bool take_units(const header_row *row, pt_where where, pt_csv_header *header, pt_error *error) {
     for (pt_csv_column k = 0; k < PT_COLUMNS; k++) {
         const heading *head = row->chosen[k];
         header->has[k] = head != NULL;
@@ -187,8 +190,20 @@ static bool take_units(const candidate *row, pt_where where, pt_csv_header *head
     return true;
 }
 
-static bool take_columns(pt_scene *scene, const pt_group *group, const candidate *row, pt_where where,
+/* How many headings, from the first on, are those of an export. It is no mistake if some are not used. */
+static size_t count_exported(const header_row *row) {
+    size_t count = 0;
+    for (const pt_column_def *def = pt_columns; def < pt_columns + pt_column_count; def++)
+        for (size_t part = 0; part < def->column.width; part++, count++)
+            if (count == row->count ||
+                strcmp(row->headings[count].text.text, pt_heading(def, part).text) != 0)
+                return count;
+    return count;
+}
+
+static bool take_columns(pt_scene *scene, const pt_group *group, const header_row *row, pt_where where,
                          pt_csv_header *header, pt_error *error) {
+    const size_t exported = count_exported(row);
     header->separator = row->separator;
     header->width = row->count;
     header->used_width = 0;
@@ -202,7 +217,7 @@ static bool take_columns(pt_scene *scene, const pt_group *group, const candidate
         else if (chosen != NULL && strcasecmp(head->unit, chosen->unit) == 0)
             return PT_REFUSE_AT(error, where, "there are two columns called '%s'",
                                 pt_excerpt(head->text.text).text);
-        else if (head->text.text[0] != '\0' &&
+        else if (k >= exported && head->text.text[0] != '\0' &&
                  scene->warning_count < PT_MAX_WARNINGS / 2) /* others matter more */
             pt_warn(scene, pt_child(group->node, "file"), "the column '%s' is not used",
                     pt_excerpt(head->text.text).text);
@@ -212,7 +227,8 @@ static bool take_columns(pt_scene *scene, const pt_group *group, const candidate
 
 bool pt_read_csv_header(pt_scene *scene, const pt_group *group, pt_csv_cursor *cursor, pt_csv_header *header,
                         pt_error *error) {
-    candidate row = {.headings = malloc(PT_MOST_CSV_COLUMNS * sizeof(heading))};
+    header_row row = {.known = scene->given_group_names > 0 ? PT_COLUMNS : PT_COLUMN_GROUP,
+                      .headings = malloc(PT_MOST_CSV_COLUMNS * sizeof(heading))};
     if (row.headings == NULL)
         return PT_NO_MEMORY(error);
     pt_where where = {group->path, 1};

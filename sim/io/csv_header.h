@@ -3,7 +3,7 @@
 #define PT_CSV_HEADER_H
 
 #include "sim/io/csv_rows.h"
-#include "sim/scene/scene.h"
+#include "sim/scene/columns.h"
 
 typedef enum pt_csv_column {
     PT_COLUMN_X,
@@ -14,6 +14,8 @@ typedef enum pt_csv_column {
     PT_COLUMN_ID,
     PT_COLUMN_MATERIAL,
     PT_COLUMN_FROZEN,
+    PT_COLUMN_GROUP, /* this and the next are read only where the scene has `group_names` */
+    PT_COLUMN_AGE,
     PT_COLUMNS
 } pt_csv_column;
 

@@ -1,34 +1,43 @@
 /* LAMMPS's text dump and data file. */
 #include "sim/io/atom_types.h"
-#include "sim/io/formats.h"
+#include "sim/io/cells.h"
 
 /* One type for each material, and then one for the frozen particles of each. */
 static uint32_t type_of(const pt_scene *scene, const pt_particle *particle) {
     return particle->material + 1 + (particle->frozen ? scene->material_count : 0);
 }
 
-static void write_motion(const pt_particle *p, FILE *stream) {
-    fprintf(stream, " %.9g %.9g %.9g %.9g %.9g %.9g\n", p->velocity[0], p->velocity[1], p->velocity[2],
-            p->spin[0], p->spin[1], p->spin[2]);
+/* The type stands for the material and whether it is frozen. */
+static bool is_in_dump(size_t column) {
+    return column != PT_MATERIAL_COLUMN && column != PT_FROZEN_COLUMN;
 }
 
-void pt_write_dump(const pt_scene *scene, const pt_frame *frame, FILE *stream) {
+void pt_write_dump(const pt_scene *scene, const pt_particle_table *frame, FILE *stream) {
     fprintf(stream, PT_DUMP_START "%llu\nITEM: NUMBER OF ATOMS\n%zu\nITEM: BOX BOUNDS",
             (unsigned long long)frame->step, frame->count);
     for (int axis = 0; axis < 3; axis++)
         fputs(scene->periodic[axis] ? " pp" : " ff", stream);
     for (int axis = 0; axis < 3; axis++)
         fprintf(stream, "\n%.17g %.17g", scene->domain_min[axis], pt_domain_end(scene, axis));
-    fputs("\nITEM: ATOMS id type x y z radius vx vy vz omegax omegay omegaz\n", stream);
-    for (const pt_particle *p = frame->particles; p < frame->particles + frame->count; p++) {
-        fprintf(stream, "%u %u %.17g %.17g %.17g %.9g", p->id, type_of(scene, p), p->position[0],
-                p->position[1], p->position[2], p->radius);
-        write_motion(p, stream);
+    fputs("\nITEM: ATOMS id type", stream);
+    for (size_t k = PT_ID_COLUMN + 1; k < pt_column_count; k++) {
+        pt_column_def def = pt_columns[k];
+        def.prefix = k == PT_SPIN_COLUMN ? "omega" : def.prefix;
+        for (size_t part = 0; is_in_dump(k) && part < def.column.width; part++)
+            fprintf(stream, " %s", pt_heading(&def, part).text);
     }
+    pt_last_cells last = {0};
+    for (size_t row = 0; row < frame->count; row++) {
+        fprintf(stream, "\n%u %u", frame->particles[row].id, type_of(scene, &frame->particles[row]));
+        for (size_t k = PT_ID_COLUMN + 1; k < pt_column_count; k++)
+            if (is_in_dump(k))
+                pt_write_number_cells(frame, k, row, ' ', &last, stream);
+    }
+    fputc('\n', stream);
 }
 
 /* LAMMPS takes no atom on the upper side of a box, or outside it, unless that is periodic. */
-static void write_bounds(const pt_scene *scene, const pt_frame *frame, int axis, FILE *stream) {
+static void write_bounds(const pt_scene *scene, const pt_particle_table *frame, int axis, FILE *stream) {
     double low = scene->domain_min[axis];
     double high = pt_domain_end(scene, axis);
     for (size_t k = 0; k < frame->count && !scene->periodic[axis]; k++) {
@@ -39,7 +48,7 @@ static void write_bounds(const pt_scene *scene, const pt_frame *frame, int axis,
     fprintf(stream, "%.17g %.17g %clo %chi\n", low, high, "xyz"[axis], "xyz"[axis]);
 }
 
-void pt_write_lammps_data(const pt_scene *scene, const pt_frame *frame, FILE *stream) {
+void pt_write_lammps_data(const pt_scene *scene, const pt_particle_table *frame, FILE *stream) {
     const pt_particle *end = frame->particles + frame->count;
     const uint32_t materials = scene->material_count;
     const uint32_t types = materials * (scene->info.frozen > 0 ? 2 : 1);
@@ -59,8 +68,7 @@ void pt_write_lammps_data(const pt_scene *scene, const pt_frame *frame, FILE *st
         fprintf(stream, "%u %u %.9g %.17g %.17g %.17g %.17g\n", p->id, type_of(scene, p), 2.0 * p->radius,
                 scene->model.densities[p->material], p->position[0], p->position[1], p->position[2]);
     fputs("\nVelocities\n\n", stream);
-    for (const pt_particle *p = frame->particles; p < end; p++) {
-        fprintf(stream, "%u", p->id);
-        write_motion(p, stream);
-    }
+    for (const pt_particle *p = frame->particles; p < end; p++)
+        fprintf(stream, "%u %.9g %.9g %.9g %.9g %.9g %.9g\n", p->id, p->velocity[0], p->velocity[1],
+                p->velocity[2], p->spin[0], p->spin[1], p->spin[2]);
 }

@@ -39,7 +39,8 @@ static void take_cell(size_t index, const char *text, size_t size, void *context
     reader *csv = context;
     const pt_csv_column column = csv->header->column_at[index];
     csv->width = index + 1;
-    if (index == 0 && column != PT_COLUMN_MATERIAL)
+    const bool is_name = column == PT_COLUMN_MATERIAL || column == PT_COLUMN_GROUP;
+    if (index == 0 && !is_name)
         csv->is_total = is_word(text, size, "total") || is_word(text, size, "sum");
     if (column == PT_COLUMNS)
         return;
@@ -49,7 +50,7 @@ static void take_cell(size_t index, const char *text, size_t size, void *context
     memcpy(csv->cell[column], text, kept);
     memcpy(csv->cell[column] + kept, size > capacity ? "..." : "\0\0\0", 4);
     /* Spaces within quotes may be part of a name. */
-    if (column != PT_COLUMN_MATERIAL && (text[0] <= ' ' || text[size - 1] <= ' '))
+    if (!is_name && (text[0] <= ' ' || text[size - 1] <= ' '))
         pt_trim(csv->cell[column]);
 }
 
@@ -142,29 +143,41 @@ static bool read_radius(reader *csv, pt_candidate *candidate) {
 }
 
 /* An export puts an apostrophe before a name that a spreadsheet would take for a formula. */
-static uint32_t find_material(const pt_scene *scene, const char *name) {
-    const uint32_t unmarked = name[0] == '\'' ? pt_find_material(scene, name + 1) : PT_NONE;
-    return unmarked != PT_NONE ? unmarked : pt_find_material(scene, name);
+static bool read_name(reader *csv, pt_csv_column column, uint32_t (*find)(const pt_scene *, const char *),
+                      uint32_t *number) {
+    char *name = csv->cell[column];
+    for (int attempt = 0; attempt < 2; attempt++, pt_trim(name)) {
+        *number = name[0] == '\'' ? find(csv->scene, name + 1) : PT_NONE;
+        *number = *number != PT_NONE ? *number : find(csv->scene, name);
+        if (*number != PT_NONE)
+            return true;
+    }
+    return PT_REFUSE_AT(csv->error, csv->where, "%s: the scene has none called '%s'%s",
+                        pt_column_names[column], pt_excerpt(name).text, pt_encoding_hint(name));
+}
+
+/* An empty cell leaves the entry's own group, or an age of 0. */
+static bool read_origin(reader *csv, pt_candidate *candidate) {
+    uint32_t group = candidate->group_number;
+    if (csv->cell[PT_COLUMN_GROUP][0] != '\0' && !read_name(csv, PT_COLUMN_GROUP, pt_find_group, &group))
+        return false;
+    candidate->group_number = (uint16_t)group;
+    return csv->cell[PT_COLUMN_AGE][0] == '\0' ||
+           read_number(csv, PT_COLUMN_AGE, PT_NOT_NEGATIVE, &candidate->age);
 }
 
 static bool read_words(reader *csv, pt_candidate *candidate) {
     const char *frozen = csv->cell[PT_COLUMN_FROZEN];
-    char *name = csv->cell[PT_COLUMN_MATERIAL];
     bool is_frozen = false;
     if (frozen[0] != '\0' && !pt_parse_flag(frozen, &is_frozen))
         return PT_REFUSE_AT(csv->error, csv->where, "frozen: expected 0, 1, true or false, but found '%s'",
                             pt_excerpt(frozen).text);
     candidate->frozen |= is_frozen;
-    if (name[0] == '\0')
+    if (csv->cell[PT_COLUMN_MATERIAL][0] == '\0')
         return candidate->material != PT_NONE ||
                PT_REFUSE_AT(csv->error, csv->where, "material: the cell is empty, and the group names none");
-    candidate->material = find_material(csv->scene, name);
-    if (candidate->material == PT_NONE)
-        candidate->material = find_material(csv->scene, pt_trim(name));
-    if (candidate->material == PT_NONE)
-        return PT_REFUSE_AT(csv->error, csv->where, "material: the scene has none called '%s'%s",
-                            pt_excerpt(name).text, pt_encoding_hint(name));
-    return pt_check_particle_material(csv->scene, candidate->material, csv->error);
+    return read_name(csv, PT_COLUMN_MATERIAL, pt_find_material, &candidate->material) &&
+           pt_check_particle_material(csv->scene, candidate->material, csv->error);
 }
 
 /* A stray quote would hide the cells after it. */
@@ -189,7 +202,7 @@ static bool read_particle(reader *csv, pt_candidates *candidates) {
             !read_number(csv, PT_COLUMN_WX + axis, PT_ANY_VALUE, &candidate.spin[axis]))
             return false;
     if (!read_radius(csv, &candidate) || !read_number(csv, PT_COLUMN_ID, PT_IDS, &id) ||
-        !read_words(csv, &candidate))
+        !read_words(csv, &candidate) || !read_origin(csv, &candidate))
         return false;
     candidate.id = (uint32_t)id;
     pt_round_into_domain(csv->scene, &candidate);

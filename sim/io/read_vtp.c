@@ -1,66 +1,77 @@
-/* Reading back a frame as vtk.c writes it. */
+/* Reading back a frame that vtk.c wrote, in this release or another. */
 #include "sim/base/file.h"
-#include "sim/io/formats.h"
+#include "sim/io/vtk.h"
 
 #include <stdlib.h>
 
-typedef struct column {
-    size_t bytes_each;
-    size_t offset;  /* in a particle */
-    bool is_unused; /* it only makes cells of the points */
-} column;
-
-#define OF_PARTICLE(field)                                                                                   \
-    .bytes_each = sizeof(((pt_particle *)NULL)->field), .offset = offsetof(pt_particle, field)
-
-/* In the file's order. */
-static const column columns[] = {
-    {OF_PARTICLE(id)},
-    {OF_PARTICLE(radius)},
-    {OF_PARTICLE(material)},
-    {OF_PARTICLE(frozen)},
-    {OF_PARTICLE(velocity)},
-    {OF_PARTICLE(spin)},
-    {OF_PARTICLE(position)},
-    {.bytes_each = sizeof(int64_t), .is_unused = true},
-    {.bytes_each = sizeof(int64_t), .is_unused = true},
-};
-
-/* Returns what follows the column, or NULL if it is not there whole. */
-static const char *read_column(const column *array, const char *at, const char *end, pt_particle *particles,
-                               size_t count) {
-    uint64_t size = 0;
-    if ((size_t)(end - at) < sizeof size + count * array->bytes_each)
-        return NULL;
-    memcpy(&size, at, sizeof size);
-    at += sizeof size;
-    for (size_t i = 0; array->offset == offsetof(pt_particle, frozen) && i < count; i++)
-        if (at[i] != 0 && at[i] != 1) /* no other byte is a bool */
-            return NULL;
-    for (size_t i = 0; !array->is_unused && i < count; i++)
-        memcpy((char *)&particles[i] + array->offset, at + i * array->bytes_each, array->bytes_each);
-    return size == count * array->bytes_each ? at + size : NULL;
+/* The XML tag of an array. Empty if there is none of that name. */
+static pt_short_text tag_of(const char *xml, const char *name) {
+    pt_short_text tag;
+    snprintf(tag.text, sizeof tag.text, " Name=\"%s\"", name);
+    const char *start = strstr(xml, tag.text);
+    while (start != NULL && start > xml && *start != '<')
+        start--;
+    snprintf(tag.text, sizeof tag.text, "%.*s", start != NULL ? (int)strcspn(start, ">") : 0,
+             start != NULL ? start : "");
+    return tag;
 }
 
-bool pt_read_vtp(const char *path, pt_frame *frame, pt_error *error) {
-    static const char count_mark[] = "NumberOfPoints=\"";
-    const pt_where where = {path, 0};
+static size_t number_after(const char *text, const char *mark) {
+    const char *found = strstr(text, mark);
+    return found != NULL ? strtoull(found + strlen(mark), NULL, 10) : SIZE_MAX;
+}
+
+/* NULL unless the array has the column's type and size, and is there whole. */
+static const char *rows_of(const char *tag, const pt_column *column, size_t count, pt_bytes data) {
+    char type[32];
+    snprintf(type, sizeof type, " type=\"%s\"", pt_vtk_type(column->type));
+    const uint64_t size = count * pt_row_size(column);
+    const size_t offset = number_after(tag, " offset=\"");
+    const bool is_whole = offset <= data.size && sizeof size + size <= data.size - offset &&
+                          memcmp(data.data + offset, &size, sizeof size) == 0;
+    return is_whole && strstr(tag, type) != NULL ? data.data + offset + sizeof size : NULL;
+}
+
+static bool are_flags(const char *rows, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (rows[i] != 0 && rows[i] != 1)
+            return false;
+    return true;
+}
+
+static bool read_columns(pt_bytes file, pt_where where, pt_particle_table *table, pt_error *error) {
+    char *xml_end = strstr(file.data, PT_VTP_DATA_START);
+    const size_t count = number_after(file.data, "NumberOfPoints=\"");
+    if (xml_end == NULL || count > file.size || count > PT_MAX_PARTICLES ||
+        strcmp(file.data + file.size - strlen(PT_VTP_END), PT_VTP_END) != 0)
+        return PT_REFUSE_AT(error, where, "is cut off, or is not a frame as a run writes it");
+    char *start = xml_end + strlen(PT_VTP_DATA_START);
+    const pt_bytes data = {start, (size_t)(file.data + file.size - start)};
+    *xml_end = '\0';
+    table->count = count;
+    table->particles = calloc(count + 1, sizeof *table->particles);
+    if (table->particles == NULL)
+        return PT_NO_MEMORY(error);
+    for (size_t k = 0; k < pt_column_count; k++) {
+        const pt_column_def *def = &pt_columns[k];
+        const pt_short_text tag = tag_of(file.data, def->column.name);
+        if (def->set == NULL || (tag.text[0] == '\0' && k >= PT_MEMBER_COLUMNS))
+            continue;
+        const char *rows = rows_of(tag.text, &def->column, count, data);
+        if (rows == NULL || (k == PT_FROZEN_COLUMN && !are_flags(rows, count)))
+            return PT_REFUSE_AT(error, where, "its array '%s' is missing, or is not as a run writes it",
+                                def->column.name);
+        if (!def->set(def, table, rows))
+            return PT_NO_MEMORY(error);
+    }
+    return true;
+}
+
+bool pt_read_vtp(const char *path, pt_particle_table *table, pt_error *error) {
     pt_bytes file;
     if (!pt_read_input(path, &file, error))
         return false;
-    const char *count = strstr(file.data, count_mark);
-    const char *at = strstr(file.data, PT_VTP_DATA_START);
-    frame->count = count != NULL ? strtoull(count + strlen(count_mark), NULL, 10) : SIZE_MAX;
-    at = at != NULL && frame->count < file.size && frame->count <= PT_MAX_PARTICLES
-             ? at + strlen(PT_VTP_DATA_START)
-             : NULL;
-    pt_particle *particles = calloc(at != NULL ? frame->count + 1 : 1, sizeof *particles);
-    for (size_t k = 0; particles != NULL && at != NULL && k < PT_COUNT_OF(columns); k++)
-        at = read_column(&columns[k], at, file.data + file.size, particles, frame->count);
-    frame->particles = particles;
-    const bool done =
-        (particles != NULL || PT_NO_MEMORY(error)) &&
-        (at != NULL || PT_REFUSE_AT(error, where, "is cut off, or is not a frame as a run writes it"));
+    const bool done = read_columns(file, (pt_where){path, 0}, table, error);
     free(file.data);
     return done;
 }

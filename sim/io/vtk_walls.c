@@ -1,7 +1,6 @@
 /* Walls as VTK polygons. They are gone through once for each array, so even a large mesh takes no memory. */
-#include "sim/io/formats.h"
+#include "sim/io/vtk.h"
 
-#include <inttypes.h>
 #include <xxhash.h>
 
 #define SPHERE_RINGS 16
@@ -76,26 +75,18 @@ static void go_through(const pt_scene *scene, uint64_t step, array wanted, FILE 
 }
 
 void pt_write_walls_vtp(const pt_scene *scene, uint64_t step, FILE *stream) {
-    static const char *const around[NO_ARRAY][2] = {
-        {"<CellData>\n<DataArray type=\"Int32\" Name=\"wall\"", "</CellData>\n"},
-        {"<Points>\n<DataArray type=\"Float64\" NumberOfComponents=\"3\"", "</Points>\n"},
-        {"<Polys>\n<DataArray type=\"Int64\" Name=\"connectivity\"", ""},
-        {"<DataArray type=\"Int64\" Name=\"offsets\"", "</Polys>\n"}};
     pass work;
     go_through(scene, step, NO_ARRAY, stream, &work);
-    const uint64_t sizes[NO_ARRAY] = {sizeof(int32_t) * work.polygons, sizeof(double[3]) * work.points,
-                                      sizeof(int64_t) * work.corners, sizeof(int64_t) * work.polygons};
-    fprintf(stream, PT_VTP_START "<Piece NumberOfPoints=\"%" PRIu64 "\" NumberOfPolys=\"%" PRIu64 "\">\n",
-            work.points, work.polygons);
-    uint64_t offset = 0;
+    const pt_vtk_array arrays[NO_ARRAY] = {
+        [WALL] = {"CellData", .rows.column = {"wall", "", PT_INT32, 1, work.polygons, NULL}},
+        [POINTS] = {"Points", .rows.column = {"position", "m", PT_FLOAT64, 3, work.points, NULL}},
+        [CONNECTIVITY] = {"Polys", .rows.column = {"connectivity", "", PT_INT64, 1, work.corners, NULL}},
+        [OFFSETS] = {"Polys", .rows.column = {"offsets", "", PT_INT64, 1, work.polygons, NULL}}};
+    fputs(PT_VTP_START, stream);
+    pt_write_vtp_piece(arrays, NO_ARRAY, stream);
     for (array k = WALL; k < NO_ARRAY; k++) {
-        fprintf(stream, "%s format=\"appended\" offset=\"%" PRIu64 "\"/>\n%s", around[k][0], offset,
-                around[k][1]);
-        offset += sizeof sizes[k] + sizes[k];
-    }
-    fputs("</Piece>\n</PolyData>\n" PT_VTP_DATA_START, stream);
-    for (array k = WALL; k < NO_ARRAY; k++) {
-        fwrite(&sizes[k], sizeof sizes[k], 1, stream);
+        const pt_column *column = &arrays[k].rows.column;
+        fwrite(&(uint64_t){column->count * pt_row_size(column)}, sizeof(uint64_t), 1, stream);
         go_through(scene, step, k, stream, &work);
     }
     fputs(PT_VTP_END, stream);

@@ -1,6 +1,5 @@
 #include "sim/record/frames.h"
 
-#include "sim/base/pages.h"
 #include "sim/run/export.h"
 
 #include <stdlib.h>
@@ -9,41 +8,14 @@
 
 /* Frames that would take more than this together go fewer at a time. */
 #define MOST_BYTES 4e9
-#define MOST_OF_MEMORY 0.125 /* since a job that fills its own is killed */
-#define ORDERING_BYTES (sizeof(pt_particle) + 2 * sizeof(uint64_t) + sizeof(uint32_t))
+#define MOST_OF_MEMORY 0.125    /* since a job that fills its own is killed */
 #define CONTACTS_PER_PARTICLE 4 /* in a dense bed */
-#define CACHE_LINE 64U          /* which one particle fills */
+
+uint64_t pt_next_recorded_step(uint64_t step, uint64_t every) {
+    return (step / every + 1) * every;
+}
 
 /* ---- On a writer's thread ---- */
-
-static void free_ordered(pt_frame_slot *slot) {
-    free(slot->spare.keys);
-    free(slot->spare.ranks);
-    free(slot->particles);
-}
-
-static bool reserve(pt_frame_slot *slot) {
-    const size_t capacity = slot->seen.capacity;
-    if (slot->capacity >= capacity)
-        return true;
-    free_ordered(slot);
-    slot->spare = (pt_ordering){calloc(capacity, sizeof(uint64_t)), calloc(capacity, sizeof(uint32_t))};
-    slot->particles = aligned_alloc(CACHE_LINE, capacity * sizeof *slot->particles);
-    pt_advise_huge_pages(slot->particles, capacity * sizeof *slot->particles);
-    slot->capacity =
-        slot->spare.keys != NULL && slot->spare.ranks != NULL && slot->particles != NULL ? capacity : 0;
-    return slot->capacity == capacity;
-}
-
-static bool write_format(const pt_frame_slot *slot, const pt_format *format, pt_error *error) {
-    const pt_path path = pt_path_in(slot->index->folder, PT_FRAME_FILE, (unsigned long long)slot->frame.step,
-                                    format->extension);
-    pt_output output;
-    if (!pt_begin_output(&output, path.text, error))
-        return false;
-    format->write(slot->scene, &slot->frame, output.stream);
-    return pt_finish_output(&output, false, error);
-}
 
 static bool lacks_memory(const pt_frame_slot *slot, size_t bytes, pt_error *error) {
     return PT_FAIL(error, PT_FAILED,
@@ -54,13 +26,14 @@ static bool lacks_memory(const pt_frame_slot *slot, size_t bytes, pt_error *erro
 
 static bool write_particles(void *context, pt_error *error) {
     pt_frame_slot *slot = context;
-    if (!reserve(slot) || !pt_order_particles(&slot->seen, slot->spare, slot->particles))
-        return lacks_memory(slot, slot->seen.capacity * ORDERING_BYTES, error);
-    slot->frame.particles = slot->particles;
-    for (const pt_format *format = pt_formats; format < pt_formats + PT_FORMAT_COUNT; format++)
-        if ((slot->index->formats & format->flag) != 0 && !write_format(slot, format, error))
-            return false;
-    return true;
+    bool done = pt_order_particles(&slot->seen, &slot->frame) || lacks_memory(slot, slot->seen.bytes, error);
+    for (const pt_format *format = pt_formats; done && format < pt_formats + PT_FORMAT_COUNT; format++) {
+        const pt_path path = pt_path_in(slot->index->folder, PT_FRAME_FILE,
+                                        (unsigned long long)slot->frame.step, format->extension);
+        done = (slot->index->formats & format->flag) == 0 ||
+               pt_write_particles(format, slot->scene, &slot->frame, path.text, error);
+    }
+    return done;
 }
 
 static bool write_contacts(void *context, pt_error *error) {
@@ -93,7 +66,8 @@ static bool list_frame(void *context, pt_error *error) {
 /* ---- On the thread that steps ---- */
 
 static size_t usable_slots(const pt_sim *sim, unsigned formats) {
-    const size_t particle = pt_observed_bytes(&sim->engine) + ORDERING_BYTES;
+    const size_t particle =
+        2 * pt_observed_bytes(&sim->engine) + sizeof(uint32_t); /* two orders, and a rank */
     const size_t contacts = CONTACTS_PER_PARTICLE * (sizeof(pt_contact_record) + sizeof(pt_contact_force));
     const double each = (double)(particle + ((formats & PT_FORMAT_CONTACTS) != 0 ? contacts : 0));
     const size_t memory = sim->engine.device->main_memory;
@@ -145,7 +119,9 @@ bool pt_queue_frame(pt_queue *queue, pt_frame_slots *slots, pt_sim *sim, const p
     pt_frame_slot *slot = take_slot(queue, slots, usable_slots(sim, formats));
     slot->index = index;
     slot->scene = sim->scene;
-    slot->frame = (pt_frame){info.step, info.time, info.particles, NULL};
+    slot->frame.step = info.step;
+    slot->frame.time = info.time;
+    slot->frame.count = info.particles;
     const bool done = ((formats & PARTICLE_FORMATS) == 0 || queue_particles(queue, slot, sim, error)) &&
                       ((formats & PT_FORMAT_PNG) == 0 || draw(def, sim, error)) &&
                       ((formats & PT_FORMAT_CONTACTS) == 0 || queue_contacts(queue, slot, sim, error)) &&
@@ -158,6 +134,6 @@ bool pt_queue_frame(pt_queue *queue, pt_frame_slots *slots, pt_sim *sim, const p
 void pt_free_frame_slots(pt_frame_slots *slots) {
     for (pt_frame_slot *slot = slots->at; slot < slots->at + PT_WRITERS; slot++) {
         pt_free_observed(&slot->seen);
-        free_ordered(slot);
+        pt_free_particle_table(&slot->frame);
     }
 }

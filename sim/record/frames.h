@@ -11,11 +11,8 @@ typedef struct pt_frame_slot {
     uint64_t free_after; /* so many jobs */
     pt_index *index;
     const pt_scene *scene;
-    pt_frame frame;
     pt_observed seen;
-    size_t capacity; /* of the next two */
-    pt_ordering spare;
-    pt_particle *particles;
+    pt_particle_table frame;
     pt_contact_record *records;
     uint32_t record_count;
 } pt_frame_slot;

@@ -1,5 +1,5 @@
 /* Reading an output folder back. */
-#include "sim/io/formats.h"
+#include "sim/base/file.h"
 #include "sim/record/folder.h"
 #include "sim/run/load.h"
 
@@ -21,7 +21,7 @@ static bool is_unchanged(const struct stat *now, const struct stat *before) {
            now->st_mtim.tv_sec == before->st_mtim.tv_sec && now->st_mtim.tv_nsec == before->st_mtim.tv_nsec;
 }
 
-/* With room for one item of `size` bytes for each line. Both are NULL if the file is missing or unchanged. */
+/* With one item of `size` bytes for each line. Both are NULL if the file is missing or unchanged. */
 static bool read_if_changed(const char *path, struct stat *before, size_t size, pt_bytes *file, void **items,
                             pt_error *error) {
     struct stat now;
@@ -67,9 +67,23 @@ static bool read_index(pt_replay *replay, pt_error *error) {
     return done;
 }
 
+/* Finds the time and the kinetic energy in a row, by the header. False unless both are there whole. */
+static bool read_energy(const char *header, char *line, double row[2]) {
+    static const char *const names[2] = {"time", "kinetic_energy"};
+    int found = 0;
+    while (line != NULL && *header != '\0' && found < 2) {
+        const char *cell = strsep(&line, ",");
+        const size_t length = strcspn(header, ",");
+        for (int k = 0; k < 2; k++)
+            if (length == strlen(names[k]) && strncmp(header, names[k], length) == 0)
+                found += pt_parse_number(cell, &row[k]);
+        header += length + (header[length] == ',');
+    }
+    return found == 2 && (line != NULL || *header == '\0');
+}
+
 /* For the plot alone, so a row that is cut off or was saved in another form is passed over. */
 static bool read_energies(pt_replay *replay, pt_error *error) {
-    enum { TIME = 1, KINETIC_ENERGY = 4 };
     pt_bytes file;
     void *items = NULL;
     const bool done = read_if_changed(pt_path_in(replay->folder, PT_STATS_FILE).text, &replay->stats_file,
@@ -81,16 +95,8 @@ static bool read_energies(pt_replay *replay, pt_error *error) {
         replay->info.row_count = 0;
         char *cursor = file.data;
         const char *header = pt_take_line(&cursor);
-        const bool is_ours =
-            header != NULL && strncmp(header, PT_STATS_COLUMNS, strlen(PT_STATS_COLUMNS)) == 0;
-        for (char *line = pt_take_line(&cursor); is_ours && line != NULL; line = pt_take_line(&cursor)) {
-            const char *cells[KINETIC_ENERGY + 1];
-            for (int k = 0; k <= KINETIC_ENERGY; k++)
-                cells[k] = strsep(&line, ",");
-            double *row = rows[replay->info.row_count];
-            replay->info.row_count += line != NULL && pt_parse_number(cells[TIME], &row[0]) &&
-                                      pt_parse_number(cells[KINETIC_ENERGY], &row[1]);
-        }
+        for (char *line = pt_take_line(&cursor); line != NULL; line = pt_take_line(&cursor))
+            replay->info.row_count += read_energy(header, line, rows[replay->info.row_count]);
     }
     free(file.data);
     return done;
@@ -99,12 +105,9 @@ static bool read_energies(pt_replay *replay, pt_error *error) {
 static bool load_frame(const pt_replay *replay, size_t index, pt_scene **scene, pt_error *error) {
     const pt_replay_frame at = replay->info.frames[index];
     const pt_path path = pt_path_in(replay->folder, PT_FRAME_FILE, (unsigned long long)at.step, ".vtp");
-    pt_frame frame = {at.step, at.time, 0, NULL};
-    const bool done = pt_read_vtp(path.text, &frame, error) &&
-                      pt_load_with_frame(pt_path_in(replay->folder, PT_SCENE_FILE).text, &frame, path.text,
-                                         replay->first, scene, error);
-    free((void *)frame.particles);
-    return done;
+    return pt_load_with_frame(pt_path_in(replay->folder, PT_SCENE_FILE).text,
+                              &(pt_frame){.step = at.step, .time = at.time}, path.text, replay->first, scene,
+                              error);
 }
 
 static bool is_same_run(const pt_replay *replay, pt_error *error) {

@@ -20,10 +20,7 @@ static bool format_line(const pt_scene *scene, const pt_stats *values, pt_bytes 
     if (stream == NULL)
         return PT_NO_MEMORY(error);
     locale_t before = pt_enter_c_locale();
-    if (values != NULL)
-        pt_write_stats_row(scene, values, stream);
-    else
-        pt_write_stats_header(scene, stream);
+    pt_write_stats_line(scene, values, stream);
     pt_leave_c_locale(before);
     const bool whole = !ferror(stream);
     return (fclose(stream) == 0 && whole && line->data != NULL) || PT_NO_MEMORY(error);
@@ -38,7 +35,7 @@ bool pt_begin_stats(pt_stats_file *stats, const pt_scene *scene, pt_error *error
     pt_output output;
     if (!pt_begin_output(&output, stats->path.text, error))
         return false;
-    pt_write_stats_header(scene, output.stream);
+    pt_write_stats_line(scene, NULL, output.stream);
     return pt_finish_output(&output, false, error) && open_to_append(stats, error);
 }
 
@@ -55,7 +52,7 @@ static bool skip_rows(const pt_stats_file *stats, FILE *stream, const char *head
     pt_bytes line = {0};
     bool done = (getline(&line.data, &line.size, stream) > 0 && strcmp(line.data, header) == 0) ||
                 refuse_changed(stats, 1, "the header has changed", error);
-    for (size_t number = 2; done && step < end; step = pt_next_multiple(step, every), number++) {
+    for (size_t number = 2; done && step < end; step = pt_next_recorded_step(step, every), number++) {
         char lack[64];
         snprintf(lack, sizeof lack, "the row of step %" PRIu64 " is missing", step);
         const ssize_t size = getline(&line.data, &line.size, stream);

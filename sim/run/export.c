@@ -1,52 +1,63 @@
+/* Files of particles, in each format. */
 #include "sim/run/export.h"
 
+#include "sim/base/file.h"
 #include "sim/base/output.h"
 #include "sim/run/sim.h"
 
 #include <strings.h>
-#include <sys/stat.h>
 
-const pt_format pt_formats[PT_FORMAT_COUNT] = {{".vtp", PT_FORMAT_VTP, pt_write_vtp},
-                                               {".csv", PT_FORMAT_CSV, pt_write_csv},
-                                               {".dump", PT_FORMAT_DUMP, pt_write_dump},
-                                               {".data", 0, pt_write_lammps_data}};
+const pt_format pt_formats[] = {{"vtp", PT_FORMAT_VTP, ".vtp", pt_write_vtp},
+                                {"csv", PT_FORMAT_CSV, ".csv", pt_write_csv},
+                                {"dump", PT_FORMAT_DUMP, ".dump", pt_write_dump},
+                                {"data", 0, ".data", pt_write_lammps_data},
+                                {"png", .flag = PT_FORMAT_PNG},
+                                {"contacts", .flag = PT_FORMAT_CONTACTS}};
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+const char *pt_format_name(unsigned flag) {
+    for (size_t k = 0; flag != 0 && k < PT_COUNT_OF(pt_formats); k++)
+        if (pt_formats[k].flag == flag)
+            return pt_formats[k].name;
+    return NULL;
 }
 
-bool pt_is_input_of(const pt_scene *scene, const char *source, const char *path) {
+bool pt_scene_has_input(const pt_scene *scene, const char *path) {
     for (const pt_group *group = scene->groups; group < scene->groups + scene->group_count; group++)
-        if (group->source == PT_FROM_FILE && is_same_file(group->path, path))
+        if (pt_is_same_file(path, group->path))
             return true;
-    return is_same_file(source, path);
+    return pt_is_same_file(path, scene->root->where.source);
 }
 
-static bool can_hold(const pt_format *format, const pt_frame *frame, const char *path, pt_error *error) {
-    return format->write != pt_write_lammps_data || frame->count == 0 || frame->particles[0].id > 0 ||
-           PT_FAIL(error, PT_BAD_INPUT,
-                   "%s: a particle has the id 0, which LAMMPS refuses; number them from 1", path);
+bool pt_write_particles(const pt_format *format, const pt_scene *scene, const pt_particle_table *table,
+                        const char *path, pt_error *error) {
+    if (format->write == pt_write_lammps_data && table->count > 0 && table->particles[0].id == 0)
+        return PT_FAIL(error, PT_BAD_INPUT,
+                       "%s: a particle has the id 0, which LAMMPS refuses; number them from 1", path);
+    pt_output output;
+    if (!pt_begin_output(&output, path, error))
+        return false;
+    format->write(scene, table, output.stream);
+    return pt_finish_output(&output, false, error);
 }
 
 pt_status pt_sim_export(pt_sim *sim, const char *path, pt_error *error) {
     const char *extension = strrchr(path, '.');
-    for (size_t k = 0; extension != NULL && k < PT_FORMAT_COUNT; k++) {
-        if (strcasecmp(extension, pt_formats[k].extension) != 0)
-            continue;
-        pt_frame frame;
-        pt_output output;
-        if (pt_sim_frame(sim, &frame, error) != PT_OK || !can_hold(&pt_formats[k], &frame, path, error) ||
-            !pt_begin_output(&output, path, error))
-            return error->status;
-        pt_formats[k].write(sim->scene, &frame, output.stream);
-        return pt_status_of(pt_finish_output(&output, false, error), error);
-    }
+    for (size_t k = 0; extension != NULL && k < PT_FORMAT_COUNT; k++)
+        if (strcasecmp(extension, pt_formats[k].extension) == 0)
+            return pt_status_of(pt_fetch_particles(sim, error) &&
+                                    pt_write_particles(&pt_formats[k], sim->scene, &sim->table, path, error),
+                                error);
     pt_set_error(error, PT_BAD_INPUT,
                  "%s: the extension chooses the format; expected .csv, .vtp, .data or .dump (the program "
                  "also draws .png)",
                  path);
     return PT_BAD_INPUT;
+}
+
+pt_status pt_save_bytes(const void *data, size_t size, const char *path, pt_error *error) {
+    pt_output output;
+    if (!pt_begin_output(&output, path, error))
+        return error->status;
+    fwrite(data, 1, size, output.stream);
+    return pt_status_of(pt_finish_output(&output, false, error), error);
 }

@@ -4,15 +4,17 @@
 #include "sim/io/formats.h"
 
 typedef struct pt_format {
-    const char *extension;
+    const char *name;
     unsigned flag; /* 0 for a format that only an export writes */
-    pt_frame_writer write;
+    const char *extension;
+    pt_frame_writer *write;
 } pt_format;
 
+/* The first so many are tables of particles. The rest have only a name and a flag. */
 #define PT_FORMAT_COUNT 4
-extern const pt_format pt_formats[PT_FORMAT_COUNT];
+extern const pt_format pt_formats[];
 
-/* Whether the scene was loaded from this file, by whatever path. `source` is as in pt_scene_def. */
-bool pt_is_input_of(const pt_scene *scene, const char *source, const char *path);
+bool pt_write_particles(const pt_format *format, const pt_scene *scene, const pt_particle_table *table,
+                        const char *path, pt_error *error);
 
 #endif

@@ -1,14 +1,19 @@
 /* What is read off a simulation at one step: statistics, particles and contacts. */
+#include "sim/base/pages.h"
 #include "sim/run/sim.h"
 
 #include <stdlib.h>
 
-#define PLACES_AHEAD 16U
+#define PREFETCH_DISTANCE 16U
+#define CACHE_LINE 64U /* which one pt_particle fills */
 
 void pt_forget_observed(pt_sim *sim) {
     sim->observed = false;
-    free(sim->particles);
-    sim->particles = NULL;
+    pt_free_particle_table(&sim->table);
+    for (size_t k = 0; k < pt_column_count; k++) {
+        free(sim->columns[k]);
+        sim->columns[k] = NULL;
+    }
     free(sim->contacts);
     sim->contacts = NULL;
 }
@@ -65,65 +70,97 @@ pt_status pt_sim_stats(pt_sim *sim, pt_stats *stats, pt_error *error) {
     return PT_OK;
 }
 
-pt_particle pt_particle_of(const pt_space *space, const pt_particle_record *record) {
-    pt_particle particle = {.velocity = {record->velocity.x, record->velocity.y, record->velocity.z},
-                            .spin = {record->spin.x, record->spin.y, record->spin.z},
-                            .radius = record->radius,
-                            .id = record->id,
-                            .material = record->material,
-                            .frozen = record->frozen != 0};
-    pt_to_metres(space, record->position, particle.position);
-    return particle;
+static bool reserve(pt_particle_table *table, const pt_observed *seen) {
+    if (table->capacity < seen->capacity) {
+        free(table->particles);
+        table->particles = aligned_alloc(CACHE_LINE, seen->capacity * sizeof *table->particles);
+        table->capacity = table->particles != NULL ? seen->capacity : 0;
+        pt_advise_huge_pages(table->particles, table->capacity * sizeof *table->particles);
+    }
+    bool done = table->particles != NULL;
+    for (pt_particle_field field = 0; field < PT_PARTICLE_FIELD_COUNT; field++) {
+        const size_t bytes =
+            seen->arrays.fields.at[field] != NULL ? seen->capacity * pt_field_size(field) : 0;
+        free(table->fields.at[field]);
+        table->fields.at[field] = bytes > 0 ? malloc(bytes) : NULL;
+        pt_advise_huge_pages(table->fields.at[field], bytes);
+        done &= bytes == 0 || table->fields.at[field] != NULL;
+    }
+    return done;
 }
 
 /* Reading in the device's order and writing each particle to its rank misses the cache once for each, where
  * reading in the order of the ids would miss it four times. */
-bool pt_order_particles(const pt_observed *seen, pt_ordering spare, pt_particle *particles) {
+bool pt_order_particles(const pt_observed *seen, pt_particle_table *table) {
     const pt_arrays *arrays = &seen->arrays;
-    uint32_t living = 0;
-    for (uint32_t i = 0; i < arrays->count; i++)
-        living += !pt_is_removed(arrays->states.place[i]);
-    if (!pt_order_living(arrays, spare.keys))
-        return false;
-    for (uint32_t k = 0; k < living; k++)
-        spare.ranks[(uint32_t)spare.keys[k]] = k;
-    for (uint32_t i = 0; i < arrays->count; i++) {
-        if (i + PLACES_AHEAD < arrays->count)
-            __builtin_prefetch(&particles[spare.ranks[i + PLACES_AHEAD]], 1);
-        if (pt_is_removed(arrays->states.place[i]))
+    uint32_t *ranks = malloc(seen->capacity * sizeof *ranks);
+    const bool done = ranks != NULL && pt_rank_by_id(arrays, ranks) && reserve(table, seen);
+    for (uint32_t i = 0; done && i < arrays->count; i++) {
+        if (i + PREFETCH_DISTANCE < arrays->count && ranks[i + PREFETCH_DISTANCE] != PT_NONE)
+            __builtin_prefetch(&table->particles[ranks[i + PREFETCH_DISTANCE]], 1);
+        if (ranks[i] == PT_NONE)
             continue;
         const pt_particle_record record = pt_pack_particle(&seen->space, arrays, i);
-        particles[spare.ranks[i]] = pt_particle_of(&seen->space, &record);
+        table->particles[ranks[i]] = pt_particle_of(&seen->space, &record);
+        pt_copy_fields(&arrays->fields, i, &table->fields, ranks[i]);
     }
-    return true;
+    free(ranks);
+    return done;
 }
 
-static pt_particle *particles_of(const pt_observed *seen) {
-    const pt_ordering spare = {calloc(seen->capacity, sizeof *spare.keys),
-                               calloc(seen->capacity, sizeof *spare.ranks)};
-    pt_particle *particles = calloc(seen->capacity, sizeof *particles);
-    if (spare.keys == NULL || spare.ranks == NULL || particles == NULL ||
-        !pt_order_particles(seen, spare, particles)) {
-        free(particles);
-        particles = NULL;
-    }
-    free(spare.keys);
-    free(spare.ranks);
-    return particles;
+bool pt_fetch_particles(pt_sim *sim, pt_error *error) {
+    if (sim->table.particles != NULL)
+        return true;
+    const pt_sim_info info = pt_sim_describe(sim);
+    sim->table = (pt_particle_table){.step = info.step, .time = info.time, .count = info.particles};
+    pt_observed seen = {0};
+    const bool copied = pt_observe_sim(sim) && pt_download_observed(&sim->engine, &seen);
+    const bool done = copied && pt_order_particles(&seen, &sim->table);
+    pt_free_observed(&seen);
+    if (done)
+        return true;
+    pt_free_particle_table(&sim->table);
+    return (copied ? pt_sim_lacks(sim, info.particles * sizeof(pt_particle), error)
+                   : pt_sim_failure(sim, error)) == PT_OK;
 }
 
 pt_status pt_sim_frame(pt_sim *sim, pt_frame *frame, pt_error *error) {
-    if (sim->particles == NULL) {
-        pt_observed seen = {0};
-        const bool copied = pt_observe_sim(sim) && pt_download_observed(&sim->engine, &seen);
-        sim->particles = copied ? particles_of(&seen) : NULL;
-        pt_free_observed(&seen);
-        if (!copied)
-            return pt_sim_failure(sim, error);
+    if (!pt_fetch_particles(sim, error))
+        return error->status;
+    *frame = (pt_frame){sim->table.step, sim->table.time, sim->table.count, sim->table.particles};
+    return PT_OK;
+}
+
+const char *pt_sim_column_name(const pt_sim *sim, size_t index) {
+    (void)sim;
+    return index < pt_column_count ? pt_columns[index].column.name : NULL;
+}
+
+static pt_status refuse_column(const char *name, pt_error *error) {
+    pt_set_error(error, PT_BAD_INPUT, "there is no column '%s'; the columns are", pt_excerpt(name).text);
+    for (size_t k = 0; k < pt_column_count; k++)
+        pt_append(error->message, sizeof error->message, k > 0 ? ", %s" : " %s", pt_columns[k].column.name);
+    return PT_BAD_INPUT;
+}
+
+pt_status pt_sim_column(pt_sim *sim, const char *name, pt_column *column, pt_error *error) {
+    const pt_column_def *def = name != NULL ? pt_find_column(name) : NULL;
+    if (def == NULL)
+        return refuse_column(name != NULL ? name : "", error);
+    if (!pt_fetch_particles(sim, error))
+        return error->status;
+    void **data = &sim->columns[def - pt_columns];
+    if (*data == NULL) {
+        const size_t bytes = sim->table.count * pt_row_size(&def->column);
+        *data = malloc(bytes + 1);
+        if (*data == NULL)
+            return pt_sim_lacks(sim, bytes, error);
+        def->get(def, &sim->table, 0, sim->table.count, *data);
     }
-    const pt_sim_info info = pt_sim_describe(sim);
-    *frame = (pt_frame){info.step, info.time, info.particles, sim->particles};
-    return sim->particles != NULL ? PT_OK : pt_sim_lacks(sim, info.particles * sizeof(pt_particle), error);
+    *column = def->column;
+    column->count = sim->table.count;
+    column->data = *data;
+    return PT_OK;
 }
 
 static int by_owner_and_rank(const void *first, const void *second) {

@@ -2,7 +2,7 @@
 #define PT_SIM_H
 
 #include "kernels/engine/engine.h"
-#include "sim/scene/scene.h"
+#include "sim/scene/columns.h"
 
 typedef struct pt_steering {
     bool moving;
@@ -30,7 +30,8 @@ struct pt_sim {
     pt_probe_tally *probe_tallies;
     pt_probe_reading *probes;
     pt_emitted *emitted;
-    pt_particle *particles;
+    pt_particle_table table;
+    void *columns[PT_MAX_COLUMNS]; /* that pt_sim_column has given */
     pt_contact_force *contacts;
     pt_arena arena; /* for the tables whose sizes the scene fixes */
 };
@@ -57,17 +58,12 @@ bool pt_step_with_ball(pt_sim *sim);
 bool pt_observe_sim(pt_sim *sim);
 void pt_forget_observed(pt_sim *sim);
 
-pt_particle pt_particle_of(const pt_space *space, const pt_particle_record *particle);
+/* Fills the simulation's table, unless that is up to date. */
+bool pt_fetch_particles(pt_sim *sim, pt_error *error);
 
-/* Room to work in, with one of each for every grain. */
-typedef struct pt_ordering {
-    uint64_t *keys;
-    uint32_t *ranks;
-} pt_ordering;
-
-/* These put copies in the order of the ids, on any thread. False or NULL if there is no memory. The caller
- * frees the contacts. */
-bool pt_order_particles(const pt_observed *seen, pt_ordering spare, pt_particle *particles);
+/* These put copies in the order of the ids, on any thread. False or NULL if there is no memory. The table
+ * keeps its memory for the next call, and the caller frees the contacts. */
+bool pt_order_particles(const pt_observed *seen, pt_particle_table *table);
 pt_contact_force *pt_order_contacts(pt_contact_record *records, uint32_t count);
 
 #endif

@@ -1,33 +1,37 @@
 /* The `view` of a scene, as given. */
 #include "sim/scene/scene.h"
 
-static const char *const field_names[PT_FIELD_COUNT] = {"speed",    "layer", "radius",
-                                                        "material", "spin",  "load"};
+#include <strings.h>
 
-const char *pt_field_name(pt_field field) {
-    return (unsigned)field < PT_FIELD_COUNT ? field_names[field] : NULL;
+static bool read_field(const pt_node *node, pt_field *field, pt_error *error) {
+    char choices[1024] = "";
+    for (*field = 0; pt_field_name(*field) != NULL; ++*field) {
+        if (node == NULL ||
+            (node->kind == PT_NODE_TEXT && strcasecmp(node->text, pt_field_name(*field)) == 0))
+            return true;
+        pt_append(choices, sizeof choices, *field == 0 ? "%s" : ", %s", pt_field_name(*field));
+    }
+    return node->kind == PT_NODE_TEXT
+               ? PT_REFUSE(error, node, "expected one of %s, but found '%.80s'", choices, node->text)
+               : PT_REFUSE(error, node, "expected one of %s", choices);
 }
 
 static bool read_colours(const pt_node *map, const char *scene_source, pt_view *view, pt_error *error) {
-    char choices[128] = "";
-    for (pt_field field = 0; field < PT_FIELD_COUNT; field++) {
-        pt_append(choices, sizeof choices, " %s", field_names[field]);
+    for (size_t field = 0; field < PT_MAX_FIELDS; field++)
         view->range[field][0] = view->range[field][1] = NAN;
-    }
-    size_t chosen = PT_FIELD_SPEED;
     const pt_node *given = pt_child(map, "range");
-    if (!pt_read_choice(pt_child(map, "color"), choices, &chosen, error))
+    const pt_node *color = pt_child(map, "color");
+    if (!read_field(color, &view->color, error))
         return false;
-    view->color = (pt_field)chosen;
     /* The scene's range was meant for the scene's field, not for one that an override has put in its place.
      */
-    const pt_node *color = pt_child(map, "color");
     if (given == NULL || pt_is_word(given, "auto") ||
         (color != NULL && given->where.source == scene_source && color->where.source != scene_source))
         return true;
-    if (view->color == PT_FIELD_MATERIAL)
-        return PT_REFUSE(error, given, "materials have a colour each, and no range");
-    double *range = view->range[chosen];
+    if (pt_field_describe(view->color).is_categorical)
+        return PT_REFUSE(error, given, "'%s' has a colour for each value, and no range",
+                         pt_field_name(view->color));
+    double *range = view->range[view->color];
     return pt_read_numbers(given, 2, (pt_range){.low = -1e30, .high = 1e30}, range, error) &&
            ((float)range[0] < (float)range[1] || PT_REFUSE(error, given, "must rise, as in [0, 1.5]"));
 }
@@ -46,6 +50,8 @@ bool pt_read_view(pt_scene *scene, pt_error *error) {
     const pt_node *map = pt_child(scene->root, "view");
     const pt_node *clip = pt_is_word(pt_child(map, "clip"), "none") ? NULL : pt_child(map, "clip");
     pt_view *view = &scene->view;
+    scene->info.group_names = scene->group_names;
+    scene->info.group_count = scene->group_name_count;
     *view = (pt_view){.target = {NAN, NAN, NAN},
                       .azimuth = -62,
                       .elevation = 20,

@@ -1,6 +1,7 @@
 /* Dropping in new grains. They copy the size and material of the scene's own, so its time step still holds.
  */
 #include "sim/base/numbers.h"
+#include "sim/scene/columns.h"
 #include "sim/view/free_space.h"
 
 #include <stdlib.h>
@@ -75,9 +76,21 @@ static void fill_sphere(pt_sim *sim, const double centre[3], double radius, doub
     }
 }
 
-static bool add_batch(pt_sim *sim, const double near[3], uint32_t count, pt_state *state, pt_error *error) {
+/* The longer list of names outlives every later draft, so it is in the simulation's arena. */
+static bool number_added_group(pt_sim *sim, uint32_t *group, pt_error *error) {
+    pt_scene named = *sim->scene;
+    pt_scene draft;
+    *group = pt_add_group_name(&named, &sim->arena, PT_ADDED_GROUP);
+    if (*group == PT_NONE)
+        return PT_NO_MEMORY(error);
+    return *group < sim->scene->group_name_count ||
+           (pt_draft_scene(&named, &draft, error) && pt_adopt_draft(sim, &draft, error));
+}
+
+static bool make_batch(pt_sim *sim, const double near[3], uint32_t count, const pt_state *state,
+                       pt_state *added, pt_error *error) {
     const pt_scene *scene = sim->scene;
-    if (count > PT_MAX_PARTICLES - state->particle_count || sim->ledger.highest_id + count > PT_MAX_ID)
+    if (count > PT_MAX_PARTICLES - sim->engine.count || sim->ledger.highest_id + count > PT_MAX_ID)
         return PT_FAIL(error, PT_BAD_INPUT, "%u more particles would pass the limit on their number or ids",
                        count);
     double diameter = 0;
@@ -90,14 +103,15 @@ static bool add_batch(pt_sim *sim, const double near[3], uint32_t count, pt_stat
     if (!pt_find_free_space(sim, state, wish, centre, &radius))
         return PT_FAIL(error, PT_BAD_INPUT, "there is no free room for new particles");
 
-    pt_particle_record *particles =
-        realloc(state->particles, (state->particle_count + count) * sizeof *particles);
-    if (particles == NULL)
+    const double now = pt_time_at(scene, state->step);
+    uint32_t group = 0;
+    added->particles = calloc(count, sizeof *added->particles);
+    if (added->particles == NULL)
         return PT_NO_MEMORY(error);
-    state->particles = particles;
-    fill_sphere(sim, centre, radius, diameter, count, state);
-    pt_forget_observed(sim);
-    return true;
+    if (!number_added_group(sim, &group, error))
+        return false;
+    fill_sphere(sim, centre, radius, diameter, count, added);
+    return pt_set_origin(added, group, now) || PT_NO_MEMORY(error);
 }
 
 pt_status pt_sim_add_clump(pt_sim *sim, const double near[3], uint32_t count, pt_error *error) {
@@ -108,5 +122,13 @@ pt_status pt_sim_add_clump(pt_sim *sim, const double near[3], uint32_t count, pt
         return error->status;
     if (!pt_download_state(&sim->engine, &state))
         return pt_sim_failure(sim, error);
-    return pt_finish_edit(sim, add_batch(sim, near, count, &state, error), &state, error);
+    pt_state added = {0};
+    pt_status status = pt_status_of(make_batch(sim, near, count, &state, &added, error), error);
+    pt_free_state(&state);
+    if (status == PT_OK) {
+        pt_forget_observed(sim);
+        status = pt_add_particles(&sim->engine, &added) ? PT_OK : pt_sim_failure(sim, error);
+    }
+    pt_free_state(&added);
+    return status;
 }

@@ -1,8 +1,7 @@
 /* Writing the edited scene, with a view. */
 #include "sim/base/file.h"
-#include "sim/base/output.h"
-#include "sim/io/formats.h"
 #include "sim/run/edit.h"
+#include "sim/run/export.h"
 
 #include <stdlib.h>
 
@@ -27,7 +26,8 @@ static bool take_view(pt_scene *draft, const pt_view *view, pt_error *error) {
     return done;
 }
 
-/* A scene cannot name a snapshot, so the particles that it started with become a group from a file. */
+/* A scene cannot name a snapshot, so the particles that it started with become a group from a file. With
+ * `group_names` in the scene, they keep their groups and ages. */
 static bool list_particles(pt_scene *draft, const char *scene_path, pt_error *error) {
     if (pt_tile_count(draft) > 1)
         return PT_FAIL(error, PT_BAD_INPUT,
@@ -37,7 +37,6 @@ static bool list_particles(pt_scene *draft, const char *scene_path, pt_error *er
     pt_particle *particles = pt_arena_take(&draft->arena, state->particle_count, sizeof *particles);
     pt_group *group = pt_arena_take(&draft->arena, 1, sizeof *group);
     const char *path = pt_arena_print(&draft->arena, "%s.csv", scene_path);
-    pt_output output;
     if (particles == NULL || group == NULL || path == NULL)
         return PT_NO_MEMORY(error);
     for (size_t i = 0; i < state->particle_count; i++)
@@ -46,10 +45,12 @@ static bool list_particles(pt_scene *draft, const char *scene_path, pt_error *er
     draft->groups = group;
     draft->group_count = 1;
     draft->snapshot = NULL;
-    if (!pt_begin_output(&output, path, error))
-        return false;
-    pt_write_csv(draft, &(pt_frame){.count = state->particle_count, .particles = particles}, output.stream);
-    return pt_finish_output(&output, false, error);
+    draft->given_group_names = draft->group_name_count;
+    const pt_particle_table table = {.time = pt_time_at(draft, state->step),
+                                     .count = state->particle_count,
+                                     .particles = particles,
+                                     .fields = state->fields};
+    return pt_write_particles(&(pt_format){.write = pt_write_csv}, draft, &table, path, error);
 }
 
 static void bring_forward(double *from, double *until, double seconds) {

@@ -1,13 +1,15 @@
 /* What a picture of a scene shows, where the scene does not say: the target and the colour ranges. */
+#include "sim/scene/colours.h"
 #include "sim/view/stage.h"
 
 /* Few grains reach the expected speed, which is that of the fastest. */
 #define SHOWN_SHARE_OF_SPEED 0.65
 #define LOAD_DECADES 3
+#define CROSSINGS_IN_A_STAY 2 /* particles rest and wander on their way */
 
 typedef struct census {
     pt_bounds bounds;
-    double lowest, highest, fastest, fastest_spin, mean_radius, mean_mass;
+    double lowest, highest, fastest, fastest_spin, mean_radius, mean_mass, oldest;
 } census;
 
 static census take_census(const pt_scene *scene) {
@@ -21,6 +23,7 @@ static census take_census(const pt_scene *scene) {
         found.highest = fmax(found.highest, centre[2]);
         found.fastest = fmax(found.fastest, pt_length(particle->velocity));
         found.fastest_spin = fmax(found.fastest_spin, pt_length(particle->spin));
+        found.oldest = fmax(found.oldest, scene->info.time - pt_birth_time_at(&scene->state.fields, i));
         found.mean_radius += particle->radius / (double)scene->state.particle_count;
     }
     found.mean_mass = scene->info.mass / fmax(1, (double)scene->state.particle_count);
@@ -78,12 +81,102 @@ static double highest_load(const pt_scene *scene, const census *found) {
     return load > 1e-25 && load < 1e30 ? pow(10, ceil(log10(load))) : 1;
 }
 
-static void set_range(double range[2], double low, double high) {
-    if (!isnan(range[0]))
-        return;
-    const double margin = (float)low < (float)high ? 0 : low != 0 ? fabs(low) / 2 : 1;
-    range[0] = isfinite(low) ? low - margin : 0;
-    range[1] = isfinite(low) ? high + margin : 1;
+/* Where particles pile up, the time for which the emitters run. Where they pass through or never stop coming,
+ * the time that they take to cross the stage. */
+static double longest_stay(const pt_scene *scene, const pt_bounds *stage, double speed) {
+    double start = INFINITY;
+    double end = 0;
+    for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
+         emitter++) {
+        const double each = emitter->by_mass ? pt_mean_mass(scene, emitter->material, &emitter->sizes) : 1;
+        start = fmin(start, emitter->from);
+        end = fmax(end, emitter->from + pt_emitter_total(scene, emitter) * each / emitter->rate);
+    }
+    if (scene->sink_count == 0 && isfinite(end - start))
+        return end - start;
+    double diagonal[3];
+    pt_scale_add3(stage->min, -1, stage->max, diagonal);
+    return CROSSINGS_IN_A_STAY * sqrt(pt_dot3(diagonal, diagonal)) /
+           (scene->wall_speed > 0 ? fmin(speed, scene->wall_speed) : speed);
+}
+
+typedef struct interval {
+    double low, high;
+} interval;
+
+/* With those of the particles that emitters are yet to give in `seconds`. */
+static interval ids_of(const pt_scene *scene, double seconds) {
+    interval ids = {scene->state.particle_count > 0 ? scene->state.particles[0].id : 1,
+                    (double)scene->ledger.highest_id};
+    for (uint32_t k = 0; k < scene->emitter_count; k++) {
+        const pt_emitter *emitter = &scene->emitters[k];
+        const double each = emitter->by_mass ? pt_mean_mass(scene, emitter->material, &emitter->sizes) : 1;
+        const double total = pt_emitter_total(scene, emitter) * pt_tile_count(scene);
+        ids.high += isfinite(total) ? fmax(0, total - (double)scene->ledger.feeds[k].given.count)
+                                    : pt_tile_count(scene) * seconds * emitter->rate / each;
+    }
+    return ids;
+}
+
+static interval positions_in(const pt_bounds *stage, int part) {
+    if (part != PT_WHOLE)
+        return (interval){stage->min[part], stage->max[part]};
+    interval distance = {0, 0};
+    for (int axis = 0; axis < 3; axis++) {
+        distance.low = hypot(distance.low, fmax(0, fmax(stage->min[axis], -stage->max[axis])));
+        distance.high = hypot(distance.high, fmax(-stage->min[axis], stage->max[axis]));
+    }
+    return distance;
+}
+
+static interval values_of(const pt_state *state, pt_particle_field field) {
+    interval values = {INFINITY, -INFINITY};
+    for (size_t i = 0; i < state->particle_count; i++) {
+        values.low = fmin(values.low, pt_field_value(&state->fields, field, i));
+        values.high = fmax(values.high, pt_field_value(&state->fields, field, i));
+    }
+    return values;
+}
+
+static interval vectors_up_to(double length, int part) {
+    return (interval){part == PT_WHOLE ? 0 : -round_up(length), round_up(length)};
+}
+
+static interval expected_range(const pt_scene *scene, const pt_stage *stage, const census *found,
+                               pt_shown shown) {
+    const double speed = fmax(found->fastest, usual_speed(scene, stage));
+    switch (shown.quantity) {
+    case PT_SHOW_ID:
+        return ids_of(scene, longest_stay(scene, &stage->bounds, speed));
+    case PT_SHOW_POSITION:
+        return positions_in(&stage->bounds, shown.part);
+    case PT_SHOW_RADIUS:
+        return (interval){scene->info.min_radius, scene->info.max_radius};
+    case PT_SHOW_VELOCITY:
+        return vectors_up_to(speed, shown.part);
+    case PT_SHOW_SPIN:
+        return vectors_up_to(fmax(found->fastest_spin, speed / found->mean_radius / 4), shown.part);
+    case PT_SHOW_FIELD:
+        return values_of(&scene->state, shown.field);
+    case PT_SHOW_AGE:
+        return (interval){0, round_up(fmax(found->oldest, longest_stay(scene, &stage->bounds, speed)))};
+    case PT_SHOW_START_HEIGHT:
+        return (interval){found->lowest, found->highest};
+    case PT_SHOW_LOAD:
+        return (interval){highest_load(scene, found) / pow(10, LOAD_DECADES), highest_load(scene, found)};
+    case PT_SHOW_MATERIAL:
+    case PT_SHOW_FROZEN:
+        break;
+    }
+    return (interval){NAN, NAN};
+}
+
+static void set_range(double range[2], interval values) {
+    const double margin = (float)values.low < (float)values.high ? 0
+                          : values.low != 0                      ? fabs(values.low) / 2
+                                                                 : 1;
+    range[0] = isfinite(values.low) ? values.low - margin : 0;
+    range[1] = isfinite(values.low) ? fmax(values.low, values.high) + margin : 1;
 }
 
 pt_view pt_scene_view(const pt_scene *scene) {
@@ -100,20 +193,12 @@ pt_view pt_scene_view(const pt_scene *scene) {
     }
     view.clip_normal[1] = view.clipped ? view.clip_normal[1] : -1;
 
-    const double speed = fmax(found.fastest, usual_speed(scene, &stage));
-    const double load = highest_load(scene, &found);
-    set_range(view.range[PT_FIELD_SPEED], 0, round_up(speed));
-    set_range(view.range[PT_FIELD_LAYER], found.lowest, found.highest);
-    set_range(view.range[PT_FIELD_RADIUS], scene->info.min_radius, scene->info.max_radius);
-    set_range(view.range[PT_FIELD_MATERIAL], 0, PT_MAX_MATERIALS - 1);
-    set_range(view.range[PT_FIELD_SPIN], 0,
-              round_up(fmax(found.fastest_spin, speed / found.mean_radius / 4)));
-    set_range(view.range[PT_FIELD_LOAD], load / pow(10, LOAD_DECADES), load);
+    for (pt_field field = 0; pt_field_name(field) != NULL; field++) {
+        const pt_colour_def colour = pt_colour_def_of(field);
+        if (isnan(view.range[field][0]) && !colour.info.is_categorical)
+            set_range(view.range[field], expected_range(scene, &stage, &found, colour.shown));
+    }
     return view;
-}
-
-bool pt_is_logarithmic(const pt_view *view) {
-    return view->color == PT_FIELD_LOAD && view->range[PT_FIELD_LOAD][0] > 0;
 }
 
 bool pt_scene_has_grains_of(const pt_scene *scene, size_t material) {

@@ -133,12 +133,10 @@ static bool takes_lammps(pt_bytes input) {
 static bool takes_vtp(pt_bytes input) {
     const path file = put("frame.vtp", input, bytes_of(""));
     const path host = put("host.yaml", bytes_of("dt: 1e-7\n" HOST_SCENE), bytes_of("  []\n"));
-    pt_frame frame = {.step = 1000, .time = 1e-4};
+    const pt_frame frame = {.step = 1000, .time = 1e-4};
     pt_scene *scene = NULL;
     pt_error error;
-    const bool loaded = pt_read_vtp(file.text, &frame, &error) &&
-                        pt_load_with_frame(host.text, &frame, file.text, NULL, &scene, &error);
-    free((void *)frame.particles);
+    const bool loaded = pt_load_with_frame(host.text, &frame, file.text, NULL, &scene, &error);
     if (!is_taken(pt_status_of(loaded, &error), &error))
         return false;
     exercise(scene, NULL);

@@ -1,0 +1,142 @@
+#include "sim/scene/columns.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+void pt_free_particle_table(pt_particle_table *table) {
+    free(table->particles);
+    pt_free_fields(&table->fields);
+    *table = (pt_particle_table){0};
+}
+
+pt_particle pt_particle_of(const pt_space *space, const pt_particle_record *record) {
+    pt_particle particle = {.velocity = {record->velocity.x, record->velocity.y, record->velocity.z},
+                            .spin = {record->spin.x, record->spin.y, record->spin.z},
+                            .radius = record->radius,
+                            .id = record->id,
+                            .material = record->material,
+                            .frozen = record->frozen != 0};
+    pt_to_metres(space, record->position, particle.position);
+    return particle;
+}
+
+static pt_strided member_of(const pt_column_def *def, const pt_particle_table *table) {
+    pt_strided member = {def->column, sizeof(pt_particle)};
+    member.column.data = (const char *)table->particles + def->source;
+    return member;
+}
+
+static void get_member(const pt_column_def *def, const pt_particle_table *table, size_t first, size_t count,
+                       void *to) {
+    const pt_strided member = member_of(def, table);
+    pt_pack_rows(&member, first, count, to);
+}
+
+static bool set_member(const pt_column_def *def, pt_particle_table *table, const void *from) {
+    const pt_strided member = member_of(def, table);
+    pt_unpack_rows(from, 0, table->count, &member);
+    return true;
+}
+
+static void get_field(const pt_column_def *def, const pt_particle_table *table, size_t first, size_t count,
+                      void *to) {
+    const pt_strided field = pt_field_column(&table->fields, def->source, table->count);
+    if (field.column.data != NULL)
+        pt_pack_rows(&field, first, count, to);
+    else
+        pt_fill_with_default(def->source, to, count);
+}
+
+static bool set_field(const pt_column_def *def, pt_particle_table *table, const void *from) {
+    const size_t bytes = table->count * pt_field_size(def->source);
+    void *values = table->fields.at[def->source] = malloc(bytes + 1);
+    if (values != NULL)
+        memcpy(values, from, bytes);
+    return values != NULL;
+}
+
+static void get_age(const pt_column_def *def, const pt_particle_table *table, size_t first, size_t count,
+                    void *to) {
+    (void)def;
+    for (size_t k = 0; k < count; k++)
+        ((double *)to)[k] = table->time - pt_birth_time_at(&table->fields, first + k);
+}
+
+/* The birth time is the time less the age, just as the age is the time less the birth time. */
+static bool set_age(const pt_column_def *def, pt_particle_table *table, const void *from) {
+    if (!set_field(def, table, from))
+        return false;
+    get_age(def, table, 0, table->count, table->fields.at[PT_BIRTH_TIME]);
+    return true;
+}
+
+static const char *material_name(const pt_scene *scene, size_t number) {
+    return number < scene->material_count ? scene->materials[number].name : NULL;
+}
+
+static const char *group_name(const pt_scene *scene, size_t number) {
+    return number < scene->group_name_count ? scene->group_names[number] : NULL;
+}
+
+#define MEMBER(name, unit, type, width)                                                                      \
+    {#name, unit, type, width, 0, NULL}, get_member, set_member, .source = offsetof(pt_particle, name)
+
+/* A field's row, by how kernels/passes/fields.h says that frames show it. */
+#define FIELD_ROW(value, name, type, width, unit, fallback, shown) ROW_##shown(value, name, type, width, unit)
+#define ROW_false(...)
+#define ROW_true(value, name, type, width, unit)                                                             \
+    {{#name, unit, PT_TYPE_OF(type), width, 0, NULL},                                                        \
+     get_field,                                                                                              \
+     set_field,                                                                                              \
+     value,                                                                                                  \
+     .name_of = (value) == PT_GROUP ? group_name : NULL},
+#define ROW_as_age(value, ...) {{"age", "s", PT_FLOAT64, 1, 0, NULL}, get_age, set_age, .source = (value)},
+
+/* In the order of a CSV. A new column goes last, since scripts may count them. */
+const pt_column_def pt_columns[] = {
+    [PT_ID_COLUMN] = {MEMBER(id, "", PT_INT32, 1)},
+    [PT_POSITION_COLUMN] = {MEMBER(position, "m", PT_FLOAT64, 3), .prefix = ""},
+    [PT_RADIUS_COLUMN] = {MEMBER(radius, "m", PT_FLOAT32, 1)},
+    [PT_VELOCITY_COLUMN] = {MEMBER(velocity, "m/s", PT_FLOAT32, 3), .prefix = "v"},
+    [PT_SPIN_COLUMN] = {MEMBER(spin, "rad/s", PT_FLOAT32, 3), .prefix = "w"},
+    [PT_MATERIAL_COLUMN] = {MEMBER(material, "", PT_INT32, 1), .name_of = material_name},
+    [PT_FROZEN_COLUMN] = {MEMBER(frozen, "", PT_UINT8, 1)},
+    PT_PARTICLE_FIELDS(FIELD_ROW)};
+
+const size_t pt_column_count = PT_COUNT_OF(pt_columns);
+
+#define CHECK_WIDTH(value, name, type, width, ...) &&(width) <= PT_MAX_COLUMN_WIDTH
+static_assert(PT_COUNT_OF(pt_columns) <= PT_MAX_COLUMNS PT_PARTICLE_FIELDS(CHECK_WIDTH), "raise the limits");
+
+const pt_column_def *pt_find_column(const char *name) {
+    for (const pt_column_def *def = pt_columns; def < pt_columns + pt_column_count; def++)
+        if (strcmp(def->column.name, name) == 0)
+            return def;
+    return NULL;
+}
+
+bool pt_is_field_column(const pt_column_def *def) {
+    return def->get == get_field;
+}
+
+pt_short_text pt_heading(const pt_column_def *def, size_t part) {
+    pt_short_text heading;
+    if (def->prefix != NULL)
+        snprintf(heading.text, sizeof heading.text, "%s%c", def->prefix, "xyz"[part]);
+    else
+        snprintf(heading.text, sizeof heading.text, def->column.width > 1 ? "%s_%zu" : "%s", def->column.name,
+                 part);
+    return heading;
+}
+
+uint32_t pt_add_group_name(pt_scene *scene, pt_arena *arena, const char *name) {
+    if (pt_find_group(scene, name) != PT_NONE)
+        return pt_find_group(scene, name);
+    const char **names = pt_arena_take(arena, scene->group_name_count + 1, sizeof *names);
+    if (names == NULL)
+        return PT_NONE;
+    memcpy(names, scene->group_names, scene->group_name_count * sizeof *names);
+    scene->info.group_names = scene->group_names = names;
+    scene->info.group_count = scene->group_name_count + 1;
+    return pt_number_group(scene, name);
+}

@@ -1,0 +1,68 @@
+/* The per-particle columns. Frames, exports, replay and pt_sim_column all go by this one table. */
+#ifndef PT_SCENE_COLUMNS_H
+#define PT_SCENE_COLUMNS_H
+
+#include "sim/base/column.h"
+#include "sim/scene/scene.h"
+
+/* The particles of one step, by id. It starts zeroed, and owns its arrays. */
+typedef struct pt_particle_table {
+    uint64_t step;
+    double time;
+    size_t count, capacity;
+    pt_particle *particles;
+    pt_fields fields;
+} pt_particle_table;
+
+void pt_free_particle_table(pt_particle_table *table);
+
+pt_particle pt_particle_of(const pt_space *space, const pt_particle_record *record);
+
+typedef struct pt_column_def pt_column_def;
+struct pt_column_def {
+    pt_column column; /* with no rows */
+
+    /* Computes or copies some rows, with no gaps. */
+    void (*get)(const pt_column_def *def, const pt_particle_table *table, size_t first, size_t count,
+                void *to);
+
+    /* The reverse, for all rows. False if there is no memory. NULL for a column that follows from others. */
+    bool (*set)(const pt_column_def *def, pt_particle_table *table, const void *from);
+
+    size_t source;      /* an offset in pt_particle, or a pt_particle_field */
+    const char *prefix; /* of a vector's headings, before x, y and z */
+
+    /* For a column whose numbers stand for names. It gives NULL past the last. */
+    const char *(*name_of)(const pt_scene *scene, size_t number);
+};
+
+/* The members of pt_particle come first. */
+enum {
+    PT_ID_COLUMN,
+    PT_POSITION_COLUMN,
+    PT_RADIUS_COLUMN,
+    PT_VELOCITY_COLUMN,
+    PT_SPIN_COLUMN,
+    PT_MATERIAL_COLUMN,
+    PT_FROZEN_COLUMN,
+    PT_MEMBER_COLUMNS
+};
+
+#define PT_MAX_COLUMNS 32
+#define PT_MAX_COLUMN_WIDTH 9
+
+extern const pt_column_def pt_columns[];
+extern const size_t pt_column_count;
+
+const pt_column_def *pt_find_column(const char *name); /* NULL if there is none */
+bool pt_is_field_column(const pt_column_def *def);     /* whether it is a particle field as it is stored */
+
+/* The name of one part of a column in a text file, as in "vx". */
+pt_short_text pt_heading(const pt_column_def *def, size_t part);
+
+/* The group's number. A new name joins a copy of the scene's list, in the arena. PT_NONE without memory. */
+uint32_t pt_add_group_name(pt_scene *scene, pt_arena *arena, const char *name);
+
+#define PT_ADDED_GROUP "added" /* of particles from pt_sim_add_clump */
+
+#endif
