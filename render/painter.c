@@ -19,7 +19,7 @@ struct pt_painter {
     pt_samples samples;
     pt_wall_painter walls;
     pt_ink *ink;
-    GLuint grain_nearness, grain_occlusion, grains; /* programs */
+    GLuint particle_nearness, particle_occlusion, particles; /* programs */
     GLuint palette;
     target nearness, occlusion, picture;
     pt_size size; /* of the targets */
@@ -34,9 +34,9 @@ static bool start(pt_painter *painter, pt_error *error) {
     glGenTextures(1, &painter->palette);
     painter->ink = pt_ink_create();
     return (painter->ink != NULL || PT_FAIL(error, PT_FAILED, "Dear ImGui cannot load OpenGL")) &&
-           pt_build_program("screen.vert", "nearness.frag", &painter->grain_nearness, error) &&
-           pt_build_program("screen.vert", "grain_occlusion.frag", &painter->grain_occlusion, error) &&
-           pt_build_program("screen.vert", "grains.frag", &painter->grains, error) &&
+           pt_build_program("screen.vert", "nearness.frag", &painter->particle_nearness, error) &&
+           pt_build_program("screen.vert", "particle_occlusion.frag", &painter->particle_occlusion, error) &&
+           pt_build_program("screen.vert", "particles.frag", &painter->particles, error) &&
            pt_start_walls(&painter->walls, error);
 }
 
@@ -77,9 +77,9 @@ void pt_painter_free(pt_painter *painter) {
     pt_free_samples(&painter->samples);
     pt_stop_walls(&painter->walls);
     pt_ink_free(painter->ink);
-    glDeleteProgram(painter->grain_nearness);
-    glDeleteProgram(painter->grain_occlusion);
-    glDeleteProgram(painter->grains);
+    glDeleteProgram(painter->particle_nearness);
+    glDeleteProgram(painter->particle_occlusion);
+    glDeleteProgram(painter->particles);
     glDeleteTextures(1, &painter->palette);
     free_target(&painter->nearness);
     free_target(&painter->occlusion);
@@ -179,12 +179,12 @@ static void measure_occlusion(const pt_painter *painter, const pt_setting *setti
     bind_texture(PT_UNIT_OCCLUSION, 0);
     bind_texture(PT_UNIT_NEARNESS, 0);
     begin_target(painter->nearness, (pt_colour){0, 0, 0});
-    shade_covered(painter->grain_nearness, setting, covered);
+    shade_covered(painter->particle_nearness, setting, covered);
     begin_target(painter->occlusion, (pt_colour){1, 1, 0});
     bind_texture(PT_UNIT_NEARNESS, painter->nearness.texture);
     glGenerateMipmap(GL_TEXTURE_2D);
     pt_draw_floor_occlusion(&painter->walls, setting);
-    shade_covered(painter->grain_occlusion, setting, covered);
+    shade_covered(painter->particle_occlusion, setting, covered);
     bind_texture(PT_UNIT_OCCLUSION, painter->occlusion.texture);
 }
 
@@ -196,7 +196,7 @@ static bool draw(pt_painter *painter, const pt_sim *sim, const pt_cast *cast, pt
     const pt_sim_info now = pt_sim_describe(sim);
     const pt_setting setting = {.camera = pt_camera_of(view, size),
                                 .detail = detail_of(&painter->shot),
-                                .grain_radius = (float)sqrt(info->min_radius * info->max_radius),
+                                .particle_radius = (float)sqrt(info->min_radius * info->max_radius),
                                 .nearest = (float)(1e-3 * pt_view_distance(view, size)),
                                 .occluding = view->occlusion && now.particles > 0,
                                 .step = now.step};
@@ -211,7 +211,7 @@ static bool draw(pt_painter *painter, const pt_sim *sim, const pt_cast *cast, pt
     begin_target(painter->picture, pt_theme_of(view).background);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    shade_covered(painter->grains, &setting, cast->covered);
+    shade_covered(painter->particles, &setting, cast->covered);
     pt_draw_walls(&painter->walls, scene, view, &setting);
     glActiveTexture(GL_TEXTURE0);
     if (view->legend)

@@ -1,8 +1,8 @@
 /* Pictures of a simulation, in the OpenGL 3.3 context that is current on the calling thread.
  *
- * The simulation's back end casts the grains into a buffer of samples. OpenGL then shades them, and adds the
- * walls and the legend. On a GPU that buffer is OpenGL's own, mapped for CUDA; where that cannot be, it is
- * copied through the host, to the same pixels. */
+ * The simulation's back end casts the particles into a buffer of samples. OpenGL then shades them, and adds
+ * the walls and the legend. On a GPU that buffer is OpenGL's own, mapped for CUDA; where that cannot be, it
+ * is copied through the host, to the same pixels. */
 #ifndef PT_PAINTER_H
 #define PT_PAINTER_H
 

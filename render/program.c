@@ -64,7 +64,7 @@ void pt_use_program(GLuint program, const pt_setting *setting) {
     glUniform1i(glGetUniformLocation(program, "detail"), setting->detail);
     glUniform1f(glGetUniformLocation(program, "focal"), camera->focal);
     glUniform3f(glGetUniformLocation(program, "zenith"), camera->right[2], camera->up[2], camera->forward[2]);
-    glUniform1f(glGetUniformLocation(program, "grain_radius"), setting->grain_radius);
+    glUniform1f(glGetUniformLocation(program, "particle_radius"), setting->particle_radius);
     glUniform1f(glGetUniformLocation(program, "nearest"), setting->nearest);
     glUniform1i(glGetUniformLocation(program, "occluding"), setting->occluding);
 }

@@ -15,7 +15,7 @@ enum { PT_UNIT_SAMPLES, PT_UNIT_NEARNESS, PT_UNIT_OCCLUSION, PT_UNIT_PALETTE };
 typedef struct pt_setting {
     pt_camera camera; /* in pixels */
     int detail;       /* samples along each side of a pixel */
-    float grain_radius;
+    float particle_radius;
     float nearest; /* the depth at which walls are cut off */
     bool occluding;
     uint64_t step; /* at which walls are shown */

@@ -31,18 +31,18 @@ static bool grow(pt_samples *samples, const pt_sim_info *info, pt_error *error) 
                  refusal);
     if (!is_shared(samples) && (samples->on_host = malloc(samples->bytes)) == NULL)
         return pt_no_memory_for_picture(samples->bytes, error);
-    samples->room = samples->bytes;
+    samples->capacity = samples->bytes;
     return true;
 }
 
 bool pt_lend_samples(pt_samples *samples, const pt_sim_info *info, pt_cast_def *def, pt_error *error) {
     if (is_shared(samples) && info->backend != PT_BACKEND_CUDA) {
         snprintf(samples->why_host_copy, sizeof samples->why_host_copy, "the back end is the CPU");
-        samples->room = 0;
+        samples->capacity = 0;
     }
     samples->bytes = sizeof(uint64_t) * def->camera.width * def->camera.height;
     const bool on_other_gpu = is_shared(samples) && samples->interop.gpu != info->gpu;
-    if ((samples->bytes > samples->room || on_other_gpu) && !grow(samples, info, error))
+    if ((samples->bytes > samples->capacity || on_other_gpu) && !grow(samples, info, error))
         return false;
     void *data = samples->on_host;
     const char *failure = is_shared(samples) ? pt_map_buffer(&samples->interop, &data) : NULL;
@@ -71,5 +71,5 @@ void pt_free_samples(pt_samples *samples) {
     free(samples->on_host);
     samples->on_host = NULL;
     samples->texture = samples->buffer = 0;
-    samples->room = 0;
+    samples->capacity = 0;
 }

@@ -9,7 +9,7 @@
 
 typedef struct pt_samples {
     GLuint buffer, texture;
-    size_t room, bytes;
+    size_t capacity, bytes;
     pt_interop interop;
     uint64_t *on_host;
     char why_host_copy[256]; /* once set, interop is not tried again */

@@ -1,4 +1,5 @@
-/* Walls as glass or outlines. They are blended over the grains, and each fragment looks up what hides it. */
+/* Walls as glass or outlines. They are blended over the particles, and each fragment looks up what hides it.
+ */
 #ifndef PT_RENDER_WALLS_H
 #define PT_RENDER_WALLS_H
 

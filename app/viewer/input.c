@@ -50,7 +50,7 @@ static void pick(viewer *state) {
     state->stale = true;
 }
 
-/* With room kept for the release of each press. */
+/* With space kept for the release of each press. */
 static void pass_to_panel(viewer *state, bool down) {
     const bool was_down =
         state->click_count > 0 ? state->clicks[state->click_count - 1].down : state->panel_is_pressed;

@@ -8,7 +8,7 @@ uniform ivec2 size;                // in pixels
 uniform int detail;                // samples along each side of a pixel
 uniform float focal;               // in pixels
 uniform vec3 zenith;               // the world's z
-uniform float grain_radius;
+uniform float particle_radius;
 uniform bool occluding;
 
 const uint NOTHING = 0xFFFFFFFFu;
@@ -39,7 +39,7 @@ vec3 normal_of(uvec2 found, vec3 ray) {
     return miss - ray * sqrt(max(1.0 - dot(miss, miss), 0.0) / dot(ray, ray));
 }
 
-// The share of this pixel at which no grain is nearer than `depth`.
+// The share of this pixel at which no particle is nearer than `depth`.
 float uncovered(float depth) {
     ivec2 first = ivec2(gl_FragCoord.xy) * detail;
     float share = step(depth, depth_of(sample_at(first)));
@@ -50,16 +50,16 @@ float uncovered(float depth) {
     return 0.25 * (share + step(depth, depth_of(sample_at(first + ivec2(1, 1)))));
 }
 
-// How much of the sky, and of the lamp, a point sees. The taps spiral out from the crevices between grains to the
+// How much of the sky, and of the lamp, a point sees. The taps spiral out from the crevices between particles to the
 // shape of the heap. Each pixel of a 4 by 4 block turns the spiral its own way, and `openness_near` averages them.
 vec2 measure_openness(vec3 point, vec3 normal) {
     int taps = 8 * detail;
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     int turn = ((pixel.x ^ pixel.y) & 1) * 8 + (pixel.y & 1) * 4 + ((pixel.x ^ pixel.y) & 2) + (pixel.y & 2) / 2;
     float phase = (float(detail == 1 ? turn & 12 : turn) + 0.5) / 16.0;
-    float grain = grain_radius * focal / point.z;
-    float inner = max(0.5 * grain, 1.0);
-    float outer = max(min(12.0 * grain, 0.3 * float(size.y)), max(4.0 * inner, 0.05 * float(size.y)));
+    float particle = particle_radius * focal / point.z;
+    float inner = max(0.5 * particle, 1.0);
+    float outer = max(min(12.0 * particle, 0.3 * float(size.y)), max(4.0 * inner, 0.05 * float(size.y)));
     float octaves = log2(outer / inner) / float(taps);
     float growth = exp2(octaves);
     float reach = inner * exp2(octaves * fract(phase * 5.0));
@@ -72,7 +72,7 @@ vec2 measure_openness(vec3 point, vec3 normal) {
         float nearness = max(textureLod(nearness_map, place / vec2(size), level).x, 0.25 / point.z);
         vec3 apart = (ray_through(place) / nearness - point) * (focal / point.z);
         float squared = dot(apart, apart);
-        float span = 5.0 * reach + 10.0 * grain; // what is much further in front casts no shade
+        float span = 5.0 * reach + 10.0 * particle; // what is much further in front casts no shade
         vec2 rise = max(vec2(dot(apart, facing), dot(apart, TO_LIGHT)) * inversesqrt(squared) - vec2(0.1, 0.0), 0.0);
         hidden += rise * vec2(1.0, rise.y) / (1.0 + squared / (span * span));
         way = mat2(-0.7373688, 0.6754903, -0.6754903, -0.7373688) * way; // the golden angle
@@ -82,11 +82,11 @@ vec2 measure_openness(vec3 point, vec3 normal) {
     return 1.0 - hidden * vec2(SKY_SHADE, LAMP_SHADE) / float(taps);
 }
 
-// For two depths at once, since a pixel on an edge holds a near grain and a far one.
+// For two depths at once, since a pixel on an edge holds a near particle and a far one.
 vec4 openness_near(vec2 depths) {
     if (!occluding)
         return vec4(1.0);
-    float tolerance = 1.0 / max(0.5 * grain_radius, 4.0 * depths.x / focal);
+    float tolerance = 1.0 / max(0.5 * particle_radius, 4.0 * depths.x / focal);
     int side = 2 * detail;
     ivec2 first = ivec2(gl_FragCoord.xy) - side / 2 + 1;
     vec4 sum = vec4(0.0);

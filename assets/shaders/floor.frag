@@ -1,5 +1,5 @@
-// A wall that grains can lie on takes their shade. It is solid only where nothing is behind it, since a shelf must
-// not hide the grains under it.
+// A wall that particles can lie on takes their shade. It is solid only where nothing is behind it, since a shelf must
+// not hide the particles under it.
 uniform vec3 floor_tint;
 in vec3 point;
 out vec4 result;

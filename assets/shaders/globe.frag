@@ -17,7 +17,7 @@ void main() {
         discard;
     float coverage = min(pixels_inside + 0.5, 1.0);
     if (is_ball && front > 0.0) {
-        // A trace shows through the grains, so that it can be found again.
+        // A trace shows through the particles, so that it can be found again.
         vec3 colour = to_display(lit(vec3(0.75, 0.78, 0.8), miss - ray * inset, ray, vec2(0.8)));
         result = vec4(colour, 1.0) * coverage * mix(0.13, 1.0, uncovered(front));
         return;

@@ -1,4 +1,4 @@
-// Glass with enough light on it to show its shape. It is fainter in front of grains, which matter more.
+// Glass with enough light on it to show its shape. It is fainter in front of particles, which matter more.
 uniform vec3 tint;
 in vec3 point;
 out vec4 result;

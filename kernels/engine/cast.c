@@ -22,7 +22,7 @@ static void upload_starts(pt_engine *engine, pt_start start) {
     free(starts);
 }
 
-/* Returns the area of all grains' windows together. */
+/* Returns the area of all particles' windows together. */
 static double project(pt_engine *engine, pt_cast_args *args, pt_extremes *seen) {
     pt_device *device = engine->device;
     pt_survey surveys[PT_SURVEYS] = {0};
@@ -63,7 +63,7 @@ static void draw_slabs(pt_engine *engine, pt_cast_args *args, const pt_extremes 
         args->queued = engine->cast.queue.data;
         args->queue = args->queued + 2;
     }
-    /* Even steps in a float's bits are nearly even ratios, so slabs are thin where grains look large. */
+    /* Even steps in a float's bits are nearly even ratios, so slabs are thin where particles look large. */
     const uint64_t nearest = pt_float_bits(seen->low[PT_SEEN_DEPTH]);
     const uint64_t spread = pt_float_bits(seen->high[PT_SEEN_DEPTH]) - nearest;
     for (uint32_t slab = 1; slab <= slabs; slab++) {

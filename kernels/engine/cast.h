@@ -10,7 +10,7 @@ typedef struct pt_canvas {
     bool on_device;
 } pt_canvas;
 
-/* The grains at the start of the run. They are read once, when their heights are first shown. */
+/* The particles at the start of the run. They are read once, when their heights are first shown. */
 typedef struct pt_start {
     const pt_state *state;
     const pt_space *space;
@@ -19,10 +19,11 @@ typedef struct pt_start {
 bool pt_cast_engine(pt_engine *engine, const pt_subject *subject, pt_start start, pt_canvas canvas,
                     pt_extremes *seen);
 
-/* The id of the nearest grain through a point given in samples, or PT_NONE. */
+/* The id of the nearest particle through a point given in samples, or PT_NONE. */
 bool pt_pick_engine(pt_engine *engine, const pt_subject *subject, float x, float y, uint32_t *id);
 
-/* `grain->id` is PT_NONE if there is no such grain. With `observed`, as pt_download_observed gives it. */
+/* `particle->id` is PT_NONE if there is no such particle. With `observed`, as pt_download_observed gives it.
+ */
 bool pt_look_up_particle(pt_engine *engine, uint32_t id, bool observed, pt_particle_record *particle);
 
 #endif

@@ -83,7 +83,7 @@ bool pt_set_field(pt_fields *fields, size_t count, pt_particle_field field, size
 /* Gives all of its particles one group and birth time. False if there is no memory. */
 bool pt_set_origin(pt_state *state, uint32_t group, double birth_time);
 
-/* The index of the grain with this id, or PT_NONE. */
+/* The index of the particle with this id, or PT_NONE. */
 uint32_t pt_find_particle(const pt_state *state, uint32_t id);
 
 /* A stable sort on the high 32 bits. False if there is no memory for it. */

@@ -1,9 +1,9 @@
-/* The passes of a cast, which finds the nearest grain at every sample of a picture.
+/* The passes of a cast, which finds the nearest particle at every sample of a picture.
  *
  * A sample is one 64-bit word with its depth on top, so that an atomic minimum keeps the nearest, in whatever
- * order they come. Grains are taken in slabs from near to far. After each slab, every tile of samples records
- * how deep it still is, and a grain behind all of its tiles costs nothing more: a deep bed draws as its
- * surface. */
+ * order they come. Particles are taken in slabs from near to far. After each slab, every tile of samples
+ * records how deep it still is, and a particle behind all of its tiles costs nothing more: a deep bed draws
+ * as its surface. */
 #ifndef PT_CAST_H
 #define PT_CAST_H
 
@@ -47,7 +47,7 @@ typedef struct pt_survey {
 typedef struct pt_subject {
     pt_lens lens;
     pt_colouring colouring;
-    double clip_point[3], clip_normal[3]; /* grains on the normal's side are left out; zero for none */
+    double clip_point[3], clip_normal[3]; /* particles on the normal's side are left out; zero for none */
     float full_spin;                      /* that gives the longest mark */
     float smallest_marked;                /* radius, in samples */
     uint32_t chosen_id;
@@ -59,14 +59,14 @@ typedef struct pt_cast_args {
     pt_start_heights starts;
 
     pt_sphere *spheres;
-    uint32_t *paints; /* the bits that all of a grain's samples share */
+    uint32_t *paints; /* the bits that all of a particle's samples share */
     pt_survey *surveys;
     uint64_t *samples;
 
     uint32_t slab_start, slab_end; /* the bits of depths, which order as the depths do */
     uint32_t *tile_depths;         /* bits too; NULL for the first slab */
     pt_window tiles;               /* that are covered */
-    uint32_t largest_alone;        /* the area up to which a grain's own thread draws it */
+    uint32_t largest_alone;        /* the area up to which a particle's own thread draws it */
     uint32_t *queue;               /* for small crews from the start, and large ones from the end */
     uint32_t *queued;              /* [2] */
 
@@ -84,7 +84,7 @@ PT_SHARED float pt_unrank(uint32_t rank) {
     return pt_bits_float(rank >> 31 != 0 ? rank & 0x7FFFFFFFU : ~rank);
 }
 
-/* False for a grain that is removed or clipped away. */
+/* False for a particle that is removed or clipped away. */
 PT_SHARED bool pt_sight_particle(const pt_cast_args *args, uint32_t i, double centre[3], pt_vec3 *from_eye,
                                  pt_sphere *sphere) {
     const pt_subject *subject = &args->subject;
@@ -165,10 +165,10 @@ PT_SHARED uint32_t pt_project_particle(const pt_cast_args *args, uint32_t i, pt_
     return area;
 }
 
-PT_SHARED void pt_project_particles(const pt_cast_args *args, uint32_t first, uint32_t end, uint32_t stride) {
+PT_SHARED void pt_project_particles(const pt_cast_args *args, uint32_t first, uint32_t end, uint32_t every) {
     pt_extremes seen = pt_nothing_seen();
     uint64_t area = 0;
-    for (uint32_t i = first; i < end; i += stride)
+    for (uint32_t i = first; i < end; i += every)
         area += pt_project_particle(args, i, &seen);
     pt_survey *survey = &args->surveys[first / PT_SLICE % PT_SURVEYS];
     for (int kind = 0; kind < PT_SEEN_KINDS; kind++) {
@@ -181,7 +181,7 @@ PT_SHARED void pt_project_particles(const pt_cast_args *args, uint32_t first, ui
 typedef struct pt_mark {
     pt_vec3 axis, to_eye;
     float reach, blur;
-    float strength; /* 0 for none. It fades in with the grain's size on screen and with its spin. */
+    float strength; /* 0 for none. It fades in with the particle's size on screen and with its spin. */
 } pt_mark;
 
 PT_SHARED pt_mark pt_mark_of(const pt_cast_args *args, uint32_t i, pt_sphere sphere) {

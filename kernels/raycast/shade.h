@@ -1,4 +1,4 @@
-/* The quantity that colours a grain, and its shade: a number from 0 to 255. */
+/* The quantity that colours a particle, and its shade: a number from 0 to 255. */
 #ifndef PT_SHADE_H
 #define PT_SHADE_H
 
@@ -63,7 +63,7 @@ PT_SHARED float pt_contact_load(const pt_force_args *forces, uint32_t i) {
     return load;
 }
 
-/* A grain that came later counts as the top layer. */
+/* A particle that came later counts as the top layer. */
 PT_SHARED float pt_start_height_of(pt_start_heights starts, uint32_t id, float top) {
     if (starts.count == 0)
         return top;

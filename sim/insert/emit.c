@@ -1,4 +1,4 @@
-/* One batch of an emitter. The host finds the places, among the few grains that are near the region. */
+/* One batch of an emitter. The host finds the places, among the few particles that are near the region. */
 #include "sim/insert/emit.h"
 
 #include "sim/base/numbers.h"
@@ -17,7 +17,7 @@ typedef struct batch {
     uint64_t stream; /* by its name, so that adding another emitter changes nothing in this one */
     double due;
     uint32_t count, placed;
-    pt_candidates candidates; /* the new grains, and then those that are there already */
+    pt_candidates candidates; /* the new particles, and then those that are there already */
 } batch;
 
 static uint64_t key_of(const batch *work, pt_stream stream) {
@@ -32,7 +32,7 @@ static double mass_of(const batch *work, float radius) {
     return pt_sphere_mass(pt_density_of(work->scene, work->emitter->material), radius);
 }
 
-/* A grain is due once half of it is. After a blockage, no more are tried than the region could hold. */
+/* A particle is due once half of it is. After a blockage, no more are tried than the region could hold. */
 static uint32_t count_due(const batch *work) {
     const pt_emitter *emitter = work->emitter;
     const double tiles = pt_tile_count(work->scene);
@@ -41,7 +41,7 @@ static uint32_t count_due(const batch *work) {
     const double volume = tiles * pt_region_volume(work->scene, &emitter->region);
     const double full =
         work->feed->given.mass + PT_DENSEST_POUR * volume * pt_density_of(work->scene, emitter->material);
-    /* This ends the count only where a grain is too light to change the sum of the masses. */
+    /* This ends the count only where a particle is too light to change the sum of the masses. */
     const double most_tried = fmin(1 + volume / pt_sphere_mass(1, emitter->sizes.smallest), PT_MAX_PARTICLES);
     double mass = work->feed->given.mass;
     uint32_t count = 0;
@@ -75,7 +75,7 @@ static bool gather_candidates(batch *work) {
     return work->candidates.at != NULL;
 }
 
-/* Grains go to the tiles in turn. */
+/* Particles go to the tiles in turn. */
 static bool find_place(const batch *work, const pt_insertion_grid *grid, uint32_t k) {
     const pt_scene *scene = work->scene;
     const uint64_t number = work->feed->given.count + k;

@@ -1,4 +1,4 @@
-/* Emitters. Each gives a fixed sequence of grains, in batches at steps that the scene alone decides. */
+/* Emitters. Each gives a fixed sequence of particles, in batches at steps that the scene alone decides. */
 #ifndef PT_EMIT_H
 #define PT_EMIT_H
 

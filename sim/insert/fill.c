@@ -1,4 +1,4 @@
-/* Placing the grains of fills, on a lattice or at random, so that none overlaps anything. */
+/* Placing the particles of fills, on a lattice or at random, so that none overlaps anything. */
 #include "sim/base/numbers.h"
 #include "sim/insert/insertion_grid.h"
 
@@ -17,9 +17,9 @@
 #define SPARE_TRIES 20000000U
 #endif
 
-#define SCOUTED_PARTICLES 4096U
-#define SCOUTED_TOGETHER 128U
-#define SCOUTED_TRIES 2000U
+#define SEARCHES_IN_A_BATCH 4096U
+#define SEARCHES_TOGETHER 128U
+#define TRIES_AHEAD 2000U
 
 static bool is_clear_of_walls(const pt_walls *walls, const pt_candidate *candidate) {
     for (uint32_t k = 0; k < walls->count; k++)
@@ -42,7 +42,7 @@ typedef struct lattice {
     double first[3], pitch[3], sites[3];
 } lattice;
 
-/* Sites about `spacing` apart, each in the middle of a cell of the room. */
+/* Sites about `spacing` apart, each in the middle of a cell of the region. */
 static lattice lattice_in(const pt_extent *extent, double spacing, double diameter) {
     lattice grid;
     for (int axis = 0; axis < 3; axis++) {
@@ -71,7 +71,7 @@ static void move_to_site(const lattice *grid, uint64_t site, pt_candidate *candi
     }
 }
 
-/* Where the room fits the lattice exactly, the grains give up their last digits so as not to touch. */
+/* Where the region fits the lattice exactly, the particles give up their last digits so as not to touch. */
 static float radius_on(const lattice *grid, double tightest, float radius) {
     const double pitch = fmin(grid->pitch[0], fmin(grid->pitch[1], grid->pitch[2]));
     return fminf(radius, (float)(fmax(pitch, tightest) / 2 / (PT_CLEARANCE * PT_CLEARANCE)));
@@ -108,7 +108,7 @@ static size_t try_lattice(const pt_insertion_grid *grid, const pt_extent *extent
     return placed;
 }
 
-/* The widest lattice that holds them all, so that they spread through the room. */
+/* The widest lattice that holds them all, so that they spread through the region. */
 static size_t place_on_lattice(const pt_insertion_grid *grid, const pt_extent *extent,
                                pt_candidate *candidates, size_t count, double tightest) {
     double spacing = tightest;
@@ -132,7 +132,7 @@ static size_t place_on_lattice(const pt_insertion_grid *grid, const pt_extent *e
     return placed;
 }
 
-/* False if the room is narrower than the candidate. */
+/* False if the region is narrower than the candidate. */
 static bool move_to_try(const pt_extent *extent, uint64_t key, uint64_t try, pt_candidate *candidate) {
     for (int axis = 0; axis < 3; axis++) {
         const double inset = extent->wraps[axis] ? 0 : candidate->radius;
@@ -162,45 +162,45 @@ typedef struct fill_plan {
     size_t first, count, placed;
 } fill_plan;
 
-/* One grain's search for a place. */
-typedef struct scout {
+/* One particle's search for a place. */
+typedef struct search {
     pt_candidate *candidate;
     fill_plan *plan;
     uint64_t key, try;
     pt_spot spot;
-} scout;
+} search;
 
-/* To the first place in the room, from its present try on. False once it has given up. */
-static bool move_on(const pt_insertion_grid *grid, scout *one) {
+/* To the first place in the region, from its present try on. False once it has given up. */
+static bool move_to_next_try(const pt_insertion_grid *grid, search *one) {
     const pt_extent *extent = &one->plan->extent;
-    for (; one->try < SCOUTED_TRIES && move_to_try(extent, one->key, one->try, one->candidate); one->try++) {
+    for (; one->try < TRIES_AHEAD && move_to_try(extent, one->key, one->try, one->candidate); one->try++) {
         if (pt_extent_holds(extent, one->candidate->position, one->candidate->radius)) {
             one->spot = pt_spot_of(grid, one->candidate);
             return true;
         }
     }
-    one->try = SCOUTED_TRIES;
+    one->try = TRIES_AHEAD;
     return false;
 }
 
-/* Takes each to its first free try, or to SCOUTED_TRIES. They go in step, so that their waits for memory
+/* Takes each to its first free try, or to TRIES_AHEAD. They go in step, so that their waits for memory
  * overlap. */
-static void send_scouts(const pt_insertion_grid *grid, scout *scouts, size_t count) {
-    scout *searching[SCOUTED_TOGETHER];
-    scout *hopeful[SCOUTED_TOGETHER];
+static void search_ahead(const pt_insertion_grid *grid, search *searches, size_t count) {
+    search *searching[SEARCHES_TOGETHER];
+    search *hopeful[SEARCHES_TOGETHER];
     for (size_t k = 0; k < count; k++)
-        searching[k] = &scouts[k];
+        searching[k] = &searches[k];
     while (count > 0) {
         size_t moved = 0;
         for (size_t k = 0; k < count; k++) {
-            if (move_on(grid, searching[k])) {
+            if (move_to_next_try(grid, searching[k])) {
                 pt_fetch_own_cell(grid, searching[k]->spot);
                 searching[moved++] = searching[k];
             }
         }
         size_t hopes = count = 0;
         for (size_t k = 0; k < moved; k++) { /* with no branch, which would be unpredictable */
-            scout *one = searching[k];
+            search *one = searching[k];
             const bool taken = pt_is_plainly_taken(grid, one->spot);
             searching[count] = hopeful[hopes] = one;
             one->try += taken;
@@ -220,15 +220,15 @@ static void send_scouts(const pt_insertion_grid *grid, scout *scouts, size_t cou
 }
 
 /* In order. Returns the first that finds no place, or NULL. */
-static const scout *settle_scouts(pt_insertion_grid *grid, const scout *scouts, size_t count,
-                                  uint64_t *tries_left) {
+static const search *place_in_order(pt_insertion_grid *grid, const search *searches, size_t count,
+                                    uint64_t *tries_left) {
     pt_begin_round(grid);
-    for (const scout *one = scouts; one < scouts + count; one++) {
-        if (scouts + count - one > PT_FETCHED_AHEAD)
+    for (const search *one = searches; one < searches + count; one++) {
+        if (searches + count - one > PT_FETCHED_AHEAD)
             pt_fetch_own_cell(grid, one[PT_FETCHED_AHEAD].spot);
         const uint64_t end = *tries_left < MOST_TRIES_FOR_ONE ? *tries_left : MOST_TRIES_FOR_ONE;
         const bool is_still_free =
-            one->try < SCOUTED_TRIES && !pt_clashes_newly(grid, one->candidate, PT_TOUCHING);
+            one->try < TRIES_AHEAD && !pt_clashes_newly(grid, one->candidate, PT_TOUCHING);
         const uint64_t tried = one->try;
         const uint64_t found =
             is_still_free ? tried
@@ -242,32 +242,32 @@ static const scout *settle_scouts(pt_insertion_grid *grid, const scout *scouts, 
     return NULL;
 }
 
-/* As if one by one, in the order of `keys`. Returns the group of the grain that found no place, or PT_NONE.
- * Scouts run ahead; a place that is taken stays taken, so skipping those changes no outcome. */
+/* As if one by one, in the order of `keys`. Returns the group of the particle that found no place, or
+ * PT_NONE. Threads search ahead; a place that is taken stays taken, so skipping those changes no outcome. */
 static uint32_t place_at_random(pt_insertion_grid *grid, fill_plan *plans, const uint64_t *keys, size_t count,
-                                scout *scouts) {
+                                search *searches) {
     uint64_t tries_left = TRIES_PER_PARTICLE * count + SPARE_TRIES;
-    for (size_t done = 0; done < count; done += SCOUTED_PARTICLES) {
-        const size_t batch = count - done < SCOUTED_PARTICLES ? count - done : SCOUTED_PARTICLES;
-#pragma omp parallel for schedule(dynamic) if (count > (size_t)4 * SCOUTED_PARTICLES)
-        for (size_t first = 0; first < batch; first += SCOUTED_TOGETHER) {
-            const size_t together = batch - first < SCOUTED_TOGETHER ? batch - first : SCOUTED_TOGETHER;
+    for (size_t done = 0; done < count; done += SEARCHES_IN_A_BATCH) {
+        const size_t batch = count - done < SEARCHES_IN_A_BATCH ? count - done : SEARCHES_IN_A_BATCH;
+#pragma omp parallel for schedule(dynamic) if (count > (size_t)4 * SEARCHES_IN_A_BATCH)
+        for (size_t first = 0; first < batch; first += SEARCHES_TOGETHER) {
+            const size_t together = batch - first < SEARCHES_TOGETHER ? batch - first : SEARCHES_TOGETHER;
             for (size_t k = first; k < first + together; k++) {
                 const uint32_t index = (uint32_t)keys[done + k];
                 fill_plan *plan = &plans[grid->candidates[index].group];
-                scouts[k] = (scout){&grid->candidates[index], plan,
-                                    .key = pt_subkey(plan->stream, index - plan->first)};
+                searches[k] = (search){&grid->candidates[index], plan,
+                                       .key = pt_subkey(plan->stream, index - plan->first)};
             }
-            send_scouts(grid, scouts + first, together);
+            search_ahead(grid, searches + first, together);
         }
-        const scout *homeless = settle_scouts(grid, scouts, batch, &tries_left);
-        if (homeless != NULL)
-            return homeless->candidate->group;
+        const search *unplaced = place_in_order(grid, searches, batch, &tries_left);
+        if (unplaced != NULL)
+            return unplaced->candidate->group;
     }
     return PT_NONE;
 }
 
-static bool refuse_crowded(const pt_group *group, const fill_plan *plan, pt_error *error) {
+static bool refuse_overfull(const pt_group *group, const fill_plan *plan, pt_error *error) {
     return PT_REFUSE(error, pt_child(group->node, "fill"),
                      "only %zu of %zu particles fit; use fewer or smaller ones, or a larger region%s%s",
                      plan->placed, isnan(group->count) ? plan->count : (size_t)group->count,
@@ -292,7 +292,7 @@ static bool place_planned(pt_scene *scene, pt_insertion_grid *grid, fill_plan *p
             plan->placed = place_on_lattice(grid, &plan->extent, grid->candidates + plan->first, plan->count,
                                             tightest_spacing(group));
             if (plan->placed < plan->count)
-                return refuse_crowded(group, plan, error);
+                return refuse_overfull(group, plan, error);
         }
         for (size_t index = plan->first; index < plan->first + plan->count; index++) {
             if (group->lattice)
@@ -301,13 +301,13 @@ static bool place_planned(pt_scene *scene, pt_insertion_grid *grid, fill_plan *p
                 keys[random_count++] = (uint64_t)~pt_float_bits(grid->candidates[index].radius) << 32 | index;
         }
     }
-    scout *scouts =
-        pt_sort_by_high_word(keys, random_count) ? calloc(SCOUTED_PARTICLES, sizeof *scouts) : NULL;
-    if (scouts == NULL)
+    search *searches =
+        pt_sort_by_high_word(keys, random_count) ? calloc(SEARCHES_IN_A_BATCH, sizeof *searches) : NULL;
+    if (searches == NULL)
         return PT_NO_MEMORY(error);
-    const uint32_t crowded = place_at_random(grid, plans, keys, random_count, scouts);
-    free(scouts);
-    return crowded == PT_NONE || refuse_crowded(&scene->groups[crowded], &plans[crowded], error);
+    const uint32_t overfull = place_at_random(grid, plans, keys, random_count, searches);
+    free(searches);
+    return overfull == PT_NONE || refuse_overfull(&scene->groups[overfull], &plans[overfull], error);
 }
 
 bool pt_place_fills(pt_scene *scene, pt_insertion_grid *grid, const pt_candidates *candidates, size_t first,

@@ -19,7 +19,8 @@ typedef struct pt_insertion_grid pt_insertion_grid;
 bool pt_place_fills(pt_scene *scene, pt_insertion_grid *grid, const pt_candidates *candidates, size_t first,
                     pt_error *error);
 
-/* How many of the group's grains its tightest lattice holds, up to `wanted`, if no others are in the way. */
+/* How many of the group's particles its tightest lattice holds, up to `wanted`, if no others are in the way.
+ */
 double pt_lattice_capacity(const pt_scene *scene, const pt_group *group, double wanted);
 
 /* fill.c: tries a candidate's own sequence of random places. Returns the first that is free, or `end`. */

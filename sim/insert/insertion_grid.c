@@ -111,7 +111,7 @@ static uint32_t next_bucket(const pt_grid_level *level, uint32_t index) {
 void pt_add_to_grid(pt_insertion_grid *grid, uint32_t index) {
     const pt_spot spot = pt_spot_of(grid, &grid->candidates[index]);
     pt_grid_level *level = &grid->levels[level_for(grid, spot.radius)];
-    while (level->count == level->capacity) /* a lattice may have shrunk its grains into a finer class */
+    while (level->count == level->capacity) /* a lattice may have shrunk its particles into a finer class */
         level--;
     level->count++;
     uint32_t home = own_bucket(level, spot);

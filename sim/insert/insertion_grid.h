@@ -1,5 +1,5 @@
 /* The candidates placed so far, hashed by cell. A fill asks tens of millions of times whether a place is
- * taken, so a cell's members lie together as rough copies, which settle all but the closest cases. */
+ * taken, so a cell's members lie together as low-precision copies, which decide all but the closest cases. */
 #ifndef PT_INSERTION_GRID_H
 #define PT_INSERTION_GRID_H
 

@@ -69,7 +69,7 @@ static double solid_mass(const pt_scene *scene, const pt_group *group) {
     return mass;
 }
 
-/* A mass is met to within half a grain. */
+/* A mass is met to within half a particle. */
 static bool add_fill(pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_error *error) {
     pt_group *group = &scene->groups[g];
     const double total = ((double)candidates->count + pt_expected_count(scene, group)) * pt_tile_count(scene);
@@ -101,7 +101,7 @@ static bool add_fill(pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_
     }
 }
 
-/* A full lattice loses up to a row along each axis when its grains change size. */
+/* A full lattice loses up to a row along each axis when its particles change size. */
 static void trim_to_lattice(pt_scene *scene, pt_group *group) {
     const double wanted = rint(pt_expected_count(scene, group));
     const double capacity = pt_lattice_capacity(scene, group, wanted);
@@ -286,8 +286,8 @@ static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_
     const size_t tiles = candidates->count > 0 ? (size_t)pt_tile_count(scene) : 0;
     const size_t nx = (size_t)scene->replicate[0];
     const size_t ny = (size_t)scene->replicate[1];
-    const uint64_t id_stride = scene->ledger.highest_id - (order[0] >> 32) + 1;
-    scene->ledger.highest_id += tiles > 0 ? (tiles - 1) * id_stride : 0;
+    const uint64_t ids_per_tile = scene->ledger.highest_id - (order[0] >> 32) + 1;
+    scene->ledger.highest_id += tiles > 0 ? (tiles - 1) * ids_per_tile : 0;
     if (scene->ledger.highest_id > PT_MAX_ID)
         return PT_REFUSE(error, pt_child(scene->root, "particles"),
                          "numbering on from the files' ids passes the limit of %u", PT_MAX_ID);
@@ -302,7 +302,7 @@ static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_
         for (size_t k = 0; k < candidates->count; k++) {
             const pt_candidate *candidate = &candidates->at[(uint32_t)order[k]];
             pt_particle_record particle = finish_candidate(scene, candidate, offset);
-            particle.id += (uint32_t)(t * id_stride);
+            particle.id += (uint32_t)(t * ids_per_tile);
             const uint32_t group = candidate->group_number;
             const double birth_time = -candidate->age;
             const size_t i = state->particle_count;

@@ -6,11 +6,11 @@ static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* The number between two texts at the start of a note, or NaN. `rest` is what follows them. */
-static double number_between(const char *note, const char *before, const char *after, char **rest) {
-    if (strncmp(note, before, strlen(before)) != 0)
+/* The number between two texts at the start of a comment, or NaN. `rest` is what follows them. */
+static double number_between(const char *comment, const char *before, const char *after, char **rest) {
+    if (strncmp(comment, before, strlen(before)) != 0)
         return NAN;
-    const unsigned long number = strtoul(note + strlen(before), rest, 10);
+    const unsigned long number = strtoul(comment + strlen(before), rest, 10);
     if (strncmp(*rest, after, strlen(after)) != 0)
         return NAN;
     *rest += strlen(after);

@@ -8,7 +8,7 @@ typedef struct pt_steering {
     bool moving;
     double to[3];
     double displacement, clearance; /* m */
-    bool held;                      /* by grains that cannot give way */
+    bool held;                      /* by particles that cannot give way */
 } pt_steering;
 
 struct pt_sim {

@@ -1,4 +1,5 @@
-/* Dropping in new grains. They copy the size and material of the scene's own, so its time step still holds.
+/* Adding a batch of particles. They copy the size and material of the scene's own, so its time step still
+ * holds.
  */
 #include "sim/base/numbers.h"
 #include "sim/scene/columns.h"
@@ -47,7 +48,8 @@ static double reach_for(uint32_t count) {
     return reach;
 }
 
-/* Fills a cubic lattice in the sphere from the bottom up, and numbers the grains on from the highest id. */
+/* Fills a cubic lattice in the sphere from the bottom up, and numbers the particles on from the highest id.
+ */
 static void fill_sphere(pt_sim *sim, const double centre[3], double radius, double diameter, uint32_t count,
                         pt_state *state) {
     const double pitch = PITCH_IN_DIAMETERS * diameter;

@@ -2,7 +2,7 @@
 #include "sim/scene/colours.h"
 #include "sim/view/stage.h"
 
-/* Few grains reach the expected speed, which is that of the fastest. */
+/* Few particles reach the expected speed, which is that of the fastest. */
 #define SHOWN_SHARE_OF_SPEED 0.65
 #define LOAD_DECADES 3
 #define CROSSINGS_IN_A_STAY 2 /* particles rest and wander on their way */
@@ -30,7 +30,7 @@ static census take_census(const pt_scene *scene) {
     return found;
 }
 
-/* Emitters stand in for the grains of a scene that has none yet. */
+/* Emitters stand in for the particles of a scene that has none yet. */
 static void expect_emitted(const pt_scene *scene, const pt_bounds *stage, census *found) {
     found->lowest = stage->min[2];
     found->highest = stage->max[2];
@@ -43,7 +43,8 @@ static void expect_emitted(const pt_scene *scene, const pt_bounds *stage, census
     }
 }
 
-/* In a vessel that stirs or tumbles them, grains fall freely only at the start, and then keep near its speed.
+/* In a vessel that stirs or tumbles them, particles fall freely only at the start, and then keep near its
+ * speed.
  */
 static double usual_speed(const pt_scene *scene, const pt_stage *stage) {
     const double speed = SHOWN_SHARE_OF_SPEED * scene->info.expected_speed;
@@ -68,7 +69,8 @@ static double round_up(double value) {
     return steps[k] * decade;
 }
 
-/* The larger of an impact at the expected speed and the weight of a column of grains, up to a power of ten.
+/* The larger of an impact at the expected speed and the weight of a column of particles, up to a power of
+ * ten.
  */
 static double highest_load(const pt_scene *scene, const census *found) {
     const pt_scene_info *info = &scene->info;
