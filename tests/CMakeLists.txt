@@ -48,7 +48,7 @@ add_test_program(physics SOURCES table lab facets
                           auto_step
                  SLOW_SUBJECTS bulk)
 add_test_program(exactness SOURCES outcome plain_loop
-                 SUBJECTS settings skin all_pairs edits looks recording instruction_sets
+                 SUBJECTS settings skin all_pairs edits looks columns recording instruction_sets
                  SLOW_SUBJECTS long_runs)
 add_test_program(random SOURCES dice scenes ../exactness/outcome SUBJECTS exactness momentum energy)
 add_test_program(viewing SOURCES plain_rays SUBJECTS casts shades replay saved_scenes stages)

@@ -68,6 +68,11 @@ def placed(positions, velocity=(0, 0, 0)):
            f"velocity: {list(velocity)}}}"
 
 
+def read_back(rows):
+    """As a scene's one group gives them, from a file."""
+    return [{**row, "group": "group1", "age": "0"} for row in rows]
+
+
 class ProgramTest(unittest.TestCase):
     maxDiff = None
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import yaml
 
-from support import SCENE, ProgramTest, sets
+from support import SCENE, ProgramTest, read_back, sets
 
 PLAIN_IN_CSV = ["null", "1e3", "a: b", "# c", "{[*&", 'say "x", y; z', "back\\slash", " padded ", "%s%n",
                 "<a>&amp;", "../up", "Gr\xf6\xdfe \u7802 \U0001faa8", '"' * 200, "\u7802" * 66]
@@ -34,10 +34,10 @@ class NameTest(ProgramTest):
                     info = self.info(scene=source)
                     self.assertEqual((info["materials"][0]["name"], info["walls"]), (name, [name]))
                 self.assertEqual(self.exported(*sets(f"particles=[{{file: {frame}}}]"), scene="named.yaml"),
-                                 self.rows_of(frame))
+                                 read_back(self.rows_of(frame)))
                 self.particles("export", "out/final.snap", "a.data")
                 self.assertEqual(self.exported(*sets("particles=[{file: a.data}]"), scene="named.yaml"),
-                                 self.rows_of(frame))
+                                 read_back(self.rows_of(frame)))
 
     def test_a_name_is_one_line(self):
         for escape in (r"\n", r"\t", r"\e", r"\x7f", r"\x85", r"\x9f", r"\u2028", r"\u2029", r"\uffff", "x" * 199):

@@ -6,7 +6,7 @@ import math
 import random
 import re
 
-from support import SCENE, ProgramTest, placed, sets, single
+from support import SCENE, ProgramTest, placed, read_back, sets, single
 
 CSV = """\
 id,x,y,z,radius,vx,vy,vz,wx,wy,wz,material,frozen
@@ -308,7 +308,7 @@ class ExportTest(ProgramTest):
         self.simulate(*sets(*overrides), "--format", "csv", "--frame-every", 300, "--force", steps=300)
         self.particles("export", "out/final.snap", name)
         self.assertEqual(self.exported(*sets(*overrides, f"particles=[{group}]")),
-                         self.rows_of("out/frames/step_0000000300.csv"))
+                         read_back(self.rows_of("out/frames/step_0000000300.csv")))
 
     def test_a_csv_loses_nothing(self):
         peg = "particles.peg={material: steel, radius: 0.002, positions: [[0.03, 0, 0.01]], frozen: true}"
@@ -324,7 +324,7 @@ class ExportTest(ProgramTest):
         corners = sets(placed([[0.05, 0.05, 0.1], [-0.05, -0.05, 0.01]]))
         for name in ("a.csv", "a.data"):
             self.particles("export", "pile.yaml", name, *corners)
-            self.assertEqual(self.exported(*sets(f"particles=[{{file: {name}}}]")), self.exported(*corners))
+            self.assertEqual(self.exported(*sets(f"particles=[{{file: {name}}}]")), read_back(self.exported(*corners)))
 
     def export_mixture(self):
         """Its materials have one density, so only their names tell them apart."""
@@ -337,7 +337,7 @@ class ExportTest(ProgramTest):
     def test_a_data_file_keeps_its_materials(self):
         self.export_mixture()
         back = sets("particles=[{file: a.data, frozen_types: [4]}]")
-        self.assertEqual(self.exported(*back), self.exported())
+        self.assertEqual(self.exported(*back), read_back(self.exported()))
         self.assertEqual(self.info(*back)["warnings"], [])
 
     def test_what_a_data_file_would_lose_is_said(self):

@@ -21,6 +21,9 @@ class FieldTest(StudioTest):
             "layer": ([grain(0, 0, 0, **small), grain(0, 0, 0.5, **small)],
                       [grain(0, 0, 0, **small), grain(0, 0, -0.5, **small)]),
             "load": ([grain(0, 0, 0, **small)], [grain(0, 0, 0, **small), touching]),
+            "group": ([grain(0, 0, 0, **small), grain(0, 0, 0.5, **small)],
+                      [grain(0, 0, 0.5, **small), grain(0, 0, 0, **small)]),
+            "frozen": ([grain(0, 0, 0, **small)], [grain(0, 0, 0, **small, frozen=True)]),
         }
         for field, pair in cases.items():
             with self.subTest(field):
@@ -51,6 +54,20 @@ class FieldTest(StudioTest):
         self.assertGreater(contrast(first[thrown], first[0, 0]), PLAIN_TO_SEE)
         self.assertLessEqual(contrast(first[thrown], last[thrown]), 3)
         self.assertGreater(contrast(first[projected(0.03, 0, 0.012)], last[projected(0.03, 0, 0)]), PLAIN_TO_SEE)
+
+
+class AgeTest(StudioTest):
+    def test_a_film_by_age_changes_colour_and_is_the_same_when_resumed(self):
+        self.write("still.yaml", scene_text([grain(0, 0, 0)]))
+        tap = "emitters.tap={material: sand, radius: 0.002, count_rate: 100, count: 2, " \
+              "region: {box: {min: [0.4, 0, 0], max: [0.5, 0.1, 0.1]}}}"
+        film = ["--set", tap, "--format", "png", "--color", "age", "--size", "65x65", "--frame-every", 1000, "--resume"]
+        self.simulate(*film, scene="still.yaml", steps=2000, out="whole")
+        for steps in (1000, 2000):
+            self.simulate(*film, scene="still.yaml", steps=steps)
+        self.assertEqual(self.contents_of("out/frames"), self.contents_of("whole/frames"))
+        first, middle, last = (self.picture_of(f"out/frames/step_{step:010}.png")[32, 32] for step in (0, 1000, 2000))
+        self.assertGreater(min(contrast(first, middle), contrast(middle, last)), PLAIN_TO_SEE)
 
 
 class ShadeTest(StudioTest):

@@ -8,6 +8,7 @@ int main(int argc, char **argv) {
         {.name = "all_pairs", .run = test_all_pairs},
         {.name = "edits", .run = test_edits},
         {.name = "looks", .run = test_looks},
+        {.name = "columns", .run = test_columns},
         {.name = "recording", .run = test_recording},
         {.name = "instruction_sets", .run = test_instruction_sets},
         {.name = "long_runs", .run = test_long_runs},

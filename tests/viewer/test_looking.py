@@ -90,6 +90,12 @@ class SavingTest(LookingTest):
         self.assert_mentions(self.text_of(scene), "color: layer", "clip:", "walls: outline", "occlusion: false")
         self.assert_same_view(screenshot, self.exported_picture(scene=scene, size=panel.PICTURE_SIZE))
 
+    def test_the_colour_key_reaches_group_and_age(self):
+        window = self.open_paused()
+        for presses, field in ((6, "group"), (1, "age")):
+            window.press(*["c"] * presses)
+            self.assertIn(f"color: {field}\n", self.text_of(window.save("v")))
+
     def test_saving_never_replaces_a_file(self):
         self.write("pile-0.snap", "mine")
         window = self.open_paused()

@@ -190,7 +190,7 @@ TEST(a_camera_that_cannot_see_is_refused) {
     defs[0].camera.width = 0;
     defs[1].camera.height = 32769;
     defs[2].camera.focal = NAN;
-    defs[3].view.color = PT_FIELD_COUNT;
+    defs[3].view.color = PT_MAX_FIELDS;
     for (size_t k = 0; k < PT_COUNT_OF(defs); k++) {
         pt_cast cast;
         uint32_t id = 0;

@@ -201,6 +201,91 @@ TEST(a_folder_taken_over_by_another_run_is_refused_by_name) {
     pt_replay_close(open_replay("shared"));
 }
 
+static pt_column column_of(trial run, const char *name) {
+    pt_column column;
+    MUST(pt_sim_column, run.sim, name, &column);
+    return column;
+}
+
+TEST(a_frame_keeps_its_groups_and_ages) {
+    const trial run = start(load_file(scene_path("funnel"), NULL));
+    pt_recorder *recorder = record(run, "aged", PT_FORMAT_VTP);
+    advance(run, 500);
+    MUST(pt_sim_add_clump, run.sim, XYZ(0, 0, 1), 2);
+    advance(run, 100);
+    const size_t count = write_frame(run, recorder).count;
+    MUST(pt_recorder_close, recorder);
+    pt_replay *replay = open_replay("aged");
+    const trial shown = start_frame(replay, 0);
+    const pt_scene_info *info = pt_scene_describe(shown.scene);
+    assert_string_equal(info->group_names[info->group_count - 1], "added");
+    assert_memory_equal(column_of(shown, "group").data, column_of(run, "group").data,
+                        count * sizeof(uint32_t));
+    const double *ages = column_of(shown, "age").data;
+    assert_true(ages[0] > 2 * ages[count - 1]);
+    for (size_t k = 0; k < count; k++)
+        assert_near(ages[k], ((const double *)column_of(run, "age").data)[k], 1e-16);
+    stop(shown);
+    stop(run);
+    pt_replay_close(replay);
+}
+
+/* One particle rises at 1 m/s beside a frozen one, for 2 ms. */
+TEST(a_folder_of_release_0_2_plays) {
+    pt_replay *replay = NULL;
+    MUST(pt_replay_open, data_path("run-0.2"), &replay);
+    const pt_replay_info info = pt_replay_describe(replay);
+    assert_true(info.frame_count == 2 && info.row_count == 2);
+    const trial shown = start_frame(replay, 1);
+    const pt_particle rising = particle_of(shown, 0);
+    assert_near(info.energies[1][0], 0.002, 0);
+    assert_relative(info.energies[1][1], mass_of(&rising, 2500) / 2, 1e-6);
+    assert_near(distance_between(rising.position, XYZ(-0.01, 0, 0.002)), 0, 1e-8);
+    assert_true(rising.velocity[2] == 1 && rising.spin[1] == 5 && particle_of(shown, 1).frozen);
+    for (size_t k = 0; k < 2; k++) {
+        const uint32_t group = ((const uint32_t *)column_of(shown, "group").data)[k];
+        assert_string_equal(pt_scene_describe(shown.scene)->group_names[group], "ungrouped");
+        assert_near(((const double *)column_of(shown, "age").data)[k], 0.002, 0);
+    }
+    stop(shown);
+    pt_replay_close(replay);
+}
+
+/* Replaces the first occurrence, in a file that may be binary after it. */
+static void replace_in(const char *path, const char *before, const char *after) {
+    const pt_bytes old = read_bytes(path);
+    const size_t at = (size_t)(strstr(old.data, before) - old.data);
+    const char *start = text("%.*s%s", (int)at, old.data, after);
+    const size_t rest = old.size - at - strlen(before);
+    const pt_bytes changed = {take(strlen(start) + rest + 1, 1), strlen(start) + rest};
+    memcpy(stpcpy(changed.data, start), old.data + old.size - rest, rest);
+    write_bytes(path, changed);
+}
+
+TEST(columns_are_found_by_name_among_others) {
+    record_two_frames("wider", PT_FORMAT_VTP);
+    const char *path = scratch_path("wider/frames/step_0000000300.vtp");
+    replace_in(path, "<DataArray type=\"Int32\" Name=\"id\"",
+               "<DataArray type=\"Float32\" Name=\"heat\" format=\"appended\" offset=\"16\"/>\n"
+               "<DataArray Name=\"id\" type=\"Int32\"");
+    write_text(scratch_path("wider/stats.csv"),
+               "heat,kinetic_energy,timer,time\n9,0.5,9,0\n9,0.25,9,2\n9,0.1");
+    pt_replay *replay = open_replay("wider");
+    assert_int_equal(pt_replay_describe(replay).row_count, 2);
+    assert_memory_equal(pt_replay_describe(replay).energies, ((double[]){0, 0.5, 2, 0.25}),
+                        sizeof(double[4]));
+    const trial shown = start_frame(replay, 1);
+    assert_true(particle_of(shown, 1).id == 2 && particle_of(shown, 1).velocity[2] == -2);
+    stop(shown);
+
+    pt_scene *scene = NULL;
+    replace_in(path, "\"Float64\" Name=\"age\"", "\"Int64\" Name=\"age\"");
+    MUST_REFUSE("300.vtp: its array 'age'", pt_replay_load, replay, 1, &scene);
+    replace_in(path, "Name=\"spin\"", "Name=\"omega\"");
+    MUST_REFUSE("300.vtp: its array 'spin' is missing", pt_replay_load, replay, 1, &scene);
+    pt_replay_close(replay);
+}
+
 int test_replay(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_load_as_they_were_recorded),
@@ -209,6 +294,9 @@ int test_replay(void) {
         cmocka_unit_test(a_refresh_follows_a_run_as_it_goes),
         cmocka_unit_test(the_layers_are_those_of_the_first_frame),
         cmocka_unit_test(a_frame_that_is_cut_off_or_missing_is_refused_by_name),
+        cmocka_unit_test(a_frame_keeps_its_groups_and_ages),
+        cmocka_unit_test(a_folder_of_release_0_2_plays),
+        cmocka_unit_test(columns_are_found_by_name_among_others),
         cmocka_unit_test(a_folder_with_no_vtp_frames_is_refused_by_name),
         cmocka_unit_test(a_folder_taken_over_by_another_run_is_refused_by_name),
     };

@@ -58,6 +58,59 @@ TEST(the_shade_of_a_material_is_its_index) {
     stop(run);
 }
 
+TEST(the_parts_of_vectors_and_the_id_are_shaded_in_proportion) {
+    check_trio(PT_FIELD_ID, 1, 3, XYZ(1, 2, 3));
+    check_trio(PT_FIELD_X, -0.004, 0.006, XYZ(-0.01, 0, 0.01));
+    check_trio(PT_FIELD_VELOCITY, 0.1, 2, XYZ(0, 0.7, 5));
+    check_trio(PT_FIELD_VZ, 0.1, 2, XYZ(0, 0.6, 4));
+}
+
+TEST(a_group_is_its_shade_and_an_age_is_in_proportion) {
+    const char *names = "group_names=[first";
+    for (int k = 1; k < 259; k++)
+        names = text("%s, g%d", names, k);
+    write_text(scratch_path("aged.csv"), "x,y,z,radius,group,age,frozen\n-0.01,0,0,1e-3,g2,0,0\n"
+                                         "0,0,0,1e-3,g258,2e-4,1\n0.01,0,0,1e-3,first,9e-4,0\n");
+    const trial run =
+        start_lab(SET(text("%s]", names), text("particles.a={file: '%s'}", scratch_path("aged.csv"))));
+    advance(run, 1000);
+    for (size_t k = 0; k < 3; k++) {
+        assert_near(shade_at(run, shaded(run, PT_FIELD_GROUP, 0, 0), k), XYZ(2, 258 - 256, 0)[k], 0);
+        assert_near(shade_at(run, shaded(run, PT_FIELD_FROZEN, 0, 0), k), k == 1, 0);
+        assert_near(shade_at(run, shaded(run, PT_FIELD_AGE, 0, 1e-3), k), 255 * XYZ(0.1, 0.3, 1)[k], 0.51);
+    }
+    assert_string_equal(pt_category_name(run.scene, PT_FIELD_GROUP, 258), "g258");
+    assert_string_equal(pt_category_name(run.scene, PT_FIELD_GROUP, 259), "a");
+    assert_null(pt_category_name(run.scene, PT_FIELD_GROUP, 260));
+    assert_null(pt_category_name(run.scene, PT_FIELD_AGE, 0));
+    stop(run);
+}
+
+TEST(every_column_is_a_field_with_a_range_or_with_names) {
+    const trial run = start_trio();
+    for (size_t k = 0; pt_sim_column_name(run.sim, k) != NULL; k++) {
+        const char *name = pt_sim_column_name(run.sim, k);
+        pt_scene *scene = load_file(scene_path("funnel"), SET(text("view.color=%s", name)));
+        const pt_view view = pt_scene_view(scene);
+        assert_string_equal(pt_field_name(view.color), name);
+        assert_true(pt_field_describe(view.color).is_categorical
+                        ? pt_category_name(scene, view.color, 0) != NULL
+                        : view.range[view.color][0] < view.range[view.color][1]);
+        pt_scene_free(scene);
+    }
+    assert_contains(refusal_of(scene_path("funnel"), SET("view={color: group, range: [0, 1]}")), "no range");
+    stop(run);
+}
+
+TEST(ages_range_over_the_time_that_a_heap_is_poured) {
+    const trial run =
+        start_lab(SET("emitters.tap={radius: 1e-3, count_rate: 100, count: 280, from: 5, "
+                      "velocity: [0, 0, -1], region: {box: {min: [0, 0, 0], max: [0.02, 0.02, 0.02]}}}"));
+    assert_memory_equal(pt_scene_view(run.scene).range[PT_FIELD_AGE], ((double[]){0, 3}), sizeof(double[2]));
+    assert_memory_equal(pt_scene_view(run.scene).range[PT_FIELD_ID], ((double[]){1, 280}), sizeof(double[2]));
+    stop(run);
+}
+
 /* The lower grain of the stack bears one weight from above, and two from below. */
 TEST(the_load_of_a_grain_at_rest_is_the_weight_on_its_contacts) {
     const trial run =
@@ -196,6 +249,10 @@ int test_shades(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(speed_spin_and_radius_are_shaded_in_proportion),
         cmocka_unit_test(the_shade_of_a_material_is_its_index),
+        cmocka_unit_test(the_parts_of_vectors_and_the_id_are_shaded_in_proportion),
+        cmocka_unit_test(a_group_is_its_shade_and_an_age_is_in_proportion),
+        cmocka_unit_test(every_column_is_a_field_with_a_range_or_with_names),
+        cmocka_unit_test(ages_range_over_the_time_that_a_heap_is_poured),
         cmocka_unit_test(the_load_of_a_grain_at_rest_is_the_weight_on_its_contacts),
         cmocka_unit_test(the_load_includes_a_contact_that_has_just_begun),
         cmocka_unit_test(a_layer_is_the_first_height_whatever_the_ids),

@@ -1,0 +1,212 @@
+/* The per-particle columns, and the groups and ages among them. */
+#include "tests/exactness/outcome.h"
+#include "tests/exactness/subjects.h"
+
+#define DT 1e-5
+#define PAIR                                                                                                 \
+    "dt=1e-5", "materials.grain.young=1e7",                                                                  \
+        "particles.left={radius: 1e-3, positions: [[-0.05, 0, 0]], velocity: [0, 0.25, 0], spin: [1, 2, "    \
+        "3]}",                                                                                               \
+        "particles.right={radius: 2e-3, positions: [[0.05, 0, 0]], frozen: true}"
+
+/* Each particle falls at 1 m/s from a box that leaves it 0.1 mm either way, so its depth tells its age. */
+#define TAP                                                                                                  \
+    "emitters.tap={radius: 1e-3, count_rate: 100, velocity: [0, 0, -1], region: {box: {min: [-0.01, -0.01, " \
+    "-0.0011], max: [0.01, 0.01, 0.0011]}}}"
+
+static pt_column column_of(trial run, const char *name) {
+    pt_column column;
+    MUST(pt_sim_column, run.sim, name, &column);
+    assert_string_equal(column.name, name);
+    assert_int_equal(column.count, pt_sim_describe(run.sim).particles);
+    return column;
+}
+
+static const char *group_of(trial run, size_t index) {
+    const uint32_t *groups = column_of(run, "group").data;
+    return pt_scene_describe(pt_sim_scene(run.sim))->group_names[groups[index]];
+}
+
+static double age_of(trial run, size_t index) {
+    return ((const double *)column_of(run, "age").data)[index];
+}
+
+TEST(columns_have_their_names_units_and_values_all_at_once) {
+    const trial run = start_lab(SET(PAIR));
+    advance(run, 100);
+    const struct {
+        pt_column column;
+        size_t bytes;
+    } expected[] = {
+        {{"id", "", PT_INT32, 1, 2, (int32_t[]){1, 2}}, 8},
+        {{"position", "m", PT_FLOAT64, 3, 2, frame_of(run).particles[0].position}, 24},
+        {{"radius", "m", PT_FLOAT32, 1, 2, (float[]){1e-3F, 2e-3F}}, 8},
+        {{"velocity", "m/s", PT_FLOAT32, 3, 2, (float[]){0, 0.25F, 0, 0, 0, 0}}, 24},
+        {{"spin", "rad/s", PT_FLOAT32, 3, 2, (float[]){1, 2, 3, 0, 0, 0}}, 24},
+        {{"material", "", PT_INT32, 1, 2, (int32_t[]){0, 0}}, 8},
+        {{"frozen", "", PT_UINT8, 1, 2, (uint8_t[]){0, 1}}, 2},
+        {{"group", "", PT_UINT32, 1, 2, (uint32_t[]){0, 1}}, 8},
+        {{"age", "s", PT_FLOAT64, 1, 2, (double[]){100 * DT, 100 * DT}}, 16},
+    };
+    pt_column found[PT_COUNT_OF(expected)];
+    for (size_t k = 0; k < PT_COUNT_OF(expected); k++)
+        found[k] = column_of(run, pt_sim_column_name(run.sim, k));
+    stats_of(run);
+    contacts_of(run);
+    export_as(run, "between.csv");
+    for (size_t k = 0; k < PT_COUNT_OF(expected); k++) {
+        const pt_column *column = &expected[k].column;
+        assert_string_equal(found[k].name, column->name);
+        assert_string_equal(found[k].unit, column->unit);
+        assert_true(found[k].type == column->type && found[k].width == column->width);
+        assert_memory_equal(found[k].data, column->data, expected[k].bytes);
+        assert_ptr_equal(column_of(run, column->name).data, found[k].data);
+    }
+    assert_near(((const double *)found[1].data)[1], 0.25 * 100 * DT, 1e-9);
+    assert_near(((const double *)found[1].data)[3], 0.05, 1e-9);
+    assert_null(pt_sim_column_name(run.sim, 1000));
+    advance(run, 1);
+    assert_near(age_of(run, 0), 101 * DT, 1e-18);
+    stop(run);
+}
+
+TEST(an_unknown_column_is_refused_with_the_list) {
+    const trial run = start_lab(SET(TAP));
+    pt_column column;
+    MUST_REFUSE("no column 'speed'; the columns are id, position, radius, velocity, spin, material, frozen, "
+                "group, age",
+                pt_sim_column, run.sim, "speed", &column);
+    MUST_REFUSE("no column ''", pt_sim_column, run.sim, NULL, &column);
+    assert_int_equal(column_of(run, "age").count, 0);
+    stop(run);
+}
+
+/* Dense ids and sparse ones are ranked in different ways. */
+TEST(columns_are_ordered_by_id_whatever_the_gaps) {
+    enum { COUNT = 500 };
+    const uint32_t gaps[] = {1, 7, 4000000};
+    for (size_t g = 0; g < PT_COUNT_OF(gaps); g++) {
+        uint32_t ranks[COUNT];
+        for (uint32_t k = 0; k < COUNT; k++)
+            ranks[k] = k;
+        shuffle(ranks, COUNT, sizeof *ranks, g);
+        const char *rows = "id,x,y,z,radius,wx\n";
+        for (uint32_t k = 0; k < COUNT; k++)
+            rows = text("%s%u,%ue-3,%ue-3,0,1e-3,%u\n", rows, ranks[k] * gaps[g], k % 25 * 3, k / 25 * 3,
+                        ranks[k]);
+        write_text(scratch_path("gaps.csv"), rows);
+        const trial run = start_lab(SET(text("particles.a={file: '%s'}", scratch_path("gaps.csv"))));
+        const int32_t *ids = column_of(run, "id").data;
+        const float *spins = column_of(run, "spin").data;
+        for (size_t k = 0; k < COUNT; k++) {
+            assert_int_equal(ids[k], k * gaps[g]);
+            assert_near(spins[3 * k], (double)k, 0);
+        }
+        stop(run);
+    }
+}
+
+TEST(an_age_is_the_time_of_flight_through_sinks_and_restarts) {
+    trial run =
+        start_lab(SET(PAIR, TAP, "sinks.drain={region: {box: {min: [-1, -1, -1], max: [1, 1, -0.04]}}}",
+                      "probes.fed={group: tap}", "probes.pegs={group: right}"));
+    advance(run, 5000);
+    run = restart(run, tested_def());
+    advance(run, 5000);
+    const pt_stats stats = stats_of(run);
+    assert_int_equal(stats.emitted, 10);
+    assert_in_range(stats.removed, 5, 7);
+    assert_int_equal(stats.probes[0].count, stats.emitted - stats.removed);
+    assert_int_equal(stats.probes[1].count, 1);
+    assert_near(stats.probes[1].position[0], 0.05, 1e-9);
+    for (size_t k = 0; k < stats.count; k++) {
+        assert_string_equal(group_of(run, k), k == 0 ? "left" : k == 1 ? "right" : "tap");
+        assert_near(age_of(run, k), k < 2 ? 0.1 : -particle_of(run, k).position[2], k < 2 ? 1e-15 : 1.01e-4);
+    }
+    stop(run);
+}
+
+TEST(groups_and_ages_are_the_same_whatever_the_settings_and_restarts) {
+    const char *const names[] = {"funnel", "belts", "mixer", "hertz-mixture"};
+    for (size_t k = 0; k < PT_COUNT_OF(names); k++) {
+        const trial plain = start_with(load_file(scene_path(names[k]), NULL), plain_def());
+        advance(plain, SAMPLE_STEPS);
+        pt_sim_def def = tested_def();
+        def.skin = 0;
+        trial run = start_with(load_file(scene_path(names[k]), NULL), def);
+        advance(run, 377);
+        def.skin = 0.8;
+        def.threads = 3;
+        def.block_size = 32;
+        run = restart(run, def);
+        advance(run, SAMPLE_STEPS - 377);
+        assert_true(
+            same_bytes(read_bytes(export_as(run, "run.csv")), read_bytes(export_as(plain, "plain.csv"))));
+        stop(run);
+        stop(plain);
+    }
+}
+
+static void check_added(trial run, size_t first, size_t count, double age) {
+    for (size_t k = first; k < first + count; k++) {
+        assert_string_equal(group_of(run, k), "added");
+        assert_near(age_of(run, k), age, 1e-15);
+    }
+}
+
+TEST(added_particles_have_their_own_group_and_are_born_then) {
+    trial run = start_lab(SET(PAIR, "particles.far={radius: 1e-3, positions: [[0, 0.05, 0.05]]}"));
+    for (int round = 0; round < 2; round++) {
+        MUST(pt_sim_rewind, run.sim);
+        assert_int_equal(pt_scene_describe(pt_sim_scene(run.sim))->group_count, 3);
+        advance(run, 100);
+        MUST(pt_sim_add_clump, run.sim, XYZ(0, 0.02, 0.02), 7);
+        advance(run, 30);
+        MUST(pt_sim_set_gravity, run.sim, XYZ(0, 0, -1));
+        MUST(pt_sim_add_clump, run.sim, XYZ(0.02, 0.02, 0.02), 5);
+        check_added(run, 10, 5, 0);
+    }
+    run = restart(run, tested_def());
+    advance(run, 10);
+    MUST(pt_sim_add_clump, run.sim, XYZ(-0.02, 0.02, 0.02), 2);
+    assert_int_equal(pt_scene_describe(pt_sim_scene(run.sim))->group_count, 4);
+    check_added(run, 15, 2, 0);
+    MUST(pt_sim_rewind, run.sim);
+    assert_string_equal(group_of(run, 2), "far");
+    assert_near(age_of(run, 2), 130 * DT, 1e-15);
+    check_added(run, 3, 7, 30 * DT);
+    check_added(run, 10, 5, 0);
+    stop(run);
+}
+
+TEST(a_scene_saved_from_a_snapshot_keeps_groups_ages_and_probes) {
+    trial run = start_lab(SET(PAIR, TAP, "probes.fed={group: tap}", "probes.pegs={group: right}"));
+    advance(run, 4000);
+    run = restart(run, tested_def());
+    const pt_view view = pt_scene_view(run.scene);
+    MUST(pt_sim_save_scene, run.sim, &view, scratch_path("saved.yaml"));
+    const trial saved = start(load_file(scratch_path("saved.yaml"), NULL));
+    assert_null(pt_scene_warning(saved.scene, 0));
+    assert_int_equal(stats_of(saved).probes[0].count, 4);
+    assert_int_equal(stats_of(saved).probes[1].count, 1);
+    for (size_t k = 0; k < 6; k++) {
+        assert_string_equal(group_of(saved, k), group_of(run, k));
+        assert_near(age_of(saved, k), age_of(run, k), 0);
+    }
+    assert_near(age_of(saved, 0), 0.04, 1e-15);
+    stop(restart(saved, tested_def()));
+    stop(run);
+}
+
+int test_columns(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(columns_have_their_names_units_and_values_all_at_once),
+        cmocka_unit_test(an_unknown_column_is_refused_with_the_list),
+        cmocka_unit_test(columns_are_ordered_by_id_whatever_the_gaps),
+        cmocka_unit_test(an_age_is_the_time_of_flight_through_sinks_and_restarts),
+        cmocka_unit_test(groups_and_ages_are_the_same_whatever_the_settings_and_restarts),
+        cmocka_unit_test(added_particles_have_their_own_group_and_are_born_then),
+        cmocka_unit_test(a_scene_saved_from_a_snapshot_keeps_groups_ages_and_probes),
+    };
+    return cmocka_run_group_tests_name("columns", tests, NULL, NULL);
+}
