@@ -57,7 +57,7 @@ bool pt_set_field(pt_fields *fields, size_t count, pt_particle_field field, size
     if (fields->at[field] == NULL) {
         if (pt_is_default(field, value))
             return true;
-        fields->at[field] = malloc(count * size);
+        fields->at[field] = malloc(count * size + 1);
         if (fields->at[field] == NULL)
             return false;
         pt_fill_with_default(field, fields->at[field], count);

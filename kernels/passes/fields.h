@@ -23,7 +23,7 @@ typedef struct pt_fields {
 /* As in pt_group_at(fields, i). In a wider field, particle i starts at i times the width. */
 #define PT_FIELD_READER(value, name, type, width, unit, fallback, in_frames)                                 \
     PT_SHARED type pt_##name##_at(const pt_fields *fields, size_t k) {                                       \
-        return fields->at[value] != NULL ? ((const type *)fields->at[value])[k] : (fallback);                \
+        return fields->at[value] != NULL ? ((const type *)fields->at[value])[k] : (type)(fallback);          \
     }
 PT_PARTICLE_FIELDS(PT_FIELD_READER)
 

@@ -26,6 +26,30 @@ typedef union number {
     double float64;
 } number;
 
+/* The text of "%.9g", several times as quickly. In this range a float times a power of ten is an exact
+ * double, so it rounds as printf does. */
+static int format_float(double value, char *text, size_t size) {
+    if (!(fabs(value) >= 1e-4 && fabs(value) < 1e8))
+        return snprintf(text, size, "%.9g", value);
+    double scaled = fabs(value);
+    int decimals = 0;
+    for (; scaled < 1e8; decimals++)
+        scaled *= 10;
+    uint32_t digits = (uint32_t)lrint(scaled);
+    for (; decimals > 0 && digits % 10 == 0; decimals--)
+        digits /= 10;
+    char *start = text + size;
+    for (int place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
+        if (place == decimals && place > 0)
+            *--start = '.';
+        *--start = (char)('0' + digits % 10);
+    }
+    if (value < 0)
+        *--start = '-';
+    memmove(text, start, (size_t)(text + size - start));
+    return (int)(text + size - start);
+}
+
 /* 17 digits keep every bit of a double, and 9 of a float. */
 static int format_number(pt_type type, number value, char *text, size_t size) {
     switch (type) {
@@ -37,7 +61,7 @@ static int format_number(pt_type type, number value, char *text, size_t size) {
     case PT_INT64:
         return snprintf(text, size, "%" PRId64, type == PT_INT32 ? value.int32 : value.int64);
     case PT_FLOAT32:
-        return snprintf(text, size, "%.9g", value.float32);
+        return format_float(value.float32, text, size);
     case PT_FLOAT64:
         return snprintf(text, size, "%.17g", value.float64);
     }

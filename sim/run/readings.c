@@ -70,6 +70,7 @@ pt_status pt_sim_stats(pt_sim *sim, pt_stats *stats, pt_error *error) {
     return PT_OK;
 }
 
+/* The table gets the same fields as the copy. */
 static bool reserve(pt_particle_table *table, const pt_observed *seen) {
     if (table->capacity < seen->capacity) {
         free(table->particles);
@@ -77,16 +78,17 @@ static bool reserve(pt_particle_table *table, const pt_observed *seen) {
         table->capacity = table->particles != NULL ? seen->capacity : 0;
         pt_advise_huge_pages(table->particles, table->capacity * sizeof *table->particles);
     }
-    bool done = table->particles != NULL;
     for (pt_particle_field field = 0; field < PT_PARTICLE_FIELD_COUNT; field++) {
-        const size_t bytes =
-            seen->arrays.fields.at[field] != NULL ? seen->capacity * pt_field_size(field) : 0;
-        free(table->fields.at[field]);
-        table->fields.at[field] = bytes > 0 ? malloc(bytes) : NULL;
-        pt_advise_huge_pages(table->fields.at[field], bytes);
-        done &= bytes == 0 || table->fields.at[field] != NULL;
+        const bool is_used = seen->arrays.fields.at[field] != NULL;
+        void *values =
+            is_used ? realloc(table->fields.at[field], seen->capacity * pt_field_size(field)) : NULL;
+        if (is_used && values == NULL)
+            return false;
+        if (!is_used)
+            free(table->fields.at[field]);
+        table->fields.at[field] = values;
     }
-    return done;
+    return table->particles != NULL;
 }
 
 /* Reading in the device's order and writing each particle to its rank misses the cache once for each, where
@@ -102,8 +104,11 @@ bool pt_order_particles(const pt_observed *seen, pt_particle_table *table) {
             continue;
         const pt_particle_record record = pt_pack_particle(&seen->space, arrays, i);
         table->particles[ranks[i]] = pt_particle_of(&seen->space, &record);
-        pt_copy_fields(&arrays->fields, i, &table->fields, ranks[i]);
     }
+    /* In a loop of their own, many of these misses overlap. */
+    for (uint32_t i = 0; done && i < arrays->count; i++)
+        if (ranks[i] != PT_NONE)
+            pt_copy_fields(&arrays->fields, i, &table->fields, ranks[i]);
     free(ranks);
     return done;
 }

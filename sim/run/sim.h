@@ -40,7 +40,6 @@ struct pt_sim {
 pt_status pt_sim_failure(const pt_sim *sim, pt_error *error);
 
 /* memory.c */
-size_t pt_main_memory(void);                                 /* for pt_device's field of that name */
 bool pt_might_fit(pt_device *device, const pt_scene *scene); /* if it plainly cannot, the device fails */
 void pt_explain_shortage(const pt_sim *sim, pt_shortage shortage, pt_error *error);
 pt_status pt_sim_lacks(const pt_sim *sim, size_t bytes, pt_error *error); /* main memory, but can go on */

@@ -5,7 +5,6 @@
 /* Few particles reach the expected speed, which is that of the fastest. */
 #define SHOWN_SHARE_OF_SPEED 0.65
 #define LOAD_DECADES 3
-#define CROSSINGS_IN_A_STAY 2 /* particles rest and wander on their way */
 
 typedef struct census {
     pt_bounds bounds;
@@ -98,8 +97,9 @@ static double longest_stay(const pt_scene *scene, const pt_bounds *stage, double
         return end - start;
     double diagonal[3];
     pt_scale_add3(stage->min, -1, stage->max, diagonal);
-    return CROSSINGS_IN_A_STAY * sqrt(pt_dot3(diagonal, diagonal)) /
-           (scene->wall_speed > 0 ? fmin(speed, scene->wall_speed) : speed);
+    const double mean_speed = speed / 2; /* of a fall from rest */
+    return sqrt(pt_dot3(diagonal, diagonal)) /
+           (scene->wall_speed > 0 ? fmin(mean_speed, scene->wall_speed) : mean_speed);
 }
 
 typedef struct interval {

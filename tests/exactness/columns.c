@@ -1,4 +1,6 @@
 /* The per-particle columns, and the groups and ages among them. */
+#include "sim/base/numbers.h"
+#include "sim/io/cells.h"
 #include "tests/exactness/outcome.h"
 #include "tests/exactness/subjects.h"
 
@@ -10,9 +12,8 @@
         "particles.right={radius: 2e-3, positions: [[0.05, 0, 0]], frozen: true}"
 
 /* Each particle falls at 1 m/s from a box that leaves it 0.1 mm either way, so its depth tells its age. */
-#define TAP                                                                                                  \
-    "emitters.tap={radius: 1e-3, count_rate: 100, velocity: [0, 0, -1], region: {box: {min: [-0.01, -0.01, " \
-    "-0.0011], max: [0.01, 0.01, 0.0011]}}}"
+static const char tap[] = "emitters.tap={radius: 1e-3, count_rate: 100, velocity: [0, 0, -1], "
+                          "region: {box: {min: [-0.01, -0.01, -0.0011], max: [0.01, 0.01, 0.0011]}}}";
 
 static pt_column column_of(trial run, const char *name) {
     pt_column column;
@@ -71,7 +72,7 @@ TEST(columns_have_their_names_units_and_values_all_at_once) {
 }
 
 TEST(an_unknown_column_is_refused_with_the_list) {
-    const trial run = start_lab(SET(TAP));
+    const trial run = start_lab(SET(tap));
     pt_column column;
     MUST_REFUSE("no column 'speed'; the columns are id, position, radius, velocity, spin, material, frozen, "
                 "group, age",
@@ -108,7 +109,7 @@ TEST(columns_are_ordered_by_id_whatever_the_gaps) {
 
 TEST(an_age_is_the_time_of_flight_through_sinks_and_restarts) {
     trial run =
-        start_lab(SET(PAIR, TAP, "sinks.drain={region: {box: {min: [-1, -1, -1], max: [1, 1, -0.04]}}}",
+        start_lab(SET(PAIR, tap, "sinks.drain={region: {box: {min: [-1, -1, -1], max: [1, 1, -0.04]}}}",
                       "probes.fed={group: tap}", "probes.pegs={group: right}"));
     advance(run, 5000);
     run = restart(run, tested_def());
@@ -180,7 +181,7 @@ TEST(added_particles_have_their_own_group_and_are_born_then) {
 }
 
 TEST(a_scene_saved_from_a_snapshot_keeps_groups_ages_and_probes) {
-    trial run = start_lab(SET(PAIR, TAP, "probes.fed={group: tap}", "probes.pegs={group: right}"));
+    trial run = start_lab(SET(PAIR, tap, "probes.fed={group: tap}", "probes.pegs={group: right}"));
     advance(run, 4000);
     run = restart(run, tested_def());
     const pt_view view = pt_scene_view(run.scene);
@@ -198,9 +199,28 @@ TEST(a_scene_saved_from_a_snapshot_keeps_groups_ages_and_probes) {
     stop(run);
 }
 
+TEST(a_float_is_written_as_printf_writes_it) {
+    const float edges[] = {0,   -0.0F,       1,    -0.5F,       1e-4F,        1.00000005e-4F, 0.001F,
+                           100, 99999992.0F, 1e8F, 1000.03125F, 1000.046875F, 1e-45F};
+    pt_last_cells *last = take(1, sizeof *last);
+    for (uint64_t k = 0; k < 200000; k++) {
+        const double drawn = (pt_uniform(1, k) - 0.5) * pow(10, (double)(k % 16) - 5);
+        pt_particle particle = {.radius = k < PT_COUNT_OF(edges) ? edges[k] : (float)drawn};
+        char found[32] = "";
+        char expected[32];
+        FILE *stream = fmemopen(found, sizeof found, "w");
+        pt_write_number_cells(&(pt_particle_table){.count = 1, .particles = &particle}, PT_RADIUS_COLUMN, 0,
+                              ',', last, stream);
+        fclose(stream);
+        snprintf(expected, sizeof expected, ",%.9g", particle.radius);
+        assert_string_equal(found, expected);
+    }
+}
+
 int test_columns(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(columns_have_their_names_units_and_values_all_at_once),
+        cmocka_unit_test(a_float_is_written_as_printf_writes_it),
         cmocka_unit_test(an_unknown_column_is_refused_with_the_list),
         cmocka_unit_test(columns_are_ordered_by_id_whatever_the_gaps),
         cmocka_unit_test(an_age_is_the_time_of_flight_through_sinks_and_restarts),

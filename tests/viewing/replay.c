@@ -258,7 +258,7 @@ static void replace_in(const char *path, const char *before, const char *after) 
     const char *start = text("%.*s%s", (int)at, old.data, after);
     const size_t rest = old.size - at - strlen(before);
     const pt_bytes changed = {take(strlen(start) + rest + 1, 1), strlen(start) + rest};
-    memcpy(stpcpy(changed.data, start), old.data + old.size - rest, rest);
+    memcpy(stpcpy(changed.data, start), old.data + old.size - rest, rest + 1);
     write_bytes(path, changed);
 }
 
