@@ -1,5 +1,4 @@
 /* What is read off a simulation at one step: statistics, particles and contacts. */
-#include "sim/base/pages.h"
 #include "sim/run/sim.h"
 
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #define PT_SIM_H
 
 #include "kernels/engine/engine.h"
+#include "sim/base/pages.h"
 #include "sim/scene/columns.h"
 
 typedef struct pt_steering {
