@@ -68,7 +68,7 @@ class PictureRunTest(ProgramTest):
         cases = [(run + ["--format", "png", "--size", size], "--size: expected")
                  for size in ("640", "640x", "0x0", "-64x64", "64x64x3", "99999x64")]
         cases += [
-            (run + ["--format", "png", "--color", "heat"], "speed, layer, radius, material, spin, load, group, age, id"),
+            (run + ["--format", "png", "--color", "heat"], "speed, layer, radius, material, spin, load, group, age"),
             (run + ["--size", "64x64"], "--size needs png"),
             (run + ["--color", "spin"], "--color needs png"),
             (run + ["--host-copy"], "--host-copy needs png"),

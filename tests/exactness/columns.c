@@ -5,11 +5,11 @@
 #include "tests/exactness/subjects.h"
 
 #define DT 1e-5
-#define PAIR                                                                                                 \
-    "dt=1e-5", "materials.grain.young=1e7",                                                                  \
-        "particles.left={radius: 1e-3, positions: [[-0.05, 0, 0]], velocity: [0, 0.25, 0], spin: [1, 2, "    \
-        "3]}",                                                                                               \
-        "particles.right={radius: 2e-3, positions: [[0.05, 0, 0]], frozen: true}"
+#define PAIR "dt=1e-5", "materials.grain.young=1e7", left, right
+
+static const char left[] =
+    "particles.left={radius: 1e-3, positions: [[-0.05, 0, 0]], velocity: [0, 0.25, 0], spin: [1, 2, 3]}";
+static const char right[] = "particles.right={radius: 2e-3, positions: [[0.05, 0, 0]], frozen: true}";
 
 /* Each particle falls at 1 m/s from a box that leaves it 0.1 mm either way, so its depth tells its age. */
 static const char tap[] = "emitters.tap={radius: 1e-3, count_rate: 100, velocity: [0, 0, -1], "
