@@ -175,10 +175,6 @@ void pt_free_observed(pt_observed *seen);
 
 pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *host, uint32_t i);
 
-/* A key for each particle that is not removed, its id above its index, sorted. False if there is no memory.
- */
-bool pt_order_living(const pt_arrays *host, uint64_t *keys);
-
 /* The engine's memory for so many particles, each with so many neighbours listed. */
 double pt_estimate_bytes(const pt_model *model, double particles, double neighbours);
 

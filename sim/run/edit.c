@@ -128,6 +128,7 @@ bool pt_draft_start(const pt_sim *sim, pt_scene *draft, pt_error *error) {
     pt_scene start = *sim->scene;
     start.walls = sim->origin->walls;
     start.wall_count = sim->origin->wall_count;
+    start.info.group_count = start.group_name_count = sim->origin->group_name_count;
     return pt_draft_scene(&start, draft, error);
 }
 

@@ -224,6 +224,8 @@ static bool describe(pt_scene *scene, pt_error *error) {
     info->dt = scene->model.dt;
     info->memory_bytes =
         pt_estimate_bytes(&scene->model, (double)info->particles + to_come, PT_NEIGHBOURS_IN_A_BED);
+    info->group_count = scene->group_name_count;
+    info->group_names = scene->group_names;
     info->material_count = scene->material_count;
     info->materials = materials;
     return true;

@@ -50,8 +50,6 @@ bool pt_read_view(pt_scene *scene, pt_error *error) {
     const pt_node *map = pt_child(scene->root, "view");
     const pt_node *clip = pt_is_word(pt_child(map, "clip"), "none") ? NULL : pt_child(map, "clip");
     pt_view *view = &scene->view;
-    scene->info.group_names = scene->group_names;
-    scene->info.group_count = scene->group_name_count;
     *view = (pt_view){.target = {NAN, NAN, NAN},
                       .azimuth = -62,
                       .elevation = 20,

@@ -164,7 +164,7 @@ void pt_write_view(const pt_view *view, FILE *stream) {
         pt_put_number(stream, "\n  distance: ", view->distance);
     pt_put_number(stream, "\n  fov: ", view->fov);
     fprintf(stream, "\n  color: %s", pt_field_name(view->color));
-    if (view->color != PT_FIELD_MATERIAL && !isnan(view->range[view->color][0]))
+    if (!pt_field_describe(view->color).is_categorical && !isnan(view->range[view->color][0]))
         pt_put_numbers(stream, "\n  range: ", view->range[view->color], 2);
     if (view->clipped) {
         pt_put_numbers(stream, "\n  clip: {point: ", view->clip_point, 3);
