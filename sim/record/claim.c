@@ -10,9 +10,6 @@
 #define OLD_START ITEM "start "
 #define FORMATS ITEM "--format "
 
-/* In the order of their flags. */
-static const char *const format_names[] = {"vtp", "csv", "dump", "png", "contacts"};
-
 bool pt_make_claim(const pt_recorder_def *def, const pt_sim *sim, pt_claim *claim, pt_error *error) {
     *claim = (pt_claim){""};
     if (def->frame_every == 0 || def->stats_every == 0)
@@ -21,9 +18,9 @@ bool pt_make_claim(const pt_recorder_def *def, const pt_sim *sim, pt_claim *clai
     if (!pt_fingerprint(sim->scene, &sim->origin->state, &sim->origin->ledger, &checksum, error))
         return false;
     char formats[64] = "";
-    for (size_t k = 0; k < PT_COUNT_OF(format_names); k++)
-        if ((def->formats >> k & 1U) != 0)
-            pt_append(formats, sizeof formats, ",%s", format_names[k]);
+    for (unsigned flag = 1; pt_format_name(flag) != NULL; flag <<= 1)
+        if ((def->formats & flag) != 0)
+            pt_append(formats, sizeof formats, ",%s", pt_format_name(flag));
     snprintf(claim->text, sizeof claim->text,
              HEADING START "%016" PRIx64 " at step %" PRIu64 "\n" FORMATS "%s\n", checksum, sim->engine.step,
              def->formats != 0 ? formats + 1 : "none");
@@ -59,8 +56,8 @@ static pt_short_text item_at(const char *line) {
 unsigned pt_claimed_formats(const pt_claim *claim) {
     const char *line = strstr(claim->text, FORMATS);
     unsigned formats = 0;
-    for (size_t k = 0; k < PT_COUNT_OF(format_names); k++)
-        formats |= line == NULL || strstr(item_at(line).text, format_names[k]) != NULL ? 1U << k : 0;
+    for (unsigned flag = 1; pt_format_name(flag) != NULL; flag <<= 1)
+        formats |= line == NULL || strstr(item_at(line).text, pt_format_name(flag)) != NULL ? flag : 0;
     return formats;
 }
 

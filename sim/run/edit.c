@@ -2,8 +2,6 @@
 #include "sim/run/edit.h"
 #include "sim/scene/laws.h"
 
-#include <stdlib.h>
-
 void *pt_copy_table(pt_scene *draft, const void *from, size_t count, size_t size) {
     void *to = pt_arena_take(&draft->arena, count + 1, size);
     return to != NULL ? memcpy(to, from, count * size) : NULL;
@@ -36,27 +34,7 @@ bool pt_adopt_draft(pt_sim *sim, pt_scene *draft, pt_error *error) {
     return true;
 }
 
-/* Particles that an edit has appended are born now, with the default in every other field. */
-static bool extend_fields(const pt_sim *sim, pt_state *state) {
-    const size_t before = pt_living(&sim->engine);
-    const double now = pt_time_at(sim->scene, state->step);
-    for (pt_particle_field field = 0; field < PT_PARTICLE_FIELD_COUNT; field++) {
-        if (state->fields.at[field] == NULL)
-            continue;
-        char *values = realloc(state->fields.at[field], (state->particle_count + 1) * pt_field_size(field));
-        if (values == NULL)
-            return false;
-        state->fields.at[field] = values;
-        pt_fill_with_default(field, values + before * pt_field_size(field), state->particle_count - before);
-    }
-    bool done = true;
-    for (size_t i = before; done && i < state->particle_count; i++)
-        done = pt_set_field(&state->fields, state->particle_count, PT_BIRTH_TIME, i, &now);
-    return done;
-}
-
 pt_status pt_finish_edit(pt_sim *sim, bool made, pt_state *state, pt_error *error) {
-    made = made && (extend_fields(sim, state) || PT_NO_MEMORY(error));
     const bool restarted = made && pt_restart_engine(&sim->engine, state);
     pt_free_state(state);
     return restarted ? PT_OK : made ? pt_sim_failure(sim, error) : error->status;
