@@ -3,7 +3,6 @@
 #include "sim/base/numbers.h"
 #include "sim/base/pages.h"
 #include "sim/insert/insertion_grid.h"
-#include "sim/run/shortage.h"
 #include "sim/scene/laws.h"
 #include "sim/scene/paths.h"
 
