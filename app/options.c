@@ -150,7 +150,7 @@ static int find_choice(const option_row *row, const char *word, size_t length) {
     return -1;
 }
 
-/* Into an enum. */
+/* Into an int, or an enum of that size. */
 static bool read_choice(argument given) {
     char choices[CHOICES_BYTES];
     const int index = find_choice(given.row, given.text, strlen(given.text));
@@ -193,8 +193,7 @@ static const char *backend_at(int index) {
 }
 
 static const char *format_at(int index) {
-    static const char *const names[] = {"vtp", "csv", "dump", "png", "contacts", NULL};
-    return names[index];
+    return pt_format_name(1U << index);
 }
 
 static const char *color_at(int index) {
@@ -275,7 +274,7 @@ bool parse_options(int argc, char **argv, options *parsed) {
                         .sim = pt_default_sim_def(),
                         .output = pt_default_recorder_def(),
                         .tolerance = -1,
-                        .color = PT_FIELD_COUNT,
+                        .color = -1,
                         .used = calloc(OPTION_COUNT, sizeof(bool)),
                         .overrides = calloc((size_t)argc, sizeof(char *)),
                         .operands = calloc((size_t)argc, sizeof(char *))};

@@ -30,7 +30,7 @@ typedef struct options {
     pt_recorder_def output;
     duration length, frame_every, stats_every, checkpoint_every, warm_up, pause_at;
     pt_size size;     /* 0 by 0 unless given */
-    pt_field color;   /* PT_FIELD_COUNT unless given */
+    int color;        /* a pt_field, or negative unless given */
     double tolerance; /* negative for an exact comparison */
     bool quiet, json, help, version, render, host_copy;
     bool *used; /* for each option, whether it was given */

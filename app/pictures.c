@@ -6,7 +6,7 @@ const bool built_with_graphics = true;
 
 pt_view chosen_view(const options *given, const pt_scene *scene) {
     pt_view view = pt_scene_view(scene);
-    view.color = given->color != PT_FIELD_COUNT ? given->color : view.color;
+    view.color = given->color >= 0 ? (pt_field)given->color : view.color;
     return view;
 }
 

@@ -29,7 +29,7 @@ static uint64_t lesser(uint64_t a, uint64_t b) {
 
 /* Counted from step 0, so that a run that goes on from a snapshot keeps the rhythm of the one before. */
 static uint64_t next_due(const run *job, uint64_t step, uint64_t every) {
-    return lesser((step / every + 1) * every, job->last);
+    return lesser(pt_next_recorded_step(step, every), job->last);
 }
 
 static pt_status record(const run *job, uint64_t step, pt_error *error) {
@@ -209,7 +209,7 @@ static int run_with_pictures(const options *given, pt_sim *sim) {
     const pt_size size = given->size.width > 0 ? given->size : DEFAULT_PICTURE_SIZE;
     char settings[64];
     snprintf(settings, sizeof settings, "--size %dx%d --color %s", size.width, size.height,
-             given->color != PT_FIELD_COUNT ? pt_field_name(given->color) : "of the scene");
+             given->color >= 0 ? pt_field_name((pt_field)given->color) : "of the scene");
     pictures opened;
     pt_recorder_def output = given->output;
     output.draw = write_picture;

@@ -26,8 +26,8 @@ void suggest_headless_run(const options *given) {
         fprintf(stderr, " --count %" PRIu64, given->scene.count);
     if (given->size.width > 0)
         fprintf(stderr, " --size %dx%d", given->size.width, given->size.height);
-    if (given->color != PT_FIELD_COUNT)
-        fprintf(stderr, " --color %s", pt_field_name(given->color));
+    if (given->color >= 0)
+        fprintf(stderr, " --color %s", pt_field_name((pt_field)given->color));
     const duration length = given->length.given ? given->length : (duration){.in_seconds = true, .amount = 1};
     fprintf(stderr, " --%s %.15g --out", length.in_seconds ? "time" : "steps", length.amount);
     print_word(given->output.folder != NULL ? given->output.folder : "out");

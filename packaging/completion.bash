@@ -34,7 +34,8 @@ _particles_scene() {
 _particles_value() {
     case $1 in
     --backend) _particles_offer 'auto cuda cpu' ;;
-    --color) _particles_offer 'speed layer radius material spin load' ;;
+    --color) _particles_offer 'speed layer radius material spin load group age id frozen position x y z
+        velocity vx vy vz wx wy wz' ;;
     --skin) _particles_offer auto ;;
     --out) _filedir -d ;;
     --format)

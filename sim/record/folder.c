@@ -168,7 +168,7 @@ static bool check_not_users(pt_path path, const char *our_mark, pt_error *error)
 }
 
 static bool has_mesh(const pt_scene *scene, uint64_t number) {
-    return number > 0 && number <= scene->wall_count && scene->walls[number - 1].shape == PT_MESH;
+    return number > 0 && number <= scene->wall_count && pt_has_triangles(scene->walls[number - 1].shape);
 }
 
 static bool is_input(const pt_scene *scene, const run_file *file) {
@@ -262,4 +262,8 @@ bool pt_sync_folder(const pt_folder *folder, uint64_t step, pt_error *error) {
     return visit_files((visitor){folder, sync_recent, .step = step}, error) &&
            sync_if_there(pt_path_in(folder->def->folder, PT_FRAMES_FOLDER).text, error) &&
            sync_if_there(folder->def->folder, error);
+}
+
+uint64_t pt_next_recorded_step(uint64_t step, uint64_t every) {
+    return (step / every + 1) * every;
 }

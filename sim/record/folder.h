@@ -32,11 +32,6 @@ bool pt_is_in_folder(const char *folder, const char *name);
 /* With those that it lies in. `within` is "", or ends in a slash. */
 bool pt_make_folder(const char *folder, const char *within, pt_error *error);
 
-/* The step of the frame or row that follows one. */
-static inline uint64_t pt_next_multiple(uint64_t step, uint64_t every) {
-    return (step / every + 1) * every;
-}
-
 typedef struct pt_folder {
     const pt_recorder_def *def;
     const pt_scene *scene;

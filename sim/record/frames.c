@@ -11,10 +11,6 @@
 #define MOST_OF_MEMORY 0.125    /* since a job that fills its own is killed */
 #define CONTACTS_PER_PARTICLE 4 /* in a dense bed */
 
-uint64_t pt_next_recorded_step(uint64_t step, uint64_t every) {
-    return (step / every + 1) * every;
-}
-
 /* ---- On a writer's thread ---- */
 
 static bool lacks_memory(const pt_frame_slot *slot, size_t bytes, pt_error *error) {

@@ -37,7 +37,7 @@ static bool relist_frames(pt_recorder *recorder, uint64_t first, uint64_t end, p
     const pt_scene *scene = recorder->sim->scene;
     if ((recorder->def.formats & PT_INDEXED_FORMATS) == 0)
         return true;
-    for (uint64_t step = first; step < end; step = pt_next_multiple(step, recorder->def.frame_every)) {
+    for (uint64_t step = first; step < end; step = pt_next_recorded_step(step, recorder->def.frame_every)) {
         if (!has_frame(recorder, step))
             recorder->info.missing_frames++;
         else if (!pt_relist(&recorder->index, scene, step, error))

@@ -120,30 +120,6 @@ pt_status pt_sim_advance(pt_sim *sim, uint64_t steps, pt_error *error) {
     return done ? PT_OK : pt_sim_failure(sim, error);
 }
 
-pt_sim_info pt_sim_describe(const pt_sim *sim) {
-    const pt_engine *engine = &sim->engine;
-    return (pt_sim_info){
-        .backend = engine->device->is_gpu ? PT_BACKEND_CUDA : PT_BACKEND_CPU,
-        .device = engine->device->name,
-        .why_no_gpu = sim->no_gpu.why[0] != '\0' ? sim->no_gpu.why : NULL,
-        .step = engine->step,
-        .particles = pt_living(engine),
-        .rebuilds = engine->rebuilds,
-        .peak_bytes = engine->device->peak_bytes,
-        .time = pt_time_at(sim->scene, engine->step),
-        .first_lost_step = engine->first_lost_step,
-        .first_lost_id = engine->first_lost_id,
-        .gpu = engine->device->gpu,
-        .threads = (int)engine->device->threads,
-        .first_blocked_step = sim->first_blocked_step,
-        .first_blocked_emitter =
-            sim->first_blocked_step > 0 ? sim->scene->emitters[sim->first_blocked].name : NULL,
-        .first_cutting_wall =
-            engine->first_cut.happened ? sim->scene->walls[engine->first_cut.wall].name : NULL,
-        .first_cut_step = engine->first_cut.step,
-        .first_cut_id = engine->first_cut.id};
-}
-
 /* Observing first means that a state with a fault is never saved as if it were sound. */
 pt_status pt_sim_save(pt_sim *sim, const char *path, pt_error *error) {
     pt_state state;

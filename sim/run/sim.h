@@ -45,9 +45,6 @@ bool pt_might_fit(pt_device *device, const pt_scene *scene); /* if it plainly ca
 void pt_explain_shortage(const pt_sim *sim, pt_shortage shortage, pt_error *error);
 pt_status pt_sim_lacks(const pt_sim *sim, size_t bytes, pt_error *error); /* main memory, but can go on */
 
-/* As at the first step of its origin. */
-void pt_reset_ledger(pt_sim *sim);
-
 /* steering.c. Whether a sphere is in the domain and `clearance` away from the walls, the ball apart. */
 bool pt_is_clear_of_walls(const pt_sim *sim, const double centre[3], double radius, double clearance);
 

@@ -1,4 +1,4 @@
-/* Why a simulation has stopped, in words. */
+/* How far a simulation has come, and why it has stopped. */
 #include "sim/run/sim.h"
 #include "sim/scene/laws.h"
 
@@ -46,4 +46,28 @@ pt_status pt_sim_failure(const pt_sim *sim, pt_error *error) {
     else
         explain_fault(sim->scene, sim->engine.fault, error);
     return error->status;
+}
+
+pt_sim_info pt_sim_describe(const pt_sim *sim) {
+    const pt_engine *engine = &sim->engine;
+    return (pt_sim_info){
+        .backend = engine->device->is_gpu ? PT_BACKEND_CUDA : PT_BACKEND_CPU,
+        .device = engine->device->name,
+        .why_no_gpu = sim->no_gpu.why[0] != '\0' ? sim->no_gpu.why : NULL,
+        .step = engine->step,
+        .particles = pt_living(engine),
+        .rebuilds = engine->rebuilds,
+        .peak_bytes = engine->device->peak_bytes,
+        .time = pt_time_at(sim->scene, engine->step),
+        .first_lost_step = engine->first_lost_step,
+        .first_lost_id = engine->first_lost_id,
+        .gpu = engine->device->gpu,
+        .threads = (int)engine->device->threads,
+        .first_blocked_step = sim->first_blocked_step,
+        .first_blocked_emitter =
+            sim->first_blocked_step > 0 ? sim->scene->emitters[sim->first_blocked].name : NULL,
+        .first_cutting_wall =
+            engine->first_cut.happened ? sim->scene->walls[engine->first_cut.wall].name : NULL,
+        .first_cut_step = engine->first_cut.step,
+        .first_cut_id = engine->first_cut.id};
 }

@@ -22,15 +22,10 @@ static bool read_shape(pt_scene *scene, const char *names, pt_wall_def *wall, pt
            (wall->traits->finish == NULL || wall->traits->finish(scene, map, wall, error));
 }
 
-static bool read_torque_about(const pt_scene *scene, pt_wall_def *wall, pt_error *error) {
+static bool read_torque_about(pt_wall_def *wall, pt_error *error) {
     const pt_node *node = pt_child(wall->node, "torque_about");
-    if (!pt_read_numbers(node, 3, PT_ANY_VALUE, wall->torque_about, error))
-        return false;
-    /* Format 1 spells out the default, which must give way to the point of a rotation that is added. */
-    wall->has_torque_about =
-        node != NULL && !(scene->snapshot_format == 1 && node->where.source == scene->snapshot &&
-                          pt_dot3(wall->torque_about, wall->torque_about) == 0);
-    return true;
+    wall->has_torque_about = node != NULL;
+    return pt_read_numbers(node, 3, PT_ANY_VALUE, wall->torque_about, error);
 }
 
 bool pt_read_wall(pt_scene *scene, const pt_node *entry, pt_error *error) {
@@ -45,6 +40,6 @@ bool pt_read_wall(pt_scene *scene, const pt_node *entry, pt_error *error) {
         !pt_read_material_of(scene, entry, &wall->material, error))
         return false;
     scene->materials[wall->material].used.by_wall = true;
-    return read_torque_about(scene, wall, error) && pt_read_times(entry, &wall->from, &wall->until, error) &&
+    return read_torque_about(wall, error) && pt_read_times(entry, &wall->from, &wall->until, error) &&
            pt_read_motion(scene, wall, error) && read_shape(scene, names.text, wall, error);
 }

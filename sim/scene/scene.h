@@ -58,7 +58,7 @@ typedef struct pt_wall_def {
     pt_wall_shape shape;
     const struct pt_shape_traits *traits; /* of that shape */
     const pt_key *key;                    /* the one of its keys that the scene gave */
-    bool is_disk;
+
     uint32_t material;
 
     /* A shape's keys go into any of these. What has no name here goes into `own`, as the shape lays it out.
@@ -160,7 +160,7 @@ struct pt_scene {
     const pt_node *root;
     const char *folder;   /* that paths are relative to, with its closing slash */
     const char *snapshot; /* the file that the state came from, if any */
-    uint64_t snapshot_format;
+
     uint32_t stored_mesh_count;
     pt_facets *stored_meshes;
     bool skips_meshes; /* it is read only to be compared with */

@@ -97,7 +97,7 @@ static uint32_t most_contacts(const pt_state *state, const pt_scene *stored,
     if (wall >= stored->wall_count)
         return 0;
     const pt_wall_shape shape = stored->walls[wall].shape;
-    return shape == PT_MESH || shape == PT_CONE ? PT_MOST_SHEET_CONTACTS : 1;
+    return pt_is_sheet(shape) ? PT_MOST_SHEET_CONTACTS : 1;
 }
 
 /* A law may square its values, so that must be finite too. */

@@ -71,7 +71,7 @@ static bool match_particles(pt_scene *scene, const pt_scene *stored, pt_error *e
 }
 
 static bool is_same_shape(const pt_wall_def *a, const pt_wall_def *b) {
-    return a->shape == b->shape && a->is_disk == b->is_disk;
+    return a->key == b->key;
 }
 
 /* Contacts with a wall that is gone, or has another shape, start afresh. */

@@ -33,7 +33,7 @@ static bool gather_meshes(const pt_scene *scene, pt_arena *arena, pt_snapshot *s
     if (snapshot->meshes == NULL || snapshot->corners == NULL)
         return false;
     for (const pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
-        if (wall->shape != PT_MESH)
+        if (!pt_has_triangles(wall->shape))
             continue;
         const pt_facets mesh = snapshot->meshes[snapshot->mesh_count++] = wall->mesh.facets;
         memcpy(snapshot->corners + snapshot->triangle_count, mesh.corners, mesh.count * sizeof *mesh.corners);

@@ -118,7 +118,7 @@ TEST(format_2_keeps_its_scene) {
 
     const pt_wall_def *tray = &scene->walls[0];
     const pt_wall_def *shelf = &scene->walls[1];
-    assert_true(shelf->is_disk && shelf->hole == 0.001 && shelf->until == 1);
+    assert_true(strcmp(shelf->key->name, "disk") == 0 && shelf->hole == 0.001 && shelf->until == 1);
     assert_int_equal(tray->mesh.facets.count, 2);
     assert_memory_equal(tray->mesh.facets.corners, corners, sizeof corners);
     assert_relative(tray->max[0], 0.006, 1e-15);

@@ -22,7 +22,7 @@ static const pt_key keys[] = {
 
 static bool finish(pt_scene *scene, const pt_node *map, pt_wall_def *wall, pt_error *error) {
     (void)scene;
-    wall->is_disk = wall->key->keys == disk;
+
     return wall->key->keys != disk || wall->hole < wall->radius ||
            PT_REFUSE(error, pt_child(map, "hole"), "is a radius, and must be below the disk's, %g m",
                      wall->radius);
