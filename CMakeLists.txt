@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(particles VERSION 0.2.0 LANGUAGES C CXX
+project(particles VERSION 0.3.0 LANGUAGES C CXX
         DESCRIPTION "Simulator of granular matter, with the same bits on a GPU and a CPU")
 
 set(PARTICLES_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO where there is a toolkit")
