@@ -27,7 +27,7 @@ static uint64_t lesser(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }
 
-/* Counted from step 0, so that a run that goes on from a snapshot keeps the rhythm of the one before. */
+/* Counted from step 0, so that a run that restarts from a snapshot keeps the rhythm of the one before. */
 static uint64_t next_due(const run *job, uint64_t step, uint64_t every) {
     return lesser(pt_next_recorded_step(step, every), job->last);
 }

@@ -248,7 +248,7 @@ static void draw_physics(viewer *state) {
         ImGui::EndCombo();
     }
     buttons(state,
-            {{state->now.has_ball ? "Remove ball###ball" : "Add ball###ball", 'B'}, {"Drop clump", 'D'}});
+            {{state->now.has_ball ? "Remove ball###ball" : "Add ball###ball", 'B'}, {"Add grains", 'D'}});
 }
 
 static bool draw_colours(viewer *state) {
