@@ -2,7 +2,7 @@
 #ifndef PT_CPU_LISTS_H
 #define PT_CPU_LISTS_H
 
-#include "kernels/passes/rebuild.h"
+#include "kernels/passes/neighbour_lists.h"
 
 PT_SHARED void pt_save_slice(const pt_rebuild_args *args, uint32_t first) {
     const pt_pair_list old = args->old.pairs;

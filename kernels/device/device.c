@@ -82,9 +82,9 @@ void pt_release(pt_device *device, pt_buffer *buffer) {
     *buffer = (pt_buffer){0};
 }
 
-void pt_reserve(pt_device *device, pt_buffer *buffer, size_t bytes) {
+void *pt_reserve(pt_device *device, pt_buffer *buffer, size_t bytes) {
     if (pt_device_failed(device) || (buffer->data != NULL && bytes + PT_READ_AHEAD <= buffer->bytes))
-        return;
+        return buffer->data;
     /* A buffer that has grown once is likely to grow again. */
     const size_t margin = buffer->data == NULL ? 0 : bytes / 16;
     const size_t size = (bytes + margin + PT_READ_AHEAD + 255) / 256 * 256;
@@ -92,12 +92,13 @@ void pt_reserve(pt_device *device, pt_buffer *buffer, size_t bytes) {
     buffer->data = device->calls->allocate(device, size);
     if (buffer->data == NULL) {
         pt_device_lacks(device, device->is_gpu, size);
-        return;
+        return NULL;
     }
     buffer->bytes = size;
     device->bytes += size;
     if (device->bytes > device->peak_bytes)
         device->peak_bytes = device->bytes;
+    return buffer->data;
 }
 
 void pt_grow(pt_device *device, pt_buffer *buffer, size_t kept, size_t bytes) {

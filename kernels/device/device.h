@@ -93,8 +93,8 @@ typedef struct pt_buffer {
 
 #define PT_READ_AHEAD 12U /* a vector that starts at the last word reads so far past it */
 
-/* Ensures a capacity of `bytes`, and PT_READ_AHEAD more. Growing discards the contents. */
-void pt_reserve(pt_device *device, pt_buffer *buffer, size_t bytes);
+/* Returns memory for `bytes`, and PT_READ_AHEAD more. Growing discards the contents. */
+void *pt_reserve(pt_device *device, pt_buffer *buffer, size_t bytes);
 /* Likewise, but keeps the first `kept` bytes. */
 void pt_grow(pt_device *device, pt_buffer *buffer, size_t kept, size_t bytes);
 void pt_release(pt_device *device, pt_buffer *buffer);

@@ -4,12 +4,15 @@
 
 #include "kernels/passes/gather.h"
 #include "kernels/passes/guard.h"
-#include "kernels/passes/rebuild.h"
+#include "kernels/passes/neighbour_lists.h"
+#include "kernels/passes/sorting.h"
 #include "kernels/passes/wall_forces.h"
+#include "kernels/passes/wall_lists.h"
 #include "kernels/raycast/cast.h"
 
 /* EACH(value, arguments, function) calls the function for each item, alike on every back end.
- * OWN(value, arguments, name) is one that each back end writes in its own way, as run_NAME. */
+ * OWN(value, arguments, name) is one that each back end writes in its own way: the CPU as run_NAME, and CUDA
+ * as a case of launch_pass. */
 #define PT_PASSES(EACH, OWN)                                                                                 \
     OWN(PT_PASS_WALL_FORCES, pt_wall_args, wall_forces)                                                      \
     OWN(PT_PASS_STEP, pt_step_args, step)                                                                    \

@@ -10,29 +10,50 @@ size_t pt_array_size(const pt_engine *engine, int array) {
     return engine->has_field[field] ? pt_field_size(field) : 0;
 }
 
-pt_arrays pt_typed_arrays(void *const arrays[PT_PARTICLE_ARRAYS], uint32_t count) {
-    pt_arrays typed = {.count = count,
+bool pt_uses_array(const pt_engine *engine, int array) {
+    if (array < PT_PARTICLE_ARRAYS)
+        return pt_array_size(engine, array) > 0;
+    if (array < PT_SLICES)
+        return engine->model->wall_count > 0;
+    return array < PT_FIRST_HISTORY ||
+           pt_has_column(pt_history_used(engine->features), array - PT_FIRST_HISTORY);
+}
+
+size_t pt_array_bytes(const pt_engine *engine, int array) {
+    const uint32_t slices = pt_slice_count(engine->count);
+    const uint32_t pairs = engine->report.pairs;
+    if (array < PT_PARTICLE_ARRAYS)
+        return engine->count * pt_array_size(engine, array);
+    if (array >= PT_FIRST_HISTORY)
+        return pairs * pt_history_size(array - PT_FIRST_HISTORY);
+    const size_t starts = ((size_t)engine->count + 1) * sizeof(uint32_t);
+    const size_t lists[] = {starts, /* of the walls */
+                            engine->report.faces * sizeof(pt_wall_slot),
+                            slices * sizeof(pt_slice),
+                            starts, /* of the pairs */
+                            pairs * sizeof(uint32_t),
+                            (pt_first_history_word(slices, pairs) + 1) * sizeof(uint32_t)};
+    _Static_assert(sizeof lists / sizeof *lists == PT_FIRST_HISTORY - PT_WALL_STARTS, "a size for each");
+    return lists[array - PT_WALL_STARTS];
+}
+
+pt_arrays pt_typed_arrays(const pt_engine *engine, void *const arrays[PT_ARRAYS]) {
+    pt_arrays typed = {.count = engine->count,
                        .states = {arrays[PT_PLACES], arrays[PT_MOTIONS], arrays[PT_ROTATIONS]},
-                       .identity = arrays[PT_IDENTITIES]};
+                       .identity = arrays[PT_IDENTITIES],
+                       .pairs = {arrays[PT_SLICES], arrays[PT_PAIR_STARTS], arrays[PT_ENTRIES],
+                                 arrays[PT_HISTORY_BITS], .history.used = pt_history_used(engine->features)},
+                       .walls = {arrays[PT_WALL_STARTS], arrays[PT_WALL_SLOTS]}};
     memcpy(typed.fields.at, arrays + PT_FIRST_FIELD, sizeof typed.fields.at);
+    memcpy(typed.pairs.history.column, arrays + PT_FIRST_HISTORY, sizeof typed.pairs.history.column);
     return typed;
 }
 
 pt_arrays pt_engine_arrays(const pt_engine *engine, int side, int list_side) {
-    void *data[PT_PARTICLE_ARRAYS];
-    for (int array = 0; array < PT_PARTICLE_ARRAYS; array++)
-        data[array] = engine->particles[pt_side_of(array, side, list_side)][array].data;
-    pt_arrays arrays = pt_typed_arrays(data, engine->count);
-    const pt_pair_buffers *pairs = &engine->pairs;
-    arrays.pairs = (pt_pair_list){pairs->slices.data,
-                                  pairs->start.data,
-                                  pairs->entry.data,
-                                  pairs->has_history.data,
-                                  {.used = pt_history_used(engine->features)}};
-    for (int column = 0; column < PT_HISTORY_COUNT; column++)
-        arrays.pairs.history.column[column] = pairs->history[column].data;
-    arrays.walls = (pt_wall_list){engine->wall_start[list_side].data, engine->wall_slots[list_side].data};
-    return arrays;
+    void *data[PT_ARRAYS];
+    for (int array = 0; array < PT_ARRAYS; array++)
+        data[array] = engine->arrays[pt_side_of(array, side, list_side)][array].data;
+    return pt_typed_arrays(engine, data);
 }
 
 const pt_pose *pt_device_poses(const pt_engine *engine, uint32_t ahead) {

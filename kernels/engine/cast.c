@@ -18,7 +18,8 @@ static void upload_starts(pt_engine *engine, pt_start start) {
         pt_to_metres(start.space, start.state->particles[i].position, centre);
         starts[i] = (pt_start_height){start.state->particles[i].id, (float)centre[2]};
     }
-    pt_upload_to(engine->device, &engine->cast.starts, starts, start.state->particle_count * sizeof *starts);
+    pt_upload_to(engine->device, &engine->start_heights, starts,
+                 start.state->particle_count * sizeof *starts);
     free(starts);
 }
 
@@ -26,12 +27,9 @@ static void upload_starts(pt_engine *engine, pt_start start) {
 static double project(pt_engine *engine, pt_cast_args *args, pt_extremes *seen) {
     pt_device *device = engine->device;
     pt_survey surveys[PT_SURVEYS] = {0};
-    pt_reserve(device, &engine->cast.spheres, engine->count * sizeof(pt_sphere));
-    pt_reserve(device, &engine->cast.paints, engine->count * sizeof(uint32_t));
-    pt_reserve_filled(device, &engine->cast.surveys, 0xFF, sizeof surveys);
-    args->spheres = engine->cast.spheres.data;
-    args->paints = engine->cast.paints.data;
-    args->surveys = engine->cast.surveys.data;
+    args->spheres = pt_reserve(device, &engine->spheres, engine->count * sizeof(pt_sphere));
+    args->paints = pt_reserve(device, &engine->paints, engine->count * sizeof(uint32_t));
+    args->surveys = pt_reserve_filled(device, &engine->surveys, 0xFF, sizeof surveys);
     pt_run_pass(engine, PT_PASS_PROJECT, engine->count, args);
     device->calls->download(device, surveys, args->surveys, sizeof surveys);
 
@@ -56,11 +54,10 @@ static void draw_slabs(pt_engine *engine, pt_cast_args *args, const pt_extremes 
     args->tiles = (pt_window){covered.left / PT_TILE, covered.bottom / PT_TILE, pt_tiles_along(covered.right),
                               pt_tiles_along(covered.top)};
     args->largest_alone = device->is_gpu ? LARGEST_FOR_ONE_GPU_THREAD : UINT32_MAX;
-    pt_reserve(device, &engine->cast.tiles,
+    pt_reserve(device, &engine->tiles,
                sizeof(uint32_t) * pt_tiles_along(lens->width) * pt_tiles_along(lens->height));
     if (device->is_gpu) {
-        pt_reserve(device, &engine->cast.queue, (2 + (size_t)engine->count) * sizeof(uint32_t));
-        args->queued = engine->cast.queue.data;
+        args->queued = pt_reserve(device, &engine->queue, (2 + (size_t)engine->count) * sizeof(uint32_t));
         args->queue = args->queued + 2;
     }
     /* Even steps in a float's bits are nearly even ratios, so slabs are thin where particles look large. */
@@ -73,7 +70,7 @@ static void draw_slabs(pt_engine *engine, pt_cast_args *args, const pt_extremes 
             device->calls->fill(device, args->queued, 0, 2 * sizeof(uint32_t));
         pt_run_pass(engine, PT_PASS_SLAB, engine->count, args);
         pt_run_pass(engine, PT_PASS_CREWS, device->is_gpu ? PT_CREW_THREADS : 0, args);
-        args->tile_depths = engine->cast.tiles.data;
+        args->tile_depths = engine->tiles.data;
         pt_run_pass(engine, PT_PASS_TILES, slab < slabs ? pt_window_area(args->tiles) : 0, args);
     }
 }
@@ -83,16 +80,14 @@ bool pt_cast_engine(pt_engine *engine, const pt_subject *subject, pt_start start
     pt_device *device = engine->device;
     if (subject->colouring.shown.quantity == PT_SHOW_LOAD)
         pt_refresh_contacts(engine);
-    if (subject->colouring.shown.quantity == PT_SHOW_START_HEIGHT && engine->cast.starts.data == NULL)
+    if (subject->colouring.shown.quantity == PT_SHOW_START_HEIGHT && engine->start_heights.data == NULL)
         upload_starts(engine, start);
     const size_t bytes = sizeof(uint64_t) * subject->lens.width * subject->lens.height;
     const bool copied = device->is_gpu && !canvas.on_device;
-    if (copied)
-        pt_reserve(device, &engine->cast.samples, bytes);
     pt_cast_args args = {.forces = pt_engine_forces(engine, 0),
                          .subject = *subject,
-                         .starts = {engine->cast.starts.data, (uint32_t)start.state->particle_count},
-                         .samples = copied ? engine->cast.samples.data : canvas.samples};
+                         .starts = {engine->start_heights.data, (uint32_t)start.state->particle_count},
+                         .samples = copied ? pt_reserve(device, &engine->samples, bytes) : canvas.samples};
     device->calls->fill(device, args.samples, 0xFF, bytes);
     const double area = project(engine, &args, seen);
     if (area > 0 && !pt_device_failed(device))
@@ -110,9 +105,9 @@ bool pt_cast_engine(pt_engine *engine, const pt_subject *subject, pt_start start
 /* The low word of what a pass finds, or PT_NONE. */
 static uint32_t search(pt_engine *engine, pt_pass pass, pt_cast_args args) {
     uint64_t found = UINT64_MAX;
-    pt_upload_to(engine->device, &engine->cast.surveys, &found, sizeof found);
+    pt_upload_to(engine->device, &engine->surveys, &found, sizeof found);
     args.forces = pt_engine_forces(engine, 0);
-    args.found = engine->cast.surveys.data;
+    args.found = engine->surveys.data;
     pt_run_pass(engine, pass, engine->count, &args);
     engine->device->calls->download(engine->device, &found, args.found, sizeof found);
     return (uint32_t)found;
@@ -126,7 +121,10 @@ bool pt_pick_engine(pt_engine *engine, const pt_subject *subject, float x, float
 
 bool pt_look_up_particle(pt_engine *engine, uint32_t id, bool observed, pt_particle_record *particle) {
     const uint32_t index = search(engine, PT_PASS_LOOK_UP, (pt_cast_args){.subject.chosen_id = id});
-    *particle = index != PT_NONE ? pt_download_particle(engine, observed, index)
-                                 : (pt_particle_record){.id = PT_NONE};
+    pt_observed one = {0};
+    *particle = (pt_particle_record){.id = PT_NONE};
+    if (index != PT_NONE && pt_download_particles(engine, engine->side ^ observed, index, 1, &one))
+        *particle = pt_pack_particle(&one.space, &one.arrays, 0);
+    pt_free_observed(&one);
     return !pt_device_failed(engine->device);
 }

@@ -42,64 +42,28 @@ static bool reserve(const pt_engine *engine, pt_observed *seen, size_t count) {
     return seen->memory != NULL;
 }
 
-static bool download_particles(const pt_engine *engine, int side, uint32_t first, uint32_t count,
-                               pt_observed *seen) {
+bool pt_download_particles(const pt_engine *engine, int side, uint32_t first, uint32_t count,
+                           pt_observed *seen) {
     if (pt_device_failed(engine->device) || !reserve(engine, seen, count))
         return false;
-    void *arrays[PT_PARTICLE_ARRAYS];
+    void *arrays[PT_ARRAYS] = {0};
     char *next = seen->memory;
     for (int array = 0; array < PT_PARTICLE_ARRAYS; array++) {
         const size_t size = pt_array_size(engine, array);
-        const char *from = engine->particles[pt_side_of(array, side, engine->list_side)][array].data;
+        const char *from = engine->arrays[pt_side_of(array, side, engine->list_side)][array].data;
         arrays[array] = size > 0 ? next : NULL;
         if (size > 0)
             engine->device->calls->download(engine->device, next, from + first * size, count * size);
         next += seen->capacity * size;
     }
     seen->space = engine->model->space;
-    seen->arrays = pt_typed_arrays(arrays, count);
+    seen->arrays = pt_typed_arrays(engine, arrays);
+    seen->arrays.count = count;
     return !pt_device_failed(engine->device);
 }
 
 bool pt_download_observed(pt_engine *engine, pt_observed *seen) {
-    return pt_is_well(engine) && download_particles(engine, !engine->side, 0, engine->count, seen);
-}
-
-pt_particle_record pt_download_particle(pt_engine *engine, bool observed, uint32_t index) {
-    pt_observed one = {0};
-    const pt_particle_record record = download_particles(engine, engine->side ^ observed, index, 1, &one)
-                                          ? pt_pack_particle(&one.space, &one.arrays, 0)
-                                          : (pt_particle_record){0};
-    pt_free_observed(&one);
-    return record;
-}
-
-static void download_lists(const pt_engine *engine, pt_arrays *host) {
-    pt_device *device = engine->device;
-    const pt_arrays from = pt_engine_arrays(engine, engine->side, engine->list_side);
-    const uint32_t entries = engine->report.pairs;
-    host->pairs = (pt_pair_list){
-        pt_copy_to_host(device, from.pairs.slices, pt_slice_count(from.count), sizeof(pt_slice)),
-        pt_copy_to_host(device, from.pairs.start, from.count + 1, sizeof(uint32_t)),
-        pt_copy_to_host(device, from.pairs.entry, entries, sizeof(uint32_t)),
-        pt_copy_to_host(device, from.pairs.has_history, pt_history_bits_bytes(from.count, entries), 1),
-        {.used = from.pairs.history.used}};
-    PT_FOR_USED_COLUMNS (c, from.pairs.history.used)
-        host->pairs.history.column[c] =
-            pt_copy_to_host(device, from.pairs.history.column[c], entries, pt_history_size(c));
-    if (engine->model->wall_count > 0)
-        host->walls = (pt_wall_list){
-            pt_copy_to_host(device, from.walls.start, from.count + 1, sizeof(uint32_t)),
-            pt_copy_to_host(device, from.walls.slots, engine->report.faces, sizeof(pt_wall_slot))};
-}
-
-static void free_lists(const pt_arrays *host) {
-    void *parts[] = {host->pairs.slices,      host->pairs.start, host->pairs.entry,
-                     host->pairs.has_history, host->walls.start, host->walls.slots};
-    for (size_t k = 0; k < sizeof parts / sizeof *parts; k++)
-        free(parts[k]);
-    for (int column = 0; column < PT_HISTORY_COUNT; column++)
-        free(host->pairs.history.column[column]);
+    return pt_is_well(engine) && pt_download_particles(engine, !engine->side, 0, engine->count, seen);
 }
 
 /* Counts particle i's histories, and writes them out unless `out` is NULL. */
@@ -187,19 +151,23 @@ bool pt_download_state(pt_engine *engine, pt_state *state) {
         .step = engine->step, .lost = engine->lost, .removed = engine->removed, .last_dt = engine->last_dt};
     if (!pt_refresh_contacts(engine))
         return false;
-    pt_observed copy = {0};
-    download_particles(engine, engine->side, 0, engine->count, &copy);
-    download_lists(engine, &copy.arrays);
+    void *copies[PT_ARRAYS] = {0};
+    for (int array = 0; array < PT_ARRAYS; array++) {
+        const void *from = engine->arrays[pt_side_of(array, engine->side, engine->list_side)][array].data;
+        if (pt_uses_array(engine, array))
+            copies[array] = pt_copy_to_host(device, from, pt_array_bytes(engine, array), 1);
+    }
+    const pt_arrays host = pt_typed_arrays(engine, copies);
     state->sunk_mass =
         pt_copy_to_host(device, engine->sunk_mass.data, engine->model->sink_count, sizeof(pt_exact_sum));
     uint32_t *ranks = pt_host_memory(device, engine->count, sizeof *ranks);
     size_t *starts = pt_host_memory(device, engine->count, sizeof *starts);
     if (!pt_device_failed(device))
-        pack_state(engine, &copy.arrays, ranks, starts, state);
+        pack_state(engine, &host, ranks, starts, state);
     free(starts);
     free(ranks);
-    free_lists(&copy.arrays);
-    pt_free_observed(&copy);
+    for (int array = 0; array < PT_ARRAYS; array++)
+        free(copies[array]);
     if (pt_device_failed(device))
         pt_free_state(state);
     return !pt_device_failed(device);

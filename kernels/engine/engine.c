@@ -49,7 +49,7 @@ bool pt_start_engine(pt_engine *engine, pt_device *device, const pt_model *model
 }
 
 static void plan_search_anew(pt_engine *engine) {
-    const pt_place *from = pt_engine_arrays(engine, engine->side, engine->list_side).states.place;
+    const pt_place *from = engine->arrays[engine->side][PT_PLACES].data;
     pt_place *places = pt_copy_to_host(engine->device, from, engine->count, sizeof *places);
     if (!pt_device_failed(engine->device))
         pt_plan_search(engine, (pt_radii){places, engine->count, sizeof *places, offsetof(pt_place, radius)});
@@ -75,7 +75,7 @@ void pt_stop_engine(pt_engine *engine) {
     pt_device *device = engine->device;
     if (device == NULL)
         return;
-    for (size_t at = offsetof(pt_engine, particles); at < sizeof *engine; at += sizeof(pt_buffer))
+    for (size_t at = offsetof(pt_engine, arrays); at < sizeof *engine; at += sizeof(pt_buffer))
         pt_release(device, (pt_buffer *)((char *)engine + at));
     free(engine->watch.poses);
     engine->device->calls->close(engine->device);

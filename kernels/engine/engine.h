@@ -18,51 +18,45 @@ typedef struct pt_totals {
     double mass, kinetic_energy, rotational_energy, max_overlap, max_speed;
 } pt_totals;
 
-/* The arrays with an item for each particle. Each has two copies. Steps read one and write the other of the
- * first three, and rebuilds do so for all. */
+/* The arrays of pt_arrays. Those before PT_SLICES have two copies. A step reads one and writes the other of
+ * the first three, and a rebuild does so for all. */
 enum {
     PT_PLACES,
     PT_MOTIONS,
     PT_ROTATIONS,
     PT_IDENTITIES,
     PT_FIRST_FIELD,
-    PT_PARTICLE_ARRAYS = PT_FIRST_FIELD + PT_PARTICLE_FIELD_COUNT
+    PT_PARTICLE_ARRAYS =
+        PT_FIRST_FIELD + PT_PARTICLE_FIELD_COUNT, /* so many have an item for each particle */
+    PT_WALL_STARTS = PT_PARTICLE_ARRAYS,
+    PT_WALL_SLOTS,
+    PT_SLICES,
+    PT_PAIR_STARTS,
+    PT_ENTRIES,
+    PT_HISTORY_BITS,
+    PT_FIRST_HISTORY,
+    PT_ARRAYS = PT_FIRST_HISTORY + PT_HISTORY_COUNT
 };
 
-/* As in pt_pair_list. */
-typedef struct pt_pair_buffers {
-    pt_buffer slices, start, entry, has_history, history[PT_HISTORY_COUNT];
-} pt_pair_buffers;
-
-/* Only rebuilds use these. */
-typedef struct pt_rebuild_buffers {
-    pt_buffer cell_start, key, new_index, old_index, saved_start, saved, saved_rest[PT_HISTORY_COUNT], report;
-} pt_rebuild_buffers;
-
-/* Only pictures use these. */
-typedef struct pt_cast_buffers {
-    pt_buffer spheres, paints, surveys, tiles, queue, samples, starts;
-} pt_cast_buffers;
-
-/* What the lists of walls were made for. */
+/* The walls' poses, and what is needed to tell when their lists go stale. */
 typedef struct pt_wall_watch {
     pt_pose *poses;  /* on the host: those of the step, and then of the batch's later steps */
     pt_pose *listed; /* at the last rebuild */
     double listed_time;
     double allowed_displacement;
-    double steered_displacement,
-        steered_travel; /* of walls that the host moves; the travel is since the rebuild */
+    /* Of walls that the host moves: in one step, and since the rebuild. */
+    double steered_displacement, steered_travel;
 } pt_wall_watch;
 
 typedef struct pt_skin_tuning {
     bool is_automatic;
     double diameters[PT_SPEED_CLASSES], mean_diameter;
     double fast_speed;             /* infinite for none */
-    uint64_t steps;                /* that the last few lists have lasted together */
+    uint64_t steps;                /* the total lifetime of the last few lists */
     uint32_t lists, ended_by_fast; /* the second counts those that a fast particle made stale */
 } pt_skin_tuning;
 
-/* A new wall was found deep in a particle. */
+/* A wall that has just appeared overlaps a particle deeply. */
 typedef struct pt_cut {
     bool happened;
     uint64_t step;
@@ -101,13 +95,14 @@ typedef struct pt_engine {
     int side, list_side; /* the current copies of what steps write, and of what only rebuilds write */
 
     /* Only buffers from here on, so that one loop releases them. */
-    pt_buffer particles[2][PT_PARTICLE_ARRAYS], wall_start[2], wall_slots[2];
-    pt_pair_buffers pairs;
-    pt_rebuild_buffers scratch;
+    pt_buffer arrays[2][PT_ARRAYS];
     pt_buffer laws, densities, walls, meshes, poses, sinks, probes;
-    pt_buffer reference, triangles, candidates;
-    pt_buffer control, sunk_mass, tallies, wall_tallies, probe_tallies, counter, records;
-    pt_cast_buffers cast;
+    pt_buffer reference, triangles, candidates, control, sunk_mass;
+    /* For rebuilds, observations and casts, in turn. */
+    pt_buffer cell_start, key, new_index, old_index, saved_start, saved, saved_rest[PT_HISTORY_COUNT],
+        new_report;
+    pt_buffer tallies, wall_loads, probe_tallies, counter, records;
+    pt_buffer spheres, paints, surveys, tiles, queue, samples, start_heights;
 } pt_engine;
 
 /* Takes the device, and borrows the model. `skin` is in mean diameters, or negative to follow the flow. Stop
@@ -117,7 +112,7 @@ bool pt_start_engine(pt_engine *engine, pt_device *device, const pt_model *model
                      double skin);
 void pt_stop_engine(pt_engine *engine);
 
-/* Goes on from another state, and from the model as it now is. This clears a fault. */
+/* Restarts from another state, and from the model as it now is. This clears a fault. */
 bool pt_restart_engine(pt_engine *engine, const pt_state *state);
 
 /* Between steps, the model's gravity may change freely. Call pt_update_laws after changing a law, and

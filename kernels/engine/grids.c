@@ -4,21 +4,18 @@
 #define DENSE_CELLS_PER_PARTICLE 16.0
 #define SCATTERED_CELLS_PER_PARTICLE 4U
 
-/* Particles of under half a grid's largest radius get a finer one, unless there are this many times fewer. */
-#define TOO_FEW_TO_CROWD 8U
+/* Particles of under half a grid's largest radius get a finer one, unless the larger outnumber them by this
+ * factor. */
+#define TOO_FEW_FOR_A_GRID 8U
 
-typedef struct size_class {
-    uint32_t count;
-    float largest;
-} size_class;
-
-static size_class sizes_up_to(pt_radii radii, float limit) {
-    size_class found = {0};
+/* A grid with no cells yet, for the particles up to a radius. */
+static pt_grid sizes_up_to(pt_radii radii, float limit) {
+    pt_grid found = {0};
     for (size_t i = 0; i < radii.count; i++) {
         const float radius = pt_radius_in(radii, i);
         if (radius <= limit) {
-            found.count++;
-            found.largest = radius > found.largest ? radius : found.largest;
+            found.particles++;
+            found.largest_radius = radius > found.largest_radius ? radius : found.largest_radius;
         }
     }
     return found;
@@ -35,21 +32,20 @@ static void order_axes(const uint32_t blocks[3], uint32_t stride[3]) {
     }
 }
 
-static pt_grid plan_grid(const double lengths[3], size_class sizes, double margin) {
-    pt_grid grid = {.particles = sizes.count, .largest_radius = sizes.largest};
+static pt_grid plan_grid(const double lengths[3], pt_grid grid, double margin) {
     uint32_t along[3];
     double blocks = 1;
     for (int axis = 0; axis < 3; axis++) {
         const uint32_t block = axis == 0 ? PT_BLOCK_X : PT_BLOCK_YZ;
-        const double fitting = lengths[axis] / (2.0 * sizes.largest + margin);
+        const double fitting = lengths[axis] / (2.0 * grid.largest_radius + margin);
         grid.cells[axis] = (uint32_t)fmax(1.0, fmin(fitting, MAX_CELLS_ALONG));
         along[axis] = (grid.cells[axis] + block - 1) / block;
         grid.cells_per_metre[axis] = grid.cells[axis] / lengths[axis];
         blocks *= along[axis];
     }
-    grid.scattered = blocks > DENSE_CELLS_PER_PARTICLE * (double)sizes.count / PT_BLOCK_CELLS + 32;
-    grid.table_blocks =
-        grid.scattered ? SCATTERED_CELLS_PER_PARTICLE * sizes.count / PT_BLOCK_CELLS + 1 : (uint32_t)blocks;
+    grid.scattered = blocks > DENSE_CELLS_PER_PARTICLE * (double)grid.particles / PT_BLOCK_CELLS + 32;
+    grid.table_blocks = grid.scattered ? SCATTERED_CELLS_PER_PARTICLE * grid.particles / PT_BLOCK_CELLS + 1
+                                       : (uint32_t)blocks;
     if (!grid.scattered)
         order_axes(along, grid.block_stride);
     return grid;
@@ -58,7 +54,7 @@ static pt_grid plan_grid(const double lengths[3], size_class sizes, double margi
 void pt_lay_out_grids(pt_grids *grids, const double lengths[3], double margin) {
     grids->key_count = 0;
     for (pt_grid *grid = grids->grid; grid < grids->grid + grids->count; grid++) {
-        *grid = plan_grid(lengths, (size_class){grid->particles, grid->largest_radius}, margin);
+        *grid = plan_grid(lengths, *grid, margin);
         grid->first_key = grids->key_count;
         grids->key_count = pt_end_key(grid);
     }
@@ -66,14 +62,15 @@ void pt_lay_out_grids(pt_grids *grids, const double lengths[3], double margin) {
 
 pt_grids pt_class_sizes(const bool periodic[3], pt_radii radii) {
     pt_grids grids = {.periodic = {periodic[0], periodic[1], periodic[2]}};
-    size_class left = sizes_up_to(radii, INFINITY);
+    pt_grid left = sizes_up_to(radii, INFINITY);
     do {
-        size_class finer = sizes_up_to(radii, nextafterf(left.largest / 2, 0));
-        if (grids.count + 1 == PT_MAX_GRIDS || finer.count * TOO_FEW_TO_CROWD < left.count - finer.count)
-            finer = (size_class){0};
-        grids.grid[grids.count++] =
-            (pt_grid){.particles = left.count - finer.count, .largest_radius = left.largest};
+        pt_grid finer = sizes_up_to(radii, nextafterf(left.largest_radius / 2, 0));
+        if (grids.count + 1 == PT_MAX_GRIDS ||
+            finer.particles * TOO_FEW_FOR_A_GRID < left.particles - finer.particles)
+            finer = (pt_grid){0};
+        left.particles -= finer.particles;
+        grids.grid[grids.count++] = left;
         left = finer;
-    } while (left.count > 0);
+    } while (left.particles > 0);
     return grids;
 }

@@ -12,7 +12,9 @@
 
 /* arrays.c */
 size_t pt_array_size(const pt_engine *engine, int array); /* for one particle; 0 for a field that is unused */
-pt_arrays pt_typed_arrays(void *const arrays[PT_PARTICLE_ARRAYS], uint32_t count);
+bool pt_uses_array(const pt_engine *engine, int array);
+size_t pt_array_bytes(const pt_engine *engine, int array); /* by the engine's count and last report */
+pt_arrays pt_typed_arrays(const pt_engine *engine, void *const arrays[PT_ARRAYS]);
 pt_arrays pt_engine_arrays(const pt_engine *engine, int side, int list_side);
 
 /* For the step that comes `ahead` steps after the engine's own. */
@@ -20,7 +22,7 @@ pt_force_args pt_engine_forces(const pt_engine *engine, uint32_t ahead);
 const pt_pose *pt_device_poses(const pt_engine *engine, uint32_t ahead);
 
 static inline int pt_side_of(int array, int side, int list_side) {
-    return array < PT_IDENTITIES ? side : list_side;
+    return array < PT_IDENTITIES ? side : array < PT_SLICES ? list_side : 0;
 }
 
 static inline void pt_run_pass(const pt_engine *engine, pt_pass pass, uint32_t count, const void *args) {
@@ -31,7 +33,7 @@ static inline void pt_run_pass(const pt_engine *engine, pt_pass pass, uint32_t c
  * step. */
 bool pt_refresh_contacts(pt_engine *engine);
 
-/* False if the run cannot go on. A fault is then recorded in the engine. */
+/* False if the run must stop. A fault is then recorded in the engine. */
 bool pt_read_control(pt_engine *engine, pt_control *control);
 
 /* walls.c */
@@ -47,8 +49,7 @@ double pt_wall_displacement(const pt_engine *engine, uint32_t ahead);
 void pt_plan_search(pt_engine *engine, pt_radii radii);
 void pt_tune_skin(pt_engine *engine); /* when the lists have gone stale */
 pt_skin_tuning pt_start_skin(double diameters);
-bool pt_skin_is_wasteful(
-    const pt_engine *engine); /* the lists have lasted so long that thinner ones would pay */
+bool pt_skin_is_wasteful(const pt_engine *engine); /* a thinner one would be faster */
 uint32_t pt_fast_capacity(uint32_t particles);
 
 /* rebuild.c */
@@ -61,33 +62,30 @@ void pt_append_particles(pt_engine *engine, const pt_state *added);
 
 /* download.c. A copy is NULL, with the device's failure set, if there is no memory for it. */
 void *pt_copy_to_host(pt_device *device, const void *from, size_t count, size_t size);
-pt_particle_record pt_download_particle(pt_engine *engine, bool observed, uint32_t index);
+bool pt_download_particles(const pt_engine *engine, int side, uint32_t first, uint32_t count,
+                           pt_observed *seen);
 
 static inline bool pt_is_well(const pt_engine *engine) {
     return !engine->fault.happened && !pt_device_failed(engine->device);
 }
 
-static inline size_t pt_history_bits_bytes(uint32_t particles, uint32_t entries) {
-    return ((size_t)pt_first_history_word(pt_slice_count(particles), entries) + 1) * sizeof(uint32_t);
-}
-
 static inline void pt_upload_to(pt_device *device, pt_buffer *buffer, const void *from, size_t bytes) {
-    pt_reserve(device, buffer, bytes);
-    device->calls->upload(device, buffer->data, from, bytes);
+    device->calls->upload(device, pt_reserve(device, buffer, bytes), from, bytes);
 }
 
 /* Zeroes a buffer as it grows, for arrays of which more is read than was written: a scan's last word, and
  * downloaded histories. */
-static inline void pt_reserve_defined(pt_device *device, pt_buffer *buffer, size_t bytes) {
+static inline void *pt_reserve_defined(pt_device *device, pt_buffer *buffer, size_t bytes) {
     const bool grows = bytes + PT_READ_AHEAD > buffer->bytes;
     pt_reserve(device, buffer, bytes);
     if (grows)
         device->calls->fill(device, buffer->data, 0, buffer->bytes);
+    return buffer->data;
 }
 
-static inline void pt_reserve_filled(pt_device *device, pt_buffer *buffer, int byte, size_t bytes) {
-    pt_reserve(device, buffer, bytes);
-    device->calls->fill(device, buffer->data, byte, bytes);
+static inline void *pt_reserve_filled(pt_device *device, pt_buffer *buffer, int byte, size_t bytes) {
+    device->calls->fill(device, pt_reserve(device, buffer, bytes), byte, bytes);
+    return buffer->data;
 }
 
 #endif

@@ -5,7 +5,7 @@
 #include "kernels/physics/space.h"
 #include "kernels/physics/wall.h"
 
-/* A turn about the world's origin, and then a shift. */
+/* A rotation about the world's origin, and then a translation. */
 typedef struct pt_placement {
     double turn[4]; /* a unit quaternion, with its real part first */
     double shift[3];
@@ -21,7 +21,7 @@ typedef struct pt_move {
     pt_move_kind kind;
     double vector[3]; /* an axis of any length, a velocity or an amplitude */
     double point[3];  /* on the axis */
-    double rate;      /* turns a minute, or swings a second */
+    double rate;      /* revolutions a minute, or oscillations a second */
     double from, until;
     double origin_time;
     pt_placement origin;
@@ -42,7 +42,7 @@ pt_placement pt_turn_about(const double point[3], const double axis[3], double t
 pt_placement pt_placed_after(pt_placement later, pt_placement earlier);
 void pt_place_point(const pt_placement *placement, const double point[3], double placed[3]);
 pt_placement pt_placement_at(const pt_move *move, double time);
-double pt_cycle_of(const pt_move *move); /* the seconds of one turn or swing; 0 if it has none */
+double pt_cycle_of(const pt_move *move); /* its period in seconds; 0 if it has none */
 
 /* `event_time` decides which moves are under way. The displacement is left at 0. */
 pt_pose pt_pose_at(const pt_track *track, const pt_wall *wall, double time, double event_time);

@@ -1,6 +1,8 @@
 /* Reading totals and records off a run. */
 #include "kernels/engine/internal.h"
 
+#include <stdlib.h>
+
 static void add_sum(pt_exact_sum *total, const pt_exact_sum *part) {
     for (int bin = 0; bin < PT_SUM_BINS; bin++)
         total->bin[bin] += part->bin[bin];
@@ -24,22 +26,11 @@ static pt_totals merge_tallies(const pt_tally tallies[PT_STRIPES]) {
     return totals;
 }
 
-static void take_readings(const pt_engine *engine, const pt_observe_args *args, pt_readings readings) {
-    pt_device *device = engine->device;
-    for (uint32_t wall = 0; wall < engine->model->wall_count; wall++) {
-        pt_wall_tally tally = {0};
-        device->calls->download(device, &tally, &args->wall_tallies[wall], sizeof tally);
-        for (uint32_t k = 0; k < 6; k++)
-            readings.wall_loads[wall][k] = pt_sum_value(&tally.load[k]);
-    }
-    for (uint32_t sink = 0; sink < engine->model->sink_count; sink++) {
-        pt_exact_sum mass = {0};
-        device->calls->download(device, &mass, (const pt_exact_sum *)engine->sunk_mass.data + sink,
-                                sizeof mass);
-        readings.sunk_mass[sink] = pt_sum_value(&mass);
-    }
-    device->calls->download(device, readings.probes, args->probe_tallies,
-                            args->probe_count * sizeof(pt_probe_tally));
+static void read_sums(pt_device *device, const pt_exact_sum *sums, size_t count, double *values) {
+    pt_exact_sum *copy = pt_copy_to_host(device, sums, count, sizeof *copy);
+    for (size_t k = 0; k < count && !pt_device_failed(device); k++)
+        values[k] = pt_sum_value(&copy[k]);
+    free(copy);
 }
 
 bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings readings) {
@@ -48,23 +39,25 @@ bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings reading
     pt_tally tallies[PT_STRIPES];
     if (!pt_refresh_contacts(engine))
         return false;
-    pt_reserve_filled(device, &engine->tallies, 0, sizeof tallies);
-    pt_reserve_filled(device, &engine->wall_tallies, 0, model->wall_count * sizeof(pt_wall_tally));
-    pt_reserve_filled(device, &engine->probe_tallies, 0, model->probe_count * sizeof(pt_probe_tally));
-    const pt_observe_args args = {.forces = pt_engine_forces(engine, 0),
-                                  .seen = pt_engine_arrays(engine, !engine->side, engine->list_side).states,
-                                  .tallies = engine->tallies.data,
-                                  .wall_tallies = engine->wall_tallies.data,
-                                  .probe_count = model->probe_count,
-                                  .probes = engine->probes.data,
-                                  .probe_tallies = engine->probe_tallies.data};
+    const size_t loads = (size_t)6 * model->wall_count;
+    const size_t probe_bytes = model->probe_count * sizeof(pt_probe_tally);
+    const pt_observe_args args = {
+        .forces = pt_engine_forces(engine, 0),
+        .seen = pt_engine_arrays(engine, !engine->side, engine->list_side).states,
+        .tallies = pt_reserve_filled(device, &engine->tallies, 0, sizeof tallies),
+        .wall_loads = pt_reserve_filled(device, &engine->wall_loads, 0, loads * sizeof(pt_exact_sum)),
+        .probe_count = model->probe_count,
+        .probes = engine->probes.data,
+        .probe_tallies = pt_reserve_filled(device, &engine->probe_tallies, 0, probe_bytes)};
     pt_run_pass(engine, PT_PASS_OBSERVE, engine->count, &args);
     device->calls->download(device, tallies, args.tallies, sizeof tallies);
     pt_control control = {0};
     if (!pt_read_control(engine, &control))
         return false;
     *totals = merge_tallies(tallies);
-    take_readings(engine, &args, readings);
+    read_sums(device, engine->wall_loads.data, loads, (double *)readings.wall_loads);
+    read_sums(device, engine->sunk_mass.data, model->sink_count, readings.sunk_mass);
+    device->calls->download(device, readings.probes, args.probe_tallies, probe_bytes);
     return pt_is_well(engine);
 }
 
@@ -73,10 +66,8 @@ static void *gather(pt_engine *engine, pt_pass pass, pt_gather_args args, size_t
     args.forces = pt_engine_forces(engine, 0);
     *count = 0;
     do {
-        pt_reserve(device, &engine->records, *count * size);
-        pt_reserve_filled(device, &engine->counter, 0, sizeof *count);
-        args.count = engine->counter.data;
-        args.records = engine->records.data;
+        args.records = pt_reserve(device, &engine->records, *count * size);
+        args.count = pt_reserve_filled(device, &engine->counter, 0, sizeof *count);
         args.capacity = (uint32_t)(engine->records.bytes / size);
         pt_run_pass(engine, pass, engine->count, &args);
         device->calls->download(device, count, args.count, sizeof *count);

@@ -12,25 +12,18 @@ static void run_pass(pt_engine *engine, pt_pass pass, uint32_t count, pt_rebuild
     pt_run_pass(engine, pass, count, args);
 }
 
-static size_t word_for_each(const pt_engine *engine) {
-    return ((size_t)engine->count + 1) * sizeof(uint32_t);
+/* The copy of an array that the rebuild writes. */
+static pt_buffer *fresh(pt_engine *engine, int array) {
+    return &engine->arrays[pt_side_of(array, !engine->side, !engine->list_side)][array];
 }
 
-static void reserve_for_sorting(pt_engine *engine) {
-    pt_device *device = engine->device;
-    pt_rebuild_buffers *scratch = &engine->scratch;
-    for (int array = 0; array < PT_PARTICLE_ARRAYS; array++)
-        if (pt_array_size(engine, array) > 0)
-            pt_reserve(device, &engine->particles[!pt_side_of(array, engine->side, engine->list_side)][array],
-                       engine->count * pt_array_size(engine, array));
-    pt_reserve(device, &engine->reference, word_for_each(engine));
-    pt_reserve(device, &scratch->key, word_for_each(engine));
-    pt_reserve(device, &scratch->new_index, word_for_each(engine));
-    pt_reserve(device, &scratch->old_index, word_for_each(engine));
-    pt_reserve_defined(device, &scratch->saved_start, word_for_each(engine));
-    pt_reserve_filled(device, &scratch->report, 0, sizeof(pt_rebuild_report));
-    pt_reserve_filled(device, &scratch->cell_start, 0,
-                      ((size_t)engine->grids[PT_USUAL].key_count + 1) * sizeof(uint32_t));
+static void reserve_fresh(pt_engine *engine, int array) {
+    if (pt_uses_array(engine, array))
+        pt_reserve(engine->device, fresh(engine, array), pt_array_bytes(engine, array));
+}
+
+static void reserve_defined(pt_engine *engine, int array) {
+    pt_reserve_defined(engine->device, fresh(engine, array), pt_array_bytes(engine, array));
 }
 
 static float wide_radius(const pt_engine *engine) {
@@ -41,34 +34,42 @@ static float wide_radius(const pt_engine *engine) {
     return grids->count > 1 && radius <= grids->grid[0].largest_radius ? (float)radius : INFINITY;
 }
 
-static pt_rebuild_args plan_rebuild(const pt_engine *engine) {
-    const pt_rebuild_buffers *scratch = &engine->scratch;
-    return (pt_rebuild_args){.old = pt_engine_arrays(engine, engine->side, engine->list_side),
-                             .search = {.space = engine->model->space,
-                                        .unit = pt_narrow(engine->model->space.unit),
-                                        .skin = {engine->skin[PT_USUAL], engine->skin[PT_FAST]},
-                                        .grids = {engine->grids[PT_USUAL], engine->grids[PT_FAST]},
-                                        .cell_start = scratch->cell_start.data},
-                             .limit = {engine->limit[PT_USUAL], engine->limit[PT_FAST]},
-                             .lead_time = PT_LEAD / (1 + PT_LEAD) * (float)(engine->age * engine->last_dt),
-                             .longest_lead = {PT_LEAD * sqrtf(engine->limit[PT_USUAL].length_squared),
-                                              PT_LEAD * sqrtf(engine->limit[PT_FAST].length_squared)},
-                             .fast_speed_squared =
-                                 (float)(engine->tuning.fast_speed * engine->tuning.fast_speed),
-                             .fast_capacity = pt_fast_capacity(engine->count),
-                             .sampled_every = engine->count / SPEED_SAMPLES + 1,
-                             .wide_radius = wide_radius(engine),
-                             .listed_before = engine->listed_count,
-                             .sink_count = engine->model->sink_count,
-                             .sinks = engine->sinks.data,
-                             .report = scratch->report.data,
-                             .key = scratch->key.data,
-                             .new_index = scratch->new_index.data,
-                             .old_index = scratch->old_index.data,
-                             .reference = engine->reference.data,
-                             .ahead = engine->particles[engine->side][PT_PLACES].data,
-                             .saved_start = scratch->saved_start.data,
-                             .long_lists = scratch->key.data};
+static pt_rebuild_args plan_rebuild(pt_engine *engine) {
+    pt_device *device = engine->device;
+    const size_t word_for_each = ((size_t)engine->count + 1) * sizeof(uint32_t);
+    const size_t word_for_each_cell = ((size_t)engine->grids[PT_USUAL].key_count + 1) * sizeof(uint32_t);
+    uint32_t *key = pt_reserve(device, &engine->key, word_for_each);
+    return (pt_rebuild_args){
+        .old = pt_engine_arrays(engine, engine->side, engine->list_side),
+        .space = engine->model->space,
+        .unit = pt_narrow(engine->model->space.unit),
+        .skin = {engine->skin[PT_USUAL], engine->skin[PT_FAST]},
+        .grids = {engine->grids[PT_USUAL], engine->grids[PT_FAST]},
+        .cell_start = pt_reserve_filled(device, &engine->cell_start, 0, word_for_each_cell),
+        .limit = {engine->limit[PT_USUAL], engine->limit[PT_FAST]},
+        .lead_time = PT_LEAD / (1 + PT_LEAD) * (float)(engine->age * engine->last_dt),
+        .longest_lead = {PT_LEAD * sqrtf(engine->limit[PT_USUAL].length_squared),
+                         PT_LEAD * sqrtf(engine->limit[PT_FAST].length_squared)},
+        .fast_speed_squared = (float)(engine->tuning.fast_speed * engine->tuning.fast_speed),
+        .fast_capacity = pt_fast_capacity(engine->count),
+        .sampled_every = engine->count / SPEED_SAMPLES + 1,
+        .wide_radius = wide_radius(engine),
+        .listed_before = engine->listed_count,
+        .sink_count = engine->model->sink_count,
+        .sinks = engine->sinks.data,
+        .report = pt_reserve_filled(device, &engine->new_report, 0, sizeof(pt_rebuild_report)),
+        .key = key,
+        .new_index = pt_reserve(device, &engine->new_index, word_for_each),
+        .old_index = pt_reserve(device, &engine->old_index, word_for_each),
+        .reference = pt_reserve(device, &engine->reference, word_for_each),
+        .ahead = engine->arrays[engine->side][PT_PLACES].data,
+        .saved_start = pt_reserve_defined(device, &engine->saved_start, word_for_each),
+        .long_lists = key,
+        .walls = pt_engine_forces(engine, 0).walls,
+        .wall_displacement = engine->watch.allowed_displacement,
+        .appeared_after = engine->watch.listed_time - engine->last_dt,
+        .is_first = engine->rebuilds == 0,
+        .control = engine->control.data};
 }
 
 static void save_histories(pt_engine *engine, pt_rebuild_args *args) {
@@ -78,13 +79,11 @@ static void save_histories(pt_engine *engine, pt_rebuild_args *args) {
     uint32_t histories = engine->report.pairs;
     if (!pt_device_failed(device) && (!device->is_gpu || histories > FEW_PAIRS))
         device->calls->download(device, &histories, args->saved_start + engine->count, sizeof histories);
-    pt_reserve(device, &engine->scratch.saved, histories * sizeof(pt_saved_history));
-    args->saved = engine->scratch.saved.data;
+    args->saved = pt_reserve(device, &engine->saved, histories * sizeof(pt_saved_history));
     args->saved_rest.used = pt_history_used(engine->features) & ~(1U << PT_HISTORY_shear);
-    PT_FOR_USED_COLUMNS (c, args->saved_rest.used) {
-        pt_reserve(device, &engine->scratch.saved_rest[c], histories * pt_history_size(c));
-        args->saved_rest.column[c] = engine->scratch.saved_rest[c].data;
-    }
+    PT_FOR_USED_COLUMNS (c, args->saved_rest.used)
+        args->saved_rest.column[c] =
+            pt_reserve(device, &engine->saved_rest[c], histories * pt_history_size(c));
     run_pass(engine, PT_PASS_SAVE, args->listed_before, args);
 }
 
@@ -92,11 +91,11 @@ static void find_pairs(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
     const size_t word_for_each_lane =
         ((size_t)pt_slice_count(engine->count) * PT_SLICE + 1) * sizeof(uint32_t);
-    pt_reserve_defined(device, &engine->pairs.history[PT_HISTORY_shear],
-                       FEWEST_CANDIDATES * word_for_each_lane);
-    const size_t buffer = engine->pairs.history[PT_HISTORY_shear].bytes / word_for_each_lane;
-    args->buffered_each = buffer < PT_MAX_BUFFERED ? (uint32_t)buffer : PT_MAX_BUFFERED;
-    pt_reserve_defined(device, &engine->pairs.start, word_for_each(engine));
+    pt_buffer *candidates = fresh(engine, PT_FIRST_HISTORY + PT_HISTORY_shear);
+    pt_reserve_defined(device, candidates, FEWEST_CANDIDATES * word_for_each_lane);
+    const size_t fitting = candidates->bytes / word_for_each_lane;
+    args->buffered_each = fitting < PT_MAX_BUFFERED ? (uint32_t)fitting : PT_MAX_BUFFERED;
+    reserve_defined(engine, PT_PAIR_STARTS);
     run_pass(engine, PT_PASS_REFERENCE, engine->count, args);
     run_pass(engine, PT_PASS_FIND, engine->count, args);
     if (args->wide_radius < INFINITY)
@@ -105,39 +104,32 @@ static void find_pairs(pt_engine *engine, pt_rebuild_args *args) {
 }
 
 static void list_pairs(pt_engine *engine, pt_rebuild_args *args) {
-    pt_device *device = engine->device;
-    const uint32_t pairs = engine->report.pairs;
-    pt_reserve(device, &engine->pairs.entry, pairs * sizeof(uint32_t));
+    reserve_fresh(engine, PT_ENTRIES);
     run_pass(engine, PT_PASS_LIST, engine->count, args);
     PT_FOR_USED_COLUMNS (c, pt_history_used(engine->features))
-        pt_reserve_defined(device, &engine->pairs.history[c], pairs * pt_history_size(c));
+        reserve_defined(engine, PT_FIRST_HISTORY + c);
     if (engine->report.long_lists > 0)
         run_pass(engine, PT_PASS_LIST_LONG, engine->count, args);
-    pt_reserve(device, &engine->pairs.slices, pt_slice_count(engine->count) * sizeof(pt_slice));
-    pt_reserve_filled(device, &engine->pairs.has_history, 0, pt_history_bits_bytes(engine->count, pairs));
+    reserve_fresh(engine, PT_SLICES);
+    pt_reserve_filled(engine->device, fresh(engine, PT_HISTORY_BITS), 0,
+                      pt_array_bytes(engine, PT_HISTORY_BITS));
     run_pass(engine, PT_PASS_CARRY, engine->count, args);
 }
 
 static void find_walls(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
-    pt_reserve_defined(device, &engine->wall_start[!engine->list_side], word_for_each(engine));
-    args->listing = (pt_wall_listing){.walls = pt_engine_forces(engine, 0).walls,
-                                      .displacement = engine->watch.allowed_displacement,
-                                      .appeared_after = engine->watch.listed_time - engine->last_dt,
-                                      .is_first = engine->rebuilds == 0,
-                                      .triangles = engine->triangles.data,
-                                      .candidates = engine->candidates.data,
-                                      .capacity = {engine->triangles.bytes / sizeof(uint32_t),
-                                                   engine->candidates.bytes / sizeof(pt_wall_candidate)},
-                                      .taken = &args->report->walls,
-                                      .control = engine->control.data};
+    reserve_defined(engine, PT_WALL_STARTS);
+    args->triangles = engine->triangles.data;
+    args->candidates = engine->candidates.data;
+    args->capacity = (pt_wall_totals){engine->triangles.bytes / sizeof(uint32_t),
+                                      engine->candidates.bytes / sizeof(pt_wall_candidate)};
     run_pass(engine, PT_PASS_FIND_WALLS, engine->count, args);
     device->calls->scan(device, args->fresh.walls.start, engine->count);
 }
 
-static bool has_new_wall(const pt_model *model, const pt_wall_listing *listing) {
+static bool has_new_wall(const pt_model *model, const pt_rebuild_args *args) {
     for (uint32_t k = 0; k < model->wall_count; k++)
-        if (model->walls[k].from > listing->appeared_after && model->walls[k].from <= listing->walls.time)
+        if (model->walls[k].from > args->appeared_after && model->walls[k].from <= args->walls.time)
             return true;
     return false;
 }
@@ -166,16 +158,15 @@ static void read_report(pt_engine *engine, pt_rebuild_args *args) {
 static void list_walls(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
     const pt_wall_totals found = engine->report.walls;
-    if (found.triangles > args->listing.capacity.triangles ||
-        found.candidates > args->listing.capacity.candidates) {
+    if (found.triangles > args->capacity.triangles || found.candidates > args->capacity.candidates) {
         pt_reserve(device, &engine->triangles, found.triangles * sizeof(uint32_t));
         pt_reserve(device, &engine->candidates, found.candidates * sizeof(pt_wall_candidate));
-        device->calls->fill(device, args->listing.taken, 0, sizeof found);
+        device->calls->fill(device, &args->report->walls, 0, sizeof found);
         find_walls(engine, args);
     }
-    pt_reserve(device, &engine->wall_slots[!engine->list_side], engine->report.faces * sizeof(pt_wall_slot));
+    reserve_fresh(engine, PT_WALL_SLOTS);
     run_pass(engine, PT_PASS_LIST_WALLS, (uint32_t)found.candidates, args);
-    if (args->listing.is_first || has_new_wall(engine->model, &args->listing))
+    if (args->is_first || has_new_wall(engine->model, args))
         note_new_walls(engine);
 }
 
@@ -185,16 +176,19 @@ void pt_rebuild(pt_engine *engine) {
     const pt_control control = {
         .stop_age = PT_NEVER, .fault = PT_NEVER, .buried = PT_NEVER, .cut = PT_NEVER, .first_lost = PT_NEVER};
     pt_upload_to(device, &engine->control, &control, sizeof control);
-    reserve_for_sorting(engine);
     if (pt_device_failed(device))
         return;
     pt_note_walls_listed(engine);
+    for (int array = 0; array < PT_PARTICLE_ARRAYS; array++)
+        reserve_fresh(engine, array);
     pt_rebuild_args args = plan_rebuild(engine);
+    if (pt_device_failed(device))
+        return;
     engine->listed_count = engine->count = pt_living(engine);
     engine->lost_in_arrays = engine->sunk_in_arrays = 0;
 
     run_pass(engine, PT_PASS_HASH, args.old.count, &args);
-    device->calls->scan(device, args.search.cell_start, engine->grids[PT_USUAL].key_count);
+    device->calls->scan(device, args.cell_start, engine->grids[PT_USUAL].key_count);
     run_pass(engine, PT_PASS_MOVE, args.old.count, &args);
     save_histories(engine, &args);
     find_pairs(engine, &args);

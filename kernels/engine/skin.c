@@ -48,8 +48,8 @@ static void lay_out_class(pt_engine *engine, uint32_t speed_class) {
     pt_lay_out_grids(&engine->grids[speed_class], lengths, margin + 2 * rounding);
 }
 
-/* The fast grids take the first keys, from which a rebuild tells a particle's speed class. A step so starts
- * on the longest lists. */
+/* The fast grids take the first keys, from which a rebuild tells a particle's speed class. It also makes a
+ * step start on the longest lists. */
 static void lay_out_search(pt_engine *engine) {
     pt_grids *usual = &engine->grids[PT_USUAL];
     pt_grids *fast = &engine->grids[PT_FAST];

@@ -33,7 +33,7 @@ static inline double pt_model_time(const pt_model *model, uint64_t step) {
     return model->clock.origin_time + (double)(step - model->clock.origin_step) * model->dt;
 }
 
-/* For comparing with `from` and `until`. It is a hair later, so that rounding cannot delay an event by a
+/* For comparing with `from` and `until`. It is slightly later, so that rounding cannot delay an event by a
  * step. */
 static inline double pt_event_time(const pt_model *model, uint64_t step) {
     return pt_model_time(model, step) + 1e-6 * model->dt;

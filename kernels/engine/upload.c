@@ -21,7 +21,7 @@ static void unpack_particle(const pt_model *model, const pt_particle_record *rec
 /* Puts `count` items after the first `kept` of an array. With no values, they are a field's default. */
 static void append(pt_engine *engine, int array, size_t kept, const void *values, size_t count) {
     pt_device *device = engine->device;
-    pt_buffer *buffer = &engine->particles[pt_side_of(array, engine->side, engine->list_side)][array];
+    pt_buffer *buffer = &engine->arrays[pt_side_of(array, engine->side, engine->list_side)][array];
     const size_t size = pt_array_size(engine, array);
     void *defaults = values == NULL ? pt_host_memory(device, count, size) : NULL;
     if (defaults != NULL)
@@ -37,11 +37,11 @@ static void append(pt_engine *engine, int array, size_t kept, const void *values
 
 void pt_append_particles(pt_engine *engine, const pt_state *added) {
     const uint32_t count = (uint32_t)added->particle_count;
-    void *arrays[PT_PARTICLE_ARRAYS];
+    void *arrays[PT_ARRAYS] = {0};
     memcpy(arrays + PT_FIRST_FIELD, added->fields.at, sizeof added->fields.at);
     for (int array = 0; array < PT_FIRST_FIELD; array++)
         arrays[array] = pt_host_memory(engine->device, count, pt_array_size(engine, array));
-    const pt_arrays host = pt_typed_arrays(arrays, count);
+    const pt_arrays host = pt_typed_arrays(engine, arrays);
     for (uint32_t i = 0; i < count && !pt_device_failed(engine->device); i++)
         unpack_particle(engine->model, &added->particles[i], &host, i);
     for (int array = 0; array < PT_PARTICLE_ARRAYS && !pt_device_failed(engine->device); array++) {
@@ -66,7 +66,9 @@ static pt_history used_part(pt_history history, uint32_t used) {
     return history;
 }
 
-static void unpack_histories(const pt_state *state, pt_pair_list pairs, pt_wall_list walls) {
+static void unpack_histories(const pt_state *state, pt_arrays host) {
+    const pt_pair_list pairs = host.pairs;
+    const pt_wall_list walls = host.walls;
     size_t next = 0;
     uint32_t entries = 0;
     uint32_t slots = 0;
@@ -91,46 +93,29 @@ static void unpack_histories(const pt_state *state, pt_pair_list pairs, pt_wall_
     }
 }
 
-static void move_to(pt_device *device, pt_buffer *buffer, void *from, size_t bytes) {
-    pt_reserve_defined(device, buffer, bytes);
-    device->calls->upload(device, buffer->data, from, bytes);
-    free(from);
-}
-
 static void upload_lists(pt_engine *engine, const pt_state *state) {
     pt_device *device = engine->device;
-    const uint32_t count = engine->count;
     uint32_t slots = 0;
     for (size_t k = 0; k < state->history_count; k++)
         slots += (state->histories[k].partner & PT_WALL_PARTNER) != 0;
-    const uint32_t entries = (uint32_t)state->history_count - slots;
-    pt_pair_list pairs = {.slices = pt_host_memory(device, pt_slice_count(count), sizeof(pt_slice)),
-                          .start = pt_host_memory(device, count, sizeof(uint32_t)),
-                          .entry = pt_host_memory(device, entries, sizeof(uint32_t)),
-                          .history.used = pt_history_used(engine->features)};
-    PT_FOR_USED_COLUMNS (c, pairs.history.used)
-        pairs.history.column[c] = pt_host_memory(device, entries, pt_history_size(c));
-    const pt_wall_list walls = {pt_host_memory(device, count, sizeof(uint32_t)),
-                                pt_host_memory(device, slots, sizeof(pt_wall_slot))};
-    if (!pt_device_failed(device))
-        unpack_histories(state, pairs, walls);
+    engine->report = (pt_rebuild_report){.pairs = (uint32_t)state->history_count - slots, .faces = slots};
+    engine->listed_count = engine->count;
 
-    const size_t start_bytes = ((size_t)count + 1) * sizeof(uint32_t);
-    move_to(device, &engine->pairs.slices, pairs.slices, pt_slice_count(count) * sizeof(pt_slice));
-    move_to(device, &engine->pairs.start, pairs.start, start_bytes);
-    move_to(device, &engine->pairs.entry, pairs.entry, entries * sizeof(uint32_t));
-    PT_FOR_USED_COLUMNS (c, pairs.history.used)
-        move_to(device, &engine->pairs.history[c], pairs.history.column[c], entries * pt_history_size(c));
-    pt_reserve_filled(device, &engine->pairs.has_history, 0xFF, pt_history_bits_bytes(count, entries));
-    if (engine->model->wall_count > 0) {
-        move_to(device, &engine->wall_start[engine->list_side], walls.start, start_bytes);
-        move_to(device, &engine->wall_slots[engine->list_side], walls.slots, slots * sizeof(pt_wall_slot));
-    } else {
-        free(walls.start);
-        free(walls.slots);
+    void *lists[PT_ARRAYS] = {0};
+    for (int array = PT_PARTICLE_ARRAYS; array < PT_ARRAYS; array++)
+        if (array < PT_FIRST_HISTORY || pt_uses_array(engine, array))
+            lists[array] = pt_host_memory(device, pt_array_bytes(engine, array), 1);
+    if (!pt_device_failed(device)) {
+        memset(lists[PT_HISTORY_BITS], 0xFF, pt_array_bytes(engine, PT_HISTORY_BITS));
+        unpack_histories(state, pt_typed_arrays(engine, lists));
     }
-    engine->listed_count = count;
-    engine->report = (pt_rebuild_report){.pairs = entries};
+    for (int array = PT_PARTICLE_ARRAYS; array < PT_ARRAYS; array++) {
+        pt_buffer *buffer = &engine->arrays[pt_side_of(array, engine->side, engine->list_side)][array];
+        const size_t bytes = pt_array_bytes(engine, array);
+        if (pt_uses_array(engine, array))
+            device->calls->upload(device, pt_reserve_defined(device, buffer, bytes), lists[array], bytes);
+        free(lists[array]);
+    }
 }
 
 void pt_upload_state(pt_engine *engine, const pt_state *state) {

@@ -3,7 +3,7 @@
 #ifndef PT_NEIGHBOUR_LISTS_H
 #define PT_NEIGHBOUR_LISTS_H
 
-#include "kernels/passes/rebuild_args.h"
+#include "kernels/passes/search.h"
 
 #define PT_MAX_BUFFERED 24U
 #define PT_LONGEST_SCAN 24U
@@ -59,25 +59,28 @@ PT_SHARED uint32_t *pt_candidate_buffer(const pt_rebuild_args *args, uint32_t i)
            (size_t)(i - i % PT_SLICE) * args->buffered_each + i % PT_SLICE;
 }
 
-PT_SHARED uint32_t pt_search_for(const pt_rebuild_args *args, uint32_t i, pt_search search) {
-    search.places = args->ahead;
-    search.identities = args->fresh.identity;
-    search.own = i;
-    return pt_search_neighbours(&args->search, search, pt_speed_class_of(args->fresh.states.rotation[i]));
-}
-
 /* Writes candidates PT_SLICE apart, and returns their count. Returns 0 for a long list, which a team makes
  * later. */
 PT_SHARED uint32_t pt_find_neighbours(const pt_rebuild_args *args, uint32_t i, uint32_t *buffer) {
     const bool mobile = pt_is_mobile(args->fresh.states.motion[i]);
     const bool wide = mobile && pt_is_wide(args, i);
     const uint32_t count =
-        mobile && !wide ? pt_search_for(args, i, pt_thread_search(buffer, PT_SLICE, args->buffered_each)) : 0;
+        mobile && !wide
+            ? pt_search_neighbours(args, pt_thread_search(args, i, buffer, PT_SLICE, args->buffered_each))
+            : 0;
     args->fresh.pairs.start[i] = count;
     if (!wide && count <= args->buffered_each)
         return count;
     args->long_lists[pt_atomic_increment(&args->report->long_lists)] = i;
     return 0;
+}
+
+PT_SHARED void pt_report_totals(const pt_rebuild_args *args, uint32_t once) {
+    (void)once;
+    const uint32_t count = args->fresh.count;
+    args->report->pairs = args->fresh.pairs.start[count];
+    if (args->walls.count > 0)
+        args->report->faces = args->fresh.walls.start[count];
 }
 
 /* Sorts a short list by counting the smaller ids. Loops of fixed length suit vectors and registers. */
@@ -113,14 +116,14 @@ PT_SHARED void pt_wait_for_team(void) {
 
 PT_SHARED uint32_t pt_search_as_team(const pt_rebuild_args *args, uint32_t i, uint32_t lane, uint32_t *count,
                                      uint32_t *found, uint32_t capacity) {
-    pt_search search = pt_thread_search(found, 1, capacity);
+    pt_search search = pt_thread_search(args, i, found, 1, capacity);
     search.in_team = PT_TEAM > 1;
     search.lane = lane;
     search.team_count = count;
     if (lane == 0)
         *count = 0;
     pt_wait_for_team();
-    const uint32_t found_alone = pt_search_for(args, i, search);
+    const uint32_t found_alone = pt_search_neighbours(args, search);
     pt_wait_for_team();
     return found_alone + (lane == 0 ? *count : 0);
 }

@@ -16,10 +16,6 @@ typedef struct pt_tally {
     uint64_t max_overlap, max_speed_squared; /* bits of floats, which order as the floats do */
 } pt_tally;
 
-typedef struct pt_wall_tally {
-    pt_exact_sum load[6]; /* force, then torque */
-} pt_wall_tally;
-
 typedef struct pt_probe_tally {
     pt_exact_sum mass, volume;
     pt_exact_sum moment[6]; /* mass times position, then times velocity */
@@ -29,8 +25,8 @@ typedef struct pt_probe_tally {
 typedef struct pt_observe_args {
     pt_force_args forces;
     pt_particle_states seen;
-    pt_tally *tallies;           /* [PT_STRIPES] */
-    pt_wall_tally *wall_tallies; /* [walls] */
+    pt_tally *tallies;             /* [PT_STRIPES] */
+    pt_exact_sum (*wall_loads)[6]; /* for each wall: force, then torque */
     uint32_t probe_count;
     const pt_probe *probes;
     pt_probe_tally *probe_tallies;
@@ -55,7 +51,7 @@ PT_SHARED void pt_load_wall(const pt_observe_args *args, uint32_t index, const d
     const pt_vec3 torque = pt_add(pt_cross(pt_narrow(arm), wrench.force), wrench.torque);
     const float load[6] = {wrench.force.x, wrench.force.y, wrench.force.z, torque.x, torque.y, torque.z};
     for (int k = 0; k < 6; k++)
-        pt_accumulate(&args->wall_tallies[index].load[k], -load[k]);
+        pt_accumulate(&args->wall_loads[index][k], -load[k]);
 }
 
 /* Of the two sides of a pair, the one that stands for it. */

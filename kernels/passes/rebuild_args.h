@@ -2,11 +2,17 @@
 #ifndef PT_REBUILD_ARGS_H
 #define PT_REBUILD_ARGS_H
 
-#include "kernels/passes/search.h"
-#include "kernels/passes/wall_lists.h"
+#include "kernels/passes/displacement.h"
+#include "kernels/passes/forces.h"
+#include "kernels/passes/grid.h"
 #include "kernels/physics/region.h"
 
 #define PT_SPEED_BINS 256U
+
+/* Both count on past their capacity, so that the host can grow the buffers and run the pass again. */
+typedef struct pt_wall_totals {
+    uint64_t triangles, candidates;
+} pt_wall_totals;
 
 /* All that the host needs to read back. */
 typedef struct pt_rebuild_report {
@@ -27,7 +33,11 @@ typedef struct pt_saved_history {
 
 typedef struct pt_rebuild_args {
     pt_arrays old, fresh; /* their lists of pairs share memory */
-    pt_search_args search;
+    pt_space space;
+    pt_vec3 unit;                 /* of the space, rounded */
+    float skin[PT_SPEED_CLASSES]; /* m. A pair has the mean of its two */
+    pt_grids grids[PT_SPEED_CLASSES];
+    uint32_t *cell_start; /* by key */
     pt_displacement_limit limit[PT_SPEED_CLASSES];
     float lead_time, longest_lead[PT_SPEED_CLASSES]; /* s and m: see pt_lead_of */
     float fast_speed_squared; /* the first `fast_capacity` particles above this are fast */
@@ -37,7 +47,6 @@ typedef struct pt_rebuild_args {
     uint32_t listed_before; /* particles from this old index on are new, and have no old lists */
     uint32_t sink_count;
     const pt_sink *sinks;
-    pt_wall_listing listing;
     pt_rebuild_report *report;
     uint32_t *key;       /* by old index */
     uint32_t *new_index; /* by old index; until the move, the rank within the cell */
@@ -49,6 +58,15 @@ typedef struct pt_rebuild_args {
     pt_history_arrays saved_rest; /* the columns other than `shear` */
     uint32_t *long_lists;         /* the particles whose lists a team makes */
     uint32_t buffered_each; /* the candidate buffer's capacity for one particle; most then search only once */
+
+    pt_walls walls;
+    double wall_displacement; /* m: no wall moves further in a step while the lists hold */
+    double appeared_after;    /* a wall whose `from` is later is new at this step */
+    bool is_first;            /* of a run */
+    uint32_t *triangles;
+    pt_wall_candidate *candidates;
+    pt_wall_totals capacity;
+    pt_control *control;
 } pt_rebuild_args;
 
 /* The lead: a reference position lies ahead of its particle, which then travels further before the lists go

@@ -2,8 +2,7 @@
 #ifndef PT_SEARCH_H
 #define PT_SEARCH_H
 
-#include "kernels/passes/displacement.h"
-#include "kernels/passes/grid.h"
+#include "kernels/passes/rebuild_args.h"
 
 /* On the GPU, a warp shares a long search, as a team of 8 by 4 rows of cells. Each lane has several loads in
  * flight, to hide their latency. */
@@ -18,14 +17,6 @@
 #endif
 #define PT_TEAM (PT_TEAM_Y * PT_TEAM_Z)
 
-typedef struct pt_search_args {
-    pt_space space;
-    pt_vec3 unit;                 /* of the space, rounded */
-    float skin[PT_SPEED_CLASSES]; /* m. A pair has the mean of its two */
-    pt_grids grids[PT_SPEED_CLASSES];
-    uint32_t *cell_start; /* by key */
-} pt_search_args;
-
 typedef struct pt_search {
     const pt_place *places;
     const pt_identity *identities;
@@ -34,13 +25,15 @@ typedef struct pt_search {
     uint32_t lane;
     uint32_t *team_count; /* a GPU's team has one count between them */
     uint32_t count;
-    uint32_t *found; /* takes the first `capacity` neighbours, `displacement` apart */
-    uint32_t stride, capacity;
+    uint32_t *found; /* takes the first `capacity` neighbours, `spacing` apart */
+    uint32_t spacing, capacity;
     pt_place inflated; /* its position, with the skin added to its radius */
 } pt_search;
 
-PT_SHARED pt_search pt_thread_search(uint32_t *found, uint32_t stride, uint32_t capacity) {
-    pt_search search = {NULL, NULL, 0, false, 0, NULL, 0, NULL, stride, capacity, {{0, 0, 0}, 0.0F}};
+PT_SHARED pt_search pt_thread_search(const pt_rebuild_args *args, uint32_t own, uint32_t *found,
+                                     uint32_t spacing, uint32_t capacity) {
+    pt_search search = {args->ahead, args->fresh.identity, own, false, 0, NULL, 0, NULL, spacing,
+                        capacity,    {{0, 0, 0}, 0.0F}};
     search.found = found;
     return search;
 }
@@ -105,7 +98,7 @@ PT_SHARED uint32_t pt_index_in_row(const pt_cell_row *row, uint32_t k) {
 }
 
 /* A scattered grid's keys stand for other cells too, whose particles must not be found a second time. */
-PT_SHARED bool pt_lies_in_row(const pt_search_args *args, const pt_search *search, const pt_grid *grid,
+PT_SHARED bool pt_lies_in_row(const pt_rebuild_args *args, const pt_search *search, const pt_grid *grid,
                               const pt_cell_row *row, uint32_t k) {
     const uint32_t j = pt_index_in_row(row, k);
     const pt_cell_run run = k < row->length[0] ? row->run[0] : row->run[1];
@@ -116,7 +109,7 @@ PT_SHARED bool pt_lies_in_row(const pt_search_args *args, const pt_search *searc
 }
 
 /* A bit for each of the 1 to 32 candidates from `done` on that looks near. */
-PT_SHARED uint32_t pt_test_candidates(const pt_search_args *args, const pt_search *search,
+PT_SHARED uint32_t pt_test_candidates(const pt_rebuild_args *args, const pt_search *search,
                                       const pt_cell_row *row, uint32_t done, uint32_t count) {
     uint32_t near = 0;
     for (uint32_t first = 0; first < count; first += PT_TESTED_AT_ONCE) {
@@ -130,7 +123,7 @@ PT_SHARED uint32_t pt_test_candidates(const pt_search_args *args, const pt_searc
     return near & 0xFFFFFFFFU >> (32 - count);
 }
 
-PT_SHARED void pt_search_row(const pt_search_args *args, pt_search *search, const pt_cell_row *row,
+PT_SHARED void pt_search_row(const pt_rebuild_args *args, pt_search *search, const pt_cell_row *row,
                              bool may_alias, const pt_grid *scattered) {
     const uint32_t count = row->length[0] + row->length[1];
     for (uint32_t done = 0; done < count; done += 32) {
@@ -146,12 +139,12 @@ PT_SHARED void pt_search_row(const pt_search_args *args, pt_search *search, cons
                 continue;
             const uint32_t at = search->in_team ? pt_atomic_increment(search->team_count) : search->count++;
             if (at < search->capacity)
-                search->found[(size_t)at * search->stride] = j;
+                search->found[(size_t)at * search->spacing] = j;
         }
     }
 }
 
-PT_SHARED void pt_search_cells(const pt_search_args *args, pt_search *search, const pt_grid *grid,
+PT_SHARED void pt_search_cells(const pt_rebuild_args *args, pt_search *search, const pt_grid *grid,
                                const pt_cell_range near[3]) {
     const bool may_alias = pt_may_alias(&args->space, grid, (double)search->inflated.radius);
     pt_cell_row row;
@@ -174,7 +167,7 @@ PT_SHARED void pt_search_cells(const pt_search_args *args, pt_search *search, co
     }
 }
 
-PT_SHARED void pt_search_grid(const pt_search_args *args, pt_search *search, const pt_grid *grid,
+PT_SHARED void pt_search_grid(const pt_rebuild_args *args, pt_search *search, const pt_grid *grid,
                               const double position[3]) {
     const uint32_t first = args->cell_start[grid->first_key];
     const uint32_t count = args->cell_start[pt_end_key(grid)] - first;
@@ -193,7 +186,8 @@ PT_SHARED void pt_search_grid(const pt_search_args *args, pt_search *search, con
 }
 
 /* Returns the number of neighbours, or 0 in a team, which counts them in `team_count`. */
-PT_SHARED uint32_t pt_search_neighbours(const pt_search_args *args, pt_search search, uint32_t own_class) {
+PT_SHARED uint32_t pt_search_neighbours(const pt_rebuild_args *args, pt_search search) {
+    const uint32_t own_class = pt_speed_class_of(args->fresh.states.rotation[search.own]);
     const pt_place place = search.places[search.own];
     double position[3];
     pt_grid_position(&args->space, place, search.identities[search.own], position);

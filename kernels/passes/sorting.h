@@ -2,7 +2,7 @@
 #ifndef PT_SORTING_H
 #define PT_SORTING_H
 
-#include "kernels/passes/rebuild_args.h"
+#include "kernels/passes/search.h"
 
 /* If too many are fast, which of them get that class is arbitrary too. */
 PT_SHARED uint32_t pt_choose_speed_class(const pt_rebuild_args *args, uint32_t i) {
@@ -20,9 +20,9 @@ PT_SHARED uint32_t pt_choose_speed_class(const pt_rebuild_args *args, uint32_t i
 PT_SHARED pt_place pt_place_ahead(const pt_rebuild_args *args, pt_place place, pt_motion motion,
                                   uint32_t speed_class) {
     const pt_vec3 lead = pt_lead_of(args, motion, speed_class);
-    place.low[0] += (uint32_t)(int64_t)(lead.x / args->search.unit.x);
-    place.low[1] += (uint32_t)(int64_t)(lead.y / args->search.unit.y);
-    place.low[2] += (uint32_t)(int64_t)(lead.z / args->search.unit.z);
+    place.low[0] += (uint32_t)(int64_t)(lead.x / args->unit.x);
+    place.low[1] += (uint32_t)(int64_t)(lead.y / args->unit.y);
+    place.low[2] += (uint32_t)(int64_t)(lead.z / args->unit.z);
     return place;
 }
 
@@ -41,21 +41,21 @@ PT_SHARED void pt_hash_particle(const pt_rebuild_args *args, uint32_t i) {
         args->new_index[i] = PT_NONE;
         return;
     }
-    const pt_space *space = &args->search.space;
+    const pt_space *space = &args->space;
     const uint32_t speed_class = pt_choose_speed_class(args, i);
     double position[3];
     pt_grid_position(space, pt_place_ahead(args, place, args->old.states.motion[i], speed_class),
                      pt_identity_at(space, place, args->old.identity[i]), position);
-    const uint32_t key = pt_key_at(pt_grid_for(&args->search.grids[speed_class], place.radius), position);
+    const uint32_t key = pt_key_at(pt_grid_for(&args->grids[speed_class], place.radius), position);
     args->key[i] = key;
-    args->new_index[i] = pt_atomic_increment(&args->search.cell_start[key]);
+    args->new_index[i] = pt_atomic_increment(&args->cell_start[key]);
 }
 
 PT_SHARED bool pt_is_near_exit(const pt_rebuild_args *args, const int64_t whole[3], double margin) {
-    bool near = pt_near_edge(&args->search.space, whole, margin);
+    bool near = pt_near_edge(&args->space, whole, margin);
     for (uint32_t k = 0; k < args->sink_count && !near; k++) {
         double centre[3];
-        pt_to_metres(&args->search.space, whole, centre);
+        pt_to_metres(&args->space, whole, centre);
         near = pt_region_holds(&args->sinks[k].region, centre, margin);
     }
     return near;
@@ -71,19 +71,19 @@ PT_SHARED void pt_move_particle(const pt_rebuild_args *args, uint32_t i) {
     if (args->new_index[i] == PT_NONE)
         return;
     const uint32_t key = args->key[i];
-    const uint32_t to = args->search.cell_start[key] + args->new_index[i];
+    const uint32_t to = args->cell_start[key] + args->new_index[i];
     const uint32_t histories = i < args->listed_before ? pt_count_histories(args->old.pairs, i) : 0;
     pt_particle_state state = pt_load_state(args->old.states, i);
-    const pt_space *space = &args->search.space;
+    const pt_space *space = &args->space;
     const pt_identity identity = pt_identity_at(space, state.place, args->old.identity[i]);
     int64_t whole[3];
     pt_whole_position(space, state.place, identity, whole);
 
-    const uint32_t speed_class = key < args->search.grids[PT_USUAL].grid[0].first_key ? PT_FAST : PT_USUAL;
+    const uint32_t speed_class = key < args->grids[PT_USUAL].grid[0].first_key ? PT_FAST : PT_USUAL;
     state.rotation.tag &= PT_TAG_MATERIAL;
     state.rotation.tag |= speed_class == PT_FAST ? PT_TAG_FAST : 0;
     state.rotation.tag |=
-        pt_is_near_exit(args, whole, (double)args->search.skin[speed_class]) ? PT_TAG_NEAR_EXIT : 0;
+        pt_is_near_exit(args, whole, (double)args->skin[speed_class]) ? PT_TAG_NEAR_EXIT : 0;
 
     pt_store_state(args->fresh.states, to, state);
     args->fresh.identity[to] =
@@ -96,7 +96,7 @@ PT_SHARED void pt_move_particle(const pt_rebuild_args *args, uint32_t i) {
 
 PT_SHARED void pt_set_reference(const pt_rebuild_args *args, uint32_t i) {
     const uint32_t speed_class =
-        i < args->search.cell_start[args->search.grids[PT_USUAL].grid[0].first_key] ? PT_FAST : PT_USUAL;
+        i < args->cell_start[args->grids[PT_USUAL].grid[0].first_key] ? PT_FAST : PT_USUAL;
     const pt_place ahead =
         pt_place_ahead(args, args->fresh.states.place[i], args->fresh.states.motion[i], speed_class);
     args->ahead[i] = ahead;

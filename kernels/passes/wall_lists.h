@@ -2,35 +2,42 @@
 #ifndef PT_WALL_LISTS_H
 #define PT_WALL_LISTS_H
 
-#include "kernels/passes/sheet_search.h"
+#include "kernels/passes/rebuild_args.h"
 
 #define PT_DEEP_CUT_IN_RADII 0.2
 #define PT_FIRST_BLOCK 16U /* triangles; a particle that needs more moves to a block twice as long */
 
-/* Both count on past their capacity, so that the host can grow the buffers and run the pass again. */
-typedef struct pt_wall_totals {
-    uint64_t triangles, candidates;
-} pt_wall_totals;
-
-typedef struct pt_wall_listing {
-    pt_walls walls;
-    double displacement;   /* m: no wall moves further in a step while the lists hold */
-    double appeared_after; /* a wall whose `from` is later is new at this step */
-    bool is_first;         /* of a run */
-    uint32_t *triangles;
-    pt_wall_candidate *candidates;
-    pt_wall_totals capacity, *taken;
-    pt_control *control;
-} pt_wall_listing;
-
 /* One particle, before a rebuild and after it. */
 typedef struct pt_listed_particle {
-    uint32_t index, id;
+    uint32_t id;
     double centre[3], radius;
     double reach; /* walls that are nearer to its centre are listed */
     pt_wall_list old;
     uint32_t old_first, old_end;
 } pt_listed_particle;
+
+PT_SHARED pt_listed_particle pt_particle_to_list(const pt_rebuild_args *args, uint32_t i) {
+    const pt_place place = args->fresh.states.place[i];
+    const pt_identity identity = args->fresh.identity[i];
+    const uint32_t was = args->old_index[i];
+    const uint32_t speed_class = pt_speed_class_of(args->fresh.states.rotation[i]);
+    const pt_vec3 lead = pt_lead_of(args, args->fresh.states.motion[i], speed_class);
+    const double margin =
+        (double)(args->skin[speed_class] + sqrtf(pt_dot(lead, lead))) + args->wall_displacement;
+    pt_listed_particle particle = {identity.id,
+                                   {0.0, 0.0, 0.0},
+                                   (double)place.radius,
+                                   (double)place.radius + margin,
+                                   args->old.walls,
+                                   0,
+                                   0};
+    pt_centre(&args->space, place, identity, particle.centre);
+    if (was < args->listed_before) {
+        particle.old_first = args->old.walls.start[was];
+        particle.old_end = args->old.walls.start[was + 1];
+    }
+    return particle;
+}
 
 /* As pt_seams_near, and three more bits for the opposite seams, which a wide skin reaches in a short period.
  */
@@ -68,22 +75,22 @@ PT_SHARED uint32_t pt_count_contacts_near(const pt_wall *wall, const pt_pose *po
 }
 
 /* Moves a candidate's triangles to a new block. False if the buffer is full. */
-PT_SHARED bool pt_take_block(const pt_wall_listing *listing, pt_wall_candidate *candidate, uint32_t length) {
-    const uint64_t first = pt_atomic_add(&listing->taken->triangles, length);
-    if (first + length > listing->capacity.triangles)
+PT_SHARED bool pt_take_block(const pt_rebuild_args *args, pt_wall_candidate *candidate, uint32_t length) {
+    const uint64_t first = pt_atomic_add(&args->report->walls.triangles, length);
+    if (first + length > args->capacity.triangles)
         return false;
     const uint32_t count = candidate->end_triangle - candidate->first_triangle;
     for (uint32_t k = 0; k < count; k++)
-        listing->triangles[first + k] = listing->triangles[candidate->first_triangle + k];
+        args->triangles[first + k] = args->triangles[candidate->first_triangle + k];
     candidate->first_triangle = (uint32_t)first;
     candidate->end_triangle = (uint32_t)first + count;
     return true;
 }
 
 /* Returns how many there are. One near two images comes twice. */
-PT_SHARED uint32_t pt_list_triangles(const pt_wall_listing *listing, const pt_wall *wall,
+PT_SHARED uint32_t pt_list_triangles(const pt_rebuild_args *args, const pt_wall *wall,
                                      const pt_listed_particle *particle, pt_wall_candidate *candidate) {
-    const pt_pose *pose = pt_pose_of(listing->walls.poses, wall);
+    const pt_pose *pose = pt_pose_of(args->walls.poses, wall);
     double arm[3];
     pt_wall_arm(wall, pose, particle->centre, arm);
     const uint32_t seams = pt_listed_seams(wall, arm, particle->radius + particle->reach);
@@ -98,10 +105,10 @@ PT_SHARED uint32_t pt_list_triangles(const pt_wall_listing *listing, const pt_wa
         for (; pt_next_triangle(&wall->mesh, &walk, offset, particle->reach, &triangle); count++) {
             if (count == block) {
                 block = count > 0 ? 2 * count : PT_FIRST_BLOCK;
-                fits = pt_take_block(listing, candidate, block);
+                fits = pt_take_block(args, candidate, block);
             }
             if (fits)
-                listing->triangles[candidate->end_triangle++] = triangle;
+                args->triangles[candidate->end_triangle++] = triangle;
         }
     }
     return count;
@@ -130,9 +137,9 @@ PT_SHARED uint32_t pt_sheet_slots(const pt_listed_particle *particle, uint32_t w
     return old > wanted ? old : wanted;
 }
 
-PT_SHARED uint32_t pt_slots_needed(const pt_wall_listing *listing, const pt_listed_particle *particle,
+PT_SHARED uint32_t pt_slots_needed(const pt_rebuild_args *args, const pt_listed_particle *particle,
                                    pt_wall_candidate *candidate) {
-    const pt_walls *walls = &listing->walls;
+    const pt_walls *walls = &args->walls;
     const pt_wall *wall = &walls->at[candidate->wall];
     if (!pt_is_sheet(wall->shape))
         return pt_count_bits(pt_present_faces(walls, candidate->wall, particle->centre, particle->reach));
@@ -140,41 +147,44 @@ PT_SHARED uint32_t pt_slots_needed(const pt_wall_listing *listing, const pt_list
         return 0;
     const uint32_t parts =
         pt_has_triangles(wall->shape)
-            ? pt_list_triangles(listing, wall, particle, candidate)
+            ? pt_list_triangles(args, wall, particle, candidate)
             : pt_count_contacts_near(wall, pt_pose_of(walls->poses, wall), particle->centre, particle->reach);
     return pt_sheet_slots(particle, candidate->wall, parts);
 }
 
 /* Reports a particle that a new wall cuts deep into, or buries. */
-PT_SHARED void pt_check_new_wall(const pt_wall_listing *listing, const pt_listed_particle *particle,
+PT_SHARED void pt_check_new_wall(const pt_rebuild_args *args, const pt_listed_particle *particle,
                                  uint32_t wall) {
-    const bool has_appeared = listing->walls.at[wall].from > listing->appeared_after;
+    const bool has_appeared = args->walls.at[wall].from > args->appeared_after;
     const double reach = (1.0 - PT_DEEP_CUT_IN_RADII) * particle->radius;
-    if (!(has_appeared || (listing->is_first && !listing->walls.at[wall].is_stored)) ||
-        pt_present_faces(&listing->walls, wall, particle->centre, reach) == 0)
+    if (!(has_appeared || (args->is_first && !args->walls.at[wall].is_stored)) ||
+        pt_present_faces(&args->walls, wall, particle->centre, reach) == 0)
         return;
-    pt_atomic_min(&listing->control->cut, (uint64_t)particle->id << 32 | wall);
-    if (has_appeared && !pt_is_sheet(listing->walls.at[wall].shape) &&
-        pt_present_faces(&listing->walls, wall, particle->centre, 0.0) != 0)
-        pt_atomic_min(&listing->control->buried, (uint64_t)particle->id << 32 | wall);
+    pt_atomic_min(&args->control->cut, (uint64_t)particle->id << 32 | wall);
+    if (has_appeared && !pt_is_sheet(args->walls.at[wall].shape) &&
+        pt_present_faces(&args->walls, wall, particle->centre, 0.0) != 0)
+        pt_atomic_min(&args->control->buried, (uint64_t)particle->id << 32 | wall);
 }
 
-/* Returns the slots that a particle needs. Its candidates number theirs from 0, until they are opened. */
-PT_SHARED uint32_t pt_find_wall_candidates(const pt_wall_listing *listing,
-                                           const pt_listed_particle *particle) {
+/* Counts the slots that a particle needs. Its candidates number theirs from 0, until pt_list_walls. */
+PT_SHARED void pt_find_walls(const pt_rebuild_args *args, uint32_t i) {
+    const pt_listed_particle particle = pt_particle_to_list(args, i);
+    const uint32_t wall_count = pt_is_mobile(args->fresh.states.motion[i]) ? args->walls.count : 0;
     uint32_t slots = 0;
-    for (uint32_t k = 0; k < listing->walls.count; k++) {
-        pt_wall_candidate candidate = {particle->index, k, 0, 0, slots, slots};
-        slots += pt_slots_needed(listing, particle, &candidate);
+    for (uint32_t k = 0; k < wall_count; k++) {
+        pt_wall_candidate candidate = {i, k, 0, 0, slots, slots};
+        slots += pt_slots_needed(args, &particle, &candidate);
         candidate.end_slot = slots;
         if (slots == candidate.first_slot)
             continue;
-        const uint64_t at = pt_atomic_add(&listing->taken->candidates, 1);
-        if (at < listing->capacity.candidates)
-            listing->candidates[at] = candidate;
-        pt_check_new_wall(listing, particle, k);
+        const uint64_t at = pt_atomic_add(&args->report->walls.candidates, 1);
+        if (at < args->capacity.candidates)
+            args->candidates[at] = candidate;
+        pt_check_new_wall(args, &particle, k);
     }
-    return slots;
+    args->fresh.walls.start[i] = slots;
+    if (slots > 0)
+        args->fresh.states.rotation[i].tag |= PT_TAG_NEAR_WALL;
 }
 
 PT_SHARED void pt_open_slots(const pt_listed_particle *particle, uint32_t face, pt_wall_slot *slots,
@@ -186,20 +196,20 @@ PT_SHARED void pt_open_slots(const pt_listed_particle *particle, uint32_t face, 
     }
 }
 
-PT_SHARED void pt_open_candidate(const pt_wall_listing *listing, const pt_listed_particle *particle,
-                                 pt_wall_list fresh, pt_wall_candidate *candidate) {
+PT_SHARED void pt_list_walls(const pt_rebuild_args *args, uint32_t index) {
+    pt_wall_candidate *candidate = &args->candidates[index];
+    const pt_listed_particle particle = pt_particle_to_list(args, candidate->particle);
     const uint32_t first_face = candidate->wall * PT_FACES_PER_WALL;
-    candidate->first_slot += fresh.start[particle->index];
-    candidate->end_slot += fresh.start[particle->index];
-    pt_wall_slot *slots = fresh.slots + candidate->first_slot;
-    if (pt_is_sheet(listing->walls.at[candidate->wall].shape)) {
-        pt_open_slots(particle, first_face, slots, candidate->end_slot - candidate->first_slot, true);
+    candidate->first_slot += args->fresh.walls.start[candidate->particle];
+    candidate->end_slot += args->fresh.walls.start[candidate->particle];
+    pt_wall_slot *slots = args->fresh.walls.slots + candidate->first_slot;
+    if (pt_is_sheet(args->walls.at[candidate->wall].shape)) {
+        pt_open_slots(&particle, first_face, slots, candidate->end_slot - candidate->first_slot, true);
         return;
     }
-    for (uint32_t faces =
-             pt_present_faces(&listing->walls, candidate->wall, particle->centre, particle->reach);
+    for (uint32_t faces = pt_present_faces(&args->walls, candidate->wall, particle.centre, particle.reach);
          faces != 0; faces &= faces - 1)
-        pt_open_slots(particle, first_face + pt_lowest_bit(faces), slots++, 1, false);
+        pt_open_slots(&particle, first_face + pt_lowest_bit(faces), slots++, 1, false);
 }
 
 #endif

@@ -33,9 +33,9 @@ PT_SHARED pt_jkr_contact pt_jkr_contact_of(float adhesion, float radius, float o
         y = fmaf(3.0F * cube, y, depth) / fmaf(4.0F, cube, -2.0F * k);
     }
     const float cube = y * y * y;
-    pt_jkr_contact neck = {radius * y * y, radius * radius * cube * fmaf(-3.0F, k, cube),
-                           2.25F * adhesion * radius};
-    return neck;
+    pt_jkr_contact contact = {radius * y * y, radius * radius * cube * fmaf(-3.0F, k, cube),
+                              2.25F * adhesion * radius};
+    return contact;
 }
 
 /* A contact that has formed never has a shear of all zero bits, and so needs no column of its own to say so.

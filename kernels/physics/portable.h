@@ -38,11 +38,7 @@ PT_SHARED float pt_bits_float(uint32_t bits) {
 }
 
 PT_SHARED int32_t pt_round(float value) {
-#ifdef __CUDA_ARCH__
-    return __float2int_rn(value);
-#else
     return (int32_t)rintf(value);
-#endif
 }
 
 PT_SHARED uint32_t pt_count_bits(uint32_t bits) {

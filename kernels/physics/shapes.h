@@ -65,7 +65,7 @@ PT_SHARED void pt_image_offset(const double repeat[3], const pt_pose *pose, cons
     pt_to_wall_axes(pose, shifted, offset);
 }
 
-/* The share of a displacement after which it is nearest to the origin. */
+/* The fraction of a displacement after which it is nearest to the origin. */
 PT_SHARED double pt_closest_share(const double offset[3], const double displacement[3]) {
     const double length_squared = pt_dot3(displacement, displacement);
     return length_squared > 0.0 ? pt_clamp_to_unit(-pt_dot3(offset, displacement) / length_squared) : 0.0;

@@ -76,8 +76,8 @@ PT_SHARED bool pt_near_edge(const pt_space *space, const int64_t whole[3], doubl
     for (int axis = 0; axis < 3; axis++) {
         const int64_t below = whole[axis] - space->lowest[axis];
         const int64_t above = space->highest[axis] - whole[axis];
-        const int64_t capacity = below < above ? below : above;
-        near = near || (space->period[axis] == 0 && (double)capacity * space->unit[axis] < margin);
+        const int64_t to_edge = below < above ? below : above;
+        near = near || (space->period[axis] == 0 && (double)to_edge * space->unit[axis] < margin);
     }
     return near;
 }

@@ -22,7 +22,8 @@ enum {
     PT_SEEN_KINDS
 };
 
-/* Kept in several copies, so that threads seldom wait for one another. All bits set means nothing yet. */
+/* The extremes as threads merge them, in several copies so that threads seldom wait for one another. All bits
+ * set means nothing yet. */
 #define PT_SURVEYS 64U
 typedef struct pt_survey {
     uint64_t least[PT_SEEN_KINDS], least_negated[PT_SEEN_KINDS]; /* as pt_rank gives them */
@@ -208,7 +209,8 @@ PT_SHARED uint32_t pt_ten_bits(float value) {
     return (uint32_t)pt_clamp(fmaf(value, 511.5F, 512.0F), 0.0F, 1023.0F);
 }
 
-/* The share of one thread in a crew that is `across` by `down` samples large. */
+/* A crew is a group of GPU threads that draws one particle. This is one thread's share, in a crew that is
+ * `across` by `down` samples large. */
 PT_SHARED void pt_draw_particle(const pt_cast_args *args, uint32_t i, uint32_t member, uint32_t across,
                                 uint32_t down) {
     const pt_lens *lens = &args->subject.lens;
