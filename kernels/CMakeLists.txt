@@ -25,7 +25,7 @@ endif()
 
 if(WITH_CUDA)
   add_library(kernels_cuda OBJECT cuda/device.cu cuda/step.cu)
-  target_compile_options(kernels_cuda PRIVATE --threads=0 -Xcompiler=-Wall,-Wextra
+  target_compile_options(kernels_cuda PRIVATE --threads=0 -Xcompiler=-Wall,-Wextra,-Werror=switch
                          $<$<BOOL:${PARTICLES_WERROR}>:--Werror=all-warnings>)
   target_compile_definitions(kernels PRIVATE PT_HAVE_CUDA)
   list(APPEND objects $<TARGET_OBJECTS:kernels_cuda>)

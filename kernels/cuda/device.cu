@@ -1,7 +1,5 @@
 /* The CUDA back end: device memory, one stream, and a thread for each particle in most passes. */
 #include "kernels/cuda/lists.cuh"
-#include "kernels/cuda/overlap.cuh"
-#include "kernels/cuda/step.cuh"
 
 #include <cub/device/device_scan.cuh>
 #include <stdio.h>
@@ -12,15 +10,6 @@
 #define PROJECTING_THREADS (1U << 18)
 #define MOST_TEAMS (1U << 15)
 #define INBOX_BYTES 4096U
-
-struct cuda_device {
-    pt_device base;
-    uint32_t block_size;
-    bool can_overlap; /* see overlap.cuh */
-    cudaStream_t stream;
-    pt_buffer scan_memory;
-    void *inbox; /* page-locked, so that a small download needs no staging by the driver */
-};
 
 /* Any call can run out of memory, since a kernel is loaded at its first launch. */
 static void check(pt_device *device, cudaError_t code, const char *doing, size_t bytes_wanted = 0) {
@@ -106,45 +95,19 @@ static void scan(pt_device *device, uint32_t *values, uint32_t count) {
         return;
     size_t bytes = 0;
     check(device, scan_with(cuda, NULL, &bytes, values, count), "planning a scan");
-    pt_reserve(device, &cuda->scan_memory, bytes);
+    void *memory = pt_reserve(device, &cuda->scan_memory, bytes);
     if (!pt_device_failed(device))
-        check(device, scan_with(cuda, cuda->scan_memory.data, &bytes, values, count), "starting a scan");
+        check(device, scan_with(cuda, memory, &bytes, values, count), "starting a scan");
 }
 
 /* `threads` is also the kernel's first argument. */
 template <typename ARGS>
 static cudaError_t launch(const cuda_device *cuda, void (*kernel)(uint32_t, ARGS), uint32_t threads,
-                          const ARGS *args, size_t shared_words_a_warp = 0) {
+                          const void *args, size_t shared_words_a_warp = 0) {
     const size_t shared_bytes = cuda->block_size / PT_SLICE * shared_words_a_warp * sizeof(uint32_t);
-    kernel<<<(threads - 1) / cuda->block_size + 1, cuda->block_size, shared_bytes, cuda->stream>>>(threads,
-                                                                                                   *args);
+    kernel<<<(threads - 1) / cuda->block_size + 1, cuda->block_size, shared_bytes, cuda->stream>>>(
+        threads, *(const ARGS *)args);
     return cudaGetLastError();
-}
-
-static cudaError_t run_save_histories(const cuda_device *cuda, uint32_t count, const pt_rebuild_args *args) {
-    return launch(cuda, save_kernel, count, args);
-}
-
-static cudaError_t run_find_neighbours(const cuda_device *cuda, uint32_t count, const pt_rebuild_args *args) {
-    return launch(cuda, find_kernel, count, args, CANDIDATES_A_WARP);
-}
-
-static cudaError_t run_list_neighbours(const cuda_device *cuda, uint32_t count, const pt_rebuild_args *args) {
-    return launch(cuda, list_kernel, count, args, CANDIDATES_A_WARP);
-}
-
-static cudaError_t run_carry_histories(const cuda_device *cuda, uint32_t count, const pt_rebuild_args *args) {
-    return launch(cuda, carry_kernel, count, args);
-}
-
-static cudaError_t run_count_long_lists(const cuda_device *cuda, uint32_t count,
-                                        const pt_rebuild_args *args) {
-    return launch(cuda, long_list_kernel<PT_PASS_COUNT_LONG>, pt_least(count, MOST_TEAMS) * PT_SLICE, args,
-                  1);
-}
-
-static cudaError_t run_make_long_lists(const cuda_device *cuda, uint32_t count, const pt_rebuild_args *args) {
-    return launch(cuda, long_list_kernel<PT_PASS_LIST_LONG>, pt_least(count, MOST_TEAMS) * PT_SLICE, args, 1);
 }
 
 template <bool MESHES>
@@ -158,28 +121,16 @@ static __global__ void __launch_bounds__(256, 2)
         pt_wall_forces(&args, MESHES, i / team, i % team);
 }
 
-static cudaError_t run_wall_forces(const cuda_device *cuda, uint32_t count, const pt_wall_args *args) {
+static cudaError_t launch_walls(const cuda_device *cuda, uint32_t count, const pt_wall_args *args) {
     const bool meshes = args->triangles != NULL;
     const uint32_t lanes = count * (meshes ? PT_MESH_TEAM : 1);
-    cudaLaunchAttribute early = {};
-    const cudaLaunchConfig_t plan =
-        plan_early_launch(lanes, cuda->block_size, cuda->can_overlap, cuda->stream, &early);
-    return cudaLaunchKernelEx(&plan, meshes ? wall_kernel<true> : wall_kernel<false>, lanes, *args);
-}
-
-static cudaError_t run_step(const cuda_device *cuda, uint32_t, const pt_step_args *args) {
-    return pt_launch_step(args, cuda->block_size, cuda->can_overlap, cuda->stream);
+    return launch_early(cuda, meshes ? wall_kernel<true> : wall_kernel<false>, lanes, 0, lanes, *args);
 }
 
 static __global__ void project_kernel(uint32_t threads, const __grid_constant__ pt_cast_args args) {
     const uint32_t first = blockIdx.x * blockDim.x + threadIdx.x;
     if (first < threads)
         pt_project_particles(&args, first, args.forces.now.count, threads);
-}
-
-/* Each thread ends in atomics, so there are fewer threads that take many particles each. */
-static cudaError_t run_project(const cuda_device *cuda, uint32_t count, const pt_cast_args *args) {
-    return launch(cuda, project_kernel, pt_least(count, PROJECTING_THREADS), args);
 }
 
 /* A rebuild waits on memory, so its kernels gain from more warps though some registers spill. */
@@ -194,17 +145,43 @@ template <typename ARGS> constexpr int resident_blocks = std::is_same_v<ARGS, pt
     }
 PT_PASSES(DEFINE_KERNEL, PT_NOTHING)
 
+static cudaError_t launch_pass(const cuda_device *cuda, pt_pass pass, uint32_t count, const void *args) {
+    const uint32_t team_threads = pt_least(count, MOST_TEAMS) * PT_SLICE;
+#define CASE_OF(value, arguments, function)                                                                  \
+    case value:                                                                                              \
+        return launch(cuda, function##_kernel, count, args);
+    switch (pass) {
+        PT_PASSES(CASE_OF, PT_NOTHING)
+    case PT_PASS_WALL_FORCES:
+        return launch_walls(cuda, count, (const pt_wall_args *)args);
+    case PT_PASS_STEP:
+        return pt_launch_step(cuda, (const pt_step_args *)args);
+    case PT_PASS_SAVE:
+        return launch(cuda, save_kernel, count, args);
+    case PT_PASS_FIND:
+        return launch(cuda, find_kernel, count, args, CANDIDATES_A_WARP);
+    case PT_PASS_COUNT_LONG:
+        return launch(cuda, long_list_kernel<PT_PASS_COUNT_LONG>, team_threads, args, 1);
+    case PT_PASS_LIST:
+        return launch(cuda, list_kernel, count, args, CANDIDATES_A_WARP);
+    case PT_PASS_LIST_LONG:
+        return launch(cuda, long_list_kernel<PT_PASS_LIST_LONG>, team_threads, args, 1);
+    case PT_PASS_CARRY:
+        return launch(cuda, carry_kernel, count, args);
+    case PT_PASS_PROJECT: /* each thread ends in atomics, so fewer threads take many particles each */
+        return launch(cuda, project_kernel, pt_least(count, PROJECTING_THREADS), args);
+    case PT_PASS_COUNT:
+        break;
+    }
+    __builtin_unreachable();
+}
+
 static void run(pt_device *device, pt_pass pass, uint32_t count, const void *args) {
+#define STARTING(value, arguments, name) "starting " #name,
+    static const char *const doing[] = {PT_PASSES(STARTING, STARTING)};
     const cuda_device *cuda = enter(device);
-    if (cuda == NULL || count == 0)
-        return;
-#define RUN_EACH(value, arguments, function)                                                                 \
-    if (pass == (value))                                                                                     \
-        check(device, launch(cuda, function##_kernel, count, (const arguments *)args), "starting " #function);
-#define RUN_OWN(value, arguments, name)                                                                      \
-    if (pass == (value))                                                                                     \
-        check(device, run_##name(cuda, count, (const arguments *)args), "starting " #name);
-    PT_PASSES(RUN_EACH, RUN_OWN)
+    if (cuda != NULL && count > 0)
+        check(device, launch_pass(cuda, pass, count, args), doing[pass]);
 }
 
 static void close_device(pt_device *device) {

@@ -3,7 +3,7 @@
 #ifndef PT_CUDA_LISTS_CUH
 #define PT_CUDA_LISTS_CUH
 
-#include "kernels/cuda/step.cuh"
+#include "kernels/cuda/launch.cuh"
 
 #define CANDIDATES_A_WARP (PT_MAX_BUFFERED * PT_SLICE)
 

@@ -3,9 +3,7 @@
  *   2. a lane for each queued pair evaluates the contact law;
  *   3. a lane for each particle adds up its own contacts in list order, then walls, and moves it.
  * Lists and histories are thereby read and written with no gaps. */
-#include "kernels/cuda/step.cuh"
-
-#include "kernels/cuda/overlap.cuh"
+#include "kernels/cuda/launch.cuh"
 
 #define WORDS_AT_ONCE 4U /* of 32 pairs each: enough loads in flight to hide their latency */
 #define QUEUE_CAPACITY 192U
@@ -240,16 +238,12 @@ static __global__ void __launch_bounds__(resident_threads(FLAGS), 1)
 static void (*const kernels[])(pt_step_args, bool, int32_t) = {PT_STEP_VARIANTS(KERNEL_OF)
                                                                    step_kernel<PT_MODEL_COUNT, ANY_FLAGS>};
 
-cudaError_t pt_launch_step(const pt_step_args *args, uint32_t block_size, bool starts_early,
-                           cudaStream_t stream) {
-    cudaLaunchAttribute early = {};
-    cudaLaunchConfig_t launch =
-        plan_early_launch(args->forces.now.count, block_size, starts_early, stream, &early);
-    launch.dynamicSmemBytes = block_size / PT_SLICE * sizeof(warp_memory);
+cudaError_t pt_launch_step(const cuda_device *cuda, const pt_step_args *args) {
     /* Every other step starts with what the last one left in the cache. */
     const bool backwards = args->is_even && args->forces.age % 2 == 0;
     const int32_t ahead = pt_slice_count(args->forces.now.count) <= CACHED_SLICES ? 0
                           : backwards                                             ? -SLICES_AHEAD
                                                                                   : SLICES_AHEAD;
-    return cudaLaunchKernelEx(&launch, kernels[args->variant], *args, backwards, ahead);
+    return launch_early(cuda, kernels[args->variant], args->forces.now.count, sizeof(warp_memory), *args,
+                        backwards, ahead);
 }
