@@ -27,8 +27,10 @@ typedef struct cpu_device {
 
 static void *allocate(pt_device *device, size_t bytes) {
     const bool is_huge = bytes >= 2 * HUGE_PAGE_BYTES;
+    const size_t padded =
+        bytes + PT_SLICE * sizeof(pt_place); /* the step loads a short last slice as a whole one */
     void *data = NULL;
-    if (!pt_can_fill(device, bytes) || posix_memalign(&data, is_huge ? HUGE_PAGE_BYTES : 64, bytes) != 0)
+    if (!pt_can_fill(device, bytes) || posix_memalign(&data, is_huge ? HUGE_PAGE_BYTES : 64, padded) != 0)
         return NULL;
     if (is_huge) /* only a hint, so a refusal does not matter */
         (void)madvise(data, bytes, MADV_HUGEPAGE);
@@ -61,11 +63,6 @@ static uint32_t team_for(cpu_device *cpu, uint32_t wanted) {
     return cpu->team;
 }
 
-typedef struct job {
-    pt_cpu_pass run;
-    const void *args;
-} job;
-
 /* Where other programs want the same cores, threads wait for each other so long that one alone is ten times
  * faster. Once they have lost more time than they lately saved, one thread does the work for a while. */
 static void weigh_threads(cpu_device *cpu, double started, double seconds_worked) {
@@ -84,14 +81,14 @@ typedef struct share {
 } share;
 
 /* Having finished its own share, a thread helps with the others. */
-static void work_on_shares(job work, uint32_t count, uint32_t block_size, share *shares, uint32_t share_count,
-                           uint32_t own) {
+static void work_on_shares(pt_cpu_pass work, const void *args, uint32_t count, uint32_t block_size,
+                           share *shares, uint32_t share_count, uint32_t own) {
     for (uint32_t k = 0; k < share_count; k++) {
         share *from = &shares[(own + k) % share_count];
         while (__atomic_load_n(&from->next, __ATOMIC_RELAXED) < from->end) {
             const uint32_t block = pt_atomic_increment(&from->next);
             if (block < from->end)
-                work.run(work.args, block * block_size, pt_least((block + 1) * block_size, count));
+                work(args, block * block_size, pt_least((block + 1) * block_size, count));
         }
     }
 }
@@ -112,13 +109,13 @@ static void run(pt_device *device, pt_pass pass, uint32_t count, const void *arg
     cpu_device *cpu = (cpu_device *)device;
     if (pt_device_failed(device) || is_cancelled(pass, args))
         return;
-    const job work = {cpu->passes->run[pass], args};
+    const pt_cpu_pass work = cpu->passes->run[pass];
     const uint32_t block_size = block_size_for(cpu, count);
     const uint64_t blocks = (count + block_size - 1) / block_size;
     const uint32_t threads = pt_least(cpu->base.threads, (uint32_t)blocks);
     const double started = threads > 1 ? omp_get_wtime() : 0;
     if (threads <= 1 || started < cpu->alone_until) {
-        work.run(work.args, 0, count);
+        work(args, 0, count);
         return;
     }
     share shares[MOST_SHARES];
@@ -131,7 +128,7 @@ static void run(pt_device *device, pt_pass pass, uint32_t count, const void *arg
         const double began = omp_get_wtime();
         const uint32_t own = (uint32_t)omp_get_thread_num();
         if (own < threads) {
-            work_on_shares(work, count, block_size, shares, share_count, own);
+            work_on_shares(work, args, count, block_size, shares, share_count, own);
             seconds_worked += omp_get_wtime() - began;
         }
     }

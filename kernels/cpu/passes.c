@@ -15,34 +15,13 @@ static __attribute__((noinline)) void finish_step(const pt_step_args *args, cons
                    args->reference[i], total);
 }
 
-typedef struct spare_slice {
-    pt_place place[PT_SLICE];
-    pt_motion motion[PT_SLICE];
-    pt_rotation rotation[PT_SLICE];
-} spare_slice;
-
-/* The last slice may be short, and vectors would read beyond it. */
-static __attribute__((noinline)) pt_particle_states fill_up(spare_slice *spare, pt_particle_states states,
-                                                            uint32_t count) {
-    const pt_particle_states full = {spare->place, spare->motion, spare->rotation};
-    for (uint32_t k = 0; k < PT_SLICE; k++)
-        pt_store_state(full, k, pt_load_state(states, pt_least(k, count - 1)));
-    return full;
-}
-
 PT_SHARED void step_with(const pt_step_args *args, pt_features features, uint32_t begin, uint32_t end) {
-    const pt_particle_states all = args->forces.now.states;
-    spare_slice spare;
     pt_slice_work work;
     for (uint32_t first = begin; first < end; first += PT_SLICE) {
-        const uint32_t count = pt_least(PT_SLICE, end - first);
-        pt_particle_states states = {all.place + first, all.motion + first, all.rotation + first};
-        if (count < PT_SLICE)
-            states = fill_up(&spare, states, count);
         work.first = first;
         pt_prefetch_ahead(args, features, first, end);
-        for (uint32_t deferred = pt_step_slice(args, features, states, count, &work); deferred != 0;
-             deferred &= deferred - 1)
+        for (uint32_t deferred = pt_step_slice(args, features, pt_least(PT_SLICE, end - first), &work);
+             deferred != 0; deferred &= deferred - 1)
             finish_step(args, &work, pt_lowest_bit(deferred));
     }
 }

@@ -212,13 +212,14 @@ PT_SHARED uint32_t pt_move_lanes(const pt_step_args *args, const pt_slice_work *
     return pt_lane_bits(&deferred);
 }
 
-/* `states` has PT_SLICE of them, of which `count` are the slice's. Returns a bit for each that still needs
- * pt_finish_step, with its sum in `work`. */
-PT_SHARED uint32_t pt_step_slice(const pt_step_args *args, pt_features features, pt_particle_states states,
-                                 uint32_t count, pt_slice_work *work) {
-    pt_load_slice(&work->place, states.place);
-    pt_load_slice(&work->motion, states.motion);
-    pt_load_slice(&work->rotation, states.rotation);
+/* For a slice of `count` particles. Returns a bit for each that still needs pt_finish_step, with its sum in
+ * `work`. */
+PT_SHARED uint32_t pt_step_slice(const pt_step_args *args, pt_features features, uint32_t count,
+                                 pt_slice_work *work) {
+    const pt_particle_states states = args->forces.now.states;
+    pt_load_slice(&work->place, states.place + work->first);
+    pt_load_slice(&work->motion, states.motion + work->first);
+    pt_load_slice(&work->rotation, states.rotation + work->first);
     for (uint32_t k = 0; k < PT_SLICE; k++)
         work->force[k] = work->torque[k] = (pt_record){0};
     pt_sum_slice(&args->forces, features, work);
