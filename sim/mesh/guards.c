@@ -1,14 +1,16 @@
 #include "sim/mesh/guards.h"
 
 #include "sim/mesh/mesh.h"
-#include "sim/mesh/numbers.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define CUT_OFF "the file is cut off, or is not what its name says; copy or export it again"
 #define NOT_TEXT "the file is cut off or damaged, or is text in UTF-16; copy it again, or export it as ASCII"
+#define MOST_WHOLE_DIGITS 19 /* Assimp gathers them in 64 bits */
+#define NOT_A_NUMBER "expected a number such as -1.5e-3; correct it, or export the file again"
 #define SPACES " \t\n\f"
 #define LEADERS " \t\xEF\xBB\xBF"
 
@@ -64,6 +66,53 @@ static size_t words_in(const char *line) {
     return words;
 }
 
+/* Those that a file has used so far. */
+typedef struct decimal_marks {
+    bool point, comma;
+} decimal_marks;
+
+static size_t skip_digits(char **at) {
+    const char *start = *at;
+    while (**at >= '0' && **at <= '9')
+        ++*at;
+    return (size_t)(*at - start);
+}
+
+static bool ends_word(char letter) {
+    return letter == '\0' || isspace((unsigned char)letter);
+}
+
+/* Assimp reads as far as it can, and would take 1.5D-03 for 1.5. This rewrites the word at `*at` as Assimp
+ * needs it, and moves to its end. Returns why it is refused, or NULL. */
+static const char *tidy_number(char **at, decimal_marks *marks) {
+    *at += **at == '-' || **at == '+';
+    if (**at > '9' && (strncasecmp(*at, "nan", 3) == 0 || strncasecmp(*at, "inf", 3) == 0)) {
+        *at += strcspn(*at, " \t\n"); /* refused later, if it is a coordinate */
+        return NULL;
+    }
+    size_t digits = skip_digits(at);
+    if (digits > MOST_WHOLE_DIGITS)
+        return NOT_A_NUMBER;
+    if (**at == '.' || (**at == ',' && !ends_word((*at)[1]))) {
+        *(**at == '.' ? &marks->point : &marks->comma) = true;
+        *(*at)++ = '.';
+        digits += skip_digits(at);
+    }
+    if (**at != '\0' && strchr("eEdD", **at) != NULL) { /* Fortran writes D */
+        *(*at)++ = 'e';
+        *at += **at == '-' || **at == '+';
+        const size_t exponent = skip_digits(at);
+        digits = exponent > 0 && exponent <= MOST_WHOLE_DIGITS ? digits : 0;
+    }
+    if (**at == ',' && ends_word((*at)[1]))
+        **at = ' ';
+    if (digits == 0 || !ends_word(**at))
+        return NOT_A_NUMBER;
+    return marks->point && marks->comma
+               ? "numbers have both points and commas, so a comma may mark thousands; export with points only"
+               : NULL;
+}
+
 /* Normals are not used, and Assimp refuses the -1.#IND or -nan(ind) that Windows prints for a triangle with
  * no area. */
 static void clear_broken_normals(char *text) {
@@ -77,7 +126,7 @@ static void clear_broken_normals(char *text) {
 }
 
 static const char *check_facets(char *text, char **at) {
-    pt_marks marks = {0};
+    decimal_marks marks = {0};
     size_t vertices = 0;
     for (*at = text; *(*at += strspn(*at, SPACES)) != '\0';) {
         const char *word = *at;
@@ -92,7 +141,7 @@ static const char *check_facets(char *text, char **at) {
         vertices++;
         for (int axis = 0; axis < 3; axis++) {
             *at += strspn(*at, SPACES);
-            const char *fault = pt_tidy_number(at, &marks);
+            const char *fault = tidy_number(at, &marks);
             if (fault != NULL)
                 return fault;
         }
@@ -138,7 +187,7 @@ const char *pt_guard_stl(pt_bytes *file, char **at) {
 }
 
 /* Assimp drops a vertex unless it has 3, 4 or 6 numbers, each led by a digit or a sign. */
-static const char *check_obj_vertex(char **at, pt_marks *marks) {
+static const char *check_obj_vertex(char **at, decimal_marks *marks) {
     char *third_end = NULL;
     size_t count = 0;
     for (++*at; *(*at += strspn(*at, " \t")) != '\n' && **at != '\0';) {
@@ -148,7 +197,7 @@ static const char *check_obj_vertex(char **at, pt_marks *marks) {
         }
         if (**at == '.' || **at == ',')
             return "a number starts with its decimal point; write 0.5 for .5, or export it as STL";
-        const char *fault = pt_tidy_number(at, marks);
+        const char *fault = tidy_number(at, marks);
         if (fault != NULL)
             return fault;
         third_end = ++count == 3 ? *at : third_end;
@@ -164,7 +213,7 @@ static const char *check_obj_vertex(char **at, pt_marks *marks) {
 const char *pt_guard_obj(pt_bytes *file, char **at) {
     if (!tidy_lines(file))
         return NOT_TEXT;
-    pt_marks marks = {0};
+    decimal_marks marks = {0};
     for (char *line = file->data, *end = NULL; (end = strchr(line, '\n')) != NULL; line = end + 1) {
         /* Assimp would open the file that mtllib names, and takes quadratic time over o, g and usemtl. */
         if (strchr("mogu", *line) != NULL)
@@ -233,9 +282,9 @@ static size_t skip_ply_lines(pt_bytes file, const char *element, size_t rows, si
 }
 
 static const char *check_ply_numbers(char *start, const char *end, char **at) {
-    pt_marks marks = {0};
+    decimal_marks marks = {0};
     for (*at = start; (*at += strspn(*at, SPACES)) < end;) {
-        const char *fault = pt_tidy_number(at, &marks);
+        const char *fault = tidy_number(at, &marks);
         if (fault != NULL)
             return fault;
     }

@@ -1,7 +1,6 @@
 /* From YAML text to a tree. It takes libyaml's events, because that library's own loader has no limits, and
  * its time is quadratic in depth and in anchors. */
 #include "sim/yaml/tree.h"
-#include "sim/yaml/typos.h"
 
 #include <search.h>
 #include <string.h>
@@ -43,6 +42,35 @@ static pt_where here(const parsing *work) {
     return where_of(work, work->event.start_mark);
 }
 
+static const char *typo_in_line(const char *line) {
+    const char *quote = strchr(line, '"');
+    if (memchr(line, '\t', strspn(line, " \t-")) != NULL)
+        return "; indent with spaces, not tabs";
+    if (strncmp(line, "```", 3) == 0)
+        return "; remove the lines of ```, which belong to Markdown";
+    if (quote != NULL && strchr(quote, '\\') != NULL)
+        return "; a backslash in double quotes starts an escape, so write a path with '/'";
+    return pt_typo_in_text(line);
+}
+
+/* Advice on a syntax error that spans these lines, counted from 0. */
+static const char *typo_in_lines(const char *text, size_t size, size_t first, size_t last) {
+    const char *typo = "";
+    for (size_t at = 0, number = 0; at < size && number <= last && *typo == '\0'; number++) {
+        const char *end = memchr(text + at, '\n', size - at);
+        const size_t length = end != NULL ? (size_t)(end - text) - at : size - at;
+        /* The lines between the two may be a whole block, and sound. */
+        if (number == first || number + 1 >= last) {
+            char line[512] = "";
+            memcpy(line, text + at, length < sizeof line ? length : sizeof line - 1);
+            line[strcspn(line, "#")] = '\0';
+            typo = typo_in_line(line);
+        }
+        at += length + 1;
+    }
+    return typo;
+}
+
 static bool refuse_syntax(const parsing *work) {
     const yaml_parser_t *parser = &work->parser;
     pt_error *error = work->error;
@@ -61,7 +89,7 @@ static bool refuse_syntax(const parsing *work) {
         pt_append(error->message, sizeof error->message, ", %s from line %zu", parser->context,
                   where_of(work, from).line);
     pt_append(error->message, sizeof error->message, "%s",
-              pt_typo_in_lines(work->text, work->size, from.line, parser->problem_mark.line));
+              typo_in_lines(work->text, work->size, from.line, parser->problem_mark.line));
     return false;
 }
 

@@ -1,10 +1,14 @@
 #include "sim/yaml/tree.h"
 
-#include "sim/yaml/typos.h"
-
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+
+#define CURLY_QUOTES "; it has curly quotes, so type straight ones, or none"
+#define LONG_DASH "; it has a typographic dash, so type a plain '-'"
+#define ODD_SPACE "; it has a no-break or other special space, so type a plain one"
+#define UNSEEN "; it has an invisible character, so type it again"
+#define FULL_WIDTH "; it has full-width characters, so type plain ones"
 
 pt_node *pt_add_node(pt_arena *arena, pt_node *parent, const char *key, pt_node_kind kind, pt_where where) {
     pt_node *node = pt_arena_take(arena, 1, sizeof *node);
@@ -56,6 +60,19 @@ pt_short_text pt_format_place(const pt_node *node) {
     else
         snprintf(place.text, sizeof place.text, "in %s", node->where.source);
     return place;
+}
+
+const char *pt_typo_in_text(const char *text) {
+    static const char *const typos[][2] = {
+        {"\u2018", CURLY_QUOTES}, {"\u2019", CURLY_QUOTES}, {"\u201C", CURLY_QUOTES},
+        {"\u201D", CURLY_QUOTES}, {"\u2212", LONG_DASH},    {"\u2013", LONG_DASH},
+        {"\u2014", LONG_DASH},    {"\u00A0", ODD_SPACE},    {"\u202F", ODD_SPACE},
+        {"\u2009", ODD_SPACE},    {"\u3000", ODD_SPACE},    {"\u200B", UNSEEN},
+        {"\uFEFF", UNSEEN},       {"\xEF\xBC", FULL_WIDTH}, {"\xEF\xBD", FULL_WIDTH}};
+    for (size_t k = 0; text != NULL && k < PT_COUNT_OF(typos); k++)
+        if (strstr(text, typos[k][0]) != NULL)
+            return typos[k][1];
+    return "";
 }
 
 void pt_set_node_error(pt_error *error, const pt_node *node, const char *format, ...) {

@@ -47,6 +47,9 @@ const char *pt_entry_name(const pt_node *entry);
 /* For a message that points to another value: "on line 3", or "in --set a=b". */
 pt_short_text pt_format_place(const pt_node *node);
 
+/* Advice to add to a refusal, or "", for a pasted character that only looks like YAML's. Takes NULL. */
+const char *pt_typo_in_text(const char *text);
+
 /* Writes "file:line: path.to.key: " and then the message. */
 void pt_set_node_error(pt_error *error, const pt_node *node, const char *format, ...) PT_PRINTF(3);
 #define PT_REFUSE(error, node, ...) (pt_set_node_error(error, node, __VA_ARGS__), false)

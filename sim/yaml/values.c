@@ -1,9 +1,10 @@
 #include "sim/yaml/values.h"
 
 #include "sim/base/numbers.h"
-#include "sim/yaml/typos.h"
 
+#include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -133,6 +134,16 @@ static bool has_thousands_point(const char *text) {
     return digits <= 3 && text[0] > '0' && strcmp(text + digits, ".000") == 0;
 }
 
+static const char *typo_in_number(const char *text) {
+    if (strchr(text, ',') != NULL)
+        return "; write a decimal point, and no commas";
+    char *rest = NULL;
+    strtod(text, &rest);
+    if (!isdigit((unsigned char)text[strspn(text, "+-.")]) || *rest == '\0')
+        return "";
+    return "; write one plain number, such as 2500 or 1.5e-3, in SI units and with no unit after it";
+}
+
 bool pt_read_number_or(const pt_node *node, const char *word, pt_range range, double *value,
                        pt_error *error) {
     if (node == NULL || (word != NULL && pt_is_word(node, word)))
@@ -147,7 +158,7 @@ bool pt_read_number_or(const pt_node *node, const char *word, pt_range range, do
     if (node->kind != PT_NODE_TEXT)
         return PT_REFUSE(error, node, "expected %s, but found %s", expected, describe(node));
     return PT_REFUSE(error, node, "expected %s, but found '%.80s'%s", expected, node->text,
-                     pt_typo_in_number(node->text));
+                     typo_in_number(node->text));
 }
 
 bool pt_read_number(const pt_node *node, pt_range range, double *value, pt_error *error) {
