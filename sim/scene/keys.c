@@ -1,9 +1,11 @@
 #include "sim/scene/keys.h"
 
-void pt_name_keys(const pt_key *keys, bool optional, pt_short_text *names) {
+pt_short_text pt_key_names(const pt_key *keys, bool optional) {
+    pt_short_text names = {""};
     for (; keys->name != NULL; keys++)
         if (keys->is_optional == optional)
-            pt_append(names->text, sizeof names->text, " %s", keys->name);
+            pt_append(names.text, sizeof names.text, " %s", keys->name);
+    return names;
 }
 
 static bool read_radii(const pt_node *node, double radii[2], pt_error *error) {
@@ -14,12 +16,12 @@ static bool read_radii(const pt_node *node, double radii[2], pt_error *error) {
            (radii[0] + radii[1] > 0 || PT_REFUSE(error, node, "must be above 0 at one end"));
 }
 
-static bool read_map(const pt_node *map, const pt_key *keys, void *into, pt_error *error) {
-    pt_short_text required = {""};
-    pt_short_text optional = {""};
-    pt_name_keys(keys, false, &required);
-    pt_name_keys(keys, true, &optional);
-    return pt_check_keys(map, required.text, optional.text, error) && pt_read_keys(map, keys, into, error);
+static bool check_corners(const pt_node *node, const double min[3], const double max[3], pt_error *error) {
+    for (int axis = 0; axis < 3; axis++)
+        if (min[axis] >= max[axis])
+            return PT_REFUSE(error, node, "must be above min on every axis, but %c runs from %g to %g",
+                             "xyz"[axis], min[axis], max[axis]);
+    return true;
 }
 
 static double *values_of(const pt_key *key, void *in) {
@@ -43,9 +45,11 @@ bool pt_read_key(const pt_node *map, const pt_key *key, void *into, pt_error *er
     case PT_KEY_VECTOR:
         return pt_read_vector(map, key->name, values, error);
     case PT_KEY_DIRECTION:
-        return pt_read_direction(map, key->name, values, error);
+        return pt_read_vector(map, key->name, values, error) &&
+               (pt_dot3(values, values) >= 1e-200 || PT_REFUSE(error, node, "must not be zero"));
     case PT_KEY_MAX:
-        return pt_read_corners(map, values_of(key - 1, into), values, error);
+        return pt_read_vector(map, key->name, values, error) &&
+               check_corners(node, values_of(key - 1, into), values, error);
     case PT_KEY_END: {
         const double *start = values_of(key - 1, into);
         return pt_read_vector(map, key->name, values, error) &&
@@ -57,7 +61,9 @@ bool pt_read_key(const pt_node *map, const pt_key *key, void *into, pt_error *er
                (fabs(values[0] * values[0] + pt_dot3(values + 1, values + 1) - 1) < 1e-9 ||
                 PT_REFUSE(error, node, "must be a quaternion of length 1"));
     case PT_KEY_MAP:
-        return read_map(node, key->keys, into, error);
+        return pt_check_keys(node, pt_key_names(key->keys, false).text, pt_key_names(key->keys, true).text,
+                             error) &&
+               pt_read_keys(node, key->keys, into, error);
     case PT_KEY_PATH:
         break;
     }
@@ -72,10 +78,9 @@ bool pt_read_keys(const pt_node *map, const pt_key *keys, void *into, pt_error *
 }
 
 bool pt_read_one_key(const pt_node *map, const pt_key *keys, void *into, size_t *row, pt_error *error) {
-    pt_short_text names = {""};
     const pt_node *node = NULL;
-    pt_name_keys(keys, false, &names);
-    return pt_one_key_of(map, names.text, row, &node, error) && pt_read_key(map, &keys[*row], into, error);
+    return pt_one_key_of(map, pt_key_names(keys, false).text, row, &node, error) &&
+           pt_read_key(map, &keys[*row], into, error);
 }
 
 void pt_put_key(FILE *stream, const char *before, const pt_key *key, const void *from) {

@@ -29,8 +29,8 @@ typedef struct pt_key {
     const struct pt_key *keys; /* of a map, whose values lie in the same struct */
 } pt_key;
 
-/* Adds the names of the optional rows, or of the others, as pt_check_keys takes them. */
-void pt_name_keys(const pt_key *keys, bool optional, pt_short_text *names);
+/* The names of the optional rows, or of the others, as pt_check_keys takes them. */
+pt_short_text pt_key_names(const pt_key *keys, bool optional);
 
 /* A key that the map lacks leaves its default. */
 bool pt_read_key(const pt_node *map, const pt_key *key, void *into, pt_error *error);

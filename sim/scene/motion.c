@@ -23,8 +23,7 @@ static const pt_key origin_keys[] = {{"time", PT_KEY_NOT_NEGATIVE, AT(origin_tim
 static const pt_key origin = {"origin", PT_KEY_MAP, .keys = origin_keys};
 
 static bool read_move(const pt_node *entry, pt_move *move, pt_error *error) {
-    pt_short_text names = {""};
-    pt_name_keys(kinds, false, &names);
+    pt_short_text names = pt_key_names(kinds, false);
     pt_append(names.text, sizeof names.text, " from until origin");
     *move = (pt_move){.origin = PT_UNMOVED};
     if (!pt_check_keys(entry, "", names.text, error) ||

@@ -3,12 +3,15 @@
 
 #define MOST_ENTRIES 4096U
 
+#define AT(member) .offset = offsetof(pt_scene, member)
+static const pt_key corners[] = {
+    {"min", PT_KEY_VECTOR, AT(domain_min)}, {"max", PT_KEY_MAX, AT(domain_max)}, {0}};
+
 static bool read_domain(pt_scene *scene, pt_error *error) {
     const pt_node *domain = pt_child(scene->root, "domain");
     const pt_node *periodic = pt_child(domain, "periodic");
     if (!pt_check_keys(domain, "min max", "periodic", error) ||
-        !pt_read_corners(domain, scene->domain_min, scene->domain_max, error) ||
-        !pt_check_list(periodic, error))
+        !pt_read_keys(domain, corners, scene, error) || !pt_check_list(periodic, error))
         return false;
     for (const pt_node *item = pt_first(periodic); item != NULL; item = item->next) {
         size_t axis = 0;

@@ -13,10 +13,9 @@ static const pt_key shapes[] = {[PT_REGION_BOX] = {"box", PT_KEY_MAP, .keys = bo
                                 {0}};
 
 bool pt_read_region(const pt_node *map, pt_region *region, pt_error *error) {
-    pt_short_text names = {""};
     size_t shape = 0;
-    pt_name_keys(shapes, false, &names);
-    if (!pt_check_keys(map, "", names.text, error) || !pt_read_one_key(map, shapes, region, &shape, error))
+    if (!pt_check_keys(map, "", pt_key_names(shapes, false).text, error) ||
+        !pt_read_one_key(map, shapes, region, &shape, error))
         return false;
     region->shape = (pt_region_shape)shape;
     if (region->shape == PT_REGION_SPHERE) {

@@ -253,7 +253,6 @@ pt_entry_reader pt_read_wall, pt_read_group, pt_read_emitter, pt_read_sink, pt_r
 bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error);
 bool pt_read_materials(pt_scene *scene, pt_error *error);
 bool pt_read_group_names(pt_scene *scene, pt_error *error);
-bool pt_read_view(pt_scene *scene, pt_error *error);
 uint32_t pt_find_group(const pt_scene *scene, const char *name);    /* PT_NONE if there is none */
 uint32_t pt_number_group(pt_scene *scene, const char *name);        /* adds the name if it is new */
 uint32_t pt_find_material(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
@@ -264,6 +263,10 @@ bool pt_check_particle_material(const pt_scene *scene, uint32_t material, pt_err
 extern const pt_key pt_launch_keys[];
 bool pt_read_entry_name(pt_scene *scene, const pt_node *entry, const char **name, pt_error *error);
 uint32_t pt_find_wall(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
+
+/* view.c */
+bool pt_read_view(pt_scene *scene, pt_error *error);
+void pt_write_view(const pt_view *view, FILE *stream);
 
 /* motion.c */
 bool pt_read_motion(pt_scene *scene, pt_wall_def *wall, pt_error *error);
@@ -347,6 +350,5 @@ void pt_write_stored_scene(const pt_scene *scene, FILE *stream);
 /* With each mesh in a file beside it, whose name is the scene's, then PT_MESH_INFIX, a number and ".stl". */
 #define PT_MESH_INFIX ".wall"
 bool pt_save_scene(const pt_scene *scene, const char *heading, const char *path, pt_error *error);
-void pt_write_view(const pt_view *view, FILE *stream);
 
 #endif

@@ -153,29 +153,6 @@ static void write_group(const pt_scene *scene, const pt_group *group, FILE *stre
     fprintf(stream, "\n    frozen: %s", group->frozen ? "true" : "false");
 }
 
-void pt_write_view(const pt_view *view, FILE *stream) {
-    static const char *const wall_styles[] = {"glass", "outline", "hidden"};
-    fputs("view:", stream);
-    if (!isnan(view->target[0]))
-        pt_put_numbers(stream, "\n  target: ", view->target, 3);
-    pt_put_number(stream, "\n  azimuth: ", view->azimuth);
-    pt_put_number(stream, "\n  elevation: ", view->elevation);
-    if (view->distance > 0)
-        pt_put_number(stream, "\n  distance: ", view->distance);
-    pt_put_number(stream, "\n  fov: ", view->fov);
-    fprintf(stream, "\n  color: %s", pt_field_name(view->color));
-    if (!pt_field_describe(view->color).is_categorical && !isnan(view->range[view->color][0]))
-        pt_put_numbers(stream, "\n  range: ", view->range[view->color], 2);
-    if (view->clipped) {
-        pt_put_numbers(stream, "\n  clip: {point: ", view->clip_point, 3);
-        pt_put_numbers(stream, ", normal: ", view->clip_normal, 3);
-        fputc('}', stream);
-    }
-    fprintf(stream, "\n  walls: %s\n  occlusion: %s\n  legend: %s\n  background: %s\n",
-            wall_styles[view->walls], view->occlusion ? "true" : "false", view->legend ? "true" : "false",
-            view->light ? "light" : "dark");
-}
-
 static void write_group_names(const pt_scene *scene, uint32_t count, FILE *stream) {
     for (uint32_t k = 0; k < count; k++)
         pt_put_text(stream, k == 0 ? "group_names: [" : ", ", scene->group_names[k]);

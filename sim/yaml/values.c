@@ -1,7 +1,5 @@
 #include "sim/yaml/values.h"
 
-#include "sim/base/numbers.h"
-
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -213,22 +211,6 @@ bool pt_read_vector(const pt_node *map, const char *key, double vector[3], pt_er
     return pt_read_numbers(pt_child(map, key), 3, PT_ANY_VALUE, vector, error);
 }
 
-bool pt_read_corners(const pt_node *map, double min[3], double max[3], pt_error *error) {
-    if (!pt_read_vector(map, "min", min, error) || !pt_read_vector(map, "max", max, error))
-        return false;
-    for (int axis = 0; axis < 3; axis++)
-        if (min[axis] >= max[axis])
-            return PT_REFUSE(error, pt_child(map, "max"),
-                             "must be above min on every axis, but %c runs from %g to %g", "xyz"[axis],
-                             min[axis], max[axis]);
-    return true;
-}
-
-bool pt_read_direction(const pt_node *map, const char *key, double vector[3], pt_error *error) {
-    return pt_read_vector(map, key, vector, error) &&
-           (pt_dot3(vector, vector) >= 1e-200 || PT_REFUSE(error, pt_child(map, key), "must not be zero"));
-}
-
 bool pt_read_times(const pt_node *map, double *from, double *until, pt_error *error) {
     *from = 0;
     *until = INFINITY;
@@ -236,11 +218,6 @@ bool pt_read_times(const pt_node *map, double *from, double *until, pt_error *er
            pt_read_number(pt_child(map, "until"), PT_NOT_NEGATIVE, until, error) &&
            (*until >= *from ||
             PT_REFUSE(error, pt_child(map, "until"), "is before 'from', which is %g s", *from));
-}
-
-bool pt_read_plane(const pt_node *map, double point[3], double normal[3], pt_error *error) {
-    return pt_check_keys(map, "point normal", "", error) && pt_read_vector(map, "point", point, error) &&
-           pt_read_direction(map, "normal", normal, error);
 }
 
 bool pt_is_word(const pt_node *node, const char *word) {

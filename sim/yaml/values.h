@@ -34,17 +34,8 @@ bool pt_check_name(const pt_node *node, const char *name, pt_error *error);
 
 bool pt_read_vector(const pt_node *map, const char *key, double vector[3], pt_error *error);
 
-/* `min` and `max` of a map, the first below the second on every axis. */
-bool pt_read_corners(const pt_node *map, double min[3], double max[3], pt_error *error);
-
-/* A vector that is not zero. */
-bool pt_read_direction(const pt_node *map, const char *key, double vector[3], pt_error *error);
-
 /* `from` and `until` of a map, in seconds; 0 and infinity where they are not given. */
 bool pt_read_times(const pt_node *map, double *from, double *until, pt_error *error);
-
-/* `point` and `normal`, which is not zero. */
-bool pt_read_plane(const pt_node *map, double point[3], double normal[3], pt_error *error);
 
 bool pt_is_word(const pt_node *node, const char *word);
 

@@ -1,7 +1,12 @@
-/* The `view` of a scene, as given. */
+/* A scene's `view`, read and written. */
 #include "sim/scene/scene.h"
 
 #include <strings.h>
+
+#define AT(member) .offset = offsetof(pt_view, member)
+static const pt_key plane[] = {
+    {"point", PT_KEY_VECTOR, AT(clip_point)}, {"normal", PT_KEY_DIRECTION, AT(clip_normal)}, {0}};
+static const pt_key clip = {"clip", PT_KEY_MAP, .keys = plane};
 
 static bool read_field(const pt_node *node, pt_field *field, pt_error *error) {
     char choices[1024] = "";
@@ -48,13 +53,13 @@ static bool read_camera(const pt_node *map, pt_view *view, pt_error *error) {
 
 bool pt_read_view(pt_scene *scene, pt_error *error) {
     const pt_node *map = pt_child(scene->root, "view");
-    const pt_node *clip = pt_is_word(pt_child(map, "clip"), "none") ? NULL : pt_child(map, "clip");
+    const pt_node *cut = pt_child(map, "clip");
     pt_view *view = &scene->view;
     *view = (pt_view){.target = {NAN, NAN, NAN},
                       .azimuth = -62,
                       .elevation = 20,
                       .fov = 30,
-                      .clipped = clip != NULL,
+                      .clipped = cut != NULL && !pt_is_word(cut, "none"),
                       .occlusion = true,
                       .legend = true};
     scene->has_view = map != NULL && map->kind != PT_NODE_EMPTY;
@@ -67,7 +72,7 @@ bool pt_read_view(pt_scene *scene, pt_error *error) {
                        "background",
                        error)) &&
         read_camera(map, view, error) && read_colours(map, scene->root->where.source, view, error) &&
-        (clip == NULL || pt_read_plane(clip, view->clip_point, view->clip_normal, error)) &&
+        (!view->clipped || pt_read_key(map, &clip, view, error)) &&
         pt_read_choice(pt_child(map, "walls"), "glass outline hidden", &walls, error) &&
         pt_read_choice(pt_child(map, "background"), "dark light", &is_light, error) &&
         pt_read_flag(pt_child(map, "occlusion"), &view->occlusion, error) &&
@@ -75,4 +80,24 @@ bool pt_read_view(pt_scene *scene, pt_error *error) {
     view->walls = (pt_wall_style)walls;
     view->light = is_light == 1;
     return done;
+}
+
+void pt_write_view(const pt_view *view, FILE *stream) {
+    static const char *const wall_styles[] = {"glass", "outline", "hidden"};
+    fputs("view:", stream);
+    if (!isnan(view->target[0]))
+        pt_put_numbers(stream, "\n  target: ", view->target, 3);
+    pt_put_number(stream, "\n  azimuth: ", view->azimuth);
+    pt_put_number(stream, "\n  elevation: ", view->elevation);
+    if (view->distance > 0)
+        pt_put_number(stream, "\n  distance: ", view->distance);
+    pt_put_number(stream, "\n  fov: ", view->fov);
+    fprintf(stream, "\n  color: %s", pt_field_name(view->color));
+    if (!pt_field_describe(view->color).is_categorical && !isnan(view->range[view->color][0]))
+        pt_put_numbers(stream, "\n  range: ", view->range[view->color], 2);
+    if (view->clipped)
+        pt_put_key(stream, "\n  ", &clip, view);
+    fprintf(stream, "\n  walls: %s\n  occlusion: %s\n  legend: %s\n  background: %s\n",
+            wall_styles[view->walls], view->occlusion ? "true" : "false", view->legend ? "true" : "false",
+            view->light ? "light" : "dark");
 }
