@@ -1,7 +1,8 @@
-/* The top level of a scene, and its domain. */
+/* The top level of a scene: its domain, settings and lists. */
 #include "sim/scene/laws.h"
 
 #define MOST_ENTRIES 4096U
+#define MOST_GROUP_NAMES 16384U
 
 #define AT(member) .offset = offsetof(pt_scene, member)
 static const pt_key corners[] = {
@@ -43,13 +44,15 @@ static bool read_contact(pt_scene *scene, pt_error *error) {
 }
 
 static bool check_lists(const pt_scene *scene, pt_error *error) {
-    static const char *const keys[] = {"pairs", "walls", "particles", "emitters", "sinks", "probes"};
+    static const char *const keys[] = {"pairs", "walls",  "particles",  "emitters",
+                                       "sinks", "probes", "group_names"};
     for (size_t k = 0; k < PT_COUNT_OF(keys); k++) {
         const pt_node *list = pt_child(scene->root, keys[k]);
+        const unsigned most = strcmp(keys[k], "group_names") == 0 ? MOST_GROUP_NAMES : MOST_ENTRIES;
         if (!pt_check_list(list, error))
             return false;
-        if (pt_length_of(list) > MOST_ENTRIES)
-            return PT_REFUSE(error, list, "has more than %u entries", MOST_ENTRIES);
+        if (pt_length_of(list) > most)
+            return PT_REFUSE(error, list, "has more than %u entries", most);
     }
     return true;
 }
@@ -89,6 +92,20 @@ static bool read_list(pt_scene *scene, const char *key, pt_entry_reader *read, u
     return true;
 }
 
+static bool read_materials(pt_scene *scene, pt_error *error) {
+    const pt_node *materials = pt_child(scene->root, "materials");
+    if (materials != NULL && materials->kind != PT_NODE_MAP)
+        return PT_REFUSE(error, materials, "expected names with coefficients, as in 'sand: {density: 2500}'");
+    if (pt_length_of(materials) > PT_MAX_MATERIALS)
+        return PT_REFUSE(error, materials, "has more than %d entries", PT_MAX_MATERIALS);
+    const bool done = read_list(scene, "materials", pt_read_material, &scene->material_count, error) &&
+                      read_list(scene, "pairs", pt_read_pair, &scene->pair_count, error);
+#define SWITCH_ON(flag, name, coefficient)                                                                   \
+    scene->model.features.flags |= scene->gives[coefficient] ? (flag) : 0;
+    PT_ADDED_LAWS(SWITCH_ON)
+    return done;
+}
+
 bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
     scene->root = root;
     scene->gravity[2] = -9.81;
@@ -105,9 +122,9 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
            pt_read_number_or(dt, "auto", (pt_range){.low = 1e-20, .high = 1e6}, &scene->dt, error) &&
            pt_read_number(pt_child(root, "seed"), (pt_range){0, 0x1p53 - 1, .is_whole = true}, &scene->seed,
                           error) &&
-           read_contact(scene, error) && allocate_lists(scene, error) && pt_read_materials(scene, error) &&
+           read_contact(scene, error) && allocate_lists(scene, error) && read_materials(scene, error) &&
            read_list(scene, "walls", pt_read_wall, &scene->wall_count, error) &&
-           pt_read_group_names(scene, error) &&
+           read_list(scene, "group_names", pt_read_group_name, &scene->given_group_names, error) &&
            read_list(scene, "particles", pt_read_group, &scene->group_count, error) &&
            read_list(scene, "emitters", pt_read_emitter, &scene->emitter_count, error) &&
            read_list(scene, "sinks", pt_read_sink, &scene->sink_count, error) &&

@@ -49,19 +49,17 @@ static bool read_group_of(const pt_scene *scene, const pt_node *entry, uint32_t 
     *group = pt_find_group(scene, node->text);
     if (*group != PT_NONE)
         return true;
-    *group = 0;
+    const char *nearest = scene->group_names[0];
     for (uint32_t k = 1; k < scene->group_name_count; k++)
-        if (pt_edit_distance(node->text, scene->group_names[k]) <
-            pt_edit_distance(node->text, scene->group_names[*group]))
-            *group = k;
-    const char *nearest = scene->group_names[*group];
+        nearest = pt_nearer(node->text, nearest, scene->group_names[k]);
+    *group = pt_find_group(scene, nearest);
     return strcasecmp(nearest, node->text) == 0 ||
            PT_REFUSE(error, node, "there is no group or emitter '%.80s'; the nearest is '%s'", node->text,
                      nearest);
 }
 
 static bool read_zone(pt_scene *scene, const pt_node *entry, bool is_sink, pt_zone *zone, pt_error *error) {
-    *zone = (pt_zone){.node = entry, .material = PT_ANY_MATERIAL, .group = PT_ANY_GROUP};
+    *zone = (pt_zone){.material = PT_ANY_MATERIAL, .group = PT_ANY_GROUP};
     if (!pt_check_keys(entry, is_sink ? "name region" : "name",
                        is_sink ? "from until" : "region material group", error))
         return false;

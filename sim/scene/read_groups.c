@@ -1,7 +1,6 @@
 /* The entries of `particles`, as given. */
 #include "sim/scene/paths.h"
 
-#define MOST_GROUP_NAMES 16384U
 #define COMMON_KEYS "material velocity spin random_velocity frozen "
 
 static bool read_fill(pt_scene *scene, const pt_node *entry, pt_group *group, pt_error *error) {
@@ -100,17 +99,8 @@ uint32_t pt_number_group(pt_scene *scene, const char *name) {
 }
 
 /* A snapshot lists no groups, so it names them here. */
-bool pt_read_group_names(pt_scene *scene, pt_error *error) {
-    const pt_node *list = pt_child(scene->root, "group_names");
-    if (!pt_check_list(list, error))
-        return false;
-    if (pt_length_of(list) > MOST_GROUP_NAMES)
-        return PT_REFUSE(error, list, "has more than %u entries", MOST_GROUP_NAMES);
-    for (const pt_node *item = pt_first(list); item != NULL; item = item->next) {
-        if (!pt_check_name(item, item->text, error))
-            return false;
-        if (pt_number_group(scene, item->text) != scene->given_group_names++)
-            return PT_REFUSE(error, item, "'%s' is given twice", item->text);
-    }
-    return true;
+bool pt_read_group_name(pt_scene *scene, const pt_node *entry, pt_error *error) {
+    return pt_check_name(entry, entry->text, error) &&
+           (pt_number_group(scene, entry->text) == scene->given_group_names ||
+            PT_REFUSE(error, entry, "'%s' is given twice", entry->text));
 }

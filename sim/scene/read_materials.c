@@ -73,8 +73,7 @@ static bool read_material_name(const pt_scene *scene, const pt_node *node, uint3
                          node->text);
     const char *nearest = scene->materials[0].name;
     for (uint32_t k = 1; k < scene->material_count; k++)
-        if (pt_edit_distance(node->text, scene->materials[k].name) < pt_edit_distance(node->text, nearest))
-            nearest = scene->materials[k].name;
+        nearest = pt_nearer(node->text, nearest, scene->materials[k].name);
     return PT_REFUSE(error, node, "there is no material '%.80s'; the nearest is '%s'", node->text, nearest);
 }
 
@@ -95,19 +94,19 @@ bool pt_check_particle_material(const pt_scene *scene, uint32_t material, pt_err
            PT_REFUSE(error, given->node, "'density' is missing, and particles need it");
 }
 
-static bool read_material(pt_scene *scene, const pt_node *node, pt_error *error) {
+bool pt_read_material(pt_scene *scene, const pt_node *node, pt_error *error) {
     const uint32_t twin = pt_find_material(scene, node->key);
     if (twin != PT_NONE)
         return PT_REFUSE(error, node, "given twice; the first is %s",
                          pt_format_place(scene->materials[twin].given.node).text);
-    pt_material *material = &scene->materials[scene->material_count++];
+    pt_material *material = &scene->materials[scene->material_count];
     material->name = node->key;
     return pt_check_name(node, node->key, error) &&
            read_coefficients(scene, node, false, &material->given, error);
 }
 
-static bool read_pair(pt_scene *scene, const pt_node *node, pt_error *error) {
-    pt_pair *pair = &scene->pairs[scene->pair_count++];
+bool pt_read_pair(pt_scene *scene, const pt_node *node, pt_error *error) {
+    pt_pair *pair = &scene->pairs[scene->pair_count];
     if (!read_coefficients(scene, node, true, &pair->given, error))
         return false;
     const pt_node *between = pt_child(node, "between");
@@ -125,22 +124,4 @@ static bool read_pair(pt_scene *scene, const pt_node *node, pt_error *error) {
             return PT_REFUSE(error, between, "this pair is already %s",
                              pt_format_place(earlier->given.node).text);
     return true;
-}
-
-bool pt_read_materials(pt_scene *scene, pt_error *error) {
-    const pt_node *materials = pt_child(scene->root, "materials");
-    const pt_node *pairs = pt_child(scene->root, "pairs");
-    if (materials != NULL && materials->kind != PT_NODE_MAP)
-        return PT_REFUSE(error, materials, "expected names with coefficients, as in 'sand: {density: 2500}'");
-    if (materials != NULL && materials->count > PT_MAX_MATERIALS)
-        return PT_REFUSE(error, materials, "has more than %d entries", PT_MAX_MATERIALS);
-    bool done = true;
-    for (const pt_node *node = pt_first(materials); done && node != NULL; node = node->next)
-        done = read_material(scene, node, error);
-    for (const pt_node *node = pt_first(pairs); done && node != NULL; node = node->next)
-        done = read_pair(scene, node, error);
-#define SWITCH_ON(flag, name, coefficient)                                                                   \
-    scene->model.features.flags |= scene->gives[coefficient] ? (flag) : 0;
-    PT_ADDED_LAWS(SWITCH_ON)
-    return done;
 }

@@ -127,7 +127,6 @@ typedef struct pt_emitter {
 
 /* A sink or a probe. */
 typedef struct pt_zone {
-    const pt_node *node;
     const char *name;
     bool has_region;
     pt_region region;
@@ -249,10 +248,9 @@ void pt_warn_of_decimal_commas(pt_scene *scene, const pt_node *node); /* in it, 
 
 /* read.c and read_*.c: from the tree to the given values. An entry is read into its list's next place. */
 typedef bool pt_entry_reader(pt_scene *scene, const pt_node *entry, pt_error *error);
-pt_entry_reader pt_read_wall, pt_read_group, pt_read_emitter, pt_read_sink, pt_read_probe;
+pt_entry_reader pt_read_material, pt_read_pair, pt_read_wall, pt_read_group_name, pt_read_group;
+pt_entry_reader pt_read_emitter, pt_read_sink, pt_read_probe;
 bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error);
-bool pt_read_materials(pt_scene *scene, pt_error *error);
-bool pt_read_group_names(pt_scene *scene, pt_error *error);
 uint32_t pt_find_group(const pt_scene *scene, const char *name);    /* PT_NONE if there is none */
 uint32_t pt_number_group(pt_scene *scene, const char *name);        /* adds the name if it is new */
 uint32_t pt_find_material(const pt_scene *scene, const char *name); /* PT_NONE if there is none */

@@ -48,22 +48,20 @@ static const char *describe(const pt_node *node) {
     return kinds[node->kind];
 }
 
+const char *pt_nearer(const char *typed, const char *first, const char *second) {
+    return pt_edit_distance(typed, second) < pt_edit_distance(typed, first) ? second : first;
+}
+
 static bool refuse_unknown_key(const pt_node *node, const word_list *keys, pt_error *error) {
-    const char *nearest = "";
-    size_t fewest_edits = SIZE_MAX;
-    for (size_t k = 0; k < keys->count; k++) {
-        const size_t edits = pt_edit_distance(node->key, keys->word[k]);
-        if (edits < fewest_edits) {
-            fewest_edits = edits;
-            nearest = keys->word[k];
-        }
-    }
+    const char *nearest = keys->word[0];
+    for (size_t k = 1; k < keys->count; k++)
+        nearest = pt_nearer(node->key, nearest, keys->word[k]);
     double number = 0;
     if (node->kind == PT_NODE_EMPTY && pt_parse_number(node->key, &number))
         return PT_REFUSE(error, node, "unknown key; write numbers with a decimal point, not a comma");
     if (node->kind == PT_NODE_EMPTY && strchr(node->key, ':') != NULL)
         return PT_REFUSE(error, node, "unknown key; put a space after the colon");
-    if (fewest_edits <= 1 + strlen(node->key) / 3)
+    if (pt_edit_distance(node->key, nearest) <= 1 + strlen(node->key) / 3)
         return PT_REFUSE(error, node, "unknown key; did you mean '%s'?", nearest);
     return PT_REFUSE(error, node, "unknown key; expected %s", join(keys).text);
 }
