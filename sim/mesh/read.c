@@ -135,8 +135,8 @@ static bool add_triangles(uncut_faces uncut, const struct aiMesh *cut, pt_facets
     return true;
 }
 
-/* Not with aiCopyScene, which ends the program when memory runs out. NULL then. */
-static uncut_faces *note_faces(pt_arena *arena, const struct aiScene *scene) {
+/* NULL when out of memory, where aiCopyScene would end the program. */
+static uncut_faces *count_corners(pt_arena *arena, const struct aiScene *scene) {
     uncut_faces *uncut = pt_arena_take(arena, scene->mNumMeshes, sizeof *uncut);
     for (unsigned m = 0; uncut != NULL && m < scene->mNumMeshes; m++) {
         const struct aiMesh *mesh = scene->mMeshes[m];
@@ -161,7 +161,7 @@ static bool make_facets(pt_arena *arena, pt_where where, const struct aiScene **
     *facets = (pt_facets){0, pt_arena_take(arena, count, sizeof *facets->corners)};
     pt_arena scratch = {0};
     const unsigned meshes = (*scene)->mNumMeshes;
-    const uncut_faces *uncut = facets->corners != NULL ? note_faces(&scratch, *scene) : NULL;
+    const uncut_faces *uncut = facets->corners != NULL ? count_corners(&scratch, *scene) : NULL;
     errno = 0;
     if (uncut != NULL)
         *scene = aiApplyPostProcessing(*scene, aiProcess_Triangulate);
@@ -200,32 +200,29 @@ pt_mesh_cost pt_cost_of_mesh(const char *path, size_t size) {
     return (pt_mesh_cost){triangles, 2.0 * (double)size + triangles * ASSIMP_BYTES_PER_TRIANGLE};
 }
 
-/* NULL on failure. Assimp has one error text for all threads, and tells no lack of memory from a bad file. */
-static const struct aiScene *call_assimp(pt_where where, pt_bytes file, const format *kind, pt_error *error) {
+/* Assimp has one error text for all threads, and tells no lack of memory from a bad file. */
+static bool call_assimp(pt_where where, pt_bytes file, const format *kind, const struct aiScene **scene,
+                        pt_error *error) {
     static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-    if (!pt_can_allocate(file.size + ASSIMP_START_BYTES)) {
-        (void)PT_NO_MEMORY(error);
-        return NULL;
-    }
+    if (!pt_can_allocate(file.size + ASSIMP_START_BYTES))
+        return PT_NO_MEMORY(error);
     pthread_mutex_lock(&turn);
     errno = 0;
-    const struct aiScene *scene = aiImportFileFromMemory(file.data, (unsigned)file.size, 0, kind->name);
-    if (scene == NULL && errno == ENOMEM)
+    *scene = aiImportFileFromMemory(file.data, (unsigned)file.size, 0, kind->name);
+    if (*scene == NULL && errno == ENOMEM)
         (void)PT_NO_MEMORY(error);
-    else if (scene == NULL)
+    else if (*scene == NULL)
         pt_set_error_at(error, where, "Assimp cannot read it (%.*s); export it again",
                         (int)fmin(100, (double)strcspn(aiGetErrorString(), "\n")), aiGetErrorString());
     pthread_mutex_unlock(&turn);
-    return scene;
+    return *scene != NULL;
 }
 
-/* NULL on failure. */
-static const struct aiScene *import(pt_where where, pt_bytes file, const format *kind, pt_error *error) {
+static bool import(pt_where where, pt_bytes file, const format *kind, const struct aiScene **scene,
+                   pt_error *error) {
     pt_bytes copy = {calloc(file.size + 2, 1), file.size};
-    if (copy.data == NULL) {
-        (void)PT_NO_MEMORY(error);
-        return NULL;
-    }
+    if (copy.data == NULL)
+        return PT_NO_MEMORY(error);
     memcpy(copy.data, file.data, file.size);
     locale_t before = pt_enter_c_locale();
     char *at = NULL;
@@ -234,10 +231,10 @@ static const struct aiScene *import(pt_where where, pt_bytes file, const format 
         pt_set_error_at(error,
                         (pt_where){where.source, at != NULL ? pt_line_in_mesh(file, copy.data, at) : 0}, "%s",
                         fault);
-    const struct aiScene *scene = fault == NULL ? call_assimp(where, copy, kind, error) : NULL;
+    const bool done = fault == NULL && call_assimp(where, copy, kind, scene, error);
     pt_leave_c_locale(before);
     free(copy.data);
-    return scene;
+    return done;
 }
 
 bool pt_read_facets(pt_arena *arena, const char *path, pt_bytes file, pt_facets *facets, pt_error *error) {
@@ -250,8 +247,9 @@ bool pt_read_facets(pt_arena *arena, const char *path, pt_bytes file, pt_facets 
         return PT_REFUSE_AT(error, where, "the file is empty; copy or export it again");
     if (file.size > PT_MAX_MESH_BYTES)
         return PT_REFUSE_AT(error, where, TOO_LARGE);
-    const struct aiScene *scene = import(where, file, kind, error);
-    const bool done = scene != NULL && make_facets(arena, where, &scene, facets, error);
+    const struct aiScene *scene = NULL;
+    const bool done =
+        import(where, file, kind, &scene, error) && make_facets(arena, where, &scene, facets, error);
     aiReleaseImport(scene);
     return done;
 }

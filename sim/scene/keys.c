@@ -77,7 +77,7 @@ bool pt_read_keys(const pt_node *map, const pt_key *keys, void *into, pt_error *
     return true;
 }
 
-bool pt_read_one_key(const pt_node *map, const pt_key *keys, void *into, size_t *row, pt_error *error) {
+bool pt_read_one_key(const pt_node *map, const pt_key *keys, void *into, unsigned *row, pt_error *error) {
     const pt_node *node = NULL;
     return pt_one_key_of(map, pt_key_names(keys, false).text, row, &node, error) &&
            pt_read_key(map, &keys[*row], into, error);

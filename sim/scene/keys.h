@@ -37,7 +37,7 @@ bool pt_read_key(const pt_node *map, const pt_key *key, void *into, pt_error *er
 bool pt_read_keys(const pt_node *map, const pt_key *keys, void *into, pt_error *error);
 
 /* Reads the one row of the table that the map has. None, or two, is an error. */
-bool pt_read_one_key(const pt_node *map, const pt_key *keys, void *into, size_t *row, pt_error *error);
+bool pt_read_one_key(const pt_node *map, const pt_key *keys, void *into, unsigned *row, pt_error *error);
 
 /* Each writes `before`, and then YAML that reads back to the same bits. */
 void pt_put_key(FILE *stream, const char *before, const pt_key *key, const void *from);

@@ -25,17 +25,14 @@ static const pt_key origin = {"origin", PT_KEY_MAP, .keys = origin_keys};
 static bool read_move(const pt_node *entry, pt_move *move, pt_error *error) {
     pt_short_text names = pt_key_names(kinds, false);
     pt_append(names.text, sizeof names.text, " from until origin");
-    *move = (pt_move){.origin = PT_UNMOVED};
+    *move = (pt_move){.kind = PT_REST, .origin = PT_UNMOVED};
     if (!pt_check_keys(entry, "", names.text, error) ||
         !pt_read_times(entry, &move->from, &move->until, error) || !pt_read_key(entry, &origin, move, error))
         return false;
     const size_t times =
         (pt_child(entry, "from") != NULL ? 1U : 0U) + (pt_child(entry, "until") != NULL ? 1U : 0U);
     const bool rests = pt_child(entry, "origin") != NULL && entry->count == 1 + times;
-    size_t kind = PT_REST;
-    const bool done = rests || pt_read_one_key(entry, kinds, move, &kind, error);
-    move->kind = (pt_move_kind)kind;
-    return done;
+    return rests || pt_read_one_key(entry, kinds, move, &move->kind, error);
 }
 
 bool pt_read_motion(pt_scene *scene, pt_wall_def *wall, pt_error *error) {

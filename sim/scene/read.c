@@ -15,7 +15,7 @@ static bool read_domain(pt_scene *scene, pt_error *error) {
         !pt_read_keys(domain, corners, scene, error) || !pt_check_list(periodic, error))
         return false;
     for (const pt_node *item = pt_first(periodic); item != NULL; item = item->next) {
-        size_t axis = 0;
+        unsigned axis = 0;
         if (!pt_read_choice(item, "x y z", &axis, error))
             return false;
         scene->periodic[axis] = true;
@@ -34,13 +34,10 @@ static bool read_domain(pt_scene *scene, pt_error *error) {
 static bool read_contact(pt_scene *scene, pt_error *error) {
     const pt_node *contact = pt_child(scene->root, "contact");
 #define MODEL_WORD(value, name) " " #name
-    size_t model = 0;
-    const bool done = contact == NULL || (pt_check_keys(contact, "", "model clamp", error) &&
-                                          pt_read_choice(pt_child(contact, "model"),
-                                                         PT_CONTACT_MODELS(MODEL_WORD), &model, error) &&
-                                          pt_read_flag(pt_child(contact, "clamp"), &scene->clamp, error));
-    scene->model.features.model = (pt_contact_model)model;
-    return done;
+    return contact == NULL || (pt_check_keys(contact, "", "model clamp", error) &&
+                               pt_read_choice(pt_child(contact, "model"), PT_CONTACT_MODELS(MODEL_WORD),
+                                              &scene->model.features.model, error) &&
+                               pt_read_flag(pt_child(contact, "clamp"), &scene->clamp, error));
 }
 
 static bool check_lists(const pt_scene *scene, pt_error *error) {

@@ -6,17 +6,16 @@
 bool pt_read_emitter(pt_scene *scene, const pt_node *entry, pt_error *error) {
     pt_emitter *emitter = &scene->emitters[scene->emitter_count];
     const pt_node *rate = NULL;
-    size_t by_mass = 0;
+    unsigned by_mass = 0;
     *emitter = (pt_emitter){.node = entry, .count = INFINITY, .mass = INFINITY};
     if (!pt_check_keys(entry, "name region",
                        "material radius diameter mass_rate count_rate count mass velocity spin "
                        "random_velocity from until",
                        error) ||
-        !pt_one_key_of(entry, "count_rate mass_rate", &by_mass, &rate, error))
+        !pt_one_key_of(entry, "count_rate mass_rate", &by_mass, &rate, error) ||
+        !pt_read_entry_name(scene, entry, &emitter->name, error))
         return false;
     emitter->by_mass = by_mass == 1;
-    if (!pt_read_entry_name(scene, entry, &emitter->name, error))
-        return false;
     emitter->group = pt_number_group(scene, emitter->name);
     return pt_read_material_of(scene, entry, &emitter->material, error) &&
            pt_check_particle_material(scene, emitter->material, error) &&

@@ -5,8 +5,8 @@
 
 static bool read_fill(pt_scene *scene, const pt_node *entry, pt_group *group, pt_error *error) {
     const pt_node *amount = NULL;
-    size_t is_mass = 0;
-    size_t is_lattice = 0;
+    unsigned is_mass = 0;
+    unsigned is_lattice = 0;
     if (!pt_check_keys(entry, "name fill", COMMON_KEYS "radius diameter count mass pattern", error) ||
         !pt_read_sizes(&scene->arena, entry, &group->sizes, error) ||
         !pt_read_region(pt_child(entry, "fill"), &group->region, error) ||
@@ -64,16 +64,14 @@ static bool read_motion(const pt_node *entry, pt_group *group, pt_error *error) 
 bool pt_read_group(pt_scene *scene, const pt_node *entry, pt_error *error) {
     pt_group *group = &scene->groups[scene->group_count];
     const pt_node *source = NULL;
-    size_t kind = 0;
     group->node = entry;
     if (!pt_check_keys(entry, "name",
                        COMMON_KEYS "fill positions file radius diameter count mass pattern frozen_types",
                        error) ||
         !pt_read_entry_name(scene, entry, &group->name, error) ||
-        !pt_one_key_of(entry, "fill positions file", &kind, &source, error) ||
+        !pt_one_key_of(entry, "fill positions file", &group->source, &source, error) ||
         !read_motion(entry, group, error))
         return false;
-    group->source = (pt_group_source)kind;
     group->number = pt_number_group(scene, group->name);
     if (group->source == PT_FROM_FILE && pt_child(entry, "material") == NULL && scene->material_count != 1)
         group->material = PT_NONE;

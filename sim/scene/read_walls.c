@@ -6,7 +6,7 @@ static const pt_shape_traits *const shapes[] = {PT_WALL_SHAPES(TRAITS_OF)};
 
 static bool read_shape(pt_scene *scene, const char *names, pt_wall_def *wall, pt_error *error) {
     const pt_node *map = NULL;
-    size_t index = 0;
+    unsigned index = 0;
     if (!pt_one_key_of(wall->node, names, &index, &map, error))
         return false;
     for (size_t k = 0; k < PT_COUNT_OF(shapes); k++) {

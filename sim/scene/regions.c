@@ -13,11 +13,9 @@ static const pt_key shapes[] = {[PT_REGION_BOX] = {"box", PT_KEY_MAP, .keys = bo
                                 {0}};
 
 bool pt_read_region(const pt_node *map, pt_region *region, pt_error *error) {
-    size_t shape = 0;
     if (!pt_check_keys(map, "", pt_key_names(shapes, false).text, error) ||
-        !pt_read_one_key(map, shapes, region, &shape, error))
+        !pt_read_one_key(map, shapes, region, &region->shape, error))
         return false;
-    region->shape = (pt_region_shape)shape;
     if (region->shape == PT_REGION_SPHERE) {
         memcpy(region->to, region->from, sizeof region->to);
         region->radius[1] = region->radius[0];

@@ -247,7 +247,7 @@ static bool settle_sieve(const pt_node *list, pt_sizes *sizes, pt_error *error) 
 bool pt_read_sizes(pt_arena *arena, const pt_node *entry, pt_sizes *sizes, pt_error *error) {
     static const char kinds[] = "uniform lognormal discrete sieve";
     const pt_node *size = NULL;
-    size_t is_diameter = 0;
+    unsigned is_diameter = 0;
     *sizes = (pt_sizes){0};
     if (!pt_one_key_of(entry, "radius diameter", &is_diameter, &size, error))
         return false;
@@ -260,10 +260,8 @@ bool pt_read_sizes(pt_arena *arena, const pt_node *entry, pt_sizes *sizes, pt_er
         return true;
     }
     const pt_node *form = NULL;
-    size_t kind = 0;
-    if (!pt_check_keys(size, "", kinds, error) || !pt_one_key_of(size, kinds, &kind, &form, error))
+    if (!pt_check_keys(size, "", kinds, error) || !pt_one_key_of(size, kinds, &sizes->kind, &form, error))
         return false;
-    sizes->kind = (pt_sizes_kind)kind;
     if (sizes->kind == PT_SIZES_UNIFORM)
         return read_uniform(form, radii, sizes, error);
     if (sizes->kind == PT_SIZES_LOGNORMAL)

@@ -60,11 +60,11 @@ bool pt_read_view(pt_scene *scene, pt_error *error) {
                       .elevation = 20,
                       .fov = 30,
                       .clipped = cut != NULL && !pt_is_word(cut, "none"),
+                      .walls = PT_WALLS_GLASS,
                       .occlusion = true,
                       .legend = true};
     scene->has_view = map != NULL && map->kind != PT_NODE_EMPTY;
-    size_t walls = PT_WALLS_GLASS;
-    size_t is_light = 0;
+    unsigned is_light = 0;
     const bool done =
         (!scene->has_view ||
          pt_check_keys(map, "",
@@ -73,11 +73,10 @@ bool pt_read_view(pt_scene *scene, pt_error *error) {
                        error)) &&
         read_camera(map, view, error) && read_colours(map, scene->root->where.source, view, error) &&
         (!view->clipped || pt_read_key(map, &clip, view, error)) &&
-        pt_read_choice(pt_child(map, "walls"), "glass outline hidden", &walls, error) &&
+        pt_read_choice(pt_child(map, "walls"), "glass outline hidden", &view->walls, error) &&
         pt_read_choice(pt_child(map, "background"), "dark light", &is_light, error) &&
         pt_read_flag(pt_child(map, "occlusion"), &view->occlusion, error) &&
         pt_read_flag(pt_child(map, "legend"), &view->legend, error);
-    view->walls = (pt_wall_style)walls;
     view->light = is_light == 1;
     return done;
 }

@@ -23,8 +23,8 @@ static void split_words(word_list *list, const char *first, const char *second) 
         list->word[list->count++] = word;
 }
 
-static size_t index_of(const word_list *list, const char *word) {
-    size_t index = 0;
+static unsigned index_of(const word_list *list, const char *word) {
+    unsigned index = 0;
     while (index < list->count && strcasecmp(list->word[index], word) != 0)
         index++;
     return index;
@@ -88,12 +88,12 @@ bool pt_check_keys(const pt_node *map, const char *required, const char *optiona
     return true;
 }
 
-bool pt_one_key_of(const pt_node *map, const char *keys, size_t *index, const pt_node **node,
+bool pt_one_key_of(const pt_node *map, const char *keys, unsigned *index, const pt_node **node,
                    pt_error *error) {
     word_list list;
     split_words(&list, keys, "");
     *node = NULL;
-    for (size_t k = 0; k < list.count; k++) {
+    for (unsigned k = 0; k < list.count; k++) {
         const pt_node *child = pt_child(map, list.word[k]);
         if (child == NULL)
             continue;
@@ -187,7 +187,7 @@ bool pt_read_flag(const pt_node *node, bool *value, pt_error *error) {
            PT_REFUSE(error, node, "expected true or false");
 }
 
-bool pt_read_choice(const pt_node *node, const char *choices, size_t *index, pt_error *error) {
+bool pt_read_choice(const pt_node *node, const char *choices, unsigned *index, pt_error *error) {
     if (node == NULL)
         return true;
     word_list list;

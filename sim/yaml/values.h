@@ -16,8 +16,9 @@
  */
 bool pt_check_keys(const pt_node *map, const char *required, const char *optional, pt_error *error);
 
-/* Which one of these keys the map has. None, or two, is an error. */
-bool pt_one_key_of(const pt_node *map, const char *keys, size_t *index, const pt_node **node,
+/* Which one of these keys the map has. None, or two, is an error. An enum in the keys' order serves as
+ * `index`. */
+bool pt_one_key_of(const pt_node *map, const char *keys, unsigned *index, const pt_node **node,
                    pt_error *error);
 
 /* An empty or missing node counts as an empty list. */
@@ -29,7 +30,7 @@ bool pt_read_number_or(const pt_node *node, const char *word, pt_range range, do
 bool pt_read_number(const pt_node *node, pt_range range, double *value, pt_error *error);
 bool pt_read_numbers(const pt_node *node, size_t count, pt_range range, double *values, pt_error *error);
 bool pt_read_flag(const pt_node *node, bool *value, pt_error *error);
-bool pt_read_choice(const pt_node *node, const char *choices, size_t *index, pt_error *error);
+bool pt_read_choice(const pt_node *node, const char *choices, unsigned *index, pt_error *error);
 bool pt_check_name(const pt_node *node, const char *name, pt_error *error);
 
 bool pt_read_vector(const pt_node *map, const char *key, double vector[3], pt_error *error);
