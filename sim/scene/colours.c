@@ -32,20 +32,13 @@ static const pt_colour_def colours[] = {
 static_assert(PT_COUNT_OF(colours) == PT_FIELD_COUNT, "each pt_field needs a row");
 static_assert(PT_FIELD_COUNT + PT_PARTICLE_FIELD_COUNT <= PT_MAX_FIELDS, "pt_view needs a range for each");
 
-static bool has_row(const char *name) {
-    for (size_t k = 0; k < PT_COUNT_OF(colours); k++)
-        if (strcmp(colours[k].info.name, name) == 0)
-            return true;
-    return false;
-}
-
 /* The particle fields that have no row here follow those that have. */
 pt_colour_def pt_colour_def_of(pt_field field) {
     if ((unsigned)field < PT_FIELD_COUNT)
         return colours[field];
     unsigned next = PT_FIELD_COUNT;
     for (const pt_column_def *def = pt_columns; def < pt_columns + pt_column_count; def++)
-        if (pt_is_field_column(def) && !has_row(def->column.name) && next++ == (unsigned)field)
+        if (def->colour == PT_AUTOMATIC_COLOUR && next++ == (unsigned)field)
             return (pt_colour_def){{def->column.name, def->column.name, def->column.unit, false},
                                    {PT_SHOW_FIELD, .field = (pt_particle_field)def->source}};
     return (pt_colour_def){0};

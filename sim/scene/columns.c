@@ -78,29 +78,31 @@ static const char *group_name(const pt_scene *scene, size_t number) {
     return number < scene->group_name_count ? scene->group_names[number] : NULL;
 }
 
-#define MEMBER(name, unit, type, width)                                                                      \
-    {#name, unit, type, width, 0, NULL}, get_member, set_member, .source = offsetof(pt_particle, name)
+#define MEMBER(name, unit, type, width, colour)                                                              \
+    {#name, unit, type, width, 0, NULL}, colour, get_member, set_member, .source = offsetof(pt_particle, name)
 
 /* A field's row, by how kernels/passes/fields.h says that frames show it. */
 #define FIELD_ROW(value, name, type, width, unit, fallback, shown) ROW_##shown(value, name, type, width, unit)
 #define ROW_false(...)
 #define ROW_true(value, name, type, width, unit)                                                             \
     {{#name, unit, PT_TYPE_OF(type), width, 0, NULL},                                                        \
+     (value) == PT_GROUP ? PT_FIELD_GROUP : PT_AUTOMATIC_COLOUR,                                             \
      get_field,                                                                                              \
      set_field,                                                                                              \
      value,                                                                                                  \
      .name_of = (value) == PT_GROUP ? group_name : NULL},
-#define ROW_as_age(value, ...) {{"age", "s", PT_FLOAT64, 1, 0, NULL}, get_age, set_age, .source = (value)},
+#define ROW_as_age(value, ...)                                                                               \
+    {{"age", "s", PT_FLOAT64, 1, 0, NULL}, PT_FIELD_AGE, get_age, set_age, .source = (value)},
 
 /* In the order of a CSV. A new column goes last, since scripts may count them. */
 const pt_column_def pt_columns[] = {
-    [PT_ID_COLUMN] = {MEMBER(id, "", PT_INT32, 1)},
-    [PT_POSITION_COLUMN] = {MEMBER(position, "m", PT_FLOAT64, 3), .prefix = ""},
-    [PT_RADIUS_COLUMN] = {MEMBER(radius, "m", PT_FLOAT32, 1)},
-    [PT_VELOCITY_COLUMN] = {MEMBER(velocity, "m/s", PT_FLOAT32, 3), .prefix = "v"},
-    [PT_SPIN_COLUMN] = {MEMBER(spin, "rad/s", PT_FLOAT32, 3), .prefix = "w"},
-    [PT_MATERIAL_COLUMN] = {MEMBER(material, "", PT_INT32, 1), .name_of = material_name},
-    [PT_FROZEN_COLUMN] = {MEMBER(frozen, "", PT_UINT8, 1)},
+    [PT_ID_COLUMN] = {MEMBER(id, "", PT_INT32, 1, PT_FIELD_ID)},
+    [PT_POSITION_COLUMN] = {MEMBER(position, "m", PT_FLOAT64, 3, PT_FIELD_POSITION), .prefix = ""},
+    [PT_RADIUS_COLUMN] = {MEMBER(radius, "m", PT_FLOAT32, 1, PT_FIELD_RADIUS)},
+    [PT_VELOCITY_COLUMN] = {MEMBER(velocity, "m/s", PT_FLOAT32, 3, PT_FIELD_VELOCITY), .prefix = "v"},
+    [PT_SPIN_COLUMN] = {MEMBER(spin, "rad/s", PT_FLOAT32, 3, PT_FIELD_SPIN), .prefix = "w"},
+    [PT_MATERIAL_COLUMN] = {MEMBER(material, "", PT_INT32, 1, PT_FIELD_MATERIAL), .name_of = material_name},
+    [PT_FROZEN_COLUMN] = {MEMBER(frozen, "", PT_UINT8, 1, PT_FIELD_FROZEN)},
     PT_PARTICLE_FIELDS(FIELD_ROW)};
 
 const size_t pt_column_count = PT_COUNT_OF(pt_columns);
@@ -113,10 +115,6 @@ const pt_column_def *pt_find_column(const char *name) {
         if (strcmp(def->column.name, name) == 0)
             return def;
     return NULL;
-}
-
-bool pt_is_field_column(const pt_column_def *def) {
-    return def->get == get_field;
 }
 
 pt_short_text pt_heading(const pt_column_def *def, size_t part) {

@@ -18,9 +18,14 @@ void pt_free_particle_table(pt_particle_table *table);
 
 pt_particle pt_particle_of(const pt_space *space, const pt_particle_record *record);
 
+#define PT_AUTOMATIC_COLOUR PT_FIELD_COUNT /* of a particle field that has no constant in pt_field */
+
 typedef struct pt_column_def pt_column_def;
 struct pt_column_def {
     pt_column column; /* with no rows */
+
+    /* Give it in order and not by name, so that a column with no colour does not compile. */
+    pt_field colour;
 
     /* Computes or copies some rows, with no gaps. */
     void (*get)(const pt_column_def *def, const pt_particle_table *table, size_t first, size_t count,
@@ -55,7 +60,6 @@ extern const pt_column_def pt_columns[];
 extern const size_t pt_column_count;
 
 const pt_column_def *pt_find_column(const char *name); /* NULL if there is none */
-bool pt_is_field_column(const pt_column_def *def);     /* whether it is a particle field as it is stored */
 
 /* The name of one part of a column in a text file, as in "vx". */
 pt_short_text pt_heading(const pt_column_def *def, size_t part);
