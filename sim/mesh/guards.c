@@ -191,7 +191,7 @@ static const char *check_obj_vertex(char **at, decimal_marks *marks) {
     char *third_end = NULL;
     size_t count = 0;
     for (++*at; *(*at += strspn(*at, " \t")) != '\n' && **at != '\0';) {
-        if (**at == '\\') { /* the line goes on in the next */
+        if (**at == '\\') { /* the line is continued on the next */
             *at += strcspn(*at, "\n") + 1;
             continue;
         }

@@ -1,5 +1,5 @@
-/* The tree over a mesh's triangles. It changes no result, so it may round as it likes, if boxes stay too big
- * rather than too small. */
+/* A tree of oriented bounding boxes over a mesh's triangles. It only speeds up the search, so rounding here
+ * changes no result as long as each box encloses its triangles. */
 #include "sim/mesh/mesh.h"
 
 #include <stdlib.h>
@@ -9,8 +9,7 @@
 #define SAMPLES 32    /* triangles enough to choose a node's axes and its split */
 #define FREE_DEPTH 48 /* below this, nodes are halved by count, so no input makes the tree much deeper */
 
-/* As a share of the farthest corner's distance. Rounding here and in a walk moves a box by under half this.
- */
+/* As a share of the farthest corner's distance. Rounding, here and in a search, is under half of it. */
 #define PADDING 2e-6F
 
 typedef struct item {
@@ -41,13 +40,13 @@ static item item_of(const pt_triangle *triangles, uint32_t t) {
 }
 
 /* Not pt_dot, whose fmaf is a slow call in the host's baseline code. */
-static float shadow(pt_vec3 point, pt_vec3 axis) {
+static float projection(pt_vec3 point, pt_vec3 axis) {
     return point.x * axis.x + point.y * axis.y + point.z * axis.z;
 }
 
 /* The middle of the longest edge, which the two halves of a strip share, unlike their centroids. */
 static float place_along(const item *triangle, pt_vec3 axis) {
-    return shadow(pt_add(triangle->corner[0], triangle->corner[1]), axis) / 2;
+    return projection(pt_add(triangle->corner[0], triangle->corner[1]), axis) / 2;
 }
 
 static void turn_pair(double *a, double *b, double cosine, double sine) {
@@ -107,7 +106,7 @@ static pt_mesh_node box_around(const item *items, uint32_t count, const pt_vec3 
     for (uint32_t k = 0; k < count; k++)
         for (int corner = 0; corner < 3; corner++)
             for (int axis = 0; axis < 3; axis++) {
-                const float place = shadow(items[k].corner[corner], axes[axis]);
+                const float place = projection(items[k].corner[corner], axes[axis]);
                 low[axis] = low[axis] < place ? low[axis] : place;
                 high[axis] = high[axis] > place ? high[axis] : place;
             }
@@ -121,7 +120,7 @@ static pt_mesh_node box_around(const item *items, uint32_t count, const pt_vec3 
         .centre = centre, .half_size = {half[0], half[1], half[2]}, .along = axes[0], .across = axes[1]};
 }
 
-/* Parts the triangles at their mean place, on the axis where their places vary most. That is not the box's
+/* Splits the triangles at their mean position, on the axis where they spread most. That is not the box's
  * longest axis where they are slivers side by side. Returns the size of the first part, or 0. */
 static uint32_t split(item *items, uint32_t count, const pt_vec3 axes[3]) {
     pt_vec3 axis = axes[0];

@@ -29,7 +29,7 @@ pt_mesh_cost pt_cost_of_mesh(const char *path, size_t size);
 #define PT_STL_MARK "Written by particles"
 void pt_write_stl(pt_facets facets, FILE *stream);
 
-/* index.c: gives a mesh that has its triangles the tree over them. */
+/* index.c: builds the tree of bounding boxes over its triangles. */
 bool pt_index_mesh(pt_arena *arena, pt_mesh *mesh, pt_error *error);
 
 #endif

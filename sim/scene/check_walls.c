@@ -23,7 +23,7 @@ double pt_largest_on_side(const pt_scene *scene, uint32_t index, bool outside) {
     return diameter;
 }
 
-/* A particle meets only the nearest copy of a closed wall, so none may be able to touch two. */
+/* A particle meets only the nearest periodic image of a closed wall, so none may be able to touch two. */
 bool pt_check_slot(const pt_scene *scene, uint32_t index, int axis, const char *advice, pt_error *error) {
     const pt_wall *wall = &scene->model.walls[index];
     const double gap = wall->repeat[axis] - 2 * wall->half_size[axis];
@@ -40,7 +40,7 @@ static bool is_along(const double vector[3], const double direction[3]) {
     return pt_dot3(product, product) <= PT_ROUNDING * PT_ROUNDING * pt_dot3(vector, vector);
 }
 
-/* A wall that reaches its next copy must stay joined to it. */
+/* A wall that reaches its periodic image must stay joined to it. */
 bool pt_check_turns(const pt_scene *scene, uint32_t index, double reach, pt_error *error) {
     const pt_wall_def *given = &scene->walls[index];
     const double *symmetry = scene->model.walls[index].axis;
@@ -60,7 +60,7 @@ bool pt_check_turns(const pt_scene *scene, uint32_t index, double reach, pt_erro
     return true;
 }
 
-/* A particle meets only the nearest copy of a sheet. */
+/* A particle meets only the nearest periodic image of a sheet. */
 void pt_warn_of_overhang(pt_scene *scene, uint32_t index, int axis, double reach) {
     const double period = scene->model.walls[index].repeat[axis];
     if (period > 0 && 2 * reach > 1.001 * period)

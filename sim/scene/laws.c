@@ -55,7 +55,7 @@ pt_usage pt_mobile_sizes(const pt_scene *scene) {
     return all;
 }
 
-/* One that needs itself is left out of scenes where nothing gives it. */
+/* Fills in the DIRECT coefficients. One whose `needs` is itself is mixed only if the scene gives it. */
 static bool mix_direct(const pt_mixing *mix, pt_law *law) {
     const pt_scene *scene = mix->scene;
     double mixed[PT_COEFFICIENTS] = {0};
@@ -71,7 +71,7 @@ static bool mix_direct(const pt_mixing *mix, pt_law *law) {
     return true;
 }
 
-/* The largest R*: of the largest particle, in the tightest hollow. */
+/* The largest effective radius R*: of the largest particle on the most concave wall. */
 static double largest_contact_radius(const pt_scene *scene) {
     const double largest = pt_mobile_sizes(scene).largest;
     double radius = 2 * largest;

@@ -39,10 +39,10 @@ bool pt_read_motion(pt_scene *scene, pt_wall_def *wall, pt_error *error) {
     const pt_node *motion = pt_child(wall->node, "motion");
     const bool is_list = motion == NULL || motion->kind == PT_NODE_LIST || motion->kind == PT_NODE_EMPTY;
     const size_t count = is_list ? pt_length_of(motion) : 1;
-    if (count > MOST_MOVES &&
-        !pt_is_all_from(motion, scene->snapshot)) /* which may have gained a resting one */
+    /* A restart may add an entry that holds the wall's pose, so a snapshot can be over the limit. */
+    if (count > MOST_MOVES && !pt_is_all_from(motion, scene->snapshot))
         return PT_REFUSE(error, motion, "has more than %u entries", MOST_MOVES);
-    /* With space for the entry that holds a stored pose. */
+    /* With space for that entry. */
     wall->moves = pt_arena_take(&scene->arena, count + 1, sizeof *wall->moves);
     bool done = wall->moves != NULL || PT_NO_MEMORY(error);
     for (const pt_node *entry = is_list ? pt_first(motion) : motion; done && wall->move_count < count;
@@ -51,7 +51,7 @@ bool pt_read_motion(pt_scene *scene, pt_wall_def *wall, pt_error *error) {
     return done;
 }
 
-/* A single entry is no list, so that --set reaches its parts. */
+/* A single entry is written as a map, so that --set can reach its keys. */
 void pt_put_motion(FILE *stream, const pt_wall_def *wall) {
     for (const pt_move *move = wall->moves; move < wall->moves + wall->move_count; move++) {
         fputs(move == wall->moves ? "\n    motion:" : "", stream);

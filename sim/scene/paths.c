@@ -26,7 +26,7 @@ const char *pt_path_of(pt_scene *scene, const pt_node *file) {
         decode_url(given);
     const char *folder = given[0] == '/' ? "" : scene->folder;
     char *path = pt_arena_print(&scene->arena, "%s%s", folder, given);
-    /* Backslashes part folders, as on Windows, unless a file has them in its name. */
+    /* Backslashes separate folders, as on Windows, unless a file has them in its name. */
     if (path != NULL && strchr(given, '\\') != NULL && access(path, F_OK) != 0)
         for (char *at = path + strlen(folder); (at = strchr(at, '\\')) != NULL;)
             *at = '/';

@@ -184,7 +184,7 @@ struct pt_scene {
     pt_emitter *emitters;
     pt_zone *sinks, *probes;
     const pt_node **names; /* of the entries read so far, which must all differ */
-    /* What a particle's `group` counts in: the key `group_names`, and then the other groups and emitters. */
+    /* What a particle's `group` indexes: the key `group_names`, and then the other groups and emitters. */
     const char **group_names;
     uint32_t group_name_count, given_group_names;
     bool has_view;
@@ -279,7 +279,7 @@ uint32_t pt_ball_of(const pt_scene *scene); /* PT_NONE if there is none */
 #define PT_STORED_MESH "stored:"
 
 /* space.c */
-bool pt_choose_units(pt_scene *scene, double largest_diameter, pt_error *error); /* the emitters' count too */
+bool pt_choose_units(pt_scene *scene, double largest_diameter, pt_error *error); /* emitted sizes count too */
 bool pt_units_suffice(const pt_scene *scene);                                    /* for its emitters */
 bool pt_resolve_space(pt_scene *scene, pt_error *error);                         /* given the units */
 void pt_place_particle(const pt_space *space, const double centre[3],
@@ -287,7 +287,7 @@ void pt_place_particle(const pt_space *space, const double centre[3],
 
 /* equipment.c */
 bool pt_resolve_equipment(pt_scene *scene, pt_error *error);            /* given the clock */
-uint32_t pt_wall_behind(const pt_scene *scene, const double centre[3]); /* that holds it, or PT_NONE */
+uint32_t pt_wall_behind(const pt_scene *scene, const double centre[3]); /* the point is in it; or PT_NONE */
 
 /* regions.c */
 bool pt_read_region(const pt_node *map, pt_region *region, pt_error *error);
@@ -316,7 +316,7 @@ double pt_mean_mass(const pt_scene *scene, uint32_t material, const pt_sizes *si
 /* The particles that it is expected to give in one tile. Infinite if it never stops. */
 double pt_emitter_total(const pt_scene *scene, const pt_emitter *emitter);
 
-/* In all tiles by this time, in the unit of its rate, and heedless of its count and mass. */
+/* In all tiles by this time, in the unit of its rate, ignoring its limits on count and mass. */
 double pt_amount_due(const pt_scene *scene, const pt_emitter *emitter, const pt_feed *feed, double time);
 
 /* The first step after `step` at which it has a batch, or PT_NEVER. */
@@ -325,7 +325,7 @@ uint64_t pt_next_batch(const pt_scene *scene, const pt_emitter *emitter, uint64_
 /* Refuses an emitter that can never meet its rate. */
 bool pt_check_emitters(pt_scene *scene, pt_error *error);
 
-double pt_launch_speed(const pt_launch *launch); /* that few exceed */
+double pt_launch_speed(const pt_launch *launch); /* that few new particles exceed */
 
 /* check_walls.c: once the particles are known. */
 bool pt_check_walls(pt_scene *scene, pt_error *error);

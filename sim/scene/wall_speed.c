@@ -1,13 +1,13 @@
 /* How fast walls move, and what that asks of the time step. */
 #include "sim/scene/scene.h"
 
-#define AUTO_STEPS_A_SWING 50
-#define LEAST_STEPS_A_SWING 8
+#define AUTO_STEPS_A_CYCLE 50
+#define LEAST_STEPS_A_CYCLE 8
 #define LONGEST_TRAVEL_IN_RADII 0.5
 
 typedef struct rates {
     double speed, belt; /* m/s */
-    double swings;      /* a second */
+    double frequency;   /* Hz */
 } rates;
 
 /* Later moves carry the axis along with the wall, so they are left out. */
@@ -39,7 +39,7 @@ static rates rates_at(const pt_scene *scene, const pt_track *track, double time)
             all.speed += PT_PI / 30 * fabs(move->rate) * farthest_from_axis(scene, *track, move);
         } else if (move->kind == PT_OSCILLATE) {
             all.speed += 2 * PT_PI * move->rate * length;
-            all.swings = fmax(all.swings, move->rate);
+            all.frequency = fmax(all.frequency, move->rate);
         } else {
             *(move->kind == PT_CONVEY ? &all.belt : &all.speed) += length;
         }
@@ -52,21 +52,21 @@ static rates highest_rates(const pt_scene *scene, const pt_track *track) {
     rates most = {0};
     for (uint32_t k = 0; k < track->move_count; k++) {
         const rates then = rates_at(scene, track, fmax(track->moves[k].from, scene->first_walls.time));
-        most =
-            (rates){fmax(most.speed, then.speed), fmax(most.belt, then.belt), fmax(most.swings, then.swings)};
+        most = (rates){fmax(most.speed, then.speed), fmax(most.belt, then.belt),
+                       fmax(most.frequency, then.frequency)};
     }
     return most;
 }
 
 double pt_resolve_wall_speed(pt_scene *scene) {
-    double swings = 0;
+    double frequency = 0;
     scene->wall_speed = 0;
     for (uint32_t k = 0; k < scene->model.track_count; k++) {
         const rates most = highest_rates(scene, &scene->model.tracks[k]);
         scene->wall_speed = fmax(scene->wall_speed, most.speed + most.belt);
-        swings = fmax(swings, most.swings);
+        frequency = fmax(frequency, most.frequency);
     }
-    return swings > 0 ? 1 / (AUTO_STEPS_A_SWING * swings) : INFINITY;
+    return frequency > 0 ? 1 / (AUTO_STEPS_A_CYCLE * frequency) : INFINITY;
 }
 
 bool pt_check_wall_displacements(const pt_scene *scene, pt_error *error) {
@@ -82,10 +82,10 @@ bool pt_check_wall_displacements(const pt_scene *scene, pt_error *error) {
                 "at up to %.3g m/s the wall moves %.3g m in a step, more than half the smallest radius; "
                 "slow it, or use a dt of %.2g s or less, or 'auto'",
                 most.speed, most.speed * dt, 0.2 * longest / most.speed);
-        if (most.swings * dt * LEAST_STEPS_A_SWING > 1)
+        if (most.frequency * dt * LEAST_STEPS_A_CYCLE > 1)
             return PT_REFUSE(error, motion,
                              "a swing at %g Hz takes under %d steps; use a dt of %.2g s or less, or 'auto'",
-                             most.swings, LEAST_STEPS_A_SWING, 1 / (AUTO_STEPS_A_SWING * most.swings));
+                             most.frequency, LEAST_STEPS_A_CYCLE, 1 / (AUTO_STEPS_A_CYCLE * most.frequency));
     }
     return true;
 }

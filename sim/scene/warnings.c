@@ -47,7 +47,7 @@ static const pt_node *find_decimal_comma(const pt_node *list) {
     return has_spaces && !is_direction ? found : NULL;
 }
 
-/* No refusal, since the list has its right length only as it was read. */
+/* Only a warning: if the comma was meant as a decimal mark, the list is usually refused as too long. */
 void pt_warn_of_decimal_commas(pt_scene *scene, const pt_node *node) {
     const pt_node *cut = node->kind == PT_NODE_LIST ? find_decimal_comma(node) : NULL;
     if (cut != NULL)

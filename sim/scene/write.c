@@ -170,7 +170,7 @@ static void write_scene(const pt_scene *scene, const char *file_name, FILE *stre
     write_zones(scene, "\nsinks:", scene->sinks, scene->sink_count, stream);
     write_zones(scene, "\nprobes:", scene->probes, scene->probe_count, stream);
     fputc('\n', stream);
-    /* The groups of `particles` keep their numbers only where they are written out. */
+    /* Where `particles` is not written, its groups must be named here to keep their numbers. */
     write_group_names(
         scene, for_snapshot || scene->snapshot != NULL ? scene->group_name_count : scene->given_group_names,
         stream);

@@ -12,8 +12,7 @@
 #define PT_NOT_NEGATIVE ((pt_range){.low = 0, .high = 1e12})
 #define PT_RADII ((pt_range){.low = 1e-8, .high = 1e5})
 
-/* The node must be a map with each required key, and no others but the optional ones. Spaces part the keys.
- */
+/* Refuses all but a map with the required keys and perhaps the optional ones. Spaces separate keys. */
 bool pt_check_keys(const pt_node *map, const char *required, const char *optional, pt_error *error);
 
 /* Which one of these keys the map has. None, or two, is an error. An enum in the keys' order serves as

@@ -51,7 +51,7 @@ static void resolve(const pt_wall_def *given, pt_wall *wall) {
     }
 }
 
-/* Where its two halves are mirror images, the next copy stands in for an end that overhangs. */
+/* An overhang does no harm along an axis of mirror symmetry, where the periodic image covers it. */
 static bool check(pt_scene *scene, uint32_t index, pt_error *error) {
     const pt_wall *wall = &scene->model.walls[index];
     const double *radius = wall->cone.radius;
@@ -83,7 +83,7 @@ static void rim_point(const pt_cone_shape *cone, size_t end, size_t sector, doub
                       cone->radius[end] * (cosine * cone->across[axis] + sine * aside[axis]);
 }
 
-/* Each has a side on one rim, and so a rim that is a point has none. */
+/* Each triangle has an edge on one rim. A rim of radius 0 has no triangles. */
 static void triangle(const pt_wall *wall, size_t index, double corners[3][3]) {
     const pt_cone_shape cone = shown_cone(wall);
     const size_t end = cone.radius[0] > 0 ? index / SECTORS : 1;
