@@ -9,6 +9,8 @@ void pt_keep_warning(pt_scene *scene, const pt_error *warning) {
 }
 
 void pt_warn(pt_scene *scene, const pt_node *node, const char *format, ...) {
+    if (scene->warning_count == PT_MAX_WARNINGS) /* naming an item takes a walk along its list */
+        return;
     pt_error warning;
     char text[sizeof warning.message];
     va_list values;
