@@ -130,10 +130,3 @@ char *pt_take_line(char **cursor) {
     *end = '\0';
     return line;
 }
-
-size_t pt_take_lines(char **cursor, char **lines, size_t capacity) {
-    size_t count = 0;
-    while (count < capacity && **cursor != '\0')
-        lines[count++] = pt_take_line(cursor);
-    return count;
-}

@@ -60,7 +60,4 @@ static inline size_t pt_line_end_size(const char *end) {
  */
 char *pt_take_line(char **cursor);
 
-/* Likewise for up to `capacity` lines. Returns how many there were. */
-size_t pt_take_lines(char **cursor, char **lines, size_t capacity);
-
 #endif

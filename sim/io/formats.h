@@ -31,4 +31,8 @@ bool pt_read_vtp(const char *path, pt_particle_table *table, pt_error *error);
 #define PT_CSV_HEADER "id,x,y,z,radius,vx,vy,vz,wx,wy,wz,material,frozen"
 #define PT_DUMP_START "ITEM: TIMESTEP\n"
 
+/* What a LAMMPS data file says of its types, in its title and in comments that LAMMPS ignores. */
+#define PT_FROZEN_TYPES_NOTE "; types above %u are frozen"
+#define PT_TYPE_NOTE "type %u is \"%s\""
+
 #endif

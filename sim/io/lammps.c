@@ -1,5 +1,4 @@
 /* LAMMPS's text dump and data file. */
-#include "sim/io/atom_types.h"
 #include "sim/io/cells.h"
 
 /* One type for each material, and then one for the frozen particles of each. */

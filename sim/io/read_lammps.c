@@ -1,5 +1,6 @@
 /* LAMMPS data files of atom_style sphere. */
-#include "sim/io/atom_types.h"
+#include "sim/io/candidates.h"
+#include "sim/io/formats.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -7,11 +8,13 @@
 
 #define MOST_WORDS 12U
 #define LINES_AT_ONCE 16384U
+#define MOST_NAMED_TYPES (2 * PT_MAX_MATERIALS)
 #define BLANKS " \t"
 
 typedef enum section { HEADER, ATOMS, VELOCITIES, OTHER } section;
 
 typedef struct split_line {
+    char *text;
     char *word[MOST_WORDS];
     double value[MOST_WORDS]; /* NaN for a word that is no number */
     size_t words;
@@ -21,18 +24,24 @@ typedef struct split_line {
 typedef struct reader {
     pt_scene *scene;
     const pt_group *group;
+    const pt_node *file; /* the group's key, which warnings name */
     pt_candidates *candidates;
     size_t first; /* of this file's candidates */
     pt_where where;
     section section;
     const split_line *line;
     double promised_atoms;
-    pt_atom_types types;
     bool has_atoms, has_velocities; /* whether their sections have started */
     pt_candidates early;            /* velocities that came before the atoms */
     uint64_t *order;                /* of the atoms by id, once they have all come */
     bool *has_velocity;
     size_t velocities;
+    const char *type_names[MOST_NAMED_TYPES + 1]; /* as the comments give them */
+    double last_mobile_type;                      /* as the title gives it, or NaN */
+    double first_mobile_type;                     /* that was seen, or -1 */
+    uint64_t *frozen_types;                       /* the group's, as sorted keys */
+    bool *frozen_type_seen;
+    bool warned_of_material, warned_of_density, warned_of_thaw;
     pt_error *error;
 } reader;
 
@@ -52,40 +61,33 @@ bool pt_is_lammps_data(const char *text) {
     return false;
 }
 
-static bool read_word(const reader *data, size_t index, const char *what, pt_range range, double *value) {
-    *value = data->line->value[index];
-    return pt_in_range(range, *value) ||
-           PT_REFUSE_AT(data->error, data->where, "%s: expected %s, but found '%s'", what,
-                        pt_format_range(range).text, pt_excerpt(data->line->word[index]).text);
-}
-
-static bool read_three(const reader *data, size_t index, const char *what, double values[3]) {
-    return read_word(data, index, what, PT_ANY_VALUE, &values[0]) &&
-           read_word(data, index + 1, what, PT_ANY_VALUE, &values[1]) &&
-           read_word(data, index + 2, what, PT_ANY_VALUE, &values[2]);
+static bool check_words(const reader *data, size_t first, size_t count, const char *what, pt_range range) {
+    for (size_t k = first; k < first + count; k++)
+        if (!pt_in_range(range, data->line->value[k]))
+            return PT_REFUSE_AT(data->error, data->where, "%s: expected %s, but found '%s'", what,
+                                pt_format_range(range).text, pt_excerpt(data->line->word[k]).text);
+    return true;
 }
 
 static bool read_count(reader *data) {
-    return read_word(data, 0, "atoms", (pt_range){0, PT_MAX_PARTICLES, .is_whole = true},
-                     &data->promised_atoms) &&
+    data->promised_atoms = data->line->value[0];
+    return check_words(data, 0, 1, "atoms", (pt_range){0, PT_MAX_PARTICLES, .is_whole = true}) &&
            (data->promised_atoms <= (double)pt_candidates_allowed(data->scene, data->candidates) ||
             pt_refuse_too_many(data->scene, data->where, data->error));
 }
 
 /* A box has tilt factors, or is given by its edges: avec, bvec and cvec. */
 static bool check_upright(const reader *data, int free_axis) {
-    double values[3] = {0};
-    if (!read_three(data, 0, "tilt", values))
+    if (!check_words(data, 0, 3, "tilt", PT_ANY_VALUE))
         return false;
     for (int axis = 0; axis < 3; axis++)
-        if (axis != free_axis && values[axis] != 0)
+        if (axis != free_axis && data->line->value[axis] != 0)
             return PT_REFUSE_AT(data->error, data->where, "a tilted box cannot be used");
     return true;
 }
 
 static bool read_header_line(reader *data) {
     const char *last = data->line->word[data->line->words - 1];
-    double values[2] = {0};
     if (data->line->words == 2 && strcasecmp(last, "atoms") == 0)
         return read_count(data);
     if (data->line->words == 6 && strcasecmp(last, "yz") == 0)
@@ -96,14 +98,13 @@ static bool read_header_line(reader *data) {
     if (data->line->words != 4 || axis < 0 || axis > 2 || strcasecmp(last + 1, "hi") != 0 ||
         !data->scene->periodic[axis])
         return true;
-    if (!read_word(data, 0, last, PT_ANY_VALUE, &values[0]) ||
-        !read_word(data, 1, last, PT_ANY_VALUE, &values[1]))
+    if (!check_words(data, 0, 2, last, PT_ANY_VALUE))
         return false;
+    const double length = data->line->value[1] - data->line->value[0];
     const double period = pt_tile_length(data->scene, axis);
-    if (fabs(values[1] - values[0] - period) > 1e-6 * period)
-        pt_warn(data->scene, pt_child(data->group->node, "file"),
-                "its box is %g long in %c, but the domain's period is %g", values[1] - values[0], "xyz"[axis],
-                period);
+    if (fabs(length - period) > 1e-6 * period)
+        pt_warn(data->scene, data->file, "its box is %g long in %c, but the domain's period is %g", length,
+                "xyz"[axis], period);
     return true;
 }
 
@@ -111,19 +112,153 @@ static size_t atom_count(const reader *data) {
     return data->candidates->count - data->first;
 }
 
-static pt_candidate blank_candidate(const reader *data) {
-    return pt_blank_candidate(data->scene, (uint32_t)(data->group - data->scene->groups), data->where.line);
+/* With the id that starts the line, which must have been checked. */
+static pt_candidate new_candidate(const reader *data) {
+    pt_candidate candidate =
+        pt_blank_candidate(data->scene, (uint32_t)(data->group - data->scene->groups), data->where.line);
+    candidate.id = (uint32_t)data->line->value[0];
+    return candidate;
 }
 
-/* They change no position, but other values in their place would go unread. */
-static bool check_image_flags(const reader *data) {
-    double flag = 0;
-    for (size_t k = 7; k < data->line->words; k++)
-        if (!read_word(data, k, "image flag", (pt_range){INT32_MIN, INT32_MAX, .is_whole = true}, &flag))
-            return false;
+static int by_id(const void *a, const void *b) {
+    const uint64_t left = *(const uint64_t *)a >> 32;
+    const uint64_t right = *(const uint64_t *)b >> 32;
+    return (left > right) - (left < right);
+}
+
+/* Among keys sorted by their high words. Ids mostly have no gaps, so that no search is needed. */
+static const uint64_t *find_key(const uint64_t *keys, size_t count, uint64_t id) {
+    const uint64_t guess = id - (keys[0] >> 32);
+    const uint64_t wanted = id << 32;
+    return guess < count && keys[guess] >> 32 == id ? &keys[guess]
+                                                    : bsearch(&wanted, keys, count, sizeof wanted, by_id);
+}
+
+/* The number between two texts at the start of a comment, or NaN. `rest` is what follows them. */
+static double number_between(const char *comment, const char *before, const char *after, char **rest) {
+    if (strncmp(comment, before, strlen(before)) != 0)
+        return NAN;
+    const unsigned long number = strtoul(comment + strlen(before), rest, 10);
+    if (strncmp(*rest, after, strlen(after)) != 0)
+        return NAN;
+    *rest += strlen(after);
+    return (double)number;
+}
+
+/* Takes what the title and the group say of frozen types. */
+static bool open_types(reader *data, const char *title) {
+    const size_t count = data->group->frozen_type_count;
+    char *rest = NULL;
+    data->last_mobile_type =
+        number_between(title + strcspn(title, ";\r\n"), "; types above ", " are frozen", &rest);
+    data->frozen_types = pt_arena_take(&data->scene->arena, count + 1, sizeof(uint64_t));
+    data->frozen_type_seen = pt_arena_take(&data->scene->arena, count, sizeof(bool));
+    if (data->frozen_types == NULL || data->frozen_type_seen == NULL)
+        return PT_NO_MEMORY(data->error);
+    for (size_t k = 0; k < count; k++)
+        data->frozen_types[k] = (uint64_t)data->group->frozen_types[k] << 32;
+    qsort(data->frozen_types, count, sizeof(uint64_t), by_id);
     return true;
 }
 
+static void read_type_name(reader *data, char *comment) {
+    char *name = comment;
+    const double type = number_between(comment, "type ", " is \"", &name);
+    char *end = type <= MOST_NAMED_TYPES ? strrchr(name, '"') : NULL;
+    if (end == NULL)
+        return;
+    *end = '\0';
+    data->type_names[(size_t)type] = name;
+}
+
+static const char *name_of(const reader *data, double type) {
+    return type <= MOST_NAMED_TYPES ? data->type_names[(size_t)type] : NULL;
+}
+
+static bool has_density(const pt_scene *scene, uint32_t material, double density) {
+    return fabs(density / pt_density_of(scene, material) - 1) <= 1e-4;
+}
+
+/* For a group that names no material. */
+static bool choose_material(const reader *data, double type, double density, pt_candidate *candidate) {
+    const pt_scene *scene = data->scene;
+    const char *name = name_of(data, type);
+    if (name != NULL) {
+        candidate->material = pt_find_material(scene, name);
+        return candidate->material != PT_NONE ||
+               PT_REFUSE_AT(data->error, data->where, "type %.0f is '%s', but the scene has no such material",
+                            type, pt_excerpt(name).text);
+    }
+    uint32_t matches = 0;
+    for (uint32_t k = 0; k < scene->material_count; k++) {
+        if (!isinf(scene->materials[k].given.value[PT_YOUNG]) && has_density(scene, k, density)) {
+            candidate->material = k;
+            matches++;
+        }
+    }
+    return matches == 1 ||
+           PT_REFUSE_AT(
+               data->error, data->where,
+               "the group's 'material' is missing, and %u of the scene's have the density %g; give it "
+               "one, or add a line such as '# " PT_TYPE_NOTE "' to this file's header",
+               matches, density, (unsigned)type, "sand");
+}
+
+/* For a group that gives its material to all. */
+static void warn_of_material(reader *data, double type, const pt_candidate *candidate) {
+    pt_scene *scene = data->scene;
+    const char *name = name_of(data, type);
+    const char *used = scene->materials[candidate->material].name;
+    const bool has_choice = scene->material_count > 1;
+    const char *remedy = has_choice ? "; without the group's 'material', each type keeps its own" : "";
+    data->first_mobile_type =
+        data->first_mobile_type < 0 && !candidate->frozen ? type : data->first_mobile_type;
+    if (name != NULL && strcmp(name, used) != 0)
+        pt_warn(scene, data->file, "type %.0f is '%s', but %s is used%s", type, pt_excerpt(name).text, used,
+                remedy);
+    else if (name == NULL && has_choice && !candidate->frozen && type != data->first_mobile_type)
+        pt_warn(scene, data->file, "types %.0f and %.0f both become %s%s", data->first_mobile_type, type,
+                used, remedy);
+    else
+        return;
+    data->warned_of_material = true;
+}
+
+/* NULL unless the group lists the type as frozen. */
+static bool *frozen_type_seen(const reader *data, double type) {
+    const uint64_t *key = find_key(data->frozen_types, data->group->frozen_type_count, (uint64_t)type);
+    return key != NULL ? &data->frozen_type_seen[key - data->frozen_types] : NULL;
+}
+
+/* Gives an atom its material, and freezes it if its type is listed. */
+static bool apply_type(reader *data, double type, double density, pt_candidate *candidate) {
+    pt_scene *scene = data->scene;
+    bool *seen = frozen_type_seen(data, type);
+    if (seen != NULL)
+        candidate->frozen = *seen = true;
+    if (!data->warned_of_thaw && !candidate->frozen && type > data->last_mobile_type) {
+        pt_warn(scene, data->file,
+                "type %.0f was frozen when it was exported, and will move unless 'frozen_types' lists it",
+                type);
+        data->warned_of_thaw = true;
+    }
+    if (candidate->material == PT_NONE) {
+        if (!choose_material(data, type, density, candidate) ||
+            !pt_check_particle_material(scene, candidate->material, data->error))
+            return false;
+    } else if (!data->warned_of_material) {
+        warn_of_material(data, type, candidate);
+    }
+    if (!data->warned_of_density && !has_density(scene, candidate->material, density)) {
+        pt_warn(scene, data->file, "line %u has density %g, but that of %s, %g, is used", candidate->line,
+                density, scene->materials[candidate->material].name,
+                pt_density_of(scene, candidate->material));
+        data->warned_of_density = true;
+    }
+    return true;
+}
+
+/* Image flags change no position, but are checked, since other values in their place would go unread. */
 static bool read_atom(reader *data) {
     if (data->line->words != 7 && data->line->words != 10)
         return PT_REFUSE_AT(
@@ -134,37 +269,20 @@ static bool read_atom(reader *data) {
     if ((double)atom_count(data) == data->promised_atoms)
         return PT_REFUSE_AT(data->error, data->where, "the header promises %.0f atoms, but there are more",
                             data->promised_atoms);
-    pt_candidate candidate = blank_candidate(data);
-    double id = 0;
-    double type = 0;
-    double diameter = 0;
-    double density = 0;
-    if (!read_word(data, 0, "id", PT_IDS, &id) || !read_word(data, 1, "type", PT_IDS, &type) ||
-        !read_word(data, 2, "diameter", PT_DIAMETERS, &diameter) ||
-        !read_word(data, 3, "density", (pt_range){0, PT_ANY_VALUE.high, .low_is_excluded = true}, &density) ||
-        !read_three(data, 4, "position", candidate.position) || !check_image_flags(data))
+    if (!check_words(data, 0, 1, "id", PT_IDS) || !check_words(data, 1, 1, "type", PT_IDS) ||
+        !check_words(data, 2, 1, "diameter", PT_DIAMETERS) ||
+        !check_words(data, 3, 1, "density", (pt_range){0, PT_ANY_VALUE.high, .low_is_excluded = true}) ||
+        !check_words(data, 4, 3, "position", PT_ANY_VALUE) ||
+        !check_words(data, 7, data->line->words - 7, "image flag",
+                     (pt_range){INT32_MIN, INT32_MAX, .is_whole = true}))
         return false;
-    candidate.id = (uint32_t)id;
-    candidate.radius = (float)(diameter / 2);
+    const double *value = data->line->value;
+    pt_candidate candidate = new_candidate(data);
+    candidate.radius = (float)(value[2] / 2);
+    memcpy(candidate.position, &value[4], sizeof candidate.position);
     pt_round_into_domain(data->scene, &candidate);
-    return pt_apply_atom_type(&data->types, type, density, &candidate, data->error) &&
+    return apply_type(data, value[1], value[3], &candidate) &&
            pt_add_candidate(data->scene, data->candidates, candidate, data->error);
-}
-
-static int by_id(const void *a, const void *b) {
-    const uint64_t left = *(const uint64_t *)a >> 32;
-    const uint64_t right = *(const uint64_t *)b >> 32;
-    return (left > right) - (left < right);
-}
-
-/* Ids mostly have no gaps, so that no search is needed. */
-static const uint64_t *find_atom(const reader *data, uint64_t id) {
-    const size_t count = atom_count(data);
-    const uint64_t guess = id - (data->order[0] >> 32);
-    const uint64_t wanted = id << 32;
-    return guess < count && data->order[guess] >> 32 == id
-               ? &data->order[guess]
-               : bsearch(&wanted, data->order, count, sizeof wanted, by_id);
 }
 
 static bool order_atoms(reader *data) {
@@ -176,7 +294,7 @@ static bool order_atoms(reader *data) {
 static bool give_velocity(reader *data, const pt_candidate *moving) {
     if (data->order == NULL && !order_atoms(data))
         return false;
-    const uint64_t *key = find_atom(data, moving->id);
+    const uint64_t *key = find_key(data->order, atom_count(data), moving->id);
     if (key == NULL || data->has_velocity[key - data->order])
         return PT_REFUSE_AT(data->error, ((pt_where){data->where.source, moving->line}), "atom %u %s",
                             moving->id,
@@ -193,12 +311,12 @@ static bool read_velocity(reader *data) {
     if (data->line->words != 7)
         return PT_REFUSE_AT(data->error, data->where, "expected 'id vx vy vz wx wy wz', but found %zu values",
                             data->line->words);
-    pt_candidate moving = blank_candidate(data);
-    double id = 0;
-    if (!read_word(data, 0, "id", PT_IDS, &id) || !read_three(data, 1, "velocity", moving.velocity) ||
-        !read_three(data, 4, "spin", moving.spin))
+    if (!check_words(data, 0, 1, "id", PT_IDS) || !check_words(data, 1, 3, "velocity", PT_ANY_VALUE) ||
+        !check_words(data, 4, 3, "spin", PT_ANY_VALUE))
         return false;
-    moving.id = (uint32_t)id;
+    pt_candidate moving = new_candidate(data);
+    memcpy(moving.velocity, &data->line->value[1], sizeof moving.velocity);
+    memcpy(moving.spin, &data->line->value[4], sizeof moving.spin);
     if (data->has_atoms)
         return give_velocity(data, &moving);
     if ((double)data->early.count == data->promised_atoms)
@@ -236,8 +354,8 @@ static bool start_section(reader *data) {
     if (data->section == OTHER) {
         if (strcasecmp(last, "Coeffs") != 0 && strcasecmp(last, "Labels") != 0 &&
             strcasecmp(name, "Masses") != 0 && data->scene->warning_count < PT_MAX_WARNINGS)
-            pt_warn(data->scene, pt_child(data->group->node, "file"),
-                    "the section '%s' on line %zu is not used", pt_excerpt(name).text, data->where.line);
+            pt_warn(data->scene, data->file, "the section '%s' on line %zu is not used",
+                    pt_excerpt(name).text, data->where.line);
         return true;
     }
     if (data->promised_atoms < 0)
@@ -250,8 +368,8 @@ static bool start_section(reader *data) {
     return data->section != ATOMS || check_style(data);
 }
 
-static void split(char *text, split_line *line) {
-    char *mark = strchr(text, '#');
+static void split(split_line *line) {
+    char *mark = strchr(line->text, '#');
     line->comment = NULL;
     if (mark != NULL) {
         *mark = '\0';
@@ -259,7 +377,7 @@ static void split(char *text, split_line *line) {
     }
     char *rest = NULL;
     line->words = 0;
-    for (char *word = strtok_r(text, BLANKS, &rest); word != NULL && line->words < MOST_WORDS;
+    for (char *word = strtok_r(line->text, BLANKS, &rest); word != NULL && line->words < MOST_WORDS;
          word = strtok_r(NULL, BLANKS, &rest)) {
         if (!pt_parse_number(word, &line->value[line->words]))
             line->value[line->words] = NAN;
@@ -269,7 +387,7 @@ static void split(char *text, split_line *line) {
 
 static bool read_line(reader *data) {
     if (data->line->words == 0 && data->line->comment != NULL && !data->has_atoms)
-        pt_note_atom_type(&data->types, data->line->comment);
+        read_type_name(data, data->line->comment);
     if (data->line->words == 0)
         return true;
     if (isalpha((unsigned char)data->line->word[0][0]) && data->line->words <= 3) {
@@ -284,17 +402,18 @@ static bool read_line(reader *data) {
 
 /* Threads share the splitting, which is most of the work. */
 static bool read_lines(reader *data, char *text) {
-    char **texts = (char **)calloc(LINES_AT_ONCE, sizeof *texts);
     split_line *lines = calloc(LINES_AT_ONCE, sizeof *lines);
-    bool done = (texts != NULL && lines != NULL) || PT_NO_MEMORY(data->error);
+    bool done = lines != NULL || PT_NO_MEMORY(data->error);
     while (done && *text != '\0') {
-        const size_t count = pt_take_lines(&text, texts, LINES_AT_ONCE);
+        size_t count = 0;
+        while (count < LINES_AT_ONCE && *text != '\0')
+            lines[count++].text = pt_take_line(&text);
 #pragma omp parallel if (count == LINES_AT_ONCE)
         {
             const locale_t before = pt_enter_c_locale();
 #pragma omp for schedule(dynamic, 256) nowait
             for (size_t k = 0; k < count; k++)
-                split(texts[k], &lines[k]);
+                split(&lines[k]);
             pt_leave_c_locale(before);
         }
         for (data->line = lines; done && data->line < lines + count; data->line++) {
@@ -302,7 +421,6 @@ static bool read_lines(reader *data, char *text) {
             done = read_line(data);
         }
     }
-    free((void *)texts);
     free(lines);
     return done;
 }
@@ -320,7 +438,10 @@ static bool finish(reader *data) {
     if (data->has_velocities && data->velocities != atoms)
         return PT_REFUSE_AT(data->error, data->where, "there are %zu atoms, but %zu velocities", atoms,
                             data->velocities);
-    pt_warn_of_absent_types(&data->types);
+    for (size_t k = 0; k < data->group->frozen_type_count; k++)
+        if (!*frozen_type_seen(data, data->group->frozen_types[k]))
+            pt_warn(data->scene, pt_child(data->group->node, "frozen_types"), "no atom has type %.0f",
+                    data->group->frozen_types[k]);
     return true;
 }
 
@@ -328,13 +449,14 @@ bool pt_read_lammps_data(pt_scene *scene, uint32_t group, char *text, pt_candida
                          pt_error *error) {
     reader data = {.scene = scene,
                    .group = &scene->groups[group],
+                   .file = pt_child(scene->groups[group].node, "file"),
                    .candidates = candidates,
                    .first = candidates->count,
                    .where = {scene->groups[group].path, 0},
                    .promised_atoms = -1,
+                   .first_mobile_type = -1,
                    .error = error};
-    const bool done = pt_open_atom_types(scene, data.group, text, &data.types, error) &&
-                      read_lines(&data, text) && finish(&data);
+    const bool done = open_types(&data, text) && read_lines(&data, text) && finish(&data);
     free(data.early.at);
     free(data.order);
     free(data.has_velocity);
