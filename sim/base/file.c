@@ -67,22 +67,15 @@ bool pt_read_file_within(const char *path, pt_size_limit *limit, pt_bytes *bytes
     return whole;
 }
 
-bool pt_read_file(const char *path, pt_bytes *bytes) {
-    return pt_read_file_within(path, pt_any_file_limit, bytes);
-}
-
 pt_short_text pt_why_unread(int cause, pt_bytes bytes) {
-    pt_short_text why;
-    if (cause == EFBIG)
-        snprintf(why.text, sizeof why.text, "it is larger than the limit of %zu MiB%s", bytes.size >> 20,
-                 bytes.size == MOST_FROM_A_DEVICE ? " for a device" : "");
-    else
-        snprintf(why.text, sizeof why.text, "%s", strerror(cause));
-    return why;
+    if (cause != EFBIG)
+        return pt_print("%s", strerror(cause));
+    return pt_print("it is larger than the limit of %zu MiB%s", bytes.size >> 20,
+                    bytes.size == MOST_FROM_A_DEVICE ? " for a device" : "");
 }
 
 bool pt_read_input(const char *path, pt_bytes *bytes, pt_error *error) {
-    if (pt_read_file(path, bytes))
+    if (pt_read_file_within(path, pt_any_file_limit, bytes))
         return true;
     return errno == ENOMEM ? PT_FAIL(error, PT_FAILED, "%s: out of main memory; reading it needs %s", path,
                                      pt_format_memory((double)pt_file_size(path)).text)

@@ -21,9 +21,8 @@ pt_size_limit pt_any_file_limit;
 
 /* A pipe will do. False with errno set; after EFBIG, `bytes->size` is the limit that was passed. */
 bool pt_read_file_within(const char *path, pt_size_limit *limit, pt_bytes *bytes);
-bool pt_read_file(const char *path, pt_bytes *bytes);
 
-/* The same, with a refusal that names the file and the cause. */
+/* For a file of any kind, with a refusal that names the file and the cause. */
 bool pt_read_input(const char *path, pt_bytes *bytes, pt_error *error);
 
 /* In words, from the errno and the bytes of a read that failed. */

@@ -18,9 +18,7 @@ static pt_short_text format_bytes(double bytes) {
     size_t unit = 0;
     for (; bytes >= 999.5 && unit + 1 < PT_COUNT_OF(units); unit++)
         bytes /= 1000;
-    pt_short_text words;
-    snprintf(words.text, sizeof words.text, "%.3g %s", bytes, units[unit]);
-    return words;
+    return pt_print("%.3g %s", bytes, units[unit]);
 }
 
 bool pt_cannot_write(const char *path, pt_error *error) {

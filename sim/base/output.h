@@ -18,7 +18,7 @@ typedef struct pt_output {
     char partial_path[PATH_MAX];
     int file;
     int failure;   /* the errno of the first write that failed */
-    uint64_t size; /* counted on after a failure, to say how much room it needs */
+    uint64_t size; /* counted on after a failure, to say how much space it needs */
     locale_t locale_before;
 } pt_output;
 
@@ -35,8 +35,7 @@ bool pt_write_all(int file, const char *data, size_t size);
 /* Puts a file, or a folder's list of names, on the disk. */
 bool pt_sync(const char *path);
 
-/* These give errno as the cause. The second adds, where room was the cause, what is needed and what is free.
- */
+/* These give errno as the cause. For lack of space, the second adds what is needed and what is free. */
 bool pt_cannot_write(const char *path, pt_error *error);
 bool pt_cannot_store(const char *path, uint64_t size, pt_error *error);
 

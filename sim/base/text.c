@@ -23,6 +23,15 @@ void pt_append(char *text, size_t size, const char *format, ...) {
     va_end(values);
 }
 
+pt_short_text pt_print(const char *format, ...) {
+    pt_short_text printed;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(printed.text, sizeof printed.text, format, values);
+    va_end(values);
+    return printed;
+}
+
 char *pt_trim(char *text) {
     size_t end = strlen(text);
     while (end > 0 && isspace((unsigned char)text[end - 1]))
@@ -73,18 +82,11 @@ pt_short_text pt_format_number(double value) {
     /* YAML 1.1 reads 1e-05 as a word, and 1.0e-05 as a number. */
     const int mantissa = (int)strcspn(digits, "e");
     const bool needs_point = digits[mantissa] == 'e' && strchr(digits, '.') == NULL;
-    pt_short_text number;
-    snprintf(number.text, sizeof number.text, "%.*s%s%s", mantissa, digits, needs_point ? ".0" : "",
-             digits + mantissa);
-    return number;
+    return pt_print("%.*s%s%s", mantissa, digits, needs_point ? ".0" : "", digits + mantissa);
 }
 
 pt_short_text pt_format_memory(double bytes) {
-    pt_short_text words;
-    const bool is_large = bytes >= 1e10;
-    snprintf(words.text, sizeof words.text, "%.0f %s", ceil(bytes / (is_large ? 1e9 : 1e6)),
-             is_large ? "GB" : "MB");
-    return words;
+    return bytes >= 1e10 ? pt_print("%.0f GB", ceil(bytes / 1e9)) : pt_print("%.0f MB", ceil(bytes / 1e6));
 }
 
 bool pt_in_range(pt_range range, double value) {
@@ -93,14 +95,11 @@ bool pt_in_range(pt_range range, double value) {
 }
 
 pt_short_text pt_format_range(pt_range range) {
-    pt_short_text words;
     if (range.is_whole)
-        snprintf(words.text, sizeof words.text, "a whole number from %.0f to %.0f", range.low, range.high);
-    else if (range.low_is_excluded)
-        snprintf(words.text, sizeof words.text, "a number above %g and at most %g", range.low, range.high);
-    else
-        snprintf(words.text, sizeof words.text, "a number from %g to %g", range.low, range.high);
-    return words;
+        return pt_print("a whole number from %.0f to %.0f", range.low, range.high);
+    if (range.low_is_excluded)
+        return pt_print("a number above %g and at most %g", range.low, range.high);
+    return pt_print("a number from %g to %g", range.low, range.high);
 }
 
 size_t pt_edit_distance(const char *a, const char *b) {

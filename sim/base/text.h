@@ -28,6 +28,9 @@ typedef struct pt_short_text {
     char text[128];
 } pt_short_text;
 
+/* As much of it as fits. */
+pt_short_text pt_print(const char *format, ...) PT_PRINTF(1);
+
 /* The start of a user's text, for a message, with control characters spelt out. */
 pt_short_text pt_excerpt(const char *text);
 

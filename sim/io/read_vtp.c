@@ -6,14 +6,12 @@
 
 /* The XML tag of an array. Empty if there is none of that name. */
 static pt_short_text tag_of(const char *xml, const char *name) {
-    pt_short_text tag;
-    snprintf(tag.text, sizeof tag.text, " Name=\"%s\"", name);
-    const char *start = strstr(xml, tag.text);
-    while (start != NULL && start > xml && *start != '<')
+    const char *start = strstr(xml, pt_print(" Name=\"%s\"", name).text);
+    if (start == NULL)
+        return (pt_short_text){""};
+    while (start > xml && *start != '<')
         start--;
-    snprintf(tag.text, sizeof tag.text, "%.*s", start != NULL ? (int)strcspn(start, ">") : 0,
-             start != NULL ? start : "");
-    return tag;
+    return pt_print("%.*s", (int)strcspn(start, ">"), start);
 }
 
 static size_t number_after(const char *text, const char *mark) {
@@ -23,13 +21,12 @@ static size_t number_after(const char *text, const char *mark) {
 
 /* NULL unless the array has the column's type and size, and is there whole. */
 static const char *rows_of(const char *tag, const pt_column *column, size_t count, pt_bytes data) {
-    char type[32];
-    snprintf(type, sizeof type, " type=\"%s\"", pt_vtk_type(column->type));
+    const pt_short_text type = pt_print(" type=\"%s\"", pt_vtk_type(column->type));
     const uint64_t size = count * pt_row_size(column);
     const size_t offset = number_after(tag, " offset=\"");
     const bool is_whole = offset <= data.size && sizeof size + size <= data.size - offset &&
                           memcmp(data.data + offset, &size, sizeof size) == 0;
-    return is_whole && strstr(tag, type) != NULL ? data.data + offset + sizeof size : NULL;
+    return is_whole && strstr(tag, type.text) != NULL ? data.data + offset + sizeof size : NULL;
 }
 
 static bool are_flags(const char *rows, size_t count) {

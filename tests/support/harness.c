@@ -45,7 +45,7 @@ const char *text(const char *format, ...) {
 
 pt_bytes read_bytes(const char *path) {
     pt_bytes file;
-    if (!pt_read_file(path, &file))
+    if (!pt_read_file_within(path, pt_any_file_limit, &file))
         give_up("cannot read %s: %s", path, strerror(errno));
     const pt_bytes kept = {memcpy(take(file.size + 1, 1), file.data, file.size), file.size};
     free(file.data);
