@@ -2,22 +2,6 @@
 
 #include <inttypes.h>
 
-/* An apostrophe stops a spreadsheet from running a name as a formula. */
-void pt_write_name_cell(const char *name, const char *suffix, FILE *stream) {
-    const bool quoted = strpbrk(name, ",;\" ") != NULL;
-    fputs(quoted ? ",\"" : ",", stream);
-    if (strspn(name + strspn(name, " "), "=+-@'") > 0)
-        fputc('\'', stream);
-    for (; *name != '\0'; name++) {
-        if (*name == '"')
-            putc_unlocked('"', stream);
-        putc_unlocked(*name, stream);
-    }
-    fputs(suffix, stream);
-    if (quoted)
-        fputc('"', stream);
-}
-
 typedef union number {
     uint64_t uint64;
     int64_t int64;

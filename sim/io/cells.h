@@ -1,11 +1,8 @@
-/* The cells of a text file. Each is written after its separator. */
+/* The numbers of a text frame. Each is written after its separator. */
 #ifndef PT_IO_CELLS_H
 #define PT_IO_CELLS_H
 
 #include "sim/io/formats.h"
-
-/* A name and a suffix as one CSV cell, which a spreadsheet keeps as text. */
-void pt_write_name_cell(const char *name, const char *suffix, FILE *stream);
 
 /* Formatting a number takes most of the time, and many repeat the row above. This starts zeroed. */
 typedef struct pt_last_cells {

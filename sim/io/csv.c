@@ -3,6 +3,22 @@
 
 #include <inttypes.h>
 
+/* A name and a suffix as one cell. An apostrophe stops a spreadsheet from running it as a formula. */
+static void write_name_cell(const char *name, const char *suffix, FILE *stream) {
+    const bool quoted = strpbrk(name, ",;\" ") != NULL;
+    fputs(quoted ? ",\"" : ",", stream);
+    if (strspn(name + strspn(name, " "), "=+-@'") > 0)
+        fputc('\'', stream);
+    for (; *name != '\0'; name++) {
+        if (*name == '"')
+            putc_unlocked('"', stream);
+        putc_unlocked(*name, stream);
+    }
+    fputs(suffix, stream);
+    if (quoted)
+        fputc('"', stream);
+}
+
 void pt_write_csv(const pt_scene *scene, const pt_particle_table *table, FILE *stream) {
     for (const pt_column_def *def = pt_columns; def < pt_columns + pt_column_count; def++)
         for (size_t part = 0; part < def->column.width; part++)
@@ -19,7 +35,7 @@ void pt_write_csv(const pt_scene *scene, const pt_particle_table *table, FILE *s
             uint32_t number = 0;
             def->get(def, table, row, 1, &number);
             const char *name = def->name_of(scene, number);
-            pt_write_name_cell(name != NULL ? name : "", "", stream);
+            write_name_cell(name != NULL ? name : "", "", stream);
         }
     }
     fputc('\n', stream);
@@ -85,7 +101,7 @@ static void write_statistics(const statistic *columns, const char *const *names,
             if (value == NULL && names == NULL)
                 fprintf(stream, "%s%s", comma, column->name);
             else if (value == NULL)
-                pt_write_name_cell(names[k], column->name, stream);
+                write_name_cell(names[k], column->name, stream);
             else if (column->digits == 0)
                 fprintf(stream, "%s%" PRIu64, comma, *(const uint64_t *)value);
             else
