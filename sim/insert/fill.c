@@ -4,8 +4,7 @@
 
 #include <stdlib.h>
 
-/* Random placing jams at 38 % solid. These bound the search, so that a fill that cannot fit is refused soon.
- */
+/* Random insertion jams at 38 % solid. These bound the search, so an overfull fill is refused soon. */
 #define TRIES_PER_PARTICLE 80U
 #define MOST_TRIES_FOR_ONE 2000000U
 #ifdef __has_feature
@@ -26,11 +25,6 @@ static bool is_clear_of_walls(const pt_walls *walls, const pt_candidate *candida
         if (pt_present_faces(walls, k, candidate->position, candidate->radius * PT_CLEARANCE) != 0)
             return false;
     return true;
-}
-
-static bool fits(const pt_walls *walls, const pt_extent *extent, const pt_candidate *candidate) {
-    return pt_extent_holds(extent, candidate->position, candidate->radius) &&
-           is_clear_of_walls(walls, candidate);
 }
 
 static bool is_free(const pt_insertion_grid *grid, const pt_extent *extent, const pt_candidate *candidate) {
@@ -71,7 +65,7 @@ static void move_to_site(const lattice *grid, uint64_t site, pt_candidate *candi
     }
 }
 
-/* Where the region fits the lattice exactly, the particles give up their last digits so as not to touch. */
+/* Where the region fits the lattice exactly, radii shrink by about a millionth, so as not to touch. */
 static float radius_on(const lattice *grid, double tightest, float radius) {
     const double pitch = fmin(grid->pitch[0], fmin(grid->pitch[1], grid->pitch[2]));
     return fminf(radius, (float)(fmax(pitch, tightest) / 2 / (PT_CLEARANCE * PT_CLEARANCE)));
@@ -92,7 +86,8 @@ double pt_lattice_capacity(const pt_scene *scene, const pt_group *group, double 
     double capacity = 0;
     for (uint64_t site = 0; capacity < wanted && site < (uint64_t)site_count(&grid); site++) {
         move_to_site(&grid, site, &largest);
-        capacity += fits(&scene->first_walls, &extent, &largest);
+        capacity += pt_extent_holds(&extent, largest.position, largest.radius) &&
+                    is_clear_of_walls(&scene->first_walls, &largest);
     }
     return capacity;
 }
@@ -183,8 +178,7 @@ static bool move_to_next_try(const pt_insertion_grid *grid, search *one) {
     return false;
 }
 
-/* Takes each to its first free try, or to TRIES_AHEAD. They go in step, so that their waits for memory
- * overlap. */
+/* Takes each to its first free try, or to TRIES_AHEAD. They are interleaved, to overlap cache misses. */
 static void search_ahead(const pt_insertion_grid *grid, search *searches, size_t count) {
     search *searching[SEARCHES_TOGETHER];
     search *hopeful[SEARCHES_TOGETHER];
@@ -219,7 +213,7 @@ static void search_ahead(const pt_insertion_grid *grid, search *searches, size_t
     }
 }
 
-/* In order. Returns the first that finds no place, or NULL. */
+/* Adds each to the grid, searching on if its place has been taken. Returns the first to fail, or NULL. */
 static const search *place_in_order(pt_insertion_grid *grid, const search *searches, size_t count,
                                     uint64_t *tries_left) {
     pt_begin_round(grid);
@@ -276,7 +270,7 @@ static bool refuse_overfull(const pt_group *group, const fill_plan *plan, pt_err
 }
 
 static bool place_planned(pt_scene *scene, pt_insertion_grid *grid, fill_plan *plans, uint64_t *keys,
-                          pt_error *error) {
+                          search *searches, pt_error *error) {
     size_t random_count = 0;
     for (uint32_t g = 0; g < scene->group_count; g++) {
         const pt_group *group = &scene->groups[g];
@@ -301,25 +295,23 @@ static bool place_planned(pt_scene *scene, pt_insertion_grid *grid, fill_plan *p
                 keys[random_count++] = (uint64_t)~pt_float_bits(grid->candidates[index].radius) << 32 | index;
         }
     }
-    search *searches =
-        pt_sort_by_high_word(keys, random_count) ? calloc(SEARCHES_IN_A_BATCH, sizeof *searches) : NULL;
-    if (searches == NULL)
+    if (!pt_sort_by_high_word(keys, random_count))
         return PT_NO_MEMORY(error);
     const uint32_t overfull = place_at_random(grid, plans, keys, random_count, searches);
-    free(searches);
     return overfull == PT_NONE || refuse_overfull(&scene->groups[overfull], &plans[overfull], error);
 }
 
 bool pt_place_fills(pt_scene *scene, pt_insertion_grid *grid, const pt_candidates *candidates, size_t first,
                     pt_error *error) {
-    fill_plan *plans = calloc(scene->group_count + 1, sizeof *plans);
-    uint64_t *keys = calloc(candidates->count - first + 1, sizeof *keys);
-    bool done = (plans != NULL && keys != NULL) || PT_NO_MEMORY(error);
+    pt_arena arena = {0};
+    fill_plan *plans = pt_arena_take(&arena, scene->group_count, sizeof *plans);
+    uint64_t *keys = pt_arena_take(&arena, candidates->count - first, sizeof *keys);
+    search *searches = pt_arena_take(&arena, SEARCHES_IN_A_BATCH, sizeof *searches);
+    bool done = (plans != NULL && keys != NULL && searches != NULL) || PT_NO_MEMORY(error);
     for (size_t index = first; done && index < candidates->count; index++)
         if (plans[candidates->at[index].group].count++ == 0)
             plans[candidates->at[index].group].first = index;
-    done = done && place_planned(scene, grid, plans, keys, error);
-    free(plans);
-    free(keys);
+    done = done && place_planned(scene, grid, plans, keys, searches, error);
+    pt_arena_free(&arena);
     return done;
 }

@@ -7,7 +7,7 @@
 /* populate.c. `count` is as in pt_scene_def. */
 bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error);
 
-/* populate.c: of a fill, in one tile. */
+/* populate.c: the number of particles in a fill, in one tile. */
 double pt_expected_count(const pt_scene *scene, const pt_group *group);
 
 /* from_frame.c: reads the particles from a .vtp frame, and sets the clock to the step and time of `when`. */
@@ -19,8 +19,7 @@ typedef struct pt_insertion_grid pt_insertion_grid;
 bool pt_place_fills(pt_scene *scene, pt_insertion_grid *grid, const pt_candidates *candidates, size_t first,
                     pt_error *error);
 
-/* How many of the group's particles its tightest lattice holds, up to `wanted`, if no others are in the way.
- */
+/* fill.c: how many of the group's particles its tightest lattice holds by itself, up to `wanted`. */
 double pt_lattice_capacity(const pt_scene *scene, const pt_group *group, double wanted);
 
 /* fill.c: tries a candidate's own sequence of random places. Returns the first that is free, or `end`. */

@@ -9,11 +9,10 @@
 /* A gap that rounding to single precision and fixed point cannot close. */
 #define PT_CLEARANCE (1 + 1e-6)
 
-/* How many searches ahead a fetch should be. */
+/* How many searches ahead to prefetch. */
 #define PT_FETCHED_AHEAD 4
 
-/* A rough copy of a candidate. 2^32 units make a period, or over twice the length of an axis that has none.
- */
+/* A candidate in 32-bit fixed point. 2^32 units span a periodic axis, or over twice any other. */
 typedef struct pt_spot {
     uint32_t at[3];
     float radius;
@@ -39,8 +38,8 @@ struct pt_insertion_grid {
     pt_grid_level levels[PT_MAX_GRIDS]; /* from coarse to fine */
     struct pt_bucket *buckets;
     uint32_t *members; /* the candidate in each slot of each bucket */
-    uint8_t *rounds;   /* for each bucket, the round in which one of its cells was last joined */
-    uint8_t round;     /* it wraps, which only costs a needless look */
+    uint8_t *rounds;   /* for each bucket, the last round that added a member to one of its cells */
+    uint8_t round;     /* a batch of insertions; it wraps, which only costs a needless check */
 };
 
 bool pt_open_grid(pt_insertion_grid *grid, const pt_scene *scene, bool all_tiles, pt_candidates *candidates,
@@ -58,7 +57,7 @@ bool pt_is_taken(const pt_insertion_grid *grid, const pt_candidate *candidate);
 
 typedef enum pt_nearness { PT_TOUCHING, PT_TOO_DEEP } pt_nearness;
 
-/* Either of those, but quicker, for a candidate that passed it when the round began. */
+/* Either of those tests, against only the members added since pt_begin_round. */
 bool pt_clashes_newly(const pt_insertion_grid *grid, const pt_candidate *candidate, pt_nearness sought);
 
 static inline void pt_begin_round(pt_insertion_grid *grid) {

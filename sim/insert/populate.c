@@ -162,8 +162,8 @@ static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, double 
 }
 
 /* For a particle that the user placed. Brings it into the period, and refuses what step 0 could not take. */
-static bool may_stay(const pt_scene *scene, const pt_insertion_grid *grid, pt_candidate *candidate,
-                     pt_error *error) {
+static bool check_placed(const pt_scene *scene, const pt_insertion_grid *grid, pt_candidate *candidate,
+                         pt_error *error) {
     for (int axis = 0; axis < 3; axis++) {
         double *at = &candidate->position[axis];
         const double min = scene->domain_min[axis];
@@ -191,7 +191,8 @@ static bool may_stay(const pt_scene *scene, const pt_insertion_grid *grid, pt_ca
     return true;
 }
 
-/* As if one by one. Threads check them against the earlier batches, which leaves only those of their own. */
+/* Checks a batch of the user's particles and adds them to the grid, as if one by one. Threads check them
+ * against the earlier batches, which leaves only the overlaps within this one. */
 static bool admit(const pt_scene *scene, pt_insertion_grid *grid, uint32_t first, uint32_t count,
                   bool with_threads, pt_error *error) {
     pt_candidate *candidates = grid->candidates + first;
@@ -200,14 +201,14 @@ static bool admit(const pt_scene *scene, pt_insertion_grid *grid, uint32_t first
     for (uint32_t k = 0; k < count; k++) {
         pt_error unused;
         pt_fetch_around(grid, pt_spot_of(grid, &candidates[k]), PT_TOO_DEEP);
-        passed[k] = may_stay(scene, grid, &candidates[k], &unused);
+        passed[k] = check_placed(scene, grid, &candidates[k], &unused);
     }
     pt_begin_round(grid);
     for (uint32_t k = 0; k < count; k++) {
         if (k + PT_FETCHED_AHEAD < count)
             pt_fetch_own_cell(grid, pt_spot_of(grid, &candidates[k + PT_FETCHED_AHEAD]));
         if ((!passed[k] || pt_clashes_newly(grid, &candidates[k], PT_TOO_DEEP)) &&
-            !may_stay(scene, grid, &candidates[k], error))
+            !check_placed(scene, grid, &candidates[k], error))
             return false;
         pt_add_to_grid(grid, first + k);
     }
@@ -237,26 +238,22 @@ static bool place(pt_scene *scene, pt_candidates *candidates, size_t fixed, pt_e
     return done;
 }
 
-/* Those without an id are numbered on from the highest, in the order of their groups. */
-static bool give_ids(pt_scene *scene, pt_candidates *candidates, pt_error *error) {
-    uint64_t *next = calloc(scene->group_count + 1, sizeof *next);
-    if (next == NULL)
-        return PT_NO_MEMORY(error);
-    for (size_t i = 0; i < candidates->count; i++) {
-        if (candidates->at[i].id == PT_NONE)
-            next[candidates->at[i].group + 1]++;
-        else if (candidates->at[i].id > next[0])
-            next[0] = candidates->at[i].id;
+/* Those without an id are numbered on from the highest, in the order of their groups. The candidates of
+ * fills start at `fixed`. */
+static void give_ids(pt_scene *scene, pt_candidates *candidates, size_t fixed) {
+    uint64_t highest = 0;
+    for (size_t i = 0; i < fixed; i++)
+        if (candidates->at[i].id != PT_NONE && candidates->at[i].id > highest)
+            highest = candidates->at[i].id;
+    size_t next_fixed = 0;
+    size_t next_filled = fixed;
+    for (uint32_t g = 0; g < scene->group_count; g++) {
+        size_t *i = scene->groups[g].source == PT_FROM_FILL ? &next_filled : &next_fixed;
+        for (; *i < candidates->count && candidates->at[*i].group == g; ++*i)
+            if (candidates->at[*i].id == PT_NONE)
+                candidates->at[*i].id = (uint32_t)++highest;
     }
-    for (uint32_t g = 0; g < scene->group_count; g++)
-        next[g + 1] += next[g];
-    const uint64_t highest = next[scene->group_count];
-    for (size_t i = 0; i < candidates->count; i++)
-        if (candidates->at[i].id == PT_NONE)
-            candidates->at[i].id = (uint32_t)++next[candidates->at[i].group];
-    free(next);
     scene->ledger.highest_id = highest;
-    return true;
 }
 
 static pt_particle_record finish_candidate(const pt_scene *scene, const pt_candidate *candidate,
@@ -331,10 +328,10 @@ static bool populate(pt_scene *scene, uint64_t count, pt_error *error) {
             done = add_fill(scene, g, &candidates, error);
 
     shrink_to_fit(&candidates);
+    give_ids(scene, &candidates, fixed);
     uint64_t *order = NULL;
-    done = done && give_ids(scene, &candidates, error) &&
-           pt_order_by_id(scene, &candidates, 0, &order, error) && place(scene, &candidates, fixed, error) &&
-           tile(scene, &candidates, order, error);
+    done = done && pt_order_by_id(scene, &candidates, 0, &order, error) &&
+           place(scene, &candidates, fixed, error) && tile(scene, &candidates, order, error);
     if (!done && error->status == PT_BAD_INPUT && scale > 1)
         pt_append(error->message, sizeof error->message, " (--count made the grains %.3g times as large)",
                   scale);

@@ -40,8 +40,7 @@ void pt_round_into_domain(const pt_scene *scene, pt_candidate *candidate);
 typedef enum pt_stream { PT_STREAM_SIZE, PT_STREAM_PLACE, PT_STREAM_VELOCITY } pt_stream;
 uint64_t pt_stream_key(const pt_scene *scene, pt_stream stream, uint64_t group);
 
-/* Adds a launch to a candidate's own velocity and spin. `key` is the particle's, in the stream of velocities.
- */
+/* Adds a group's initial velocity and spin to a candidate's own. `key` is from PT_STREAM_VELOCITY. */
 void pt_launch_particle(const pt_launch *launch, const pt_candidate *candidate, uint64_t key,
                         pt_particle_record *particle);
 

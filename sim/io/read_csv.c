@@ -10,10 +10,10 @@
 #define SHORTEST_ROW (sizeof "0,0,0,1" - 1)
 #define DIGITS "0123456789"
 
-/* Either decimal mark will do, but not both in one file: then one of them may part thousands. */
+/* Either decimal mark will do, but not both in one file: then one of them may separate thousands. */
 typedef struct marks {
     size_t point_line, comma_line; /* where each was first seen */
-    bool is_decimal;               /* some number shows that the mark does not part thousands */
+    bool is_decimal;               /* some number shows that the mark does not separate thousands */
     size_t doubtful_line;          /* of the first number that could be read either way */
     char doubtful[sizeof "-123,456"];
 } marks;
@@ -69,7 +69,7 @@ static bool note_mark(reader *csv, pt_csv_column column, const char *text, const
     size_t *line = *mark == '.' ? &seen->point_line : &seen->comma_line;
     *line = *line == 0 ? csv->where.line : *line;
     if (!seen->is_decimal) {
-        /* No spreadsheet that parts thousands with points parts cells with commas or spaces. */
+        /* Where points separate thousands, commas and spaces never separate cells. */
         const bool is_usual = *mark == '.' && strchr(", ", csv->header->separator) != NULL;
         const bool is_metres_wide = (column == PT_COLUMN_RADIUS || column == PT_COLUMN_DIAMETER) &&
                                     csv->header->per_si_unit[column] == 1;
