@@ -1,5 +1,8 @@
 #include "sim/base/column.h"
 
+/* Each row of an array of structs is a cache line, which the processor does not prefetch soon enough. */
+#define ROWS_AHEAD 128
+
 size_t pt_type_size(pt_type type) {
     return type == PT_UINT8 ? 1 : type == PT_INT32 || type == PT_UINT32 || type == PT_FLOAT32 ? 4 : 8;
 }
@@ -16,8 +19,11 @@ pt_strided pt_field_column(const pt_fields *fields, pt_particle_field field, siz
 
 static inline void copy_each(char *to, size_t to_stride, const char *from, size_t from_stride, size_t count,
                              size_t size) {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (i + ROWS_AHEAD < count)
+            __builtin_prefetch(from + (i + ROWS_AHEAD) * from_stride);
         memcpy(to + i * to_stride, from + i * from_stride, size);
+    }
 }
 
 /* A copy of a size that the compiler knows is a move or two, and of any other a call. */
