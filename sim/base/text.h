@@ -59,8 +59,7 @@ static inline size_t pt_line_end_size(const char *end) {
     return end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0';
 }
 
-/* Ends the line at `*cursor` with a NUL, whether LF, CRLF or CR closed it, and moves on. NULL after the last.
- */
+/* Replaces the LF, CRLF or CR of the line at `*cursor` with a NUL, and moves on. NULL after the last. */
 char *pt_take_line(char **cursor);
 
 #endif

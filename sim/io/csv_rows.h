@@ -31,8 +31,7 @@ void pt_skip_csv_line(pt_csv_cursor *cursor);
 /* `text` has no closing NUL. */
 typedef void pt_cell_visitor(size_t index, const char *text, size_t size, void *context);
 
-/* Visits the cells that are not empty, and refuses a row past the limits. A run of spaces is one separator.
- */
+/* Visits the non-empty cells, and refuses a row past the limits. A run of spaces is one separator. */
 bool pt_split_csv_row(struct csv_parser *parser, const pt_csv_row *row, pt_cell_visitor *visit, void *context,
                       const char *path, pt_error *error);
 
