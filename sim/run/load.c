@@ -1,8 +1,7 @@
 /* Loading a scene from a built-in name, YAML or a snapshot, and describing it. */
 #include "sim/run/load.h"
-#include "kernels/engine/engine.h"
 #include "sim/insert/insert.h"
-#include "sim/run/shortage.h"
+#include "sim/run/sim.h"
 #include "sim/scene/builtins.h"
 #include "sim/scene/laws.h"
 #include "sim/snapshot/snapshot.h"
@@ -148,16 +147,15 @@ static bool take_folder(pt_scene *scene, const char *path, pt_error *error) {
     return scene->folder != NULL || PT_NO_MEMORY(error);
 }
 
-static bool read_source(const char *path, pt_bytes *file, pt_demand *demand, pt_error *error) {
-    const bool fits = pt_could_hold_source(path);
-    if (fits && pt_read_file_within(path, scene_limit, file))
+static bool read_source(const char *path, pt_bytes *file, pt_error *error) {
+    if (!pt_could_hold_source(path))
+        return PT_NO_MEMORY(error);
+    if (pt_read_file_within(path, scene_limit, file))
         return true;
-    const int cause = fits ? errno : ENOMEM;
-    if (cause != ENOMEM)
-        return PT_REFUSE_AT(error, ((pt_where){path, 0}), "cannot be read: %s%s",
-                            pt_why_unread(cause, *file).text, hint_for_unreadable(path, cause));
-    *demand = pt_demand_of_unread(path);
-    return PT_NO_MEMORY(error);
+    const int cause = errno;
+    return cause == ENOMEM ? PT_NO_MEMORY(error)
+                           : PT_REFUSE_AT(error, ((pt_where){path, 0}), "cannot be read: %s%s",
+                                          pt_why_unread(cause, *file).text, hint_for_unreadable(path, cause));
 }
 
 static bool load_file(pt_scene *scene, pt_bytes file, const char *path, const pt_scene_def *def,
@@ -166,29 +164,6 @@ static bool load_file(pt_scene *scene, pt_bytes file, const char *path, const pt
     if (pt_is_snapshot(file) || (extension != NULL && strcasecmp(extension, ".snap") == 0))
         return load_snapshot(scene, file, path, def, error);
     return take_folder(scene, path, error) && load_yaml(scene, file, path, def, error);
-}
-
-static const char *source_of(const pt_scene_def *def) {
-    return def->source != NULL ? def->source : def->yaml != NULL ? "scene" : pt_builtins[0].name;
-}
-
-/* Sets `*demand` if memory runs out. */
-static bool load(pt_scene *scene, const pt_scene_def *def, pt_demand *demand, pt_error *error) {
-    const char *source = pt_arena_print(&scene->arena, "%s", source_of(def));
-    if (source == NULL)
-        return PT_NO_MEMORY(error);
-    const pt_builtin *builtin = pt_builtin_named(source);
-    const char *text = def->yaml != NULL ? def->yaml : builtin != NULL ? builtin->yaml : NULL;
-    pt_bytes bytes = {(char *)text, text != NULL ? strlen(text) : 0};
-    scene->folder = "";
-    if (text == NULL && !read_source(source, &bytes, demand, error))
-        return false;
-    const bool done = (text != NULL ? load_yaml : load_file)(scene, bytes, source, def, error);
-    if (!done && error->status == PT_FAILED)
-        *demand = pt_demand_of(scene, bytes, def->count);
-    if (text == NULL)
-        free(bytes.data);
-    return done;
 }
 
 static bool describe(pt_scene *scene, pt_error *error) {
@@ -231,8 +206,50 @@ static bool describe(pt_scene *scene, pt_error *error) {
     return true;
 }
 
-static bool finish_loading(pt_scene **scene, bool loaded, locale_t before, pt_error *error) {
-    const bool done = loaded && describe(*scene, error);
+static bool load(pt_scene *scene, const pt_scene_def *def, pt_error *error) {
+    const double program_bytes = pt_program_bytes(); /* taken now, as freed memory is not all given back */
+    const char *unnamed = def->yaml != NULL ? "scene" : pt_builtins[0].name;
+    const char *source = pt_arena_print(&scene->arena, "%s", def->source != NULL ? def->source : unnamed);
+    if (source == NULL)
+        return PT_NO_MEMORY(error);
+    const pt_builtin *builtin = pt_builtin_named(source);
+    const char *text = def->yaml != NULL ? def->yaml : builtin != NULL ? builtin->yaml : NULL;
+    pt_bytes bytes = {(char *)text, text != NULL ? strlen(text) : 0};
+    scene->folder = "";
+    const bool loaded =
+        text != NULL ? load_yaml(scene, bytes, source, def, error)
+                     : read_source(source, &bytes, error) && load_file(scene, bytes, source, def, error);
+    const bool done = loaded && describe(scene, error);
+    if (!done && error->status == PT_FAILED) /* only memory can fail here */
+        pt_explain_failed_load(scene, source, bytes, def->count, program_bytes, error);
+    if (text == NULL)
+        free(bytes.data);
+    return done;
+}
+
+static bool load_frame(pt_scene *scene, const char *path, const pt_frame *frame, const char *frame_path,
+                       const pt_scene *first, pt_error *error) {
+    const pt_where where = {pt_arena_print(&scene->arena, "%s", path), 1};
+    pt_bytes file;
+    if (where.source == NULL)
+        return PT_NO_MEMORY(error);
+    if (!take_folder(scene, path, error) || !pt_read_input(path, &file, error))
+        return false;
+    scene->first = first;
+    const bool was_read = read_yaml(scene, file, where, &(pt_scene_def){0}, error);
+    free(file.data);
+    scene->group_count = 0;
+    scene->model.dt = scene->dt;
+    return was_read && pt_populate_from_frame(scene, frame, frame_path, error) &&
+           pt_resolve_equipment(scene, error) && resolve_physics(scene, error) && describe(scene, error);
+}
+
+static bool new_scene(pt_scene **scene, pt_error *error) {
+    *scene = calloc(1, sizeof **scene);
+    return *scene != NULL || PT_NO_MEMORY(error);
+}
+
+static bool finish_loading(pt_scene **scene, bool done, locale_t before) {
     pt_leave_c_locale(before);
     if (!done) {
         pt_scene_free(*scene);
@@ -242,42 +259,16 @@ static bool finish_loading(pt_scene **scene, bool loaded, locale_t before, pt_er
 }
 
 pt_status pt_scene_load(const pt_scene_def *def, pt_scene **scene, pt_error *error) {
-    const double program_bytes = pt_program_bytes();
-    *scene = calloc(1, sizeof **scene);
     locale_t before = pt_enter_c_locale();
-    pt_demand demand = {0};
-    const bool loaded = (*scene != NULL || PT_NO_MEMORY(error)) && load(*scene, def, &demand, error);
-    const bool done = finish_loading(scene, loaded, before, error);
-    if (!done && error->status == PT_FAILED) /* only memory can fail here */
-        pt_report_shortage(source_of(def), program_bytes, demand, error);
-    return pt_status_of(done, error);
-}
-
-static bool read_without_particles(pt_scene *scene, const char *path, pt_error *error) {
-    const pt_where where = {pt_arena_print(&scene->arena, "%s", path), 1};
-    pt_bytes file;
-    if (where.source == NULL)
-        return PT_NO_MEMORY(error);
-    if (!take_folder(scene, path, error) || !pt_read_input(path, &file, error))
-        return false;
-    const bool done = read_yaml(scene, file, where, &(pt_scene_def){0}, error);
-    scene->group_count = 0;
-    scene->model.dt = scene->dt;
-    free(file.data);
-    return done;
+    const bool done = new_scene(scene, error) && load(*scene, def, error);
+    return pt_status_of(finish_loading(scene, done, before), error);
 }
 
 bool pt_load_with_frame(const char *path, const pt_frame *frame, const char *frame_path,
                         const pt_scene *first, pt_scene **scene, pt_error *error) {
-    *scene = calloc(1, sizeof **scene);
-    if (*scene != NULL)
-        (*scene)->first = first;
     locale_t before = pt_enter_c_locale();
-    const bool loaded = (*scene != NULL || PT_NO_MEMORY(error)) &&
-                        read_without_particles(*scene, path, error) &&
-                        pt_populate_from_frame(*scene, frame, frame_path, error) &&
-                        pt_resolve_equipment(*scene, error) && resolve_physics(*scene, error);
-    return finish_loading(scene, loaded, before, error);
+    const bool done = new_scene(scene, error) && load_frame(*scene, path, frame, frame_path, first, error);
+    return finish_loading(scene, done, before);
 }
 
 void pt_scene_free(pt_scene *scene) {

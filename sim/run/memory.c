@@ -1,8 +1,147 @@
-/* How much memory a run needs and may have, and what to say when it runs out. */
-#include "sim/run/shortage.h"
+/* How much memory a scene needs to load and to run, and what to say when there is too little. The figures err
+ * on the high side, so that a job which asks for them gets through. */
+#include "sim/insert/insert.h"
 #include "sim/run/sim.h"
+#include "sim/scene/paths.h"
+#include "sim/snapshot/snapshot.h"
 
+#include <omp.h>
+#include <pthread.h>
 #include <sys/resource.h>
+
+#define BYTES_PER_VALUE 170 /* of YAML: a node and its text */
+#define BYTES_PER_PLACING                                                                                    \
+    56 /* the insertion grid and the sort keys, less the particle that comes after them */
+#define BYTES_PER_TRIANGLE 240 /* as read, placed and indexed */
+#define BYTES_PER_INDEXING 170
+#define LEAST_STORED_BYTES 32 /* of a particle in a snapshot: its id, position and radius */
+#define STORED_GROWTH 2.2     /* the most by which a particle or a history is larger in memory than stored */
+#define SPARE_BYTES 20e6
+#define SAMPLE_BYTES (1 << 15)
+
+/* Given the engine's bytes. Frames and snapshots are written from copies, which take half as much again. */
+static double main_memory_of_run(double engine_bytes, bool on_gpu) {
+    return engine_bytes * (on_gpu ? 1.5 : 2.5);
+}
+
+/* ---- Loading ---- */
+
+typedef struct demand {
+    double particles;
+    double kept;      /* bytes that the loaded scene holds */
+    double temporary; /* the most that one stage of loading takes besides */
+} demand;
+
+static void add_stage(demand *sum, double particles, double kept, double temporary) {
+    *sum = (demand){sum->particles + particles, sum->kept + kept, fmax(sum->temporary, temporary)};
+}
+
+/* A pipe has no size, and is left unread. */
+static pt_bytes start_of(const char *path, char buffer[SAMPLE_BYTES]) {
+    FILE *file = pt_file_size(path) > 0 ? fopen(path, "rb") : NULL;
+    const pt_bytes start = {buffer, file != NULL ? fread(buffer, 1, SAMPLE_BYTES, file) : 0};
+    if (file != NULL)
+        fclose(file);
+    return start;
+}
+
+/* In a text of `size` bytes, judged by its start. */
+static double count_of(const char *letters, pt_bytes start, double size) {
+    size_t count = 0;
+    for (; *letters != '\0'; letters++)
+        for (size_t k = 0; k < start.size; k++)
+            count += start.data[k] == *letters;
+    return (double)count * size / fmax(1, (double)start.size);
+}
+
+bool pt_could_hold_source(const char *path) {
+    char buffer[SAMPLE_BYTES];
+    const size_t size = pt_file_size(path);
+    return size > PT_MAX_FILE_BYTES || pt_could_hold(2 * (double)size) ||
+           !pt_is_snapshot(start_of(path, buffer));
+}
+
+static void add_meshes(demand *sum, pt_scene *survey) {
+    for (uint32_t k = 0; k < survey->wall_count; k++) {
+        const pt_node *file = pt_child(pt_child(survey->walls[k].node, "mesh"), "file");
+        const char *path = file != NULL && file->text != NULL ? pt_path_of(survey, file) : NULL;
+        if (path == NULL)
+            continue;
+        const size_t size = pt_file_size(path);
+        const pt_mesh_cost cost = pt_cost_of_mesh(path, size);
+        add_stage(sum, 0, cost.triangles * BYTES_PER_TRIANGLE, (double)size + cost.bytes);
+    }
+}
+
+static void add_groups(demand *sum, const pt_scene *survey, uint64_t count) {
+    char buffer[SAMPLE_BYTES];
+    double in_tile = 0;
+    double largest_file = 0;
+    for (const pt_group *group = survey->groups; group < survey->groups + survey->group_count; group++) {
+        const double size = group->source == PT_FROM_FILE ? (double)pt_file_size(group->path) : 0;
+        in_tile += group->source == PT_FROM_FILL   ? pt_expected_count(survey, group)
+                   : group->source == PT_FROM_FILE ? count_of("\n", start_of(group->path, buffer), size)
+                                                   : (double)group->position_count;
+        largest_file = fmax(largest_file, size);
+    }
+    const double particles =
+        fmin(count > 0 ? (double)count : in_tile * pt_tile_count(survey), PT_MAX_PARTICLES);
+    const double candidates = particles / fmax(1, pt_tile_count(survey));
+    add_stage(sum, particles, particles * sizeof(pt_particle_record),
+              largest_file + candidates * (sizeof(pt_candidate) + BYTES_PER_PLACING));
+}
+
+static demand demand_of(const pt_scene *scene, pt_bytes start, double size, uint64_t count) {
+    demand sum = {0};
+    if (pt_is_snapshot(start)) {
+        const size_t known = scene->state.particle_count;
+        add_stage(&sum, known > 0 ? (double)known : size / LEAST_STORED_BYTES, STORED_GROWTH * size, 0);
+    } else { /* a position that is not yet parsed also becomes a candidate and a particle */
+        add_stage(&sum, 0, (scene->root == NULL ? 1.5 : 1) * BYTES_PER_VALUE * count_of(",\n[{", start, size),
+                  0);
+    }
+    for (uint32_t k = 0; scene->stored_meshes != NULL && k < scene->stored_mesh_count; k++) {
+        const double triangles = scene->stored_meshes[k].count;
+        add_stage(&sum, 0, triangles * BYTES_PER_TRIANGLE, triangles * BYTES_PER_INDEXING);
+    }
+    if (scene->root == NULL)
+        return sum;
+    /* Read again with no meshes, since memory may have run out before the particles were reached. */
+    pt_scene survey = {.folder = scene->folder, .snapshot = scene->snapshot, .skips_meshes = true};
+    pt_error unused;
+    pt_read_scene(&survey, scene->root, &unused);
+    add_meshes(&sum, &survey);
+    add_groups(&sum, survey.group_count >= scene->group_count ? &survey : scene, count);
+    pt_arena_free(&survey.arena);
+    return sum;
+}
+
+double pt_program_bytes(void) {
+    size_t stack = 0;
+    pthread_attr_t defaults;
+    if (pthread_attr_init(&defaults) == 0) {
+        pthread_attr_getstacksize(&defaults, &stack);
+        pthread_attr_destroy(&defaults);
+    }
+    return (double)pt_process_memory().mapped + (double)stack * omp_get_max_threads() + SPARE_BYTES;
+}
+
+void pt_explain_failed_load(const pt_scene *scene, const char *source, pt_bytes text, uint64_t count,
+                            double program_bytes, pt_error *error) {
+    char buffer[SAMPLE_BYTES];
+    const double size = (double)(text.data != NULL ? text.size : pt_file_size(source));
+    const demand sum = demand_of(scene, text.data != NULL ? text : start_of(source, buffer), size, count);
+    const double loading = size + sum.temporary;
+    const double running =
+        main_memory_of_run(pt_estimate_bytes(&(pt_model){0}, sum.particles, PT_NEIGHBOURS_IN_A_BED), false);
+    pt_set_error(error, PT_FAILED, "%s: out of main memory; loading it needs about %s", source,
+                 pt_format_memory(program_bytes + sum.kept + loading).text);
+    if (running > loading)
+        pt_append(error->message, sizeof error->message, ", and a run on the CPU about %s",
+                  pt_format_memory(program_bytes + sum.kept + running).text);
+}
+
+/* ---- Running ---- */
 
 /* With no neighbours, so that no run is refused on a guess. */
 bool pt_might_fit(pt_device *device, const pt_scene *scene) {
@@ -26,7 +165,7 @@ static double whole_need(const pt_sim *sim, pt_shortage shortage) {
                                (double)(shortage.held + (shortage.on_gpu == is_gpu ? shortage.wanted : 0)));
     const size_t scene =
         first->particle_count * sizeof(pt_particle_record) + first->history_count * sizeof(pt_stored_history);
-    return shortage.on_gpu ? engine : (double)scene + pt_main_memory_of_run(engine, is_gpu);
+    return shortage.on_gpu ? engine : (double)scene + main_memory_of_run(engine, is_gpu);
 }
 
 static void describe_supply(const pt_device *device, pt_shortage shortage, char *text, size_t size) {

@@ -2,6 +2,7 @@
 #define PT_SIM_H
 
 #include "kernels/engine/engine.h"
+#include "sim/base/file.h"
 #include "sim/base/pages.h"
 #include "sim/scene/columns.h"
 
@@ -40,7 +41,11 @@ struct pt_sim {
 /* Fills the error from the device's failure or the engine's fault. */
 pt_status pt_sim_failure(const pt_sim *sim, pt_error *error);
 
-/* memory.c */
+/* memory.c. `text` has no data if the source could not be read. `count` is as in pt_scene_def. */
+void pt_explain_failed_load(const pt_scene *scene, const char *source, pt_bytes text, uint64_t count,
+                            double program_bytes, pt_error *error);
+double pt_program_bytes(void); /* the address space in use, and the stacks of the threads to come */
+bool pt_could_hold_source(const char *path); /* as pt_could_hold, for a snapshot and its decoded copy */
 bool pt_might_fit(pt_device *device, const pt_scene *scene); /* if it plainly cannot, the device fails */
 void pt_explain_shortage(const pt_sim *sim, pt_shortage shortage, pt_error *error);
 pt_status pt_sim_lacks(const pt_sim *sim, size_t bytes, pt_error *error); /* main memory, but can go on */
