@@ -27,7 +27,7 @@ static bool publish(void *context, pt_error *error) {
     const copy *taken = context;
     pt_recorder *recorder = taken->recorder;
     const pt_folder folder = taken->folder;
-    if (!pt_complete_index(&recorder->index, folder.scene, error) ||
+    if ((recorder->indexed_count < recorder->frame_count && !pt_write_index(recorder, folder.scene, error)) ||
         (taken->syncs_folder && !pt_sync_folder(&folder, recorder->synced_to, error)))
         return false;
     if (taken->syncs_folder)
@@ -37,14 +37,14 @@ static bool publish(void *context, pt_error *error) {
 }
 
 /* Observing first means that a state with a fault is never saved as if it were sound. */
-static bool queue_snapshot(pt_recorder *recorder, const char *name, bool syncs_folder, pt_error *error) {
+bool pt_queue_snapshot(pt_recorder *recorder, const char *name, pt_error *error) {
     pt_sim *sim = recorder->sim;
     const size_t feed_bytes = sim->scene->emitter_count * sizeof(pt_feed);
     pt_wait_for_jobs(recorder->queue, recorder->checkpoint_after); /* one copy at a time */
     copy *taken = calloc(1, sizeof *taken + feed_bytes);
     if (taken == NULL)
         return PT_NO_MEMORY(error);
-    *taken = (copy){recorder, pt_folder_of(recorder), name, syncs_folder, .ledger = sim->ledger};
+    *taken = (copy){recorder, pt_folder_of(recorder), name, recorder->syncs_folder, .ledger = sim->ledger};
     taken->ledger.feeds = memcpy(taken->feeds, sim->ledger.feeds, feed_bytes);
     if (!pt_observe_sim(sim) || !pt_download_state(&sim->engine, &taken->state)) {
         free_copy(taken);
@@ -56,20 +56,8 @@ static bool queue_snapshot(pt_recorder *recorder, const char *name, bool syncs_f
     return done;
 }
 
-bool pt_queue_checkpoint(pt_recorder *recorder, pt_error *error) {
-    recorder->was_checkpointed = true;
-    return queue_snapshot(recorder, PT_CHECKPOINT_FILE, true, error);
-}
-
 bool pt_drop_checkpoint(const pt_recorder *recorder, pt_error *error) {
     const pt_path path = pt_path_in(recorder->def.folder, PT_CHECKPOINT_FILE);
     return recorder->def.keep_checkpoint || unlink(path.text) == 0 || errno == ENOENT ||
            pt_cannot_write(path.text, error);
-}
-
-/* A run too short for a checkpoint does not wait for its frames to reach the disk. */
-bool pt_write_final(pt_recorder *recorder, pt_error *error) {
-    const bool queued =
-        queue_snapshot(recorder, PT_FINAL_FILE, recorder->was_checkpointed || recorder->info.resumed, error);
-    return pt_finish_jobs(recorder->queue, error) && queued && pt_drop_checkpoint(recorder, error);
 }

@@ -26,4 +26,8 @@ bool pt_have_same_start(const pt_claim *a, const pt_claim *b);
 /* Refuses another run's claim, and says how it differs. */
 bool pt_check_claim(const pt_claim *own, const pt_claim *found, const char *folder, pt_error *error);
 
+/* old_folder.c. Fills the error. `snapshot` names the one to restart from, or is NULL if there is none. */
+void pt_refuse_old_folder(const pt_recorder_def *def, const pt_claim *found, const char *snapshot,
+                          pt_error *error);
+
 #endif

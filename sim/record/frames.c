@@ -1,5 +1,5 @@
-#include "sim/record/frames.h"
-
+/* A frame on its way from the device to its files. */
+#include "sim/record/recording.h"
 #include "sim/run/export.h"
 
 #include <stdlib.h>
@@ -24,9 +24,9 @@ static bool write_particles(void *context, pt_error *error) {
     pt_frame_slot *slot = context;
     bool done = pt_order_particles(&slot->seen, &slot->frame) || lacks_memory(slot, slot->seen.bytes, error);
     for (const pt_format *format = pt_formats; done && format < pt_formats + PT_FORMAT_COUNT; format++) {
-        const pt_path path = pt_path_in(slot->index->folder, PT_FRAME_FILE,
+        const pt_path path = pt_path_in(slot->recorder->def.folder, PT_FRAME_FILE,
                                         (unsigned long long)slot->frame.step, format->extension);
-        done = (slot->index->formats & format->flag) == 0 ||
+        done = (slot->recorder->def.formats & format->flag) == 0 ||
                pt_write_particles(format, slot->scene, &slot->frame, path.text, error);
     }
     return done;
@@ -34,7 +34,7 @@ static bool write_particles(void *context, pt_error *error) {
 
 static bool write_contacts(void *context, pt_error *error) {
     const pt_frame_slot *slot = context;
-    const pt_path path = pt_path_in(slot->index->folder, PT_PART_FILE, PT_CONTACTS_PREFIX,
+    const pt_path path = pt_path_in(slot->recorder->def.folder, PT_PART_FILE, PT_CONTACTS_PREFIX,
                                     (unsigned long long)slot->frame.step);
     pt_contact_force *contacts = pt_order_contacts(slot->records, slot->record_count);
     pt_output output;
@@ -56,7 +56,7 @@ static void free_records(void *context) {
 
 static bool list_frame(void *context, pt_error *error) {
     const pt_frame_slot *slot = context;
-    return pt_add_to_index(slot->index, slot->scene, slot->frame.step, error);
+    return pt_add_to_index(slot->recorder, slot->scene, slot->frame.step, error);
 }
 
 /* ---- On the thread that steps ---- */
@@ -72,11 +72,11 @@ static size_t usable_slots(const pt_sim *sim, unsigned formats) {
 }
 
 /* The first that is free, so that a slot gets memory only if those before it do not keep up. */
-static pt_frame_slot *take_slot(pt_queue *queue, pt_frame_slots *slots, size_t usable) {
+static pt_frame_slot *take_slot(pt_queue *queue, pt_frame_slot *slots, size_t usable) {
     const uint64_t over = pt_jobs_over(queue);
-    pt_frame_slot *chosen = slots->at;
+    pt_frame_slot *chosen = slots;
     for (size_t k = 1; k < usable && chosen->free_after > over; k++)
-        chosen = slots->at[k].free_after < chosen->free_after ? &slots->at[k] : chosen;
+        chosen = slots[k].free_after < chosen->free_after ? &slots[k] : chosen;
     pt_wait_for_jobs(queue, chosen->free_after);
     return chosen;
 }
@@ -104,32 +104,25 @@ static bool draw(const pt_recorder_def *def, pt_sim *sim, pt_error *error) {
     return def->draw(def->draw_context, sim, path.text, error) == PT_OK;
 }
 
-bool pt_queue_frame(pt_queue *queue, pt_frame_slots *slots, pt_sim *sim, const pt_recorder_def *def,
-                    pt_index *index, pt_error *error) {
-    const unsigned formats = def->formats;
-    const pt_sim_info info = pt_sim_describe(sim);
+bool pt_queue_frame(pt_recorder *recorder, pt_error *error) {
+    pt_sim *sim = recorder->sim;
+    pt_queue *queue = recorder->queue;
+    const unsigned formats = recorder->def.formats;
     /* Two jobs must not write one file at once. */
-    for (const pt_frame_slot *other = slots->at; other < slots->at + PT_WRITERS; other++)
-        if (other->frame.step == info.step)
+    for (const pt_frame_slot *other = recorder->slots; other < recorder->slots + PT_WRITERS; other++)
+        if (other->frame.step == sim->engine.step)
             pt_wait_for_jobs(queue, other->free_after);
-    pt_frame_slot *slot = take_slot(queue, slots, usable_slots(sim, formats));
-    slot->index = index;
+    pt_frame_slot *slot = take_slot(queue, recorder->slots, usable_slots(sim, formats));
+    slot->recorder = recorder;
     slot->scene = sim->scene;
-    slot->frame.step = info.step;
-    slot->frame.time = info.time;
-    slot->frame.count = info.particles;
+    slot->frame.step = sim->engine.step;
+    slot->frame.time = pt_time_at(sim->scene, sim->engine.step);
+    slot->frame.count = pt_living(&sim->engine);
     const bool done = ((formats & PARTICLE_FORMATS) == 0 || queue_particles(queue, slot, sim, error)) &&
-                      ((formats & PT_FORMAT_PNG) == 0 || draw(def, sim, error)) &&
+                      ((formats & PT_FORMAT_PNG) == 0 || draw(&recorder->def, sim, error)) &&
                       ((formats & PT_FORMAT_CONTACTS) == 0 || queue_contacts(queue, slot, sim, error)) &&
                       ((formats & PT_INDEXED_FORMATS) == 0 ||
                        pt_add_job(queue, (pt_job){.publish = list_frame, .context = slot}, error));
     slot->free_after = pt_jobs_added(queue);
     return done;
-}
-
-void pt_free_frame_slots(pt_frame_slots *slots) {
-    for (pt_frame_slot *slot = slots->at; slot < slots->at + PT_WRITERS; slot++) {
-        pt_free_observed(&slot->seen);
-        pt_free_particle_table(&slot->frame);
-    }
 }

@@ -1,4 +1,5 @@
-#include "sim/record/lock.h"
+/* One run at a time in a folder. The system drops the lock when its process ends, however that does. */
+#include "sim/record/recording.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,25 +17,27 @@ static bool is_still_named(int file, const char *path) {
     return fstat(file, &held) == 0 && stat(path, &named) == 0 && held.st_ino == named.st_ino;
 }
 
-bool pt_lock_folder(const char *folder, int *file, pt_error *error) {
+bool pt_lock_folder(pt_recorder *recorder, pt_error *error) {
+    const char *folder = recorder->def.folder;
     const pt_path path = pt_path_in(folder, LOCK_FILE);
-    *file = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (*file < 0)
+    const int file = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (file < 0)
         return pt_cannot_write(folder, error);
     /* Some cluster file systems are mounted without locks, and runs must work there too. */
-    if ((flock(*file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) && is_still_named(*file, path.text))
+    if ((flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) && is_still_named(file, path.text)) {
+        recorder->lock_file = file;
         return true;
-    close(*file);
-    *file = -1;
+    }
+    close(file);
     return PT_FAIL(error, PT_BAD_INPUT,
                    "%s is in use by another run; wait for that, or choose another folder", folder);
 }
 
-void pt_unlock_folder(const char *folder, int file) {
+void pt_unlock_folder(const pt_recorder *recorder) {
     struct stat held;
-    if (file < 0)
+    if (recorder->lock_file < 0)
         return;
-    if (fstat(file, &held) == 0 && held.st_size == 0) /* one with content is the user's */
-        unlink(pt_path_in(folder, LOCK_FILE).text);
-    close(file);
+    if (fstat(recorder->lock_file, &held) == 0 && held.st_size == 0) /* one with content is the user's */
+        unlink(pt_path_in(recorder->def.folder, LOCK_FILE).text);
+    close(recorder->lock_file);
 }

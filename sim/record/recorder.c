@@ -1,9 +1,9 @@
 /* Writing a run's frames, statistics and snapshots into its folder. */
-#include "sim/record/lock.h"
-#include "sim/record/old_folder.h"
+#include "sim/record/claim.h"
 #include "sim/record/recording.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #define LONGEST_NAME_WITHIN 64
 
@@ -34,7 +34,7 @@ static bool begin(pt_recorder *recorder, const pt_claim *claim, const pt_claim *
     return pt_check_folder(&folder, may_replace, error) && pt_clear_folder(&folder, error) &&
            pt_save_scene(folder.scene, heading, pt_path_in(recorder->def.folder, PT_SCENE_FILE).text,
                          error) &&
-           pt_begin_stats(&recorder->stats, folder.scene, error);
+           pt_begin_stats(recorder, error);
 }
 
 /* `replace` never removes a run that could be resumed or made longer. Nor does it remove one whose final
@@ -63,15 +63,13 @@ static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *e
     recorder->wall_count = recorder->sim->scene->wall_count;
     recorder->def = *def;
     recorder->def.folder = strdup(def->folder);
-    recorder->index = (pt_index){
-        .folder = recorder->def.folder, .formats = def->formats, .has_walls = recorder->wall_count > 0};
-    recorder->stats.path = pt_path_in(def->folder, PT_STATS_FILE);
+    recorder->stats_path = pt_path_in(def->folder, PT_STATS_FILE);
     recorder->queue = pt_open_queue(def->background);
     if (recorder->def.folder == NULL || recorder->queue == NULL)
         return PT_NO_MEMORY(error);
     pt_claim claim;
     if (!pt_make_claim(def, recorder->sim, &claim, error) || !pt_make_folder(def->folder, "", error) ||
-        !pt_lock_folder(def->folder, &recorder->lock, error))
+        !pt_lock_folder(recorder, error))
         return false;
     const pt_claim found = pt_read_claim(def->folder);
     return def->resume ? resume_or_begin(recorder, &claim, &found, error)
@@ -82,7 +80,7 @@ pt_status pt_recorder_open(pt_sim *sim, const pt_recorder_def *def, pt_recorder 
     *recorder = malloc(sizeof **recorder);
     if (*recorder == NULL)
         return pt_status_of(PT_NO_MEMORY(error), error);
-    **recorder = (pt_recorder){.sim = sim, .lock = -1, .stats.file = -1};
+    **recorder = (pt_recorder){.sim = sim, .lock_file = -1, .stats_file = -1};
     if (start(*recorder, def, error))
         return PT_OK;
     pt_error later;
@@ -111,9 +109,7 @@ static pt_status settle(pt_recorder *recorder, bool queued, bool reads_scene, pt
 }
 
 pt_status pt_record_frame(pt_recorder *recorder, pt_error *error) {
-    const bool queued =
-        check_unfinished(recorder, error) && pt_queue_frame(recorder->queue, &recorder->slots, recorder->sim,
-                                                            &recorder->def, &recorder->index, error);
+    const bool queued = check_unfinished(recorder, error) && pt_queue_frame(recorder, error);
     return settle(recorder, queued, true, error);
 }
 
@@ -124,18 +120,23 @@ static bool check_columns(const pt_recorder *recorder, pt_error *error) {
 }
 
 pt_status pt_record_stats(pt_recorder *recorder, pt_error *error) {
-    const bool queued = check_unfinished(recorder, error) && check_columns(recorder, error) &&
-                        pt_queue_row(recorder->queue, &recorder->stats, recorder->sim, error);
+    const bool queued =
+        check_unfinished(recorder, error) && check_columns(recorder, error) && pt_queue_row(recorder, error);
     return settle(recorder, queued, false, error);
 }
 
 pt_status pt_record_checkpoint(pt_recorder *recorder, pt_error *error) {
-    return settle(recorder, check_unfinished(recorder, error) && pt_queue_checkpoint(recorder, error), true,
-                  error);
+    recorder->syncs_folder = true;
+    const bool queued =
+        check_unfinished(recorder, error) && pt_queue_snapshot(recorder, PT_CHECKPOINT_FILE, error);
+    return settle(recorder, queued, true, error);
 }
 
 pt_status pt_record_final(pt_recorder *recorder, pt_error *error) {
-    return pt_status_of(check_unfinished(recorder, error) && pt_write_final(recorder, error), error);
+    const bool queued =
+        check_unfinished(recorder, error) && pt_queue_snapshot(recorder, PT_FINAL_FILE, error);
+    const bool written = pt_finish_jobs(recorder->queue, error) && queued;
+    return pt_status_of(written && pt_drop_checkpoint(recorder, error), error);
 }
 
 pt_status pt_recorder_check(pt_recorder *recorder, pt_error *error) {
@@ -152,14 +153,18 @@ pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error) {
     pt_error unreported;
     bool done = recorder->queue == NULL || pt_finish_jobs(recorder->queue, error);
     /* With nothing left to write, the simulation may have been freed already. */
-    if (recorder->index.written_count != recorder->index.frame_count)
-        done &= pt_write_index(&recorder->index, recorder->sim->scene, done ? error : &unreported);
-    done &= pt_close_stats(&recorder->stats, done ? error : &unreported);
+    if (recorder->indexed_count < recorder->frame_count)
+        done &= pt_write_index(recorder, recorder->sim->scene, done ? error : &unreported);
+    if (recorder->stats_file >= 0 && close(recorder->stats_file) != 0 && done)
+        done = pt_cannot_write(recorder->stats_path.text, error);
     pt_close_queue(recorder->queue);
-    pt_unlock_folder(recorder->def.folder, recorder->lock);
-    pt_free_frame_slots(&recorder->slots);
+    pt_unlock_folder(recorder);
+    for (pt_frame_slot *slot = recorder->slots; slot < recorder->slots + PT_WRITERS; slot++) {
+        pt_free_observed(&slot->seen);
+        pt_free_particle_table(&slot->frame);
+    }
     free((char *)recorder->def.folder);
-    free(recorder->index.frames);
+    free(recorder->frames);
     free(recorder);
     return pt_status_of(done, error);
 }

@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 #include <utime.h>
 
 /* Only its state and ledger are used. The scene stays, and with it the pictures' view. */
@@ -21,29 +20,6 @@ static bool read_snapshot(const pt_sim *sim, const char *path, pt_arena *arena, 
         pt_sim_lacks(sim, 2 * file.size, error);
     free(file.data);
     return done;
-}
-
-static bool has_frame(const pt_recorder *recorder, unsigned long long step) {
-    const char *folder = recorder->def.folder;
-    const unsigned formats = recorder->def.formats;
-    return ((formats & PT_FORMAT_VTP) == 0 ||
-            access(pt_path_in(folder, PT_FRAME_FILE, step, ".vtp").text, F_OK) == 0) &&
-           ((formats & PT_FORMAT_CONTACTS) == 0 ||
-            access(pt_path_in(folder, PT_PART_FILE, PT_CONTACTS_PREFIX, step).text, F_OK) == 0);
-}
-
-/* Frames may have been removed to free disk space, which is no reason to refuse the run. */
-static bool relist_frames(pt_recorder *recorder, uint64_t first, uint64_t end, pt_error *error) {
-    const pt_scene *scene = recorder->sim->scene;
-    if ((recorder->def.formats & PT_INDEXED_FORMATS) == 0)
-        return true;
-    for (uint64_t step = first; step < end; step = pt_next_recorded_step(step, recorder->def.frame_every)) {
-        if (!has_frame(recorder, step))
-            recorder->info.missing_frames++;
-        else if (!pt_relist(&recorder->index, scene, step, error))
-            return false;
-    }
-    return pt_write_index(&recorder->index, scene, error);
 }
 
 /* A final snapshot becomes the checkpoint, since its run is being made longer. The new date of the scene
@@ -66,16 +42,15 @@ static bool resume_from(pt_recorder *recorder, const pt_snapshot *read, const ch
                             " cannot be resumed from it",
                             step, first, recorder->def.last_step);
     off_t kept = 0;
-    recorder->info.resumed = true;
+    recorder->info.resumed = recorder->syncs_folder = true;
     recorder->info.finished = is_final && step == recorder->def.last_step;
     if (recorder->info.finished)
         return pt_restore(recorder->sim, &read->state, &read->ledger, error) == PT_OK &&
                pt_drop_checkpoint(recorder, error);
-    return pt_measure_stats(&recorder->stats, folder.scene, first, recorder->def.stats_every, step, &kept,
-                            error) &&
+    return pt_measure_stats(recorder, first, step, &kept, error) &&
            pt_restore(recorder->sim, &read->state, &read->ledger, error) == PT_OK &&
            reopen_run(recorder, path, error) && pt_trim_folder(&folder, step, error) &&
-           pt_continue_stats(&recorder->stats, kept, error) && relist_frames(recorder, first, step, error);
+           pt_continue_stats(recorder, kept, error) && pt_relist_frames(recorder, first, step, error);
 }
 
 bool pt_resume(pt_recorder *recorder, const char *name, pt_error *error) {

@@ -1,7 +1,6 @@
-#include "sim/record/stats.h"
-
-#include "sim/base/file.h"
+/* stats.csv, which grows by whole rows. */
 #include "sim/io/formats.h"
+#include "sim/record/recording.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +9,7 @@
 #include <unistd.h>
 
 typedef struct row_job {
-    const pt_stats_file *stats;
+    const pt_recorder *recorder;
     pt_bytes line;
 } row_job;
 
@@ -26,72 +25,73 @@ static bool format_line(const pt_scene *scene, const pt_stats *values, pt_bytes 
     return (fclose(stream) == 0 && whole && line->data != NULL) || PT_NO_MEMORY(error);
 }
 
-static bool open_to_append(pt_stats_file *stats, pt_error *error) {
-    stats->file = open(stats->path.text, O_WRONLY | O_APPEND | O_CLOEXEC);
-    return stats->file >= 0 || pt_cannot_write(stats->path.text, error);
+static bool open_to_append(pt_recorder *recorder, pt_error *error) {
+    recorder->stats_file = open(recorder->stats_path.text, O_WRONLY | O_APPEND | O_CLOEXEC);
+    return recorder->stats_file >= 0 || pt_cannot_write(recorder->stats_path.text, error);
 }
 
-bool pt_begin_stats(pt_stats_file *stats, const pt_scene *scene, pt_error *error) {
+bool pt_begin_stats(pt_recorder *recorder, pt_error *error) {
     pt_output output;
-    if (!pt_begin_output(&output, stats->path.text, error))
+    if (!pt_begin_output(&output, recorder->stats_path.text, error))
         return false;
-    pt_write_stats_line(scene, NULL, output.stream);
-    return pt_finish_output(&output, false, error) && open_to_append(stats, error);
+    pt_write_stats_line(recorder->sim->scene, NULL, output.stream);
+    return pt_finish_output(&output, false, error) && open_to_append(recorder, error);
 }
 
-static bool refuse_changed(const pt_stats_file *stats, size_t line, const char *lack, pt_error *error) {
+static bool refuse_changed(const pt_recorder *recorder, size_t line, const char *lack, pt_error *error) {
     return PT_REFUSE_AT(
-        error, ((pt_where){stats->path.text, line}),
+        error, ((pt_where){recorder->stats_path.text, line}),
         "%s, so the run cannot be resumed here. Put the file back as the run left it, or give "
         "the checkpoint as the scene, with another folder",
         lack);
 }
 
-static bool skip_rows(const pt_stats_file *stats, FILE *stream, const char *header, uint64_t step,
-                      uint64_t every, uint64_t end, pt_error *error) {
+static bool skip_rows(const pt_recorder *recorder, FILE *stream, const char *header, uint64_t step,
+                      uint64_t end, pt_error *error) {
+    const uint64_t every = recorder->def.stats_every;
     pt_bytes line = {0};
     bool done = (getline(&line.data, &line.size, stream) > 0 && strcmp(line.data, header) == 0) ||
-                refuse_changed(stats, 1, "the header has changed", error);
+                refuse_changed(recorder, 1, "the header has changed", error);
     for (size_t number = 2; done && step < end; step = pt_next_recorded_step(step, every), number++) {
         char lack[64];
         snprintf(lack, sizeof lack, "the row of step %" PRIu64 " is missing", step);
         const ssize_t size = getline(&line.data, &line.size, stream);
         done = (size > 0 && line.data[size - 1] == '\n' && strlen(line.data) == (size_t)size &&
                 strtoull(line.data, NULL, 10) == step) ||
-               refuse_changed(stats, number, lack, error);
+               refuse_changed(recorder, number, lack, error);
     }
     free(line.data);
     return done;
 }
 
-bool pt_measure_stats(const pt_stats_file *stats, const pt_scene *scene, uint64_t first, uint64_t every,
-                      uint64_t end, off_t *size, pt_error *error) {
-    FILE *stream = fopen(stats->path.text, "rbe");
+bool pt_measure_stats(const pt_recorder *recorder, uint64_t first, uint64_t end, off_t *size,
+                      pt_error *error) {
+    FILE *stream = fopen(recorder->stats_path.text, "rbe");
     if (stream == NULL)
-        return refuse_changed(stats, 0, strerror(errno), error);
+        return refuse_changed(recorder, 0, strerror(errno), error);
     pt_bytes header = {0};
-    const bool done = format_line(scene, NULL, &header, error) &&
-                      skip_rows(stats, stream, header.data, first, every, end, error);
+    const bool done = format_line(recorder->sim->scene, NULL, &header, error) &&
+                      skip_rows(recorder, stream, header.data, first, end, error);
     *size = ftello(stream);
     free(header.data);
     fclose(stream);
     return done;
 }
 
-bool pt_continue_stats(pt_stats_file *stats, off_t size, pt_error *error) {
-    return open_to_append(stats, error) &&
-           (ftruncate(stats->file, size) == 0 || pt_cannot_write(stats->path.text, error));
+bool pt_continue_stats(pt_recorder *recorder, off_t size, pt_error *error) {
+    return open_to_append(recorder, error) &&
+           (ftruncate(recorder->stats_file, size) == 0 || pt_cannot_write(recorder->stats_path.text, error));
 }
 
 /* Rows are not buffered, so that a run can be watched. Part of one would read as wrong numbers, so it is cut
  * off again. */
 static bool append_row(void *context, pt_error *error) {
     const row_job *row = context;
-    const int file = row->stats->file;
+    const int file = row->recorder->stats_file;
     const off_t whole_rows = lseek(file, 0, SEEK_END);
     if (pt_write_all(file, row->line.data, row->line.size))
         return true;
-    pt_cannot_store(row->stats->path.text, (uint64_t)whole_rows + row->line.size, error);
+    pt_cannot_store(row->recorder->stats_path.text, (uint64_t)whole_rows + row->line.size, error);
     (void)!ftruncate(file, whole_rows); /* the write's failure is the one to report */
     return false;
 }
@@ -104,21 +104,18 @@ static void free_row(void *context) {
 
 /* A row waits its turn behind the frames, since a replay takes a second row to mean that the first frame is
  * listed. */
-bool pt_queue_row(pt_queue *queue, const pt_stats_file *stats, pt_sim *sim, pt_error *error) {
+bool pt_queue_row(const pt_recorder *recorder, pt_error *error) {
     pt_stats values;
-    if (pt_sim_stats(sim, &values, error) != PT_OK)
+    if (pt_sim_stats(recorder->sim, &values, error) != PT_OK)
         return false;
     row_job *row = calloc(1, sizeof *row);
     if (row == NULL)
         return PT_NO_MEMORY(error);
-    row->stats = stats;
-    if (!format_line(pt_sim_scene(sim), &values, &row->line, error)) {
+    row->recorder = recorder;
+    if (!format_line(recorder->sim->scene, &values, &row->line, error)) {
         free_row(row);
         return false;
     }
-    return pt_add_job(queue, (pt_job){.publish = append_row, .release = free_row, .context = row}, error);
-}
-
-bool pt_close_stats(const pt_stats_file *stats, pt_error *error) {
-    return stats->file < 0 || close(stats->file) == 0 || pt_cannot_write(stats->path.text, error);
+    return pt_add_job(recorder->queue, (pt_job){.publish = append_row, .release = free_row, .context = row},
+                      error);
 }
