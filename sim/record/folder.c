@@ -92,8 +92,7 @@ static bool is_numbered(const char *name, const char *prefix, size_t least_digit
     return true;
 }
 
-/* Other programs save pictures of frames too, so a PNG counts only if it has our mark or this run writes PNG.
- */
+/* Other programs save pictures of frames too, so a PNG counts only with our mark, or if this run draws. */
 static bool is_frame(const pt_folder *folder, run_file *file) {
     for (size_t k = 0; k < PT_FORMAT_COUNT; k++)
         if ((pt_formats[k].flag & folder->formats) != 0 &&

@@ -4,8 +4,7 @@
 
 typedef enum quantity { POSITION, VELOCITY, SPIN, QUANTITIES } quantity;
 
-/* The largest difference in each quantity: in diameters for position, and in m/s for velocity and rim speed.
- */
+/* The largest difference in each quantity: in diameters for position, in m/s for velocity and rim speed. */
 typedef struct differences {
     double largest[QUANTITIES];
     uint32_t id[QUANTITIES];
@@ -26,14 +25,13 @@ static bool same_particles(const pt_scene *a, const pt_scene *b, pt_comparison *
                           pt_least(id_a, id_b), id_a < id_b ? "first" : "second", in_a, in_b);
         const pt_particle_record *x = &a->state.particles[i];
         const pt_particle_record *y = &b->state.particles[i];
-        const pt_material *material_x = &a->materials[x->material];
-        const pt_material *material_y = &b->materials[y->material];
-        const char *what = x->radius != y->radius                            ? "radius"
-                           : x->frozen != y->frozen                          ? "being frozen"
-                           : strcmp(material_x->name, material_y->name) != 0 ? "material"
-                           : material_x->given.value[PT_DENSITY] != material_y->given.value[PT_DENSITY]
-                               ? "mass"
-                               : NULL;
+        const char *material_x = a->materials[x->material].name;
+        const char *material_y = b->materials[y->material].name;
+        const char *what = x->radius != y->radius                                           ? "radius"
+                           : x->frozen != y->frozen                                         ? "being frozen"
+                           : strcmp(material_x, material_y) != 0                            ? "material"
+                           : pt_density_of(a, x->material) != pt_density_of(b, y->material) ? "mass"
+                                                                                            : NULL;
         if (what != NULL)
             return DIFFER(result, "particle %u differs in %s", id_a, what);
     }
@@ -46,7 +44,7 @@ static void measure(const pt_scene *scene, const pt_particle *x, const pt_partic
     for (int axis = 0; axis < 3; axis++) {
         double apart = x->position[axis] - y->position[axis];
         if (scene->periodic[axis])
-            apart = remainder(apart, pt_tile_length(scene, axis) * scene->replicate[axis]);
+            apart = remainder(apart, pt_domain_length(scene, axis));
         squared[POSITION] += pow(apart / (2 * radius), 2);
         squared[VELOCITY] += pow((double)x->velocity[axis] - y->velocity[axis], 2);
         squared[SPIN] += pow(radius * ((double)x->spin[axis] - y->spin[axis]), 2);
@@ -62,8 +60,7 @@ static void measure(const pt_scene *scene, const pt_particle *x, const pt_partic
     }
 }
 
-/* Takes the velocities at the time of the positions, so that runs with different time steps can be compared.
- */
+/* Velocities are taken at the time of the positions, so that runs with different time steps compare. */
 static pt_status measure_all(const pt_scene *a, const pt_scene *b, differences *found, pt_error *error) {
     pt_sim_def def = pt_default_sim_def();
     def.backend = PT_BACKEND_CPU;

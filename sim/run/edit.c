@@ -34,12 +34,6 @@ bool pt_adopt_draft(pt_sim *sim, pt_scene *draft, pt_error *error) {
     return true;
 }
 
-pt_status pt_finish_edit(pt_sim *sim, bool made, pt_state *state, pt_error *error) {
-    const bool restarted = made && pt_restart_engine(&sim->engine, state);
-    pt_free_state(state);
-    return restarted ? PT_OK : made ? pt_sim_failure(sim, error) : error->status;
-}
-
 const pt_scene *pt_sim_scene(const pt_sim *sim) {
     return sim->scene;
 }
@@ -50,11 +44,6 @@ bool pt_check_vector(const char *what, const double vector[3], pt_error *error) 
             return PT_FAIL(error, PT_BAD_INPUT, "%s has %c = %g; expected %s", what, "xyz"[axis],
                            vector[axis], pt_format_range(PT_ANY_VALUE).text);
     return true;
-}
-
-bool pt_check_mobile(const pt_scene *scene, pt_error *error) {
-    return scene->info.particles > scene->info.frozen || scene->emitter_count > 0 ||
-           PT_FAIL(error, PT_BAD_INPUT, "the scene starts with no particles that can move");
 }
 
 pt_status pt_sim_set_gravity(pt_sim *sim, const double gravity[3], pt_error *error) {

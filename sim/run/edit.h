@@ -17,10 +17,6 @@ bool pt_draft_start(const pt_sim *sim, pt_scene *draft, pt_error *error);
 bool pt_adopt_draft(pt_sim *sim, pt_scene *draft, pt_error *error);
 
 bool pt_check_vector(const char *what, const double vector[3], pt_error *error);
-bool pt_check_mobile(const pt_scene *scene, pt_error *error);
-
-/* Restarts from the state if its edit was made, and frees it either way. */
-pt_status pt_finish_edit(pt_sim *sim, bool made, pt_state *state, pt_error *error);
 
 /* These take a copy. The second also puts the engine in that state. */
 void pt_set_ledger(pt_sim *sim, const pt_ledger *ledger);

@@ -1,8 +1,8 @@
 /* The steps in which the viewer's ball moves. */
 #include "sim/run/sim.h"
 
-#define STEPS_BETWEEN_FEELS 16
-#define OVERLAP_THAT_HOLDS_IT 0.2 /* of a diameter; a run is unstable at 0.5 */
+#define STEPS_BETWEEN_JAM_TESTS 16
+#define JAMMED_OVERLAP 0.2 /* of a diameter; a run is unstable at 0.5 */
 
 bool pt_is_clear_of_walls(const pt_sim *sim, const double centre[3], double radius, double clearance) {
     const pt_scene *scene = sim->scene;
@@ -39,7 +39,7 @@ static void plan_step(const pt_sim *sim, const pt_wall_def *ball, double next[3]
 
 /* Whether particles are pressed deep into each other, and push back against this displacement. */
 static bool is_jammed(pt_sim *sim, uint32_t ball, const double displacement[3]) {
-    const bool jammed = pt_observe_sim(sim) && sim->totals.max_overlap > OVERLAP_THAT_HOLDS_IT &&
+    const bool jammed = pt_observe_sim(sim) && sim->totals.max_overlap > JAMMED_OVERLAP &&
                         pt_dot3(sim->wall_loads[ball].force, displacement) < 0;
     pt_forget_observed(sim);
     return jammed;
@@ -57,7 +57,7 @@ bool pt_step_with_ball(pt_sim *sim) {
         displacement[axis] = next[axis] - ball->point[axis];
     const double length = sqrt(pt_dot3(displacement, displacement));
     sim->ball.moving = length > 1e-3 * sim->ball.displacement;
-    if (sim->ball.moving && sim->engine.step % STEPS_BETWEEN_FEELS == 0)
+    if (sim->ball.moving && sim->engine.step % STEPS_BETWEEN_JAM_TESTS == 0)
         sim->ball.held = is_jammed(sim, index, displacement);
     if (!sim->ball.moving || sim->ball.held)
         return pt_advance_engine(&sim->engine, 1);

@@ -5,7 +5,7 @@
 
 #define LAST_STEP ((uint64_t)1 << 62)
 #define LONGEST_DT 1e6
-#define WIDEST_SPAN 1e14 /* m: eight domains */
+#define WIDEST_SPAN 1e14 /* m: eight times the longest domain */
 
 static bool is_within(double value, double low, double high) {
     return value >= low && value <= high;

@@ -85,8 +85,7 @@ size_t pt_list_columns(const pt_snapshot *snapshot, pt_strided columns[MOST_COLU
     return count;
 }
 
-/* All are required: only those that differ from their default are written, and to drop one would lose state.
- */
+/* Every column is marked as required, since one is written only if it differs from its default. */
 entry pt_entry_of(const pt_column *column, uint64_t offset) {
     entry line = {"", "", column->type, true, column->width, column->count, offset};
     snprintf(line.name, sizeof line.name, "%s", column->name);

@@ -21,70 +21,62 @@ typedef struct old_history {
 static_assert(sizeof(pt_particle_record) == 64 && sizeof(pt_feed) == 40 && sizeof(pt_exact_sum) == 256,
               "these are copied as they lie in the file");
 
-typedef struct layout {
-    old_header head;
-    char *yaml, *particles, *histories, *feeds, *sinks;
-    pt_bytes meshes;
-    size_t triangle_count;
-} layout;
-
-/* NULL, as for all that follow, if the file has less left. */
-static char *take(pt_bytes *left, uint64_t count, size_t size) {
-    char *start = left->data;
-    *left = start != NULL && count <= left->size / size
-                ? (pt_bytes){start + count * size, left->size - count * size}
-                : (pt_bytes){0};
-    return left->data != NULL ? start : NULL;
+/* Skips `count` items. If the file has less left, this and all later calls fail. */
+static bool skip(pt_bytes *left, uint64_t count, size_t size) {
+    const bool fits = left->data != NULL && count <= left->size / size;
+    *left = fits ? (pt_bytes){left->data + count * size, left->size - count * size} : (pt_bytes){0};
+    return fits;
 }
 
 static bool take_into(void *to, pt_bytes *left, size_t size) {
-    const char *start = take(left, size, 1);
-    if (start != NULL)
+    const char *start = left->data;
+    const bool fits = skip(left, size, 1);
+    if (fits)
         memcpy(to, start, size);
-    return start != NULL;
+    return fits;
 }
 
-/* False unless the parts add up to the file. */
-static bool lay_out(pt_bytes left, layout *at) {
-    old_header *head = &at->head;
-    *at = (layout){.head.history_size = offsetof(old_history, roll)};
-    take_into(head, &left, offsetof(old_header, emitted));
+static bool take_header(pt_bytes *left, old_header *head) {
+    *head = (old_header){.history_size = offsetof(old_history, roll)};
+    take_into(head, left, offsetof(old_header, emitted));
     if (head->version != 1)
-        take_into(&head->emitted, &left, sizeof *head - offsetof(old_header, emitted));
-    if (head->history_size != offsetof(old_history, roll) &&
-        head->history_size != offsetof(old_history, normal) && head->history_size != sizeof(old_history))
-        return false;
-    at->yaml = take(&left, head->scene_bytes, 1);
-    at->particles = take(&left, head->particle_count, sizeof(pt_particle_record));
-    at->histories = take(&left, head->history_count, head->history_size);
-    at->feeds = take(&left, head->feed_count, sizeof(pt_feed));
-    at->sinks = take(&left, head->sink_count, sizeof(pt_exact_sum));
-    at->meshes = left;
+        take_into(&head->emitted, left, sizeof *head - offsetof(old_header, emitted));
+    return head->history_size == offsetof(old_history, roll) ||
+           head->history_size == offsetof(old_history, normal) || head->history_size == sizeof(old_history);
+}
+
+/* Whether the arrays add up to the rest of the file. Counts the triangles on the way. */
+static bool arrays_fit(pt_bytes left, const old_header *head, size_t *triangle_count) {
+    skip(&left, head->scene_bytes, 1);
+    skip(&left, head->particle_count, sizeof(pt_particle_record));
+    skip(&left, head->history_count, head->history_size);
+    skip(&left, head->feed_count, sizeof(pt_feed));
+    skip(&left, head->sink_count, sizeof(pt_exact_sum));
     uint32_t triangles = 0;
     for (uint64_t k = 0; k < head->mesh_count && take_into(&triangles, &left, sizeof triangles); k++) {
-        take(&left, triangles, sizeof(float[3][3]));
-        at->triangle_count += triangles;
+        skip(&left, triangles, sizeof(float[3][3]));
+        *triangle_count += triangles;
     }
     return left.data != NULL && left.size == 0 && head->particle_count <= PT_MAX_PARTICLES;
 }
 
-static void copy_arrays(layout *at, pt_snapshot *snapshot) {
+static void copy_arrays(pt_bytes left, size_t history_size, pt_snapshot *snapshot) {
     pt_state *state = &snapshot->state;
-    memcpy(snapshot->yaml.data, at->yaml, snapshot->yaml.size);
-    memcpy(state->particles, at->particles, state->particle_count * sizeof *state->particles);
-    memcpy(snapshot->ledger.feeds, at->feeds, snapshot->feed_count * sizeof(pt_feed));
-    memcpy(state->sunk_mass, at->sinks, snapshot->sink_count * sizeof *state->sunk_mass);
+    take_into(snapshot->yaml.data, &left, snapshot->yaml.size);
+    take_into(state->particles, &left, state->particle_count * sizeof *state->particles);
     old_history old = {0};
     for (size_t k = 0; k < state->history_count; k++) {
-        memcpy(&old, at->histories + k * at->head.history_size, at->head.history_size);
+        take_into(&old, &left, history_size);
         state->histories[k] =
             (pt_stored_history){old.owner, old.partner, {.shear = old.shear, .roll = old.roll}, old.normal};
     }
+    take_into(snapshot->ledger.feeds, &left, snapshot->feed_count * sizeof(pt_feed));
+    take_into(state->sunk_mass, &left, snapshot->sink_count * sizeof *state->sunk_mass);
     size_t first = 0;
     for (pt_facets *mesh = snapshot->meshes; mesh < snapshot->meshes + snapshot->mesh_count; mesh++) {
         mesh->corners = snapshot->corners + first;
-        take_into(&mesh->count, &at->meshes, sizeof mesh->count);
-        take_into(mesh->corners, &at->meshes, mesh->count * sizeof *mesh->corners);
+        take_into(&mesh->count, &left, sizeof mesh->count);
+        take_into(mesh->corners, &left, mesh->count * sizeof *mesh->corners);
         first += mesh->count;
     }
 }
@@ -113,28 +105,28 @@ static bool name_the_group(pt_snapshot *snapshot, pt_arena *arena, pt_error *err
 
 bool pt_decode_old_snapshot(pt_bytes body, const char *path, pt_arena *arena, pt_snapshot *snapshot,
                             pt_error *error) {
-    layout at;
-    const old_header *head = &at.head;
-    if (!lay_out(body, &at))
+    old_header head;
+    size_t triangles = 0;
+    if (!take_header(&body, &head) || !arrays_fit(body, &head, &triangles))
         return REFUSE_DAMAGED(error, path, WRONG_LENGTH);
-    *snapshot = (pt_snapshot){.state = {.step = head->step,
-                                        .lost = head->lost,
-                                        .removed = head->removed,
-                                        .last_dt = head->last_dt,
-                                        .particle_count = head->particle_count,
-                                        .history_count = head->history_count},
-                              .ledger = {.highest_id = head->highest_id, .emitted = head->emitted},
-                              .clock = {head->origin_step, head->origin_time},
-                              .unit = {head->unit[0], head->unit[1], head->unit[2]},
-                              .yaml.size = head->scene_bytes,
-                              .feed_count = head->feed_count,
-                              .sink_count = head->sink_count,
-                              .mesh_count = head->mesh_count,
-                              .triangle_count = at.triangle_count};
+    *snapshot = (pt_snapshot){.state = {.step = head.step,
+                                        .lost = head.lost,
+                                        .removed = head.removed,
+                                        .last_dt = head.last_dt,
+                                        .particle_count = head.particle_count,
+                                        .history_count = head.history_count},
+                              .ledger = {.highest_id = head.highest_id, .emitted = head.emitted},
+                              .clock = {head.origin_step, head.origin_time},
+                              .unit = {head.unit[0], head.unit[1], head.unit[2]},
+                              .yaml.size = head.scene_bytes,
+                              .feed_count = head.feed_count,
+                              .sink_count = head.sink_count,
+                              .mesh_count = head.mesh_count,
+                              .triangle_count = triangles};
     if (!pt_allocate_snapshot(snapshot, arena, error))
         return false;
-    copy_arrays(&at, snapshot);
-    if (head->version == 1)
+    copy_arrays(body, head.history_size, snapshot);
+    if (head.version == 1)
         drop_default_torque_points(snapshot->yaml.data);
     /* A NUL in the scene is left for its parser to refuse. */
     return strlen(snapshot->yaml.data) < snapshot->yaml.size || name_the_group(snapshot, arena, error);

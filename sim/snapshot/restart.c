@@ -1,10 +1,96 @@
 /* Restarting from a snapshot whose scene may have been overridden. Its parts are matched by name. */
-#include "sim/snapshot/moves.h"
 #include "sim/snapshot/snapshot.h"
 
 #include <stdlib.h>
 
 #define CONTRADICTS "cannot change when going on from a snapshot, "
+
+static bool is_same_vector(const double a[3], const double b[3]) {
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
+/* ---- A wall's moves, matched so that an override never makes it jump ---- */
+
+static bool is_same_move(const pt_move *a, const pt_move *b) {
+    return a->kind == b->kind && a->rate == b->rate && is_same_vector(a->vector, b->vector) &&
+           is_same_vector(a->point, b->point);
+}
+
+/* A move keeps its origin if it would have come to the same place. Otherwise it starts anew from there. */
+static void continue_move(pt_move *move, const pt_move *was, pt_placement reached, double now) {
+    if (was != NULL && is_same_move(move, was)) {
+        move->origin = was->origin;
+        move->origin_time = was->origin_time;
+        const pt_placement kept = pt_placement_at(move, now);
+        if (pt_is_same_placement(&kept, &reached))
+            return;
+    }
+    move->origin = reached;
+    move->origin_time = now;
+}
+
+typedef enum likeness { OF_ONE_KIND, ON_ONE_AXIS, EQUAL } likeness;
+
+/* A turn about another axis is another move. */
+static bool is_alike(const pt_move *a, const pt_move *b, likeness how) {
+    const bool same_axis = is_same_vector(a->vector, b->vector) && is_same_vector(a->point, b->point);
+    return how == EQUAL ? is_same_move(a, b)
+                        : a->kind == b->kind && (same_axis || (how == OF_ONE_KIND && a->kind != PT_ROTATE));
+}
+
+/* The first stored move that matches any from `moves` to `last` this closely, or `end`. */
+static uint32_t first_alike(const pt_move *moves, const pt_move *last, const pt_move *stored, uint32_t first,
+                            uint32_t end, likeness how) {
+    for (uint32_t k = first; k < end; k++)
+        for (const pt_move *move = moves; move <= last; move++)
+            if (is_alike(move, &stored[k], how))
+                return k;
+    return end;
+}
+
+/* The stored move that `move` continues, or PT_NONE. Those that match a later move better are left to it. */
+static uint32_t predecessor_of(const pt_move *move, const pt_move *last, const pt_move *stored,
+                               uint32_t first, uint32_t end) {
+    for (int how = EQUAL; how >= OF_ONE_KIND; how--) {
+        const uint32_t found = first_alike(move, move, stored, first, end, (likeness)how);
+        if (found < end)
+            return found;
+        end = first_alike(move + 1, last, stored, first, end, (likeness)how);
+    }
+    return PT_NONE;
+}
+
+static pt_placement placement_of(const pt_move *moves, uint32_t first, uint32_t end, double now) {
+    pt_placement all = PT_UNMOVED;
+    for (uint32_t k = first; k < end; k++)
+        all = pt_placed_after(pt_placement_at(&moves[k], now), all);
+    return all;
+}
+
+/* Sets the origins of the wall's moves so that it starts where the stored moves have brought it by `now`.
+ * The displacement of stored moves that are gone passes to the next move, or to the last. If that is a
+ * rotation, whose axis must not shift, a resting move is added to hold it. */
+static void match_moves(pt_wall_def *wall, const pt_move *stored, uint32_t count, double now) {
+    uint32_t taken = 0;
+    for (uint32_t k = 0; k < wall->move_count; k++) {
+        pt_move *move = &wall->moves[k];
+        const pt_move *last = &wall->moves[wall->move_count - 1];
+        const uint32_t was = predecessor_of(move, last, stored, taken, count);
+        const bool takes_rest = move == last && move->kind != PT_ROTATE;
+        const uint32_t end = was == PT_NONE || takes_rest
+                                 ? first_alike(move + 1, last, stored, taken, count, OF_ONE_KIND)
+                                 : was + 1;
+        continue_move(move, was != PT_NONE ? &stored[was] : NULL, placement_of(stored, taken, end, now), now);
+        taken = end;
+    }
+    if (taken < count)
+        wall->moves[wall->move_count++] = (pt_move){.kind = PT_REST,
+                                                    .until = INFINITY,
+                                                    .origin_time = now,
+                                                    .origin = placement_of(stored, taken, count, now)};
+}
+
+/* ---- The space, the particles and the equipment ---- */
 
 static bool check_space(const pt_scene *scene, const pt_scene *stored, pt_error *error) {
     for (int axis = 0; axis < 3; axis++) {
@@ -165,8 +251,8 @@ bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, pt_error *e
     for (pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
         const uint32_t was = pt_find_wall(stored, wall->name);
         const bool is_kept = was != PT_NONE && is_same_shape(wall, &stored->walls[was]);
-        pt_match_moves(wall, is_kept ? stored->walls[was].moves : NULL,
-                       is_kept ? stored->walls[was].move_count : 0, now);
+        match_moves(wall, is_kept ? stored->walls[was].moves : NULL,
+                    is_kept ? stored->walls[was].move_count : 0, now);
     }
     for (uint32_t k = 0; k < scene->emitter_count; k++)
         scene->ledger.feeds[k] = continue_feed(scene, &scene->emitters[k], stored, now);

@@ -20,6 +20,13 @@ static uint32_t ball_material(const pt_scene *scene) {
     return commonest;
 }
 
+/* Restarts the engine from the state if the walls were changed, and frees the state either way. */
+static pt_status restart_with_walls(pt_sim *sim, bool changed, pt_state *state, pt_error *error) {
+    const bool restarted = changed && pt_restart_engine(&sim->engine, state);
+    pt_free_state(state);
+    return restarted ? PT_OK : changed ? pt_sim_failure(sim, error) : error->status;
+}
+
 static bool add_ball(pt_sim *sim, const double near[3], double radius, const pt_state *state,
                      pt_error *error) {
     const pt_scene *scene = sim->scene;
@@ -44,11 +51,9 @@ pt_status pt_sim_add_ball(pt_sim *sim, const double near[3], double radius, pt_e
         return pt_status_of(PT_FAIL(error, PT_BAD_INPUT, "the ball's radius is %g; expected %s", radius,
                                     pt_format_range(PT_LENGTHS).text),
                             error);
-    if (!pt_check_vector("the point", near, error) || !pt_check_mobile(sim->scene, error))
+    if (!pt_begin_placing(sim, near, &state, error))
         return error->status;
-    if (!pt_download_state(&sim->engine, &state))
-        return pt_sim_failure(sim, error);
-    return pt_finish_edit(sim, add_ball(sim, near, radius, &state, error), &state, error);
+    return restart_with_walls(sim, add_ball(sim, near, radius, &state, error), &state, error);
 }
 
 static bool draft_with_ball(const pt_sim *sim, pt_scene *draft, pt_error *error) {
@@ -68,7 +73,7 @@ pt_status pt_sim_remove_ball(pt_sim *sim, pt_error *error) {
     const uint32_t ball = pt_ball_of(&draft);
     memmove(draft.walls + ball, draft.walls + ball + 1, (--draft.wall_count - ball) * sizeof *draft.walls);
     pt_match_wall_histories(&draft, sim->scene, &state);
-    return pt_finish_edit(sim, pt_adopt_draft(sim, &draft, error), &state, error);
+    return restart_with_walls(sim, pt_adopt_draft(sim, &draft, error), &state, error);
 }
 
 bool pt_sim_ball(const pt_sim *sim, double centre[3], double *radius) {
@@ -80,7 +85,7 @@ bool pt_sim_ball(const pt_sim *sim, double centre[3], double *radius) {
     return true;
 }
 
-/* Stiff particles could bear far more than would look right, so it also keeps near their own speeds. */
+/* The overlap would allow stiff particles a far faster ball, so it is also held near their own speeds. */
 static double top_speed(const pt_scene *scene, double radius) {
     const double bearable = LONGEST_TRAVEL_IN_RADII * pt_mobile_sizes(scene).smallest / scene->model.dt;
     const double natural =

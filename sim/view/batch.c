@@ -1,6 +1,4 @@
-/* Adding a batch of particles. They copy the size and material of the scene's own, so its time step still
- * holds.
- */
+/* Adding a batch of particles, with the sizes and materials of the scene's own so that its dt holds. */
 #include "sim/base/numbers.h"
 #include "sim/scene/columns.h"
 #include "sim/view/free_space.h"
@@ -10,8 +8,8 @@
 #define PITCH_IN_DIAMETERS 1.1
 #define JITTER_IN_DIAMETERS 0.045 /* or they would land in columns */
 
-/* From the first state or, where nothing in that can move, from the first emitter. */
-static pt_particle_record draw_model(const pt_scene *scene, uint64_t key) {
+/* A radius and a material, from the first state or, if nothing in it can move, from the first emitter. */
+static pt_particle_record draw_particle(const pt_scene *scene, uint64_t key) {
     const pt_state *first = &scene->state;
     if (scene->info.particles == scene->info.frozen)
         return (pt_particle_record){.radius = pt_draw_radius(&scene->emitters[0].sizes, key, 0),
@@ -27,29 +25,28 @@ static uint64_t key_of(const pt_scene *scene, uint64_t id) {
     return pt_subkey(pt_subkey(1, (uint64_t)scene->seed), id);
 }
 
-/* Of a cubic lattice, within so many pitches of one site. */
-static uint64_t sites_within(double reach) {
+/* The points of a cubic lattice that lie within `reach` pitches of one of them. */
+static uint64_t points_within(double reach) {
     const int64_t half = (int64_t)reach;
-    uint64_t sites = 0;
+    uint64_t points = 0;
     for (int64_t x = -half; x <= half; x++) {
         for (int64_t y = -half; y <= half; y++) {
             const double left = reach * reach - (double)(x * x + y * y);
-            sites += left >= 0 ? 2 * (uint64_t)sqrt(left) + 1 : 0;
+            points += left >= 0 ? 2 * (uint64_t)sqrt(left) + 1 : 0;
         }
     }
-    return sites;
+    return points;
 }
 
-/* In pitches. A sphere with the volume of `count` cells may hold fewer sites than that. */
+/* In pitches. A sphere with the volume of `count` cells may hold fewer points than that. */
 static double reach_for(uint32_t count) {
     double reach = pt_cube_root(count / (4 * PT_PI / 3));
-    while (sites_within(reach) < count)
+    while (points_within(reach) < count)
         reach += 0.05;
     return reach;
 }
 
-/* Fills a cubic lattice in the sphere from the bottom up, and numbers the particles on from the highest id.
- */
+/* Fills a cubic lattice in the sphere from the bottom up, with ids that follow the highest so far. */
 static void fill_sphere(pt_sim *sim, const double centre[3], double radius, double diameter, uint32_t count,
                         pt_state *state) {
     const double pitch = PITCH_IN_DIAMETERS * diameter;
@@ -57,16 +54,16 @@ static void fill_sphere(pt_sim *sim, const double centre[3], double radius, doub
     const int64_t half = (int64_t)(reach / pitch);
     const int64_t along = 2 * half + 1;
     const pt_space *space = &sim->scene->model.space;
-    for (int64_t site = 0; site < along * along * along && count > 0; site++) {
-        const int64_t steps[3] = {site % along - half, site / along % along - half,
-                                  site / along / along - half};
+    for (int64_t point = 0; point < along * along * along && count > 0; point++) {
+        const int64_t steps[3] = {point % along - half, point / along % along - half,
+                                  point / along / along - half};
         const double offset[3] = {pitch * (double)steps[0], pitch * (double)steps[1],
                                   pitch * (double)steps[2]};
         if (pt_dot3(offset, offset) > reach * reach)
             continue;
         const uint64_t key = key_of(sim->scene, ++sim->ledger.highest_id);
         pt_particle_record *particle = &state->particles[state->particle_count++];
-        *particle = draw_model(sim->scene, key);
+        *particle = draw_particle(sim->scene, key);
         particle->id = (uint32_t)sim->ledger.highest_id;
         for (int axis = 0; axis < 3; axis++) {
             const double jitter =
@@ -97,7 +94,8 @@ static bool make_batch(pt_sim *sim, const double near[3], uint32_t count, const 
                        count);
     double diameter = 0;
     for (uint32_t k = 1; k <= count; k++)
-        diameter = fmax(diameter, 2.0 * draw_model(scene, key_of(scene, sim->ledger.highest_id + k)).radius);
+        diameter =
+            fmax(diameter, 2.0 * draw_particle(scene, key_of(scene, sim->ledger.highest_id + k)).radius);
     const double wanted = diameter * (PITCH_IN_DIAMETERS * reach_for(count) + 0.6);
     const pt_space_wanted wish = {.near = near, .radius = wanted, .least_radius = 0.6 * diameter};
     double centre[3];
@@ -120,10 +118,8 @@ pt_status pt_sim_add_clump(pt_sim *sim, const double near[3], uint32_t count, pt
     pt_state state;
     if (count == 0)
         return PT_OK;
-    if (!pt_check_vector("the point", near, error) || !pt_check_mobile(sim->scene, error))
+    if (!pt_begin_placing(sim, near, &state, error))
         return error->status;
-    if (!pt_download_state(&sim->engine, &state))
-        return pt_sim_failure(sim, error);
     pt_state added = {0};
     pt_status status = pt_status_of(make_batch(sim, near, count, &state, &added, error), error);
     pt_free_state(&state);

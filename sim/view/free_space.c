@@ -9,7 +9,7 @@
 #define SAMPLED_PARTICLES 256
 #define LARGE_PRIME 2147483647U
 
-/* A scattered order, so that a few particles stand for all. */
+/* The k-th particle in a scattered order, so that the first few are a fair sample. */
 static const pt_particle_record *locate_scattered(const pt_scene *scene, const pt_state *state, size_t k,
                                                   double centre[3]) {
     const pt_particle_record *particle = &state->particles[k * LARGE_PRIME % state->particle_count];
@@ -95,6 +95,14 @@ static bool is_within(const pt_bounds *stage, const double centre[3]) {
     for (int axis = 0; axis < 3; axis++)
         within = within && centre[axis] >= stage->min[axis] && centre[axis] <= stage->max[axis];
     return within;
+}
+
+bool pt_begin_placing(pt_sim *sim, const double near[3], pt_state *state, pt_error *error) {
+    if (!pt_check_vector("the point", near, error))
+        return false;
+    if (sim->scene->info.particles == sim->scene->info.frozen && sim->scene->emitter_count == 0)
+        return PT_FAIL(error, PT_BAD_INPUT, "the scene starts with no particles that can move");
+    return pt_download_state(&sim->engine, state) || pt_sim_failure(sim, error) == PT_OK;
 }
 
 bool pt_find_free_space(const pt_sim *sim, const pt_state *state, pt_space_wanted wish, double centre[3],

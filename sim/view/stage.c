@@ -57,7 +57,7 @@ static pt_bounds swept_bounds(const pt_scene *scene, uint32_t index) {
     return bounds;
 }
 
-/* One that vanishes or drives off for good lets its particles go. */
+/* False for a wall that vanishes or translates without end, and so does not keep its particles. */
 static bool stays(const pt_wall_def *given) {
     for (uint32_t k = 0; k < given->move_count; k++)
         if (given->moves[k].kind == PT_TRANSLATE && isinf(given->moves[k].until))
@@ -65,7 +65,7 @@ static bool stays(const pt_wall_def *given) {
     return isinf(given->until);
 }
 
-/* With `open_top`, particles may also be above it. */
+/* Whether the particles lie within `around`. With `open_top`, they may also be above it. */
 static bool holds(const pt_scene *scene, const pt_bounds *around, const pt_bounds *particles, bool open_top) {
     const double slack = scene->info.max_radius;
     const double steep = sqrt(pt_dot3(scene->gravity, scene->gravity)) / 2;
@@ -84,7 +84,7 @@ typedef struct flight {
     double from[3], velocity[3];
 } flight;
 
-/* Until it comes down through a plane; infinite if it never does. */
+/* The time until a flight comes down through a plane; infinite if it never does. */
 static double seconds_to(const pt_scene *scene, const flight *path, const double point[3],
                          const double normal[3]) {
     const double height = fmax(0, pt_dot3(path->from, normal) - pt_dot3(point, normal));

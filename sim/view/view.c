@@ -42,9 +42,7 @@ static void expect_emitted(const pt_scene *scene, const pt_bounds *stage, census
     }
 }
 
-/* In a vessel that stirs or tumbles them, particles fall freely only at the start, and then keep near its
- * speed.
- */
+/* In a vessel that stirs or tumbles them, particles fall freely only at first, then keep near its speed. */
 static double usual_speed(const pt_scene *scene, const pt_stage *stage) {
     const double speed = SHOWN_SHARE_OF_SPEED * scene->info.expected_speed;
     if (!stage->is_vessel || scene->emitter_count > 0)
@@ -68,9 +66,7 @@ static double round_up(double value) {
     return steps[k] * decade;
 }
 
-/* The larger of an impact at the expected speed and the weight of a column of particles, up to a power of
- * ten.
- */
+/* The larger of an impact at the expected speed and the weight of a column, rounded up to a power of 10. */
 static double highest_load(const pt_scene *scene, const census *found) {
     const pt_scene_info *info = &scene->info;
     const double mass = found->mean_mass;
