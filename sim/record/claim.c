@@ -1,5 +1,5 @@
-#include "sim/record/claim.h"
-
+/* A run's claim to its folder. Snapshots hold none of it, so it stands in comments atop the scene there. */
+#include "sim/record/recording.h"
 #include "sim/snapshot/snapshot.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "sim/record/folder.h"
 
-#include "sim/run/export.h"
+#include "sim/run/sim.h"
 #include "sim/snapshot/snapshot.h"
 
 #include <dirent.h>
@@ -61,10 +61,6 @@ static bool starts_with(const char *path, const char *mark) {
 
 static bool is_our_picture(const char *path) {
     return starts_with_mark(path, PNG_MARK, PNG_MARK_AT, sizeof PNG_MARK - 1);
-}
-
-bool pt_starts_from_final(const pt_folder *folder) {
-    return pt_is_same_file(pt_path_in(folder->def->folder, PT_FINAL_FILE).text, folder->scene->snapshot);
 }
 
 /* ---- The files that have a run's names ---- */

@@ -38,9 +38,6 @@ typedef struct pt_folder {
     unsigned formats; /* of this run and of the one there; a frame in any other is the user's */
 } pt_folder;
 
-/* Whether the scene is the folder's own final snapshot, which then stays until the run ends. */
-bool pt_starts_from_final(const pt_folder *folder);
-
 /* Refuses a folder in which a new run would replace the user's files, or an earlier run's unless it may. */
 bool pt_check_folder(const pt_folder *folder, bool may_replace, pt_error *error);
 

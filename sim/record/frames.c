@@ -1,6 +1,5 @@
 /* A frame on its way from the device to its files. */
 #include "sim/record/recording.h"
-#include "sim/run/export.h"
 
 #include <stdlib.h>
 

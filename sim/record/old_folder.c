@@ -1,6 +1,6 @@
 /* A folder of release 0.2 cannot be resumed, since its frames and snapshots have other columns. Its run can
  * be restarted in another folder, and the refusal gives the command for that. */
-#include "sim/record/claim.h"
+#include "sim/record/recording.h"
 #include "sim/snapshot/snapshot.h"
 
 #include <inttypes.h>

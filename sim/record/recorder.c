@@ -1,5 +1,4 @@
 /* Writing a run's frames, statistics and snapshots into its folder. */
-#include "sim/record/claim.h"
 #include "sim/record/recording.h"
 
 #include <stdlib.h>
@@ -41,9 +40,9 @@ static bool begin(pt_recorder *recorder, const pt_claim *claim, const pt_claim *
  * snapshot is this run's input, or each repeat of the command would run further. */
 static bool resume_or_begin(pt_recorder *recorder, const pt_claim *claim, const pt_claim *found,
                             pt_error *error) {
-    const pt_folder folder = pt_folder_of(recorder);
+    const pt_path final = pt_path_in(recorder->def.folder, PT_FINAL_FILE);
     const bool has_checkpoint = pt_is_in_folder(recorder->def.folder, PT_CHECKPOINT_FILE);
-    const bool starts_from_final = pt_starts_from_final(&folder);
+    const bool starts_from_final = pt_is_same_file(final.text, recorder->sim->scene->snapshot);
     const bool has_final = !starts_from_final && pt_is_in_folder(recorder->def.folder, PT_FINAL_FILE);
     const char *snapshot = has_final ? PT_FINAL_FILE : has_checkpoint ? PT_CHECKPOINT_FILE : NULL;
     if (pt_check_claim(claim, found, recorder->def.folder, error))

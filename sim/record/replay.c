@@ -1,12 +1,10 @@
 /* Reading an output folder back. */
-#include "sim/base/file.h"
 #include "sim/record/folder.h"
-#include "sim/run/load.h"
+#include "sim/run/sim.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 struct pt_replay {
     char *folder;
@@ -119,7 +117,7 @@ static bool is_same_run(const pt_replay *replay, pt_error *error) {
 
 static bool refresh(pt_replay *replay, pt_error *error) {
     /* The index is read last, so that it has the frames that came before the end, or before any row. */
-    const bool finished = access(pt_path_in(replay->folder, PT_FINAL_FILE).text, F_OK) == 0;
+    const bool finished = pt_is_in_folder(replay->folder, PT_FINAL_FILE);
     if (!is_same_run(replay, error) || !read_energies(replay, error) || !read_index(replay, error) ||
         (replay->first == NULL && replay->info.frame_count > 0 &&
          !load_frame(replay, 0, &replay->first, error)))

@@ -1,6 +1,5 @@
 /* Putting a simulation and its folder back as they were at one of the run's snapshots. */
 #include "sim/record/recording.h"
-#include "sim/run/edit.h"
 #include "sim/snapshot/snapshot.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* Editing a copy of the scene, changing parameters, and rewinding. */
-#include "sim/run/edit.h"
+#include "sim/run/sim.h"
 #include "sim/scene/laws.h"
 
 void *pt_copy_table(pt_scene *draft, const void *from, size_t count, size_t size) {

@@ -1,7 +1,4 @@
 /* Files of particles, in each format. */
-#include "sim/run/export.h"
-
-#include "sim/base/file.h"
 #include "sim/base/output.h"
 #include "sim/run/sim.h"
 

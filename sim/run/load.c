@@ -1,5 +1,4 @@
 /* Loading a scene from a built-in name, YAML or a snapshot, and describing it. */
-#include "sim/run/load.h"
 #include "sim/insert/insert.h"
 #include "sim/run/sim.h"
 #include "sim/scene/builtins.h"
@@ -45,11 +44,13 @@ static bool read_yaml(pt_scene *scene, pt_bytes yaml, pt_where start, const pt_s
 }
 
 static bool count_usage(pt_scene *scene, pt_error *error) {
+    pt_scene_info *info = &scene->info;
     for (size_t i = 0; i < scene->state.particle_count; i++) {
         const pt_particle_record *particle = &scene->state.particles[i];
         pt_usage *used = &scene->materials[particle->material].used;
-        used->mass +=
-            pt_sphere_mass(scene->materials[particle->material].given.value[PT_DENSITY], particle->radius);
+        used->mass += pt_sphere_mass(pt_density_of(scene, particle->material), particle->radius);
+        info->min_radius = i == 0 ? particle->radius : fmin(info->min_radius, particle->radius);
+        info->max_radius = fmax(info->max_radius, particle->radius);
         if (particle->frozen) {
             used->smallest_frozen =
                 used->frozen++ == 0 ? particle->radius : fmin(used->smallest_frozen, particle->radius);
@@ -176,11 +177,6 @@ static bool describe(pt_scene *scene, pt_error *error) {
         materials[k] = (pt_material_info){scene->materials[k].name, used->mobile + used->frozen, used->mass};
         info->frozen += used->frozen;
         info->mass += used->mass;
-    }
-    for (size_t i = 0; i < scene->state.particle_count; i++) {
-        const double radius = scene->state.particles[i].radius;
-        info->min_radius = i == 0 ? radius : fmin(info->min_radius, radius);
-        info->max_radius = fmax(info->max_radius, radius);
     }
     double to_come = 0;
     for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;

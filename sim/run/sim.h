@@ -1,9 +1,11 @@
+/* A simulation, and what this folder offers those above it. */
 #ifndef PT_SIM_H
 #define PT_SIM_H
 
 #include "kernels/engine/engine.h"
 #include "sim/base/file.h"
 #include "sim/base/pages.h"
+#include "sim/io/formats.h"
 #include "sim/scene/columns.h"
 
 typedef struct pt_steering {
@@ -38,7 +40,12 @@ struct pt_sim {
     pt_arena arena; /* for the tables whose sizes the scene fixes */
 };
 
-/* Fills the error from the device's failure or the engine's fault. */
+/* load.c. The scene of a YAML file with the particles of a .vtp file in place of its own, at the step and
+ * time of `frame`. It borrows the meshes of `first`, if that is given. */
+bool pt_load_with_frame(const char *path, const pt_frame *frame, const char *frame_path,
+                        const pt_scene *first, pt_scene **scene, pt_error *error);
+
+/* status.c. Fills the error from the device's failure or the engine's fault. */
 pt_status pt_sim_failure(const pt_sim *sim, pt_error *error);
 
 /* memory.c. `text` has no data if the source could not be read. `count` is as in pt_scene_def. */
@@ -67,5 +74,39 @@ bool pt_fetch_particles(pt_sim *sim, pt_error *error);
  * keeps its memory for the next call, and the caller frees the contacts. */
 bool pt_order_particles(const pt_observed *seen, pt_particle_table *table);
 pt_contact_force *pt_order_contacts(pt_contact_record *records, uint32_t count);
+
+/* edit.c. An edit is made between steps, in a draft: a copy that then replaces the scene. It has its own
+ * materials, pairs and walls, with space for one more wall, and shares all else. */
+bool pt_draft_scene(const pt_scene *from, pt_scene *draft, pt_error *error);
+
+/* In the draft's arena, with space for one more. NULL if there is no memory. */
+void *pt_copy_table(pt_scene *draft, const void *from, size_t count, size_t size);
+
+/* The scene as it began, but for its gravity and coefficients. */
+bool pt_draft_start(const pt_sim *sim, pt_scene *draft, pt_error *error);
+
+/* Resolves the draft and makes it the simulation's scene, or frees it. The device is not told. */
+bool pt_adopt_draft(pt_sim *sim, pt_scene *draft, pt_error *error);
+
+bool pt_check_vector(const char *what, const double vector[3], pt_error *error);
+
+/* These take a copy. The second also puts the engine in that state. */
+void pt_set_ledger(pt_sim *sim, const pt_ledger *ledger);
+pt_status pt_restore(pt_sim *sim, const pt_state *state, const pt_ledger *ledger, pt_error *error);
+
+/* export.c */
+typedef struct pt_format {
+    const char *name;
+    unsigned flag; /* 0 for a format that only an export writes */
+    const char *extension;
+    pt_frame_writer *write;
+} pt_format;
+
+/* The first so many are tables of particles. The rest have only a name and a flag. */
+#define PT_FORMAT_COUNT 4
+extern const pt_format pt_formats[];
+
+bool pt_write_particles(const pt_format *format, const pt_scene *scene, const pt_particle_table *table,
+                        const char *path, pt_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 #ifndef PT_VIEW_FREE_SPACE_H
 #define PT_VIEW_FREE_SPACE_H
 
-#include "sim/run/edit.h"
+#include "sim/run/sim.h"
 
 typedef struct pt_space_wanted {
     const double *near;

@@ -1,7 +1,5 @@
 /* Writing the edited scene, with a view. */
-#include "sim/base/file.h"
-#include "sim/run/edit.h"
-#include "sim/run/export.h"
+#include "sim/run/sim.h"
 
 #include <stdlib.h>
 

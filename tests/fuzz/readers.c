@@ -2,7 +2,7 @@
 
 #include "sim/insert/emit.h"
 #include "sim/io/formats.h"
-#include "sim/run/load.h"
+#include "sim/run/sim.h"
 #include "tests/fuzz/exercise.h"
 
 #include <errno.h>
