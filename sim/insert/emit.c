@@ -1,6 +1,4 @@
 /* One batch of an emitter. The host finds the places, among the few particles that are near the region. */
-#include "sim/insert/emit.h"
-
 #include "sim/base/numbers.h"
 #include "sim/insert/insertion_grid.h"
 

@@ -1,7 +1,9 @@
-/* From a scene's particle groups to its first state. */
+/* New particles: a scene's first state from its groups, and then its emitters' batches. Each emitter gives a
+ * fixed sequence of particles, at steps that the scene alone decides. */
 #ifndef PT_INSERT_H
 #define PT_INSERT_H
 
+#include "kernels/engine/engine.h"
 #include "sim/io/candidates.h"
 
 /* populate.c. `count` is as in pt_scene_def. */
@@ -25,5 +27,8 @@ double pt_lattice_capacity(const pt_scene *scene, const pt_group *group, double 
 /* fill.c: tries a candidate's own sequence of random places. Returns the first that is free, or `end`. */
 uint64_t pt_first_free_try(const pt_insertion_grid *grid, const pt_extent *extent, pt_candidate *candidate,
                            uint64_t key, uint64_t try, uint64_t end);
+
+/* emit.c: one emitter's batch at the engine's step. False once the engine has failed or has a fault. */
+bool pt_emit(const pt_scene *scene, uint32_t index, pt_engine *engine, pt_ledger *ledger);
 
 #endif

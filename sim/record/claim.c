@@ -47,10 +47,9 @@ pt_claim pt_read_claim(const char *folder) {
 }
 
 static pt_short_text item_at(const char *line) {
-    pt_short_text item;
+
     line += strspn(line, ITEM);
-    snprintf(item.text, sizeof item.text, "%.*s", (int)strcspn(line, "\n"), line);
-    return item;
+    return pt_print("%.*s", (int)strcspn(line, "\n"), line);
 }
 
 unsigned pt_claimed_formats(const pt_claim *claim) {

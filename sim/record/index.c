@@ -31,9 +31,7 @@ static bool walls_differ(const pt_model *model, uint64_t earlier, uint64_t later
 }
 
 static pt_short_text part_name(const char *prefix, uint64_t step) {
-    pt_short_text name;
-    snprintf(name.text, sizeof name.text, PT_PART_FILE, prefix, (unsigned long long)step);
-    return name;
+    return pt_print(PT_PART_FILE, prefix, (unsigned long long)step);
 }
 
 static pt_short_text walls_name(const pt_scene *scene, uint64_t step) {

@@ -1,6 +1,6 @@
 /* Creating, advancing and saving a simulation. */
 #include "sim/run/sim.h"
-#include "sim/insert/emit.h"
+#include "sim/insert/insert.h"
 #include "sim/snapshot/snapshot.h"
 
 #include <stdlib.h>

@@ -118,13 +118,9 @@ const pt_column_def *pt_find_column(const char *name) {
 }
 
 pt_short_text pt_heading(const pt_column_def *def, size_t part) {
-    pt_short_text heading;
     if (def->prefix != NULL)
-        snprintf(heading.text, sizeof heading.text, "%s%c", def->prefix, "xyz"[part]);
-    else
-        snprintf(heading.text, sizeof heading.text, def->column.width > 1 ? "%s_%zu" : "%s", def->column.name,
-                 part);
-    return heading;
+        return pt_print("%s%c", def->prefix, "xyz"[part]);
+    return pt_print(def->column.width > 1 ? "%s_%zu" : "%s", def->column.name, part);
 }
 
 uint32_t pt_add_group_name(pt_scene *scene, pt_arena *arena, const char *name) {

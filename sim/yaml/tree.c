@@ -54,12 +54,8 @@ static void append_path(const pt_node *node, char *path, size_t size) {
 }
 
 pt_short_text pt_format_place(const pt_node *node) {
-    pt_short_text place;
-    if (node->where.line > 0)
-        snprintf(place.text, sizeof place.text, "on line %zu", node->where.line);
-    else
-        snprintf(place.text, sizeof place.text, "in %s", node->where.source);
-    return place;
+    return node->where.line > 0 ? pt_print("on line %zu", node->where.line)
+                                : pt_print("in %s", node->where.source);
 }
 
 const char *pt_typo_in_text(const char *text) {

@@ -10,8 +10,8 @@
 #define DIGITS "0123456789"
 
 typedef struct word_list {
-    char storage[512];
-    const char *word[32];
+    char storage[2048];
+    const char *word[128]; /* far more than any table of keys has */
     size_t count;
 } word_list;
 

@@ -1,7 +1,7 @@
 /* What loads must also be fit to use. */
 #include "tests/fuzz/exercise.h"
 
-#include "sim/insert/emit.h"
+#include "sim/insert/insert.h"
 
 #include <stdlib.h>
 

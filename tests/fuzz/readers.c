@@ -1,6 +1,6 @@
 #include "tests/fuzz/readers.h"
 
-#include "sim/insert/emit.h"
+#include "sim/insert/insert.h"
 #include "sim/io/formats.h"
 #include "sim/run/sim.h"
 #include "tests/fuzz/exercise.h"
