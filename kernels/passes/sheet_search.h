@@ -63,8 +63,8 @@ PT_SHARED void pt_locate_contacts(const pt_force_args *forces, bool is_mesh, pt_
     pt_centre(&forces->space, place, forces->now.identity[candidate.particle], centre);
     pt_wall_arm(wall, search.pose, centre, search.arm);
     search.seams = pt_seams_near(wall->repeat, search.arm, 2.0 * search.radius);
-#define PT_FIND_CONTACTS(value, name) \
-    if (wall->shape == (value)) \
+#define PT_FIND_CONTACTS(value, name)                                                                        \
+    if (wall->shape == (value))                                                                              \
         pt_##name##_find_contacts(&wall->name, &search);
     if (is_mesh) {
         PT_MESHED_SHEETS(PT_FIND_CONTACTS)

@@ -68,16 +68,21 @@ void pt_refuse_old_folder(const pt_recorder_def *def, const pt_claim *found, con
         return;
     }
     const bool has_ended = strcmp(snapshot, PT_FINAL_FILE) == 0;
-    APPEND(error, "Its %s step %" PRIu64, has_ended ? "run has ended, at" : "checkpoint is at", step);
+    APPEND(error, "Its %s step %" PRIu64,
+           has_ended ? "run, whose scene was not compared with this one, has ended, at" : "checkpoint is at",
+           step);
     if (step > def->last_step || (has_ended && step == def->last_step)) {
         APPEND(error, ", so there is nothing to run up to step %" PRIu64, def->last_step);
         return;
     }
-    APPEND(error, ". To go on from there to step %" PRIu64 " in another folder, run:\n  particles",
+    APPEND(error,
+           ". To go on from there to step %" PRIu64 " in another folder, with the scene and options of that "
+                                                    "run in place of those given now, run:\n  particles",
            def->last_step);
     append_path(error, def->folder, has_ended ? "/" PT_FINAL_FILE : "/" PT_CHECKPOINT_FILE);
+    const bool is_nameless = strspn(def->folder, "./") == strlen(def->folder); /* as . and .. are */
     APPEND(error, " --steps %" PRIu64 " --out", def->last_step - step);
-    append_path(error, def->folder, "-continued");
+    append_path(error, def->folder, is_nameless ? "/continued" : "-continued");
     append_options(error, *found);
     APPEND(error, " --resume");
     if (strlen(error->message) + 1 == sizeof error->message) /* part of a command would be worse than none */

@@ -88,11 +88,14 @@ static void drop_default_torque_points(char *yaml) {
         memset(at, ' ', strlen(line) - 1);
 }
 
+static uint64_t particles_ever(const pt_state *state) {
+    return state->particle_count + state->lost + state->removed;
+}
+
 /* All particles are in group 0. That is the emitter's only if the ledger shows that it gave every one. */
 static bool name_the_group(pt_snapshot *snapshot, pt_arena *arena, pt_error *error) {
     static const char before_name[] = "\nemitters:\n  - name: ";
-    const pt_state *state = &snapshot->state;
-    const uint64_t ever = state->particle_count + state->lost + state->removed;
+    const uint64_t ever = particles_ever(&snapshot->state);
     const char *emitter = strstr(snapshot->yaml.data, before_name);
     const bool gave_all = emitter != NULL && snapshot->feed_count > 0 && snapshot->ledger.emitted == ever &&
                           snapshot->ledger.feeds[0].given.count == ever;
@@ -132,10 +135,10 @@ bool pt_decode_old_snapshot(pt_bytes body, const char *path, pt_arena *arena, pt
     return strlen(snapshot->yaml.data) < snapshot->yaml.size || name_the_group(snapshot, arena, error);
 }
 
-/* No emitter gives particles at time 0. */
+/* No emitter gives particles at time 0, so where emitters gave them all, that time stands for none. */
 bool pt_predates_fields(const pt_scene *scene, size_t i) {
     const pt_fields *fields = &scene->state.fields;
     return pt_group_at(fields, i) == 0 && pt_birth_time_at(fields, i) == 0 &&
            (strcmp(scene->group_names[0], UNGROUPED) == 0 ||
-            (scene->emitter_count > 0 && scene->emitters[0].group == 0));
+            scene->ledger.emitted == particles_ever(&scene->state));
 }

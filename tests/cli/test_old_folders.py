@@ -9,6 +9,13 @@ from support import BAD_INPUT, PROGRAM, ProgramTest
 
 OLD = Path(__file__).resolve().parent.parent / "data/release-0.2"
 OUTPUT = ["--format", "vtp,csv", "--frame-every", 500, "--stats-every", 250]
+ONE_PARTICLE = """\
+domain: {min: [-1, -1, -1], max: [1, 1, 1]}
+group_names: [feed]
+materials: {sand: {density: 2500, young: 1e7, poisson: 0.3, restitution: 0.5, friction: 0.5}}
+particles: [{file: one.csv}]
+emitters: [{name: feed, radius: 0.001, count_rate: 1, region: {sphere: {center: [0, 0, 0], radius: 0.1}}}]
+"""
 
 
 class OldFolderTest(ProgramTest):
@@ -48,6 +55,20 @@ class OldFolderTest(ProgramTest):
         self.assertEqual(self.rows_of("out-continued/stats.csv")[1:], self.rows_of("whole/stats.csv")[4:])
         self.assertEqual(sorted(name for name in self.names_in("out-continued/frames") if name.endswith(".csv")),
                          [f"step_{step:010}.csv" for step in (800, 1000, 1500)])
+
+    def test_the_message_says_that_the_command_is_for_the_folders_own_scene(self):
+        self.copy("out", "final.snap")
+        message = self.refusal("--set", "gravity=[0, 0, -1]")
+        self.assertIn("the scene and options of that run in place of those given now", message)
+        self.obey(message)
+        self.assert_identical("out-continued", OLD / "pour")
+
+    def test_ages_that_a_file_gave_are_not_taken_for_unknown_ones(self):
+        for out, age in (("young", 0), ("old", 5)):
+            self.write("one.csv", f"x,y,z,radius,group,age\n0,0,0.5,0.001,feed,{age}\n")
+            self.write("one.yaml", ONE_PARTICLE)
+            self.simulate(scene="one.yaml", steps=1, out=out)
+        self.assertIn("birth_time", self.particles("compare", "young/final.snap", "old/final.snap", status=1).stdout)
 
     def test_any_name_of_a_folder_stays_a_name(self):
         for name in ("it's $(touch x) *", "-out", "two\nlines"):
