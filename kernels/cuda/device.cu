@@ -103,8 +103,8 @@ static void scan(pt_device *device, uint32_t *values, uint32_t count) {
 /* `threads` is also the kernel's first argument. */
 template <typename ARGS>
 static cudaError_t launch(const cuda_device *cuda, void (*kernel)(uint32_t, ARGS), uint32_t threads,
-                          const void *args, size_t shared_words_a_warp = 0) {
-    const size_t shared_bytes = cuda->block_size / PT_SLICE * shared_words_a_warp * sizeof(uint32_t);
+                          const void *args, uint32_t shared_words_a_warp = 0) {
+    const size_t shared_bytes = sizeof(uint32_t) * shared_words_a_warp * (cuda->block_size / PT_SLICE);
     kernel<<<(threads - 1) / cuda->block_size + 1, cuda->block_size, shared_bytes, cuda->stream>>>(
         threads, *(const ARGS *)args);
     return cudaGetLastError();

@@ -33,22 +33,23 @@ typedef struct pt_walls {
     double time;
 } pt_walls;
 
-#define PT_IS_SHAPE(value, name) shape == (value) ||
+#define PT_SHAPE_BIT(value, name) | 1U << (value)
+#define PT_IS_AMONG(shapes, shape) (((0U shapes(PT_SHAPE_BIT)) >> (shape)&1U) != 0)
 
 PT_SHARED bool pt_is_unbounded(pt_wall_shape shape) {
-    return PT_UNBOUNDED_SHAPES(PT_IS_SHAPE) false;
+    return PT_IS_AMONG(PT_UNBOUNDED_SHAPES, shape);
 }
 
 PT_SHARED bool pt_is_closed(pt_wall_shape shape) {
-    return PT_CLOSED_SHAPES(PT_IS_SHAPE) false;
+    return PT_IS_AMONG(PT_CLOSED_SHAPES, shape);
 }
 
 PT_SHARED bool pt_is_sheet(pt_wall_shape shape) {
-    return PT_SHEETS(PT_IS_SHAPE) false;
+    return PT_IS_AMONG(PT_SHEETS, shape);
 }
 
 PT_SHARED bool pt_has_triangles(pt_wall_shape shape) {
-    return PT_MESHED_SHEETS(PT_IS_SHAPE) false;
+    return PT_IS_AMONG(PT_MESHED_SHEETS, shape);
 }
 
 PT_SHARED bool pt_is_during(double time, double from, double until) {

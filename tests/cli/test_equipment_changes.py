@@ -79,7 +79,7 @@ class ChangeTest(RigTest):
     def test_a_mesh_is_removed_and_another_stays_itself(self):
         self.write("shelf.stl", stl(SHELF))
         self.restart("walls.gate=null", "walls.shelf={material: steel, mesh: {file: shelf.stl, scale: 0.001, "
-                   "translate: [0, 0, -0.002]}}", steps=2000, out="second", gone="gate")
+                     "translate: [0, 0, -0.002]}}", steps=2000, out="second", gone="gate")
         (self.folder / "shelf.stl").unlink()
         rows = self.restart("walls.blade=null", source="second", gone="blade")
         self.assertEqual(rows[0]["shelf_fz"], self.stats_of("second")[-1]["shelf_fz"])
@@ -161,7 +161,7 @@ class ChangeTest(RigTest):
         buried = "emitters.feed.region.box={min: [-0.001, -0.001, -0.0005], max: [0.0011, 0.0011, 0.0016]}"
         self.assertGreater(self.restart(buried, out="second")[-1]["feed_shortfall"], 3)
         first, *_, last = self.restart("emitters.feed.region.box={min: [-0.004, -0.004, 0.02], max: [0.004, 0.004, "
-                                     "0.026]}", source="second")
+                                       "0.026]}", source="second")
         self.assertEqual(first["feed_shortfall"], 0)
         self.assertAlmostEqual(last["emitted"] - first["emitted"], 5, delta=1)
 
@@ -199,7 +199,7 @@ class ChangeTest(RigTest):
 
     def test_rolling_and_cohesion_come_and_go(self):
         self.restart("materials.sand.rolling_friction=0", "materials.steel.rolling_friction=0",
-                   "materials.sand.surface_energy=0.5", "materials.steel.surface_energy=0.5", out="second")
+                     "materials.sand.surface_energy=0.5", "materials.steel.surface_energy=0.5", out="second")
         self.assertLess(min(contact["force"] for contact in self.contacts_of("second")), 0)
         self.simulate(*OUTPUT, *sets("materials.sand.rolling_friction=0.1", "materials.sand.surface_energy=0"),
                       scene="second/final.snap", steps=100)
