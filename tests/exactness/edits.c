@@ -273,7 +273,8 @@ TEST(a_scene_saved_from_a_snapshot_has_its_equipment_as_that_left_it) {
         const pt_contact_forces actual = contacts_of(saved);
         size_t next = 0;
         for (size_t c = 0; c < expected.count; c++) {
-            if (expected.contacts[c].overlap <= 0) /* a neck is a history */
+            if (expected.contacts[c].overlap <=
+                0) /* a contact under tension exists only through its history */
                 continue;
             assert_true(next < actual.count);
             assert_int_equal(actual.contacts[next].wall, expected.contacts[c].wall);
