@@ -77,7 +77,7 @@ void pt_refuse_old_folder(const pt_recorder_def *def, const pt_claim *found, con
     }
     APPEND(error,
            ". To go on from there to step %" PRIu64 " in another folder, with the scene and options of that "
-                                                    "run in place of those given now, run:\n  particles",
+           "run in place of those given now, run:\n  particles",
            def->last_step);
     append_path(error, def->folder, has_ended ? "/" PT_FINAL_FILE : "/" PT_CHECKPOINT_FILE);
     const bool is_nameless = strspn(def->folder, "./") == strlen(def->folder); /* as . and .. are */
