@@ -11,8 +11,10 @@ static __attribute__((noinline)) void finish_step(const pt_step_args *args, cons
     pt_wrench total;
     memcpy(&total.force, &work->force[lane], sizeof total.force);
     memcpy(&total.torque, &work->torque[lane], sizeof total.torque);
-    pt_finish_step(args, args->forces.features, i, pt_load_state(args->forces.now.states, i),
-                   args->reference[i], total);
+    const pt_particle_state state = pt_load_state(args->forces.now.states, i);
+    float deepest = 0.0F;
+    total = pt_add_walls(pt_walls_near(&args->forces, i, state), total, &deepest);
+    pt_finish_step(args, args->forces.features, i, state, args->reference[i], total, deepest);
 }
 
 PT_SHARED void step_with(const pt_step_args *args, pt_features features, uint32_t begin, uint32_t end) {

@@ -101,7 +101,7 @@ PT_SHARED void pt_evaluate_lanes(const pt_force_args *args, pt_features features
     for (uint32_t k = 0; k < PT_LANES; k++) {
         const pt_particle_state partner = pt_state_in(&other[0], &other[1], &other[2], k);
         const pt_kinematics kinematics =
-            pt_pair_kinematics(pt_state_in(&own[0], &own[1], &own[2], k), partner, unit);
+            pt_pair_kinematics(pt_state_in(&own[0], &own[1], &own[2], k), partner, unit, elapsed);
         pt_history history = pt_history_in(stored, used, k, kept.at[k]);
         const pt_wrench wrench =
             pt_contact_wrench(features, pt_uses(features, PT_MANY_LAWS) ? pt_law_in(laws, k) : only_law,

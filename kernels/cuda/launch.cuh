@@ -12,7 +12,7 @@
 struct cuda_device {
     pt_device base;
     uint32_t block_size;
-    bool can_overlap; /* see launch_early */
+    bool can_overlap; /* see pt_launch_step */
     cudaStream_t stream;
     pt_buffer scan_memory;
     void *inbox; /* page-locked, so that a small download needs no staging by the driver */
@@ -30,24 +30,6 @@ static __device__ __forceinline__ void wait_for_last_kernel() {
 #if __CUDA_ARCH__ >= OVERLAPPING_ARCHITECTURE
     asm volatile("griddepcontrol.wait;" : : : "memory");
 #endif
-}
-
-/* Where the GPU allows, the kernel starts while the one before still runs, and waits only once it needs that
- * one's results. CUDA calls this programmatic dependent launch. */
-template <typename KERNEL, typename... ARGS>
-static cudaError_t launch_early(const cuda_device *cuda, KERNEL kernel, uint32_t threads,
-                                size_t shared_bytes_a_warp, const ARGS &...args) {
-    cudaLaunchAttribute early = {};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    cudaLaunchConfig_t launch = {};
-    launch.gridDim = (threads + cuda->block_size - 1) / cuda->block_size;
-    launch.blockDim = cuda->block_size;
-    launch.dynamicSmemBytes = cuda->block_size / PT_SLICE * shared_bytes_a_warp;
-    launch.stream = cuda->stream;
-    launch.attrs = &early;
-    launch.numAttrs = cuda->can_overlap ? 1 : 0;
-    return cudaLaunchKernelEx(&launch, kernel, args...);
 }
 
 #endif

@@ -222,28 +222,43 @@ static __global__ void __launch_bounds__(resident_threads(FLAGS), 1)
             prefetch(&now->pairs.slices[later + (uint32_t)ahead]);
     }
 
-    const pt_wrench total = sum_pairs(&args.forces, features, index, lane, slice, &block_memory[warp]);
+    pt_wrench total = sum_pairs(&args.forces, features, index, lane, slice, &block_memory[warp]);
     const uint32_t i = index * PT_SLICE + lane;
     const uint32_t own = pt_least(i, now->count - 1);
     const uint32_t reference = args.reference[own];
-    const pt_particle_state state = pt_load_state(now->states, own);
+    pt_particle_state state = pt_load_state(now->states, own);
+    float deepest = 0.0F;
     if (pt_uses(features, PT_EQUIPMENT) &&
-        __any_sync(ALL_LANES, (state.rotation.tag & PT_TAG_NEAR_WALL) != 0))
+        __any_sync(ALL_LANES, (state.rotation.tag & PT_TAG_NEAR_WALL) != 0)) {
         wait_for_last_kernel();
+        total = pt_add_walls(pt_walls_near(&args.forces, own, state), total, &deepest);
+        state = pt_load_state(now->states, own); /* again, which frees its registers for the walls */
+    }
     if (i < now->count)
-        pt_finish_step(&args, features, i, state, reference, total);
+        pt_finish_step(&args, features, i, state, reference, total, deepest);
 }
 
 #define KERNEL_OF(name, model, flags) step_kernel<model, flags>,
 static void (*const kernels[])(pt_step_args, bool, int32_t) = {PT_STEP_VARIANTS(KERNEL_OF)
                                                                    step_kernel<PT_MODEL_COUNT, ANY_FLAGS>};
 
+/* Where the GPU allows, the kernel starts while the one before still runs, and waits only once it needs that
+ * one's results. CUDA calls this programmatic dependent launch. */
 cudaError_t pt_launch_step(const cuda_device *cuda, const pt_step_args *args) {
     /* Every other step starts with what the last one left in the cache. */
     const bool backwards = args->is_even && args->forces.age % 2 == 0;
     const int32_t ahead = pt_slice_count(args->forces.now.count) <= CACHED_SLICES ? 0
                           : backwards                                             ? -SLICES_AHEAD
                                                                                   : SLICES_AHEAD;
-    return launch_early(cuda, kernels[args->variant], args->forces.now.count, sizeof(warp_memory), *args,
-                        backwards, ahead);
+    cudaLaunchAttribute early = {};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchConfig_t launch = {};
+    launch.gridDim = (args->forces.now.count + cuda->block_size - 1) / cuda->block_size;
+    launch.blockDim = cuda->block_size;
+    launch.dynamicSmemBytes = cuda->block_size / PT_SLICE * sizeof(warp_memory);
+    launch.stream = cuda->stream;
+    launch.attrs = &early;
+    launch.numAttrs = cuda->can_overlap ? 1 : 0;
+    return cudaLaunchKernelEx(&launch, kernels[args->variant], *args, backwards, ahead);
 }

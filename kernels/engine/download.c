@@ -75,11 +75,13 @@ static size_t pack_histories(const pt_force_args *host, uint32_t i, pt_stored_hi
         if (!pt_has_history(contact.history))
             continue;
         const pt_wall_slot *slot = contact.kinematics.is_wall ? &now->walls.slots[walk.partner] : NULL;
+        const bool on_sheet =
+            slot != NULL && pt_is_sheet(host->walls.at[slot->face / PT_FACES_PER_WALL].shape);
         if (out != NULL)
             out[count] = (pt_stored_history){now->identity[i].id,
                                              slot != NULL ? PT_WALL_PARTNER | slot->face
                                                           : now->identity[walk.partner].id,
-                                             contact.history, slot != NULL ? slot->normal : pt_zero()};
+                                             contact.history, on_sheet ? slot->geometry.normal : pt_zero()};
         count++;
     }
     return count;

@@ -4,9 +4,15 @@
 
 pt_walls pt_walls_at(const pt_model *model, uint64_t step, pt_pose *poses) {
     const double time = pt_event_time(model, step);
+    const double lag = step > 0 ? model->dt / 2 : 0; /* as that of the particles' velocities */
     for (uint32_t k = 0; k < model->track_count; k++) {
         const pt_track *track = &model->tracks[k];
-        poses[k] = pt_pose_at(track, &model->walls[track->wall], pt_model_time(model, step), time);
+        const pt_wall *wall = &model->walls[track->wall];
+        const pt_pose earlier = pt_pose_at(track, wall, pt_model_time(model, step) - lag, time - lag);
+        poses[k] = pt_pose_at(track, wall, pt_model_time(model, step), time);
+        poses[k].velocity = earlier.velocity;
+        poses[k].spin = earlier.spin;
+        poses[k].belt = earlier.belt;
     }
     return (pt_walls){model->walls, poses, model->wall_count, time};
 }

@@ -79,8 +79,8 @@ static void unpack_histories(const pt_state *state, pt_arrays host) {
             if (stored->partner & PT_WALL_PARTNER) {
                 walls.slots[slots++] =
                     (pt_wall_slot){.history = used_part(stored->values, pairs.history.used),
-                                   .face = stored->partner & ~PT_WALL_PARTNER,
-                                   .normal = stored->normal};
+                                   .face = (uint16_t)(stored->partner & ~PT_WALL_PARTNER),
+                                   .geometry.normal = stored->normal};
             } else {
                 pairs.entry[entries] = pt_make_entry(i, pt_find_particle(state, stored->partner));
                 pt_store_history(pairs.history, entries++, stored->values);

@@ -134,12 +134,12 @@ PT_SHARED bool pt_next_pair(pt_pair_list list, pt_pair_cursor *cursor, uint32_t 
  * first those in use, then the spare ones. */
 typedef struct pt_wall_slot {
     alignas(16) pt_history history; /* zero while not touching */
-    uint32_t face;                  /* the wall's index times PT_FACES_PER_WALL, plus its face */
-    uint32_t spare;                 /* 0 for a slot in use; otherwise the spare slots from here on */
-    pt_vec3 normal;                 /* of a sheet, in its own axes */
-    float overlap, curvature;
-    uint32_t image;
-    pt_wrench wrench; /* at the current step */
+    uint16_t face;                  /* the wall's index times PT_FACES_PER_WALL, plus its face */
+    uint16_t spare;                 /* 0 for a slot in use; otherwise the spare slots from here on */
+    pt_contact_geometry geometry;   /* at the current step, like the rest */
+    pt_vec3 world_normal;
+    uint32_t precedence; /* of its wall; see pt_precedence_of */
+    pt_wrench wrench;
 } pt_wall_slot;
 
 /* The faces near each mobile particle, in scene order. Unused in a scene without walls. */

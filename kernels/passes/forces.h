@@ -2,7 +2,7 @@
 #ifndef PT_FORCES_H
 #define PT_FORCES_H
 
-#include "kernels/passes/arrays.h"
+#include "kernels/passes/wall_shares.h"
 
 /* Where one step has several faults, the first of these is reported, and then the lowest ids. */
 typedef enum pt_fault_kind {
@@ -90,7 +90,7 @@ PT_SHARED pt_wrench pt_pair_wrench(const pt_force_args *args, pt_features featur
                                    pt_history *history) {
     const pt_particle_state own = pt_load_state(args->now.states, i);
     const pt_particle_state other = pt_load_state(args->now.states, j);
-    const pt_kinematics kinematics = pt_pair_kinematics(own, other, args->unit);
+    const pt_kinematics kinematics = pt_pair_kinematics(own, other, args->unit, args->elapsed);
     if (pt_is_too_deep(kinematics, other.place.radius))
         pt_report_overlap(args, i, j);
     const pt_law law = pt_law_between(args, features, own.rotation.tag, other.rotation.tag);
@@ -102,7 +102,15 @@ typedef struct pt_contact {
     pt_kinematics kinematics;
     pt_law law;
     pt_history history;
+    float share; /* of the law's force; 0 where another wall takes the contact */
 } pt_contact;
+
+/* Advances the contact's history. */
+PT_SHARED pt_wrench pt_wrench_of(const pt_force_args *args, pt_contact *contact) {
+    return pt_scale_wrench(pt_contact_wrench(args->features, contact->law, contact->kinematics, args->elapsed,
+                                             &contact->history),
+                           contact->share);
+}
 
 /* False if they are not in contact. For the passes other than the step. */
 PT_SHARED bool pt_find_pair_contact(const pt_force_args *args, pt_particle_state own, uint32_t j,
@@ -111,40 +119,40 @@ PT_SHARED bool pt_find_pair_contact(const pt_force_args *args, pt_particle_state
                       args->pull_off_distance))
         return false;
     const pt_particle_state other = pt_load_state(args->now.states, j);
-    contact->kinematics = pt_pair_kinematics(own, other, args->unit);
+    contact->kinematics = pt_pair_kinematics(own, other, args->unit, args->elapsed);
+    contact->share = 1.0F;
     contact->law = pt_law_between(args, args->features, own.rotation.tag, other.rotation.tag);
     contact->history = history;
     return !pt_uses(args->features, PT_COHESION) ||
            pt_is_in_contact(contact->law, contact->kinematics, history);
 }
 
-/* Likewise for a slot that is in use. */
+/* Likewise for a slot that is in use, and has been located. Its share does not yet allow for other walls. */
 PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, pt_particle_state own, const double centre[3],
                                     const pt_wall_slot *slot, pt_contact *contact) {
-    const pt_features features = args->features;
+    const pt_contact_geometry geometry = slot->geometry;
+    if (geometry.overlap <= -args->pull_off_distance)
+        return false;
     const pt_wall *wall = &args->walls.at[slot->face / PT_FACES_PER_WALL];
     const pt_pose *pose = pt_pose_of(args->walls.poses, wall);
     double arm[3];
-    double offset[3];
     pt_wall_arm(wall, pose, centre, arm);
-    pt_to_wall_axes(pose, arm, offset);
-    pt_gap gap = {0.0, pt_zero(), 0.0F, 0};
-    if (pt_is_sheet(wall->shape)) {
-        gap.distance = (double)own.place.radius - (double)slot->overlap;
-        gap.normal = slot->normal;
-        gap.curvature = slot->curvature;
-        pt_image_offset(wall->repeat, NULL, arm, slot->image, arm);
-    } else {
-        gap = pt_face_gap(wall, slot->face % PT_FACES_PER_WALL, offset);
-    }
-    if (gap.distance >=
-        (double)own.place.radius + (pt_uses(features, PT_COHESION) ? (double)args->pull_off_distance : 0.0))
-        return false;
-    contact->kinematics = pt_wall_kinematics(own, wall, pose, arm, gap);
+    pt_image_offset(wall->repeat, NULL, arm, geometry.image, arm);
+    contact->kinematics = pt_wall_kinematics(own, wall, pose, arm, geometry, args->elapsed);
     contact->law = pt_law_at_wall(args, own.rotation.tag, wall);
     contact->history = slot->history;
-    return !pt_uses(features, PT_COHESION) ||
+    contact->share = geometry.share;
+    return !pt_uses(args->features, PT_COHESION) ||
            pt_is_in_contact(contact->law, contact->kinematics, slot->history);
+}
+
+PT_SHARED pt_near_walls pt_walls_near(const pt_force_args *args, uint32_t i, pt_particle_state own) {
+    const pt_wall_list list = args->now.walls;
+    const bool has_any =
+        list.start != NULL && (own.rotation.tag & PT_TAG_NEAR_WALL) != 0 && pt_is_mobile(own.motion);
+    const pt_near_walls near = {list, has_any ? list.start[i] : 0, has_any ? list.start[i + 1] : 0,
+                                own.place.radius, args->pull_off_distance};
+    return near;
 }
 
 /* Walks all the contacts of a particle in the order of its sum: with particles, and then with walls. */
@@ -152,7 +160,8 @@ typedef struct pt_contact_walk {
     pt_particle_state own;
     double centre[3];
     pt_pair_cursor pairs;
-    uint32_t slot, end_slot;
+    pt_near_walls walls;
+    uint32_t slot;
     uint32_t partner; /* of the contact last given: a particle's index, or a slot */
 } pt_contact_walk;
 
@@ -161,10 +170,8 @@ PT_SHARED pt_contact_walk pt_contacts_of(const pt_force_args *args, uint32_t i) 
     walk.own = pt_load_state(args->now.states, i);
     pt_centre(&args->space, walk.own.place, args->now.identity[i], walk.centre);
     walk.pairs = pt_pairs_of(args->now.pairs, i);
-    const bool near_wall = args->now.walls.start != NULL && (walk.own.rotation.tag & PT_TAG_NEAR_WALL) != 0 &&
-                           pt_is_mobile(walk.own.motion);
-    walk.slot = near_wall ? args->now.walls.start[i] : 0;
-    walk.end_slot = near_wall ? args->now.walls.start[i + 1] : 0;
+    walk.walls = pt_walls_near(args, i, walk.own);
+    walk.slot = walk.walls.first;
     walk.partner = PT_NONE;
     return walk;
 }
@@ -174,11 +181,13 @@ PT_SHARED bool pt_next_contact(const pt_force_args *args, pt_contact_walk *walk,
     while (pt_next_pair(args->now.pairs, &walk->pairs, &walk->partner, &history))
         if (pt_find_pair_contact(args, walk->own, walk->partner, history, contact))
             return true;
-    while (pt_reach_used_slot(args->now.walls, &walk->slot, walk->end_slot)) {
+    while (pt_reach_used_slot(args->now.walls, &walk->slot, walk->walls.end)) {
         walk->partner = walk->slot++;
         if (pt_find_wall_contact(args, walk->own, walk->centre, &args->now.walls.slots[walk->partner],
-                                 contact))
+                                 contact)) {
+            contact->share *= pt_wall_share(&walk->walls, walk->partner);
             return true;
+        }
     }
     return false;
 }

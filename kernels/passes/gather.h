@@ -52,11 +52,9 @@ PT_SHARED void pt_gather_contacts(const pt_gather_args *args, uint32_t i) {
     for (pt_contact contact; pt_next_contact(forces, &walk, &contact); record.rank++) {
         const pt_kinematics kinematics = contact.kinematics;
         const uint32_t j = walk.partner;
-        if (!kinematics.is_wall && !pt_owns_pair(now, i, j))
+        if (kinematics.is_wall ? contact.share == 0.0F : !pt_owns_pair(now, i, j))
             continue;
-        const pt_vec3 force =
-            pt_contact_wrench(forces->features, contact.law, kinematics, forces->elapsed, &contact.history)
-                .force;
+        const pt_vec3 force = pt_wrench_of(forces, &contact).force;
         record.partner = kinematics.is_wall ? PT_WALL_PARTNER | now->walls.slots[j].face / PT_FACES_PER_WALL
                                             : now->identity[j].id;
         record.overlap = kinematics.overlap;

@@ -67,8 +67,7 @@ PT_SHARED pt_wrench pt_observe_contacts(const pt_observe_args *args, uint32_t i,
     uint32_t owned = 0;
     float deepest = 0.0F;
     for (pt_contact contact; pt_next_contact(forces, walk, &contact);) {
-        const pt_wrench wrench = pt_contact_wrench(forces->features, contact.law, contact.kinematics,
-                                                   forces->elapsed, &contact.history);
+        const pt_wrench wrench = pt_wrench_of(forces, &contact);
         const uint32_t j = walk->partner;
         total = pt_add_wrench(total, wrench);
         if (contact.kinematics.is_wall) {

@@ -1,4 +1,5 @@
-/* One step. A back end sums each particle's pair contacts in list order, then calls pt_finish_step. */
+/* One step. A back end sums each particle's pair contacts in list order, then calls pt_add_walls and
+ * pt_finish_step. */
 #ifndef PT_STEP_H
 #define PT_STEP_H
 
@@ -50,12 +51,11 @@ typedef struct pt_step_args {
 } pt_step_args;
 
 /* `deepest` is the largest overlap with a wall, or 0. */
-PT_SHARED pt_wrench pt_add_walls(pt_wall_list list, uint32_t i, pt_wrench total, float *deepest) {
-    const uint32_t end = list.start[i + 1];
-    for (uint32_t slot = list.start[i]; pt_reach_used_slot(list, &slot, end); slot++) {
-        const pt_wall_slot *contact = &list.slots[slot];
-        total = pt_add_wrench(total, contact->wrench);
-        *deepest = contact->overlap > *deepest ? contact->overlap : *deepest;
+PT_SHARED pt_wrench pt_add_walls(pt_near_walls near, pt_wrench total, float *deepest) {
+    for (uint32_t slot = near.first; pt_reach_used_slot(near.list, &slot, near.end); slot++) {
+        const pt_wall_slot *contact = &near.list.slots[slot];
+        total = pt_add_wrench(total, pt_scale_wrench(contact->wrench, pt_wall_share(&near, slot)));
+        *deepest = contact->geometry.overlap > *deepest ? contact->geometry.overlap : *deepest;
     }
     return total;
 }
@@ -118,16 +118,13 @@ PT_SHARED bool pt_step_interior(const pt_step_args *args, pt_particle_state *sta
 }
 
 PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, uint32_t i,
-                              pt_particle_state state, uint32_t reference, pt_wrench total) {
+                              pt_particle_state state, uint32_t reference, pt_wrench total, float deepest) {
     const pt_force_args *forces = &args->forces;
     if (!pt_is_mobile(state.motion)) {
         pt_store_state(args->next, i, state);
         return;
     }
     const bool near_wall = pt_uses(features, PT_EQUIPMENT) && (state.rotation.tag & PT_TAG_NEAR_WALL) != 0;
-    float deepest = 0.0F;
-    if (near_wall)
-        total = pt_add_walls(forces->now.walls, i, total, &deepest);
     pt_kick(&state, total, forces->gravity, args->kick, forces->dither);
 
     const float moved_squared = pt_displacement_squared(args, state);

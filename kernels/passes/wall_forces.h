@@ -3,7 +3,7 @@
 #ifndef PT_WALL_FORCES_H
 #define PT_WALL_FORCES_H
 
-#include "kernels/passes/sheet_search.h"
+#include "kernels/passes/wall_search.h"
 
 typedef struct pt_wall_args {
     pt_force_args forces;
@@ -13,42 +13,39 @@ typedef struct pt_wall_args {
     bool only_locates; /* for an observation, which must advance no history */
 } pt_wall_args;
 
-PT_SHARED void pt_evaluate_slots(const pt_force_args *forces, pt_wall_candidate candidate) {
-    const pt_wall_list list = forces->now.walls;
-    const pt_particle_state state = pt_load_state(forces->now.states, candidate.particle);
-    double centre[3];
-    pt_centre(&forces->space, state.place, forces->now.identity[candidate.particle], centre);
-    for (uint32_t k = candidate.first_slot; pt_reach_used_slot(list, &k, candidate.end_slot); k++) {
-        pt_wall_slot *slot = &list.slots[k];
-        pt_wrench wrench = pt_no_wrench();
-        pt_contact contact;
-        if (pt_find_wall_contact(forces, state, centre, slot, &contact)) {
-            wrench = pt_contact_wrench(forces->features, contact.law, contact.kinematics, forces->elapsed,
-                                       &contact.history);
-        } else {
-            contact.history = pt_no_history();
-            contact.kinematics.overlap = 0.0F;
-        }
-        slot->history = contact.history;
-        slot->overlap = contact.kinematics.overlap;
-        slot->wrench = wrench;
-    }
+PT_SHARED void pt_evaluate_slot(const pt_force_args *forces, pt_particle_state state, const double centre[3],
+                                pt_wall_slot *slot) {
+    pt_contact contact;
+    const bool touches = pt_find_wall_contact(forces, state, centre, slot, &contact);
+    slot->wrench = touches ? pt_wrench_of(forces, &contact) : pt_no_wrench();
+    slot->history = touches ? contact.history : pt_no_history();
 }
 
 /* With meshes, each lane of a candidate's team calls this. */
 PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, uint32_t index, uint32_t lane) {
     const pt_force_args *forces = &args->forces;
     const pt_wall_candidate candidate = args->candidates[index];
-    if (forces->age >= forces->control->stop_age ||
-        pt_is_removed(forces->now.states.place[candidate.particle]))
+    const pt_particle_state state = pt_load_state(forces->now.states, candidate.particle);
+    if (forces->age >= forces->control->stop_age || pt_is_removed(state.place))
         return;
-    const pt_wall *wall = &forces->walls.at[candidate.wall];
+    double centre[3];
+    pt_centre(&forces->space, state.place, forces->now.identity[candidate.particle], centre);
+    const pt_wall_approach approach = pt_approach_of(forces, candidate.wall, state, centre);
+    const pt_wall_shape shape = approach.wall->shape;
     if (meshes && candidate.first_triangle < candidate.end_triangle)
-        pt_locate_contacts(forces, true, candidate, args->triangles, lane);
-    else if (lane == 0 && pt_is_sheet(wall->shape) && !pt_has_triangles(wall->shape))
-        pt_locate_contacts(forces, false, candidate, NULL, 0);
-    if (lane == 0 && !args->only_locates)
-        pt_evaluate_slots(forces, candidate);
+        pt_locate_on_sheet(forces, &approach, true, candidate, args->triangles, lane);
+    else if (lane == 0 && pt_is_sheet(shape) && !pt_has_triangles(shape))
+        pt_locate_on_sheet(forces, &approach, false, candidate, NULL, 0);
+    const pt_wall_list list = forces->now.walls;
+    for (uint32_t k = candidate.first_slot; lane == 0 && pt_reach_used_slot(list, &k, candidate.end_slot);
+         k++) {
+        pt_wall_slot *slot = &list.slots[k];
+        if (!pt_is_sheet(shape))
+            slot->geometry = pt_locate_face(&approach, slot->face % PT_FACES_PER_WALL);
+        pt_show_to_other_walls(&approach, slot);
+        if (!args->only_locates)
+            pt_evaluate_slot(forces, state, centre, slot);
+    }
 }
 
 #endif

@@ -190,8 +190,10 @@ PT_SHARED void pt_find_walls(const pt_rebuild_args *args, uint32_t i) {
 PT_SHARED void pt_open_slots(const pt_listed_particle *particle, uint32_t face, pt_wall_slot *slots,
                              uint32_t count, bool of_sheet) {
     for (uint32_t k = pt_carry_face(particle, face, slots); k < count; k++) {
-        const pt_wall_slot blank = {pt_no_history(), face, of_sheet ? count - k : 0, pt_zero(), 0.0F, 0.0F, 0,
-                                    pt_no_wrench()};
+        pt_wall_slot blank;
+        memset(&blank, 0, sizeof blank);
+        blank.face = (uint16_t)face;
+        blank.spare = (uint16_t)(of_sheet ? count - k : 0);
         slots[k] = blank;
     }
 }

@@ -8,6 +8,7 @@
 /* Forces are in units of 4/3 E*. */
 typedef struct pt_jkr_contact {
     float radius, push, pull_off;
+    float depth; /* the contact's area over its rate of growth with the overlap */
 } pt_jkr_contact;
 
 /* Whether a contact that has formed survives at this overlap. It breaks where the pull is strongest. */
@@ -34,7 +35,7 @@ PT_SHARED pt_jkr_contact pt_jkr_contact_of(float adhesion, float radius, float o
     }
     const float cube = y * y * y;
     pt_jkr_contact contact = {radius * y * y, radius * radius * cube * fmaf(-3.0F, k, cube),
-                              2.25F * adhesion * radius};
+                              2.25F * adhesion * radius, radius * y * fmaf(-0.5F, k, cube)};
     return contact;
 }
 

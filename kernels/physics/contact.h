@@ -18,6 +18,12 @@ PT_SHARED pt_model_force pt_force_of_model(pt_features features, pt_law law, pt_
     }
 }
 
+/* In proportion to the square root of the energy that the model stores at an overlap. */
+PT_SHARED float pt_energy_root(pt_contact_model model, float overlap) {
+#define PT_ROOT_IF(value, name) model == (value) ? pt_##name##_energy_root(overlap):
+    return PT_CONTACT_MODELS(PT_ROOT_IF) 0.0F;
+}
+
 /* The force and torque on this body. Advances the history by `elapsed` seconds. Without cohesion the bodies
  * must overlap; with it, those that are not in contact get nothing. */
 PT_SHARED pt_wrench pt_contact_wrench(pt_features features, pt_law law, pt_kinematics kinematics,
@@ -27,7 +33,9 @@ PT_SHARED pt_wrench pt_contact_wrench(pt_features features, pt_law law, pt_kinem
     pt_wrench wrench = {pt_scale_add(kinematics.normal, force.normal, force.tangential),
                         pt_scale(pt_cross(kinematics.normal, force.tangential), -force.lever)};
     if (pt_uses(features, PT_ROLLING))
-        wrench.torque = pt_add(wrench.torque, pt_rolling_torque(law, kinematics, elapsed, force, history));
+        wrench.torque =
+            pt_scale_add(kinematics.normal, pt_twisting_torque(law, kinematics, elapsed, force, history),
+                         pt_add(wrench.torque, pt_rolling_torque(law, kinematics, elapsed, force, history)));
     if (is_apart) {
         *history = pt_no_history();
         wrench = pt_no_wrench();

@@ -33,16 +33,20 @@ typedef struct __attribute__((aligned(16))) pt_law {
     PT_COEFFICIENT_TABLE(PT_NOTHING, PT_DIRECT_MEMBER, PT_DERIVED_MEMBER)
 } pt_law;
 
-/* The kinematics of a contact, seen from one of its two bodies. */
+/* The kinematics of a contact, seen from one of its two bodies. Its rates are those of the last step. */
 typedef struct pt_kinematics {
-    pt_vec3 normal;   /* unit, towards this body */
-    pt_vec3 velocity; /* of this centre, relative to the other body */
-    pt_vec3 rim_spin; /* radius times spin, summed over both bodies */
-    pt_vec3 spin;     /* relative to the other body */
+    pt_vec3 normal;     /* unit, towards this body */
+    pt_vec3 midway;     /* the normal of half a step ago, stretched to a length of 1 along today's */
+    float normal_speed; /* at which the bodies move apart */
+    pt_vec3 slip;       /* the velocity of this surface over the other */
+    pt_vec3 spin;       /* relative to the other body */
+    float wall_turn;    /* the angle by which a wall has turned about the normal */
     float overlap;
+    float rounding; /* a bound on that of the overlap */
     float own_radius;
-    float radius; /* R* */
-    float mass;   /* m* */
+    float radius;               /* R* */
+    float inverse_mass;         /* of m* */
+    float inverse_rolling_mass; /* R* squared over the pair's inertia about the contact */
     bool is_wall;
 } pt_kinematics;
 
@@ -52,7 +56,9 @@ typedef struct pt_model_force {
     pt_vec3 tangential;
     float lever; /* from the centre to where the tangential force acts */
     float load;  /* that friction coefficients multiply */
-    float tangential_stiffness;
+    float contact_radius, tangential_stiffness, tangential_damping;
+    /* Of the contact's area and its tangential stiffness, what they were a step ago; at most 1. */
+    float area_ratio, stiffness_ratio;
 } pt_model_force;
 
 typedef struct pt_wrench {
@@ -67,6 +73,11 @@ PT_SHARED pt_wrench pt_no_wrench(void) {
 PT_SHARED pt_wrench pt_add_wrench(pt_wrench a, pt_wrench b) {
     pt_wrench sum = {pt_add(a.force, b.force), pt_add(a.torque, b.torque)};
     return sum;
+}
+
+PT_SHARED pt_wrench pt_scale_wrench(pt_wrench wrench, float factor) {
+    pt_wrench scaled = {pt_scale(wrench.force, factor), pt_scale(wrench.torque, factor)};
+    return scaled;
 }
 
 #endif

@@ -9,16 +9,18 @@
     X(PT_HERTZ, hertz)                                                                                       \
     X(PT_LINEAR, linear)
 
-/* X(flag, name, coefficient). These add to a model's force, in scenes where the coefficient is above 0. */
+/* X(flag, name, coefficients). These add to a model's force, in scenes where one of the coefficients is
+ * above 0. */
 #define PT_ADDED_LAWS(X)                                                                                     \
-    X(PT_ROLLING, rolling, PT_ROLLING_FRICTION)                                                              \
-    X(PT_COHESION, cohesion, PT_SURFACE_ENERGY)
+    X(PT_ROLLING, rolling, PT_IN(PT_ROLLING_FRICTION) | PT_IN(PT_TWISTING_FRICTION))                         \
+    X(PT_COHESION, cohesion, PT_IN(PT_SURFACE_ENERGY))
 
 /* X(type, name, unit, condition): what a contact remembers between steps, as a float or a pt_vec3. A column
  * starts at zero, and has an array only in scenes whose `features` meet its condition. */
 #define PT_HISTORY_COLUMNS(X)                                                                                \
     X(pt_vec3, shear, "m", true)                                                                             \
-    X(pt_vec3, roll, "m", pt_uses(features, PT_ROLLING))
+    X(pt_vec3, roll, "m", pt_uses(features, PT_ROLLING))                                                     \
+    X(float, twist, "rad", pt_uses(features, PT_ROLLING))
 
 /* INPUT(value, key, models, range, default, mixing) is a scene key of materials, which a law's host file
  * reads. DIRECT(..., needs) is also a member of pt_law, which is mixed and filled in wherever `needs` is
@@ -32,6 +34,7 @@
     DERIVED(damping_rate)         /* linear only: c_n over m*, in 1/s */ \
     DERIVED(tangential_damping)   /* Hertz: c_t over c_n. Linear: c_t over m*, in 1/s */ \
     DERIVED(least_normal_force)   /* 0 when clamped, otherwise minus infinity */ \
+    DERIVED(twisting_friction)    /* as given, or as it follows from the other two frictions */ \
     DERIVED(adhesion)             /* pi gamma / E*, in m */ \
     INPUT(PT_DENSITY, density, PT_ANY_MODEL, PT_FROM(1e-6, 1e12), NAN, PT_UNMIXED) \
     INPUT(PT_YOUNG, young, PT_IN(PT_HERTZ), PT_FROM(1e-6, 1e18), NAN, PT_UNMIXED) \
@@ -40,17 +43,19 @@
     INPUT(PT_TANGENTIAL_STIFFNESS, tangential_stiffness, PT_IN(PT_LINEAR), PT_FROM(1e-13, 1e18), NAN, \
           PT_MEAN) \
     INPUT(PT_RESTITUTION, restitution, PT_ANY_MODEL, PT_ABOVE(0, 1), NAN, PT_MEAN) \
-    INPUT(PT_DAMPING_RATE, damping_rate, PT_IN(PT_LINEAR), PT_FROM(0, 1e18), NAN, PT_MEAN) \
-    INPUT(PT_TANGENTIAL_DAMPING, tangential_damping, PT_IN(PT_HERTZ), PT_FROM(0, 100), 0, PT_MEAN) \
+    INPUT(PT_DAMPING_RATE, damping_rate, PT_IN(PT_LINEAR), PT_FROM(0, 1e18), NAN, PT_MEAN_OF_GIVEN) \
+    INPUT(PT_TANGENTIAL_DAMPING, tangential_damping, PT_IN(PT_HERTZ), PT_FROM(0, 100), 0, \
+          PT_MEAN_OF_GIVEN) \
     INPUT(PT_TANGENTIAL_DAMPING_RATE, tangential_damping_rate, PT_IN(PT_LINEAR), PT_FROM(0, 1e18), 0, \
-          PT_MEAN) \
+          PT_MEAN_OF_GIVEN) \
     DIRECT(PT_FRICTION, friction, PT_ANY_MODEL, PT_FROM(0, 1e6), NAN, PT_MEAN, PT_ALWAYS) \
-    DIRECT(PT_ROLLING_FRICTION, rolling_friction, PT_ANY_MODEL, PT_FROM(0, 1e6), 0, PT_MEAN_WITH_WARNING, \
+    DIRECT(PT_ROLLING_FRICTION, rolling_friction, PT_ANY_MODEL, PT_FROM(0, 1e6), 0, PT_MEAN_OF_GIVEN, \
            PT_ROLLING_FRICTION) \
     DIRECT(PT_ROLLING_STIFFNESS, rolling_stiffness, PT_ANY_MODEL, PT_FROM(1e-13, 1e18), NAN, \
            PT_MEAN_OF_GIVEN, PT_ROLLING_FRICTION) \
-    DIRECT(PT_ROLLING_DAMPING, rolling_damping, PT_ANY_MODEL, PT_FROM(0, 1e18), 0, PT_MEAN, \
-           PT_ROLLING_FRICTION) \
+    DIRECT(PT_ROLLING_DAMPING, rolling_damping, PT_ANY_MODEL, PT_FROM(0, 1e18), INFINITY, \
+           PT_MEAN_OF_GIVEN, PT_ROLLING_FRICTION) \
+    INPUT(PT_TWISTING_FRICTION, twisting_friction, PT_ANY_MODEL, PT_FROM(0, 1e6), NAN, PT_MEAN_OF_GIVEN) \
     INPUT(PT_SURFACE_ENERGY, surface_energy, PT_IN(PT_HERTZ), PT_FROM(0, 1e12), 0, PT_MEAN_WITH_WARNING)
 /* clang-format on */
 

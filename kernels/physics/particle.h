@@ -7,6 +7,8 @@
 #include "kernels/physics/wall.h"
 
 #define PT_MAX_MATERIALS 256
+#define PT_OVERLAP_ROUNDING 0x1p-22F /* of the distance between two centres */
+#define PT_RIM_INERTIA 1.4F          /* of a sphere about a point of its surface, over m R^2 */
 
 /* A tag is a material's index and these flags, which each rebuild sets. */
 #define PT_TAG_MATERIAL 0xFFU
@@ -42,47 +44,86 @@ PT_SHARED bool pt_is_mobile(pt_motion motion) {
     return motion.inverse_mass != 0.0F;
 }
 
+/* Velocities are half a step behind positions, so they are split by `midway`, the normal of that time. With
+ * today's normal, a particle that rolls round another would seem to slip, and friction would drive it. */
+PT_SHARED void pt_split_velocity(pt_kinematics *at, pt_vec3 velocity, pt_vec3 rim_spin, pt_vec3 midway) {
+    at->midway = midway;
+    at->normal_speed = pt_dot(velocity, midway);
+    at->slip = pt_sub(pt_in_plane(velocity, midway), pt_cross(rim_spin, midway));
+}
+
 /* Every term is symmetric or antisymmetric in the two particles, rounding included. */
-PT_SHARED pt_kinematics pt_pair_kinematics(pt_particle_state own, pt_particle_state other, pt_vec3 unit) {
+PT_SHARED pt_kinematics pt_pair_kinematics(pt_particle_state own, pt_particle_state other, pt_vec3 unit,
+                                           float elapsed) {
     const pt_vec3 apart = pt_separation(own.place, other.place, unit);
     const float distance = sqrtf(pt_dot(apart, apart));
+    const float per_metre = 1.0F / distance;
     const float reach = own.place.radius + other.place.radius;
-    pt_kinematics kinematics;
-    kinematics.normal = pt_scale(apart, 1.0F / distance);
-    kinematics.velocity = pt_sub(own.motion.velocity, other.motion.velocity);
-    kinematics.rim_spin = pt_add(pt_scale(own.rotation.spin, own.place.radius),
-                                 pt_scale(other.rotation.spin, other.place.radius));
-    kinematics.spin = pt_sub(own.rotation.spin, other.rotation.spin);
-    kinematics.overlap = reach - distance;
-    kinematics.own_radius = own.place.radius;
-    kinematics.radius = own.place.radius * other.place.radius / reach;
-    kinematics.mass = 1.0F / (own.motion.inverse_mass + other.motion.inverse_mass);
-    kinematics.is_wall = false;
-    return kinematics;
+    const pt_vec3 velocity = pt_sub(own.motion.velocity, other.motion.velocity);
+    const pt_vec3 rim_spin = pt_add(pt_scale(own.rotation.spin, own.place.radius),
+                                    pt_scale(other.rotation.spin, other.place.radius));
+    pt_kinematics at;
+    at.normal = pt_scale(apart, per_metre);
+    pt_split_velocity(&at, velocity, rim_spin,
+                      pt_scale_add(pt_in_plane(velocity, at.normal), -0.5F * elapsed * per_metre, at.normal));
+    at.spin = pt_sub(own.rotation.spin, other.rotation.spin);
+    at.wall_turn = 0.0F;
+    at.overlap = reach - distance;
+    at.rounding = PT_OVERLAP_ROUNDING * reach;
+    at.own_radius = own.place.radius;
+    const float per_reach = 1.0F / reach;
+    const float own_part = own.place.radius * per_reach;
+    const float other_part = other.place.radius * per_reach;
+    at.radius = own.place.radius * other.place.radius * per_reach;
+    at.inverse_mass = own.motion.inverse_mass + other.motion.inverse_mass;
+    at.inverse_rolling_mass = (1.0F / PT_RIM_INERTIA) * (own.motion.inverse_mass * (other_part * other_part) +
+                                                         other.motion.inverse_mass * (own_part * own_part));
+    at.is_wall = false;
+    return at;
+}
+
+/* How far a centre at the end of `arm` has moved in the last half step, seen from the wall in its own axes.
+ */
+PT_SHARED void pt_recent_travel(pt_vec3 velocity, const pt_wall *wall, const pt_pose *pose,
+                                const double arm[3], float elapsed, double travel[3]) {
+    const pt_vec3 carried =
+        pose != NULL ? pt_add(pose->velocity, pt_cross(pose->spin, pt_narrow(arm))) : wall->velocity;
+    const pt_vec3 moved = pt_scale(pt_sub(velocity, carried), 0.5F * elapsed);
+    const double world[3] = {moved.x, moved.y, moved.z};
+    pt_to_wall_axes(pose, world, travel);
 }
 
 /* `arm` leads from the copy of the wall that is touched. The surface's velocity is taken at the particle's
- * full radius, as the particle's own is, so that one which turns with the wall does not slip. */
+ * full radius and half a step ago, as the particle's own is, so that one which turns with the wall does not
+ * slip. */
 PT_SHARED pt_kinematics pt_wall_kinematics(pt_particle_state own, const pt_wall *wall, const pt_pose *pose,
-                                           const double arm[3], pt_gap gap) {
-    pt_kinematics kinematics;
-    kinematics.normal = pt_to_world_axes(pose, gap.normal);
+                                           const double arm[3], pt_contact_geometry geometry, float elapsed) {
+    const float radius = own.place.radius;
+    pt_kinematics at;
+    at.normal = pt_to_world_axes(pose, geometry.normal);
+    at.spin = own.rotation.spin;
+    at.wall_turn = 0.0F;
+    pt_vec3 midway =
+        pt_to_world_axes(pose, pt_sub(geometry.normal, pt_in_plane(geometry.turn, geometry.normal)));
     pt_vec3 surface = wall->velocity;
-    kinematics.spin = own.rotation.spin;
     if (pose != NULL) {
-        const pt_vec3 lever = pt_scale_add(kinematics.normal, -own.place.radius, pt_narrow(arm));
-        surface = pt_add(pt_add(pose->velocity, pt_cross(pose->spin, lever)),
-                         pt_in_plane(pose->belt, kinematics.normal));
-        kinematics.spin = pt_sub(kinematics.spin, pose->spin);
+        midway = pt_scale_add(pt_cross(pose->spin, at.normal), -0.5F * elapsed, midway);
+        const pt_vec3 centre =
+            pt_scale_add(pt_sub(own.motion.velocity, pose->velocity), -0.5F * elapsed, pt_narrow(arm));
+        surface = pt_add(pt_add(pose->velocity, pt_cross(pose->spin, pt_scale_add(midway, -radius, centre))),
+                         pt_in_plane(pose->belt, midway));
+        at.spin = pt_sub(at.spin, pose->spin);
+        at.wall_turn = pt_dot(pose->spin, at.normal) * elapsed;
     }
-    kinematics.velocity = pt_sub(own.motion.velocity, surface);
-    kinematics.rim_spin = pt_scale(own.rotation.spin, own.place.radius);
-    kinematics.overlap = (float)((double)own.place.radius - gap.distance);
-    kinematics.own_radius = own.place.radius;
-    kinematics.radius = pt_radius_against(wall, gap.curvature, own.place.radius);
-    kinematics.mass = 1.0F / own.motion.inverse_mass;
-    kinematics.is_wall = true;
-    return kinematics;
+    pt_split_velocity(&at, pt_sub(own.motion.velocity, surface), pt_scale(own.rotation.spin, radius), midway);
+    at.overlap = geometry.overlap;
+    at.rounding = 2.0F * PT_OVERLAP_ROUNDING * radius; /* its neighbours shake it as much */
+    at.own_radius = radius;
+    at.radius = pt_radius_against(wall, geometry.curvature, radius);
+    at.inverse_mass = own.motion.inverse_mass;
+    at.inverse_rolling_mass = at.inverse_mass * (at.radius * at.radius) / (PT_RIM_INERTIA * radius * radius);
+    at.is_wall = true;
+    return at;
 }
 
 /* A step's change can be a few units in the last place of a velocity, or less than one unit of position, and

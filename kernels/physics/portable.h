@@ -37,6 +37,15 @@ PT_SHARED float pt_bits_float(uint32_t bits) {
     return value;
 }
 
+/* 1 / sqrt(value), at most 5e-6 too low, and finite at 0. It halves the exponent and takes two rounds of
+ * Newton's method, which costs half as much as an exact root and division. */
+PT_SHARED float pt_inverse_root(float value) {
+    const float half = -0.5F * value;
+    float root = pt_bits_float(0x5F375A86U - (pt_float_bits(value) >> 1));
+    root *= fmaf(half * root, root, 1.5F);
+    return root * fmaf(half * root, root, 1.5F);
+}
+
 PT_SHARED int32_t pt_round(float value) {
     return (int32_t)rintf(value);
 }

@@ -17,7 +17,24 @@ typedef struct pt_gap {
     uint32_t image;  /* the copy of a sheet; see pt_seams_near */
 } pt_gap;
 
-/* Where a moving wall is at one step, and how fast it goes. */
+/* Where a particle meets a wall, in the wall's own axes. */
+typedef struct pt_contact_geometry {
+    pt_vec3 normal;
+    pt_vec3 turn; /* the change of the normal in the last half step */
+    float overlap, curvature;
+    float share; /* of a lone contact's force; see sheet.h */
+    uint32_t image;
+} pt_contact_geometry;
+
+/* `earlier` is the normal of half a step ago. */
+PT_SHARED pt_contact_geometry pt_geometry_of(pt_gap gap, double radius, pt_vec3 earlier) {
+    const pt_contact_geometry geometry = {
+        gap.normal, pt_sub(gap.normal, earlier), (float)(radius - gap.distance), gap.curvature, 1.0F,
+        gap.image};
+    return geometry;
+}
+
+/* Where a moving wall is at one step, and how fast it went half a step earlier. */
 typedef struct pt_pose {
     double rotation[3][3]; /* from the wall's own axes to the world's */
     double point[3];

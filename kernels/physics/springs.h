@@ -4,30 +4,41 @@
 
 #include "kernels/physics/history.h"
 
-/* The speed at which the two bodies move apart. */
-PT_SHARED float pt_normal_speed(pt_kinematics kinematics) {
-    return pt_dot(kinematics.velocity, kinematics.normal);
+/* sqrt(k m), which is half of critical damping. */
+PT_SHARED float pt_impedance(float stiffness, float inverse_mass) {
+    return stiffness * pt_inverse_root(stiffness * inverse_mass);
 }
 
-PT_SHARED pt_vec3 pt_slip_velocity(pt_kinematics kinematics) {
-    return pt_sub(pt_in_plane(kinematics.velocity, kinematics.normal),
-                  pt_cross(kinematics.rim_spin, kinematics.normal));
+/* c_n for the restitution, in N s/m. A dashpot sees the velocity of half a step ago, and so takes more than
+ * the restitution asks. `lag` is the model's measure of that, for each unit of c_n dt / m*. */
+PT_SHARED float pt_normal_damping(pt_law law, pt_kinematics at, float stiffness, float lag, float elapsed) {
+    const float damping = law.damping_ratio * pt_impedance(stiffness, at.inverse_mass);
+    return damping * fmaf(-lag * elapsed, damping * at.inverse_mass, 1.0F);
 }
 
-/* c_n, in N s/m. */
-PT_SHARED float pt_normal_damping(pt_law law, float mass, float stiffness) {
-    return law.damping_ratio > 0.0F ? law.damping_ratio * sqrtf(mass * stiffness) : law.damping_rate * mass;
+/* For a contact whose area is in proportion to `depth`. Each rise of the area relaxes the springs, so the
+ * trembling that the overlap's rounding causes must not count, or resting contacts would creep. */
+PT_SHARED float pt_area_ratio(pt_kinematics at, float depth, float stiffness, float elapsed) {
+    const float trembling = at.rounding * (pt_impedance(stiffness, at.inverse_mass) * at.inverse_mass);
+    const float earlier = fmaf(at.normal_speed, elapsed, depth);
+    const float ratio = earlier > 0.0F ? earlier / depth : 0.0F;
+    return at.normal_speed < -trembling ? ratio : 1.0F;
 }
 
 PT_SHARED float pt_clamp_pull(pt_law law, float force) {
     return force < law.least_normal_force ? law.least_normal_force : force;
 }
 
-/* Rotates a spring into the contact plane, keeping its length. */
-PT_SHARED pt_vec3 pt_turned(pt_vec3 history, pt_vec3 normal) {
-    const pt_vec3 flat = pt_in_plane(history, normal);
-    const float flat_squared = pt_dot(flat, flat);
-    return pt_scale(flat, flat_squared > 0.0F ? sqrtf(pt_dot(history, history) / flat_squared) : 0.0F);
+PT_SHARED pt_vec3 pt_turned_with_wall(pt_vec3 spring, pt_kinematics at) {
+    return at.is_wall ? pt_scale_add(pt_cross(at.normal, spring), at.wall_turn, spring) : spring;
+}
+
+/* Keeps the share `kept` of a spring, stretches it at `rate`, and rotates it into the contact plane. A spring
+ * that stiffens must shorten to keep its force, or it would gain energy. Projecting along the midway normal
+ * is the rotation from the last step's plane, with no root to take. */
+PT_SHARED pt_vec3 pt_advanced(pt_vec3 spring, float kept, pt_vec3 rate, pt_kinematics at, float elapsed) {
+    const pt_vec3 stretched = pt_scale_add(rate, elapsed, pt_scale(pt_turned_with_wall(spring, at), kept));
+    return pt_scale_add(at.midway, -pt_dot(stretched, at.normal), stretched);
 }
 
 /* For a stiffness that grows with the overlap, the spring and the total are capped apart. Storing the capped
@@ -37,7 +48,7 @@ PT_SHARED pt_vec3 pt_growing_slider(pt_vec3 *stretch, pt_vec3 rate, float stiffn
     pt_vec3 force = pt_scale(*stretch, -stiffness);
     const float squared = pt_dot(force, force);
     if (squared > limit * limit) {
-        const float kept = limit / sqrtf(squared);
+        const float kept = limit * pt_inverse_root(squared);
         *stretch = pt_scale(*stretch, kept);
         force = pt_scale(force, kept);
     }
@@ -49,7 +60,7 @@ PT_SHARED pt_vec3 pt_linear_slider(pt_vec3 *stretch, pt_vec3 rate, float elapsed
     pt_vec3 force = pt_scale_add(rate, -damping, pt_scale(*stretch, -stiffness));
     const float squared = pt_dot(force, force);
     if (squared > limit * limit) {
-        force = pt_scale(force, limit / sqrtf(squared));
+        force = pt_scale(force, limit * pt_inverse_root(squared));
         if (elapsed > 0.0F)
             *stretch = pt_scale(pt_scale_add(rate, damping, force), -1.0F / stiffness);
     }

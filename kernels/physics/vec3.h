@@ -49,7 +49,12 @@ PT_SHARED float pt_length(pt_vec3 v) {
 
 PT_SHARED pt_vec3 pt_no_longer_than(pt_vec3 v, float limit) {
     const float squared = pt_dot(v, v);
-    return squared > limit * limit ? pt_scale(v, limit / sqrtf(squared)) : v;
+    return squared > limit * limit ? pt_scale(v, limit * pt_inverse_root(squared)) : v;
+}
+
+PT_SHARED float pt_within(float value, float limit) {
+    const float below = value < limit ? value : limit;
+    return below > -limit ? below : -limit;
 }
 
 PT_SHARED double pt_dot3(const double a[3], const double b[3]) {

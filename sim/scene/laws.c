@@ -9,9 +9,9 @@ static const struct {
     const pt_model_traits *traits;
 } models[] = {PT_CONTACT_MODELS(MODEL_ROW)};
 
-#define ADDED_ROW(flag, name, coefficient) {flag, &pt_##name##_traits},
+#define ADDED_ROW(flag, name, keys) {flag, keys, &pt_##name##_traits},
 static const struct {
-    uint32_t flag;
+    uint32_t flag, keys;
     const pt_law_traits *traits;
 } added_laws[] = {PT_ADDED_LAWS(ADDED_ROW)};
 
@@ -27,6 +27,14 @@ const char *pt_model_name(pt_contact_model model) {
 
 const pt_model_traits *pt_model_of(const pt_scene *scene) {
     return models[scene->model.features.model].traits;
+}
+
+uint32_t pt_added_laws_in(const pt_scene *scene) {
+    uint32_t flags = 0;
+    for (size_t k = 0; k < PT_COUNT_OF(added_laws); k++)
+        for (pt_coefficient key = 0; key < PT_COEFFICIENTS; key++)
+            flags |= scene->gives[key] && (added_laws[k].keys & PT_IN(key)) != 0 ? added_laws[k].flag : 0;
+    return flags;
 }
 
 const pt_law_traits *pt_law_of(const pt_scene *scene, size_t index) {

@@ -9,7 +9,7 @@ typedef enum pt_mixing_rule {
     PT_UNMIXED,           /* it belongs to a material, and no pair may give it */
     PT_MEAN,              /* the geometric mean; both must give it */
     PT_MEAN_WITH_WARNING, /* the same, with a warning where one side's 0 cancels the other's value */
-    PT_MEAN_OF_GIVEN      /* of those that give it, and 0 if neither does */
+    PT_MEAN_OF_GIVEN      /* of those that give it, and the default if neither does */
 } pt_mixing_rule;
 
 typedef struct pt_coefficient_row {
@@ -17,10 +17,10 @@ typedef struct pt_coefficient_row {
     unsigned models; /* a bit for each that uses it */
     pt_mixing_rule mixing;
     pt_range range;
-    double fallback; /* for a material; NaN for none */
+    double fallback; /* NaN for none */
 } pt_coefficient_row;
 
-#define PT_IN(model) (1U << (model))
+#define PT_IN(member) (1U << (member))
 #define PT_ANY_MODEL (~0U)
 #define PT_FROM(low, high)                                                                                   \
     { low, high, false, false }
@@ -30,6 +30,11 @@ typedef struct pt_coefficient_row {
 
 extern const pt_coefficient_row pt_coefficient_table[PT_COEFFICIENTS];
 pt_coefficient pt_coefficient_named(const char *key); /* PT_COEFFICIENTS if there is none */
+
+/* How a scene writes an infinite value of a coefficient. NULL if it cannot have one. */
+static inline const char *pt_word_for_infinite(pt_coefficient coefficient) {
+    return coefficient == PT_YOUNG ? "rigid" : coefficient == PT_ROLLING_DAMPING ? "auto" : NULL;
+}
 
 static inline double pt_default_tangential_stiffness(double stiffness) {
     return stiffness * 2 / 7;
@@ -48,7 +53,8 @@ typedef struct pt_mixing {
     pt_error *error;
 } pt_mixing;
 
-/* mixing.c. What is mixed or reported appears in `particles info`. */
+/* mixing.c. What is mixed or reported appears in `particles info`. A value stays as it is if its coefficient
+ * may be left out and has no default. */
 bool pt_mix(const pt_mixing *mix, pt_coefficient coefficient, double *value);
 bool pt_mix_float(const pt_mixing *mix, pt_coefficient coefficient, float *value);
 bool pt_side_has(const pt_mixing *mix, int side, pt_coefficient coefficient); /* or else refuses */
@@ -90,13 +96,14 @@ typedef struct pt_model_traits {
 } pt_model_traits;
 
 #define PT_DECLARE_MODEL(value, name) extern const pt_model_traits pt_##name##_traits;
-#define PT_DECLARE_ADDED_LAW(flag, name, coefficient) extern const pt_law_traits pt_##name##_traits;
+#define PT_DECLARE_ADDED_LAW(flag, name, coefficients) extern const pt_law_traits pt_##name##_traits;
 PT_CONTACT_MODELS(PT_DECLARE_MODEL)
 PT_ADDED_LAWS(PT_DECLARE_ADDED_LAW)
 
 /* laws.c */
 const char *pt_model_name(pt_contact_model model);
 const pt_model_traits *pt_model_of(const pt_scene *scene);
+uint32_t pt_added_laws_in(const pt_scene *scene); /* their flags */
 const pt_law_traits *pt_law_of(const pt_scene *scene,
                                size_t index); /* its model, then those that add to it, then NULL */
 

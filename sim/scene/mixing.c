@@ -42,9 +42,10 @@ bool pt_mix(const pt_mixing *mix, pt_coefficient coefficient, double *value) {
     if (pt_has(&mix->pair, coefficient)) {
         *value = mix->pair.value[coefficient];
     } else if (row->mixing == PT_MEAN_OF_GIVEN && isnan(a + b)) {
-        *value = fmax(0, fmax(a, b));
-        if (isnan(a) && isnan(b))
+        const double given = !isnan(a) ? a : !isnan(b) ? b : row->fallback;
+        if (isnan(given))
             return true;
+        *value = given;
     } else if (pt_side_has(mix, 0, coefficient) && pt_side_has(mix, 1, coefficient)) {
         *value = a == b ? a : sqrt(a * b);
         const char *lacking = mix->side[a > 0]->name;
@@ -56,7 +57,8 @@ bool pt_mix(const pt_mixing *mix, pt_coefficient coefficient, double *value) {
     } else {
         return false;
     }
-    pt_report_mixed(mix, row->key, *value);
+    if (isfinite(*value))
+        pt_report_mixed(mix, row->key, *value);
     return true;
 }
 

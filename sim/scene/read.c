@@ -97,9 +97,7 @@ static bool read_materials(pt_scene *scene, pt_error *error) {
         return PT_REFUSE(error, materials, "has more than %d entries", PT_MAX_MATERIALS);
     const bool done = read_list(scene, "materials", pt_read_material, &scene->material_count, error) &&
                       read_list(scene, "pairs", pt_read_pair, &scene->pair_count, error);
-#define SWITCH_ON(flag, name, coefficient)                                                                   \
-    scene->model.features.flags |= scene->gives[coefficient] ? (flag) : 0;
-    PT_ADDED_LAWS(SWITCH_ON)
+    scene->model.features.flags |= pt_added_laws_in(scene);
     return done;
 }
 

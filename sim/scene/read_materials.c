@@ -6,9 +6,13 @@
 double pt_scene_coefficient(const pt_scene *scene, const char *material, const char *key) {
     const uint32_t index = pt_find_material(scene, material);
     const pt_coefficient coefficient = pt_coefficient_named(key);
-    return index != PT_NONE && coefficient < PT_COEFFICIENTS
-               ? scene->materials[index].given.value[coefficient]
-               : NAN;
+    if (index == PT_NONE || coefficient == PT_COEFFICIENTS)
+        return NAN;
+    const pt_coefficient_row *row = &pt_coefficient_table[coefficient];
+    const pt_coefficients *given = &scene->materials[index].given;
+    const bool has_default =
+        (row->models & PT_IN(scene->model.features.model)) != 0 && isfinite(row->fallback);
+    return !pt_has(given, coefficient) && has_default ? row->fallback : given->value[coefficient];
 }
 
 static bool check_keys(const pt_node *map, bool is_pair, pt_error *error) {
@@ -26,13 +30,15 @@ static bool read_coefficients(pt_scene *scene, const pt_node *map, bool is_pair,
         return false;
 
     given->node = map;
-    for (int k = 0; k < PT_COEFFICIENTS; k++) {
+    for (pt_coefficient k = 0; k < PT_COEFFICIENTS; k++) {
         const pt_coefficient_row *row = &pt_coefficient_table[k];
         const pt_node *node = pt_child(map, row->key);
-        const char *word_for_infinite = k == PT_YOUNG ? "rigid" : NULL;
-        given->value[k] = node != NULL ? INFINITY : is_pair ? NAN : row->fallback;
-        if (!pt_read_number_or(node, word_for_infinite, row->range, &given->value[k], error))
+        const bool is_optional = row->mixing == PT_MEAN_OF_GIVEN;
+        given->value[k] = node != NULL ? INFINITY : is_pair || is_optional ? NAN : row->fallback;
+        if (!pt_read_number_or(node, pt_word_for_infinite(k), row->range, &given->value[k], error))
             return false;
+        if (is_optional && !is_pair && isinf(given->value[k])) /* `auto` leaves it to the other material */
+            given->value[k] = NAN;
         const bool is_used = (row->models & PT_IN(model)) != 0;
         if (node != NULL && !is_used)
             pt_warn(scene, node, "the %s contact model does not use this", pt_model_name(model));

@@ -29,7 +29,7 @@ static void write_coefficients(FILE *stream, const char *before, const pt_coeffi
         if (!pt_has(given, k) || (for_snapshot && follows))
             continue;
         fprintf(stream, "%s%s: %s", before, pt_coefficient_table[k].key,
-                isinf(given->value[k]) ? "rigid" : pt_format_number(given->value[k]).text);
+                isinf(given->value[k]) ? pt_word_for_infinite(k) : pt_format_number(given->value[k]).text);
         before = ", ";
     }
     fputs("}\n", stream);

@@ -1,6 +1,5 @@
 /* A right checksum shows that a snapshot is as it was written, but not that a run wrote it. So it may hold
  * only values that a run could have. */
-#include "kernels/passes/sheet_search.h"
 #include "sim/snapshot/format.h"
 
 #define LAST_STEP ((uint64_t)1 << 62)

@@ -133,13 +133,11 @@ class BadEquipmentTest(RigTest):
             self.assert_refused(["info", "rig.yaml", *sets("contact.clamp=true", override)], "surface_energy",
                                 "'clamp: true'")
 
-    def test_a_coefficient_that_vanishes_in_a_mean_is_warned_of(self):
-        for key, override in (("rolling_friction", "materials.steel.rolling_friction=null"),
-                              ("surface_energy", "materials.sand.surface_energy=0.1")):
-            with self.subTest(key):
-                self.assert_mentions(self.warning(override), f"materials.sand.{key}", "vanishes against steel")
-                meant = f"pairs=[{{between: [sand, steel], {key}: 0}}]"
-                self.assertEqual(self.info(*sets(override, meant))["warnings"], [])
+    def test_a_surface_energy_that_vanishes_in_a_mean_is_warned_of(self):
+        override = "materials.sand.surface_energy=0.1"
+        self.assert_mentions(self.warning(override), "materials.sand.surface_energy", "vanishes against steel")
+        meant = "pairs=[{between: [sand, steel], surface_energy: 0}]"
+        self.assertEqual(self.info(*sets(override, meant))["warnings"], [])
 
     def test_a_sink_outside_the_domain_is_warned_of(self):
         for region in ("box: {min: [0, 0, -2], max: [1, 1, -1]}", "sphere: {center: [0, 0, 2], radius: 1}",

@@ -42,17 +42,20 @@ class OldFolderTest(ProgramTest):
     def assert_identical(self, first, second):
         self.assertIn("Identical", self.particles("compare", f"{first}/final.snap", f"{second}/final.snap").stdout)
 
-    def test_the_command_that_it_gives_ends_as_an_unbroken_run_does(self):
+    def assert_continued(self, out):
+        self.simulate("--force", scene=OLD / "pour/checkpoint.snap", steps=700, out="direct")
+        self.assert_identical(out, "direct")
+
+    def test_the_command_that_it_gives_goes_on_from_the_checkpoint(self):
         self.copy("out", "final.snap")
         message = self.refusal()
         self.assertEqual(message.splitlines()[-1], "  particles out/checkpoint.snap --steps 700 --out out-continued "
                          "--format vtp,csv --frame-every 500 --stats-every 250 --resume")
         self.assertEqual(self.refusal("--force"), message)
         self.obey(message)
-        self.pour(steps=1500, out="whole")
-        self.assert_identical("out-continued", "whole")
-        self.assert_identical("out-continued", OLD / "pour")
-        self.assertEqual(self.rows_of("out-continued/stats.csv")[1:], self.rows_of("whole/stats.csv")[4:])
+        self.assert_continued("out-continued")
+        self.assertEqual([int(row["step"]) for row in self.rows_of("out-continued/stats.csv")],
+                         [800, 1000, 1250, 1500])
         self.assertEqual(sorted(name for name in self.names_in("out-continued/frames") if name.endswith(".csv")),
                          [f"step_{step:010}.csv" for step in (800, 1000, 1500)])
 
@@ -61,7 +64,7 @@ class OldFolderTest(ProgramTest):
         message = self.refusal("--set", "gravity=[0, 0, -1]")
         self.assertIn("the scene and options of that run in place of those given now", message)
         self.obey(message)
-        self.assert_identical("out-continued", OLD / "pour")
+        self.assert_continued("out-continued")
 
     def test_ages_that_a_file_gave_are_not_taken_for_unknown_ones(self):
         for out, age in (("young", 0), ("old", 5)):
@@ -75,7 +78,7 @@ class OldFolderTest(ProgramTest):
             with self.subTest(name):
                 self.copy(name, "final.snap")
                 self.obey(self.refusal(out=name + "/"))
-                self.assert_identical(f"./{name}-continued", OLD / "pour")
+                self.assert_continued(f"./{name}-continued")
         self.assertNotIn("x", self.names_in("."))
 
     def test_the_command_has_the_options_that_the_run_had(self):
@@ -96,8 +99,8 @@ class OldFolderTest(ProgramTest):
         for force in ([], ["--force"]):
             self.assertIn("has ended, at step 1500, so there is nothing to run", self.refusal(*force))
         self.obey(self.refusal(steps=1600))
-        self.pour(steps=1600, out="whole")
-        self.assert_identical("out-continued", "whole")
+        self.simulate(scene=OLD / "pour/final.snap", steps=100, out="direct")
+        self.assert_identical("out-continued", "direct")
 
     def test_a_run_with_no_checkpoint_is_replaced_only_by_force(self):
         self.copy("out", "*.snap")

@@ -19,6 +19,7 @@ static const struct {
     {.name = "belts", .least_contacts = 30, .least_emitted = 100, .least_removed = 5},
     {.name = "damp-press", .least_contacts = 100},
     {.name = "wedges", .least_contacts = 30},
+    {.name = "seams", .least_contacts = 5},
     {.name = "hail", .least_contacts = 1},
 };
 

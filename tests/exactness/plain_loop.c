@@ -1,6 +1,6 @@
 #include "tests/exactness/plain_loop.h"
 
-#include "kernels/passes/sheet_search.h"
+#include "kernels/passes/wall_search.h"
 #include "tests/support/harness.h"
 
 #define SLOTS_PER_WALL PT_MOST_SHEET_CONTACTS
@@ -11,6 +11,7 @@ typedef struct world {
     const pt_model *model;
     pt_features features;
     pt_walls walls;
+    float elapsed;
     size_t count, partners;
     pt_particle_record *particles;
     bool *is_present;
@@ -47,7 +48,7 @@ static bool nears_particle(const world *all, const pt_particle_record *own, cons
         return false;
     pt_particle_state state = state_of(model, own);
     state.place = offset;
-    *kinematics = pt_pair_kinematics(state, state_of(model, other), unit);
+    *kinematics = pt_pair_kinematics(state, state_of(model, other), unit, all->elapsed);
     return true;
 }
 
@@ -70,24 +71,16 @@ static bool nears_wall(const world *all, size_t i, size_t partner, pt_kinematics
     const pt_wall *wall = wall_of(all, partner);
     const pt_pose *pose = pt_pose_of(all->walls.poses, wall);
     const pt_wall_slot *slot = slot_of(all, i, partner);
-    const uint32_t face = (uint32_t)(partner - all->count) % SLOTS_PER_WALL;
-    if (!pt_is_during(all->walls.time, wall->from, wall->until) ||
-        (pt_is_sheet(wall->shape) ? slot->spare > 0 : face > PT_OUTSIDE_FACE))
+    if (slot->spare > 0)
         return false;
     double centre[3];
     double arm[3];
-    double offset[3];
     pt_to_metres(&all->model->space, own->position, centre);
     pt_wall_arm(wall, pose, centre, arm);
-    pt_to_wall_axes(pose, arm, offset);
-    if (!pt_is_sheet(wall->shape) && !is_exposed(wall, face, offset))
-        return false;
-    const pt_gap gap = pt_is_sheet(wall->shape) ? (pt_gap){(double)own->radius - slot->overlap, slot->normal,
-                                                           slot->curvature, slot->image}
-                                                : pt_face_gap(wall, face, offset);
-    pt_image_offset(wall->repeat, NULL, arm, gap.image, arm);
-    *kinematics = pt_wall_kinematics(state_of(all->model, own), wall, pose, arm, gap);
-    return pt_uses(all->model->features, PT_COHESION) || gap.distance < own->radius;
+    pt_image_offset(wall->repeat, NULL, arm, slot->geometry.image, arm);
+    *kinematics =
+        pt_wall_kinematics(state_of(all->model, own), wall, pose, arm, slot->geometry, all->elapsed);
+    return pt_uses(all->model->features, PT_COHESION) || kinematics->overlap > 0;
 }
 
 static bool meets(const world *all, size_t i, size_t partner, pt_contact *met) {
@@ -105,34 +98,51 @@ static bool meets(const world *all, size_t i, size_t partner, pt_contact *met) {
            pt_is_in_contact(met->law, met->kinematics, met->history);
 }
 
-/* Fills the slots of a sheet, from `partner` on. */
+/* Fills the slots of a wall, from `partner` on. */
 static void locate(const world *all, size_t i, size_t partner) {
     const pt_model *model = all->model;
     const pt_particle_record *particle = &all->particles[i];
     const pt_wall *wall = wall_of(all, partner);
     pt_wall_slot *slots = slot_of(all, i, partner);
-    pt_place place = {.radius = particle->radius};
     pt_rotation rotation = {.tag = particle->material};
-    pt_identity identity = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        place.low[axis] = (uint32_t)particle->position[axis];
-        identity.coarse[axis] = (int32_t)(particle->position[axis] >> PT_COARSE_SHIFT);
-    }
     const pt_wall_candidate candidate = {.wall = (uint32_t)(wall - all->walls.at),
                                          .end_triangle = wall->mesh.triangle_count,
                                          .end_slot = SLOTS_PER_WALL};
-    const pt_force_args forces = {.now = {.states = {.place = &place, .rotation = &rotation},
-                                          .identity = &identity,
-                                          .walls.slots = slots},
+    const pt_force_args forces = {.now = {.states.rotation = &rotation, .walls.slots = slots},
                                   .features = all->features,
                                   .laws = model->laws,
                                   .material_count = model->material_count,
                                   .pull_off_distance = model->pull_off_distance,
                                   .walls = all->walls,
-                                  .space = model->space};
-    pt_locate_contacts(&forces, pt_has_triangles(wall->shape), candidate, all->triangles, 0);
-    for (uint32_t k = 1; k < SLOTS_PER_WALL; k++)
-        slots[k].spare |= slots[k - 1].spare;
+                                  .elapsed = all->elapsed};
+    double centre[3];
+    double offset[3];
+    pt_to_metres(&model->space, particle->position, centre);
+    const pt_wall_approach approach =
+        pt_approach_of(&forces, candidate.wall, state_of(model, particle), centre);
+    pt_to_wall_axes(approach.pose, approach.arm, offset);
+    const bool is_present = pt_is_during(all->walls.time, wall->from, wall->until);
+    if (pt_is_sheet(wall->shape))
+        pt_locate_on_sheet(&forces, &approach, pt_has_triangles(wall->shape), candidate, all->triangles, 0);
+    for (uint32_t k = 0; k < SLOTS_PER_WALL; k++) {
+        slots[k].face = (uint16_t)(candidate.wall * PT_FACES_PER_WALL);
+        if (pt_is_sheet(wall->shape))
+            slots[k].spare = !is_present || slots[k].spare > 0 || (k > 0 && slots[k - 1].spare > 0);
+        else
+            slots[k].spare = !is_present || !is_exposed(wall, k, offset);
+        if (!pt_is_sheet(wall->shape) && slots[k].spare == 0)
+            slots[k].geometry = pt_locate_face(&approach, k);
+        pt_show_to_other_walls(&approach, &slots[k]);
+    }
+}
+
+static pt_wrench shared(const world *all, size_t i, size_t partner, pt_wrench wrench) {
+    const pt_near_walls near = {.list.slots = slot_of(all, i, all->count),
+                                .end = (uint32_t)(all->partners - all->count),
+                                .radius = all->particles[i].radius,
+                                .pull_off_distance = all->model->pull_off_distance};
+    return pt_scale_wrench(pt_scale_wrench(wrench, slot_of(all, i, partner)->geometry.share),
+                           pt_wall_share(&near, (uint32_t)(partner - all->count)));
 }
 
 static bool moves(const world *all, size_t i) {
@@ -141,21 +151,24 @@ static bool moves(const world *all, size_t i) {
 
 static void begin_step(world *all, const arrival *arrivals, uint64_t step, pt_pose *poses) {
     all->walls = pt_walls_at(all->model, step, poses);
+    all->elapsed = step == 0 ? 0.0F : (float)all->model->dt;
     for (size_t i = 0; i < all->count; i++) {
         all->is_present[i] |= arrivals[i].step == step;
         for (size_t partner = all->count; moves(all, i) && partner < all->partners; partner += SLOTS_PER_WALL)
-            if (pt_is_sheet(wall_of(all, partner)->shape))
-                locate(all, i, partner);
+            locate(all, i, partner);
     }
 }
 
-static pt_wrench sum_contacts(const world *all, size_t i, float elapsed, plain_result *result) {
+static pt_wrench sum_contacts(const world *all, size_t i, plain_result *result) {
     pt_wrench total = pt_no_wrench();
     for (size_t partner = 0; partner < all->partners; partner++) {
         pt_contact met;
         if (meets(all, i, partner, &met)) {
-            total = pt_add_wrench(
-                total, pt_contact_wrench(all->features, met.law, met.kinematics, elapsed, &met.history));
+            pt_wrench wrench =
+                pt_contact_wrench(all->features, met.law, met.kinematics, all->elapsed, &met.history);
+            if (met.kinematics.is_wall)
+                wrench = shared(all, i, partner, wrench);
+            total = pt_add_wrench(total, wrench);
             result->wall_contacts += met.kinematics.is_wall;
             result->pair_contacts += !met.kinematics.is_wall;
             result->necks += met.kinematics.overlap < 0;
@@ -225,7 +238,7 @@ static void keep_histories(const world *all, size_t i, pt_state *state) {
         const uint32_t face =
             pt_is_sheet(wall->shape) ? 0 : (uint32_t)(partner - all->count) % SLOTS_PER_WALL;
         history->partner = PT_WALL_PARTNER | ((uint32_t)(wall - all->walls.at) * PT_FACES_PER_WALL + face);
-        history->normal = slot_of(all, i, partner)->normal;
+        history->normal = pt_is_sheet(wall->shape) ? slot_of(all, i, partner)->geometry.normal : pt_zero();
     }
 }
 
@@ -263,7 +276,7 @@ plain_result run_plain_loop(const pt_model *model, const arrival *arrivals, size
         begin_step(&all, arrivals, step, poses);
         for (size_t i = 0; i < count; i++)
             if (moves(&all, i))
-                wrenches[i] = sum_contacts(&all, i, step == 0 ? 0.0F : (float)model->dt, &result);
+                wrenches[i] = sum_contacts(&all, i, &result);
         for (size_t i = 0; i < count; i++) {
             if (!moves(&all, i))
                 continue;

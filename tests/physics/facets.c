@@ -40,6 +40,16 @@ pt_facets faceted_drum(int sides, double radius, double length) {
     return mesh;
 }
 
+const char *faceted_cone(int sides, double base_height) {
+    pt_facets mesh = {0};
+    for (int k = 0; k < sides; k++) {
+        const double turn[2] = {2 * M_PI * k / sides, 2 * M_PI * ((k + 1) % sides) / sides};
+        add_triangle(&mesh, XYZ(0, 0, 0), XYZ(5 * cos(turn[0]), 5 * sin(turn[0]), base_height),
+                     XYZ(5 * cos(turn[1]), 5 * sin(turn[1]), base_height));
+    }
+    return mesh_wall(mesh);
+}
+
 const char *mesh_wall(pt_facets mesh) {
     static unsigned written;
     const char *path = scratch_path(text("mesh%u.stl", ++written));

@@ -18,4 +18,7 @@ pt_facets faceted_drum(int sides, double radius, double length);
 /* Writes a scratch file, and returns the override that makes it the wall `floor`. */
 const char *mesh_wall(pt_facets mesh);
 
+/* Likewise for a cone of 5 mm in radius, with its tip at the origin. */
+const char *faceted_cone(int sides, double base_height);
+
 #endif

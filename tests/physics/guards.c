@@ -146,10 +146,10 @@ TEST(too_long_a_stride_stops_the_run) {
 
 /* They first touch at step 3, where mass times stiffness overflows single precision. */
 TEST(a_value_that_is_not_finite_stops_the_run) {
-    check_instability(SET("domain={min: [-1e6, -1e6, -1e6], max: [1e6, 1e6, 1e6]}", "dt=1",
-                          "materials.grain={density: 1e12, stiffness: 1e18, restitution: 0.5, friction: 0}",
-                          "particles.a={radius: 1e5, positions: [[-5e5, 0, 0]], velocity: [1e4, 0, 0]}",
-                          "particles.b={radius: 1e5, positions: [[-2.5e5, 0, 0]], velocity: [-1e4, 0, 0]}",
+    check_instability(SET("domain={min: [-1e6, -1e6, -1e6], max: [1e6, 1e6, 1e6]}", "dt=1e-7",
+                          "materials.grain={density: 1e12, stiffness: 1, damping_rate: 1e6, friction: 0}",
+                          "particles.a={radius: 1e5, positions: [[-5e5, 0, 0]], velocity: [1e6, 0, 0]}",
+                          "particles.b={radius: 1e5, positions: [[-299999.5, 0, 0]], velocity: [-1e6, 0, 0]}",
                           "particles.group1=null"),
                       3, "particle 1 has a velocity or spin that is not finite");
 }

@@ -20,6 +20,8 @@ int main(int argc, char **argv) {
         {.name = "moving_walls", .run = test_moving_walls},
         {.name = "gates", .run = test_gates},
         {.name = "rolling", .run = test_rolling},
+        {.name = "friction", .run = test_friction},
+        {.name = "seams", .run = test_seams},
         {.name = "cohesion", .run = test_cohesion},
         {.name = "emitters", .run = test_emitters},
         {.name = "births", .run = test_births},

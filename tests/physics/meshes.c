@@ -88,17 +88,6 @@ TEST(a_groove_gives_two_contacts_and_a_corner_three) {
                   XYZ(-1.0 / 3, -2.0 / 3, -2.0 / 3));
 }
 
-/* Its tip is at the origin. */
-static const char *faceted_cone(int sides, double base_height) {
-    pt_facets mesh = {0};
-    for (int k = 0; k < sides; k++) {
-        const double turn[2] = {2 * M_PI * k / sides, 2 * M_PI * ((k + 1) % sides) / sides};
-        add_triangle(&mesh, XYZ(0, 0, 0), XYZ(5 * cos(turn[0]), 5 * sin(turn[0]), base_height),
-                     XYZ(5 * cos(turn[1]), 5 * sin(turn[1]), base_height));
-    }
-    return mesh_wall(mesh);
-}
-
 TEST(a_tip_is_one_contact_however_many_facets_meet_there) {
     const int sides[] = {10, 50, 200};
     for (size_t k = 0; k < PT_COUNT_OF(sides); k++) {
@@ -133,15 +122,19 @@ static trial start_in_crease(int sides) {
                          grain_at(XYZ(0, 0.001, PRESSED / cos(M_PI / sides) - 0.02))));
 }
 
+/* The two facets share 2 / (1 + K) of one's force, for the coupling K of docs/physics.md. */
 TEST(a_shallow_crease_does_not_double_the_force) {
     const int sides[] = {25, 48, 360, 2000};
     for (size_t k = 0; k < PT_COUNT_OF(sides); k++) {
+        const double apart = sin(M_PI / sides[k]) / sin(M_PI / 8);
+        const double shared = 2 / (1 + pow(1 - apart, 4) * (1 + 4 * apart));
         const trial run = start_in_crease(sides[k]);
-        assert_int_equal(contacts_of(run).count, 1);
-        assert_relative(stats_of(run).wall_loads[0].force[2], -PRESSING_FORCE * cos(M_PI / sides[k]), 0.001);
+        assert_true(shared < 1.4);
+        assert_relative(stats_of(run).wall_loads[0].force[2], -shared * PRESSING_FORCE * cos(M_PI / sides[k]),
+                        0.001);
         stop(run);
     }
-    check_pressed(start_in_crease(12), 2, XYZ(0, 0, 2 * cos(M_PI / 12)));
+    check_pressed(start_in_crease(8), 2, XYZ(0, 0, 2 * cos(M_PI / 8)));
 }
 
 /* Flung round at 1 m/s without friction, it presses with m v^2 / r on average and never gains speed. */

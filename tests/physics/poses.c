@@ -1,8 +1,10 @@
 /* Where a moving wall is, and how fast its surface goes, against closed forms. */
+#include "kernels/physics/vec3.h"
 #include "tests/physics/lab.h"
 #include "tests/physics/subjects.h"
 
 #define GLOBE_RADIUS 0.004
+#define DT 1e-5
 #define STIFFNESS 10.0
 #define DASHPOT_RATE 1000.0
 
@@ -18,15 +20,35 @@ static void moved_point(closed_form move, double time, double from_middle, doubl
     move(time, point);
 }
 
+/* Of the point of the wall that is then at `place`. */
+static void velocity_at(closed_form move, double time, const double place[3], double velocity[3]) {
+    const double instant = 1e-8;
+    double origin[3] = {0, 0, 0};
+    double arm[3];
+    double point[3];
+    move(time, origin);
+    pt_sub3(place, origin, arm);
+    for (int axis = 0; axis < 3; axis++) {
+        double along[3] = {axis == 0, axis == 1, axis == 2};
+        move(time, along);
+        pt_sub3(along, origin, along);
+        point[axis] = pt_dot3(arm, along);
+    }
+    move(time + instant, point);
+    for (int axis = 0; axis < 3; axis++)
+        velocity[axis] = (point[axis] - place[axis]) / instant;
+}
+
 /* A globe moves unseen, and appears just where it should press on a grain. With equal dashpots along and
- * across the contact, and no spring along it, the force gives away the whole velocity of its surface. */
+ * across the contact, and no spring along it, the force gives away the whole velocity of its surface, half a
+ * step earlier. */
 static void check_pose(const char *motion, closed_form move, double time) {
     double grain[3];
     double touched[3];
     moved_point(move, time, GLOBE_RADIUS + PRESSED, grain);
     moved_point(move, time, GLOBE_RADIUS, touched);
     const trial run = start_lab(
-        SET("contact.model=linear", "dt=1e-5", grain_at(grain),
+        SET("contact.model=linear", text("dt=%g", DT), grain_at(grain),
             text("materials.grain={density: 2500, stiffness: %g, tangential_stiffness: 1e-12, friction: 1e6, "
                  "damping_rate: %g, tangential_damping_rate: %g}",
                  STIFFNESS, DASHPOT_RATE, DASHPOT_RATE),
@@ -38,15 +60,23 @@ static void check_pose(const char *motion, closed_form move, double time) {
     const pt_contact_force *contact = &found.contacts[0];
     assert_near(distance_between(contact->point, touched), 0, 1e-9);
 
-    const double instant = 1e-8;
-    double now[3];
-    double later[3];
-    moved_point(move, time, GLOBE_RADIUS - DEPTH, now);
-    moved_point(move, time + instant, GLOBE_RADIUS - DEPTH, later);
+    double centre[3];
+    double midway[3];
+    double velocity[3];
+    double surface[3];
+    const double earlier = fmax(0, time - DT / 2);
+    moved_point(move, earlier, 0, centre);
     for (int axis = 0; axis < 3; axis++) {
-        const double spring = STIFFNESS * DEPTH * (grain[axis] - touched[axis]) / PRESSED;
-        const double drag = (double)contact->normal_force[axis] + contact->tangential_force[axis] - spring;
-        assert_near(drag / (GRAIN_MASS * DASHPOT_RATE), (later[axis] - now[axis]) / instant, 1e-5);
+        midway[axis] = (grain[axis] - centre[axis]) / distance_between(grain, centre);
+        surface[axis] = grain[axis] - GRAIN_RADIUS * midway[axis];
+    }
+    velocity_at(move, earlier, surface, velocity);
+    for (int axis = 0; axis < 3; axis++) {
+        const double normal = (grain[axis] - touched[axis]) / PRESSED;
+        const double drag = (double)contact->normal_force[axis] + contact->tangential_force[axis] -
+                            STIFFNESS * DEPTH * normal;
+        assert_near(drag / (GRAIN_MASS * DASHPOT_RATE),
+                    velocity[axis] + pt_dot3(velocity, midway) * (normal - midway[axis]), 1e-5);
     }
     stop(run);
 }

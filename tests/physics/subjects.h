@@ -18,6 +18,8 @@ int test_poses(void);
 int test_moving_walls(void);
 int test_gates(void);
 int test_rolling(void);
+int test_friction(void);
+int test_seams(void);
 int test_cohesion(void);
 int test_emitters(void);
 int test_births(void);

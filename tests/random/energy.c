@@ -19,8 +19,8 @@ typedef struct budget {
     double motion, fastest;
     double pull; /* the strongest that cohesion could give at any contact */
     size_t contacts;
-    bool has_hidden; /* in the springs of sliding or rolling, which cannot be read. They only add to the total
-                      */
+    bool has_hidden;        /* in springs that cannot be read, which only add to the total */
+    bool may_be_overstated; /* by a cohesive one of those */
 } budget;
 
 static const pt_particle *with_id(pt_frame frame, uint32_t id) {
@@ -48,7 +48,8 @@ static double cohesive_energy(double modulus, double radius, double surface_ener
            neck_energy(modulus, radius, surface_energy, touching);
 }
 
-static void add_contact(const pt_scene *scene, pt_frame frame, const pt_contact_force *contact, budget *sum) {
+static void add_contact(const pt_scene *scene, pt_frame frame, const pt_contact_force *contact, bool is_known,
+                        budget *sum) {
     const pt_particle *own = with_id(frame, contact->id);
     const pt_particle *other = contact->partner >= 0 ? with_id(frame, (uint32_t)contact->partner) : NULL;
     const uint32_t material = other != NULL ? other->material : scene->walls[contact->wall].material;
@@ -57,11 +58,28 @@ static void add_contact(const pt_scene *scene, pt_frame frame, const pt_contact_
     const double overlap = contact->overlap;
     const double modulus = 0.75 * law.normal_stiffness;
     const double surface_energy = law.adhesion * modulus / M_PI;
-    sum->total += scene->model.features.model == PT_LINEAR ? law.normal_stiffness * overlap * overlap / 2
-                  : law.adhesion > 0 ? cohesive_energy(modulus, radius, surface_energy, overlap)
-                                     : 0.4 * law.normal_stiffness * sqrt(radius) * pow(overlap, 2.5);
+    const double stored = scene->model.features.model == PT_LINEAR
+                              ? law.normal_stiffness * overlap * overlap / 2
+                          : law.adhesion > 0 ? cohesive_energy(modulus, radius, surface_energy, overlap)
+                                             : 0.4 * law.normal_stiffness * sqrt(radius) * pow(overlap, 2.5);
+    sum->total += is_known ? stored : 0;
+    sum->may_be_overstated |= !is_known && law.adhesion > 0;
     sum->pull = fmax(sum->pull, 3 * M_PI * surface_energy * radius);
-    sum->has_hidden |= law.friction > 0 || law.rolling_friction > 0;
+    sum->has_hidden |= !is_known || law.friction > 0 || law.rolling_friction > 0;
+}
+
+/* A contact's record has neither the curvature of a wall nor a share of the load, so the energy of a contact
+ * is known only if it is a particle's one contact with walls, on a plane or box. Cohesion can make it
+ * negative. */
+static bool is_plain(const pt_scene *scene, pt_contact_forces forces, size_t k) {
+    const pt_contact_force *contact = &forces.contacts[k];
+    if (contact->wall < 0)
+        return true;
+    const pt_wall_shape shape = scene->walls[contact->wall].shape;
+    bool plain = shape == PT_PLANE || shape == PT_BOX;
+    for (size_t other = k > 0 ? k - 1 : 1; other < forces.count && other <= k + 1; other += 2)
+        plain = plain && (forces.contacts[other].wall < 0 || forces.contacts[other].id != contact->id);
+    return plain;
 }
 
 static budget budget_of(trial run) {
@@ -78,7 +96,8 @@ static budget budget_of(trial run) {
     pt_contact_forces forces;
     MUST(pt_sim_contacts, run.sim, &forces);
     for (; sum.contacts < forces.count; sum.contacts++)
-        add_contact(run.scene, frame, &forces.contacts[sum.contacts], &sum);
+        add_contact(run.scene, frame, &forces.contacts[sum.contacts],
+                    is_plain(run.scene, forces, sum.contacts), &sum);
     return sum;
 }
 
@@ -96,7 +115,7 @@ static bool check_scene(dice *luck) {
         most_motion = fmax(most_motion, now.motion);
         /* The pull of cohesion starts and stops at once, and may be felt for half a step too long. */
         ceiling += changed * fmax(now.pull, last.pull) * now.fastest * run.scene->model.dt;
-        if (!(now.total <= ceiling + VERLET_ERROR * most_motion))
+        if (!now.may_be_overstated && !(now.total <= ceiling + VERLET_ERROR * most_motion))
             give_up("by step %d the energy has grown by %.3g %% of that of motion; expected at most %.3g %%",
                     look * STEPS_A_LOOK, 100 * (now.total - ceiling) / most_motion, 100 * VERLET_ERROR);
         ceiling = now.has_hidden ? ceiling : fmin(ceiling, now.total);
@@ -110,22 +129,9 @@ TEST(energy_never_grows_without_a_source) {
     for_each_seed(SEEDS, check_scene);
 }
 
-/* The law itself is a source: its tangential spring stiffens with the overlap, but keeps its stretch. LAMMPS
- * gains 1.16 % here. It is why the random scenes with such springs have a restitution of at most 0.9. */
-TEST(hertz_friction_can_make_energy_in_an_elastic_impact) {
-    const trial run =
-        start_lab(SET(FLOOR, "materials.grain.poisson=0.1", "materials.grain.friction=1",
-                      "particles=[{radius: 0.001, velocity: [0.7, 0, -1], positions: [[0, 0, 0.00101]]}]"));
-    const double before = budget_of(run).total;
-    advance(run, 2000);
-    assert_near(budget_of(run).motion / before, 1.012, 0.001);
-    stop(run);
-}
-
 int test_energy(void) {
     const struct CMUnitTest tests[] = {
         RANDOM_TEST(energy_never_grows_without_a_source),
-        cmocka_unit_test(hertz_friction_can_make_energy_in_an_elastic_impact),
     };
     return cmocka_run_group_tests_name("energy", tests, NULL, NULL);
 }

@@ -11,7 +11,7 @@ typedef struct draft {
     FILE *yaml;
     double radius; /* the largest */
     double side;   /* of the cube at the origin in which things happen */
-    double speed, density, most_restitution;
+    double speed, density;
     bool hertz, periodic[3];
     bool slides, rolls, sticks, is_damped;
     int materials;
@@ -100,6 +100,8 @@ static void put_friction(draft *scene, double stiffness) {
         put_number(scene, "rolling_stiffness", 0.05 * stiffness, 0.5 * stiffness);
     if (happens(scene->luck, 0.4))
         put_number(scene, "rolling_damping", 0, 0.02 * rate * grain_mass(scene));
+    if (happens(scene->luck, 0.3))
+        put_number(scene, "twisting_friction", 0, 1);
 }
 
 static void put_materials(draft *scene) {
@@ -125,8 +127,7 @@ static void put_materials(draft *scene) {
         if (has_rates)
             put_number(scene, "damping_rate", 0, 0.5 * sqrt(stiffness / grain_mass(scene)));
         else
-            put_number(scene, "restitution", fmin(scene->is_damped ? 0.1 : 1, scene->most_restitution),
-                       scene->most_restitution);
+            put_number(scene, "restitution", scene->is_damped ? 0.1 : 1, 1);
         if (scene->sticks) /* so that the pull is up to about a tenth of an impact's force */
             put_number(scene, "surface_energy", 0, 0.02 * stiffness * depth);
         put_friction(scene, stiffness);
@@ -234,7 +235,7 @@ static void put_mesh(draft *scene) {
 }
 
 /* Shorter than a period, so it may turn any way. */
-static void put_obstacle(draft *scene) {
+static void put_obstacle(draft *scene, surroundings kind) {
     const int shape = one_of(scene->luck, 6);
     begin_entry(scene);
     if (shape == 0) {
@@ -257,9 +258,9 @@ static void put_obstacle(draft *scene) {
         put_mesh(scene);
     }
     put_end(scene);
-    if (happens(scene->luck, 0.6))
+    if (kind == PLANT && happens(scene->luck, 0.6))
         put_motion(scene);
-    if (happens(scene->luck, 0.2))
+    if (kind == PLANT && happens(scene->luck, 0.2))
         put_number(scene, "until", 0, while_of(scene));
     end_entry(scene);
 }
@@ -289,8 +290,8 @@ static void put_walls(draft *scene, surroundings kind) {
     for (int face = 0; face < 6 && !is_boxed; face++)
         if (!scene->periodic[face / 2] && (kind == STILL_ROOM || happens(scene->luck, 0.6)))
             put_plane(scene, face / 2, face % 2 == 0 ? 1 : -1);
-    for (int left = kind == PLANT ? one_of(scene->luck, 4) : 0; left > 0; left--)
-        put_obstacle(scene);
+    for (int left = one_of(scene->luck, 4); left > 0; left--)
+        put_obstacle(scene, kind);
 }
 
 static void put_region(draft *scene, double least, double most) {
@@ -345,9 +346,6 @@ const char *draw_scene(dice *luck, surroundings kind) {
     scene.rolls = happens(luck, 0.4);
     scene.sticks = scene.hertz && happens(luck, 0.35);
     scene.is_damped = happens(luck, 0.6);
-    /* Hertz's springs of sliding and rolling stiffen while they are stretched, which makes energy: see
-     * energy.c. */
-    scene.most_restitution = kind == STILL_ROOM && scene.hertz && (scene.slides || scene.rolls) ? 0.9 : 1;
     scene.materials = 1 + one_of(luck, MOST_MATERIALS);
     for (int axis = 0; axis < 3; axis++)
         scene.periodic[axis] = kind != OPEN_SPACE && happens(luck, kind == PERIODIC_GAS ? 0.8 : 0.35);

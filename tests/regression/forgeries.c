@@ -71,23 +71,29 @@ TEST(an_impossible_particle_is_refused) {
     FORGE(FORMAT1, first_particle(FORMAT1), int64_t, PT_SPAN, "a position");
 }
 
+/* As format 2 has it. */
+typedef struct old_history {
+    uint32_t owner, partner;
+    pt_vec3 shear, roll, normal;
+} old_history;
+
 TEST(an_impossible_contact_is_refused) {
     const size_t history = first_history(FORMAT2);
-    FORGE(FORMAT2, history + offsetof(pt_stored_history, owner), uint32_t, 4, "a contact");
-    FORGE(FORMAT2, history + offsetof(pt_stored_history, partner), uint32_t, 1, "a contact");
-    FORGE(FORMAT2, history + offsetof(pt_stored_history, partner), uint32_t, 4, "a contact");
-    FORGE(FORMAT2, history + offsetof(pt_stored_history, partner), uint32_t, UINT32_MAX, "a contact");
-    FORGE(FORMAT2, history + offsetof(pt_stored_history, values.shear), float, NAN, "a contact");
-    FORGE(FORMAT2, history + offsetof(pt_stored_history, normal), float, INFINITY, "a contact");
+    FORGE(FORMAT2, history + offsetof(old_history, owner), uint32_t, 4, "a contact");
+    FORGE(FORMAT2, history + offsetof(old_history, partner), uint32_t, 1, "a contact");
+    FORGE(FORMAT2, history + offsetof(old_history, partner), uint32_t, 4, "a contact");
+    FORGE(FORMAT2, history + offsetof(old_history, partner), uint32_t, UINT32_MAX, "a contact");
+    FORGE(FORMAT2, history + offsetof(old_history, shear), float, NAN, "a contact");
+    FORGE(FORMAT2, history + offsetof(old_history, normal), float, INFINITY, "a contact");
 
     /* A flat face has at most one history. */
     const uint32_t again[] = {3, PT_WALL_PARTNER};
-    check_forgery(FORMAT1, first_history(FORMAT1) + 2 * offsetof(pt_stored_history, values.roll), again,
-                  sizeof again, "a contact");
+    check_forgery(FORMAT1, first_history(FORMAT1) + 2 * offsetof(old_history, roll), again, sizeof again,
+                  "a contact");
 }
 
 TEST(impossible_equipment_is_refused) {
-    const size_t feed = first_history(FORMAT2) + 4 * sizeof(pt_stored_history);
+    const size_t feed = first_history(FORMAT2) + 4 * sizeof(old_history);
     const size_t sink = feed + sizeof(pt_feed);
     FORGE(FORMAT2, feed + offsetof(pt_feed, given.count), uint64_t, UINT64_MAX, "an emitter");
     FORGE(FORMAT2, feed + offsetof(pt_feed, given.mass), double, NAN, "an emitter");

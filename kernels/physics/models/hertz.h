@@ -5,29 +5,38 @@
 #include "kernels/physics/cohesion.h"
 #include "kernels/physics/springs.h"
 
+/* Fitted to head-on impacts at `dt: auto`. */
+#define PT_HERTZ_DASHPOT_LAG 0.16F
+
 PT_SHARED pt_model_force pt_hertz_force(pt_features features, pt_law law, pt_kinematics at, float elapsed,
                                         pt_history *history) {
     const bool sticky = pt_uses(features, PT_COHESION) && law.adhesion > 0.0F;
     const pt_jkr_contact jkr = pt_jkr_contact_of(law.adhesion, at.radius, at.overlap);
-    const float contact_radius = sticky ? jkr.radius : sqrtf(at.radius * at.overlap);
-    const float stiffness = law.normal_stiffness * contact_radius;
-    const float damping = pt_normal_damping(law, at.mass, stiffness);
-    const float dashpot = -damping * pt_normal_speed(at);
-
     pt_model_force force;
+    force.contact_radius = sticky ? jkr.radius : sqrtf(at.radius * at.overlap);
+    const float stiffness = law.normal_stiffness * force.contact_radius;
+    const float damping = pt_normal_damping(law, at, stiffness, PT_HERTZ_DASHPOT_LAG, elapsed);
+    const float dashpot = -damping * at.normal_speed;
+
     force.normal = pt_clamp_pull(law, sticky ? fmaf(law.normal_stiffness, jkr.push, dashpot)
                                              : fmaf(stiffness, at.overlap, dashpot));
     force.load = fabsf(sticky ? law.normal_stiffness * fmaf(2.0F, jkr.pull_off, jkr.push) : force.normal);
     force.lever = at.is_wall ? at.own_radius : fmaf(-0.5F, at.overlap, at.own_radius);
-    force.tangential_stiffness = law.tangential_stiffness * contact_radius;
+    force.tangential_stiffness = law.tangential_stiffness * force.contact_radius;
+    force.tangential_damping = law.tangential_damping * damping;
+    force.area_ratio = pt_area_ratio(at, sticky ? jkr.depth : at.overlap, stiffness, elapsed);
+    force.stiffness_ratio = sqrtf(force.area_ratio);
 
-    const pt_vec3 slip = pt_slip_velocity(at);
-    history->shear = pt_scale_add(slip, elapsed, pt_turned(history->shear, at.normal));
-    force.tangential = pt_growing_slider(&history->shear, slip, force.tangential_stiffness,
-                                         law.tangential_damping * damping, law.friction * force.load);
+    history->shear = pt_advanced(history->shear, force.stiffness_ratio, at.slip, at, elapsed);
+    force.tangential = pt_growing_slider(&history->shear, at.slip, force.tangential_stiffness,
+                                         force.tangential_damping, law.friction * force.load);
     if (sticky)
         pt_mark_formed(history);
     return force;
+}
+
+PT_SHARED float pt_hertz_energy_root(float overlap) {
+    return overlap * sqrtf(sqrtf(overlap));
 }
 
 #endif

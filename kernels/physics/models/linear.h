@@ -4,21 +4,34 @@
 
 #include "kernels/physics/springs.h"
 
+#define PT_LINEAR_DASHPOT_LAG 0.25F
+
 PT_SHARED pt_model_force pt_linear_force(pt_features features, pt_law law, pt_kinematics at, float elapsed,
                                          pt_history *history) {
     (void)features;
-    const float dashpot = -pt_normal_damping(law, at.mass, law.normal_stiffness) * pt_normal_speed(at);
+    const float mass = 1.0F / at.inverse_mass;
+    const float damping = law.damping_ratio > 0.0F ? pt_normal_damping(law, at, law.normal_stiffness,
+                                                                       PT_LINEAR_DASHPOT_LAG, elapsed)
+                                                   : law.damping_rate * mass;
     pt_model_force force;
-    force.normal = pt_clamp_pull(law, fmaf(law.normal_stiffness, at.overlap, dashpot));
+    force.normal = pt_clamp_pull(law, fmaf(law.normal_stiffness, at.overlap, -damping * at.normal_speed));
     force.load = fabsf(force.normal);
     force.lever = at.own_radius;
+    force.contact_radius = sqrtf(at.radius * at.overlap);
     force.tangential_stiffness = law.tangential_stiffness;
+    force.tangential_damping = law.tangential_damping * mass;
+    force.area_ratio = pt_area_ratio(at, at.overlap, law.normal_stiffness, elapsed);
+    force.stiffness_ratio = 1.0F;
 
-    const pt_vec3 slip = pt_slip_velocity(at);
-    history->shear = pt_in_plane(pt_scale_add(slip, elapsed, history->shear), at.normal);
-    force.tangential = pt_linear_slider(&history->shear, slip, elapsed, law.tangential_stiffness,
-                                        law.tangential_damping * at.mass, law.friction * force.load);
+    history->shear =
+        pt_in_plane(pt_scale_add(at.slip, elapsed, pt_turned_with_wall(history->shear, at)), at.normal);
+    force.tangential = pt_linear_slider(&history->shear, at.slip, elapsed, force.tangential_stiffness,
+                                        force.tangential_damping, law.friction * force.load);
     return force;
+}
+
+PT_SHARED float pt_linear_energy_root(float overlap) {
+    return overlap;
 }
 
 #endif

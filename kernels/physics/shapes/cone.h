@@ -1,11 +1,15 @@
 /* A straight line revolved about an axis: a tube, a cone or a disk.
  *
- * A particle may touch it on both sides of the axis. One that is seated in a hole or a cone touches all
- * round, and two opposite contacts hold it still, where a single one would hop about the axis. */
+ * A particle that is seated in a hole or a cone touches it all round. Four contacts hold it still, where a
+ * single one would hop about the axis: with the nearest line, the two at right angles, and the opposite. */
 #ifndef PT_SHAPES_CONE_H
 #define PT_SHAPES_CONE_H
 
 #include "kernels/physics/sheet.h"
+
+/* Within this of the axis the four lines stay put, or they would whirl about with the slightest move. */
+#define PT_SEAT_IN_RADII 1e-4
+#define PT_CONE_LINES 4
 
 /* Its ends are `half_length` either way along the axis. */
 typedef struct pt_cone_shape {
@@ -36,26 +40,38 @@ PT_SHARED double pt_cone_share(const pt_cone_shape *cone, pt_cone_point point) {
     return (point.along * length + point.out * flare) / (length * length + flare * flare);
 }
 
-/* From the line on the centre's side of the axis, or from the one `opposite`, which is never nearer. The
- * curvature is the mean curvature: 1 / (2 r) on the flank, and 0 on a rim or disk. */
-PT_SHARED pt_gap pt_cone_gap(const pt_cone_shape *cone, const double offset[3], bool opposite) {
+/* From one of the four lines, which count from `across` for a seated centre and otherwise from the nearest.
+ * The curvature is the mean curvature: 1 / (2 r) on the flank, and 0 on a rim or disk. */
+PT_SHARED pt_gap pt_cone_gap(const pt_cone_shape *cone, const double offset[3], int line, bool is_seated) {
     pt_cone_point point = pt_cone_point_of(cone, offset);
-    if (opposite)
-        point.out = -point.radius - cone->radius[0];
+    pt_vec3 outward = pt_narrow(cone->across);
+    double radial = point.radius;
+    double sideways = 0.0;
+    if (is_seated || point.radius == 0.0) {
+        double third[3];
+        pt_cross3(cone->axis, cone->across, third);
+        radial = pt_dot3(point.outward, cone->across);
+        sideways = pt_dot3(point.outward, third);
+    } else {
+        outward = pt_scale(pt_narrow(point.outward), 1.0F / (float)point.radius);
+    }
+    const double cosine = line == 0 ? 1.0 : line == 3 ? -1.0 : 0.0;
+    const double sine = line == 1 ? 1.0 : line == 2 ? -1.0 : 0.0;
+    const double beside = sideways * cosine - radial * sine;
+    point.out = radial * cosine + sideways * sine - cone->radius[0];
+
     const double share = pt_clamp_to_unit(pt_cone_share(cone, point));
     const double widening = share * (cone->radius[1] - cone->radius[0]);
     const double along = point.along - share * 2.0 * cone->half_length;
     const double out = point.out - widening;
-    const double distance = sqrt(along * along + out * out);
+    const double distance = sqrt(along * along + out * out + beside * beside);
     const double per_metre = distance > 0.0 ? 1.0 / distance : 0.0;
-    const bool on_axis =
-        point.radius <= 1e-9 * distance; /* where rounding would give `outward` its direction */
-    const pt_vec3 outward =
-        on_axis ? pt_narrow(cone->across) : pt_scale(pt_narrow(point.outward), 1.0F / (float)point.radius);
+    const pt_vec3 axis = pt_narrow(cone->axis);
+    const pt_vec3 flat =
+        pt_scale_add(outward, (float)((out * cosine - beside * sine) * per_metre),
+                     pt_scale(pt_cross(axis, outward), (float)((out * sine + beside * cosine) * per_metre)));
     const bool on_flank = cone->half_length > 0.0 && share > 0.0 && share < 1.0;
-    const pt_gap gap = {distance,
-                        pt_scale_add(pt_narrow(cone->axis), (float)(along * per_metre),
-                                     pt_scale(outward, (float)((opposite ? -out : out) * per_metre))),
+    const pt_gap gap = {distance, pt_scale_add(axis, (float)(along * per_metre), flat),
                         on_flank ? (out < 0.0 ? -0.5F : 0.5F) / (float)(cone->radius[0] + widening) : 0.0F,
                         0};
     return gap;
@@ -90,8 +106,8 @@ PT_SHARED bool pt_cone_is_crossed(const pt_cone_shape *cone, const double offset
 }
 
 PT_SHARED uint32_t pt_cone_most_contacts(const pt_cone_shape *cone, const double offset[3], double reach) {
-    if (pt_cone_gap(cone, offset, false).distance < reach)
-        return pt_cone_gap(cone, offset, true).distance < reach ? 2U : 1U;
+    if (pt_cone_gap(cone, offset, 0, false).distance < reach)
+        return pt_cone_gap(cone, offset, 1, false).distance < 1.001 * reach ? PT_CONE_LINES : 1U;
     return 0;
 }
 
@@ -106,32 +122,24 @@ PT_SHARED bool pt_overhangs_seam(const pt_sheet_search *search, pt_gap gap) {
     return overhangs;
 }
 
-PT_SHARED void pt_insert_by_distance(pt_gap *gaps, uint32_t count, pt_gap gap) {
-    for (; count > 0 && gap.distance < gaps[count - 1].distance; count--)
-        gaps[count] = gaps[count - 1];
-    gaps[count] = gap;
-}
-
 PT_SHARED void pt_cone_find_contacts(const pt_cone_shape *cone, pt_sheet_search *search) {
-    uint32_t found = 0;
     for (uint32_t image = 0; image != PT_NO_IMAGE; image = pt_next_image(image, search->seams)) {
         double offset[3];
+        double earlier[3];
         pt_image_offset(search->repeat, search->pose, search->arm, image, offset);
-        for (int side = 0; side < 2; side++) {
-            pt_gap gap = pt_cone_gap(cone, offset, side == 1);
+        pt_sub3(offset, search->travel, earlier);
+        const bool is_seated = pt_cone_point_of(cone, offset).radius < PT_SEAT_IN_RADII * search->radius;
+        for (int line = 0; line < PT_CONE_LINES && search->count < PT_MOST_SHEET_CONTACTS; line++) {
+            pt_gap gap = pt_cone_gap(cone, offset, line, is_seated);
             gap.image = image;
-            if (gap.distance >= search->reach)
+            if (gap.distance >= search->reach && !is_seated)
                 break;
-            if (image == 0 || !pt_overhangs_seam(search, gap))
-                pt_insert_by_distance(search->gaps, found++, gap);
+            const double way[3] = {gap.distance * gap.normal.x, gap.distance * gap.normal.y,
+                                   gap.distance * gap.normal.z};
+            if (gap.distance < search->reach && (image == 0 || !pt_overhangs_seam(search, gap)) &&
+                (search->count == 0 || (!pt_is_behind_contact(search, way) && pt_excess(search, gap) > 0.0F)))
+                pt_add_sheet_contact(search, gap, pt_cone_gap(cone, earlier, line, is_seated).normal);
         }
-    }
-    for (uint32_t k = 0; k < found; k++) {
-        const pt_gap gap = search->gaps[k];
-        const double way[3] = {gap.distance * gap.normal.x, gap.distance * gap.normal.y,
-                               gap.distance * gap.normal.z};
-        if (!pt_is_covered(search, gap.curvature != 0.0F, way, gap.distance))
-            search->gaps[search->count++] = gap;
     }
 }
 

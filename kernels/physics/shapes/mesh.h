@@ -1,15 +1,12 @@
-/* A wall of triangles. A particle has a contact for each local nearest point, however many triangles share
- * that point. Ties go to the lower triangle. */
+/* A wall of triangles. A particle's first contact is the nearest point, and each further one the point that
+ * those before leave most pressed. Ties go to the lower triangle. */
 #ifndef PT_SHAPES_MESH_H
 #define PT_SHAPES_MESH_H
 
-#include "kernels/physics/cohesion.h"
 #include "kernels/physics/mesh.h"
 #include "kernels/physics/sheet.h"
 
 typedef pt_mesh pt_mesh_shape;
-
-#define PT_CRACK_IN_RADII 1e-3 /* points nearer than this are one */
 
 /* On the GPU, a team of lanes shares a particle's triangles. All of them then reach the same result. */
 #define PT_MESH_TEAM 2U
@@ -21,13 +18,13 @@ typedef pt_mesh pt_mesh_shape;
 
 /* A foot is the point of a triangle that is nearest to the particle's centre. */
 typedef struct pt_foot {
-    double distance_squared; /* infinite for none */
+    double rank; /* the lowest is the next contact; infinite for none */
     uint32_t triangle, image;
 } pt_foot;
 
 PT_SHARED bool pt_comes_before(pt_foot a, pt_foot b) {
-    if (a.distance_squared != b.distance_squared)
-        return a.distance_squared < b.distance_squared;
+    if (a.rank != b.rank)
+        return a.rank < b.rank;
     return a.triangle != b.triangle ? a.triangle < b.triangle : a.image < b.image;
 }
 
@@ -40,7 +37,7 @@ PT_SHARED uint32_t pt_team_mask(void) {
 PT_SHARED pt_foot pt_first_in_team(pt_foot foot) {
 #ifdef __CUDA_ARCH__
     for (int apart = 1; apart < (int)PT_MESH_TEAM; apart *= 2) {
-        const pt_foot other = {__shfl_xor_sync(pt_team_mask(), foot.distance_squared, apart),
+        const pt_foot other = {__shfl_xor_sync(pt_team_mask(), foot.rank, apart),
                                __shfl_xor_sync(pt_team_mask(), foot.triangle, apart),
                                __shfl_xor_sync(pt_team_mask(), foot.image, apart)};
         foot = pt_comes_before(other, foot) ? other : foot;
@@ -49,22 +46,36 @@ PT_SHARED pt_foot pt_first_in_team(pt_foot foot) {
     return foot;
 }
 
-PT_SHARED bool pt_any_in_team(bool found) {
-#ifdef __CUDA_ARCH__
-    return __any_sync(pt_team_mask(), found) != 0;
-#else
-    return found;
-#endif
+/* `way` leads from a foot to the centre. */
+PT_SHARED pt_gap pt_gap_along(const double way[3], double distance_squared, uint32_t image) {
+    const double distance = sqrt(distance_squared);
+    const double per_metre = distance > 0.0 ? 1.0 / distance : 0.0;
+    const pt_gap gap = {
+        distance,
+        pt_vec((float)(way[0] * per_metre), (float)(way[1] * per_metre), (float)(way[2] * per_metre)), 0.0F,
+        image};
+    return gap;
 }
 
-PT_SHARED bool pt_covers_triangle(const pt_sheet_search *search, const pt_triangle *triangle,
-                                  const double way[3], double distance) {
-    return pt_is_covered(search, fabs(pt_dot3(way, triangle->normal)) > (1.0 - 1e-6) * distance, way,
-                         distance);
+PT_SHARED pt_gap pt_triangle_gap(const pt_triangle *triangle, const double offset[3], uint32_t image) {
+    double way[3] = {0.0, 0.0, 0.0};
+    const double distance_squared = pt_triangle_distance_squared(triangle, offset, INFINITY, way);
+    return pt_gap_along(way, distance_squared, image);
 }
 
-/* The first foot after `last` that is in reach and not covered. */
-PT_SHARED pt_foot pt_next_foot(const pt_mesh *mesh, pt_sheet_search *search, pt_foot last) {
+PT_SHARED bool pt_is_in_reach(const pt_sheet_search *search, double distance_squared) {
+    return distance_squared < search->radius * search->radius ||
+           (distance_squared < search->reach * search->reach &&
+            pt_jkr_holds(search->adhesion, (float)search->radius,
+                         (float)(search->radius - sqrt(distance_squared))));
+}
+
+/* Keeps two bits after the leading one. */
+PT_SHARED float pt_coarsened(float value) {
+    return pt_bits_float(pt_float_bits(value) & 0xFFE00000U);
+}
+
+PT_SHARED pt_foot pt_next_foot(const pt_mesh *mesh, pt_sheet_search *search, bool is_coarse) {
     pt_foot best = {INFINITY, 0, 0};
     uint32_t in_reach = 0;
     for (uint32_t image = 0; image != PT_NO_IMAGE; image = pt_next_image(image, search->seams)) {
@@ -75,13 +86,18 @@ PT_SHARED pt_foot pt_next_foot(const pt_mesh *mesh, pt_sheet_search *search, pt_
             if ((search->in_reach & bit) == 0)
                 continue;
             double way[3] = {0.0, 0.0, 0.0};
-            const pt_triangle *triangle = &mesh->triangles[search->listed[k]];
-            const pt_foot foot = {pt_triangle_distance_squared(triangle, offset, search->reach, way),
-                                  search->listed[k], image};
-            if (foot.distance_squared >= search->reach * search->reach || !pt_comes_before(last, foot) ||
-                (search->count > 0 && pt_covers_triangle(search, triangle, way, sqrt(foot.distance_squared))))
+            const double distance_squared =
+                pt_triangle_distance_squared(&mesh->triangles[search->listed[k]], offset, search->reach, way);
+            if (!pt_is_in_reach(search, distance_squared) || pt_is_behind_contact(search, way))
                 continue;
             in_reach |= bit;
+            pt_foot foot = {distance_squared, search->listed[k], image};
+            if (search->count > 0 || is_coarse) {
+                const float excess = pt_excess(search, pt_gap_along(way, distance_squared, image));
+                if (excess <= 0.0F)
+                    continue;
+                foot.rank = -(double)(is_coarse ? pt_coarsened(excess) : excess);
+            }
             best = pt_comes_before(foot, best) ? foot : best;
         }
     }
@@ -89,50 +105,29 @@ PT_SHARED pt_foot pt_next_foot(const pt_mesh *mesh, pt_sheet_search *search, pt_
     return pt_first_in_team(best);
 }
 
-/* Whether the surface leads on from a foot to somewhere nearer: then that is no local nearest point. */
-PT_SHARED bool pt_leads_nearer(const pt_mesh *mesh, const pt_sheet_search *search, const double way[3],
-                               double distance) {
-    const double crack = PT_CRACK_IN_RADII * search->radius;
-    const double nearer = distance * distance - crack * crack;
-    bool found = false;
-    for (uint32_t image = 0; image != PT_NO_IMAGE; image = pt_next_image(image, search->seams)) {
-        double offset[3];
-        double foot[3];
-        double unused[3];
-        pt_image_offset(search->repeat, search->pose, search->arm, image, offset);
-        pt_sub3(offset, way, foot);
-        for (uint32_t k = search->first; k < search->end && !found; k += PT_MESH_LANES) {
-            const pt_triangle *triangle = &mesh->triangles[search->listed[k]];
-            found = pt_triangle_distance_squared(triangle, foot, crack, unused) < crack * crack &&
-                    pt_triangle_distance_squared(triangle, offset, distance, unused) < nearer;
-        }
-    }
-    return pt_any_in_team(found);
-}
-
+/* A particle that is seated in a fine cone touches more facets than it can have contacts. The search then
+ * starts again with coarse ranks, or the slightest move would choose other facets and shake it. */
 PT_SHARED void pt_mesh_find_contacts(const pt_mesh *mesh, pt_sheet_search *search) {
-    pt_foot foot = {-1.0, 0, 0};
-    while (search->count < PT_MOST_SHEET_CONTACTS) {
-        foot = pt_next_foot(mesh, search, foot);
-        if (foot.distance_squared == INFINITY)
+    for (bool is_coarse = false;;) {
+        if (search->count == PT_MOST_SHEET_CONTACTS) {
+            if (is_coarse)
+                return;
+            is_coarse = true;
+            search->count = 0;
+            search->in_reach = 0xFFFFFFFFU;
+        }
+        const pt_foot foot = pt_next_foot(mesh, search, is_coarse);
+        if (foot.rank == INFINITY)
             return;
         const pt_triangle *triangle = &mesh->triangles[foot.triangle];
-        const double distance = sqrt(foot.distance_squared);
-        const float overlap = (float)(search->radius - distance);
-        if (overlap <= 0.0F && !pt_jkr_holds(search->adhesion, (float)search->radius, overlap))
-            return;
         double offset[3];
-        double way[3] = {0.0, 0.0, 0.0};
         pt_image_offset(search->repeat, search->pose, search->arm, foot.image, offset);
-        pt_triangle_distance_squared(triangle, offset, search->reach, way);
-        if (search->count > 0 && pt_leads_nearer(mesh, search, way, distance))
-            continue;
-        const double per_metre = distance > 0.0 ? 1.0 / distance : 0.0;
-        const pt_gap gap = {
-            distance,
-            pt_vec((float)(way[0] * per_metre), (float)(way[1] * per_metre), (float)(way[2] * per_metre)),
-            0.0F, foot.image};
-        search->gaps[search->count++] = gap;
+        const pt_gap gap = pt_triangle_gap(triangle, offset, foot.image);
+        /* On a face the normal has not turned, though the foot may have come from another triangle. */
+        const bool on_face = fabsf(pt_dot(gap.normal, pt_narrow(triangle->normal))) > 1.0F - 1e-6F;
+        pt_sub3(offset, search->travel, offset);
+        pt_add_sheet_contact(search, gap,
+                             on_face ? gap.normal : pt_triangle_gap(triangle, offset, foot.image).normal);
     }
 }
 

@@ -8,6 +8,11 @@ static bool derive(const pt_mixing *mix, pt_law *law) {
         pt_has(&mix->pair, PT_DAMPING_RATE) ||
         (!pt_has(&mix->pair, PT_RESTITUTION) &&
          (pt_has(&mix->side[0]->given, PT_DAMPING_RATE) || pt_has(&mix->side[1]->given, PT_DAMPING_RATE)));
+    /* One side's rate stands for both, unless the other asks for a restitution. */
+    for (int side = 0; side < 2; side++)
+        if (by_rate && !pt_has(&mix->pair, PT_DAMPING_RATE) &&
+            pt_has(&mix->side[side]->given, PT_RESTITUTION))
+            return pt_side_has(mix, side, PT_DAMPING_RATE);
     return pt_mix_float(mix, PT_STIFFNESS, &law->normal_stiffness) &&
            pt_mix_float(mix, PT_TANGENTIAL_STIFFNESS, &law->tangential_stiffness) &&
            (by_rate ? pt_mix_float(mix, PT_DAMPING_RATE, &law->damping_rate)

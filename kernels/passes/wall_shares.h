@@ -1,0 +1,68 @@
+/* How much of its force each of a particle's wall contacts gives, beside those with other walls. */
+#ifndef PT_WALL_SHARES_H
+#define PT_WALL_SHARES_H
+
+#include "kernels/passes/arrays.h"
+#include "kernels/physics/seams.h"
+
+/* The slots of one particle, with their contacts located. */
+typedef struct pt_near_walls {
+    pt_wall_list list;
+    uint32_t first, end;
+    float radius, pull_off_distance;
+} pt_near_walls;
+
+/* Of coincident walls, one with a motion takes the contact, and otherwise the later. */
+PT_SHARED uint32_t pt_precedence_of(const pt_wall *wall, uint32_t index) {
+    return (wall->pose != PT_STILL ? 1U << 31 : 0U) | index;
+}
+
+PT_SHARED float pt_depth_in(const pt_near_walls *near, uint32_t slot) {
+    return near->list.slots[slot].geometry.overlap + near->pull_off_distance;
+}
+
+PT_SHARED pt_seam_side pt_side_in(const pt_near_walls *near, uint32_t slot) {
+    const pt_wall_slot *contact = &near->list.slots[slot];
+    const pt_seam_side side = {contact->world_normal, contact->geometry.overlap, pt_depth_in(near, slot)};
+    return side;
+}
+
+/* Moves `*other` on to the next contact with another wall than that of `slot`. */
+PT_SHARED bool pt_reach_rival(const pt_near_walls *near, uint32_t slot, uint32_t *other) {
+    const pt_wall_slot *slots = near->list.slots;
+    for (; pt_reach_used_slot(near->list, other, near->end); ++*other)
+        if (slots[*other].precedence != slots[slot].precedence && pt_depth_in(near, *other) > 0.0F)
+            return true;
+    return false;
+}
+
+PT_SHARED float pt_share_among_parallel(const pt_near_walls *near, uint32_t slot) {
+    const pt_seam_side own = pt_side_in(near, slot);
+    float share = 1.0F;
+    for (uint32_t k = near->first; pt_reach_rival(near, slot, &k); k++) {
+        const pt_seam_side other = pt_side_in(near, k);
+        if (pt_are_parallel(own, other) && near->list.slots[k].precedence > near->list.slots[slot].precedence)
+            share = fminf(share, pt_share_beside(own, other, near->radius));
+    }
+    return share;
+}
+
+/* A contact gives way only to one that acts, or three walls could leave a particle with none. */
+PT_SHARED float pt_wall_share(const pt_near_walls *near, uint32_t slot) {
+    uint32_t k = near->first;
+    if (pt_depth_in(near, slot) <= 0.0F || !pt_reach_rival(near, slot, &k))
+        return 1.0F;
+    const pt_seam_side own = pt_side_in(near, slot);
+    float share = 1.0F;
+    bool has_parallel = false;
+    for (; pt_reach_rival(near, slot, &k); k++) {
+        const pt_seam_side other = pt_side_in(near, k);
+        const float across = pt_are_parallel(own, other) ? 1.0F : pt_share_across(own, other, near->radius);
+        has_parallel |= pt_are_parallel(own, other);
+        if (across < share && pt_share_among_parallel(near, k) > 0.0F)
+            share = across;
+    }
+    return has_parallel ? share * pt_share_among_parallel(near, slot) : share;
+}
+
+#endif

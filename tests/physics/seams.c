@@ -1,0 +1,142 @@
+/* Walls that coincide or abut are one surface, and the force is continuous across a crease. */
+#include "tests/physics/facets.h"
+#include "tests/physics/lab.h"
+#include "tests/physics/subjects.h"
+
+#define PLANE "plane: {point: [0, 0, 0], normal: [0, 0, 1]}"
+#define SLAB "box: {min: [-0.01, -0.01, -0.01], max: [0.01, 0.01, 0]}"
+#define DISK "disk: {center: [0, 0, 0], normal: [0, 0, 1], radius: 0.01}"
+#define BELT ", motion: {conveyor: {velocity: [0, 0, 0]}}"
+
+static void check_taken_by(const char *walls, int taker) {
+    const trial run = start_lab(SET(walls, grain_at(XYZ(0.001, 0, PRESSED))));
+    const pt_contact_forces found = contacts_of(run);
+    assert_int_equal(found.count, 1);
+    assert_int_equal(found.contacts[0].wall, taker);
+    for (int k = 0; k < (int)pt_scene_describe(run.scene)->wall_count; k++)
+        assert_near(stats_of(run).wall_loads[k].force[2], k == taker ? -PRESSING_FORCE : 0, 1e-4);
+    stop(run);
+}
+
+TEST(a_moving_wall_takes_a_shared_contact_and_otherwise_the_later) {
+    check_taken_by("walls=[{" PLANE "}, {" SLAB "}]", 1);
+    check_taken_by("walls=[{" SLAB "}, {" DISK "}, {" PLANE "}]", 2);
+    check_taken_by("walls=[{" DISK BELT "}, {" SLAB "}, {" PLANE "}]", 0);
+    check_taken_by("walls=[{" PLANE BELT "}, {" SLAB BELT "}, {" DISK "}]", 1);
+    check_taken_by("walls=[{" PLANE "}, {plane: {point: [0, 0, -2e-5], normal: [0, 0, 1]}" BELT "}]", 0);
+}
+
+TEST(a_belt_flush_with_a_floor_carries_the_bed) {
+    const char *const *belt_first = SET("walls.trough=null", "walls.later={material: rubber, box: "
+                                                             "{min: [-1, 0, 0], max: [1, 0.05, 0.09]}}");
+    for (int order = 0; order < 2; order++) {
+        const trial run = start(load_file(scene_path("flush-belt"), order == 0 ? NULL : belt_first));
+        double speed = 0;
+        for (int sample = 0; sample < 20; sample++) {
+            advance_to(run, 0.25 + 0.025 * sample);
+            speed += stats_of(run).probes[0].velocity[0] / 20;
+        }
+        const pt_stats stats = stats_of(run);
+        assert_relative(speed, 0.19, 0.05);
+        assert_near(stats.wall_loads[order].force[2] / stats.wall_loads[1 - order].force[2], 0, 0.05);
+        stop(run);
+    }
+}
+
+static pt_wall_load total_load(const char *wall, double x, double z) {
+    const trial run = start_lab(SET(wall, grain_at(XYZ(x, 0, z))));
+    pt_wall_load total = {0};
+    for (size_t k = 0; k < pt_scene_describe(run.scene)->wall_count; k++)
+        for (int axis = 0; axis < 3; axis++)
+            total.force[axis] += stats_of(run).wall_loads[k].force[axis];
+    stop(run);
+    return total;
+}
+
+/* The edge of each is within reach for 140 micrometres past the seam. */
+TEST(a_seam_between_flush_walls_is_not_felt) {
+    const char *const seams[] = {
+        "walls=[{box: {min: [-0.01, -0.01, -0.01], max: [0, 0.01, 0]}}, "
+        "{box: {min: [0, -0.01, -0.01], max: [0.01, 0.01, 0]}" BELT "}]",
+        "walls=[{" PLANE "}, {cylinder: {from: [0, -0.01, -1], to: [0, 0.01, -1], radius: 1}}]",
+        "walls=[{disk: {center: [0.01, 0, 0], normal: [0, 0, 1], radius: 0.01}}, "
+        "{disk: {center: [0.01, 0, 0], normal: [0, 0, 1], radius: 0.02, hole: 0.01}}]"};
+    for (size_t k = 0; k < PT_COUNT_OF(seams); k++)
+        for (int microns = -160; microns <= 160; microns += 20) {
+            const pt_wall_load load = total_load(seams[k], 1e-6 * microns, PRESSED);
+            assert_near(load.force[0], 0, 0.001 * PRESSING_FORCE);
+            assert_relative(load.force[2], -PRESSING_FORCE, 0.003);
+        }
+}
+
+/* Its faces are so many degrees apart. */
+static const char *valley(double degrees, bool as_planes) {
+    const double slope = tan(degrees * M_PI / 360);
+    pt_facets mesh = {0};
+    for (int side = -10; side <= 10; side += 20)
+        add_quad(&mesh, XYZ(0, -10, 0), XYZ(side, -10, 10 * slope), XYZ(side, 10, 10 * slope), XYZ(0, 10, 0));
+    return !as_planes ? mesh_wall(mesh)
+                      : text("walls=[{plane: {point: [0, 0, 0], normal: [%.17g, 0, 1]}}, "
+                             "{plane: {point: [0, 0, 0], normal: [%.17g, 0, 1]}}]",
+                             slope, -slope);
+}
+
+/* The side force turns about over some DEPTH of travel, or over the crease's width if that is less. */
+TEST(the_force_is_continuous_across_a_crease) {
+    const double angles[] = {2, 7, 14, 30};
+    for (size_t k = 0; k < 2 * PT_COUNT_OF(angles); k++) {
+        const double half = angles[k / 2] * M_PI / 360;
+        const char *wall = valley(angles[k / 2], k % 2 == 0);
+        pt_wall_load last = total_load(wall, 0, PRESSED / cos(half));
+        assert_near(last.force[0], 0, 1e-4 * PRESSING_FORCE);
+        for (int microns = 1; microns <= 30; microns++) {
+            const double x = 1e-6 * microns;
+            const pt_wall_load load = total_load(wall, x, PRESSED / cos(half) + x * tan(half));
+            assert_near(load.force[0], last.force[0], 0.25 * sin(half) * PRESSING_FORCE);
+            assert_near(load.force[2], last.force[2], 0.08 * PRESSING_FORCE);
+            last = load;
+        }
+    }
+}
+
+static void check_rests(const char *wall, double height, double time) {
+    const trial run =
+        start_lab(SET(wall, GRAVITY, "dt=auto", "materials.grain.young=1e6",
+                      "materials.grain.restitution=0.5", grain_at(XYZ(2e-5, 1e-5, height + 3e-5))));
+    advance_to(run, time);
+    assert_near(stats_of(run).max_speed, 0, 1e-6);
+    assert_near(stats_of(run).wall_loads[0].force[0], 0, 1e-3 * GRAIN_WEIGHT);
+    stop(run);
+}
+
+TEST(a_grain_comes_to_rest_in_a_shallow_valley_or_a_fine_cone) {
+    const double height = GRAIN_RADIUS * hypot(1, 0.5);
+    check_rests(valley(14, false), GRAIN_RADIUS / cos(7 * M_PI / 180), 4);
+    check_rests(faceted_cone(64, 2.5), height, 0.5);
+    check_rests("walls.cone={cylinder: {from: [0, 0, 0], to: [0, 0, 0.0025], radius: [0, 0.005]}}", height,
+                2);
+}
+
+TEST(an_elastic_impact_in_a_crease_keeps_its_energy) {
+    for (int microns = -60; microns <= 20; microns += 10) {
+        const trial run = start_lab(SET(valley(14, false), "materials.grain.friction=0",
+                                        grain_flying(XYZ(1e-6 * microns, 0, 1.02e-3), XYZ(0.5, 0, -0.7))));
+        const double before = stats_of(run).kinetic_energy;
+        advance(run, 2000);
+        assert_int_equal(contacts_of(run).count, 0);
+        assert_relative(stats_of(run).kinetic_energy, before, 1e-4);
+        stop(run);
+    }
+}
+
+int test_seams(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_moving_wall_takes_a_shared_contact_and_otherwise_the_later),
+        cmocka_unit_test(a_belt_flush_with_a_floor_carries_the_bed),
+        cmocka_unit_test(a_seam_between_flush_walls_is_not_felt),
+        cmocka_unit_test(the_force_is_continuous_across_a_crease),
+        cmocka_unit_test(a_grain_comes_to_rest_in_a_shallow_valley_or_a_fine_cone),
+        cmocka_unit_test(an_elastic_impact_in_a_crease_keeps_its_energy),
+    };
+    return cmocka_run_group_tests_name("seams", tests, NULL, NULL);
+}
