@@ -50,7 +50,6 @@ find_package(Threads REQUIRED)
 find_dependency(yaml yaml.h)
 find_dependency(csv csv.h)
 find_dependency(xxhash xxhash.h)
-find_dependency(assimp assimp/cimport.h)
 
 add_subdirectory(kernels)
 add_subdirectory(sim)

@@ -5,8 +5,7 @@ file(GLOB meshes CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/meshes/*.stl")
 embed_files(builtin_meshes.c pt_builtin_mesh pt_builtin_meshes sim/scene/builtins.h SIZES ${meshes})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-set(dependencies dependency::assimp dependency::csv dependency::xxhash dependency::yaml OpenMP::OpenMP_C
-                 Threads::Threads)
+set(dependencies dependency::csv dependency::xxhash dependency::yaml OpenMP::OpenMP_C Threads::Threads)
 add_library(sim OBJECT ${sources} builtins.c builtin_meshes.c)
 target_compile_definitions(sim PRIVATE PT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sim PRIVATE ${dependencies})

@@ -21,11 +21,6 @@ void pt_advise_huge_pages(void *data, size_t bytes) {
     madvise((char *)data - before, before + bytes, MADV_HUGEPAGE);
 }
 
-bool pt_can_allocate(size_t bytes) {
-    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return pages != MAP_FAILED && munmap(pages, bytes) == 0;
-}
-
 /* Infinite if there is no such file, or it says "max". */
 static double number_in(const char *path) {
     char text[32];

@@ -8,9 +8,6 @@
 /* A large array on huge pages is quicker to touch first and to read at random. `data` may be NULL. */
 void pt_advise_huge_pages(void *data, size_t bytes);
 
-/* Whether this much more memory could be had now. */
-bool pt_can_allocate(size_t bytes);
-
 /* The most that the machine, or a cluster's job, lets the process fill. 0 if that is not known. */
 size_t pt_main_memory(void);
 

@@ -102,9 +102,13 @@ static bool is_frame(const pt_folder *folder, run_file *file) {
            is_numbered(file->name, PT_CONTACTS_PREFIX, 10, ".vtp", &file->step);
 }
 
+static const char *mark_of_mesh(const char *path) {
+    return starts_with(path, PT_TEXT_STL_MARK) ? PT_TEXT_STL_MARK : PT_STL_MARK;
+}
+
 static bool is_mesh_copy(run_file *file) {
     return is_numbered(file->name, PT_SCENE_FILE PT_MESH_INFIX, 1, ".stl", &file->wall) &&
-           (file->is_partial || starts_with(file->path.text, PT_STL_MARK));
+           (file->is_partial || starts_with(file->path.text, mark_of_mesh(file->path.text)));
 }
 
 typedef struct visitor {
@@ -177,7 +181,7 @@ static bool is_input(const pt_scene *scene, const run_file *file) {
 /* In a folder with no run's scene, a file's name does not show that a run wrote it. */
 static bool looks_like_ours(const char *path) {
     static const char *const marks[] = {PT_SNAPSHOT_MARK, PT_STL_MARK,   PT_STATS_COLUMNS, PT_VTP_START,
-                                        PT_INDEX_START,   PT_CSV_HEADER, PT_DUMP_START};
+                                        PT_INDEX_START,   PT_CSV_HEADER, PT_DUMP_START,    PT_TEXT_STL_MARK};
     for (size_t k = 0; k < PT_COUNT_OF(marks); k++)
         if (starts_with(path, marks[k]))
             return true;
@@ -204,10 +208,11 @@ static bool check_may_go(const visitor *self, const run_file *file, pt_error *er
 
 bool pt_check_folder(const pt_folder *folder, bool may_replace, pt_error *error) {
     const char *name = folder->def->folder;
-    for (uint32_t k = 1; k <= folder->scene->wall_count; k++)
-        if (has_mesh(folder->scene, k) &&
-            !check_not_users(pt_path_in(name, PT_SCENE_FILE PT_MESH_INFIX "%u.stl", k), PT_STL_MARK, error))
+    for (uint32_t k = 1; k <= folder->scene->wall_count; k++) {
+        const pt_path copy = pt_path_in(name, PT_SCENE_FILE PT_MESH_INFIX "%u.stl", k);
+        if (has_mesh(folder->scene, k) && !check_not_users(copy, mark_of_mesh(copy.text), error))
             return false;
+    }
     const bool has_run = pt_is_in_folder(name, PT_SCENE_FILE);
     return check_not_users(pt_path_in(name, PT_SCENE_FILE), PT_SCENE_HEADING, error) &&
            visit_files((visitor){folder, check_may_go, .has_run = has_run, .may_replace = may_replace},

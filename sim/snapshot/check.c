@@ -149,6 +149,7 @@ static bool insist(bool is_valid, const char *part, const char *path, pt_error *
 bool pt_check_snapshot(const pt_snapshot *snapshot, const pt_scene *stored, const char *path,
                        pt_error *error) {
     const pt_column corners = {"", "", PT_FLOAT32, 9, snapshot->triangle_count, snapshot->corners};
+    const pt_column remainders = {"", "", PT_FLOAT64, 9, snapshot->triangle_count, snapshot->remainders};
     return insist(has_valid_clock(snapshot, stored), "its clock", path, error) &&
            insist(has_valid_counts(snapshot), "a count in its ledger", path, error) &&
            insist(has_valid_particles(snapshot, stored), "a particle", path, error) &&
@@ -157,5 +158,5 @@ bool pt_check_snapshot(const pt_snapshot *snapshot, const pt_scene *stored, cons
            insist(has_valid_positions(snapshot, stored), "a position", path, error) &&
            insist(has_valid_histories(&snapshot->state, stored), "a contact", path, error) &&
            insist(has_valid_flow(snapshot, stored), "an emitter or a sink", path, error) &&
-           insist(is_finite(corners), "a mesh", path, error);
+           insist(is_finite(corners) && is_finite(remainders), "a mesh", path, error);
 }

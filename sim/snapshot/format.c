@@ -5,7 +5,18 @@
 
 #include <stdlib.h>
 
-typedef enum table { SCALARS, YAML, PARTICLES, HISTORIES, FEEDS, SINKS, MESHES, TRIANGLES, TABLES } table;
+typedef enum table {
+    SCALARS,
+    YAML,
+    PARTICLES,
+    HISTORIES,
+    FEEDS,
+    SINKS,
+    MESHES,
+    TRIANGLES,
+    REMAINDERS,
+    TABLES
+} table;
 
 #define MEMBER(record, member) offsetof(record, member), sizeof((record *)NULL)->member
 #define SCALAR(member) SCALARS, MEMBER(pt_snapshot, member)
@@ -51,6 +62,7 @@ static const struct member {
                {"sink.mass", "kg", PT_INT64, SINKS, MEMBER(pt_exact_sum, bin)},
                {"mesh.triangles", "", PT_UINT32, MESHES, MEMBER(pt_facets, count)},
                {"triangle.corners", "", PT_FLOAT32, TRIANGLES, 0, sizeof(float[3][3])},
+               {"triangle.remainders", "", PT_FLOAT64, REMAINDERS, 0, sizeof(double[3][3])},
                {"history.owner", "", PT_UINT32, HISTORY(owner)},
                {"history.partner", "", PT_UINT32, HISTORY(partner)},
                {"history.normal", "", PT_FLOAT32, HISTORY(normal)},
@@ -71,7 +83,8 @@ size_t pt_list_columns(const pt_snapshot *snapshot, pt_strided columns[MOST_COLU
         [FEEDS] = {snapshot->ledger.feeds, snapshot->feed_count, sizeof(pt_feed)},
         [SINKS] = {state->sunk_mass, snapshot->sink_count, sizeof *state->sunk_mass},
         [MESHES] = {snapshot->meshes, snapshot->mesh_count, sizeof *snapshot->meshes},
-        [TRIANGLES] = {snapshot->corners, snapshot->triangle_count, sizeof *snapshot->corners}};
+        [TRIANGLES] = {snapshot->corners, snapshot->triangle_count, sizeof *snapshot->corners},
+        [REMAINDERS] = {snapshot->remainders, snapshot->triangle_count, sizeof *snapshot->remainders}};
     size_t count = 0;
     for (pt_particle_field field = 0; field < PT_PARTICLE_FIELD_COUNT; field++)
         columns[count++] = pt_field_column(&state->fields, field, state->particle_count);
@@ -108,8 +121,9 @@ bool pt_allocate_snapshot(pt_snapshot *snapshot, pt_arena *arena, pt_error *erro
     snapshot->ledger.feeds = pt_arena_take(arena, snapshot->feed_count, sizeof(pt_feed));
     snapshot->meshes = pt_arena_take(arena, snapshot->mesh_count, sizeof *snapshot->meshes);
     snapshot->corners = pt_arena_take(arena, snapshot->triangle_count, sizeof *snapshot->corners);
+    snapshot->remainders = pt_arena_take(arena, snapshot->triangle_count, sizeof *snapshot->remainders);
     return (state->particles != NULL && state->histories != NULL && state->sunk_mass != NULL &&
             snapshot->yaml.data != NULL && snapshot->ledger.feeds != NULL && snapshot->meshes != NULL &&
-            snapshot->corners != NULL) ||
+            snapshot->corners != NULL && snapshot->remainders != NULL) ||
            PT_NO_MEMORY(error);
 }

@@ -74,9 +74,8 @@ static void copy_arrays(pt_bytes left, size_t history_size, pt_snapshot *snapsho
     take_into(state->sunk_mass, &left, snapshot->sink_count * sizeof *state->sunk_mass);
     size_t first = 0;
     for (pt_facets *mesh = snapshot->meshes; mesh < snapshot->meshes + snapshot->mesh_count; mesh++) {
-        mesh->corners = snapshot->corners + first;
         take_into(&mesh->count, &left, sizeof mesh->count);
-        take_into(mesh->corners, &left, mesh->count * sizeof *mesh->corners);
+        take_into(snapshot->corners + first, &left, mesh->count * sizeof *snapshot->corners);
         first += mesh->count;
     }
 }

@@ -96,9 +96,20 @@ static bool decode(reader *from, pt_arena *arena, pt_snapshot *snapshot, pt_erro
         !pt_allocate_snapshot(snapshot, arena, error) || !allocate_fields(from, &snapshot->state, error))
         return false;
     copy_found(from, snapshot);
+    return true;
+}
+
+static bool join_meshes(const reader *from, pt_arena *arena, pt_snapshot *snapshot, pt_error *error) {
+    double(*exact)[3][3] = pt_arena_take(arena, snapshot->triangle_count, sizeof *exact);
+    if (exact == NULL)
+        return PT_NO_MEMORY(error);
+    for (size_t t = 0; t < snapshot->triangle_count; t++)
+        for (int k = 0; k < 9; k++)
+            exact[t][k / 3][k % 3] =
+                snapshot->corners[t][k / 3][k % 3] + snapshot->remainders[t][k / 3][k % 3];
     size_t triangles = 0;
     for (size_t k = 0; k < snapshot->mesh_count && triangles <= snapshot->triangle_count; k++) {
-        snapshot->meshes[k].corners = snapshot->corners + triangles;
+        snapshot->meshes[k].corners = exact + triangles;
         triangles += snapshot->meshes[k].count;
     }
     return triangles == snapshot->triangle_count || REFUSE_DAMAGED(error, from->path, "a mesh is not valid");
@@ -129,5 +140,5 @@ bool pt_decode_snapshot(pt_bytes file, const char *path, pt_arena *arena, pt_sna
         return REFUSE_DAMAGED(error, path, WRONG_LENGTH);
     if (!is_intact)
         return REFUSE_DAMAGED(error, path, "its checksum is wrong");
-    return is_old || decode(&from, arena, snapshot, error);
+    return (is_old || decode(&from, arena, snapshot, error)) && join_meshes(&from, arena, snapshot, error);
 }

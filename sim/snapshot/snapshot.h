@@ -16,7 +16,8 @@ typedef struct pt_snapshot {
     pt_bytes yaml;
     size_t feed_count, sink_count, mesh_count, triangle_count;
     pt_facets *meshes;
-    float (*corners)[3][3]; /* of all meshes, in their order */
+    float (*corners)[3][3];     /* of all meshes, in their order */
+    double (*remainders)[3][3]; /* what rounding to floats took from those */
 } pt_snapshot;
 
 /* read.c. The caller frees the state, even after a failure. */

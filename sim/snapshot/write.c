@@ -30,14 +30,19 @@ static bool gather_meshes(const pt_scene *scene, pt_arena *arena, pt_snapshot *s
         triangles += scene->walls[k].mesh.facets.count;
     snapshot->meshes = pt_arena_take(arena, scene->wall_count, sizeof *snapshot->meshes);
     snapshot->corners = pt_arena_take(arena, triangles, sizeof *snapshot->corners);
-    if (snapshot->meshes == NULL || snapshot->corners == NULL)
+    snapshot->remainders = pt_arena_take(arena, triangles, sizeof *snapshot->remainders);
+    if (snapshot->meshes == NULL || snapshot->corners == NULL || snapshot->remainders == NULL)
         return false;
     for (const pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
         if (!pt_has_triangles(wall->shape))
             continue;
         const pt_facets mesh = snapshot->meshes[snapshot->mesh_count++] = wall->mesh.facets;
-        memcpy(snapshot->corners + snapshot->triangle_count, mesh.corners, mesh.count * sizeof *mesh.corners);
-        snapshot->triangle_count += mesh.count;
+        for (uint32_t t = 0; t < mesh.count; t++, snapshot->triangle_count++)
+            for (int k = 0; k < 9; k++) {
+                const double exact = mesh.corners[t][k / 3][k % 3];
+                snapshot->corners[snapshot->triangle_count][k / 3][k % 3] = (float)exact;
+                snapshot->remainders[snapshot->triangle_count][k / 3][k % 3] = exact - (float)exact;
+            }
     }
     return true;
 }
@@ -174,11 +179,13 @@ bool pt_check_stored_with(const pt_snapshot *snapshot, const pt_scene *scene, co
     pt_arena arena = {0};
     pt_snapshot own;
     const bool has_own = gather(scene, &arena, &own) || PT_NO_MEMORY(error);
-    const bool same = has_own && strcmp(own.yaml.data, snapshot->yaml.data) == 0 &&
-                      is_same(&own.clock, &snapshot->clock, sizeof own.clock) &&
-                      is_same(own.unit, snapshot->unit, sizeof own.unit) &&
-                      own.triangle_count == snapshot->triangle_count &&
-                      is_same(own.corners, snapshot->corners, own.triangle_count * sizeof *own.corners);
+    const bool same =
+        has_own && strcmp(own.yaml.data, snapshot->yaml.data) == 0 &&
+        is_same(&own.clock, &snapshot->clock, sizeof own.clock) &&
+        is_same(own.unit, snapshot->unit, sizeof own.unit) &&
+        own.triangle_count == snapshot->triangle_count &&
+        is_same(own.corners, snapshot->corners, own.triangle_count * sizeof *own.corners) &&
+        is_same(own.remainders, snapshot->remainders, own.triangle_count * sizeof *own.remainders);
     pt_arena_free(&arena);
     return same || (has_own && PT_REFUSE_AT(error, ((pt_where){path, 0}),
                                             "is of another scene, so the run cannot be resumed from it"));

@@ -35,7 +35,7 @@ class InstalledProgramTest(InstalledTest):
 
     def test_the_package_names_what_it_links_and_what_it_loads(self):
         self.assertEqual(self.output_of("dpkg-deb", "--field", DEB, "Version").strip(), self.version())
-        self.assert_mentions(self.output_of("dpkg-deb", "--field", DEB, "Depends"), "libc6 (>=", "libassimp",
+        self.assert_mentions(self.output_of("dpkg-deb", "--field", DEB, "Depends"), "libc6 (>=",
                              "libyaml", "libgomp", "libglfw", "libegl-mesa0", "libgl1-mesa-dri")
 
     def test_the_package_has_its_terms_and_those_of_the_font(self):

@@ -104,7 +104,7 @@ TEST(doubled_and_overlapping_triangles) {
     const pt_facets twin = flat_grid(2, 3);
     const pt_facets finer = flat_grid(7, 0.7);
     for (uint32_t t = 0; t < twin.count + finer.count; t++) {
-        float(*at)[3] = t < twin.count ? twin.corners[t] : finer.corners[t - twin.count];
+        double(*at)[3] = t < twin.count ? twin.corners[t] : finer.corners[t - twin.count];
         add_triangle(&mesh, XYZ(at[1][0], at[1][1], 0), XYZ(at[0][0], at[0][1], 0),
                      XYZ(at[2][0], at[2][1], 0));
     }

@@ -98,8 +98,8 @@ TEST(format_1_can_be_stepped) {
 }
 
 TEST(format_2_keeps_its_scene) {
-    static const float corners[2][3][3] = {{{-6, -4, 0}, {6, -4, 0}, {6, 4, 0}},
-                                           {{-6, -4, 0}, {6, 4, 0}, {-6, 4, 0}}};
+    static const double corners[2][3][3] = {{{-6, -4, 0}, {6, -4, 0}, {6, 4, 0}},
+                                            {{-6, -4, 0}, {6, 4, 0}, {-6, 4, 0}}};
     pt_scene *scene = load_file(data_path(FORMAT2), NULL);
     const pt_scene_info *info = pt_scene_describe(scene);
     assert_null(pt_scene_warning(scene, 0));
@@ -277,7 +277,7 @@ TEST(format_3_keeps_its_particles) {
 }
 
 TEST(format_3_keeps_its_clock_and_equipment) {
-    static const float chip[3][3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    static const double chip[3][3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
     const double emitted_mass = pt_sphere_mass(2500, 0.0008);
     pt_scene *scene = load_file(data_path(FORMAT3), NULL);
     assert_int_equal(scene->info.step, 2250);

@@ -1,11 +1,11 @@
 /* Reading and writing mesh files. */
 #include "sim/base/numbers.h"
 #include "sim/mesh/mesh.h"
+#include "sim/mesh/polygon.h"
 #include "tests/support/harness.h"
 #include "tests/unit/subjects.h"
 
 #include <ctype.h>
-#include <float.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
@@ -25,7 +25,7 @@ static int cube_corner(uint32_t triangle, int k) {
 }
 
 static pt_facets cube(void) {
-    const pt_facets facets = {12, take(12, sizeof *facets.corners)};
+    const pt_facets facets = {.count = 12, .corners = take(12, sizeof *facets.corners)};
     for (uint32_t t = 0; t < facets.count; t++)
         for (int k = 0; k < 3; k++)
             for (int axis = 0; axis < 3; axis++)
@@ -48,7 +48,7 @@ static pt_bytes bytes_of(const char *content) {
     return (pt_bytes){(char *)text("%s", content), strlen(content)};
 }
 
-static pt_bytes binary_stl(pt_facets facets) {
+static pt_bytes written_stl(pt_facets facets) {
     FILE *stream = begin_file();
     pt_write_stl(facets, stream);
     return end_file(stream);
@@ -85,6 +85,7 @@ static pt_bytes ply_cube(const char *format, const char *line_end) {
                                   "comment element of a cube",
                                   "element vertex 8",
                                   "property float x",
+                                  "comment between properties",
                                   "property short heat",
                                   "property double y",
                                   "property float32 z",
@@ -128,14 +129,13 @@ static void assert_reads_as(const char *name, pt_bytes file, pt_facets expected)
     assert_memory_equal(facets.corners, expected.corners, expected.count * sizeof *expected.corners);
 }
 
-/* Assimp rounds more than once on the way from a text to a float. */
+/* For text that has nine digits. */
 static void assert_reads_near(const char *name, pt_bytes file, pt_facets expected) {
     const pt_facets facets = facets_of(name, file);
     assert_int_equal(facets.count, expected.count);
     for (uint32_t t = 0; t < facets.count; t++)
         for (int k = 0; k < 9; k++)
-            assert_relative(facets.corners[t][k / 3][k % 3], expected.corners[t][k / 3][k % 3],
-                            2 * FLT_EPSILON);
+            assert_relative(facets.corners[t][k / 3][k % 3], expected.corners[t][k / 3][k % 3], 5e-9);
 }
 
 static void assert_refused(const char *name, pt_bytes file, const char *cause) {
@@ -149,7 +149,7 @@ static void assert_refused(const char *name, pt_bytes file, const char *cause) {
 }
 
 TEST(every_kind_of_stl_gives_the_same_triangles) {
-    const pt_bytes binary = binary_stl(cube());
+    const pt_bytes binary = written_stl(cube());
     assert_memory_equal(binary.data, PT_STL_MARK, strlen(PT_STL_MARK));
     assert_reads_as("cube.stl", binary, cube());
     memset(binary.data, ' ', 80);
@@ -169,12 +169,12 @@ TEST(the_habits_of_old_stl_writers_do_no_harm) {
     pt_write_stl(cube(), stream);
     fputs("\r\n", stream);
     assert_reads_as("cube.stl", end_file(stream), cube());
-    float triangle[1][3][3] = {{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
+    double triangle[1][3][3] = {{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
     assert_reads_as(
         "a.stl",
         bytes_of("solid\nfacet normal -1.#IND00e+000 1.#QNAN0 -nan(ind)\nouter loop\nvertex 0 0 0\n"
                  "vertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n"),
-        (pt_facets){1, triangle});
+        (pt_facets){.count = 1, .corners = triangle});
 }
 
 static pt_bytes stl_with_vertex(const char *numbers) {
@@ -196,22 +196,128 @@ static pt_bytes ply_with_vertex(const char *numbers) {
 }
 
 TEST(decimal_commas_and_fortran_exponents_are_read) {
-    float triangle[1][3][3] = {{{0, 0, 0}, {1, 0, 0}, {0.5F, -2.25F, 150}}};
-    const pt_facets expected = {1, triangle};
+    double triangle[1][3][3] = {{{0, 0, 0}, {1, 0, 0}, {0.5, -2.25, 150}}};
+    const pt_facets expected = {.count = 1, .corners = triangle};
     const char *const spellings[] = {"0,5 -2,25 1,5E+02", "0.5D0 -0.225d+01 1.5D+02", "0.5, -2.25, 150."};
     for (size_t k = 0; k < PT_COUNT_OF(spellings); k++) {
-        assert_reads_near("a.stl", stl_with_vertex(spellings[k]), expected);
-        assert_reads_near("a.obj", obj_with_vertex(spellings[k]), expected);
-        assert_reads_near("a.ply", ply_with_vertex(spellings[k]), expected);
+        assert_reads_as("a.stl", stl_with_vertex(spellings[k]), expected);
+        assert_reads_as("a.obj", obj_with_vertex(spellings[k]), expected);
+        assert_reads_as("a.ply", ply_with_vertex(spellings[k]), expected);
     }
-    assert_reads_near("a.obj", obj_with_vertex("0.5 -2.25 150 0.1 0.2 0.3 1"), expected);
-    assert_reads_near("a.obj", obj_with_vertex("0.5 -2.25 \\\n 150"), expected);
+    assert_reads_as("a.obj", obj_with_vertex("0.5 -2.25 150 0.1 0.2 0.3 1"), expected);
+    assert_reads_as("a.obj", obj_with_vertex("0.5 -2.25 \\\n 150"), expected);
+}
+
+TEST(text_gives_the_nearest_double) {
+    const char *const formats[] = {"%.3f", "%.6e", "%.15g", "%.16g", "%.17g", "%.60f"};
+    for (uint64_t k = 0; k < 1200; k++) {
+        const char *number = text(formats[k % 6], ldexp(pt_uniform(k, 0) - 0.5, (int)(k / 6 % 80) - 70));
+        const char *vertex = text("%s 1 0", number);
+        const double nearest = strtod(number, NULL);
+        assert_true(facets_of("a.stl", stl_with_vertex(vertex)).corners[0][2][0] == nearest);
+        assert_true(facets_of("a.obj", obj_with_vertex(vertex)).corners[0][2][0] == nearest);
+        assert_true(facets_of("a.ply", ply_with_vertex(vertex)).corners[0][2][0] == nearest);
+    }
+}
+
+TEST(our_own_copy_keeps_every_bit_of_doubles) {
+    const pt_facets facets = {.count = 3000, .corners = take(3000, sizeof *facets.corners)};
+    for (uint32_t t = 0; t < facets.count; t++)
+        for (uint64_t k = 0; k < 9; k++)
+            facets.corners[t][k / 3][k % 3] = 4e6 + pt_uniform(t + k / 3, k % 3);
+    assert_reads_as("a.stl", written_stl(facets), facets);
+}
+
+static double rounding_step(const char *format, double x, double y) {
+    const char *vertex = text("v %s %s 0\n", format, format);
+    const char *file =
+        text("%s%s%sf 1 2 3\n", text(vertex, x, y), text(vertex, x + 30, y), text(vertex, x, y + 30));
+    return facets_of("a.obj", bytes_of(file)).rounding * (y + 30);
+}
+
+TEST(text_counts_as_rounded_only_where_it_shows_that) {
+    assert_relative(rounding_step("%e", 512345.678, 4123456.789), 1, 1e-5);
+    assert_relative(rounding_step("%g", 512345.678, 4123456.789), 10, 1e-5);
+    assert_relative(rounding_step("%f", 512345.678F, 4123456.789F), 0.25, 1e-5);
+    assert_relative(rounding_step("%.9g", 512345.678F, 4123456.789F), 0.25, 1e-5);
+    const char *const exact[] = {"%.0f", "%.2f", "%f", "%.9e", "%.17g"};
+    for (size_t k = 0; k < PT_COUNT_OF(exact); k++) {
+        assert_true(rounding_step(exact[k], 512345.678, 4123456.789) == 0);
+        assert_true(rounding_step(exact[k], 512345.5, 4123456.25) == 0);
+    }
+    assert_true(rounding_step("%e", 10, 20) == 0);
+}
+
+TEST(an_obj_may_be_typed_loosely) {
+    double triangle[1][3][3] = {{{0, 0, 0}, {1, 0, 0}, {0.5, -0.25, 2}}};
+    const pt_facets expected = {.count = 1, .corners = triangle};
+    const char *const spellings[] = {".5 -.25 +2.",   ",5 -,25 2",      ".5 -.25 2 255 128 0 255",
+                                     ".5 -.25 2 0.5", ".5 -.25 2# top", ".5 -.25\\\n2"};
+    for (size_t k = 0; k < PT_COUNT_OF(spellings); k++)
+        assert_reads_as("a.obj", obj_with_vertex(spellings[k]), expected);
+    assert_reads_as("a.obj",
+                    bytes_of("# C:\\parts\\\nF 1//1 2//1\\\n3//1#lid\nV 0 0 0\nv 1 0 0\nv .5 -.25 2\n\x1A"),
+                    expected);
+}
+
+TEST(a_binary_file_may_be_padded) {
+    const char fillers[] = {0, ' ', '\x1A', '\xFF'};
+    for (size_t k = 0; k < 4 * sizeof fillers; k++) {
+        const pt_bytes whole = k % 2 == 0 ? written_stl(cube()) : ply_cube("binary_big_endian", "\n");
+        FILE *stream = begin_file();
+        fwrite(whole.data, 1, whole.size, stream);
+        fputs(k % 4 < 2 ? "" : "End of part\r\n", stream);
+        while (ftell(stream) % 4096 != 0)
+            fputc(fillers[k / 4], stream);
+        assert_reads_as(k % 2 == 0 ? "a.stl" : "a.ply", end_file(stream), cube());
+    }
+}
+
+TEST(binary_ply_data_may_start_like_a_line_end) {
+    const char *const line_ends[] = {"\n", "\r\n", "\r"};
+    const uint32_t starts[] = {0x0A, 0x0D, 0x0A0D, 0x0A0A, 0x20};
+    for (size_t k = 0; k < 3 * PT_COUNT_OF(starts); k++) {
+        const pt_bytes file = ply_cube("binary_little_endian", line_ends[k % 3]);
+        const float x = pt_bits_float(0x3F800000U | starts[k / 3]);
+        memcpy(strstr(file.data, "end_header") + strlen("end_header") + strlen(line_ends[k % 3]), &x,
+               sizeof x);
+        assert_true(facets_of("a.ply", file).corners[0][0][0] == x);
+    }
+}
+
+TEST(a_ply_may_order_its_elements_and_properties_freely) {
+    double triangle[1][3][3] = {{{0, 0, 0}, {1, 0, 0}, {0, 2, 3}}};
+    assert_reads_as(
+        "a.ply",
+        bytes_of(
+            "ply\nformat ascii 1.0\nelement face 1\nproperty uchar red\nproperty list uchar float texcoord\n"
+            "property list uchar uint vertex_index\nelement vertex 3\nproperty float nx\nproperty float "
+            "z\nproperty float x\nproperty float y\n"
+            "element edge 1\nproperty int vertex1\nend_header\n255 2 .5 .5 3 0 1 2\n-1.#IND 0 0 0\nnan 0 1 "
+            "0\n1 3 0 2\n0\n"),
+        (pt_facets){.count = 1, .corners = triangle});
+}
+
+TEST(a_long_obj_that_is_cut_within_a_line_is_refused) {
+    FILE *stream = begin_file();
+    for (int k = 0; k < 400; k++)
+        fprintf(stream, "v %d %d 0\n", k / 2, k % 2);
+    for (int k = 1; k < 399; k++)
+        fprintf(stream, "f %d %d %d\n", k, k + 1, k + 2);
+    pt_bytes file = end_file(stream);
+    file.data[--file.size] = '\0';
+    assert_int_equal(facets_of("a.obj", file).count, 398);
+    while (file.size > 4096) {
+        file.data[--file.size] = '\0';
+        if (file.data[file.size - 1] != '\n')
+            assert_refused("cut.obj", file, "cut off");
+    }
 }
 
 TEST(a_number_is_never_read_in_part) {
-    const char *const spellings[] = {"0 1 1.5-103", "0 1 2mm",     "0 1 1,234.5",
-                                     "0 1 1.2.3",   "0 1 \u22122", "0 1 1e",
-                                     "0.5 1 1,234", "0 1 0x10",    "0 1 123456789012345678901"};
+    const char *const spellings[] = {"0 1 1.5-103", "0 1 2mm", "0 1 1,234.5", "0 1 1.2.3",
+                                     "0 1 \u22122", "0 1 1e",  "0.5 1 1,234", "0 1 0x10",
+                                     "0 1 1.#INF",  "0 1 .",   "0 1 -"};
     for (size_t k = 0; k < PT_COUNT_OF(spellings); k++) {
         assert_refused("a.stl", stl_with_vertex(spellings[k]), "a.stl:7: ");
         assert_refused("a.obj", obj_with_vertex(spellings[k]), "a.obj:7: ");
@@ -221,11 +327,11 @@ TEST(a_number_is_never_read_in_part) {
 }
 
 TEST(binary_keeps_every_bit_of_a_large_mesh_and_text_nearly) {
-    const pt_facets facets = {30000, take(30000, sizeof *facets.corners)};
+    const pt_facets facets = {.count = 30000, .corners = take(30000, sizeof *facets.corners)};
     for (uint32_t t = 0; t < facets.count; t++)
         for (uint64_t k = 0; k < 9; k++)
             facets.corners[t][k / 3][k % 3] = (float)ldexp(pt_uniform(t, k) - 0.5, (int)(t % 40) - 20);
-    assert_reads_as("a.stl", binary_stl(facets), facets);
+    assert_reads_as("a.stl", written_stl(facets), facets);
     assert_reads_near("a.stl", text_stl(facets, "\n"), facets);
 }
 
@@ -240,13 +346,13 @@ TEST(every_kind_of_ply_gives_the_same_triangles) {
 }
 
 TEST(an_obj_gives_the_faces_of_all_its_objects_and_nothing_else) {
-    float expected[2][3][3] = {{{0.5F, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 0}, {1, 0, 0}, {0, 0, 2}}};
+    double expected[2][3][3] = {{{0.5, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 0}, {1, 0, 0}, {0, 0, 2}}};
     assert_reads_as(
         "parts.obj",
         bytes_of("\xEF\xBB\xBFv 0.5 0 0\nmtllib missing.mtl\no first\n  v 1 0 0 1\nv 0 1 0 0.2 0.2 0.2\n"
                  "vn 0 0 1\nvt 0 0\nusemtl steel\nf 1/1/1 2/1/1 \\\r\n 3/1/1\nl 1 2 3\np 1\n"
                  "f 1 2\no second\nv 0 0 2\n\tf -2 -3 -1\n# end"),
-        (pt_facets){2, expected});
+        (pt_facets){.count = 2, .corners = expected});
 }
 
 TEST(an_obj_of_quads_gives_the_same_triangles) {
@@ -274,10 +380,9 @@ TEST(the_materials_of_an_obj_are_not_opened) {
 static double area_of(pt_facets facets) {
     double sum = 0;
     for (uint32_t t = 0; t < facets.count; t++) {
-        float(*corner)[3] = facets.corners[t];
-        const pt_vec3 a = pt_vec(corner[0][0], corner[0][1], corner[0][2]);
-        sum += pt_length(pt_cross(pt_sub(pt_vec(corner[1][0], corner[1][1], corner[1][2]), a),
-                                  pt_sub(pt_vec(corner[2][0], corner[2][1], corner[2][2]), a)));
+        double area[3];
+        pt_area_vector(facets.corners[t][0], facets.corners[t][1], facets.corners[t][2], area);
+        sum += sqrt(pt_dot3(area, area));
     }
     return sum / 2;
 }
@@ -310,30 +415,81 @@ static pt_bytes skyline(uint64_t key, double *area) {
     return end_file(stream);
 }
 
-TEST(a_concave_polygon_is_never_covered_wrongly) {
+TEST(every_concave_polygon_is_covered_once) {
     for (uint64_t key = 0; key < 300; key++) {
         double area = 0;
-        pt_facets facets;
-        pt_error error;
-        if (pt_read_facets(&arena, "a.obj", skyline(key, &area), &facets, &error))
-            assert_near(area_of(facets), area, 1e-6);
-        else
-            assert_contains(error.message, "triangles only");
+        const pt_facets facets = facets_of("a.obj", skyline(key, &area));
+        assert_near(area_of(facets), area, 1e-12);
     }
 }
 
+/* A face with these points of a slanted plane, in survey coordinates. */
+static pt_facets slanted_face(double (*points)[2], int count) {
+    FILE *stream = begin_file();
+    for (int k = 0; k < count; k++)
+        fprintf(stream, "v %.17g %.17g %.17g\n", 5e5 + 0.6 * points[k][0], 4e6 + points[k][1],
+                0.8 * points[k][0]);
+    fputc('f', stream);
+    for (int k = 0; k < count; k++)
+        fprintf(stream, " %d", k + 1);
+    fputc('\n', stream);
+    return facets_of("a.obj", end_file(stream));
+}
+
+TEST(a_face_may_have_a_seam_to_a_hole) {
+    const double frame[][2] = {{0, 0}, {4, 0}, {4, 4}, {0, 4}, {0, 0},
+                               {1, 1}, {1, 3}, {3, 3}, {3, 1}, {1, 1}};
+    for (int first = 0; first < 20; first++) {
+        double points[10][2];
+        for (int k = 0; k < 10; k++)
+            memcpy(points[first < 10 ? k : 9 - k], frame[(first + k) % 10], sizeof *points);
+        assert_near(area_of(slanted_face(points, 10)), 12, 1e-8);
+    }
+}
+
+TEST(a_ragged_star_uses_all_its_corners) {
+    for (int count = 5; count < 20000; count += 1 + count / 3) {
+        double(*points)[2] = take((size_t)count, sizeof *points);
+        double area = 0;
+        for (int k = 0; k < count; k++) {
+            const double radius = 1 + 9 * pt_uniform((uint64_t)count, (uint64_t)k);
+            points[k][0] = radius * cos(2 * M_PI * k / count);
+            points[k][1] = radius * sin(2 * M_PI * k / count);
+        }
+        for (int k = 0; k < count; k++)
+            area +=
+                (points[k][0] * points[(k + 1) % count][1] - points[k][1] * points[(k + 1) % count][0]) / 2;
+        const pt_facets facets = slanted_face(points, count);
+        assert_int_equal(facets.count, count - 2);
+        assert_relative(area_of(facets), area, 1e-8);
+    }
+}
+
+/* Other triangles would give other bits. */
+TEST(a_polygon_always_gives_these_triangles) {
+    const char *points = "v 0 0 0\nv 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\n";
+    const char *const faces[][2] = {{"f 1 2 3 5 6", "f 1 2 3\nf 1 3 5\nf 1 5 6"},
+                                    {"f 3 4 5 6 1 2", "f 2 3 4\nf 4 5 6\nf 1 2 4\nf 4 6 1"},
+                                    {"f 2 4 6 1", "f 4 6 1\nf 4 1 2"}};
+    for (size_t k = 0; k < PT_COUNT_OF(faces); k++)
+        assert_reads_as("a.obj", bytes_of(text("%s%s\n", points, faces[k][0])),
+                        facets_of("a.obj", bytes_of(text("%s%s\n", points, faces[k][1]))));
+}
+
 TEST(repeats_and_triangles_with_no_area_are_dropped_and_slivers_kept) {
-    float given[][3][3] = {
-        {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},         {{1, 0, 0}, {0, 1, 0}, {-0.0F, 0, 0}},
-        {{0, 0, 0}, {1, 1, 1}, {3, 3, 3}},         {{0, 0, 0}, {1, 0, 0}, {0.5F, 1e-9F, 0}},
+    double given[][3][3] = {
+        {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},         {{1, 0, 0}, {0, 1, 0}, {-0.0, 0, 0}},
+        {{0, 0, 0}, {1, 1, 1}, {3, 3, 3}},         {{0, 0, 0}, {1, 0, 0}, {0.5, 0x1p-30, 0}},
         {{0, 1, 0}, {1, 0, 0}, {0, 0, 0}},         {{2, 0, 0}, {2, 0, 0}, {0, 1, 0}},
-        {{0, 0, 0}, {1, 0, 0}, {0.5F, 1e-20F, 0}}, {{0, 0, 0}, {1, 0, 0}, {0, 0, 1}}};
-    float kept[3][3][3];
+        {{0, 0, 0}, {1, 0, 0}, {0.5, 0x1p-66, 0}}, {{0, 0, 0}, {1, 0, 0}, {0, 0, 1}}};
+    double kept[3][3][3];
     memcpy(kept[0], given[0], sizeof kept[0]);
     memcpy(kept[1], given[3], sizeof kept[1]);
     memcpy(kept[2], given[7], sizeof kept[2]);
-    assert_reads_as("a.stl", binary_stl((pt_facets){PT_COUNT_OF(given), given}), (pt_facets){3, kept});
-    assert_refused("flat.stl", binary_stl((pt_facets){1, &given[2]}), "no triangles with any area");
+    assert_reads_as("a.stl", written_stl((pt_facets){.count = PT_COUNT_OF(given), .corners = given}),
+                    (pt_facets){.count = 3, .corners = kept});
+    assert_refused("flat.stl", written_stl((pt_facets){.count = 1, .corners = &given[2]}),
+                   "no triangles with any area");
 }
 
 static void assert_every_cut_refused(const char *name, pt_bytes file, size_t from) {
@@ -344,8 +500,8 @@ static void assert_every_cut_refused(const char *name, pt_bytes file, size_t fro
 }
 
 TEST(a_file_cut_off_anywhere_is_refused) {
-    assert_every_cut_refused("cut.stl", binary_stl(cube()), 0);
-    const pt_bytes disguised = binary_stl(cube());
+    assert_every_cut_refused("cut.stl", written_stl(cube()), 0);
+    const pt_bytes disguised = written_stl(cube());
     memcpy(disguised.data, "solid ", sizeof "solid ");
     assert_every_cut_refused("cut.stl", disguised, 0);
     assert_every_cut_refused("cut.stl", text_stl((pt_facets){0}, "\n"), 0);
@@ -375,15 +531,20 @@ TEST(bad_files_are_refused_by_name_and_cause) {
         {"a.stl", "", "empty"},
         {"a.stl", "solid a\nendsolid a\n", "no triangles"},
         {"a.stl", " \n", "cut off"},
-        {"a.stl", "solid\nendsolid\n# lid\nsolid\nendsolid\n", "solid is expected"},
+        {"a.stl", "solid\nendsolid\nfacet normal 0 0 1\n", "solid is expected"},
         {"a.stl", text("%svertex 0 one 0\nendfacet\nendsolid\n", stl), "a.stl:5: expected a number"},
         {"a.stl", text("%sendfacet\nendsolid\n", stl), "three vertices"},
         {"a.stl", text("%svertex 1 1 0\nvertex 0 1 0\nendfacet\nendsolid\n", stl), "three vertices"},
         {"a.stl", text("%svertex 0 1e39 0\nendfacet\nendsolid\n", stl), "infinite"},
         {"a.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n", "no triangles"},
-        {"a.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n", "NaN"},
-        {"a.obj", "v 0 0 0\nv .5 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n", "0.5 for .5"},
-        {"a.obj", "v 0 0 0\nv 1 0 0\nf 1 2 3\n", "out of range"},
+        {"a.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n",
+         "a.obj:2: expected a number such as -1.5e-3, not 'nan'"},
+        {"a.obj", "v 0 0 0\nv1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n", "a.obj:2: expected a space"},
+        {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3x\n", "a.obj:4: expected the numbers"},
+        {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 0 1 2\n", "a.obj:4: a face uses a vertex"},
+        {"a.obj", "v 0 0 0\nv 4 0 0\nv 0 3 0\nv 2 4 0\nv 4 3 0\nf 1 2 3 4 5\n",
+         "a.obj:6: a face crosses itself"},
+        {"a.obj", "v 0 0 0\nv 1 0 0\nf 1 2 3\n", "does not have"},
         {"a.obj", "v 0 0 0\nv 5 5\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 4\n", "fewer than three"},
         {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nsurf 0 1 0 1 1 2 3 1\n", "free-form"},
         {"a.ply", text("%s0 1 0\n3 0 1 2\n3 0 2 1\n", ply), "more rows"},
@@ -393,18 +554,26 @@ TEST(bad_files_are_refused_by_name_and_cause) {
          "strips"},
         {"a.ply", "solid a\n", "not what its name says"},
         {"a.ply", "ply\nformat ascii 1.0\nelement vertex 99999999999999\nend_header\n", "cut off"},
-        {"a.ply", text("%s0 nan 0\n3 0 1 2\n", ply), "NaN"},
+        {"a.ply", text("%s0 nan 0\n3 0 1 2\n", ply), "a.ply:12: expected a number"},
+        {"a.ply", text("%s0 1\n3 0 1 2\n", ply), "a.ply:12: the row has fewer"},
+        {"a.ply", text("%s0 1 0 5\n3 0 1 2\n", ply), "a.ply:12: the row has other"},
+        {"a.ply", "ply\nformat ascii 1.0\nelement vertex 1\nproperty flat x\nend_header\n0\n",
+         "a.ply:4: the header"},
+        {"a.ply", "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nend_header\n0\n",
+         "lack x, y or z"},
         {"a.ply", text("%s0 1 0\n3 0 1 3\n", ply), "does not have"},
         {"a.ply", text("%s0 1 0\n0\n", ply), "no corners"},
     };
     for (size_t k = 0; k < PT_COUNT_OF(cases); k++)
         assert_refused(cases[k][0], bytes_of(cases[k][1]), cases[k][2]);
     const pt_facets facets = cube();
-    const pt_bytes miscounted = binary_stl(facets);
+    const pt_bytes miscounted = written_stl(facets);
     miscounted.data[80] = 3;
     assert_refused("a.stl", miscounted, "damaged");
+    miscounted.data[80] = 11;
+    assert_refused("a.stl", miscounted, "damaged");
     facets.corners[5][1][2] = INFINITY;
-    assert_refused("a.stl", binary_stl(facets), "finite");
+    assert_refused("a.stl", written_stl(facets), "finite");
 }
 
 TEST(too_many_triangles_are_refused) {
@@ -424,6 +593,14 @@ int test_mesh_files(void) {
         cmocka_unit_test(every_kind_of_stl_gives_the_same_triangles),
         cmocka_unit_test(the_habits_of_old_stl_writers_do_no_harm),
         cmocka_unit_test(decimal_commas_and_fortran_exponents_are_read),
+        cmocka_unit_test(text_gives_the_nearest_double),
+        cmocka_unit_test(our_own_copy_keeps_every_bit_of_doubles),
+        cmocka_unit_test(text_counts_as_rounded_only_where_it_shows_that),
+        cmocka_unit_test(an_obj_may_be_typed_loosely),
+        cmocka_unit_test(a_binary_file_may_be_padded),
+        cmocka_unit_test(binary_ply_data_may_start_like_a_line_end),
+        cmocka_unit_test(a_ply_may_order_its_elements_and_properties_freely),
+        cmocka_unit_test(a_long_obj_that_is_cut_within_a_line_is_refused),
         cmocka_unit_test(a_number_is_never_read_in_part),
         cmocka_unit_test(binary_keeps_every_bit_of_a_large_mesh_and_text_nearly),
         cmocka_unit_test(every_kind_of_ply_gives_the_same_triangles),
@@ -431,7 +608,11 @@ int test_mesh_files(void) {
         cmocka_unit_test(an_obj_of_quads_gives_the_same_triangles),
         cmocka_unit_test(the_materials_of_an_obj_are_not_opened),
         cmocka_unit_test(polygons_are_covered_once),
-        cmocka_unit_test(a_concave_polygon_is_never_covered_wrongly),
+        cmocka_unit_test(every_concave_polygon_is_covered_once),
+        cmocka_unit_test(a_face_may_have_a_seam_to_a_hole),
+        cmocka_unit_test(a_ragged_star_uses_all_its_corners),
+        cmocka_unit_test(a_polygon_always_gives_these_triangles),
+
         cmocka_unit_test(repeats_and_triangles_with_no_area_are_dropped_and_slivers_kept),
         cmocka_unit_test(a_file_cut_off_anywhere_is_refused),
         cmocka_unit_test(bad_files_are_refused_by_name_and_cause),

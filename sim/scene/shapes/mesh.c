@@ -10,6 +10,8 @@
 #define WARNED_SIZE 10
 #define REFUSED_SIZE 100
 
+#define COARSEST_IN_RADII 0.05 /* the step between a file's coordinates */
+
 #define TRIANGLES_IN_A_KEY 16
 
 static const pt_key rotate[] = {
@@ -35,11 +37,6 @@ static bool read_builtin(pt_scene *scene, const pt_node *file, const char *name,
     return PT_REFUSE(error, file, "there is no built-in mesh '%.80s'", name);
 }
 
-static size_t mesh_limit(pt_bytes start) {
-    (void)start;
-    return PT_MAX_MESH_BYTES;
-}
-
 static bool read_facets(pt_scene *scene, const pt_node *file, pt_facets *facets, pt_error *error) {
     if (file->kind != PT_NODE_TEXT)
         return PT_REFUSE(error, file, "expected the path of an STL, OBJ or PLY file");
@@ -56,7 +53,7 @@ static bool read_facets(pt_scene *scene, const pt_node *file, pt_facets *facets,
     pt_bytes bytes;
     if (path == NULL)
         return PT_NO_MEMORY(error);
-    if (!pt_read_named_file(file, path, mesh_limit, &bytes, error))
+    if (!pt_read_named_file(file, path, pt_mesh_size_limit, &bytes, error))
         return false;
     const bool done = pt_read_facets(&scene->arena, path, bytes, facets, error);
     free(bytes.data);
@@ -197,8 +194,20 @@ static double greatest_reach(const pt_wall_def *given, const pt_wall *wall, int 
     return reach;
 }
 
+/* How far from its file's origin particles can meet the mesh, along any one axis. */
+static double farthest_in_use(const pt_scene *scene, const pt_wall_def *wall) {
+    double farthest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const bool is_clipped = wall->move_count == 0 && !scene->periodic[axis];
+        const double low = is_clipped ? fmax(wall->min[axis], scene->domain_min[axis]) : wall->min[axis];
+        const double high = is_clipped ? fmin(wall->max[axis], scene->domain_max[axis]) : wall->max[axis];
+        const double origin = wall->mesh.translate[axis];
+        farthest = fmax(farthest, fmax(origin - low, high - origin));
+    }
+    return farthest;
+}
+
 static bool check(pt_scene *scene, uint32_t index, pt_error *error) {
-    (void)error;
     const pt_wall_def *wall = &scene->walls[index];
     for (int axis = 0; axis < 3; axis++)
         if (scene->periodic[axis])
@@ -206,6 +215,14 @@ static bool check(pt_scene *scene, uint32_t index, pt_error *error) {
     const double radius = pt_mobile_sizes(scene).smallest;
     const double size = longest_side(wall);
     const pt_node *mesh = pt_child(wall->node, "mesh");
+    const double distance = farthest_in_use(scene, wall);
+    const double step = wall->mesh.facets.rounding * distance;
+    if (step > COARSEST_IN_RADII * radius)
+        return PT_REFUSE(
+            error, mesh,
+            "is too coarse for particles of radius %g m: its file has single precision or as few digits, "
+            "which %.3g m from its origin rounds corners to steps of %.2g m; " PT_ROUNDING_ADVICE,
+            radius, distance, step);
     if (isfinite(radius) && size < radius)
         pt_warn(scene, mesh, "is only %g m across, smaller than any particle; check its 'scale'", size);
     else if (stays_outside_domain(scene, index, radius))
