@@ -96,22 +96,33 @@ static bool read_property(pt_mesh_reader *reader, header *head) {
     return added->value != NULL && (!is_list || added->length != NULL);
 }
 
+/* Some writers leave out the word comment. But to skip a misspelt property would shift the columns. */
+static bool is_comment(pt_mesh_reader *reader, pt_word first) {
+    const pt_word second = pt_take_word(reader);
+    return pt_word_is(first, "comment") || pt_word_is(first, "obj_info") ||
+           !(pt_word_starts(first, "property") || pt_word_is(second, "list") || type_named(second) != NULL);
+}
+
+static bool read_header_line(pt_mesh_reader *reader, pt_word first, header *head) {
+    if (pt_word_is(first, "format"))
+        return read_format(reader, head);
+    if (pt_word_is(first, "element"))
+        return read_element(reader, head);
+    if (pt_word_is(first, "property"))
+        return read_property(reader, head);
+    return pt_word_is(first, "end_header") ? head->format != UNKNOWN : is_comment(reader, first);
+}
+
 /* Binary data starts after exactly one line end, and its first bytes may look like another. */
 static bool read_header(pt_mesh_reader *reader, header *head) {
     reader->is_text = true;
     if (!pt_find_word(reader) || !pt_word_is(pt_take_word(reader), "ply"))
-        return PT_REFUSE_FILE(reader, "%s",
-                              strlen(reader->start) < 4 && reader->end - reader->start > 4 ? PT_NOT_TEXT
-                                                                                           : PT_CUT_OFF);
+        return pt_begin_text(reader) && PT_REFUSE_FILE(reader, PT_CUT_OFF);
     pt_skip_to_line_end(reader);
     const bool has_bare_returns = reader->at[0] == '\r' && reader->at[1] != '\n';
     while (pt_find_word(reader)) {
         const pt_word word = pt_take_word(reader);
-        const bool is_understood = pt_word_is(word, "format")       ? read_format(reader, head)
-                                   : pt_word_is(word, "element")    ? read_element(reader, head)
-                                   : pt_word_is(word, "property")   ? read_property(reader, head)
-                                   : pt_word_is(word, "end_header") ? head->format != UNKNOWN
-                                                                    : true;
+        const bool is_understood = read_header_line(reader, word, head);
         pt_skip_to_line_end(reader);
         if (*reader->at == '\0')
             break;
@@ -143,13 +154,13 @@ static bool check_element(pt_mesh_reader *reader, const element *rows) {
 /* ---- The rows ---- */
 
 static double decode(const char *bytes, const type *kind, bool big_end_first) {
-    uint64_t bits = 0;
+    const bool is_negative =
+        kind->kind == SIGNED && (signed char)bytes[big_end_first ? 0 : kind->size - 1] < 0;
+    uint64_t bits = is_negative ? UINT64_MAX : 0;
     for (size_t k = 0; k < kind->size; k++)
         bits = bits << 8 | (unsigned char)bytes[big_end_first ? k : kind->size - 1 - k];
-    if (kind->kind != REAL) {
-        const uint64_t sign = kind->kind == SIGNED ? (uint64_t)1 << (8 * kind->size - 1) : 0;
-        return (double)(int64_t)((bits ^ sign) - sign);
-    }
+    if (kind->kind != REAL)
+        return (double)(int64_t)bits;
     double real = 0;
     memcpy(&real, &bits, sizeof real);
     return kind->size == sizeof real ? real : pt_bits_float((uint32_t)bits);

@@ -119,7 +119,8 @@ pt_mesh_cost pt_cost_of_mesh(const char *path, size_t size) {
 }
 
 size_t pt_mesh_size_limit(pt_bytes start) {
-    const bool is_copy = strncmp(start.data, PT_TEXT_STL_MARK, strlen(PT_TEXT_STL_MARK)) == 0;
+    const bool is_copy =
+        start.size > 0 && strncmp(start.data, PT_TEXT_STL_MARK, strlen(PT_TEXT_STL_MARK)) == 0;
     return is_copy ? PT_MAX_FILE_BYTES : PT_MAX_MESH_BYTES;
 }
 

@@ -285,6 +285,19 @@ TEST(binary_ply_data_may_start_like_a_line_end) {
     }
 }
 
+TEST(binary_ply_coordinates_may_be_whole_numbers) {
+    static const char file[] =
+        "ply\nformat binary_big_endian 1.0\nelement vertex 3\nproperty char x\nproperty short y\n"
+        "property uchar z\nelement face 1\nproperty list uchar uchar vertex_indices\nend_header\n"
+        "\xFF\0\0\0"
+        "\0\xFE\xD4\0"
+        "\0\0\x80\xC8"
+        "\3\0\1\2";
+    double triangle[1][3][3] = {{{-1, 0, 0}, {0, -300, 0}, {0, 128, 200}}};
+    assert_reads_as("a.ply", (pt_bytes){(char *)file, sizeof file - 1},
+                    (pt_facets){.count = 1, .corners = triangle});
+}
+
 TEST(a_ply_may_order_its_elements_and_properties_freely) {
     double triangle[1][3][3] = {{{0, 0, 0}, {1, 0, 0}, {0, 2, 3}}};
     assert_reads_as(
@@ -561,6 +574,8 @@ TEST(bad_files_are_refused_by_name_and_cause) {
          "a.ply:4: the header"},
         {"a.ply", "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nend_header\n0\n",
          "lack x, y or z"},
+        {"a.ply", "ply\nformat ascii 1.0\nelement vertex 1\nproprety float w\nend_header\n0\n",
+         "a.ply:4: the header"},
         {"a.ply", text("%s0 1 0\n3 0 1 3\n", ply), "does not have"},
         {"a.ply", text("%s0 1 0\n0\n", ply), "no corners"},
     };
@@ -599,6 +614,7 @@ int test_mesh_files(void) {
         cmocka_unit_test(an_obj_may_be_typed_loosely),
         cmocka_unit_test(a_binary_file_may_be_padded),
         cmocka_unit_test(binary_ply_data_may_start_like_a_line_end),
+        cmocka_unit_test(binary_ply_coordinates_may_be_whole_numbers),
         cmocka_unit_test(a_ply_may_order_its_elements_and_properties_freely),
         cmocka_unit_test(a_long_obj_that_is_cut_within_a_line_is_refused),
         cmocka_unit_test(a_number_is_never_read_in_part),
