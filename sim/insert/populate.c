@@ -1,10 +1,10 @@
 /* Gathers the particles of every group, checks them, numbers them and tiles them. */
 #include "kernels/device/device.h"
+#include "sim/base/file.h"
 #include "sim/base/numbers.h"
 #include "sim/base/pages.h"
 #include "sim/insert/insertion_grid.h"
 #include "sim/scene/laws.h"
-#include "sim/scene/paths.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -30,28 +30,6 @@ static bool add_positions(const pt_scene *scene, uint32_t g, pt_candidates *cand
             return false;
     }
     return true;
-}
-
-static bool add_file(pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_error *error) {
-    const pt_group *group = &scene->groups[g];
-    pt_bytes file;
-    if (!pt_read_named_file(pt_child(group->node, "file"), group->path, pt_any_file_limit, &file, error))
-        return false;
-    char *text = strncmp(file.data, "\xEF\xBB\xBF", 3) == 0 ? file.data + 3 : file.data;
-    const size_t before = candidates->count;
-    bool done = false;
-    if (file.size == 0)
-        pt_set_error_at(error, (pt_where){group->path, 0}, "is empty");
-    else if (strlen(file.data) != file.size)
-        pt_set_error_at(error, (pt_where){group->path, 0}, "is not UTF-8 text; save it with that encoding");
-    else if (pt_is_lammps_data(text))
-        done = pt_read_lammps_data(scene, g, text, candidates, error);
-    else
-        done = pt_read_particle_csv(scene, g, text, candidates, error);
-    free(file.data);
-    if (done && candidates->count == before)
-        pt_warn(scene, pt_child(group->node, "file"), "%s holds no particles", group->path);
-    return done;
 }
 
 double pt_expected_count(const pt_scene *scene, const pt_group *group) {
@@ -318,7 +296,7 @@ static bool populate(pt_scene *scene, uint64_t count, pt_error *error) {
         if (scene->groups[g].source == PT_FROM_POSITIONS)
             done = add_positions(scene, g, &candidates, error);
         else if (scene->groups[g].source == PT_FROM_FILE)
-            done = add_file(scene, g, &candidates, error);
+            done = pt_read_particle_file(scene, g, &candidates, error);
     }
     const size_t fixed = candidates.count;
     double scale = 1;

@@ -18,7 +18,8 @@ pt_where pt_candidate_where(const pt_scene *scene, const pt_candidate *candidate
     const pt_group *group = &scene->groups[candidate->group];
     const pt_node *positions = pt_child(group->node, "positions");
     const pt_node *node = positions != NULL ? positions : group->node;
-    return (pt_where){group->source == PT_FROM_FILE ? group->path : node->where.source, candidate->line};
+    const char *file = group->frame_name != NULL ? group->frame_name : group->path;
+    return (pt_where){group->source == PT_FROM_FILE ? file : node->where.source, candidate->line};
 }
 
 void pt_round_into_domain(const pt_scene *scene, pt_candidate *candidate) {
@@ -93,4 +94,18 @@ bool pt_order_by_id(const pt_scene *scene, const pt_candidates *candidates, size
                                 later->id, pt_candidate_where(scene, earlier).source, earlier->line);
     }
     return true;
+}
+
+static int by_id(const void *a, const void *b) {
+    const uint64_t left = *(const uint64_t *)a >> 32;
+    const uint64_t right = *(const uint64_t *)b >> 32;
+    return (left > right) - (left < right);
+}
+
+/* Ids mostly have no gaps, so that no search is needed. */
+const uint64_t *pt_find_key(const uint64_t *keys, size_t count, uint64_t id) {
+    const uint64_t guess = id - (keys[0] >> 32);
+    const uint64_t wanted = id << 32;
+    return guess < count && keys[guess] >> 32 == id ? &keys[guess]
+                                                    : bsearch(&wanted, keys, count, sizeof wanted, by_id);
 }

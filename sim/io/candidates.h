@@ -48,13 +48,10 @@ void pt_launch_particle(const pt_launch *launch, const pt_candidate *candidate, 
 bool pt_order_by_id(const pt_scene *scene, const pt_candidates *candidates, size_t first, uint64_t **keys,
                     pt_error *error);
 
-/* read_csv.c */
-bool pt_read_particle_csv(pt_scene *scene, uint32_t group, const char *text, pt_candidates *candidates,
-                          pt_error *error);
+/* Among keys that are sorted by their high words: the one with this id, or NULL. `keys[0]` must exist. */
+const uint64_t *pt_find_key(const uint64_t *keys, size_t count, uint64_t id);
 
-/* read_lammps.c. Reading cuts `text` into lines in place. */
-bool pt_is_lammps_data(const char *text);
-bool pt_read_lammps_data(pt_scene *scene, uint32_t group, char *text, pt_candidates *candidates,
-                         pt_error *error);
+/* particle_file.c */
+bool pt_read_particle_file(pt_scene *scene, uint32_t group, pt_candidates *candidates, pt_error *error);
 
 #endif

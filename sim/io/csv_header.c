@@ -6,158 +6,131 @@
 #define MOST_TITLE_LINES 100U
 #define NEEDED_COLUMNS 4
 #define SEPARATORS ",;\t "
-#define BLANKS " \t\r\n"
 
-const char *const pt_column_names[PT_COLUMNS] = {"x",        "y",      "z",     "vx",     "vy",       "vz",
-                                                 "wx",       "wy",     "wz",    "radius", "diameter", "id",
-                                                 "material", "frozen", "group", "age"};
-
-typedef enum quantity { LENGTH, SPEED, SPIN, NO_QUANTITY } quantity;
-
-static const struct {
-    quantity measures;
-    const char *name;
-    double per_si_unit;
-} units[] = {{LENGTH, "m", 1},           {LENGTH, "cm", 1e2},      {LENGTH, "mm", 1e3},
-             {LENGTH, "um", 1e6},        {LENGTH, "\u00B5m", 1e6}, {LENGTH, "\u03BCm", 1e6},
-             {LENGTH, "in", 1 / 0.0254}, {SPEED, "m/s", 1},        {SPEED, "cm/s", 1e2},
-             {SPEED, "mm/s", 1e3},       {SPIN, "rad/s", 1},       {SPIN, "deg/s", 180 / M_PI},
-             {SPIN, "rpm", 30 / M_PI}};
-
-typedef struct heading {
-    pt_short_text text;
-    pt_csv_column column; /* that it names, or PT_COLUMNS */
-    char unit[24];
-} heading;
+typedef pt_csv_heading heading;
 
 /* A row that is tried as the header. */
 typedef struct header_row {
     char separator;
-    pt_csv_column known; /* the columns before this one are looked for */
+    size_t line;
     size_t count, joined;
     heading *headings;
     const heading *chosen[PT_COLUMNS];
+    int found;           /* of x, y, z and a size */
+    const char *missing; /* one of them */
 } header_row;
 
-static quantity quantity_of(pt_csv_column column) {
-    return column >= PT_COLUMN_ID                                ? NO_QUANTITY
-           : column < PT_COLUMN_VX || column >= PT_COLUMN_RADIUS ? LENGTH
-           : column < PT_COLUMN_WX                               ? SPEED
-                                                                 : SPIN;
-}
+typedef struct search {
+    struct csv_parser parser;
+    pt_csv_column known; /* the columns before this one are looked for */
+    const char *path;
+    header_row header, other;
+    size_t unit_lines[PT_COLUMNS]; /* where a row of units gave a column its own */
+    pt_error *error;
+} search;
 
-/* 0 for a unit that is not known. */
-static double per_si_unit(pt_csv_column column, const char *unit) {
-    for (size_t k = 0; k < PT_COUNT_OF(units); k++)
-        if (units[k].measures == quantity_of(column) && strcasecmp(units[k].name, unit) == 0)
-            return units[k].per_si_unit;
-    return 0;
-}
-
-static bool is_bracketed(const char *text, size_t size) {
-    return size > 2 && strchr("([", text[0]) != NULL && strchr(")]", text[size - 1]) != NULL;
-}
-
-/* Whatever is in brackets is a unit. Without them it must be a known one, as in x_mm, x/mm or x in mm. */
-static bool read_unit(pt_csv_column column, const char *after_name, heading *head) {
-    const char *unit = after_name + strspn(after_name, BLANKS "_/,");
-    const bool bracketed = is_bracketed(unit, strlen(unit));
-    if (quantity_of(column) == NO_QUANTITY || (unit == after_name && !bracketed))
-        return false;
-    unit += strncasecmp(unit, "in ", 3) == 0 ? 3 : 0;
-    snprintf(head->unit, sizeof head->unit, "%.*s", (int)strlen(unit) - 2 * bracketed, unit + bracketed);
-    for (char *mark = strchr(head->unit, '_'); mark != NULL; mark = strchr(mark, '_'))
-        *mark = '/';
-    pt_trim(head->unit);
-    return head->unit[0] != '\0' && (bracketed || per_si_unit(column, head->unit) > 0);
-}
-
-static void recognise(heading *head, pt_csv_column known) {
-    const char *text = head->text.text;
-    for (head->column = 0; head->column < known; head->column++) {
-        const size_t length = strlen(pt_column_names[head->column]);
-        head->unit[0] = '\0';
-        if (strncasecmp(text, pt_column_names[head->column], length) == 0 &&
-            (text[length] == '\0' || read_unit(head->column, text + length, head)))
-            return;
-    }
-    head->column = PT_COLUMNS;
-}
+/* ---- Finding it ---- */
 
 static void take_heading(size_t index, const char *text, size_t size, void *context) {
     header_row *row = context;
-    const bool is_unit = row->separator == ' ' && row->count > 0 && is_bracketed(text, size);
-    row->joined += is_unit;
+    const char *before = row->count > 0 ? row->headings[row->count - 1].text.text : "";
+    row->joined += row->separator == ' ' && row->count > 0 && pt_is_bracketed(text, size) &&
+                   !pt_is_bracketed(before, strlen(before)) && !pt_is_unit(before) &&
+                   strcmp(before, "-") != 0;
     while (row->count <= index - row->joined)
         row->headings[row->count++] = (heading){.column = PT_COLUMNS};
     heading *head = &row->headings[row->count - 1];
     pt_append(head->text.text, sizeof head->text.text, " %.*s", (int)size, text);
     pt_trim(head->text.text);
-    recognise(head, row->known);
+}
+
+/* NumPy and MATLAB mark a header as a comment. */
+static bool split_row(search *work, pt_csv_cursor *cursor, char separator, header_row *row) {
+    cursor->text += strspn(cursor->text, "#%/");
+    *cursor = (pt_csv_cursor){cursor->text, cursor->line, separator, NEEDED_COLUMNS};
+    const pt_csv_row text = pt_take_csv_row(cursor);
+    *row = (header_row){.separator = separator, .line = text.line, .headings = row->headings};
+    return pt_split_csv_row(&work->parser, &text, take_heading, row, work->path, work->error);
 }
 
 static bool is_plain(const heading *head) {
-    return head != NULL && head->unit[0] == '\0';
+    return head != NULL && head->unit.text[0] == '\0';
 }
 
-/* A plain name wins, since a spreadsheet may keep the column that it was converted from. */
+/* Our own name wins, since r or d may be anything. Then a plain one does, since a spreadsheet may keep the
+ * column that it was converted from. */
+static int rank_of(const heading *head) {
+    return head == NULL ? 0 : 1 + is_plain(head) + 2 * head->is_own_name;
+}
+
 static void choose_columns(header_row *row) {
     const heading **chosen = row->chosen;
-    for (pt_csv_column k = 0; k < PT_COLUMNS; k++)
-        chosen[k] = NULL;
     for (const heading *head = row->headings; head < row->headings + row->count; head++)
-        if (head->column < PT_COLUMNS &&
-            (chosen[head->column] == NULL || (is_plain(head) && !is_plain(chosen[head->column]))))
+        if (head->column < PT_COLUMNS && rank_of(head) > rank_of(chosen[head->column]))
             chosen[head->column] = head;
-    if (is_plain(chosen[PT_COLUMN_RADIUS]) != is_plain(chosen[PT_COLUMN_DIAMETER]))
-        chosen[is_plain(chosen[PT_COLUMN_RADIUS]) ? PT_COLUMN_DIAMETER : PT_COLUMN_RADIUS] = NULL;
-}
-
-/* Of x, y, z and a size. Names one that is missing. */
-static int count_needed_columns(const header_row *row, const char **missing) {
-    int found = row->chosen[PT_COLUMN_RADIUS] != NULL || row->chosen[PT_COLUMN_DIAMETER] != NULL;
-    *missing = "radius or diameter";
+    const int lead = rank_of(chosen[PT_COLUMN_RADIUS]) - rank_of(chosen[PT_COLUMN_DIAMETER]);
+    if (lead != 0)
+        chosen[lead > 0 ? PT_COLUMN_DIAMETER : PT_COLUMN_RADIUS] = NULL;
+    row->found = chosen[PT_COLUMN_RADIUS] != NULL || chosen[PT_COLUMN_DIAMETER] != NULL;
+    row->missing = "radius or diameter";
     for (pt_csv_column axis = PT_COLUMN_X; axis < PT_COLUMN_VX; axis++) {
-        found += row->chosen[axis] != NULL;
-        *missing = row->chosen[axis] != NULL ? *missing : pt_column_names[axis];
+        row->found += chosen[axis] != NULL;
+        row->missing = chosen[axis] != NULL ? row->missing : pt_column_names[axis];
     }
-    return found;
 }
 
-/* Sets the line of `where` to the header's. */
-static bool find_header(struct csv_parser *parser, pt_csv_cursor *cursor, header_row *row, pt_where *where,
-                        pt_error *error) {
-    int most_found = NEEDED_COLUMNS / 2 - 1;
-    const char *missing = NULL;
-    for (size_t titles = 0; titles <= MOST_TITLE_LINES && *cursor->text != '\0'; titles++) {
-        cursor->text += *cursor->text == '#'; /* as NumPy writes it */
-        for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
-            pt_csv_cursor after = {cursor->text, cursor->line, *separator, NEEDED_COLUMNS};
-            const pt_csv_row text = pt_take_csv_row(&after);
-            *row = (header_row){.separator = *separator, .known = row->known, .headings = row->headings};
-            if (!pt_split_csv_row(parser, &text, take_heading, row, where->source, error))
-                return false;
-            choose_columns(row);
-            const char *lacks = NULL;
-            const int found = count_needed_columns(row, &lacks);
-            if (found <= most_found)
-                continue;
-            most_found = found;
-            missing = lacks;
-            where->line = text.line;
-            if (found == NEEDED_COLUMNS) {
-                *cursor = after;
-                return true;
-            }
-        }
-        pt_skip_csv_line(cursor); /* a title's quotes need not be paired */
+/* Keeps the row at the cursor as the header, if it is a better one or a whole one. Then `after` is set. */
+static bool try_row(search *work, pt_csv_cursor cursor, pt_csv_cursor *after) {
+    for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
+        pt_csv_cursor next = cursor;
+        if (!split_row(work, &next, *separator, &work->other))
+            return false;
+        pt_recognise_headings(work->other.headings, work->other.count, work->known);
+        choose_columns(&work->other);
+        if (work->other.found <= work->header.found && work->other.found < NEEDED_COLUMNS)
+            continue;
+        const header_row better = work->other;
+        work->other = work->header;
+        work->header = better;
+        *after = next;
+        if (better.found == NEEDED_COLUMNS)
+            break;
     }
-    if (missing != NULL)
-        return PT_REFUSE_AT(error, *where, "the header has no column called %s", missing);
-    return PT_REFUSE_AT(error, *where,
-                        "expected a particle CSV, whose header has the columns x, y, z and radius or "
-                        "diameter, or a LAMMPS data file with an Atoms section");
+    return true;
 }
+
+static void skip_empty_rows(pt_csv_cursor *cursor) {
+    while (*cursor->text != '\0' &&
+           strchr("\r\n", cursor->text[strspn(cursor->text, SEPARATORS)]) != NULL)
+        pt_skip_csv_line(cursor);
+}
+
+/* A title may list the columns too, so of several such rows together the last is the header. */
+static bool find_header(search *work, pt_csv_cursor *after) {
+    const header_row *header = &work->header;
+    pt_csv_cursor cursor = *after;
+    work->header.found = NEEDED_COLUMNS / 2 - 1;
+    for (size_t titles = 0; titles <= MOST_TITLE_LINES && *cursor.text != '\0'; titles++) {
+        if (!try_row(work, cursor, after))
+            return false;
+        if (header->found < NEEDED_COLUMNS)
+            pt_skip_csv_line(&cursor); /* a title's quotes need not be paired */
+        else if (header->line == cursor.line)
+            cursor = *after;
+        else
+            break;
+        skip_empty_rows(&cursor);
+    }
+    const pt_where where = {work->path, header->line};
+    if (header->missing == NULL)
+        return PT_REFUSE_AT(work->error, where,
+                            "expected a particle CSV, whose header has the columns x, y, z and radius or "
+                            "diameter, a LAMMPS data file with an Atoms section, or a text dump");
+    return header->found == NEEDED_COLUMNS ||
+           PT_REFUSE_AT(work->error, where, "the header has no column called %s", header->missing);
+}
+
+/* ---- Units ---- */
 
 const char *pt_encoding_hint(const char *word) {
     while (*word != '\0' && (unsigned char)*word < 0x80)
@@ -166,29 +139,126 @@ const char *pt_encoding_hint(const char *word) {
 }
 
 static bool refuse_unit(const heading *head, pt_where where, pt_error *error) {
-    static const char *const expected[NO_QUANTITY + 1] = {
-        [LENGTH] = "m, cm, mm, um or in", [SPEED] = "m/s, cm/s or mm/s", [SPIN] = "rad/s, deg/s or rpm"};
+    static const char *const expected[PT_NO_QUANTITY + 1] = {[PT_LENGTH] = "m, cm, mm, um or in",
+                                                             [PT_SPEED] = "m/s, cm/s or mm/s",
+                                                             [PT_SPIN_RATE] = "rad/s, deg/s or rpm"};
     return PT_REFUSE_AT(error, where, "%s: expected the unit %s, but found '%s'%s",
-                        pt_column_names[head->column], expected[quantity_of(head->column)],
-                        pt_excerpt(head->unit).text, pt_encoding_hint(head->unit));
+                        pt_column_names[head->column], expected[pt_quantity_of(head->column)],
+                        pt_excerpt(head->unit.text).text, pt_encoding_hint(head->unit.text));
 }
 
-static bool take_units(const header_row *row, pt_where where, pt_csv_header *header, pt_error *error) {
-    for (pt_csv_column k = 0; k < PT_COLUMNS; k++) {
-        const heading *head = row->chosen[k];
-        header->has[k] = head != NULL;
-        header->per_si_unit[k] = head == NULL || is_plain(head) ? 1 : per_si_unit(k, head->unit);
-        if (head != NULL && header->per_si_unit[k] == 0)
-            return refuse_unit(head, where, error);
-        for (pt_csv_column other = 0; header->per_si_unit[k] != 1 && other < PT_COLUMNS; other++)
-            if (quantity_of(other) == quantity_of(k) && is_plain(row->chosen[other]))
-                return PT_REFUSE_AT(error, where,
-                                    "%s is in %s, but %s has no unit; give it one, as in '%s (%s)'",
-                                    pt_column_names[k], head->unit, pt_column_names[other],
-                                    pt_column_names[other], head->unit);
+/* The other row's cell in a column that has a quantity, or "". */
+static const char *cell_at(const search *work, pt_csv_column column) {
+    const heading *head = work->header.chosen[column];
+    if (head == NULL || (size_t)(head - work->header.headings) >= work->other.count)
+        return "";
+    return work->other.headings[head - work->header.headings].text.text;
+}
+
+typedef enum row_kind { NOTE, UNITS, PARTICLE } row_kind;
+
+static row_kind kind_of_other_row(const search *work) {
+    if (work->other.separator == ' ' && work->other.count != work->header.count)
+        return NOTE;
+    int units = 0;
+    int numbers = 0;
+    for (pt_csv_column k = 0; k < PT_COLUMN_ID; k++) {
+        const char *cell = cell_at(work, k);
+        units += pt_is_bracketed(cell, strlen(cell)) || pt_is_unit(cell);
+        numbers += cell[0] != '\0' && cell[strspn(cell, "0123456789+-.,eE")] == '\0' &&
+                   strpbrk(cell, "0123456789") != NULL;
+    }
+    return numbers >= NEEDED_COLUMNS ? PARTICLE : numbers == 0 && units >= 2 ? UNITS : NOTE;
+}
+
+static bool take_row_of_units(search *work) {
+    for (pt_csv_column k = 0; k < PT_COLUMN_ID; k++) {
+        const pt_unit_text unit = pt_unit_in(cell_at(work, k));
+        if (unit.text[0] == '\0')
+            continue;
+        heading *head = &work->header.headings[work->header.chosen[k] - work->header.headings];
+        if (!is_plain(head) && pt_per_si_unit(pt_quantity_of(k), unit.text) !=
+                                   pt_per_si_unit(pt_quantity_of(k), head->unit.text))
+            return PT_REFUSE_AT(work->error, ((pt_where){work->path, work->other.line}),
+                                "this row gives %s in '%s', but it is in '%s' already", pt_column_names[k],
+                                pt_excerpt(unit.text).text, pt_excerpt(head->unit.text).text);
+        head->unit = unit;
+        work->unit_lines[k] = work->other.line;
     }
     return true;
 }
+
+/* Any title may be a row of units, but none may be a particle, as when a file was sorted with its header. */
+static bool read_titles(search *work, pt_csv_cursor cursor) {
+    for (; cursor.line < work->header.line; pt_skip_csv_line(&cursor)) {
+        pt_csv_cursor after = cursor;
+        if (!split_row(work, &after, work->header.separator, &work->other))
+            return false;
+        const row_kind kind = kind_of_other_row(work);
+        if (kind == UNITS && !take_row_of_units(work))
+            return false;
+        if (kind == PARTICLE && *cursor.text != '#' && work->other.count == work->header.count)
+            return PT_REFUSE_AT(
+                work->error, ((pt_where){work->path, cursor.line}),
+                "this row is above the header on line %zu; move it below, or start it with '# ' "
+                "if it is no particle",
+                work->header.line);
+    }
+    return true;
+}
+
+static bool read_units_below(search *work, pt_csv_cursor *cursor) {
+    pt_csv_cursor after = *cursor;
+    skip_empty_rows(&after);
+    if (!split_row(work, &after, work->header.separator, &work->other))
+        return false;
+    if (kind_of_other_row(work) != UNITS)
+        return true;
+    *cursor = after;
+    return take_row_of_units(work);
+}
+
+static bool take_units(const search *work, pt_csv_header *header) {
+    const header_row *row = &work->header;
+    for (pt_csv_column k = 0; k < PT_COLUMNS; k++) {
+        const heading *head = row->chosen[k];
+        const pt_quantity quantity = pt_quantity_of(k);
+        const pt_where where = {work->path, work->unit_lines[k] > 0 ? work->unit_lines[k] : row->line};
+        header->has[k] = head != NULL;
+        header->per_si_unit[k] =
+            head == NULL || is_plain(head) ? 1 : pt_per_si_unit(quantity, head->unit.text);
+        if (quantity != PT_NO_QUANTITY)
+            header->is_plain[quantity] |= is_plain(head);
+        if (head != NULL && header->per_si_unit[k] == 0)
+            return refuse_unit(head, where, work->error);
+        for (pt_csv_column other = 0; header->per_si_unit[k] != 1 && other < PT_COLUMNS; other++)
+            if (pt_quantity_of(other) == quantity && is_plain(row->chosen[other]))
+                return PT_REFUSE_AT(work->error, where,
+                                    "%s is in %s, but %s has no unit; give it one, as in '%s (%s)'",
+                                    pt_column_names[k], head->unit.text, pt_column_names[other],
+                                    pt_column_names[other], head->unit.text);
+    }
+    return true;
+}
+
+bool pt_check_stated_unit(const pt_csv_header *header, const char *line, pt_where where, pt_error *error) {
+    const char *unit = pt_find_stated_unit(line, header->is_plain);
+    return unit == NULL ||
+           PT_REFUSE_AT(
+               error, where,
+               "this row mentions the unit '%s', but columns with no unit are read as SI; give theirs in "
+               "the header, as in 'x (mm)' or 'x (m)'",
+               unit);
+}
+
+static bool check_titles(const search *work, const pt_csv_header *header, pt_csv_cursor cursor) {
+    for (; cursor.line < work->header.line; pt_skip_csv_line(&cursor))
+        if (!pt_check_stated_unit(header, cursor.text, (pt_where){work->path, cursor.line}, work->error))
+            return false;
+    return true;
+}
+
+/* ---- Columns ---- */
 
 /* How many headings, from the first on, are those of an export. It is no mistake if some are not used. */
 static size_t count_exported(const header_row *row) {
@@ -206,17 +276,19 @@ static bool take_columns(pt_scene *scene, const pt_group *group, const header_ro
     const size_t exported = count_exported(row);
     header->separator = row->separator;
     header->width = row->count;
-    header->used_width = 0;
+    header->numbers_materials = strncmp(row->chosen[PT_COLUMN_X]->text.text, "Points", strlen("Points")) == 0;
     memset(header->column_at, PT_COLUMNS, sizeof header->column_at);
-    for (size_t k = 0; k < row->count; k++) {
+    for (size_t k = 0, used = 0; k < row->count; k++) {
         const heading *head = &row->headings[k];
         const heading *chosen = head->column < PT_COLUMNS ? row->chosen[head->column] : NULL;
         header->used_width = head == chosen ? k + 1 : header->used_width;
+        header->needs_full_rows |= row->separator == ' ' && head == chosen && k > used++;
         if (head == chosen)
             header->column_at[k] = (uint8_t)head->column;
-        else if (chosen != NULL && strcasecmp(head->unit, chosen->unit) == 0)
-            return PT_REFUSE_AT(error, where, "there are two columns called '%s'",
-                                pt_excerpt(head->text.text).text);
+        else if (chosen != NULL && head->is_own_name == chosen->is_own_name &&
+                 strcasecmp(head->unit.text, chosen->unit.text) == 0)
+            return PT_REFUSE_AT(error, where, "there are two columns %s '%s'",
+                                head->is_own_name ? "called" : "for", pt_column_names[head->column]);
         else if (k >= exported && head->text.text[0] != '\0' &&
                  scene->warning_count < PT_MAX_WARNINGS / 2) /* others matter more */
             pt_warn(scene, pt_child(group->node, "file"), "the column '%s' is not used",
@@ -227,19 +299,25 @@ static bool take_columns(pt_scene *scene, const pt_group *group, const header_ro
 
 bool pt_read_csv_header(pt_scene *scene, const pt_group *group, pt_csv_cursor *cursor, pt_csv_header *header,
                         pt_error *error) {
-    header_row row = {.known = scene->given_group_names > 0 ? PT_COLUMNS : PT_COLUMN_GROUP,
-                      .headings = malloc(PT_MOST_CSV_COLUMNS * sizeof(heading))};
-    if (row.headings == NULL)
+    heading *headings = malloc(sizeof(heading) * 2 * PT_MOST_CSV_COLUMNS);
+    if (headings == NULL)
         return PT_NO_MEMORY(error);
-    pt_where where = {group->path, 1};
-    struct csv_parser parser;
-    csv_init(&parser, 0);
-    const bool done = find_header(&parser, cursor, &row, &where, error) &&
-                      take_units(&row, where, header, error) &&
-                      take_columns(scene, group, &row, where, header, error);
+    search work = {.known = scene->given_group_names > 0 ? PT_COLUMNS : PT_COLUMN_GROUP,
+                   .path = group->path,
+                   .header = {.line = 1, .headings = headings},
+                   .other = {.headings = headings + PT_MOST_CSV_COLUMNS},
+                   .error = error};
+    const pt_csv_cursor start = *cursor;
+    *header = (pt_csv_header){0};
+    csv_init(&work.parser, 0);
+    const bool done =
+        find_header(&work, cursor) &&
+        take_columns(scene, group, &work.header, (pt_where){group->path, work.header.line}, header, error) &&
+        read_titles(&work, start) && read_units_below(&work, cursor) && take_units(&work, header) &&
+        check_titles(&work, header, start);
     for (size_t k = 0; done && k < header->width; k++)
         cursor->least_width = header->column_at[k] < PT_COLUMN_MATERIAL ? k + 1 : cursor->least_width;
-    csv_free(&parser);
-    free(row.headings);
+    csv_free(&work.parser);
+    free(headings);
     return done;
 }

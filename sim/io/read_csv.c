@@ -1,6 +1,6 @@
 /* The rows of a particle CSV, as spreadsheets and scripts save it. */
-#include "sim/io/candidates.h"
 #include "sim/io/csv_header.h"
+#include "sim/io/readers.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -9,6 +9,7 @@
 #define PIECES_AT_ONCE 64U
 #define SHORTEST_ROW (sizeof "0,0,0,1" - 1)
 #define DIGITS "0123456789"
+#define YADE_START "#format "
 
 /* Either decimal mark will do, but not both in one file: then one of them may separate thousands. */
 typedef struct marks {
@@ -166,6 +167,14 @@ static bool read_origin(reader *csv, pt_candidate *candidate) {
            read_number(csv, PT_COLUMN_AGE, PT_NOT_NEGATIVE, &candidate->age);
 }
 
+/* A frame counts the scene's materials from 0. */
+static uint32_t find_numbered(const pt_scene *scene, const char *name) {
+    double number = 0;
+    const bool is_number = pt_find_material(scene, name) == PT_NONE && pt_parse_number(name, &number) &&
+                           pt_in_range((pt_range){0, scene->material_count - 1.0, .is_whole = true}, number);
+    return is_number ? (uint32_t)number : pt_find_material(scene, name);
+}
+
 static bool read_words(reader *csv, pt_candidate *candidate) {
     const char *frozen = csv->cell[PT_COLUMN_FROZEN];
     bool is_frozen = false;
@@ -176,7 +185,9 @@ static bool read_words(reader *csv, pt_candidate *candidate) {
     if (csv->cell[PT_COLUMN_MATERIAL][0] == '\0')
         return candidate->material != PT_NONE ||
                PT_REFUSE_AT(csv->error, csv->where, "material: the cell is empty, and the group names none");
-    return read_name(csv, PT_COLUMN_MATERIAL, pt_find_material, &candidate->material) &&
+    return read_name(csv, PT_COLUMN_MATERIAL,
+                     csv->header->numbers_materials ? find_numbered : pt_find_material,
+                     &candidate->material) &&
            pt_check_particle_material(csv->scene, candidate->material, csv->error);
 }
 
@@ -187,6 +198,10 @@ static bool check_shape(const reader *csv, const pt_csv_row *row) {
         return PT_REFUSE_AT(csv->error, csv->where, "a cell starts with a quote, but does not end with one");
     if (csv->is_total)
         return PT_REFUSE_AT(csv->error, csv->where, "this is a row of totals, not a particle; remove it");
+    if (csv->header->needs_full_rows && csv->width < width && has_numbers(csv))
+        return PT_REFUSE_AT(csv->error, csv->where,
+                            "this row has %zu cells, but the header has %zu words; give each column one word",
+                            csv->width, width);
     return csv->width <= width ||
            PT_REFUSE_AT(
                csv->error, csv->where, "this row has %zu cells, but the header has %zu%s", csv->width, width,
@@ -202,7 +217,8 @@ static bool read_particle(reader *csv, pt_candidates *candidates) {
             !read_number(csv, PT_COLUMN_WX + axis, PT_ANY_VALUE, &candidate.spin[axis]))
             return false;
     if (!read_radius(csv, &candidate) || !read_number(csv, PT_COLUMN_ID, PT_IDS, &id) ||
-        !read_words(csv, &candidate) || !read_origin(csv, &candidate))
+        !read_words(csv, &candidate) || !read_origin(csv, &candidate) ||
+        !pt_check_stated_unit(csv->header, csv->cell[PT_COLUMN_UNIT], csv->where, csv->error))
         return false;
     candidate.id = (uint32_t)id;
     pt_round_into_domain(csv->scene, &candidate);
@@ -223,10 +239,28 @@ static bool read_rows(reader *csv, const pt_csv_row *rows, size_t count, pt_cand
     return true;
 }
 
-/* Passes empty lines and comments, but not a spreadsheet's #N/A. False at the end of the text. */
+/* A spreadsheet's #N/A is none. */
+static bool is_comment(const char *line) {
+    return line[0] == '#' && strchr("# \r\n", line[1]) != NULL;
+}
+
+static bool check_comments(const reader *csv, pt_csv_cursor cursor) {
+    for (const char *last = strrchr(cursor.text, '#'); last != NULL && cursor.text <= last;) {
+        if (!is_comment(cursor.text))
+            pt_take_csv_row(&cursor);
+        else if (pt_check_stated_unit(csv->header, cursor.text, (pt_where){csv->where.source, cursor.line},
+                                      csv->error))
+            pt_skip_csv_line(&cursor);
+        else
+            return false;
+    }
+    return true;
+}
+
+/* Passes empty lines and comments. False at the end of the text. */
 static bool reach_row(pt_csv_cursor *cursor) {
     for (const char *at = cursor->text; *at != '\0'; at = cursor->text) {
-        if (*at != '\n' && *at != '\r' && (*at != '#' || strchr("# \r\n", at[1]) == NULL))
+        if (*at != '\n' && *at != '\r' && !is_comment(at))
             return true;
         pt_skip_csv_line(cursor);
     }
@@ -310,7 +344,7 @@ static bool check_group(const reader *csv) {
     const pt_group *group = &csv->scene->groups[csv->group];
     if (group->frozen_type_count > 0)
         return PT_REFUSE(csv->error, pt_child(group->node, "frozen_types"),
-                         "is for LAMMPS data files; a particle CSV has a 'frozen' column");
+                         "is for LAMMPS data files and dumps; a particle CSV has a 'frozen' column");
     return csv->header->has[PT_COLUMN_MATERIAL] || group->material != PT_NONE ||
            PT_REFUSE(csv->error, group->node, "'material' is missing, and %s has no such column",
                      group->path);
@@ -325,19 +359,36 @@ static bool check_marks(const reader *csv) {
                         seen->doubtful, seen->doubtful);
 }
 
-bool pt_read_particle_csv(pt_scene *scene, uint32_t group, const char *text, pt_candidates *candidates,
+static void replace_with_spaces(char *text, size_t size, char letter) {
+    for (size_t k = 0; k < size; k++)
+        text[k] = (char)(text[k] == letter ? ' ' : text[k]);
+}
+
+/* Yade's header is such as "#format x_y_z_r". */
+static char *open_yade_header(char *text) {
+    if (strncmp(text, YADE_START, strlen(YADE_START)) != 0)
+        return text;
+    replace_with_spaces(text, strcspn(text, "\r\n"), '_');
+    return text + strlen(YADE_START);
+}
+
+bool pt_read_particle_csv(pt_scene *scene, uint32_t group, char *text, pt_candidates *candidates,
                           pt_error *error) {
     pt_csv_header header;
-    pt_csv_cursor cursor = {.text = text, .line = 1};
+    pt_csv_cursor cursor = {.text = open_yade_header(text), .line = 1};
     reader csv = {.scene = scene,
                   .group = group,
                   .header = &header,
                   .where = {scene->groups[group].path, 0},
                   .error = error};
+    if (!pt_read_csv_header(scene, &scene->groups[group], &cursor, &header, error))
+        return false;
+    if (header.separator == ' ')
+        replace_with_spaces(text + (cursor.text - text), strlen(cursor.text), '\t');
     csv_init(&csv.parser, 0);
-    const bool done = pt_read_csv_header(scene, &scene->groups[group], &cursor, &header, error) &&
-                      check_group(&csv) && check_row_count(&csv, cursor, candidates) &&
-                      read_in_pieces(&csv, cursor, candidates) && check_marks(&csv);
+    const bool done = check_group(&csv) && check_comments(&csv, cursor) &&
+                      check_row_count(&csv, cursor, candidates) && read_in_pieces(&csv, cursor, candidates) &&
+                      check_marks(&csv);
     csv_free(&csv.parser);
     return done;
 }

@@ -37,7 +37,8 @@ static bool read_file(pt_scene *scene, const pt_node *file, pt_group *group, pt_
         !pt_check_list(types, error))
         return false;
     if (file->kind != PT_NODE_TEXT)
-        return PT_REFUSE(error, file, "expected the path of a particle CSV or a LAMMPS data file");
+        return PT_REFUSE(error, file,
+                         "expected the path of a particle CSV, or of a LAMMPS data file or dump");
     group->path = pt_path_of(scene, file);
     group->frozen_type_count = pt_length_of(types);
     group->frozen_types = pt_arena_take(&scene->arena, group->frozen_type_count, sizeof(double));

@@ -106,6 +106,7 @@ typedef struct pt_group {
     double (*positions)[3];
 
     const char *path;
+    const char *frame_name; /* for messages, if their lines count from a dump's frame; or NULL */
     size_t frozen_type_count;
     double *frozen_types;
 } pt_group;

@@ -131,7 +131,7 @@ static void write_source(const pt_group *group, FILE *stream) {
         char *absolute = realpath(group->path, NULL);
         pt_put_path(stream, "\n    file: ", absolute != NULL ? absolute : group->path);
         free(absolute);
-        if (group->frozen_type_count > 0)
+        if (pt_child(group->node, "frozen_types") != NULL)
             pt_put_numbers(stream, "\n    frozen_types: ", group->frozen_types, group->frozen_type_count);
         return;
     }

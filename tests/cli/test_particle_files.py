@@ -37,6 +37,7 @@ Velocities
 """
 
 HEAD, ATOMS, VELOCITIES = re.split("(?=Atoms|Velocities)", DATA)
+AS_EDGES = re.sub("(?s)-0.05 0.05 xlo.*zhi", "0.1 0 0 avec\n0 0.1 0 bvec\n0 0 0.11 cvec\n-0.05 -0.05 -0.01 abc origin", DATA)
 
 NUMBERS = "id x y z radius vx vy vz wx wy wz frozen".split()
 PARTICLES = [[3, -0.015625, 0.03125, 0.03125, single(0.001), 0, 0, 0, 0, 0, 0, 1],
@@ -171,7 +172,7 @@ class CsvTest(FileTest):
             (CSV.replace("radius", "radius (\xb5m)").encode("cp1252"), 1, "saved as UTF-8?"),
             (CSV.replace("sand", "L\xf6ss").encode("cp1252"), 2, "saved as UTF-8?"),
             (CSV.replace("radius", "radius (mm)"), 1, "radius is in mm, but x has no unit"),
-            (CSV.replace("\n", "\n,mm,mm,mm,mm\n", 1), 2, "units go in the header"),
+            (CSV.replace("\n3,", "\n,mm,mm,mm,mm\n3,"), 3, "units go in the header"),
             (with_note("") + "Total,10,0,0,0.09375,0.003,0.5,0,-1.25,0,1200.5,0,,1\n", 4, "a row of totals"),
             (CSV.replace("sand,1", '"sand,1'), 3, "starts with a quote, but does not end with one"),
             (lines(CSV, lambda line: ("note," if line[0] == "i" else '",') + line), 2, "starts with a quote"),
@@ -188,7 +189,7 @@ class CsvTest(FileTest):
             (CSV.replace("0.0625", "62.5"), 2, "outside the domain"),
             (CSV.replace("0.0625", "0.100001"), 2, "outside the domain"),
             (CSV.replace("vx", "x"), 1, "two columns called 'x'"),
-            ("Trial 4\n" + CSV.replace("radius", "r"), 2, "no column called radius or diameter"),
+            ("Trial 4\n" + CSV.replace("radius", "size"), 2, "no column called radius or diameter"),
             (CSV.replace(",z,", ",height,"), 1, "no column called z"),
             (CSV.split("\n", 1)[1], 1, "expected a particle CSV"),
             ("x,y,z,radius,diameter\n0,0,0.01,0.001,0.001\n", 2, "disagree"),
@@ -197,8 +198,8 @@ class CsvTest(FileTest):
         ])
 
     def test_what_goes_unused_is_warned_of(self):
-        warning, = self.info(*self.given(CSV.replace("vx", "v_x")))["warnings"]
-        self.assertIn("the column 'v_x' is not used", warning)
+        warning, = self.info(*self.given(CSV.replace("vx", "fx")))["warnings"]
+        self.assertIn("the column 'fx' is not used", warning)
         warning, = self.info(*self.given("x,y,z,radius\n"))["warnings"]
         self.assertIn("start.csv holds no particles", warning)
 
@@ -223,6 +224,11 @@ class LammpsTest(FileTest):
             "no style or image flags": DATA.replace(" # sphere", "").replace("25 0 0 0", "25"),
             "comments": lines(DATA, lambda line: f"  {line} # checked" if line[:1].isdigit() else line),
             "short title": "Bed\n" + DATA.split("\n", 1)[1],
+            **{f"titled {title}": title + DATA[DATA.index("\n"):]
+               for title in ("Atoms", "Velocities", "0 atoms", "5 atoms", "1 0 0 xy xz yz", "ITEM: TIMESTEP", "")},
+            "edges": AS_EDGES,
+            "cgs": HEAD.replace("= 0", "= 0, units = cgs") + "Atoms\n7 1 0.4 2.5 1.5625 -3.125 6.25\n"
+                   "3 2 0.2 2.5 -1.5625 3.125 3.125\n" + VELOCITIES.replace("0.5 0 -1.25", "50 0 -125"),
             "no tilt": DATA.replace("zhi\n", "zhi\n0 0 0 xy xz yz\n"),
             "masses": DATA.replace("Atoms #", "Masses\n\n1 1\n2 1\n\nAtoms #"),
             "coefficients last": DATA + "\nPairIJ Coeffs # zero\n\n1 1 0.01\n1 2 0.01\n2 2 0.01\n",
@@ -247,6 +253,8 @@ class LammpsTest(FileTest):
             (DATA.replace("25 0 0 0", "25 0.5 0 0"), 12, "image flag: expected a whole number"),
             (DATA.replace("0.004", "0,004"), 12, "found '0,004'"),
             (HEAD + VELOCITIES.replace("7 0.5", "8 0.5") + ATOMS, 13, "atom 8 is not in the Atoms section"),
+            (DATA[DATA.index("2 atoms"):], 1, "which is its title"),
+            (DATA.replace("= 0", "= 0, units = metal"), 1, "units: expected si, cgs, micro, nano or lj"),
             (DATA + ATOMS, 19, "one Atoms section"),
         ])
 
@@ -256,6 +264,12 @@ class LammpsTest(FileTest):
         self.assertIn("its box is 0.2 long in x, but the domain's period is 0.1", box)
         self.assertIn("line 12 has density 1000, but that of sand, 2500, is used", density)
         self.assertIn("no atom has type 2", types)
+
+    def test_a_box_that_is_given_by_its_edges_is_compared_with_the_period(self):
+        periodic = sets("domain.periodic=[x, y]")
+        self.assertEqual(self.info(*self.given(AS_EDGES), *periodic)["warnings"], [])
+        box, = self.info(*self.given(AS_EDGES.replace("0 0.1 0 b", "0 0.2 0 b")), *periodic)["warnings"]
+        self.assertIn("its box is 0.2 long in y, but the domain's period is 0.1", box)
 
 
 class LargeFileTest(FileTest):
@@ -336,13 +350,20 @@ class ExportTest(ProgramTest):
 
     def test_a_data_file_keeps_its_materials(self):
         self.export_mixture()
-        back = sets("particles=[{file: a.data, frozen_types: [4]}]")
-        self.assertEqual(self.exported(*back), read_back(self.exported()))
-        self.assertEqual(self.info(*back)["warnings"], [])
+        for keys in "", ", frozen_types: [4]":
+            back = sets(f"particles=[{{file: a.data{keys}}}]")
+            self.assertEqual(self.exported(*back), read_back(self.exported()))
+            self.assertEqual(self.info(*back)["warnings"], [])
+
+    def test_an_empty_list_thaws_a_data_file_and_is_saved_with_the_scene(self):
+        self.export_mixture()
+        self.simulate(*sets("particles=[{file: a.data, frozen_types: []}]"))
+        self.assertEqual({row["frozen"] for row in self.exported(scene="out/scene.yaml")}, {"0"})
 
     def test_what_a_data_file_would_lose_is_said(self):
         self.export_mixture()
-        as_sand, as_named = (sets(f"particles=[{{file: a.data{keys}}}]") for keys in (", material: sand", ""))
+        as_sand, as_named = (sets(f"particles=[{{file: a.data{keys}}}]")
+                             for keys in (", material: sand, frozen_types: []", ""))
         material, frozen = self.info(*as_sand)["warnings"]
         self.assertIn("type 2 is 'steel', but sand is used; without the group's 'material'", material)
         self.assertIn("type 4 was frozen when it was exported", frozen)

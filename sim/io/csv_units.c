@@ -1,0 +1,106 @@
+#include "sim/io/csv_units.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+/* Those with 0 are known only so that they are not passed over. */
+static const struct unit {
+    pt_quantity measures;
+    double per_si_unit;
+    const char *names[10];
+} units[] = {{PT_LENGTH, 1, {"m", "metre", "metres", "meter", "meters"}},
+             {PT_LENGTH, 1e2, {"cm", "centimetre", "centimetres", "centimeter", "centimeters"}},
+             {PT_LENGTH, 1e3, {"mm", "millimetre", "millimetres", "millimeter", "millimeters"}},
+             {PT_LENGTH,
+              1e6,
+              {"um", "\u00B5m", "\u03BCm", "micron", "microns", "micrometre", "micrometres", "micrometer",
+               "micrometers"}},
+             {PT_LENGTH, 1 / 0.0254, {"in", "inch", "inches"}},
+             {PT_LENGTH, 0, {"nm", "km", "ft", "feet", "px", "pixel", "pixels", "voxels", "cgs", "\xB5m"}},
+             {PT_SPEED, 1, {"m/s"}},
+             {PT_SPEED, 1e2, {"cm/s"}},
+             {PT_SPEED, 1e3, {"mm/s"}},
+             {PT_SPEED, 0, {"um/s", "\u00B5m/s", "in/s", "ft/s", "km/h", "mm/min", "mm/ms"}},
+             {PT_SPIN_RATE, 1, {"rad/s"}},
+             {PT_SPIN_RATE, 180 / M_PI, {"deg/s", "\u00B0/s"}},
+             {PT_SPIN_RATE, 30 / M_PI, {"rpm"}},
+             {PT_SPIN_RATE, 0, {"rev/s", "rev/min"}}};
+
+bool pt_is_bracketed(const char *text, size_t size) {
+    return size > 2 && strchr("([", text[0]) != NULL && strchr(")]", text[size - 1]) != NULL;
+}
+
+pt_unit_text pt_unit_in(const char *text) {
+    const bool is_bracketed = pt_is_bracketed(text, strlen(text));
+    pt_unit_text unit;
+    snprintf(unit.text, sizeof unit.text, "%.*s", (int)strlen(text) - 2 * is_bracketed, text + is_bracketed);
+    for (char *mark = strchr(unit.text, '_'); mark != NULL; mark = strchr(mark, '_'))
+        *mark = '/';
+    pt_trim(unit.text);
+    return unit;
+}
+
+/* Also gives the table's own spelling. */
+static const struct unit *find_unit(const char *text, size_t size, const char **name) {
+    for (const struct unit *unit = units; unit < units + PT_COUNT_OF(units); unit++) {
+        for (size_t k = 0; k < PT_COUNT_OF(unit->names) && unit->names[k] != NULL; k++) {
+            *name = unit->names[k];
+            if (strncasecmp(*name, text, size) == 0 && (*name)[size] == '\0')
+                return unit;
+        }
+    }
+    return NULL;
+}
+
+double pt_per_si_unit(pt_quantity quantity, const char *unit) {
+    const char *name = NULL;
+    const struct unit *found = find_unit(unit, strlen(unit), &name);
+    return found != NULL && found->measures == quantity ? found->per_si_unit : 0;
+}
+
+bool pt_is_unit(const char *unit) {
+    const char *name = NULL;
+    return find_unit(unit, strlen(unit), &name) != NULL;
+}
+
+static bool is_letter(char letter) {
+    return isalpha((unsigned char)letter) || (unsigned char)letter >= 0x80;
+}
+
+/* Takes mm/s, yyyy-mm-dd and hh:mm as one word, but x/mm and units:mm as two. */
+static size_t word_size(const char *word) {
+    size_t size = 0;
+    for (;; size++) {
+        const bool joins = (word[size] == '-' && size > 1) || (word[size] == ':' && size == 2) ||
+                           (word[size] == '/' && size >= 2 && size <= 3);
+        if (!is_letter(word[size]) && !(joins && is_letter(word[size + 1])))
+            return size;
+    }
+}
+
+static bool follows_number(const char *line, const char *word) {
+    while (word > line && strchr(" -", word[-1]) != NULL)
+        word--;
+    return word > line && isdigit((unsigned char)word[-1]);
+}
+
+/* "2 mm beads" states no unit, nor does "made in May", but "unit: 1 mm" and "x (in)" do. */
+const char *pt_find_stated_unit(const char *line, const bool is_asked[PT_NO_QUANTITY]) {
+    bool speaks_of_units = false;
+    for (const char *word = line; strchr("\r\n", *word) == NULL;) {
+        const size_t size = word_size(word);
+        const char *after = word + size + strspn(word + size, " ");
+        const char *name = NULL;
+        const struct unit *unit = size > 0 ? find_unit(word, size, &name) : NULL;
+        speaks_of_units |= strncasecmp(word, "unit", 4) == 0 || strncasecmp(word, "scale", 5) == 0;
+        if (unit != NULL && unit->per_si_unit != 1 && is_asked[unit->measures] &&
+            (speaks_of_units || !follows_number(line, word)) &&
+            (strcmp(name, "in") != 0 || strchr("]),;\t\r\n", *after) != NULL))
+            return name;
+        word += size > 0 ? size : 1;
+    }
+    return NULL;
+}

@@ -1,0 +1,197 @@
+#include "sim/io/lammps_types.h"
+
+#include "sim/io/formats.h"
+
+#include <stdlib.h>
+
+#define SAME_DENSITY 1e-4
+
+bool pt_open_types(pt_atom_types *types, pt_scene *scene, const pt_group *group, pt_error *error) {
+    const size_t count = group->frozen_type_count;
+    *types = (pt_atom_types){.scene = scene,
+                             .group = group,
+                             .last_mobile = NAN,
+                             .density_tolerance = SAME_DENSITY,
+                             .has_list = pt_child(group->node, "frozen_types") != NULL,
+                             .listed = pt_arena_take(&scene->arena, count + 1, sizeof(uint64_t)),
+                             .is_listed_seen = pt_arena_take(&scene->arena, count, sizeof(bool)),
+                             .first_mobile = -1};
+    if (types->listed == NULL || types->is_listed_seen == NULL)
+        return PT_NO_MEMORY(error);
+    for (size_t k = 0; k < count; k++)
+        types->listed[k] = (uint64_t)group->frozen_types[k] << 32;
+    return pt_sort_by_high_word(types->listed, count) || PT_NO_MEMORY(error);
+}
+
+/* The number between two texts at the start of a comment, or NaN. `rest` is what follows them. */
+static double number_between(const char *comment, const char *before, const char *after, char **rest) {
+    if (strncmp(comment, before, strlen(before)) != 0)
+        return NAN;
+    const unsigned long number = strtoul(comment + strlen(before), rest, 10);
+    if (strncmp(*rest, after, strlen(after)) != 0)
+        return NAN;
+    *rest += strlen(after);
+    return (double)number;
+}
+
+void pt_read_frozen_note(pt_atom_types *types, const char *title) {
+    char *rest = NULL;
+    types->last_mobile = number_between(title + strcspn(title, ";"), "; types above ", " are frozen", &rest);
+}
+
+void pt_read_type_note(pt_atom_types *types, char *comment) {
+    char *name = comment;
+    const double type = number_between(comment, "type ", " is \"", &name);
+    char *end = type <= PT_MOST_NAMED_TYPES ? strrchr(name, '"') : NULL;
+    if (end == NULL)
+        return;
+    *end = '\0';
+    types->names[(size_t)type] = name;
+}
+
+static const pt_node *file_key(const pt_atom_types *types) {
+    return pt_child(types->group->node, "file");
+}
+
+/* ---- Materials ---- */
+
+static bool has_density(const pt_scene *scene, uint32_t material, double density, double tolerance) {
+    return fabs(density / pt_density_of(scene, material) - 1) <= tolerance;
+}
+
+/* Returns how many have it. */
+static uint32_t match_density(const pt_scene *scene, double density, double tolerance, uint32_t *material) {
+    uint32_t matches = 0;
+    for (uint32_t k = 0; k < scene->material_count; k++) {
+        if (!isinf(scene->materials[k].given.value[PT_YOUNG]) && has_density(scene, k, density, tolerance)) {
+            *material = k;
+            matches++;
+        }
+    }
+    return matches;
+}
+
+/* For a group that names no material. */
+static bool choose_material(pt_atom_types *types, pt_atom_kind kind, pt_where where, uint32_t *material,
+                            pt_error *error) {
+    pt_scene *scene = types->scene;
+    if (kind.name != NULL) {
+        *material = pt_find_material(scene, kind.name);
+        return *material != PT_NONE ||
+               PT_REFUSE_AT(error, where, "type %.0f is '%s', but the scene has no such material", kind.type,
+                            pt_excerpt(kind.name).text);
+    }
+    if (types->count_materials && kind.type >= 1 && kind.type <= 2 * scene->material_count) {
+        *material = ((uint32_t)kind.type - 1) % scene->material_count;
+        if (!types->warned_of_material)
+            pt_warn(scene, file_key(types),
+                    "a dump names no materials, so its types count this scene's, in order");
+        types->warned_of_material = true;
+        return true;
+    }
+    uint32_t matches = match_density(scene, kind.density, SAME_DENSITY, material);
+    matches = matches > 0 ? matches : match_density(scene, kind.density, types->density_tolerance, material);
+    return matches == 1 ||
+           PT_REFUSE_AT(error, where,
+                        "the group's 'material' is missing, and %s; give it one, or add a line such as "
+                        "'# " PT_TYPE_NOTE "' to this file's header",
+                        isnan(kind.density)
+                            ? "the file has no densities or masses"
+                            : pt_print("%u of the scene's have the density %g", matches, kind.density).text,
+                        (unsigned)kind.type, "sand");
+}
+
+/* For a group that gives its material to all. */
+static void warn_of_material(pt_atom_types *types, pt_atom_kind kind, const pt_candidate *candidate) {
+    pt_scene *scene = types->scene;
+    const char *used = scene->materials[candidate->material].name;
+    const bool has_choice = scene->material_count > 1;
+    const char *remedy = has_choice ? "; without the group's 'material', each type keeps its own" : "";
+    types->first_mobile = types->first_mobile < 0 && !candidate->frozen ? kind.type : types->first_mobile;
+    if (kind.name != NULL && strcmp(kind.name, used) != 0)
+        pt_warn(scene, file_key(types), "type %.0f is '%s', but %s is used%s", kind.type,
+                pt_excerpt(kind.name).text, used, remedy);
+    else if (kind.name == NULL && has_choice && !candidate->frozen && kind.type != types->first_mobile)
+        pt_warn(scene, file_key(types), "types %.0f and %.0f both become %s%s", types->first_mobile,
+                kind.type, used, remedy);
+    else
+        return;
+    types->warned_of_material = true;
+}
+
+/* ---- Frozen particles ---- */
+
+/* NULL unless the group lists the type as frozen. */
+static bool *is_listed_seen(const pt_atom_types *types, double type) {
+    const uint64_t *key = pt_find_key(types->listed, types->group->frozen_type_count, (uint64_t)type);
+    return key != NULL ? &types->is_listed_seen[key - types->listed] : NULL;
+}
+
+/* A particle that moves was not frozen, so its type counts the materials of another scene. */
+static bool was_frozen(pt_atom_types *types, double type, const pt_candidate *candidate) {
+    if (!types->count_materials)
+        return type > types->last_mobile;
+    const bool is_above = type > types->scene->material_count;
+    const bool rests =
+        pt_dot3(candidate->velocity, candidate->velocity) + pt_dot3(candidate->spin, candidate->spin) == 0;
+    types->within += !is_above;
+    types->above += is_above;
+    types->resting_above += is_above && rests;
+    return is_above && rests;
+}
+
+static void freeze(pt_atom_types *types, double type, pt_candidate *candidate) {
+    const bool by_file = was_frozen(types, type, candidate);
+    bool *seen = is_listed_seen(types, type);
+    if (seen != NULL)
+        candidate->frozen = *seen = true;
+    candidate->frozen |= by_file && !types->has_list;
+    if (type > types->last_mobile && !candidate->frozen && !types->warned_of_thaw) {
+        pt_warn(types->scene, file_key(types),
+                "type %.0f was frozen when it was exported, and will move since 'frozen_types' omits it",
+                type);
+        types->warned_of_thaw = true;
+    }
+}
+
+bool pt_apply_type(pt_atom_types *types, pt_atom_kind kind, pt_where where, pt_candidate *candidate,
+                   pt_error *error) {
+    pt_scene *scene = types->scene;
+    if (kind.type <= PT_MOST_NAMED_TYPES && types->names[(size_t)kind.type] != NULL)
+        kind.name = types->names[(size_t)kind.type];
+    freeze(types, kind.type, candidate);
+    if (candidate->material == PT_NONE) {
+        if (!choose_material(types, kind, where, &candidate->material, error) ||
+            !pt_check_particle_material(scene, candidate->material, error))
+            return false;
+    } else if (!types->warned_of_material) {
+        warn_of_material(types, kind, candidate);
+    }
+    if (!types->warned_of_density && !isnan(kind.density) &&
+        !has_density(scene, candidate->material, kind.density, types->density_tolerance)) {
+        pt_warn(scene, file_key(types), "line %u has density %g, but that of %s, %g, is used",
+                candidate->line, kind.density, scene->materials[candidate->material].name,
+                pt_density_of(scene, candidate->material));
+        types->warned_of_density = true;
+    }
+    return true;
+}
+
+bool pt_check_types(const pt_atom_types *types, pt_error *error) {
+    const pt_group *group = types->group;
+    const bool some_move = types->above > types->resting_above;
+    if (some_move && group->material == PT_NONE)
+        return PT_REFUSE(error, group->node, "'material' is missing, and %s was written with more materials",
+                         group->path);
+    if (types->resting_above > 0 && (some_move || types->within == 0) && !types->has_list && !group->frozen)
+        return PT_REFUSE(
+            error, group->node,
+            "the types above %u in %s may be frozen particles, or another scene's materials; list "
+            "the frozen ones in 'frozen_types', or give 'frozen_types: []'",
+            types->scene->material_count, group->path);
+    for (size_t k = 0; k < group->frozen_type_count; k++)
+        if (!*is_listed_seen(types, group->frozen_types[k]))
+            pt_warn(types->scene, pt_child(group->node, "frozen_types"), "no atom has type %.0f",
+                    group->frozen_types[k]);
+    return true;
+}
