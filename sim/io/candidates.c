@@ -109,3 +109,9 @@ const uint64_t *pt_find_key(const uint64_t *keys, size_t count, uint64_t id) {
     return guess < count && keys[guess] >> 32 == id ? &keys[guess]
                                                     : bsearch(&wanted, keys, count, sizeof wanted, by_id);
 }
+
+void pt_warn_of_unused_column(pt_scene *scene, const pt_group *group, const char *heading) {
+    if (scene->warning_count < PT_MAX_WARNINGS / 2) /* others matter more */
+        pt_warn(scene, pt_child(group->node, "file"), "the column '%s' is not used",
+                pt_excerpt(heading).text);
+}

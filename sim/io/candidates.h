@@ -51,6 +51,8 @@ bool pt_order_by_id(const pt_scene *scene, const pt_candidates *candidates, size
 /* Among keys that are sorted by their high words: the one with this id, or NULL. `keys[0]` must exist. */
 const uint64_t *pt_find_key(const uint64_t *keys, size_t count, uint64_t id);
 
+void pt_warn_of_unused_column(pt_scene *scene, const pt_group *group, const char *heading);
+
 /* particle_file.c */
 bool pt_read_particle_file(pt_scene *scene, uint32_t group, pt_candidates *candidates, pt_error *error);
 

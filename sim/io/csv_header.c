@@ -1,5 +1,7 @@
 #include "sim/io/csv_header.h"
 
+#include "sim/io/candidates.h"
+
 #include <stdlib.h>
 #include <strings.h>
 
@@ -100,8 +102,7 @@ static bool try_row(search *work, pt_csv_cursor cursor, pt_csv_cursor *after) {
 }
 
 static void skip_empty_rows(pt_csv_cursor *cursor) {
-    while (*cursor->text != '\0' &&
-           strchr("\r\n", cursor->text[strspn(cursor->text, SEPARATORS)]) != NULL)
+    while (*cursor->text != '\0' && strchr("\r\n", cursor->text[strspn(cursor->text, SEPARATORS)]) != NULL)
         pt_skip_csv_line(cursor);
 }
 
@@ -155,6 +156,11 @@ static const char *cell_at(const search *work, pt_csv_column column) {
     return work->other.headings[head - work->header.headings].text.text;
 }
 
+/* It stands for no unit. */
+static bool is_dash(const char *cell) {
+    return cell[0] == '-' && cell[strspn(cell, "-")] == '\0';
+}
+
 typedef enum row_kind { NOTE, UNITS, PARTICLE } row_kind;
 
 static row_kind kind_of_other_row(const search *work) {
@@ -164,7 +170,7 @@ static row_kind kind_of_other_row(const search *work) {
     int numbers = 0;
     for (pt_csv_column k = 0; k < PT_COLUMN_ID; k++) {
         const char *cell = cell_at(work, k);
-        units += pt_is_bracketed(cell, strlen(cell)) || pt_is_unit(cell);
+        units += pt_is_bracketed(cell, strlen(cell)) || pt_is_unit(cell) || is_dash(cell);
         numbers += cell[0] != '\0' && cell[strspn(cell, "0123456789+-.,eE")] == '\0' &&
                    strpbrk(cell, "0123456789") != NULL;
     }
@@ -174,7 +180,7 @@ static row_kind kind_of_other_row(const search *work) {
 static bool take_row_of_units(search *work) {
     for (pt_csv_column k = 0; k < PT_COLUMN_ID; k++) {
         const pt_unit_text unit = pt_unit_in(cell_at(work, k));
-        if (unit.text[0] == '\0')
+        if (unit.text[0] == '\0' || is_dash(unit.text))
             continue;
         heading *head = &work->header.headings[work->header.chosen[k] - work->header.headings];
         if (!is_plain(head) && pt_per_si_unit(pt_quantity_of(k), unit.text) !=
@@ -289,10 +295,8 @@ static bool take_columns(pt_scene *scene, const pt_group *group, const header_ro
                  strcasecmp(head->unit.text, chosen->unit.text) == 0)
             return PT_REFUSE_AT(error, where, "there are two columns %s '%s'",
                                 head->is_own_name ? "called" : "for", pt_column_names[head->column]);
-        else if (k >= exported && head->text.text[0] != '\0' &&
-                 scene->warning_count < PT_MAX_WARNINGS / 2) /* others matter more */
-            pt_warn(scene, pt_child(group->node, "file"), "the column '%s' is not used",
-                    pt_excerpt(head->text.text).text);
+        else if (k >= exported && head->text.text[0] != '\0')
+            pt_warn_of_unused_column(scene, group, head->text.text);
     }
     return true;
 }

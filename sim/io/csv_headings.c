@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #define BLANKS " \t\r\n"
+#define LONGEST_NAME 48
 #define JOINERS BLANKS "_.:-[]"
 
 const char *const pt_column_names[PT_COLUMNS] = {"x",        "y",      "z",    "vx",     "vy",       "vz",
@@ -96,7 +97,8 @@ static bool read_unit(pt_csv_heading *head, const char *after_name) {
 
 static void recognise(pt_csv_heading *head, pt_csv_column known) {
     const size_t length = strlen(head->text.text);
-    for (size_t size = 1; size <= length; size++) {
+    const bool is_word = isalpha((unsigned char)head->text.text[0]) || !isascii(head->text.text[0]);
+    for (size_t size = 1; is_word && size <= length && size <= LONGEST_NAME; size++) {
         if (strchr(BLANKS "_/,([", head->text.text[size]) == NULL)
             continue;
         find_name(head, size);

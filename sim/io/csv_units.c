@@ -82,8 +82,7 @@ static size_t word_size(const char *word) {
 }
 
 static bool follows_number(const char *line, const char *word) {
-    while (word > line && strchr(" -", word[-1]) != NULL)
-        word--;
+    word -= word > line && strchr(" -", word[-1]) != NULL;
     return word > line && isdigit((unsigned char)word[-1]);
 }
 

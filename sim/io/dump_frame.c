@@ -6,7 +6,7 @@
 
 #define BLANKS PT_LAMMPS_BLANKS
 #define ITEM "ITEM:"
-#define OUR_COLUMNS "id type x y z radius vx vy vz omegax omegay omegaz group age"
+#define SHORTEST_ROW 4         /* words: a position and a size */
 #define DENSITY_FROM_MASS 0.01 /* its tolerance, since masses and radii may have few digits */
 
 /* Where a row's words are kept. */
@@ -61,7 +61,8 @@ typedef struct reader {
     const struct column *chosen[SLOTS];
     const char *end, *open_line; /* the last line if it has no line end, and so may be cut off anywhere */
     bool is_in_open_line, may_lack_digits;
-    bool has_ended; /* the rows have met another item */
+    bool has_passed_rows; /* in the header, which is then damaged and not cut off */
+    bool has_ended;       /* the rows have met another item */
 } reader;
 
 char *pt_after_item(const char *line, const char *name) {
@@ -177,12 +178,17 @@ static void find_position(const reader *dump, const double given[3], double posi
 
 /* ---- The columns ---- */
 
-static void choose_column(reader *dump, const char *name, size_t place[SLOTS]) {
+/* False for a name that is not in the table. */
+static bool choose_column(reader *dump, const char *name, size_t place[SLOTS]) {
+    bool is_known = false;
     const size_t index = dump->slots.width++;
     dump->slots.at[index] = PT_MOST_WORDS;
     for (const struct column *column = columns; column < columns + PT_COUNT_OF(columns); column++) {
         const struct column **chosen = &dump->chosen[column->slot];
-        if (strcasecmp(name, column->name) != 0 || (*chosen != NULL && *chosen <= column))
+        if (strcasecmp(name, column->name) != 0)
+            continue;
+        is_known = true;
+        if (*chosen != NULL && *chosen <= column)
             continue;
         if (*chosen != NULL)
             dump->slots.at[place[column->slot]] = PT_MOST_WORDS;
@@ -190,6 +196,17 @@ static void choose_column(reader *dump, const char *name, size_t place[SLOTS]) {
         place[column->slot] = index;
         dump->slots.at[index] = (uint8_t)column->slot;
     }
+    return is_known;
+}
+
+/* Forces, torques, image flags, and the values of computes, fixes and variables. No one expects them back. */
+static bool is_result(const char *name) {
+    static const char *const results[] = {"fx", "fy", "fz", "tqx",  "tqy",   "tqz",
+                                          "ix", "iy", "iz", "proc", "group", "age"};
+    for (size_t k = 0; k < PT_COUNT_OF(results); k++)
+        if (strcasecmp(name, results[k]) == 0)
+            return true;
+    return strchr("cfv", name[0]) != NULL && name[1] == '_';
 }
 
 static bool check_columns(const reader *dump) {
@@ -213,7 +230,6 @@ static bool check_columns(const reader *dump) {
 
 static bool read_columns(reader *dump, char *heading) {
     pt_lammps_file *file = dump->file;
-    file->types.count_materials = strncmp(heading, OUR_COLUMNS, strlen(OUR_COLUMNS)) == 0;
     dump->slots.at = malloc(strlen(heading) + 1);
     if (dump->slots.at == NULL)
         return PT_NO_MEMORY(file->error);
@@ -221,7 +237,9 @@ static bool read_columns(reader *dump, char *heading) {
     char *rest = NULL;
     heading[strcspn(heading, "#")] = '\0';
     for (char *name = strtok_r(heading, BLANKS, &rest); name != NULL; name = strtok_r(NULL, BLANKS, &rest)) {
-        choose_column(dump, name, place);
+        file->types.count_materials |= strcasecmp(name, "age") == 0; /* only our own dumps have it */
+        if (!choose_column(dump, name, place) && !is_result(name))
+            pt_warn_of_unused_column(file->scene, file->types.group, name);
         if (strcasecmp(name, "shapex") == 0)
             return PT_REFUSE_AT(file->error, file->where,
                                 "the column shapex is for particles that are not spheres");
@@ -229,6 +247,12 @@ static bool read_columns(reader *dump, char *heading) {
     if (dump->chosen[MASS] != NULL && dump->chosen[MASS]->form != DENSITY)
         file->types.density_tolerance = DENSITY_FROM_MASS;
     return check_columns(dump);
+}
+
+static void pass_over(reader *dump, char *line) {
+    dump->line.text = line;
+    pt_split_words(&dump->line, NULL);
+    dump->has_passed_rows |= dump->line.words >= SHORTEST_ROW && !isnan(dump->line.value[0]);
 }
 
 /* Returns at the heading of the atoms, or at the end with `heading` NULL. Other items are passed over. */
@@ -246,8 +270,8 @@ static bool read_items(reader *dump, char **heading) {
             done = take_values(dump, 1, "atoms") && pt_read_atom_count(file);
         else if (bounds != NULL)
             done = read_box(dump, bounds);
-        else
-            *heading = pt_after_item(line, "ATOMS");
+        else if ((*heading = pt_after_item(line, "ATOMS")) == NULL)
+            pass_over(dump, line);
     }
     file->line = NULL;
     return done;
@@ -258,7 +282,9 @@ static bool read_items(reader *dump, char **heading) {
 static bool read_kind(const reader *dump, const pt_candidate *candidate, pt_atom_kind *kind) {
     const pt_lammps_file *file = dump->file;
     const pt_split_line *line = file->line;
-    *kind = (pt_atom_kind){dump->chosen[TYPE] != NULL ? line->value[TYPE] : 1, NAN, line->word[NAME]};
+    *kind = (pt_atom_kind){dump->chosen[TYPE] != NULL ? line->value[TYPE] : 1, NAN, NULL};
+    if (dump->chosen[NAME] != NULL && pt_find_material(file->scene, line->word[NAME]) != PT_NONE)
+        kind->name = line->word[NAME]; /* and not a chemical element */
     if (dump->chosen[MASS] != NULL) {
         const double volume = pt_sphere_mass(1, candidate->radius / file->units.length);
         kind->density =
@@ -279,7 +305,7 @@ static bool read_row(void *context) {
         strncasecmp(line->text, ITEM, strnlen(line->text, strlen(ITEM))) == 0; /* or its start */
     dump->has_ended |= is_item;
     if (dump->has_ended)
-        return is_item || line->words != dump->slots.width ||
+        return is_item || line->words < SHORTEST_ROW ||
                PT_REFUSE_AT(file->error, file->where, "these atoms need an ITEM: TIMESTEP above them");
     if (line->words != dump->slots.width)
         return PT_REFUSE_AT(file->error, file->where, "this row has %zu values, but ITEM: ATOMS names %zu",
@@ -321,7 +347,7 @@ bool pt_read_dump_frame(pt_lammps_file *file, char *text, bool *is_cut_off) {
     bool done = read_items(&dump, &heading) &&
                 (heading != NULL || PT_REFUSE_AT(file->error, file->where, "the frame has no ITEM: ATOMS")) &&
                 read_columns(&dump, heading);
-    *is_cut_off = dump.text == dump.end;
+    *is_cut_off = dump.text == dump.end && !dump.has_passed_rows;
     if (done) {
         done = read_rows(&dump);
         *is_cut_off = done || dump.is_in_open_line;

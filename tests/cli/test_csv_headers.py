@@ -68,6 +68,7 @@ class HeaderTest(files.FileTest):
             "in brackets, between spaces": table(bracketed, NAMES, *IN_MM, separator=" "),
             "as a comment": "# " + table(NAMES, separator=" ") + "# " + table(UNITS, *IN_MM, separator=" "),
             "spelt out, among titles": "Trial 4\n" + table(UNITS.replace("mm", "Millimetres"), "", NAMES, *IN_MM),
+            "dashes": table(NAMES, "- - - - -", *ROWS),
             "si": table(NAMES, "- m m m m", *ROWS),
         })
 
@@ -81,7 +82,8 @@ class HeaderTest(files.FileTest):
         self.assert_all_refused([
             *((f"Trial 4\n{note}\n{SMALL}", 2, f"mentions the unit '{unit}'") for note, unit in (
                 ("Units:mm", "mm"), ("# all lengths in millimetres", "millimetres"), (",,,cm", "cm"), ("[in]", "in"),
-                ("mm mm mm mm", "mm"), ("unit = 1 \xb5m", "\xb5m"), ("x/mm", "mm"), ("in pixels", "pixels"))),
+                ("mm mm mm mm", "mm"), ("unit = 1 \xb5m", "\xb5m"), ("x/mm", "mm"),
+                ("Trial 4 - cm", "cm"), ("in pixels", "pixels"))),
             ("spins in rpm\n" + table(NAMES, *ROWS), 1, "mentions the unit 'rpm'"),
             (SMALL + "# in mm\n", 3, "mentions the unit 'mm'"),
             ("x,y,z,r,unit\n0,0,0.01,0.001,m\n0,0,0.02,0.001,mm\n", 3, "mentions the unit 'mm'"),

@@ -80,10 +80,11 @@ class DumpTest(files.FileTest):
 
     def test_what_disagrees_with_the_scene_is_warned_of(self):
         periodic = sets("domain.periodic=[x, y]")
-        content = frame("id type x y z mass radius")
+        content = frame("id type x y z fx c_ke mass radius")
         self.assertEqual(self.info(*self.given(content), *periodic)["warnings"], [])
         content = content.replace("-0.05 0.05", "-0.05 0.15", 1).replace("8.38e-05", "1.6755e-4").rstrip()
-        box, density, end = self.info(*self.given(content), *periodic)["warnings"]
+        box, column, density, end = self.info(*self.given(content.replace("fx", "angmomx")), *periodic)["warnings"]
+        self.assertIn("the column 'angmomx' is not used", column)
         self.assertIn("its box is 0.2 long in x, but the domain's period is 0.1", box)
         self.assertIn("line 10 has density 4999.95, but that of sand, 2500, is used", density)
         self.assertIn("the last number may be cut short", end)
@@ -93,7 +94,7 @@ class DumpTest(files.FileTest):
             return [{**atom, key: value} for atom, value in zip(ATOMS, values)]
 
         for content in (frame("id type x y z radius density", atoms=atoms("density", 7800, 2500)),
-                        frame("id type x y z radius mass").replace("8.38e-05", "0.000261"),
+                        frame("id type element x y z radius mass").replace("8.38e-05", "0.000261"),
                         frame("id type element x y z radius", atoms=atoms("element", "steel", "sand")),
                         '# type 1 is "steel"\n# type 2 is "sand"\n' + EARLIER + DUMP):
             with self.subTest(content):
@@ -119,6 +120,8 @@ class DumpTest(files.FileTest):
             ("ITEM: ATOMS xs ys zs radius\n0.5 0.5 0.5 0.001\n", 1, "xs needs BOX BOUNDS"),
             ("ITEM: ATOMS x y z radius\n0 0 0.01 0.001\n" * 2, 4, "need an ITEM: TIMESTEP"),
             (DUMP.replace("OF ATOMS", "OF ENTRIES").replace(": ATOMS", ": ENTRIES"), 11, "no ITEM: ATOMS"),
+            (EARLIER + DUMP.replace(": ATOMS", ":\xa0ATOMS"), 21, "no ITEM: ATOMS"),
+            (EARLIER + DUMP.replace("TIMESTEP", "STEP"), 20, "need an ITEM: TIMESTEP"),
             ("ITEM: UNITS\nreal\n" + DUMP, 2, "units: expected si, cgs, micro, nano or lj, but found 'real'"),
             (DUMP + "\0\0", None, "has a NUL byte"),
             (b"\x1f\x8b\x08\0", None, "is compressed"),

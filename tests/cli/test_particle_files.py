@@ -37,7 +37,8 @@ Velocities
 """
 
 HEAD, ATOMS, VELOCITIES = re.split("(?=Atoms|Velocities)", DATA)
-AS_EDGES = re.sub("(?s)-0.05 0.05 xlo.*zhi", "0.1 0 0 avec\n0 0.1 0 bvec\n0 0 0.11 cvec\n-0.05 -0.05 -0.01 abc origin", DATA)
+AS_EDGES = re.sub("(?s)-0.05 0.05 xlo.*zhi",
+                  "0.1 0 0 avec\n0 0.1 0 bvec\n0 0 0.11 cvec\n-0.05 -0.05 -0.01 abc origin", DATA)
 
 NUMBERS = "id x y z radius vx vy vz wx wy wz frozen".split()
 PARTICLES = [[3, -0.015625, 0.03125, 0.03125, single(0.001), 0, 0, 0, 0, 0, 0, 1],
@@ -228,7 +229,7 @@ class LammpsTest(FileTest):
                for title in ("Atoms", "Velocities", "0 atoms", "5 atoms", "1 0 0 xy xz yz", "ITEM: TIMESTEP", "")},
             "edges": AS_EDGES,
             "cgs": HEAD.replace("= 0", "= 0, units = cgs") + "Atoms\n7 1 0.4 2.5 1.5625 -3.125 6.25\n"
-                   "3 2 0.2 2.5 -1.5625 3.125 3.125\n" + VELOCITIES.replace("0.5 0 -1.25", "50 0 -125"),
+            "3 2 0.2 2.5 -1.5625 3.125 3.125\n" + VELOCITIES.replace("0.5 0 -1.25", "50 0 -125"),
             "no tilt": DATA.replace("zhi\n", "zhi\n0 0 0 xy xz yz\n"),
             "masses": DATA.replace("Atoms #", "Masses\n\n1 1\n2 1\n\nAtoms #"),
             "coefficients last": DATA + "\nPairIJ Coeffs # zero\n\n1 1 0.01\n1 2 0.01\n2 2 0.01\n",
