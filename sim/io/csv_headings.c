@@ -12,15 +12,15 @@ const char *const pt_column_names[PT_COLUMNS] = {"x",        "y",      "z",    "
                                                  "wx",       "wy",     "wz",   "radius", "diameter", "id",
                                                  "material", "frozen", "unit", "group",  "age"};
 
-/* Other names, without letter case and JOINERS. Any may follow "particle", and a vector's needs an axis. */
+/* Other names, without letter case and JOINERS. Any may follow "particle", and a vector's needs an axis.
+ * Each has a space on both sides, and the position's first is empty. */
 static const char *const other_names[PT_COLUMNS] = {
     [PT_COLUMN_X] =
-        "  p pos position positions point points coord coords coordinate coordinates center centre "
-        "centroid loc location ",
+        "  p pos position points coord coords coordinate coordinates center centre centroid location ",
     [PT_COLUMN_VX] =
         " v vel velocity velocities linvel linearvelocity translationalvelocity velocitytranslational ",
-    [PT_COLUMN_WX] = " w omega \u03C9 spin angvel angularvel angularvelocity rotvel rotationalvelocity "
-                     "velocityrotational ",
+    [PT_COLUMN_WX] =
+        " w omega \u03C9 spin angvel angularvel angularvelocity rotationalvelocity velocityrotational ",
     [PT_COLUMN_RADIUS] = " r rad radii radius ",
     [PT_COLUMN_DIAMETER] = " d dia diam dp diameter particlesize ",
     [PT_COLUMN_ID] = " id ids identifier ",

@@ -124,10 +124,9 @@ static bool check_box(reader *dump, pt_where where) {
     return true;
 }
 
-/* `heading` is such as "pp pp ff", after "xy xz yz" or "abc origin" for a triclinic box. */
-static bool read_box(reader *dump, char *heading) {
+/* `flags` are such as "pp pp ff", after "xy xz yz" or "abc origin" for a triclinic box. */
+static bool read_box(reader *dump, pt_split_line flags) {
     const pt_where where = dump->file->where;
-    pt_split_line flags = {.text = heading};
     pt_split_words(&flags, NULL);
     const bool has_edges = strncasecmp(flags.text, "abc", 3) == 0;
     const size_t width = has_edges ? 4 : strcasecmp(flags.text, "xy") == 0 ? 3 : 2;
@@ -269,7 +268,7 @@ static bool read_items(reader *dump, char **heading) {
         else if (pt_after_item(line, "NUMBER OF ATOMS") != NULL)
             done = take_values(dump, 1, "atoms") && pt_read_atom_count(file);
         else if (bounds != NULL)
-            done = read_box(dump, bounds);
+            done = read_box(dump, (pt_split_line){.text = bounds});
         else if ((*heading = pt_after_item(line, "ATOMS")) == NULL)
             pass_over(dump, line);
     }
@@ -324,7 +323,8 @@ static bool read_row(void *context) {
 }
 
 bool pt_read_dump_preamble(pt_lammps_file *file, char *text) {
-    reader dump = {.file = file, .text = text};
+    reader dump = {.file = file};
+    dump.text = text;
     char *heading = NULL;
     return read_items(&dump, &heading);
 }
