@@ -16,8 +16,9 @@ typedef struct pt_asset {
 /* Aborts if the build has none of that name. */
 pt_asset pt_asset_named(const char *name);
 
-/* Makes the font Dear ImGui's own, in the current context. */
-void pt_use_font(float pixels);
+/* Makes the font Dear ImGui's own, in the current context. Its size is part of the style, so set that first.
+ */
+void pt_use_font(float pixels, float pixels_for_each_unit);
 
 #ifdef __cplusplus
 }

@@ -16,19 +16,31 @@ struct pt_ink {
     pt_colour halo;
 };
 
-void pt_use_font(float pixels) {
+static void add_font(float pixels) {
     static const ImWchar latin_greek_cyrillic[] = {0x20, 0x17F, 0x370, 0x45F, 0x2010, 0x2026, 0};
     const pt_asset font = pt_asset_named("DejaVuSans.ttf");
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
     config.OversampleH = 2;
-    ImFontAtlas *atlas = ImGui::GetIO().Fonts;
+    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char *>(font.bytes), (int)font.size, pixels,
+                                               &config, latin_greek_cyrillic);
+}
+
+/* From 1.92, Dear ImGui makes glyphs as they are needed, at the framebuffer's scale. */
+void pt_use_font(float pixels, float pixels_for_each_unit) {
+    ImGuiIO &io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM >= 19200
+    if (io.Fonts->Fonts.empty())
+        add_font(pixels);
+    ImGui::GetStyle().FontSizeBase = pixels / pixels_for_each_unit;
+#else
     ImGui_ImplOpenGL3_NewFrame(); /* the first makes a font texture of its own */
     ImGui_ImplOpenGL3_DestroyFontsTexture();
-    atlas->Clear();
-    atlas->AddFontFromMemoryTTF(const_cast<char *>(font.bytes), (int)font.size, pixels, &config,
-                                latin_greek_cyrillic);
+    io.Fonts->Clear();
+    add_font(pixels);
     ImGui_ImplOpenGL3_CreateFontsTexture();
+    io.FontGlobalScale = 1 / pixels_for_each_unit;
+#endif
 }
 
 static void enter(pt_ink *ink) {
@@ -78,7 +90,7 @@ void pt_ink_free(pt_ink *ink) {
 void pt_begin_ink(pt_ink *ink, pt_size size, float font_pixels, pt_colour halo) {
     enter(ink);
     if (font_pixels != ink->font_pixels)
-        pt_use_font(font_pixels);
+        pt_use_font(font_pixels, 1);
     ink->font_pixels = font_pixels;
     ink->halo = halo;
     ImGui::GetIO().DisplaySize = ImVec2((float)size.width, (float)size.height);

@@ -39,8 +39,6 @@ static void follow_scale(viewer *state) {
         return;
     state->panel_scale = scale;
     const auto pixels = (float)pixels_for_each_unit(state);
-    pt_use_font(std::round(FONT_PIXELS * scale));
-    ImGui::GetIO().FontGlobalScale = 1 / pixels;
     ImGuiStyle &style = ImGui::GetStyle();
     style = ImGuiStyle();
     style.WindowPadding = ImVec2(12, 10);
@@ -48,6 +46,7 @@ static void follow_scale(viewer *state) {
     style.WindowBorderSize = 0;
     style.FrameRounding = style.GrabRounding = 3;
     style.ScaleAllSizes(scale / pixels);
+    pt_use_font(std::round(FONT_PIXELS * scale), pixels);
     ImVec4 *colours = style.Colors;
     colours[ImGuiCol_WindowBg] = colours[ImGuiCol_PopupBg] = grey(0.115F);
     colours[ImGuiCol_Text] = ImVec4(0.88F, 0.9F, 0.93F, 1);
