@@ -3,7 +3,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 find_package(PNG REQUIRED)
-find_dependency(GLEW GL/glew.h)
+require_library(GLEW GL/glew.h)
 find_path(cglm_INCLUDE_DIR cglm/cglm.h REQUIRED)
 find_file(PARTICLES_FONT DejaVuSans.ttf PATHS /usr/share/fonts /usr/local/share/fonts
           PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF truetype REQUIRED)

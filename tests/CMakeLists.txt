@@ -1,4 +1,4 @@
-find_dependency(cmocka cmocka.h)
+require_library(cmocka cmocka.h)
 
 # The programs look for their data beside themselves, so that both can be copied to another machine.
 set(data "${CMAKE_CURRENT_SOURCE_DIR}/data")
