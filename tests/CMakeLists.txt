@@ -84,3 +84,4 @@ add_subdirectory(viewer)
 # In a whole build, since it reads the objects.
 add_test(NAME layers COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/layers/test_layers.py")
 set_tests_properties(layers PROPERTIES ENVIRONMENT "PARTICLES_BUILD=${PROJECT_BINARY_DIR}")
+add_test(NAME toolkits COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/toolkits/test_toolkits.py")
