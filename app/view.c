@@ -20,8 +20,7 @@ static int refuse_window(const options *given, bool is_replay) {
     return EXIT_BAD_INPUT;
 }
 
-/* --size is that of the picture, so that a screenshot has it. */
-static bool open_window(viewer *state, pt_size picture) {
+static bool open_window(viewer *state) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -32,10 +31,7 @@ static bool open_window(viewer *state, pt_size picture) {
     state->window = glfwCreateWindow(DEFAULT_WIDTH, DEFAULT_HEIGHT, "particles", NULL, NULL);
     if (state->window == NULL)
         return false;
-    const double pixels = pixels_for_each_unit(state);
-    if (picture.width > 0)
-        glfwSetWindowSize(state->window, (int)((picture.width + panel_width(state)) / pixels),
-                          (int)(picture.height / pixels));
+    size_new_window(state);
     glfwShowWindow(state->window);
     glfwMakeContextCurrent(state->window);
     glfwSwapInterval(0); /* the loop keeps its own pace, and must know how long drawing takes */
@@ -58,7 +54,7 @@ static int show(viewer *state, const options *given, bool is_replay) {
     pt_status status = (is_replay ? open_replay_world : open_live_world)(&state->shown, given, &error);
     if (status != PT_OK)
         return exit_status(status, &error);
-    if (!open_window(state, given->size))
+    if (!open_window(state))
         return refuse_window(given, is_replay);
     if (pt_painter_create(given->host_copy, &state->painter, &error) != PT_OK)
         return exit_status(error.status, &error);

@@ -123,15 +123,31 @@ static void on_wheel(GLFWwindow *window, double x, double y) {
 /* Letters come as text, so that they follow the keyboard's layout. */
 static void on_letter(GLFWwindow *window, unsigned letter) {
     viewer *state = touched(window);
-    if (letter < 128 && !panel_takes_keys())
+    if (letter < 128 && !state->key_went_by_place && !panel_takes_keys())
         act(state, toupper((int)letter));
 }
 
+static bool types_beyond_ascii(int key) {
+    const char *name = glfwGetKeyName(key, 0);
+    return name != NULL && (unsigned char)name[0] >= 128;
+}
+
+/* A layout of another script, such as Russian, has no Latin letters to follow. Its keys then do what they do
+ * on a US keyboard, whose labels they also bear. Every Latin layout has a plain letter in the place of F. */
+static bool goes_by_place(int key, int modifiers) {
+    if (key < GLFW_KEY_SPACE || key > GLFW_KEY_Z || (modifiers & GLFW_MOD_CONTROL) != 0 ||
+        !types_beyond_ascii(GLFW_KEY_F))
+        return false;
+    return key >= GLFW_KEY_A || (types_beyond_ascii(key) && (modifiers & GLFW_MOD_SHIFT) == 0);
+}
+
+/* It comes before the key's text. */
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers) {
     (void)scancode;
     viewer *state = touched(window);
-    const bool is_ours =
-        key >= GLFW_KEY_ESCAPE && key <= GLFW_KEY_F1 && (modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) == 0;
+    state->key_went_by_place = action != GLFW_RELEASE && goes_by_place(key, modifiers);
+    const bool is_ours = (state->key_went_by_place || (key >= GLFW_KEY_ESCAPE && key <= GLFW_KEY_F1)) &&
+                         (modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) == 0;
     if (is_ours && action != GLFW_RELEASE && !panel_takes_keys())
         act(state, key);
 }

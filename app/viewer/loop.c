@@ -354,6 +354,7 @@ pt_status run_viewer(viewer *state, pt_error *error) {
     pt_status status = PT_OK;
     while (status == PT_OK && (!glfwWindowShouldClose(state->window) || has_work_to_end(state))) {
         wait_for_work(state);
+        resize_for_true_scale(state);
         status = attend(state, error);
         act_on_waiting_keys(state);
         update_title(state);

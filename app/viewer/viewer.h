@@ -58,6 +58,10 @@ typedef struct viewer {
     bool has_panel, has_help;
     float panel_scale; /* that its font was made for */
 
+    /* The window as it was sized for --size. The scale is 0 if it will not be sized again. */
+    pt_size opened_units;
+    float opened_scale;
+
     bool stale;       /* the picture is out of date */
     double refine_at; /* when a rough picture is drawn again smoothly; 0 for never */
     int repaints;     /* that the panel needs to settle after some input */
@@ -68,6 +72,7 @@ typedef struct viewer {
     int keys[MOST_WAITING];
     click clicks[MOST_WAITING]; /* on the panel */
     bool panel_is_pressed;
+    bool key_went_by_place; /* so its text is ignored */
 
     drag dragging;
     double cursor[2]; /* in pixels of the framebuffer, from its top left */
@@ -100,6 +105,8 @@ double pixels_for_each_unit(const viewer *state); /* of the window's own coordin
 int panel_width(const viewer *state);
 pt_size window_size(const viewer *state);
 pt_size picture_size(const viewer *state);
+void size_new_window(viewer *state);
+void resize_for_true_scale(viewer *state);
 
 /* panel.cpp */
 bool open_panel(viewer *state);

@@ -10,7 +10,14 @@ if(NOT python)
   set(python python3)
 endif()
 
-foreach(subject editing equipment gpu haste looking replay running)
+set(subjects editing equipment gpu haste keyboards looking replay running)
+# From 3.4, one GLFW serves both X11 and Wayland.
+find_package(glfw3 REQUIRED)
+if(glfw3_VERSION VERSION_GREATER_EQUAL 3.4)
+  list(APPEND subjects wayland)
+endif()
+
+foreach(subject IN LISTS subjects)
   set(name viewer_${subject})
   if(subject STREQUAL "gpu")
     add_test(NAME ${name} COMMAND "${python}" -B test_gpu.py)
