@@ -31,6 +31,9 @@ static void print_text(const pt_scene_info *info) {
         putchar('\n');
     }
     print_names("group", info->group_names, info->group_count);
+    for (size_t k = 0; k < info->side_count; k++)
+        printf("fill              %s: only %s %s\n", info->sides[k].group, info->sides[k].side,
+               info->sides[k].wall);
     print_names("wall", info->wall_names, info->wall_count);
     if (info->triangles > 0)
         printf("triangles         %" PRIu64 "\n", info->triangles);
@@ -89,6 +92,13 @@ static void print_json(const pt_scene *scene, const pt_scene_info *info) {
     print_next_list("emitters", info->emitter_names, info->emitter_count);
     print_next_list("sinks", info->sink_names, info->sink_count);
     print_next_list("probes", info->probe_names, info->probe_count);
+    fputs("], \"sides\": [", stdout);
+    for (size_t k = 0; k < info->side_count; k++) {
+        print_item(k, "{\"group\": ", info->sides[k].group);
+        print_item(1, "\"side\": ", info->sides[k].side);
+        print_item(1, "\"wall\": ", info->sides[k].wall);
+        putchar('}');
+    }
     fputs("], \"warnings\": [", stdout);
     for (size_t k = 0; pt_scene_warning(scene, k) != NULL; k++)
         print_item(k, "", pt_scene_warning(scene, k));

@@ -11,6 +11,7 @@ particles:
     count: 32000
     diameter: {uniform: [0.00097, 0.001]}
     pattern: lattice
+    jitter: 0
     velocity: [0.1, 0, -0.1]
     random_velocity: 0.05
     fill: {box: {min: [0, 0, 0], max: [0.04, 0.02, 0.04]}}

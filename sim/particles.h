@@ -85,6 +85,11 @@ typedef struct pt_pair_info {
     double values[16];
 } pt_pair_info;
 
+/* The side that a group or emitter fills, where a closed wall divides its region. */
+typedef struct pt_side_info {
+    const char *group, *side, *wall; /* `side` is "outside", "inside" or "in the cavity of" */
+} pt_side_info;
+
 typedef struct pt_scene_info {
     const char *model; /* "hertz" or "linear" */
     uint64_t step, particles, frozen;
@@ -104,6 +109,8 @@ typedef struct pt_scene_info {
     uint64_t triangles;           /* of all meshes */
     size_t group_count;
     const char *const *group_names; /* what the column `group` counts in: groups, and then emitters */
+    size_t side_count;
+    const pt_side_info *sides;
 } pt_scene_info;
 
 /* Lives as long as the scene. */

@@ -14,6 +14,8 @@ typedef struct batch {
     pt_feed *feed;
     uint64_t stream; /* by its name, so that adding another emitter changes nothing in this one */
     double due;
+    double most_count, most_mass; /* at which it stops, in all tiles */
+    pt_extent extent;             /* in the first tile */
     uint32_t count, placed;
     pt_candidates candidates; /* the new particles, and then those that are there already */
 } batch;
@@ -22,8 +24,24 @@ static uint64_t key_of(const batch *work, pt_stream stream) {
     return pt_stream_key(work->scene, stream, work->stream);
 }
 
+/* Classes come in a regular order and so do tiles, so each tile gets the whole sequence. */
 static float radius_of(const batch *work, uint32_t k) {
-    return pt_draw_radius(&work->emitter->sizes, key_of(work, PT_STREAM_SIZE), work->feed->given.count + k);
+    const pt_sizes *sizes = &work->emitter->sizes;
+    const uint64_t tiles = pt_has_classes(sizes) ? (uint64_t)pt_tile_count(work->scene) : 1;
+    return pt_draw_radius(sizes, key_of(work, PT_STREAM_SIZE), (work->feed->given.count + k) / tiles);
+}
+
+/* With discrete sizes a mass stands for a count, or fine particles would make up for part of a coarse one.
+ * That count is not known once a restart has changed the emitter. */
+static void set_limits(batch *work) {
+    const pt_emitter *emitter = work->emitter;
+    const bool is_counted = emitter->sizes.kind == PT_SIZES_DISCRETE && pt_has_classes(&emitter->sizes) &&
+                            work->feed->origin_amount == 0;
+    const double count =
+        is_counted ? rint(emitter->mass / pt_mean_mass(work->scene, emitter->material, &emitter->sizes))
+                   : INFINITY;
+    work->most_count = fmin(emitter->count, count) * pt_tile_count(work->scene);
+    work->most_mass = is_counted ? INFINITY : emitter->mass * pt_tile_count(work->scene);
 }
 
 static double mass_of(const batch *work, float radius) {
@@ -34,8 +52,8 @@ static double mass_of(const batch *work, float radius) {
 static uint32_t count_due(const batch *work) {
     const pt_emitter *emitter = work->emitter;
     const double tiles = pt_tile_count(work->scene);
-    const double most_mass = fmin(emitter->mass * tiles, emitter->by_mass ? work->due : INFINITY);
-    const double most_count = fmin(emitter->count * tiles, emitter->by_mass ? INFINITY : work->due);
+    const double most_mass = fmin(work->most_mass, emitter->by_mass ? work->due : INFINITY);
+    const double most_count = fmin(work->most_count, emitter->by_mass ? INFINITY : work->due);
     const double volume = tiles * pt_region_volume(work->scene, &emitter->region);
     const double full =
         work->feed->given.mass + PT_DENSEST_POUR * volume * pt_density_of(work->scene, emitter->material);
@@ -78,7 +96,8 @@ static bool find_place(const batch *work, const pt_insertion_grid *grid, uint32_
     const pt_scene *scene = work->scene;
     const uint64_t number = work->feed->given.count + k;
     pt_region region = work->emitter->region;
-    pt_extent extent = pt_extent_of(scene, &region);
+    pt_extent extent = work->extent;
+    extent.region = &region;
     uint64_t tile = number;
     for (int axis = 0; axis < 3; axis++) {
         const uint64_t along = (uint64_t)scene->replicate[axis];
@@ -144,6 +163,7 @@ static bool deliver(const batch *work, pt_ledger *ledger) {
         particles[k] = (pt_particle_record){.radius = candidate.radius,
                                             .id = (uint32_t)++ledger->highest_id,
                                             .material = work->emitter->material};
+        pt_wrap_position(work->scene, true, candidate.position);
         pt_place_particle(&work->scene->model.space, candidate.position, &particles[k]);
         pt_launch_particle(&work->emitter->launch, &candidate,
                            pt_subkey(key_of(work, PT_STREAM_VELOCITY), given->count++), &particles[k]);
@@ -158,10 +178,9 @@ static bool deliver(const batch *work, pt_ledger *ledger) {
 static double shortfall_of(const batch *work) {
     const pt_emitter *emitter = work->emitter;
     const pt_emitted *given = &work->feed->given;
-    const double tiles = pt_tile_count(work->scene);
     const double mean_mass = pt_mean_mass(work->scene, emitter->material, &emitter->sizes);
-    const double count_left = emitter->count * tiles - (double)given->count;
-    const double mass_left = emitter->mass * tiles - given->mass;
+    const double count_left = work->most_count - (double)given->count;
+    const double mass_left = work->most_mass - given->mass;
     return emitter->by_mass
                ? fmin(work->due - given->mass, fmin(mass_left, count_left * mean_mass))
                : ceil(fmin(work->due - (double)given->count, fmin(count_left, mass_left / mean_mass)) - 0.49);
@@ -174,6 +193,9 @@ bool pt_emit(const pt_scene *scene, uint32_t index, pt_engine *engine, pt_ledger
                   .stream = XXH3_64bits(emitter->name, strlen(emitter->name))};
     work.due =
         pt_amount_due(scene, emitter, work.feed, is_last ? emitter->until : pt_time_at(scene, engine->step));
+    work.extent = pt_extent_to_fill(scene, &emitter->region, emitter->group, emitter->inside,
+                                    pt_time_at(scene, engine->step));
+    set_limits(&work);
     work.count = count_due(&work);
     const bool done = work.count == 0 || (gather_candidates(&work) && place(&work) &&
                                           (work.placed == 0 || deliver(&work, ledger)));

@@ -19,18 +19,29 @@
 #define SEARCHES_IN_A_BATCH 4096U
 #define SEARCHES_TOGETHER 128U
 #define TRIES_AHEAD 2000U
+#define JITTER_TRIES 8U
 
-static bool is_clear_of_walls(const pt_walls *walls, const pt_candidate *candidate) {
-    for (uint32_t k = 0; k < walls->count; k++)
-        if (pt_present_faces(walls, k, candidate->position, candidate->radius * PT_CLEARANCE) != 0)
-            return false;
-    return true;
+static bool is_clear_of_walls(const pt_scene *scene, const pt_walls *walls, const pt_extent *extent,
+                              const pt_candidate *candidate) {
+    return pt_wall_barring(scene, walls, extent, candidate->position, candidate->radius * PT_CLEARANCE) ==
+           PT_NONE;
 }
 
 static bool is_free(const pt_insertion_grid *grid, const pt_extent *extent, const pt_candidate *candidate) {
     return pt_extent_holds(extent, candidate->position, candidate->radius) && !pt_is_taken(grid, candidate) &&
-           is_clear_of_walls(&grid->walls, candidate);
+           is_clear_of_walls(grid->scene, &grid->walls, extent, candidate);
 }
+
+static pt_extent extent_of(const pt_scene *scene, const pt_group *group) {
+    return pt_extent_to_fill(scene, &group->region, group->number, group->inside,
+                             pt_time_at(scene, scene->state.step));
+}
+
+typedef struct fill_plan {
+    pt_extent extent;
+    uint64_t stream;
+    size_t first, count, placed;
+} fill_plan;
 
 typedef struct lattice {
     double first[3], pitch[3], sites[3];
@@ -78,7 +89,7 @@ static double tightest_spacing(const pt_group *group) {
 
 double pt_lattice_capacity(const pt_scene *scene, const pt_group *group, double wanted) {
     const double tightest = tightest_spacing(group);
-    const pt_extent extent = pt_extent_of(scene, &group->region);
+    const pt_extent extent = extent_of(scene, group);
     const lattice grid = lattice_in(&extent, tightest, tightest);
     if (is_too_fine_to_search(&grid, wanted))
         return wanted;
@@ -87,7 +98,7 @@ double pt_lattice_capacity(const pt_scene *scene, const pt_group *group, double 
     for (uint64_t site = 0; capacity < wanted && site < (uint64_t)site_count(&grid); site++) {
         move_to_site(&grid, site, &largest);
         capacity += pt_extent_holds(&extent, largest.position, largest.radius) &&
-                    is_clear_of_walls(&scene->first_walls, &largest);
+                    is_clear_of_walls(scene, &scene->first_walls, &extent, &largest);
     }
     return capacity;
 }
@@ -103,9 +114,33 @@ static size_t try_lattice(const pt_insertion_grid *grid, const pt_extent *extent
     return placed;
 }
 
+/* Exact columns would stand for ever. Each particle stays in its own cell, so it cannot meet its neighbours;
+ * one that would meet anything else tries other shifts, and then stays on its site. */
+static void jitter_sites(const pt_insertion_grid *grid, const fill_plan *plan, const lattice *sites,
+                         double jitter) {
+    for (size_t k = 0; k < plan->count; k++) {
+        pt_candidate *candidate = &grid->candidates[plan->first + k];
+        const uint64_t key = pt_subkey(plan->stream, k);
+        for (uint64_t try = 0; try < JITTER_TRIES; try++) {
+            pt_candidate shifted = *candidate;
+            for (int axis = 0; axis < 3; axis++) {
+                const double gap = fmax(0, sites->pitch[axis] - 2 * candidate->radius * PT_CLEARANCE);
+                shifted.position[axis] += jitter * gap * (pt_uniform(key, 3 * try + (uint64_t)axis) - 0.5);
+            }
+            if (is_free(grid, &plan->extent, &shifted)) {
+                *candidate = shifted;
+                break;
+            }
+        }
+    }
+}
+
 /* The widest lattice that holds them all, so that they spread through the region. */
-static size_t place_on_lattice(const pt_insertion_grid *grid, const pt_extent *extent,
-                               pt_candidate *candidates, size_t count, double tightest) {
+static size_t place_on_lattice(const pt_insertion_grid *grid, const fill_plan *plan, const pt_group *group) {
+    const pt_extent *extent = &plan->extent;
+    pt_candidate *candidates = grid->candidates + plan->first;
+    const size_t count = plan->count;
+    const double tightest = tightest_spacing(group);
     double spacing = tightest;
     for (int axis = 0; axis < 3; axis++)
         spacing = fmax(spacing, extent->max[axis] - extent->min[axis]);
@@ -123,6 +158,8 @@ static size_t place_on_lattice(const pt_insertion_grid *grid, const pt_extent *e
             candidates[k].radius = radius_on(&tried_lattice, tightest, candidates[k].radius);
         placed = try_lattice(grid, extent, &tried_lattice, candidates, count);
         tried = sites;
+        if (placed == count && group->jitter > 0)
+            jitter_sites(grid, plan, &tried_lattice, group->jitter);
     }
     return placed;
 }
@@ -150,12 +187,6 @@ uint64_t pt_first_free_try(const pt_insertion_grid *grid, const pt_extent *exten
     }
     return try;
 }
-
-typedef struct fill_plan {
-    pt_extent extent;
-    uint64_t stream;
-    size_t first, count, placed;
-} fill_plan;
 
 /* One particle's search for a place. */
 typedef struct search {
@@ -205,7 +236,8 @@ static void search_ahead(const pt_insertion_grid *grid, search *searches, size_t
             for (; fetched < hopes && fetched <= k + PT_FETCHED_AHEAD; fetched++)
                 pt_fetch_around(grid, hopeful[fetched]->spot, PT_TOUCHING);
             if (pt_is_taken(grid, hopeful[k]->candidate) ||
-                !is_clear_of_walls(&grid->walls, hopeful[k]->candidate)) {
+                !is_clear_of_walls(grid->scene, &grid->walls, &hopeful[k]->plan->extent,
+                                   hopeful[k]->candidate)) {
                 hopeful[k]->try++;
                 searching[count++] = hopeful[k];
             }
@@ -240,7 +272,12 @@ static const search *place_in_order(pt_insertion_grid *grid, const search *searc
  * PT_NONE. Threads search ahead; a place that is taken stays taken, so skipping those changes no outcome. */
 static uint32_t place_at_random(pt_insertion_grid *grid, fill_plan *plans, const uint64_t *keys, size_t count,
                                 search *searches) {
-    uint64_t tries_left = TRIES_PER_PARTICLE * count + SPARE_TRIES;
+    uint64_t tries_left = SPARE_TRIES;
+    for (uint32_t g = 0; g < grid->scene->group_count; g++) {
+        const pt_group *group = &grid->scene->groups[g];
+        if (plans[g].count > 0 && !group->lattice)
+            tries_left += (uint64_t)(TRIES_PER_PARTICLE * (double)plans[g].count / group->open_share);
+    }
     for (size_t done = 0; done < count; done += SEARCHES_IN_A_BATCH) {
         const size_t batch = count - done < SEARCHES_IN_A_BATCH ? count - done : SEARCHES_IN_A_BATCH;
 #pragma omp parallel for schedule(dynamic) if (count > (size_t)4 * SEARCHES_IN_A_BATCH)
@@ -263,9 +300,10 @@ static uint32_t place_at_random(pt_insertion_grid *grid, fill_plan *plans, const
 
 static bool refuse_overfull(const pt_group *group, const fill_plan *plan, pt_error *error) {
     return PT_REFUSE(error, pt_child(group->node, "fill"),
-                     "only %zu of %zu particles fit; use fewer or smaller ones, or a larger region%s%s",
+                     "only %zu of %zu particles fit; use fewer or smaller ones, or a larger region%s%s%s",
                      plan->placed, isnan(group->count) ? plan->count : (size_t)group->count,
                      plan->extent.clipped ? " (only its part inside the domain is filled)" : "",
+                     group->open_share < 1 ? " (only one side of a closed wall is filled)" : "",
                      group->lattice ? "" : ". At random they fill about 33 % of it, on a lattice up to 52 %");
 }
 
@@ -277,14 +315,13 @@ static bool place_planned(pt_scene *scene, pt_insertion_grid *grid, fill_plan *p
         fill_plan *plan = &plans[g];
         if (plan->count == 0)
             continue;
-        plan->extent = pt_extent_of(scene, &group->region);
+        plan->extent = extent_of(scene, group);
         plan->stream = pt_stream_key(scene, PT_STREAM_PLACE, g);
         if (plan->extent.clipped)
             pt_warn(scene, pt_child(group->node, "fill"),
                     "reaches outside the domain; only the part inside is filled");
         if (group->lattice) {
-            plan->placed = place_on_lattice(grid, &plan->extent, grid->candidates + plan->first, plan->count,
-                                            tightest_spacing(group));
+            plan->placed = place_on_lattice(grid, plan, group);
             if (plan->placed < plan->count)
                 return refuse_overfull(group, plan, error);
         }

@@ -6,7 +6,7 @@
 #include "kernels/engine/engine.h"
 #include "sim/io/candidates.h"
 
-/* populate.c. `count` is as in pt_scene_def. */
+/* populate.c: adds the groups to the state. `count` is as in pt_scene_def. */
 bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error);
 
 /* populate.c: the number of particles in a fill, in one tile. */
@@ -14,6 +14,13 @@ double pt_expected_count(const pt_scene *scene, const pt_group *group);
 
 /* from_frame.c: reads the particles from a .vtp frame, and sets the clock to the step and time of `when`. */
 bool pt_populate_from_frame(pt_scene *scene, const pt_frame *when, const char *path, pt_error *error);
+
+/* join.c: appends the state's particles that the new ones could meet, all in the first tile and with no
+ * group. The candidates before `fixed` have their places. */
+bool pt_add_obstacles(const pt_scene *scene, pt_candidates *candidates, size_t fixed, pt_error *error);
+
+/* join.c: their ids must differ. The caller still frees `added`. False if there is no memory. */
+bool pt_join_particles(pt_state *state, pt_state *added);
 
 typedef struct pt_insertion_grid pt_insertion_grid;
 

@@ -212,9 +212,8 @@ void pt_fetch_around(const pt_insertion_grid *grid, pt_spot spot, pt_nearness so
 static double distance_squared(const pt_insertion_grid *grid, const double a[3], const double b[3]) {
     double apart[3];
     for (int axis = 0; axis < 3; axis++) {
-        apart[axis] = fabs(a[axis] - b[axis]);
-        const double around = grid->lengths[axis] - apart[axis];
-        apart[axis] = grid->scene->periodic[axis] && around < apart[axis] ? around : apart[axis];
+        apart[axis] = a[axis] - b[axis];
+        apart[axis] -= grid->scene->periodic[axis] ? pt_whole_periods(apart[axis], grid->lengths[axis]) : 0;
     }
     return pt_dot3(apart, apart);
 }

@@ -14,21 +14,41 @@
 #define MOST_FOR_ONE_THREAD ((size_t)4 * ADMITTED_AT_ONCE)
 #define SHORTEST_ROW 8 /* bytes of a particle file */
 
-static float drawn_radius(const pt_scene *scene, uint32_t g, uint64_t index) {
-    return pt_draw_radius(&scene->groups[g].sizes, pt_stream_key(scene, PT_STREAM_SIZE, g), index);
+/* Sizes in classes are dealt out at even steps of their curve, so each class gets its mass to within one
+ * particle. `count` need not be whole. */
+static float radius_of(const pt_scene *scene, uint32_t g, uint64_t index, double count) {
+    const pt_sizes *sizes = &scene->groups[g].sizes;
+    return pt_has_classes(sizes) ? pt_radius_exceeded_by(sizes, ((double)index + 0.5) / count)
+                                 : pt_draw_radius(sizes, pt_stream_key(scene, PT_STREAM_SIZE, g), index);
+}
+
+/* Of the candidates from `first` on, which were dealt the coarsest first. */
+static void shuffle_classes(const pt_scene *scene, uint32_t g, pt_candidates *candidates, size_t first) {
+    const uint64_t key = pt_stream_key(scene, PT_STREAM_SIZE, g);
+    pt_candidate *at = candidates->at;
+    for (size_t k = 1; pt_has_classes(&scene->groups[g].sizes) && first + k < candidates->count; k++) {
+        const size_t other = pt_subkey(key, k) % (k + 1);
+        const float radius = at[first + k].radius;
+        at[first + k].radius = at[first + other].radius;
+        at[first + other].radius = radius;
+    }
 }
 
 static bool add_positions(const pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_error *error) {
     const pt_group *group = &scene->groups[g];
+    const pt_node *list = pt_child(group->node, "positions");
+    const double count = (double)group->position_count;
+    if (!pt_check_classes(scene, group->material, &group->sizes, count, list, error))
+        return false;
     size_t index = 0;
-    for (const pt_node *item = pt_child(group->node, "positions")->first; item != NULL;
-         item = item->next, index++) {
+    for (const pt_node *item = list->first; item != NULL; item = item->next, index++) {
         pt_candidate candidate = pt_blank_candidate(scene, g, item->where.line);
         memcpy(candidate.position, group->positions[index], sizeof candidate.position);
-        candidate.radius = drawn_radius(scene, g, index);
+        candidate.radius = radius_of(scene, g, index, count);
         if (!pt_add_candidate(scene, candidates, candidate, error))
             return false;
     }
+    shuffle_classes(scene, g, candidates, candidates->count - index);
     return true;
 }
 
@@ -46,36 +66,45 @@ static double solid_mass(const pt_scene *scene, const pt_group *group) {
     return mass;
 }
 
-/* A mass is met to within half a particle. */
+/* A mass is met to within half a particle, or one of each class. */
 static bool add_fill(pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_error *error) {
     pt_group *group = &scene->groups[g];
-    const double total = ((double)candidates->count + pt_expected_count(scene, group)) * pt_tile_count(scene);
+    const size_t first = candidates->count;
+    const double expected = pt_expected_count(scene, group);
+    const double total =
+        (double)scene->state.particle_count + ((double)first + expected) * pt_tile_count(scene);
     if (total > PT_MAX_PARTICLES)
         return PT_REFUSE(error, group->node, "brings the scene to %.0f particles; the limit is %u", total,
                          PT_MAX_PARTICLES);
+    const pt_node *count = pt_child(group->node, "count");
+    if (!pt_check_classes(scene, group->material, &group->sizes, expected,
+                          count != NULL ? count : pt_child(group->node, "mass"), error))
+        return false;
     const double too_much = solid_mass(scene, group);
     const double drawn =
-        (double)candidates->count +
-        fmin(pt_expected_count(scene, group), too_much / pt_mean_mass(scene, group->material, &group->sizes));
+        (double)first + fmin(expected, too_much / pt_mean_mass(scene, group->material, &group->sizes));
     if (!pt_could_hold(drawn *
                        (sizeof(pt_candidate) +
                         fmax(GRID_BYTES_PER_CANDIDATE, pt_tile_count(scene) * sizeof(pt_particle_record)))))
         return PT_NO_MEMORY(error);
+    const bool is_counted = !isnan(group->count) || pt_has_classes(&group->sizes);
     double mass = 0;
-    for (uint64_t index = 0;; index++) {
+    for (uint64_t index = 0; !is_counted || (double)index + 0.5 < expected; index++) {
         pt_candidate candidate = pt_blank_candidate(scene, g, group->node->where.line);
-        candidate.radius = drawn_radius(scene, g, index);
+        candidate.radius = radius_of(scene, g, index, expected);
         const double own_mass = pt_sphere_mass(pt_density_of(scene, group->material), candidate.radius);
-        if (isnan(group->count) ? mass + own_mass / 2 > group->mass : (double)index == group->count)
-            return true;
+        if (!is_counted && mass + own_mass / 2 > group->mass)
+            break;
         if (mass > too_much) { /* these cannot all be placed, so the refusal need not wait for the rest */
-            group->count = fmax(rint(pt_expected_count(scene, group)), (double)index + 1);
-            return true;
+            group->count = fmax(rint(expected), (double)index + 1);
+            break;
         }
         mass += own_mass;
         if (!pt_add_candidate(scene, candidates, candidate, error))
             return false;
     }
+    shuffle_classes(scene, g, candidates, first);
+    return true;
 }
 
 /* A full lattice loses up to a row along each axis when its particles change size. */
@@ -143,23 +172,29 @@ static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, double 
 static bool check_placed(const pt_scene *scene, const pt_insertion_grid *grid, pt_candidate *candidate,
                          pt_error *error) {
     for (int axis = 0; axis < 3; axis++) {
-        double *at = &candidate->position[axis];
+        const double at = candidate->position[axis];
         const double min = scene->domain_min[axis];
-        const double length = pt_tile_length(scene, axis);
-        if (*at >= min && *at <= scene->domain_max[axis])
-            continue;
-        if (!scene->periodic[axis])
+        const double max = scene->domain_max[axis];
+        if (!scene->periodic[axis] && !(at >= min && at <= max))
             return PT_REFUSE_AT(error, pt_candidate_where(scene, candidate),
-                                "%c = %g is outside the domain, which runs from %g to %g", "xyz"[axis], *at,
-                                min, scene -> domain_max[axis]);
-        const double within = fmod(*at - min, length);
-        *at = min + (within < 0 ? within + length : within);
+                                "%c = %g is outside the domain, which runs from %g to %g", "xyz"[axis], at,
+                                min, max);
     }
+    pt_wrap_position(scene, false, candidate->position);
+    const uint32_t solid = candidate->frozen ? PT_NONE : pt_solid_around(scene, candidate->position, false);
+    if (solid != PT_NONE)
+        return PT_REFUSE_AT(error, pt_candidate_where(scene, candidate),
+                            "this particle's centre is inside the solid wall '%s'", scene->walls[solid].name);
     const uint32_t wall = candidate->frozen ? PT_NONE : pt_wall_behind(scene, candidate->position);
     if (wall != PT_NONE)
         return PT_REFUSE_AT(error, pt_candidate_where(scene, candidate),
                             "this particle's centre is on or behind wall '%s'", scene->walls[wall].name);
     const pt_candidate *other = pt_find_too_deep(grid, candidate);
+    if (other != NULL && other->group == PT_NONE)
+        return PT_REFUSE_AT(
+            error, pt_candidate_where(scene, candidate),
+            "the particle at (%g, %g, %g) overlaps particle %u of the snapshot by more than a radius",
+            candidate->position[0], candidate->position[1], candidate->position[2], other->id);
     if (other != NULL)
         return PT_REFUSE_AT(
             error, pt_candidate_where(scene, candidate),
@@ -203,23 +238,30 @@ static bool place(pt_scene *scene, pt_candidates *candidates, size_t fixed, pt_e
     double largest = 0;
     for (size_t i = 0; i < candidates->count; i++)
         largest = fmax(largest, 2.0 * candidates->at[i].radius);
+    const size_t count = candidates->count;
     pt_insertion_grid grid;
-    if (!pt_choose_units(scene, largest, error) || !pt_resolve_space(scene, error) ||
+    if (!pt_fit_units(scene, largest, scene->state.particle_count == 0, error) ||
+        !pt_add_obstacles(scene, candidates, fixed, error) ||
         !pt_open_grid(&grid, scene, false, candidates, error))
         return false;
+    for (size_t i = count; i < candidates->count; i++)
+        pt_add_to_grid(&grid, (uint32_t)i);
+    candidates->count = count;
     bool done = true;
     for (uint32_t first = 0; done && first < fixed; first += ADMITTED_AT_ONCE)
         done = admit(scene, &grid, first, pt_least((uint32_t)fixed - first, ADMITTED_AT_ONCE),
                      fixed > MOST_FOR_ONE_THREAD, error);
     done = done && pt_place_fills(scene, &grid, candidates, fixed, error);
     pt_close_grid(&grid);
+    for (size_t i = fixed; done && i < count; i++)
+        pt_wrap_position(scene, false, candidates->at[i].position);
     return done;
 }
 
 /* Those without an id are numbered on from the highest, in the order of their groups. The candidates of
  * fills start at `fixed`. */
 static void give_ids(pt_scene *scene, pt_candidates *candidates, size_t fixed) {
-    uint64_t highest = 0;
+    uint64_t highest = scene->ledger.highest_id;
     for (size_t i = 0; i < fixed; i++)
         if (candidates->at[i].id != PT_NONE && candidates->at[i].id > highest)
             highest = candidates->at[i].id;
@@ -249,14 +291,18 @@ static pt_particle_record finish_candidate(const pt_scene *scene, const pt_candi
         if (particle.position[axis] >= space->period[axis])
             particle.position[axis] -= space->period[axis];
     }
+    pt_candidate lagging = *candidate; /* a stored state's velocities are those of half a step ago */
+    if (scene->state.last_dt > 0)
+        pt_scale_add3(scene->gravity, -scene->state.last_dt / 2, candidate->velocity, lagging.velocity);
     if (!candidate->frozen)
         pt_launch_particle(
-            &group->launch, candidate,
+            &group->launch, &lagging,
             pt_subkey(pt_stream_key(scene, PT_STREAM_VELOCITY, candidate->group), candidate->id), &particle);
     return particle;
 }
 
-static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_t *order, pt_error *error) {
+static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_t *order, pt_state *state,
+                 pt_error *error) {
     const size_t tiles = candidates->count > 0 ? (size_t)pt_tile_count(scene) : 0;
     const size_t nx = (size_t)scene->replicate[0];
     const size_t ny = (size_t)scene->replicate[1];
@@ -265,8 +311,10 @@ static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_
     if (scene->ledger.highest_id > PT_MAX_ID)
         return PT_REFUSE(error, pt_child(scene->root, "particles"),
                          "numbering on from the files' ids passes the limit of %u", PT_MAX_ID);
-    pt_state *state = &scene->state;
     const size_t count = tiles * candidates->count;
+    const double now = pt_time_at(scene, scene->state.step);
+    if (count > PT_MAX_PARTICLES - scene->state.particle_count)
+        return pt_refuse_too_many(scene, pt_child(scene->root, "particles")->where, error);
     state->particles = calloc(count + 1, sizeof *state->particles);
     if (state->particles == NULL)
         return PT_NO_MEMORY(error);
@@ -277,8 +325,13 @@ static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_
             const pt_candidate *candidate = &candidates->at[(uint32_t)order[k]];
             pt_particle_record particle = finish_candidate(scene, candidate, offset);
             particle.id += (uint32_t)(t * ids_per_tile);
+            if (pt_find_particle(&scene->state, particle.id) != PT_NONE)
+                return PT_REFUSE_AT(
+                    error, pt_candidate_where(scene, candidate),
+                    "id %u is already used in the snapshot; leave out the file's ids, or start them above %u",
+                    particle.id, scene->state.particles[scene->state.particle_count - 1].id);
             const uint32_t group = candidate->group_number;
-            const double birth_time = -candidate->age;
+            const double birth_time = now - candidate->age;
             const size_t i = state->particle_count;
             if (!pt_set_field(&state->fields, count, PT_GROUP, i, &group) ||
                 (birth_time != 0 && !pt_set_field(&state->fields, count, PT_BIRTH_TIME, i, &birth_time)))
@@ -308,11 +361,14 @@ static bool populate(pt_scene *scene, uint64_t count, pt_error *error) {
     shrink_to_fit(&candidates);
     give_ids(scene, &candidates, fixed);
     uint64_t *order = NULL;
+    pt_state added = {0};
     done = done && pt_order_by_id(scene, &candidates, 0, &order, error) &&
-           place(scene, &candidates, fixed, error) && tile(scene, &candidates, order, error);
+           place(scene, &candidates, fixed, error) && tile(scene, &candidates, order, &added, error) &&
+           (pt_join_particles(&scene->state, &added) || PT_NO_MEMORY(error));
     if (!done && error->status == PT_BAD_INPUT && scale > 1)
         pt_append(error->message, sizeof error->message, " (--count made the grains %.3g times as large)",
                   scale);
+    pt_free_state(&added);
     free(order);
     free(candidates.at);
     return done;

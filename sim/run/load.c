@@ -29,18 +29,19 @@ pt_scene_def pt_default_scene_def(void) {
     return (pt_scene_def){0};
 }
 
+/* `stored` is a snapshot's scene without the overrides, or NULL. */
 static bool read_yaml(pt_scene *scene, pt_bytes yaml, pt_where start, const pt_scene_def *def,
-                      pt_error *error) {
+                      const pt_scene *stored, pt_error *error) {
     pt_node *root = NULL;
     bool done = pt_parse_yaml(&scene->arena, yaml.data, yaml.size, start, &root, error) &&
                 pt_name_entries(&scene->arena, root, error);
     for (size_t k = 0; done && root->kind == PT_NODE_MAP && k < def->override_count; k++)
         done = pt_override(&scene->arena, root, def->overrides[k], error);
     const pt_node *groups = pt_child(root, "particles");
-    if (done && scene->snapshot != NULL && groups != NULL)
-        return PT_REFUSE(error, groups,
-                         "cannot change when going on from a snapshot, which holds them already");
-    return done && pt_read_scene(scene, root, error);
+    if (done && scene->snapshot != NULL && stored == NULL && groups != NULL)
+        return PT_REFUSE(error, groups, "cannot be in a snapshot's own scene, since it holds them already");
+    return done && (stored == NULL || pt_name_new_groups(&scene->arena, stored, root, error)) &&
+           pt_read_scene(scene, root, error);
 }
 
 static bool count_usage(pt_scene *scene, pt_error *error) {
@@ -87,27 +88,31 @@ static bool resolve_physics(pt_scene *scene, pt_error *error) {
 
 static bool load_yaml(pt_scene *scene, pt_bytes yaml, const char *source, const pt_scene_def *def,
                       pt_error *error) {
-    if (!read_yaml(scene, yaml, (pt_where){source, 1}, def, error) || !pt_resolve_equipment(scene, error))
+    if (!read_yaml(scene, yaml, (pt_where){source, 1}, def, NULL, error) ||
+        !pt_resolve_equipment(scene, error) || !pt_resolve_sides(scene, error))
         return false;
     /* The scene.yaml of a restarted run lacks the key. An empty list says that none are meant. */
     if (pt_child(scene->root, "particles") == NULL && scene->emitter_count == 0)
         pt_warn(scene, scene->root, "the scene has no 'particles'");
-    return pt_populate(scene, def->count, error) && resolve_physics(scene, error);
+    return pt_populate(scene, def->count, error) && pt_check_emitted_classes(scene, error) &&
+           resolve_physics(scene, error);
 }
 
 /* `stored` is the scene without overrides, which the state is checked against and matched by. */
 static bool restart(pt_scene *scene, pt_scene *stored, const pt_snapshot *snapshot, const pt_scene_def *def,
                     pt_error *error) {
     const pt_where where = {scene->snapshot, 0};
-    if (!read_yaml(stored, snapshot->yaml, where, &(pt_scene_def){0}, error))
+    if (!read_yaml(stored, snapshot->yaml, where, &(pt_scene_def){0}, NULL, error))
         return false;
     stored->model.dt = stored->dt;
     stored->model.clock = scene->model.clock = snapshot->clock;
     stored->ledger = scene->ledger = snapshot->ledger;
     memcpy(scene->model.space.unit, snapshot->unit, sizeof snapshot->unit);
     if (!pt_check_snapshot(snapshot, stored, scene->snapshot, error) ||
-        !read_yaml(scene, snapshot->yaml, where, def, error) ||
-        !pt_restart_from_stored(scene, stored, error) || !resolve_physics(scene, error))
+        !read_yaml(scene, snapshot->yaml, where, def, stored, error) ||
+        !pt_restart_from_stored(scene, stored, error) ||
+        (scene->group_count > 0 && !pt_populate(scene, 0, error)) ||
+        !pt_check_emitted_classes(scene, error) || !resolve_physics(scene, error))
         return false;
     if (scene->model.dt != stored->dt)
         scene->model.clock = (pt_clock){scene->state.step, pt_time_at(stored, scene->state.step)};
@@ -232,7 +237,7 @@ static bool load_frame(pt_scene *scene, const char *path, const pt_frame *frame,
     if (!take_folder(scene, path, error) || !pt_read_input(path, &file, error))
         return false;
     scene->first = first;
-    const bool was_read = read_yaml(scene, file, where, &(pt_scene_def){0}, error);
+    const bool was_read = read_yaml(scene, file, where, &(pt_scene_def){0}, NULL, error);
     free(file.data);
     scene->group_count = 0;
     scene->model.dt = scene->dt;

@@ -1,11 +1,28 @@
 /* How much an emitter owes, when it delivers, and whether it can. */
 #include "sim/scene/scene.h"
 
+#include <strings.h>
+
 #define LONGEST_PERIOD 500.0
 #define LATEST_STEP 0x1p62
+#define HANDFUL 8 /* so few particles make no stream, and soon find room one after another */
 
 double pt_mean_mass(const pt_scene *scene, uint32_t material, const pt_sizes *sizes) {
     return pt_sphere_mass(pt_density_of(scene, material), 1) * pt_mean_cube(sizes);
+}
+
+bool pt_check_classes(const pt_scene *scene, uint32_t material, const pt_sizes *sizes, double count,
+                      const pt_node *key, pt_error *error) {
+    const double least = pt_has_classes(sizes) ? pt_least_count(sizes) * (1 - PT_ROUNDING) : 0;
+    if (count == 0 || count >= least)
+        return true;
+    const bool by_count = strcasecmp(key->key, "count") == 0 || key->kind == PT_NODE_LIST;
+    const pt_short_text mass = pt_print(", or %.3g kg", 1.005 * least * pt_mean_mass(scene, material, sizes));
+    return PT_REFUSE(
+        error, key,
+        "gives too few particles for each size class to get its mass; that needs a count of at least "
+        "%.0f%s",
+        ceil(least), by_count ? "" : mass.text);
 }
 
 static double count_rate(const pt_scene *scene, const pt_emitter *emitter) {
@@ -18,6 +35,21 @@ double pt_emitter_total(const pt_scene *scene, const pt_emitter *emitter) {
         emitter->rate > 0 ? count_rate(scene, emitter) * (emitter->until - emitter->from) : 0;
     return fmin(by_time, fmin(emitter->count,
                               emitter->mass / pt_mean_mass(scene, emitter->material, &emitter->sizes)));
+}
+
+bool pt_check_emitted_classes(const pt_scene *scene, pt_error *error) {
+    for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
+         emitter++) {
+        const double total = pt_emitter_total(scene, emitter);
+        const double by_mass = emitter->mass / pt_mean_mass(scene, emitter->material, &emitter->sizes);
+        const char *limit = total == emitter->count ? "count" : total == by_mass ? "mass" : "until";
+        const bool is_under_way = pt_is_all_from(emitter->node, scene->snapshot) ||
+                                  scene->ledger.feeds[emitter - scene->emitters].given.count > 0;
+        if (!is_under_way && !pt_check_classes(scene, emitter->material, &emitter->sizes, total,
+                                               pt_child(emitter->node, limit), error))
+            return false;
+    }
+    return true;
 }
 
 double pt_amount_due(const pt_scene *scene, const pt_emitter *emitter, const pt_feed *feed, double time) {
@@ -80,7 +112,7 @@ static bool check_emitter(pt_scene *scene, const pt_emitter *emitter, pt_error *
     if (extent.clipped)
         pt_warn(scene, region, "reaches outside the domain; only the part inside is used");
     const double particle = pt_sphere_mass(1, 1) * pt_mean_cube(&emitter->sizes);
-    const double held = PT_DENSEST_POUR * pt_region_volume(scene, &emitter->region) / particle;
+    const double held = fmax(HANDFUL, PT_DENSEST_POUR * pt_region_volume(scene, &emitter->region) / particle);
     const double most = PT_DENSEST_POUR * greatest_outflow(scene, emitter, &extent) / particle;
     const double wanted = count_rate(scene, emitter);
     const double total = pt_emitter_total(scene, emitter);

@@ -10,7 +10,7 @@ bool pt_read_emitter(pt_scene *scene, const pt_node *entry, pt_error *error) {
     *emitter = (pt_emitter){.node = entry, .count = INFINITY, .mass = INFINITY};
     if (!pt_check_keys(entry, "name region",
                        "material radius diameter mass_rate count_rate count mass velocity spin "
-                       "random_velocity from until",
+                       "random_velocity from until inside",
                        error) ||
         !pt_one_key_of(entry, "count_rate mass_rate", &by_mass, &rate, error) ||
         !pt_read_entry_name(scene, entry, &emitter->name, error))
@@ -21,6 +21,7 @@ bool pt_read_emitter(pt_scene *scene, const pt_node *entry, pt_error *error) {
            pt_check_particle_material(scene, emitter->material, error) &&
            pt_read_sizes(&scene->arena, entry, &emitter->sizes, error) &&
            pt_read_region(pt_child(entry, "region"), &emitter->region, error) &&
+           pt_read_inside(scene, entry, &emitter->inside, error) &&
            pt_read_keys(entry, pt_launch_keys, &emitter->launch, error) &&
            pt_read_number(rate, PT_NOT_NEGATIVE, &emitter->rate, error) &&
            pt_read_number(pt_child(entry, "count"), (pt_range){0, PT_MAX_ID, .is_whole = true},

@@ -2,19 +2,32 @@
 #include "sim/scene/paths.h"
 
 #define COMMON_KEYS "material velocity spin random_velocity frozen "
+#define USUAL_JITTER 0.1
+
+static bool read_jitter(const pt_node *node, pt_group *group, pt_error *error) {
+    const bool applies = group->lattice && !group->frozen;
+    group->jitter = applies ? USUAL_JITTER : 0;
+    return pt_read_number(node, (pt_range){.low = 0, .high = 1}, &group->jitter, error) &&
+           (applies || group->jitter == 0 ||
+            PT_REFUSE(error, node, "is only for 'pattern: lattice', in a group that is not frozen"));
+}
 
 static bool read_fill(pt_scene *scene, const pt_node *entry, pt_group *group, pt_error *error) {
     const pt_node *amount = NULL;
     unsigned is_mass = 0;
     unsigned is_lattice = 0;
-    if (!pt_check_keys(entry, "name fill", COMMON_KEYS "radius diameter count mass pattern", error) ||
+    if (!pt_check_keys(entry, "name fill", COMMON_KEYS "radius diameter count mass pattern jitter inside",
+                       error) ||
         !pt_read_sizes(&scene->arena, entry, &group->sizes, error) ||
         !pt_read_region(pt_child(entry, "fill"), &group->region, error) ||
+        !pt_read_inside(scene, entry, &group->inside, error) ||
         !pt_read_choice(pt_child(entry, "pattern"), "random lattice", &is_lattice, error) ||
         !pt_one_key_of(entry, "count mass", &is_mass, &amount, error))
         return false;
     group->lattice = is_lattice == 1;
     group->count = group->mass = NAN;
+    if (!read_jitter(pt_child(entry, "jitter"), group, error))
+        return false;
     return is_mass ? pt_read_number(amount, (pt_range){.low = 0, .high = 1e24}, &group->mass, error)
                    : pt_read_number(amount, (pt_range){0, PT_MAX_PARTICLES, .is_whole = true}, &group->count,
                                     error);
@@ -67,7 +80,8 @@ bool pt_read_group(pt_scene *scene, const pt_node *entry, pt_error *error) {
     const pt_node *source = NULL;
     group->node = entry;
     if (!pt_check_keys(entry, "name",
-                       COMMON_KEYS "fill positions file radius diameter count mass pattern frozen_types",
+                       COMMON_KEYS
+                       "fill positions file radius diameter count mass pattern jitter inside frozen_types",
                        error) ||
         !pt_read_entry_name(scene, entry, &group->name, error) ||
         !pt_one_key_of(entry, "fill positions file", &group->source, &source, error) ||

@@ -22,13 +22,21 @@ static bool read_shape(pt_scene *scene, const char *names, pt_wall_def *wall, pt
            (wall->traits->finish == NULL || wall->traits->finish(scene, map, wall, error));
 }
 
+static bool read_solid(pt_wall_def *wall, pt_error *error) {
+    const pt_node *node = pt_child(wall->node, "solid");
+    bool is_solid = false;
+    const bool done = pt_read_flag(node, &is_solid, error);
+    wall->solid = node == NULL ? PT_SOLID_UNSTATED : is_solid ? PT_SOLID : PT_NOT_SOLID;
+    return done;
+}
+
 bool pt_read_wall(pt_scene *scene, const pt_node *entry, pt_error *error) {
     pt_wall_def *wall = &scene->walls[scene->wall_count];
     pt_short_text names = {""};
     char keys[2 * sizeof names.text];
     for (size_t k = 0; k < PT_COUNT_OF(shapes); k++)
         pt_append(names.text, sizeof names.text, "%s", pt_key_names(shapes[k]->keys, false).text);
-    snprintf(keys, sizeof keys, "material %s motion from until torque_about", names.text);
+    snprintf(keys, sizeof keys, "material %s motion from until torque_about solid", names.text);
     wall->node = entry;
     if (!pt_check_keys(entry, "name", keys, error) || !pt_read_entry_name(scene, entry, &wall->name, error) ||
         !pt_read_material_of(scene, entry, &wall->material, error))
@@ -37,5 +45,5 @@ bool pt_read_wall(pt_scene *scene, const pt_node *entry, pt_error *error) {
     wall->has_torque_about = pt_child(entry, "torque_about") != NULL;
     return pt_read_vector(entry, "torque_about", wall->torque_about, error) &&
            pt_read_times(entry, &wall->from, &wall->until, error) && pt_read_motion(scene, wall, error) &&
-           read_shape(scene, names.text, wall, error);
+           read_solid(wall, error) && read_shape(scene, names.text, wall, error);
 }

@@ -66,7 +66,7 @@ static double axis_of(const pt_region *region, double axis[3]) {
 }
 
 pt_extent pt_extent_of(const pt_scene *scene, const pt_region *region) {
-    pt_extent extent = {.region = region};
+    pt_extent extent = {.region = region, .group = PT_NONE, .inside = PT_NONE};
     double axis[3];
     axis_of(region, axis);
     for (int k = 0; k < 3; k++) {
@@ -75,13 +75,19 @@ pt_extent pt_extent_of(const pt_scene *scene, const pt_region *region) {
             fmin(region->from[k] - across * region->radius[0], region->to[k] - across * region->radius[1]);
         const double max =
             fmax(region->from[k] + across * region->radius[0], region->to[k] + across * region->radius[1]);
-        const double rounding = 1e-9 * pt_tile_length(scene, k);
+        const double length = pt_tile_length(scene, k);
+        const double rounding = 1e-9 * length;
         extent.min[k] = fmax(min, scene->domain_min[k]);
         extent.max[k] = fmin(max, scene->domain_max[k]);
-        extent.wraps[k] =
-            scene->periodic[k] && extent.max[k] - extent.min[k] >= pt_tile_length(scene, k) - rounding;
-        extent.clipped |=
-            !extent.wraps[k] && (min < extent.min[k] - rounding || max > extent.max[k] + rounding);
+        extent.wraps[k] = scene->periodic[k] && max - min >= length - rounding;
+        const bool is_cut = min < extent.min[k] - rounding || max > extent.max[k] + rounding;
+        extent.clipped |= is_cut && !scene->periodic[k];
+        if (is_cut && scene->periodic[k] &&
+            extent.max[k] - extent.min[k] < length - rounding) { /* it recurs */
+            const double excess = fmax(0, max - min - length) / 2;
+            extent.min[k] = min + excess;
+            extent.max[k] = max - excess;
+        }
     }
     return extent;
 }
@@ -90,6 +96,7 @@ bool pt_extent_holds(const pt_extent *extent, const double centre[3], double rad
     const pt_region *region = extent->region;
     if (region->shape == PT_REGION_BOX)
         return true;
+    radius *= 1 - 4e-7; /* a particle as wide as the region fits, however its radius was rounded */
     double offset[3];
     pt_sub3(centre, region->from, offset);
     if (region->shape == PT_REGION_SPHERE)

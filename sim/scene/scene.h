@@ -3,7 +3,9 @@
 #define PT_SCENE_H
 
 #include "kernels/engine/state.h"
+#include "sim/base/bounds.h"
 #include "sim/mesh/mesh.h"
+#include "sim/mesh/solid.h"
 #include "sim/scene/keys.h"
 #include "sim/scene/sizes.h"
 
@@ -52,6 +54,8 @@ typedef struct pt_mesh_def {
     pt_mesh indexed; /* in metres, from the middle of its bounds */
 } pt_mesh_def;
 
+typedef enum pt_solidity { PT_SOLID_UNSTATED, PT_SOLID, PT_NOT_SOLID } pt_solidity;
+
 typedef struct pt_wall_def {
     const pt_node *node;
     const char *name;
@@ -66,6 +70,10 @@ typedef struct pt_wall_def {
     double point[3], normal[3], min[3], max[3], radius, hole;
     double own[16];
     pt_mesh_def mesh;
+
+    pt_solidity solid;
+    const pt_solid *closed_parts; /* of a mesh, in a scene that places particles; NULL if it has none */
+    uint8_t *barred;              /* of a closed wall: by group number, the sides where that places none */
 
     bool has_torque_about;
     double torque_about[3];
@@ -99,7 +107,10 @@ typedef struct pt_group {
     bool frozen;
 
     pt_region region;
+    const char *inside; /* a wall's name, or NULL */
+    double open_share;  /* of the region, about, that closed walls leave */
     bool lattice;
+    double jitter;
     double count, mass; /* one is NaN */
 
     size_t position_count;
@@ -120,6 +131,7 @@ typedef struct pt_emitter {
     pt_sizes sizes;
     pt_launch launch;
     pt_region region;
+    const char *inside; /* a wall's name, or NULL */
     bool by_mass;
     double rate;
     double count, mass; /* at which it stops; infinite if not given */
@@ -222,15 +234,6 @@ static inline double pt_time_at(const pt_scene *scene, uint64_t step) {
     return pt_model_time(&scene->model, step);
 }
 
-#define PT_NO_BOUNDS ((pt_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
-
-static inline void pt_include(pt_bounds *bounds, const double centre[3], double margin) {
-    for (int axis = 0; axis < 3; axis++) {
-        bounds->min[axis] = fmin(bounds->min[axis], centre[axis] - margin);
-        bounds->max[axis] = fmax(bounds->max[axis], centre[axis] + margin);
-    }
-}
-
 static inline double pt_density_of(const pt_scene *scene, uint32_t material) {
     return scene->materials[material].given.value[PT_DENSITY];
 }
@@ -261,6 +264,7 @@ bool pt_check_particle_material(const pt_scene *scene, uint32_t material, pt_err
 /* entries.c */
 extern const pt_key pt_launch_keys[];
 bool pt_read_entry_name(pt_scene *scene, const pt_node *entry, const char **name, pt_error *error);
+bool pt_read_inside(const pt_scene *scene, const pt_node *entry, const char **inside, pt_error *error);
 uint32_t pt_find_wall(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
 
 /* view.c */
@@ -281,10 +285,15 @@ uint32_t pt_ball_of(const pt_scene *scene); /* PT_NONE if there is none */
 
 /* space.c */
 bool pt_choose_units(pt_scene *scene, double largest_diameter, pt_error *error); /* emitted sizes count too */
-bool pt_units_suffice(const pt_scene *scene);                                    /* for its emitters */
 bool pt_resolve_space(pt_scene *scene, pt_error *error);                         /* given the units */
 void pt_place_particle(const pt_space *space, const double centre[3],
                        pt_particle_record *particle); /* within the domain */
+
+void pt_wrap_position(const pt_scene *scene, bool all_tiles, double centre[3]); /* along periodic axes */
+
+/* Chooses the units again if they are too small for this diameter or for an emitter, or if `anew`, and
+ * converts the state's positions. */
+bool pt_fit_units(pt_scene *scene, double diameter, bool anew, pt_error *error);
 
 /* equipment.c */
 bool pt_resolve_equipment(pt_scene *scene, pt_error *error);            /* given the clock */
@@ -298,9 +307,10 @@ double pt_region_volume(const pt_scene *scene, const pt_region *region); /* in o
 
 typedef struct pt_extent {
     const pt_region *region;
-    double min[3], max[3]; /* around the region, and within the domain */
+    double min[3], max[3]; /* around the region, and within the domain or one period */
     bool wraps[3];         /* it covers a whole period, so particles may cross its sides */
     bool clipped;
+    uint32_t group, inside; /* the number of the group that fills it, and its wall; or PT_NONE */
 } pt_extent;
 
 pt_extent pt_extent_of(const pt_scene *scene, const pt_region *region);
@@ -308,11 +318,35 @@ pt_extent pt_extent_of(const pt_scene *scene, const pt_region *region);
 /* For a sphere that is within the extent's bounds. */
 bool pt_extent_holds(const pt_extent *extent, const double centre[3], double radius);
 
+/* sides.c */
+bool pt_resolve_sides(pt_scene *scene, pt_error *error); /* given the equipment and the emitters' feeds */
+bool pt_find_solid_of(pt_arena *arena,
+                      pt_wall_def *wall); /* sets `closed_parts`; false if there is no memory */
+pt_side pt_side_of(const pt_wall_def *given, const pt_wall *wall, const pt_pose *pose, const double point[3]);
+unsigned pt_barred_sides(const pt_wall_def *wall,
+                         uint32_t group); /* PT_NONE for those barred to all groups */
+
+/* No larger than the wall that `inside` names, at that time. */
+pt_extent pt_extent_to_fill(const pt_scene *scene, const pt_region *region, uint32_t group,
+                            const char *inside, double time);
+
+/* A wall that a new particle would touch or be on a barred side of, or PT_NONE. */
+uint32_t pt_wall_barring(const pt_scene *scene, const pt_walls *walls, const pt_extent *extent,
+                         const double centre[3], double radius);
+
+/* A `solid` wall whose material holds the point at the first step, or PT_NONE. */
+uint32_t pt_solid_around(const pt_scene *scene, const double centre[3], bool only_new);
+
 /* No pour packs a region more densely. */
 #define PT_DENSEST_POUR 0.6
 
 /* feed.c */
 double pt_mean_mass(const pt_scene *scene, uint32_t material, const pt_sizes *sizes);
+
+/* Refuses an amount that leaves a size class with no particle. `key` is a count or a mass. */
+bool pt_check_classes(const pt_scene *scene, uint32_t material, const pt_sizes *sizes, double count,
+                      const pt_node *key, pt_error *error);
+bool pt_check_emitted_classes(const pt_scene *scene, pt_error *error);
 
 /* The particles that it is expected to give in one tile. Infinite if it never stops. */
 double pt_emitter_total(const pt_scene *scene, const pt_emitter *emitter);

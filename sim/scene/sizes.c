@@ -6,8 +6,9 @@
 
 #define MOST_ROWS 4096U
 #define USUAL_SIGMAS 3
-#define FARTHEST_SIGMAS 10  /* a window farther than this from the median is a mistake in the units */
-#define SUM_TOLERANCE 0.011 /* three times 0.33 is near enough to 1 */
+#define FARTHEST_SIGMAS 10     /* a window farther than this from the median is a mistake in the units */
+#define LEAST_SIEVE_CLASS 0.05 /* of the mass; a measured curve may have a hundred rows, and thin tails */
+#define SUM_TOLERANCE 0.011    /* three times 0.33 is near enough to 1 */
 
 static double cube(double x) {
     return x * x * x;
@@ -89,27 +90,56 @@ static void share_out(pt_sizes *sizes) {
     sizes->largest = sizes->rows[sizes->row_count - 1].radius;
 }
 
-/* Steps of the golden ratio spread the particles of a class evenly over its share of the curve. */
-static double draw_between(double low, double high, uint64_t key, uint64_t rank) {
-    const double place = (double)((key + rank * 0x9E3779B97F4A7C15U) >> 11) * 0x1p-53;
-    return clamp(1 / pt_cube_root((1 - place) / cube(low) + place / cube(high)), low, high);
+/* `place` is the share of the class that is finer. */
+static double radius_in_class(const pt_sizes *sizes, size_t k, double place) {
+    const double high = sizes->rows[k].radius;
+    const double low = sizes->rows[k - 1].radius;
+    return sizes->kind == PT_SIZES_DISCRETE
+               ? high
+               : clamp(1 / pt_cube_root((1 - place) / cube(low) + place / cube(high)), low, high);
 }
 
 /* Coarse particles are rare and hold much of the mass, so chance would miss their fractions badly. Instead
  * each class, from the coarsest down, takes evenly spaced particles from those that the coarser ones have
- * left. */
+ * left. Steps of the golden ratio spread them over its part of a sieve curve. */
 static double draw_from_classes(const pt_sizes *sizes, uint64_t key, uint64_t index) {
     for (size_t k = sizes->row_count - 1; k > 0; k--) {
-        const pt_size_row *row = &sizes->rows[k];
-        const double offset = pt_uniform(key, 2 * k);
-        const uint64_t taken = (uint64_t)((double)index * row->share + offset);
-        if (row->share == 1 || (uint64_t)((double)(index + 1) * row->share + offset) > taken)
-            return sizes->kind == PT_SIZES_DISCRETE
-                       ? row->radius
-                       : draw_between(row[-1].radius, row->radius, pt_subkey(key, 2 * k + 1), taken);
+        const double share = sizes->rows[k].share;
+        const uint64_t taken = (uint64_t)floor((double)index * share + 0.5);
+        if ((uint64_t)floor((double)(index + 1) * share + 0.5) > taken)
+            return radius_in_class(sizes, k,
+                                   (double)((pt_subkey(key, 2 * k + 1) + taken * 0x9E3779B97F4A7C15U) >> 11) *
+                                       0x1p-53);
         index -= taken;
     }
     return sizes->smallest;
+}
+
+float pt_radius_exceeded_by(const pt_sizes *sizes, double share) {
+    for (size_t k = sizes->row_count - 1; k > 0; k--) {
+        const double own = sizes->rows[k].share;
+        if (share < own || own == 1)
+            return (float)radius_in_class(sizes, k, fmax(0, 1 - share / own));
+        share = (share - own) / (1 - own);
+    }
+    return (float)sizes->smallest;
+}
+
+double pt_least_count(const pt_sizes *sizes) {
+    double all = 0;
+    double rarest = INFINITY;
+    double mass = 0;
+    double number = 0;
+    for (size_t k = sizes->row_count; k-- > 0;) {
+        all += number_in_class(sizes, k);
+        number += number_in_class(sizes, k);
+        mass += mass_in_class(sizes, k);
+        if (sizes->kind == PT_SIZES_DISCRETE || mass >= LEAST_SIEVE_CLASS) {
+            rarest = fmin(rarest, number);
+            mass = number = 0;
+        }
+    }
+    return all / rarest;
 }
 
 /* ---- Reading ---- */

@@ -38,6 +38,16 @@ void pt_write_sizes(const pt_sizes *sizes, FILE *stream);
 /* The radius of the particle with this number. `key` is the stream of its group, for pt_subkey. */
 float pt_draw_radius(const pt_sizes *sizes, uint64_t key, uint64_t index);
 
+static inline bool pt_has_classes(const pt_sizes *sizes) {
+    return sizes->row_count > 1;
+}
+
+/* For sizes in classes: the radius that this share of the particles, by number, exceeds. */
+float pt_radius_exceeded_by(const pt_sizes *sizes, double share);
+
+/* The fewest particles among which each class has one. Sieve classes with little mass count together. */
+double pt_least_count(const pt_sizes *sizes);
+
 /* The mean of the radius cubed, by number. */
 double pt_mean_cube(const pt_sizes *sizes);
 

@@ -11,8 +11,8 @@ static double largest_emitted(const pt_scene *scene) {
     return diameter;
 }
 
-bool pt_units_suffice(const pt_scene *scene) {
-    const double diameter = largest_emitted(scene) * (1 - 1e-7);
+static bool units_suffice(const pt_scene *scene, double largest_diameter) {
+    const double diameter = fmax(largest_diameter, largest_emitted(scene)) * (1 - 1e-7);
     bool suffice = true;
     for (int axis = 0; axis < 3; axis++) {
         const double period = scene->periodic[axis] ? pt_domain_length(scene, axis) * (1 - 1e-7) : INFINITY;
@@ -73,4 +73,32 @@ void pt_place_particle(const pt_space *space, const double centre[3], pt_particl
                                    : at > space->highest[axis] ? space->highest[axis]
                                                                : at;
     }
+}
+
+void pt_wrap_position(const pt_scene *scene, bool all_tiles, double centre[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double min = scene->domain_min[axis];
+        const double max = all_tiles ? pt_domain_end(scene, axis) : scene->domain_max[axis];
+        if (!scene->periodic[axis] || (centre[axis] >= min && centre[axis] <= max))
+            continue;
+        const double within = fmod(centre[axis] - min, max - min);
+        centre[axis] = min + (within < 0 ? within + (max - min) : within);
+    }
+}
+
+bool pt_fit_units(pt_scene *scene, double diameter, bool anew, pt_error *error) {
+    const pt_space before = scene->model.space;
+    const pt_state *state = &scene->state;
+    if (!anew && units_suffice(scene, diameter))
+        return true;
+    for (size_t i = 0; i < state->particle_count; i++)
+        diameter = fmax(diameter, 2.0 * state->particles[i].radius);
+    if (!pt_choose_units(scene, diameter, error) || !pt_resolve_space(scene, error))
+        return false;
+    for (size_t i = 0; i < state->particle_count; i++) {
+        double centre[3];
+        pt_to_metres(&before, state->particles[i].position, centre);
+        pt_place_particle(&scene->model.space, centre, &state->particles[i]);
+    }
+    return true;
 }

@@ -82,6 +82,8 @@ static void write_walls(const pt_scene *scene, const char *file_name, FILE *stre
         pt_put_key(stream, "\n    ", wall.key, &wall);
         pt_put_motion(stream, &wall);
         pt_put_times(stream, "\n    ", wall.from, wall.until);
+        if (wall.solid != PT_SOLID_UNSTATED)
+            fprintf(stream, "\n    solid: %s", wall.solid == PT_SOLID ? "true" : "false");
         if (wall.has_torque_about) /* the default follows a rotation, even one that is added later */
             pt_put_numbers(stream, "\n    torque_about: ", wall.torque_about, 3);
     }
@@ -90,6 +92,12 @@ static void write_walls(const pt_scene *scene, const char *file_name, FILE *stre
 static void write_launch(const pt_launch *launch, FILE *stream) {
     for (const pt_key *key = pt_launch_keys; key->name != NULL; key++)
         pt_put_key(stream, "\n    ", key, launch);
+}
+
+static void write_region(const char *before, const pt_region *region, const char *inside, FILE *stream) {
+    pt_put_region(stream, before, region);
+    if (inside != NULL)
+        pt_put_text(stream, "\n    inside: ", inside);
 }
 
 static void write_emitter(const pt_scene *scene, const pt_emitter *emitter, FILE *stream) {
@@ -101,7 +109,7 @@ static void write_emitter(const pt_scene *scene, const pt_emitter *emitter, FILE
         pt_put_number(stream, "\n    count: ", emitter->count);
     if (isfinite(emitter->mass))
         pt_put_number(stream, "\n    mass: ", emitter->mass);
-    pt_put_region(stream, "\n    region: ", &emitter->region);
+    write_region("\n    region: ", &emitter->region, emitter->inside, stream);
     write_launch(&emitter->launch, stream);
     pt_put_times(stream, "\n    ", emitter->from, emitter->until);
 }
@@ -123,7 +131,9 @@ static void write_fill(const pt_group *group, FILE *stream) {
     const bool by_count = !isnan(group->count);
     pt_put_number(stream, by_count ? "\n    count: " : "\n    mass: ", by_count ? group->count : group->mass);
     fprintf(stream, "\n    pattern: %s", group->lattice ? "lattice" : "random");
-    pt_put_region(stream, "\n    fill: ", &group->region);
+    if (group->lattice && !group->frozen)
+        pt_put_number(stream, "\n    jitter: ", group->jitter);
+    write_region("\n    fill: ", &group->region, group->inside, stream);
 }
 
 static void write_source(const pt_group *group, FILE *stream) {
@@ -179,11 +189,13 @@ static void write_scene(const pt_scene *scene, const char *file_name, FILE *stre
     if (for_snapshot)
         return;
     if (scene->snapshot != NULL) {
-        fprintf(stream, "# The %zu particles came from a snapshot at step %llu", scene->state.particle_count,
+        fprintf(stream, "# The %zu particles%s came from a snapshot at step %llu",
+                scene->state.particle_count, scene->group_count > 0 ? ", but for the groups below," : "",
                 (unsigned long long)scene->state.step);
         pt_put_path(stream, ": ", scene->snapshot);
         fputc('\n', stream);
-        return;
+        if (scene->group_count == 0)
+            return;
     }
     fputs(scene->group_count > 0 ? "particles:" : "particles: []", stream);
     for (uint32_t k = 0; k < scene->group_count; k++)

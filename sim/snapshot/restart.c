@@ -121,11 +121,7 @@ static bool match_material(const pt_scene *scene, const pt_material *was, uint32
     if (*index == PT_NONE)
         return PT_REFUSE_AT(error, ((pt_where){scene->snapshot, 0}),
                             "materials.%s: cannot be removed, as particles are made of it", was->name);
-    const pt_coefficients *now = &scene->materials[*index].given;
-    return pt_check_particle_material(scene, *index, error) &&
-           (now->value[PT_DENSITY] == was->given.value[PT_DENSITY] ||
-            PT_REFUSE(error, pt_child(now->node, "density"),
-                      CONTRADICTS "whose particles have their masses"));
+    return pt_check_particle_material(scene, *index, error);
 }
 
 static bool check_position(const pt_scene *scene, const pt_particle_record *particle, pt_error *error) {
@@ -136,6 +132,10 @@ static bool check_position(const pt_scene *scene, const pt_particle_record *part
                                 "domain: particle %u would be outside it", particle->id);
     double centre[3];
     pt_to_metres(space, particle->position, centre);
+    const uint32_t solid = particle->frozen ? PT_NONE : pt_solid_around(scene, centre, true);
+    if (solid != PT_NONE)
+        return PT_REFUSE(error, scene->walls[solid].node,
+                         "the centre of particle %u would be inside this solid wall", particle->id);
     const uint32_t wall = particle->frozen ? PT_NONE : pt_wall_behind(scene, centre);
     return wall == PT_NONE ||
            PT_REFUSE(error, scene->walls[wall].node,
@@ -183,6 +183,7 @@ static bool is_same_emitter(const pt_emitter *a, const pt_emitter *b) {
            a->region.shape == b->region.shape && is_same_vector(a->region.from, b->region.from) &&
            is_same_vector(a->region.to, b->region.to) && a->region.radius[0] == b->region.radius[0] &&
            a->region.radius[1] == b->region.radius[1] &&
+           strcmp(a->inside != NULL ? a->inside : "", b->inside != NULL ? b->inside : "") == 0 &&
            is_same_vector(a->launch.velocity, b->launch.velocity) &&
            is_same_vector(a->launch.spin, b->launch.spin) &&
            a->launch.random_velocity == b->launch.random_velocity &&
@@ -199,6 +200,7 @@ static pt_feed continue_feed(pt_scene *scene, const pt_emitter *emitter, const p
             continue;
         if (is_same_emitter(was, emitter) &&
             strcmp(stored->materials[was->material].name, scene->materials[emitter->material].name) == 0 &&
+            pt_density_of(stored, was->material) == pt_density_of(scene, emitter->material) &&
             pt_amount_due(scene, emitter, &feeds[k], now) == pt_amount_due(stored, was, &feeds[k], now))
             return feeds[k];
         return (pt_feed){given, now, emitter->by_mass ? given.mass : (double)given.count};
@@ -227,20 +229,49 @@ static bool match_sinks(pt_scene *scene, const pt_scene *stored, pt_error *error
 /* Position units follow the largest particle, so they are chosen again for an emitter of larger ones, or for
  * the first emitter of an empty scene. */
 static bool match_units(pt_scene *scene, const pt_scene *stored, pt_error *error) {
-    const pt_space before = scene->model.space;
     const bool gets_its_first =
         scene->state.particle_count == 0 && stored->emitter_count == 0 && scene->emitter_count > 0;
-    if (!gets_its_first && pt_units_suffice(scene))
+    return pt_fit_units(scene, 0, gets_its_first, error);
+}
+
+static bool is_listed(const pt_node *groups, const char *name) {
+    const pt_node *entry = groups->first;
+    while (entry != NULL && (pt_entry_name(entry) == NULL || strcmp(pt_entry_name(entry), name) != 0))
+        entry = entry->next;
+    return entry != NULL;
+}
+
+/* A whole entry that was given no name, and got one that is stored, gets the first that is free. */
+static bool name_new_group(pt_arena *arena, const pt_scene *stored, const pt_node *entry, size_t number,
+                           pt_error *error) {
+    const char *name = pt_entry_name(entry);
+    if (name == NULL || pt_find_group(stored, name) == PT_NONE)
         return true;
-    double largest = 0;
-    for (size_t i = 0; i < scene->state.particle_count; i++)
-        largest = fmax(largest, 2.0 * scene->state.particles[i].radius);
-    if (!pt_choose_units(scene, largest, error) || !pt_resolve_space(scene, error))
-        return false;
-    for (size_t i = 0; i < scene->state.particle_count; i++) {
-        double centre[3];
-        pt_to_metres(&before, scene->state.particles[i].position, centre);
-        pt_place_particle(&scene->model.space, centre, &scene->state.particles[i]);
+    const bool is_whole = pt_child(entry, "fill") != NULL || pt_child(entry, "positions") != NULL ||
+                          pt_child(entry, "file") != NULL;
+    if (!is_whole || strcmp(name, pt_print("group%zu", number).text) != 0)
+        return PT_REFUSE(error, entry,
+                         CONTRADICTS "which holds its particles already; give a new group another name");
+    while (name != NULL && (pt_find_group(stored, name) != PT_NONE || is_listed(entry->parent, name)))
+        name = pt_arena_print(arena, "group%zu", ++number);
+    if (name != NULL)
+        pt_child(entry, "name")->text = name;
+    return name != NULL || PT_NO_MEMORY(error);
+}
+
+bool pt_name_new_groups(pt_arena *arena, const pt_scene *stored, pt_node *root, pt_error *error) {
+    const pt_node *groups = pt_child(root, "particles");
+    pt_node *names = pt_child(root, "group_names");
+    size_t number = 0;
+    for (const pt_node *entry = pt_first(groups); entry != NULL; entry = entry->next)
+        if (!name_new_group(arena, stored, entry, ++number, error))
+            return false;
+    /* Formats 1 and 2 do not list their emitters there, whose numbers new groups would take. */
+    for (size_t k = pt_length_of(names); number > 0 && k > 0 && k < stored->group_name_count; k++) {
+        pt_node *name = pt_add_node(arena, names, NULL, PT_NODE_TEXT, names->where);
+        if (name == NULL)
+            return PT_NO_MEMORY(error);
+        name->text = stored->group_names[k];
     }
     return true;
 }
@@ -258,8 +289,8 @@ bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, pt_error *e
         scene->ledger.feeds[k] = continue_feed(scene, &scene->emitters[k], stored, now);
     if (!check_space(scene, stored, error) || !check_groups(scene, stored, error) ||
         !pt_resolve_space(scene, error) || !pt_resolve_equipment(scene, error) ||
-        !match_particles(scene, stored, error) || !match_units(scene, stored, error) ||
-        !match_sinks(scene, stored, error))
+        !pt_resolve_sides(scene, error) || !match_particles(scene, stored, error) ||
+        !match_units(scene, stored, error) || !match_sinks(scene, stored, error))
         return false;
     pt_match_wall_histories(scene, stored, &scene->state);
     return true;

@@ -47,6 +47,9 @@ bool pt_predates_fields(const pt_scene *scene, size_t i);
 /* restart.c. Fits the state in `scene`, which is `stored` with overrides, to that scene. */
 bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, pt_error *error);
 
+/* restart.c. Readies the groups that overrides have added to a snapshot's tree. */
+bool pt_name_new_groups(pt_arena *arena, const pt_scene *stored, pt_node *root, pt_error *error);
+
 /* Renumbers a state's wall contacts from one scene's walls to another's. */
 void pt_match_wall_histories(const pt_scene *scene, const pt_scene *before, pt_state *state);
 

@@ -12,7 +12,7 @@
 static pt_particle_record draw_particle(const pt_scene *scene, uint64_t key) {
     const pt_state *first = &scene->state;
     if (scene->info.particles == scene->info.frozen)
-        return (pt_particle_record){.radius = pt_draw_radius(&scene->emitters[0].sizes, key, 0),
+        return (pt_particle_record){.radius = pt_draw_radius(&scene->emitters[0].sizes, key, key >> 32),
                                     .material = scene->emitters[0].material};
     size_t index = (size_t)(pt_uniform(key, 0) * (double)first->particle_count);
     while (first->particles[index].frozen)

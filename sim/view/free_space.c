@@ -17,22 +17,48 @@ static const pt_particle_record *locate_scattered(const pt_scene *scene, const p
     return particle;
 }
 
-static bool is_between(const pt_walls *walls, const pt_wall *wall, const double a[3], const double b[3]) {
-    const pt_pose *pose = pt_pose_of(walls->poses, wall);
-    return pt_is_closed(wall->shape) && pt_is_during(walls->time, wall->from, wall->until) &&
-           pt_is_outside(wall, pose, a) != pt_is_outside(wall, pose, b);
+/* The walls as they are now. `given` is a copy, in which every mesh has its closed parts. */
+typedef struct closed_walls {
+    pt_walls now;
+    pt_wall_def *given;
+} closed_walls;
+
+static bool find_closed_walls(const pt_sim *sim, pt_arena *arena, closed_walls *walls) {
+    walls->now = pt_engine_walls(&sim->engine);
+    walls->given = pt_arena_take(arena, walls->now.count, sizeof *walls->given);
+    bool done = walls->given != NULL;
+    for (uint32_t k = 0; done && k < walls->now.count; k++) {
+        walls->given[k] = sim->scene->walls[k];
+        done = pt_find_solid_of(arena, &walls->given[k]);
+    }
+    return done;
 }
 
-/* False for a point that closed walls part from the particles, as inside an obstacle. */
-static bool is_among_particles(const pt_sim *sim, const pt_state *state, const double point[3]) {
-    const pt_walls walls = pt_engine_walls(&sim->engine);
+/* 0 while the wall is absent. */
+static unsigned side_of(const closed_walls *walls, uint32_t k, const double point[3]) {
+    const pt_wall *wall = &walls->now.at[k];
+    return pt_is_during(walls->now.time, wall->from, wall->until)
+               ? pt_side_of(&walls->given[k], wall, pt_pose_of(walls->now.poses, wall), point)
+               : 0;
+}
+
+/* False for a point in a solid, or one that closed walls part from the particles, as inside an obstacle.
+ * Until there are particles, it must be where the first emitter may put them. */
+static bool is_among_particles(const pt_scene *scene, const closed_walls *walls, const pt_state *state,
+                               const double point[3]) {
+    const uint32_t count = walls->now.count;
+    const uint32_t group =
+        state->particle_count == 0 && scene->emitter_count > 0 ? scene->emitters[0].group : PT_NONE;
+    for (uint32_t wall = 0; wall < count; wall++)
+        if ((side_of(walls, wall, point) & pt_barred_sides(&walls->given[wall], group)) != 0)
+            return false;
     for (size_t k = 0; k < state->particle_count && k < SAMPLED_PARTICLES; k++) {
         double centre[3];
-        locate_scattered(sim->scene, state, k, centre);
+        locate_scattered(scene, state, k, centre);
         uint32_t wall = 0;
-        while (wall < walls.count && !is_between(&walls, &walls.at[wall], centre, point))
+        while (wall < count && side_of(walls, wall, centre) == side_of(walls, wall, point))
             wall++;
-        if (wall == walls.count)
+        if (wall == count)
             return true;
     }
     return state->particle_count == 0;
@@ -105,8 +131,8 @@ bool pt_begin_placing(pt_sim *sim, const double near[3], pt_state *state, pt_err
     return pt_download_state(&sim->engine, state) || pt_sim_failure(sim, error) == PT_OK;
 }
 
-bool pt_find_free_space(const pt_sim *sim, const pt_state *state, pt_space_wanted wish, double centre[3],
-                        double *radius) {
+static bool search(const pt_sim *sim, const closed_walls *walls, const pt_state *state, pt_space_wanted wish,
+                   double centre[3], double *radius) {
     const pt_scene *scene = sim->scene;
     const pt_bounds stage = pt_scene_view(scene).stage;
     pt_wall sphere = {0}; /* only its bounds and its period */
@@ -125,8 +151,8 @@ bool pt_find_free_space(const pt_sim *sim, const pt_state *state, pt_space_wante
             memcpy(sphere.point, at->centre, sizeof sphere.point);
             if (is_within(&stage, at->centre) &&
                 pt_is_clear_of_walls(sim, at->centre, *radius, wish.clearance) &&
-                is_clear_of_ball(scene, at->centre, *radius) && is_among_particles(sim, state, at->centre) &&
-                is_empty(scene, state, &sphere)) {
+                is_clear_of_ball(scene, at->centre, *radius) &&
+                is_among_particles(scene, walls, state, at->centre) && is_empty(scene, state, &sphere)) {
                 memcpy(centre, at->centre, sizeof at->centre);
                 return true;
             }
@@ -134,4 +160,14 @@ bool pt_find_free_space(const pt_sim *sim, const pt_state *state, pt_space_wante
         *radius *= SHRINKING;
     }
     return false;
+}
+
+bool pt_find_free_space(const pt_sim *sim, const pt_state *state, pt_space_wanted wish, double centre[3],
+                        double *radius) {
+    pt_arena arena = {0};
+    closed_walls walls;
+    const bool is_found =
+        find_closed_walls(sim, &arena, &walls) && search(sim, &walls, state, wish, centre, radius);
+    pt_arena_free(&arena);
+    return is_found;
 }

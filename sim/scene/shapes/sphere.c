@@ -11,6 +11,7 @@ pt_wall_def pt_new_ball(uint32_t material) {
                          .traits = &pt_sphere_traits,
                          .key = keys,
                          .material = material,
+                         .solid = PT_SOLID,
                          .until = INFINITY};
 }
 

@@ -1,0 +1,372 @@
+/* Rays tell which parts enclose a point. A part that lies wholly in another's material is a cavity. */
+#include "sim/mesh/solid.h"
+
+#include "sim/base/bounds.h"
+#include "sim/mesh/parts.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define TOUCHING 2e-6        /* in sizes of the mesh: what single precision leaves between flush faces */
+#define TRIED_FOR_VOLUME 64U /* triangles of a part */
+#define TRIED_FOR_TOUCH 16384U
+#define MOST_ENCLOSING 256U
+
+/* Grids of 8, 32 and 128 cells along the longest side remember the side of each cell that no triangle cuts.
+ */
+#define GRIDS 3
+#define CELLS_ALONG(grid) (8U << 2 * (grid))
+enum { UNSEEN = 0, CUT = 8 };
+
+/* Along no axis or diagonal, where edges line up. */
+static const double rays[3][3] = {
+    {0.2113, 0.3907, 0.8959}, {-0.8713, 0.4517, -0.1919}, {0.3319, -0.9127, -0.2383}};
+
+typedef struct part {
+    pt_bounds bounds;
+    double size;
+    uint32_t number;
+    bool is_cavity;
+    uint32_t host_count, *hosts; /* the parts that it lies wholly in */
+} part;
+
+struct pt_solid {
+    pt_mesh mesh;
+    double size; /* of the mesh */
+    pt_parts closed;
+    part *parts;
+    pt_bounds bounds;
+    double cell[GRIDS];
+    size_t cells[GRIDS][3];
+    _Atomic uint8_t *sides[GRIDS];
+};
+
+/* ---- Segments and rays ---- */
+
+typedef struct segment {
+    double from[3], way[3];
+    pt_mesh_walk walk;
+} segment;
+
+/* By separating axes: the box's own, and their cross products with the segment. */
+static bool meets_box(const segment *line, const pt_mesh_node *node) {
+    const double extent[3] = {node->half_size.x, node->half_size.y, node->half_size.z};
+    double axes[3][3] = {{node->along.x, node->along.y, node->along.z},
+                         {node->across.x, node->across.y, node->across.z}};
+    double offset[3] = {node->centre.x, node->centre.y, node->centre.z};
+    double middle[3];
+    double half[3];
+    pt_cross3(axes[0], axes[1], axes[2]);
+    pt_sub3(line->from, offset, offset);
+    for (int k = 0; k < 3; k++) {
+        half[k] = pt_dot3(line->way, axes[k]) / 2;
+        middle[k] = pt_dot3(offset, axes[k]) + half[k];
+    }
+    bool meets = true;
+    for (int k = 0; k < 3; k++) {
+        const int next = (k + 1) % 3;
+        meets &= fabs(middle[k]) <= extent[k] + fabs(half[k]);
+        meets &= fabs(middle[k] * half[next] - middle[next] * half[k]) <=
+                 extent[k] * fabs(half[next]) + extent[next] * fabs(half[k]);
+    }
+    return meets;
+}
+
+/* Two triangles get exactly opposite volumes for the edge that they share, so no line slips between them. */
+static bool meets_triangle(const segment *line, const pt_triangle *triangle) {
+    double corners[3][3];
+    for (int k = 0; k < 3; k++)
+        pt_sub3(triangle->corner[k], line->from, corners[k]);
+    const double height = pt_dot3(corners[0], triangle->normal);
+    const double rise = pt_dot3(line->way, triangle->normal);
+    bool meets = (height > 0) != (height > rise);
+    for (int k = 0; meets && k < 3; k++) {
+        double across[3];
+        pt_cross3(corners[k], corners[(k + 1) % 3], across);
+        meets = pt_dot3(across, line->way) * rise >= 0;
+    }
+    return meets;
+}
+
+/* Gives each closed triangle that the segment meets. */
+static bool next_crossing(const pt_solid *solid, segment *line, uint32_t *triangle) {
+    const pt_mesh *mesh = &solid->mesh;
+    pt_mesh_walk *walk = &line->walk;
+    while (walk->next < walk->end || walk->node < mesh->node_count) {
+        if (walk->next < walk->end) {
+            *triangle = mesh->order[walk->next++];
+            if (meets_triangle(line, &mesh->triangles[*triangle]) && solid->closed.signatures[*triangle] != 0)
+                return true;
+        } else {
+            const pt_mesh_node *node = &mesh->nodes[walk->node];
+            const bool is_met = meets_box(line, node);
+            *walk = (pt_mesh_walk){is_met ? walk->node + 1 : node->after, node->first,
+                                   is_met ? node[1].first : 0};
+        }
+    }
+    return false;
+}
+
+typedef struct enclosure {
+    uint32_t count, parts[MOST_ENCLOSING + 1];
+    uint64_t signatures[MOST_ENCLOSING + 1];
+} enclosure;
+
+/* `count` if it is not there. */
+static uint32_t place_among(const uint32_t *parts, uint32_t count, uint32_t sought) {
+    uint32_t k = 0;
+    while (k < count && parts[k] != sought)
+        k++;
+    return k;
+}
+
+static void drop(enclosure *around, uint32_t k) {
+    around->count--;
+    around->parts[k] = around->parts[around->count];
+    around->signatures[k] = around->signatures[around->count];
+}
+
+/* The parts that enclose a point, as one ray sees it. */
+static void cast(const pt_solid *solid, const double point[3], const double ray[3], double sign,
+                 enclosure *around) {
+    segment line = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        line.from[axis] = point[axis];
+        line.way[axis] = 2 * sign * solid->size * ray[axis];
+    }
+    around->count = 0;
+    for (uint32_t triangle = 0; next_crossing(solid, &line, &triangle);) {
+        const uint32_t number = solid->closed.part_of[triangle];
+        const uint32_t k = place_among(around->parts, around->count, number);
+        if (k == around->count) {
+            around->parts[k] = number;
+            around->signatures[k] = 0;
+            around->count += k < MOST_ENCLOSING;
+        }
+        around->signatures[k] ^= solid->closed.signatures[triangle];
+        if (around->signatures[k] == 0)
+            drop(around, k);
+    }
+}
+
+/* ---- The side of a point ---- */
+
+static pt_side side_by_ray(const pt_solid *solid, const double point[3], const double ray[3]) {
+    enclosure around;
+    cast(solid, point, ray, 1, &around);
+    for (uint32_t k = 0; k < around.count; k++) {
+        bool is_hollow = solid->parts[around.parts[k]].is_cavity;
+        for (uint32_t other = 0; other < around.count; other++) {
+            const part *inner = &solid->parts[around.parts[other]];
+            is_hollow |= inner->is_cavity &&
+                         place_among(inner->hosts, inner->host_count, around.parts[k]) < inner->host_count;
+        }
+        if (!is_hollow)
+            return PT_IN_MATERIAL;
+    }
+    return around.count > 0 ? PT_IN_CAVITY : PT_OUTSIDE;
+}
+
+/* One ray may pass through a crack, so they vote. */
+static pt_side side_by_rays(const pt_solid *solid, const double point[3]) {
+    const pt_side first = side_by_ray(solid, point, rays[0]);
+    return side_by_ray(solid, point, rays[1]) == first ? first : side_by_ray(solid, point, rays[2]);
+}
+
+/* A cell gets the same value whichever thread or point comes to it first. */
+static uint8_t side_of_cell(const pt_solid *solid, int grid, const double point[3]) {
+    const double cell = solid->cell[grid];
+    double middle[3];
+    size_t index = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const size_t along = (size_t)((point[axis] - solid->bounds.min[axis]) / cell);
+        middle[axis] = solid->bounds.min[axis] + ((double)along + 0.5) * cell;
+        index = index * solid->cells[grid][axis] + along;
+    }
+    uint8_t side = atomic_load_explicit(&solid->sides[grid][index], memory_order_relaxed);
+    if (side == UNSEEN) {
+        uint32_t triangle = 0;
+        const bool is_cut =
+            pt_next_triangle(&solid->mesh, &(pt_mesh_walk){0}, middle, 0.87 * cell, &triangle);
+        side = is_cut ? CUT : (uint8_t)side_by_rays(solid, middle);
+        atomic_store_explicit(&solid->sides[grid][index], side, memory_order_relaxed);
+    }
+    return side;
+}
+
+pt_side pt_side_of_solid(const pt_solid *solid, const double point[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        if (!(point[axis] > solid->bounds.min[axis] && point[axis] < solid->bounds.max[axis]))
+            return PT_OUTSIDE;
+    for (int grid = 0; grid < GRIDS; grid++) {
+        const uint8_t side = side_of_cell(solid, grid, point);
+        if (side != CUT)
+            return (pt_side)side;
+    }
+    return side_by_rays(solid, point);
+}
+
+pt_bounds pt_solid_bounds(const pt_solid *solid) {
+    return solid->bounds;
+}
+
+/* ---- Parts and cavities ---- */
+
+/* Of at most `most` triangles, spread over the part. NULL after the last. */
+static const pt_triangle *sample_of(const pt_solid *solid, uint32_t number, uint32_t k, uint32_t most) {
+    const uint32_t first = solid->closed.starts[number];
+    const uint32_t count = solid->closed.starts[number + 1] - first;
+    const uint64_t at = count > most ? (uint64_t)k * count / most : k;
+    return at < count ? &solid->mesh.triangles[solid->closed.members[first + at]] : NULL;
+}
+
+static bool encloses(const pt_solid *solid, uint32_t number, const double point[3], double sign) {
+    enclosure around;
+    cast(solid, point, rays[0], sign, &around);
+    return place_among(around.parts, around.count, number) < around.count;
+}
+
+/* A sheet that is meshed twice is closed too, and so is a sliver whose edges were mended together. */
+static bool has_volume(const pt_solid *solid, uint32_t number) {
+    const pt_triangle *triangle = NULL;
+    for (uint32_t k = 0; (triangle = sample_of(solid, number, k / 2, TRIED_FOR_VOLUME)) != NULL; k++) {
+        const double(*corner)[3] = triangle->corner;
+        double beside[3];
+        for (int axis = 0; axis < 3; axis++)
+            beside[axis] = 0.31 * corner[0][axis] + 0.33 * corner[1][axis] + 0.36 * corner[2][axis] +
+                           (k % 2 == 0 ? 1 : -1) * TOUCHING * solid->size * triangle->normal[axis];
+        if (encloses(solid, number, beside, 1) && encloses(solid, number, beside, -1))
+            return true;
+    }
+    return false;
+}
+
+static double longest_side(const pt_bounds *bounds) {
+    double sides[3];
+    pt_sub3(bounds->max, bounds->min, sides);
+    return fmax(sides[0], fmax(sides[1], sides[2]));
+}
+
+/* A part with no volume becomes an open sheet, and has no size. */
+static part measure(const pt_solid *solid, uint32_t number) {
+    const pt_parts *closed = &solid->closed;
+    const bool is_flat = !has_volume(solid, number);
+    part measured = {PT_NO_BOUNDS, .number = number};
+    for (uint32_t k = closed->starts[number]; k < closed->starts[number + 1]; k++) {
+        if (is_flat)
+            closed->signatures[closed->members[k]] = 0;
+        for (int corner = 0; corner < 3; corner++)
+            pt_include(&measured.bounds, solid->mesh.triangles[closed->members[k]].corner[corner], 0);
+    }
+    measured.size = is_flat ? 0 : longest_side(&measured.bounds);
+    return measured;
+}
+
+static bool is_within(const pt_bounds *inner, const pt_bounds *outer) {
+    bool within = true;
+    for (int axis = 0; axis < 3; axis++)
+        within &= inner->min[axis] > outer->min[axis] && inner->max[axis] < outer->max[axis];
+    return within;
+}
+
+/* Drops the parts that an edge of this one crosses or ends on. Returns whether a cavity is among them. */
+static bool drop_touched(const pt_solid *solid, uint32_t number, enclosure *hosts) {
+    bool touches_cavity = false;
+    const pt_triangle *own = NULL;
+    for (uint32_t k = 0; hosts->count > 0 && (own = sample_of(solid, number, k / 3, TRIED_FOR_TOUCH)) != NULL;
+         k++) {
+        double edge[3];
+        pt_sub3(own->corner[(k + 1) % 3], own->corner[k % 3], edge);
+        const double beyond = TOUCHING * solid->size / sqrt(pt_dot3(edge, edge));
+        segment line = {0};
+        pt_scale_add3(edge, -beyond, own->corner[k % 3], line.from);
+        pt_scale_add3(edge, 2 * beyond, edge, line.way);
+        for (uint32_t triangle = 0; next_crossing(solid, &line, &triangle);) {
+            const uint32_t other = solid->closed.part_of[triangle];
+            const uint32_t at = place_among(hosts->parts, hosts->count, other);
+            touches_cavity |= solid->parts[other].is_cavity;
+            if (at < hosts->count)
+                drop(hosts, at);
+        }
+    }
+    return touches_cavity;
+}
+
+/* The larger parts are known by now. One that reaches into a cavity, as a baffle does, is material. */
+static bool find_hosts(pt_arena *arena, const pt_solid *solid, part *inner) {
+    enclosure hosts;
+    cast(solid, sample_of(solid, inner->number, 0, 1)->corner[0], rays[0], 1, &hosts);
+    for (uint32_t k = hosts.count; k-- > 0;)
+        if (!is_within(&inner->bounds, &solid->parts[hosts.parts[k]].bounds))
+            drop(&hosts, k);
+    if (drop_touched(solid, inner->number, &hosts) || hosts.count == 0)
+        return true;
+    const part *nearest = &solid->parts[hosts.parts[0]];
+    for (uint32_t k = 1; k < hosts.count; k++)
+        nearest = solid->parts[hosts.parts[k]].size < nearest->size ? &solid->parts[hosts.parts[k]] : nearest;
+    inner->is_cavity = !nearest->is_cavity;
+    inner->host_count = hosts.count;
+    inner->hosts = pt_arena_take(arena, hosts.count, sizeof *inner->hosts);
+    if (inner->hosts != NULL)
+        memcpy(inner->hosts, hosts.parts, hosts.count * sizeof *inner->hosts);
+    return inner->hosts != NULL;
+}
+
+static int largest_first(const void *first, const void *second) {
+    const part *a = first;
+    const part *b = second;
+    if (a->size != b->size)
+        return a->size > b->size ? -1 : 1;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+static bool find_cavities(pt_arena *arena, pt_solid *solid) {
+    const uint32_t count = solid->closed.count;
+    part *sorted = malloc(count * sizeof *sorted);
+    bool done = sorted != NULL;
+    for (uint32_t k = 0; done && k < count; k++)
+        sorted[k] = solid->parts[k] = measure(solid, k);
+    if (done)
+        qsort(sorted, count, sizeof *sorted, largest_first);
+    for (uint32_t k = 0; done && k < count && sorted[k].size > 0; k++) {
+        pt_include(&solid->bounds, sorted[k].bounds.min, 0);
+        pt_include(&solid->bounds, sorted[k].bounds.max, 0);
+        done = find_hosts(arena, solid, &solid->parts[sorted[k].number]);
+    }
+    free(sorted);
+    return done;
+}
+
+static bool lay_out_grids(pt_arena *arena, pt_solid *solid) {
+    bool done = true;
+    for (int grid = 0; grid < GRIDS; grid++) {
+        size_t *cells = solid->cells[grid];
+        solid->cell[grid] = longest_side(&solid->bounds) / CELLS_ALONG(grid);
+        for (int axis = 0; axis < 3; axis++)
+            cells[axis] =
+                (size_t)((solid->bounds.max[axis] - solid->bounds.min[axis]) / solid->cell[grid]) + 1;
+        solid->sides[grid] = pt_arena_take(arena, cells[0] * cells[1] * cells[2], sizeof *solid->sides[grid]);
+        done &= solid->sides[grid] != NULL;
+    }
+    return done;
+}
+
+bool pt_find_solid(pt_arena *arena, const pt_mesh *mesh, double size, const pt_solid **solid) {
+    pt_solid *found = pt_arena_take(arena, 1, sizeof *found);
+    *solid = NULL;
+    if (found == NULL)
+        return false;
+    *found = (pt_solid){*mesh, size, .bounds = PT_NO_BOUNDS};
+    if (!pt_find_parts(arena, mesh, size, &found->closed))
+        return false;
+    if (found->closed.count == 0)
+        return true;
+    found->parts = pt_arena_take(arena, found->closed.count, sizeof *found->parts);
+    if (found->parts == NULL || !find_cavities(arena, found))
+        return false;
+    if (!(longest_side(&found->bounds) > 0))
+        return true;
+    *solid = found;
+    return lay_out_grids(arena, found);
+}
