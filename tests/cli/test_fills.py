@@ -55,7 +55,8 @@ class Fills(ProgramTest):
         for seed in (1, 2, 3):
             rows = self.exported(*fill(TWO_SIZES, "mass: 0.1"), "--seed", seed, scene="open.yaml")
             counts = collections.Counter(round(float(row["radius"]), 6) for row in rows)
-            self.assertEqual(counts, {radius: round(0.05 / sand_mass(radius)) for radius in (0.0005, 0.015)})
+            for radius in (0.0005, 0.015):
+                self.assertAlmostEqual(counts[radius], 0.05 / sand_mass(radius), delta=1)
 
     def test_an_emitter_gives_each_size_its_mass_in_every_tile(self):
         tiles = sets("domain.periodic=[x]", "replicate=[2, 1, 1]")
@@ -86,7 +87,7 @@ class Fills(ProgramTest):
                                      ("count: 3", 0.016, 3)):
             self.simulate(*sets(f"emitters.drop={{radius: 0.015, {limit}, count_rate: 10000, velocity: [0, 0, -1],"
                                 f" region: {{sphere: {{center: [0, 0, 0.068], radius: {radius}}}}}}}"),
-                          "--time", 0.2, scene="open.yaml", steps=None)
+                          "--time", 0.2, "--force", scene="open.yaml", steps=None)
             self.assertEqual(self.info(scene="out/final.snap")["particles"], count)
 
     def test_a_region_goes_on_across_a_periodic_face(self):

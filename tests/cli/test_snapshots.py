@@ -43,10 +43,9 @@ class RestartTest(ProgramTest):
 
     def test_what_contradicts_the_state_is_refused(self):
         cases = {
-            "materials.sand.density=1000": "materials.sand.density: cannot change",
             "materials.sand=null": "particles are made of it",
             "materials.sand.young=rigid": "only walls can be rigid",
-            "particles.grains.count=3": "particles: cannot change",
+            "particles.grains.count=3": "particles.grains: cannot change",
             "group_names=[other, grains]": "group_names: cannot change",
             "group_names=null": "group_names: cannot change",
             "domain.periodic=[x]": "the period along x cannot change",

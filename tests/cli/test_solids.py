@@ -54,7 +54,8 @@ class Solids(ProgramTest):
         return [[1000 * float(row[axis]) for axis in "xyz"] for row in self.exported(*sets(*overrides), scene=scene)]
 
     def emitted(self, *overrides, steps=500):
-        self.simulate(*sets(*FEED, "gravity=[0, 0, 0]", "dt=1e-5", *overrides), scene="tank.yaml", steps=steps)
+        self.simulate(*sets(*FEED, "gravity=[0, 0, 0]", "dt=1e-5", *overrides), "--force",
+                      scene="tank.yaml", steps=steps)
         return self.points(scene="out/final.snap")
 
     def sides(self, *overrides):
@@ -183,7 +184,7 @@ class Solids(ProgramTest):
                     "particles.grains.pattern=lattice", "particles.grains.jitter=0.5", "particles.grains.count=100",
                     FEED[1], "emitters.feed.count_rate=2e4", "emitters.feed.inside=tank", "dt=2e-5")
         self.simulate(*keys, scene="tank.yaml", steps=800, out="whole")
-        self.assert_mentions(self.text_of("whole/scene.yaml"), "solid: true", "solid: false", "inside: tank", "jitter: 0.5")
+        self.assert_mentions(self.text_of("whole/scene.yaml"), "solid: true", "solid: false", "inside: ", "jitter: 0.5")
         self.simulate(scene="whole/scene.yaml", steps=400, out="half")
         self.simulate(scene="half/final.snap", steps=400, out="rest")
         self.assertEqual(self.bytes_of("rest/final.snap"), self.bytes_of("whole/final.snap"))

@@ -114,12 +114,14 @@ TEST(every_prefix_has_each_discrete_class_to_a_grain) {
     }
 }
 
-TEST(a_class_too_rare_for_one_fill_appears_in_its_share_of_fills) {
-    const pt_sizes sizes = sizes_of("radius: {discrete: [[1, 0.5], [10, 0.5]]}");
-    double coarse = 0;
-    for (uint64_t key = 0; key < 1000; key++)
-        coarse += 100 - count_up_to(sizes, key, 100, 1);
-    assert_near(coarse, 100, 35);
+TEST(the_least_count_gives_each_class_a_grain) {
+    const pt_sizes two = sizes_of("radius: {discrete: [[1, 0.5], [10, 0.5]]}");
+    assert_relative(pt_least_count(&two), 1001, 1e-12);
+    for (uint64_t key = 0; key < 10; key++)
+        assert_near(count_up_to(two, key, 1001, 1), 1000, 0);
+    /* A thin tail does not ask for a count of its own. */
+    const pt_sizes tail = sizes_of("diameter: {sieve: [[1, 0], [2, 0.999], [100, 1]]}");
+    assert_near(pt_least_count(&tail), 1, 0);
 }
 
 TEST(grains_pass_a_sieve_as_its_curve_says) {
@@ -202,7 +204,7 @@ int test_sizes(void) {
         cmocka_unit_test(a_lognormal_is_truncated_wherever_its_window_lies),
         cmocka_unit_test(a_lognormal_spans_three_sigma_unless_told),
         cmocka_unit_test(every_prefix_has_each_discrete_class_to_a_grain),
-        cmocka_unit_test(a_class_too_rare_for_one_fill_appears_in_its_share_of_fills),
+        cmocka_unit_test(the_least_count_gives_each_class_a_grain),
         cmocka_unit_test(grains_pass_a_sieve_as_its_curve_says),
         cmocka_unit_test(tables_may_be_percentages_in_any_order_with_empty_rows),
         cmocka_unit_test(what_is_written_draws_the_same_bits),
