@@ -95,10 +95,15 @@ static void add_use(pt_edges *edges, const table *seen, uint32_t from, uint32_t 
     }
 }
 
+static bool is_mended(const mending *work) {
+    return work->has_welds || work->junction_count > 0;
+}
+
 /* Each side of each triangle, in pieces between its junctions. */
 static bool list_edges(pt_arena *arena, const mending *work, pt_edges *edges) {
     const uint32_t most = work->corner_count + (uint32_t)work->junction_count;
-    *edges = (pt_edges){.uses = pt_arena_take(arena, most, sizeof *edges->uses)};
+    *edges =
+        (pt_edges){.uses = pt_arena_take(arena, most, sizeof *edges->uses), .is_mended = is_mended(work)};
     table seen = {.key_bytes = sizeof edges->uses->ends, .key_of = edge_key, .items = edges->uses};
     if (edges->uses == NULL || !open_table(&seen, most))
         return false;
@@ -193,8 +198,7 @@ bool pt_find_edges(pt_arena *arena, const pt_mesh *mesh, double size, pt_edges *
     mending work = {mesh, .corner_count = 3 * mesh->triangle_count};
     work.vertices = malloc(work.corner_count * sizeof *work.vertices);
     const bool done = work.vertices != NULL && weld_equal_corners(&work) && list_edges(arena, &work, edges) &&
-                      mend(&work, *edges, size) &&
-                      ((!work.has_welds && work.junction_count == 0) || list_edges(arena, &work, edges));
+                      mend(&work, *edges, size) && (!is_mended(&work) || list_edges(arena, &work, edges));
     free(work.vertices);
     free(work.junctions);
     return done;

@@ -15,6 +15,7 @@ typedef struct pt_edge_use {
 typedef struct pt_edges {
     pt_edge_use *uses;
     uint32_t count;
+    bool is_mended;
 } pt_edges;
 
 /* `size` is the mesh's longest side. False if there is no memory. */

@@ -153,7 +153,7 @@ bool pt_find_parts(pt_arena *arena, const pt_mesh *mesh, double size, pt_parts *
     solver work = {.triangle_count = mesh->triangle_count};
     bool done =
         pt_find_edges(&work.arena, mesh, size, &work.edges) && allocate(&work) && find_signatures(&work);
-    *parts = (pt_parts){.count = done ? join_closed_patches(&work) : 0};
+    *parts = (pt_parts){.count = done ? join_closed_patches(&work) : 0, .is_mended = work.edges.is_mended};
     done = done && (parts->count == 0 || list_parts(arena, &work, parts));
     pt_arena_free(&work.arena);
     return done;

@@ -12,6 +12,7 @@
 /* A part is the closed triangles that edges join. There are no arrays if there are no parts. */
 typedef struct pt_parts {
     uint32_t count;
+    bool is_mended;       /* it has cracks or T-junctions */
     uint64_t *signatures; /* [triangle_count]; 0 in an open sheet */
     uint32_t *part_of;    /* [triangle_count], where there is a signature */
     uint32_t *members;    /* triangles, part by part */

@@ -19,9 +19,15 @@
 #define CELLS_ALONG(grid) (8U << 2 * (grid))
 enum { UNSEEN = 0, CUT = 8 };
 
-/* Along no axis or diagonal, where edges line up. */
-static const double rays[3][3] = {
-    {0.2113, 0.3907, 0.8959}, {-0.8713, 0.4517, -0.1919}, {0.3319, -0.9127, -0.2383}};
+/* Unit vectors along no axis or diagonal, where edges line up. */
+static const double rays[][3] = {{0.21132487, 0.39073113, 0.89591812},
+                                 {-0.87134529, 0.45171893, -0.19160189},
+                                 {0.33190247, -0.91273361, -0.23823957},
+                                 {0.77312906, 0.28714453, -0.56552586},
+                                 {-0.49017738, -0.58362291, 0.64738739}};
+
+/* A ray may pass through a crack, so in a mended mesh this many must agree. Twice the rays above suffice. */
+#define VOTES 4U
 
 typedef struct part {
     pt_bounds bounds;
@@ -152,9 +158,9 @@ static void cast(const pt_solid *solid, const double point[3], const double ray[
 
 /* ---- The side of a point ---- */
 
-static pt_side side_by_ray(const pt_solid *solid, const double point[3], const double ray[3]) {
+static pt_side side_by_ray(const pt_solid *solid, const double point[3], const double ray[3], double sign) {
     enclosure around;
-    cast(solid, point, ray, 1, &around);
+    cast(solid, point, ray, sign, &around);
     for (uint32_t k = 0; k < around.count; k++) {
         bool is_hollow = solid->parts[around.parts[k]].is_cavity;
         for (uint32_t other = 0; other < around.count; other++) {
@@ -168,10 +174,14 @@ static pt_side side_by_ray(const pt_solid *solid, const double point[3], const d
     return around.count > 0 ? PT_IN_CAVITY : PT_OUTSIDE;
 }
 
-/* One ray may pass through a crack, so they vote. */
 static pt_side side_by_rays(const pt_solid *solid, const double point[3]) {
-    const pt_side first = side_by_ray(solid, point, rays[0]);
-    return side_by_ray(solid, point, rays[1]) == first ? first : side_by_ray(solid, point, rays[2]);
+    unsigned votes[PT_IN_CAVITY + 1] = {0};
+    for (size_t k = 0;; k++) {
+        const pt_side side =
+            side_by_ray(solid, point, rays[k % PT_COUNT_OF(rays)], k < PT_COUNT_OF(rays) ? 1 : -1);
+        if (!solid->closed.is_mended || ++votes[side] == VOTES)
+            return side;
+    }
 }
 
 /* A cell gets the same value whichever thread or point comes to it first. */

@@ -14,7 +14,7 @@ double pt_mean_mass(const pt_scene *scene, uint32_t material, const pt_sizes *si
 bool pt_check_classes(const pt_scene *scene, uint32_t material, const pt_sizes *sizes, double count,
                       const pt_node *key, pt_error *error) {
     const double least = pt_has_classes(sizes) ? pt_least_count(sizes) * (1 - PT_ROUNDING) : 0;
-    if (count == 0 || count >= least)
+    if (count == 0 || count >= least || least <= 1)
         return true;
     const bool by_count = strcasecmp(key->key, "count") == 0 || key->kind == PT_NODE_LIST;
     const pt_short_text mass = pt_print(", or %.3g kg", 1.005 * least * pt_mean_mass(scene, material, sizes));

@@ -43,8 +43,8 @@ uint32_t pt_wall_barring(const pt_scene *scene, const pt_walls *walls, const pt_
         const pt_pose *pose = pt_pose_of(walls->poses, wall);
         const unsigned barred = pt_barred_sides(&scene->walls[k], extent->group);
         if ((k == extent->inside || pt_is_during(walls->time, wall->from, wall->until)) &&
-            ((barred != 0 && (barred & pt_side_of(&scene->walls[k], wall, pose, centre)) != 0) ||
-             pt_faces_within(wall, pose, centre, radius) != 0))
+            (pt_faces_within(wall, pose, centre, radius) != 0 ||
+             (barred != 0 && (barred & pt_side_of(&scene->walls[k], wall, pose, centre)) != 0)))
             return k;
     }
     return PT_NONE;

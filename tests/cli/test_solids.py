@@ -120,6 +120,13 @@ class Solids(ProgramTest):
                 self.assertEqual(count_in(self.points(), *BLOCK), 0)
                 self.assertEqual(count_in(self.points("particles.grains.inside=block"), *BLOCK), 2000)
 
+    def test_no_grain_leaks_through_many_cracks(self):
+        dice = random.Random(2)
+        tiles = [tile for face in box(*BLOCK) for a, b, c, d in strips(face, 20) for tile in strips([b, c, d, a], 20)]
+        self.mesh([[tuple(x + dice.uniform(-0.01, 0.01) for x in corner) for corner in tile] for tile in tiles])
+        points = self.points("particles.grains.count=30000", "particles.grains.diameter=0.001")
+        self.assertEqual(count_in(points, *BLOCK), 0)
+
     def test_parts_may_overlap(self):
         pairs = {"corner": (((10, 10, 10), (60, 60, 60)), ((30, 30, 30), (80, 80, 80))),
                  "in line": (((10, 30, 0), (60, 70, 50)), ((30, 30, 0), (90, 70, 50))),

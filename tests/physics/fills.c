@@ -92,8 +92,8 @@ TEST(lattice_fills_stay_inside_and_apart) {
 }
 
 TEST(a_lattice_can_fill_its_box_exactly) {
-    const trial run =
-        start_lab(SET("particles.fill={radius: 1e-3, count: 1000, pattern: lattice, jitter: 0, fill: " CUBE "}"));
+    const trial run = start_lab(
+        SET("particles.fill={radius: 1e-3, count: 1000, pattern: lattice, jitter: 0, fill: " CUBE "}"));
     assert_int_equal(stats_of(run).count, 1000);
     for (size_t k = 0; k < 1000; k++)
         for (int axis = 0; axis < 3; axis++)

@@ -140,6 +140,21 @@ TEST(the_inside_of_an_obstacle_is_no_room) {
     stop(run);
 }
 
+TEST(the_inside_of_a_closed_mesh_is_no_room) {
+    const char *const sources[] = {
+        "particles.a={radius: 1e-3, positions: [[0.04, 0, 0]]}",
+        "emitters.a={radius: 1e-3, count_rate: 1, region: {sphere: {center: [0.04, 0, 0], radius: 0.005}}}"};
+    for (size_t k = 0; k < PT_COUNT_OF(sources); k++) {
+        const trial run = start_lab(
+            SET(TANK, "walls.shaft={mesh: {file: builtin:blade.stl, scale: 0.005, translate: [0, 0, -0.3]}}",
+                sources[k]));
+        MUST(pt_sim_add_clump, run.sim, XYZ(0, 0, 0), 1);
+        const pt_particle added = particle_of(run, frame_of(run).count - 1);
+        assert_true(hypot(added.position[0], added.position[1]) > 0.0139 + GRAIN_RADIUS);
+        stop(run);
+    }
+}
+
 static void note_patch(const pt_patch *patch, void *context) {
     double *found = context; /* the balls, the other spheres, and the greatest x of those */
     found[patch->is_ball ? 0 : 1] += patch->radius > 0;
@@ -169,6 +184,7 @@ int test_room(void) {
         cmocka_unit_test(in_open_room_a_clump_is_at_rest_where_it_was_asked_for),
         cmocka_unit_test(the_id_of_a_lost_grain_is_not_given_out_again),
         cmocka_unit_test(the_inside_of_an_obstacle_is_no_room),
+        cmocka_unit_test(the_inside_of_a_closed_mesh_is_no_room),
         cmocka_unit_test(a_replicated_scene_has_one_ball_and_its_other_walls_in_every_tile),
     };
     return cmocka_run_group_tests_name("room", tests, NULL, NULL);

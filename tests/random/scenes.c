@@ -15,6 +15,7 @@ typedef struct draft {
     bool hertz, periodic[3];
     bool slides, rolls, sticks, is_damped;
     int materials;
+    bool is_discrete; /* the last sizes */
 } draft;
 
 static double grain_mass(const draft *scene) {
@@ -145,12 +146,15 @@ static double put_sizes(draft *scene) {
     const double most = scene->radius * between(scene->luck, 0.6, 1);
     const double least = most * between(scene->luck, 0.4, 0.9);
     const int kind = one_of(scene->luck, 5);
+    scene->is_discrete = kind == 2;
+    const double fine = 1 / (1 + pow(most / least, 3));
     if (kind == 0)
         fprintf(scene->yaml, "radius: %.4g, ", most);
     else if (kind == 1)
         fprintf(scene->yaml, "radius: {uniform: [%.4g, %.4g]}, ", least, most);
-    else if (kind == 2)
-        fprintf(scene->yaml, "radius: {discrete: [[%.4g, 0.3], [%.4g, 0.7]]}, ", least, most);
+    else if (kind == 2) /* about as many of each, so that three grains are enough */
+        fprintf(scene->yaml, "radius: {discrete: [[%.4g, %.4f], [%.4g, %.4f]]}, ", least, fine, most,
+                1 - fine);
     else if (kind == 3)
         fprintf(scene->yaml, "diameter: {sieve: [[%.4g, 0], [%.4g, 1]]}, ", 2 * least, 2 * most);
     else
@@ -318,7 +322,8 @@ static void put_flow(draft *scene) {
         put_region(scene, 0.25, 0.35);
         put_number(scene, by_mass ? "mass_rate" : "count_rate", 2 * rate, 10 * rate);
         fprintf(scene->yaml, "count: %d, ", 3 + one_of(scene->luck, 5));
-        put_times(scene);
+        if (!scene->is_discrete) /* a short time might leave out a size */
+            put_times(scene);
         end_entry(scene);
     }
     fputs("sinks:\n", scene->yaml);
