@@ -31,12 +31,11 @@ static float radius_of(const batch *work, uint32_t k) {
     return pt_draw_radius(sizes, key_of(work, PT_STREAM_SIZE), (work->feed->given.count + k) / tiles);
 }
 
-/* With discrete sizes a mass stands for a count, or fine particles would make up for part of a coarse one.
+/* With sizes in classes a mass stands for a count, or fine particles would make up for part of a coarse one.
  * That count is not known once a restart has changed the emitter. */
 static void set_limits(batch *work) {
     const pt_emitter *emitter = work->emitter;
-    const bool is_counted = emitter->sizes.kind == PT_SIZES_DISCRETE && pt_has_classes(&emitter->sizes) &&
-                            work->feed->origin_amount == 0;
+    const bool is_counted = pt_has_classes(&emitter->sizes) && work->feed->origin_amount == 0;
     const double count =
         is_counted ? rint(emitter->mass / pt_mean_mass(work->scene, emitter->material, &emitter->sizes))
                    : INFINITY;

@@ -196,7 +196,7 @@ static bool mend(mending *work, pt_edges edges, double size) {
 
 bool pt_find_edges(pt_arena *arena, const pt_mesh *mesh, double size, pt_edges *edges) {
     mending work = {mesh, .corner_count = 3 * mesh->triangle_count};
-    work.vertices = malloc(work.corner_count * sizeof *work.vertices);
+    work.vertices = calloc(work.corner_count, sizeof *work.vertices);
     const bool done = work.vertices != NULL && weld_equal_corners(&work) && list_edges(arena, &work, edges) &&
                       mend(&work, *edges, size) && (!is_mended(&work) || list_edges(arena, &work, edges));
     free(work.vertices);

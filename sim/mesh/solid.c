@@ -151,7 +151,7 @@ static void cast(const pt_solid *solid, const double point[3], const double ray[
             around->count += k < MOST_ENCLOSING;
         }
         around->signatures[k] ^= solid->closed.signatures[triangle];
-        if (around->signatures[k] == 0)
+        if (around->signatures[k] == 0 && k < around->count)
             drop(around, k);
     }
 }
@@ -305,8 +305,9 @@ static bool drop_touched(const pt_solid *solid, uint32_t number, enclosure *host
 
 /* The larger parts are known by now. One that reaches into a cavity, as a baffle does, is material. */
 static bool find_hosts(pt_arena *arena, const pt_solid *solid, part *inner) {
-    enclosure hosts;
-    cast(solid, sample_of(solid, inner->number, 0, 1)->corner[0], rays[0], 1, &hosts);
+    enclosure hosts = {0};
+    const uint32_t first = solid->closed.members[solid->closed.starts[inner->number]];
+    cast(solid, solid->mesh.triangles[first].corner[0], rays[0], 1, &hosts);
     for (uint32_t k = hosts.count; k-- > 0;)
         if (!is_within(&inner->bounds, &solid->parts[hosts.parts[k]].bounds))
             drop(&hosts, k);

@@ -1,6 +1,7 @@
 """Jitter, the masses of size classes, short bursts, and regions across a periodic face."""
 
 import collections
+import itertools
 
 from support import ProgramTest, sand_mass, sets
 
@@ -29,7 +30,7 @@ class Fills(ProgramTest):
         self.write("open.yaml", OPEN)
 
     def emitted(self, *arguments):
-        self.simulate(*arguments, "--format", "none", scene="open.yaml", steps=500)
+        self.simulate(*arguments, "--format", "none", "--force", scene="open.yaml", steps=500)
         return self.exported(scene="out/final.snap")
 
     def test_a_lattice_column_of_one_size_falls(self):
@@ -67,8 +68,9 @@ class Fills(ProgramTest):
                 self.assertAlmostEqual(counts[tile, radius], 0.05 / sand_mass(radius), delta=1)
 
     def test_each_sieve_class_gets_its_mass(self):
-        for mass in (0.05, 0.13, 0.7):
-            rows = self.exported(*fill(f"{{sieve: {SIEVE}}}", f"mass: {mass}"), scene="open.yaml")
+        for mass, source in itertools.product((0.05, 0.13, 0.7), (fill, feed)):
+            mix = source(f"{{sieve: {SIEVE}}}", f"mass: {mass}")
+            rows = self.exported(*mix, scene="open.yaml") if source is fill else self.emitted(*mix)
             radii = [float(row["radius"]) for row in rows]
             for (low, finer), (high, passing) in zip(SIEVE, SIEVE[1:]):
                 self.assertAlmostEqual(sum(sand_mass(radius) for radius in radii if low <= 2 * radius < high),

@@ -8,7 +8,8 @@ from support import DT, ProgramTest, sets
 
 DATA = Path(__file__).resolve().parents[1] / "data"
 SNAPSHOT = "out/final.snap"
-MORE = "{material: steel, count: 30, radius: 0.0007, fill: {box: {min: [-0.006, -0.006, 0], max: [0.006, 0.006, 0.008]}}}"
+MORE = "{material: steel, count: 30, radius: 0.0007," \
+       " fill: {box: {min: [-0.006, -0.006, 0], max: [0.006, 0.006, 0.008]}}}"
 
 
 def place_of(row):
@@ -54,7 +55,8 @@ class SnapshotGroups(ProgramTest):
         self.write("two.csv", "x,y,z,radius\n0.03,0,0.05,0.001\n0.04,0,0.05,0.001\n")
         rows = self.exported(*sets("particles.ball={material: steel, radius: 0.02, positions: [[0, 0, 0.05]]}",
                                    "particles.two={material: sand, file: two.csv}"), scene=SNAPSHOT)
-        self.assertEqual([(row["id"], row["group"]) for row in rows[40:]], [("41", "ball"), ("42", "two"), ("43", "two")])
+        self.assertEqual([(row["id"], row["group"]) for row in rows[40:]],
+                         [("41", "ball"), ("42", "two"), ("43", "two")])
         for row, was in zip(rows, before):
             self.assertLess(math.dist(place_of(row), place_of(was)), 1e-9)
         on_top = f"particles.ball={{material: sand, radius: 0.001, positions: [{place_of(before[6])}]}}"

@@ -79,7 +79,8 @@ class Solids(ProgramTest):
         self.assertGreater(count_in(self.points("walls.block.solid=false"), *BLOCK), 300)
         self.assertEqual(count_in(self.points("particles.grains.inside=block"), *BLOCK), 2000)
         self.assertEqual(self.sides("particles.grains.inside=block"), [("inside", "block")])
-        self.assert_refused(["info", "tank.yaml", *sets(HALF)], "tank.yaml:8", "50 %", "'solid: true'", "'inside: block'")
+        self.assert_refused(["info", "tank.yaml", *sets(HALF)],
+                            "tank.yaml:8", "50 %", "'solid: true'", "'inside: block'")
         self.assertGreater(min(z for _, _, z in self.points(HALF, "walls.block.solid=true")), 50)
         self.assertLess(max(z for _, _, z in self.points(HALF, "particles.grains.inside=block")), 50)
 
@@ -182,7 +183,8 @@ class Solids(ProgramTest):
 
     def test_placed_particles_are_refused_in_a_solid(self):
         one = "particles.grains={diameter: 0.003, positions: [[0.05, 0.05, 0.03]]}"
-        self.assert_refused(["info", "tank.yaml", *sets(one, "walls.block.solid=true")], "inside the solid wall 'block'")
+        self.assert_refused(["info", "tank.yaml", *sets(one, "walls.block.solid=true")],
+                            "inside the solid wall 'block'")
         self.simulate(*sets(one), scene="tank.yaml")
         self.assert_refused(["info", "out/final.snap", *sets("walls.block.solid=true")], "particle 1", "solid wall")
 
@@ -198,5 +200,6 @@ class Solids(ProgramTest):
 
     def test_a_stored_emitter_in_doubt_goes_on(self):
         self.simulate(*sets(*FEED, HALF, "walls.block.solid=false"), scene="tank.yaml")
-        self.assert_refused(["info", "out/final.snap", *sets("emitters.feed.count=400", "walls.block.solid=null")], "in doubt")
+        self.assert_refused(["info", "out/final.snap", *sets("emitters.feed.count=400", "walls.block.solid=null")],
+                            "in doubt")
         self.assertIn("in doubt", self.info(*sets("walls.block.solid=null"), scene="out/final.snap")["warnings"][0])

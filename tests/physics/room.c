@@ -141,9 +141,9 @@ TEST(the_inside_of_an_obstacle_is_no_room) {
 }
 
 TEST(the_inside_of_a_closed_mesh_is_no_room) {
-    const char *const sources[] = {
-        "particles.a={radius: 1e-3, positions: [[0.04, 0, 0]]}",
-        "emitters.a={radius: 1e-3, count_rate: 1, region: {sphere: {center: [0.04, 0, 0], radius: 0.005}}}"};
+    const char *const sources[] = {"particles.a={radius: 1e-3, positions: [[0.04, 0, 0]]}",
+                                   "emitters.a={radius: 1e-3, count_rate: 1, count: 1, region: {sphere: "
+                                   "{center: [0.04, 0, 0], radius: 0.005}}}"};
     for (size_t k = 0; k < PT_COUNT_OF(sources); k++) {
         const trial run = start_lab(
             SET(TANK, "walls.shaft={mesh: {file: builtin:blade.stl, scale: 0.005, translate: [0, 0, -0.3]}}",
