@@ -30,6 +30,17 @@ pt_status load_scene(const options *given, pt_scene **scene, pt_error *error) {
     return status;
 }
 
+bool check_shown(const options *given, bool is_replay) {
+    pt_error error;
+    pt_scene *scene = NULL;
+    pt_replay *replay = NULL;
+    const pt_status status =
+        is_replay ? pt_replay_open(given->operands[0], &replay, &error) : load_scene(given, &scene, &error);
+    pt_replay_close(replay);
+    pt_scene_free(scene);
+    return exit_status(status, &error) == 0;
+}
+
 pt_status start_sim(const options *given, const pt_scene *scene, pt_sim **sim, pt_error *error) {
     const pt_status status = pt_sim_create(scene, &given->sim, sim, error);
     if (status != PT_OK || given->quiet)
@@ -51,6 +62,11 @@ double wall_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void print_losses(uint64_t lost) {
+    if (lost > 0)
+        printf(". " LOSS_TOTAL, lost, lost > 1 ? "s" : "");
 }
 
 /* JSON must be UTF-8, but a warning may quote a path or a cell in any encoding. */

@@ -12,6 +12,7 @@
     "wall '%s' cuts deep into particle %u at step %" PRIu64                                                  \
     ", and throws it aside; slide the wall in with a 'motion'"
 #define LOSS_WARNING "particle %u left the domain at step %" PRIu64 " and was removed"
+#define LOSS_TOTAL "%" PRIu64 " particle%s left the domain"
 
 enum { EXIT_DIFFERENT = 1, EXIT_BAD_INPUT = 2, EXIT_RUN_FAILED = 3 };
 
@@ -40,11 +41,15 @@ int exit_status(pt_status status, const pt_error *error);
 /* The first operand's scene, or the default one. Prints its warnings. */
 pt_status load_scene(const options *given, pt_scene **scene, pt_error *error);
 
+/* Whether the first operand is a scene, or a run's folder, that a window could show. If not, says why. */
+bool check_shown(const options *given, bool is_replay);
+
 /* Says which back end it took, and why. */
 pt_status start_sim(const options *given, const pt_scene *scene, pt_sim **sim, pt_error *error);
 
 const char *backend_name(pt_backend backend);
 double wall_seconds(void);
+void print_losses(uint64_t lost); /* as a further sentence of a closing line, if there are any */
 void print_json_text(const char *text);
 
 #endif

@@ -1,11 +1,13 @@
 #include "app/app.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 static const char usage[] =
     "particles: simulates granular matter, with the same bits on a GPU and a CPU\n"
@@ -51,6 +53,26 @@ static const command commands[] = {
      bench_command},
 };
 
+#define COMMAND_COUNT (sizeof commands / sizeof *commands)
+
+/* A bare word that names no scene is a slip, where anything with a dot or a slash is a missing file. */
+static bool is_unknown_word(const char *word) {
+    return strpbrk(word, "./") == NULL && pt_builtin_named(word) == NULL && access(word, F_OK) != 0;
+}
+
+static void refuse_word(const char *word, bool may_be_command) {
+    char file[NAME_MAX + 1];
+    snprintf(file, sizeof file, "%s.yaml", word);
+    const char *nearest = may_be_command ? commands[1].name : pt_builtin_at(0)->name;
+    for (size_t k = 1; k < COMMAND_COUNT && may_be_command; k++)
+        nearest = pt_nearer(word, nearest, commands[k].name);
+    for (size_t k = 0; pt_builtin_at(k) != NULL; k++)
+        nearest = pt_nearer(word, nearest, pt_builtin_at(k)->name);
+    complain("there is no such scene%s as '%s'; the nearest is '%s'. Try 'particles scenes'%s",
+             may_be_command ? " or command" : "", word, access(file, F_OK) == 0 ? file : nearest,
+             may_be_command ? " or 'particles --help'" : "");
+}
+
 static int dispatch(options given) {
     if (given.help) {
         fputs(usage, stdout);
@@ -63,14 +85,17 @@ static int dispatch(options given) {
         return 0;
     }
     const command *chosen = &commands[0];
-    for (size_t k = 1; k < sizeof commands / sizeof *commands && given.operand_count > 0; k++)
+    for (size_t k = 1; k < COMMAND_COUNT && given.operand_count > 0; k++)
         chosen = strcmp(given.operands[0], commands[k].name) == 0 ? &commands[k] : chosen;
     if (chosen != &commands[0]) {
         given.operands++;
         given.operand_count--;
     }
     const char *stray = option_outside(&given, chosen->option_groups);
-    if (chosen == &commands[0] && given.operand_count > chosen->most)
+    if ((chosen->option_groups & OPTIONS_SCENE) != 0 && given.operand_count > 0 &&
+        is_unknown_word(given.operands[0]))
+        refuse_word(given.operands[0], chosen == &commands[0]);
+    else if (chosen == &commands[0] && given.operand_count > chosen->most)
         complain("'%s' is not a command, and a run takes one scene at most; try 'particles --help'",
                  given.operands[0]);
     else if (given.operand_count < chosen->fewest || given.operand_count > chosen->most)

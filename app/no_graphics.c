@@ -7,12 +7,16 @@
 const bool built_with_graphics = false;
 
 int watch_command(const options *given) {
+    if (!check_shown(given, false))
+        return EXIT_BAD_INPUT;
     complain("cannot open a window, because " NO_GRAPHICS ". Run it headless:");
     suggest_headless_run(given);
     return EXIT_BAD_INPUT;
 }
 
 int view_command(const options *given) {
+    if (!check_shown(given, true))
+        return EXIT_BAD_INPUT;
     complain("cannot replay %s, because " NO_GRAPHICS ". Open the folder's frames.pvd in ParaView",
              given->operands[0]);
     return EXIT_BAD_INPUT;

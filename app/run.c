@@ -153,21 +153,49 @@ static void announce(const options *given, const run *job) {
              job->last - job->begun_at, pt_scene_describe(pt_sim_scene(job->sim))->dt);
 }
 
+/* Takes the steps since the last checkpoint again, up to the one before the fault, and saves that. */
+static void save_failed_state(const options *given, run *job) {
+    const uint64_t unstable = pt_sim_describe(job->sim).unstable_step;
+    if (unstable <= job->first)
+        return;
+    pt_error error;
+    pt_status status = pt_recorder_step_back(job->recorder, &error);
+    job->begun_at = pt_sim_describe(job->sim).step;
+    job->meter = start_progress(unstable - 1 - job->begun_at, given->quiet);
+    job->checkpoint_every = UINT64_MAX;
+    if (status == PT_OK && !given->quiet && job->begun_at < unstable - 1)
+        complain("running again from step %" PRIu64 ", to save the step before", job->begun_at);
+    status = status == PT_OK ? advance_to(job, unstable - 1, &error) : status;
+    clear_progress(&job->meter);
+    if (status == PT_OK && pt_sim_describe(job->sim).step < unstable - 1)
+        complain("stopped before failed.snap was written; repeat the command with --resume to get it");
+    else if (status != PT_OK || pt_record_failed(job->recorder, &error) != PT_OK)
+        complain("failed.snap was not written: %s", error.message);
+    else
+        complain("%s/failed.snap holds step %" PRIu64, given->output.folder, unstable - 1);
+}
+
 /* Closes the recorder, and returns the exit status. */
 static int conclude(const options *given, run *job, pt_status status, pt_error *error) {
     clear_progress(&job->meter);
     /* A write that failed came before whatever stopped the steps. */
     if (pt_recorder_wait(job->recorder, error) != PT_OK)
         status = error->status;
+    const pt_sim_info info = pt_sim_describe(job->sim);
+    const bool has_closing_line = status == PT_OK && info.step == job->last && !given->quiet;
+    if (info.lost > 0 && !has_closing_line)
+        complain("warning: " LOSS_TOTAL, info.lost, info.lost > 1 ? "s" : "");
+    int failure = exit_status(status, error);
+    if (status == PT_UNSTABLE)
+        save_failed_state(given, job);
     const bool has_checkpoint = pt_recorder_describe(job->recorder).has_checkpoint;
-    pt_error later;
-    if (pt_recorder_close(job->recorder, status == PT_OK ? error : &later) != PT_OK && status == PT_OK)
+    if (pt_recorder_close(job->recorder, error) != PT_OK && status == PT_OK) {
         status = error->status;
+        failure = exit_status(status, error);
+    }
 
     const char *folder = given->output.folder;
-    const pt_sim_info info = pt_sim_describe(job->sim);
     if (status != PT_OK) {
-        const int failure = exit_status(status, error);
         if (status == PT_FAILED && has_checkpoint)
             complain("the last checkpoint in %s is whole; repeat the command with --resume to go on", folder);
         return failure;
@@ -179,9 +207,12 @@ static int conclude(const options *given, run *job, pt_status status, pt_error *
                      info.step, job->last, folder);
         return EXIT_AFTER_SIGNAL(noted_signal());
     }
-    if (!given->quiet)
-        printf("Reached step %" PRIu64 " (%g s) in %.3g s. The output is in %s\n", job->last, info.time,
-               wall_seconds() - job->meter.started, folder);
+    if (has_closing_line) {
+        printf("Reached step %" PRIu64 " (%g s) in %.3g s", job->last, info.time,
+               wall_seconds() - job->meter.started);
+        print_losses(info.lost);
+        printf(". The output is in %s\n", folder);
+    }
     return 0;
 }
 

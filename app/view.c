@@ -46,6 +46,7 @@ static void report(const viewer *state) {
                total->steps / total->seconds, total->frames / total->seconds,
                pt_why_host_copy(state->painter) == NULL ? "CUDA-GL interop" : "host copy",
                100 * total->drawing / total->seconds);
+    print_losses(state->now.info.lost);
     putchar('\n');
 }
 
@@ -74,7 +75,7 @@ static int show(viewer *state, const options *given, bool is_replay) {
 
 static int open_viewer(const options *given, bool is_replay) {
     if (!glfwInit())
-        return refuse_window(given, is_replay);
+        return check_shown(given, is_replay) ? refuse_window(given, is_replay) : EXIT_BAD_INPUT;
     viewer state = {.has_panel = true};
     const int status = show(&state, given, is_replay);
     close_world(&state.shown);

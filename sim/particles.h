@@ -51,6 +51,9 @@ typedef struct pt_builtin {
 const pt_builtin *pt_builtin_at(size_t index);
 const pt_builtin *pt_builtin_named(const char *name);
 
+/* The name that is more like what was typed, or the first if they tie. */
+const char *pt_nearer(const char *typed, const char *first, const char *second);
+
 typedef struct pt_scene pt_scene;
 
 typedef struct pt_scene_def {
@@ -95,7 +98,7 @@ typedef struct pt_scene_info {
     uint64_t step, particles, frozen;
     double time, mass, min_radius, max_radius;
     double dt, dt_limit;     /* the limit is infinite with no mobile particle */
-    double expected_speed;   /* of the fastest particle, after the longest fall */
+    double expected_speed;   /* of the fastest particle, thrown by its overlaps and after the longest fall */
     double expected_overlap; /* in diameters, in a head-on impact at that speed */
     double memory_bytes;     /* an estimate for a settled bed, on the device that runs it */
     size_t material_count, pair_count, wall_count;
@@ -265,6 +268,8 @@ typedef struct pt_sim_info {
         first_cutting_wall; /* that started or appeared over a fifth of a radius inside a particle, or NULL */
     uint64_t first_cut_step;
     uint32_t first_cut_id;
+    uint64_t lost;          /* particles that have left the domain, as in pt_stats */
+    uint64_t unstable_step; /* that the message names, once a call has given PT_UNSTABLE */
 } pt_sim_info;
 
 pt_sim_info pt_sim_describe(const pt_sim *sim);
@@ -274,11 +279,12 @@ typedef struct pt_wall_load {
     double force[3], torque[3];
 } pt_wall_load;
 
-/* Of the particles whose centres are in a probe. The means are NaN when there are none. */
+/* But for the packing, of the particles whose centres are in a probe. The means are NaN when there are none.
+ */
 typedef struct pt_probe_reading {
     uint64_t count;
     double mass;
-    double packing;                  /* their volume over the region's */
+    double packing;                  /* the share of the region that particles fill, those that it cuts too */
     double coordination;             /* the particles that each mobile one touches */
     double position[3], velocity[3]; /* means by mass */
 } pt_probe_reading;
@@ -496,6 +502,12 @@ pt_status pt_record_final(pt_recorder *recorder, pt_error *error);
 
 /* It replaces the last one once it is on the disk, with all that was recorded before it. */
 pt_status pt_record_checkpoint(pt_recorder *recorder, pt_error *error);
+
+/* For a run that has turned unstable, and was not edited. The first puts the simulation back to the folder's
+ * checkpoint, or to its start if there is none before `unstable_step`. Advance it to the step before that
+ * one, and the second saves it as failed.snap. */
+pt_status pt_recorder_step_back(pt_recorder *recorder, pt_error *error);
+pt_status pt_record_failed(pt_recorder *recorder, pt_error *error);
 
 typedef struct pt_recorder_info {
     bool resumed;

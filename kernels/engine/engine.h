@@ -148,6 +148,9 @@ bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings reading
 bool pt_download_nearby(pt_engine *engine, const pt_region *region, pt_nearby **records, uint32_t *count);
 bool pt_download_contacts(pt_engine *engine, pt_contact_record **records, uint32_t *count);
 
+/* Likewise after a fault: the contacts of its particle, and all with walls and frozen particles. */
+bool pt_download_pinch(pt_engine *engine, pt_contact_record **records, uint32_t *count);
+
 /* The caller frees the state. */
 bool pt_download_state(pt_engine *engine, pt_state *state);
 
@@ -169,6 +172,16 @@ bool pt_download_observed(pt_engine *engine, pt_observed *seen);
 void pt_free_observed(pt_observed *seen);
 
 pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *host, uint32_t i);
+
+/* What the overlaps of a state would do to its particles, with no damping. */
+typedef struct pt_recoil {
+    double speed;   /* that they would give the fastest; 0 if they are in balance */
+    double deepest; /* in diameters of the smaller particle */
+    uint32_t deepest_id;
+} pt_recoil;
+
+/* For an engine on the CPU. */
+bool pt_measure_recoil(pt_engine *engine, pt_recoil *recoil);
 
 /* The engine's memory for so many particles, each with so many neighbours listed. */
 double pt_estimate_bytes(const pt_model *model, double particles, double neighbours);

@@ -81,8 +81,15 @@ bool pt_download_nearby(pt_engine *engine, const pt_region *region, pt_nearby **
 }
 
 bool pt_download_contacts(pt_engine *engine, pt_contact_record **records, uint32_t *count) {
-    *records = pt_refresh_contacts(engine)
-                   ? gather(engine, PT_PASS_CONTACTS, (pt_gather_args){0}, sizeof **records, count)
-                   : NULL;
+    *records =
+        pt_refresh_contacts(engine)
+            ? gather(engine, PT_PASS_CONTACTS, (pt_gather_args){.pinched = PT_NONE}, sizeof **records, count)
+            : NULL;
     return pt_is_well(engine);
+}
+
+bool pt_download_pinch(pt_engine *engine, pt_contact_record **records, uint32_t *count) {
+    *records = gather(engine, PT_PASS_CONTACTS, (pt_gather_args){.pinched = engine->fault.id},
+                      sizeof **records, count);
+    return !pt_device_failed(engine->device);
 }

@@ -5,7 +5,7 @@
 #include "kernels/engine/motion.h"
 #include "kernels/passes/exact_sum.h"
 #include "kernels/passes/forces.h"
-#include "kernels/physics/region.h"
+#include "kernels/physics/probe.h"
 
 /* Time counts on from the step at which the time step last changed, so that it gathers no rounding. */
 typedef struct pt_clock {

@@ -23,7 +23,9 @@ typedef struct pt_contact_record {
 typedef struct pt_gather_args {
     pt_force_args forces;
     pt_region region; /* for those nearby: all that reach into it */
-    uint32_t *count;  /* may exceed `capacity`; the host then grows the buffer and runs the pass again */
+    uint32_t
+        pinched; /* for contacts, unless PT_NONE: only those of this id, and all with what cannot give way */
+    uint32_t *count; /* may exceed `capacity`; the host then grows the buffer and runs the pass again */
     uint32_t capacity;
     void *records;
 } pt_gather_args;
@@ -53,6 +55,9 @@ PT_SHARED void pt_gather_contacts(const pt_gather_args *args, uint32_t i) {
         const pt_kinematics kinematics = contact.kinematics;
         const uint32_t j = walk.partner;
         if (kinematics.is_wall ? contact.share == 0.0F : !pt_owns_pair(now, i, j))
+            continue;
+        if (args->pinched != PT_NONE && !kinematics.is_wall && pt_is_mobile(now->states.motion[j]) &&
+            record.owner != args->pinched && now->identity[j].id != args->pinched)
             continue;
         const pt_vec3 force = pt_wrench_of(forces, &contact).force;
         record.partner = kinematics.is_wall ? PT_WALL_PARTNER | now->walls.slots[j].face / PT_FACES_PER_WALL

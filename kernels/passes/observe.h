@@ -5,7 +5,7 @@
 
 #include "kernels/passes/exact_sum.h"
 #include "kernels/passes/forces.h"
-#include "kernels/physics/region.h"
+#include "kernels/physics/probe.h"
 
 /* Totals are kept in several copies, so that threads seldom wait for one another. */
 #define PT_STRIPES 64U
@@ -17,7 +17,8 @@ typedef struct pt_tally {
 } pt_tally;
 
 typedef struct pt_probe_tally {
-    pt_exact_sum mass, volume;
+    pt_exact_sum volume; /* that lies in the region. The rest are of the particles whose centres do */
+    pt_exact_sum mass;
     pt_exact_sum moment[6]; /* mass times position, then times velocity */
     uint64_t count, mobile, contacts;
 } pt_probe_tally;
@@ -101,14 +102,16 @@ PT_SHARED void pt_add_to_probes(const pt_observe_args *args, pt_particle_state s
         pt_probe_tally *tally = &args->probe_tallies[k];
         if ((probe->material != PT_ANY_MATERIAL &&
              probe->material != (state.rotation.tag & PT_TAG_MATERIAL)) ||
-            (probe->group != PT_ANY_GROUP && probe->group != group) ||
-            !pt_region_holds(&probe->region, centre, 0.0))
+            (probe->group != PT_ANY_GROUP && probe->group != group))
+            continue;
+        pt_accumulate(&tally->volume,
+                      (float)pt_volume_inside(&probe->space, centre, (double)state.place.radius));
+        if (!pt_region_holds(&probe->region, centre, 0.0))
             continue;
         pt_atomic_add(&tally->count, 1);
         pt_atomic_add(&tally->mobile, pt_is_mobile(state.motion) ? 1 : 0);
         pt_atomic_add(&tally->contacts, neighbours);
         pt_accumulate(&tally->mass, (float)mass);
-        pt_accumulate(&tally->volume, (float)pt_sphere_mass(1.0, (double)state.place.radius));
         for (int axis = 0; axis < 3; axis++) {
             const double fold = probe->fold[axis];
             const double offset = centre[axis] - probe->middle[axis];

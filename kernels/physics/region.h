@@ -44,14 +44,4 @@ typedef struct pt_sink {
     double from, until; /* s */
 } pt_sink;
 
-#define PT_ANY_MATERIAL 0xFFFFFFFFU
-#define PT_ANY_GROUP 0xFFFFFFFFU
-
-typedef struct pt_probe {
-    pt_region region;
-    double middle[3]; /* positions are summed from here, to keep their digits */
-    double fold[3]; /* where not 0, a position counts in the copy of the region at `middle`, at this pitch */
-    uint32_t material, group;
-} pt_probe;
-
 #endif

@@ -74,7 +74,7 @@ typedef struct run_file {
 } run_file;
 
 /* Snapshots first, so that a folder that is only half cleared never has one. */
-static const char *const fixed_names[] = {PT_CHECKPOINT_FILE, PT_FINAL_FILE, PT_STATS_FILE,
+static const char *const fixed_names[] = {PT_CHECKPOINT_FILE, PT_FINAL_FILE, PT_FAILED_FILE, PT_STATS_FILE,
                                           PT_SCENE_FILE,      PT_INDEX_FILE, PT_WALLS_FILE};
 
 /* A prefix, a number of at least so many digits, and an extension. */
@@ -170,9 +170,10 @@ static bool has_mesh(const pt_scene *scene, uint64_t number) {
     return number > 0 && number <= scene->wall_count && pt_has_triangles(scene->walls[number - 1].shape);
 }
 
+/* A final snapshot does not count, since it stays until the run replaces it. */
 static bool is_input(const pt_scene *scene, const run_file *file) {
-    bool found =
-        strcmp(file->name, PT_CHECKPOINT_FILE) == 0 && pt_is_same_file(file->path.text, scene->snapshot);
+    bool found = (strcmp(file->name, PT_CHECKPOINT_FILE) == 0 || strcmp(file->name, PT_FAILED_FILE) == 0) &&
+                 pt_is_same_file(file->path.text, scene->snapshot);
     for (uint32_t g = 0; g < scene->group_count; g++)
         found |= pt_is_same_file(file->path.text, scene->groups[g].path);
     return found;
@@ -241,7 +242,8 @@ bool pt_clear_folder(const pt_folder *folder, pt_error *error) {
 }
 
 static bool trim(const visitor *self, const run_file *file, pt_error *error) {
-    const bool goes = file->is_partial || (file->step != NO_STEP && file->step >= self->step);
+    const bool goes = file->is_partial || strcmp(file->name, PT_FAILED_FILE) == 0 ||
+                      (file->step != NO_STEP && file->step >= self->step);
     return !goes || remove_file(file, error);
 }
 

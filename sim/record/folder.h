@@ -7,6 +7,7 @@
 
 #define PT_FINAL_FILE "final.snap"
 #define PT_CHECKPOINT_FILE "checkpoint.snap"
+#define PT_FAILED_FILE "failed.snap"
 #define PT_STATS_FILE "stats.csv"
 #define PT_SCENE_FILE "scene.yaml"
 #define PT_INDEX_FILE "frames.pvd"
@@ -44,7 +45,7 @@ bool pt_check_folder(const pt_folder *folder, bool may_replace, pt_error *error)
 /* Removes an earlier run's files, but for the scene's input. Like the next, it leaves a folder for frames. */
 bool pt_clear_folder(const pt_folder *folder, pt_error *error);
 
-/* Removes the frames from a step on, and files that were left half written. */
+/* Removes the frames from a step on, the state before a failure, and files that were left half written. */
 bool pt_trim_folder(const pt_folder *folder, uint64_t step, pt_error *error);
 
 /* Puts the run's files on the disk, but for frames before a step. */

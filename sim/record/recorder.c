@@ -131,11 +131,18 @@ pt_status pt_record_checkpoint(pt_recorder *recorder, pt_error *error) {
     return settle(recorder, queued, true, error);
 }
 
+static bool write_last_snapshot(pt_recorder *recorder, const char *name, pt_error *error) {
+    const bool queued = check_unfinished(recorder, error) && pt_queue_snapshot(recorder, name, error);
+    return pt_finish_jobs(recorder->queue, error) && queued;
+}
+
 pt_status pt_record_final(pt_recorder *recorder, pt_error *error) {
-    const bool queued =
-        check_unfinished(recorder, error) && pt_queue_snapshot(recorder, PT_FINAL_FILE, error);
-    const bool written = pt_finish_jobs(recorder->queue, error) && queued;
-    return pt_status_of(written && pt_drop_checkpoint(recorder, error), error);
+    return pt_status_of(
+        write_last_snapshot(recorder, PT_FINAL_FILE, error) && pt_drop_checkpoint(recorder, error), error);
+}
+
+pt_status pt_record_failed(pt_recorder *recorder, pt_error *error) {
+    return pt_status_of(write_last_snapshot(recorder, PT_FAILED_FILE, error), error);
 }
 
 pt_status pt_recorder_check(pt_recorder *recorder, pt_error *error) {

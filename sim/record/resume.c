@@ -62,3 +62,21 @@ bool pt_resume(pt_recorder *recorder, const char *name, pt_error *error) {
     pt_arena_free(&arena);
     return done;
 }
+
+/* A step overwrites the contact histories, so the state before a fault can only be reached again. */
+pt_status pt_recorder_step_back(pt_recorder *recorder, pt_error *error) {
+    pt_sim *sim = recorder->sim;
+    if (!pt_finish_jobs(recorder->queue, error))
+        return error->status;
+    const pt_path path = pt_path_in(recorder->def.folder, PT_CHECKPOINT_FILE);
+    pt_arena arena = {0};
+    pt_snapshot read = {0};
+    pt_error unused;
+    const pt_status status =
+        read_snapshot(sim, path.text, &arena, &read, &unused) && read.state.step < sim->engine.fault.step
+            ? pt_restore(sim, &read.state, &read.ledger, error)
+            : pt_restore(sim, &sim->origin->state, &sim->origin->ledger, error);
+    pt_free_state(&read.state);
+    pt_arena_free(&arena);
+    return status;
+}

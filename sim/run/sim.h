@@ -46,7 +46,12 @@ bool pt_load_with_frame(const char *path, const pt_frame *frame, const char *fra
                         const pt_scene *first, pt_scene **scene, pt_error *error);
 
 /* status.c. Fills the error from the device's failure or the engine's fault. */
-pt_status pt_sim_failure(const pt_sim *sim, pt_error *error);
+pt_status pt_sim_failure(pt_sim *sim, pt_error *error);
+
+/* pinch.c. Whether the particle of the engine's fault, which is at `place`, is crushed between two things
+ * that cannot give way. Each is a wall's index, or the number of walls for frozen particles; the lower comes
+ * first. */
+bool pt_find_pinch(pt_sim *sim, const double place[3], uint32_t jaws[2]);
 
 /* memory.c. `text` has no data if the source could not be read. `count` is as in pt_scene_def. */
 void pt_explain_failed_load(const pt_scene *scene, const char *source, pt_bytes text, uint64_t count,

@@ -1,50 +1,84 @@
 /* How far a simulation has come, and why it has stopped. */
+#include "kernels/engine/cast.h"
 #include "sim/run/sim.h"
 #include "sim/scene/laws.h"
 
-static void explain_fault(const pt_scene *scene, pt_fault fault, pt_error *error) {
-    char what[512];
+#include <inttypes.h>
+
+static void append_symptom(const pt_scene *scene, pt_fault fault, pt_error *error) {
+    char *text = error->message;
+    const size_t size = sizeof error->message;
+    if (fault.kind == PT_FAULT_OVERLAP)
+        pt_append(text, size, "overlaps particle %u by more than the smaller radius", fault.partner);
+    else if (fault.kind == PT_FAULT_THROUGH_WALL)
+        pt_append(text, size, "has passed through wall '%s'", scene->walls[fault.partner].name);
+    else if (fault.kind == PT_FAULT_TOO_FAST)
+        pt_append(text, size, "would move further than its radius in one step");
+    else
+        pt_append(text, size, "has a velocity or spin that is not finite");
+}
+
+static void append_crushing(const pt_scene *scene, const uint32_t jaws[2], pt_error *error) {
+    char *text = error->message;
+    const size_t size = sizeof error->message;
+    pt_append(text, size, "it is crushed between wall '%s' and ", scene->walls[jaws[0]].name);
+    if (jaws[1] < scene->wall_count)
+        pt_append(text, size, "wall '%s'", scene->walls[jaws[1]].name);
+    else
+        pt_append(text, size, "frozen particles");
+    pt_append(
+        text, size,
+        ". A wall keeps to its motion under any load, so check the direction and the reach of that motion, "
+        "and make any gap between the two far narrower than a grain, or several grains wide");
+}
+
+static void append_other_cause(const pt_scene *scene, pt_fault fault, pt_error *error) {
+    char *text = error->message;
+    const size_t size = sizeof error->message;
+    const double share = scene->model.dt / scene->info.dt_limit;
+    if ((fault.kind == PT_FAULT_OVERLAP || fault.kind == PT_FAULT_THROUGH_WALL) && share <= 0.3)
+        pt_append(text, size, "the material is too soft for this speed or load; raise '%s'",
+                  pt_coefficient_table[pt_model_of(scene)->stiffness].key);
+    else
+        pt_append(text, size, "dt is too long for this speed, stiffness or damping; shorten it");
+    pt_append(text, size, " (dt is %.2g %% of its limit)", 100 * share);
+}
+
+static void explain_fault(pt_sim *sim, pt_error *error) {
+    const pt_scene *scene = sim->scene;
+    const pt_fault fault = sim->engine.fault;
+    pt_particle_record particle;
+    double place[3];
+    pt_look_up_particle(&sim->engine, fault.id, false, &particle);
+    pt_to_metres(&scene->model.space, particle.position, place);
+    const pt_short_text when =
+        pt_print("at step %" PRIu64 " (%g s)", fault.step, pt_time_at(scene, fault.step));
+    const pt_short_text where = pt_print("at (%.7g, %.7g, %.7g)", place[0], place[1], place[2]);
     if (fault.kind == PT_FAULT_BURIED) {
         pt_set_error(
             error, PT_UNSTABLE,
-            "at step %llu (%g s), wall '%s' appears with particle %u behind it; a plane is solid there, so "
-            "use a disk or a mesh, or a later 'from'",
-            (unsigned long long)fault.step, pt_time_at(scene, fault.step), scene->walls[fault.partner].name,
-            fault.id);
+            "%s, wall '%s' appears with particle %u behind it, %s; a plane is solid there, so use a disk "
+            "or a mesh, or a later 'from'",
+            when.text, scene->walls[fault.partner].name, fault.id, where.text);
         return;
     }
-    if (fault.kind == PT_FAULT_OVERLAP)
-        snprintf(what, sizeof what, "overlaps particle %u by more than the smaller radius", fault.partner);
-    else if (fault.kind == PT_FAULT_THROUGH_WALL)
-        snprintf(what, sizeof what, "has passed through wall '%s'", scene->walls[fault.partner].name);
-    else if (fault.kind == PT_FAULT_TOO_FAST)
-        snprintf(what, sizeof what, "would move further than its radius in one step");
+    pt_set_error(error, PT_UNSTABLE, "unstable %s: particle %u ", when.text, fault.id);
+    append_symptom(scene, fault, error);
+    pt_append(error->message, sizeof error->message, ", %s. Likely cause: ", where.text);
+    uint32_t jaws[2];
+    if (pt_find_pinch(sim, place, jaws))
+        append_crushing(scene, jaws, error);
     else
-        snprintf(what, sizeof what, "has a velocity or spin that is not finite");
-
-    const double share = scene->model.dt / scene->info.dt_limit;
-    const bool gave_way = fault.kind == PT_FAULT_OVERLAP || fault.kind == PT_FAULT_THROUGH_WALL;
-    char cause[128] = "dt is too long for this speed, stiffness or damping; shorten it";
-    if (gave_way && share <= 0.3)
-        snprintf(cause, sizeof cause, "the material is too soft for this speed or load; raise '%s'",
-                 pt_coefficient_table[pt_model_of(scene)->stiffness].key);
-    const char *pinch = gave_way && scene->model.track_count > 0
-                            ? ". A moving wall may also have crushed it against another"
-                            : "";
-    pt_set_error(
-        error, PT_UNSTABLE,
-        "unstable at step %llu (%g s): particle %u %s. Likely cause: %s (dt is %.2g %% of its limit)%s",
-        (unsigned long long)fault.step, pt_time_at(scene, fault.step), fault.id, what, cause, 100 * share,
-        pinch);
+        append_other_cause(scene, fault, error);
 }
 
-pt_status pt_sim_failure(const pt_sim *sim, pt_error *error) {
+pt_status pt_sim_failure(pt_sim *sim, pt_error *error) {
+    if (!pt_device_failed(sim->engine.device))
+        explain_fault(sim, error); /* which uses the device, and so may fail it */
     if (sim->engine.device->shortage.happened)
         pt_explain_shortage(sim, sim->engine.device->shortage, error);
     else if (pt_device_failed(sim->engine.device))
         pt_set_error(error, PT_FAILED, "%s", sim->engine.device->failure);
-    else
-        explain_fault(sim->scene, sim->engine.fault, error);
     return error->status;
 }
 
@@ -69,5 +103,7 @@ pt_sim_info pt_sim_describe(const pt_sim *sim) {
         .first_cutting_wall =
             engine->first_cut.happened ? sim->scene->walls[engine->first_cut.wall].name : NULL,
         .first_cut_step = engine->first_cut.step,
-        .first_cut_id = engine->first_cut.id};
+        .first_cut_id = engine->first_cut.id,
+        .lost = engine->lost,
+        .unstable_step = engine->fault.step};
 }

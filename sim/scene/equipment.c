@@ -46,25 +46,6 @@ static bool resolve_walls(pt_scene *scene) {
     return true;
 }
 
-static pt_probe resolve_probe(const pt_scene *scene, const pt_zone *given) {
-    pt_probe probe = {
-        .region = pt_repeated(scene, given->region), .material = given->material, .group = given->group};
-    for (int axis = 0; axis < 3; axis++) {
-        if (!given->has_region) { /* wider than the domain, so that rounding leaves out no centre */
-            probe.region.from[axis] = scene->domain_min[axis] - pt_tile_length(scene, axis);
-            probe.region.to[axis] = scene->domain_max[axis] + pt_tile_length(scene, axis);
-        }
-        const double middle = (probe.region.from[axis] + probe.region.to[axis]) / 2;
-        const double repeat = probe.region.repeat[axis];
-        const bool is_part =
-            fabs(probe.region.to[axis] - probe.region.from[axis]) < repeat * (1 - PT_ROUNDING);
-        probe.fold[axis] = is_part ? repeat : 0;
-        probe.middle[axis] =
-            is_part ? middle : fmin(fmax(middle, scene->domain_min[axis]), scene->domain_max[axis]);
-    }
-    return probe;
-}
-
 static bool resolve_flow(pt_scene *scene) {
     pt_model *model = &scene->model;
     pt_scene_info *info = &scene->info;
@@ -93,7 +74,7 @@ static bool resolve_flow(pt_scene *scene) {
     info->probe_names = names;
     for (uint32_t k = 0; k < scene->probe_count; k++) {
         *names++ = scene->probes[k].name;
-        model->probes[k] = resolve_probe(scene, &scene->probes[k]);
+        model->probes[k] = pt_resolve_probe(scene, &scene->probes[k]);
     }
     return true;
 }

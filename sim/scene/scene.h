@@ -299,6 +299,9 @@ bool pt_fit_units(pt_scene *scene, double diameter, bool anew, pt_error *error);
 bool pt_resolve_equipment(pt_scene *scene, pt_error *error);            /* given the clock */
 uint32_t pt_wall_behind(const pt_scene *scene, const double centre[3]); /* the point is in it; or PT_NONE */
 
+/* probes.c */
+pt_probe pt_resolve_probe(const pt_scene *scene, const pt_zone *given);
+
 /* regions.c */
 bool pt_read_region(const pt_node *map, pt_region *region, pt_error *error);
 void pt_put_region(FILE *stream, const char *before, const pt_region *region);
@@ -364,6 +367,10 @@ double pt_launch_speed(const pt_launch *launch); /* that few new particles excee
 
 /* check_walls.c: once the particles are known. */
 bool pt_check_walls(pt_scene *scene, pt_error *error);
+
+/* overlaps.c: given the laws and the wall speed. If overlaps will throw particles, it warns, and sets the
+ * speed and the deepest overlap. */
+bool pt_check_overlaps(pt_scene *scene, double *speed, double *overlap, pt_error *error);
 
 /* laws.c and timestep.c: once the particles are known. */
 bool pt_resolve_laws(pt_scene *scene, pt_error *error);

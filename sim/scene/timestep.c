@@ -44,7 +44,8 @@ static double fall_energy(const pt_scene *scene, const double from[3]) {
     return fmax(0, fmin(work, to_corner));
 }
 
-static double expected_speed(const pt_scene *scene) {
+/* `recoil` is the speed that overlaps will give. */
+static double expected_speed(const pt_scene *scene, double recoil) {
     double fastest_squared = 0;
     for (size_t i = 0; i < scene->state.particle_count; i++) {
         const pt_particle_record *particle = &scene->state.particles[i];
@@ -65,7 +66,7 @@ static double expected_speed(const pt_scene *scene) {
                                                        : (extent.min[axis] + extent.max[axis]) / 2;
         fastest_squared = fmax(fastest_squared, speed * speed + 2 * fall_energy(scene, highest));
     }
-    return sqrt(fastest_squared) +
+    return sqrt(fastest_squared + recoil * recoil) +
            2 * scene->wall_speed; /* a wall throws a particle at twice its own speed */
 }
 
@@ -113,7 +114,10 @@ static double round_down(double seconds) {
 
 bool pt_resolve_timestep(pt_scene *scene, pt_error *error) {
     limits found = {.tightest.dt = INFINITY, .automatic = pt_resolve_wall_speed(scene)};
-    scene->info.expected_speed = expected_speed(scene);
+    double recoil = 0;
+    if (!pt_check_overlaps(scene, &recoil, &found.overlap, error))
+        return false;
+    scene->info.expected_speed = expected_speed(scene, recoil);
     for (uint32_t mobile = 0; mobile < scene->material_count; mobile++)
         for (uint32_t other = 0; other < scene->material_count; other++)
             if (pt_can_meet(scene, mobile, other))

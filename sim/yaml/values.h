@@ -39,7 +39,4 @@ bool pt_read_times(const pt_node *map, double *from, double *until, pt_error *er
 
 bool pt_is_word(const pt_node *node, const char *word);
 
-/* The name that is more like what was typed, or the first if they tie. */
-const char *pt_nearer(const char *typed, const char *first, const char *second);
-
 #endif

@@ -1,0 +1,111 @@
+/* The speed that the energy stored in overlaps can give particles.
+ *
+ * Energy that weight or walls hold in balance gives none. A particle gets its own share as far as its forces
+ * do not cancel. A whole bed can also spring apart while each particle is nearly in balance, as when it is
+ * made stiffer. The virial of the net forces tells what part of the stress drives that. */
+#include "kernels/engine/internal.h"
+
+#define ROUNDING_IN_RADII 2e-5F /* of positions in a file, and so no overlap */
+#define FASTEST_OVER_RMS 1.5    /* as measured in beds that spring apart */
+#define MOST_HELD_ENERGY 0.04   /* over the stress: a mean overlap of a tenth of a diameter */
+
+/* Over the particles that are pressed. The last two are of their net forces, along each axis. */
+enum { MASS, ENERGY, STRESS, FORCE, VIRIAL = FORCE + 3, SUMS = VIRIAL + 3 };
+
+typedef struct pressed_particle {
+    double energy, stress; /* its share; the second is the sum of force times radius */
+    double load;           /* the sum of the sizes of its forces */
+    double force[3];
+    float deepest;
+} pressed_particle;
+
+/* With the two bodies at rest, so that no dashpot acts. */
+static pt_vec3 elastic_force(const pt_force_args *forces, pt_contact contact, float share_of_overlap) {
+    contact.kinematics.velocity = contact.kinematics.rim_spin = contact.kinematics.spin = pt_zero();
+    contact.kinematics.overlap *= share_of_overlap;
+    return pt_contact_wrench(forces->features, contact.law, contact.kinematics, 0, &contact.history).force;
+}
+
+static pressed_particle press(const pt_force_args *forces, pt_contact_walk *walk) {
+    pressed_particle own = {0};
+    const float radius = walk->own.place.radius;
+    for (pt_contact contact; pt_next_contact(forces, walk, &contact);) {
+        const pt_kinematics at = contact.kinematics;
+        const float smaller =
+            at.is_wall ? radius : fminf(radius, forces->now.states.place[walk->partner].radius);
+        if (at.overlap < ROUNDING_IN_RADII * smaller)
+            continue;
+        const pt_vec3 force = elastic_force(forces, contact, 1);
+        const double normal = pt_dot(force, at.normal);
+        /* Simpson's rule is within 1 % for any model. The lighter body takes the greater share. */
+        const double work =
+            at.overlap * (4 * pt_dot(elastic_force(forces, contact, 0.5F), at.normal) + normal) / 6;
+        own.energy += fmax(0, work) * at.mass * walk->own.motion.inverse_mass;
+        own.stress += fabs(normal) * radius;
+        own.load += pt_length(force);
+        pt_scale_add3((double[]){force.x, force.y, force.z}, 1, own.force, own.force);
+        own.deepest = fmaxf(own.deepest, at.overlap / (2 * smaller));
+    }
+    return own;
+}
+
+/* The part of the stress that drives the particles apart along some axis, away from either end of them. A
+ * packing that is pressed very deep buckles, however well it is balanced. */
+static double unheld_share(const pt_space *space, const double sums[SUMS], const double low[3],
+                           const double high[3]) {
+    double drive = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double force = sums[FORCE + axis];
+        if (space->period[axis] == 0)
+            drive = fmax(drive, sums[VIRIAL + axis] - force * (force > 0 ? low : high)[axis]);
+    }
+    return sums[ENERGY] > MOST_HELD_ENERGY * sums[STRESS] ? 1 : fmin(1, 3 * drive / sums[STRESS]);
+}
+
+bool pt_measure_recoil(pt_engine *engine, pt_recoil *recoil) {
+    *recoil = (pt_recoil){0};
+    if (!pt_refresh_contacts(engine) || engine->count == 0)
+        return !pt_device_failed(engine->device);
+    const pt_force_args forces = pt_engine_forces(engine, 0);
+    const pt_space *space = &forces.space;
+    double corner[3];
+    pt_to_metres(space, space->lowest, corner);
+    pt_exact_sum exact[SUMS] = {0};
+    uint64_t *bins = exact[0].bin;
+    double fastest_squared = 0;
+    uint64_t deepest = 0; /* with its id */
+    double low[3] = {INFINITY, INFINITY, INFINITY};
+    double high[3] = {0};
+#pragma omp parallel for num_threads(engine->device->threads) reduction(+ : bins[ : SUMS * PT_SUM_BINS]) reduction(min : low) reduction(max : high, fastest_squared, deepest)
+    for (uint32_t i = 0; i < engine->count; i++) {
+        pt_contact_walk walk = pt_contacts_of(&forces, i);
+        pressed_particle own = press(&forces, &walk);
+        if (own.energy == 0)
+            continue;
+        pt_exact_sum *sums = (pt_exact_sum *)bins;
+        const double mass = pt_mass_of(forces.densities, walk.own);
+        pt_scale_add3(engine->model->gravity, mass, own.force, own.force);
+        const double unbalanced = fmin(1, pt_dot3(own.force, own.force) / (own.load * own.load));
+        fastest_squared = fmax(fastest_squared, unbalanced * 2 * own.energy / mass);
+        const uint64_t depth = (uint64_t)pt_float_bits(own.deepest) << 32 | ~forces.now.identity[i].id;
+        deepest = depth > deepest ? depth : deepest;
+        pt_accumulate(&sums[MASS], (float)mass);
+        pt_accumulate(&sums[ENERGY], (float)own.energy);
+        pt_accumulate(&sums[STRESS], (float)own.stress);
+        for (int axis = 0; axis < 3; axis++) {
+            const double at = walk.centre[axis] - corner[axis];
+            low[axis] = fmin(low[axis], at - walk.own.place.radius);
+            high[axis] = fmax(high[axis], at + walk.own.place.radius);
+            pt_accumulate(&sums[FORCE + axis], (float)own.force[axis]);
+            pt_accumulate(&sums[VIRIAL + axis], (float)(own.force[axis] * at));
+        }
+    }
+    double sums[SUMS];
+    for (int k = 0; k < SUMS; k++)
+        sums[k] = pt_sum_value(&exact[k]);
+    const double rms =
+        sums[STRESS] > 0 ? sqrt(unheld_share(space, sums, low, high) * 2 * sums[ENERGY] / sums[MASS]) : 0;
+    *recoil = (pt_recoil){fmax(sqrt(fastest_squared), FASTEST_OVER_RMS * rms),
+                          pt_bits_float((uint32_t)(deepest >> 32)), ~(uint32_t)deepest};
+    return true;
+}

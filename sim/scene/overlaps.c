@@ -1,0 +1,90 @@
+/* Overlaps in the first state that will throw particles: those of particles that were placed too close, and
+ * those of a snapshot whose materials or walls have changed. */
+#include "kernels/engine/engine.h"
+#include "sim/base/pages.h"
+#include "sim/scene/scene.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+#define PARTICLES_WORTH_A_THREAD 20000U
+
+/* Fills leave no overlaps, and a snapshot that is unchanged only goes on as its run would have. */
+static bool may_recoil(const pt_scene *scene) {
+    if (scene->snapshot != NULL)
+        return scene->state.last_dt == 0 || !pt_is_all_from(scene->root, scene->snapshot);
+    for (uint32_t g = 0; g < scene->group_count; g++)
+        if (scene->groups[g].source != PT_FROM_FILL && !scene->groups[g].frozen)
+            return true;
+    return false;
+}
+
+/* The engine finds the contacts, with a skin of nothing. */
+static bool measure(const pt_scene *scene, pt_recoil *recoil, pt_error *error) {
+    const uint32_t helpers = pt_least((uint32_t)omp_get_max_threads() - 1,
+                                      (uint32_t)scene->state.particle_count / PARTICLES_WORTH_A_THREAD);
+    pt_device *device = pt_open_cpu(1 + pt_startable_threads(helpers), 0);
+    if (device == NULL)
+        return PT_NO_MEMORY(error);
+    device->main_memory = pt_main_memory();
+    pt_state state = scene->state;
+    state.fields = (pt_fields){0};
+    pt_engine engine;
+    pt_start_engine(&engine, device, &scene->model, &state, 0);
+    const bool done = pt_measure_recoil(&engine, recoil);
+    pt_stop_engine(&engine);
+    return done || PT_NO_MEMORY(error);
+}
+
+/* The tiles of a new scene are all alike, and the first has the lowest ids. */
+static bool measure_one_tile(const pt_scene *scene, pt_recoil *recoil, pt_error *error) {
+    pt_scene tile = *scene;
+    tile.replicate[0] = tile.replicate[1] = tile.replicate[2] = 1;
+    tile.state.particle_count /= (size_t)pt_tile_count(scene);
+    if (!pt_choose_units(&tile, 2 * scene->info.max_radius, error) || !pt_resolve_space(&tile, error))
+        return false;
+    tile.state.particles = calloc(tile.state.particle_count, sizeof *tile.state.particles);
+    if (tile.state.particles == NULL)
+        return PT_NO_MEMORY(error);
+    for (size_t i = 0; i < tile.state.particle_count; i++) {
+        double centre[3];
+        tile.state.particles[i] = scene->state.particles[i];
+        pt_to_metres(&scene->model.space, scene->state.particles[i].position, centre);
+        pt_place_particle(&tile.model.space, centre, &tile.state.particles[i]);
+    }
+    const bool done = measure(&tile, recoil, error);
+    free(tile.state.particles);
+    return done;
+}
+
+/* Any flow is caught with some impacts under way, and any bed settles a little. Those give less than twice
+ * the highest speed there is, or too little to lift a particle by its diameter. */
+static double ordinary_speed(const pt_scene *scene) {
+    double fastest_squared = 0;
+    for (size_t i = 0; i < scene->state.particle_count; i++) {
+        const pt_vec3 velocity = scene->state.particles[i].velocity;
+        fastest_squared = fmax(fastest_squared, pt_dot(velocity, velocity));
+    }
+    const double gravity = sqrt(pt_dot3(scene->gravity, scene->gravity));
+    return fmax(2 * fmax(sqrt(fastest_squared), scene->wall_speed),
+                sqrt(4 * gravity * pt_mobile_sizes(scene).largest));
+}
+
+bool pt_check_overlaps(pt_scene *scene, double *speed, double *overlap, pt_error *error) {
+    pt_recoil recoil = {0};
+    const bool is_tiled = scene->snapshot == NULL && pt_tile_count(scene) > 1;
+    if (scene->state.particle_count > 0 && may_recoil(scene) &&
+        !(is_tiled ? measure_one_tile : measure)(scene, &recoil, error))
+        return false;
+    if (recoil.speed == 0 || recoil.speed <= ordinary_speed(scene))
+        return true;
+    *speed = recoil.speed;
+    *overlap = recoil.deepest;
+    pt_warn(
+        scene, scene->snapshot != NULL ? scene->root : pt_child(scene->root, "particles"),
+        "the energy stored in overlaps will throw grains at up to about %.3g m/s. The deepest is %.2g %% of "
+        "a "
+        "diameter, at particle %u. Start the grains apart, or let them settle with these materials and walls",
+        recoil.speed, 100 * recoil.deepest, recoil.deepest_id);
+    return true;
+}
