@@ -6,17 +6,17 @@
 #include "kernels/engine/internal.h"
 
 #define ROUNDING_IN_RADII 2e-5F /* of positions in a file, and so no overlap */
-#define FASTEST_OVER_RMS 1.5    /* as measured in beds that spring apart */
 #define MOST_HELD_ENERGY 0.04   /* over the stress: a mean overlap of a tenth of a diameter */
 
 /* Over the particles that are pressed. The last two are of their net forces, along each axis. */
-enum { MASS, ENERGY, STRESS, FORCE, VIRIAL = FORCE + 3, SUMS = VIRIAL + 3 };
+enum { COUNT, CONTACTS, MASS, ENERGY, STRESS, FORCE, VIRIAL = FORCE + 3, SUMS = VIRIAL + 3 };
 
 typedef struct pressed_particle {
     double energy, stress; /* its share; the second is the sum of force times radius */
-    double load;           /* the sum of the sizes of its forces */
+    double load, grip; /* the sum of the sizes of its forces, and the net force that friction can take up */
     double force[3];
     float deepest;
+    uint32_t contacts;
 } pressed_particle;
 
 /* With the two bodies at rest, so that no dashpot acts. */
@@ -43,23 +43,31 @@ static pressed_particle press(const pt_force_args *forces, pt_contact_walk *walk
         own.energy += fmax(0, work) * at.mass * walk->own.motion.inverse_mass;
         own.stress += fabs(normal) * radius;
         own.load += pt_length(force);
+        own.grip += normal * contact.law.friction / sqrt(1.0 + contact.law.friction * contact.law.friction);
         pt_scale_add3((double[]){force.x, force.y, force.z}, 1, own.force, own.force);
+        own.contacts++;
         own.deepest = fmaxf(own.deepest, at.overlap / (2 * smaller));
     }
     return own;
 }
 
-/* The part of the stress that drives the particles apart along some axis, away from either end of them. A
+/* Whether most of the stress drives the particles apart along some axis, away from either end of them. A
  * packing that is pressed very deep buckles, however well it is balanced. */
-static double unheld_share(const pt_space *space, const double sums[SUMS], const double low[3],
-                           const double high[3]) {
+static bool springs_apart(const pt_space *space, const double sums[SUMS], const double low[3],
+                          const double high[3]) {
     double drive = 0;
     for (int axis = 0; axis < 3; axis++) {
         const double force = sums[FORCE + axis];
         if (space->period[axis] == 0)
             drive = fmax(drive, sums[VIRIAL + axis] - force * (force > 0 ? low : high)[axis]);
     }
-    return sums[ENERGY] > MOST_HELD_ENERGY * sums[STRESS] ? 1 : fmin(1, 3 * drive / sums[STRESS]);
+    return drive > 0.5 * sums[STRESS] / 3 || sums[ENERGY] > MOST_HELD_ENERGY * sums[STRESS];
+}
+
+/* Pairs leave at the rms speed. With four contacts each, the fastest were measured at about 1.5 times that.
+ */
+static double speed_in_a_bed(const double sums[SUMS]) {
+    return (1 + fmin(sums[CONTACTS] / sums[COUNT] - 1, 3) / 6) * sqrt(2 * sums[ENERGY] / sums[MASS]);
 }
 
 bool pt_measure_recoil(pt_engine *engine, pt_recoil *recoil) {
@@ -85,10 +93,13 @@ bool pt_measure_recoil(pt_engine *engine, pt_recoil *recoil) {
         pt_exact_sum *sums = (pt_exact_sum *)bins;
         const double mass = pt_mass_of(forces.densities, walk.own);
         pt_scale_add3(engine->model->gravity, mass, own.force, own.force);
-        const double unbalanced = fmin(1, pt_dot3(own.force, own.force) / (own.load * own.load));
-        fastest_squared = fmax(fastest_squared, unbalanced * 2 * own.energy / mass);
+        const double net = sqrt(pt_dot3(own.force, own.force));
+        const double unbalanced = net > own.grip ? fmin(1, net / own.load) : 0;
+        fastest_squared = fmax(fastest_squared, unbalanced * unbalanced * 2 * own.energy / mass);
         const uint64_t depth = (uint64_t)pt_float_bits(own.deepest) << 32 | ~forces.now.identity[i].id;
         deepest = depth > deepest ? depth : deepest;
+        pt_accumulate(&sums[COUNT], 1);
+        pt_accumulate(&sums[CONTACTS], (float)own.contacts);
         pt_accumulate(&sums[MASS], (float)mass);
         pt_accumulate(&sums[ENERGY], (float)own.energy);
         pt_accumulate(&sums[STRESS], (float)own.stress);
@@ -103,9 +114,8 @@ bool pt_measure_recoil(pt_engine *engine, pt_recoil *recoil) {
     double sums[SUMS];
     for (int k = 0; k < SUMS; k++)
         sums[k] = pt_sum_value(&exact[k]);
-    const double rms =
-        sums[STRESS] > 0 ? sqrt(unheld_share(space, sums, low, high) * 2 * sums[ENERGY] / sums[MASS]) : 0;
-    *recoil = (pt_recoil){fmax(sqrt(fastest_squared), FASTEST_OVER_RMS * rms),
-                          pt_bits_float((uint32_t)(deepest >> 32)), ~(uint32_t)deepest};
+    const double together = springs_apart(space, sums, low, high) ? speed_in_a_bed(sums) : 0;
+    *recoil = (pt_recoil){fmax(sqrt(fastest_squared), together), pt_bits_float((uint32_t)(deepest >> 32)),
+                          ~(uint32_t)deepest};
     return true;
 }

@@ -27,7 +27,7 @@ typedef struct pt_probed_space {
     pt_interval ends;   /* of a cone; endless if they are faces of the box */
     double radius;      /* at the middle; infinite for a box */
     double slope;
-    bool is_sphere;
+    bool is_sphere, is_whole_sphere; /* the second if the box cuts nothing off */
 } pt_probed_space;
 
 typedef struct pt_probe {
@@ -164,7 +164,17 @@ PT_SHARED double pt_depth_in_round_part(const pt_probed_space *space, const pt_c
     return in_flank < in_ends ? in_flank : in_ends;
 }
 
-/* In the copy of the space that `offset` leads from. Parallel faces alone cut out a volume in closed form. */
+/* What two spheres that overlap have in common. */
+PT_SHARED double pt_lens_volume(double a, double b, double distance) {
+    const double smaller = a < b ? a : b;
+    if (distance <= fabs(a - b))
+        return 4.0 / 3.0 * PT_PI * smaller * smaller * smaller;
+    const double overlap = a + b - distance;
+    return PT_PI * overlap * overlap * (distance * (distance + 2.0 * (a + b)) - 3.0 * (a - b) * (a - b)) /
+           (12.0 * distance);
+}
+
+/* In the copy of the space that `offset` leads from. A lens and a slab have closed forms. */
 PT_SHARED double pt_volume_in_copy(const pt_probed_space *space, const double offset[3], double radius) {
     pt_interval kept = {-radius, radius};
     int cut_axes = 0;
@@ -179,6 +189,8 @@ PT_SHARED double pt_volume_in_copy(const pt_probed_space *space, const double of
     const double depth = pt_depth_in_round_part(space, &sphere);
     if (depth <= -radius || sphere.gap_squared[2] >= radius * radius)
         return 0.0;
+    if (space->is_whole_sphere)
+        return pt_lens_volume(space->radius, radius, space->radius - depth);
     if (depth < radius || cut_axes > 1)
         return pt_sum_of_chords(space, &sphere, 1);
     return PT_PI * (kept.high - kept.low) *

@@ -131,9 +131,11 @@ void pt_explain_failed_load(const pt_scene *scene, const char *source, pt_bytes 
     char buffer[SAMPLE_BYTES];
     const double size = (double)(text.data != NULL ? text.size : pt_file_size(source));
     const demand sum = demand_of(scene, text.data != NULL ? text : start_of(source, buffer), size, count);
-    const double loading = size + sum.temporary;
-    const double running =
-        main_memory_of_run(pt_estimate_bytes(&(pt_model){0}, sum.particles, PT_NEIGHBOURS_IN_A_BED), false);
+    const double engine = pt_estimate_bytes(&(pt_model){0}, sum.particles, PT_NEIGHBOURS_IN_A_BED);
+    const double tiles = scene->snapshot != NULL ? 1 : fmax(1, pt_tile_count(scene));
+    const double loading =
+        size + fmax(sum.temporary, pt_may_recoil(scene) ? main_memory_of_run(engine, true) / tiles : 0);
+    const double running = main_memory_of_run(engine, false);
     pt_set_error(error, PT_FAILED, "%s: out of main memory; loading it needs about %s", source,
                  pt_format_memory(program_bytes + sum.kept + loading).text);
     if (running > loading)

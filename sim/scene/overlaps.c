@@ -9,10 +9,19 @@
 
 #define PARTICLES_WORTH_A_THREAD 20000U
 
-/* Fills leave no overlaps, and a snapshot that is unchanged only goes on as its run would have. */
-static bool may_recoil(const pt_scene *scene) {
+static bool changes_contacts(const pt_scene *scene) {
+    static const char *const keys[] = {"materials", "pairs", "contact", "walls", "particles"};
+    for (size_t k = 0; k < PT_COUNT_OF(keys); k++)
+        if (pt_child(scene->root, keys[k]) != NULL &&
+            !pt_is_all_from(pt_child(scene->root, keys[k]), scene->snapshot))
+            return true;
+    return false;
+}
+
+/* Fills leave no overlaps, and a snapshot with the same contacts only goes on as its run would have. */
+bool pt_may_recoil(const pt_scene *scene) {
     if (scene->snapshot != NULL)
-        return scene->state.last_dt == 0 || !pt_is_all_from(scene->root, scene->snapshot);
+        return scene->state.last_dt == 0 || changes_contacts(scene);
     for (uint32_t g = 0; g < scene->group_count; g++)
         if (scene->groups[g].source != PT_FROM_FILL && !scene->groups[g].frozen)
             return true;
@@ -73,7 +82,7 @@ static double ordinary_speed(const pt_scene *scene) {
 bool pt_check_overlaps(pt_scene *scene, double *speed, double *overlap, pt_error *error) {
     pt_recoil recoil = {0};
     const bool is_tiled = scene->snapshot == NULL && pt_tile_count(scene) > 1;
-    if (scene->state.particle_count > 0 && may_recoil(scene) &&
+    if (scene->state.particle_count > 0 && pt_may_recoil(scene) &&
         !(is_tiled ? measure_one_tile : measure)(scene, &recoil, error))
         return false;
     if (recoil.speed == 0 || recoil.speed <= ordinary_speed(scene))

@@ -81,6 +81,7 @@ static void resolve_space(const pt_scene *scene, pt_probe *probe) {
         space->box[axis] = pt_common_part(space->box[axis], held);
         space->ends = is_own_axis ? endless : space->ends;
     }
+    space->is_whole_sphere = space->is_sphere && has_closed_form;
     probe->volume = pt_tile_count(scene) *
                     (has_closed_form ? pt_region_volume(scene, &probe->region) : volume_of(*space));
     for (int axis = 0; axis < 3; axis++) {

@@ -371,6 +371,7 @@ bool pt_check_walls(pt_scene *scene, pt_error *error);
 /* overlaps.c: given the laws and the wall speed. If overlaps will throw particles, it warns, and sets the
  * speed and the deepest overlap. */
 bool pt_check_overlaps(pt_scene *scene, double *speed, double *overlap, pt_error *error);
+bool pt_may_recoil(const pt_scene *scene); /* if so, that check starts an engine on the CPU */
 
 /* laws.c and timestep.c: once the particles are known. */
 bool pt_resolve_laws(pt_scene *scene, pt_error *error);

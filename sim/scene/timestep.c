@@ -128,6 +128,9 @@ bool pt_resolve_timestep(pt_scene *scene, pt_error *error) {
     scene->info.expected_overlap = found.overlap;
     scene->info.dt_limit = found.tightest.dt;
     scene->model.dt = scene->dt > 0 ? scene->dt : automatic;
+    /* Velocities lag by half of the last step. The new forces must not act for that long. */
+    if (recoil > 0)
+        scene->state.last_dt = fmin(scene->state.last_dt, scene->model.dt);
     if (found.set_by == NULL || scene->dt <= WARNED_FRACTION * found.tightest.dt)
         return true;
 

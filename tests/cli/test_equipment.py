@@ -90,11 +90,13 @@ class StatisticsTest(RigTest):
     def test_a_probe_reads_the_grains_of_the_frame(self):
         self.simulate("--format", "csv,contacts", "--frame-every", 2000, steps=2000)
         row = self.stats_of()[-1]
-        inside = [grain for grain in self.rows_of("out/frames/step_0000002000.csv")
-                  if math.dist([float(grain[axis]) for axis in "xyz"], (0, 0, 0.002)) <= 0.005]
+        grains = self.rows_of("out/frames/step_0000002000.csv")
+        away = [1000 * math.dist([float(grain[axis]) for axis in "xyz"], (0, 0, 0.002)) for grain in grains]
+        inside = [grain for grain, mm in zip(grains, away) if mm <= 5]
+        shares = [1 if mm <= 4 else (6 - mm)**2 * (mm**2 + 12 * mm - 48) / (16 * mm) for mm in away if mm < 6]
         self.assertEqual(row["core_count"], len(inside))
         self.assert_near(row["core_mass"], len(inside) * GRAIN, 1e-6)
-        self.assert_near(row["core_packing"], len(inside) / 5**3, 1e-6)
+        self.assert_near(row["core_packing"], sum(shares) / 5**3, 1e-6)
         for name in ("x", "y", "z", "vx", "vy", "vz"):
             self.assert_near(row["core_" + name], sum(float(grain[name]) for grain in inside) / len(inside), 1e-4)
         touching = [contact[end] for contact in self.contacts_of() if contact["wall"] < 0 for end in ("id", "partner")]

@@ -187,7 +187,7 @@ class FailureTest(ProgramTest):
         self.assertEqual(result.stdout, "")
         self.assertEqual([row["step"] for row in self.rows_of("out/stats.csv")], ["0", "10", "20"])
         self.assertIn("step_0000000020.vtp", self.text_of("out/frames.pvd"))
-        self.assertEqual(self.names_in("out"), ["frames", "frames.pvd", "scene.yaml", "stats.csv"])
+        self.assertEqual(self.names_in("out"), ["failed.snap", "frames", "frames.pvd", "scene.yaml", "stats.csv"])
 
     def test_a_grain_too_fast_for_the_time_step(self):
         result = self.simulate(*sets(placed([[0, 0, 0.05]], velocity=[300, 0, 0])), steps=9, status=RUN_FAILED)

@@ -115,7 +115,7 @@ TEST(a_grain_crushed_between_walls_is_reported) {
                                         "walls.anvil={plane: {point: [0, 0, 0.004], normal: [0, 0, -1]}}"));
         const char *message = fault_of(run, 100000);
         assert_contains(message, "particle 1 ");
-        assert_contains(message, "A moving wall may also have crushed it");
+        assert_contains(message, "crushed between wall 'floor' and wall 'anvil'");
     }
 }
 

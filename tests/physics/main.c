@@ -28,6 +28,9 @@ int main(int argc, char **argv) {
         {.name = "zones", .run = test_zones},
         {.name = "contact_list", .run = test_contact_list},
         {.name = "auto_step", .run = test_auto_step},
+        {.name = "packing", .run = test_packing},
+        {.name = "recoil", .run = test_recoil},
+        {.name = "failures", .run = test_failures},
         {.name = "bulk", .run = test_bulk, .only_when_named = true},
     };
     return run_subjects(argc, argv, subjects, PT_COUNT_OF(subjects));

@@ -26,6 +26,9 @@ int test_births(void);
 int test_zones(void);
 int test_contact_list(void);
 int test_auto_step(void);
+int test_packing(void);
+int test_recoil(void);
+int test_failures(void);
 int test_bulk(void);
 
 #endif

@@ -110,6 +110,7 @@ static void check_probe(pt_probe_reading actual, pt_probe_reading expected) {
 /* Three in a row touch, and the last of them has its centre outside the ball. The heavy one weighs 3. */
 TEST(a_probe_sums_over_the_centres_in_its_region_and_of_its_material) {
     const double volume = GRAIN_MASS / GRAIN_DENSITY;
+    const double lens = 0.01 * (3.9 * 11.9 - 12) / (16 * 3.9); /* of that last one, as a share of it */
     const trial run = start_lab(SET(
         HEAVY, "probes.ball={region: {sphere: {center: [0.01, 0, 0], radius: 0.003}}}",
         "probes.light={material: grain, region: {cylinder: {from: [0, 0, 0], to: [0.02, 0, 0], radius: "
@@ -119,8 +120,9 @@ TEST(a_probe_sums_over_the_centres_in_its_region_and_of_its_material) {
         "particles.b={material: grain, radius: 1e-3, positions: [[0.012, 0, 0], [0.0139, 0, 0]], velocity: "
         "[-1, 0, 4]}"));
     const pt_probe_reading *probes = stats_of(run).probes;
-    check_probe(probes[0],
-                (pt_probe_reading){2, 4 * GRAIN_MASS, 2.0 / 27, 1.5, {0.010875, 0, 0.00075}, {0.5, 1.5, 1}});
+    check_probe(
+        probes[0],
+        (pt_probe_reading){2, 4 * GRAIN_MASS, (2 + lens) / 27, 1.5, {0.010875, 0, 0.00075}, {0.5, 1.5, 1}});
     check_probe(probes[1],
                 (pt_probe_reading){
                     2, 2 * GRAIN_MASS, 2 * volume / (M_PI * 4e-6 * 0.02), 1.5, {0.01295, 0, 0}, {-1, 0, 4}});
