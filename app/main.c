@@ -60,12 +60,17 @@ static bool is_unknown_word(const char *word) {
     return strpbrk(word, "./") == NULL && pt_builtin_named(word) == NULL && access(word, F_OK) != 0;
 }
 
+static const char *nearest_command(const char *word) {
+    const char *nearest = commands[1].name;
+    for (size_t k = 2; k < COMMAND_COUNT; k++)
+        nearest = pt_nearer(word, nearest, commands[k].name);
+    return nearest;
+}
+
 static void refuse_word(const char *word, bool may_be_command) {
     char file[NAME_MAX + 1];
     snprintf(file, sizeof file, "%s.yaml", word);
-    const char *nearest = may_be_command ? commands[1].name : pt_builtin_at(0)->name;
-    for (size_t k = 1; k < COMMAND_COUNT && may_be_command; k++)
-        nearest = pt_nearer(word, nearest, commands[k].name);
+    const char *nearest = may_be_command ? nearest_command(word) : pt_builtin_at(0)->name;
     for (size_t k = 0; pt_builtin_at(k) != NULL; k++)
         nearest = pt_nearer(word, nearest, pt_builtin_at(k)->name);
     complain("there is no such scene%s as '%s'; the nearest is '%s'. Try 'particles scenes'%s",
@@ -92,12 +97,13 @@ static int dispatch(options given) {
         given.operand_count--;
     }
     const char *stray = option_outside(&given, chosen->option_groups);
-    if ((chosen->option_groups & OPTIONS_SCENE) != 0 && given.operand_count > 0 &&
-        is_unknown_word(given.operands[0]))
+    if (chosen == &commands[0] && given.operand_count > chosen->most)
+        complain("'%s' is not a command (the nearest is '%s'), and a run takes one scene at most; try "
+                 "'particles --help'",
+                 given.operands[0], nearest_command(given.operands[0]));
+    else if ((chosen->option_groups & OPTIONS_SCENE) != 0 && given.operand_count > 0 &&
+             is_unknown_word(given.operands[0]))
         refuse_word(given.operands[0], chosen == &commands[0]);
-    else if (chosen == &commands[0] && given.operand_count > chosen->most)
-        complain("'%s' is not a command, and a run takes one scene at most; try 'particles --help'",
-                 given.operands[0]);
     else if (given.operand_count < chosen->fewest || given.operand_count > chosen->most)
         complain("%s takes %s; try 'particles --help'", chosen->name, chosen->operands);
     else if (stray != NULL)

@@ -5,6 +5,7 @@
 #include "app/signals.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #define DEFAULT_FRAMES 100U
 #define SECONDS_BETWEEN_LOOKS 0.1
@@ -154,7 +155,7 @@ static void announce(const options *given, const run *job) {
 }
 
 /* Takes the steps since the last checkpoint again, up to the one before the fault, and saves that. */
-static void save_failed_state(const options *given, run *job) {
+static void save_failed_state(const options *given, run *job, pt_error *fault) {
     const uint64_t unstable = pt_sim_describe(job->sim).unstable_step;
     if (unstable <= job->first)
         return;
@@ -164,15 +165,18 @@ static void save_failed_state(const options *given, run *job) {
     job->meter = start_progress(unstable - 1 - job->begun_at, given->quiet);
     job->checkpoint_every = UINT64_MAX;
     if (status == PT_OK && !given->quiet && job->begun_at < unstable - 1)
-        complain("running again from step %" PRIu64 ", to save the step before", job->begun_at);
+        complain("the run has failed; running again from step %" PRIu64 ", to save its last sound state",
+                 job->begun_at);
     status = status == PT_OK ? advance_to(job, unstable - 1, &error) : status;
     clear_progress(&job->meter);
+    const size_t used = strlen(fault->message);
     if (status == PT_OK && pt_sim_describe(job->sim).step < unstable - 1)
         complain("stopped before failed.snap was written; repeat the command with --resume to get it");
     else if (status != PT_OK || pt_record_failed(job->recorder, &error) != PT_OK)
         complain("failed.snap was not written: %s", error.message);
     else
-        complain("%s/failed.snap holds step %" PRIu64, given->output.folder, unstable - 1);
+        snprintf(fault->message + used, sizeof fault->message - used, ". %s/failed.snap holds step %" PRIu64,
+                 given->output.folder, unstable - 1);
 }
 
 /* Closes the recorder, and returns the exit status. */
@@ -182,20 +186,18 @@ static int conclude(const options *given, run *job, pt_status status, pt_error *
     if (pt_recorder_wait(job->recorder, error) != PT_OK)
         status = error->status;
     const pt_sim_info info = pt_sim_describe(job->sim);
-    const bool has_closing_line = status == PT_OK && info.step == job->last && !given->quiet;
-    if (info.lost > 0 && !has_closing_line)
-        complain("warning: " LOSS_TOTAL, info.lost, info.lost > 1 ? "s" : "");
-    int failure = exit_status(status, error);
+    if (info.lost > 0 && !given->quiet && (status != PT_OK || info.step < job->last))
+        complain(LOSS_TOTAL, info.lost, info.lost > 1 ? "s" : "");
     if (status == PT_UNSTABLE)
-        save_failed_state(given, job);
+        save_failed_state(given, job, error);
     const bool has_checkpoint = pt_recorder_describe(job->recorder).has_checkpoint;
-    if (pt_recorder_close(job->recorder, error) != PT_OK && status == PT_OK) {
+    pt_error later;
+    if (pt_recorder_close(job->recorder, status == PT_OK ? error : &later) != PT_OK && status == PT_OK)
         status = error->status;
-        failure = exit_status(status, error);
-    }
 
     const char *folder = given->output.folder;
     if (status != PT_OK) {
+        const int failure = exit_status(status, error);
         if (status == PT_FAILED && has_checkpoint)
             complain("the last checkpoint in %s is whole; repeat the command with --resume to go on", folder);
         return failure;
@@ -207,7 +209,7 @@ static int conclude(const options *given, run *job, pt_status status, pt_error *
                      info.step, job->last, folder);
         return EXIT_AFTER_SIGNAL(noted_signal());
     }
-    if (has_closing_line) {
+    if (!given->quiet) {
         printf("Reached step %" PRIu64 " (%g s) in %.3g s", job->last, info.time,
                wall_seconds() - job->meter.started);
         print_losses(info.lost);

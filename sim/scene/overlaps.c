@@ -18,10 +18,11 @@ static bool changes_contacts(const pt_scene *scene) {
     return false;
 }
 
-/* Fills leave no overlaps, and a snapshot with the same contacts only goes on as its run would have. */
+/* Fills leave no overlaps, and a snapshot with the same contacts only goes on as its run would have. One that
+ * has taken no step may yet need its time step chosen. */
 bool pt_may_recoil(const pt_scene *scene) {
     if (scene->snapshot != NULL)
-        return scene->state.last_dt == 0 || changes_contacts(scene);
+        return (scene->state.last_dt == 0 && scene->dt == 0) || changes_contacts(scene);
     for (uint32_t g = 0; g < scene->group_count; g++)
         if (scene->groups[g].source != PT_FROM_FILL && !scene->groups[g].frozen)
             return true;

@@ -34,7 +34,7 @@ class UsageTest(ProgramTest):
             (RUN + ["--colour"], "--colour"),
             (RUN + ["--json"], "--json does not apply"),
             (RUN + ["--out", ""], "empty"),
-            (["comapre", "a", "b"], "the nearest is 'compare'"),
+            (["comapre", "a", "b"], "'comapre' is not a command"),
             (["compare", "a"], "two snapshots"),
             (["compare", "a", "b", "--tolerance", -1], "--tolerance: expected"),
             (["export", "pile.yaml", "out.xyz"], ".csv, .vtp, .data or .dump"),

@@ -1,7 +1,7 @@
 """What is said and kept when a run fails, loses its grains, or has no scene to start from."""
 
-import math
 import re
+from pathlib import Path
 
 from support import BAD_INPUT, RUN_FAILED, ProgramTest, placed, sets
 
@@ -15,32 +15,13 @@ FAULTS = {
                                   "from: 0.001}"),
 }
 
-SCREW = """\
-domain: {min: [-0.01, -0.03, -0.03], max: [0.07, 0.03, 0.03]}
-materials:
-  pellet: {density: 1200, young: 3e6, poisson: 0.3, restitution: 0.3, friction: 0.5}
-  steel: {young: rigid, restitution: 0.3, friction: 0.3}
-walls:
-  - {name: casing, material: steel, cylinder: {from: [0, 0, 0], to: [0.06, 0, 0], radius: 0.02}}
-  - {name: end, material: steel, disk: {center: [0, 0, 0], normal: [1, 0, 0], radius: 0.02}}
-  - {name: screw, material: steel, mesh: {file: screw.obj},
-     motion: {rotate: {point: [0, 0, 0], axis: [1, 0, 0], rpm: -240}}}
-particles:
-  - {material: pellet, diameter: 0.005, count: 80, fill: {cylinder: {from: [0, 0, 0], to: [0.06, 0, 0], radius: 0.02}}}
-"""
-
-
-def flight():
-    """Two right-handed turns about x, so that turning them backwards drives grains towards x = 0."""
-    points = [f"v {0.03 * k / 24} {radius * math.cos(k * math.pi / 12)} {radius * math.sin(k * math.pi / 12)}"
-              for k in range(49) for radius in (0.001, 0.0198)]
-    return "\n".join(points + [f"f {k} {k + 1} {k + 2}" for k in range(1, 97)]) + "\n"
+SCREW = Path(__file__).resolve().parents[1] / "data/screw/screw.yaml"
 
 
 class FailedStateTest(ProgramTest):
-    def fail_with(self, *arguments, **options):
+    def fail_with(self, *arguments, steps=20000, **options):
         """The message and its step."""
-        message = self.simulate("--format", "none", *arguments, steps=20000, status=RUN_FAILED, **options).stderr
+        message = self.simulate("--format", "none", *arguments, steps=steps, status=RUN_FAILED, **options).stderr
         return message, int(re.findall(r"at step (\d+) \(", message)[0])
 
     def test_every_kind_of_fault_leaves_the_step_before(self):
@@ -79,12 +60,10 @@ class FailedStateTest(ProgramTest):
         self.assertNotIn("failed.snap", self.names_in("out"))
 
     def test_a_screw_that_turns_backwards_crushes_a_grain(self):
-        self.write("screw.yaml", SCREW)
-        self.write("screw.obj", flight())
-        message, _ = self.fail_with(scene="screw.yaml")
-        self.assertRegex(message, "crushed between wall '(end|casing)' and wall 'screw'")
+        message, _ = self.fail_with(scene=SCREW, steps=60000)
+        self.assertIn("crushed between wall 'trough' and wall 'screw'", message)
         self.assertNotIn("young", message)
-        self.assertEqual(len(self.exported(scene="out/failed.snap")), self.info(scene="out/failed.snap")["particles"])
+        self.simulate(*sets("walls.screw.motion.rotate.rpm=0"), scene="out/failed.snap", out="stopped")
 
 
 class LossTest(ProgramTest):
@@ -94,8 +73,11 @@ class LossTest(ProgramTest):
         self.assertRegex(self.simulate(*self.FALL, steps=300).stdout, r"^Reached .*\. 40 particles left the domain\. .*\n$")
         self.assertNotIn("left the domain", self.simulate(steps=300, out="kept").stdout)
 
-    def test_a_quiet_run_gives_it_as_a_warning(self):
-        self.assertIn("warning: 40 particles left the domain", self.simulate(*self.FALL, "--quiet", steps=300).stderr)
+    def test_a_run_that_fails_gives_it_too(self):
+        late = sets("particles.late={material: sand, radius: 0.001, positions: [[0.03, 0, 0.09]]}",
+                    "walls=[{material: steel, plane: {point: [0, 0, 0.095], normal: [0, 0, 1]}, from: 0.002}]")
+        self.assertIn("40 particles left the domain",
+                      self.simulate(*self.FALL, *late, steps=500, status=RUN_FAILED).stderr)
 
 
 class NoSceneTest(ProgramTest):
@@ -104,7 +86,7 @@ class NoSceneTest(ProgramTest):
                                    (["pile", "--steps", 1], "pile.yaml"), (["bench", "drun"], "drum"),
                                    (["export", "mixr", "a.png"], "mixer")):
             with self.subTest(arguments):
-                self.assert_refused(arguments, "no such scene", f"the nearest is '{nearest}'")
+                self.assert_refused(arguments, f"the nearest is '{nearest}'")
 
     def test_the_scene_is_checked_before_the_display(self):
         self.write("broken.yaml", "gravty: 1\n")

@@ -274,7 +274,7 @@ class ResumeTest(LongRunTest):
     def test_an_unstable_run_keeps_its_last_sound_checkpoint(self):
         crash = [*sets(placed([[0, 0, 0.0102]], velocity=[0, 0, -100]), "materials.sand.young=1e5"),
                  "--checkpoint-every", 1, "--resume"]
-        first, again = (self.simulate(*crash, steps=100, status=RUN_FAILED).stderr.splitlines()[-2] for _ in "ab")
+        first, again = (self.simulate(*crash, steps=100, status=RUN_FAILED).stderr.splitlines()[-1] for _ in "ab")
         self.assertIn("unstable at step 21", first)
         self.assertEqual((again, self.step_of("out/checkpoint.snap")), (first, 20))
 

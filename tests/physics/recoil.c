@@ -51,12 +51,12 @@ TEST(one_overlap_gives_its_energy) {
 }
 
 TEST(a_block_that_is_placed_too_close_flies_apart) {
-    const char *rows = "x,y,z\n";
+    const char *rows = "x,y,z,radius\n";
     for (int k = 0; k < 125; k++)
-        rows = text("%s%de-4,%de-4,%de-4\n", rows, k % 5 * 16, k / 5 % 5 * 16, k / 25 * 16);
+        rows = text("%s%de-4,%de-4,%de-4,1e-3\n", rows, k % 5 * 16, k / 5 % 5 * 16, k / 25 * 16);
     write_text(scratch_path("block.csv"), rows);
     pt_scene *scene = load_lab(SET("dt=auto", "materials.grain.restitution=0.5",
-                                   text("particles.a={radius: 1e-3, file: %s}", scratch_path("block.csv"))));
+                                   text("particles.a={file: %s}", scratch_path("block.csv"))));
     assert_true(pt_scene_describe(scene)->expected_overlap > 0.199);
     check_thrown(scene, 100, 1.4);
 }
