@@ -175,8 +175,9 @@ pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *host
 
 /* What the overlaps of a state would do to its particles, with no damping. */
 typedef struct pt_recoil {
-    double speed;   /* that they would give the fastest; 0 if they are in balance */
-    double deepest; /* in diameters of the smaller particle */
+    double speed;     /* that they would give the fastest; 0 if they are in balance */
+    double bed_speed; /* that of a bed which springs apart much faster than it now moves, or 0 */
+    double deepest;   /* in diameters of the smaller particle */
     uint32_t deepest_id;
 } pt_recoil;
 

@@ -9,7 +9,7 @@
 #define MOST_HELD_ENERGY 0.04   /* over the stress: a mean overlap of a tenth of a diameter */
 
 /* Over the particles that are pressed. The last two are of their net forces, along each axis. */
-enum { COUNT, CONTACTS, MASS, ENERGY, STRESS, FORCE, VIRIAL = FORCE + 3, SUMS = VIRIAL + 3 };
+enum { COUNT, CONTACTS, MASS, KINETIC, ENERGY, STRESS, FORCE, VIRIAL = FORCE + 3, SUMS = VIRIAL + 3 };
 
 typedef struct pressed_particle {
     double energy, stress; /* its share; the second is the sum of force times radius */
@@ -101,6 +101,8 @@ bool pt_measure_recoil(pt_engine *engine, pt_recoil *recoil) {
         pt_accumulate(&sums[COUNT], 1);
         pt_accumulate(&sums[CONTACTS], (float)own.contacts);
         pt_accumulate(&sums[MASS], (float)mass);
+        pt_accumulate(&sums[KINETIC],
+                      0.5F * (float)mass * pt_dot(walk.own.motion.velocity, walk.own.motion.velocity));
         pt_accumulate(&sums[ENERGY], (float)own.energy);
         pt_accumulate(&sums[STRESS], (float)own.stress);
         for (int axis = 0; axis < 3; axis++) {
@@ -115,7 +117,10 @@ bool pt_measure_recoil(pt_engine *engine, pt_recoil *recoil) {
     for (int k = 0; k < SUMS; k++)
         sums[k] = pt_sum_value(&exact[k]);
     const double together = springs_apart(space, sums, low, high) ? speed_in_a_bed(sums) : 0;
-    *recoil = (pt_recoil){fmax(sqrt(fastest_squared), together), pt_bits_float((uint32_t)(deepest >> 32)),
-                          ~(uint32_t)deepest};
+    const bool is_slow_bed = sums[CONTACTS] > 2 * sums[COUNT] && sums[ENERGY] > 4 * sums[KINETIC];
+    *recoil = (pt_recoil){.speed = fmax(sqrt(fastest_squared), together),
+                          .bed_speed = is_slow_bed ? together : 0,
+                          .deepest = pt_bits_float((uint32_t)(deepest >> 32)),
+                          .deepest_id = ~(uint32_t)deepest};
     return true;
 }

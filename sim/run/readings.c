@@ -165,41 +165,6 @@ pt_status pt_sim_column(pt_sim *sim, const char *name, pt_column *column, pt_err
     return PT_OK;
 }
 
-static int by_owner_and_rank(const void *first, const void *second) {
-    const pt_contact_record *a = first;
-    const pt_contact_record *b = second;
-    return a->owner != b->owner ? (a->owner < b->owner ? -1 : 1) : (a->rank > b->rank) - (a->rank < b->rank);
-}
-
-static pt_contact_force contact_of(const pt_contact_record *record) {
-    const bool with_wall = (record->partner & PT_WALL_PARTNER) != 0;
-    const int32_t partner = (int32_t)(record->partner & ~PT_WALL_PARTNER);
-    const double *centre = record->centre;
-    const pt_vec3 normal = record->normal_force;
-    const pt_vec3 tangential = record->tangential_force;
-    const pt_vec3 to_point = record->to_point;
-    const pt_vec3 to_partner = record->to_partner;
-    return (pt_contact_force){
-        .ends = {{centre[0], centre[1], centre[2]},
-                 {centre[0] + to_partner.x, centre[1] + to_partner.y, centre[2] + to_partner.z}},
-        .point = {centre[0] + to_point.x, centre[1] + to_point.y, centre[2] + to_point.z},
-        .normal_force = {normal.x, normal.y, normal.z},
-        .tangential_force = {tangential.x, tangential.y, tangential.z},
-        .force = pt_dot(normal, to_partner) > 0 ? -pt_length(normal) : pt_length(normal),
-        .overlap = record->overlap,
-        .id = record->owner,
-        .partner = with_wall ? -1 : partner,
-        .wall = with_wall ? partner : -1};
-}
-
-pt_contact_force *pt_order_contacts(pt_contact_record *records, uint32_t count) {
-    qsort(records, count, sizeof *records, by_owner_and_rank);
-    pt_contact_force *contacts = calloc((size_t)count + 1, sizeof *contacts);
-    for (uint32_t k = 0; contacts != NULL && k < count; k++)
-        contacts[k] = contact_of(&records[k]);
-    return contacts;
-}
-
 pt_status pt_sim_contacts(pt_sim *sim, pt_contact_forces *forces, pt_error *error) {
     pt_contact_record *records = NULL;
     uint32_t count = 0;

@@ -75,9 +75,11 @@ void pt_forget_observed(pt_sim *sim);
 /* Fills the simulation's table, unless that is up to date. */
 bool pt_fetch_particles(pt_sim *sim, pt_error *error);
 
-/* These put copies in the order of the ids, on any thread. False or NULL if there is no memory. The table
- * keeps its memory for the next call, and the caller frees the contacts. */
+/* Puts a copy in the order of the ids, on any thread. False if there is no memory. The table keeps its memory
+ * for the next call. */
 bool pt_order_particles(const pt_observed *seen, pt_particle_table *table);
+
+/* contacts.c. Likewise, but NULL if there is no memory, and the caller frees them. */
 pt_contact_force *pt_order_contacts(pt_contact_record *records, uint32_t count);
 
 /* edit.c. An edit is made between steps, in a draft: a copy that then replaces the scene. It has its own

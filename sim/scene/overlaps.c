@@ -22,7 +22,8 @@ static bool changes_contacts(const pt_scene *scene) {
  * has taken no step may yet need its time step chosen. */
 bool pt_may_recoil(const pt_scene *scene) {
     if (scene->snapshot != NULL)
-        return (scene->state.last_dt == 0 && scene->dt == 0) || changes_contacts(scene);
+        return (scene->state.last_dt == 0 && pt_is_word(pt_child(scene->root, "dt"), "auto")) ||
+               changes_contacts(scene);
     for (uint32_t g = 0; g < scene->group_count; g++)
         if (scene->groups[g].source != PT_FROM_FILL && !scene->groups[g].frozen)
             return true;
@@ -69,15 +70,15 @@ static bool measure_one_tile(const pt_scene *scene, pt_recoil *recoil, pt_error 
 
 /* Any flow is caught with some impacts under way, and any bed settles a little. Those give less than twice
  * the highest speed there is, or too little to lift a particle by its diameter. */
-static double ordinary_speed(const pt_scene *scene) {
+static bool is_ordinary(const pt_scene *scene, pt_recoil recoil) {
+    const double gravity = sqrt(pt_dot3(scene->gravity, scene->gravity));
+    const double slight = fmax(2 * scene->wall_speed, sqrt(4 * gravity * pt_mobile_sizes(scene).largest));
     double fastest_squared = 0;
-    for (size_t i = 0; i < scene->state.particle_count; i++) {
+    for (size_t i = 0; recoil.speed > slight && i < scene->state.particle_count; i++) {
         const pt_vec3 velocity = scene->state.particles[i].velocity;
         fastest_squared = fmax(fastest_squared, pt_dot(velocity, velocity));
     }
-    const double gravity = sqrt(pt_dot3(scene->gravity, scene->gravity));
-    return fmax(2 * fmax(sqrt(fastest_squared), scene->wall_speed),
-                sqrt(4 * gravity * pt_mobile_sizes(scene).largest));
+    return recoil.bed_speed <= slight && recoil.speed <= fmax(slight, 2 * sqrt(fastest_squared));
 }
 
 bool pt_check_overlaps(pt_scene *scene, double *speed, double *overlap, pt_error *error) {
@@ -86,7 +87,7 @@ bool pt_check_overlaps(pt_scene *scene, double *speed, double *overlap, pt_error
     if (scene->state.particle_count > 0 && pt_may_recoil(scene) &&
         !(is_tiled ? measure_one_tile : measure)(scene, &recoil, error))
         return false;
-    if (recoil.speed == 0 || recoil.speed <= ordinary_speed(scene))
+    if (is_ordinary(scene, recoil))
         return true;
     *speed = recoil.speed;
     *overlap = recoil.deepest;

@@ -10,7 +10,18 @@
 #define AUTO_TRAVEL_IN_RADII 0.1
 #define DT_WITH_NOTHING_TO_MOVE 1e-5
 
-/* The energy per kilogram that a particle gains on its way to a floor, or to the edge of the domain. */
+/* Whether nothing would slide down a plane, but along a periodic axis. */
+static bool is_level(const pt_scene *scene, const double normal[3]) {
+    double downhill[3];
+    pt_scale_add3(normal, -pt_dot3(scene->gravity, normal), scene->gravity, downhill);
+    for (int axis = 0; axis < 3; axis++)
+        if (!scene->periodic[axis] &&
+            fabs(downhill[axis]) > PT_ROUNDING * sqrt(pt_dot3(scene->gravity, scene->gravity)))
+            return false;
+    return true;
+}
+
+/* The energy per kilogram that a particle gains on its way to a level floor, or to the edge of the domain. */
 static double fall_energy(const pt_scene *scene, const double from[3]) {
     const double *gravity = scene->gravity;
     double min[3];
@@ -27,7 +38,7 @@ static double fall_energy(const pt_scene *scene, const double from[3]) {
             continue;
         pt_wall_offset(wall, NULL, from, offset);
         const double support = -pt_dot3(gravity, wall->axis);
-        if (pt_is_unbounded(wall->shape) && support > 0.8 * sqrt(pt_dot3(gravity, gravity)))
+        if (pt_is_unbounded(wall->shape) && support > 0 && is_level(scene, wall->axis))
             work = fmin(work, support * pt_dot3(offset, wall->axis));
         if (scene->walls[k].traits->fills_bounds &&
             pt_face_gap(wall, PT_OUTSIDE_FACE, offset).distance == 0) {
@@ -129,7 +140,7 @@ bool pt_resolve_timestep(pt_scene *scene, pt_error *error) {
     scene->info.dt_limit = found.tightest.dt;
     scene->model.dt = scene->dt > 0 ? scene->dt : automatic;
     /* Velocities lag by half of the last step. The new forces must not act for that long. */
-    if (recoil > 0)
+    if (recoil > 0 || scene->state.last_dt > found.tightest.dt)
         scene->state.last_dt = fmin(scene->state.last_dt, scene->model.dt);
     if (found.set_by == NULL || scene->dt <= WARNED_FRACTION * found.tightest.dt)
         return true;

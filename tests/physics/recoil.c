@@ -1,4 +1,4 @@
-/* Energy that is stored in overlaps at the start. */
+/* Energy that is stored at the start, in overlaps or in height. */
 #include "tests/physics/facets.h"
 #include "tests/physics/lab.h"
 #include "tests/physics/subjects.h"
@@ -82,6 +82,9 @@ TEST(a_bed_explodes_only_if_it_is_made_stiffer) {
     stop(run);
     check_thrown(load_file(snapshot, SET("materials.sand.young=7e10", "dt=auto")), 1000, 1.6);
     check_thrown(load_text(bed, SET("materials.sand.young=7e10", from_file)), 1000, 1.6);
+    const char *fast =
+        "particles.fast={radius: 2.5e-3, positions: [[0.01, 0.01, 0.19]], velocity: [4, 0, 0]}";
+    check_thrown(load_text(bed, SET("materials.sand.young=7e10", from_file, fast)), 1000, 1.6);
 }
 
 TEST(a_row_that_walls_hold_is_not_thrown) {
@@ -91,12 +94,20 @@ TEST(a_row_that_walls_hold_is_not_thrown) {
     check_thrown(load_lab(SET(row, FLOOR)), 1500, 1.4);
 }
 
+TEST(a_slope_is_no_floor_to_end_a_fall) {
+    pt_scene *scene = load_lab(SET(GRAVITY, "walls.slope={plane: {point: [0, 0, 0], normal: [0.5, 0, 1]}}",
+                                   grain_at(XYZ(-0.08, 0, 0.042))));
+    assert_true(pt_scene_describe(scene)->expected_speed > sqrt(2 * 9.81 * 0.09));
+    pt_scene_free(scene);
+}
+
 int test_recoil(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_overlap_gives_its_energy),
         cmocka_unit_test(a_block_that_is_placed_too_close_flies_apart),
         cmocka_unit_test(a_bed_explodes_only_if_it_is_made_stiffer),
         cmocka_unit_test(a_row_that_walls_hold_is_not_thrown),
+        cmocka_unit_test(a_slope_is_no_floor_to_end_a_fall),
     };
     return cmocka_run_group_tests_name("recoil", tests, NULL, NULL);
 }
