@@ -70,7 +70,8 @@ class LossTest(ProgramTest):
     FALL = sets("walls=[]", "particles.grains.velocity=[0, 0, -20]")
 
     def test_the_closing_line_gives_the_total(self):
-        self.assertRegex(self.simulate(*self.FALL, steps=300).stdout, r"^Reached .*\. 40 particles left the domain\. .*\n$")
+        self.assertRegex(self.simulate(*self.FALL, steps=300).stdout,
+                         r"^Reached .*\. 40 particles left the domain\. .*\n$")
         self.assertNotIn("left the domain", self.simulate(steps=300, out="kept").stdout)
 
     def test_a_run_that_fails_gives_it_too(self):

@@ -3,13 +3,16 @@
 #include "tests/physics/subjects.h"
 
 #define SIDE "walls.side={plane: {point: [0, 0, 0], normal: [1, 0, 0]}}"
-#define PRESS(z)                                                                                             \
-    "walls.press={plane: {point: [0, 0, " #z                                                                 \
-    "], normal: [0, 0, -1]}, motion: {translate: {velocity: [0, 0, -1]}}}"
 #define CHAIN                                                                                                \
-    "particles.a={radius: 1e-3, positions: [[0.01, 0.02, 0.003], [0.01, 0.02, 0.005], [0.01, 0.02, 0.001], " \
-    "[0.01, 0.02, 0.007]]}"
+    ("particles.a={radius: 1e-3, positions: [[0.01, 0.02, 0.003], [0.01, 0.02, 0.005], [0.01, 0.02, "        \
+     "0.001], [0.01, 0.02, 0.007]]}")
 #define ANVIL "particles.b={radius: 3e-3, positions: [[0.01, 0.02, -0.003]], frozen: true}"
+
+static const char *press_at(double height) {
+    return text("walls.press={plane: {point: [0, 0, %g], normal: [0, 0, -1]}, motion: {translate: {velocity: "
+                "[0, 0, -1]}}}",
+                height);
+}
 
 static const char *message_of(const char *const *overrides) {
     return fault_of(start_lab(overrides), 100000);
@@ -24,24 +27,24 @@ static void check_crushed(const char *const *overrides, const char *jaws) {
 
 TEST(crushing_is_named_with_its_place_and_both_sides) {
     const char *grain = grain_at(XYZ(0.01, 0.02, 0.001));
-    check_crushed(SET("dt=auto", SIDE, FLOOR, PRESS(0.002), grain), "wall 'floor' and wall 'press'");
-    check_crushed(SET("dt=auto", SIDE, FLOOR, PRESS(0.008), CHAIN), "wall 'floor' and wall 'press'");
-    check_crushed(SET("dt=auto", PRESS(0.002), grain, ANVIL), "wall 'press' and frozen particles");
-    check_crushed(SET("dt=auto", PRESS(0.008), CHAIN, ANVIL), "wall 'press' and frozen particles");
+    check_crushed(SET("dt=auto", SIDE, FLOOR, press_at(0.002), grain), "wall 'floor' and wall 'press'");
+    check_crushed(SET("dt=auto", SIDE, FLOOR, press_at(0.008), CHAIN), "wall 'floor' and wall 'press'");
+    check_crushed(SET("dt=auto", press_at(0.002), grain, ANVIL), "wall 'press' and frozen particles");
+    check_crushed(SET("dt=auto", press_at(0.008), CHAIN, ANVIL), "wall 'press' and frozen particles");
 }
 
 TEST(a_bed_under_a_press_is_crushed_against_its_floor) {
     assert_contains(
         message_of(SET("dt=auto", DAMPED, "walls.cup={box: {min: [0, 0, 0], max: [0.007, 0.007, 0.05]}}",
-                       PRESS(0.014),
-                       "particles.a={radius: 1e-3, count: 40, fill: {box: {min: [0, 0, 0], max: [0.007, "
-                       "0.007, 0.014]}}}")),
+                       press_at(0.014),
+                       ("particles.a={radius: 1e-3, count: 40, fill: {box: {min: [0, 0, 0], max: [0.007, "
+                        "0.007, 0.014]}}}"))),
         "crushed between wall 'cup' and wall 'press'");
 }
 
 TEST(a_wall_that_only_hits_a_soft_grain_does_not_crush_it) {
     const char *message = message_of(
-        SET("dt=1e-6", "materials.grain.young=100", FLOOR, PRESS(0.02), grain_at(XYZ(0, 0, 0.019))));
+        SET("dt=1e-6", "materials.grain.young=100", FLOOR, press_at(0.02), grain_at(XYZ(0, 0, 0.019))));
     assert_contains(message, "raise 'young'");
     assert_null(strstr(message, "crushed"));
 }
