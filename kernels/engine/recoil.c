@@ -21,9 +21,12 @@ typedef struct pressed_particle {
 
 /* With the two bodies at rest, so that no dashpot acts. */
 static pt_vec3 elastic_force(const pt_force_args *forces, pt_contact contact, float share_of_overlap) {
-    contact.kinematics.velocity = contact.kinematics.rim_spin = contact.kinematics.spin = pt_zero();
+    contact.kinematics.slip = contact.kinematics.spin = pt_zero();
+    contact.kinematics.normal_speed = contact.kinematics.wall_turn = 0;
     contact.kinematics.overlap *= share_of_overlap;
-    return pt_contact_wrench(forces->features, contact.law, contact.kinematics, 0, &contact.history).force;
+    return pt_scale(
+        pt_contact_wrench(forces->features, contact.law, contact.kinematics, 0, &contact.history).force,
+        contact.share);
 }
 
 static pressed_particle press(const pt_force_args *forces, pt_contact_walk *walk) {
@@ -40,7 +43,7 @@ static pressed_particle press(const pt_force_args *forces, pt_contact_walk *walk
         /* Simpson's rule is within 1 % for any model. The lighter body takes the greater share. */
         const double work =
             at.overlap * (4 * pt_dot(elastic_force(forces, contact, 0.5F), at.normal) + normal) / 6;
-        own.energy += fmax(0, work) * at.mass * walk->own.motion.inverse_mass;
+        own.energy += fmax(0, work) * walk->own.motion.inverse_mass / at.inverse_mass;
         own.stress += fabs(normal) * radius;
         own.load += pt_length(force);
         own.grip += normal * contact.law.friction / sqrt(1.0 + contact.law.friction * contact.law.friction);
