@@ -1,4 +1,5 @@
-# The cases that tests/physics does not repeat, as slow tests on both back ends.
+# The cases that tests/physics does not repeat, as slow tests on both back ends. The hopper would add minutes,
+# and is left to ./dev validate.
 foreach(case silo silo-mesh column)
   foreach(backend cpu cuda)
     set(name validation.${case}.${backend})
@@ -11,3 +12,7 @@ foreach(case silo silo-mesh column)
     endif()
   endforeach()
 endforeach()
+
+add_test(NAME validation.oblique
+         COMMAND python3 -B -m validation.run $<TARGET_FILE:particles> oblique --backend cpu
+         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

@@ -1,1 +1,1 @@
-"""Holds the program to LAMMPS's results and to theory. docs/validation.md describes the cases."""
+"""Holds the program to LAMMPS's results, to theory and to experiments. docs/validation.md describes the cases."""

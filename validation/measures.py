@@ -1,10 +1,12 @@
 """Measures of a heap of grains, all of one density, and fits."""
 import math
+from bisect import bisect_left
 from typing import Iterable, Sequence
 
 from validation.tables import Row
 
 MM = 1000  # in a metre
+SCATTERS_ALLOWED = 3  # the tolerance of an experiment, in standard deviations
 
 Point = tuple[float, float]
 
@@ -39,6 +41,17 @@ def fit_proportion(points: Iterable[Point]) -> float:
     """The slope of a line through the origin, by least squares."""
     listed = list(points)
     return sum(x * y for x, y in listed) / sum(x * x for x, _ in listed)
+
+
+def scatter(residuals: Sequence[float], fitted: int) -> float:
+    """The standard deviation about a curve with that many fitted constants."""
+    return math.hypot(*residuals) / math.sqrt(len(residuals) - fitted)
+
+
+def interpolate(points: Sequence[Point], x: float) -> float:
+    after = bisect_left(points, x, lo=1, key=lambda point: point[0])
+    (x0, y0), (x1, y1) = points[after - 1], points[after]
+    return y0 + (y1 - y0) * (x - x0) / (x1 - x0)
 
 
 def evenly_spaced(first: float, last: float, count: int = 50) -> list[float]:

@@ -22,6 +22,8 @@ RINGS: Style = {"linestyle": "", "marker": "o", "markersize": 8, "fillstyle": "n
 DASHES: Style = {"linestyle": "--", "linewidth": 1, "color": "0.3", "zorder": 1}
 MESH_MARKS: Style = {"linestyle": "", "marker": "x", "markersize": 6, "color": "black"}
 MESH_LINE: Style = {"linestyle": ":", "linewidth": 1.5, "color": "black"}
+MEASURED: Style = {"linestyle": "", "marker": "s", "markersize": 4, "color": "black"}
+MISSED: Style = {**MEASURED, "markersize": 7, "color": "#d55e00", "zorder": 3}
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7")
 WIDTH_INCHES, DOTS_PER_INCH, PALETTE_SIZE = 10, 100, 96
 GRAIN_DIAMETER_MM = 5
@@ -149,9 +151,36 @@ def plot_cooling(results: Results) -> Canvas:
     return canvas
 
 
+def compare_with_experiment(axes: Axes, outcome: Outcome, topic: str) -> None:
+    draw(axes, outcome.select(topic, "particles"), LINE)
+    for curve in outcome.select(topic, "experiment"):
+        axes.errorbar(curve.x, curve.y, curve.tolerance, elinewidth=0.9, capsize=3, **MEASURED)
+    draw(axes, outcome.select(topic, "miss"), MISSED)
+    axes.legend(handles=[key("particles", {**LINE, "color": COLOURS[0]}),
+                         key("measured, with the tolerance", MEASURED), key("measured, and missed", MISSED)],
+                loc="lower right")
+
+
+def plot_oblique(results: Results) -> Canvas:
+    canvas = new_canvas(3.8)
+    panels = {"tangential speed ratio": "Tangential speed of the centre, after / before", "spin, rad/s": "Spin after"}
+    for axes, (topic, title) in zip(canvas.subplots(1, 2), panels.items()):
+        compare_with_experiment(axes, results.cases["oblique"], topic)
+        axes.set(title=title, xlabel="degrees from the normal", ylabel=topic)
+    return canvas
+
+
+def plot_hopper(results: Results) -> Canvas:
+    canvas = new_canvas(3.8)
+    axes = canvas.subplots()
+    compare_with_experiment(axes, results.cases["hopper"], "discharged")
+    axes.set(title="Draining, mean of three seeds", xlabel="time since opening, s", ylabel="discharged, % of the mass")
+    return canvas
+
+
 PLOTS: dict[str, Callable[[Results], Canvas]] = {
     "impacts": plot_impacts, "packing": plot_packing, "beverloo": plot_beverloo, "column": plot_column,
-    "cooling": plot_cooling}
+    "cooling": plot_cooling, "oblique": plot_oblique, "hopper": plot_hopper}
 
 
 def save(canvas: Canvas, path: Path) -> None:

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Iterable, Literal
 
-Source = Literal["particles", "LAMMPS", "theory"]
+Source = Literal["particles", "LAMMPS", "theory", "experiment", "miss"]
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class Figure:
     tolerance: float | None  # None for a figure that is shown but not judged
     relative: bool = True
     theory: float | None = None
+    required: bool = True  # if not, a miss is shown as one, and fails nothing
 
     @property
     def difference(self) -> float:
@@ -32,6 +33,7 @@ class Curve:
     label: str
     x: list[float]
     y: list[float]
+    tolerance: float | None = None  # of y
 
 
 @dataclass
@@ -44,6 +46,14 @@ class Outcome:
         if listed:
             self.curves.append(Curve(topic, source, label, [x for x, _ in listed], [y for _, y in listed]))
 
+    def add_measurements(self, topic: str, figures_by_x: list[tuple[float, Figure]]) -> None:
+        """The points of an experiment, which share an absolute tolerance."""
+        figures = [figure for _, figure in figures_by_x]
+        self.figures += figures
+        self.curves.append(Curve(topic, "experiment", "", [x for x, _ in figures_by_x],
+                                 [figure.reference for figure in figures], figures[0].tolerance))
+        self.add_curve(topic, "miss", "", ((x, figure.reference) for x, figure in figures_by_x if not figure.passes))
+
     def select(self, topic: str, source: Source) -> list[Curve]:
         return [curve for curve in self.curves if (curve.topic, curve.source) == (topic, source)]
 
@@ -54,7 +64,7 @@ class Results:
     cases: dict[str, Outcome] = field(default_factory=dict)
 
     @property
-    def failures(self) -> list[Figure]:
+    def misses(self) -> list[Figure]:
         return [figure for outcome in self.cases.values() for figure in outcome.figures if not figure.passes]
 
     def save(self, path: Path) -> None:
@@ -82,15 +92,19 @@ def format_cells(figure: Figure) -> list[str]:
     judged = figure.tolerance is not None
     return [figure.name, format_value(figure.measured), format_value(figure.reference), format_value(figure.theory),
             f"{float(f'{figure.difference * scale:.2g}'):+g}{unit}" if figure.difference else "0",
-            "" if figure.tolerance is None else f"{figure.tolerance * scale:g}{unit}",
-            "" if not judged else "yes" if figure.passes else "**NO**"]
+            "" if figure.tolerance is None else f"{figure.tolerance * scale:.2g}{unit}",
+            "" if not judged else "yes" if figure.passes else "**NO**" if figure.required else "**miss**"]
 
 
 def format_table(results: Results, aligned: bool) -> str:
-    """Markdown, which reads in a terminal too if it is aligned."""
     rows = [["Case", "Figure", "particles", "Reference", "Theory", "Difference", "Tolerance", "Within"]]
     for name, outcome in results.cases.items():
         rows += [[name if k == 0 else "", *format_cells(figure)] for k, figure in enumerate(outcome.figures)]
+    return format_rows(rows, aligned)
+
+
+def format_rows(rows: list[list[str]], aligned: bool) -> str:
+    """Markdown, which reads in a terminal too if it is aligned."""
     widths = [max(map(len, column)) if aligned else 0 for column in zip(*rows)]
     lines = ["| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths)) + " |" for row in rows]
     lines.insert(1, "|" + "|".join("-" * max(width + 2, 3) for width in widths) + "|")

@@ -1,7 +1,7 @@
 """Runs the validation cases and prints their figures. Needs only Python's standard library.
 
-Exits with 1 if a figure is out of tolerance, 2 for bad usage, 3 if a run fails, and 77 if the back end is cuda and
-there is no GPU, unless PARTICLES_REQUIRE_GPU=1 makes that a failure.
+Exits with 1 if a required figure is out of tolerance, 2 for bad usage, 3 if a run fails, and 77 if the back end is
+cuda and there is no GPU, unless PARTICLES_REQUIRE_GPU=1 makes that a failure.
 """
 import argparse
 import os
@@ -11,12 +11,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from validation import column, cooling, impacts, packing, silo
+from validation import column, cooling, hopper, impacts, oblique, packing, silo
 from validation.program import Program, RunFailed, RunRefused
 from validation.results import Results, format_table
 
 CASES = {"impacts": impacts.measure, "packing": packing.measure, "silo": silo.measure, "silo-mesh": silo.measure_mesh,
-         "column": column.measure, "cooling": cooling.measure}
+         "column": column.measure, "cooling": cooling.measure, "oblique": oblique.measure, "hopper": hopper.measure}
 OUT_OF_TOLERANCE, RUN_FAILED, NO_GPU = 1, 3, 77
 
 
@@ -64,9 +64,9 @@ def validate(program: Program, names: list[str], out: Path | None) -> int:
     print(format_table(results, aligned=True))
     if out:
         results.save(out)
-    for figure in results.failures:
-        say(f"out of tolerance: {figure.name}")
-    return status or (OUT_OF_TOLERANCE if results.failures else 0)
+    for figure in results.misses:
+        say(f"{'out of tolerance' if figure.required else 'misses the experiment'}: {figure.name}")
+    return status or (OUT_OF_TOLERANCE if any(figure.required for figure in results.misses) else 0)
 
 
 def main() -> int:

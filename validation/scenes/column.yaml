@@ -11,6 +11,7 @@ materials:
     rolling_friction: 0.1
     rolling_stiffness: 200
     rolling_damping: 0.1
+    twisting_friction: 0
   smooth: {young: 5e6, poisson: 0.3, restitution: 0.5, friction: 0}
 pairs:
   - {between: [grain, smooth], rolling_friction: 0}
