@@ -1,16 +1,7 @@
 # The hopper of DEM-Engine's paper, with its authors' calibrated values. The beads settle on the gate, which then vanishes.
 domain: {min: [-0.16, -0.06, -0.06], max: [0.16, 0.06, 0.9]}
 materials:
-  bead:
-    density: 1592
-    young: 1e7
-    poisson: 0.35
-    restitution: 0.85
-    friction: 0.4
-    tangential_damping: 0.9
-    rolling_friction: 0.08
-    rolling_damping: 0
-    twisting_friction: 0
+  bead: {density: 1592, young: 1e7, poisson: 0.35, restitution: 0.85, friction: 0.4, rolling_friction: 0.08, tangential_damping: 0.9}
   wall: {young: 1e10, poisson: 0.3, restitution: 0.7, friction: 0.3, tangential_damping: 0.9}
 pairs:
   - {between: [bead, wall], restitution: 0.7, friction: 0.3, rolling_friction: 0.05}
