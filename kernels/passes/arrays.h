@@ -135,10 +135,11 @@ PT_SHARED bool pt_next_pair(pt_pair_list list, pt_pair_cursor *cursor, uint32_t 
 typedef struct pt_wall_slot {
     alignas(16) pt_history history; /* zero while not touching */
     uint16_t face;                  /* the wall's index times PT_FACES_PER_WALL, plus its face */
-    uint16_t spare;                 /* 0 for a slot in use; otherwise the spare slots from here on */
+    uint8_t spare;                  /* 0 for a slot in use; otherwise the spare slots from here on */
+    bool moves;                     /* the wall has a motion */
     pt_contact_geometry geometry;   /* at the current step, like the rest */
     pt_vec3 world_normal;
-    uint32_t precedence; /* of its wall; see pt_precedence_of */
+    float stiffness; /* for comparing it with other walls' */
     pt_wrench wrench;
 } pt_wall_slot;
 

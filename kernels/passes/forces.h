@@ -150,8 +150,12 @@ PT_SHARED pt_near_walls pt_walls_near(const pt_force_args *args, uint32_t i, pt_
     const pt_wall_list list = args->now.walls;
     const bool has_any =
         list.start != NULL && (own.rotation.tag & PT_TAG_NEAR_WALL) != 0 && pt_is_mobile(own.motion);
-    const pt_near_walls near = {list, has_any ? list.start[i] : 0, has_any ? list.start[i + 1] : 0,
-                                own.place.radius, args->pull_off_distance};
+    const pt_near_walls near = {list,
+                                has_any ? list.start[i] : 0,
+                                has_any ? list.start[i + 1] : 0,
+                                own.place.radius,
+                                args->pull_off_distance,
+                                args->features.model};
     return near;
 }
 

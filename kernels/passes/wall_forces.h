@@ -42,7 +42,7 @@ PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, uint32_t in
         pt_wall_slot *slot = &list.slots[k];
         if (!pt_is_sheet(shape))
             slot->geometry = pt_locate_face(&approach, slot->face % PT_FACES_PER_WALL);
-        pt_show_to_other_walls(&approach, slot);
+        pt_show_to_other_walls(forces->features.model, &approach, slot);
         if (!args->only_locates)
             pt_evaluate_slot(forces, state, centre, slot);
     }

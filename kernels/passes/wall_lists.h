@@ -27,7 +27,7 @@ PT_SHARED pt_listed_particle pt_particle_to_list(const pt_rebuild_args *args, ui
     pt_listed_particle particle = {identity.id,
                                    {0.0, 0.0, 0.0},
                                    (double)place.radius,
-                                   (double)place.radius + margin,
+                                   (1.0 + PT_FLUSH_IN_RADII) * (double)place.radius + margin,
                                    args->old.walls,
                                    0,
                                    0};
@@ -193,7 +193,7 @@ PT_SHARED void pt_open_slots(const pt_listed_particle *particle, uint32_t face, 
         pt_wall_slot blank;
         memset(&blank, 0, sizeof blank);
         blank.face = (uint16_t)face;
-        blank.spare = (uint16_t)(of_sheet ? count - k : 0);
+        blank.spare = (uint8_t)(of_sheet ? count - k : 0);
         slots[k] = blank;
     }
 }

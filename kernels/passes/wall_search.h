@@ -11,20 +11,30 @@
 typedef struct pt_wall_approach {
     const pt_wall *wall;
     const pt_pose *pose;
-    double radius;
+    const pt_law *law;
+    float radius, inverse_mass;
     double arm[3];
-    double travel[3]; /* see pt_recent_travel */
+    double velocity[3]; /* of the centre, seen from the wall in its own axes */
+    double half_step;
 } pt_wall_approach;
 
-PT_SHARED pt_wall_approach pt_approach_of(const pt_force_args *forces, uint32_t wall, pt_particle_state state,
-                                          const double centre[3]) {
+PT_SHARED pt_wall_approach pt_approach_of(const pt_force_args *forces, uint32_t index,
+                                          pt_particle_state state, const double centre[3]) {
+    const pt_wall *wall = &forces->walls.at[index];
+    const pt_pose *pose = pt_pose_of(forces->walls.poses, wall);
     pt_wall_approach approach;
-    approach.wall = &forces->walls.at[wall];
-    approach.pose = pt_pose_of(forces->walls.poses, approach.wall);
-    approach.radius = (double)state.place.radius;
-    pt_wall_arm(approach.wall, approach.pose, centre, approach.arm);
-    pt_recent_travel(state.motion.velocity, approach.wall, approach.pose, approach.arm, forces->elapsed,
-                     approach.travel);
+    approach.wall = wall;
+    approach.pose = pose;
+    approach.law = &forces->laws[pt_law_index(forces->material_count, state.rotation.tag, wall->material)];
+    approach.radius = state.place.radius;
+    approach.inverse_mass = state.motion.inverse_mass;
+    approach.half_step = 0.5 * (double)forces->elapsed;
+    pt_wall_arm(wall, pose, centre, approach.arm);
+    const pt_vec3 carried =
+        pose != NULL ? pt_add(pose->velocity, pt_cross(pose->spin, pt_narrow(approach.arm))) : wall->velocity;
+    const pt_vec3 relative = pt_sub(state.motion.velocity, carried);
+    const double world[3] = {relative.x, relative.y, relative.z};
+    pt_to_wall_axes(pose, world, approach.velocity);
     return approach;
 }
 
@@ -33,14 +43,19 @@ PT_SHARED pt_contact_geometry pt_locate_face(const pt_wall_approach *approach, u
     double offset[3];
     pt_to_wall_axes(approach->pose, approach->arm, offset);
     const pt_gap gap = pt_face_gap(approach->wall, face, offset);
-    pt_sub3(offset, approach->travel, offset);
-    return pt_geometry_of(gap, approach->radius, pt_face_gap(approach->wall, face, offset).normal);
+    pt_scale_add3(approach->velocity, -approach->half_step, offset, offset);
+    return pt_geometry_of(gap, (double)approach->radius, pt_face_gap(approach->wall, face, offset).normal);
 }
 
 /* Gives a located slot what other walls' slots need to know of it. */
-PT_SHARED void pt_show_to_other_walls(const pt_wall_approach *approach, pt_wall_slot *slot) {
+PT_SHARED void pt_show_to_other_walls(pt_contact_model model, const pt_wall_approach *approach,
+                                      pt_wall_slot *slot) {
     slot->world_normal = pt_to_world_axes(approach->pose, slot->geometry.normal);
-    slot->precedence = pt_precedence_of(approach->wall, slot->face / PT_FACES_PER_WALL);
+    slot->moves = approach->pose != NULL;
+    slot->stiffness =
+        approach->law->normal_stiffness *
+        pt_stiffening(model, pt_radius_against(approach->wall, slot->geometry.curvature, approach->radius),
+                      1.0F);
 }
 
 /* A history passes to the contact with the nearest normal. `slots` has space for every contact. */
@@ -70,40 +85,47 @@ PT_SHARED void pt_pass_on_histories(const pt_sheet_contact *contacts, uint32_t c
         slots[k].geometry = contacts[k].geometry;
     }
     if (count < capacity)
-        slots[count].spare = (uint16_t)(capacity - count);
+        slots[count].spare = (uint8_t)(capacity - count);
 }
 
-/* Returns how many bear a load, and moves those to the front. */
-PT_SHARED uint32_t pt_keep_loaded(pt_sheet_contact *contacts, uint32_t count) {
-    uint32_t kept = 0;
-    for (uint32_t k = 0; k < count; k++)
-        if (contacts[k].geometry.share > 0.0F)
-            contacts[kept++] = contacts[k];
-    return kept;
+/* How far the centre moves in the time c_n / k_n, by which a contact's force leads its overlap. */
+PT_SHARED pt_vec3 pt_viscous_lead(const pt_wall_approach *approach, const pt_sharing *found) {
+    const pt_law *law = approach->law;
+    float depth = 0.0F;
+    for (uint32_t k = 0; k < found->count; k++)
+        depth = fmaxf(depth, found->contacts[k].geometry.overlap + found->pull_off_distance);
+    const float seconds =
+        pt_inverse_root(law->normal_stiffness * pt_stiffening(found->model, approach->radius, depth) *
+                        approach->inverse_mass);
+    return pt_scale(pt_narrow(approach->velocity),
+                    fmaf(law->damping_rate, seconds, law->damping_ratio) * seconds);
 }
 
 PT_SHARED void pt_locate_on_sheet(const pt_force_args *forces, const pt_wall_approach *approach, bool is_mesh,
                                   pt_wall_candidate candidate, const uint32_t *triangles, uint32_t lane) {
     const pt_wall *wall = approach->wall;
-    pt_sheet_search search;
     pt_sheet_contact contacts[PT_MOST_SHEET_CONTACTS];
-    search.contacts = contacts;
+    const pt_sharing none = {contacts,
+                             0,
+                             forces->features.model,
+                             approach->radius,
+                             forces->pull_off_distance,
+                             PT_LEAST_REACH_SQUARED};
+    pt_sheet_search search;
+    search.found = none;
     search.repeat = wall->repeat;
     search.pose = approach->pose;
-    memcpy(search.arm, approach->arm, sizeof search.arm);
-    memcpy(search.travel, approach->travel, sizeof search.travel);
+    for (int axis = 0; axis < 3; axis++) {
+        search.arm[axis] = approach->arm[axis];
+        search.travel[axis] = approach->velocity[axis] * approach->half_step;
+    }
     search.listed = triangles;
     search.first = candidate.first_triangle + lane;
     search.end = candidate.end_triangle;
     search.in_reach = 0xFFFFFFFFU;
-    search.radius = approach->radius;
-    search.reach = search.radius + (double)forces->pull_off_distance;
-    search.model = forces->features.model;
-    search.adhesion = 0.0F;
-    search.count = 0;
-    if (pt_uses(forces->features, PT_COHESION))
-        search.adhesion =
-            pt_law_at_wall(forces, forces->now.states.rotation[candidate.particle].tag, wall).adhesion;
+    search.radius = (double)approach->radius;
+    search.reach = search.radius + fmax(PT_FLUSH_IN_RADII * search.radius, (double)forces->pull_off_distance);
+    search.adhesion = approach->law->adhesion;
     search.seams = pt_seams_near(wall->repeat, search.arm, 2.0 * search.radius);
 #define PT_FIND_CONTACTS(value, name)                                                                        \
     if (wall->shape == (value))                                                                              \
@@ -113,10 +135,12 @@ PT_SHARED void pt_locate_on_sheet(const pt_force_args *forces, const pt_wall_app
     } else {
         PT_SMOOTH_SHEETS(PT_FIND_CONTACTS)
     }
-    if (lane == 0)
-        pt_pass_on_histories(contacts, pt_keep_loaded(contacts, search.count),
-                             forces->now.walls.slots + candidate.first_slot,
-                             candidate.end_slot - candidate.first_slot);
+    if (lane != 0)
+        return;
+    if (search.found.count > 1)
+        pt_settle_shares(&search.found, pt_viscous_lead(approach, &search.found));
+    pt_pass_on_histories(contacts, search.found.count, forces->now.walls.slots + candidate.first_slot,
+                         candidate.end_slot - candidate.first_slot);
 }
 
 #endif

@@ -18,10 +18,10 @@ PT_SHARED pt_model_force pt_force_of_model(pt_features features, pt_law law, pt_
     }
 }
 
-/* In proportion to the square root of the energy that the model stores at an overlap. */
-PT_SHARED float pt_energy_root(pt_contact_model model, float overlap) {
-#define PT_ROOT_IF(value, name) model == (value) ? pt_##name##_energy_root(overlap):
-    return PT_CONTACT_MODELS(PT_ROOT_IF) 0.0F;
+/* A dry contact's elastic force over its overlap, in units of the law's `normal_stiffness`. */
+PT_SHARED float pt_stiffening(pt_contact_model model, float radius, float overlap) {
+#define PT_STIFFENING_IF(value, name) model == (value) ? pt_##name##_stiffening(radius, overlap):
+    return PT_CONTACT_MODELS(PT_STIFFENING_IF) 0.0F;
 }
 
 /* The force and torque on this body. Advances the history by `elapsed` seconds. Without cohesion the bodies

@@ -57,7 +57,7 @@ typedef struct pt_model_force {
     float lever; /* from the centre to where the tangential force acts */
     float load;  /* that friction coefficients multiply */
     float contact_radius, tangential_stiffness, tangential_damping;
-    /* Of the contact's area and its tangential stiffness, what they were a step ago; at most 1. */
+    /* Of the contact's area and its tangential stiffness, what they were a step ago if they have grown. */
     float area_ratio, stiffness_ratio;
 } pt_model_force;
 

@@ -7,7 +7,7 @@
 #include "kernels/physics/wall.h"
 
 #define PT_MAX_MATERIALS 256
-#define PT_OVERLAP_ROUNDING 0x1p-22F /* of the distance between two centres */
+#define PT_OVERLAP_ROUNDING 0x1p-23F /* of the distance between two centres */
 #define PT_RIM_INERTIA 1.4F          /* of a sphere about a point of its surface, over m R^2 */
 
 /* A tag is a material's index and these flags, which each rebuild sets. */
@@ -80,17 +80,6 @@ PT_SHARED pt_kinematics pt_pair_kinematics(pt_particle_state own, pt_particle_st
                                                          other.motion.inverse_mass * (own_part * own_part));
     at.is_wall = false;
     return at;
-}
-
-/* How far a centre at the end of `arm` has moved in the last half step, seen from the wall in its own axes.
- */
-PT_SHARED void pt_recent_travel(pt_vec3 velocity, const pt_wall *wall, const pt_pose *pose,
-                                const double arm[3], float elapsed, double travel[3]) {
-    const pt_vec3 carried =
-        pose != NULL ? pt_add(pose->velocity, pt_cross(pose->spin, pt_narrow(arm))) : wall->velocity;
-    const pt_vec3 moved = pt_scale(pt_sub(velocity, carried), 0.5F * elapsed);
-    const double world[3] = {moved.x, moved.y, moved.z};
-    pt_to_wall_axes(pose, world, travel);
 }
 
 /* `arm` leads from the copy of the wall that is touched. The surface's velocity is taken at the particle's

@@ -3,16 +3,17 @@
 #ifndef PT_PHYSICS_SEAMS_H
 #define PT_PHYSICS_SEAMS_H
 
-#include "kernels/physics/vec3.h"
+#include "kernels/physics/contact.h"
+#include "kernels/physics/shapes.h"
 
-/* In radii, and in radians. It covers the rounding of a mesh file. */
-#define PT_FLUSH 1e-3F
+#define PT_PARALLEL_CHORD 1e-3F
 
 /* A contact with a wall, in the world's axes. */
 typedef struct pt_seam_side {
     pt_vec3 normal;
     float overlap;
-    float depth; /* the overlap plus the reach of cohesion, so above 0 */
+    float depth; /* the overlap plus the reach of cohesion */
+    float stiffness;
 } pt_seam_side;
 
 PT_SHARED float pt_chord_squared(pt_seam_side a, pt_seam_side b) {
@@ -21,24 +22,38 @@ PT_SHARED float pt_chord_squared(pt_seam_side a, pt_seam_side b) {
 }
 
 PT_SHARED bool pt_are_parallel(pt_seam_side a, pt_seam_side b) {
-    return pt_chord_squared(a, b) <= PT_FLUSH * PT_FLUSH;
+    return pt_chord_squared(a, b) <= PT_PARALLEL_CHORD * PT_PARALLEL_CHORD;
 }
 
 /* Beside a parallel contact that takes precedence, one acts only as far as its wall stands proud. */
 PT_SHARED float pt_share_beside(pt_seam_side own, pt_seam_side first, float radius) {
-    const float proud = own.depth - first.depth - PT_FLUSH * radius;
+    const float proud = own.depth - first.depth - (float)PT_FLUSH_IN_RADII * radius;
     return proud > 0.0F ? proud / own.depth : 0.0F;
 }
 
-/* A contact acts as far as its point rises above the other's tangent plane. The edge of a flush neighbour
- * does not, the two sides of a shallow groove share one force, and those of a corner each give all of theirs.
- */
-PT_SHARED float pt_share_across(pt_seam_side own, pt_seam_side other, float radius) {
+/* Two contacts both count the part of their energy that lies where their tangent planes meet, so that of a
+ * contact with this line, in the softer material, is taken off. The edge of a flush neighbour is thereby not
+ * felt, the sides of a shallow groove share one force, and those of a corner each give all of theirs. */
+PT_SHARED float pt_share_across(pt_contact_model model, pt_seam_side own, pt_seam_side other, float radius) {
     const float versine = 0.5F * pt_chord_squared(own, other);
-    const float rise = fmaf(radius - own.overlap, versine, own.overlap - other.overlap);
-    const float both_rises = (2.0F * radius - own.overlap - other.overlap) * versine;
-    const float full = both_rises < own.depth ? both_rises : own.depth;
-    return rise >= full ? 1.0F : rise > 0.0F ? rise / full : 0.0F;
+    const float distance = radius - own.overlap;
+    /* Of each point, above the other's plane. */
+    const float own_rise = fmaf(distance, versine, own.overlap - other.overlap);
+    const float other_rise = fmaf(radius - other.overlap, versine, other.overlap - own.overlap);
+    if (versine >= 1.0F || other_rise <= 0.0F || other.depth <= 0.0F)
+        return 1.0F;
+    const float softer = other.stiffness < own.stiffness ? other.stiffness / own.stiffness : 1.0F;
+    if (own_rise <= 0.0F)
+        return 1.0F - softer;
+    const float sine_squared = versine * (2.0F - versine);
+    const float aside_squared = own_rise * own_rise / sine_squared;
+    const float to_line = sqrtf(fmaf(distance, distance, aside_squared));
+    const float kept = 1.0F - aside_squared / ((distance + to_line) * own.depth); /* of the depth */
+    if (kept <= 0.0F)
+        return 1.0F;
+    const float share =
+        1.0F - softer * kept * pt_stiffening(model, 1.0F, kept) * other_rise / (sine_squared * to_line);
+    return share > 0.0F ? share : 0.0F;
 }
 
 #endif

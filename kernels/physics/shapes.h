@@ -7,6 +7,7 @@
 
 #define PT_FACES_PER_WALL 8U
 #define PT_OUTSIDE_FACE 6U
+#define PT_FLUSH_IN_RADII 0.005 /* walls no further apart coincide; it covers the rounding of a mesh file */
 #define PT_NO_IMAGE 0xFFFFFFFFU /* follows the last */
 
 /* From the nearest point of a face to a particle's centre, in the wall's own axes. */
@@ -22,7 +23,7 @@ typedef struct pt_contact_geometry {
     pt_vec3 normal;
     pt_vec3 turn; /* the change of the normal in the last half step */
     float overlap, curvature;
-    float share; /* of a lone contact's force; see sheet.h */
+    float share; /* of a lone contact's force; see load_sharing.h */
     uint32_t image;
 } pt_contact_geometry;
 

@@ -16,13 +16,13 @@ PT_SHARED float pt_normal_damping(pt_law law, pt_kinematics at, float stiffness,
     return damping * fmaf(-lag * elapsed, damping * at.inverse_mass, 1.0F);
 }
 
-/* For a contact whose area is in proportion to `depth`. Each rise of the area relaxes the springs, so the
- * trembling that the overlap's rounding causes must not count, or resting contacts would creep. */
+/* For a contact whose area is in proportion to `depth`. Only a rise of the area counts, and it relaxes the
+ * springs. But the overlap's rounding makes a resting contact tremble, and so a fall as slow as that gives
+ * back what a rise took, or heaps would creep. */
 PT_SHARED float pt_area_ratio(pt_kinematics at, float depth, float stiffness, float elapsed) {
     const float trembling = at.rounding * (pt_impedance(stiffness, at.inverse_mass) * at.inverse_mass);
-    const float earlier = fmaf(at.normal_speed, elapsed, depth);
-    const float ratio = earlier > 0.0F ? earlier / depth : 0.0F;
-    return at.normal_speed < -trembling ? ratio : 1.0F;
+    const float change = (at.normal_speed < trembling ? at.normal_speed : trembling) * elapsed;
+    return 1.0F + pt_within(change / depth, 1.0F);
 }
 
 PT_SHARED float pt_clamp_pull(pt_law law, float force) {

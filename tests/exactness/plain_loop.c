@@ -25,7 +25,7 @@ static pt_particle_state state_of(const pt_model *model, const pt_particle_recor
     const double mass = pt_sphere_mass(model->densities[particle->material], particle->radius);
     return (pt_particle_state){.place.radius = particle->radius,
                                .motion = {particle->velocity, particle->frozen ? 0.0F : (float)(1 / mass)},
-                               .rotation.spin = particle->spin};
+                               .rotation = {particle->spin, particle->material}};
 }
 
 static bool nears_particle(const world *all, const pt_particle_record *own, const pt_particle_record *other,
@@ -104,11 +104,10 @@ static void locate(const world *all, size_t i, size_t partner) {
     const pt_particle_record *particle = &all->particles[i];
     const pt_wall *wall = wall_of(all, partner);
     pt_wall_slot *slots = slot_of(all, i, partner);
-    pt_rotation rotation = {.tag = particle->material};
     const pt_wall_candidate candidate = {.wall = (uint32_t)(wall - all->walls.at),
                                          .end_triangle = wall->mesh.triangle_count,
                                          .end_slot = SLOTS_PER_WALL};
-    const pt_force_args forces = {.now = {.states.rotation = &rotation, .walls.slots = slots},
+    const pt_force_args forces = {.now.walls.slots = slots,
                                   .features = all->features,
                                   .laws = model->laws,
                                   .material_count = model->material_count,
@@ -132,7 +131,7 @@ static void locate(const world *all, size_t i, size_t partner) {
             slots[k].spare = !is_present || !is_exposed(wall, k, offset);
         if (!pt_is_sheet(wall->shape) && slots[k].spare == 0)
             slots[k].geometry = pt_locate_face(&approach, k);
-        pt_show_to_other_walls(&approach, &slots[k]);
+        pt_show_to_other_walls(all->features.model, &approach, &slots[k]);
     }
 }
 
@@ -140,7 +139,8 @@ static pt_wrench shared(const world *all, size_t i, size_t partner, pt_wrench wr
     const pt_near_walls near = {.list.slots = slot_of(all, i, all->count),
                                 .end = (uint32_t)(all->partners - all->count),
                                 .radius = all->particles[i].radius,
-                                .pull_off_distance = all->model->pull_off_distance};
+                                .pull_off_distance = all->model->pull_off_distance,
+                                .model = all->features.model};
     return pt_scale_wrench(pt_scale_wrench(wrench, slot_of(all, i, partner)->geometry.share),
                            pt_wall_share(&near, (uint32_t)(partner - all->count)));
 }

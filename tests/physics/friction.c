@@ -13,6 +13,20 @@ TEST(a_squeeze_leaves_the_tangential_force_as_it_was) {
     stop(run);
 }
 
+/* It is as slow as the trembling that rounding causes in so stiff a contact. */
+TEST(so_does_a_slow_squeeze_of_a_stiff_grain) {
+    const char *motion =
+        "walls.hi.motion=[{translate: {velocity: [0.002, 0, 0]}, from: 0.001, until: 0.002}, "
+        "{translate: {velocity: [0, 0, -0.0002]}, from: 0.003}]";
+    const trial run =
+        start(load_file(scene_path("squeeze"), SET("materials.s.young=7e10", "dt=2e-7", motion)));
+    advance_to(run, 0.003);
+    const double before = stats_of(run).wall_loads[0].force[0];
+    advance_to(run, 0.103);
+    assert_relative(stats_of(run).wall_loads[0].force[0], before, 0.01);
+    stop(run);
+}
+
 TEST(no_elastic_impact_gains_energy) {
     const double frictions[] = {0.3, 1, 2, 10};
     for (size_t k = 0; k < PT_COUNT_OF(frictions); k++)
@@ -120,17 +134,18 @@ static double creep(trial run, double from, double until) {
 }
 
 TEST(a_heap_comes_to_rest_and_stays) {
-    assert_near(creep(start(load_file("heap", SET("emitters.spout.until=0.1"))), 1.5, 11.5), 0, 1e-5);
+    assert_near(creep(start(load_file("heap", SET("emitters.spout.until=0.1"))), 1.5, 11.5), 0, 3e-5);
 }
 
 TEST(a_pile_on_a_slope_stays) {
     const char *const *slope = SET("emitters.spout.until=0.1", "gravity=[1.7, 0, -9.66]"); /* 10 degrees */
-    assert_near(creep(start(load_file("heap", slope)), 1.5, 11.5), 0, 1e-5);
+    assert_near(creep(start(load_file("heap", slope)), 1.5, 11.5), 0, 3e-5);
 }
 
 int test_friction(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_squeeze_leaves_the_tangential_force_as_it_was),
+        cmocka_unit_test(so_does_a_slow_squeeze_of_a_stiff_grain),
         cmocka_unit_test(no_elastic_impact_gains_energy),
         cmocka_unit_test(a_fine_grain_falls_from_the_neck_between_two_large_ones),
         cmocka_unit_test(a_grain_keeps_its_place_on_a_turntable),

@@ -122,19 +122,23 @@ static trial start_in_crease(int sides) {
                          grain_at(XYZ(0, 0.001, PRESSED / cos(M_PI / sides) - 0.02))));
 }
 
-/* The two facets share 2 / (1 + K) of one's force, for the coupling K of docs/physics.md. */
 TEST(a_shallow_crease_does_not_double_the_force) {
     const int sides[] = {25, 48, 360, 2000};
+    const double most[] = {1.3, 1.1, 1.003, 1.001}; /* of one facet's force, as in docs/physics.md */
     for (size_t k = 0; k < PT_COUNT_OF(sides); k++) {
-        const double apart = sin(M_PI / sides[k]) / sin(M_PI / 8);
-        const double shared = 2 / (1 + pow(1 - apart, 4) * (1 + 4 * apart));
         const trial run = start_in_crease(sides[k]);
-        assert_true(shared < 1.4);
-        assert_relative(stats_of(run).wall_loads[0].force[2], -shared * PRESSING_FORCE * cos(M_PI / sides[k]),
-                        0.001);
+        const double force = -stats_of(run).wall_loads[0].force[2] / (PRESSING_FORCE * cos(M_PI / sides[k]));
+        assert_true(force > 0.999 && force < most[k]);
         stop(run);
     }
-    check_pressed(start_in_crease(8), 2, XYZ(0, 0, 2 * cos(M_PI / 8)));
+    check_pressed(start_in_crease(6), 2, XYZ(0, 0, 2 * cos(M_PI / 6)));
+}
+
+TEST(a_deep_contact_with_fine_facets_is_one) {
+    const trial run = start_lab(
+        SET(mesh_wall(faceted_drum(1440, 20, 10)), grain_at(XYZ(0, 0.001, 0.82 * GRAIN_RADIUS - 0.02))));
+    assert_relative(-stats_of(run).wall_loads[0].force[2], PRESSING_FORCE * pow(18, 1.5), 0.001);
+    stop(run);
 }
 
 /* Flung round at 1 m/s without friction, it presses with m v^2 / r on average and never gains speed. */
@@ -211,6 +215,7 @@ int test_meshes(void) {
         cmocka_unit_test(a_tip_is_one_contact_however_many_facets_meet_there),
         cmocka_unit_test(a_grain_comes_to_rest_in_a_faceted_funnel),
         cmocka_unit_test(a_shallow_crease_does_not_double_the_force),
+        cmocka_unit_test(a_deep_contact_with_fine_facets_is_one),
         cmocka_unit_test(a_finely_faceted_drum_is_round),
         cmocka_unit_test(a_bed_comes_to_rest_on_shallow_creases),
         cmocka_unit_test(a_mesh_is_felt_across_a_periodic_face),

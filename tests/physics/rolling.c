@@ -86,6 +86,10 @@ TEST(a_coefficient_that_one_material_gives_is_used_as_it_is) {
         0.3, 0);
     assert_near(coefficient_at_wall(SET("materials.w.tangential_damping=0"), "tangential_damping"), 0, 0);
     assert_near(coefficient_at_wall(SET("materials.w.rolling_friction=0"), "twisting_friction"), 0, 0);
+    assert_near(
+        coefficient_at_wall(SET("materials.w.rolling_friction=0", "materials.w.twisting_friction=0.2"),
+                            "rolling_damping"),
+        0.01, 0);
 }
 
 /* A sphere on a plane of its own material, as a row of `m2_rolling` or `m2_twist` has it. */

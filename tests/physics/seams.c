@@ -43,6 +43,20 @@ TEST(a_belt_flush_with_a_floor_carries_the_bed) {
     }
 }
 
+/* The grain is too stiff to reach the belt through the floor. */
+TEST(a_belt_that_rounding_has_put_under_the_floor_still_carries) {
+    const char *const belts[] = {"plane: {point: [0, 0, -2e-6], normal: [0, 0, 1]}",
+                                 "disk: {center: [0, 0, -2e-6], normal: [0, 0, 1], radius: 0.05}"};
+    for (size_t k = 0; k < PT_COUNT_OF(belts); k++) {
+        const trial run = start_lab(SET(
+            text("walls.belt={%s, motion: {conveyor: {velocity: [0.02, 0, 0]}}}", belts[k]), FLOOR, GRAVITY,
+            DAMPED, "dt=auto", "materials.grain.rolling_friction=0.3", grain_at(XYZ(0, 0, GRAIN_RADIUS))));
+        advance_to(run, 0.05);
+        assert_relative(particle_of(run, 0).velocity[0], 0.02, 0.001);
+        stop(run);
+    }
+}
+
 static pt_wall_load total_load(const char *wall, double x, double z) {
     const trial run = start_lab(SET(wall, grain_at(XYZ(x, 0, z))));
     pt_wall_load total = {0};
@@ -81,7 +95,7 @@ static const char *valley(double degrees, bool as_planes) {
                              slope, -slope);
 }
 
-/* The side force turns about over some DEPTH of travel, or over the crease's width if that is less. */
+/* A step from one facet to the other would be eight times what this allows. */
 TEST(the_force_is_continuous_across_a_crease) {
     const double angles[] = {2, 7, 14, 30};
     for (size_t k = 0; k < 2 * PT_COUNT_OF(angles); k++) {
@@ -89,8 +103,8 @@ TEST(the_force_is_continuous_across_a_crease) {
         const char *wall = valley(angles[k / 2], k % 2 == 0);
         pt_wall_load last = total_load(wall, 0, PRESSED / cos(half));
         assert_near(last.force[0], 0, 1e-4 * PRESSING_FORCE);
-        for (int microns = 1; microns <= 30; microns++) {
-            const double x = 1e-6 * microns;
+        for (int step = 1; step <= 30; step++) {
+            const double x = 5e-7 * step;
             const pt_wall_load load = total_load(wall, x, PRESSED / cos(half) + x * tan(half));
             assert_near(load.force[0], last.force[0], 0.25 * sin(half) * PRESSING_FORCE);
             assert_near(load.force[2], last.force[2], 0.08 * PRESSING_FORCE);
@@ -112,31 +126,46 @@ static void check_rests(const char *wall, double height, double time) {
 TEST(a_grain_comes_to_rest_in_a_shallow_valley_or_a_fine_cone) {
     const double height = GRAIN_RADIUS * hypot(1, 0.5);
     check_rests(valley(14, false), GRAIN_RADIUS / cos(7 * M_PI / 180), 4);
+    check_rests(valley(4, false), GRAIN_RADIUS / cos(2 * M_PI / 180), 8);
     check_rests(faceted_cone(64, 2.5), height, 0.5);
     check_rests("walls.cone={cylinder: {from: [0, 0, 0], to: [0, 0, 0.0025], radius: [0, 0.005]}}", height,
                 2);
 }
 
-TEST(an_elastic_impact_in_a_crease_keeps_its_energy) {
-    for (int microns = -60; microns <= 20; microns += 10) {
-        const trial run = start_lab(SET(valley(14, false), "materials.grain.friction=0",
-                                        grain_flying(XYZ(1e-6 * microns, 0, 1.02e-3), XYZ(0.5, 0, -0.7))));
-        const double before = stats_of(run).kinetic_energy;
-        advance(run, 2000);
-        assert_int_equal(contacts_of(run).count, 0);
-        assert_relative(stats_of(run).kinetic_energy, before, 1e-4);
-        stop(run);
-    }
+/* The fastest goes a fifth of its radius deep. */
+static void check_energy_kept(const char *wall, const char *materials) {
+    const double speeds[] = {0.7, 10};
+    for (size_t k = 0; k < PT_COUNT_OF(speeds); k++)
+        for (int microns = -120; microns <= 20; microns += 20) {
+            const double speed = speeds[k];
+            const trial run = start_lab(
+                SET(wall, "materials.grain.friction=0",
+                    grain_flying(XYZ(1e-6 * microns, 0, 1.03e-3), XYZ(0.7 * speed, 0, -speed)), materials));
+            const double before = stats_of(run).kinetic_energy;
+            advance(run, 2000);
+            assert_int_equal(contacts_of(run).count, 0);
+            assert_relative(stats_of(run).kinetic_energy, before, 1e-4);
+            stop(run);
+        }
+}
+
+TEST(an_elastic_impact_in_a_crease_or_on_a_seam_keeps_its_energy) {
+    check_energy_kept(valley(14, false), NULL);
+    check_energy_kept(valley(14, true), NULL);
+    check_energy_kept("walls=[{material: grain, box: {min: [-0.01, -0.01, -0.01], max: [0, 0.01, 0]}}, "
+                      "{material: hard, box: {min: [0, -0.01, -0.01], max: [0.01, 0.01, 0]}}]",
+                      "materials.hard={young: rigid, restitution: 1, friction: 0}");
 }
 
 int test_seams(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moving_wall_takes_a_shared_contact_and_otherwise_the_later),
         cmocka_unit_test(a_belt_flush_with_a_floor_carries_the_bed),
+        cmocka_unit_test(a_belt_that_rounding_has_put_under_the_floor_still_carries),
         cmocka_unit_test(a_seam_between_flush_walls_is_not_felt),
         cmocka_unit_test(the_force_is_continuous_across_a_crease),
         cmocka_unit_test(a_grain_comes_to_rest_in_a_shallow_valley_or_a_fine_cone),
-        cmocka_unit_test(an_elastic_impact_in_a_crease_keeps_its_energy),
+        cmocka_unit_test(an_elastic_impact_in_a_crease_or_on_a_seam_keeps_its_energy),
     };
     return cmocka_run_group_tests_name("seams", tests, NULL, NULL);
 }

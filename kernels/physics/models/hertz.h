@@ -35,8 +35,8 @@ PT_SHARED pt_model_force pt_hertz_force(pt_features features, pt_law law, pt_kin
     return force;
 }
 
-PT_SHARED float pt_hertz_energy_root(float overlap) {
-    return overlap * sqrtf(sqrtf(overlap));
+PT_SHARED float pt_hertz_stiffening(float radius, float overlap) {
+    return sqrtf(radius * overlap);
 }
 
 #endif

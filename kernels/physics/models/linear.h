@@ -30,8 +30,9 @@ PT_SHARED pt_model_force pt_linear_force(pt_features features, pt_law law, pt_ki
     return force;
 }
 
-PT_SHARED float pt_linear_energy_root(float overlap) {
-    return overlap;
+PT_SHARED float pt_linear_stiffening(float radius, float overlap) {
+    (void)radius, (void)overlap;
+    return 1.0F;
 }
 
 #endif

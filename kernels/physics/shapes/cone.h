@@ -129,7 +129,7 @@ PT_SHARED void pt_cone_find_contacts(const pt_cone_shape *cone, pt_sheet_search 
         pt_image_offset(search->repeat, search->pose, search->arm, image, offset);
         pt_sub3(offset, search->travel, earlier);
         const bool is_seated = pt_cone_point_of(cone, offset).radius < PT_SEAT_IN_RADII * search->radius;
-        for (int line = 0; line < PT_CONE_LINES && search->count < PT_MOST_SHEET_CONTACTS; line++) {
+        for (int line = 0; line < PT_CONE_LINES && search->found.count < PT_MOST_SHEET_CONTACTS; line++) {
             pt_gap gap = pt_cone_gap(cone, offset, line, is_seated);
             gap.image = image;
             if (gap.distance >= search->reach && !is_seated)
@@ -137,7 +137,8 @@ PT_SHARED void pt_cone_find_contacts(const pt_cone_shape *cone, pt_sheet_search 
             const double way[3] = {gap.distance * gap.normal.x, gap.distance * gap.normal.y,
                                    gap.distance * gap.normal.z};
             if (gap.distance < search->reach && (image == 0 || !pt_overhangs_seam(search, gap)) &&
-                (search->count == 0 || (!pt_is_behind_contact(search, way) && pt_excess(search, gap) > 0.0F)))
+                (search->found.count == 0 ||
+                 (!pt_is_behind_contact(search, way) && pt_excess_at(search, gap) > 0.0F)))
                 pt_add_sheet_contact(search, gap, pt_cone_gap(cone, earlier, line, is_seated).normal);
         }
     }

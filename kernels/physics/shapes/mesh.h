@@ -64,18 +64,33 @@ PT_SHARED pt_gap pt_triangle_gap(const pt_triangle *triangle, const double offse
 }
 
 PT_SHARED bool pt_is_in_reach(const pt_sheet_search *search, double distance_squared) {
-    return distance_squared < search->radius * search->radius ||
+    const double flush = (1.0 + PT_FLUSH_IN_RADII) * search->radius;
+    return distance_squared < flush * flush ||
            (distance_squared < search->reach * search->reach &&
             pt_jkr_holds(search->adhesion, (float)search->radius,
                          (float)(search->radius - sqrt(distance_squared))));
 }
 
-/* Keeps two bits after the leading one. */
-PT_SHARED float pt_coarsened(float value) {
-    return pt_bits_float(pt_float_bits(value) & 0xFFE00000U);
+/* The squared chord to the nearest normal of the contacts so far. Two bits after the leading one are kept, so
+ * that the points of a regular ring tie. */
+PT_SHARED float pt_remoteness(const pt_sharing *found, pt_vec3 normal) {
+    float least = 4.0F;
+    for (uint32_t k = 0; k < found->count; k++) {
+        const pt_vec3 chord = pt_sub(normal, found->contacts[k].geometry.normal);
+        least = fminf(least, pt_dot(chord, chord));
+    }
+    return pt_bits_float(pt_float_bits(least) & 0xFFE00000U);
 }
 
-PT_SHARED pt_foot pt_next_foot(const pt_mesh *mesh, pt_sheet_search *search, bool is_coarse) {
+/* How much a point deserves to be the next contact; not at all unless this is above 0. */
+PT_SHARED float pt_merit(const pt_sheet_search *search, pt_gap gap, bool is_crowded) {
+    if (!is_crowded)
+        return pt_excess_at(search, gap);
+    const bool touches = gap.distance < search->radius + (double)search->found.pull_off_distance;
+    return touches ? pt_remoteness(&search->found, gap.normal) : 0.0F;
+}
+
+PT_SHARED pt_foot pt_next_foot(const pt_mesh *mesh, pt_sheet_search *search, bool is_crowded) {
     pt_foot best = {INFINITY, 0, 0};
     uint32_t in_reach = 0;
     for (uint32_t image = 0; image != PT_NO_IMAGE; image = pt_next_image(image, search->seams)) {
@@ -92,11 +107,10 @@ PT_SHARED pt_foot pt_next_foot(const pt_mesh *mesh, pt_sheet_search *search, boo
                 continue;
             in_reach |= bit;
             pt_foot foot = {distance_squared, search->listed[k], image};
-            if (search->count > 0 || is_coarse) {
-                const float excess = pt_excess(search, pt_gap_along(way, distance_squared, image));
-                if (excess <= 0.0F)
+            if (search->found.count > 0 || is_crowded) {
+                foot.rank = -(double)pt_merit(search, pt_gap_along(way, distance_squared, image), is_crowded);
+                if (foot.rank >= 0.0)
                     continue;
-                foot.rank = -(double)(is_coarse ? pt_coarsened(excess) : excess);
             }
             best = pt_comes_before(foot, best) ? foot : best;
         }
@@ -106,17 +120,18 @@ PT_SHARED pt_foot pt_next_foot(const pt_mesh *mesh, pt_sheet_search *search, boo
 }
 
 /* A particle that is seated in a fine cone touches more facets than it can have contacts. The search then
- * starts again with coarse ranks, or the slightest move would choose other facets and shake it. */
+ * starts again, and spreads them evenly whatever their depth, or the slightest move would choose others and
+ * shake it. */
 PT_SHARED void pt_mesh_find_contacts(const pt_mesh *mesh, pt_sheet_search *search) {
-    for (bool is_coarse = false;;) {
-        if (search->count == PT_MOST_SHEET_CONTACTS) {
-            if (is_coarse)
+    for (bool is_crowded = false;;) {
+        if (search->found.count == PT_MOST_SHEET_CONTACTS) {
+            if (is_crowded)
                 return;
-            is_coarse = true;
-            search->count = 0;
+            is_crowded = true;
+            search->found.count = 0;
             search->in_reach = 0xFFFFFFFFU;
         }
-        const pt_foot foot = pt_next_foot(mesh, search, is_coarse);
+        const pt_foot foot = pt_next_foot(mesh, search, is_crowded);
         if (foot.rank == INFINITY)
             return;
         const pt_triangle *triangle = &mesh->triangles[foot.triangle];

@@ -10,6 +10,12 @@ static bool derive(const pt_mixing *mix, pt_law *law) {
     if (isnan(twisting))
         twisting = pt_report_mixed(mix, "twisting_friction", law->rolling_friction > 0 ? law->friction : 0);
     law->twisting_friction = (float)twisting;
+
+    /* Twisting on its own takes a dashpot that is given, but not the automatic one. */
+    double damping = INFINITY;
+    if (law->rolling_friction == 0 && twisting > 0 && !pt_mix(mix, PT_ROLLING_DAMPING, &damping))
+        return false;
+    law->rolling_damping = isfinite(damping) ? (float)damping : law->rolling_damping;
     return true;
 }
 
