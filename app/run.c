@@ -131,6 +131,7 @@ static run plan(const options *given, pt_sim *sim) {
     const pt_scene_info *scene = pt_scene_describe(pt_sim_scene(sim));
     const uint64_t steps = steps_in(given->length, scene->dt);
     run job = {.sim = sim, .first = scene->step, .last = scene->step + steps, .stride = 1};
+    job.warned_of_loss = given->quiet; /* with no closing line, the warning waits for the total */
     job.frame_every = given->frame_every.given ? steps_in(given->frame_every, scene->dt)
                       : steps > 0              ? (steps - 1) / DEFAULT_FRAMES + 1
                                                : 1;
@@ -186,6 +187,9 @@ static int conclude(const options *given, run *job, pt_status status, pt_error *
     if (pt_recorder_wait(job->recorder, error) != PT_OK)
         status = error->status;
     const pt_sim_info info = pt_sim_describe(job->sim);
+    if (given->quiet && info.first_lost_step > 0)
+        complain("warning: " LOSS_WARNING "; in all, " LOSS_TOTAL, info.first_lost_id, info.first_lost_step,
+                 info.lost, info.lost > 1 ? "s" : "");
     if (info.lost > 0 && !given->quiet && (status != PT_OK || info.step < job->last))
         complain(LOSS_TOTAL, info.lost, info.lost > 1 ? "s" : "");
     if (status == PT_UNSTABLE)

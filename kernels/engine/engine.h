@@ -181,8 +181,9 @@ typedef struct pt_recoil {
     uint32_t deepest_id;
 } pt_recoil;
 
-/* For an engine on the CPU. */
-bool pt_measure_recoil(pt_engine *engine, pt_recoil *recoil);
+/* For an engine on the CPU. A packing that `is_placed`, and has taken no step, buckles if it is pressed very
+ * deep, however well it is balanced. */
+bool pt_measure_recoil(pt_engine *engine, bool is_placed, pt_recoil *recoil);
 
 /* The engine's memory for so many particles, each with so many neighbours listed. */
 double pt_estimate_bytes(const pt_model *model, double particles, double neighbours);

@@ -54,8 +54,7 @@ static pressed_particle press(const pt_force_args *forces, pt_contact_walk *walk
     return own;
 }
 
-/* Whether most of the stress drives the particles apart along some axis, away from either end of them. A
- * packing that is pressed very deep buckles, however well it is balanced. */
+/* Whether most of the stress drives the particles apart along some axis, away from either end of them. */
 static bool springs_apart(const pt_space *space, const double sums[SUMS], const double low[3],
                           const double high[3]) {
     double drive = 0;
@@ -64,7 +63,7 @@ static bool springs_apart(const pt_space *space, const double sums[SUMS], const 
         if (space->period[axis] == 0)
             drive = fmax(drive, sums[VIRIAL + axis] - force * (force > 0 ? low : high)[axis]);
     }
-    return drive > 0.5 * sums[STRESS] / 3 || sums[ENERGY] > MOST_HELD_ENERGY * sums[STRESS];
+    return drive > 0.5 * sums[STRESS] / 3;
 }
 
 /* Pairs leave at the rms speed. With four contacts each, the fastest were measured at about 1.5 times that.
@@ -73,7 +72,7 @@ static double speed_in_a_bed(const double sums[SUMS]) {
     return (1 + fmin(sums[CONTACTS] / sums[COUNT] - 1, 3) / 6) * sqrt(2 * sums[ENERGY] / sums[MASS]);
 }
 
-bool pt_measure_recoil(pt_engine *engine, pt_recoil *recoil) {
+bool pt_measure_recoil(pt_engine *engine, bool is_placed, pt_recoil *recoil) {
     *recoil = (pt_recoil){0};
     if (!pt_refresh_contacts(engine) || engine->count == 0)
         return !pt_device_failed(engine->device);
@@ -119,7 +118,8 @@ bool pt_measure_recoil(pt_engine *engine, pt_recoil *recoil) {
     double sums[SUMS];
     for (int k = 0; k < SUMS; k++)
         sums[k] = pt_sum_value(&exact[k]);
-    const double together = springs_apart(space, sums, low, high) ? speed_in_a_bed(sums) : 0;
+    const bool buckles = is_placed && sums[ENERGY] > MOST_HELD_ENERGY * sums[STRESS];
+    const double together = buckles || springs_apart(space, sums, low, high) ? speed_in_a_bed(sums) : 0;
     const bool is_slow_bed = sums[CONTACTS] > 2 * sums[COUNT] && sums[ENERGY] > 4 * sums[KINETIC];
     *recoil = (pt_recoil){.speed = fmax(sqrt(fastest_squared), together),
                           .bed_speed = is_slow_bed ? together : 0,

@@ -21,8 +21,8 @@ bool pt_check_classes(const pt_scene *scene, uint32_t material, const pt_sizes *
     return PT_REFUSE(
         error, key,
         "gives too few particles for each size class to get its mass; that needs a count of at least "
-        "%.0f%s",
-        ceil(least), by_count ? "" : mass.text);
+        "%.0f%s%s",
+        ceil(least), by_count ? "" : mass.text, pt_tile_count(scene) > 1 ? " in each tile" : "");
 }
 
 static double count_rate(const pt_scene *scene, const pt_emitter *emitter) {

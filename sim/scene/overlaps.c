@@ -9,25 +9,44 @@
 
 #define PARTICLES_WORTH_A_THREAD 20000U
 
-static bool changes_contacts(const pt_scene *scene) {
-    static const char *const keys[] = {"materials", "pairs", "contact", "walls", "particles"};
-    for (size_t k = 0; k < PT_COUNT_OF(keys); k++)
-        if (pt_child(scene->root, keys[k]) != NULL &&
-            !pt_is_all_from(pt_child(scene->root, keys[k]), scene->snapshot))
-            return true;
-    return false;
+/* Friction and damping store no energy, and are what restarts most often vary. */
+static bool push_alike(const pt_coefficients *a, const pt_coefficients *b) {
+    static const pt_coefficient dissipative[] = {
+        PT_RESTITUTION, PT_DAMPING_RATE,     PT_TANGENTIAL_DAMPING, PT_TANGENTIAL_DAMPING_RATE,
+        PT_FRICTION,    PT_ROLLING_FRICTION, PT_ROLLING_DAMPING,    PT_TWISTING_FRICTION};
+    pt_coefficients rest = *a;
+    for (size_t k = 0; k < PT_COUNT_OF(dissipative); k++)
+        rest.value[dissipative[k]] = b->value[dissipative[k]];
+    bool is_alike = true;
+    for (pt_coefficient k = 0; k < PT_COEFFICIENTS; k++)
+        is_alike &= rest.value[k] == b->value[k] || (!pt_has(&rest, k) && !pt_has(b, k));
+    return is_alike;
 }
 
-/* Fills leave no overlaps, and a snapshot with the same contacts only goes on as its run would have. One that
+bool pt_changes_elastic_forces(const pt_scene *scene, const pt_scene *stored) {
+    bool is_same = scene->model.features.model == stored->model.features.model &&
+                   scene->material_count == stored->material_count &&
+                   scene->pair_count == stored->pair_count && scene->wall_count == stored->wall_count;
+    for (uint32_t k = 0; is_same && k < scene->material_count; k++)
+        is_same = strcmp(scene->materials[k].name, stored->materials[k].name) == 0 &&
+                  push_alike(&scene->materials[k].given, &stored->materials[k].given);
+    for (uint32_t k = 0; is_same && k < scene->pair_count; k++)
+        is_same =
+            memcmp(scene->pairs[k].between, stored->pairs[k].between, sizeof scene->pairs[k].between) == 0 &&
+            push_alike(&scene->pairs[k].given, &stored->pairs[k].given);
+    for (uint32_t k = 0; is_same && k < scene->wall_count; k++)
+        is_same = scene->model.walls[k].is_stored;
+    return !is_same;
+}
+
+/* Fills leave no overlaps, and a snapshot with the same forces only goes on as its run would have. One that
  * has taken no step may yet need its time step chosen. */
 bool pt_may_recoil(const pt_scene *scene) {
-    if (scene->snapshot != NULL)
-        return (scene->state.last_dt == 0 && pt_is_word(pt_child(scene->root, "dt"), "auto")) ||
-               changes_contacts(scene);
-    for (uint32_t g = 0; g < scene->group_count; g++)
-        if (scene->groups[g].source != PT_FROM_FILL && !scene->groups[g].frozen)
-            return true;
-    return false;
+    bool may = scene->has_new_forces || (scene->snapshot != NULL && scene->state.last_dt == 0 &&
+                                         pt_is_word(pt_child(scene->root, "dt"), "auto"));
+    for (const pt_group *group = scene->groups; group < scene->groups + scene->group_count; group++)
+        may |= group->source != PT_FROM_FILL && (!group->frozen || scene->snapshot != NULL);
+    return may;
 }
 
 /* The engine finds the contacts, with a skin of nothing. */
@@ -42,7 +61,7 @@ static bool measure(const pt_scene *scene, pt_recoil *recoil, pt_error *error) {
     state.fields = (pt_fields){0};
     pt_engine engine;
     pt_start_engine(&engine, device, &scene->model, &state, 0);
-    const bool done = pt_measure_recoil(&engine, recoil);
+    const bool done = pt_measure_recoil(&engine, state.last_dt == 0, recoil);
     pt_stop_engine(&engine);
     return done || PT_NO_MEMORY(error);
 }

@@ -73,6 +73,7 @@ typedef struct pt_wall_def {
 
     pt_solidity solid;
     const pt_solid *closed_parts; /* of a mesh, in a scene that places particles; NULL if it has none */
+    bool is_shut_tube;            /* a cylinder with no open end */
     uint8_t *barred;              /* of a closed wall: by group number, the sides where that places none */
 
     bool has_torque_about;
@@ -175,7 +176,8 @@ struct pt_scene {
 
     uint32_t stored_mesh_count;
     pt_facets *stored_meshes;
-    bool skips_meshes; /* it is read only to be compared with */
+    bool has_new_forces; /* overrides may have changed the elastic forces on a snapshot's particles */
+    bool skips_meshes;   /* it is read only to be compared with */
     size_t warning_count;
     const char *warnings[PT_MAX_WARNINGS];
 
@@ -321,13 +323,19 @@ pt_extent pt_extent_of(const pt_scene *scene, const pt_region *region);
 /* For a sphere that is within the extent's bounds. */
 bool pt_extent_holds(const pt_extent *extent, const double centre[3], double radius);
 
+/* choose_sides.c: given the equipment and the emitters' feeds. */
+bool pt_resolve_sides(pt_scene *scene, pt_error *error);
+
 /* sides.c */
-bool pt_resolve_sides(pt_scene *scene, pt_error *error); /* given the equipment and the emitters' feeds */
-bool pt_find_solid_of(pt_arena *arena,
-                      pt_wall_def *wall); /* sets `closed_parts`; false if there is no memory */
-pt_side pt_side_of(const pt_wall_def *given, const pt_wall *wall, const pt_pose *pose, const double point[3]);
-unsigned pt_barred_sides(const pt_wall_def *wall,
-                         uint32_t group); /* PT_NONE for those barred to all groups */
+#define PT_ALL_SIDES (PT_OUTSIDE | PT_IN_MATERIAL | PT_IN_CAVITY)
+pt_side pt_side_of_wall(const pt_wall_def *given, const pt_wall *wall, const pt_pose *pose,
+                        const double point[3]);
+
+/* Sets a mesh's `closed_parts`. False if there is no memory. */
+bool pt_find_solid_of(pt_arena *arena, pt_wall_def *wall);
+
+/* With PT_NONE for the group, those that are barred to all. */
+unsigned pt_barred_sides(const pt_wall_def *wall, uint32_t group);
 
 /* No larger than the wall that `inside` names, at that time. */
 pt_extent pt_extent_to_fill(const pt_scene *scene, const pt_region *region, uint32_t group,
@@ -372,6 +380,7 @@ bool pt_check_walls(pt_scene *scene, pt_error *error);
  * speed and the deepest overlap. */
 bool pt_check_overlaps(pt_scene *scene, double *speed, double *overlap, pt_error *error);
 bool pt_may_recoil(const pt_scene *scene); /* if so, that check starts an engine on the CPU */
+bool pt_changes_elastic_forces(const pt_scene *scene, const pt_scene *stored); /* given the equipment */
 
 /* laws.c and timestep.c: once the particles are known. */
 bool pt_resolve_laws(pt_scene *scene, pt_error *error);

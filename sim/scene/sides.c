@@ -1,14 +1,5 @@
-/* On which side of each closed wall a fill or an emitter places its particles. */
+/* On which side of a closed wall a point is, and whether a new particle may be there. */
 #include "sim/scene/shapes.h"
-
-#define ALL_SIDES (PT_OUTSIDE | PT_IN_MATERIAL | PT_IN_CAVITY)
-#define DIVIDES 8U /* beside the barred sides: some of the region is on them */
-
-/* Samples measure a share to about 0.001, and two thirds exactly must pass. */
-#define TWO_THIRDS 0.665
-#define SAMPLES 65536U
-#define FEW_SAMPLES 1024U
-#define LEAST_OPEN_SHARE 0.02
 
 bool pt_find_solid_of(pt_arena *arena, pt_wall_def *wall) {
     double sides[3];
@@ -18,22 +9,20 @@ bool pt_find_solid_of(pt_arena *arena, pt_wall_def *wall) {
                          &wall->closed_parts);
 }
 
-pt_side pt_side_of(const pt_wall_def *given, const pt_wall *wall, const pt_pose *pose,
-                   const double point[3]) {
-    if (given->closed_parts == NULL)
+pt_side pt_side_of_wall(const pt_wall_def *given, const pt_wall *wall, const pt_pose *pose,
+                        const double point[3]) {
+    if (given->closed_parts == NULL && !given->is_shut_tube)
         return pt_is_closed(wall->shape) && !pt_is_outside(wall, pose, point) ? PT_IN_MATERIAL : PT_OUTSIDE;
     double offset[3];
     pt_wall_offset(wall, pose, point, offset);
+    if (given->is_shut_tube)
+        return pt_is_in_tube(wall, offset) ? PT_IN_MATERIAL : PT_OUTSIDE;
     return pt_side_of_solid(given->closed_parts, offset);
-}
-
-static bool is_closed(const pt_wall_def *wall) {
-    return pt_is_closed(wall->shape) || wall->closed_parts != NULL;
 }
 
 unsigned pt_barred_sides(const pt_wall_def *wall, uint32_t group) {
     return (wall->solid == PT_SOLID ? PT_IN_MATERIAL : 0) |
-           (wall->barred != NULL && group != PT_NONE ? wall->barred[group] & ALL_SIDES : 0);
+           (wall->barred != NULL && group != PT_NONE ? wall->barred[group] & PT_ALL_SIDES : 0);
 }
 
 uint32_t pt_wall_barring(const pt_scene *scene, const pt_walls *walls, const pt_extent *extent,
@@ -44,7 +33,7 @@ uint32_t pt_wall_barring(const pt_scene *scene, const pt_walls *walls, const pt_
         const unsigned barred = pt_barred_sides(&scene->walls[k], extent->group);
         if ((k == extent->inside || pt_is_during(walls->time, wall->from, wall->until)) &&
             (pt_faces_within(wall, pose, centre, radius) != 0 ||
-             (barred != 0 && (barred & pt_side_of(&scene->walls[k], wall, pose, centre)) != 0)))
+             (barred != 0 && (barred & pt_side_of_wall(&scene->walls[k], wall, pose, centre)) != 0)))
             return k;
     }
     return PT_NONE;
@@ -72,256 +61,13 @@ pt_extent pt_extent_to_fill(const pt_scene *scene, const pt_region *region, uint
     return extent;
 }
 
-/* ---- Choosing ---- */
-
-/* A fill or an emitter. */
-typedef struct source {
-    const pt_node *node, *region_node;
-    const pt_region *region;
-    const char *inside;
-    uint32_t group;
-    double from, until;
-} source;
-
-/* A source's region and a wall, at the first time that both are there. */
-typedef struct meeting {
-    const pt_scene *scene;
-    pt_extent extent;
-    uint32_t wall;
-    pt_pose pose, inside_pose;
-} meeting;
-
-static meeting meeting_of(const pt_scene *scene, const source *giver, uint32_t wall, double time) {
-    meeting met = {scene, pt_extent_to_fill(scene, giver->region, giver->group, giver->inside, time), wall,
-                   .pose = pt_wall_pose(scene, wall, time, time)};
-    if (met.extent.inside != PT_NONE)
-        met.inside_pose = pt_wall_pose(scene, met.extent.inside, time, time);
-    return met;
-}
-
-/* Steps of a generalised golden ratio spread points evenly through a box. */
-static void sample_of(const double min[3], const double max[3], uint32_t k, double point[3]) {
-    static const uint32_t steps[3] = {0xD1B54A33U, 0xABC98389U, 0x8CB92BA7U};
-    for (int axis = 0; axis < 3; axis++)
-        point[axis] = min[axis] + (max[axis] - min[axis]) * 0x1p-32 * (0x80000000U + k * steps[axis]);
-}
-
-static pt_side side_at(const pt_scene *scene, uint32_t wall, const pt_pose *pose, const double point[3]) {
-    return pt_side_of(&scene->walls[wall], &scene->model.walls[wall], pose, point);
-}
-
-/* Another wall divides only the part of a region that its `inside` leaves. */
-static bool is_kept_inside(const meeting *met, const double point[3]) {
-    const uint32_t inside = met->extent.inside;
-    return inside == PT_NONE || inside == met->wall ||
-           (pt_barred_sides(&met->scene->walls[inside], met->extent.group) &
-            side_at(met->scene, inside, &met->inside_pose, point)) == 0;
-}
-
-/* Of the samples in the region, by side. */
-typedef struct tally {
-    double on[PT_IN_CAVITY + 1], all;
-} tally;
-
-static double share_on(const tally *counts, unsigned sides) {
-    double sum = 0;
-    for (unsigned side = 1; side <= PT_IN_CAVITY; side *= 2)
-        sum += (sides & side) != 0 ? counts->on[side] : 0;
-    return sum / fmax(1, counts->all);
-}
-
-/* A few samples settle it where nearly all are on one side. */
-static tally tally_of(const meeting *met) {
-    const pt_extent *extent = &met->extent;
-    tally counts = {{0}, 0};
-    for (int axis = 0; axis < 3; axis++)
-        if (!(extent->min[axis] < extent->max[axis]))
-            return counts;
-    for (uint32_t k = 0; k < SAMPLES; k++) {
-        double point[3];
-        sample_of(extent->min, extent->max, k, point);
-        if (!pt_extent_holds(extent, point, 0) || !is_kept_inside(met, point))
-            continue;
-        counts.on[side_at(met->scene, met->wall, &met->pose, point)]++;
-        const bool is_outside = met->wall != extent->inside && share_on(&counts, PT_OUTSIDE) > 0.9;
-        if (++counts.all == FEW_SAMPLES && (is_outside || share_on(&counts, PT_IN_MATERIAL) > 0.9))
-            break;
-    }
-    return counts;
-}
-
-/* Samples of the region would miss a small body, so these are spread over the body. */
-static bool reaches_into_region(const meeting *met) {
-    const pt_solid *solid = met->scene->walls[met->wall].closed_parts;
-    const double *half = met->scene->model.walls[met->wall].half_size;
-    const pt_bounds own = solid != NULL
-                              ? pt_solid_bounds(solid)
-                              : (pt_bounds){{-half[0], -half[1], -half[2]}, {half[0], half[1], half[2]}};
-    const pt_region region = pt_repeated(met->scene, *met->extent.region);
-    for (uint32_t k = 0; k < FEW_SAMPLES; k++) {
-        double point[3];
-        sample_of(own.min, own.max, k, point);
-        pt_to_world(&met->pose, point, point);
-        if (pt_region_holds(&region, point, 0) && is_kept_inside(met, point) &&
-            side_at(met->scene, met->wall, &met->pose, point) == PT_IN_MATERIAL)
-            return true;
-    }
-    return false;
-}
-
-/* 0 if none holds two thirds. A cavity is left empty only if the outside holds that much by itself. */
-static unsigned side_by_default(const tally *counts) {
-    static const unsigned choices[] = {PT_OUTSIDE, PT_IN_MATERIAL, PT_IN_CAVITY, PT_OUTSIDE | PT_IN_CAVITY};
-    for (size_t k = 0; k < PT_COUNT_OF(choices); k++)
-        if (share_on(counts, choices[k]) >= TWO_THIRDS)
-            return choices[k];
-    return counts->all == 0 ? PT_OUTSIDE : 0;
-}
-
-/* A vessel may be drawn as one skin or as two, and a single skin may have an obstacle in it. */
-static unsigned side_within(const pt_wall_def *wall, const tally *counts) {
-    return wall->solid == PT_SOLID || counts->on[PT_IN_CAVITY] > counts->on[PT_IN_MATERIAL] ? PT_IN_CAVITY
-                                                                                            : PT_IN_MATERIAL;
-}
-
-/* A run that has begun must be able to go on, so what a snapshot stored is only warned of. */
-static bool refuse_doubt(pt_scene *scene, const source *giver, const pt_wall_def *wall, const tally *counts,
-                         pt_error *error) {
-    pt_set_node_error(
-        error, giver->region_node,
-        "has %.0f %% of its volume inside the closed wall '%s', so the side to fill is in doubt. Give "
-        "the wall 'solid: true' to fill around it, or this entry 'inside: %s' to fill within it; "
-        "'solid: false' fills both sides",
-        100 * share_on(counts, PT_IN_MATERIAL), wall->name, wall->name);
-    const bool is_stored =
-        pt_is_all_from(giver->node, scene->snapshot) && pt_is_all_from(wall->node, scene->snapshot);
-    if (is_stored)
-        pt_keep_warning(scene, error);
-    return is_stored;
-}
-
-/* Multiplies `open_share` by the share of the region that the wall leaves. */
-static bool choose_side(pt_scene *scene, const source *giver, uint32_t index, double time, double *open_share,
-                        pt_error *error) {
-    pt_wall_def *wall = &scene->walls[index];
-    const meeting met = meeting_of(scene, giver, index, time);
-    const tally counts = tally_of(&met);
-    const bool is_named = index == met.extent.inside;
-    const unsigned open = is_named                  ? side_within(wall, &counts)
-                          : wall->solid == PT_SOLID ? PT_OUTSIDE | PT_IN_CAVITY
-                                                    : side_by_default(&counts);
-    if (open == 0)
-        return refuse_doubt(scene, giver, wall, &counts, error);
-    if (is_named && share_on(&counts, open) == 0 && wall->move_count == 0 &&
-        !pt_is_all_from(giver->node, scene->snapshot))
-        return PT_REFUSE(error, pt_child(giver->node, "inside"), "no part of the region is within '%s'%s",
-                         wall->name,
-                         counts.on[PT_IN_MATERIAL] > 0 ? ", but for its material, which is 'solid'" : "");
-    const bool divides = is_named || share_on(&counts, ~open) > 0 ||
-                         ((open & PT_IN_MATERIAL) == 0 && reaches_into_region(&met));
-    wall->barred[giver->group] = (uint8_t)((ALL_SIDES & ~open) | (divides ? DIVIDES : 0));
-    scene->info.side_count += divides;
-    *open_share = fmax(LEAST_OPEN_SHARE, *open_share * share_on(&counts, open));
-    return true;
-}
-
-/* An emitter's sides depend on nothing that a restart changes, so they are chosen alike each time. */
-static bool choose_sides(pt_scene *scene, const source *giver, double *open_share, pt_error *error) {
-    const uint32_t inside = giver->inside != NULL ? pt_find_wall(scene, giver->inside) : PT_NONE;
-    *open_share = 1;
-    bool done = inside == PT_NONE || choose_side(scene, giver, inside, giver->from, open_share, error);
-    for (uint32_t k = 0; done && k < scene->wall_count; k++) {
-        const pt_wall_def *wall = &scene->walls[k];
-        const double time = fmax(giver->from, wall->from);
-        if (k != inside && is_closed(wall) && wall->solid != PT_NOT_SOLID && time <= giver->until &&
-            wall->until > fmax(time, scene->first_walls.time))
-            done = choose_side(scene, giver, k, time, open_share, error);
-    }
-    return done;
-}
-
-static bool check_closed(const pt_wall_def *wall, const pt_node *key, pt_error *error) {
-    return is_closed(wall) ||
-           PT_REFUSE(error, key, "wall '%s' is not closed%s", wall->name,
-                     pt_has_triangles(wall->shape) ? ": no part of its mesh encloses a volume; fill its holes"
-                                                   : "; only a box, a sphere or a mesh can be");
-}
-
-static bool check_inside(const pt_scene *scene, const source *giver, pt_error *error) {
-    return giver->inside == NULL || check_closed(&scene->walls[pt_find_wall(scene, giver->inside)],
-                                                 pt_child(giver->node, "inside"), error);
-}
-
-static bool prepare_walls(pt_scene *scene, pt_error *error) {
-    bool has_sources = scene->emitter_count > 0;
-    for (uint32_t g = 0; g < scene->group_count; g++)
-        has_sources |= scene->groups[g].source == PT_FROM_FILL;
-    for (pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
-        if ((has_sources || wall->solid == PT_SOLID) && !pt_find_solid_of(&scene->arena, wall))
-            return PT_NO_MEMORY(error);
-        if (wall->solid == PT_SOLID && !check_closed(wall, pt_child(wall->node, "solid"), error))
-            return false;
-        if (!is_closed(wall))
-            continue;
-        wall->barred = pt_arena_take(&scene->arena, scene->group_name_count, sizeof *wall->barred);
-        if (wall->barred == NULL)
-            return PT_NO_MEMORY(error);
-    }
-    return true;
-}
-
-static const char *name_of_open_side(unsigned barred) {
-    return (barred & PT_OUTSIDE) == 0     ? "outside"
-           : (barred & PT_IN_CAVITY) == 0 ? "in the cavity of"
-                                          : "inside";
-}
-
-static bool describe_sides(pt_scene *scene, pt_error *error) {
-    pt_side_info *next = pt_arena_take(&scene->arena, scene->info.side_count, sizeof *next);
-    if (next == NULL)
-        return PT_NO_MEMORY(error);
-    scene->info.sides = next;
-    for (const pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++)
-        for (uint32_t group = 0; wall->barred != NULL && group < scene->group_name_count; group++)
-            if ((wall->barred[group] & DIVIDES) != 0)
-                *next++ = (pt_side_info){scene->group_names[group], name_of_open_side(wall->barred[group]),
-                                         wall->name};
-    return true;
-}
-
-bool pt_resolve_sides(pt_scene *scene, pt_error *error) {
-    const double now = scene->first_walls.time;
-    bool done = prepare_walls(scene, error);
-    for (pt_group *group = scene->groups; done && group < scene->groups + scene->group_count; group++) {
-        const source giver = {
-            group->node, pt_child(group->node, "fill"), &group->region, group->inside, group->number, now,
-            now};
-        done = group->source != PT_FROM_FILL ||
-               (check_inside(scene, &giver, error) && choose_sides(scene, &giver, &group->open_share, error));
-    }
-    for (uint32_t k = 0; done && k < scene->emitter_count; k++) {
-        const pt_emitter *emitter = &scene->emitters[k];
-        const source giver = {emitter->node,
-                              pt_child(emitter->node, "region"),
-                              &emitter->region,
-                              emitter->inside,
-                              emitter->group,
-                              fmax(emitter->from, scene->ledger.feeds[k].origin_time),
-                              nextafter(emitter->until, 0)};
-        double unused = 0;
-        done = check_inside(scene, &giver, error) &&
-               (emitter->until <= now || choose_sides(scene, &giver, &unused, error));
-    }
-    return done && describe_sides(scene, error);
-}
-
 uint32_t pt_solid_around(const pt_scene *scene, const double centre[3], bool only_new) {
     const pt_walls *walls = &scene->first_walls;
     for (uint32_t k = 0; k < scene->wall_count; k++) {
         const pt_wall *wall = &walls->at[k];
         if (scene->walls[k].solid == PT_SOLID && !(only_new && wall->is_stored) &&
             pt_is_during(walls->time, wall->from, wall->until) &&
-            pt_side_of(&scene->walls[k], wall, pt_pose_of(walls->poses, wall), centre) == PT_IN_MATERIAL)
+            pt_side_of_wall(&scene->walls[k], wall, pt_pose_of(walls->poses, wall), centre) == PT_IN_MATERIAL)
             return k;
     }
     return PT_NONE;

@@ -293,6 +293,7 @@ bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, pt_error *e
         !pt_resolve_sides(scene, error) || !match_particles(scene, stored, error) ||
         !match_units(scene, stored, error) || !match_sinks(scene, stored, error))
         return false;
+    scene->has_new_forces = pt_changes_elastic_forces(scene, stored);
     pt_match_wall_histories(scene, stored, &scene->state);
     return true;
 }

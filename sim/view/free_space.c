@@ -38,7 +38,7 @@ static bool find_closed_walls(const pt_sim *sim, pt_arena *arena, closed_walls *
 static unsigned side_of(const closed_walls *walls, uint32_t k, const double point[3]) {
     const pt_wall *wall = &walls->now.at[k];
     return pt_is_during(walls->now.time, wall->from, wall->until)
-               ? pt_side_of(&walls->given[k], wall, pt_pose_of(walls->now.poses, wall), point)
+               ? pt_side_of_wall(&walls->given[k], wall, pt_pose_of(walls->now.poses, wall), point)
                : 0;
 }
 

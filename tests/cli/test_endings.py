@@ -74,6 +74,11 @@ class LossTest(ProgramTest):
                          r"^Reached .*\. 40 particles left the domain\. .*\n$")
         self.assertNotIn("left the domain", self.simulate(steps=300, out="kept").stdout)
 
+    def test_a_quiet_run_warns_of_it(self):
+        said = self.simulate(*self.FALL, "--quiet", steps=300)
+        self.assertRegex(said.stderr, r"^particles: warning: .*; in all, 40 particles left the domain\n$")
+        self.assertEqual(self.simulate("--quiet", scene="out/final.snap", out="later").stderr, "")
+
     def test_a_run_that_fails_gives_it_too(self):
         late = sets("particles.late={material: sand, radius: 0.001, positions: [[0.03, 0, 0.09]]}",
                     "walls=[{material: steel, plane: {point: [0, 0, 0.095], normal: [0, 0, 1]}, from: 0.002}]")

@@ -103,6 +103,26 @@ class Solids(ProgramTest):
         self.assert_refused(["info", "tank.yaml", *sets(tube)], "wall 'pipe' is not closed")
         self.assert_refused(["info", "tank.yaml", *sets("particles.grains.inside=tnak")], "the nearest is 'tank'")
 
+    def test_a_cylinder_with_no_open_end_is_closed(self):
+        def in_shaft(*overrides):
+            return sum(math.hypot(x - 50, y - 50) < 25 and z < 80 for x, y, z in self.points(*overrides))
+        shaft = "walls.block={cylinder: {from: [0.05, 0.05, 0], to: [0.05, 0.05, 0.08], radius: 0.025}}"
+        lid = "walls.lid={disk: {center: [0.05, 0.05, 0.08], normal: [0, 0, 1], radius: 0.025}}"
+        base = ("walls.block.cylinder.from=[0.05, 0.05, 0.002]",
+                "walls.base={disk: {center: [0.05, 0.05, 0.002], normal: [0, 0, 1], radius: 0.025}}")
+        endless = "walls.tank=null", "domain={min: [0, 0, 0], max: [0.1, 0.1, 0.08], periodic: [z]}"
+        for ends in ((lid,), (lid, *base), ("walls.block.cylinder.to=[0.05, 0.05, 0.19]",), endless):
+            with self.subTest(ends):
+                self.assertEqual(in_shaft(shaft, *ends), 0)
+                self.assertEqual(self.sides(shaft, *ends), [("outside", "block")])
+        self.assertEqual(in_shaft(shaft, lid, "particles.grains.inside=block"), 2000)
+        for ends in ((), (lid, "walls.lid.disk.hole=0.005"), (lid, "walls.lid.disk.radius=0.024"),
+                     (lid, "walls.lid.until=1"), (lid, base[0]), (lid, "walls.block.solid=false")):
+            with self.subTest(ends):
+                self.assertGreater(in_shaft(shaft, *ends), 200)
+        cone = self.points(shaft, "walls.block.cylinder.radius=[0.04, 0]")
+        self.assertGreater(min(math.hypot(x - 50, y - 50) - (40 - z / 2) for x, y, z in cone), 0)
+
     def test_dirty_meshes_are_closed(self):
         dice = random.Random(1)
         faces = box(*BLOCK)

@@ -94,6 +94,20 @@ TEST(a_row_that_walls_hold_is_not_thrown) {
     check_thrown(load_lab(SET(row, FLOOR)), 1500, 1.4);
 }
 
+TEST(a_pressed_bed_is_thrown_only_when_its_lid_goes) {
+    const trial run =
+        start(load_text(bed, SET("walls.lid={plane: {point: [0, 0, 0.07], normal: [0, 0, -1]}, "
+                                 "motion: {translate: {velocity: [0, 0, -0.2]}, until: 0.25}}")));
+    advance_to(run, 0.4);
+    assert_true(stats_of(run).max_speed < 1e-3);
+    const char *snapshot = save(run, "pressed.snap");
+    const double dt = pt_scene_describe(run.scene)->dt;
+    stop(run);
+    check_ordinary(load_file(snapshot, SET("materials.sand.friction=0.6")), dt);
+    check_ordinary(load_file(snapshot, SET("materials.sand.young=5.1e6")), dt);
+    check_thrown(load_file(snapshot, SET("walls.lid=null", "dt=auto")), 100, 1.6);
+}
+
 TEST(a_slope_is_no_floor_to_end_a_fall) {
     pt_scene *scene = load_lab(SET(GRAVITY, "walls.slope={plane: {point: [0, 0, 0], normal: [0.5, 0, 1]}}",
                                    grain_at(XYZ(-0.08, 0, 0.042))));
@@ -107,6 +121,7 @@ int test_recoil(void) {
         cmocka_unit_test(a_block_that_is_placed_too_close_flies_apart),
         cmocka_unit_test(a_bed_explodes_only_if_it_is_made_stiffer),
         cmocka_unit_test(a_row_that_walls_hold_is_not_thrown),
+        cmocka_unit_test(a_pressed_bed_is_thrown_only_when_its_lid_goes),
         cmocka_unit_test(a_slope_is_no_floor_to_end_a_fall),
     };
     return cmocka_run_group_tests_name("recoil", tests, NULL, NULL);
