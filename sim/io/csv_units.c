@@ -86,16 +86,26 @@ static bool follows_number(const char *line, const char *word) {
     return word > line && isdigit((unsigned char)word[-1]);
 }
 
-/* "2 mm beads" states no unit, nor does "made in May", but "unit: 1 mm" and "x (in)" do. */
+static bool says_to_si(const char *text) {
+    if (strncasecmp(text, "to ", strlen("to ")) != 0)
+        return false;
+    const char *word = text + strlen("to ");
+    const char *name = NULL;
+    const struct unit *unit = find_unit(word, word_size(word), &name);
+    return unit != NULL ? unit->per_si_unit == 1 : strncmp(word, "SI", 2) == 0;
+}
+
+/* "2 mm beads" states no unit, nor does "made in May" or "from mm to m". But "unit: 1 mm" and "x (in)" do. */
 const char *pt_find_stated_unit(const char *line, const bool is_asked[PT_NO_QUANTITY]) {
-    bool speaks_of_units = false;
+    bool speaks_of_units = false; /* in this clause */
     for (const char *word = line; strchr("\r\n", *word) == NULL;) {
         const size_t size = word_size(word);
         const char *after = word + size + strspn(word + size, " ");
         const char *name = NULL;
         const struct unit *unit = size > 0 ? find_unit(word, size, &name) : NULL;
+        speaks_of_units &= strchr(",;", *word) == NULL;
         speaks_of_units |= strncasecmp(word, "unit", 4) == 0 || strncasecmp(word, "scale", 5) == 0;
-        if (unit != NULL && unit->per_si_unit != 1 && is_asked[unit->measures] &&
+        if (unit != NULL && unit->per_si_unit != 1 && is_asked[unit->measures] && !says_to_si(after) &&
             (speaks_of_units || !follows_number(line, word)) &&
             (strcmp(name, "in") != 0 || strchr("]),;\t\r\n", *after) != NULL))
             return name;

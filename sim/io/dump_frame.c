@@ -10,7 +10,8 @@
 #define DENSITY_FROM_MASS 0.01 /* its tolerance, since masses and radii may have few digits */
 
 /* Where a row's words are kept. */
-typedef enum slot { ID, TYPE, NAME, SIZE, MASS, X, VX = X + 3, WX = VX + 3, SLOTS = WX + 3 } slot;
+typedef enum slot { ID, TYPE, NAME, SIZE, MASS, FROZEN, X, VX = X + 3, WX = VX + 3, SLOTS = WX + 3 } slot;
+_Static_assert(SLOTS <= PT_MOST_WORDS, "a line keeps them all");
 
 enum { SCALED = 1, UNWRAPPED = 2, DIAMETER = 4, DENSITY = 8 };
 
@@ -27,6 +28,7 @@ static const struct column {
                {"diameter", SIZE, DIAMETER},
                {"density", MASS, DENSITY},
                {"mass", MASS, 0},
+               {"frozen", FROZEN, 0},
                {"x", X, 0},
                {"y", X + 1, 0},
                {"z", X + 2, 0},
@@ -236,7 +238,6 @@ static bool read_columns(reader *dump, char *heading) {
     char *rest = NULL;
     heading[strcspn(heading, "#")] = '\0';
     for (char *name = strtok_r(heading, BLANKS, &rest); name != NULL; name = strtok_r(NULL, BLANKS, &rest)) {
-        file->types.count_materials |= strcasecmp(name, "age") == 0; /* only our own dumps have it */
         if (!choose_column(dump, name, place) && !is_result(name))
             pt_warn_of_unused_column(file->scene, file->types.group, name);
         if (strcasecmp(name, "shapex") == 0)
@@ -245,6 +246,7 @@ static bool read_columns(reader *dump, char *heading) {
     }
     if (dump->chosen[MASS] != NULL && dump->chosen[MASS]->form != DENSITY)
         file->types.density_tolerance = DENSITY_FROM_MASS;
+    file->types.is_own_dump = dump->chosen[FROZEN] != NULL;
     return check_columns(dump);
 }
 
@@ -281,7 +283,8 @@ static bool read_items(reader *dump, char **heading) {
 static bool read_kind(const reader *dump, const pt_candidate *candidate, pt_atom_kind *kind) {
     const pt_lammps_file *file = dump->file;
     const pt_split_line *line = file->line;
-    *kind = (pt_atom_kind){dump->chosen[TYPE] != NULL ? line->value[TYPE] : 1, NAN, NULL};
+    *kind = (pt_atom_kind){dump->chosen[TYPE] != NULL ? line->value[TYPE] : 1, NAN, NULL,
+                           line->value[FROZEN] == 1};
     if (dump->chosen[NAME] != NULL && pt_find_material(file->scene, line->word[NAME]) != PT_NONE)
         kind->name = line->word[NAME]; /* and not a chemical element */
     if (dump->chosen[MASS] != NULL) {
@@ -290,6 +293,7 @@ static bool read_kind(const reader *dump, const pt_candidate *candidate, pt_atom
             line->value[MASS] * file->units.density / (dump->chosen[MASS]->form == DENSITY ? 1 : volume);
     }
     return pt_check_words(file, TYPE, 1, "type", PT_IDS) &&
+           pt_check_words(file, FROZEN, 1, "frozen", (pt_range){0, 1, .is_whole = true}) &&
            (dump->chosen[MASS] == NULL || pt_check_words(file, MASS, 1, dump->chosen[MASS]->name, PT_MASSES));
 }
 
@@ -353,5 +357,8 @@ bool pt_read_dump_frame(pt_lammps_file *file, char *text, bool *is_cut_off) {
         *is_cut_off = done || dump.is_in_open_line;
     }
     free(dump.slots.at);
-    return done && pt_check_atom_count(file);
+    if (!done || !pt_check_atom_count(file))
+        return false;
+    pt_warn_of_unseen_types(&file->types);
+    return true;
 }

@@ -6,7 +6,8 @@ static uint32_t type_of(const pt_scene *scene, const pt_particle *particle) {
     return particle->material + 1 + (particle->frozen ? scene->material_count : 0);
 }
 
-/* The type stands for the material and whether it is frozen. */
+/* The type stands for these two. It counts the materials of one scene, so for any other a row ends with
+ * `frozen` and `density`. */
 static bool is_in_dump(size_t column) {
     return column != PT_MATERIAL_COLUMN && column != PT_FROZEN_COLUMN;
 }
@@ -25,12 +26,18 @@ void pt_write_dump(const pt_scene *scene, const pt_particle_table *frame, FILE *
         for (size_t part = 0; is_in_dump(k) && part < def.column.width; part++)
             fprintf(stream, " %s", pt_heading(&def, part).text);
     }
+    fputs(" frozen density", stream);
+    pt_short_text densities[PT_MAX_MATERIALS];
+    for (uint32_t k = 0; k < scene->material_count; k++)
+        densities[k] = pt_format_number(scene->model.densities[k]);
     pt_last_cells last = {0};
     for (size_t row = 0; row < frame->count; row++) {
-        fprintf(stream, "\n%u %u", frame->particles[row].id, type_of(scene, &frame->particles[row]));
+        const pt_particle *particle = &frame->particles[row];
+        fprintf(stream, "\n%u %u", particle->id, type_of(scene, particle));
         for (size_t k = PT_ID_COLUMN + 1; k < pt_column_count; k++)
             if (is_in_dump(k))
                 pt_write_number_cells(frame, k, row, ' ', &last, stream);
+        fprintf(stream, " %d %s", particle->frozen, densities[particle->material].text);
     }
     fputc('\n', stream);
 }

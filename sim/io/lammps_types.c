@@ -71,6 +71,17 @@ static uint32_t match_density(const pt_scene *scene, double density, double tole
     return matches;
 }
 
+/* Among materials of one density, only the type of our own dump can choose. */
+static bool choose_by_place(pt_atom_types *types, pt_atom_kind kind, uint32_t *material) {
+    *material = ((uint32_t)kind.type - 1) % types->scene->material_count;
+    if (!types->warned_of_material)
+        pt_warn(types->scene, file_key(types),
+                "several materials have the density %g, so its types count this scene's, in order",
+                kind.density);
+    types->warned_of_material = true;
+    return has_density(types->scene, *material, kind.density, SAME_DENSITY);
+}
+
 /* For a group that names no material. */
 static bool choose_material(pt_atom_types *types, pt_atom_kind kind, pt_where where, uint32_t *material,
                             pt_error *error) {
@@ -81,16 +92,10 @@ static bool choose_material(pt_atom_types *types, pt_atom_kind kind, pt_where wh
                PT_REFUSE_AT(error, where, "type %.0f is '%s', but the scene has no such material", kind.type,
                             pt_excerpt(kind.name).text);
     }
-    if (types->count_materials && kind.type >= 1 && kind.type <= 2 * scene->material_count) {
-        *material = ((uint32_t)kind.type - 1) % scene->material_count;
-        if (!types->warned_of_material)
-            pt_warn(scene, file_key(types),
-                    "a dump names no materials, so its types count this scene's, in order");
-        types->warned_of_material = true;
-        return true;
-    }
     uint32_t matches = match_density(scene, kind.density, SAME_DENSITY, material);
     matches = matches > 0 ? matches : match_density(scene, kind.density, types->density_tolerance, material);
+    if (matches > 1 && types->is_own_dump && choose_by_place(types, kind, material))
+        return true;
     return matches == 1 ||
            PT_REFUSE_AT(error, where,
                         "the group's 'material' is missing, and %s; give it one, or add a line such as "
@@ -127,29 +132,16 @@ static bool *is_listed_seen(const pt_atom_types *types, double type) {
     return key != NULL ? &types->is_listed_seen[key - types->listed] : NULL;
 }
 
-/* A particle that moves was not frozen, so its type counts the materials of another scene. */
-static bool was_frozen(pt_atom_types *types, double type, const pt_candidate *candidate) {
-    if (!types->count_materials)
-        return type > types->last_mobile;
-    const bool is_above = type > types->scene->material_count;
-    const bool rests =
-        pt_dot3(candidate->velocity, candidate->velocity) + pt_dot3(candidate->spin, candidate->spin) == 0;
-    types->within += !is_above;
-    types->above += is_above;
-    types->resting_above += is_above && rests;
-    return is_above && rests;
-}
-
-static void freeze(pt_atom_types *types, double type, pt_candidate *candidate) {
-    const bool by_file = was_frozen(types, type, candidate);
-    bool *seen = is_listed_seen(types, type);
+static void freeze(pt_atom_types *types, pt_atom_kind kind, pt_candidate *candidate) {
+    const bool was_frozen = kind.is_frozen || kind.type > types->last_mobile;
+    bool *seen = is_listed_seen(types, kind.type);
     if (seen != NULL)
         candidate->frozen = *seen = true;
-    candidate->frozen |= by_file && !types->has_list;
-    if (type > types->last_mobile && !candidate->frozen && !types->warned_of_thaw) {
+    candidate->frozen |= was_frozen && !types->has_list;
+    if (was_frozen && !candidate->frozen && !types->warned_of_thaw) {
         pt_warn(types->scene, file_key(types),
                 "type %.0f was frozen when it was exported, and will move since 'frozen_types' omits it",
-                type);
+                kind.type);
         types->warned_of_thaw = true;
     }
 }
@@ -159,7 +151,7 @@ bool pt_apply_type(pt_atom_types *types, pt_atom_kind kind, pt_where where, pt_c
     pt_scene *scene = types->scene;
     if (kind.type <= PT_MOST_NAMED_TYPES && types->names[(size_t)kind.type] != NULL)
         kind.name = types->names[(size_t)kind.type];
-    freeze(types, kind.type, candidate);
+    freeze(types, kind, candidate);
     if (candidate->material == PT_NONE) {
         if (!choose_material(types, kind, where, &candidate->material, error) ||
             !pt_check_particle_material(scene, candidate->material, error))
@@ -177,21 +169,10 @@ bool pt_apply_type(pt_atom_types *types, pt_atom_kind kind, pt_where where, pt_c
     return true;
 }
 
-bool pt_check_types(const pt_atom_types *types, pt_error *error) {
+void pt_warn_of_unseen_types(const pt_atom_types *types) {
     const pt_group *group = types->group;
-    const bool some_move = types->above > types->resting_above;
-    if (some_move && group->material == PT_NONE)
-        return PT_REFUSE(error, group->node, "'material' is missing, and %s was written with more materials",
-                         group->path);
-    if (types->resting_above > 0 && (some_move || types->within == 0) && !types->has_list && !group->frozen)
-        return PT_REFUSE(
-            error, group->node,
-            "the types above %u in %s may be frozen particles, or another scene's materials; list "
-            "the frozen ones in 'frozen_types', or give 'frozen_types: []'",
-            types->scene->material_count, group->path);
     for (size_t k = 0; k < group->frozen_type_count; k++)
         if (!*is_listed_seen(types, group->frozen_types[k]))
             pt_warn(types->scene, pt_child(group->node, "frozen_types"), "no atom has type %.0f",
                     group->frozen_types[k]);
-    return true;
 }

@@ -11,14 +11,13 @@ typedef struct pt_atom_types {
     const pt_group *group;
     const char *names[PT_MOST_NAMED_TYPES + 1]; /* as comments give them */
     double last_mobile;                         /* as an export's title gives it, or NaN */
-    bool count_materials;                       /* as in our own dumps, which cannot name them */
+    bool is_own_dump;                           /* whose types count the materials of its scene */
     double density_tolerance;                   /* relative */
 
     bool has_list;    /* whether the group has `frozen_types` */
     uint64_t *listed; /* as sorted keys */
     bool *is_listed_seen;
-    double first_mobile;                 /* that was seen, or -1 */
-    size_t within, resting_above, above; /* particles, by whether their type counts past the materials */
+    double first_mobile; /* that was seen, or -1 */
     bool warned_of_material, warned_of_density, warned_of_thaw;
 } pt_atom_types;
 
@@ -27,6 +26,7 @@ typedef struct pt_atom_kind {
     double type;
     double density;   /* or NaN */
     const char *name; /* of its material, or NULL */
+    bool is_frozen;
 } pt_atom_kind;
 
 bool pt_open_types(pt_atom_types *types, pt_scene *scene, const pt_group *group, pt_error *error);
@@ -40,6 +40,6 @@ bool pt_apply_type(pt_atom_types *types, pt_atom_kind kind, pt_where where, pt_c
                    pt_error *error);
 
 /* After the last atom. */
-bool pt_check_types(const pt_atom_types *types, pt_error *error);
+void pt_warn_of_unseen_types(const pt_atom_types *types);
 
 #endif

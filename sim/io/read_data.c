@@ -108,7 +108,8 @@ static bool read_atom(pt_lammps_file *file) {
     const double *value = file->line->value;
     for (int axis = 0; axis < 3; axis++)
         candidate.position[axis] = value[4 + axis] * file->units.length;
-    return pt_add_atom(file, (pt_atom_kind){value[1], value[3] * file->units.density, NULL}, candidate);
+    return pt_add_atom(file, (pt_atom_kind){.type = value[1], .density = value[3] * file->units.density},
+                       candidate);
 }
 
 static bool order_atoms(reader *data) {
@@ -225,7 +226,8 @@ static bool finish(reader *data) {
     if (data->has_velocities && data->velocities != pt_atom_count(file))
         return PT_REFUSE_AT(file->error, file->where, "there are %zu atoms, but %zu velocities",
                             pt_atom_count(file), data->velocities);
-    return pt_check_types(&file->types, file->error);
+    pt_warn_of_unseen_types(&file->types);
+    return true;
 }
 
 bool pt_read_lammps_data(pt_scene *scene, uint32_t group, char *text, pt_candidates *candidates,

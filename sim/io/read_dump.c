@@ -120,7 +120,7 @@ static bool read_last_frame(const pt_lammps_file *opened, FILE *stream) {
         return false;
     last.frame.start = last.frame.start < 0 ? 0 : last.frame.start;
     if (read_frame(&file, stream, &last))
-        return pt_check_types(&file.types, file.error);
+        return true;
     attempt before = {.frame.end = last.frame.start};
     if (!last.is_cut_off || !find_frame(opened, stream, &before.frame) || before.frame.start < 0)
         return false;
@@ -131,7 +131,7 @@ static bool read_last_frame(const pt_lammps_file *opened, FILE *stream) {
         return false;
     pt_warn(scene, pt_child(file.types.group->node, "file"),
             "its last frame is cut off, so the one before is read, of step %llu", before.step);
-    return pt_check_types(&file.types, file.error);
+    return true;
 }
 
 bool pt_read_dump(pt_scene *scene, uint32_t group, const char *start, FILE *stream, pt_candidates *candidates,

@@ -5,7 +5,7 @@
 #include <float.h>
 #include <stdlib.h>
 
-bool pt_add_point(pt_mesh_reader *reader, pt_points *points, const double point[3]) {
+static bool add_point(pt_mesh_reader *reader, pt_points *points, const double point[3]) {
     if (points->count == points->capacity) {
         points->capacity += points->capacity / 2 + 64;
         void *grown = realloc(points->at, points->capacity * sizeof *points->at);
@@ -13,24 +13,32 @@ bool pt_add_point(pt_mesh_reader *reader, pt_points *points, const double point[
             return PT_NO_MEMORY(reader->error);
         points->at = grown;
     }
-    for (int axis = 0; axis < 3; axis++) {
-        if (!(fabs(point[axis]) <= FLT_MAX))
-            return PT_REFUSE_LINE(reader,
-                                  "a coordinate is NaN or infinite; repair the mesh, and export it again");
+    for (int axis = 0; axis < 3; axis++)
         points->at[points->count][axis] = point[axis] + 0.0; /* no -0, so equal points have equal bits */
-    }
     points->count++;
     return true;
 }
 
-bool pt_add_corner(pt_mesh_reader *reader, double vertex) {
-    if (!(vertex >= 0 && vertex < (double)reader->vertices.count) || vertex != (double)(size_t)vertex)
-        return PT_REFUSE_LINE(reader, "a face uses a vertex that the file does not have; export it again");
+bool pt_add_vertex(pt_mesh_reader *reader, const double point[3]) {
+    return add_point(reader, &reader->vertices, point);
+}
+
+/* Only corners must be finite: a scan marks its gaps with vertices that are NaN, and that no face uses. */
+bool pt_add_corner(pt_mesh_reader *reader, const double point[3]) {
+    if (!(fabs(point[0]) <= FLT_MAX && fabs(point[1]) <= FLT_MAX && fabs(point[2]) <= FLT_MAX))
+        return PT_REFUSE_LINE(
+            reader, "a corner's coordinate is NaN or infinite; repair the mesh, and export it again");
     if (reader->face.count == PT_MAX_FACE_CORNERS)
         return PT_REFUSE_LINE(reader,
                               "a face has more than the limit of %d corners; export the mesh as triangles",
                               PT_MAX_FACE_CORNERS);
-    return pt_add_point(reader, &reader->face, reader->vertices.at[(size_t)vertex]);
+    return add_point(reader, &reader->face, point);
+}
+
+bool pt_add_corner_at(pt_mesh_reader *reader, double vertex) {
+    if (!(vertex >= 0 && vertex < (double)reader->vertices.count) || vertex != (double)(size_t)vertex)
+        return PT_REFUSE_LINE(reader, "a face uses a vertex that the file does not have; export it again");
+    return pt_add_corner(reader, reader->vertices.at[(size_t)vertex]);
 }
 
 static bool add_triangle(pt_mesh_reader *reader, const uint32_t corners[3]) {
@@ -38,7 +46,7 @@ static bool add_triangle(pt_mesh_reader *reader, const uint32_t corners[3]) {
         return PT_REFUSE_FILE(reader, PT_TOO_MANY_TRIANGLES);
     bool done = true;
     for (int k = 0; done && k < 3; k++)
-        done = pt_add_point(reader, &reader->corners, reader->face.at[corners[k]]);
+        done = add_point(reader, &reader->corners, reader->face.at[corners[k]]);
     return done;
 }
 

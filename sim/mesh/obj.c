@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#define DISK_BLOCK_BYTES 4096 /* a copy that fails has at least this much */
+#define DISK_BLOCK_BYTES 4096 /* a shorter file is written whole or not at all */
 
 /* Numbers after the third are a weight or a colour. */
 static bool read_vertex(pt_mesh_reader *reader) {
@@ -17,7 +17,7 @@ static bool read_vertex(pt_mesh_reader *reader) {
                    ? PT_REFUSE_FILE(reader, PT_CUT_OFF)
                    : PT_REFUSE_LINE(reader,
                                     "a vertex has fewer than three coordinates; export the file again");
-    return pt_add_point(reader, &reader->vertices, values);
+    return pt_add_vertex(reader, values);
 }
 
 static bool read_vertices(pt_mesh_reader *reader) {
@@ -52,7 +52,7 @@ static bool read_face(pt_mesh_reader *reader, progress *so_far) {
             return PT_REFUSE_LINE(
                 reader, "expected the numbers of a face's vertices; correct it, or export the file again");
         const double vertex = number < 0 ? (double)so_far->vertices + number : number - 1;
-        if (!pt_add_corner(reader, vertex))
+        if (!pt_add_corner_at(reader, vertex))
             return false;
         so_far->uses_last_vertex |= vertex + 1 == (double)reader->vertices.count;
     }
@@ -61,18 +61,20 @@ static bool read_face(pt_mesh_reader *reader, progress *so_far) {
     return pt_end_face(reader);
 }
 
-/* The format has no mark at its end. A cut shows as a last line with no end, after which faces are missing.
- */
+/* The format has no mark at its end. A cut shows as a last vertex or face that has no line end, together with
+ * vertices whose faces are missing. */
 static bool read_faces(pt_mesh_reader *reader) {
     progress so_far = {0};
-    for (reader->at = reader->start; pt_find_word(reader); pt_skip_to_line_end(reader)) {
+    bool ends_in_geometry = false;
+    for (reader->at = reader->start; pt_find_word(reader);) {
         const pt_word word = pt_take_word(reader);
         so_far.vertices += pt_word_is(word, "v");
         if ((pt_word_is(word, "f") || pt_word_is(word, "fo")) && !read_face(reader, &so_far))
             return false;
+        pt_skip_to_line_end(reader);
+        ends_in_geometry = reader->at == reader->end && strchr("vVfF", word.text[0]) != NULL;
     }
-    return so_far.uses_last_vertex || strchr("\r\n\x1A", reader->end[-1]) != NULL ||
-           reader->end - reader->start < DISK_BLOCK_BYTES ||
+    return !ends_in_geometry || so_far.uses_last_vertex || reader->end - reader->start < DISK_BLOCK_BYTES ||
            PT_REFUSE_FILE(reader,
                           "the file seems cut off: its last line has no end, and no face uses its last "
                           "vertex. Copy or export it again; if it is whole, end that line");

@@ -38,6 +38,7 @@ typedef struct header {
     size_t element_count, property_count;
     element elements[MOST_ELEMENTS];
     property properties[MOST_PROPERTIES];
+    const char *end;
 } header;
 
 #define ALL_AXES (1U << X | 1U << Y | 1U << Z)
@@ -130,7 +131,7 @@ static bool read_header(pt_mesh_reader *reader, header *head) {
             return PT_REFUSE_LINE(reader,
                                   "the header is not valid here; correct it, or export the file again");
         if (pt_word_is(word, "end_header")) {
-            reader->at += has_bare_returns ? 1 : pt_line_end_size(reader->at);
+            head->end = reader->at + (has_bare_returns ? 1 : pt_line_end_size(reader->at));
             reader->is_text = head->format == TEXT;
             return !reader->is_text || pt_begin_text(reader);
         }
@@ -139,8 +140,6 @@ static bool read_header(pt_mesh_reader *reader, header *head) {
 }
 
 static bool check_element(pt_mesh_reader *reader, const element *rows) {
-    if (rows->rows > (size_t)(reader->end - reader->start))
-        return PT_REFUSE_FILE(reader, PT_CUT_OFF);
     if (rows->rows == 0)
         return true;
     if (pt_word_is(rows->name, "tristrips"))
@@ -190,7 +189,7 @@ static bool read_list(pt_mesh_reader *reader, const header *head, const property
     for (uint32_t k = 0; k < (uint32_t)length; k++) {
         double vertex = 0;
         if (!take_value(reader, head, list->value, is_face ? &vertex : NULL) ||
-            (is_face && !pt_add_corner(reader, vertex)))
+            (is_face && !pt_add_corner_at(reader, vertex)))
             return false;
     }
     return !is_face || pt_end_face(reader);
@@ -209,7 +208,7 @@ static bool read_row(pt_mesh_reader *reader, const header *head, const element *
         reader->is_single |= !reader->is_text && next->role <= Z && next->value->kind == REAL &&
                              next->value->size == sizeof(float);
     }
-    return (rows->roles & wanted & ALL_AXES) == 0 || pt_add_point(reader, &reader->vertices, point);
+    return (rows->roles & wanted & ALL_AXES) == 0 || pt_add_vertex(reader, point);
 }
 
 /* Rows of text may have values that the header leaves out, if all have as many. */
@@ -234,28 +233,17 @@ static bool read_rows(pt_mesh_reader *reader, const header *head, const element 
 }
 
 static bool read_body(pt_mesh_reader *reader, const header *head, unsigned wanted) {
-    for (size_t k = 0; k < head->element_count; k++)
-        if (!read_rows(reader, head, &head->elements[k], wanted))
+    reader->at = head->end;
+    for (const element *rows = head->elements; rows < head->elements + head->element_count; rows++)
+        if (!check_element(reader, rows) || !read_rows(reader, head, rows, wanted))
             return false;
     const bool has_ended = reader->is_text ? !pt_find_word(reader) : pt_is_padding(reader->at, reader->end);
     return has_ended || PT_REFUSE_LINE(reader, "has more rows than its header says; export the file again");
 }
 
+/* Vertices are read first, since the faces may come before them. */
 bool pt_read_ply(pt_mesh_reader *reader) {
     header head = {0};
-    if (!read_header(reader, &head))
-        return false;
-    bool has_faces = false;
-    bool has_late_vertices = false;
-    for (const element *rows = head.elements; rows < head.elements + head.element_count; rows++) {
-        if (!check_element(reader, rows))
-            return false;
-        has_late_vertices |= has_faces && (rows->roles & ALL_AXES) != 0;
-        has_faces |= (rows->roles & 1U << CORNERS) != 0;
-    }
-    const char *body = reader->at;
-    if (has_late_vertices && !read_body(reader, &head, ALL_AXES))
-        return false;
-    reader->at = body;
-    return read_body(reader, &head, 1U << CORNERS | (has_late_vertices ? 0 : ALL_AXES));
+    return read_header(reader, &head) && read_body(reader, &head, ALL_AXES) &&
+           read_body(reader, &head, 1U << CORNERS);
 }

@@ -9,9 +9,10 @@
 /* Below this share of its coordinates, a triangle's height is lost when the mesh is turned and moved. */
 #define THINNEST 1e-14
 
-#define FAR_IN_SIZES 100       /* from the origin; only there is text judged by its digits */
-#define MOST_SINGLE_DIGITS 9   /* a program that prints more works in double precision */
-#define BYTES_PER_TRIANGLE 200 /* while it is read or indexed */
+#define FAR_IN_SIZES 100            /* from the origin; only there is text judged by its digits */
+#define MOST_SINGLE_DIGITS 9        /* a program that prints more works in double precision */
+#define COARSEST_TELLING_STEP 0.125 /* in coarser steps, rounding may leave whole numbers by chance */
+#define BYTES_PER_TRIANGLE 200      /* while it is read or indexed */
 
 /* ---- Triangles that do not matter ---- */
 
@@ -72,15 +73,18 @@ static bool were_floats(const pt_points *corners, double farthest) {
     return has_odd_one;
 }
 
-/* Text with few digits may well be exact, so it counts as rounded only where it shows that it was. */
+/* Text with few digits may well be exact, so it counts as rounded only where it shows that it was. A part
+ * that is drawn in whole millimetres is exact in any format that has digits to spare. */
 static double rounding_of(const pt_mesh_reader *reader) {
     const pt_points *corners = &reader->corners;
     double farthest = DBL_MIN;
     double size = 0;
+    bool is_whole = true;
     for (size_t k = 0; k < corners->count; k++)
         for (int axis = 0; axis < 3; axis++) {
             const double from_origin = fabs(corners->at[k][axis]);
             const double from_first = fabs(corners->at[k][axis] - corners->at[0][axis]);
+            is_whole &= from_origin == floor(from_origin);
             farthest = from_origin > farthest ? from_origin : farthest;
             size = from_first > size ? from_first : size;
         }
@@ -90,7 +94,7 @@ static double rounding_of(const pt_mesh_reader *reader) {
         step = ldexp(FLT_EPSILON, ilogb(farthest));
     if (is_far && reader->most_digits <= MOST_SINGLE_DIGITS)
         step = fmax(step, pow(10, reader->last_place));
-    return step / farthest;
+    return is_whole && step <= COARSEST_TELLING_STEP ? 0 : step / farthest;
 }
 
 /* ---- Formats ---- */
@@ -139,7 +143,8 @@ static bool make_facets(pt_arena *arena, const pt_mesh_reader *reader, pt_facets
 }
 
 bool pt_read_facets(pt_arena *arena, const char *path, pt_bytes file, pt_facets *facets, pt_error *error) {
-    pt_mesh_reader reader = {path, error, file.data, file.data, file.data + file.size, .last_place = INT_MIN};
+    pt_mesh_reader reader = {
+        path, error, file.data, file.data, file.data + file.size, .last_place = -INFINITY};
     const format *kind = format_of(path);
     if (kind == NULL)
         return PT_REFUSE_FILE(&reader,
@@ -148,7 +153,9 @@ bool pt_read_facets(pt_arena *arena, const char *path, pt_bytes file, pt_facets 
         return PT_REFUSE_FILE(&reader, "the file is empty; copy or export it again");
     if (file.size > pt_mesh_size_limit(file))
         return PT_REFUSE_FILE(&reader, PT_TOO_MANY_TRIANGLES);
+    const locale_t before = pt_enter_c_locale();
     const bool done = kind->read(&reader) && make_facets(arena, &reader, facets);
+    pt_leave_c_locale(before);
     free(reader.vertices.at);
     free(reader.face.at);
     free(reader.corners.at);

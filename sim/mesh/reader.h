@@ -1,5 +1,5 @@
-/* What the readers of STL, OBJ and PLY share. Mesh libraries round to single precision, read numbers in part,
- * or take a cut-off file for a whole one, so none is used. */
+/* What the readers of STL, OBJ and PLY share. They run in the C locale. No library is used: Assimp rounds to
+ * single precision, and both it and tinyobjloader read a number such as 1.5D-03 in part, with no error. */
 #ifndef PT_SIM_MESH_READER_H
 #define PT_SIM_MESH_READER_H
 
@@ -44,7 +44,7 @@ typedef struct pt_mesh_reader {
     bool is_copy; /* by pt_write_stl, and so exact */
     bool has_point, has_comma, is_single;
     int most_digits;
-    int last_place; /* the highest power of ten at which a number like 4.123457e+06 ends */
+    double last_place; /* the highest power of ten at which a number like 4.123457e+06 ends */
 
     pt_points vertices;
     pt_points face;    /* the corners of the one that is being read */
@@ -81,11 +81,11 @@ void pt_skip_to_line_end(pt_mesh_reader *reader);
 /* Empty at the end of a line. */
 pt_word pt_take_word(pt_mesh_reader *reader);
 
-/* In any letter case. The keyword is in lower case. */
+/* In any letter case. */
 bool pt_word_starts(pt_word word, const char *keyword);
 bool pt_word_is(pt_word word, const char *keyword);
 
-/* The whole of the word at the reader, as the nearest double. */
+/* The whole of the word at the reader, as the nearest double. It may be NaN or infinite. */
 bool pt_take_number(pt_mesh_reader *reader, double *value);
 
 /* Whether the rest of a binary file is a note or a run of one byte, and so holds no geometry. */
@@ -93,10 +93,11 @@ bool pt_is_padding(const char *rest, const char *end);
 
 /* ---- faces.c ---- */
 
-bool pt_add_point(pt_mesh_reader *reader, pt_points *points, const double point[3]);
+bool pt_add_vertex(pt_mesh_reader *reader, const double point[3]);
 
-/* Adds a vertex, counted from 0, to the face. */
-bool pt_add_corner(pt_mesh_reader *reader, double vertex);
+/* Each adds a corner to the face: a point, or a vertex, counted from 0. */
+bool pt_add_corner(pt_mesh_reader *reader, const double point[3]);
+bool pt_add_corner_at(pt_mesh_reader *reader, double vertex);
 
 /* Adds the face's triangles to the mesh, and empties it. A point or a line has none. */
 bool pt_end_face(pt_mesh_reader *reader);

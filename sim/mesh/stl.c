@@ -17,7 +17,8 @@ static bool read_binary(pt_mesh_reader *reader, uint32_t count) {
         memcpy(corner,
                reader->start + HEADER_BYTES + k / 3 * RECORD_BYTES + CORNERS_AT + k % 3 * sizeof corner,
                sizeof corner);
-        done = pt_add_point(reader, &reader->corners, (double[]){corner[0], corner[1], corner[2]});
+        done = pt_add_corner(reader, (double[]){corner[0], corner[1], corner[2]}) &&
+               (k % 3 < 2 || pt_end_face(reader));
     }
     return done;
 }
@@ -31,7 +32,7 @@ static bool read_vertex(pt_mesh_reader *reader) {
     }
     if (pt_find_word_in_line(reader) && strchr("+-.0123456789", *reader->at) != NULL)
         return PT_REFUSE_LINE(reader, "a vertex has more than three numbers; export the file again");
-    return pt_add_point(reader, &reader->face, point);
+    return pt_add_corner(reader, point);
 }
 
 /* From after a solid's name to its end. Normals are not used, so any word will do for one. */

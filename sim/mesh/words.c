@@ -2,10 +2,10 @@
 #include "sim/mesh/reader.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define END_OF_FILE_MARK '\x1A'
-#define KEPT_DIGITS 40         /* far more than a double holds */
 #define LEAST_PRINTED_DIGITS 6 /* as %g gives; a number with fewer may have been typed, and so be exact */
 
 pt_where pt_place_in_mesh(const pt_mesh_reader *reader) {
@@ -30,10 +30,6 @@ static bool ends_line(char letter) {
 
 static bool ends_word(char letter) {
     return is_space(letter) || ends_line(letter);
-}
-
-static bool is_digit(char letter) {
-    return letter >= '0' && letter <= '9';
 }
 
 static bool is_obj_mark(const pt_mesh_reader *reader, const char *at) {
@@ -77,12 +73,8 @@ pt_word pt_take_word(pt_mesh_reader *reader) {
     return word;
 }
 
-/* Not strncasecmp, since in a Turkish locale I is not the capital of i. */
 bool pt_word_starts(pt_word word, const char *keyword) {
-    for (const char *letter = word.text; *keyword != '\0'; letter++, keyword++)
-        if (*keyword != (*letter >= 'A' && *letter <= 'Z' ? *letter - 'A' + 'a' : *letter))
-            return false;
-    return true;
+    return strncasecmp(word.text, keyword, strlen(keyword)) == 0;
 }
 
 bool pt_word_is(pt_word word, const char *keyword) {
@@ -91,88 +83,45 @@ bool pt_word_is(pt_word word, const char *keyword) {
 
 /* ---- Numbers ---- */
 
-/* Its digits, as a whole number, times a power of ten. */
-typedef struct decimal {
-    char digits[KEPT_DIGITS + 16]; /* with room for an exponent */
-    int count;
-    long power;
-} decimal;
-
-static const char *take_digits(const char *at, bool is_fraction, decimal *number) {
-    for (; is_digit(*at); at++) {
-        number->power += (number->count == KEPT_DIGITS) - is_fraction;
-        if (number->count < KEPT_DIGITS && (number->count > 0 || *at != '0'))
-            number->digits[number->count++] = *at;
+static void note_digits(pt_mesh_reader *reader, const char *number) {
+    const char *first = number + strspn(number, "+-0.");
+    const char *exponent = first + strcspn(first, "eE");
+    const char *point = strchr(number, '.');
+    const int digits = (int)(exponent - first) - (point != NULL && point > first);
+    reader->most_digits = digits > reader->most_digits ? digits : reader->most_digits;
+    if (*exponent != '\0' && digits >= LEAST_PRINTED_DIGITS) {
+        const double decimals = point != NULL ? (double)(exponent - point - 1) : 0;
+        reader->last_place = fmax(reader->last_place, (double)strtol(exponent + 1, NULL, 10) - decimals);
     }
-    return at;
 }
 
-/* Stays where it is if there is none. Fortran writes D for E. */
-static const char *take_exponent(const char *at, decimal *number) {
-    if (*at != 'e' && *at != 'E' && *at != 'd' && *at != 'D')
-        return at;
-    const char *digit = at + 1 + (at[1] == '-' || at[1] == '+');
-    if (!is_digit(*digit))
-        return at;
-    long exponent = 0;
-    for (; is_digit(*digit); digit++)
-        exponent = exponent < INT_MAX ? 10 * exponent + (*digit - '0') : exponent;
-    number->power += at[1] == '-' ? -exponent : exponent;
-    return digit;
-}
-
-/* Where both the digits and the power are exact as doubles, one operation rounds as strtod does, in a fifth
- * of its time. */
-static double nearest_double(decimal *number) {
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    if (number->count > 15 || labs(number->power) >= (long)PT_COUNT_OF(powers)) {
-        snprintf(number->digits + number->count, sizeof number->digits - KEPT_DIGITS, "e%ld", number->power);
-        return strtod(number->digits, NULL);
-    }
-    int64_t whole = 0;
-    for (int k = 0; k < number->count; k++)
-        whole = 10 * whole + (number->digits[k] - '0');
-    return number->power < 0 ? (double)whole / powers[-number->power] : (double)whole * powers[number->power];
-}
-
-/* A comment may follow at once, but 1.#INF is how Windows prints infinity. */
-static bool ends_number(const pt_mesh_reader *reader, const char *at) {
-    return ends_word(*at) || (is_obj_mark(reader, at) && strncmp(at - 1, ".#", 2) != 0);
-}
-
-static bool refuse_number(pt_mesh_reader *reader) {
-    const pt_word word = pt_take_word(reader);
-    if (reader->at == reader->end)
-        return PT_REFUSE_FILE(reader, PT_CUT_OFF);
-    return PT_REFUSE_LINE(
-        reader, "expected a number such as -1.5e-3, not '%s'; correct it, or export the file again",
-        pt_excerpt(pt_print("%.*s", (int)fmin(40, (double)word.length), word.text).text).text);
-}
-
+/* A comma is a decimal mark, or follows the number as in a list. Fortran writes D for E. */
 bool pt_take_number(pt_mesh_reader *reader, double *value) {
-    const bool is_negative = *reader->at == '-';
-    const char *first = reader->at + (is_negative || *reader->at == '+');
-    decimal number = {.count = 0};
-    const char *at = take_digits(first, false, &number);
-    const bool has_mark = *at == '.' || (*at == ',' && !ends_word(at[1]));
-    if (has_mark) {
-        *(*at == '.' ? &reader->has_point : &reader->has_comma) = true;
-        at = take_digits(at + 1, true, &number);
+    const pt_word word = pt_take_word(reader);
+    const size_t length = word.length - (word.length > 0 && reader->at[-1] == ',');
+    pt_short_text number = {""};
+    for (size_t k = 0; k < length && k + 1 < sizeof number.text; k++) {
+        const char letter = word.text[k];
+        reader->has_point |= letter == '.';
+        reader->has_comma |= letter == ',';
+        number.text[k] = (char)(letter == ',' ? '.' : letter == 'd' || letter == 'D' ? 'e' : letter);
     }
-    const char *end = take_exponent(at, &number);
-    if (end > at && number.count >= LEAST_PRINTED_DIGITS && number.power > reader->last_place)
-        reader->last_place = (int)fmin(INT_MAX, (double)number.power);
-    reader->most_digits = number.count > reader->most_digits ? number.count : reader->most_digits;
-    end += *end == ','; /* as in a list */
-    if (at == first + has_mark || !ends_number(reader, end))
-        return refuse_number(reader);
-    if (reader->has_point && reader->has_comma)
-        return PT_REFUSE_LINE(reader, "numbers have both points and commas, so a comma may mark thousands; "
-                                      "export with points only");
-    reader->at = end;
-    *value = is_negative ? -nearest_double(&number) : nearest_double(&number);
-    return true;
+    char *end = NULL;
+    *value = strtod(number.text, &end);
+    /* Windows prints infinity as 1.#INF, which in an OBJ would pass for a 1 and a comment. */
+    if (length == 0 || (size_t)(end - number.text) != length || strpbrk(number.text, "xX") != NULL ||
+        strncmp(reader->at - 1, ".#", 2) == 0)
+        return reader->at == reader->end
+                   ? PT_REFUSE_FILE(reader, PT_CUT_OFF)
+                   : PT_REFUSE_LINE(
+                         reader,
+                         "expected a number such as -1.5e-3, not '%s'; correct it, or export the file again",
+                         pt_excerpt(pt_print("%.*s", (int)strcspn(word.text, " \t\r\n"), word.text).text)
+                             .text);
+    note_digits(reader, number.text);
+    return !(reader->has_point && reader->has_comma) ||
+           PT_REFUSE_LINE(reader, "numbers have both points and commas, so a comma may mark thousands; "
+                                  "export with points only");
 }
 
 bool pt_is_padding(const char *rest, const char *end) {

@@ -75,7 +75,8 @@ class HeaderTest(files.FileTest):
     def test_a_title_may_give_a_measurement_or_a_date(self):
         self.assert_all_read({title: title + "\n" + table(NAMES, *ROWS) for title in (
             "2 mm beads in a 6-inch drum at 30 rpm", "Date (dd/mm/yyyy hh:mm) or YYYY-MM-DD", "Units: m, m/s",
-            "[Data]", "# 1 2 3 4 5 6 7 8 9 10 11 12")})
+            "# SI units; 2 mm beads", "# converted from mm to m", "From inches to SI", "[Data]",
+            "# 1 2 3 4 5 6 7 8 9 10 11 12")})
         self.assert_all_read({"the header says": "From mm\n" + files.in_millimetres()})
 
     def test_what_would_change_the_meaning_is_refused(self):
@@ -83,7 +84,7 @@ class HeaderTest(files.FileTest):
             *((f"Trial 4\n{note}\n{SMALL}", 2, f"mentions the unit '{unit}'") for note, unit in (
                 ("Units:mm", "mm"), ("# all lengths in millimetres", "millimetres"), (",,,cm", "cm"), ("[in]", "in"),
                 ("mm mm mm mm", "mm"), ("unit = 1 \xb5m", "\xb5m"), ("x/mm", "mm"),
-                ("Trial 4 - cm", "cm"), ("in pixels", "pixels"))),
+                ("Trial 4 - cm", "cm"), ("in pixels", "pixels"), ("from m to mm", "mm"))),
             ("spins in rpm\n" + table(NAMES, *ROWS), 1, "mentions the unit 'rpm'"),
             (SMALL + "# in mm\n", 3, "mentions the unit 'mm'"),
             ("x,y,z,r,unit\n0,0,0.01,0.001,m\n0,0,0.02,0.001,mm\n", 3, "mentions the unit 'mm'"),

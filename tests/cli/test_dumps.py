@@ -157,18 +157,29 @@ class OwnDumpTest(ProgramTest):
         self.simulate(*sets(self.PEG, self.BALL), "--format", "csv,dump", "--frame-every", 300, steps=300)
         back = sets("particles=[{file: out/frames/step_0000000300.dump}]")
         self.assertEqual(self.exported(*back), read_back(self.rows_of("out/frames/step_0000000300.csv")))
-        warning, = self.info(*back)["warnings"]
-        self.assertIn("its types count this scene's, in order", warning)
+        self.assertEqual(self.info(*back)["warnings"], [])
 
-    def test_the_types_of_another_scene_are_not_taken_for_frozen_ones(self):
-        self.write("sand.yaml", SCENE[:SCENE.index("  steel")] + "particles: [{name: bed, file: a.dump}]\n")
-        self.particles("export", "pile.yaml", "a.dump", *sets("particles.grains.material=steel"))
-        self.assertEqual({row["frozen"] for row in self.exported(scene="sand.yaml")}, {"0"})
-        self.particles("export", "pile.yaml", "a.dump", *sets("particles=[]", self.BALL))
-        self.assert_refused(["info", "sand.yaml"], "the types above 1 in a.dump may be frozen", "frozen_types: []")
-        for types, frozen in ("[]", "0"), ("[2]", "1"):
-            row, = self.exported(*sets(f"particles.bed.frozen_types={types}"), scene="sand.yaml")
-            self.assertEqual(row["frozen"], frozen)
+    def test_a_scene_with_other_materials_gets_the_same_particles(self):
+        def kinds(scene, *arguments):
+            return [(row["material"], row["frozen"]) for row in self.exported(*arguments, scene=scene)]
+
+        self.particles("export", "pile.yaml", "a.dump", *sets("particles=[]", self.PEG, self.BALL))
+        start, steel = SCENE[:SCENE.index("  sand")], SCENE[SCENE.index("  steel"):SCENE.index("walls")]
+        others = [f"  m{k}: {{density: {k}000, young: 1e7, poisson: 0.3, restitution: 0.5, friction: 0.5}}\n"
+                  for k in range(1, 4)]
+        for count in range(4):
+            self.write("other.yaml", start + steel + "".join(others[:count]) + "particles: [{name: bed, file: a.dump}]")
+            self.assertEqual(kinds("other.yaml"), [("steel", "1"), ("steel", "0")])
+        self.assertEqual(kinds("other.yaml", *sets("particles.bed.material=m1")), [("m1", "1"), ("m1", "0")])
+        self.assertEqual(kinds("other.yaml", *sets("particles.bed.frozen_types=[]")), [("steel", "0")] * 2)
+
+    def test_materials_of_one_density_are_told_apart_by_their_order(self):
+        same = sets("materials.steel.density=2500")
+        self.particles("export", "pile.yaml", "a.dump", *same, *sets(self.PEG, self.BALL))
+        back = same + sets("particles=[{file: a.dump}]")
+        self.assertEqual([row["material"] for row in self.exported(*back)], ["sand"] * 40 + ["steel"] * 2)
+        warning, = self.info(*back)["warnings"]
+        self.assertIn("several materials have the density 2500, so its types count this scene's", warning)
 
 
 @unittest.skipUnless(shutil.which("lmp"), "LAMMPS is not installed")

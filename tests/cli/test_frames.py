@@ -114,13 +114,15 @@ class ParticleFrameTest(FrameTest):
                                      "ITEM: BOX BOUNDS ff pp ff"])
         self.assertEqual([[float(word) for word in line.split()] for line in lines[5:8]],
                          [[-0.05, 0.05], [-0.05, 0.05], [-0.01, 0.1]])
-        self.assertEqual(lines[8], "ITEM: ATOMS id type x y z radius vx vy vz omegax omegay omegaz group age")
+        self.assertEqual(lines[8],
+                         "ITEM: ATOMS id type x y z radius vx vy vz omegax omegay omegaz group age frozen density")
         types = {("sand", "0"): "1", ("steel", "1"): "4"}
         self.assertEqual(
             [line.split() for line in lines[9:]],
             [[row["id"], types[row["material"], row["frozen"]],
               *(row[key] for key in "x y z radius vx vy vz wx wy wz".split()),
-              {"grains": "0", "balls": "1"}[row["group"]], row["age"]]
+              {"grains": "0", "balls": "1"}[row["group"]], row["age"], row["frozen"],
+              {"sand": "2500", "steel": "7800"}[row["material"]]]
              for row in self.rows_of("out/frames/step_0000000200.csv")])
 
     def test_format_none_writes_no_frames(self):

@@ -46,7 +46,7 @@ class FrameTest(VtpTest):
         self.assertEqual(names_in(frame, "material_names"), ["sand", "steel"])
 
         atoms = [line.split() for line in self.text_of(FRAME + ".dump").splitlines()[9:]]
-        self.assertEqual([(int(atom[-2]), float(atom[-1])) for atom in atoms], list(zip(numbers, ages)))
+        self.assertEqual([(int(atom[12]), float(atom[13])) for atom in atoms], list(zip(numbers, ages)))
 
         for extension in (".csv", ".vtp", ".dump"):
             self.particles("export", "out/final.snap", "a" + extension)

@@ -106,3 +106,12 @@ class SurveyTest(ProgramTest):
         vast = self.place("a.stl", binary_stl(floor), HOME) + sets("walls.floor.mesh.scale=1")
         warning, = self.info(*vast)["warnings"]
         self.assertIn("times the domain", warning)
+
+    def test_whole_millimetres_are_exact_in_the_coordinates_of_a_plant(self):
+        def plate(x):
+            return binary_stl([[(x - 20, 600000, 0), (x + 20, 600000, 0), (x, 600030, 0)]])
+
+        in_mm = sets("walls.floor.mesh.scale=0.001")
+        self.assertEqual(self.info(*self.place("a.stl", plate(900000), (900, 600, 0.01)), *in_mm)["warnings"], [])
+        self.assert_refused(["info", "pile.yaml", *self.place("a.stl", plate(900000.3), (900, 600, 0.01)), *in_mm],
+                            "too coarse")

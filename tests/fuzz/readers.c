@@ -12,14 +12,19 @@
 #define RESIZED_COUNT 40
 #define GUESSED_FILE_ROWS 10
 
-/* What particle files and frames are read into. A list of groups follows. */
-#define HOST_SCENE                                                                                           \
+#define HOST_START                                                                                           \
     "domain: {min: [-1, -1, -1], max: [1, 1, 1], periodic: [x]}\n"                                           \
     "materials:\n"                                                                                           \
     "  sand: {density: 2500, young: 1e7, poisson: 0.3, restitution: 0.5, friction: 0.5}\n"                   \
-    "  steel: {density: 7800, young: 1e8, poisson: 0.3, restitution: 0.8, friction: 0.2}\n"                  \
-    "walls: [{material: steel, plane: {point: [0, 0, -0.9], normal: [0, 0, 1]}}]\n"                          \
-    "particles:\n"
+    "  steel: {density: 7800, young: 1e8, poisson: 0.3, restitution: 0.8, friction: 0.2}\n"
+
+/* What particle files and frames are read into. A list of groups follows. */
+#define HOST_SCENE                                                                                           \
+    HOST_START "walls: [{material: steel, plane: {point: [0, 0, -0.9], normal: [0, 0, 1]}}]\nparticles:\n"
+
+/* What meshes are read into. Its walls follow. */
+#define MESH_HOST_SCENE                                                                                      \
+    HOST_START "particles: [{material: sand, radius: 0.05, positions: [[0.1, 0.1, -0.0499]]}]\n"
 
 typedef struct path {
     char text[PATH_MAX];
@@ -143,9 +148,21 @@ static bool takes_vtp(pt_bytes input) {
     return true;
 }
 
+/* The name gives the format, so each is tried. */
+static bool takes_mesh(pt_bytes input) {
+    static const char *const names[] = {"wall.stl", "wall.obj", "wall.ply"};
+    bool is_any_taken = false;
+    for (size_t k = 0; k < PT_COUNT_OF(names); k++) {
+        put(names[k], input, bytes_of(""));
+        const pt_short_text wall = pt_print("walls: [{material: steel, mesh: {file: %s}}]\n", names[k]);
+        is_any_taken |= takes_file(put("host.yaml", bytes_of(MESH_HOST_SCENE), bytes_of(wall.text)), 0);
+    }
+    return is_any_taken;
+}
+
 const reader readers[READER_COUNT] = {
     {"scene", takes_scene},   {"snapshot", takes_snapshot}, {"csv", takes_csv},
-    {"lammps", takes_lammps}, {"vtp", takes_vtp},
+    {"lammps", takes_lammps}, {"vtp", takes_vtp},           {"mesh", takes_mesh},
 };
 
 bool try_reader(const reader *chosen, pt_bytes input) {

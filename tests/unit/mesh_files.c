@@ -246,13 +246,15 @@ TEST(text_counts_as_rounded_only_where_it_shows_that) {
         assert_true(rounding_step(exact[k], 512345.5, 4123456.25) == 0);
     }
     assert_true(rounding_step("%e", 10, 20) == 0);
+    assert_true(rounding_step("%e", 51234, 412345) == 0);
 }
 
 TEST(an_obj_may_be_typed_loosely) {
     double triangle[1][3][3] = {{{0, 0, 0}, {1, 0, 0}, {0.5, -0.25, 2}}};
     const pt_facets expected = {.count = 1, .corners = triangle};
-    const char *const spellings[] = {".5 -.25 +2.",   ",5 -,25 2",      ".5 -.25 2 255 128 0 255",
-                                     ".5 -.25 2 0.5", ".5 -.25 2# top", ".5 -.25\\\n2"};
+    const char *const spellings[] = {
+        ".5 -.25 +2.",    ",5 -,25 2",    ".5 -.25 2 255 128 0 255", ".5 -.25 2 0.5",
+        ".5 -.25 2# top", ".5 -.25\\\n2", ".5 -.25 2 nan nan nan",   ".5 -.25 2\nv nan -inf -nan(ind)"};
     for (size_t k = 0; k < PT_COUNT_OF(spellings); k++)
         assert_reads_as("a.obj", obj_with_vertex(spellings[k]), expected);
     assert_reads_as("a.obj",
@@ -311,13 +313,26 @@ TEST(a_ply_may_order_its_elements_and_properties_freely) {
         (pt_facets){.count = 1, .corners = triangle});
 }
 
-TEST(a_long_obj_that_is_cut_within_a_line_is_refused) {
+static pt_bytes long_obj(const char *ending) {
     FILE *stream = begin_file();
     for (int k = 0; k < 400; k++)
         fprintf(stream, "v %d %d 0\n", k / 2, k % 2);
     for (int k = 1; k < 399; k++)
         fprintf(stream, "f %d %d %d\n", k, k + 1, k + 2);
-    pt_bytes file = end_file(stream);
+    fputs(ending, stream);
+    return end_file(stream);
+}
+
+TEST(a_whole_obj_needs_no_last_line_end) {
+    const char *const endings[] = {"v 0 0 9\n# End of file", "v 0 0 9\n  ", "v 0 0 9\nl 1 -1",
+                                   "v 0 0 9\n\x1A"};
+    for (size_t k = 0; k < PT_COUNT_OF(endings); k++)
+        assert_int_equal(facets_of("a.obj", long_obj(endings[k])).count, 398);
+}
+
+TEST(a_long_obj_that_is_cut_within_a_line_is_refused) {
+    assert_refused("cut.obj", long_obj("o next\nv 0 0 9"), "cut off");
+    pt_bytes file = long_obj("");
     file.data[--file.size] = '\0';
     assert_int_equal(facets_of("a.obj", file).count, 398);
     while (file.size > 4096) {
@@ -550,8 +565,8 @@ TEST(bad_files_are_refused_by_name_and_cause) {
         {"a.stl", text("%svertex 1 1 0\nvertex 0 1 0\nendfacet\nendsolid\n", stl), "three vertices"},
         {"a.stl", text("%svertex 0 1e39 0\nendfacet\nendsolid\n", stl), "infinite"},
         {"a.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n", "no triangles"},
-        {"a.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n",
-         "a.obj:2: expected a number such as -1.5e-3, not 'nan'"},
+        {"a.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n", "a.obj:4: a corner's coordinate is NaN"},
+        {"a.obj", "v 0 0 0\nv 1.#INF 0 0\n", "a.obj:2: expected a number such as -1.5e-3, not '1.#INF'"},
         {"a.obj", "v 0 0 0\nv1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n", "a.obj:2: expected a space"},
         {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3x\n", "a.obj:4: expected the numbers"},
         {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 0 1 2\n", "a.obj:4: a face uses a vertex"},
@@ -566,8 +581,9 @@ TEST(bad_files_are_refused_by_name_and_cause) {
          "1 2 3\n",
          "strips"},
         {"a.ply", "solid a\n", "not what its name says"},
-        {"a.ply", "ply\nformat ascii 1.0\nelement vertex 99999999999999\nend_header\n", "cut off"},
-        {"a.ply", text("%s0 nan 0\n3 0 1 2\n", ply), "a.ply:12: expected a number"},
+        {"a.ply", "ply\nformat ascii 1.0\nelement edge 99999999999999\nproperty int a\nend_header\n",
+         "cut off"},
+        {"a.ply", text("%s0 nan 0\n3 0 1 2\n", ply), "a.ply:13: a corner's coordinate is NaN"},
         {"a.ply", text("%s0 1\n3 0 1 2\n", ply), "a.ply:12: the row has fewer"},
         {"a.ply", text("%s0 1 0 5\n3 0 1 2\n", ply), "a.ply:12: the row has other"},
         {"a.ply", "ply\nformat ascii 1.0\nelement vertex 1\nproperty flat x\nend_header\n0\n",
@@ -616,6 +632,7 @@ int test_mesh_files(void) {
         cmocka_unit_test(binary_ply_data_may_start_like_a_line_end),
         cmocka_unit_test(binary_ply_coordinates_may_be_whole_numbers),
         cmocka_unit_test(a_ply_may_order_its_elements_and_properties_freely),
+        cmocka_unit_test(a_whole_obj_needs_no_last_line_end),
         cmocka_unit_test(a_long_obj_that_is_cut_within_a_line_is_refused),
         cmocka_unit_test(a_number_is_never_read_in_part),
         cmocka_unit_test(binary_keeps_every_bit_of_a_large_mesh_and_text_nearly),
@@ -628,7 +645,6 @@ int test_mesh_files(void) {
         cmocka_unit_test(a_face_may_have_a_seam_to_a_hole),
         cmocka_unit_test(a_ragged_star_uses_all_its_corners),
         cmocka_unit_test(a_polygon_always_gives_these_triangles),
-
         cmocka_unit_test(repeats_and_triangles_with_no_area_are_dropped_and_slivers_kept),
         cmocka_unit_test(a_file_cut_off_anywhere_is_refused),
         cmocka_unit_test(bad_files_are_refused_by_name_and_cause),
