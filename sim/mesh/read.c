@@ -73,6 +73,17 @@ static bool were_floats(const pt_points *corners, double farthest) {
     return has_odd_one;
 }
 
+/* Whether a far smaller coordinate has six digits too, as when %g prints 12345.7 beside 250.123. */
+static bool were_cut_to_six_digits(const pt_points *corners, double sixth_place) {
+    for (size_t k = 0; k < 3 * corners->count; k++) {
+        const double value = fabs(corners->at[k / 3][k % 3]);
+        const double five_digits = value / pow(10, floor(log10(value)) - 4);
+        if (value > 0 && value < 1e4 * sixth_place && fabs(five_digits - round(five_digits)) > 0.05)
+            return true;
+    }
+    return false;
+}
+
 /* Text with few digits may well be exact, so it counts as rounded only where it shows that it was. A part
  * that is drawn in whole millimetres is exact in any format that has digits to spare. */
 static double rounding_of(const pt_mesh_reader *reader) {
@@ -94,6 +105,9 @@ static double rounding_of(const pt_mesh_reader *reader) {
         step = ldexp(FLT_EPSILON, ilogb(farthest));
     if (is_far && reader->most_digits <= MOST_SINGLE_DIGITS)
         step = fmax(step, pow(10, reader->last_place));
+    const double sixth_place = pow(10, floor(log10(farthest)) - 5);
+    if (is_far && reader->most_digits == 6 && were_cut_to_six_digits(corners, sixth_place))
+        step = fmax(step, sixth_place);
     return is_whole && step <= COARSEST_TELLING_STEP ? 0 : step / farthest;
 }
 

@@ -240,6 +240,9 @@ TEST(text_counts_as_rounded_only_where_it_shows_that) {
     assert_relative(rounding_step("%g", 512345.678, 4123456.789), 10, 1e-5);
     assert_relative(rounding_step("%f", 512345.678F, 4123456.789F), 0.25, 1e-5);
     assert_relative(rounding_step("%.9g", 512345.678F, 4123456.789F), 0.25, 1e-5);
+    assert_relative(rounding_step("%g", 250.1234, 12345.678), 0.1, 1e-5);
+    assert_true(rounding_step("%g", 250.1, 12345.5) == 0);
+    assert_true(rounding_step("%g", 500.125, 5000.25) == 0);
     const char *const exact[] = {"%.0f", "%.2f", "%f", "%.9e", "%.17g"};
     for (size_t k = 0; k < PT_COUNT_OF(exact); k++) {
         assert_true(rounding_step(exact[k], 512345.678, 4123456.789) == 0);
