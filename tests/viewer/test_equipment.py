@@ -28,11 +28,18 @@ class EquipmentTest(WindowTest):
                 before = self.info(scene=window.snapshot())
                 window.press("d", "period")
                 window.wait_until_paused(201)
-                if name != "cohesive":  # its column still fills all the room behind the gate
+                if name not in ("drum", "cohesive"):  # their grains still fill all the room
                     self.assertGreater(self.info(scene=window.snapshot())["particles"], before["particles"])
                 window.press("r")
                 window.wait_until_paused(0)
                 self.assertEqual(self.bytes_of(window.snapshot()), self.headless_snapshot(0, *COUNT, scene=name))
+
+    def test_a_clump_goes_inside_a_drum_once_its_bed_has_fallen(self):
+        window = self.open_paused("--count", 1000, scene="drum", step=2500)
+        window.press("d")
+        grains = self.exported(scene=window.snapshot())
+        self.assertGreater(len(grains), 1000)
+        self.assertLess(max(math.hypot(float(row["x"]), float(row["z"])) for row in grains), 0.1)
 
     def test_the_ball_and_a_clump_go_into_a_drum_that_has_no_grains_yet(self):
         window = self.open_paused(*sets(
