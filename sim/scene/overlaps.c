@@ -110,11 +110,10 @@ bool pt_check_overlaps(pt_scene *scene, double *speed, double *overlap, pt_error
         return true;
     *speed = recoil.speed;
     *overlap = recoil.deepest;
-    pt_warn(
-        scene, scene->snapshot != NULL ? scene->root : pt_child(scene->root, "particles"),
-        "the energy stored in overlaps will throw grains at up to about %.3g m/s. The deepest is %.2g %% of "
-        "a "
-        "diameter, at particle %u. Start the grains apart, or let them settle with these materials and walls",
-        recoil.speed, 100 * recoil.deepest, recoil.deepest_id);
+    pt_warn(scene, scene->snapshot != NULL ? scene->root : pt_child(scene->root, "particles"),
+            "the energy stored in overlaps will throw grains at up to about %.3g m/s. The deepest is %.2g %% "
+            "of a diameter, at particle %u. Start the grains apart, or let them settle with these materials "
+            "and walls",
+            recoil.speed, 100 * recoil.deepest, recoil.deepest_id);
     return true;
 }

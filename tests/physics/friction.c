@@ -66,37 +66,37 @@ TEST(a_grain_keeps_its_place_on_a_turntable) {
     stop(run);
 }
 
-/* Of a head-on impact at `dt: auto`, over the moments within a step at which it can begin. */
-static double mean_rebound(const char *const *model, double restitution, double speed, bool on_wall) {
-    enum { PHASES = 32 };
-    const char *partner =
-        text("walls=[{material: wall, plane: {point: [0, 0, %g], normal: [0, 0, 1]}}]", on_wall ? 0 : -0.09);
-    pt_scene *scene = NULL;
-    for (double dt = 0;; dt = pt_scene_describe(scene)->dt) {
-        const char *grains = "";
-        for (int k = 0; k < PHASES; k++) {
-            const double x = 0.003 * k - 0.05;
-            const char *grain =
-                "%s{material: grain, radius: 1e-3, positions: [[%g, 0, %.17g]], velocity: [0, 0, %g]}, ";
-            grains = text(grain, grains, x, GRAIN_RADIUS + speed * dt * (k + 0.5) / PHASES, -speed);
-            grains = on_wall ? grains : text(grain, grains, x, -GRAIN_RADIUS, 0.0);
-        }
-        pt_scene_free(scene);
-        scene = load_file(scene_path("lab"), SET("dt=auto", model[0], model[1], model[2], partner,
-                                                 text("particles=[%s]", grains),
-                                                 text("pairs=[{between: [grain, grain], restitution: %g}, "
-                                                      "{between: [grain, wall], restitution: %g}]",
-                                                      restitution, restitution)));
-        if (dt > 0)
-            break;
+#define PHASES 32
+
+/* Head-on impacts that begin at moments spread through a step of `dt`. */
+static pt_scene *load_impacts(const char *const *model, double restitution, double speed, bool on_wall,
+                              double dt) {
+    const char *grain =
+        "%s{material: grain, radius: 1e-3, positions: [[%g, 0, %.17g]], velocity: [0, 0, %g]}, ";
+    const char *grains = "";
+    for (int k = 0; k < PHASES; k++) {
+        const double x = 0.003 * k - 0.05;
+        grains = text(grain, grains, x, GRAIN_RADIUS + speed * dt * (k + 0.5) / PHASES, -speed);
+        grains = on_wall ? grains : text(grain, grains, x, -GRAIN_RADIUS, 0.0);
     }
-    const trial run = start(scene);
+    const char *wall = "walls=[{material: wall, plane: {point: [0, 0, %g], normal: [0, 0, 1]}}]";
+    const char *pairs =
+        "pairs=[{between: [grain, grain], restitution: %g}, {between: [grain, wall], restitution: %g}]";
+    return load_file(scene_path("lab"),
+                     SET("dt=auto", model[0], model[1], model[2], text(wall, on_wall ? 0 : -0.09),
+                         text("particles=[%s]", grains), text(pairs, restitution, restitution)));
+}
+
+static double mean_rebound(const char *const *model, double restitution, double speed, bool on_wall) {
+    pt_scene *first = load_impacts(model, restitution, speed, on_wall, 0);
+    const trial run = start(load_impacts(model, restitution, speed, on_wall, pt_scene_describe(first)->dt));
+    pt_scene_free(first);
     advance(run, 200);
     assert_int_equal(contacts_of(run).count, 0);
     const pt_frame frame = frame_of(run);
     double parting = 0;
     for (size_t k = 0; k < frame.count; k++)
-        parting += (on_wall || k % 2 == 0 ? 1 : -1) * frame.particles[k].velocity[2];
+        parting += (on_wall || k % 2 == 0 ? 1.0 : -1.0) * frame.particles[k].velocity[2];
     stop(run);
     return parting / speed / PHASES;
 }

@@ -10,8 +10,7 @@ from pathlib import Path
 CMAKE = shutil.which("cmake")
 SCRIPT = Path(__file__).resolve().with_name("choose.cmake")
 
-NVCC = """\
-#!/bin/sh
+NVCC = """#!/bin/sh
 case "$*" in
 --version) echo "Cuda compilation tools, release {version}, V{version}.1" ;;
 {compiles_with}) ;;
