@@ -138,7 +138,7 @@ PT_SHARED void pt_locate_on_sheet(const pt_force_args *forces, const pt_wall_app
     if (lane != 0)
         return;
     if (search.found.count > 1)
-        pt_settle_shares(&search.found, pt_viscous_lead(approach, &search.found));
+        search.found.count = pt_settle_shares(search.found, pt_viscous_lead(approach, &search.found));
     pt_pass_on_histories(contacts, search.found.count, forces->now.walls.slots + candidate.first_slot,
                          candidate.end_slot - candidate.first_slot);
 }

@@ -40,9 +40,8 @@ PT_SHARED float pt_energy_root(const pt_sharing *sharing, float overlap) {
 
 /* The chord between two normals over the coupling's reach, and at most 1. */
 PT_SHARED float pt_apartness(const pt_sharing *sharing, pt_vec3 a, pt_vec3 b) {
-    const pt_vec3 chord = pt_sub(a, b);
-    const float squared = pt_dot(chord, chord) / sharing->reach_squared;
-    return squared < 1.0F ? sqrtf(squared) : 1.0F;
+    const float squared = pt_chord_squared(a, b);
+    return squared < sharing->reach_squared ? sqrtf(squared / sharing->reach_squared) : 1.0F;
 }
 
 /* Wendland's function, which is positive definite, so the loads are unique. */
@@ -95,29 +94,43 @@ PT_SHARED void pt_solve_loads(const pt_sharing *sharing, uint32_t loaded,
 }
 
 /* Unloads the contact that would pull hardest, until none would. */
-PT_SHARED void pt_share_loads(pt_sharing *sharing) {
+PT_SELDOM void pt_share_loads(pt_sharing sharing) {
     double loads[PT_MOST_SHEET_CONTACTS];
-    for (uint32_t loaded = (1U << sharing->count) - 1;;) {
-        pt_solve_loads(sharing, loaded, loads);
+    for (uint32_t loaded = (1U << sharing.count) - 1;;) {
+        pt_solve_loads(&sharing, loaded, loads);
         uint32_t least = 0;
-        for (uint32_t k = 1; k < sharing->count; k++)
+        for (uint32_t k = 1; k < sharing.count; k++)
             least = loads[k] < loads[least] ? k : least;
         if (!(loads[least] < 0.0))
             break;
         loaded &= ~(1U << least);
     }
-    for (uint32_t k = 0; k < sharing->count; k++)
-        sharing->contacts[k].geometry.share =
-            loads[k] > 0.0 ? (float)loads[k] / sharing->contacts[k].energy_root : 0.0F;
+    for (uint32_t k = 0; k < sharing.count; k++)
+        sharing.contacts[k].geometry.share =
+            loads[k] > 0.0 ? (float)loads[k] / sharing.contacts[k].energy_root : 0.0F;
+}
+
+/* Whether any two are within the coupling's reach, unlike those in a corner. */
+PT_SHARED bool pt_are_coupled(const pt_sharing *sharing) {
+    for (uint32_t i = 1; i < sharing->count; i++)
+        for (uint32_t j = 0; j < i; j++)
+            if (pt_chord_squared(sharing->contacts[i].geometry.normal, sharing->contacts[j].geometry.normal) <
+                sharing->reach_squared)
+                return true;
+    return false;
+}
+
+PT_SHARED void pt_fit_reach(pt_sharing *sharing, float energy_root) {
+    sharing->reach_squared = fmaf(PT_REACH_GROWTH, energy_root, PT_LEAST_REACH_SQUARED);
 }
 
 PT_SHARED void pt_add_shared_contact(pt_sharing *sharing, pt_contact_geometry geometry) {
     const pt_sheet_contact contact = {geometry, pt_energy_root(sharing, geometry.overlap)};
     sharing->contacts[sharing->count++] = contact;
-    if (sharing->count > 1)
-        pt_share_loads(sharing);
-    else
-        sharing->reach_squared = fmaf(PT_REACH_GROWTH, contact.energy_root, PT_LEAST_REACH_SQUARED);
+    if (sharing->count == 1)
+        pt_fit_reach(sharing, contact.energy_root);
+    else if (pt_are_coupled(sharing))
+        pt_share_loads(*sharing);
 }
 
 PT_SHARED void pt_drop_unloaded(pt_sharing *sharing) {
@@ -169,22 +182,25 @@ PT_SHARED void pt_lead_sideways(pt_sharing *sharing, pt_vec3 lead) {
     }
 }
 
-/* For several contacts, once all are found. The first rounds fit the coupling to their joint energy. */
-PT_SHARED void pt_settle_shares(pt_sharing *sharing, pt_vec3 lead) {
+/* For several contacts, once all are found. It fits the coupling to their joint energy, and returns how many
+ * are left. */
+PT_SELDOM uint32_t pt_settle_shares(pt_sharing sharing, pt_vec3 lead) {
     enum { FITTING_ROUNDS = 2 };
-    float factor = 1.0F;
-    for (int round = 0; round <= FITTING_ROUNDS && sharing->count > 1; round++) {
-        sharing->reach_squared =
-            fmaf(PT_REACH_GROWTH, sqrtf(pt_shared_energy(sharing)), PT_LEAST_REACH_SQUARED);
-        factor = pt_widening_factor(sharing);
+    for (int round = 0;; round++) {
+        pt_drop_unloaded(&sharing);
+        pt_fit_reach(&sharing, sqrtf(pt_shared_energy(&sharing)));
+        if (!pt_are_coupled(&sharing))
+            return sharing.count;
         if (round == FITTING_ROUNDS)
-            pt_lead_sideways(sharing, lead);
+            break;
         pt_share_loads(sharing);
-        if (round < FITTING_ROUNDS)
-            pt_drop_unloaded(sharing);
     }
-    for (uint32_t k = 0; k < sharing->count && sharing->count > 1; k++)
-        sharing->contacts[k].geometry.share *= factor;
+    const float factor = pt_widening_factor(&sharing);
+    pt_lead_sideways(&sharing, lead);
+    pt_share_loads(sharing);
+    for (uint32_t k = 0; k < sharing.count; k++)
+        sharing.contacts[k].geometry.share *= factor;
+    return sharing.count;
 }
 
 #endif

@@ -14,9 +14,12 @@
 
 #ifdef __CUDACC__
 #define PT_SHARED static __host__ __device__ __forceinline__
+#define PT_SELDOM static __host__ __device__ __noinline__ __attribute__((unused))
 #else
 /* Always inlined, so that it takes on the instruction set of its caller. */
 #define PT_SHARED static inline __attribute__((always_inline))
+/* Never inlined, so that its caller's common path stays short and keeps its registers. */
+#define PT_SELDOM static __attribute__((noinline, unused))
 #endif
 
 #define PT_PI 3.14159265358979323846

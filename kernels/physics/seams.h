@@ -16,13 +16,8 @@ typedef struct pt_seam_side {
     float stiffness;
 } pt_seam_side;
 
-PT_SHARED float pt_chord_squared(pt_seam_side a, pt_seam_side b) {
-    const pt_vec3 chord = pt_sub(a.normal, b.normal);
-    return pt_dot(chord, chord);
-}
-
 PT_SHARED bool pt_are_parallel(pt_seam_side a, pt_seam_side b) {
-    return pt_chord_squared(a, b) <= PT_PARALLEL_CHORD * PT_PARALLEL_CHORD;
+    return pt_chord_squared(a.normal, b.normal) <= PT_PARALLEL_CHORD * PT_PARALLEL_CHORD;
 }
 
 /* Beside a parallel contact that takes precedence, one acts only as far as its wall stands proud. */
@@ -35,7 +30,7 @@ PT_SHARED float pt_share_beside(pt_seam_side own, pt_seam_side first, float radi
  * contact with this line, in the softer material, is taken off. The edge of a flush neighbour is thereby not
  * felt, the sides of a shallow groove share one force, and those of a corner each give all of theirs. */
 PT_SHARED float pt_share_across(pt_contact_model model, pt_seam_side own, pt_seam_side other, float radius) {
-    const float versine = 0.5F * pt_chord_squared(own, other);
+    const float versine = 0.5F * pt_chord_squared(own.normal, other.normal);
     const float distance = radius - own.overlap;
     /* Of each point, above the other's plane. */
     const float own_rise = fmaf(distance, versine, own.overlap - other.overlap);

@@ -16,13 +16,18 @@ PT_SHARED float pt_normal_damping(pt_law law, pt_kinematics at, float stiffness,
     return damping * fmaf(-lag * elapsed, damping * at.inverse_mass, 1.0F);
 }
 
-/* For a contact whose area is in proportion to `depth`. Only a rise of the area counts, and it relaxes the
- * springs. But the overlap's rounding makes a resting contact tremble, and so a fall as slow as that gives
- * back what a rise took, or heaps would creep. */
-PT_SHARED float pt_area_ratio(pt_kinematics at, float depth, float stiffness, float elapsed) {
+/* By what share a contact's area was larger a step ago, given its share for each metre of overlap. Only
+ * growth counts, and it relaxes the springs. But the overlap's rounding makes a resting contact tremble, and
+ * so shrinking as slow as that gives back what growth took, or heaps would creep. */
+PT_SHARED float pt_area_change(pt_kinematics at, float per_overlap, float stiffness, float elapsed) {
     const float trembling = at.rounding * (pt_impedance(stiffness, at.inverse_mass) * at.inverse_mass);
-    const float change = (at.normal_speed < trembling ? at.normal_speed : trembling) * elapsed;
-    return 1.0F + pt_within(change / depth, 1.0F);
+    const float speed = at.normal_speed < trembling ? at.normal_speed : trembling;
+    return pt_within(speed * elapsed * per_overlap, 1.0F);
+}
+
+/* sqrt(1 + change) to second order. For growth it errs low, and so makes no energy. */
+PT_SHARED float pt_radius_ratio(float change) {
+    return fmaf(fmaf(fmaf(0.375F, change, -0.125F), change, 0.5F), change, 1.0F);
 }
 
 PT_SHARED float pt_clamp_pull(pt_law law, float force) {

@@ -47,6 +47,11 @@ PT_SHARED float pt_length(pt_vec3 v) {
     return sqrtf(pt_dot(v, v));
 }
 
+PT_SHARED float pt_chord_squared(pt_vec3 a, pt_vec3 b) {
+    const pt_vec3 chord = pt_sub(a, b);
+    return pt_dot(chord, chord);
+}
+
 PT_SHARED pt_vec3 pt_no_longer_than(pt_vec3 v, float limit) {
     const float squared = pt_dot(v, v);
     return squared > limit * limit ? pt_scale(v, limit * pt_inverse_root(squared)) : v;

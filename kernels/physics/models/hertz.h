@@ -12,8 +12,9 @@ PT_SHARED pt_model_force pt_hertz_force(pt_features features, pt_law law, pt_kin
                                         pt_history *history) {
     const bool sticky = pt_uses(features, PT_COHESION) && law.adhesion > 0.0F;
     const pt_jkr_contact jkr = pt_jkr_contact_of(law.adhesion, at.radius, at.overlap);
+    const float per_radius = pt_inverse_root(at.radius * at.overlap); /* of a dry contact */
     pt_model_force force;
-    force.contact_radius = sticky ? jkr.radius : sqrtf(at.radius * at.overlap);
+    force.contact_radius = sticky ? jkr.radius : at.radius * at.overlap * per_radius;
     const float stiffness = law.normal_stiffness * force.contact_radius;
     const float damping = pt_normal_damping(law, at, stiffness, PT_HERTZ_DASHPOT_LAG, elapsed);
     const float dashpot = -damping * at.normal_speed;
@@ -24,8 +25,10 @@ PT_SHARED pt_model_force pt_hertz_force(pt_features features, pt_law law, pt_kin
     force.lever = at.is_wall ? at.own_radius : fmaf(-0.5F, at.overlap, at.own_radius);
     force.tangential_stiffness = law.tangential_stiffness * force.contact_radius;
     force.tangential_damping = law.tangential_damping * damping;
-    force.area_ratio = pt_area_ratio(at, sticky ? jkr.depth : at.overlap, stiffness, elapsed);
-    force.stiffness_ratio = sqrtf(force.area_ratio);
+    const float change = pt_area_change(at, sticky ? 1.0F / jkr.depth : at.radius * per_radius * per_radius,
+                                        stiffness, elapsed);
+    force.area_ratio = 1.0F + change;
+    force.stiffness_ratio = pt_radius_ratio(change);
 
     history->shear = pt_advanced(history->shear, force.stiffness_ratio, at.slip, at, elapsed);
     force.tangential = pt_growing_slider(&history->shear, at.slip, force.tangential_stiffness,

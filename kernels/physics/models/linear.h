@@ -20,7 +20,7 @@ PT_SHARED pt_model_force pt_linear_force(pt_features features, pt_law law, pt_ki
     force.contact_radius = sqrtf(at.radius * at.overlap);
     force.tangential_stiffness = law.tangential_stiffness;
     force.tangential_damping = law.tangential_damping * mass;
-    force.area_ratio = pt_area_ratio(at, at.overlap, law.normal_stiffness, elapsed);
+    force.area_ratio = 1.0F + pt_area_change(at, 1.0F / at.overlap, law.normal_stiffness, elapsed);
     force.stiffness_ratio = 1.0F;
 
     history->shear =

@@ -128,8 +128,10 @@ PT_SHARED void pt_cone_find_contacts(const pt_cone_shape *cone, pt_sheet_search 
         double earlier[3];
         pt_image_offset(search->repeat, search->pose, search->arm, image, offset);
         pt_sub3(offset, search->travel, earlier);
-        const bool is_seated = pt_cone_point_of(cone, offset).radius < PT_SEAT_IN_RADII * search->radius;
-        for (int line = 0; line < PT_CONE_LINES && search->found.count < PT_MOST_SHEET_CONTACTS; line++) {
+        const double from_axis = pt_cone_point_of(cone, offset).radius;
+        const bool is_seated = from_axis < PT_SEAT_IN_RADII * search->radius;
+        const int lines = from_axis < search->reach ? PT_CONE_LINES : 1;
+        for (int line = 0; line < lines && search->found.count < PT_MOST_SHEET_CONTACTS; line++) {
             pt_gap gap = pt_cone_gap(cone, offset, line, is_seated);
             gap.image = image;
             if (gap.distance >= search->reach && !is_seated)

@@ -75,10 +75,8 @@ PT_SHARED bool pt_is_in_reach(const pt_sheet_search *search, double distance_squ
  * that the points of a regular ring tie. */
 PT_SHARED float pt_remoteness(const pt_sharing *found, pt_vec3 normal) {
     float least = 4.0F;
-    for (uint32_t k = 0; k < found->count; k++) {
-        const pt_vec3 chord = pt_sub(normal, found->contacts[k].geometry.normal);
-        least = fminf(least, pt_dot(chord, chord));
-    }
+    for (uint32_t k = 0; k < found->count; k++)
+        least = fminf(least, pt_chord_squared(normal, found->contacts[k].geometry.normal));
     return pt_bits_float(pt_float_bits(least) & 0xFFE00000U);
 }
 
