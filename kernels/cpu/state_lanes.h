@@ -12,12 +12,6 @@ PT_SHARED pt_vec3 pt_vector_in(const pt_lanes *lanes, uint32_t k) {
     return pt_vec(pt_float_in(lanes, 0, k), pt_float_in(lanes, 1, k), pt_float_in(lanes, 2, k));
 }
 
-/* Blank unless all the bits of `kept` are set. */
-PT_SHARED pt_vec3 pt_vector_kept_in(const pt_lanes *lanes, uint32_t k, uint32_t kept) {
-    return pt_vec(pt_bits_float(lanes->word[0].at[k] & kept), pt_bits_float(lanes->word[1].at[k] & kept),
-                  pt_bits_float(lanes->word[2].at[k] & kept));
-}
-
 PT_SHARED void pt_set_vector(pt_lanes *lanes, uint32_t k, pt_vec3 value, uint32_t fourth) {
     lanes->word[0].at[k] = pt_float_bits(value.x);
     lanes->word[1].at[k] = pt_float_bits(value.y);
@@ -55,28 +49,35 @@ PT_SHARED pt_law pt_law_in(const pt_lanes lanes[PT_RECORDS_IN_A_LAW], uint32_t k
     return (pt_law){PT_COEFFICIENT_TABLE(PT_NOTHING, PT_DIRECT_IN, PT_DERIVED_IN)};
 }
 
-/* Each column has lanes of its own, and a float takes their first word. Zero unless all bits of `kept` are
- * set. */
+/* Zeros unless all bits of `kept` are set. */
+PT_SHARED void pt_read_cell(const pt_lanes *lanes, uint32_t k, uint32_t kept, float *cell, size_t floats) {
+    PT_UNROLLED
+    for (size_t word = 0; word < floats; word++)
+        cell[word] = pt_bits_float(lanes->word[word].at[k] & kept);
+}
+
+PT_SHARED void pt_write_cell(pt_lanes *lanes, uint32_t k, const float *cell, size_t floats) {
+    PT_UNROLLED
+    for (size_t word = 0; word < 4; word++)
+        lanes->word[word].at[k] = word < floats ? pt_float_bits(cell[word]) : 0;
+}
+
+/* Each column has lanes of its own. */
 PT_SHARED pt_history pt_history_in(const pt_lanes lanes[PT_HISTORY_COUNT], uint32_t used, uint32_t k,
                                    uint32_t kept) {
-    pt_history history;
-#define PT_COLUMN_IN(type, name, ...)                                                                        \
-    const pt_vec3 name = pt_has_column(used, PT_HISTORY_##name)                                              \
-                             ? pt_vector_kept_in(&lanes[PT_HISTORY_##name], k, kept)                         \
-                             : pt_zero();                                                                    \
-    history.name = _Generic(history.name, pt_vec3 : (name), float : (name).x);
+    pt_history history = pt_no_history();
+#define PT_COLUMN_IN(name, floats, ...)                                                                      \
+    if (pt_has_column(used, PT_HISTORY_##name))                                                              \
+        pt_read_cell(&lanes[PT_HISTORY_##name], k, kept, PT_CELL_IN(history, name), floats);
     PT_HISTORY_COLUMNS(PT_COLUMN_IN)
     return history;
 }
 
-#define PT_VECTOR_OF_pt_vec3(value) (value)
-#define PT_VECTOR_OF_float(value) pt_vec(value, 0.0F, 0.0F)
-
 PT_SHARED void pt_set_history(pt_lanes lanes[PT_HISTORY_COUNT], uint32_t used, uint32_t k,
                               pt_history history) {
-#define PT_SET_COLUMN(type, name, ...)                                                                       \
+#define PT_SET_COLUMN(name, floats, ...)                                                                     \
     if (pt_has_column(used, PT_HISTORY_##name))                                                              \
-        pt_set_vector(&lanes[PT_HISTORY_##name], k, PT_VECTOR_OF_##type(history.name), 0);
+        pt_write_cell(&lanes[PT_HISTORY_##name], k, PT_CELL_IN(history, name), floats);
     PT_HISTORY_COLUMNS(PT_SET_COLUMN)
 }
 

@@ -59,9 +59,9 @@ void pt_append_particles(pt_engine *engine, const pt_state *added) {
 
 /* Without the columns that the scene has stopped using. */
 static pt_history used_part(pt_history history, uint32_t used) {
-#define CLEAR_UNUSED(type, name, ...)                                                                        \
+#define CLEAR_UNUSED(name, ...)                                                                              \
     if (!pt_has_column(used, PT_HISTORY_##name))                                                             \
-        history.name = (type){0};
+        memset(PT_CELL_IN(history, name), 0, sizeof(pt_##name##_cell));
     PT_HISTORY_COLUMNS(CLEAR_UNUSED)
     return history;
 }

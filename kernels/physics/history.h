@@ -6,10 +6,16 @@
 
 #define PT_HISTORY_MEMBER(type, name, ...) type name;
 typedef struct pt_history {
-    PT_HISTORY_COLUMNS(PT_HISTORY_MEMBER)
+    PT_HISTORY_VALUES(PT_HISTORY_MEMBER)
 } pt_history;
 
-#define PT_HISTORY_NUMBER(type, name, ...) PT_HISTORY_##name,
+#define PT_HISTORY_CELL(name, floats, ...)                                                                   \
+    typedef struct pt_##name##_cell {                                                                        \
+        alignas((floats) == 4 ? 16 : 4) float at[floats];                                                    \
+    } pt_##name##_cell;
+PT_HISTORY_COLUMNS(PT_HISTORY_CELL)
+
+#define PT_HISTORY_NUMBER(name, ...) PT_HISTORY_##name,
 enum { PT_HISTORY_COLUMNS(PT_HISTORY_NUMBER) PT_HISTORY_COUNT };
 
 typedef struct pt_history_arrays {
@@ -18,7 +24,7 @@ typedef struct pt_history_arrays {
 } pt_history_arrays;
 
 PT_SHARED uint32_t pt_history_used(pt_features features) {
-#define PT_USED(type, name, unit, condition) | ((condition) ? 1U << PT_HISTORY_##name : 0U)
+#define PT_USED(name, floats, condition) | ((condition) ? 1U << PT_HISTORY_##name : 0U)
     return 0U PT_HISTORY_COLUMNS(PT_USED);
 }
 
@@ -40,9 +46,12 @@ PT_SHARED bool pt_has_column(uint32_t used, int column) {
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 PT_SHARED size_t pt_history_size(int column) {
-#define PT_SIZE_IF(type, name, ...) column == PT_HISTORY_##name ? sizeof(type):
+#define PT_SIZE_IF(name, ...) column == PT_HISTORY_##name ? sizeof(pt_##name##_cell):
     return PT_HISTORY_COLUMNS(PT_SIZE_IF) 0;
 }
+
+/* Where a column's floats lie in a history. */
+#define PT_CELL_IN(history, name) ((float *)&(history) + offsetof(pt_history, name) / sizeof(float))
 
 PT_SHARED void *pt_history_cell(pt_history_arrays arrays, int column, uint32_t k) {
     return (char *)arrays.column[column] + pt_history_size(column) * k;
@@ -66,17 +75,22 @@ PT_SHARED bool pt_has_history(pt_history history) {
 
 PT_SHARED pt_history pt_load_history(pt_history_arrays from, uint32_t k) {
     pt_history history = pt_no_history();
-#define PT_LOAD(type, name, ...)                                                                             \
-    if (pt_has_column(from.used, PT_HISTORY_##name))                                                         \
-        history.name = ((const type *)from.column[PT_HISTORY_##name])[k];
+#define PT_LOAD(name, ...)                                                                                   \
+    if (pt_has_column(from.used, PT_HISTORY_##name)) {                                                       \
+        const pt_##name##_cell cell = ((const pt_##name##_cell *)from.column[PT_HISTORY_##name])[k];         \
+        memcpy(PT_CELL_IN(history, name), &cell, sizeof cell);                                               \
+    }
     PT_HISTORY_COLUMNS(PT_LOAD)
     return history;
 }
 
 PT_SHARED void pt_store_history(pt_history_arrays to, uint32_t k, pt_history history) {
-#define PT_STORE(type, name, ...)                                                                            \
-    if (pt_has_column(to.used, PT_HISTORY_##name))                                                           \
-        ((type *)to.column[PT_HISTORY_##name])[k] = history.name;
+#define PT_STORE(name, ...)                                                                                  \
+    if (pt_has_column(to.used, PT_HISTORY_##name)) {                                                         \
+        pt_##name##_cell cell;                                                                               \
+        memcpy(&cell, PT_CELL_IN(history, name), sizeof cell);                                               \
+        ((pt_##name##_cell *)to.column[PT_HISTORY_##name])[k] = cell;                                        \
+    }
     PT_HISTORY_COLUMNS(PT_STORE)
 }
 

@@ -15,12 +15,18 @@
     X(PT_ROLLING, rolling, PT_IN(PT_ROLLING_FRICTION) | PT_IN(PT_TWISTING_FRICTION))                         \
     X(PT_COHESION, cohesion, PT_IN(PT_SURFACE_ENERGY))
 
-/* X(type, name, unit, condition): what a contact remembers between steps, as a float or a pt_vec3. A column
- * starts at zero, and has an array only in scenes whose `features` meet its condition. */
+/* X(type, name, unit): what a contact remembers between steps, as a float or a pt_vec3. Each starts at zero.
+ */
+#define PT_HISTORY_VALUES(X)                                                                                 \
+    X(pt_vec3, shear, "m")                                                                                   \
+    X(pt_vec3, roll, "m")                                                                                    \
+    X(float, twist, "rad")
+
+/* X(first, floats, condition): a column holds up to four floats of those values, from `first` on, and four
+ * move in one instruction. It has an array only in scenes whose `features` meet its condition. */
 #define PT_HISTORY_COLUMNS(X)                                                                                \
-    X(pt_vec3, shear, "m", true)                                                                             \
-    X(pt_vec3, roll, "m", pt_uses(features, PT_ROLLING))                                                     \
-    X(float, twist, "rad", pt_uses(features, PT_ROLLING))
+    X(shear, 3, true)                                                                                        \
+    X(roll, 4, pt_uses(features, PT_ROLLING))
 
 /* INPUT(value, key, models, range, default, mixing) is a scene key of materials, which a law's host file
  * reads. DIRECT(..., needs) is also a member of pt_law, which is mixed and filled in wherever `needs` is

@@ -23,7 +23,7 @@ typedef enum table {
 #define PARTICLE(member) PARTICLES, MEMBER(pt_particle_record, member)
 #define HISTORY(member) HISTORIES, MEMBER(pt_stored_history, member)
 #define FEED(member) FEEDS, MEMBER(pt_feed, member)
-#define LAW_HISTORY(type, name, unit, ...) {"history." #name, unit, PT_FLOAT32, HISTORY(values.name)},
+#define LAW_HISTORY(type, name, unit) {"history." #name, unit, PT_FLOAT32, HISTORY(values.name)},
 
 static const struct member {
     const char *name, *unit;
@@ -66,7 +66,7 @@ static const struct member {
                {"history.owner", "", PT_UINT32, HISTORY(owner)},
                {"history.partner", "", PT_UINT32, HISTORY(partner)},
                {"history.normal", "", PT_FLOAT32, HISTORY(normal)},
-               PT_HISTORY_COLUMNS(LAW_HISTORY)};
+               PT_HISTORY_VALUES(LAW_HISTORY)};
 
 static_assert(PT_PARTICLE_FIELD_COUNT + PT_COUNT_OF(members) <= MOST_COLUMNS, "raise MOST_COLUMNS");
 
