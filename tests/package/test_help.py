@@ -60,7 +60,7 @@ class HelpTest(InstalledTest):
         takes_value = set(re.findall(r"(--[a-z-]+) [A-Z]", self.help))
         for command in self.commands | {""}:
             # Options are checked before these are found missing.
-            start = command.split() + ["missing"] * (2 if command in ("compare", "export") else 1)
+            start = command.split() + ["missing.yaml"] * (2 if command in ("compare", "export") else 1)
             taken = set()
             for option in self.options:
                 value = [values.get(option, "32")] if option in takes_value else []
