@@ -95,7 +95,7 @@ PT_SHARED void pt_solve_loads(const pt_sharing *sharing, uint32_t loaded,
 
 /* Unloads the contact that would pull hardest, until none would. */
 PT_SELDOM void pt_share_loads(pt_sharing sharing) {
-    double loads[PT_MOST_SHEET_CONTACTS];
+    double loads[PT_MOST_SHEET_CONTACTS] = {0.0};
     for (uint32_t loaded = (1U << sharing.count) - 1;;) {
         pt_solve_loads(&sharing, loaded, loads);
         uint32_t least = 0;

@@ -14,7 +14,7 @@
 
 #ifdef __CUDACC__
 #define PT_SHARED static __host__ __device__ __forceinline__
-#define PT_SELDOM static __host__ __device__ __noinline__ __attribute__((unused))
+#define PT_SELDOM static __host__ __device__ __attribute__((noinline, unused))
 #else
 /* Always inlined, so that it takes on the instruction set of its caller. */
 #define PT_SHARED static inline __attribute__((always_inline))
