@@ -1,6 +1,5 @@
 """Keys under other layouts than the US one."""
 
-import contextlib
 import subprocess
 
 import x11
@@ -13,11 +12,7 @@ CODES = {**dict(zip("1234567890", range(10, 20))), **dict(zip("qwertyuiop", rang
 
 
 class KeyboardTest(WindowTest):
-    @classmethod
-    def setUpClass(cls):
-        stack = contextlib.ExitStack()
-        cls.addClassCleanup(stack.close)
-        cls.display = stack.enter_context(x11.private_display())
+    open_display = staticmethod(x11.private_display)  # a layout holds for the whole display
 
     def choose_layout(self, *layout):
         subprocess.run(["setxkbmap", "-display", self.display, *layout], check=True)

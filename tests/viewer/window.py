@@ -167,11 +167,13 @@ class Window:
 
 
 class WindowTest(ProgramTest):
+    open_display = staticmethod(x11.display_for_tests)
+
     @classmethod
     def setUpClass(cls):
         stack = contextlib.ExitStack()
         cls.addClassCleanup(stack.close)
-        cls.display = stack.enter_context(x11.display_for_tests())
+        cls.display = stack.enter_context(cls.open_display())
 
     def open(self, *arguments, backend="cpu", display=None, env=None):
         logs = tempfile.TemporaryDirectory()
