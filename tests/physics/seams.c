@@ -26,21 +26,25 @@ TEST(a_moving_wall_takes_a_shared_contact_and_otherwise_the_later) {
     check_taken_by("walls=[{" PLANE "}, {plane: {point: [0, 0, -2e-5], normal: [0, 0, 1]}" BELT "}]", 0);
 }
 
+/* Over 2 s, since the side walls make the bed's speed wander by 3 % from moment to moment. */
+static double mean_speed_on_belt(const char *const *overrides, int belt) {
+    const trial run = start(load_file(scene_path("flush-belt"), overrides));
+    double speed = 0;
+    for (int sample = 0; sample < 36; sample++) {
+        advance_to(run, 0.25 + 0.05 * sample);
+        speed += stats_of(run).probes[0].velocity[0] / 36;
+    }
+    const pt_stats stats = stats_of(run);
+    assert_near(stats.wall_loads[1 - belt].force[2] / stats.wall_loads[belt].force[2], 0, 0.05);
+    stop(run);
+    return speed;
+}
+
 TEST(a_belt_flush_with_a_floor_carries_the_bed) {
     const char *const *belt_first = SET("walls.trough=null", "walls.later={material: rubber, box: "
                                                              "{min: [-1, 0, 0], max: [1, 0.05, 0.09]}}");
-    for (int order = 0; order < 2; order++) {
-        const trial run = start(load_file(scene_path("flush-belt"), order == 0 ? NULL : belt_first));
-        double speed = 0;
-        for (int sample = 0; sample < 20; sample++) {
-            advance_to(run, 0.25 + 0.025 * sample);
-            speed += stats_of(run).probes[0].velocity[0] / 20;
-        }
-        const pt_stats stats = stats_of(run);
-        assert_relative(speed, 0.19, 0.05);
-        assert_near(stats.wall_loads[order].force[2] / stats.wall_loads[1 - order].force[2], 0, 0.05);
-        stop(run);
-    }
+    assert_relative(mean_speed_on_belt(NULL, 1), 0.19, 0.05);
+    assert_relative(mean_speed_on_belt(belt_first, 0), 0.19, 0.05);
 }
 
 /* The grain is too stiff to reach the belt through the floor. */
