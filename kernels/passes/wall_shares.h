@@ -61,9 +61,9 @@ PT_SHARED float pt_wall_share(const pt_near_walls *near, uint32_t slot) {
     bool has_parallel = false;
     for (; pt_reach_rival(near, slot, &k); k++) {
         const pt_seam_side other = pt_side_in(near, k);
-        const float across =
-            pt_are_parallel(own, other) ? 1.0F : pt_share_across(near->model, own, other, near->radius);
-        has_parallel |= pt_are_parallel(own, other);
+        const bool is_parallel = pt_are_parallel(own, other);
+        const float across = is_parallel ? 1.0F : pt_share_across(near->model, own, other, near->radius);
+        has_parallel |= is_parallel;
         if (across < share && pt_share_among_parallel(near, k) > 0.0F)
             share = across;
     }

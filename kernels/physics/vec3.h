@@ -62,6 +62,10 @@ PT_SHARED float pt_within(float value, float limit) {
     return below > -limit ? below : -limit;
 }
 
+PT_SHARED bool pt_equal3(const double a[3], const double b[3]) {
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
 PT_SHARED double pt_dot3(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }

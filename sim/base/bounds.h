@@ -15,4 +15,8 @@ static inline void pt_include(pt_bounds *bounds, const double centre[3], double 
     }
 }
 
+static inline double pt_longest_side(const double min[3], const double max[3]) {
+    return fmax(max[0] - min[0], fmax(max[1] - min[1], max[2] - min[2]));
+}
+
 #endif

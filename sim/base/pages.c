@@ -21,6 +21,18 @@ void pt_advise_huge_pages(void *data, size_t bytes) {
     madvise((char *)data - before, before + bytes, MADV_HUGEPAGE);
 }
 
+void *pt_with_capacity(void *items, size_t *capacity, size_t wanted, size_t item_size) {
+    if (wanted <= *capacity)
+        return items;
+    const size_t usual = *capacity + *capacity / 2 + 64;
+    const size_t count = wanted > usual ? wanted : usual;
+    void *grown = realloc(items, count * item_size);
+    pt_advise_huge_pages(grown, count * item_size);
+    if (grown != NULL)
+        *capacity = count;
+    return grown;
+}
+
 /* Infinite if there is no such file, or it says "max". */
 static double number_in(const char *path) {
     char text[32];

@@ -8,6 +8,9 @@
 /* A large array on huge pages is quicker to touch first and to read at random. `data` may be NULL. */
 void pt_advise_huge_pages(void *data, size_t bytes);
 
+/* Grows an array on the heap, if need be, to hold `wanted` items. NULL if it cannot, and `items` is kept. */
+void *pt_with_capacity(void *items, size_t *capacity, size_t wanted, size_t item_size);
+
 /* The most that the machine, or a cluster's job, lets the process fill. 0 if that is not known. */
 size_t pt_main_memory(void);
 

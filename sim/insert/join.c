@@ -23,11 +23,8 @@ bool pt_add_obstacles(const pt_scene *scene, pt_candidates *candidates, size_t f
     if (stored->particle_count == 0)
         return true;
     const pt_bounds bounds = bounds_of_groups(scene, candidates, fixed);
-    pt_candidate *grown =
-        realloc(candidates->at, (candidates->count + stored->particle_count) * sizeof *grown);
-    if (grown == NULL)
-        return PT_NO_MEMORY(error);
-    *candidates = (pt_candidates){grown, candidates->count, candidates->count + stored->particle_count};
+    if (!pt_reserve_candidates(candidates, stored->particle_count, error))
+        return false;
     for (size_t i = 0; i < stored->particle_count; i++) {
         const pt_particle_record *particle = &stored->particles[i];
         pt_candidate obstacle = {

@@ -43,19 +43,21 @@ bool pt_refuse_too_many(const pt_scene *scene, pt_where where, pt_error *error) 
                         pt_tile_count(scene) > 1 ? "with its replicas, " : "", PT_MAX_PARTICLES);
 }
 
+bool pt_reserve_candidates(pt_candidates *candidates, size_t more, pt_error *error) {
+    pt_candidate *grown =
+        pt_with_capacity(candidates->at, &candidates->capacity, candidates->count + more, sizeof *grown);
+    if (grown == NULL)
+        return PT_NO_MEMORY(error);
+    candidates->at = grown;
+    return true;
+}
+
 bool pt_add_candidate(const pt_scene *scene, pt_candidates *candidates, pt_candidate candidate,
                       pt_error *error) {
     if (pt_candidates_allowed(scene, candidates) == 0)
         return pt_refuse_too_many(scene, pt_candidate_where(scene, &candidate), error);
-    if (candidates->count == candidates->capacity) {
-        const size_t capacity = 2 * candidates->capacity + 1024;
-        pt_candidate *grown = realloc(candidates->at, capacity * sizeof *grown);
-        if (grown == NULL)
-            return PT_NO_MEMORY(error);
-        pt_advise_huge_pages(grown, capacity * sizeof *grown);
-        candidates->at = grown;
-        candidates->capacity = capacity;
-    }
+    if (!pt_reserve_candidates(candidates, 1, error))
+        return false;
     candidates->at[candidates->count++] = candidate;
     return true;
 }

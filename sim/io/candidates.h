@@ -25,6 +25,7 @@ typedef struct pt_candidates {
     size_t count, capacity;
 } pt_candidates;
 
+bool pt_reserve_candidates(pt_candidates *candidates, size_t more, pt_error *error); /* `more` is not 0 */
 bool pt_add_candidate(const pt_scene *scene, pt_candidates *candidates, pt_candidate candidate,
                       pt_error *error);
 size_t pt_candidates_allowed(const pt_scene *scene,

@@ -23,25 +23,28 @@ bool pt_open_types(pt_atom_types *types, pt_scene *scene, const pt_group *group,
     return pt_sort_by_high_word(types->listed, count) || PT_NO_MEMORY(error);
 }
 
-/* The number between two texts at the start of a comment, or NaN. `rest` is what follows them. */
-static double number_between(const char *comment, const char *before, const char *after, char **rest) {
-    if (strncmp(comment, before, strlen(before)) != 0)
+/* The %u of a note that was printed with `format`, or NaN. `rest` is where its next field would start. */
+static double number_in_note(const char *comment, const char *format, char **rest) {
+    const size_t before = strcspn(format, "%");
+    if (strncmp(comment, format, before) != 0)
         return NAN;
-    const unsigned long number = strtoul(comment + strlen(before), rest, 10);
-    if (strncmp(*rest, after, strlen(after)) != 0)
+    const unsigned long number = strtoul(comment + before, rest, 10);
+    const char *after = format + before + strlen("%u");
+    const size_t length = strcspn(after, "%");
+    if (strncmp(*rest, after, length) != 0)
         return NAN;
-    *rest += strlen(after);
+    *rest += length;
     return (double)number;
 }
 
 void pt_read_frozen_note(pt_atom_types *types, const char *title) {
     char *rest = NULL;
-    types->last_mobile = number_between(title + strcspn(title, ";"), "; types above ", " are frozen", &rest);
+    types->last_mobile = number_in_note(title + strcspn(title, ";"), PT_FROZEN_TYPES_NOTE, &rest);
 }
 
 void pt_read_type_note(pt_atom_types *types, char *comment) {
     char *name = comment;
-    const double type = number_between(comment, "type ", " is \"", &name);
+    const double type = number_in_note(comment, PT_TYPE_NOTE, &name);
     char *end = type <= PT_MOST_NAMED_TYPES ? strrchr(name, '"') : NULL;
     if (end == NULL)
         return;

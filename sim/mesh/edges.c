@@ -1,5 +1,7 @@
 #include "sim/mesh/edges.h"
 
+#include "sim/base/pages.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
@@ -122,14 +124,13 @@ static bool list_edges(pt_arena *arena, const mending *work, pt_edges *edges) {
 }
 
 static bool add_junction(mending *work, junction found) {
-    if (work->junction_count == work->capacity) {
-        work->capacity = 2 * work->capacity + 1024;
-        junction *grown =
-            work->capacity < INT32_MAX ? realloc(work->junctions, work->capacity * sizeof *grown) : NULL;
-        if (grown == NULL)
-            return false;
-        work->junctions = grown;
-    }
+    junction *grown =
+        work->junction_count < INT32_MAX
+            ? pt_with_capacity(work->junctions, &work->capacity, work->junction_count + 1, sizeof *grown)
+            : NULL;
+    if (grown == NULL)
+        return false;
+    work->junctions = grown;
     work->junctions[work->junction_count++] = found;
     return true;
 }

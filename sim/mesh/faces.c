@@ -1,18 +1,15 @@
 /* Gathering a file's vertices and faces, as triangles. */
+#include "sim/base/pages.h"
 #include "sim/mesh/polygon.h"
 #include "sim/mesh/reader.h"
 
 #include <float.h>
-#include <stdlib.h>
 
 static bool add_point(pt_mesh_reader *reader, pt_points *points, const double point[3]) {
-    if (points->count == points->capacity) {
-        points->capacity += points->capacity / 2 + 64;
-        void *grown = realloc(points->at, points->capacity * sizeof *points->at);
-        if (grown == NULL)
-            return PT_NO_MEMORY(reader->error);
-        points->at = grown;
-    }
+    void *grown = pt_with_capacity(points->at, &points->capacity, points->count + 1, sizeof *points->at);
+    if (grown == NULL)
+        return PT_NO_MEMORY(reader->error);
+    points->at = grown;
     for (int axis = 0; axis < 3; axis++)
         points->at[points->count][axis] = point[axis] + 0.0; /* no -0, so equal points have equal bits */
     points->count++;

@@ -35,7 +35,7 @@ static bool same_corners(double a[3][3], double b[3][3]) {
     int shared = 0;
     for (int i = 0; i < 3; i++)
         for (int j = 0; j < 3; j++)
-            shared += pt_is_same_point(a[i], b[j]);
+            shared += pt_equal3(a[i], b[j]);
     return shared == 3;
 }
 

@@ -23,10 +23,6 @@ typedef struct pt_points {
     size_t count, capacity;
 } pt_points;
 
-static inline bool pt_is_same_point(const double a[3], const double b[3]) {
-    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
-}
-
 static inline uint64_t pt_hash_point(const double point[3]) {
     uint64_t bits[3];
     memcpy(bits, point, sizeof bits);

@@ -252,12 +252,6 @@ static bool has_volume(const pt_solid *solid, uint32_t number) {
     return false;
 }
 
-static double longest_side(const pt_bounds *bounds) {
-    double sides[3];
-    pt_sub3(bounds->max, bounds->min, sides);
-    return fmax(sides[0], fmax(sides[1], sides[2]));
-}
-
 /* A part with no volume becomes an open sheet, and has no size. */
 static part measure(const pt_solid *solid, uint32_t number) {
     const pt_parts *closed = &solid->closed;
@@ -269,7 +263,7 @@ static part measure(const pt_solid *solid, uint32_t number) {
         for (int corner = 0; corner < 3; corner++)
             pt_include(&measured.bounds, solid->mesh.triangles[closed->members[k]].corner[corner], 0);
     }
-    measured.size = is_flat ? 0 : longest_side(&measured.bounds);
+    measured.size = is_flat ? 0 : pt_longest_side(measured.bounds.min, measured.bounds.max);
     return measured;
 }
 
@@ -353,7 +347,7 @@ static bool lay_out_grids(pt_arena *arena, pt_solid *solid) {
     bool done = true;
     for (int grid = 0; grid < GRIDS; grid++) {
         size_t *cells = solid->cells[grid];
-        solid->cell[grid] = longest_side(&solid->bounds) / CELLS_ALONG(grid);
+        solid->cell[grid] = pt_longest_side(solid->bounds.min, solid->bounds.max) / CELLS_ALONG(grid);
         for (int axis = 0; axis < 3; axis++)
             cells[axis] =
                 (size_t)((solid->bounds.max[axis] - solid->bounds.min[axis]) / solid->cell[grid]) + 1;
@@ -376,7 +370,7 @@ bool pt_find_solid(pt_arena *arena, const pt_mesh *mesh, double size, const pt_s
     found->parts = pt_arena_take(arena, found->closed.count, sizeof *found->parts);
     if (found->parts == NULL || !find_cavities(arena, found))
         return false;
-    if (!(longest_side(&found->bounds) > 0))
+    if (!(pt_longest_side(found->bounds.min, found->bounds.max) > 0))
         return true;
     *solid = found;
     return lay_out_grids(arena, found);

@@ -119,7 +119,7 @@ static void write_text(pt_facets facets, FILE *stream) {
         for (int k = 0; k < 3; k++) {
             const double *corner = facets.corners[t][k];
             struct line *line = &recent[pt_hash_point(corner) % PT_COUNT_OF(recent)];
-            if (line->corner == NULL || !pt_is_same_point(line->corner, corner))
+            if (line->corner == NULL || !pt_equal3(line->corner, corner))
                 snprintf(line->text, sizeof line->text, "vertex %.17g %.17g %.17g\n", corner[0], corner[1],
                          corner[2]);
             line->corner = corner;

@@ -2,10 +2,8 @@
 #include "sim/scene/shapes.h"
 
 bool pt_find_solid_of(pt_arena *arena, pt_wall_def *wall) {
-    double sides[3];
-    pt_sub3(wall->max, wall->min, sides);
     return !pt_has_triangles(wall->shape) || wall->closed_parts != NULL ||
-           pt_find_solid(arena, &wall->mesh.indexed, fmax(sides[0], fmax(sides[1], sides[2])),
+           pt_find_solid(arena, &wall->mesh.indexed, pt_longest_side(wall->min, wall->max),
                          &wall->closed_parts);
 }
 

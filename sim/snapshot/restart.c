@@ -5,15 +5,11 @@
 
 #define CONTRADICTS "cannot change when going on from a snapshot, "
 
-static bool is_same_vector(const double a[3], const double b[3]) {
-    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
-}
-
 /* ---- A wall's moves, matched so that an override never makes it jump ---- */
 
 static bool is_same_move(const pt_move *a, const pt_move *b) {
-    return a->kind == b->kind && a->rate == b->rate && is_same_vector(a->vector, b->vector) &&
-           is_same_vector(a->point, b->point);
+    return a->kind == b->kind && a->rate == b->rate && pt_equal3(a->vector, b->vector) &&
+           pt_equal3(a->point, b->point);
 }
 
 /* A move keeps its origin if it would have come to the same place. Otherwise it starts anew from there. */
@@ -33,7 +29,7 @@ typedef enum likeness { OF_ONE_KIND, ON_ONE_AXIS, EQUAL } likeness;
 
 /* A turn about another axis is another move. */
 static bool is_alike(const pt_move *a, const pt_move *b, likeness how) {
-    const bool same_axis = is_same_vector(a->vector, b->vector) && is_same_vector(a->point, b->point);
+    const bool same_axis = pt_equal3(a->vector, b->vector) && pt_equal3(a->point, b->point);
     return how == EQUAL ? is_same_move(a, b)
                         : a->kind == b->kind && (same_axis || (how == OF_ONE_KIND && a->kind != PT_ROTATE));
 }
@@ -180,12 +176,11 @@ void pt_match_wall_histories(const pt_scene *scene, const pt_scene *before, pt_s
 
 static bool is_same_emitter(const pt_emitter *a, const pt_emitter *b) {
     return a->by_mass == b->by_mass && a->rate == b->rate && a->count == b->count && a->mass == b->mass &&
-           a->region.shape == b->region.shape && is_same_vector(a->region.from, b->region.from) &&
-           is_same_vector(a->region.to, b->region.to) && a->region.radius[0] == b->region.radius[0] &&
+           a->region.shape == b->region.shape && pt_equal3(a->region.from, b->region.from) &&
+           pt_equal3(a->region.to, b->region.to) && a->region.radius[0] == b->region.radius[0] &&
            a->region.radius[1] == b->region.radius[1] &&
            strcmp(a->inside != NULL ? a->inside : "", b->inside != NULL ? b->inside : "") == 0 &&
-           is_same_vector(a->launch.velocity, b->launch.velocity) &&
-           is_same_vector(a->launch.spin, b->launch.spin) &&
+           pt_equal3(a->launch.velocity, b->launch.velocity) && pt_equal3(a->launch.spin, b->launch.spin) &&
            a->launch.random_velocity == b->launch.random_velocity &&
            pt_mean_cube(&a->sizes) == pt_mean_cube(&b->sizes);
 }

@@ -96,12 +96,8 @@ static bool finish_triangle(const pt_wall_def *wall, pt_triangle *triangle) {
     return true;
 }
 
-static double longest_side(const pt_wall_def *wall) {
-    return fmax(wall->max[0] - wall->min[0], fmax(wall->max[1] - wall->min[1], wall->max[2] - wall->min[2]));
-}
-
 static bool check_size(pt_scene *scene, const pt_node *map, const pt_wall_def *wall, pt_error *error) {
-    const double size = longest_side(wall);
+    const double size = pt_longest_side(wall->min, wall->max);
     const double domain =
         fmax(pt_domain_length(scene, 0), fmax(pt_domain_length(scene, 1), pt_domain_length(scene, 2)));
     if (size > PT_LENGTHS.high)
@@ -213,7 +209,7 @@ static bool check(pt_scene *scene, uint32_t index, pt_error *error) {
         if (scene->periodic[axis])
             pt_warn_of_overhang(scene, index, axis, greatest_reach(wall, &scene->model.walls[index], axis));
     const double radius = pt_mobile_sizes(scene).smallest;
-    const double size = longest_side(wall);
+    const double size = pt_longest_side(wall->min, wall->max);
     const pt_node *mesh = pt_child(wall->node, "mesh");
     const double distance = farthest_in_use(scene, wall);
     const double step = wall->mesh.facets.rounding * distance;
