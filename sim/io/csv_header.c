@@ -59,10 +59,14 @@ static bool is_plain(const heading *head) {
     return head != NULL && head->unit.text[0] == '\0';
 }
 
-/* Our own name wins, since r or d may be anything. Then a plain one does, since a spreadsheet may keep the
+static bool is_in_si(const heading *head) {
+    return is_plain(head) || pt_per_si_unit(pt_quantity_of(head->column), head->unit.text) == 1;
+}
+
+/* Our own name wins, since r or d may be anything. Then one in SI does, since a spreadsheet may keep the
  * column that it was converted from. */
 static int rank_of(const heading *head) {
-    return head == NULL ? 0 : 1 + is_plain(head) + 2 * head->is_own_name;
+    return head == NULL ? 0 : 1 + is_in_si(head) + 2 * head->is_own_name;
 }
 
 static void choose_columns(header_row *row) {
@@ -170,7 +174,8 @@ static row_kind kind_of_other_row(const search *work) {
     int numbers = 0;
     for (pt_csv_column k = 0; k < PT_COLUMN_ID; k++) {
         const char *cell = cell_at(work, k);
-        units += pt_is_bracketed(cell, strlen(cell)) || pt_is_unit(cell) || is_dash(cell);
+        units += pt_is_bracketed(cell, strlen(cell)) || pt_is_unit(cell) || is_dash(cell) ||
+                 strstr(cell, "10^") != NULL;
         numbers += cell[0] != '\0' && cell[strspn(cell, "0123456789+-.,eE")] == '\0' &&
                    strpbrk(cell, "0123456789") != NULL;
     }
@@ -264,6 +269,18 @@ static bool check_titles(const search *work, const pt_csv_header *header, pt_csv
     return true;
 }
 
+/* A heading with no cell below it is a note, as in "x,y,z,r,all in mm". The other row is the one below. */
+static bool check_notes_in_header(const search *work, const pt_csv_header *header) {
+    const header_row *row = &work->header;
+    for (size_t k = row->count; k-- > 0;) /* backwards, since "in mm" may be two headings */
+        if (row->headings[k].column == PT_COLUMNS &&
+            (k >= work->other.count || work->other.headings[k].text.text[0] == '\0') &&
+            !pt_check_stated_unit(header, row->headings[k].text.text, (pt_where){work->path, row->line},
+                                  work->error))
+            return false;
+    return true;
+}
+
 /* ---- Columns ---- */
 
 /* How many headings, from the first on, are those of an export. It is no mistake if some are not used. */
@@ -318,7 +335,7 @@ bool pt_read_csv_header(pt_scene *scene, const pt_group *group, pt_csv_cursor *c
         find_header(&work, cursor) &&
         take_columns(scene, group, &work.header, (pt_where){group->path, work.header.line}, header, error) &&
         read_titles(&work, start) && read_units_below(&work, cursor) && take_units(&work, header) &&
-        check_titles(&work, header, start);
+        check_titles(&work, header, start) && check_notes_in_header(&work, header);
     for (size_t k = 0; done && k < header->width; k++)
         cursor->least_width = header->column_at[k] < PT_COLUMN_MATERIAL ? k + 1 : cursor->least_width;
     csv_free(&work.parser);

@@ -20,6 +20,10 @@ static const struct unit {
                "micrometers"}},
              {PT_LENGTH, 1 / 0.0254, {"in", "inch", "inches"}},
              {PT_LENGTH, 0, {"nm", "km", "ft", "feet", "px", "pixel", "pixels", "voxels", "cgs", "\xB5m"}},
+             {PT_LENGTH,
+              0,
+              {"millim\u00E8tres", "centim\u00E8tres", "mil\u00EDmetros", "cent\u00EDmetros", "millimetri",
+               "centimetri", "millimetern", "zentimeter", "zentimetern"}},
              {PT_SPEED, 1, {"m/s"}},
              {PT_SPEED, 1e2, {"cm/s"}},
              {PT_SPEED, 1e3, {"mm/s"}},
@@ -95,6 +99,12 @@ static bool says_to_si(const char *text) {
     return unit != NULL ? unit->per_si_unit == 1 : strncmp(word, "SI", 2) == 0;
 }
 
+/* For what follows the word "in". */
+static bool means_inches(const char *after) {
+    return strchr("]),;\t\r\n", *after) != NULL ||
+           (word_size(after) == 2 && strncasecmp(after, "in", 2) == 0);
+}
+
 /* "2 mm beads" states no unit, nor does "made in May" or "from mm to m". But "unit: 1 mm" and "x (in)" do. */
 const char *pt_find_stated_unit(const char *line, const bool is_asked[PT_NO_QUANTITY]) {
     bool speaks_of_units = false; /* in this clause */
@@ -107,7 +117,7 @@ const char *pt_find_stated_unit(const char *line, const bool is_asked[PT_NO_QUAN
         speaks_of_units |= strncasecmp(word, "unit", 4) == 0 || strncasecmp(word, "scale", 5) == 0;
         if (unit != NULL && unit->per_si_unit != 1 && is_asked[unit->measures] && !says_to_si(after) &&
             (speaks_of_units || !follows_number(line, word)) &&
-            (strcmp(name, "in") != 0 || strchr("]),;\t\r\n", *after) != NULL))
+            (strcmp(name, "in") != 0 || means_inches(after)))
             return name;
         word += size > 0 ? size : 1;
     }

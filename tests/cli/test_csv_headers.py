@@ -84,7 +84,11 @@ class HeaderTest(files.FileTest):
             *((f"Trial 4\n{note}\n{SMALL}", 2, f"mentions the unit '{unit}'") for note, unit in (
                 ("Units:mm", "mm"), ("# all lengths in millimetres", "millimetres"), (",,,cm", "cm"), ("[in]", "in"),
                 ("mm mm mm mm", "mm"), ("unit = 1 \xb5m", "\xb5m"), ("x/mm", "mm"),
-                ("Trial 4 - cm", "cm"), ("in pixels", "pixels"), ("from m to mm", "mm"))),
+                ("Trial 4 - cm", "cm"), ("in pixels", "pixels"), ("from m to mm", "mm"),
+                ("Dimensions in in.", "in"), ("En millim\xe8tres", "millim\xe8tres"))),
+            *((header + "\n" + row, 1, "mentions the unit 'mm'") for header, row in (
+                ("x,y,z,r,all in mm", "1,2,3,1"), ("x,y,z,r,,Units: mm", "1,2,3,1,,"), ("# x y z r in mm", "1 2 3 1"))),
+            ("10^-3 m,10^-3 m,10^-3 m,10^-3 m\n" + SMALL, 1, "but found '10^-3 m'"),
             ("spins in rpm\n" + table(NAMES, *ROWS), 1, "mentions the unit 'rpm'"),
             (SMALL + "# in mm\n", 3, "mentions the unit 'mm'"),
             ("x,y,z,r,unit\n0,0,0.01,0.001,m\n0,0,0.02,0.001,mm\n", 3, "mentions the unit 'mm'"),
@@ -93,6 +97,7 @@ class HeaderTest(files.FileTest):
             ("mm,mm,mm,mm\n" + SMALL.replace("x", "x (cm)"), 1, "gives x in 'mm', but it is in 'cm' already"),
             ("0,0,0.01,0.001\n" + SMALL, 1, "this row is above the header on line 2"),
             ("Columns: x y z radius mass\n0.01 0.02 0.03 0.002 0.001\n", 2, "5 cells, but the header has 6 words"),
+            ("x (m),y (m),z (m),r,d (m)\n0.003,0.004,0.01,0.005,0.002\n", 2, "disagree"),
             ("x,y,z,r,g,b\n0,0,0.01,0.001,0,0\n", 1, "no column called radius or diameter"),
             ("PosX,Position.X,y,z,r\n", 1, "two columns for 'x'"),
         ])
