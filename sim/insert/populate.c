@@ -34,11 +34,11 @@ static void shuffle_classes(const pt_scene *scene, uint32_t g, pt_candidates *ca
     }
 }
 
-static bool add_positions(const pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_error *error) {
+static bool add_positions(pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_error *error) {
     const pt_group *group = &scene->groups[g];
     const pt_node *list = pt_child(group->node, "positions");
     const double count = (double)group->position_count;
-    if (!pt_check_classes(scene, group->material, &group->sizes, count, list, error))
+    if (!pt_check_amount(scene, group->material, &group->sizes, count, list, error))
         return false;
     size_t index = 0;
     for (const pt_node *item = list->first; item != NULL; item = item->next, index++) {
@@ -77,8 +77,8 @@ static bool add_fill(pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_
         return PT_REFUSE(error, group->node, "brings the scene to %.0f particles; the limit is %u", total,
                          PT_MAX_PARTICLES);
     const pt_node *count = pt_child(group->node, "count");
-    if (!pt_check_classes(scene, group->material, &group->sizes, expected,
-                          count != NULL ? count : pt_child(group->node, "mass"), error))
+    if (!pt_check_amount(scene, group->material, &group->sizes, expected,
+                         count != NULL ? count : pt_child(group->node, "mass"), error))
         return false;
     const double too_much = solid_mass(scene, group);
     const double drawn =

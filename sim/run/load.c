@@ -94,8 +94,18 @@ static bool load_yaml(pt_scene *scene, pt_bytes yaml, const char *source, const 
     /* The scene.yaml of a restarted run lacks the key. An empty list says that none are meant. */
     if (pt_child(scene->root, "particles") == NULL && scene->emitter_count == 0)
         pt_warn(scene, scene->root, "the scene has no 'particles'");
-    return pt_populate(scene, def->count, error) && pt_check_emitted_classes(scene, error) &&
+    return pt_populate(scene, def->count, error) && pt_check_emitted_amounts(scene, error) &&
            resolve_physics(scene, error);
+}
+
+/* 0 if the scene cannot run without the overrides. */
+static double dt_limit_of_stored(pt_scene *stored, const pt_state *state) {
+    pt_error unused;
+    stored->state = *state;
+    const double limit =
+        count_usage(stored, &unused) && pt_resolve_laws(stored, &unused) ? pt_dt_limit(stored) : 0;
+    stored->state = (pt_state){0};
+    return limit;
 }
 
 /* `stored` is the scene without overrides, which the state is checked against and matched by. */
@@ -109,10 +119,13 @@ static bool restart(pt_scene *scene, pt_scene *stored, const pt_snapshot *snapsh
     stored->ledger = scene->ledger = snapshot->ledger;
     memcpy(scene->model.space.unit, snapshot->unit, sizeof snapshot->unit);
     if (!pt_check_snapshot(snapshot, stored, scene->snapshot, error) ||
-        !read_yaml(scene, snapshot->yaml, where, def, stored, error) ||
-        !pt_restart_from_stored(scene, stored, error) ||
+        !read_yaml(scene, snapshot->yaml, where, def, stored, error))
+        return false;
+    if (def->override_count > 0 && pt_is_all_from(pt_child(scene->root, "dt"), scene->snapshot))
+        scene->stored_dt_limit = dt_limit_of_stored(stored, &scene->state);
+    if (!pt_restart_from_stored(scene, stored, error) ||
         (scene->group_count > 0 && !pt_populate(scene, 0, error)) ||
-        !pt_check_emitted_classes(scene, error) || !resolve_physics(scene, error))
+        !pt_check_emitted_amounts(scene, error) || !resolve_physics(scene, error))
         return false;
     if (scene->model.dt != stored->dt)
         scene->model.clock = (pt_clock){scene->state.step, pt_time_at(stored, scene->state.step)};

@@ -11,9 +11,11 @@ double pt_mean_mass(const pt_scene *scene, uint32_t material, const pt_sizes *si
     return pt_sphere_mass(pt_density_of(scene, material), 1) * pt_mean_cube(sizes);
 }
 
-bool pt_check_classes(const pt_scene *scene, uint32_t material, const pt_sizes *sizes, double count,
-                      const pt_node *key, pt_error *error) {
+bool pt_check_amount(pt_scene *scene, uint32_t material, const pt_sizes *sizes, double count,
+                     const pt_node *key, pt_error *error) {
     const double least = pt_has_classes(sizes) ? pt_least_count(sizes) * (1 - PT_ROUNDING) : 0;
+    if (count > 0 && count <= 0.5 && least <= 1)
+        pt_warn(scene, key, "comes to %.2g of one particle, which rounds to none", count);
     if (count == 0 || count >= least || least <= 1)
         return true;
     const bool by_count = strcasecmp(key->key, "count") == 0 || key->kind == PT_NODE_LIST;
@@ -37,7 +39,7 @@ double pt_emitter_total(const pt_scene *scene, const pt_emitter *emitter) {
                               emitter->mass / pt_mean_mass(scene, emitter->material, &emitter->sizes)));
 }
 
-bool pt_check_emitted_classes(const pt_scene *scene, pt_error *error) {
+bool pt_check_emitted_amounts(pt_scene *scene, pt_error *error) {
     for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
          emitter++) {
         const double total = pt_emitter_total(scene, emitter);
@@ -45,8 +47,8 @@ bool pt_check_emitted_classes(const pt_scene *scene, pt_error *error) {
         const char *limit = total == emitter->count ? "count" : total == by_mass ? "mass" : "until";
         const bool is_under_way = pt_is_all_from(emitter->node, scene->snapshot) ||
                                   scene->ledger.feeds[emitter - scene->emitters].given.count > 0;
-        if (!is_under_way && !pt_check_classes(scene, emitter->material, &emitter->sizes, total,
-                                               pt_child(emitter->node, limit), error))
+        if (!is_under_way && !pt_check_amount(scene, emitter->material, &emitter->sizes, total,
+                                              pt_child(emitter->node, limit), error))
             return false;
     }
     return true;

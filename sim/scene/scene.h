@@ -176,8 +176,9 @@ struct pt_scene {
 
     uint32_t stored_mesh_count;
     pt_facets *stored_meshes;
-    bool has_new_forces; /* overrides may have changed the elastic forces on a snapshot's particles */
-    bool skips_meshes;   /* it is read only to be compared with */
+    double stored_dt_limit; /* before the overrides, where they keep the snapshot's dt; otherwise 0 */
+    bool has_new_forces;    /* overrides may have changed the elastic forces on a snapshot's particles */
+    bool skips_meshes;      /* it is read only to be compared with */
     size_t warning_count;
     const char *warnings[PT_MAX_WARNINGS];
 
@@ -354,10 +355,11 @@ uint32_t pt_solid_around(const pt_scene *scene, const double centre[3], bool onl
 /* feed.c */
 double pt_mean_mass(const pt_scene *scene, uint32_t material, const pt_sizes *sizes);
 
-/* Refuses an amount that leaves a size class with no particle. `key` is a count or a mass. */
-bool pt_check_classes(const pt_scene *scene, uint32_t material, const pt_sizes *sizes, double count,
-                      const pt_node *key, pt_error *error);
-bool pt_check_emitted_classes(const pt_scene *scene, pt_error *error);
+/* Refuses an amount that leaves a size class with no particle, and warns of one that gives none at all. `key`
+ * is a count or a mass. */
+bool pt_check_amount(pt_scene *scene, uint32_t material, const pt_sizes *sizes, double count,
+                     const pt_node *key, pt_error *error);
+bool pt_check_emitted_amounts(pt_scene *scene, pt_error *error);
 
 /* The particles that it is expected to give in one tile. Infinite if it never stops. */
 double pt_emitter_total(const pt_scene *scene, const pt_emitter *emitter);
@@ -385,6 +387,7 @@ bool pt_changes_elastic_forces(const pt_scene *scene, const pt_scene *stored); /
 /* laws.c and timestep.c: once the particles are known. */
 bool pt_resolve_laws(pt_scene *scene, pt_error *error);
 bool pt_can_meet(const pt_scene *scene, uint32_t mobile, uint32_t other);
+double pt_dt_limit(const pt_scene *scene); /* once the laws are resolved */
 bool pt_resolve_timestep(pt_scene *scene, pt_error *error);
 
 pt_usage pt_mobile_sizes(const pt_scene *scene); /* over all materials */

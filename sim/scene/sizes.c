@@ -6,9 +6,10 @@
 
 #define MOST_ROWS 4096U
 #define USUAL_SIGMAS 3
-#define FARTHEST_SIGMAS 10     /* a window farther than this from the median is a mistake in the units */
-#define LEAST_SIEVE_CLASS 0.05 /* of the mass; a measured curve may have a hundred rows, and thin tails */
-#define SUM_TOLERANCE 0.011    /* three times 0.33 is near enough to 1 */
+#define FARTHEST_SIGMAS 10      /* a window farther than this from the median is a mistake in the units */
+#define LEAST_SIEVE_CLASS 0.05  /* of the mass; a measured curve may have a hundred rows, and thin tails */
+#define WIDEST_SIEVE_CLASS 2.51 /* as a ratio of sizes; a usual series steps by 2 or 2.5 */
+#define SUM_TOLERANCE 0.011     /* three times 0.33 is near enough to 1 */
 
 static double cube(double x) {
     return x * x * x;
@@ -71,12 +72,17 @@ static double mass_in_class(const pt_sizes *sizes, size_t k) {
 }
 
 /* In units where a particle's mass is its radius cubed. Between two sieves the mass is even in ln r. */
+static double number_between(double low, double high, double mass) {
+    const double ratio = high / low;
+    return ratio > 1 ? mass / cube(high) * (cube(ratio) - 1) / (3 * pt_log(ratio)) : mass / cube(high);
+}
+
+static double finest_in_class(const pt_sizes *sizes, size_t k) {
+    return sizes->rows[sizes->kind == PT_SIZES_SIEVE && k > 0 ? k - 1 : k].radius;
+}
+
 static double number_in_class(const pt_sizes *sizes, size_t k) {
-    const double high = sizes->rows[k].radius;
-    if (sizes->kind == PT_SIZES_DISCRETE || k == 0)
-        return mass_in_class(sizes, k) / cube(high);
-    const double ratio = high / sizes->rows[k - 1].radius;
-    return mass_in_class(sizes, k) / cube(high) * (cube(ratio) - 1) / (3 * pt_log(ratio));
+    return number_between(finest_in_class(sizes, k), sizes->rows[k].radius, mass_in_class(sizes, k));
 }
 
 static void share_out(pt_sizes *sizes) {
@@ -125,18 +131,25 @@ float pt_radius_exceeded_by(const pt_sizes *sizes, double share) {
     return (float)sizes->smallest;
 }
 
+/* Sieves that are far apart are given others between them, or a wide class could lose its coarse end. */
 double pt_least_count(const pt_sizes *sizes) {
     double all = 0;
     double rarest = INFINITY;
     double mass = 0;
     double number = 0;
     for (size_t k = sizes->row_count; k-- > 0;) {
+        const double high = sizes->rows[k].radius;
+        const double span = pt_log(high / finest_in_class(sizes, k));
+        const int bands = (int)fmax(1, ceil(span / pt_log(WIDEST_SIEVE_CLASS)));
         all += number_in_class(sizes, k);
-        number += number_in_class(sizes, k);
-        mass += mass_in_class(sizes, k);
-        if (sizes->kind == PT_SIZES_DISCRETE || mass >= LEAST_SIEVE_CLASS) {
-            rarest = fmin(rarest, number);
-            mass = number = 0;
+        for (int band = 0; band < bands; band++) {
+            const double top = high * pt_exp(-span * band / bands);
+            number += number_between(top * pt_exp(-span / bands), top, mass_in_class(sizes, k) / bands);
+            mass += mass_in_class(sizes, k) / bands;
+            if (sizes->kind == PT_SIZES_DISCRETE || mass >= LEAST_SIEVE_CLASS) {
+                rarest = fmin(rarest, number);
+                mass = number = 0;
+            }
         }
     }
     return all / rarest;

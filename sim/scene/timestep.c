@@ -113,6 +113,24 @@ static void apply_pair(const pt_scene *scene, uint32_t mobile, uint32_t other, l
     found->overlap = fmax(found->overlap, model->impact_overlap(law, radius, energy) / (2 * radius));
 }
 
+static void apply_all_pairs(const pt_scene *scene, limits *found) {
+    for (uint32_t mobile = 0; mobile < scene->material_count; mobile++)
+        for (uint32_t other = 0; other < scene->material_count; other++)
+            if (pt_can_meet(scene, mobile, other))
+                apply_pair(scene, mobile, other, found);
+}
+
+double pt_dt_limit(const pt_scene *scene) {
+    limits found = {.tightest.dt = INFINITY};
+    apply_all_pairs(scene, &found);
+    return found.tightest.dt;
+}
+
+/* A snapshot's dt was chosen for the scene before the overrides. */
+static bool is_outgrown(const pt_scene *scene, double limit) {
+    return limit < (1 - PT_ROUNDING) * scene->stored_dt_limit && scene->dt > WARNED_FRACTION * limit;
+}
+
 /* Two digits, so that the times in the output are easy to read. */
 static double round_down(double seconds) {
     int exponent = 0;
@@ -129,15 +147,17 @@ bool pt_resolve_timestep(pt_scene *scene, pt_error *error) {
     if (!pt_check_overlaps(scene, &recoil, &found.overlap, error))
         return false;
     scene->info.expected_speed = expected_speed(scene, recoil);
-    for (uint32_t mobile = 0; mobile < scene->material_count; mobile++)
-        for (uint32_t other = 0; other < scene->material_count; other++)
-            if (pt_can_meet(scene, mobile, other))
-                apply_pair(scene, mobile, other, &found);
+    apply_all_pairs(scene, &found);
     const double automatic = found.set_by != NULL || found.automatic < DT_WITH_NOTHING_TO_MOVE
                                  ? round_down(found.automatic)
                                  : DT_WITH_NOTHING_TO_MOVE;
     scene->info.expected_overlap = found.overlap;
     scene->info.dt_limit = found.tightest.dt;
+    if (is_outgrown(scene, found.tightest.dt)) {
+        pt_warn(scene, pt_child(scene->root, "dt"), "shortened from %g s to %g s, to suit the overrides",
+                scene->dt, automatic);
+        scene->dt = automatic;
+    }
     scene->model.dt = scene->dt > 0 ? scene->dt : automatic;
     /* Velocities lag by half of the last step. The new forces must not act for that long. */
     if (recoil > 0 || scene->state.last_dt > found.tightest.dt)

@@ -84,6 +84,18 @@ class Fills(ProgramTest):
         self.assertAlmostEqual(self.info(*fill(TWO_SIZES, "count: 27001"), scene="open.yaml")["mass"],
                                2 * sand_mass(0.015))
 
+    def test_a_wide_sieve_class_keeps_its_coarse_end(self):
+        wide = "{sieve: [[0.001, 0], [0.005, 0.5], [0.03, 1]]}"
+        for source in (fill, feed):
+            self.assert_refused(["info", "open.yaml", *source(wide, "count: 1000")], "at least 2193")
+        rows = self.exported(*fill(wide, "count: 2193"), scene="open.yaml")
+        self.assertGreater(max(float(row["radius"]) for row in rows), 0.015 / 2)
+
+    def test_a_mass_of_under_half_a_grain_is_named(self):
+        for source in (fill, feed):
+            warning, = self.info(*source(0.03, "mass: 0.01"), scene="open.yaml")["warnings"]
+            self.assertIn("mix.mass: comes to 0.28 of one particle", warning)
+
     def test_an_emitter_of_a_few_grains_may_have_any_rate(self):
         for limit, radius, count in (("count: 1", 0.016, 1), ("mass: 0.035", 0.016, 1), ("count: 1", 0.015, 1),
                                      ("count: 3", 0.016, 3)):

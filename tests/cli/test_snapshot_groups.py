@@ -82,6 +82,22 @@ class SnapshotGroups(ProgramTest):
         one = sets("particles.one={radius: 0.001, positions: [[0.004, 0.004, 0.009]]}")
         self.assertEqual(self.info(*one, scene=old)["groups"], ["ungrouped", "feed", "one"])
 
+    def test_a_stored_dt_is_shortened_when_overrides_outgrow_it(self):
+        self.simulate()
+        for change in ("materials.sand.density=500", "materials.sand.young=1e10",
+                       "particles.fine={material: sand, radius: 0.0001, positions: [[0.004, 0.004, 0.009]]}"):
+            with self.subTest(change):
+                chosen = self.info(*sets(change), scene=SNAPSHOT)
+                self.assertLess(chosen["dt"], DT)
+                self.assertEqual(chosen["dt"], self.info(*sets(change, "dt=auto"), scene=SNAPSHOT)["dt"])
+                self.assertIn("dt: shortened", " ".join(chosen["warnings"]))
+        self.assert_refused(["info", SNAPSHOT, *sets("materials.sand.young=1e10", f"dt={DT}")], "of the limit")
+
+    def test_a_long_dt_is_kept_while_its_limit_is(self):
+        self.simulate(*sets(f"dt={2 * DT}"))
+        for change in ("gravity=[1, 0, -9.81]", "materials.sand.density=2600"):
+            self.assertEqual(self.info(*sets(change), scene=SNAPSHOT)["dt"], 2 * DT)
+
     def test_another_density_changes_the_masses(self):
         self.simulate(*sets("particles.grains={material: sand, radius: 0.001, positions: [[0, 0, 0.001]]}"), steps=2000)
         self.simulate(*sets("materials.sand.density=5000"), scene=SNAPSHOT, steps=4000, out="heavy")
