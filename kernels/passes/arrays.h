@@ -136,8 +136,9 @@ typedef struct pt_wall_slot {
     alignas(16) pt_history history; /* zero while not touching */
     uint16_t face;                  /* the wall's index times PT_FACES_PER_WALL, plus its face */
     uint8_t spare;                  /* 0 for a slot in use; otherwise the spare slots from here on */
-    bool moves;                     /* the wall has a motion */
-    pt_contact_geometry geometry;   /* at the current step, like the rest */
+    bool moves : 1;                 /* the wall has a motion */
+    uint8_t flush_halvings : 4;
+    pt_contact_geometry geometry; /* at the current step, like the rest */
     pt_vec3 world_normal;
     float stiffness; /* for comparing it with other walls' */
     pt_wrench wrench;

@@ -56,6 +56,9 @@ PT_SHARED void pt_show_to_other_walls(pt_contact_model model, const pt_wall_appr
         approach->law->normal_stiffness *
         pt_stiffening(model, pt_radius_against(approach->wall, slot->geometry.curvature, approach->radius),
                       1.0F);
+    slot->flush_halvings =
+        pt_flush_halvings(model, slot->stiffness, approach->radius, approach->inverse_mass) &
+        PT_MOST_HALVINGS;
 }
 
 /* A history passes to the contact with the nearest normal. `slots` has space for every contact. */

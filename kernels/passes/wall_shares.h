@@ -46,7 +46,9 @@ PT_SHARED float pt_share_among_parallel(const pt_near_walls *near, uint32_t slot
     for (uint32_t k = near->first; pt_reach_rival(near, slot, &k); k++) {
         const pt_seam_side other = pt_side_in(near, k);
         if (pt_are_parallel(own, other) && pt_takes_precedence(&near->list.slots[k], &near->list.slots[slot]))
-            share = fminf(share, pt_share_beside(own, other, near->radius));
+            share = fminf(
+                share, pt_share_beside(own, other,
+                                       pt_flush_step(near->radius, near->list.slots[slot].flush_halvings)));
     }
     return share;
 }

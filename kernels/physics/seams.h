@@ -7,6 +7,8 @@
 #include "kernels/physics/shapes.h"
 
 #define PT_PARALLEL_CHORD 1e-3F
+#define PT_MOST_HALVINGS 15U
+#define PT_FLUSH_RECOIL 0.05F /* m/s */
 
 /* A contact with a wall, in the world's axes. */
 typedef struct pt_seam_side {
@@ -20,9 +22,25 @@ PT_SHARED bool pt_are_parallel(pt_seam_side a, pt_seam_side b) {
     return pt_chord_squared(a.normal, b.normal) <= PT_PARALLEL_CHORD * PT_PARALLEL_CHORD;
 }
 
+/* Walls coincide if the step between them is PT_FLUSH_IN_RADII, halved this often. A particle sinks that far
+ * into the one that gives way, and is thrown out where the other ends, so a stiff one is allowed less. */
+PT_SHARED uint32_t pt_flush_halvings(pt_contact_model model, float stiffness, float radius,
+                                     float inverse_mass) {
+    const float step = (float)PT_FLUSH_IN_RADII * radius;
+    float recoil_squared = stiffness * inverse_mass * pt_stiffening(model, 1.0F, step) * step * step;
+    uint32_t halvings = 0;
+    for (; recoil_squared > PT_FLUSH_RECOIL * PT_FLUSH_RECOIL && halvings < PT_MOST_HALVINGS; halvings++)
+        recoil_squared *= 0.25F * pt_stiffening(model, 1.0F, 0.5F);
+    return halvings;
+}
+
+PT_SHARED float pt_flush_step(float radius, uint32_t halvings) {
+    return (float)PT_FLUSH_IN_RADII * radius * pt_bits_float(pt_float_bits(1.0F) - (halvings << 23));
+}
+
 /* Beside a parallel contact that takes precedence, one acts only as far as its wall stands proud. */
-PT_SHARED float pt_share_beside(pt_seam_side own, pt_seam_side first, float radius) {
-    const float proud = own.depth - first.depth - (float)PT_FLUSH_IN_RADII * radius;
+PT_SHARED float pt_share_beside(pt_seam_side own, pt_seam_side first, float flush_step) {
+    const float proud = own.depth - first.depth - flush_step;
     return proud > 0.0F ? proud / own.depth : 0.0F;
 }
 

@@ -7,7 +7,7 @@
 
 #define PT_FACES_PER_WALL 8U
 #define PT_OUTSIDE_FACE 6U
-#define PT_FLUSH_IN_RADII 0.005 /* walls no further apart coincide; it covers the rounding of a mesh file */
+#define PT_FLUSH_IN_RADII 0.005 /* the most by which walls that coincide may differ, as in a rounded mesh */
 #define PT_NO_IMAGE 0xFFFFFFFFU /* follows the last */
 
 /* From the nearest point of a face to a particle's centre, in the wall's own axes. */

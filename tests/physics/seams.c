@@ -61,6 +61,23 @@ TEST(a_belt_that_rounding_has_put_under_the_floor_still_carries) {
     }
 }
 
+/* Where the belt stops, the floor takes over at the depth to which it has given way. */
+TEST(a_belt_under_the_floor_throws_no_stiff_grain_up) {
+    const double steps[] = {1e-7, 1e-6, 4e-6};
+    for (size_t k = 0; k < PT_COUNT_OF(steps); k++) {
+        const trial run = start_lab(
+            SET(text("walls.belt={plane: {point: [0, 0, %g], normal: [0, 0, 1]}, until: 0.01" BELT "}",
+                     -steps[k]),
+                FLOOR, GRAVITY, DAMPED, "materials.grain.young=7e10", "dt=auto",
+                grain_at(XYZ(0, 0, GRAIN_RADIUS))));
+        advance_to(run, 0.009);
+        assert_relative(stats_of(run).wall_loads[k == 0 ? 0 : 1].force[2], -GRAIN_WEIGHT, 0.01);
+        advance_to(run, 0.0101);
+        assert_near(stats_of(run).max_speed, 0, 0.05);
+        stop(run);
+    }
+}
+
 static pt_wall_load total_load(const char *wall, double x, double z) {
     const trial run = start_lab(SET(wall, grain_at(XYZ(x, 0, z))));
     pt_wall_load total = {0};
@@ -166,6 +183,7 @@ int test_seams(void) {
         cmocka_unit_test(a_moving_wall_takes_a_shared_contact_and_otherwise_the_later),
         cmocka_unit_test(a_belt_flush_with_a_floor_carries_the_bed),
         cmocka_unit_test(a_belt_that_rounding_has_put_under_the_floor_still_carries),
+        cmocka_unit_test(a_belt_under_the_floor_throws_no_stiff_grain_up),
         cmocka_unit_test(a_seam_between_flush_walls_is_not_felt),
         cmocka_unit_test(the_force_is_continuous_across_a_crease),
         cmocka_unit_test(a_grain_comes_to_rest_in_a_shallow_valley_or_a_fine_cone),
