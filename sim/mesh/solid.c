@@ -17,7 +17,7 @@
  */
 #define GRIDS 3
 #define CELLS_ALONG(grid) (8U << 2 * (grid))
-enum { UNSEEN = 0, CUT = 8 };
+enum { UNSEEN = 0, CUT = 16 };
 
 /* Unit vectors along no axis or diagonal, where edges line up. */
 static const double rays[][3] = {{0.21132487, 0.39073113, 0.89591812},
@@ -26,7 +26,7 @@ static const double rays[][3] = {{0.21132487, 0.39073113, 0.89591812},
                                  {0.77312906, 0.28714453, -0.56552586},
                                  {-0.49017738, -0.58362291, 0.64738739}};
 
-/* A ray may pass through a crack, so in a mended mesh this many must agree. Twice the rays above suffice. */
+/* A ray may pass through a crack, so in a mended mesh this many must agree. Each is cast both ways. */
 #define VOTES 4U
 
 typedef struct part {
@@ -161,6 +161,7 @@ static void cast(const pt_solid *solid, const double point[3], const double ray[
 static pt_side side_by_ray(const pt_solid *solid, const double point[3], const double ray[3], double sign) {
     enclosure around;
     cast(solid, point, ray, sign, &around);
+    uint32_t layers = 0;
     for (uint32_t k = 0; k < around.count; k++) {
         bool is_hollow = solid->parts[around.parts[k]].is_cavity;
         for (uint32_t other = 0; other < around.count; other++) {
@@ -168,9 +169,10 @@ static pt_side side_by_ray(const pt_solid *solid, const double point[3], const d
             is_hollow |= inner->is_cavity &&
                          place_among(inner->hosts, inner->host_count, around.parts[k]) < inner->host_count;
         }
-        if (!is_hollow)
-            return PT_IN_MATERIAL;
+        layers += !is_hollow;
     }
+    if (layers > 0)
+        return layers == 1 ? PT_IN_ONE_PART : PT_IN_OVERLAP;
     return around.count > 0 ? PT_IN_CAVITY : PT_OUTSIDE;
 }
 
@@ -178,7 +180,7 @@ static pt_side side_by_rays(const pt_solid *solid, const double point[3]) {
     unsigned votes[PT_IN_CAVITY + 1] = {0};
     for (size_t k = 0;; k++) {
         const pt_side side =
-            side_by_ray(solid, point, rays[k % PT_COUNT_OF(rays)], k < PT_COUNT_OF(rays) ? 1 : -1);
+            side_by_ray(solid, point, rays[k % PT_COUNT_OF(rays)], k / PT_COUNT_OF(rays) % 2 == 0 ? 1 : -1);
         if (!solid->closed.is_mended || ++votes[side] == VOTES)
             return side;
     }

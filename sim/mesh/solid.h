@@ -5,8 +5,9 @@
 #include "kernels/physics/mesh.h"
 #include "sim/base/arena.h"
 
-/* Bits, so that they make sets. */
-typedef enum pt_side { PT_OUTSIDE = 1, PT_IN_MATERIAL = 2, PT_IN_CAVITY = 4 } pt_side;
+/* Bits, so that they make sets. Where parts overlap, one may be an obstacle and the other its vessel. */
+typedef enum pt_side { PT_OUTSIDE = 1, PT_IN_ONE_PART = 2, PT_IN_OVERLAP = 4, PT_IN_CAVITY = 8 } pt_side;
+#define PT_IN_MATERIAL ((unsigned)(PT_IN_ONE_PART | PT_IN_OVERLAP))
 
 typedef struct pt_solid pt_solid;
 

@@ -1,7 +1,7 @@
 /* Choosing the side of each closed wall on which a fill or an emitter places its particles. */
 #include "sim/scene/shapes.h"
 
-#define DIVIDES 8U /* beside the barred sides: some of the region is on them */
+#define DIVIDES 16U /* beside the barred sides: some of the region is on them */
 
 /* Samples measure a share to about 0.001, and two thirds exactly must pass. */
 #define TWO_THIRDS 0.665
@@ -10,7 +10,7 @@
 #define LEAST_OPEN_SHARE 0.02
 
 static bool is_closed(const pt_wall_def *wall) {
-    return pt_is_closed(wall->shape) || wall->closed_parts != NULL || wall->is_shut_tube;
+    return pt_is_closed(wall->shape) || wall->closed_parts != NULL || wall->sealed_tube != NULL;
 }
 
 /* A fill or an emitter. */
@@ -83,7 +83,7 @@ static tally tally_of(const division *split) {
             continue;
         counts.on[side_at(split->scene, split->wall, &split->pose, point)]++;
         const bool is_outside = split->wall != extent->inside && share_on(&counts, PT_OUTSIDE) > 0.9;
-        if (++counts.all == FEW_SAMPLES && (is_outside || share_on(&counts, PT_IN_MATERIAL) > 0.9))
+        if (++counts.all == FEW_SAMPLES && (is_outside || share_on(&counts, PT_IN_ONE_PART) > 0.9))
             break;
     }
     return counts;
@@ -102,7 +102,7 @@ static bool reaches_into_region(const division *split) {
         sample_of(own.min, own.max, k, point);
         pt_to_world(&split->pose, point, point);
         if (pt_region_holds(&region, point, 0) && is_kept_inside(split, point) &&
-            side_at(split->scene, split->wall, &split->pose, point) == PT_IN_MATERIAL)
+            (side_at(split->scene, split->wall, &split->pose, point) & PT_IN_MATERIAL) != 0)
             return true;
     }
     return false;
@@ -110,7 +110,8 @@ static bool reaches_into_region(const division *split) {
 
 /* 0 if none holds two thirds. A cavity is left empty only if the outside holds that much by itself. */
 static unsigned side_by_default(const tally *counts) {
-    static const unsigned choices[] = {PT_OUTSIDE, PT_IN_MATERIAL, PT_IN_CAVITY, PT_OUTSIDE | PT_IN_CAVITY};
+    static const unsigned choices[] = {PT_OUTSIDE, PT_IN_ONE_PART, PT_IN_OVERLAP, PT_IN_CAVITY,
+                                       PT_OUTSIDE | PT_IN_CAVITY};
     for (size_t k = 0; k < PT_COUNT_OF(choices); k++)
         if (share_on(counts, choices[k]) >= TWO_THIRDS)
             return choices[k];
@@ -119,8 +120,21 @@ static unsigned side_by_default(const tally *counts) {
 
 /* A vessel may be drawn as one skin or as two, and a single skin may have an obstacle in it. */
 static unsigned side_within(const pt_wall_def *wall, const tally *counts) {
-    return wall->solid == PT_SOLID || counts->on[PT_IN_CAVITY] > counts->on[PT_IN_MATERIAL] ? PT_IN_CAVITY
-                                                                                            : PT_IN_MATERIAL;
+    const pt_side skin =
+        counts->on[PT_IN_OVERLAP] > counts->on[PT_IN_ONE_PART] ? PT_IN_OVERLAP : PT_IN_ONE_PART;
+    return wall->solid == PT_SOLID || counts->on[PT_IN_CAVITY] > counts->on[skin] ? PT_IN_CAVITY : skin;
+}
+
+/* All that an open vessel with thick walls encloses is those walls. */
+static void warn_of_thick_walls(pt_scene *scene, const source *entry, const pt_wall_def *wall,
+                                const tally *counts) {
+    if (wall->closed_parts != NULL && share_on(counts, PT_OUTSIDE) > TWO_THIRDS &&
+        pt_side_of_solid(wall->closed_parts, (double[3]){0}) == PT_OUTSIDE)
+        pt_warn(scene, pt_child(entry->node, "inside"),
+                "the middle of '%s' is not within it. If it is an open vessel with thick walls, this fills "
+                "the walls; "
+                "give it 'solid: true' instead, and a region that fits in it",
+                wall->name);
 }
 
 /* A run that has begun must be able to go on, so what a snapshot stored is only warned of. */
@@ -131,7 +145,7 @@ static bool refuse_doubt(pt_scene *scene, const source *entry, const pt_wall_def
         "has %.0f %% of its volume inside the closed wall '%s', so the side to fill is in doubt. Give "
         "the wall 'solid: true' to fill around it, or this entry 'inside: %s' to fill within it; "
         "'solid: false' fills both sides",
-        100 * share_on(counts, PT_IN_MATERIAL), wall->name, wall->name);
+        100 * share_on(counts, PT_IN_ONE_PART), wall->name, wall->name);
     const bool is_stored =
         pt_is_all_from(entry->node, scene->snapshot) && pt_is_all_from(wall->node, scene->snapshot);
     if (is_stored)
@@ -153,9 +167,11 @@ static bool choose_side(pt_scene *scene, const source *entry, uint32_t index, do
         return refuse_doubt(scene, entry, wall, &counts, error);
     if (is_named && share_on(&counts, open) == 0 && wall->move_count == 0 &&
         !pt_is_all_from(entry->node, scene->snapshot))
-        return PT_REFUSE(error, pt_child(entry->node, "inside"), "no part of the region is within '%s'%s",
-                         wall->name,
-                         counts.on[PT_IN_MATERIAL] > 0 ? ", but for its material, which is 'solid'" : "");
+        return PT_REFUSE(
+            error, pt_child(entry->node, "inside"), "no part of the region is within '%s'%s", wall->name,
+            share_on(&counts, PT_IN_MATERIAL) > 0 ? ", but for its material, which is 'solid'" : "");
+    if (is_named && open != PT_IN_CAVITY)
+        warn_of_thick_walls(scene, entry, wall, &counts);
     const bool divides = is_named || share_on(&counts, ~open) > 0 ||
                          ((open & PT_IN_MATERIAL) == 0 && reaches_into_region(&split));
     wall->barred[entry->group] = (uint8_t)((PT_ALL_SIDES & ~open) | (divides ? DIVIDES : 0));
@@ -181,11 +197,10 @@ static bool choose_sides(pt_scene *scene, const source *entry, double *open_shar
 
 static bool check_closed(const pt_wall_def *wall, const pt_node *key, pt_error *error) {
     return is_closed(wall) ||
-           PT_REFUSE(
-               error, key, "wall '%s' is not closed%s", wall->name,
-               pt_has_triangles(wall->shape)
-                   ? ": no part of its mesh encloses a volume; fill its holes"
-                   : "; only a box, a sphere, a mesh, or a cylinder whose ends other walls cover can be");
+           PT_REFUSE(error, key, "wall '%s' is not closed%s", wall->name,
+                     pt_has_triangles(wall->shape) ? ": no part of its mesh encloses a volume; fill its holes"
+                                                   : "; only a box, a sphere, a mesh, or a cylinder that "
+                                                     "other walls seal at both ends can be");
 }
 
 static bool check_inside(const pt_scene *scene, const source *entry, pt_error *error) {
@@ -198,9 +213,9 @@ static bool prepare_walls(pt_scene *scene, pt_error *error) {
     for (uint32_t g = 0; g < scene->group_count; g++)
         has_sources |= scene->groups[g].source == PT_FROM_FILL;
     for (pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
-        if ((has_sources || wall->solid == PT_SOLID) && !pt_find_solid_of(&scene->arena, wall))
+        if (((has_sources || wall->solid == PT_SOLID) && !pt_find_solid_of(&scene->arena, wall)) ||
+            !pt_find_sealed_tube(scene, (uint32_t)(wall - scene->walls)))
             return PT_NO_MEMORY(error);
-        wall->is_shut_tube = pt_is_shut_tube(scene, (uint32_t)(wall - scene->walls));
         if (wall->solid == PT_SOLID && !check_closed(wall, pt_child(wall->node, "solid"), error))
             return false;
         if (!is_closed(wall))

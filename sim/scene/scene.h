@@ -56,6 +56,8 @@ typedef struct pt_mesh_def {
 
 typedef enum pt_solidity { PT_SOLID_UNSTATED, PT_SOLID, PT_NOT_SOLID } pt_solidity;
 
+typedef struct pt_tube pt_tube;
+
 typedef struct pt_wall_def {
     const pt_node *node;
     const char *name;
@@ -73,7 +75,7 @@ typedef struct pt_wall_def {
 
     pt_solidity solid;
     const pt_solid *closed_parts; /* of a mesh, in a scene that places particles; NULL if it has none */
-    bool is_shut_tube;            /* a cylinder with no open end */
+    const pt_tube *sealed_tube;   /* of a cylinder; NULL if it is open */
     uint8_t *barred;              /* of a closed wall: by group number, the sides where that places none */
 
     bool has_torque_about;

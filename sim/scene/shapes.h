@@ -56,9 +56,11 @@ bool pt_check_slot(const pt_scene *scene, uint32_t index, int axis, const char *
 bool pt_check_turns(const pt_scene *scene, uint32_t index, double reach, pt_error *error);
 void pt_warn_of_overhang(pt_scene *scene, uint32_t index, int axis, double reach);
 
-/* shapes/cone.c. The first takes any wall; `offset` is as pt_wall_offset gives it. */
-bool pt_is_shut_tube(const pt_scene *scene, uint32_t index);
-bool pt_is_in_tube(const pt_wall *wall, const double offset[3]);
+/* tubes.c. The first takes any wall, sets its `sealed_tube`, and is false if there is no memory. `offset` is
+ * as pt_wall_offset gives it. */
+bool pt_find_sealed_tube(pt_scene *scene, uint32_t index);
+bool pt_is_joined(const pt_tube *tube); /* from several cylinders */
+bool pt_is_in_tube(const pt_tube *tube, const pt_wall *wall, const double offset[3]);
 
 /* wall_outline.c */
 pt_pose pt_wall_pose(const pt_scene *scene, uint32_t index, double time, double event_time);

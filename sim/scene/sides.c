@@ -9,12 +9,12 @@ bool pt_find_solid_of(pt_arena *arena, pt_wall_def *wall) {
 
 pt_side pt_side_of_wall(const pt_wall_def *given, const pt_wall *wall, const pt_pose *pose,
                         const double point[3]) {
-    if (given->closed_parts == NULL && !given->is_shut_tube)
-        return pt_is_closed(wall->shape) && !pt_is_outside(wall, pose, point) ? PT_IN_MATERIAL : PT_OUTSIDE;
+    if (given->closed_parts == NULL && given->sealed_tube == NULL)
+        return pt_is_closed(wall->shape) && !pt_is_outside(wall, pose, point) ? PT_IN_ONE_PART : PT_OUTSIDE;
     double offset[3];
     pt_wall_offset(wall, pose, point, offset);
-    if (given->is_shut_tube)
-        return pt_is_in_tube(wall, offset) ? PT_IN_MATERIAL : PT_OUTSIDE;
+    if (given->sealed_tube != NULL)
+        return pt_is_in_tube(given->sealed_tube, wall, offset) ? PT_IN_ONE_PART : PT_OUTSIDE;
     return pt_side_of_solid(given->closed_parts, offset);
 }
 
@@ -42,7 +42,7 @@ pt_extent pt_extent_to_fill(const pt_scene *scene, const pt_region *region, uint
     pt_extent extent = pt_extent_of(scene, region);
     extent.group = group;
     extent.inside = inside != NULL ? pt_find_wall(scene, inside) : PT_NONE;
-    if (extent.inside == PT_NONE)
+    if (extent.inside == PT_NONE || pt_is_joined(scene->walls[extent.inside].sealed_tube))
         return extent;
     const pt_pose pose = pt_wall_pose(scene, extent.inside, time, time);
     const pt_bounds bounds = pt_wall_bounds(scene, extent.inside, &pose);
@@ -65,7 +65,8 @@ uint32_t pt_solid_around(const pt_scene *scene, const double centre[3], bool onl
         const pt_wall *wall = &walls->at[k];
         if (scene->walls[k].solid == PT_SOLID && !(only_new && wall->is_stored) &&
             pt_is_during(walls->time, wall->from, wall->until) &&
-            pt_side_of_wall(&scene->walls[k], wall, pt_pose_of(walls->poses, wall), centre) == PT_IN_MATERIAL)
+            (pt_side_of_wall(&scene->walls[k], wall, pt_pose_of(walls->poses, wall), centre) &
+             PT_IN_MATERIAL) != 0)
             return k;
     }
     return PT_NONE;

@@ -123,6 +123,45 @@ class Solids(ProgramTest):
         cone = self.points(shaft, "walls.block.cylinder.radius=[0.04, 0]")
         self.assertGreater(min(math.hypot(x - 50, y - 50) - (40 - z / 2) for x, y, z in cone), 0)
 
+    def test_a_shaft_may_stick_out_of_its_vessel(self):
+        shaft = "walls.block={cylinder: {from: [-0.008, 0.05, 0.05], to: [0.108, 0.05, 0.05], radius: 0.02}}"
+        drum = ["walls.tank=null", *(f"walls.end{k}={{disk: {{center: [{k / 10}, 0.05, 0.05], normal: [1, 0, 0],"
+                                     " radius: 0.06}}" for k in (0, 1))]
+        for vessel in ((), drum):
+            self.assertGreater(min(math.hypot(y - 50, z - 50) for _, y, z in self.points(shaft, *vessel)), 20)
+        tilted = "walls.block.cylinder={from: [-0.03, 0.02, 0.05], to: [0.13, 0.08, 0.05], radius: 0.02}"
+        self.assertEqual(self.sides(shaft, tilted), [("outside", "block")])
+        self.assertEqual(self.sides(shaft, "walls.block.cylinder.to=[0.09, 0.05, 0.05]"), [])
+
+    def test_cylinders_that_meet_rim_to_rim_are_one_body(self):
+        def piece(name, low, high, radius):
+            return f"walls.{name}={{cylinder: {{from: [0.05, 0.05, {low}], to: [0.05, 0.05, {high}], radius: {radius}}}}}"
+
+        def in_body(*overrides):
+            return sum(math.hypot(x - 50, y - 50) < min(25, z - 5, 95 - z) for x, y, z in self.points(*overrides))
+        body = piece("block", 0.03, 0.07, 0.025), piece("tip", 0.03, 0.005, [0.025, 0])
+        cap = piece("cap", 0.07, 0.095, [0.025, 0])
+        self.assertEqual(in_body(*body, cap), 0)
+        self.assertEqual(in_body(*body, "walls.cap={sphere: {center: [0.05, 0.05, 0.07], radius: 0.025}}"), 0)
+        self.assertGreater(in_body(*body), 100)
+        within = self.points(*body, cap, "particles.grains.inside=block")
+        self.assertEqual(in_body(*body, cap, "particles.grains.inside=block"), 2000)
+        self.assertLess(min(z for _, _, z in within), 20)
+
+    def test_an_obstacle_may_touch_its_vessel_in_one_mesh(self):
+        for obstacle in (BLOCK, ((-5, 30, 30), (105, 70, 70))):
+            self.mesh(box((0, 0, 0), (100, 100, 190)) + box(*obstacle))
+            for keys in ((), ("particles.grains.inside=block",)):
+                points = self.points("walls.tank=null", *keys)
+                self.assertEqual((len(points), count_in(points, *obstacle)), (2000, 0))
+
+    def test_filling_the_walls_of_an_open_vessel_is_warned_of(self):
+        self.mesh([face for low, high in (((0, 0, 0), (100, 100, 6)), ((0, 0, 6), (6, 100, 100)),
+                                          ((94, 0, 6), (100, 100, 100))) for face in box(low, high)])
+        warning, = self.info(*sets("particles.grains.inside=block", "particles.grains.count=50"),
+                             scene="tank.yaml")["warnings"]
+        self.assertIn("this fills the walls", warning)
+
     def test_dirty_meshes_are_closed(self):
         dice = random.Random(1)
         faces = box(*BLOCK)

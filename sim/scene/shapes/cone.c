@@ -5,8 +5,6 @@
 
 /* The chords stray from the circle by a 2,000th of its radius. */
 #define SECTORS ((size_t)96)
-#define RINGS 8    /* of points at which an end is looked at */
-#define FLUSH 1e-3 /* in radii: a wider gap leaves an end open */
 
 enum { FROM = 0, TO = 3, RADII = 6 }; /* where a cylinder's values start in `own` */
 
@@ -103,48 +101,6 @@ static pt_sheet sheet_of(const pt_wall_def *given, const pt_wall *wall) {
         rim_point(&cone, k % 2, k / 2 * SECTORS / sheet.mark_count, sheet.marks[k / 2][k % 2]);
     sheet.key = XXH3_64bits_withSeed(&cone, sizeof cone, sheet.mark_count);
     return sheet;
-}
-
-static bool is_endless(const pt_wall *wall) {
-    return wall->is_endless[0] || wall->is_endless[1] || wall->is_endless[2];
-}
-
-/* As the two are given, before any motion. A lid that comes late or goes early does not count. */
-static bool covers_end(const pt_wall *lid, const pt_wall *tube, size_t end) {
-    const double radius = tube->cone.radius[end];
-    pt_cone_shape ring = tube->cone;
-    bool covers = lid != tube && lid->from <= tube->from && lid->until >= tube->until;
-    for (size_t k = 0; covers && k < RINGS * SECTORS; k++) {
-        const size_t step = k / SECTORS;
-        double point[3];
-        ring.radius[end] = radius * (1 - (double)step / (RINGS - 1));
-        rim_point(&ring, end, k, point);
-        pt_scale_add3(point, 1, tube->point, point);
-        covers = pt_faces_within(lid, NULL, point, FLUSH * radius) != 0;
-    }
-    return covers;
-}
-
-static bool is_end_shut(const pt_scene *scene, const pt_wall *tube, size_t end) {
-    bool is_shut = is_endless(tube) || tube->cone.radius[end] == 0;
-    for (uint32_t k = 0; !is_shut && k < scene->wall_count; k++)
-        is_shut = covers_end(&scene->model.walls[k], tube, end);
-    return is_shut;
-}
-
-bool pt_is_shut_tube(const pt_scene *scene, uint32_t index) {
-    const pt_wall *wall = &scene->model.walls[index];
-    return scene->walls[index].key->keys == cylinder && is_end_shut(scene, wall, 0) &&
-           is_end_shut(scene, wall, 1);
-}
-
-bool pt_is_in_tube(const pt_wall *wall, const double offset[3]) {
-    const pt_cone_shape *cone = &wall->cone;
-    const double along = pt_dot3(offset, cone->axis);
-    const double radius =
-        cone->radius[0] + (cone->radius[1] - cone->radius[0]) * (1 + along / cone->half_length) / 2;
-    return (is_endless(wall) || fabs(along) < cone->half_length) &&
-           pt_dot3(offset, offset) - along * along < radius * radius;
 }
 
 const pt_shape_traits pt_cone_traits = {keys, finish, resolve, check, NULL, sheet_of, triangle, NULL, false};
