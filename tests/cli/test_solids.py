@@ -135,7 +135,8 @@ class Solids(ProgramTest):
 
     def test_cylinders_that_meet_rim_to_rim_are_one_body(self):
         def piece(name, low, high, radius):
-            return f"walls.{name}={{cylinder: {{from: [0.05, 0.05, {low}], to: [0.05, 0.05, {high}], radius: {radius}}}}}"
+            ends = f"from: [0.05, 0.05, {low}], to: [0.05, 0.05, {high}]"
+            return f"walls.{name}={{cylinder: {{{ends}, radius: {radius}}}}}"
 
         def in_body(*overrides):
             return sum(math.hypot(x - 50, y - 50) < min(25, z - 5, 95 - z) for x, y, z in self.points(*overrides))
