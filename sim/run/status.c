@@ -41,7 +41,7 @@ static void append_other_cause(const pt_scene *scene, pt_fault fault, pt_error *
                   pt_coefficient_table[pt_model_of(scene)->stiffness].key);
     else
         pt_append(text, size, "dt is too long for this speed, stiffness or damping; shorten it");
-    pt_append(text, size, " (dt is %.*f %% of its limit)", share < 0.1 ? 1 : 0, 100 * share);
+    pt_append(text, size, " (dt is %.*g %% of its limit)", share < 0.995 ? 2 : 3, 100 * share);
 }
 
 static void explain_fault(pt_sim *sim, pt_error *error) {
