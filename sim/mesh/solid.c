@@ -17,7 +17,7 @@
  */
 #define GRIDS 3
 #define CELLS_ALONG(grid) (8U << 2 * (grid))
-enum { UNSEEN = 0, CUT = 16 };
+enum { UNSEEN = 0, CUT = PT_ALL_SIDES + 1 };
 
 /* Unit vectors along no axis or diagonal, where edges line up. */
 static const double rays[][3] = {{0.21132487, 0.39073113, 0.89591812},

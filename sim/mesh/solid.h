@@ -8,6 +8,7 @@
 /* Bits, so that they make sets. Where parts overlap, one may be an obstacle and the other its vessel. */
 typedef enum pt_side { PT_OUTSIDE = 1, PT_IN_ONE_PART = 2, PT_IN_OVERLAP = 4, PT_IN_CAVITY = 8 } pt_side;
 #define PT_IN_MATERIAL ((unsigned)(PT_IN_ONE_PART | PT_IN_OVERLAP))
+#define PT_ALL_SIDES (PT_OUTSIDE | PT_IN_MATERIAL | PT_IN_CAVITY)
 
 typedef struct pt_solid pt_solid;
 

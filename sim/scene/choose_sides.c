@@ -1,7 +1,7 @@
 /* Choosing the side of each closed wall on which a fill or an emitter places its particles. */
 #include "sim/scene/shapes.h"
 
-#define DIVIDES 16U /* beside the barred sides: some of the region is on them */
+#define DIVIDES (PT_ALL_SIDES + 1) /* beside the barred sides: some of the region is on them */
 
 /* Samples measure a share to about 0.001, and two thirds exactly must pass. */
 #define TWO_THIRDS 0.665
@@ -132,8 +132,7 @@ static void warn_of_thick_walls(pt_scene *scene, const source *entry, const pt_w
         pt_side_of_solid(wall->closed_parts, (double[3]){0}) == PT_OUTSIDE)
         pt_warn(scene, pt_child(entry->node, "inside"),
                 "the middle of '%s' is not within it. If it is an open vessel with thick walls, this fills "
-                "the walls; "
-                "give it 'solid: true' instead, and a region that fits in it",
+                "the walls; give it 'solid: true' instead, and a region that fits in it",
                 wall->name);
 }
 

@@ -330,7 +330,6 @@ bool pt_extent_holds(const pt_extent *extent, const double centre[3], double rad
 bool pt_resolve_sides(pt_scene *scene, pt_error *error);
 
 /* sides.c */
-#define PT_ALL_SIDES (PT_OUTSIDE | PT_IN_MATERIAL | PT_IN_CAVITY)
 pt_side pt_side_of_wall(const pt_wall_def *given, const pt_wall *wall, const pt_pose *pose,
                         const double point[3]);
 

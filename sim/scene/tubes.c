@@ -26,6 +26,10 @@ struct pt_tube {
     rim rims[MOST_RIMS]; /* in order along the axis */
 };
 
+static rim end_of(const pt_tube *tube, int end) {
+    return tube->rims[end == 0 ? 0 : tube->rim_count - 1];
+}
+
 static double radius_at(const pt_tube *tube, double along) {
     const rim *next = &tube->rims[1];
     while (next->along < along && next < &tube->rims[tube->rim_count - 1])
@@ -55,8 +59,7 @@ static bool is_near(const survey *work, const pt_wall *wall) {
     return near || pt_is_unbounded(wall->shape);
 }
 
-/* Whether another wall may go on from the tube, or seal it. One that comes late or goes early does neither.
- */
+/* Whether another wall may extend the tube or seal it. One that comes late or goes early does neither. */
 static bool may_serve(const survey *work, const pt_wall *wall) {
     bool may = is_near(work, wall) && wall->from <= work->own->from && wall->until >= work->own->until;
     for (uint32_t k = 0; may && k + 1 < work->tube.rim_count; k++)
@@ -89,8 +92,8 @@ static bool join(survey *work, const pt_wall *wall) {
         !locate_rim(work, wall, 0, &ends[0]) || !locate_rim(work, wall, 1, &ends[1]))
         return false;
     qsort(ends, 2, sizeof *ends, by_place);
-    const int outer = ends[1].along > tube->rims[tube->rim_count - 1].along + work->tolerance;
-    const rim shared = tube->rims[outer ? tube->rim_count - 1 : 0];
+    const int outer = ends[1].along > end_of(tube, 1).along + work->tolerance;
+    const rim shared = end_of(tube, outer);
     if (shared.radius == 0 ||
         hypot(ends[1 - outer].along - shared.along, ends[1 - outer].radius - shared.radius) > work->tolerance)
         return false;
@@ -150,7 +153,7 @@ static double first_meeting(const survey *work, const pt_wall *const *walls, uin
 
 /* From one end of the tube. A point seals it. */
 static double first_seal(const survey *work, const line *path, int end, double to) {
-    const rim start = work->tube.rims[end == 0 ? 0 : work->tube.rim_count - 1];
+    const rim start = end_of(&work->tube, end);
     return start.radius == 0 ? start.along
                              : first_meeting(work, work->lids, work->lid_count, path, start.along, to);
 }
@@ -158,8 +161,8 @@ static double first_seal(const survey *work, const line *path, int end, double t
 /* A place on the axis that lies between two seals, and neither on nor behind a lid. NaN if there is none. */
 static double free_place(const survey *work, const line *axis) {
     const pt_tube *tube = &work->tube;
-    const double first = first_seal(work, axis, 0, tube->rims[tube->rim_count - 1].along);
-    const double last = first_seal(work, axis, 1, tube->rims[0].along);
+    const double first = first_seal(work, axis, 0, end_of(tube, 1).along);
+    const double last = first_seal(work, axis, 1, end_of(tube, 0).along);
     for (int k = 0; last - first > 8 * work->tolerance && k < FREE_POINTS_TRIED; k++) {
         const double along = first + (last - first) * fmod(0.5 + k * GOLDEN, 1);
         if (isnan(first_meeting(work, work->lids, work->lid_count, axis, along - work->tolerance,
@@ -174,8 +177,8 @@ static bool find_sealed_stretch(survey *work) {
     const line axis = line_at(work, 0);
     for (uint32_t k = 0; k < work->scene->wall_count && work->lid_count < MOST_LIDS; k++) {
         const pt_wall *wall = &work->scene->model.walls[k];
-        if (may_serve(work, wall) && !isnan(first_meeting(work, &wall, 1, &axis, tube->rims[0].along,
-                                                          tube->rims[tube->rim_count - 1].along)))
+        if (may_serve(work, wall) &&
+            !isnan(first_meeting(work, &wall, 1, &axis, end_of(tube, 0).along, end_of(tube, 1).along)))
             work->lids[work->lid_count++] = wall;
     }
     const double middle = tube->first = tube->last = free_place(work, &axis);
@@ -202,7 +205,7 @@ static bool is_sealed(survey *work) {
     for (const rim *next = &tube->rims[1]; next < tube->rims + tube->rim_count; next++)
         work->steepest =
             fmax(work->steepest, 1 + fabs(next->radius - next[-1].radius) / (next->along - next[-1].along));
-    const double length = work->steepest * (tube->rims[tube->rim_count - 1].along - tube->rims[0].along);
+    const double length = work->steepest * (end_of(tube, 1).along - end_of(tube, 0).along);
     work->tolerance = fmax(work->tolerance, length / MOST_STRIDES);
     return find_sealed_stretch(work);
 }
