@@ -183,8 +183,8 @@ static __device__ __forceinline__ void prefetch_slice(const pt_step_args *args, 
     }
 }
 
-/* The most that a multiprocessor can hold with no register spilled, which costs more than the warps gain:
- * these allow 80, 72 and 64 registers. */
+/* The most that a multiprocessor can hold with hardly a register spilled, which costs more than the warps
+ * gain: these allow 80, 72 and 64 registers. */
 static constexpr int resident_threads(uint32_t flags) {
     const uint32_t costly = PT_ROLLING | PT_MANY_LAWS;
     return (flags & costly) == costly ? 768 : (flags & ~(PT_MANY_LAWS | PT_EQUIPMENT)) != 0 ? 896 : 1024;

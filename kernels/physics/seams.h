@@ -38,35 +38,45 @@ PT_SHARED float pt_flush_step(float radius, uint32_t halvings) {
     return (float)PT_FLUSH_IN_RADII * radius * pt_bits_float(pt_float_bits(1.0F) - (halvings << 23));
 }
 
+/* The force at a part of a depth, over that at the whole. */
+PT_SHARED float pt_force_at_part(pt_contact_model model, float part) {
+    return part * pt_stiffening(model, 1.0F, part);
+}
+
 /* Beside a parallel contact that takes precedence, one acts only as far as its wall stands proud. */
-PT_SHARED float pt_share_beside(pt_seam_side own, pt_seam_side first, float flush_step) {
-    const float proud = own.depth - first.depth - flush_step;
-    return proud > 0.0F ? proud / own.depth : 0.0F;
+PT_SHARED float pt_share_beside(pt_contact_model model, pt_seam_side own, pt_seam_side first,
+                                float flush_step) {
+    const float covered = first.depth + flush_step;
+    if (covered >= own.depth)
+        return 0.0F;
+    return covered > 0.0F ? 1.0F - pt_force_at_part(model, covered / own.depth) : 1.0F;
 }
 
 /* Two contacts both count the part of their energy that lies where their tangent planes meet, so that of a
- * contact with this line, in the softer material, is taken off. The edge of a flush neighbour is thereby not
- * felt, the sides of a shallow groove share one force, and those of a corner each give all of theirs. */
-PT_SHARED float pt_share_across(pt_contact_model model, pt_seam_side own, pt_seam_side other, float radius) {
+ * contact with this line is taken off, and with it this part of one's force. The edge of a flush neighbour is
+ * thereby not felt, the sides of a shallow groove share one force, and those of a corner give all of theirs.
+ */
+PT_SHARED float pt_covered_part(pt_contact_model model, pt_seam_side own, pt_seam_side other, float radius) {
     const float versine = 0.5F * pt_chord_squared(own.normal, other.normal);
     const float distance = radius - own.overlap;
     /* Of each point, above the other's plane. */
     const float own_rise = fmaf(distance, versine, own.overlap - other.overlap);
     const float other_rise = fmaf(radius - other.overlap, versine, other.overlap - own.overlap);
     if (versine >= 1.0F || other_rise <= 0.0F || other.depth <= 0.0F)
-        return 1.0F;
-    const float softer = other.stiffness < own.stiffness ? other.stiffness / own.stiffness : 1.0F;
+        return 0.0F;
     if (own_rise <= 0.0F)
-        return 1.0F - softer;
+        return 1.0F;
     const float sine_squared = versine * (2.0F - versine);
     const float aside_squared = own_rise * own_rise / sine_squared;
     const float to_line = sqrtf(fmaf(distance, distance, aside_squared));
     const float kept = 1.0F - aside_squared / ((distance + to_line) * own.depth); /* of the depth */
-    if (kept <= 0.0F)
-        return 1.0F;
-    const float share =
-        1.0F - softer * kept * pt_stiffening(model, 1.0F, kept) * other_rise / (sine_squared * to_line);
-    return share > 0.0F ? share : 0.0F;
+    return kept > 0.0F ? fminf(pt_force_at_part(model, kept) * other_rise / (sine_squared * to_line), 1.0F)
+                       : 0.0F;
+}
+
+/* What two contacts both count is in the softer material. */
+PT_SHARED float pt_softer_part(pt_seam_side own, pt_seam_side other) {
+    return other.stiffness < own.stiffness ? other.stiffness / own.stiffness : 1.0F;
 }
 
 #endif

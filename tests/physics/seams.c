@@ -26,6 +26,17 @@ TEST(a_moving_wall_takes_a_shared_contact_and_otherwise_the_later) {
     check_taken_by("walls=[{" PLANE "}, {plane: {point: [0, 0, -2e-5], normal: [0, 0, 1]}" BELT "}]", 0);
 }
 
+/* The floor is 10 micrometres proud of the belt, of which 2.5 are allowed for rounding. */
+TEST(a_floor_that_stands_proud_bears_the_rest_of_one_force) {
+    const trial run =
+        start_lab(SET("walls=[{" PLANE "}, {plane: {point: [0, 0, -1e-5], normal: [0, 0, 1]}" BELT "}]",
+                      grain_at(XYZ(0, 0, GRAIN_RADIUS - 2 * DEPTH))));
+    const pt_wall_load *loads = stats_of(run).wall_loads;
+    assert_relative(loads[1].force[2], -PRESSING_FORCE, 0.001);
+    assert_relative(loads[0].force[2], -PRESSING_FORCE * (pow(2, 1.5) - pow(1.25, 1.5)), 0.001);
+    stop(run);
+}
+
 /* Over 2 s, since the side walls make the bed's speed wander by 3 % from moment to moment. */
 static double mean_speed_on_belt(const char *const *overrides, int belt) {
     const trial run = start(load_file(scene_path("flush-belt"), overrides));
@@ -178,9 +189,25 @@ TEST(an_elastic_impact_in_a_crease_or_on_a_seam_keeps_its_energy) {
                       "materials.hard={young: rigid, restitution: 1, friction: 0}");
 }
 
+/* The grains come down all across a facet of 1.3 mm, whose middle is 10 micrometres proud of the tube. */
+TEST(an_elastic_impact_on_facets_inside_a_tube_keeps_its_energy) {
+    const char *facets = mesh_wall(faceted_drum(96, 20, 10));
+    const char *tube = "walls.tube={cylinder: {from: [0, -0.005, 0], to: [0, 0.005, 0], radius: 0.02}}";
+    for (int microns = -700; microns <= 700; microns += 25) {
+        const trial run = start_lab(SET(facets, tube, "materials.grain.friction=0",
+                                        grain_flying(XYZ(1e-6 * microns, 0, -0.01897), XYZ(0.7, 0, -0.7))));
+        const double before = stats_of(run).kinetic_energy;
+        advance(run, 2000);
+        assert_int_equal(contacts_of(run).count, 0);
+        assert_relative(stats_of(run).kinetic_energy, before, 1e-3);
+        stop(run);
+    }
+}
+
 int test_seams(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moving_wall_takes_a_shared_contact_and_otherwise_the_later),
+        cmocka_unit_test(a_floor_that_stands_proud_bears_the_rest_of_one_force),
         cmocka_unit_test(a_belt_flush_with_a_floor_carries_the_bed),
         cmocka_unit_test(a_belt_that_rounding_has_put_under_the_floor_still_carries),
         cmocka_unit_test(a_belt_under_the_floor_throws_no_stiff_grain_up),
@@ -188,6 +215,7 @@ int test_seams(void) {
         cmocka_unit_test(the_force_is_continuous_across_a_crease),
         cmocka_unit_test(a_grain_comes_to_rest_in_a_shallow_valley_or_a_fine_cone),
         cmocka_unit_test(an_elastic_impact_in_a_crease_or_on_a_seam_keeps_its_energy),
+        cmocka_unit_test(an_elastic_impact_on_facets_inside_a_tube_keeps_its_energy),
     };
     return cmocka_run_group_tests_name("seams", tests, NULL, NULL);
 }
