@@ -44,23 +44,73 @@ PT_SHARED bool pt_reach_rival(const pt_near_walls *near, uint32_t slot, uint32_t
     return false;
 }
 
-/* Walls that curve apart are parallel only along a line, where a step would be a groove. */
+PT_SHARED bool pt_curve_apart(const pt_near_walls *near, uint32_t a, uint32_t b) {
+    const pt_wall_slot *slots = near->list.slots;
+    return fabsf(slots[a].geometry.curvature - slots[b].geometry.curvature) * near->radius >
+           PT_PARALLEL_CHORD;
+}
+
+/* At most 1 for contacts that count as parallel. A wall with a motion must also take over from the facets of
+ * its own curve. */
+PT_SHARED float pt_slant(const pt_near_walls *near, uint32_t a, uint32_t b) {
+    const pt_wall_slot *slots = near->list.slots;
+    const bool may_be_faceted = slots[a].moves != slots[b].moves && pt_curve_apart(near, a, b);
+    return pt_chord_squared(slots[a].world_normal, slots[b].world_normal) *
+           (may_be_faceted ? 1.0F / (PT_FACET_CHORD * PT_FACET_CHORD)
+                           : 1.0F / (PT_PARALLEL_CHORD * PT_PARALLEL_CHORD));
+}
+
+PT_SHARED bool pt_are_parallel(const pt_near_walls *near, uint32_t a, uint32_t b) {
+    return pt_slant(near, a, b) <= 1.0F;
+}
+
+/* Between walls that curve apart a step is a groove. It is cut only for a motion's sake, and has no edge. */
 PT_SHARED float pt_step_between(const pt_near_walls *near, uint32_t slot, uint32_t other) {
     const pt_wall_slot *slots = near->list.slots;
-    const float bend = (slots[slot].geometry.curvature - slots[other].geometry.curvature) * near->radius;
-    return pt_flush_step(near->radius,
-                         fabsf(bend) > PT_PARALLEL_CHORD ? PT_MOST_HALVINGS : slots[slot].flush_halvings);
+    const float step = pt_flush_step(near->radius, slots[slot].flush_halvings);
+    if (!pt_curve_apart(near, slot, other))
+        return step;
+    return slots[slot].moves != slots[other].moves ? step * (1.0F - pt_slant(near, slot, other)) : 0.0F;
+}
+
+PT_SHARED float pt_proud_part(const pt_near_walls *near, uint32_t slot, uint32_t other) {
+    return pt_share_beside(near->model, pt_side_in(near, slot), pt_side_in(near, other),
+                           pt_step_between(near, slot, other));
+}
+
+/* Of flush walls, one that shares its load among several points is in front, since it spans their crease. */
+PT_SHARED float pt_prominence(const pt_near_walls *near, uint32_t slot) {
+    const pt_wall_slot *contact = &near->list.slots[slot];
+    return contact->geometry.overlap +
+           (contact->geometry.share < 1.0F ? pt_flush_step(near->radius, contact->flush_halvings) : 0.0F);
+}
+
+/* Parallel contacts are one, which meets all others as the foremost of them would alone. */
+PT_SHARED uint32_t pt_foremost(const pt_near_walls *near, uint32_t slot) {
+    uint32_t foremost = slot;
+    for (uint32_t k = near->first; pt_reach_rival(near, slot, &k); k++)
+        if (pt_are_parallel(near, slot, k) && pt_prominence(near, k) > pt_prominence(near, foremost))
+            foremost = k;
+    return foremost;
 }
 
 PT_SHARED float pt_share_among_parallel(const pt_near_walls *near, uint32_t slot) {
-    const pt_seam_side own = pt_side_in(near, slot);
+    const pt_wall_slot *slots = near->list.slots;
     float share = 1.0F;
-    for (uint32_t k = near->first; pt_reach_rival(near, slot, &k); k++) {
-        const pt_seam_side other = pt_side_in(near, k);
-        if (pt_are_parallel(own, other) && pt_takes_precedence(&near->list.slots[k], &near->list.slots[slot]))
-            share = fminf(share, pt_share_beside(near->model, own, other, pt_step_between(near, slot, k)));
-    }
+    for (uint32_t k = near->first; pt_reach_rival(near, slot, &k); k++)
+        if (pt_are_parallel(near, slot, k) && pt_takes_precedence(&slots[k], &slots[slot]) &&
+            slots[k].geometry.share > 0.0F)
+            share = fminf(share, pt_proud_part(near, slot, k));
     return share;
+}
+
+/* The shares of the contacts with the wall of `slot` that are parallel to `other`. */
+PT_SHARED float pt_shares_along(const pt_near_walls *near, uint32_t slot, uint32_t other) {
+    float sum = 0.0F;
+    for (uint32_t k = near->first; pt_reach_used_slot(near->list, &k, near->end); k++)
+        if (pt_are_of_one_wall(near, slot, k) && pt_are_parallel(near, k, other))
+            sum += near->list.slots[k].geometry.share;
+    return sum;
 }
 
 PT_SHARED float pt_covered_by(const pt_near_walls *near, uint32_t slot, uint32_t other) {
@@ -72,24 +122,33 @@ PT_SHARED float pt_left_of_rival(const pt_near_walls *near, uint32_t slot, uint3
     float covered = 0.0F;
     for (uint32_t k = near->first; pt_reach_used_slot(near->list, &k, near->end); k++)
         if (k != slot && pt_are_of_one_wall(near, slot, k))
-            covered = fmaxf(covered, pt_covered_by(near, rival, k));
+            covered = fmaxf(covered, pt_are_parallel(near, rival, k) ? 1.0F - pt_proud_part(near, rival, k)
+                                                                     : pt_covered_by(near, rival, k));
     return 1.0F - covered;
 }
 
-/* A contact gives way only to one that acts, or three walls could leave a particle with none. */
-PT_SHARED float pt_wall_share(const pt_near_walls *near, uint32_t slot) {
-    uint32_t k = near->first;
-    if (pt_depth_in(near, slot) <= 0.0F || !pt_reach_rival(near, slot, &k))
-        return 1.0F;
+PT_SHARED float pt_share_among_slanted(const pt_near_walls *near, uint32_t slot) {
     float given = 0.0F;
-    for (; pt_reach_rival(near, slot, &k); k++) {
-        const pt_seam_side own = pt_side_in(near, slot);
-        const pt_seam_side other = pt_side_in(near, k);
-        const float covered = pt_are_parallel(own, other) ? 0.0F : pt_covered_by(near, slot, k);
-        if (covered > given && pt_share_among_parallel(near, k) > 0.0F)
-            given = fmaxf(given, pt_softer_part(own, other) * covered * pt_left_of_rival(near, slot, k));
+    for (uint32_t k = near->first; pt_reach_rival(near, slot, &k); k++) {
+        const float covered = pt_are_parallel(near, slot, k) ? 0.0F : pt_covered_by(near, slot, k);
+        if (covered > given && pt_foremost(near, k) == k)
+            given = fmaxf(given, pt_softer_part(pt_side_in(near, slot), pt_side_in(near, k)) * covered *
+                                     pt_left_of_rival(near, slot, k));
     }
-    return (1.0F - given) * pt_share_among_parallel(near, slot);
+    return 1.0F - given;
+}
+
+/* A factor on the force that the contact would give with no other wall near. */
+PT_SHARED float pt_wall_share(const pt_near_walls *near, uint32_t slot) {
+    uint32_t rival = near->first;
+    if (pt_depth_in(near, slot) <= 0.0F || !pt_reach_rival(near, slot, &rival) ||
+        near->list.slots[slot].geometry.share == 0.0F)
+        return 1.0F;
+    const uint32_t foremost = pt_foremost(near, slot);
+    const float share = pt_share_among_slanted(near, foremost) * pt_share_among_parallel(near, slot);
+    return foremost == slot
+               ? share
+               : share * pt_shares_along(near, foremost, slot) / pt_shares_along(near, slot, foremost);
 }
 
 #endif

@@ -7,6 +7,8 @@
 #include "kernels/physics/shapes.h"
 
 #define PT_PARALLEL_CHORD 1e-3F
+#define PT_FACET_CHORD                                                                                       \
+    0.03F /* a facet this far aslant stands PT_FLUSH_IN_RADII proud of a tube of 11 radii */
 #define PT_MOST_HALVINGS 15U
 #define PT_FLUSH_RECOIL 0.05F /* m/s */
 
@@ -17,10 +19,6 @@ typedef struct pt_seam_side {
     float depth; /* the overlap plus the reach of cohesion */
     float stiffness;
 } pt_seam_side;
-
-PT_SHARED bool pt_are_parallel(pt_seam_side a, pt_seam_side b) {
-    return pt_chord_squared(a.normal, b.normal) <= PT_PARALLEL_CHORD * PT_PARALLEL_CHORD;
-}
 
 /* Walls coincide if the step between them is PT_FLUSH_IN_RADII, halved this often. A particle sinks that far
  * into the one that gives way, and is thrown out where the other ends, so a stiff one is allowed less. */

@@ -50,7 +50,7 @@ const char *faceted_cone(int sides, double base_height) {
     return mesh_wall(mesh);
 }
 
-const char *mesh_wall(pt_facets mesh) {
+const char *mesh_keys(pt_facets mesh) {
     static unsigned written;
     const char *path = scratch_path(text("mesh%u.stl", ++written));
     FILE *stream = fopen(path, "wb");
@@ -58,5 +58,9 @@ const char *mesh_wall(pt_facets mesh) {
         give_up("cannot write %s", path);
     pt_write_stl(mesh, stream);
     assert_int_equal(fclose(stream), 0);
-    return text("walls.floor={material: grain, mesh: {file: '%s', scale: 0.001}}", path);
+    return text("material: grain, mesh: {file: '%s', scale: 0.001}", path);
+}
+
+const char *mesh_wall(pt_facets mesh) {
+    return text("walls.floor={%s}", mesh_keys(mesh));
 }

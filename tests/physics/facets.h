@@ -15,7 +15,10 @@ pt_facets flat_grid(int across, double side);
 /* An open tube about the y axis, with a crease at the bottom. */
 pt_facets faceted_drum(int sides, double radius, double length);
 
-/* Writes a scratch file, and returns the override that makes it the wall `floor`. */
+/* Writes a scratch file, and returns the keys of a wall that is this mesh. */
+const char *mesh_keys(pt_facets mesh);
+
+/* Likewise, as the override that makes it the wall `floor`. */
 const char *mesh_wall(pt_facets mesh);
 
 /* Likewise for a cone of 5 mm in radius, with its tip at the origin. */

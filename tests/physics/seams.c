@@ -89,14 +89,18 @@ TEST(a_belt_under_the_floor_throws_no_stiff_grain_up) {
     }
 }
 
-static pt_wall_load total_load(const char *wall, double x, double z) {
-    const trial run = start_lab(SET(wall, grain_at(XYZ(x, 0, z))));
+static pt_wall_load load_of_both(const char *wall, const char *later, double x, double z) {
+    const trial run = start_lab(SET(wall, grain_at(XYZ(x, 0, z)), later));
     pt_wall_load total = {0};
     for (size_t k = 0; k < pt_scene_describe(run.scene)->wall_count; k++)
         for (int axis = 0; axis < 3; axis++)
             total.force[axis] += stats_of(run).wall_loads[k].force[axis];
     stop(run);
     return total;
+}
+
+static pt_wall_load total_load(const char *wall, double x, double z) {
+    return load_of_both(wall, NULL, x, z);
 }
 
 /* The edge of each is within reach for 140 micrometres past the seam. */
@@ -115,16 +119,23 @@ TEST(a_seam_between_flush_walls_is_not_felt) {
         }
 }
 
+static pt_facets valley_facets(double slope, double z) {
+    pt_facets mesh = {0};
+    for (int side = -10; side <= 10; side += 20)
+        add_quad(&mesh, XYZ(0, -10, z), XYZ(side, -10, z + 10 * slope), XYZ(side, 10, z + 10 * slope),
+                 XYZ(0, 10, z));
+    return mesh;
+}
+
+static const char *sloping_plane(double slope, double z) {
+    return text("{plane: {point: [0, 0, %g], normal: [%.17g, 0, 1]}}", z, slope);
+}
+
 /* Its faces are so many degrees apart. */
 static const char *valley(double degrees, bool as_planes) {
     const double slope = tan(degrees * M_PI / 360);
-    pt_facets mesh = {0};
-    for (int side = -10; side <= 10; side += 20)
-        add_quad(&mesh, XYZ(0, -10, 0), XYZ(side, -10, 10 * slope), XYZ(side, 10, 10 * slope), XYZ(0, 10, 0));
-    return !as_planes ? mesh_wall(mesh)
-                      : text("walls=[{plane: {point: [0, 0, 0], normal: [%.17g, 0, 1]}}, "
-                             "{plane: {point: [0, 0, 0], normal: [%.17g, 0, 1]}}]",
-                             slope, -slope);
+    return as_planes ? text("walls=[%s, %s]", sloping_plane(slope, 0), sloping_plane(-slope, 0))
+                     : mesh_wall(valley_facets(slope, 0));
 }
 
 /* A step from one facet to the other would be eight times what this allows. */
@@ -143,6 +154,59 @@ TEST(the_force_is_continuous_across_a_crease) {
             last = load;
         }
     }
+}
+
+/* The grain is 30 micrometres deep in both sides. */
+static void check_crease_is_alike(const char *alone, const char *wall, const char *later,
+                                  double force_ratio) {
+    for (int microns = -6; microns <= 6; microns += 2) {
+        const double z = (GRAIN_RADIUS - 3 * DEPTH) / cos(7 * M_PI / 180);
+        const pt_wall_load one = total_load(alone, 1e-6 * microns, z);
+        const pt_wall_load both = load_of_both(wall, later, 1e-6 * microns, z);
+        assert_relative(both.force[2], force_ratio * one.force[2], 0.005);
+        assert_near(both.force[0], force_ratio * one.force[0], 0.005 * fabs(one.force[2]));
+    }
+}
+
+/* Under a copy that lies 10 micrometres lower, the particle is spared the 2.5 that are allowed for rounding.
+ */
+TEST(a_crease_is_the_same_where_other_walls_coincide_with_its_sides) {
+    const double slope = tan(7 * M_PI / 180);
+    const double spared = 1 - (pow(22.575, 1.5) - pow(20.075, 1.5)) / pow(30, 1.5);
+    const char *mesh = valley(14, false);
+    const char *planes = text("%s, %s", sloping_plane(slope, 0), sloping_plane(-slope, 0));
+    for (int nanometres = -10; nanometres <= 10; nanometres += 10) {
+        const double z = 1e-9 * nanometres;
+        check_crease_is_alike(mesh, mesh, text("walls.side=%s", sloping_plane(slope, z)), 1);
+        check_crease_is_alike(mesh, text("walls.side=%s", sloping_plane(slope, z)), mesh, 1);
+        check_crease_is_alike(mesh, mesh, text("walls.copy={%s}", mesh_keys(valley_facets(slope, 1e3 * z))),
+                              1);
+    }
+    check_crease_is_alike(mesh, mesh, text("walls.copy={%s}", mesh_keys(valley_facets(slope, -0.01))),
+                          spared);
+    check_crease_is_alike(
+        valley(14, true),
+        text("walls=[%s, %s, %s]", planes, sloping_plane(slope, -1e-5), sloping_plane(-slope, -1e-5)), NULL,
+        spared);
+}
+
+/* Grains lie all across a facet, whose middle is 0.8 micrometres proud of the tube. */
+TEST(a_moving_drum_takes_the_load_from_a_still_one_if_either_is_faceted) {
+    const char *facets = mesh_keys(faceted_drum(360, 20, 10));
+    const char *const pairs[][2] = {
+        {"cylinder: {from: [0, -0.005, 0], to: [0, 0.005, 0], radius: 0.02}", facets},
+        {facets, "cylinder: {from: [0, -0.005, 0], to: [0, 0.005, 0], radius: 0.019999}"}};
+    for (size_t k = 0; k < PT_COUNT_OF(pairs); k++)
+        for (int microns = 0; microns <= 340; microns += 10) {
+            const char *moving = text("walls.moving={%s" BELT "}", pairs[k][0]);
+            const double x = 1e-6 * microns;
+            const double z = -sqrt(pow(0.02 - PRESSED, 2) - x * x);
+            const trial run =
+                start_lab(SET(moving, text("walls.still={%s}", pairs[k][1]), grain_at(XYZ(x, 0, z))));
+            assert_relative(stats_of(run).wall_loads[0].force[2], total_load(moving, x, z).force[2], 0.01);
+            assert_near(stats_of(run).wall_loads[1].force[2], 0, 0);
+            stop(run);
+        }
 }
 
 static void check_rests(const char *wall, double height, double time) {
@@ -213,6 +277,8 @@ int test_seams(void) {
         cmocka_unit_test(a_belt_under_the_floor_throws_no_stiff_grain_up),
         cmocka_unit_test(a_seam_between_flush_walls_is_not_felt),
         cmocka_unit_test(the_force_is_continuous_across_a_crease),
+        cmocka_unit_test(a_crease_is_the_same_where_other_walls_coincide_with_its_sides),
+        cmocka_unit_test(a_moving_drum_takes_the_load_from_a_still_one_if_either_is_faceted),
         cmocka_unit_test(a_grain_comes_to_rest_in_a_shallow_valley_or_a_fine_cone),
         cmocka_unit_test(an_elastic_impact_in_a_crease_or_on_a_seam_keeps_its_energy),
         cmocka_unit_test(an_elastic_impact_on_facets_inside_a_tube_keeps_its_energy),

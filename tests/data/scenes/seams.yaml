@@ -1,4 +1,4 @@
-# Walls that coincide, abut and meet in shallow creases, a funnel that seats a grain, and facets in a tube.
+# Walls that coincide, abut and meet in shallow creases, a funnel that seats a grain, and two layers of facets in a tube.
 domain: {min: [-0.012, -0.006, -0.004], max: [0.012, 0.006, 0.02]}
 gravity: [10, 0, -100]
 seed: 5
@@ -13,6 +13,8 @@ walls:
   - {name: funnel, material: steel, cylinder: {from: [0.006, 0, 0.008], to: [0.006, 0, 0.009], radius: [0, 0.003]}}
   - {name: facets, material: steel, mesh: {file: drum.obj, scale: 0.0003, rotate: {axis: [0, 1, 0], degrees: 18}, translate: [-0.005, 0, 0.013]}}
   - {name: tube, material: sand, cylinder: {from: [-0.005, -0.002, 0.013], to: [-0.005, 0.002, 0.013], radius: 0.00265}}
+  - {name: liner, material: sand, mesh: {file: drum.obj, scale: 0.0003, rotate: {axis: [0, 1, 0], degrees: 18}, translate: [-0.005, 0, 0.012994]},
+     motion: {conveyor: {velocity: [0, 0.001, 0]}}}
 particles:
   - {material: sand, count: 70, radius: {uniform: [0.0007, 0.001]}, random_velocity: 0.1, fill: {box: {min: [-0.01, -0.005, 0], max: [0.01, 0.005, 0.006]}}}
   - {material: sand, radius: 0.001, positions: [[0.006, 0, 0.0091], [-0.005, 0, 0.01135]]}
