@@ -140,7 +140,7 @@ typedef struct pt_wall_slot {
     uint8_t flush_halvings : 4;
     pt_contact_geometry geometry; /* at the current step, like the rest */
     pt_vec3 world_normal;
-    float stiffness; /* for comparing it with other walls' */
+    float stiffness; /* like the normal, set only if other walls are near */
     pt_wrench wrench;
 } pt_wall_slot;
 

@@ -28,6 +28,9 @@ PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, uint32_t in
     const pt_particle_state state = pt_load_state(forces->now.states, candidate.particle);
     if (forces->age >= forces->control->stop_age || pt_is_removed(state.place))
         return;
+    const pt_wall_list list = forces->now.walls;
+    const bool is_only_wall = candidate.first_slot == list.start[candidate.particle] &&
+                              candidate.end_slot == list.start[candidate.particle + 1];
     double centre[3];
     pt_centre(&forces->space, state.place, forces->now.identity[candidate.particle], centre);
     const pt_wall_approach approach = pt_approach_of(forces, candidate.wall, state, centre);
@@ -36,13 +39,13 @@ PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, uint32_t in
         pt_locate_on_sheet(forces, &approach, true, candidate, args->triangles, lane);
     else if (lane == 0 && pt_is_sheet(shape) && !pt_has_triangles(shape))
         pt_locate_on_sheet(forces, &approach, false, candidate, NULL, 0);
-    const pt_wall_list list = forces->now.walls;
     for (uint32_t k = candidate.first_slot; lane == 0 && pt_reach_used_slot(list, &k, candidate.end_slot);
          k++) {
         pt_wall_slot *slot = &list.slots[k];
         if (!pt_is_sheet(shape))
             slot->geometry = pt_locate_face(&approach, slot->face % PT_FACES_PER_WALL);
-        pt_show_to_other_walls(forces->features.model, &approach, slot);
+        if (!is_only_wall)
+            pt_show_to_other_walls(forces->features.model, &approach, slot);
         if (!args->only_locates)
             pt_evaluate_slot(forces, state, centre, slot);
     }

@@ -138,17 +138,30 @@ PT_SHARED float pt_share_among_slanted(const pt_near_walls *near, uint32_t slot)
     return 1.0F - given;
 }
 
-/* A factor on the force that the contact would give with no other wall near. */
-PT_SHARED float pt_wall_share(const pt_near_walls *near, uint32_t slot) {
-    uint32_t rival = near->first;
-    if (pt_depth_in(near, slot) <= 0.0F || !pt_reach_rival(near, slot, &rival) ||
-        near->list.slots[slot].geometry.share == 0.0F)
-        return 1.0F;
-    const uint32_t foremost = pt_foremost(near, slot);
-    const float share = pt_share_among_slanted(near, foremost) * pt_share_among_parallel(near, slot);
+PT_SELDOM float pt_share_among_rivals(pt_near_walls near, uint32_t slot) {
+    const uint32_t foremost = pt_foremost(&near, slot);
+    const float share = pt_share_among_slanted(&near, foremost) * pt_share_among_parallel(&near, slot);
     return foremost == slot
                ? share
-               : share * pt_shares_along(near, foremost, slot) / pt_shares_along(near, slot, foremost);
+               : share * pt_shares_along(&near, foremost, slot) / pt_shares_along(&near, slot, foremost);
+}
+
+/* Whether the caps that two walls cut from the particle may overlap. Those in a corner do not. */
+PT_SHARED bool pt_may_meet(const pt_near_walls *near, uint32_t a, uint32_t b) {
+    const pt_wall_slot *slots = near->list.slots;
+    const float chord_squared = pt_chord_squared(slots[a].world_normal, slots[b].world_normal);
+    return (chord_squared - PT_FACET_CHORD * PT_FACET_CHORD) * near->radius <=
+           8.0F * fmaxf(pt_depth_in(near, a), pt_depth_in(near, b));
+}
+
+/* A factor on the force that the contact would give with no other wall near. */
+PT_SHARED float pt_wall_share(const pt_near_walls *near, uint32_t slot) {
+    if (pt_depth_in(near, slot) <= 0.0F || near->list.slots[slot].geometry.share == 0.0F)
+        return 1.0F;
+    for (uint32_t k = near->first; pt_reach_rival(near, slot, &k); k++)
+        if (pt_may_meet(near, slot, k))
+            return pt_share_among_rivals(*near, slot);
+    return 1.0F;
 }
 
 #endif
