@@ -137,6 +137,9 @@ typedef struct pt_wall_slot {
     uint16_t face;                  /* the wall's index times PT_FACES_PER_WALL, plus its face */
     uint8_t spare;                  /* 0 for a slot in use; otherwise the spare slots from here on */
     bool moves : 1;                 /* the wall has a motion */
+    bool is_on_mesh : 1;
+    bool is_one_of_several : 1; /* on its sheet */
+    bool is_unloaded : 1;       /* no contact, but a point of a mesh that other walls may coincide with */
     uint8_t flush_halvings : 4;
     pt_contact_geometry geometry; /* at the current step, like the rest */
     pt_vec3 world_normal;

@@ -142,8 +142,8 @@ PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, pt_particle_state
     contact->law = pt_law_at_wall(args, own.rotation.tag, wall);
     contact->history = slot->history;
     contact->share = geometry.share;
-    return !pt_uses(args->features, PT_COHESION) ||
-           pt_is_in_contact(contact->law, contact->kinematics, slot->history);
+    return !slot->is_unloaded && (!pt_uses(args->features, PT_COHESION) ||
+                                  pt_is_in_contact(contact->law, contact->kinematics, slot->history));
 }
 
 PT_SHARED pt_near_walls pt_walls_near(const pt_force_args *args, uint32_t i, pt_particle_state own) {
@@ -155,7 +155,8 @@ PT_SHARED pt_near_walls pt_walls_near(const pt_force_args *args, uint32_t i, pt_
                                 has_any ? list.start[i + 1] : 0,
                                 own.place.radius,
                                 args->pull_off_distance,
-                                args->features.model};
+                                args->features.model,
+                                PT_NONE};
     return near;
 }
 

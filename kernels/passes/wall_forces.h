@@ -36,9 +36,9 @@ PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, uint32_t in
     const pt_wall_approach approach = pt_approach_of(forces, candidate.wall, state, centre);
     const pt_wall_shape shape = approach.wall->shape;
     if (meshes && candidate.first_triangle < candidate.end_triangle)
-        pt_locate_on_sheet(forces, &approach, true, candidate, args->triangles, lane);
+        pt_locate_on_sheet(forces, &approach, true, is_only_wall, candidate, args->triangles, lane);
     else if (lane == 0 && pt_is_sheet(shape) && !pt_has_triangles(shape))
-        pt_locate_on_sheet(forces, &approach, false, candidate, NULL, 0);
+        pt_locate_on_sheet(forces, &approach, false, is_only_wall, candidate, NULL, 0);
     for (uint32_t k = candidate.first_slot; lane == 0 && pt_reach_used_slot(list, &k, candidate.end_slot);
          k++) {
         pt_wall_slot *slot = &list.slots[k];

@@ -52,6 +52,7 @@ PT_SHARED void pt_show_to_other_walls(pt_contact_model model, const pt_wall_appr
                                       pt_wall_slot *slot) {
     slot->world_normal = pt_to_world_axes(approach->pose, slot->geometry.normal);
     slot->moves = approach->pose != NULL;
+    slot->is_on_mesh = pt_has_triangles(approach->wall->shape);
     slot->stiffness =
         approach->law->normal_stiffness *
         pt_stiffening(model, pt_radius_against(approach->wall, slot->geometry.curvature, approach->radius),
@@ -61,19 +62,20 @@ PT_SHARED void pt_show_to_other_walls(pt_contact_model model, const pt_wall_appr
         PT_MOST_HALVINGS;
 }
 
-/* A history passes to the contact with the nearest normal. `slots` has space for every contact. */
-PT_SHARED void pt_pass_on_histories(const pt_sheet_contact *contacts, uint32_t count, pt_wall_slot *slots,
-                                    uint32_t capacity) {
+/* A history passes to the contact with the nearest normal. Those from `loaded` on take none. `slots` has
+ * space for all. */
+PT_SHARED void pt_pass_on_histories(const pt_sheet_contact *contacts, uint32_t loaded, uint32_t count,
+                                    pt_wall_slot *slots, uint32_t capacity) {
     pt_history inherited[PT_MOST_SHEET_CONTACTS];
     float likeness[PT_MOST_SHEET_CONTACTS];
-    for (uint32_t k = 0; k < count; k++) {
+    for (uint32_t k = 0; k < loaded; k++) {
         inherited[k] = pt_no_history();
         likeness[k] = PT_SAME_HISTORY_COSINE;
     }
-    for (uint32_t old = 0; count > 0 && old < capacity && slots[old].spare == 0; old++) {
+    for (uint32_t old = 0; loaded > 0 && old < capacity && slots[old].spare == 0; old++) {
         const pt_vec3 normal = slots[old].geometry.normal;
         uint32_t heir = 0;
-        for (uint32_t k = 1; k < count; k++)
+        for (uint32_t k = 1; k < loaded; k++)
             if (pt_dot(normal, contacts[k].geometry.normal) > pt_dot(normal, contacts[heir].geometry.normal))
                 heir = k;
         const float cosine = pt_dot(normal, contacts[heir].geometry.normal);
@@ -83,8 +85,10 @@ PT_SHARED void pt_pass_on_histories(const pt_sheet_contact *contacts, uint32_t c
         }
     }
     for (uint32_t k = 0; k < count; k++) {
-        slots[k].history = inherited[k];
+        slots[k].history = k < loaded ? inherited[k] : pt_no_history();
         slots[k].spare = 0;
+        slots[k].is_one_of_several = count > 1;
+        slots[k].is_unloaded = k >= loaded;
         slots[k].geometry = contacts[k].geometry;
     }
     if (count < capacity)
@@ -105,7 +109,8 @@ PT_SHARED pt_vec3 pt_viscous_lead(const pt_wall_approach *approach, const pt_sha
 }
 
 PT_SHARED void pt_locate_on_sheet(const pt_force_args *forces, const pt_wall_approach *approach, bool is_mesh,
-                                  pt_wall_candidate candidate, const uint32_t *triangles, uint32_t lane) {
+                                  bool is_only_wall, pt_wall_candidate candidate, const uint32_t *triangles,
+                                  uint32_t lane) {
     const pt_wall *wall = approach->wall;
     pt_sheet_contact contacts[PT_MOST_SHEET_CONTACTS];
     const pt_sharing none = {contacts,
@@ -138,12 +143,24 @@ PT_SHARED void pt_locate_on_sheet(const pt_force_args *forces, const pt_wall_app
     } else {
         PT_SMOOTH_SHEETS(PT_FIND_CONTACTS)
     }
-    if (lane != 0)
+    const bool wants_unloaded = is_mesh && !is_only_wall;
+    if (lane != 0 && !wants_unloaded)
         return;
-    if (search.found.count > 1)
+    if (search.found.count > 1) {
         search.found.count = pt_settle_shares(search.found, pt_viscous_lead(approach, &search.found));
-    pt_pass_on_histories(contacts, search.found.count, forces->now.walls.slots + candidate.first_slot,
-                         candidate.end_slot - candidate.first_slot);
+        search.in_reach = 0xFFFFFFFFU; /* a contact that was dropped no longer hides its triangles */
+    }
+    const uint32_t loaded = search.found.count;
+#define PT_FIND_UNLOADED(value, name)                                                                        \
+    if (wall->shape == (value))                                                                              \
+        pt_##name##_find_unloaded(&wall->name, &search);
+    if (wants_unloaded) {
+        PT_MESHED_SHEETS(PT_FIND_UNLOADED)
+    }
+    if (lane == 0)
+        pt_pass_on_histories(contacts, loaded, search.found.count,
+                             forces->now.walls.slots + candidate.first_slot,
+                             candidate.end_slot - candidate.first_slot);
 }
 
 #endif

@@ -7,10 +7,11 @@
 #include "kernels/physics/shapes.h"
 
 #define PT_PARALLEL_CHORD 1e-3F
-#define PT_FACET_CHORD                                                                                       \
-    0.03F /* a facet this far aslant stands PT_FLUSH_IN_RADII proud of a tube of 11 radii */
 #define PT_MOST_HALVINGS 15U
 #define PT_FLUSH_RECOIL 0.05F /* m/s */
+
+/* Facets that stand PT_FLUSH_IN_RADII proud of a tube of 11 radii are this far aslant at their edges. */
+#define PT_FACET_CHORD 0.03F
 
 /* A contact with a wall, in the world's axes. */
 typedef struct pt_seam_side {
@@ -64,6 +65,8 @@ PT_SHARED float pt_covered_part(pt_contact_model model, pt_seam_side own, pt_sea
         return 0.0F;
     if (own_rise <= 0.0F)
         return 1.0F;
+    if (own.depth <= 0.0F)
+        return 0.0F;
     const float sine_squared = versine * (2.0F - versine);
     const float aside_squared = own_rise * own_rise / sine_squared;
     const float to_line = sqrtf(fmaf(distance, distance, aside_squared));

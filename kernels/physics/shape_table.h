@@ -21,7 +21,7 @@
     X(PT_SPHERE, sphere)
 
 /* One face, which may give several contacts: pt_NAME_find_contacts, _most_contacts and _is_crossed. A rebuild
- * lists the nearby triangles of a meshed one. */
+ * lists the nearby triangles of a meshed one, which also has pt_NAME_find_unloaded. */
 #define PT_SMOOTH_SHEETS(X) X(PT_CONE, cone)
 #define PT_MESHED_SHEETS(X) X(PT_MESH, mesh)
 

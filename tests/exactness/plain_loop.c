@@ -122,7 +122,8 @@ static void locate(const world *all, size_t i, size_t partner) {
     pt_to_wall_axes(approach.pose, approach.arm, offset);
     const bool is_present = pt_is_during(all->walls.time, wall->from, wall->until);
     if (pt_is_sheet(wall->shape))
-        pt_locate_on_sheet(&forces, &approach, pt_has_triangles(wall->shape), candidate, all->triangles, 0);
+        pt_locate_on_sheet(&forces, &approach, pt_has_triangles(wall->shape), false, candidate,
+                           all->triangles, 0);
     for (uint32_t k = 0; k < SLOTS_PER_WALL; k++) {
         slots[k].face = (uint16_t)(candidate.wall * PT_FACES_PER_WALL);
         if (pt_is_sheet(wall->shape))

@@ -119,6 +119,16 @@ TEST(a_seam_between_flush_walls_is_not_felt) {
         }
 }
 
+/* At its very top the pulley takes the contact, and its curvature makes that 1.2 % softer. */
+TEST(a_floor_a_belt_and_its_pulley_give_one_force) {
+    const char *walls = "walls=[{" PLANE "}, {" PLANE BELT "}, "
+                        "{cylinder: {from: [0, -0.01, -0.02], to: [0, 0.01, -0.02], radius: 0.02}" BELT "}]";
+    for (int microns = 0; microns <= 700; microns += 10) {
+        const double force = -total_load(walls, 1e-6 * microns, PRESSED).force[2];
+        assert_relative(force, microns <= 20 ? pressing_force(GRAIN_RADIUS / 1.025) : PRESSING_FORCE, 0.003);
+    }
+}
+
 static pt_facets valley_facets(double slope, double z) {
     pt_facets mesh = {0};
     for (int side = -10; side <= 10; side += 20)
@@ -156,38 +166,45 @@ TEST(the_force_is_continuous_across_a_crease) {
     }
 }
 
-/* The grain is 30 micrometres deep in both sides. */
-static void check_crease_is_alike(const char *alone, const char *wall, const char *later,
-                                  double force_ratio) {
-    for (int microns = -6; microns <= 6; microns += 2) {
-        const double z = (GRAIN_RADIUS - 3 * DEPTH) / cos(7 * M_PI / 180);
-        const pt_wall_load one = total_load(alone, 1e-6 * microns, z);
-        const pt_wall_load both = load_of_both(wall, later, 1e-6 * microns, z);
+/* The grain is 30 micrometres deep in the nearer side. */
+static void check_crease(const char *alone, const char *const walls[2], int most_microns,
+                         double force_ratio) {
+    for (int step = -12; step <= 12; step++) {
+        const double x = 1e-6 * most_microns * step / 12;
+        const double z = (GRAIN_RADIUS - 3 * DEPTH) / cos(7 * M_PI / 180) + fabs(x) * tan(7 * M_PI / 180);
+        const pt_wall_load one = total_load(alone, x, z);
+        const pt_wall_load both = load_of_both(walls[0], walls[1], x, z);
         assert_relative(both.force[2], force_ratio * one.force[2], 0.005);
         assert_near(both.force[0], force_ratio * one.force[0], 0.005 * fabs(one.force[2]));
     }
 }
 
-/* Under a copy that lies 10 micrometres lower, the particle is spared the 2.5 that are allowed for rounding.
- */
-TEST(a_crease_is_the_same_where_other_walls_coincide_with_its_sides) {
+TEST(a_crease_is_the_same_where_another_wall_coincides_with_a_side) {
+    const double slope = tan(7 * M_PI / 180);
+    const char *mesh = valley(14, false);
+    for (int nanometres = -10; nanometres <= 10; nanometres += 10) {
+        pt_facets side = valley_facets(slope, 1e-6 * nanometres);
+        side.count /= 2;
+        const char *const others[] = {
+            text("walls.other=%s", sloping_plane(slope, 1e-9 * nanometres)),
+            text("walls.other={%s}", mesh_keys(side)),
+            text("walls.other={%s}", mesh_keys(valley_facets(slope, 1e-6 * nanometres)))};
+        for (size_t k = 0; k < PT_COUNT_OF(others); k++) {
+            check_crease(mesh, SET(mesh, others[k]), 132, 1);
+            check_crease(mesh, SET(others[k], mesh), 132, 1);
+        }
+    }
+}
+
+/* The copy is 10 micrometres lower, and the grain is spared the 2.5 that are allowed for rounding. */
+TEST(a_crease_is_the_same_above_a_later_copy) {
     const double slope = tan(7 * M_PI / 180);
     const double spared = 1 - (pow(22.575, 1.5) - pow(20.075, 1.5)) / pow(30, 1.5);
     const char *mesh = valley(14, false);
-    const char *planes = text("%s, %s", sloping_plane(slope, 0), sloping_plane(-slope, 0));
-    for (int nanometres = -10; nanometres <= 10; nanometres += 10) {
-        const double z = 1e-9 * nanometres;
-        check_crease_is_alike(mesh, mesh, text("walls.side=%s", sloping_plane(slope, z)), 1);
-        check_crease_is_alike(mesh, text("walls.side=%s", sloping_plane(slope, z)), mesh, 1);
-        check_crease_is_alike(mesh, mesh, text("walls.copy={%s}", mesh_keys(valley_facets(slope, 1e3 * z))),
-                              1);
-    }
-    check_crease_is_alike(mesh, mesh, text("walls.copy={%s}", mesh_keys(valley_facets(slope, -0.01))),
-                          spared);
-    check_crease_is_alike(
-        valley(14, true),
-        text("walls=[%s, %s, %s]", planes, sloping_plane(slope, -1e-5), sloping_plane(-slope, -1e-5)), NULL,
-        spared);
+    const char *planes = text("walls=[%s, %s, %s, %s]", sloping_plane(slope, 0), sloping_plane(-slope, 0),
+                              sloping_plane(slope, -1e-5), sloping_plane(-slope, -1e-5));
+    check_crease(mesh, SET(mesh, text("walls.copy={%s}", mesh_keys(valley_facets(slope, -0.01)))), 4, spared);
+    check_crease(valley(14, true), SET(planes), 4, spared);
 }
 
 /* Grains lie all across a facet, whose middle is 0.8 micrometres proud of the tube. */
@@ -229,14 +246,14 @@ TEST(a_grain_comes_to_rest_in_a_shallow_valley_or_a_fine_cone) {
 }
 
 /* The fastest goes a fifth of its radius deep. */
-static void check_energy_kept(const char *wall, const char *materials) {
+static void check_energy_kept(const char *wall, const char *override) {
     const double speeds[] = {0.7, 10};
     for (size_t k = 0; k < PT_COUNT_OF(speeds); k++)
         for (int microns = -120; microns <= 20; microns += 20) {
             const double speed = speeds[k];
             const trial run = start_lab(
                 SET(wall, "materials.grain.friction=0",
-                    grain_flying(XYZ(1e-6 * microns, 0, 1.03e-3), XYZ(0.7 * speed, 0, -speed)), materials));
+                    grain_flying(XYZ(1e-6 * microns, 0, 1.03e-3), XYZ(0.7 * speed, 0, -speed)), override));
             const double before = stats_of(run).kinetic_energy;
             advance(run, 2000);
             assert_int_equal(contacts_of(run).count, 0);
@@ -248,6 +265,7 @@ static void check_energy_kept(const char *wall, const char *materials) {
 TEST(an_elastic_impact_in_a_crease_or_on_a_seam_keeps_its_energy) {
     check_energy_kept(valley(14, false), NULL);
     check_energy_kept(valley(14, true), NULL);
+    check_energy_kept(valley(14, false), text("walls.side=%s", sloping_plane(tan(7 * M_PI / 180), 0)));
     check_energy_kept("walls=[{material: grain, box: {min: [-0.01, -0.01, -0.01], max: [0, 0.01, 0]}}, "
                       "{material: hard, box: {min: [0, -0.01, -0.01], max: [0.01, 0.01, 0]}}]",
                       "materials.hard={young: rigid, restitution: 1, friction: 0}");
@@ -276,8 +294,10 @@ int test_seams(void) {
         cmocka_unit_test(a_belt_that_rounding_has_put_under_the_floor_still_carries),
         cmocka_unit_test(a_belt_under_the_floor_throws_no_stiff_grain_up),
         cmocka_unit_test(a_seam_between_flush_walls_is_not_felt),
+        cmocka_unit_test(a_floor_a_belt_and_its_pulley_give_one_force),
         cmocka_unit_test(the_force_is_continuous_across_a_crease),
-        cmocka_unit_test(a_crease_is_the_same_where_other_walls_coincide_with_its_sides),
+        cmocka_unit_test(a_crease_is_the_same_where_another_wall_coincides_with_a_side),
+        cmocka_unit_test(a_crease_is_the_same_above_a_later_copy),
         cmocka_unit_test(a_moving_drum_takes_the_load_from_a_still_one_if_either_is_faceted),
         cmocka_unit_test(a_grain_comes_to_rest_in_a_shallow_valley_or_a_fine_cone),
         cmocka_unit_test(an_elastic_impact_in_a_crease_or_on_a_seam_keeps_its_energy),

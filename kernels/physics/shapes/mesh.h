@@ -80,15 +80,18 @@ PT_SHARED float pt_remoteness(const pt_sharing *found, pt_vec3 normal) {
     return pt_bits_float(pt_float_bits(least) & 0xFFE00000U);
 }
 
+/* Which of the points that no contact hides comes next. */
+typedef enum pt_foot_order { PT_NEAREST, PT_MOST_PRESSED, PT_MOST_REMOTE } pt_foot_order;
+
 /* How much a point deserves to be the next contact; not at all unless this is above 0. */
-PT_SHARED float pt_merit(const pt_sheet_search *search, pt_gap gap, bool is_crowded) {
-    if (!is_crowded)
+PT_SHARED float pt_merit(const pt_sheet_search *search, pt_gap gap, pt_foot_order order) {
+    if (order == PT_MOST_PRESSED)
         return pt_excess_at(search, gap);
     const bool touches = gap.distance < search->radius + (double)search->found.pull_off_distance;
     return touches ? pt_remoteness(&search->found, gap.normal) : 0.0F;
 }
 
-PT_SHARED pt_foot pt_next_foot(const pt_mesh *mesh, pt_sheet_search *search, bool is_crowded) {
+PT_SHARED pt_foot pt_next_foot(const pt_mesh *mesh, pt_sheet_search *search, pt_foot_order order) {
     pt_foot best = {INFINITY, 0, 0};
     uint32_t in_reach = 0;
     for (uint32_t image = 0; image != PT_NO_IMAGE; image = pt_next_image(image, search->seams)) {
@@ -105,8 +108,8 @@ PT_SHARED pt_foot pt_next_foot(const pt_mesh *mesh, pt_sheet_search *search, boo
                 continue;
             in_reach |= bit;
             pt_foot foot = {distance_squared, search->listed[k], image};
-            if (search->found.count > 0 || is_crowded) {
-                foot.rank = -(double)pt_merit(search, pt_gap_along(way, distance_squared, image), is_crowded);
+            if (order != PT_NEAREST) {
+                foot.rank = -(double)pt_merit(search, pt_gap_along(way, distance_squared, image), order);
                 if (foot.rank >= 0.0)
                     continue;
             }
@@ -129,7 +132,10 @@ PT_SHARED void pt_mesh_find_contacts(const pt_mesh *mesh, pt_sheet_search *searc
             search->found.count = 0;
             search->in_reach = 0xFFFFFFFFU;
         }
-        const pt_foot foot = pt_next_foot(mesh, search, is_crowded);
+        const pt_foot foot = pt_next_foot(mesh, search,
+                                          is_crowded                ? PT_MOST_REMOTE
+                                          : search->found.count > 0 ? PT_MOST_PRESSED
+                                                                    : PT_NEAREST);
         if (foot.rank == INFINITY)
             return;
         const pt_triangle *triangle = &mesh->triangles[foot.triangle];
@@ -141,6 +147,22 @@ PT_SHARED void pt_mesh_find_contacts(const pt_mesh *mesh, pt_sheet_search *searc
         pt_sub3(offset, search->travel, offset);
         pt_add_sheet_contact(search, gap,
                              on_face ? gap.normal : pt_triangle_gap(triangle, offset, foot.image).normal);
+    }
+}
+
+/* Adds the points in reach whose load the contacts bear, with shares of 0. A wall that coincides with one of
+ * them must give no force either. */
+PT_SHARED void pt_mesh_find_unloaded(const pt_mesh *mesh, pt_sheet_search *search) {
+    while (search->found.count < PT_MOST_SHEET_CONTACTS) {
+        const pt_foot foot = pt_next_foot(mesh, search, PT_NEAREST);
+        if (foot.rank == INFINITY)
+            return;
+        double offset[3];
+        pt_image_offset(search->repeat, search->pose, search->arm, foot.image, offset);
+        const pt_gap gap = pt_triangle_gap(&mesh->triangles[foot.triangle], offset, foot.image);
+        pt_sheet_contact point = {pt_geometry_of(gap, search->radius, gap.normal), 0.0F};
+        point.geometry.share = 0.0F;
+        search->found.contacts[search->found.count++] = point;
     }
 }
 
