@@ -4,17 +4,11 @@
 #include "kernels/cpu/prefetch.h"
 #include "kernels/cpu/step.h"
 
-/* Not inlined, so that the code for walls and faults is compiled once and not for each kind of step. */
-static __attribute__((noinline)) void finish_step(const pt_step_args *args, const pt_slice_work *work,
-                                                  uint32_t lane) {
-    const uint32_t i = work->first + lane;
+static void finish_step(const pt_step_args *args, const pt_slice_work *work, uint32_t lane) {
     pt_wrench total;
     memcpy(&total.force, &work->force[lane], sizeof total.force);
     memcpy(&total.torque, &work->torque[lane], sizeof total.torque);
-    const pt_particle_state state = pt_load_state(args->forces.now.states, i);
-    float deepest = 0.0F;
-    total = pt_add_walls(pt_walls_near(&args->forces, i, state), total, &deepest);
-    pt_finish_step(args, args->forces.features, i, state, args->reference[i], total, deepest);
+    pt_finish_any_step(args, work->first + lane, total);
 }
 
 PT_SHARED void step_with(const pt_step_args *args, pt_features features, uint32_t begin, uint32_t end) {

@@ -231,7 +231,14 @@ static __global__ void __launch_bounds__(resident_threads(FLAGS), 1)
     if (pt_uses(features, PT_EQUIPMENT) &&
         __any_sync(ALL_LANES, (state.rotation.tag & PT_TAG_NEAR_WALL) != 0)) {
         wait_for_last_kernel();
-        total = pt_add_walls(pt_walls_near(&args.forces, own, state), total, &deepest);
+        const pt_near_walls near = pt_walls_near(&args.forces, own, state);
+        if (__any_sync(ALL_LANES, pt_is_any_contested(near))) {
+            /* A call with anything left to do after it would spill registers in every warp. */
+            if (i < now->count)
+                pt_finish_any_step(&args, i, total);
+            return;
+        }
+        total = pt_add_walls(near, false, total, &deepest);
         state = pt_load_state(now->states, own); /* again, which frees its registers for the walls */
     }
     if (i < now->count)

@@ -50,11 +50,19 @@ typedef struct pt_step_args {
     bool is_even;       /* list lengths are even; otherwise the first slices have the longest */
 } pt_step_args;
 
+PT_SHARED bool pt_is_any_contested(pt_near_walls near) {
+    for (uint32_t slot = near.first; pt_reach_used_slot(near.list, &slot, near.end); slot++)
+        if (pt_is_contested(&near, slot))
+            return true;
+    return false;
+}
+
 /* `deepest` is the largest overlap with a wall, or 0. */
-PT_SHARED pt_wrench pt_add_walls(pt_near_walls near, pt_wrench total, float *deepest) {
+PT_SHARED pt_wrench pt_add_walls(pt_near_walls near, bool may_be_contested, pt_wrench total, float *deepest) {
     for (uint32_t slot = near.first; pt_reach_used_slot(near.list, &slot, near.end); slot++) {
         const pt_wall_slot *contact = &near.list.slots[slot];
-        total = pt_add_wrench(total, pt_scale_wrench(contact->wrench, pt_wall_share(&near, slot)));
+        total = pt_add_wrench(
+            total, pt_scale_wrench(contact->wrench, may_be_contested ? pt_wall_share(&near, slot) : 1.0F));
         *deepest = contact->geometry.overlap > *deepest ? contact->geometry.overlap : *deepest;
     }
     return total;
@@ -148,6 +156,14 @@ PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, ui
         pt_atomic_min(&forces->control->stop_age, forces->age + 1);
     if (is_past_limit || (state.rotation.tag & PT_TAG_NEAR_EXIT) != 0)
         pt_remove_if_gone(args, features, i);
+}
+
+/* All that follows the sum over a particle's pairs, for any particle and any kind of step. */
+PT_SELDOM void pt_finish_any_step(const pt_step_args *args, uint32_t i, pt_wrench total) {
+    const pt_particle_state state = pt_load_state(args->forces.now.states, i);
+    float deepest = 0.0F;
+    total = pt_add_walls(pt_walls_near(&args->forces, i, state), true, total, &deepest);
+    pt_finish_step(args, args->forces.features, i, state, args->reference[i], total, deepest);
 }
 
 #endif

@@ -119,14 +119,18 @@ PT_SHARED bool pt_may_meet(const pt_near_walls *near, uint32_t a, uint32_t b) {
            8.0F * fmaxf(pt_depth_in(near, a), pt_depth_in(near, b));
 }
 
-/* A factor on the force that the contact would give with no other wall near. */
-PT_SHARED float pt_wall_share(const pt_near_walls *near, uint32_t slot) {
+PT_SHARED bool pt_is_contested(const pt_near_walls *near, uint32_t slot) {
     if (pt_depth_in(near, slot) <= 0.0F || near->list.slots[slot].geometry.share == 0.0F)
-        return 1.0F;
+        return false;
     for (uint32_t k = near->first; pt_reach_rival(near, slot, &k); k++)
         if (pt_may_meet(near, slot, k))
-            return pt_share_among_rivals(*near, slot);
-    return 1.0F;
+            return true;
+    return false;
+}
+
+/* A factor on the force that the contact would give with no other wall near. */
+PT_SHARED float pt_wall_share(const pt_near_walls *near, uint32_t slot) {
+    return pt_is_contested(near, slot) ? pt_share_among_rivals(*near, slot) : 1.0F;
 }
 
 #endif
