@@ -72,16 +72,17 @@ static size_t pack_histories(const pt_force_args *host, uint32_t i, pt_stored_hi
     size_t count = 0;
     pt_contact_walk walk = pt_contacts_of(host, i);
     for (pt_contact contact; pt_next_contact(host, &walk, &contact);) {
-        if (!pt_has_history(contact.history))
+        const pt_history history = pt_canonical_history(contact.law, contact.history);
+        if (!pt_has_history(history))
             continue;
         const pt_wall_slot *slot = contact.kinematics.is_wall ? &now->walls.slots[walk.partner] : NULL;
         const bool on_sheet =
             slot != NULL && pt_is_sheet(host->walls.at[slot->face / PT_FACES_PER_WALL].shape);
         if (out != NULL)
-            out[count] = (pt_stored_history){now->identity[i].id,
-                                             slot != NULL ? PT_WALL_PARTNER | slot->face
-                                                          : now->identity[walk.partner].id,
-                                             contact.history, on_sheet ? slot->geometry.normal : pt_zero()};
+            out[count] = (pt_stored_history){
+                now->identity[i].id,
+                slot != NULL ? PT_WALL_PARTNER | slot->face : now->identity[walk.partner].id, history,
+                on_sheet ? pt_unsigned_zeros(slot->geometry.normal) : pt_zero()};
         count++;
     }
     return count;

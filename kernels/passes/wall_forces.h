@@ -18,7 +18,7 @@ PT_SHARED void pt_evaluate_slot(const pt_force_args *forces, pt_particle_state s
     pt_contact contact;
     const bool touches = pt_find_wall_contact(forces, state, centre, slot, &contact);
     slot->wrench = touches ? pt_wrench_of(forces, &contact) : pt_no_wrench();
-    slot->history = touches ? contact.history : pt_no_history();
+    slot->history = touches ? pt_canonical_history(contact.law, contact.history) : pt_no_history();
 }
 
 /* With meshes, each lane of a candidate's team calls this. */

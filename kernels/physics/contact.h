@@ -43,4 +43,17 @@ PT_SHARED pt_wrench pt_contact_wrench(pt_features features, pt_law law, pt_kinem
     return wrench;
 }
 
+/* With the same bits from any compiler: its only negative zero is the mark of cohesion. */
+PT_SHARED pt_history pt_canonical_history(pt_law law, pt_history history) {
+    const bool has_formed = law.adhesion > 0.0F && !pt_is_blank(history.shear);
+    float values[sizeof history / sizeof(float)];
+    memcpy(values, &history, sizeof values);
+    for (size_t k = 0; k < sizeof values / sizeof *values; k++)
+        values[k] = pt_unsigned_zero(values[k]);
+    memcpy(&history, values, sizeof values);
+    if (has_formed)
+        pt_mark_formed(&history);
+    return history;
+}
+
 #endif

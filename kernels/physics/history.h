@@ -63,7 +63,7 @@ PT_SHARED pt_history pt_no_history(void) {
     return none;
 }
 
-/* By its bits, so that a negative zero counts. */
+/* By its bits, so that the mark of cohesion counts. For a pt_canonical_history. */
 PT_SHARED bool pt_has_history(pt_history history) {
     uint32_t words[sizeof history / sizeof(uint32_t)];
     uint32_t bits = 0;

@@ -40,6 +40,12 @@ PT_SHARED float pt_bits_float(uint32_t bits) {
     return value;
 }
 
+/* GCC makes one instruction of -fma(a, b, c), which gives a zero the other sign. No force depends on that
+ * sign, and this drops it from a value whose bits are written out or read. */
+PT_SHARED float pt_unsigned_zero(float value) {
+    return value + 0.0F;
+}
+
 /* 1 / sqrt(value), at most 5e-6 too low, and finite at 0. It halves the exponent and takes two rounds of
  * Newton's method, which costs half as much as an exact root and division. */
 PT_SHARED float pt_inverse_root(float value) {

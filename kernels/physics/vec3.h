@@ -105,6 +105,10 @@ PT_SHARED pt_vec3 pt_in_plane(pt_vec3 a, pt_vec3 normal) {
     return pt_scale_add(normal, -pt_dot(a, normal), a);
 }
 
+PT_SHARED pt_vec3 pt_unsigned_zeros(pt_vec3 a) {
+    return pt_vec(pt_unsigned_zero(a.x), pt_unsigned_zero(a.y), pt_unsigned_zero(a.z));
+}
+
 /* True for +0 in every component, and not for -0. */
 PT_SHARED bool pt_is_blank(pt_vec3 a) {
     return (pt_float_bits(a.x) | pt_float_bits(a.y) | pt_float_bits(a.z)) == 0;

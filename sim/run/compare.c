@@ -152,11 +152,33 @@ static bool same_fields(const pt_scene *a, const pt_scene *b, pt_comparison *res
     return true;
 }
 
-static bool same_histories(const pt_state *a, const pt_state *b, pt_comparison *result) {
-    const pt_stored_history none = {.owner = PT_NONE};
-    for (size_t k = 0; k < a->history_count || k < b->history_count; k++) {
-        const pt_stored_history x = k < a->history_count ? a->histories[k] : none;
-        const pt_stored_history y = k < b->history_count ? b->histories[k] : none;
+static pt_law law_of(const pt_scene *scene, const pt_stored_history *history) {
+    const pt_state *state = &scene->state;
+    const uint32_t own = state->particles[pt_find_particle(state, history->owner)].material;
+    const uint32_t other =
+        (history->partner & PT_WALL_PARTNER) != 0
+            ? scene->model.walls[(history->partner & ~PT_WALL_PARTNER) / PT_FACES_PER_WALL].material
+            : state->particles[pt_find_particle(state, history->partner)].material;
+    return scene->model.laws[pt_law_index(scene->model.material_count, own, other)];
+}
+
+/* As a snapshot would now store it, since formats 1 and 2 kept the signs of zeros. After the last, its owner
+ * is PT_NONE. */
+static pt_stored_history next_history(const pt_scene *scene, size_t *next) {
+    while (*next < scene->state.history_count) {
+        pt_stored_history history = scene->state.histories[(*next)++];
+        history.values = pt_canonical_history(law_of(scene, &history), history.values);
+        history.normal = pt_unsigned_zeros(history.normal);
+        if (pt_has_history(history.values))
+            return history;
+    }
+    return (pt_stored_history){.owner = PT_NONE};
+}
+
+static bool same_histories(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
+    for (size_t in_a = 0, in_b = 0; in_a < a->state.history_count || in_b < b->state.history_count;) {
+        const pt_stored_history x = next_history(a, &in_a);
+        const pt_stored_history y = next_history(b, &in_b);
         if (!same_bits(&x, &y, sizeof x))
             return DIFFER(result, "particle %u differs in its contact history", pt_least(x.owner, y.owner));
     }
@@ -194,7 +216,7 @@ static pt_status compare(const pt_scene *a, const pt_scene *b, double tolerance,
     if (!same_particles(a, b, result))
         return PT_OK;
     const bool exact = tolerance < 0;
-    result->same = exact && same_motion(a, b, result) && same_histories(&a->state, &b->state, result) &&
+    result->same = exact && same_motion(a, b, result) && same_histories(a, b, result) &&
                    same_clock(a, b, result) && same_equipment(a, b, result) && same_fields(a, b, result);
     if (result->same) {
         snprintf(result->report, sizeof result->report,

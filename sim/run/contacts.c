@@ -13,8 +13,8 @@ static pt_contact_force contact_of(const pt_contact_record *record) {
     const bool with_wall = (record->partner & PT_WALL_PARTNER) != 0;
     const int32_t partner = (int32_t)(record->partner & ~PT_WALL_PARTNER);
     const double *centre = record->centre;
-    const pt_vec3 normal = record->normal_force;
-    const pt_vec3 tangential = record->tangential_force;
+    const pt_vec3 normal = pt_unsigned_zeros(record->normal_force);
+    const pt_vec3 tangential = pt_unsigned_zeros(record->tangential_force);
     const pt_vec3 to_point = record->to_point;
     const pt_vec3 to_partner = record->to_partner;
     return (pt_contact_force){

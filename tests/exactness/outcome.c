@@ -21,6 +21,7 @@ static const struct {
     {.name = "wedges", .least_contacts = 30},
     {.name = "seams", .least_contacts = 5},
     {.name = "hail", .least_contacts = 1},
+    {.name = "dying-away", .least_contacts = 4},
 };
 
 const char *sample_name(size_t sample) {

@@ -4,7 +4,7 @@
 
 #include "tests/support/trial.h"
 
-#define SAMPLE_COUNT 14
+#define SAMPLE_COUNT 15
 #define SAMPLE_STEPS 1000
 
 const char *sample_name(size_t sample);

@@ -173,6 +173,7 @@ static pt_wrench sum_contacts(const world *all, size_t i, plain_result *result) 
             result->wall_contacts += met.kinematics.is_wall;
             result->pair_contacts += !met.kinematics.is_wall;
             result->necks += met.kinematics.overlap < 0;
+            met.history = pt_canonical_history(met.law, met.history);
             result->rolls += !pt_is_blank(met.history.roll);
         } else {
             met.history = pt_no_history();
@@ -239,7 +240,9 @@ static void keep_histories(const world *all, size_t i, pt_state *state) {
         const uint32_t face =
             pt_is_sheet(wall->shape) ? 0 : (uint32_t)(partner - all->count) % SLOTS_PER_WALL;
         history->partner = PT_WALL_PARTNER | ((uint32_t)(wall - all->walls.at) * PT_FACES_PER_WALL + face);
-        history->normal = pt_is_sheet(wall->shape) ? slot_of(all, i, partner)->geometry.normal : pt_zero();
+        history->normal = pt_is_sheet(wall->shape)
+                              ? pt_unsigned_zeros(slot_of(all, i, partner)->geometry.normal)
+                              : pt_zero();
     }
 }
 

@@ -181,8 +181,8 @@ TEST(a_change_in_a_field_or_a_history_is_a_difference) {
     assert_contains(compare_with_forged("birth_time", 16, &(double){0}, 8).report,
                     "particle 5 differs in its birth_time");
     assert_false(compare_with_forged("birth_time", 0, &(double){-1}, 8).same);
-    assert_false(compare_with_forged("history.roll", 8, &(float){-0.0F}, 4).same);
-    assert_true(compare_with_forged("history.roll", 8, &(float){0}, 4).same);
+    assert_false(compare_with_forged("history.roll", 8, &(float){0x1p-149F}, 4).same);
+    assert_true(compare_with_forged("history.roll", 8, &(float){-0.0F}, 4).same);
 }
 
 int test_forgeries(void) {

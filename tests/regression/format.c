@@ -211,6 +211,21 @@ TEST(format_2_can_be_stepped) {
     stop(run);
 }
 
+/* Some of its histories have negative zeros, and some nothing else. */
+TEST(format_2_is_identical_to_its_copy_in_the_new_format) {
+    const char *path = data_path("format2-signed-zeros.snap");
+    const trial run = start(load_file(path, NULL));
+    pt_scene *copy = load_file(save(run, "copy.snap"), NULL);
+    pt_scene *old = load_file(path, NULL);
+    pt_comparison comparison;
+    MUST(pt_compare, old, copy, -1, &comparison);
+    assert_true(comparison.same);
+    assert_true(copy->state.history_count < old->state.history_count);
+    pt_scene_free(old);
+    pt_scene_free(copy);
+    stop(run);
+}
+
 /* It spells out the default point, which is not to be taken as given. */
 TEST(format_1_takes_torques_about_a_rotation_that_is_added) {
     const char *turn = "walls.floor.motion={rotate: {point: [0, 0.004, 0], axis: [0, 0, 1], rpm: 1}}";
@@ -365,6 +380,7 @@ int test_format(void) {
         cmocka_unit_test(format_2_keeps_its_scene),
         cmocka_unit_test(format_2_keeps_its_state),
         cmocka_unit_test(format_2_can_be_stepped),
+        cmocka_unit_test(format_2_is_identical_to_its_copy_in_the_new_format),
         cmocka_unit_test(format_1_takes_torques_about_a_rotation_that_is_added),
         cmocka_unit_test(old_particles_are_ungrouped_and_born_at_time_0),
         cmocka_unit_test(old_particles_that_all_came_from_one_emitter_are_its_group),
