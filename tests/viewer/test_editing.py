@@ -76,7 +76,7 @@ class EditingTest(WindowTest):
         whole = self.info(scene="dam-break")["particles"]
         window = self.open("--pause-at", 0)
         self.assertLess(self.info(scene=window.snapshot())["particles"], whole)
-        self.assertEqual(window.quit(), 0)
+        window.quit()
         self.assertIn("--count", window.stderr)
         window = self.open("--pause-at", 0, "--count", 3000)
         self.assertEqual(self.bytes_of(window.snapshot()),

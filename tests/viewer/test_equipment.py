@@ -78,7 +78,7 @@ class EquipmentTest(WindowTest):
         window.press("Home")
         window.wait_until_paused(0)
         first = window.screenshot()
-        self.assertEqual(window.quit(), 0)
+        window.quit()
         live = self.open_paused(*FEED_AND_FLAP, step=1000)
         self.assertEqual(live.screenshot(), last)
         live.press("r")

@@ -82,7 +82,7 @@ class InWindowTest(WindowTest):
         for size in ((500, 450), (200, 150)):
             window.resize_picture(*size)
             keep(f"at {size}")
-        self.assertEqual(window.quit(), 0)
+        window.quit()
         self.assertEqual(len({seen[name] for name in seen if name.startswith("picture")}), 5)
         return window, seen
 

@@ -9,7 +9,7 @@ class HasteTest(WindowTest):
     def test_keys_pressed_at_once_act_in_their_order(self):
         window = self.open_paused(step=50)
         window.press("period", "period", "s", "p", "r", "s", "2", "p", "q")
-        self.assertEqual(window.wait_for_exit(), 0)
+        window.wait_for_exit()
         self.assertEqual(window.saved_files()[:3], ["pile-52.snap", "pile-52.png", "pile-0.snap"])
         self.assertRegex(window.saved_files()[3], r"gas-\d+\.png")
         self.assertEqual(self.bytes_of("pile-52.snap"), self.headless_snapshot(52))
@@ -40,7 +40,7 @@ class NothingLostTest(WindowTest):
             window.resize_picture(*size)
             picture = window.screenshot()
             self.assertEqual((picture.width, picture.height), size)
-        self.assertEqual(window.quit(), 0)
+        window.quit()
 
     def test_a_scene_saved_from_a_snapshot_has_its_particles(self):
         self.simulate(steps=300)
@@ -55,7 +55,7 @@ class NothingLostTest(WindowTest):
 
     def test_lost_grains_are_warned_of_once(self):
         window = self.open_paused(*sets("walls=[]"), step=6000)
-        self.assertEqual(window.quit(), 0)
+        window.quit()
         self.assertEqual(window.stderr.count("left the domain"), 1)
 
     def test_it_says_that_an_unstable_state_is_not_saved(self):
@@ -63,6 +63,6 @@ class NothingLostTest(WindowTest):
                                               "dt=0.001", "materials.sand.young=0.1"))
         window.wait_for_title(r"pile \(stopped at step \d+\)")
         window.press("s")
-        self.assertEqual(window.quit(), RUN_FAILED)
+        window.quit(status=RUN_FAILED)
         self.assertIn("cannot be saved", window.stderr)
         self.assertEqual(window.saved_files(), [])

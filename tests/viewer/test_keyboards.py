@@ -25,7 +25,7 @@ class KeyboardTest(WindowTest):
         window.press(step)
         window.wait_until_paused(1, name="pile")
         window.press(save, leave)
-        self.assertEqual(window.wait_for_exit(), 0)
+        window.wait_for_exit()
         self.assertEqual(window.saved_files(), ["pile-1.snap"])
 
     def test_under_russian_the_keys_are_where_a_us_keyboard_has_them(self):

@@ -16,7 +16,7 @@ class SteppingTest(WindowTest):
     def test_untouched_steps_end_in_the_same_bytes_as_a_headless_run(self):
         window = self.open_paused(step=3000)
         self.assertEqual(self.bytes_of(window.snapshot()), self.headless_snapshot(3000))
-        self.assertEqual(window.quit(), 0)
+        window.quit()
         self.assertIn(f"Closed at step 3000 ({3000 * DT:g} s)", window.stdout)
         self.assertEqual(window.stderr.count(HOST_COPY_NOTICE), 1)
 
@@ -61,7 +61,7 @@ class SteppingTest(WindowTest):
         upper_half = 0, 0, before.width, before.height // 2
         window.wait_for("the reason to be laid over the picture", lambda: len(
             window.grab_picture().crop(*upper_half).differences(before.crop(*upper_half), above=20)) > 10000)
-        self.assertEqual(window.quit(), RUN_FAILED)
+        window.quit(status=RUN_FAILED)
         self.assertEqual(window.stderr.count("unstable at step"), 1)
 
 
@@ -73,7 +73,7 @@ class PaceTest(WindowTest):
         started = time.monotonic()
         window.press("space")
         window.wait_for("150 steps", lambda: window.step() > 150)
-        self.assertEqual(window.quit(), 0)
+        window.quit()
         simulated = float(re.search(r"Closed at step \d+ \((\S+) s\)", window.stdout)[1])
         # It had taken one step before, and may have had a frame's worth in hand.
         self.assertLessEqual(simulated, time.monotonic() - started + 0.05)
@@ -96,12 +96,12 @@ class ClosingTest(WindowTest):
     def test_the_close_button_ends_a_running_viewer_and_leaves_no_files(self):
         window = self.open("pile.yaml", *WEIGHTLESS)
         x11.ask_to_close(self.display, window.id)
-        self.assertEqual(window.wait_for_exit(), 0)
+        window.wait_for_exit()
         self.assertIn("Closed at step", window.stdout)
         self.assertEqual(self.names_in("."), ["pile.yaml"])
 
     def test_what_was_asked_for_just_before_quitting_is_saved(self):
         window = self.open_paused(step=10)
         window.press("s", "v", "p", "q")
-        self.assertEqual(window.wait_for_exit(), 0)
+        window.wait_for_exit()
         self.assertEqual(self.names_in("."), ["pile-10.png", "pile-10.snap", "pile-10.yaml", "pile.yaml"])

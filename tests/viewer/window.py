@@ -157,13 +157,12 @@ class Window:
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
-    def wait_for_exit(self):
-        self.wait_for("it to exit", lambda: self.process.poll() is not None)
-        return self.process.returncode
+    def wait_for_exit(self, status=0):
+        self.wait_for(f"it to exit with status {status}", lambda: self.process.poll() == status)
 
-    def quit(self):
+    def quit(self, status=0):
         self.press("q")
-        return self.wait_for_exit()
+        self.wait_for_exit(status)
 
 
 class WindowTest(ProgramTest):
