@@ -93,6 +93,27 @@ typedef struct pt_side_info {
     const char *group, *side, *wall; /* `side` is "outside", "inside" or "in the cavity of" */
 } pt_side_info;
 
+/* A flat convex part of one of a map's cells. Most cells have one. */
+typedef struct pt_map_polygon {
+    uint32_t cell, first_corner, corner_count;
+} pt_map_polygon;
+
+/* How a wall's `map` divides it into cells. */
+typedef struct pt_map_info {
+    const char *name; /* the wall's */
+    size_t cell_count, polygon_count, corner_count;
+    const pt_map_polygon *polygons;
+    const double (*corners)[3]; /* in the wall's frame */
+    double origin[3];           /* of that frame, which has the world's axes until the wall moves */
+} pt_map_info;
+
+/* The grid of one of the scene's `fields`. Its cells are in rows along x, then y, then z. */
+typedef struct pt_mean_field_info {
+    const char *name;
+    size_t cells[3];
+    double min[3], cell_size[3];
+} pt_mean_field_info;
+
 typedef struct pt_scene_info {
     const char *model; /* "hertz" or "linear" */
     uint64_t step, particles, frozen;
@@ -114,6 +135,9 @@ typedef struct pt_scene_info {
     const char *const *group_names; /* what the column `group` counts in: groups, and then emitters */
     size_t side_count;
     const pt_side_info *sides;
+    size_t map_count, mean_field_count;
+    const pt_map_info *maps;
+    const pt_mean_field_info *mean_fields;
 } pt_scene_info;
 
 /* Lives as long as the scene. */
@@ -164,6 +188,18 @@ pt_field_info pt_field_describe(pt_field field);
 /* The name of a value of a categorical field. NULL past the last. */
 const char *pt_category_name(const pt_scene *scene, pt_field field, size_t value);
 
+/* What a wall's map holds for each cell. */
+typedef enum pt_map_quantity {
+    PT_MAP_PRESSURE,
+    PT_MAP_SHEAR,
+    PT_MAP_SLIDING_WORK,
+    PT_MAP_IMPACT_ENERGY,
+    PT_MAP_WEAR_DEPTH,
+    PT_MAP_QUANTITIES
+} pt_map_quantity;
+
+pt_field_info pt_map_quantity_describe(pt_map_quantity quantity);
+
 typedef enum pt_wall_style { PT_WALLS_GLASS, PT_WALLS_OUTLINE, PT_WALLS_HIDDEN } pt_wall_style;
 
 typedef struct pt_bounds {
@@ -184,6 +220,9 @@ typedef struct pt_view {
     double clip_point[3], clip_normal[3];
     pt_wall_style walls;
     bool occlusion, legend, light;
+
+    pt_map_quantity map; /* that walls with a map are coloured by; PT_MAP_QUANTITIES for none */
+    double map_range[2]; /* NaN to follow the values */
 } pt_view;
 
 /* What the scene leaves open is chosen from its first state, which takes a pass over the particles. */
@@ -230,6 +269,16 @@ typedef struct pt_wall_visitor {
 
 /* The walls that are present at a step, where they are then. */
 void pt_scene_walls(const pt_scene *scene, uint64_t step, const pt_wall_visitor *visitor);
+
+/* Where one copy of a wall with a map is. */
+typedef struct pt_placed_map {
+    size_t wall, map;             /* indices into the scene's walls and maps */
+    double axes[3][3], origin[3]; /* as in pt_sheet */
+} pt_placed_map;
+
+/* Likewise. */
+void pt_scene_maps(const pt_scene *scene, uint64_t step,
+                   void (*visit)(const pt_placed_map *map, void *context), void *context);
 
 /* ---- Simulations ---- */
 
@@ -279,6 +328,12 @@ typedef struct pt_wall_load {
     double force[3], torque[3];
 } pt_wall_load;
 
+/* Over every step since pt_sim_restart_means. Before the first of them, the values of the instant. */
+typedef struct pt_mean_load {
+    double force[3], torque[3];
+    double power; /* that the wall gives to the particles */
+} pt_mean_load;
+
 /* But for the packing, of the particles whose centres are in a probe. The means are NaN when there are none.
  */
 typedef struct pt_probe_reading {
@@ -287,6 +342,11 @@ typedef struct pt_probe_reading {
     double packing;                  /* the share of the region that particles fill, those that it cuts too */
     double coordination;             /* the particles that each mobile one touches */
     double position[3], velocity[3]; /* means by mass */
+
+    /* Each is NaN unless the probe asks for it. */
+    double stress[6]; /* xx, yy, zz, xy, xz, yz, with compression positive */
+    double lacey;
+    double slope; /* in degrees */
 } pt_probe_reading;
 
 /* What an emitter has given so far. */
@@ -306,9 +366,45 @@ typedef struct pt_stats {
     const double *sink_masses;
     const pt_probe_reading *probes;
     const pt_emitted *emitters;
+    const pt_mean_load *mean_loads;
 } pt_stats;
 
 pt_status pt_sim_stats(pt_sim *sim, pt_stats *stats, pt_error *error);
+
+/* The mean loads start anew with the next step. A recorder calls this after each row. */
+void pt_sim_restart_means(pt_sim *sim);
+
+/* Positions and directions are those of the wall as the scene gives it, before any motion. */
+typedef struct pt_map_cell {
+    double position[3];
+    double area; /* in all tiles */
+    double value[PT_MAP_QUANTITIES];
+    double traction[3]; /* the mean force over the area: pressure and shear together */
+} pt_map_cell;
+
+typedef struct pt_wall_map {
+    double seconds; /* that it covers so far; with none, all values are 0 */
+    size_t count;
+    const pt_map_cell *cells; /* valid until the next map or field is fetched */
+} pt_wall_map;
+
+/* `index` is among the scene's maps. */
+pt_status pt_sim_wall_map(pt_sim *sim, size_t index, pt_wall_map *map, pt_error *error);
+
+/* Means over time. A cell that no particle has reached has zeros. */
+typedef struct pt_field_cell {
+    double position[3];
+    double packing, velocity[3], granular_temperature;
+    double stress[6]; /* as in pt_probe_reading */
+} pt_field_cell;
+
+typedef struct pt_mean_field {
+    double seconds; /* as in pt_wall_map, like the rest */
+    size_t count;
+    const pt_field_cell *cells;
+} pt_mean_field;
+
+pt_status pt_sim_mean_field(pt_sim *sim, size_t index, pt_mean_field *field, pt_error *error);
 
 typedef struct pt_particle {
     double position[3];
@@ -486,6 +582,10 @@ typedef struct pt_recorder_def {
      * what was recorded from that step on. The simulation must be as it was when the run began. */
     bool resume;
     bool keep_checkpoint; /* otherwise the final snapshot takes its place */
+
+    /* NULL, or a condition on a column of stats.csv, as in "kinetic_energy<1e-7". The run has met it at the
+     * first row in which it holds, after one in which it did not. */
+    const char *until;
 } pt_recorder_def;
 
 pt_recorder_def pt_default_recorder_def(void);
@@ -514,6 +614,7 @@ typedef struct pt_recorder_info {
     bool finished;           /* it resumed a run that had ended, so nothing is left to record */
     uint64_t missing_frames; /* that were gone when it resumed, and are no longer listed */
     bool has_checkpoint;
+    bool has_met_until;
 } pt_recorder_info;
 
 pt_recorder_info pt_recorder_describe(const pt_recorder *recorder);

@@ -101,7 +101,7 @@ typedef struct pt_engine {
     /* For rebuilds, observations and casts, in turn. */
     pt_buffer cell_start, key, new_index, old_index, saved_start, saved, saved_rest[PT_HISTORY_COUNT],
         new_report;
-    pt_buffer tallies, wall_loads, probe_tallies, counter, records;
+    pt_buffer tallies, wall_loads, probe_tallies, probe_cells, counter, records;
     pt_buffer spheres, paints, surveys, tiles, queue, samples, start_heights;
 } pt_engine;
 
@@ -135,7 +135,7 @@ bool pt_advance_engine(pt_engine *engine, uint64_t steps);
 
 /* Where the measurements of each wall, sink and probe go. */
 typedef struct pt_readings {
-    double (*wall_loads)[6];
+    double (*wall_loads)[PT_LOAD_PARTS];
     double *sunk_mass;
     pt_probe_tally *probes;
 } pt_readings;

@@ -39,7 +39,7 @@ bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings reading
     pt_tally tallies[PT_STRIPES];
     if (!pt_refresh_contacts(engine))
         return false;
-    const size_t loads = (size_t)6 * model->wall_count;
+    const size_t loads = (size_t)PT_LOAD_PARTS * model->wall_count;
     const size_t probe_bytes = model->probe_count * sizeof(pt_probe_tally);
     const pt_observe_args args = {
         .forces = pt_engine_forces(engine, 0),

@@ -2,6 +2,7 @@
 #ifndef PT_GATHER_H
 #define PT_GATHER_H
 
+#include "kernels/passes/branches.h"
 #include "kernels/passes/observe.h"
 
 typedef struct pt_nearby {
@@ -63,9 +64,7 @@ PT_SHARED void pt_gather_contacts(const pt_gather_args *args, uint32_t i) {
         record.partner = kinematics.is_wall ? PT_WALL_PARTNER | now->walls.slots[j].face / PT_FACES_PER_WALL
                                             : now->identity[j].id;
         record.overlap = kinematics.overlap;
-        record.to_point =
-            pt_scale(kinematics.normal,
-                     (kinematics.is_wall ? 1.0F : 0.5F) * kinematics.overlap - kinematics.own_radius);
+        record.to_point = pt_to_contact_point(kinematics);
         record.to_partner = kinematics.is_wall
                                 ? record.to_point
                                 : pt_separation(now->states.place[j], walk.own.place, forces->unit);

@@ -3,8 +3,7 @@
 #ifndef PT_OBSERVE_H
 #define PT_OBSERVE_H
 
-#include "kernels/passes/exact_sum.h"
-#include "kernels/passes/forces.h"
+#include "kernels/passes/wall_loads.h"
 #include "kernels/physics/probe.h"
 
 /* Totals are kept in several copies, so that threads seldom wait for one another. */
@@ -26,34 +25,12 @@ typedef struct pt_probe_tally {
 typedef struct pt_observe_args {
     pt_force_args forces;
     pt_particle_states seen;
-    pt_tally *tallies;             /* [PT_STRIPES] */
-    pt_exact_sum (*wall_loads)[6]; /* for each wall: force, then torque */
+    pt_tally *tallies; /* [PT_STRIPES] */
+    pt_exact_sum (*wall_loads)[PT_LOAD_PARTS];
     uint32_t probe_count;
     const pt_probe *probes;
     pt_probe_tally *probe_tallies;
 } pt_observe_args;
-
-/* The wall takes the opposite of the particle's wrench, moved from the centre to its own pivot. Each copy of
- * a wall that is shorter than the period has a pivot of its own. */
-PT_SHARED void pt_load_wall(const pt_observe_args *args, uint32_t index, const double centre[3],
-                            pt_kinematics kinematics, pt_wrench wrench) {
-    const pt_wall *wall = &args->forces.walls.at[index];
-    const pt_pose *pose = pt_pose_of(args->forces.walls.poses, wall);
-    const double normal[3] = {kinematics.normal.x, kinematics.normal.y, kinematics.normal.z};
-    double from_middle[3];
-    double arm[3];
-    pt_sub3(centre, pose != NULL ? pose->point : wall->point, from_middle);
-    pt_scale_add3(normal, (double)kinematics.overlap - (double)kinematics.own_radius, from_middle,
-                  from_middle);
-    pt_sub3(centre, pose != NULL ? pose->torque_about : wall->torque_about, arm);
-    for (int axis = 0; axis < 3; axis++)
-        if (2.0 * wall->half_size[axis] < (1.0 - 1e-6) * wall->repeat[axis])
-            arm[axis] -= pt_whole_periods(from_middle[axis], wall->repeat[axis]);
-    const pt_vec3 torque = pt_add(pt_cross(pt_narrow(arm), wrench.force), wrench.torque);
-    const float load[6] = {wrench.force.x, wrench.force.y, wrench.force.z, torque.x, torque.y, torque.z};
-    for (int k = 0; k < 6; k++)
-        pt_accumulate(&args->wall_loads[index][k], -load[k]);
-}
 
 /* Of the two sides of a pair, the one that stands for it. */
 PT_SHARED bool pt_owns_pair(const pt_arrays *now, uint32_t i, uint32_t j) {
@@ -72,8 +49,11 @@ PT_SHARED pt_wrench pt_observe_contacts(const pt_observe_args *args, uint32_t i,
         const uint32_t j = walk->partner;
         total = pt_add_wrench(total, wrench);
         if (contact.kinematics.is_wall) {
-            pt_load_wall(args, forces->now.walls.slots[j].face / PT_FACES_PER_WALL, walk->centre,
-                         contact.kinematics, wrench);
+            const pt_wall_slot *slot = &forces->now.walls.slots[j];
+            const pt_load load = pt_load_on_wall(forces, forces->walls.poses, slot, walk->centre,
+                                                 walk->own.place.radius, wrench);
+            for (int k = 0; k < PT_LOAD_PARTS; k++)
+                pt_accumulate(&args->wall_loads[slot->face / PT_FACES_PER_WALL][k], load.part[k]);
             continue;
         }
         const float other_radius = forces->now.states.place[j].radius;

@@ -41,7 +41,7 @@ PT_SHARED float pt_bits_float(uint32_t bits) {
 }
 
 /* GCC makes one instruction of -fma(a, b, c), which gives a zero the other sign. No force depends on that
- * sign, and this drops it from a value whose bits are written out or read. */
+ * sign, but for the mark that cohesion sets itself, and this drops it from a value that is written out. */
 PT_SHARED float pt_unsigned_zero(float value) {
     return value + 0.0F;
 }
@@ -53,6 +53,23 @@ PT_SHARED float pt_inverse_root(float value) {
     float root = pt_bits_float(0x5F375A86U - (pt_float_bits(value) >> 1));
     root *= fmaf(half * root, root, 1.5F);
     return root * fmaf(half * root, root, 1.5F);
+}
+
+/* The angle from the x axis to (x, y), from -pi to pi, within 3e-7. It is 0 at the origin. */
+PT_SHARED float pt_angle_of(float x, float y) {
+    const float small = fminf(fabsf(x), fabsf(y));
+    const float large = fmaxf(fabsf(x), fabsf(y));
+    const bool is_near_diagonal = small > 0.41421356F * large;
+    const float t =
+        large > 0.0F ? (is_near_diagonal ? small - large : small) / (is_near_diagonal ? small + large : large)
+                     : 0.0F;
+    float series = 0.0F; /* of the arc tangent, for an angle within pi / 8 */
+    for (int power = 15; power >= 1; power -= 2)
+        series = fmaf(series, -(t * t), 1.0F / (float)power);
+    const float in_octant = fmaf(series, t, is_near_diagonal ? (float)(PT_PI / 4) : 0.0F);
+    const float in_quadrant = fabsf(y) > fabsf(x) ? (float)(PT_PI / 2) - in_octant : in_octant;
+    const float in_half = x < 0.0F ? (float)PT_PI - in_quadrant : in_quadrant;
+    return y < 0.0F ? -in_half : in_half;
 }
 
 PT_SHARED int32_t pt_round(float value) {

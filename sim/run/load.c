@@ -3,6 +3,7 @@
 #include "sim/run/sim.h"
 #include "sim/scene/builtins.h"
 #include "sim/scene/laws.h"
+#include "sim/scene/probes.h"
 #include "sim/snapshot/snapshot.h"
 
 #include <errno.h>
@@ -83,7 +84,7 @@ static bool count_usage(pt_scene *scene, pt_error *error) {
 static bool resolve_physics(pt_scene *scene, pt_error *error) {
     return count_usage(scene, error) && pt_check_walls(scene, error) && pt_resolve_laws(scene, error) &&
            pt_resolve_timestep(scene, error) && pt_check_wall_displacements(scene, error) &&
-           pt_check_emitters(scene, error);
+           pt_check_emitters(scene, error) && pt_resolve_probes(scene, error);
 }
 
 static bool load_yaml(pt_scene *scene, pt_bytes yaml, const char *source, const pt_scene_def *def,

@@ -18,7 +18,7 @@ void pt_forget_observed(pt_sim *sim) {
 }
 
 bool pt_observe_sim(pt_sim *sim) {
-    const pt_readings readings = {(double(*)[6])sim->wall_loads, sim->sink_masses, sim->probe_tallies};
+    const pt_readings readings = {sim->loads, sim->sink_masses, sim->probe_tallies};
     sim->observed = sim->observed || pt_observe_engine(&sim->engine, &sim->totals, readings);
     return sim->observed;
 }
@@ -40,7 +40,7 @@ static pt_probe_reading read_probe(const pt_probe *probe, const pt_probe_tally *
 }
 
 pt_status pt_sim_stats(pt_sim *sim, pt_stats *stats, pt_error *error) {
-    if (!pt_observe_sim(sim))
+    if (!pt_observe_sim(sim) || !pt_read_wall_loads(sim))
         return pt_sim_failure(sim, error);
     const pt_sim_info info = pt_sim_describe(sim);
     const pt_scene *scene = sim->scene;
@@ -63,7 +63,8 @@ pt_status pt_sim_stats(pt_sim *sim, pt_stats *stats, pt_error *error) {
                         .wall_loads = sim->wall_loads,
                         .sink_masses = sim->sink_masses,
                         .probes = sim->probes,
-                        .emitters = sim->emitted};
+                        .emitters = sim->emitted,
+                        .mean_loads = sim->mean_loads};
     return PT_OK;
 }
 

@@ -40,15 +40,18 @@ static bool open_device(pt_sim *sim, const pt_sim_def *def, pt_device **device, 
 
 static bool make_tables(pt_sim *sim, pt_error *error) {
     const pt_scene *scene = sim->scene;
-    sim->wall_loads =
-        pt_arena_take(&sim->arena, scene->wall_count + 1, sizeof(pt_wall_load)); /* and the ball */
+    const size_t walls = scene->wall_count + 1; /* and the ball */
+    sim->loads = pt_arena_take(&sim->arena, walls, sizeof *sim->loads);
+    sim->wall_loads = pt_arena_take(&sim->arena, walls, sizeof(pt_wall_load));
+    sim->mean_loads = pt_arena_take(&sim->arena, walls, sizeof(pt_mean_load));
     sim->sink_masses = pt_arena_take(&sim->arena, scene->sink_count, sizeof(double));
     sim->probe_tallies = pt_arena_take(&sim->arena, scene->probe_count, sizeof(pt_probe_tally));
     sim->probes = pt_arena_take(&sim->arena, scene->probe_count, sizeof(pt_probe_reading));
     sim->emitted = pt_arena_take(&sim->arena, scene->emitter_count, sizeof(pt_emitted));
     sim->ledger.feeds = pt_arena_take(&sim->arena, scene->emitter_count, sizeof(pt_feed));
-    if (sim->wall_loads == NULL || sim->sink_masses == NULL || sim->probe_tallies == NULL ||
-        sim->probes == NULL || sim->emitted == NULL || sim->ledger.feeds == NULL)
+    if (sim->loads == NULL || sim->wall_loads == NULL || sim->mean_loads == NULL ||
+        sim->sink_masses == NULL || sim->probe_tallies == NULL || sim->probes == NULL ||
+        sim->emitted == NULL || sim->ledger.feeds == NULL)
         return PT_NO_MEMORY(error);
     pt_set_ledger(sim, &scene->ledger);
     return true;

@@ -29,7 +29,9 @@ struct pt_sim {
     /* What was last observed, so that a frame and a row of statistics at one step cost one pass. */
     bool observed;
     pt_totals totals;
+    double (*loads)[PT_LOAD_PARTS];
     pt_wall_load *wall_loads;
+    pt_mean_load *mean_loads;
     double *sink_masses;
     pt_probe_tally *probe_tallies;
     pt_probe_reading *probes;
@@ -67,6 +69,9 @@ bool pt_is_clear_of_walls(const pt_sim *sim, const double centre[3], double radi
 
 /* One step, in which the ball moves. */
 bool pt_step_with_ball(pt_sim *sim);
+
+/* means.c. Fills `wall_loads` and `mean_loads`, once the simulation is observed. */
+bool pt_read_wall_loads(pt_sim *sim);
 
 /* readings.c */
 bool pt_observe_sim(pt_sim *sim);

@@ -52,9 +52,8 @@ static bool resolve_flow(pt_scene *scene) {
     const char **names = pt_arena_take(
         &scene->arena, scene->emitter_count + scene->sink_count + scene->probe_count, sizeof *names);
     model->sinks = pt_arena_take(&scene->arena, scene->sink_count, sizeof(pt_sink));
-    model->probes = pt_arena_take(&scene->arena, scene->probe_count, sizeof(pt_probe));
     bool *by_mass = pt_arena_take(&scene->arena, scene->emitter_count, sizeof *by_mass);
-    if (names == NULL || by_mass == NULL || model->sinks == NULL || model->probes == NULL)
+    if (names == NULL || by_mass == NULL || model->sinks == NULL)
         return false;
     info->emitter_count = scene->emitter_count;
     info->emitter_names = names;
@@ -70,12 +69,10 @@ static bool resolve_flow(pt_scene *scene) {
         *names++ = sink->name;
         model->sinks[k] = (pt_sink){pt_repeated(scene, sink->region), sink->from, sink->until};
     }
-    info->probe_count = model->probe_count = scene->probe_count;
+    info->probe_count = scene->probe_count;
     info->probe_names = names;
-    for (uint32_t k = 0; k < scene->probe_count; k++) {
+    for (uint32_t k = 0; k < scene->probe_count; k++)
         *names++ = scene->probes[k].name;
-        model->probes[k] = pt_resolve_probe(scene, &scene->probes[k]);
-    }
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* Probes, as the engine takes them. */
-#include "sim/scene/scene.h"
+#include "sim/scene/probes.h"
 
 #define PARTS_FOR_A_REGION 16 /* of Gauss's rule, each way */
 
@@ -93,7 +93,7 @@ static void resolve_space(const pt_scene *scene, pt_probe *probe) {
     }
 }
 
-pt_probe pt_resolve_probe(const pt_scene *scene, const pt_zone *given) {
+static pt_probe resolve_probe(const pt_scene *scene, const pt_zone *given) {
     pt_probe probe = {
         .region = pt_repeated(scene, given->region), .material = given->material, .group = given->group};
     for (int axis = 0; axis < 3; axis++) {
@@ -111,4 +111,19 @@ pt_probe pt_resolve_probe(const pt_scene *scene, const pt_zone *given) {
     }
     resolve_space(scene, &probe);
     return probe;
+}
+
+bool pt_resolve_probes(pt_scene *scene, pt_error *error) {
+    pt_model *model = &scene->model;
+    model->probe_count = scene->probe_count;
+    model->probes = pt_arena_take(&scene->arena, scene->probe_count, sizeof(pt_probe));
+    for (uint32_t k = 0; model->probes != NULL && k < scene->probe_count; k++)
+        model->probes[k] = resolve_probe(scene, &scene->probes[k]);
+    return model->probes != NULL || PT_NO_MEMORY(error);
+}
+
+void pt_put_probe(FILE *stream, const char *before, const pt_scene *scene, const pt_zone *probe) {
+    (void)scene;
+    if (probe->has_stress)
+        fprintf(stream, "%sstress: true", before);
 }

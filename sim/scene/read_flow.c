@@ -1,5 +1,5 @@
 /* The entries of `emitters`, `sinks` and `probes`, as given. */
-#include "sim/scene/scene.h"
+#include "sim/scene/zones.h"
 
 #include <strings.h>
 
@@ -58,11 +58,8 @@ static bool read_group_of(const pt_scene *scene, const pt_node *entry, uint32_t 
                      nearest);
 }
 
-static bool read_zone(pt_scene *scene, const pt_node *entry, bool is_sink, pt_zone *zone, pt_error *error) {
-    *zone = (pt_zone){.material = PT_ANY_MATERIAL, .group = PT_ANY_GROUP};
-    if (!pt_check_keys(entry, is_sink ? "name region" : "name",
-                       is_sink ? "from until" : "region material group", error))
-        return false;
+bool pt_read_zone(pt_scene *scene, const pt_node *entry, bool is_sink, pt_zone *zone, pt_error *error) {
+    *zone = (pt_zone){.node = entry, .material = PT_ANY_MATERIAL, .group = PT_ANY_GROUP};
     const pt_node *region = pt_child(entry, "region");
     zone->has_region = region != NULL;
     if (!pt_read_entry_name(scene, entry, &zone->name, error) ||
@@ -77,9 +74,13 @@ static bool read_zone(pt_scene *scene, const pt_node *entry, bool is_sink, pt_zo
 }
 
 bool pt_read_sink(pt_scene *scene, const pt_node *entry, pt_error *error) {
-    return read_zone(scene, entry, true, &scene->sinks[scene->sink_count], error);
+    pt_zone *sink = &scene->sinks[scene->sink_count];
+    return pt_check_keys(entry, "name region", "from until log", error) &&
+           pt_read_zone(scene, entry, true, sink, error) &&
+           pt_read_flag(pt_child(entry, "log"), &sink->is_logged, error);
 }
 
 bool pt_read_probe(pt_scene *scene, const pt_node *entry, pt_error *error) {
-    return read_zone(scene, entry, false, &scene->probes[scene->probe_count], error);
+    return pt_check_keys(entry, "name", "region material group", error) &&
+           pt_read_zone(scene, entry, false, &scene->probes[scene->probe_count], error);
 }

@@ -58,6 +58,12 @@ typedef enum pt_solidity { PT_SOLID_UNSTATED, PT_SOLID, PT_NOT_SOLID } pt_solidi
 
 typedef struct pt_tube pt_tube;
 
+typedef struct pt_map_def {
+    double cell; /* 0 for a wall with no map */
+    double from, until;
+    uint32_t number; /* among the scene's maps */
+} pt_map_def;
+
 typedef struct pt_wall_def {
     const pt_node *node;
     const char *name;
@@ -83,6 +89,7 @@ typedef struct pt_wall_def {
     double from, until;
     uint32_t move_count;
     pt_move *moves;
+    pt_map_def map;
 } pt_wall_def;
 
 static inline const pt_move *pt_first_rotation(const pt_wall_def *wall) {
@@ -141,14 +148,26 @@ typedef struct pt_emitter {
     double from, until;
 } pt_emitter;
 
-/* A sink or a probe. */
+typedef enum pt_slope_kind { PT_NO_SLOPE, PT_HEAP_SLOPE, PT_PLANE_SLOPE } pt_slope_kind;
+
+/* A sink, a probe or a field. */
 typedef struct pt_zone {
+    const pt_node *node;
     const char *name;
     bool has_region;
     pt_region region;
-    uint32_t material;  /* of a probe, or PT_ANY_MATERIAL */
-    uint32_t group;     /* of a probe, or PT_ANY_GROUP */
-    double from, until; /* of a sink */
+    uint32_t material;  /* that it counts, or PT_ANY_MATERIAL */
+    uint32_t group;     /* likewise, or PT_ANY_GROUP */
+    double from, until; /* of a sink or a field */
+    double cell[3];     /* of a field, or of a probe's `mixing`; otherwise 0 */
+
+    bool is_logged; /* a sink */
+
+    bool has_stress; /* a probe, like the next */
+    uint32_t mixed_material, mixed_group;
+    pt_slope_kind slope;
+
+    double every; /* the most steps between a field's samples */
 } pt_zone;
 
 /* An emitter's progress, as snapshots hold it. Its rate counts from `origin_time`, which a restart that
@@ -194,13 +213,13 @@ struct pt_scene {
     bool clamp;
     bool gives[PT_COEFFICIENTS]; /* whether any material or pair has it above 0 */
     uint32_t material_count, pair_count, wall_count, group_count, emitter_count, sink_count, probe_count;
-    uint32_t name_count;
+    uint32_t map_count, field_count, name_count;
     pt_material *materials;
     pt_pair *pairs;
     pt_wall_def *walls;
     pt_group *groups;
     pt_emitter *emitters;
-    pt_zone *sinks, *probes;
+    pt_zone *sinks, *probes, *fields;
     const pt_node **names; /* of the entries read so far, which must all differ */
     /* What a particle's `group` indexes: the key `group_names`, and then the other groups and emitters. */
     const char **group_names;
@@ -258,7 +277,7 @@ void pt_warn_of_decimal_commas(pt_scene *scene, const pt_node *node); /* in it, 
 /* read.c and read_*.c: from the tree to the given values. An entry is read into its list's next place. */
 typedef bool pt_entry_reader(pt_scene *scene, const pt_node *entry, pt_error *error);
 pt_entry_reader pt_read_material, pt_read_pair, pt_read_wall, pt_read_group_name, pt_read_group;
-pt_entry_reader pt_read_emitter, pt_read_sink, pt_read_probe;
+pt_entry_reader pt_read_emitter, pt_read_sink, pt_read_probe, pt_read_field;
 bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error);
 uint32_t pt_find_group(const pt_scene *scene, const char *name);    /* PT_NONE if there is none */
 uint32_t pt_number_group(pt_scene *scene, const char *name);        /* adds the name if it is new */
@@ -303,9 +322,6 @@ bool pt_fit_units(pt_scene *scene, double diameter, bool anew, pt_error *error);
 /* equipment.c */
 bool pt_resolve_equipment(pt_scene *scene, pt_error *error);            /* given the clock */
 uint32_t pt_wall_behind(const pt_scene *scene, const double centre[3]); /* the point is in it; or PT_NONE */
-
-/* probes.c */
-pt_probe pt_resolve_probe(const pt_scene *scene, const pt_zone *given);
 
 /* regions.c */
 bool pt_read_region(const pt_node *map, pt_region *region, pt_error *error);

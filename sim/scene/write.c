@@ -1,6 +1,7 @@
 /* A scene as YAML that reads back to the same bits, with its defaults filled in. */
 #include "sim/base/output.h"
 #include "sim/scene/laws.h"
+#include "sim/scene/probes.h"
 
 #include <stdlib.h>
 
@@ -124,6 +125,9 @@ static void write_zones(const pt_scene *scene, const char *key, const pt_zone *z
         if (zone->has_region)
             pt_put_region(stream, "\n    region: ", &zone->region);
         pt_put_times(stream, "\n    ", zone->from, zone->until);
+        fputs(zone->is_logged ? "\n    log: true" : "", stream);
+        if (zones == scene->probes)
+            pt_put_probe(stream, "\n    ", scene, zone);
     }
 }
 
