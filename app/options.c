@@ -200,6 +200,10 @@ static const char *color_at(int index) {
     return pt_field_name((pt_field)index);
 }
 
+const char *map_word(int map) {
+    return map == PT_MAP_QUANTITIES ? "none" : pt_map_quantity_describe((pt_map_quantity)map).name;
+}
+
 #define INTO(name) offsetof(options, name)
 
 /* In the order of the help. An option with choices and an empty help lists them there. */
@@ -238,6 +242,7 @@ static const option_row table[] = {
     {"size", "WxH", OPTIONS_PICTURE, read_size, INTO(size), "in pixels (default for files: 1280x720)",
      .heading = "Pictures and the viewer"},
     {"color", "FIELD", OPTIONS_PICTURE, read_choice, INTO(color), "", .choice = color_at},
+    {"map", "QUANTITY", OPTIONS_PICTURE, read_choice, INTO(map), "", .choice = map_word},
     {"pause-at", "N", OPTIONS_WINDOW, read_interval, INTO(pause_at),
      "pause the viewer after N steps, or seconds as in 0.5s", .high = MOST_STEPS},
     {"host-copy", NULL, OPTIONS_PICTURE, read_switch, INTO(host_copy),
@@ -275,6 +280,7 @@ bool parse_options(int argc, char **argv, options *parsed) {
                         .output = pt_default_recorder_def(),
                         .tolerance = -1,
                         .color = -1,
+                        .map = -1,
                         .used = calloc(OPTION_COUNT, sizeof(bool)),
                         .overrides = calloc((size_t)argc, sizeof(char *)),
                         .operands = calloc((size_t)argc, sizeof(char *))};

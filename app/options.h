@@ -31,6 +31,7 @@ typedef struct options {
     duration length, frame_every, stats_every, checkpoint_every, warm_up, pause_at;
     pt_size size;     /* 0 by 0 unless given */
     int color;        /* a pt_field, or negative unless given */
+    int map;          /* a pt_map_quantity, with PT_MAP_QUANTITIES for none; or negative unless given */
     double tolerance; /* negative for an exact comparison */
     bool quiet, json, help, version, render, host_copy;
     bool *used; /* for each option, whether it was given */
@@ -53,6 +54,9 @@ const char *option_outside(const options *given, unsigned groups);
 
 /* Complains, and returns true, if an option of these groups was given. `rule` ends the sentence. */
 bool refuse_options(const options *given, unsigned groups, const char *rule);
+
+/* The word of --map for a value of `map`. NULL past the last. */
+const char *map_word(int map);
 
 uint64_t steps_in(duration length, double dt);
 

@@ -244,9 +244,10 @@ static int run_scene(const options *given, pt_recorder_def output, pt_sim *sim) 
 
 static int run_with_pictures(const options *given, pt_sim *sim) {
     const pt_size size = given->size.width > 0 ? given->size : DEFAULT_PICTURE_SIZE;
-    char settings[64];
-    snprintf(settings, sizeof settings, "--size %dx%d --color %s", size.width, size.height,
-             given->color >= 0 ? pt_field_name((pt_field)given->color) : "of the scene");
+    char settings[96];
+    snprintf(settings, sizeof settings, "--size %dx%d --color %s%s%s", size.width, size.height,
+             given->color >= 0 ? pt_field_name((pt_field)given->color) : "of the scene",
+             given->map >= 0 ? " --map " : "", given->map >= 0 ? map_word(given->map) : "");
     pictures opened;
     pt_recorder_def output = given->output;
     output.draw = write_picture;

@@ -28,6 +28,8 @@ void suggest_headless_run(const options *given) {
         fprintf(stderr, " --size %dx%d", given->size.width, given->size.height);
     if (given->color >= 0)
         fprintf(stderr, " --color %s", pt_field_name((pt_field)given->color));
+    if (given->map >= 0)
+        fprintf(stderr, " --map %s", map_word(given->map));
     const duration length = given->length.given ? given->length : (duration){.in_seconds = true, .amount = 1};
     fprintf(stderr, " --%s %.15g --out", length.in_seconds ? "time" : "steps", length.amount);
     print_word(given->output.folder != NULL ? given->output.folder : "out");

@@ -2,7 +2,7 @@
 
 # The options that a command takes. A run has no name.
 _particles_options() {
-    local scene='--set --count --seed' picture='--size --color --host-copy' length='--steps --time'
+    local scene='--set --count --seed' picture='--size --color --map --host-copy' length='--steps --time'
     local speed='--backend --device --threads --skin --block-size'
     echo --quiet --help --version
     case $1 in
@@ -36,6 +36,7 @@ _particles_value() {
     --backend) _particles_offer 'auto cuda cpu' ;;
     --color) _particles_offer 'speed layer radius material spin load group age id frozen position x y z
         velocity vx vy vz wx wy wz' ;;
+    --map) _particles_offer 'pressure shear sliding_work impact_energy wear_depth none' ;;
     --skin) _particles_offer auto ;;
     --out) _filedir -d ;;
     --format)

@@ -46,7 +46,7 @@ class HelpTest(InstalledTest):
         sections = dict(re.findall(r"^([A-Z ]+)\n((?: .*\n|\n)*)", result.stdout, re.MULTILINE))
         self.assertEqual(set(re.findall(r"^ {7}(--[a-z-]+)", sections["OPTIONS"], re.MULTILINE)), self.options)
         self.assertEqual(set(re.findall(r"^ {7}([a-z]+)", sections["COMMANDS"], re.MULTILINE)), self.commands)
-        for option in ("--backend", "--color", "--format"):
+        for option in ("--backend", "--color", "--format", "--map"):
             self.assert_mentions(sections["OPTIONS"], *self.choices(option))
         self.assertIn(self.version(), result.stdout)
 
@@ -56,7 +56,8 @@ class HelpTest(InstalledTest):
         self.assertEqual(self.offered("--quiet --set a=1 --seed=2 --threads 1 d"), {"dam-break", "drum"})
 
     def test_each_command_is_offered_the_options_that_it_takes(self):
-        values = {"--backend": "cpu", "--color": "spin", "--format": "csv", "--size": "32x32", "--skin": "auto"}
+        values = {"--backend": "cpu", "--color": "spin", "--format": "csv", "--map": "none",
+                  "--size": "32x32", "--skin": "auto"}
         takes_value = set(re.findall(r"(--[a-z-]+) [A-Z]", self.help))
         for command in self.commands | {""}:
             # Options are checked before these are found missing.
@@ -76,7 +77,7 @@ class HelpTest(InstalledTest):
                 self.assertEqual("drum" in self.offered(f"{option} "), not re.search(f"{option} [A-Z]", self.help))
 
     def test_values(self):
-        for option in ("--backend", "--color", "--format"):
+        for option in ("--backend", "--color", "--format", "--map"):
             self.assertEqual(self.offered(f"gas {option} "), self.choices(option))
         self.assertEqual(self.offered("--backend=c"), {"cpu", "cuda"})
         self.assertEqual(self.offered("--format vtp,c"), {"vtp,csv", "vtp,contacts"})
