@@ -69,3 +69,18 @@ void pt_write_number_cells(const pt_particle_table *table, size_t column, size_t
         fwrite_unlocked(cell->text, 1, cell->size, stream);
     }
 }
+
+void pt_write_name_cell(const char *name, const char *suffix, FILE *stream) {
+    const bool quoted = strpbrk(name, ",;\" ") != NULL;
+    fputs(quoted ? ",\"" : ",", stream);
+    if (strspn(name + strspn(name, " "), "=+-@'") > 0)
+        fputc('\'', stream);
+    for (; *name != '\0'; name++) {
+        if (*name == '"')
+            putc_unlocked('"', stream);
+        putc_unlocked(*name, stream);
+    }
+    fputs(suffix, stream);
+    if (quoted)
+        fputc('"', stream);
+}

@@ -3,22 +3,6 @@
 
 #include <inttypes.h>
 
-/* A name and a suffix as one cell. An apostrophe stops a spreadsheet from running it as a formula. */
-static void write_name_cell(const char *name, const char *suffix, FILE *stream) {
-    const bool quoted = strpbrk(name, ",;\" ") != NULL;
-    fputs(quoted ? ",\"" : ",", stream);
-    if (strspn(name + strspn(name, " "), "=+-@'") > 0)
-        fputc('\'', stream);
-    for (; *name != '\0'; name++) {
-        if (*name == '"')
-            putc_unlocked('"', stream);
-        putc_unlocked(*name, stream);
-    }
-    fputs(suffix, stream);
-    if (quoted)
-        fputc('"', stream);
-}
-
 void pt_write_csv(const pt_scene *scene, const pt_particle_table *table, FILE *stream) {
     for (const pt_column_def *def = pt_columns; def < pt_columns + pt_column_count; def++)
         for (size_t part = 0; part < def->column.width; part++)
@@ -35,7 +19,7 @@ void pt_write_csv(const pt_scene *scene, const pt_particle_table *table, FILE *s
             uint32_t number = 0;
             def->get(def, table, row, 1, &number);
             const char *name = def->name_of(scene, number);
-            write_name_cell(name != NULL ? name : "", "", stream);
+            pt_write_name_cell(name != NULL ? name : "", "", stream);
         }
     }
     fputc('\n', stream);
@@ -51,6 +35,7 @@ typedef struct statistic {
 #define TOTAL(member, digits)                                                                                \
     { #member, offsetof(pt_stats, member), digits }
 #define OF_WALL(member) offsetof(pt_wall_load, member)
+#define OF_MEAN(member) offsetof(pt_mean_load, member)
 #define OF_PROBE(member) offsetof(pt_probe_reading, member)
 #define OF_EMITTER(member) offsetof(pt_emitted, member)
 
@@ -91,35 +76,103 @@ static const statistic of_emitter[] = {{"_count", OF_EMITTER(count), 0},
                                        {"_shortfall", OF_EMITTER(shortfall), 10},
                                        {0}};
 
-/* The columns of each of `count` things. With no readings, their headings. */
-static void write_statistics(const statistic *columns, const char *const *names, size_t count,
-                             const void *readings, size_t size, FILE *stream) {
-    for (size_t k = 0; k < count; k++) {
-        for (const statistic *column = columns; column->name != NULL; column++) {
-            const char *comma = column == totals ? "" : ",";
-            const void *value = readings != NULL ? (const char *)readings + k * size + column->offset : NULL;
-            if (value == NULL && names == NULL)
-                fprintf(stream, "%s%s", comma, column->name);
-            else if (value == NULL)
-                write_name_cell(names[k], column->name, stream);
-            else if (column->digits == 0)
-                fprintf(stream, "%s%" PRIu64, comma, *(const uint64_t *)value);
-            else
-                fprintf(stream, "%s%.*g", comma, column->digits, *(const double *)value);
+#define MEAN_LOADS(before, after)                                                                            \
+    {                                                                                                        \
+        {before "_fx" after, OF_MEAN(force[0]), 9}, {before "_fy" after, OF_MEAN(force[1]), 9},              \
+            {before "_fz" after, OF_MEAN(force[2]), 9}, {before "_tx" after, OF_MEAN(torque[0]), 9},         \
+            {before "_ty" after, OF_MEAN(torque[1]), 9}, {before "_tz" after, OF_MEAN(torque[2]), 9},        \
+            {"_power", OF_MEAN(power), 9}, {                                                                 \
+            0                                                                                                \
+        }                                                                                                    \
+    }
+
+static const statistic means_of_wall[] = MEAN_LOADS("_mean", "");
+static const statistic renamed_means_of_wall[] = MEAN_LOADS("", "_mean");
+static const statistic stress_of_probe[] = {{"_sxx", OF_PROBE(stress[0]), 9},
+                                            {"_syy", OF_PROBE(stress[1]), 9},
+                                            {"_szz", OF_PROBE(stress[2]), 9},
+                                            {"_sxy", OF_PROBE(stress[3]), 9},
+                                            {"_sxz", OF_PROBE(stress[4]), 9},
+                                            {"_syz", OF_PROBE(stress[5]), 9},
+                                            {0}};
+static const statistic mixing_of_probe[] = {{"_lacey", OF_PROBE(lacey), 9}, {0}};
+static const statistic slope_of_probe[] = {{"_slope", OF_PROBE(slope), 9}, {0}};
+
+/* The sign of a zero or a NaN depends on the processor, so it is dropped. */
+static void write_value(const statistic *column, const void *value, FILE *stream) {
+    if (column->digits == 0)
+        fprintf(stream, "%" PRIu64, *(const uint64_t *)value);
+    else if (isnan(*(const double *)value))
+        fputs("nan", stream);
+    else
+        fprintf(stream, "%.*g", column->digits, *(const double *)value + 0.0);
+}
+
+/* The columns of the kth of some readings. With no readings, their headings. */
+static void write_columns(const statistic *columns, const char *name, const void *readings, size_t k,
+                          size_t size, FILE *stream) {
+    for (const statistic *column = columns; column->name != NULL; column++) {
+        if (readings == NULL && name != NULL) {
+            pt_write_name_cell(name, column->name, stream);
+            continue;
         }
+        fputs(column == totals ? "" : ",", stream);
+        if (readings == NULL)
+            fputs(column->name, stream);
+        else
+            write_value(column, (const char *)readings + k * size + column->offset, stream);
     }
 }
 
+static void write_each(const statistic *columns, const char *const *names, size_t count, const void *readings,
+                       size_t size, FILE *stream) {
+    for (size_t k = 0; k < count; k++)
+        write_columns(columns, names[k], readings, k, size, stream);
+}
+
+/* A wall named NAME_mean has the heading NAME_mean_fx already. No other two headings can be the same. */
+static bool are_mean_headings_taken(const pt_scene_info *info, const char *name) {
+    const size_t length = strlen(name);
+    for (size_t k = 0; k < info->wall_count; k++)
+        if (strncmp(info->wall_names[k], name, length) == 0 &&
+            strcmp(info->wall_names[k] + length, "_mean") == 0)
+            return true;
+    return false;
+}
+
+static void write_mean_loads(const pt_scene_info *info, const pt_mean_load *means, FILE *stream) {
+    for (size_t k = 0; k < info->wall_count; k++) {
+        const char *name = info->wall_names[k];
+        const bool is_renamed = means == NULL && are_mean_headings_taken(info, name);
+        write_columns(is_renamed ? renamed_means_of_wall : means_of_wall, name, means, k, sizeof *means,
+                      stream);
+    }
+}
+
+static void write_optional_readings(const pt_scene *scene, const pt_probe_reading *readings, FILE *stream) {
+    for (size_t k = 0; k < scene->probe_count; k++) {
+        const pt_zone *probe = &scene->probes[k];
+        if (probe->has_stress)
+            write_columns(stress_of_probe, probe->name, readings, k, sizeof *readings, stream);
+        if (probe->cell[0] > 0)
+            write_columns(mixing_of_probe, probe->name, readings, k, sizeof *readings, stream);
+        if (probe->slope != PT_NO_SLOPE)
+            write_columns(slope_of_probe, probe->name, readings, k, sizeof *readings, stream);
+    }
+}
+
+/* Scripts may count columns, so a new kind goes last. */
 void pt_write_stats_line(const pt_scene *scene, const pt_stats *stats, FILE *stream) {
     const pt_scene_info *info = &scene->info;
     const pt_stats parts = stats != NULL ? *stats : (pt_stats){0};
-    write_statistics(totals, NULL, 1, stats, sizeof *stats, stream);
-    write_statistics(of_wall, info->wall_names, info->wall_count, parts.wall_loads, sizeof(pt_wall_load),
-                     stream);
-    write_statistics(of_sink, info->sink_names, info->sink_count, parts.sink_masses, sizeof(double), stream);
-    write_statistics(of_probe, info->probe_names, info->probe_count, parts.probes, sizeof(pt_probe_reading),
-                     stream);
-    write_statistics(of_emitter, info->emitter_names, info->emitter_count, parts.emitters, sizeof(pt_emitted),
-                     stream);
+    write_columns(totals, NULL, stats, 0, sizeof *stats, stream);
+    write_each(of_wall, info->wall_names, info->wall_count, parts.wall_loads, sizeof(pt_wall_load), stream);
+    write_each(of_sink, info->sink_names, info->sink_count, parts.sink_masses, sizeof(double), stream);
+    write_each(of_probe, info->probe_names, info->probe_count, parts.probes, sizeof(pt_probe_reading),
+               stream);
+    write_each(of_emitter, info->emitter_names, info->emitter_count, parts.emitters, sizeof(pt_emitted),
+               stream);
+    write_mean_loads(info, parts.mean_loads, stream);
+    write_optional_readings(scene, parts.probes, stream);
     fputc('\n', stream);
 }

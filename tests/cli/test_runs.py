@@ -48,7 +48,16 @@ class StatsTest(ProgramTest):
         self.simulate()
         self.assertEqual(self.text_of("out/stats.csv").splitlines()[0],
                          "step,time,count,mass,kinetic_energy,rotational_energy,contacts,max_overlap,max_speed,"
-                         "emitted,removed,lost,floor_fx,floor_fy,floor_fz,floor_tx,floor_ty,floor_tz")
+                         "emitted,removed,lost,floor_fx,floor_fy,floor_fz,floor_tx,floor_ty,floor_tz,floor_mean_fx,"
+                         "floor_mean_fy,floor_mean_fz,floor_mean_tx,floor_mean_ty,floor_mean_tz,floor_power")
+
+    def test_a_wall_named_like_a_mean_keeps_its_columns(self):
+        walls = ", ".join(f"{{name: {name}, material: steel, plane: {{point: [0, 0, {z}], normal: [0, 0, 1]}}}}"
+                          for name, z in (("a", -0.001), ("a_mean", 0)))
+        self.simulate(*sets(f"walls=[{walls}]"))
+        headings = self.text_of("out/stats.csv").splitlines()[0].split(",")
+        self.assertEqual(len(set(headings)), len(headings))
+        self.assertEqual(headings[12::6][:3] + headings[31:32], ["a_fx", "a_mean_fx", "a_fx_mean", "a_mean_mean_fx"])
 
     def test_two_spinning_grains_that_touch(self):
         self.simulate(*sets(placed([[0, 0, 0.05], [0.00199, 0, 0.05]], velocity=[0, 3, 4]),
