@@ -5,6 +5,7 @@
 #include "kernels/passes/gather.h"
 #include "kernels/passes/guard.h"
 #include "kernels/passes/neighbour_lists.h"
+#include "kernels/passes/probing.h"
 #include "kernels/passes/sorting.h"
 #include "kernels/passes/wall_forces.h"
 #include "kernels/passes/wall_lists.h"
@@ -34,6 +35,12 @@
     EACH(PT_PASS_OBSERVE, pt_observe_args, pt_observe_particle)                                              \
     EACH(PT_PASS_NEARBY, pt_gather_args, pt_gather_nearby)                                                   \
     EACH(PT_PASS_CONTACTS, pt_gather_args, pt_gather_contacts)                                               \
+    /* Probes */                                                                                             \
+    EACH(PT_PASS_STRESS, pt_stress_args, pt_add_stress)                                                      \
+    EACH(PT_PASS_COUNT_KINDS, pt_mixing_args, pt_count_kind)                                                 \
+    EACH(PT_PASS_SURVEY_BED, pt_bed_survey_args, pt_survey_bed)                                              \
+    EACH(PT_PASS_SPREAD_VOLUMES, pt_bed_args, pt_spread_volume)                                              \
+    EACH(PT_PASS_LIST_CELLS, pt_listing_args, pt_list_cell)                                                  \
     /* Pictures */                                                                                           \
     OWN(PT_PASS_PROJECT, pt_cast_args, project)                                                              \
     EACH(PT_PASS_SLAB, pt_cast_args, pt_take_if_in_slab)                                                     \

@@ -126,6 +126,16 @@ PT_SHARED uint64_t pt_atomic_add(uint64_t *total, uint64_t amount) {
 #endif
 }
 
+/* Stores `value` if the word is as expected. Returns what the word was. */
+PT_SHARED uint64_t pt_atomic_replace(uint64_t *word, uint64_t expected, uint64_t value) {
+#ifdef __CUDA_ARCH__
+    return atomicCAS((unsigned long long *)word, (unsigned long long)expected, (unsigned long long)value);
+#else
+    __atomic_compare_exchange_n(word, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return expected;
+#endif
+}
+
 PT_SHARED void pt_atomic_min(uint64_t *least, uint64_t value) {
 #ifdef __CUDA_ARCH__
     atomicMin((unsigned long long *)least, (unsigned long long)value);

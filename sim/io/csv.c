@@ -1,5 +1,6 @@
 /* Particles and statistics as CSV. */
 #include "sim/io/cells.h"
+#include "sim/scene/probes.h"
 
 #include <inttypes.h>
 
@@ -154,7 +155,7 @@ static void write_optional_readings(const pt_scene *scene, const pt_probe_readin
         const pt_zone *probe = &scene->probes[k];
         if (probe->has_stress)
             write_columns(stress_of_probe, probe->name, readings, k, sizeof *readings, stream);
-        if (probe->cell[0] > 0)
+        if (pt_has_mixing(probe))
             write_columns(mixing_of_probe, probe->name, readings, k, sizeof *readings, stream);
         if (probe->slope != PT_NO_SLOPE)
             write_columns(slope_of_probe, probe->name, readings, k, sizeof *readings, stream);

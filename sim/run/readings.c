@@ -23,29 +23,11 @@ bool pt_observe_sim(pt_sim *sim) {
     return sim->observed;
 }
 
-static double mean(double sum, double weight) {
-    return weight > 0 ? sum / weight : NAN;
-}
-
-static pt_probe_reading read_probe(const pt_probe *probe, const pt_probe_tally *tally) {
-    pt_probe_reading reading = {.count = tally->count,
-                                .mass = pt_sum_value(&tally->mass),
-                                .packing = mean(pt_sum_value(&tally->volume), probe->volume),
-                                .coordination = mean((double)tally->contacts, (double)tally->mobile)};
-    for (int axis = 0; axis < 3; axis++) {
-        reading.position[axis] = probe->middle[axis] + mean(pt_sum_value(&tally->moment[axis]), reading.mass);
-        reading.velocity[axis] = mean(pt_sum_value(&tally->moment[3 + axis]), reading.mass);
-    }
-    return reading;
-}
-
 pt_status pt_sim_stats(pt_sim *sim, pt_stats *stats, pt_error *error) {
-    if (!pt_observe_sim(sim) || !pt_read_wall_loads(sim))
+    if (!pt_observe_sim(sim) || !pt_read_wall_loads(sim) || !pt_read_probes(sim))
         return pt_sim_failure(sim, error);
     const pt_sim_info info = pt_sim_describe(sim);
     const pt_scene *scene = sim->scene;
-    for (uint32_t k = 0; k < scene->probe_count; k++)
-        sim->probes[k] = read_probe(&scene->model.probes[k], &sim->probe_tallies[k]);
     for (uint32_t k = 0; k < scene->emitter_count; k++)
         sim->emitted[k] = sim->ledger.feeds[k].given;
     *stats = (pt_stats){.step = info.step,

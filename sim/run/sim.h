@@ -73,6 +73,9 @@ bool pt_step_with_ball(pt_sim *sim);
 /* means.c. Fills `wall_loads` and `mean_loads`, once the simulation is observed. */
 bool pt_read_wall_loads(pt_sim *sim);
 
+/* probe_readings.c. Fills `probes`, once the simulation is observed. */
+bool pt_read_probes(pt_sim *sim);
+
 /* readings.c */
 bool pt_observe_sim(pt_sim *sim);
 void pt_forget_observed(pt_sim *sim);

@@ -2,22 +2,23 @@
 #include "sim/scene/probes.h"
 
 #define PARTS_FOR_A_REGION 16 /* of Gauss's rule, each way */
+#define MOST_CELLS 0x1p53     /* that a double can count */
 
 static const pt_interval endless = {-INFINITY, INFINITY};
 
-/* The chords run at right angles to the world's axis that is furthest from the cone's. So a cone along an
+/* The first is at right angles to the world's axis that is furthest from the vector. So a vector along an
  * axis gets the world's own axes, exactly. */
-static void set_axes(pt_probed_space *space, const double along[3]) {
+void pt_axes_around(const double along[3], double axes[3][3]) {
     int furthest = 0;
     for (int axis = 1; axis < 3; axis++)
         furthest = fabs(along[axis]) < fabs(along[furthest]) ? axis : furthest;
-    pt_cross3((double[]){furthest == 0, furthest == 1, furthest == 2}, along, space->axes[0]);
-    pt_cross3(along, space->axes[0], space->axes[1]);
-    memcpy(space->axes[2], along, sizeof space->axes[2]);
+    pt_cross3((double[]){furthest == 0, furthest == 1, furthest == 2}, along, axes[0]);
+    pt_cross3(along, axes[0], axes[1]);
+    memcpy(axes[2], along, sizeof axes[2]);
     for (int k = 0; k < 3; k++) {
-        const double length = sqrt(pt_dot3(space->axes[k], space->axes[k]));
+        const double length = sqrt(pt_dot3(axes[k], axes[k]));
         for (int axis = 0; axis < 3; axis++)
-            space->axes[k][axis] /= length;
+            axes[k][axis] /= length;
     }
 }
 
@@ -29,7 +30,7 @@ static pt_probed_space whole_space(const pt_region *region) {
     pt_sub3(region->to, region->from, sides);
     pt_scale_add3(sides, 0.5, region->from, space.middle);
     memcpy(space.repeat, region->repeat, sizeof space.repeat);
-    set_axes(&space, is_cone ? sides : (double[]){0, 0, 1});
+    pt_axes_around(is_cone ? sides : (double[]){0, 0, 1}, space.axes);
     space.radius = region->shape == PT_REGION_BOX ? INFINITY : (region->radius[0] + region->radius[1]) / 2;
     const double length = sqrt(pt_dot3(sides, sides));
     if (is_cone) {
@@ -113,17 +114,64 @@ static pt_probe resolve_probe(const pt_scene *scene, const pt_zone *given) {
     return probe;
 }
 
+/* It starts at the region's lower corner, less the cells that lie outside the domain. */
+pt_mixing_grid pt_mixing_grid_of(const pt_scene *scene, const pt_zone *probe) {
+    pt_mixing_grid grid = {.material = probe->mixed_material, .group = probe->mixed_group};
+    pt_region region = probe->region;
+    if (!probe->has_region) {
+        memcpy(region.from, scene->domain_min, sizeof region.from);
+        memcpy(region.to, scene->domain_max, sizeof region.to);
+    }
+    const pt_probed_space space = whole_space(&region);
+    const pt_extent extent = pt_extent_of(scene, &region);
+    for (int axis = 0; axis < 3; axis++) {
+        const double cell = probe->cell[axis];
+        const double corner =
+            region.shape == PT_REGION_BOX ? region.from[axis] : space.middle[axis] + space.box[axis].low;
+        grid.cell[axis] = cell;
+        grid.corner[axis] = corner + cell * floor((extent.min[axis] - corner) / cell + PT_ROUNDING);
+        const double length =
+            scene->periodic[axis] ? pt_tile_length(scene, axis) : extent.max[axis] - grid.corner[axis];
+        grid.cells[axis] = fmax(1, ceil(length / cell - PT_ROUNDING));
+        grid.tiles[axis] = scene->replicate[axis];
+    }
+    return grid;
+}
+
+/* 0 if the scene has no particles. */
+static double smallest_diameter(const pt_scene *scene) {
+    double radius = scene->state.particle_count > 0 ? scene->info.min_radius : INFINITY;
+    for (uint32_t k = 0; k < scene->emitter_count; k++)
+        radius = fmin(radius, scene->emitters[k].sizes.smallest);
+    return isfinite(radius) ? 2 * radius : 0;
+}
+
+/* A snapshot may have lost its smallest particles, and must load all the same. */
+static bool check_mixing(const pt_scene *scene, const pt_zone *probe, pt_error *error) {
+    const pt_node *node = pt_child(pt_child(probe->node, "mixing"), "cell");
+    const bool is_stored = scene->snapshot != NULL && pt_is_all_from(node, scene->snapshot);
+    const double diameter = smallest_diameter(scene);
+    if (!is_stored && pt_dot3(probe->cell, probe->cell) < diameter * diameter)
+        return PT_REFUSE(error, node,
+                         "is too small to hold two particles, since the smallest is %g m across; try %g",
+                         diameter, 4 * diameter);
+    const pt_mixing_grid grid = pt_mixing_grid_of(scene, probe);
+    const double cells = grid.cells[0] * grid.cells[1] * grid.cells[2] * pt_tile_count(scene);
+    return (cells <= MOST_CELLS && isfinite(pt_dot3(grid.corner, grid.corner))) ||
+           PT_REFUSE(error, node, "makes more than %.1g cells; give larger ones, or a smaller region",
+                     MOST_CELLS);
+}
+
 bool pt_resolve_probes(pt_scene *scene, pt_error *error) {
     pt_model *model = &scene->model;
     model->probe_count = scene->probe_count;
     model->probes = pt_arena_take(&scene->arena, scene->probe_count, sizeof(pt_probe));
-    for (uint32_t k = 0; model->probes != NULL && k < scene->probe_count; k++)
+    if (model->probes == NULL)
+        return PT_NO_MEMORY(error);
+    for (uint32_t k = 0; k < scene->probe_count; k++) {
+        if (pt_has_mixing(&scene->probes[k]) && !check_mixing(scene, &scene->probes[k], error))
+            return false;
         model->probes[k] = resolve_probe(scene, &scene->probes[k]);
-    return model->probes != NULL || PT_NO_MEMORY(error);
-}
-
-void pt_put_probe(FILE *stream, const char *before, const pt_scene *scene, const pt_zone *probe) {
-    (void)scene;
-    if (probe->has_stress)
-        fprintf(stream, "%sstress: true", before);
+    }
+    return true;
 }

@@ -1,4 +1,4 @@
-/* The entries of `emitters`, `sinks` and `probes`, as given. */
+/* The entries of `emitters` and `sinks`, as given, and what probes and fields share with sinks. */
 #include "sim/scene/zones.h"
 
 #include <strings.h>
@@ -73,14 +73,18 @@ bool pt_read_zone(pt_scene *scene, const pt_node *entry, bool is_sink, pt_zone *
     return true;
 }
 
+bool pt_read_cell_size(const pt_node *node, double cell[3], pt_error *error) {
+    if (node->kind == PT_NODE_LIST)
+        return pt_read_numbers(node, 3, PT_LENGTHS, cell, error);
+    if (!pt_read_number(node, PT_LENGTHS, &cell[0], error))
+        return false;
+    cell[1] = cell[2] = cell[0];
+    return true;
+}
+
 bool pt_read_sink(pt_scene *scene, const pt_node *entry, pt_error *error) {
     pt_zone *sink = &scene->sinks[scene->sink_count];
     return pt_check_keys(entry, "name region", "from until log", error) &&
            pt_read_zone(scene, entry, true, sink, error) &&
            pt_read_flag(pt_child(entry, "log"), &sink->is_logged, error);
-}
-
-bool pt_read_probe(pt_scene *scene, const pt_node *entry, pt_error *error) {
-    return pt_check_keys(entry, "name", "region material group", error) &&
-           pt_read_zone(scene, entry, false, &scene->probes[scene->probe_count], error);
 }
