@@ -1,7 +1,8 @@
 /* The shapes of walls. A row X(value, NAME) has its geometry in kernels/physics/shapes/NAME.h, as the struct
  * pt_NAME_shape and the functions that its list asks for, and the rest in sim/scene/shapes/NAME.c.
  *
- * A face is a part of a wall that keeps its own contact history. */
+ * A face is a part of a wall that keeps its own contact history. Every shape has pt_NAME_chart_point, for
+ * maps. */
 #ifndef PT_SHAPE_TABLE_H
 #define PT_SHAPE_TABLE_H
 

@@ -14,8 +14,9 @@
 typedef struct pt_gap {
     double distance; /* not above 0 once the centre has crossed, except on a sheet */
     pt_vec3 normal;
-    float curvature; /* in 1/m; positive where the face is convex */
-    uint32_t image;  /* the copy of a sheet; see pt_seams_near */
+    float curvature;   /* in 1/m; positive where the face is convex */
+    uint32_t image;    /* the copy of a sheet; see pt_seams_near */
+    uint32_t triangle; /* of a mesh */
 } pt_gap;
 
 /* Where a particle meets a wall, in the wall's own axes. */
@@ -24,14 +25,20 @@ typedef struct pt_contact_geometry {
     pt_vec3 turn; /* the change of the normal in the last half step */
     float overlap, curvature;
     float share; /* of a lone contact's force; see load_sharing.h */
-    uint32_t image;
+    uint32_t image : 3, triangle : 29;
 } pt_contact_geometry;
+
+/* Where a point of a wall is on its chart: in which part, and at what coordinates there. See chart.h. */
+typedef struct pt_chart_point {
+    uint32_t part;
+    pt_vec3 at;
+} pt_chart_point;
 
 /* `earlier` is the normal of half a step ago. */
 PT_SHARED pt_contact_geometry pt_geometry_of(pt_gap gap, double radius, pt_vec3 earlier) {
     const pt_contact_geometry geometry = {
-        gap.normal, pt_sub(gap.normal, earlier), (float)(radius - gap.distance), gap.curvature, 1.0F,
-        gap.image};
+        gap.normal,     pt_sub(gap.normal, earlier), (float)(radius - gap.distance), gap.curvature, 1.0F,
+        gap.image & 7U, gap.triangle & 0x1FFFFFFFU};
     return geometry;
 }
 

@@ -15,6 +15,7 @@ typedef struct pt_wall {
     bool is_stored;                 /* the first state comes from a run with this very wall */
     bool is_endless[3];             /* it runs unbroken through the period along that axis */
     uint32_t pose;                  /* its place among the poses of a step, or PT_STILL */
+    uint32_t map;                   /* 1 + its number among the maps, or 0 */
     pt_vec3 velocity;               /* of a still wall that the host moves between steps */
     double point[3];                /* the middle of its bounds, or a point on an unbounded wall */
     double repeat[3];               /* the wall recurs at this pitch along a periodic axis; otherwise 0 */

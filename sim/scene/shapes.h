@@ -2,6 +2,7 @@
 #ifndef PT_SCENE_SHAPES_H
 #define PT_SCENE_SHAPES_H
 
+#include "sim/mesh/cells.h"
 #include "sim/scene/scene.h"
 
 #define PT_GIVEN(member) .offset = offsetof(pt_wall_def, member)
@@ -30,18 +31,15 @@ typedef struct pt_shape_traits {
     pt_sheet (*sheet)(const pt_wall_def *given, const pt_wall *wall);
     void (*triangle)(const pt_wall *wall, size_t index, double corners[3][3]);
 
+    void (*divide)(const pt_scene *scene, uint32_t index,
+                   pt_division *division); /* into the cells of a map */
+
     double (*largest_contact_radius)(const pt_wall_def *given, double radius); /* R*; NULL if at most 2 r */
     bool fills_bounds; /* its inside is the box from `min` to `max` */
 } pt_shape_traits;
 
 #define PT_DECLARE_SHAPE(value, name) extern const pt_shape_traits pt_##name##_traits;
 PT_WALL_SHAPES(PT_DECLARE_SHAPE)
-
-static inline void pt_normalise(const double vector[3], double unit[3]) {
-    const double length = sqrt(pt_dot3(vector, vector));
-    for (int axis = 0; axis < 3; axis++)
-        unit[axis] = vector[axis] / length;
-}
 
 static inline void pt_resolve_bounds(const pt_wall_def *given, pt_wall *wall) {
     for (int axis = 0; axis < 3; axis++) {
@@ -55,6 +53,12 @@ double pt_largest_on_side(const pt_scene *scene, uint32_t index, bool outside);
 bool pt_check_slot(const pt_scene *scene, uint32_t index, int axis, const char *advice, pt_error *error);
 bool pt_check_turns(const pt_scene *scene, uint32_t index, double reach, pt_error *error);
 void pt_warn_of_overhang(pt_scene *scene, uint32_t index, int axis, double reach);
+
+/* map_cells.c */
+pt_bounds pt_domain_from(const pt_scene *scene, const double origin[3], double margin); /* all tiles */
+bool pt_is_fixed(const pt_wall_def *given); /* it stays put, though its surface may run as a belt */
+bool pt_keeps_axis(const pt_wall_def *given, int axis); /* its own axis is always the world's */
+bool pt_overhangs_period(const pt_scene *scene, uint32_t index, int axis); /* and keeps that axis */
 
 /* tubes.c. The first takes any wall, sets its `sealed_tube`, and is false if there is no memory. `offset` is
  * as pt_wall_offset gives it. */

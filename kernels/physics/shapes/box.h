@@ -10,7 +10,7 @@ typedef struct pt_box_shape {
 } pt_box_shape;
 
 PT_SHARED pt_gap pt_box_gap(const pt_box_shape *box, uint32_t face, const double offset[3]) {
-    pt_gap gap = {0.0, pt_zero(), 0.0F, 0};
+    pt_gap gap = {0.0, pt_zero(), 0.0F, 0, 0};
     if (face != PT_OUTSIDE_FACE) {
         const uint32_t axis = face / 2;
         const float inward = face % 2 == 0 ? 1.0F : -1.0F;
@@ -66,6 +66,19 @@ PT_SHARED bool pt_box_is_entered(const pt_box_shape *box, const double offset[3]
 PT_SHARED float pt_box_contact_radius(const pt_box_shape *box, float curvature, float radius) {
     (void)box, (void)curvature;
     return radius;
+}
+
+/* The parts are numbered as the faces inside. An edge or corner counts to the face that the contact most
+ * faces. */
+PT_SHARED pt_chart_point pt_box_chart_point(const pt_box_shape *box, uint32_t face,
+                                            const pt_contact_geometry *geometry, const double point[3]) {
+    (void)box;
+    const pt_vec3 normal = geometry->normal;
+    const float larger = fabsf(normal.x) > fabsf(normal.y) ? normal.x : normal.y;
+    const uint32_t axis = fabsf(normal.z) >= fabsf(larger) ? 2U : fabsf(normal.x) > fabsf(normal.y) ? 0U : 1U;
+    const uint32_t faced = 2U * axis + ((axis == 2U ? normal.z : larger) > 0.0F ? 1U : 0U);
+    const pt_chart_point found = {face < PT_OUTSIDE_FACE ? face : faced, pt_narrow(point)};
+    return found;
 }
 
 #endif

@@ -72,7 +72,7 @@ PT_SHARED pt_gap pt_cone_gap(const pt_cone_shape *cone, const double offset[3], 
                      pt_scale(pt_cross(axis, outward), (float)((out * sine + beside * cosine) * per_metre)));
     const bool on_flank = cone->half_length > 0.0 && share > 0.0 && share < 1.0;
     const pt_gap gap = {distance, pt_scale_add(axis, (float)(along * per_metre), flat),
-                        on_flank ? (out < 0.0 ? -0.5F : 0.5F) / (float)(cone->radius[0] + widening) : 0.0F,
+                        on_flank ? (out < 0.0 ? -0.5F : 0.5F) / (float)(cone->radius[0] + widening) : 0.0F, 0,
                         0};
     return gap;
 }
@@ -144,6 +144,18 @@ PT_SHARED void pt_cone_find_contacts(const pt_cone_shape *cone, pt_sheet_search 
                 pt_add_sheet_contact(search, gap, pt_cone_gap(cone, earlier, line, is_seated).normal);
         }
     }
+}
+
+/* The share of the way along the line, and the angle from `across`. */
+PT_SHARED pt_chart_point pt_cone_chart_point(const pt_cone_shape *cone, uint32_t face,
+                                             const pt_contact_geometry *geometry, const double point[3]) {
+    (void)face, (void)geometry;
+    double third[3];
+    pt_cross3(cone->axis, cone->across, third);
+    const float share = (float)pt_cone_share(cone, pt_cone_point_of(cone, point));
+    const float angle = pt_angle_of((float)pt_dot3(point, cone->across), (float)pt_dot3(point, third));
+    const pt_chart_point found = {0, pt_vec(share, angle, 0.0F)};
+    return found;
 }
 
 #endif

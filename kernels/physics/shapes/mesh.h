@@ -47,20 +47,20 @@ PT_SHARED pt_foot pt_first_in_team(pt_foot foot) {
 }
 
 /* `way` leads from a foot to the centre. */
-PT_SHARED pt_gap pt_gap_along(const double way[3], double distance_squared, uint32_t image) {
+PT_SHARED pt_gap pt_gap_along(const double way[3], double distance_squared, pt_foot foot) {
     const double distance = sqrt(distance_squared);
     const double per_metre = distance > 0.0 ? 1.0 / distance : 0.0;
     const pt_gap gap = {
         distance,
         pt_vec((float)(way[0] * per_metre), (float)(way[1] * per_metre), (float)(way[2] * per_metre)), 0.0F,
-        image};
+        foot.image, foot.triangle};
     return gap;
 }
 
-PT_SHARED pt_gap pt_triangle_gap(const pt_triangle *triangle, const double offset[3], uint32_t image) {
+PT_SHARED pt_gap pt_triangle_gap(const pt_triangle *triangle, const double offset[3], pt_foot foot) {
     double way[3] = {0.0, 0.0, 0.0};
     const double distance_squared = pt_triangle_distance_squared(triangle, offset, INFINITY, way);
-    return pt_gap_along(way, distance_squared, image);
+    return pt_gap_along(way, distance_squared, foot);
 }
 
 PT_SHARED bool pt_is_in_reach(const pt_sheet_search *search, double distance_squared) {
@@ -109,7 +109,7 @@ PT_SHARED pt_foot pt_next_foot(const pt_mesh *mesh, pt_sheet_search *search, pt_
             in_reach |= bit;
             pt_foot foot = {distance_squared, search->listed[k], image};
             if (order != PT_NEAREST) {
-                foot.rank = -(double)pt_merit(search, pt_gap_along(way, distance_squared, image), order);
+                foot.rank = -(double)pt_merit(search, pt_gap_along(way, distance_squared, foot), order);
                 if (foot.rank >= 0.0)
                     continue;
             }
@@ -141,12 +141,12 @@ PT_SHARED void pt_mesh_find_contacts(const pt_mesh *mesh, pt_sheet_search *searc
         const pt_triangle *triangle = &mesh->triangles[foot.triangle];
         double offset[3];
         pt_image_offset(search->repeat, search->pose, search->arm, foot.image, offset);
-        const pt_gap gap = pt_triangle_gap(triangle, offset, foot.image);
+        const pt_gap gap = pt_triangle_gap(triangle, offset, foot);
         /* On a face the normal has not turned, though the foot may have come from another triangle. */
         const bool on_face = fabsf(pt_dot(gap.normal, pt_narrow(triangle->normal))) > 1.0F - 1e-6F;
         pt_sub3(offset, search->travel, offset);
         pt_add_sheet_contact(search, gap,
-                             on_face ? gap.normal : pt_triangle_gap(triangle, offset, foot.image).normal);
+                             on_face ? gap.normal : pt_triangle_gap(triangle, offset, foot).normal);
     }
 }
 
@@ -159,7 +159,7 @@ PT_SHARED void pt_mesh_find_unloaded(const pt_mesh *mesh, pt_sheet_search *searc
             return;
         double offset[3];
         pt_image_offset(search->repeat, search->pose, search->arm, foot.image, offset);
-        const pt_gap gap = pt_triangle_gap(&mesh->triangles[foot.triangle], offset, foot.image);
+        const pt_gap gap = pt_triangle_gap(&mesh->triangles[foot.triangle], offset, foot);
         pt_sheet_contact point = {pt_geometry_of(gap, search->radius, gap.normal), 0.0F};
         point.geometry.share = 0.0F;
         search->found.contacts[search->found.count++] = point;
@@ -180,6 +180,14 @@ PT_SHARED bool pt_mesh_is_crossed(const pt_mesh *mesh, const double offset[3], c
         if (pt_pierces_triangle(&mesh->triangles[triangle], offset, displacement))
             return true;
     return false;
+}
+
+/* Each triangle is a part. */
+PT_SHARED pt_chart_point pt_mesh_chart_point(const pt_mesh *mesh, uint32_t face,
+                                             const pt_contact_geometry *geometry, const double point[3]) {
+    (void)mesh, (void)face;
+    const pt_chart_point found = {geometry->triangle, pt_narrow(point)};
+    return found;
 }
 
 #endif

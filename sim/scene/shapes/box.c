@@ -51,4 +51,25 @@ static void patches(const pt_wall_copy *copy) {
     }
 }
 
-const pt_shape_traits pt_box_traits = {keys, NULL, resolve, check, patches, NULL, NULL, NULL, true};
+static void divide(const pt_scene *scene, uint32_t index, pt_division *division) {
+    const double *half = scene->model.walls[index].half_size;
+    const pt_bounds *window = &division->window;
+    pt_add_nodes(division, PT_OUTSIDE_FACE);
+    for (uint32_t face = 0; face < PT_OUTSIDE_FACE; face++) {
+        const uint32_t across = face / 2;
+        const double level = face % 2 == 0 ? -half[across] : half[across];
+        pt_slab side = {.min[2] = level, .max[2] = level};
+        side.axes[2][across] = 1;
+        for (uint32_t k = 0; k < 2; k++) {
+            const uint32_t axis = (across + 1 + k) % 3;
+            side.axes[k][axis] = 1;
+            side.min[k] = fmax(-half[axis], window->min[axis]);
+            side.max[k] = fmin(half[axis], window->max[axis]);
+        }
+        if (level >= window->min[across] && level <= window->max[across] && side.min[0] < side.max[0] &&
+            side.min[1] < side.max[1])
+            pt_divide_rectangle(division, face, &side, pt_slab_area(&side));
+    }
+}
+
+const pt_shape_traits pt_box_traits = {keys, NULL, resolve, check, patches, NULL, NULL, divide, NULL, true};

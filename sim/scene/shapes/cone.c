@@ -103,4 +103,61 @@ static pt_sheet sheet_of(const pt_wall_def *given, const pt_wall *wall) {
     return sheet;
 }
 
-const pt_shape_traits pt_cone_traits = {keys, finish, resolve, check, NULL, sheet_of, triangle, NULL, false};
+static double slant_of(const pt_cone_shape *cone) {
+    const double flare = cone->radius[1] - cone->radius[0];
+    return sqrt(4 * cone->half_length * cone->half_length + flare * flare);
+}
+
+static pt_rim rim_at(const void *shape, double share) {
+    const pt_cone_shape *cone = shape;
+    const double radius = cone->radius[0] + share * (cone->radius[1] - cone->radius[0]);
+    return (pt_rim){(2 * share - 1) * cone->half_length, radius,
+                    PT_PI * (cone->radius[0] + radius) * share * slant_of(cone)};
+}
+
+static void divide_in_rings(const pt_cone_shape *cone, pt_division *division) {
+    pt_profile line = {rim_at, cone, .last = 1, .length = slant_of(cone)};
+    memcpy(line.axis, cone->axis, sizeof line.axis);
+    memcpy(line.across, cone->across, sizeof line.across);
+    if (cone->half_length > 0) {
+        const pt_stretch along = pt_stretch_along(&division->window, cone->axis);
+        line.first = fmax(0, 0.5 + along.low / (2 * cone->half_length));
+        line.last = fmin(1, 0.5 + along.high / (2 * cone->half_length));
+    }
+    if (line.first < line.last)
+        pt_divide_rings(division, pt_add_nodes(division, 1), &line);
+}
+
+/* As flat sectors of the right area, since rings do not suit a disk that has straight sides. */
+static void divide_cut_disk(pt_cone_shape cone, pt_division *division) {
+    double sine = 0;
+    double cosine = 0;
+    pt_sine_and_cosine(1.0 / SECTORS, &sine, &cosine);
+    for (int end = 0; end < 2; end++)
+        cone.radius[end] *= sqrt(2 * PT_PI / SECTORS / sine);
+    for (size_t sector = 0; sector < SECTORS; sector++) {
+        pt_piece piece = {.count = cone.radius[0] > 0 ? 4 : 3};
+        for (size_t k = 0; k < piece.count; k++)
+            rim_point(&cone, k == 1 || k == 2, sector + k / 2, piece.corners[k]);
+        pt_add_piece(division, &piece);
+    }
+    division->chart.is_flat = true;
+    pt_divide_pieces(division, pt_add_nodes(division, 1));
+}
+
+static void divide(const pt_scene *scene, uint32_t index, pt_division *division) {
+    const pt_wall *wall = &scene->model.walls[index];
+    bool is_cut_disk = false;
+    for (int axis = 0; wall->cone.half_length == 0 && axis < 3; axis++) {
+        if (fabs(wall->axis[axis]) <= PT_ROUNDING && pt_overhangs_period(scene, index, axis))
+            pt_keep_one_period(division, axis, wall->repeat[axis]);
+        is_cut_disk |= wall->half_size[axis] > fmin(-division->window.min[axis], division->window.max[axis]);
+    }
+    if (is_cut_disk)
+        divide_cut_disk(wall->cone, division);
+    else
+        divide_in_rings(&wall->cone, division);
+}
+
+const pt_shape_traits pt_cone_traits = {keys,     finish,   resolve, check, NULL,
+                                        sheet_of, triangle, divide,  NULL,  false};

@@ -244,4 +244,23 @@ static void triangle(const pt_wall *wall, size_t index, double corners[3][3]) {
     memcpy(corners, wall->mesh.triangles[index].corner, 3 * sizeof *corners);
 }
 
-const pt_shape_traits pt_mesh_traits = {keys, finish, resolve, check, NULL, sheet_of, triangle, NULL, false};
+/* Whether all that overhangs the period runs along the axis, so that the next copy covers it. */
+static bool runs_through_seam(const pt_wall *wall, int axis) {
+    for (uint32_t k = 0; k < 3 * wall->mesh.triangle_count; k++) {
+        const pt_triangle *at = &wall->mesh.triangles[k / 3];
+        if (fabs(at->corner[k % 3][axis]) > wall->repeat[axis] / 2 && fabs(at->normal[axis]) > 1e-3)
+            return false;
+    }
+    return true;
+}
+
+static void divide(const pt_scene *scene, uint32_t index, pt_division *division) {
+    const pt_wall *wall = &scene->model.walls[index];
+    for (int axis = 0; axis < 3; axis++)
+        if (pt_overhangs_period(scene, index, axis) && runs_through_seam(wall, axis))
+            pt_keep_one_period(division, axis, wall->repeat[axis]);
+    pt_divide_mesh(division, &wall->mesh, pt_longest_side(scene->walls[index].min, scene->walls[index].max));
+}
+
+const pt_shape_traits pt_mesh_traits = {keys,     finish,   resolve, check, NULL,
+                                        sheet_of, triangle, divide,  NULL,  false};

@@ -19,7 +19,7 @@ uint32_t pt_ball_of(const pt_scene *scene) {
     const uint32_t wall = pt_find_wall(scene, PT_BALL_NAME);
     const pt_wall_def *ball = wall != PT_NONE ? &scene->walls[wall] : NULL;
     return ball != NULL && ball->shape == PT_SPHERE && ball->move_count == 0 && ball->from == 0 &&
-                   isinf(ball->until)
+                   isinf(ball->until) && ball->map.cell == 0
                ? wall
                : PT_NONE;
 }
@@ -56,5 +56,21 @@ static double largest_contact_radius(const pt_wall_def *given, double radius) {
     return given->radius > radius ? radius / (1 - radius / given->radius) : radius;
 }
 
+static pt_rim parallel_at(const void *sphere_shape, double share) {
+    const double radius = ((const pt_sphere_shape *)sphere_shape)->radius;
+    double sine = 0;
+    double cosine = 0;
+    pt_sine_and_cosine(share / 2, &sine, &cosine);
+    return (pt_rim){-radius * cosine, radius * sine, 2 * PT_PI * radius * radius * (1 - cosine)};
+}
+
+static void divide(const pt_scene *scene, uint32_t index, pt_division *division) {
+    const pt_sphere_shape *shape = &scene->model.walls[index].sphere;
+    const pt_profile meridian = {parallel_at,         shape,     .axis = {0, 0, 1},
+                                 .across = {1, 0, 0}, .last = 1, .length = PT_PI * shape->radius,
+                                 .turns = 0.5};
+    pt_divide_rings(division, pt_add_nodes(division, 1), &meridian);
+}
+
 const pt_shape_traits pt_sphere_traits = {
-    keys, NULL, resolve, check, patches, NULL, NULL, largest_contact_radius, false};
+    keys, NULL, resolve, check, patches, NULL, NULL, divide, largest_contact_radius, false};
