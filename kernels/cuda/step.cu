@@ -238,7 +238,7 @@ static __global__ void __launch_bounds__(resident_threads(FLAGS), 1)
                 pt_finish_any_step(&args, i, total);
             return;
         }
-        total = pt_add_walls(near, false, total, &deepest);
+        total = pt_add_walls(&args, own, near, false, total, &deepest);
         state = pt_load_state(now->states, own); /* again, which frees its registers for the walls */
     }
     if (i < now->count)

@@ -8,44 +8,41 @@ static pt_step_args step_args(const pt_engine *engine, uint32_t ahead) {
     const double *unit = engine->model->space.unit;
     const double units_per_speed[3] = {dt / unit[0], dt / unit[1], dt / unit[2]};
     const pt_arrays next = pt_engine_arrays(engine, engine->side ^ (int)(1 - ahead % 2), engine->list_side);
-    return (pt_step_args){.forces = pt_engine_forces(engine, ahead),
-                          .variant = engine->general_step_only
-                                         ? PT_GENERAL_STEP
-                                         : pt_variant_for(engine->features, engine->device->is_gpu),
-                          .next = next.states,
-                          .reference = engine->reference.data,
-                          .limit = {engine->limit[PT_USUAL], engine->limit[PT_FAST]},
-                          .units_per_speed = pt_narrow(units_per_speed),
-                          .kick = (float)(ahead == 0 ? (engine->last_dt + dt) / 2 : dt),
-                          .dt = (float)dt,
-                          .wall_displacement = (float)pt_wall_displacement(engine, ahead),
-                          .sink_count = engine->model->sink_count,
-                          .sinks = engine->sinks.data,
-                          .sunk_mass = engine->sunk_mass.data,
-                          .next_poses = pt_device_poses(engine, ahead + 1),
-                          .next_time = pt_event_time(engine->model, engine->step + ahead + 1),
-                          .follows_walls = engine->report.walls.candidates > 0,
-                          .is_even = engine->grids[PT_USUAL].count == 1 && engine->report.fast_count == 0};
-}
-
-static void wall_forces(const pt_engine *engine, const pt_force_args *forces, bool only_locates) {
-    const pt_wall_totals listed = engine->report.walls;
-    const pt_wall_args args = {*forces, engine->candidates.data,
-                               listed.triangles > 0 ? engine->triangles.data : NULL, only_locates};
-    if (listed.candidates > 0)
-        pt_run_pass(engine, PT_PASS_WALL_FORCES, (uint32_t)listed.candidates, &args);
+    return (pt_step_args){
+        .forces = pt_engine_forces(engine, ahead),
+        .variant = engine->general_step_only ? PT_GENERAL_STEP
+                                             : pt_variant_for(engine->features, engine->device->is_gpu),
+        .next = next.states,
+        .reference = engine->reference.data,
+        .limit = {engine->limit[PT_USUAL], engine->limit[PT_FAST]},
+        .units_per_speed = pt_narrow(units_per_speed),
+        .kick = (float)(ahead == 0 ? (engine->last_dt + dt) / 2 : dt),
+        .dt = (float)dt,
+        .wall_displacement = (float)pt_wall_displacement(engine, ahead),
+        .sink_count = engine->model->sink_count,
+        .sinks = engine->sinks.data,
+        .sunk_mass = engine->sunk_mass.data,
+        .sums = {pt_engine_stripes(engine), .next_poses = pt_device_poses(engine, ahead + 1)},
+        .next_time = pt_event_time(engine->model, engine->step + ahead + 1),
+        .follows_walls = engine->report.walls.candidates > 0,
+        .is_even = engine->grids[PT_USUAL].count == 1 && engine->report.fast_count == 0};
 }
 
 bool pt_read_control(pt_engine *engine, pt_control *control) {
     engine->device->calls->download(engine->device, control, engine->control.data, sizeof *control);
-    if (!pt_device_failed(engine->device) && control->fault != PT_NEVER) {
+    if (pt_device_failed(engine->device))
+        return false;
+    const uint64_t step_after = engine->step - engine->age + control->stop_age;
+    if (control->fault != PT_NEVER) {
         const pt_fault_kind kind = (pt_fault_kind)(control->fault >> (2 * PT_ID_BITS));
-        const uint64_t step_after = engine->step - engine->age + control->stop_age;
         engine->fault = (pt_fault){.happened = true,
                                    .kind = kind,
                                    .step = kind == PT_FAULT_THROUGH_WALL ? step_after : step_after - 1,
                                    .id = (uint32_t)(control->fault >> PT_ID_BITS) & PT_MAX_ID,
                                    .partner = (uint32_t)control->fault & PT_MAX_ID};
+    } else if (control->overflow != PT_NEVER) {
+        engine->fault =
+            (pt_fault){true, PT_FAULT_OVERFLOW, step_after - 1, .partner = (uint32_t)control->overflow};
     }
     return pt_is_well(engine);
 }
@@ -69,9 +66,15 @@ static void count_removed(pt_engine *engine, const pt_control *control) {
 }
 
 static void run_batch(pt_engine *engine, uint32_t length) {
+    const pt_maps maps = pt_engine_maps(engine);
+    pt_exit_note *exits = pt_reserve_exit_notes(engine);
+    const uint32_t sunk_before = engine->sunk_in_arrays;
     for (uint32_t ahead = 0; ahead < length; ahead++) {
-        const pt_step_args args = step_args(engine, ahead);
-        wall_forces(engine, &args.forces, false);
+        pt_step_args args = step_args(engine, ahead);
+        args.sums.maps = maps;
+        args.exits = exits;
+        pt_sample_fields(engine, ahead);
+        pt_run_wall_pass(engine, &args.forces, &args.sums);
         pt_run_pass(engine, PT_PASS_STEP, engine->count, &args);
     }
     pt_control control = {0};
@@ -93,6 +96,10 @@ static void run_batch(pt_engine *engine, uint32_t length) {
     engine->last_dt = engine->model->dt;
     engine->stale = control.stop_age != PT_NEVER || engine->age > OLDEST_LIST || pt_skin_is_wasteful(engine);
     engine->tuning.ended_by_fast += control.fast_overruns > 0 ? 1 : 0;
+    engine->loads.totals.steps += taken;
+    pt_count_measured_time(engine, taken);
+    if (exits != NULL && engine->sunk_in_arrays > sunk_before)
+        pt_collect_exits(engine, exits + sunk_before, engine->sunk_in_arrays - sunk_before);
     pt_pose_walls(engine);
 }
 
@@ -108,13 +115,15 @@ bool pt_refresh_contacts(pt_engine *engine) {
     if (!refresh_lists(engine))
         return false;
     const pt_force_args forces = pt_engine_forces(engine, 0);
-    wall_forces(engine, &forces, true);
+    pt_run_wall_pass(engine, &forces, NULL);
     return pt_is_well(engine);
 }
 
 bool pt_advance_engine(pt_engine *engine, uint64_t steps) {
     const uint64_t last = engine->step + steps;
-    while (engine->step < last && refresh_lists(engine))
-        run_batch(engine, pt_pose_batch(engine, batch_length(engine, last - engine->step)));
+    while (engine->step < last && refresh_lists(engine)) {
+        const uint32_t length = pt_prepare_loads(engine, batch_length(engine, last - engine->step));
+        run_batch(engine, pt_pose_batch(engine, length));
+    }
     return pt_is_well(engine);
 }

@@ -163,6 +163,7 @@ bool pt_download_state(pt_engine *engine, pt_state *state) {
     const pt_arrays host = pt_typed_arrays(engine, copies);
     state->sunk_mass =
         pt_copy_to_host(device, engine->sunk_mass.data, engine->model->sink_count, sizeof(pt_exact_sum));
+    pt_download_measures(engine, &state->measured);
     uint32_t *ranks = pt_host_memory(device, engine->count, sizeof *ranks);
     size_t *starts = pt_host_memory(device, engine->count, sizeof *starts);
     if (!pt_device_failed(device))

@@ -38,6 +38,8 @@ bool pt_restart_engine(pt_engine *engine, const pt_state *state) {
     pt_plan_search(engine, (pt_radii){state->particles, state->particle_count, sizeof(pt_particle_record),
                                       offsetof(pt_particle_record, radius)});
     pt_upload_state(engine, state);
+    pt_upload_loads(engine, &state->loads);
+    pt_upload_measures(engine, &state->measured);
     pt_rebuild(engine);
     return pt_is_well(engine);
 }
@@ -78,6 +80,9 @@ void pt_stop_engine(pt_engine *engine) {
     for (size_t at = offsetof(pt_engine, arrays); at < sizeof *engine; at += sizeof(pt_buffer))
         pt_release(device, (pt_buffer *)((char *)engine + at));
     free(engine->watch.poses);
+    free(engine->loads.totals.sums);
+    free(engine->measured);
+    free(engine->exits.at);
     engine->device->calls->close(engine->device);
     engine->device = NULL;
 }

@@ -10,7 +10,7 @@ typedef struct pt_fault {
     pt_fault_kind kind;
     uint64_t step;
     uint32_t id;
-    uint32_t partner; /* an id, or a wall's index */
+    uint32_t partner; /* an id, or the index of a wall or a measure */
 } pt_fault;
 
 typedef struct pt_totals {
@@ -63,6 +63,26 @@ typedef struct pt_cut {
     uint32_t id, wall;
 } pt_cut;
 
+typedef struct pt_load_sums {
+    pt_load_totals totals; /* without those on the device, but for the steps */
+    uint32_t stripes;
+    uint64_t terms; /* a bound on those on the device */
+    bool is_closed; /* the next step starts them anew */
+} pt_load_sums;
+
+/* A particle that a logged sink has taken. */
+typedef struct pt_exit {
+    uint64_t step; /* the first at which it is gone */
+    uint32_t sink, group;
+    double birth_time;
+    pt_particle_record particle;
+} pt_exit;
+
+typedef struct pt_exit_list {
+    pt_exit *at;
+    size_t count, capacity;
+} pt_exit_list;
+
 typedef struct pt_engine {
     pt_device *device;
     const pt_model *model;
@@ -90,6 +110,11 @@ typedef struct pt_engine {
     pt_features features;
     uint32_t first_material; /* of a particle, or PT_NONE; while all share it, the step needs only one law */
 
+    pt_load_sums loads;
+    pt_measured *measured; /* for each of the model's measures */
+    bool logs_exits;       /* and so someone must take them */
+    pt_exit_list exits;
+
     bool general_step_only; /* for the tests, since every scene may have a variant of its own */
     bool has_field[PT_PARTICLE_FIELD_COUNT];
     int side, list_side; /* the current copies of what steps write, and of what only rebuilds write */
@@ -98,6 +123,7 @@ typedef struct pt_engine {
     pt_buffer arrays[2][PT_ARRAYS];
     pt_buffer laws, densities, walls, meshes, poses, sinks, probes;
     pt_buffer reference, triangles, candidates, control, sunk_mass;
+    pt_buffer load_stripes, maps, charts, rubbing, cell_sums, exit_notes;
     /* For rebuilds, observations and casts, in turn. */
     pt_buffer cell_start, key, new_index, old_index, saved_start, saved, saved_rest[PT_HISTORY_COUNT],
         new_report;
@@ -141,6 +167,16 @@ typedef struct pt_readings {
 } pt_readings;
 
 bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings readings);
+
+/* The first gives the engine's own, until the next step; or NULL. The second makes a copy. */
+const pt_load_totals *pt_collect_loads(pt_engine *engine);
+bool pt_download_loads(pt_engine *engine, pt_load_totals *totals);
+
+/* Those of a map or field, cell by cell and in SI units; or NULL. The caller frees them. */
+double *pt_download_sums(const pt_engine *engine, uint32_t measure);
+
+/* All since the last call, by step and then id. The caller frees them. */
+size_t pt_take_exits(pt_engine *engine, pt_exit **exits);
 
 /* The particles that reach into a region, or the contacts, in no order. The caller frees the records either
  * way.

@@ -36,7 +36,24 @@ bool pt_refresh_contacts(pt_engine *engine);
 /* False if the run must stop. A fault is then recorded in the engine. */
 bool pt_read_control(pt_engine *engine, pt_control *control);
 
-/* walls.c */
+/* loads.c. The second makes space for the terms of a batch, and returns how long that may be. */
+void pt_upload_loads(pt_engine *engine, const pt_load_totals *totals);
+uint32_t pt_prepare_loads(pt_engine *engine, uint32_t length);
+pt_load_stripes pt_engine_stripes(const pt_engine *engine);
+
+/* measures.c */
+void pt_upload_measures(pt_engine *engine, const pt_measurements *given);
+void pt_download_measures(const pt_engine *engine, pt_measurements *taken);
+pt_maps pt_engine_maps(pt_engine *engine);
+void pt_sample_fields(const pt_engine *engine, uint32_t ahead); /* those that are due */
+void pt_count_measured_time(pt_engine *engine, uint32_t steps); /* that were just taken */
+
+/* exits.c. The first is NULL if none are wanted. */
+pt_exit_note *pt_reserve_exit_notes(pt_engine *engine);
+void pt_collect_exits(pt_engine *engine, const pt_exit_note *notes, uint32_t count);
+
+/* walls.c. With no sums, the pass only locates the contacts. */
+void pt_run_wall_pass(const pt_engine *engine, const pt_force_args *forces, const pt_wall_sums *sums);
 void pt_upload_walls(pt_engine *engine);
 void pt_pose_walls(pt_engine *engine); /* at the engine's step. The lists may then be stale */
 void pt_note_walls_listed(pt_engine *engine);
@@ -71,6 +88,16 @@ static inline bool pt_is_well(const pt_engine *engine) {
 
 static inline void pt_upload_to(pt_device *device, pt_buffer *buffer, const void *from, size_t bytes) {
     device->calls->upload(device, pt_reserve(device, buffer, bytes), from, bytes);
+}
+
+/* Returns the next place in `memory` for a part of a whole, and uploads it there if `device` is given. */
+static inline const void *pt_lay_out(pt_device *device, char *memory, size_t *used, const void *part,
+                                     size_t bytes) {
+    char *to = memory != NULL ? memory + *used : NULL;
+    if (device != NULL)
+        device->calls->upload(device, to, part, bytes);
+    *used += (bytes + 63) / 64 * 64;
+    return to;
 }
 
 /* Zeroes a buffer as it grows, for arrays of which more is read than was written: a scan's last word, and

@@ -173,8 +173,12 @@ static void list_walls(pt_engine *engine, pt_rebuild_args *args) {
 void pt_rebuild(pt_engine *engine) {
     pt_device *device = engine->device;
     const bool has_walls = engine->model->wall_count > 0;
-    const pt_control control = {
-        .stop_age = PT_NEVER, .fault = PT_NEVER, .buried = PT_NEVER, .cut = PT_NEVER, .first_lost = PT_NEVER};
+    const pt_control control = {.stop_age = PT_NEVER,
+                                .fault = PT_NEVER,
+                                .buried = PT_NEVER,
+                                .cut = PT_NEVER,
+                                .overflow = PT_NEVER,
+                                .first_lost = PT_NEVER};
     pt_upload_to(device, &engine->control, &control, sizeof control);
     if (pt_device_failed(device))
         return;
@@ -218,6 +222,10 @@ double pt_estimate_bytes(const pt_model *model, double particles, double neighbo
     for (const pt_wall *wall = model->walls; wall < model->walls + model->wall_count; wall++)
         meshes += (double)(wall->mesh.triangle_count * (sizeof(pt_triangle) + sizeof(uint32_t)) +
                            wall->mesh.node_count * sizeof(pt_mesh_node));
-    return particles * (2 * copied + neighbours * (listed + saved) + single) + meshes +
+    double measures = 0;
+    for (uint32_t k = 0; k < model->measure_count; k++)
+        measures +=
+            (double)(2 * sizeof(uint64_t) * model->measures[k].sum_count + model->measures[k].chart.bytes);
+    return particles * (2 * copied + neighbours * (listed + saved) + single) + meshes + measures +
            PT_STRIPES * sizeof(pt_tally);
 }

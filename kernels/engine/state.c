@@ -22,11 +22,19 @@ void pt_free_fields(pt_fields *fields) {
         free(fields->at[field]);
 }
 
+void pt_free_measurements(pt_measurements *measured) {
+    free(measured->at);
+    free(measured->low);
+    free(measured->high);
+}
+
 void pt_free_state(pt_state *state) {
     free(state->particles);
     pt_free_fields(&state->fields);
     free(state->histories);
     free(state->sunk_mass);
+    pt_free_measurements(&state->measured);
+    free(state->loads.sums);
     *state = (pt_state){0};
 }
 

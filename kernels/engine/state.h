@@ -2,9 +2,8 @@
 #ifndef PT_STATE_H
 #define PT_STATE_H
 
+#include "kernels/engine/measures.h"
 #include "kernels/engine/motion.h"
-#include "kernels/passes/exact_sum.h"
-#include "kernels/passes/forces.h"
 #include "kernels/physics/probe.h"
 
 /* Time counts on from the step at which the time step last changed, so that it gathers no rounding. */
@@ -24,6 +23,8 @@ typedef struct pt_model {
     pt_track *tracks; /* in the order of the poses */
     pt_sink *sinks;
     pt_probe *probes;
+    uint32_t map_count, measure_count;
+    pt_measure *measures; /* the maps, and then the fields */
     double gravity[3];
     double dt;
     pt_clock clock;
@@ -37,6 +38,12 @@ static inline double pt_model_time(const pt_model *model, uint64_t step) {
  * step. */
 static inline double pt_event_time(const pt_model *model, uint64_t step) {
     return pt_model_time(model, step) + 1e-6 * model->dt;
+}
+
+/* Of all maps and fields. */
+static inline size_t pt_sum_count(const pt_model *model) {
+    const pt_measure *last = model->measure_count > 0 ? &model->measures[model->measure_count - 1] : NULL;
+    return last != NULL ? last->first_sum + last->sum_count : 0;
 }
 
 /* Fills `poses`, one for each of the model's tracks. */
@@ -67,9 +74,12 @@ typedef struct pt_state {
     pt_fields fields;              /* in the same order */
     pt_stored_history *histories;  /* by owner, then partner */
     pt_exact_sum *sunk_mass;       /* for each sink; NULL stands for zeros */
+    pt_measurements measured;
+    pt_load_totals loads; /* since the last row of statistics, and so only in a checkpoint */
 } pt_state;
 
 void pt_free_fields(pt_fields *fields);
+void pt_free_measurements(pt_measurements *measured);
 void pt_free_state(pt_state *state);
 
 size_t pt_field_size(pt_particle_field field); /* for one particle */

@@ -3,21 +3,13 @@
 
 #include <stdlib.h>
 
-/* Returns the next place in `memory` for a part of a mesh, and uploads it there if `device` is given. */
-static const void *lay_out(pt_device *device, char *memory, size_t *used, const void *part, size_t bytes) {
-    char *to = memory != NULL ? memory + *used : NULL;
-    if (device != NULL)
-        device->calls->upload(device, to, part, bytes);
-    *used += (bytes + 63) / 64 * 64;
-    return to;
-}
-
 static pt_mesh lay_out_mesh(pt_device *device, char *memory, size_t *used, pt_mesh mesh) {
     if (mesh.triangle_count == 0)
         return mesh;
-    mesh.triangles = lay_out(device, memory, used, mesh.triangles, mesh.triangle_count * sizeof(pt_triangle));
-    mesh.nodes = lay_out(device, memory, used, mesh.nodes, (mesh.node_count + 1) * sizeof(pt_mesh_node));
-    mesh.order = lay_out(device, memory, used, mesh.order, mesh.triangle_count * sizeof(uint32_t));
+    mesh.triangles =
+        pt_lay_out(device, memory, used, mesh.triangles, mesh.triangle_count * sizeof(pt_triangle));
+    mesh.nodes = pt_lay_out(device, memory, used, mesh.nodes, (mesh.node_count + 1) * sizeof(pt_mesh_node));
+    mesh.order = pt_lay_out(device, memory, used, mesh.order, mesh.triangle_count * sizeof(uint32_t));
     return mesh;
 }
 
@@ -139,4 +131,13 @@ pt_walls pt_engine_walls(const pt_engine *engine) {
     const pt_model *model = engine->model;
     return (pt_walls){model->walls, engine->watch.poses, model->wall_count,
                       pt_event_time(model, engine->step)};
+}
+
+void pt_run_wall_pass(const pt_engine *engine, const pt_force_args *forces, const pt_wall_sums *sums) {
+    const pt_wall_totals listed = engine->report.walls;
+    const pt_wall_args args = {*forces, engine->candidates.data,
+                               listed.triangles > 0 ? engine->triangles.data : NULL, sums == NULL,
+                               sums != NULL ? *sums : (pt_wall_sums){0}};
+    if (listed.candidates > 0)
+        pt_run_pass(engine, PT_PASS_WALL_FORCES, (uint32_t)listed.candidates, &args);
 }

@@ -10,7 +10,8 @@ typedef enum pt_fault_kind {
     PT_FAULT_NOT_FINITE,
     PT_FAULT_TOO_FAST,
     PT_FAULT_THROUGH_WALL,
-    PT_FAULT_BURIED /* found by a rebuild, and so not ranked with the others */
+    PT_FAULT_BURIED,  /* found by a rebuild, and so not ranked with the others */
+    PT_FAULT_OVERFLOW /* of a sum, in a step that has no other */
 } pt_fault_kind;
 
 #define PT_ID_BITS 31
@@ -24,6 +25,7 @@ typedef struct pt_control {
     uint64_t fault;    /* kind, id and partner's id or wall; PT_NEVER if none */
     uint64_t buried;   /* id and wall, for a centre behind a wall that has just appeared; PT_NEVER if none */
     uint64_t cut;      /* likewise, for a particle that such a wall cuts deep into */
+    uint64_t overflow; /* the map or field that has a full sum; PT_NEVER if none */
     uint64_t first_lost;    /* age and id; PT_NEVER if none */
     uint64_t lost, sunk;    /* since the last rebuild */
     uint64_t fast_overruns; /* fast particles that have outrun their lists */

@@ -4,8 +4,8 @@
 #define PT_STEP_H
 
 #include "kernels/passes/displacement.h"
-#include "kernels/passes/exact_sum.h"
-#include "kernels/passes/forces.h"
+#include "kernels/passes/exits.h"
+#include "kernels/passes/wall_sums.h"
 #include "kernels/physics/region.h"
 
 #define PT_VARIANT_NUMBER(name, ...) PT_STEP_##name,
@@ -44,7 +44,8 @@ typedef struct pt_step_args {
     uint32_t sink_count;
     const pt_sink *sinks;
     pt_exact_sum *sunk_mass; /* [sink_count] */
-    const pt_pose *next_poses;
+    pt_exit_note *exits;     /* for all that sinks take until the next rebuild; NULL if none keeps a log */
+    pt_wall_sums sums;
     double next_time;
     bool follows_walls; /* the wall pass was launched just before */
     bool is_even;       /* list lengths are even; otherwise the first slices have the longest */
@@ -57,12 +58,15 @@ PT_SHARED bool pt_is_any_contested(pt_near_walls near) {
     return false;
 }
 
-/* `deepest` is the largest overlap with a wall, or 0. */
-PT_SHARED pt_wrench pt_add_walls(pt_near_walls near, bool may_be_contested, pt_wrench total, float *deepest) {
+/* `deepest` is particle i's largest overlap with a wall, or 0. */
+PT_SHARED pt_wrench pt_add_walls(const pt_step_args *args, uint32_t i, pt_near_walls near,
+                                 bool may_be_contested, pt_wrench total, float *deepest) {
     for (uint32_t slot = near.first; pt_reach_used_slot(near.list, &slot, near.end); slot++) {
         const pt_wall_slot *contact = &near.list.slots[slot];
-        total = pt_add_wrench(
-            total, pt_scale_wrench(contact->wrench, may_be_contested ? pt_wall_share(&near, slot) : 1.0F));
+        const float share = may_be_contested ? pt_wall_share(&near, slot) : 1.0F;
+        if (share != 1.0F && !pt_is_idle(contact->wrench))
+            pt_correct_wall_sums(&args->forces, &args->sums, i, slot, share);
+        total = pt_add_wrench(total, pt_scale_wrench(contact->wrench, share));
         *deepest = contact->geometry.overlap > *deepest ? contact->geometry.overlap : *deepest;
     }
     return total;
@@ -89,7 +93,10 @@ PT_SHARED void pt_remove_if_gone(const pt_step_args *args, pt_features features,
     if (sink != PT_NONE) {
         pt_accumulate(&args->sunk_mass[sink],
                       (float)pt_mass_of(forces->densities, pt_load_state(args->next, i)));
-        pt_atomic_add(&forces->control->sunk, 1);
+        const uint64_t earlier = pt_atomic_add(&forces->control->sunk, 1);
+        const pt_exit_note note = {i, sink, forces->age, args->next.place[i].radius};
+        if (args->exits != NULL)
+            args->exits[earlier] = note;
     } else if (pt_near_edge(&forces->space, whole, 0.0)) {
         pt_atomic_add(&forces->control->lost, 1);
         pt_atomic_min(&forces->control->first_lost, (uint64_t)forces->age << 32 | identity.id);
@@ -162,7 +169,7 @@ PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, ui
 PT_SELDOM void pt_finish_any_step(const pt_step_args *args, uint32_t i, pt_wrench total) {
     const pt_particle_state state = pt_load_state(args->forces.now.states, i);
     float deepest = 0.0F;
-    total = pt_add_walls(pt_walls_near(&args->forces, i, state), true, total, &deepest);
+    total = pt_add_walls(args, i, pt_walls_near(&args->forces, i, state), true, total, &deepest);
     pt_finish_step(args, args->forces.features, i, state, args->reference[i], total, deepest);
 }
 

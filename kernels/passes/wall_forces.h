@@ -4,25 +4,41 @@
 #define PT_WALL_FORCES_H
 
 #include "kernels/passes/wall_search.h"
+#include "kernels/passes/wall_sums.h"
 
 typedef struct pt_wall_args {
     pt_force_args forces;
     const pt_wall_candidate *candidates;
     const uint32_t *triangles; /* NULL without meshes */
-
-    bool only_locates; /* for an observation, which must advance no history */
+    bool only_locates;         /* for an observation, which must advance no history and no sum */
+    pt_wall_sums sums;
 } pt_wall_args;
 
-PT_SHARED void pt_evaluate_slot(const pt_force_args *forces, pt_particle_state state, const double centre[3],
-                                pt_wall_slot *slot) {
+/* For slot k of a candidate. */
+PT_SHARED void pt_evaluate_slot(const pt_wall_args *args, bool maps, uint32_t candidate,
+                                pt_particle_state state, const double centre[3], uint32_t k) {
+    const pt_force_args *forces = &args->forces;
+    const pt_wall_sums *sums = &args->sums;
+    pt_wall_slot *slot = &forces->now.walls.slots[k];
     pt_contact contact;
     const bool touches = pt_find_wall_contact(forces, state, centre, slot, &contact);
-    slot->wrench = touches ? pt_wrench_of(forces, &contact) : pt_no_wrench();
+    const pt_map *map = maps && touches ? pt_map_of(&sums->maps, &forces->walls, slot) : NULL;
+    if (map != NULL)
+        sums->maps.rubbing[k] = pt_rubbing_of(forces, contact);
+    const pt_wrench wrench = touches ? pt_wrench_of(forces, &contact) : pt_no_wrench();
+    slot->wrench = wrench;
     slot->history = touches ? pt_canonical_history(contact.law, contact.history) : pt_no_history();
+    if (pt_is_idle(wrench))
+        return;
+    pt_sum_load(&sums->loads, candidate, slot,
+                pt_load_on_wall(forces, sums->next_poses, slot, centre, state.place.radius, wrench), 1.0F);
+    if (map != NULL)
+        pt_map_contact(forces, &sums->maps, map, args->candidates[candidate].particle, k, 1.0F, 1.0F);
 }
 
 /* With meshes, each lane of a candidate's team calls this. */
-PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, uint32_t index, uint32_t lane) {
+PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, bool maps, uint32_t index,
+                              uint32_t lane) {
     const pt_force_args *forces = &args->forces;
     const pt_wall_candidate candidate = args->candidates[index];
     const pt_particle_state state = pt_load_state(forces->now.states, candidate.particle);
@@ -47,7 +63,7 @@ PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, uint32_t in
         if (!is_only_wall)
             pt_show_to_other_walls(forces->features.model, &approach, slot);
         if (!args->only_locates)
-            pt_evaluate_slot(forces, state, centre, slot);
+            pt_evaluate_slot(args, maps, index, state, centre, k);
     }
 }
 

@@ -54,8 +54,9 @@ typedef struct pt_kinematics {
 typedef struct pt_model_force {
     float normal;
     pt_vec3 tangential;
-    float lever; /* from the centre to where the tangential force acts */
-    float load;  /* that friction coefficients multiply */
+    pt_vec3 slid; /* what the friction limit has cut off the tangential spring in this step */
+    float lever;  /* from the centre to where the tangential force acts */
+    float load;   /* that friction coefficients multiply */
     float contact_radius, tangential_stiffness, tangential_damping;
     /* Of the contact's area and its tangential stiffness, what they were a step ago if they have grown. */
     float area_ratio, stiffness_ratio;
@@ -68,6 +69,10 @@ typedef struct pt_wrench {
 PT_SHARED pt_wrench pt_no_wrench(void) {
     pt_wrench none = {pt_zero(), pt_zero()};
     return none;
+}
+
+PT_SHARED bool pt_is_idle(pt_wrench wrench) {
+    return pt_is_blank(pt_unsigned_zeros(wrench.force)) && pt_is_blank(pt_unsigned_zeros(wrench.torque));
 }
 
 PT_SHARED pt_wrench pt_add_wrench(pt_wrench a, pt_wrench b) {

@@ -62,7 +62,8 @@
     DIRECT(PT_ROLLING_DAMPING, rolling_damping, PT_ANY_MODEL, PT_FROM(0, 1e18), INFINITY, \
            PT_MEAN_OF_GIVEN, PT_ROLLING_FRICTION) \
     INPUT(PT_TWISTING_FRICTION, twisting_friction, PT_ANY_MODEL, PT_FROM(0, 1e6), NAN, PT_MEAN_OF_GIVEN) \
-    INPUT(PT_SURFACE_ENERGY, surface_energy, PT_IN(PT_HERTZ), PT_FROM(0, 1e12), 0, PT_MEAN_WITH_WARNING)
+    INPUT(PT_SURFACE_ENERGY, surface_energy, PT_IN(PT_HERTZ), PT_FROM(0, 1e12), 0, PT_MEAN_WITH_WARNING) \
+    INPUT(PT_WEAR, wear, PT_ANY_MODEL, PT_FROM(0, 1), NAN, PT_UNMIXED)
 /* clang-format on */
 
 /* X(name, model, flags): the step is compiled for each of these, with the features that it lacks left out. A

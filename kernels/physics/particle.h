@@ -7,6 +7,7 @@
 #include "kernels/physics/wall.h"
 
 #define PT_MAX_MATERIALS 256
+#define PT_GOLDEN_WORD 0x9E3779B9U   /* 2^32 over the golden ratio, whose multiples spread evenly */
 #define PT_OVERLAP_ROUNDING 0x1p-23F /* of the distance between two centres */
 #define PT_RIM_INERTIA 1.4F          /* of a sphere about a point of its surface, over m R^2 */
 
@@ -119,7 +120,7 @@ PT_SHARED pt_kinematics pt_wall_kinematics(pt_particle_state own, const pt_wall 
  * plain rounding would then bend gravity or freeze slow motion. Rounding with this offset, an evenly spread
  * sequence in (-1/2, 1/2), keeps the error of a long sum to a few units. */
 PT_SHARED float pt_dither(uint64_t step) {
-    const uint32_t weyl = (uint32_t)step * 0x9E3779B9U;
+    const uint32_t weyl = (uint32_t)step * PT_GOLDEN_WORD;
     return ((float)(weyl >> 9) + 0.5F) * 0x1p-23F - 0.5F;
 }
 

@@ -42,6 +42,7 @@ PT_SHARED bool pt_region_holds(const pt_region *region, const double point[3], d
 typedef struct pt_sink {
     pt_region region;
     double from, until; /* s */
+    bool is_logged;
 } pt_sink;
 
 #endif

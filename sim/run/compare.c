@@ -1,5 +1,6 @@
 /* Comparing two states, particle by particle. */
 #include "sim/base/column.h"
+#include "sim/scene/measures.h"
 #include "sim/snapshot/snapshot.h"
 
 typedef enum quantity { POSITION, VELOCITY, SPIN, QUANTITIES } quantity;
@@ -211,13 +212,41 @@ static bool same_equipment(const pt_scene *a, const pt_scene *b, pt_comparison *
     return true;
 }
 
+static uint64_t word_at(const pt_measurements *measured, const uint64_t *words, size_t k) {
+    return measured->sum_count > 0 ? words[k] : 0;
+}
+
+static bool same_sums(const pt_measurements *a, size_t first_a, const pt_measurements *b, size_t first_b,
+                      size_t count) {
+    bool same = true;
+    for (size_t k = 0; same && k < count; k++)
+        same = word_at(a, a->low, first_a + k) == word_at(b, b->low, first_b + k) &&
+               word_at(a, a->high, first_a + k) == word_at(b, b->high, first_b + k);
+    return same;
+}
+
+/* Of the maps and fields that both have, over the same time. */
+static bool same_measures(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
+    const pt_measurements *x = &a->state.measured;
+    const pt_measurements *y = &b->state.measured;
+    for (uint32_t k = 0; k < x->count; k++)
+        for (uint32_t other = 0; other < y->count; other++)
+            if (same_bits(&x->at[k], &y->at[other], sizeof *x->at) &&
+                !same_sums(x, a->model.measures[k].first_sum, y, b->model.measures[other].first_sum,
+                           x->at[k].sum_count))
+                return DIFFER(result, "the particles agree, but the map or field '%s' differs",
+                              pt_measure_name(a, k));
+    return true;
+}
+
 static pt_status compare(const pt_scene *a, const pt_scene *b, double tolerance, pt_comparison *result,
                          pt_error *error) {
     if (!same_particles(a, b, result))
         return PT_OK;
     const bool exact = tolerance < 0;
     result->same = exact && same_motion(a, b, result) && same_histories(a, b, result) &&
-                   same_clock(a, b, result) && same_equipment(a, b, result) && same_fields(a, b, result);
+                   same_clock(a, b, result) && same_equipment(a, b, result) && same_fields(a, b, result) &&
+                   same_measures(a, b, result);
     if (result->same) {
         snprintf(result->report, sizeof result->report,
                  "every bit of %zu particles and their contacts agrees", a->state.particle_count);

@@ -111,6 +111,7 @@ pt_status pt_restore(pt_sim *sim, const pt_state *state, const pt_ledger *ledger
     sim->first_blocked_step = 0;
     sim->engine.first_lost_step = 0;
     sim->engine.first_lost_id = 0;
+    sim->engine.exits.count = 0;
     return pt_restart_engine(&sim->engine, state) ? PT_OK : pt_sim_failure(sim, error);
 }
 

@@ -3,6 +3,7 @@
 #include "sim/run/sim.h"
 #include "sim/scene/builtins.h"
 #include "sim/scene/laws.h"
+#include "sim/scene/measures.h"
 #include "sim/scene/probes.h"
 #include "sim/snapshot/snapshot.h"
 
@@ -142,9 +143,11 @@ static bool load_snapshot(pt_scene *scene, pt_bytes file, const char *path, cons
     bool done = pt_decode_snapshot(file, path, &scene->arena, &snapshot, error);
     scene->snapshot = path;
     scene->state = snapshot.state;
+    scene->state.loads = (pt_load_totals){0}; /* another run has rows of its own */
     scene->stored_meshes = snapshot.meshes;
     scene->stored_mesh_count = (uint32_t)snapshot.mesh_count;
     done = done && restart(scene, &stored, &snapshot, def, error);
+    free(snapshot.state.loads.sums);
     pt_arena_free(&stored.arena);
     return done;
 }
@@ -234,7 +237,7 @@ static bool load(pt_scene *scene, const pt_scene_def *def, pt_error *error) {
     const bool loaded =
         text != NULL ? load_yaml(scene, bytes, source, def, error)
                      : read_source(source, &bytes, error) && load_file(scene, bytes, source, def, error);
-    const bool done = loaded && describe(scene, error);
+    const bool done = loaded && pt_resolve_measures(scene, error) && describe(scene, error);
     if (!done && error->status == PT_FAILED) /* only memory can fail here */
         pt_explain_failed_load(scene, source, bytes, def->count, program_bytes, error);
     if (text == NULL)
@@ -254,6 +257,7 @@ static bool load_frame(pt_scene *scene, const char *path, const pt_frame *frame,
     const bool was_read = read_yaml(scene, file, where, &(pt_scene_def){0}, NULL, error);
     free(file.data);
     scene->group_count = 0;
+    pt_drop_measures(scene);
     scene->model.dt = scene->dt;
     return was_read && pt_populate_from_frame(scene, frame, frame_path, error) &&
            pt_resolve_equipment(scene, error) && resolve_physics(scene, error) && describe(scene, error);

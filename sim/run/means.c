@@ -1,10 +1,21 @@
 /* The loads on walls: at an instant, and as means over the steps. */
 #include "sim/run/sim.h"
 
+_Static_assert(sizeof(pt_mean_load) == sizeof(double[PT_LOAD_PARTS]), "a member for each part");
+
 bool pt_read_wall_loads(pt_sim *sim) {
-    for (uint32_t k = 0; k < sim->scene->wall_count; k++) {
+    const pt_load_totals *totals = pt_collect_loads(&sim->engine);
+    for (uint32_t k = 0; totals != NULL && k < sim->scene->wall_count; k++) {
+        double mean[PT_LOAD_PARTS];
+        for (int part = 0; part < PT_LOAD_PARTS; part++)
+            mean[part] = totals->steps > 0 ? pt_sum_value(&totals->sums[k][part]) / (double)totals->steps
+                                           : sim->loads[k][part];
         memcpy(&sim->wall_loads[k], sim->loads[k], sizeof(pt_wall_load));
-        memcpy(&sim->mean_loads[k], sim->loads[k], sizeof(pt_mean_load));
+        memcpy(&sim->mean_loads[k], mean, sizeof mean);
     }
-    return true;
+    return totals != NULL;
+}
+
+void pt_sim_restart_means(pt_sim *sim) {
+    sim->engine.loads.is_closed = true;
 }

@@ -193,12 +193,13 @@ void pt_explain_shortage(const pt_sim *sim, pt_shortage shortage, pt_error *erro
     describe_supply(device, shortage, supply, sizeof supply);
     pt_set_error(error, PT_FAILED,
                  "out of %s memory at step %llu: %s more could not be had, with %s in use by the %s back "
-                 "end. The whole run needs %s %s, and %s. Use fewer particles, a thinner --skin, or %s",
+                 "end. The whole run needs %s %s, and %s. Use %sfewer particles, a thinner --skin, or %s",
                  shortage.on_gpu ? "GPU" : "main", (unsigned long long)sim->engine.step,
                  shortage.wanted > 0 ? pt_format_memory((double)shortage.wanted).text : "some",
                  pt_format_memory((double)shortage.held).text, device->is_gpu ? "CUDA" : "CPU",
                  has_endless_emitter(sim->scene) ? "at least" : "about",
                  pt_format_memory(whole_need(sim, shortage)).text, supply,
+                 sim->scene->model.measure_count > 0 ? "a larger cell for maps and fields, " : "",
                  shortage.on_gpu ? "--backend cpu" : "more memory");
 }
 

@@ -88,6 +88,7 @@ void pt_sim_free(pt_sim *sim) {
     pt_arena_free(&sim->edited.arena);
     pt_arena_free(&sim->arena);
     pt_forget_observed(sim);
+    free(sim->cells);
     free(sim);
 }
 

@@ -39,6 +39,7 @@ struct pt_sim {
     pt_particle_table table;
     void *columns[PT_MAX_COLUMNS]; /* that pt_sim_column has given */
     pt_contact_force *contacts;
+    void *cells;    /* of the map or field that was last fetched */
     pt_arena arena; /* for the tables whose sizes the scene fixes */
 };
 

@@ -2,6 +2,7 @@
 #include "kernels/engine/cast.h"
 #include "sim/run/sim.h"
 #include "sim/scene/laws.h"
+#include "sim/scene/measures.h"
 
 #include <inttypes.h>
 
@@ -47,12 +48,21 @@ static void append_other_cause(const pt_scene *scene, pt_fault fault, pt_error *
 static void explain_fault(pt_sim *sim, pt_error *error) {
     const pt_scene *scene = sim->scene;
     const pt_fault fault = sim->engine.fault;
+    const pt_short_text when =
+        pt_print("at step %" PRIu64 " (%g s)", fault.step, pt_time_at(scene, fault.step));
+    if (fault.kind == PT_FAULT_OVERFLOW) {
+        pt_set_error(
+            error, PT_UNSTABLE,
+            "%s, a sum of the %s '%s' would overflow. Go on from a snapshot with a later 'from' for it, "
+            "which starts it anew",
+            when.text, fault.partner < scene->map_count ? "map of wall" : "field",
+            pt_measure_name(scene, fault.partner));
+        return;
+    }
     pt_particle_record particle;
     double place[3];
     pt_look_up_particle(&sim->engine, fault.id, false, &particle);
     pt_to_metres(&scene->model.space, particle.position, place);
-    const pt_short_text when =
-        pt_print("at step %" PRIu64 " (%g s)", fault.step, pt_time_at(scene, fault.step));
     const pt_short_text where = pt_print("at (%.7g, %.7g, %.7g)", place[0], place[1], place[2]);
     if (fault.kind == PT_FAULT_BURIED) {
         pt_set_error(

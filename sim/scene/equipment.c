@@ -9,6 +9,7 @@ static void resolve_wall(pt_scene *scene, uint32_t index, bool is_ball) {
                       .material = given->material,
                       .is_stored = pt_is_all_from(given->node, scene->snapshot),
                       .pose = PT_STILL,
+                      .map = given->map.cell > 0 ? given->map.number + 1 : 0,
                       .from = given->from,
                       .until = given->until};
     const pt_move *rotation = given->has_torque_about ? NULL : pt_first_rotation(given);
@@ -67,7 +68,8 @@ static bool resolve_flow(pt_scene *scene) {
     for (uint32_t k = 0; k < scene->sink_count; k++) {
         const pt_zone *sink = &scene->sinks[k];
         *names++ = sink->name;
-        model->sinks[k] = (pt_sink){pt_repeated(scene, sink->region), sink->from, sink->until};
+        model->sinks[k] =
+            (pt_sink){pt_repeated(scene, sink->region), sink->from, sink->until, sink->is_logged};
     }
     info->probe_count = scene->probe_count;
     info->probe_names = names;

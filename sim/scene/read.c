@@ -41,8 +41,8 @@ static bool read_contact(pt_scene *scene, pt_error *error) {
 }
 
 static bool check_lists(const pt_scene *scene, pt_error *error) {
-    static const char *const keys[] = {"pairs", "walls",  "particles",  "emitters",
-                                       "sinks", "probes", "group_names"};
+    static const char *const keys[] = {"pairs", "walls",  "particles", "emitters",
+                                       "sinks", "probes", "fields",    "group_names"};
     for (size_t k = 0; k < PT_COUNT_OF(keys); k++) {
         const pt_node *list = pt_child(scene->root, keys[k]);
         const unsigned most = strcmp(keys[k], "group_names") == 0 ? MOST_GROUP_NAMES : MOST_ENTRIES;
@@ -61,8 +61,8 @@ static size_t length_of(const pt_scene *scene, const char *key) {
 static bool allocate_lists(pt_scene *scene, pt_error *error) {
     pt_arena *arena = &scene->arena;
     const size_t sources = length_of(scene, "particles") + length_of(scene, "emitters");
-    const size_t named =
-        sources + length_of(scene, "walls") + length_of(scene, "sinks") + length_of(scene, "probes");
+    const size_t named = sources + length_of(scene, "walls") + length_of(scene, "sinks") +
+                         length_of(scene, "probes") + length_of(scene, "fields");
     const void *lists[] = {
         scene->materials = pt_arena_take(arena, PT_MAX_MATERIALS, sizeof(pt_material)),
         scene->pairs = pt_arena_take(arena, length_of(scene, "pairs"), sizeof(pt_pair)),
@@ -72,6 +72,7 @@ static bool allocate_lists(pt_scene *scene, pt_error *error) {
         scene->ledger.feeds = pt_arena_take(arena, length_of(scene, "emitters"), sizeof(pt_feed)),
         scene->sinks = pt_arena_take(arena, length_of(scene, "sinks"), sizeof(pt_zone)),
         scene->probes = pt_arena_take(arena, length_of(scene, "probes"), sizeof(pt_zone)),
+        scene->fields = pt_arena_take(arena, length_of(scene, "fields"), sizeof(pt_zone)),
         scene->names = pt_arena_take(arena, named, sizeof(const pt_node *)),
         scene->group_names = pt_arena_take(arena, length_of(scene, "group_names") + sources, sizeof(char *))};
     for (size_t k = 0; k < PT_COUNT_OF(lists); k++)
@@ -110,7 +111,7 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
     const pt_node *dt = pt_child(root, "dt");
     return pt_check_keys(root, "domain",
                          "gravity dt seed contact materials pairs walls particles emitters sinks probes "
-                         "replicate view group_names",
+                         "fields replicate view group_names",
                          error) &&
            check_lists(scene, error) && read_domain(scene, error) &&
            pt_read_vector(root, "gravity", scene->gravity, error) &&
@@ -124,5 +125,6 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
            read_list(scene, "emitters", pt_read_emitter, &scene->emitter_count, error) &&
            read_list(scene, "sinks", pt_read_sink, &scene->sink_count, error) &&
            read_list(scene, "probes", pt_read_probe, &scene->probe_count, error) &&
+           read_list(scene, "fields", pt_read_field, &scene->field_count, error) &&
            pt_read_view(scene, error);
 }

@@ -227,6 +227,7 @@ struct pt_scene {
     bool has_view;
     pt_view view; /* a target or range that is not given is NaN */
 
+    struct pt_map_cells *map_cells; /* for each map */
     pt_model model;
     pt_state state;
     pt_ledger ledger;

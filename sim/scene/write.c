@@ -1,6 +1,7 @@
 /* A scene as YAML that reads back to the same bits, with its defaults filled in. */
 #include "sim/base/output.h"
 #include "sim/scene/laws.h"
+#include "sim/scene/measures.h"
 #include "sim/scene/probes.h"
 
 #include <stdlib.h>
@@ -87,6 +88,7 @@ static void write_walls(const pt_scene *scene, const char *file_name, FILE *stre
             fprintf(stream, "\n    solid: %s", wall.solid == PT_SOLID ? "true" : "false");
         if (wall.has_torque_about) /* the default follows a rotation, even one that is added later */
             pt_put_numbers(stream, "\n    torque_about: ", wall.torque_about, 3);
+        pt_put_map(stream, "\n    ", &wall.map);
     }
 }
 
@@ -128,6 +130,8 @@ static void write_zones(const pt_scene *scene, const char *key, const pt_zone *z
         fputs(zone->is_logged ? "\n    log: true" : "", stream);
         if (zones == scene->probes)
             pt_put_probe(stream, "\n    ", scene, zone);
+        if (zones == scene->fields)
+            pt_put_field(stream, "\n    ", zone);
     }
 }
 
@@ -183,6 +187,7 @@ static void write_scene(const pt_scene *scene, const char *file_name, FILE *stre
         write_emitter(scene, &scene->emitters[k], stream);
     write_zones(scene, "\nsinks:", scene->sinks, scene->sink_count, stream);
     write_zones(scene, "\nprobes:", scene->probes, scene->probe_count, stream);
+    write_zones(scene, "\nfields:", scene->fields, scene->field_count, stream);
     fputc('\n', stream);
     /* Where `particles` is not written, its groups must be named here to keep their numbers. */
     write_group_names(

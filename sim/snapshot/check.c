@@ -142,6 +142,25 @@ static bool has_valid_flow(const pt_snapshot *snapshot, const pt_scene *stored) 
     return valid;
 }
 
+static bool has_valid_loads(const pt_state *state, const pt_scene *stored) {
+    const pt_load_totals *loads = &state->loads;
+    return loads->steps <= state->step && (loads->wall_count == 0 || loads->wall_count == stored->wall_count);
+}
+
+static bool has_valid_measures(const pt_measurements *measured, const pt_scene *stored) {
+    bool valid = measured->count == stored->map_count + stored->field_count;
+    size_t sums = 0;
+    for (size_t k = 0; valid && k < measured->count; k++) {
+        const pt_measured *one = &measured->at[k];
+        valid = !__builtin_add_overflow(sums, one->sum_count, &sums) &&
+                is_within(one->quantum, 1e-100, 1e100) && is_within(one->tick, 1e-100, LONGEST_DT) &&
+                is_within(one->began, 0, 1e100);
+    }
+    for (size_t k = 0; k < measured->sum_count; k++)
+        valid &= pt_is_sound_word(measured->high[k]);
+    return valid && (measured->sum_count == 0 || measured->sum_count == sums);
+}
+
 static bool insist(bool is_valid, const char *part, const char *path, pt_error *error) {
     return is_valid || REFUSE_DAMAGED(error, path, "%s is not valid", part);
 }
@@ -158,5 +177,7 @@ bool pt_check_snapshot(const pt_snapshot *snapshot, const pt_scene *stored, cons
            insist(has_valid_positions(snapshot, stored), "a position", path, error) &&
            insist(has_valid_histories(&snapshot->state, stored), "a contact", path, error) &&
            insist(has_valid_flow(snapshot, stored), "an emitter or a sink", path, error) &&
+           insist(has_valid_loads(&snapshot->state, stored), "a mean load", path, error) &&
+           insist(has_valid_measures(&snapshot->state.measured, stored), "a map or a field", path, error) &&
            insist(is_finite(corners) && is_finite(remainders), "a mesh", path, error);
 }

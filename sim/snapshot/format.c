@@ -12,6 +12,10 @@ typedef enum table {
     HISTORIES,
     FEEDS,
     SINKS,
+    LOADS,
+    MEASURES,
+    LOW_WORDS,
+    HIGH_WORDS,
     MESHES,
     TRIANGLES,
     REMAINDERS,
@@ -23,6 +27,7 @@ typedef enum table {
 #define PARTICLE(member) PARTICLES, MEMBER(pt_particle_record, member)
 #define HISTORY(member) HISTORIES, MEMBER(pt_stored_history, member)
 #define FEED(member) FEEDS, MEMBER(pt_feed, member)
+#define MEASURE(member) MEASURES, MEMBER(pt_measured, member)
 #define LAW_HISTORY(type, name, unit) {"history." #name, unit, PT_FLOAT32, HISTORY(values.name)},
 
 static const struct member {
@@ -46,6 +51,10 @@ static const struct member {
                {"rows.sink", "", PT_UINT64, SCALAR(sink_count)},
                {"rows.mesh", "", PT_UINT64, SCALAR(mesh_count)},
                {"rows.triangle", "", PT_UINT64, SCALAR(triangle_count)},
+               {"rows.load", "", PT_UINT64, SCALAR(state.loads.wall_count)},
+               {"rows.measure", "", PT_UINT64, SCALAR(state.measured.count)},
+               {"rows.sum", "", PT_UINT64, SCALAR(state.measured.sum_count)},
+               {"load.steps", "", PT_UINT64, SCALAR(state.loads.steps)},
                {"scene.yaml", "", PT_UINT8, YAML, 0, 1},
                {"id", "", PT_UINT32, PARTICLE(id)},
                {"position", "space.unit", PT_INT64, PARTICLE(position)},
@@ -60,6 +69,16 @@ static const struct member {
                {"emitter.origin_time", "s", PT_FLOAT64, FEED(origin_time)},
                {"emitter.origin_amount", "", PT_FLOAT64, FEED(origin_amount)},
                {"sink.mass", "kg", PT_INT64, SINKS, MEMBER(pt_exact_sum, bin)},
+               {"load.sums", "", PT_INT64, LOADS, 0, sizeof(pt_exact_sum[PT_LOAD_PARTS])},
+               {"measure.name", "", PT_UINT64, MEASURE(name)},
+               {"measure.key", "", PT_UINT64, MEASURE(key)},
+               {"measure.sums", "", PT_UINT64, MEASURE(sum_count)},
+               {"measure.quantum", "", PT_FLOAT64, MEASURE(quantum)},
+               {"measure.began", "s", PT_FLOAT64, MEASURE(began)},
+               {"measure.tick", "s", PT_FLOAT64, MEASURE(tick)},
+               {"measure.ticks", "measure.tick", PT_UINT64, MEASURE(ticks)},
+               {"sum.low", "measure.quantum", PT_INT64, LOW_WORDS, 0, sizeof(uint64_t)},
+               {"sum.high", "", PT_INT64, HIGH_WORDS, 0, sizeof(uint64_t)},
                {"mesh.triangles", "", PT_UINT32, MESHES, MEMBER(pt_facets, count)},
                {"triangle.corners", "", PT_FLOAT32, TRIANGLES, 0, sizeof(float[3][3])},
                {"triangle.remainders", "", PT_FLOAT64, REMAINDERS, 0, sizeof(double[3][3])},
@@ -72,6 +91,7 @@ static_assert(PT_PARTICLE_FIELD_COUNT + PT_COUNT_OF(members) <= MOST_COLUMNS, "r
 
 size_t pt_list_columns(const pt_snapshot *snapshot, pt_strided columns[MOST_COLUMNS]) {
     const pt_state *state = &snapshot->state;
+    const pt_measurements *measured = &state->measured;
     const struct rows {
         const void *data;
         size_t count, stride;
@@ -82,6 +102,10 @@ size_t pt_list_columns(const pt_snapshot *snapshot, pt_strided columns[MOST_COLU
         [HISTORIES] = {state->histories, state->history_count, sizeof *state->histories},
         [FEEDS] = {snapshot->ledger.feeds, snapshot->feed_count, sizeof(pt_feed)},
         [SINKS] = {state->sunk_mass, snapshot->sink_count, sizeof *state->sunk_mass},
+        [LOADS] = {state->loads.sums, state->loads.wall_count, sizeof *state->loads.sums},
+        [MEASURES] = {measured->at, measured->count, sizeof *measured->at},
+        [LOW_WORDS] = {measured->low, measured->sum_count, sizeof *measured->low},
+        [HIGH_WORDS] = {measured->high, measured->sum_count, sizeof *measured->high},
         [MESHES] = {snapshot->meshes, snapshot->mesh_count, sizeof *snapshot->meshes},
         [TRIANGLES] = {snapshot->corners, snapshot->triangle_count, sizeof *snapshot->corners},
         [REMAINDERS] = {snapshot->remainders, snapshot->triangle_count, sizeof *snapshot->remainders}};
@@ -112,6 +136,17 @@ static void *large_array(size_t count, size_t size) {
     return array;
 }
 
+static bool allocate_sums(pt_state *state) {
+    pt_measurements *measured = &state->measured;
+    measured->at = calloc(measured->count + 1, sizeof *measured->at);
+    measured->low = large_array(measured->sum_count, sizeof *measured->low);
+    measured->high = large_array(measured->sum_count, sizeof *measured->high);
+    if (state->loads.wall_count > 0)
+        state->loads.sums = calloc(state->loads.wall_count, sizeof *state->loads.sums);
+    return measured->at != NULL && measured->low != NULL && measured->high != NULL &&
+           (state->loads.sums != NULL || state->loads.wall_count == 0);
+}
+
 bool pt_allocate_snapshot(pt_snapshot *snapshot, pt_arena *arena, pt_error *error) {
     pt_state *state = &snapshot->state;
     state->particles = large_array(state->particle_count, sizeof *state->particles);
@@ -124,6 +159,6 @@ bool pt_allocate_snapshot(pt_snapshot *snapshot, pt_arena *arena, pt_error *erro
     snapshot->remainders = pt_arena_take(arena, snapshot->triangle_count, sizeof *snapshot->remainders);
     return (state->particles != NULL && state->histories != NULL && state->sunk_mass != NULL &&
             snapshot->yaml.data != NULL && snapshot->ledger.feeds != NULL && snapshot->meshes != NULL &&
-            snapshot->corners != NULL && snapshot->remainders != NULL) ||
+            snapshot->corners != NULL && snapshot->remainders != NULL && allocate_sums(state)) ||
            PT_NO_MEMORY(error);
 }

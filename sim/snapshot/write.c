@@ -174,6 +174,13 @@ static bool is_same(const void *a, const void *b, size_t size) {
     return memcmp(a, b, size) == 0;
 }
 
+static bool has_same_measures(const pt_measurements *a, const pt_measurements *b) {
+    bool same = a->count == b->count;
+    for (size_t k = 0; same && k < a->count; k++)
+        same = a->at[k].key == b->at[k].key && a->at[k].sum_count == b->at[k].sum_count;
+    return same;
+}
+
 bool pt_check_stored_with(const pt_snapshot *snapshot, const pt_scene *scene, const char *path,
                           pt_error *error) {
     pt_arena arena = {0};
@@ -183,6 +190,7 @@ bool pt_check_stored_with(const pt_snapshot *snapshot, const pt_scene *scene, co
         has_own && strcmp(own.yaml.data, snapshot->yaml.data) == 0 &&
         is_same(&own.clock, &snapshot->clock, sizeof own.clock) &&
         is_same(own.unit, snapshot->unit, sizeof own.unit) &&
+        has_same_measures(&scene->state.measured, &snapshot->state.measured) &&
         own.triangle_count == snapshot->triangle_count &&
         is_same(own.corners, snapshot->corners, own.triangle_count * sizeof *own.corners) &&
         is_same(own.remainders, snapshot->remainders, own.triangle_count * sizeof *own.remainders);

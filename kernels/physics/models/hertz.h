@@ -30,9 +30,11 @@ PT_SHARED pt_model_force pt_hertz_force(pt_features features, pt_law law, pt_kin
     force.area_ratio = 1.0F + change;
     force.stiffness_ratio = pt_radius_ratio(change);
 
-    history->shear = pt_advanced(history->shear, force.stiffness_ratio, at.slip, at, elapsed);
+    const pt_vec3 stretched = pt_advanced(history->shear, force.stiffness_ratio, at.slip, at, elapsed);
+    history->shear = stretched;
     force.tangential = pt_growing_slider(&history->shear, at.slip, force.tangential_stiffness,
                                          force.tangential_damping, law.friction * force.load);
+    force.slid = pt_sub(stretched, history->shear);
     if (sticky)
         pt_mark_formed(history);
     return force;

@@ -23,10 +23,14 @@ PT_SHARED pt_model_force pt_linear_force(pt_features features, pt_law law, pt_ki
     force.area_ratio = 1.0F + pt_area_change(at, 1.0F / at.overlap, law.normal_stiffness, elapsed);
     force.stiffness_ratio = 1.0F;
 
-    history->shear =
+    const pt_vec3 stretched =
         pt_in_plane(pt_scale_add(at.slip, elapsed, pt_turned_with_wall(history->shear, at)), at.normal);
+    history->shear = stretched;
     force.tangential = pt_linear_slider(&history->shear, at.slip, elapsed, force.tangential_stiffness,
                                         force.tangential_damping, law.friction * force.load);
+    force.slid = pt_sub(stretched, history->shear);
+    if (law.tangential_damping > 0.0F) /* the slider then also resets the spring against the dashpot */
+        force.slid = pt_no_longer_than(force.slid, pt_length(at.slip) * elapsed);
     return force;
 }
 

@@ -1,0 +1,93 @@
+/* The loads on walls, summed over steps: in stripes on the device, and now and then collected on the host. */
+#include "kernels/engine/internal.h"
+
+#include <stdlib.h>
+
+#define MOST_STRIPES_OF_ALL_WALLS 1024U
+#define MOST_TERMS (1U << 31) /* a bin holds twice as many */
+#define CPU_RUN_BITS 8U
+
+static size_t bin_count(const pt_engine *engine) {
+    return engine->model->wall_count * PT_BINS_PER_WALL;
+}
+
+pt_load_stripes pt_engine_stripes(const pt_engine *engine) {
+    const pt_device *device = engine->device;
+    const uint32_t count = engine->loads.stripes;
+    return device->is_gpu ? (pt_load_stripes){engine->load_stripes.data, count, 0, 1, count}
+                          : (pt_load_stripes){engine->load_stripes.data, count, CPU_RUN_BITS,
+                                              (uint32_t)bin_count(engine), 1};
+}
+
+static void clear_stripes(pt_engine *engine) {
+    pt_reserve_filled(engine->device, &engine->load_stripes, 0,
+                      engine->loads.stripes * bin_count(engine) * sizeof(uint64_t));
+    engine->loads.terms = 0;
+}
+
+void pt_upload_loads(pt_engine *engine, const pt_load_totals *totals) {
+    const pt_device *device = engine->device;
+    const uint32_t walls = engine->model->wall_count;
+    const uint32_t wanted = device->is_gpu ? PT_SLICE : 4 * device->threads - 3;
+    pt_load_sums *loads = &engine->loads;
+    free(loads->totals.sums);
+    *loads =
+        (pt_load_sums){{0, walls, pt_host_memory(engine->device, walls, sizeof *totals->sums)}, .stripes = 1};
+    while (loads->stripes < wanted && 2 * loads->stripes * walls <= MOST_STRIPES_OF_ALL_WALLS)
+        loads->stripes *= 2;
+    if (loads->totals.sums != NULL && totals->sums != NULL && totals->wall_count == walls) {
+        loads->totals.steps = totals->steps;
+        memcpy(loads->totals.sums, totals->sums, walls * sizeof *totals->sums);
+    }
+    clear_stripes(engine);
+}
+
+static void collect(pt_engine *engine) {
+    if (engine->loads.terms == 0)
+        return;
+    const pt_load_stripes stripes = pt_engine_stripes(engine);
+    uint64_t *bins =
+        pt_copy_to_host(engine->device, stripes.bins, stripes.count * bin_count(engine), sizeof *bins);
+    for (size_t k = 0; k < bin_count(engine) / PT_SUM_BINS && !pt_device_failed(engine->device); k++) {
+        pt_exact_sum *sum = &engine->loads.totals.sums[k / PT_LOAD_PARTS][k % PT_LOAD_PARTS];
+        for (uint32_t stripe = 0; stripe < stripes.count; stripe++)
+            for (size_t bin = 0; bin < PT_SUM_BINS; bin++)
+                sum->bin[bin] += bins[pt_striped_bin(&stripes, stripe, k * PT_SUM_BINS + bin)];
+        pt_carry_bins(sum);
+    }
+    free(bins);
+    clear_stripes(engine);
+}
+
+uint32_t pt_prepare_loads(pt_engine *engine, uint32_t length) {
+    pt_load_sums *loads = &engine->loads;
+    const uint32_t slots = engine->report.faces;
+    if (slots > MOST_TERMS / length)
+        length = slots < MOST_TERMS ? MOST_TERMS / slots : 1;
+    if (loads->is_closed || loads->terms + (uint64_t)length * slots > MOST_TERMS)
+        collect(engine);
+    if (loads->is_closed) {
+        memset(loads->totals.sums, 0, loads->totals.wall_count * sizeof *loads->totals.sums);
+        loads->totals.steps = 0;
+        loads->is_closed = false;
+    }
+    loads->terms += (uint64_t)length * slots;
+    return length;
+}
+
+const pt_load_totals *pt_collect_loads(pt_engine *engine) {
+    collect(engine);
+    return pt_is_well(engine) ? &engine->loads.totals : NULL;
+}
+
+bool pt_download_loads(pt_engine *engine, pt_load_totals *totals) {
+    const pt_load_totals *own = pt_collect_loads(engine);
+    *totals = (pt_load_totals){0};
+    if (own == NULL || own->wall_count == 0)
+        return own != NULL;
+    *totals = (pt_load_totals){own->steps, own->wall_count,
+                               pt_host_memory(engine->device, own->wall_count, sizeof *own->sums)};
+    if (totals->sums != NULL)
+        memcpy(totals->sums, own->sums, own->wall_count * sizeof *own->sums);
+    return totals->sums != NULL;
+}
