@@ -46,9 +46,10 @@ add_test_program(physics SOURCES table lab facets
                  SUBJECTS impacts contacts walls spheres ball room motion guards fills rings meshes dirty_meshes
                           leaks poses moving_walls gates rolling friction seams cohesion emitters births zones
                           contact_list auto_step packing recoil failures
+                          mean_loads maps mean_fields
                  SLOW_SUBJECTS bulk)
 add_test_program(exactness SOURCES outcome plain_loop
-                 SUBJECTS settings skin all_pairs edits looks columns recording instruction_sets
+                 SUBJECTS settings skin all_pairs edits looks columns measures recording instruction_sets
                  SLOW_SUBJECTS long_runs)
 add_test_program(random SOURCES dice scenes ../exactness/outcome SUBJECTS exactness momentum energy)
 add_test_program(viewing SOURCES plain_rays SUBJECTS casts shades replay saved_scenes stages)

@@ -137,7 +137,7 @@ void pt_run_wall_pass(const pt_engine *engine, const pt_force_args *forces, cons
     const pt_wall_totals listed = engine->report.walls;
     const pt_wall_args args = {*forces, engine->candidates.data,
                                listed.triangles > 0 ? engine->triangles.data : NULL, sums == NULL,
-                               sums != NULL ? *sums : (pt_wall_sums){0}};
+                               sums != NULL ? *sums : (pt_wall_sums){.next_poses = NULL}};
     if (listed.candidates > 0)
         pt_run_pass(engine, PT_PASS_WALL_FORCES, (uint32_t)listed.candidates, &args);
 }

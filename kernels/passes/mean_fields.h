@@ -47,7 +47,7 @@ PT_SHARED size_t pt_first_sum_of(const pt_field_grid *grid, const int32_t index[
 }
 
 /* The cell that holds a coordinate, which counts in cells; or else the nearest. */
-PT_SHARED int32_t pt_cell_along(const pt_field_grid *grid, int axis, double at) {
+PT_SHARED int32_t pt_field_index(const pt_field_grid *grid, int axis, double at) {
     return (int32_t)floor(grid->wraps[axis] ? at : fmin(fmax(at, 0.0), grid->cells[axis] - 1.0));
 }
 
@@ -80,8 +80,8 @@ PT_SHARED void pt_spread_particle(const pt_sample_args *args, pt_particle_state 
     int32_t last[3];
     for (int axis = 0; axis < 3; axis++) {
         radii[axis] = grid->cell_size[axis] / radius;
-        first[axis] = pt_cell_along(grid, axis, at[axis] - 1.0 / radii[axis]);
-        last[axis] = pt_cell_along(grid, axis, at[axis] + 1.0 / radii[axis]);
+        first[axis] = pt_field_index(grid, axis, at[axis] - 1.0 / radii[axis]);
+        last[axis] = pt_field_index(grid, axis, at[axis] + 1.0 / radii[axis]);
     }
     int32_t index[3];
     for (index[0] = first[0]; index[0] <= last[0]; index[0]++)
@@ -140,8 +140,8 @@ PT_SHARED void pt_spread_line(const pt_sample_args *args, const double from[3], 
     int32_t index[3];
     int32_t last[3];
     for (int axis = 0; axis < 3; axis++) {
-        index[axis] = pt_cell_along(grid, axis, from[axis] + part.low * along[axis]);
-        last[axis] = pt_cell_along(grid, axis, from[axis] + part.high * along[axis]);
+        index[axis] = pt_field_index(grid, axis, from[axis] + part.low * along[axis]);
+        last[axis] = pt_field_index(grid, axis, from[axis] + part.high * along[axis]);
     }
     for (double entered = part.low; entered < part.high;) {
         double leaves[3];
@@ -167,7 +167,8 @@ PT_SHARED void pt_spread_contacts(const pt_sample_args *args, pt_contact_walk wa
     const double per_metre[3] = {1.0 / grid->cell_size[0], 1.0 / grid->cell_size[1],
                                  1.0 / grid->cell_size[2]};
     pt_home_cell home = {
-        {pt_cell_along(grid, 0, at[0]), pt_cell_along(grid, 1, at[1]), pt_cell_along(grid, 2, at[2])}, {0.0}};
+        {pt_field_index(grid, 0, at[0]), pt_field_index(grid, 1, at[1]), pt_field_index(grid, 2, at[2])},
+        {0.0}};
     for (pt_contact contact; pt_next_contact(&args->forces, &walk, &contact);) {
         pt_branch branch;
         if (!pt_find_branch(&args->forces, &walk, contact.kinematics, is_counted, grid->material, grid->group,

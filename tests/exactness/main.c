@@ -9,6 +9,7 @@ int main(int argc, char **argv) {
         {.name = "edits", .run = test_edits},
         {.name = "looks", .run = test_looks},
         {.name = "columns", .run = test_columns},
+        {.name = "measures", .run = test_measures},
         {.name = "recording", .run = test_recording},
         {.name = "instruction_sets", .run = test_instruction_sets},
         {.name = "long_runs", .run = test_long_runs},

@@ -1,5 +1,7 @@
 #include "tests/exactness/outcome.h"
 
+#define MOST_OVERRIDES 32
+
 /* The least figures show that a scene still does what it is there for. */
 static const struct {
     const char *name;
@@ -28,13 +30,21 @@ const char *sample_name(size_t sample) {
     return samples[sample].name;
 }
 
+pt_scene *load_sample_with(size_t sample, const char *const *overrides) {
+    const char *all[MOST_OVERRIDES] = {NULL};
+    size_t count = 0;
+    if (samples[sample].shell > 0)
+        all[count++] = text("particles.shell={radius: 5e-4, random_velocity: 0.15, positions: %s}",
+                            points_on_sphere(samples[sample].shell, 10.42e-3));
+    for (; *overrides != NULL; overrides++) {
+        assert_true(count + 1 < MOST_OVERRIDES);
+        all[count++] = *overrides;
+    }
+    return load_file(scene_path(samples[sample].name), all);
+}
+
 pt_scene *load_changed_sample(size_t sample, const char *override) {
-    const char *path = scene_path(samples[sample].name);
-    if (samples[sample].shell == 0)
-        return load_file(path, SET(override));
-    return load_file(path, SET(text("particles.shell={radius: 5e-4, random_velocity: 0.15, positions: %s}",
-                                    points_on_sphere(samples[sample].shell, 10.42e-3)),
-                               override));
+    return load_sample_with(sample, SET(override));
 }
 
 pt_scene *load_sample(size_t sample) {

@@ -9,6 +9,7 @@
 
 const char *sample_name(size_t sample);
 pt_scene *load_sample(size_t sample);
+pt_scene *load_sample_with(size_t sample, const char *const *overrides);
 pt_scene *load_changed_sample(size_t sample, const char *override);
 
 typedef struct outcome {

@@ -7,6 +7,7 @@ int test_all_pairs(void);
 int test_edits(void);
 int test_looks(void);
 int test_columns(void);
+int test_measures(void);
 int test_recording(void);
 int test_instruction_sets(void);
 int test_long_runs(void);
