@@ -8,6 +8,10 @@ static void print_names(const char *kind, const char *const *names, size_t count
         printf("%-18s%s\n", kind, names[k]);
 }
 
+static size_t cells_of(const pt_mean_field_info *field) {
+    return field->cells[0] * field->cells[1] * field->cells[2];
+}
+
 static void print_text(const pt_scene_info *info) {
     printf("particles         %" PRIu64 ", of which %" PRIu64 " frozen\n", info->particles, info->frozen);
     printf("radius            %g to %g m\n", info->min_radius, info->max_radius);
@@ -40,6 +44,13 @@ static void print_text(const pt_scene_info *info) {
     print_names("emitter", info->emitter_names, info->emitter_count);
     print_names("sink", info->sink_names, info->sink_count);
     print_names("probe", info->probe_names, info->probe_count);
+    for (size_t k = 0; k < info->map_count; k++)
+        printf("map               %s: %zu cells\n", info->maps[k].name, info->maps[k].cell_count);
+    for (size_t k = 0; k < info->mean_field_count; k++) {
+        const pt_mean_field_info *field = &info->mean_fields[k];
+        printf("field             %s: %zu cells, %zu x %zu x %zu\n", field->name, cells_of(field), field->cells[0],
+               field->cells[1], field->cells[2]);
+    }
 }
 
 static void print_number(const char *key, double value) {
@@ -56,6 +67,21 @@ static void print_next_list(const char *key, const char *const *names, size_t co
     printf("], \"%s\": [", key);
     for (size_t k = 0; k < count; k++)
         print_item(k, "", names[k]);
+}
+
+/* Likewise. */
+static void print_maps_and_fields(const pt_scene_info *info) {
+    fputs("], \"maps\": [", stdout);
+    for (size_t k = 0; k < info->map_count; k++) {
+        print_item(k, "{\"name\": ", info->maps[k].name);
+        printf(", \"cells\": %zu}", info->maps[k].cell_count);
+    }
+    fputs("], \"fields\": [", stdout);
+    for (size_t k = 0; k < info->mean_field_count; k++) {
+        const pt_mean_field_info *field = &info->mean_fields[k];
+        print_item(k, "{\"name\": ", field->name);
+        printf(", \"cells\": %zu, \"grid\": [%zu, %zu, %zu]}", cells_of(field), field->cells[0], field->cells[1], field->cells[2]);
+    }
 }
 
 static void print_json(const pt_scene *scene, const pt_scene_info *info) {
@@ -92,6 +118,7 @@ static void print_json(const pt_scene *scene, const pt_scene_info *info) {
     print_next_list("emitters", info->emitter_names, info->emitter_count);
     print_next_list("sinks", info->sink_names, info->sink_count);
     print_next_list("probes", info->probe_names, info->probe_count);
+    print_maps_and_fields(info);
     fputs("], \"sides\": [", stdout);
     for (size_t k = 0; k < info->side_count; k++) {
         print_item(k, "{\"group\": ", info->sides[k].group);

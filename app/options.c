@@ -233,6 +233,8 @@ static const option_row table[] = {
      "the same for rows of stats.csv (default: with the frames)", .low = 1, .high = MOST_STEPS},
     {"checkpoint-every", "N", OPTIONS_OUTPUT, read_interval, INTO(checkpoint_every),
      "the same for checkpoint.snap (default: every 5 minutes)", .low = 1, .high = MOST_STEPS},
+    {"until", "CONDITION", OPTIONS_OUTPUT, read_text, INTO(output.until),
+     .help = "end at a row of stats.csv, as in 'kinetic_energy<1e-7'"},
     {"resume", NULL, OPTIONS_OUTPUT, read_switch, INTO(output.resume),
      .help = "go on from DIR's checkpoint, or start if there is none"},
     {"force", NULL, OPTIONS_FORCE, read_switch, INTO(output.replace),

@@ -16,7 +16,8 @@ typedef struct run {
     pt_sim *sim;
     pt_recorder *recorder;
     progress meter;
-    uint64_t first, last, frame_every, stats_every;
+    uint64_t first, last; /* the second is the cap, until a row meets --until */
+    uint64_t frame_every, stats_every;
     uint64_t checkpoint_every; /* 0 if they follow the clock */
     double checkpointed_at;
     uint64_t begun_at; /* the step, in this process */
@@ -33,13 +34,20 @@ static uint64_t next_due(const run *job, uint64_t step, uint64_t every) {
     return lesser(pt_next_recorded_step(step, every), job->last);
 }
 
-static pt_status record(const run *job, uint64_t step, pt_error *error) {
-    const bool at_an_end = step == job->first || step == job->last;
-    const pt_status status =
-        at_an_end || step % job->stats_every == 0 ? pt_record_stats(job->recorder, error) : PT_OK;
-    return status == PT_OK && (at_an_end || step % job->frame_every == 0)
-               ? pt_record_frame(job->recorder, error)
-               : status;
+static void end_if_met(run *job, uint64_t step) {
+    if (pt_recorder_describe(job->recorder).has_met_until)
+        job->last = step;
+}
+
+static bool is_due(const run *job, uint64_t step, uint64_t every) {
+    return step == job->first || step == job->last || step % every == 0;
+}
+
+static pt_status record(run *job, uint64_t step, pt_error *error) {
+    if (is_due(job, step, job->stats_every) && pt_record_stats(job->recorder, error) != PT_OK)
+        return error->status;
+    end_if_met(job, step);
+    return is_due(job, step, job->frame_every) ? pt_record_frame(job->recorder, error) : PT_OK;
 }
 
 static void warn_once(run *job, const pt_sim_info *info) {
@@ -110,6 +118,29 @@ static pt_status report_shortfalls(pt_sim *sim, pt_error *error) {
     return status;
 }
 
+static void warn_if_empty(const char *kind, const char *name, double seconds) {
+    if (seconds == 0)
+        complain("warning: the %s '%s' covers no time, and holds only zeros: no step lay between its 'from' and 'until'",
+                 kind, name);
+}
+
+static pt_status report_empty_means(pt_sim *sim, pt_error *error) {
+    const pt_scene_info *scene = pt_scene_describe(pt_sim_scene(sim));
+    for (size_t k = 0; k < scene->map_count; k++) {
+        pt_wall_map map;
+        if (pt_sim_wall_map(sim, k, &map, error) != PT_OK)
+            return error->status;
+        warn_if_empty("map of wall", scene->maps[k].name, map.seconds);
+    }
+    for (size_t k = 0; k < scene->mean_field_count; k++) {
+        pt_mean_field field;
+        if (pt_sim_mean_field(sim, k, &field, error) != PT_OK)
+            return error->status;
+        warn_if_empty("field", scene->mean_fields[k].name, field.seconds);
+    }
+    return PT_OK;
+}
+
 static pt_status run_to_end(run *job, pt_error *error) {
     pt_status status = record(job, job->begun_at, error);
     for (uint64_t step = job->begun_at; status == PT_OK && step < job->last;) {
@@ -124,6 +155,7 @@ static pt_status run_to_end(run *job, pt_error *error) {
     }
     clear_progress(&job->meter);
     status = status == PT_OK ? report_shortfalls(job->sim, error) : status;
+    status = status == PT_OK ? report_empty_means(job->sim, error) : status;
     return status == PT_OK ? pt_record_final(job->recorder, error) : status;
 }
 
@@ -180,6 +212,21 @@ static void save_failed_state(const options *given, run *job, pt_error *fault) {
                  given->output.folder, unstable - 1);
 }
 
+static void report_end(const options *given, const run *job, bool has_met_until) {
+    const pt_sim_info info = pt_sim_describe(job->sim);
+    const char *until = given->output.until;
+    if (until != NULL && !has_met_until)
+        complain("warning: the run reached its cap without meeting '%s', which must hold in a row of stats.csv "
+                 "after one in which it did not", until);
+    if (given->quiet)
+        return;
+    printf("Reached step %" PRIu64 " (%g s) in %.3g s", job->last, info.time, wall_seconds() - job->meter.started);
+    if (until != NULL)
+        printf(has_met_until ? ", and met '%s' there" : ", the cap, without meeting '%s'", until);
+    print_losses(info.lost);
+    printf(". The output is in %s\n", given->output.folder);
+}
+
 /* Closes the recorder, and returns the exit status. */
 static int conclude(const options *given, run *job, pt_status status, pt_error *error) {
     clear_progress(&job->meter);
@@ -194,7 +241,7 @@ static int conclude(const options *given, run *job, pt_status status, pt_error *
         complain(LOSS_TOTAL, info.lost, info.lost > 1 ? "s" : "");
     if (status == PT_UNSTABLE)
         save_failed_state(given, job, error);
-    const bool has_checkpoint = pt_recorder_describe(job->recorder).has_checkpoint;
+    const pt_recorder_info recorded = pt_recorder_describe(job->recorder);
     pt_error later;
     if (pt_recorder_close(job->recorder, status == PT_OK ? error : &later) != PT_OK && status == PT_OK)
         status = error->status;
@@ -202,7 +249,7 @@ static int conclude(const options *given, run *job, pt_status status, pt_error *
     const char *folder = given->output.folder;
     if (status != PT_OK) {
         const int failure = exit_status(status, error);
-        if (status == PT_FAILED && has_checkpoint)
+        if (status == PT_FAILED && recorded.has_checkpoint)
             complain("the last checkpoint in %s is whole; repeat the command with --resume to go on", folder);
         return failure;
     }
@@ -213,12 +260,7 @@ static int conclude(const options *given, run *job, pt_status status, pt_error *
                      info.step, job->last, folder);
         return EXIT_AFTER_SIGNAL(noted_signal());
     }
-    if (!given->quiet) {
-        printf("Reached step %" PRIu64 " (%g s) in %.3g s", job->last, info.time,
-               wall_seconds() - job->meter.started);
-        print_losses(info.lost);
-        printf(". The output is in %s\n", folder);
-    }
+    report_end(given, job, recorded.has_met_until);
     return 0;
 }
 
@@ -235,6 +277,7 @@ static int run_scene(const options *given, pt_recorder_def output, pt_sim *sim) 
         return exit_status(status, &error);
     defer_signals();
     job.begun_at = pt_sim_describe(sim).step;
+    end_if_met(&job, job.begun_at);
     announce(given, &job);
     job.meter = start_progress(job.last - job.begun_at, given->quiet);
     job.checkpointed_at = wall_seconds();

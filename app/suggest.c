@@ -31,6 +31,10 @@ void suggest_headless_run(const options *given) {
     if (given->map >= 0)
         fprintf(stderr, " --map %s", map_word(given->map));
     const duration length = given->length.given ? given->length : (duration){.in_seconds = true, .amount = 1};
+    if (given->output.until != NULL) {
+        print_word("--until");
+        print_word(given->output.until);
+    }
     fprintf(stderr, " --%s %.15g --out", length.in_seconds ? "time" : "steps", length.amount);
     print_word(given->output.folder != NULL ? given->output.folder : "out");
     fputs(built_with_graphics ? " --format vtp,png\n" : "\n", stderr);

@@ -13,7 +13,7 @@ _particles_options() {
     scenes) ;;
     bench) echo "$scene $speed $picture $length --warm-up --render --json" ;;
     *) echo "$scene $speed $picture $length --pause-at --out --format --frame-every --stats-every" \
-        "--checkpoint-every --resume --force" ;;
+        "--checkpoint-every --until --resume --force" ;;
     esac
 }
 

@@ -1,57 +1,18 @@
-/* VTK's XML PolyData, with raw appended arrays. Each array's bytes follow their number, as 64 bits. */
+/* Particles, contacts and walls as VTK's PolyData. */
 #include "sim/base/file.h"
-#include "sim/io/formats.h"
+#include "sim/io/vtk_arrays.h"
 
 #include <stdlib.h>
 #include <xxhash.h>
 
-#define DATA_START "<AppendedData encoding=\"raw\">\n_"
-#define FILE_END "\n</AppendedData>\n</VTKFile>\n"
 #define SPHERE_BANDS 16
 #define REMEMBERED_POINTS 4096
 
-typedef struct vtk_array {
-    const char *element; /* that holds it, with any attributes */
-    pt_strided rows;
-    const pt_column_def *def; /* for a per-particle column, whose rows come from the table */
-} vtk_array;
-
-static const char *vtk_type(pt_type type) {
-    static const char *const names[] = {
-        [PT_UINT8] = "UInt8",   [PT_INT32] = "Int32",     [PT_UINT32] = "UInt32",  [PT_INT64] = "Int64",
-        [PT_UINT64] = "UInt64", [PT_FLOAT32] = "Float32", [PT_FLOAT64] = "Float64"};
-    return names[type];
-}
-
-/* The XML up to the first array's bytes. The last three arrays are the points, and the connectivity and
- * offsets of the cells. */
-static void write_piece(const vtk_array *arrays, size_t count, FILE *stream) {
-    const vtk_array *points = &arrays[count - 3];
-    const vtk_array *last = &arrays[count - 1];
-    fprintf(stream, "<Piece NumberOfPoints=\"%zu\" NumberOf%s=\"%zu\">\n",
-            points->rows.column.count * points->rows.column.width / 3, last->element,
-            last->rows.column.count);
-    size_t offset = 0;
-    for (const vtk_array *array = arrays; array <= last; array++) {
-        const pt_column *column = &array->rows.column;
-        if (array == arrays || strcmp(array->element, array[-1].element) != 0)
-            fprintf(stream, "<%s>\n", array->element);
-        fprintf(stream,
-                "<DataArray type=\"%s\" Name=\"%s\" NumberOfComponents=\"%zu\" format=\"appended\" "
-                "offset=\"%zu\"/>\n",
-                vtk_type(column->type), column->name, array == points ? 3 : column->width, offset);
-        if (array == last || strcmp(array->element, array[1].element) != 0)
-            fprintf(stream, "</%.*s>\n", (int)strcspn(array->element, " "), array->element);
-        offset += sizeof(uint64_t) + column->count * pt_row_size(column);
-    }
-    fputs("</Piece>\n</PolyData>\n" DATA_START, stream);
-}
-
 /* An array with no data of its own counts up from `start`, by its stride. */
-static void write_array(const vtk_array *array, const pt_particle_table *table, size_t start, FILE *stream) {
+static void write_array(const pt_vtk_array *array, const pt_particle_table *table, size_t start, FILE *stream) {
     const pt_column *column = &array->rows.column;
     const size_t row_size = pt_row_size(column);
-    fwrite(&(uint64_t){column->count * row_size}, sizeof(uint64_t), 1, stream);
+    pt_write_vtk_size(array, stream);
     uint64_t chunk[1 << 14];
     const size_t capacity = sizeof chunk / row_size;
     for (size_t first = 0; first < column->count; first += capacity) {
@@ -68,26 +29,24 @@ static void write_array(const vtk_array *array, const pt_particle_table *table, 
 }
 
 /* The last array has the points, a row for each cell. `arrays` needs space for two more than `count`. */
-static void write_cells(vtk_array *arrays, size_t count, const char *cells, const pt_particle_table *table,
+static void write_cells(pt_vtk_array *arrays, size_t count, const char *cells, const pt_particle_table *table,
                         FILE *stream) {
     const size_t rows = arrays[count - 1].rows.column.count;
     const size_t points_each = arrays[count - 1].rows.column.width / 3;
     arrays[count++] =
-        (vtk_array){cells, .rows = {{"connectivity", "", PT_INT64, 1, rows * points_each, NULL}, 1}};
-    arrays[count++] = (vtk_array){cells, .rows = {{"offsets", "", PT_INT64, 1, rows, NULL}, points_each}};
+        (pt_vtk_array){cells, .rows = {{"connectivity", "", PT_INT64, 1, rows * points_each, NULL}, 1}};
+    arrays[count++] = (pt_vtk_array){cells, .rows = {{"offsets", "", PT_INT64, 1, rows, NULL}, points_each}};
     fputs("</FieldData>\n", stream);
-    write_piece(arrays, count, stream);
+    pt_write_vtk_piece(arrays, count, stream);
     for (size_t k = 0; k < count; k++)
         write_array(&arrays[k], table, k + 1 < count ? 0 : points_each, stream);
-    fputs(FILE_END, stream);
+    fputs(PT_VTK_END, stream);
 }
 
 /* Leaves the field data open. */
 static void write_time(double time, FILE *stream) {
-    fprintf(stream,
-            PT_VTP_START "<FieldData>\n<DataArray type=\"Float64\" Name=\"TimeValue\" NumberOfTuples=\"1\" "
-                         "format=\"ascii\">%.15g</DataArray>\n",
-            time);
+    fputs(PT_VTP_START, stream);
+    pt_begin_vtk_fields("TimeValue", time, stream);
 }
 
 /* VTK spells a string as the numbers of its bytes and a 0, so no name needs escaping. */
@@ -109,14 +68,14 @@ void pt_write_vtp(const pt_scene *scene, const pt_particle_table *table, FILE *s
     static const size_t members[PT_MEMBER_COLUMNS - 1] = {PT_ID_COLUMN,       PT_RADIUS_COLUMN,
                                                           PT_MATERIAL_COLUMN, PT_FROZEN_COLUMN,
                                                           PT_VELOCITY_COLUMN, PT_SPIN_COLUMN};
-    vtk_array arrays[PT_MAX_COLUMNS + 2];
+    pt_vtk_array arrays[PT_MAX_COLUMNS + 2];
     write_time(table->time, stream);
     for (size_t k = 0; k < pt_column_count; k++) {
         const bool is_last = k + 1 == pt_column_count;
         const pt_column_def *def = &pt_columns[is_last                    ? PT_POSITION_COLUMN
                                                : k < PT_COUNT_OF(members) ? members[k]
                                                                           : k + 1];
-        arrays[k] = (vtk_array){is_last ? "Points" : "PointData Scalars=\"radius\" Vectors=\"velocity\"",
+        arrays[k] = (pt_vtk_array){is_last ? "Points" : "PointData Scalars=\"radius\" Vectors=\"velocity\"",
                                 {.column = def->column},
                                 def};
         arrays[k].rows.column.count = table->count;
@@ -132,7 +91,7 @@ void pt_write_vtp(const pt_scene *scene, const pt_particle_table *table, FILE *s
     OF_CONTACT("CellData Scalars=\"force\" Vectors=\"normal_force\"", #member, type, member)
 
 void pt_write_contacts_vtp(const pt_contact_forces *forces, double time, FILE *stream) {
-    vtk_array arrays[] = {CELL_DATA(id, PT_INT32),
+    pt_vtk_array arrays[] = {CELL_DATA(id, PT_INT32),
                           CELL_DATA(partner, PT_INT32),
                           CELL_DATA(wall, PT_INT32),
                           CELL_DATA(point, PT_FLOAT64),
@@ -220,19 +179,18 @@ static void go_through(const pt_scene *scene, uint64_t step, wall_array wanted, 
 void pt_write_walls_vtp(const pt_scene *scene, uint64_t step, FILE *stream) {
     wall_pass work;
     go_through(scene, step, NO_ARRAY, stream, &work);
-    const vtk_array arrays[NO_ARRAY] = {
+    const pt_vtk_array arrays[NO_ARRAY] = {
         [WALL] = {"CellData", .rows.column = {"wall", "", PT_INT32, 1, work.polygons, NULL}},
         [POINTS] = {"Points", .rows.column = {"position", "m", PT_FLOAT64, 3, work.points, NULL}},
         [CONNECTIVITY] = {"Polys", .rows.column = {"connectivity", "", PT_INT64, 1, work.corners, NULL}},
         [OFFSETS] = {"Polys", .rows.column = {"offsets", "", PT_INT64, 1, work.polygons, NULL}}};
     fputs(PT_VTP_START, stream);
-    write_piece(arrays, NO_ARRAY, stream);
+    pt_write_vtk_piece(arrays, NO_ARRAY, stream);
     for (wall_array k = WALL; k < NO_ARRAY; k++) {
-        const pt_column *column = &arrays[k].rows.column;
-        fwrite(&(uint64_t){column->count * pt_row_size(column)}, sizeof(uint64_t), 1, stream);
+pt_write_vtk_size(&arrays[k], stream);
         go_through(scene, step, k, stream, &work);
     }
-    fputs(FILE_END, stream);
+    fputs(PT_VTK_END, stream);
 }
 
 /* The XML tag of an array. Empty if there is none of that name. */
@@ -252,7 +210,7 @@ static size_t number_after(const char *text, const char *mark) {
 
 /* NULL unless the array has the column's type and size, and is there whole. */
 static const char *rows_of(const char *tag, const pt_column *column, size_t count, pt_bytes data) {
-    const pt_short_text type = pt_print(" type=\"%s\"", vtk_type(column->type));
+    const pt_short_text type = pt_print(" type=\"%s\"", pt_vtk_type(column->type));
     const uint64_t size = count * pt_row_size(column);
     const size_t offset = number_after(tag, " offset=\"");
     const bool is_whole = offset <= data.size && sizeof size + size <= data.size - offset &&
@@ -268,12 +226,12 @@ static bool are_flags(const char *rows, size_t count) {
 }
 
 static bool read_columns(pt_bytes file, pt_where where, pt_particle_table *table, pt_error *error) {
-    char *xml_end = strstr(file.data, DATA_START);
+    char *xml_end = strstr(file.data, PT_VTK_DATA_START);
     const size_t count = number_after(file.data, "NumberOfPoints=\"");
     if (xml_end == NULL || count > file.size || count > PT_MAX_PARTICLES ||
-        strcmp(file.data + file.size - strlen(FILE_END), FILE_END) != 0)
+        strcmp(file.data + file.size - strlen(PT_VTK_END), PT_VTK_END) != 0)
         return PT_REFUSE_AT(error, where, "is cut off, or is not a frame as a run writes it");
-    char *start = xml_end + strlen(DATA_START);
+    char *start = xml_end + strlen(PT_VTK_DATA_START);
     const pt_bytes data = {start, (size_t)(file.data + file.size - start)};
     *xml_end = '\0';
     table->count = count;

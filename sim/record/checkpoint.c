@@ -23,6 +23,19 @@ static void free_copy(void *context) {
     free(taken);
 }
 
+/* Only a checkpoint holds the loads since the last row, so that other snapshots do not depend on the rows. */
+static bool write_snapshot(const copy *taken, pt_error *error) {
+    const char *folder = taken->folder.def->folder;
+    pt_state state = taken->state;
+    if (strcmp(taken->name, PT_FINAL_FILE) == 0 && state.loads.sums != NULL &&
+        !pt_write_last_loads(folder, &state, error))
+        return false;
+    if (strcmp(taken->name, PT_CHECKPOINT_FILE) != 0)
+        state.loads = (pt_load_totals){0};
+    return pt_write_snapshot(taken->folder.scene, &state, &taken->ledger,
+                             pt_path_in(folder, "%s", taken->name).text, error);
+}
+
 static bool publish(void *context, pt_error *error) {
     const copy *taken = context;
     pt_recorder *recorder = taken->recorder;
@@ -32,26 +45,32 @@ static bool publish(void *context, pt_error *error) {
         return false;
     if (taken->syncs_folder)
         recorder->synced_to = taken->state.step;
-    return pt_write_snapshot(folder.scene, &taken->state, &taken->ledger,
-                             pt_path_in(recorder->def.folder, "%s", taken->name).text, error);
+    return write_snapshot(taken, error);
 }
 
-/* Observing first means that a state with a fault is never saved as if it were sound. */
-bool pt_queue_snapshot(pt_recorder *recorder, const char *name, pt_error *error) {
+static bool queue_state(pt_recorder *recorder, const char *name, pt_error *error) {
     pt_sim *sim = recorder->sim;
     const size_t feed_bytes = sim->scene->emitter_count * sizeof(pt_feed);
-    pt_wait_for_jobs(recorder->queue, recorder->checkpoint_after); /* one copy at a time */
     copy *taken = calloc(1, sizeof *taken + feed_bytes);
     if (taken == NULL)
         return PT_NO_MEMORY(error);
     *taken = (copy){recorder, pt_folder_of(recorder), name, recorder->syncs_folder, .ledger = sim->ledger};
     taken->ledger.feeds = memcpy(taken->feeds, sim->ledger.feeds, feed_bytes);
-    if (!pt_observe_sim(sim) || !pt_download_state(&sim->engine, &taken->state)) {
+    const bool can_resume = recorder->def.frame_every > 0 && recorder->def.stats_every > 0;
+    if (!pt_download_state(&sim->engine, &taken->state) ||
+        (can_resume && sim->scene->wall_count > 0 && !pt_download_loads(&sim->engine, &taken->state.loads))) {
         free_copy(taken);
         return pt_sim_failure(sim, error) == PT_OK;
     }
-    const bool done = pt_add_job(recorder->queue,
-                                 (pt_job){.publish = publish, .release = free_copy, .context = taken}, error);
+    return pt_add_job(recorder->queue, (pt_job){.publish = publish, .release = free_copy, .context = taken}, error);
+}
+
+/* Observing first means that a state with a fault is never saved as if it were sound. */
+bool pt_queue_snapshot(pt_recorder *recorder, const char *name, pt_error *error) {
+    pt_wait_for_jobs(recorder->queue, recorder->checkpoint_after); /* one copy at a time */
+    if (!pt_observe_sim(recorder->sim))
+        return pt_sim_failure(recorder->sim, error) == PT_OK;
+    const bool done = pt_queue_exits(recorder, error) && pt_queue_means(recorder, error) && queue_state(recorder, name, error);
     recorder->checkpoint_after = pt_jobs_added(recorder->queue);
     return done;
 }

@@ -71,10 +71,11 @@ typedef struct run_file {
     bool is_partial;
     uint64_t step; /* of a frame, or NO_STEP */
     uint64_t wall; /* of a mesh copy, counted from 1; or 0 */
+    bool is_named; /* a map, field or log, whose content shows that a run wrote it */
 } run_file;
 
 /* Snapshots first, so that a folder that is only half cleared never has one. */
-static const char *const fixed_names[] = {PT_CHECKPOINT_FILE, PT_FINAL_FILE, PT_FAILED_FILE, PT_STATS_FILE,
+static const char *const fixed_names[] = {PT_CHECKPOINT_FILE, PT_FINAL_FILE, PT_FAILED_FILE, PT_LOADS_FILE, PT_STATS_FILE,
                                           PT_SCENE_FILE,      PT_INDEX_FILE, PT_WALLS_FILE};
 
 /* A prefix, a number of at least so many digits, and an extension. */
@@ -145,13 +146,31 @@ static bool visit_listed(const visitor *with, bool in_frames, pt_error *error) {
     return done;
 }
 
+/* An empty one may be all that a power cut left of it. */
+static bool is_our_named_file(const char *path, pt_file_kind kind) {
+    return starts_with(path, pt_file_kinds[kind].mark) || pt_file_size(path) == 0;
+}
+
+static bool visit_named(const visitor *with, pt_named_files files, pt_error *error) {
+    bool done = true;
+    for (size_t k = 0; done && k < 2 * files.count; k++) {
+        const pt_named_file *named = &files.at[k / 2];
+        run_file file = file_named(with->folder, "", named->path, k % 2 == 0 ? "" : PT_PARTIAL);
+        file.is_named = true;
+        if (access(file.path.text, F_OK) == 0 && (file.is_partial || is_our_named_file(file.path.text, named->kind)))
+            done = with->visit(with, &file, error);
+    }
+    return done;
+}
+
 static bool visit_files(visitor with, pt_error *error) {
     bool done = true;
     for (size_t k = 0; done && k < 2 * PT_COUNT_OF(fixed_names); k++) {
         const run_file file = file_named(with.folder, "", fixed_names[k / 2], k % 2 == 0 ? "" : PT_PARTIAL);
         done = access(file.path.text, F_OK) != 0 || with.visit(&with, &file, error);
     }
-    return done && visit_listed(&with, false, error) && visit_listed(&with, true, error);
+    return done && visit_listed(&with, false, error) && visit_listed(&with, true, error) &&
+ visit_named(&with, with.folder->files, error) && visit_named(&with, with.folder->earlier_files, error);
 }
 
 /* ---- What is done with them ---- */
@@ -182,7 +201,7 @@ static bool is_input(const pt_scene *scene, const run_file *file) {
 /* In a folder with no run's scene, a file's name does not show that a run wrote it. */
 static bool looks_like_ours(const char *path) {
     static const char *const marks[] = {PT_SNAPSHOT_MARK, PT_STL_MARK,   PT_STATS_COLUMNS, PT_VTP_START,
-                                        PT_INDEX_START,   PT_CSV_HEADER, PT_DUMP_START,    PT_TEXT_STL_MARK};
+                                        PT_INDEX_START,   PT_CSV_HEADER, PT_DUMP_START,    PT_TEXT_STL_MARK, PT_LOADS_MARK};
     for (size_t k = 0; k < PT_COUNT_OF(marks); k++)
         if (starts_with(path, marks[k]))
             return true;
@@ -198,13 +217,23 @@ static bool check_may_go(const visitor *self, const run_file *file, pt_error *er
     if (is_input(folder->scene, file))
         return PT_FAIL(error, PT_BAD_INPUT,
                        "%s is this scene's input, and would be replaced; choose another folder", path);
-    if (!self->has_run && !looks_like_ours(path))
+    if (!self->has_run && !file->is_named && !looks_like_ours(path))
         return refuse_to_replace(path, error);
     const bool can_resume = strcmp(file->name, PT_CHECKPOINT_FILE) == 0 && self->has_run;
     return self->may_replace ||
            PT_FAIL(error, PT_BAD_INPUT,
                    "%s is from an earlier run; %schoose another folder, or add --force to replace that run",
                    path, can_resume ? "add --resume to go on with it, " : "");
+}
+
+static bool check_named_not_users(const pt_folder *folder, pt_error *error) {
+    for (size_t k = 0; k < folder->files.count; k++) {
+        const pt_named_file *file = &folder->files.at[k];
+        const pt_path path = pt_path_in(folder->def->folder, "%s", file->path);
+        if (access(path.text, F_OK) == 0 && !is_our_named_file(path.text, file->kind))
+            return refuse_to_replace(path.text, error);
+    }
+    return true;
 }
 
 bool pt_check_folder(const pt_folder *folder, bool may_replace, pt_error *error) {
@@ -215,7 +244,7 @@ bool pt_check_folder(const pt_folder *folder, bool may_replace, pt_error *error)
             return false;
     }
     const bool has_run = pt_is_in_folder(name, PT_SCENE_FILE);
-    return check_not_users(pt_path_in(name, PT_SCENE_FILE), PT_SCENE_HEADING, error) &&
+    return check_not_users(pt_path_in(name, PT_SCENE_FILE), PT_SCENE_HEADING, error) && check_named_not_users(folder, error) &&
            visit_files((visitor){folder, check_may_go, .has_run = has_run, .may_replace = may_replace},
                        error);
 }
@@ -225,8 +254,26 @@ static bool remove_file(const run_file *file, pt_error *error) {
     return unlink(file->path.text) == 0 || file->is_partial || pt_cannot_write(file->path.text, error);
 }
 
-static bool make_frames_folder(const pt_folder *folder, pt_error *error) {
-    return folder->def->formats == 0 || pt_make_folder(folder->def->folder, PT_FRAMES_FOLDER "/", error);
+static bool has_kind(pt_named_files files, pt_file_kind kind) {
+    for (size_t k = 0; k < files.count; k++)
+        if (files.at[k].kind == kind)
+            return true;
+    return false;
+}
+
+static bool make_folders(const pt_folder *folder, pt_error *error) {
+    const char *name = folder->def->folder;
+    for (pt_file_kind kind = 0; kind < PT_FILE_KINDS; kind++)
+        if (has_kind(folder->files, kind) && !pt_make_folder(name, pt_file_kinds[kind].folder, error))
+            return false;
+    return folder->def->formats == 0 || pt_make_folder(name, PT_FRAMES_FOLDER "/", error);
+}
+
+/* One that still holds anything stays. */
+static void remove_earlier_folders(const pt_folder *folder) {
+    for (pt_file_kind kind = 0; kind < PT_FILE_KINDS; kind++)
+        if (has_kind(folder->earlier_files, kind) && !has_kind(folder->files, kind))
+            rmdir(pt_path_in(folder->def->folder, "%s", pt_file_kinds[kind].folder).text);
 }
 
 /* The scene and its meshes stay until they are overwritten, since they may be this run's input. */
@@ -238,17 +285,20 @@ static bool clear(const visitor *self, const run_file *file, pt_error *error) {
 }
 
 bool pt_clear_folder(const pt_folder *folder, pt_error *error) {
-    return visit_files((visitor){folder, .visit = clear}, error) && make_frames_folder(folder, error);
+    if (!make_folders(folder, error) || !visit_files((visitor){folder, .visit = clear}, error))
+        return false;
+    remove_earlier_folders(folder);
+    return true;
 }
 
 static bool trim(const visitor *self, const run_file *file, pt_error *error) {
-    const bool goes = file->is_partial || strcmp(file->name, PT_FAILED_FILE) == 0 ||
+    const bool goes = file->is_partial || strcmp(file->name, PT_FAILED_FILE) == 0 || strcmp(file->name, PT_LOADS_FILE) == 0 ||
                       (file->step != NO_STEP && file->step >= self->step);
     return !goes || remove_file(file, error);
 }
 
 bool pt_trim_folder(const pt_folder *folder, uint64_t step, pt_error *error) {
-    return visit_files((visitor){folder, trim, .step = step}, error) && make_frames_folder(folder, error);
+    return visit_files((visitor){folder, trim, .step = step}, error) && make_folders(folder, error);
 }
 
 /* Users may move frames away while the run goes on. */
@@ -261,9 +311,11 @@ static bool sync_recent(const visitor *self, const run_file *file, pt_error *err
 }
 
 bool pt_sync_folder(const pt_folder *folder, uint64_t step, pt_error *error) {
-    return visit_files((visitor){folder, sync_recent, .step = step}, error) &&
-           sync_if_there(pt_path_in(folder->def->folder, PT_FRAMES_FOLDER).text, error) &&
-           sync_if_there(folder->def->folder, error);
+    const char *name = folder->def->folder;
+    bool done = visit_files((visitor){folder, sync_recent, .step = step}, error);
+    for (pt_file_kind kind = 0; done && kind < PT_FILE_KINDS; kind++)
+        done = !has_kind(folder->files, kind) || sync_if_there(pt_path_in(name, "%s", pt_file_kinds[kind].folder).text, error);
+    return done && sync_if_there(pt_path_in(name, PT_FRAMES_FOLDER).text, error) && sync_if_there(name, error);
 }
 
 uint64_t pt_next_recorded_step(uint64_t step, uint64_t every) {

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define LONGEST_NAME_WITHIN 64
+#define LONGEST_NAME_WITHIN 256
+#define MOST_WAITING_EXITS 65536U
 
 pt_recorder_def pt_default_recorder_def(void) {
     return (pt_recorder_def){.formats = PT_FORMAT_VTP};
@@ -21,19 +22,32 @@ static bool check_def(const pt_recorder_def *def, pt_error *error) {
            PT_FAIL(error, PT_BAD_INPUT, "the output folder's name is empty or too long");
 }
 
+static bool save_scene(const pt_recorder *recorder, const pt_claim *claim, pt_error *error) {
+    pt_text_stream heading;
+    if (!pt_open_text_stream(&heading, error))
+        return false;
+    fprintf(heading.stream, PT_SCENE_HEADING " " PT_VERSION ", with its defaults filled in.\n%s",
+            claim->text);
+    pt_list_named_files(&recorder->files, heading.stream);
+    const bool done = pt_close_text_stream(&heading, error) &&
+                      pt_save_scene(recorder->sim->scene, heading.text.data,
+                                    pt_path_in(recorder->def.folder, PT_SCENE_FILE).text, error);
+    free(heading.text.data);
+    return done;
+}
+
 /* The claim is written after the old files are gone and before any output, so it never describes another
  * run's files. */
 static bool begin(pt_recorder *recorder, const pt_claim *claim, const pt_claim *found, bool may_replace,
                   pt_error *error) {
     pt_folder folder = pt_folder_of(recorder);
     folder.formats |= pt_claimed_formats(found);
-    char heading[sizeof claim->text + 128];
-    snprintf(heading, sizeof heading, PT_SCENE_HEADING " " PT_VERSION ", with its defaults filled in.\n%s",
-             claim->text);
+    if (!pt_read_named_files(pt_path_in(recorder->def.folder, PT_SCENE_FILE).text, &recorder->arena,
+                             &folder.earlier_files))
+        return PT_NO_MEMORY(error);
     return pt_check_folder(&folder, may_replace, error) && pt_clear_folder(&folder, error) &&
-           pt_save_scene(folder.scene, heading, pt_path_in(recorder->def.folder, PT_SCENE_FILE).text,
-                         error) &&
-           pt_begin_stats(recorder, error);
+           save_scene(recorder, claim, error) && pt_begin_stats(recorder, error) &&
+           pt_begin_logs(recorder, error);
 }
 
 /* `replace` never removes a run that could be resumed or made longer. Nor does it remove one whose final
@@ -56,16 +70,27 @@ static bool resume_or_begin(pt_recorder *recorder, const pt_claim *claim, const 
     return !could_resume && may_begin && begin(recorder, claim, found, recorder->def.replace, error);
 }
 
+static bool name_files(pt_recorder *recorder) {
+    const pt_named_files *files = &recorder->files;
+    if (!pt_name_files(recorder->sim->scene, &recorder->arena, &recorder->files))
+        return false;
+    for (size_t k = files->count; k > 0 && files->at[k - 1].kind == PT_SINK_LOG; k--)
+        recorder->logs = (pt_named_files){recorder->logs.count + 1, &files->at[k - 1]};
+    return true;
+}
+
 static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *error) {
-    if (!check_def(def, error))
+    if (!check_def(def, error) || !pt_set_until(recorder, def->until, error))
         return false;
     recorder->wall_count = recorder->sim->scene->wall_count;
     recorder->def = *def;
     recorder->def.folder = strdup(def->folder);
     recorder->stats_path = pt_path_in(def->folder, PT_STATS_FILE);
     recorder->queue = pt_open_queue(def->background);
-    if (recorder->def.folder == NULL || recorder->queue == NULL)
+    if (recorder->def.folder == NULL || recorder->queue == NULL || !name_files(recorder))
         return PT_NO_MEMORY(error);
+    if (recorder->logs.count > 0)
+        recorder->sim->engine.logs_exits = true;
     pt_claim claim;
     if (!pt_make_claim(def, recorder->sim, &claim, error) || !pt_make_folder(def->folder, "", error) ||
         !pt_lock_folder(recorder, error))
@@ -91,6 +116,7 @@ pt_status pt_recorder_open(pt_sim *sim, const pt_recorder_def *def, pt_recorder 
 pt_recorder_info pt_recorder_describe(const pt_recorder *recorder) {
     pt_recorder_info info = recorder->info;
     info.has_checkpoint = pt_is_in_folder(recorder->def.folder, PT_CHECKPOINT_FILE);
+    info.has_met_until = recorder->until.is_met;
     return info;
 }
 
@@ -108,7 +134,8 @@ static pt_status settle(pt_recorder *recorder, bool queued, bool reads_scene, pt
 }
 
 pt_status pt_record_frame(pt_recorder *recorder, pt_error *error) {
-    const bool queued = check_unfinished(recorder, error) && pt_queue_frame(recorder, error);
+    const bool queued = check_unfinished(recorder, error) && pt_queue_frame(recorder, error) &&
+                        pt_queue_exits(recorder, error);
     return settle(recorder, queued, true, error);
 }
 
@@ -119,9 +146,9 @@ static bool check_columns(const pt_recorder *recorder, pt_error *error) {
 }
 
 pt_status pt_record_stats(pt_recorder *recorder, pt_error *error) {
-    const bool queued =
-        check_unfinished(recorder, error) && check_columns(recorder, error) && pt_queue_row(recorder, error);
-    return settle(recorder, queued, false, error);
+    const bool queued = check_unfinished(recorder, error) && check_columns(recorder, error) &&
+                        pt_queue_row(recorder, error) && pt_queue_exits(recorder, error);
+    return settle(recorder, queued, recorder->logs.count > 0, error);
 }
 
 pt_status pt_record_checkpoint(pt_recorder *recorder, pt_error *error) {
@@ -146,6 +173,8 @@ pt_status pt_record_failed(pt_recorder *recorder, pt_error *error) {
 }
 
 pt_status pt_recorder_check(pt_recorder *recorder, pt_error *error) {
+    if (recorder->logs.count > 0 && recorder->sim->engine.exits.count >= MOST_WAITING_EXITS)
+        return settle(recorder, pt_queue_exits(recorder, error), true, error);
     return pt_status_of(pt_check_jobs(recorder->queue, error), error);
 }
 
@@ -163,6 +192,8 @@ pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error) {
         done &= pt_write_index(recorder, recorder->sim->scene, done ? error : &unreported);
     if (recorder->stats_file >= 0 && close(recorder->stats_file) != 0 && done)
         done = pt_cannot_write(recorder->stats_path.text, error);
+    if (recorder->logs.count > 0)
+        recorder->sim->engine.logs_exits = false;
     pt_close_queue(recorder->queue);
     pt_unlock_folder(recorder);
     for (pt_frame_slot *slot = recorder->slots; slot < recorder->slots + PT_WRITERS; slot++) {
@@ -171,6 +202,7 @@ pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error) {
     }
     free((char *)recorder->def.folder);
     free(recorder->frames);
+    pt_arena_free(&recorder->arena);
     free(recorder);
     return pt_status_of(done, error);
 }

@@ -5,6 +5,8 @@
 
 #include "sim/record/folder.h"
 #include "sim/record/queue.h"
+#include "sim/record/rows.h"
+#include "sim/record/until.h"
 #include "sim/run/sim.h"
 
 #include <sys/types.h>
@@ -39,6 +41,13 @@ struct pt_recorder {
     pt_frame_slot slots[PT_WRITERS];
     bool syncs_folder; /* a run too short for a checkpoint does not wait for its frames to reach the disk */
     uint64_t checkpoint_after; /* the count of jobs after which the last checkpoint is written */
+    pt_until until;
+
+    pt_arena arena;
+    pt_named_files files, logs; /* the second are the last of the first */
+    uint64_t logged_before;     /* the step from which on no exit has been given to a job */
+    size_t queued_exits;        /* since the job of the next count */
+    uint64_t exits_after;
 
     /* While there are jobs, only they change these, one at a time. */
     pt_indexed_frame *frames;
@@ -48,7 +57,7 @@ struct pt_recorder {
 };
 
 static inline pt_folder pt_folder_of(const pt_recorder *recorder) {
-    return (pt_folder){&recorder->def, recorder->sim->scene, recorder->def.formats};
+    return (pt_folder){&recorder->def, recorder->sim->scene, recorder->def.formats, .files = recorder->files};
 }
 
 /* lock.c */
@@ -64,16 +73,36 @@ bool pt_add_to_index(pt_recorder *recorder, const pt_scene *scene, uint64_t step
 bool pt_relist_frames(pt_recorder *recorder, uint64_t first, uint64_t end, pt_error *error);
 bool pt_write_index(pt_recorder *recorder, const pt_scene *scene, pt_error *error);
 
-/* stats.c */
+/* stats.c. The first changes no file, and takes NULL for no condition. */
+bool pt_set_until(pt_recorder *recorder, const char *condition, pt_error *error);
 bool pt_begin_stats(pt_recorder *recorder, pt_error *error);
-bool pt_queue_row(const pt_recorder *recorder, pt_error *error);
+bool pt_queue_row(pt_recorder *recorder, pt_error *error);
 
-/* The bytes of the header and of the rows before step `end`. Refuses a file that lacks any of them. */
-bool pt_measure_stats(const pt_recorder *recorder, uint64_t first, uint64_t end, off_t *size,
-                      pt_error *error);
+typedef struct pt_kept_rows {
+    off_t size; /* with the header */
+    bool next_meets_until;
+} pt_kept_rows;
+
+/* Judges the rows before step `end`. Refuses a file that lacks any of them, or in which one ends the run. */
+bool pt_measure_stats(pt_recorder *recorder, uint64_t first, uint64_t end, pt_kept_rows *kept, pt_error *error);
 bool pt_continue_stats(pt_recorder *recorder, off_t size, pt_error *error); /* after that many bytes */
 
-/* checkpoint.c */
+/* logs.c */
+bool pt_begin_logs(const pt_recorder *recorder, pt_error *error);
+bool pt_queue_exits(pt_recorder *recorder, pt_error *error);
+
+/* The bytes of each log up to a state's step. Refuses one that lacks any of those rows. */
+bool pt_measure_logs(const pt_recorder *recorder, const pt_state *state, off_t *sizes, pt_error *error);
+bool pt_continue_logs(pt_recorder *recorder, const off_t *sizes, pt_error *error);
+
+/* means.c. The jobs of the last call must be over. */
+bool pt_queue_means(pt_recorder *recorder, pt_error *error);
+
+/* last_loads.c. Of the state's `loads`. */
+bool pt_write_last_loads(const char *folder, const pt_state *state, pt_error *error);
+bool pt_read_last_loads(const char *folder, size_t wall_count, pt_state *state, pt_error *error);
+
+/* checkpoint.c. The logs, maps and fields go first. */
 bool pt_queue_snapshot(pt_recorder *recorder, const char *name, pt_error *error);
 bool pt_drop_checkpoint(const pt_recorder *recorder, pt_error *error); /* unless it is to be kept */
 

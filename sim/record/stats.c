@@ -15,14 +15,21 @@ typedef struct row_job {
 
 /* The header, if there are no values. Free the line either way. */
 static bool format_line(const pt_scene *scene, const pt_stats *values, pt_bytes *line, pt_error *error) {
-    FILE *stream = open_memstream(&line->data, &line->size);
-    if (stream == NULL)
-        return PT_NO_MEMORY(error);
-    locale_t before = pt_enter_c_locale();
-    pt_write_stats_line(scene, values, stream);
-    pt_leave_c_locale(before);
-    const bool whole = !ferror(stream);
-    return (fclose(stream) == 0 && whole && line->data != NULL) || PT_NO_MEMORY(error);
+    pt_text_stream text;
+    if (!pt_open_text_stream(&text, error))
+        return false;
+    pt_write_stats_line(scene, values, text.stream);
+    const bool done = pt_close_text_stream(&text, error);
+    *line = text.text;
+    return done;
+}
+
+bool pt_set_until(pt_recorder *recorder, const char *condition, pt_error *error) {
+    pt_bytes header = {0};
+    const bool done = condition == NULL || (format_line(recorder->sim->scene, NULL, &header, error) &&
+                                            pt_read_until(condition, header.data, &recorder->until, error));
+    free(header.data);
+    return done;
 }
 
 static bool open_to_append(pt_recorder *recorder, pt_error *error) {
@@ -38,41 +45,53 @@ bool pt_begin_stats(pt_recorder *recorder, pt_error *error) {
     return pt_finish_output(&output, false, error) && open_to_append(recorder, error);
 }
 
-static bool refuse_changed(const pt_recorder *recorder, size_t line, const char *lack, pt_error *error) {
-    return PT_REFUSE_AT(
-        error, ((pt_where){recorder->stats_path.text, line}),
-        "%s, so the run cannot be resumed here. Put the file back as the run left it, or give "
-        "the checkpoint as the scene, with another folder",
-        lack);
+static bool read_row_of(FILE *stream, uint64_t step, pt_bytes *line) {
+    return pt_read_row(stream, line) && strtoull(line->data, NULL, 10) == step;
 }
 
-static bool skip_rows(const pt_recorder *recorder, FILE *stream, const char *header, uint64_t step,
-                      uint64_t end, pt_error *error) {
+static bool skip_rows(pt_recorder *recorder, FILE *stream, uint64_t step, uint64_t end, pt_error *error) {
+    const char *path = recorder->stats_path.text;
     const uint64_t every = recorder->def.stats_every;
     pt_bytes line = {0};
-    bool done = (getline(&line.data, &line.size, stream) > 0 && strcmp(line.data, header) == 0) ||
-                refuse_changed(recorder, 1, "the header has changed", error);
+    bool done = true;
     for (size_t number = 2; done && step < end; step = pt_next_recorded_step(step, every), number++) {
-        char lack[64];
-        snprintf(lack, sizeof lack, "the row of step %" PRIu64 " is missing", step);
-        const ssize_t size = getline(&line.data, &line.size, stream);
-        done = (size > 0 && line.data[size - 1] == '\n' && strlen(line.data) == (size_t)size &&
-                strtoull(line.data, NULL, 10) == step) ||
-               refuse_changed(recorder, number, lack, error);
+        done = read_row_of(stream, step, &line) ||
+               pt_refuse_changed(path, number, pt_print("the row of step %" PRIu64 " is missing", step).text,
+                                 error);
+        if (done)
+            pt_judge_row(&recorder->until, line.data);
+        if (recorder->until.is_met)
+            done = PT_REFUSE_AT(
+                error, ((pt_where){path, number}),
+                "this row meets --until at step %" PRIu64 ", but the run has gone on to step %" PRIu64
+                " and cannot go back. Resume it without that condition, or choose another folder",
+                step, end);
     }
     free(line.data);
     return done;
 }
 
-bool pt_measure_stats(const pt_recorder *recorder, uint64_t first, uint64_t end, off_t *size,
+/* The row is not kept, so it leaves the recorder's verdict as it is. */
+static bool next_row_meets(pt_until until, FILE *stream, uint64_t step) {
+    pt_bytes line = {0};
+    if (read_row_of(stream, step, &line))
+        pt_judge_row(&until, line.data);
+    free(line.data);
+    return until.is_met;
+}
+
+bool pt_measure_stats(pt_recorder *recorder, uint64_t first, uint64_t end, pt_kept_rows *kept,
                       pt_error *error) {
-    FILE *stream = fopen(recorder->stats_path.text, "rbe");
+    const char *path = recorder->stats_path.text;
+    FILE *stream = fopen(path, "rbe");
     if (stream == NULL)
-        return refuse_changed(recorder, 0, strerror(errno), error);
+        return pt_refuse_changed(path, 0, strerror(errno), error);
     pt_bytes header = {0};
     const bool done = format_line(recorder->sim->scene, NULL, &header, error) &&
-                      skip_rows(recorder, stream, header.data, first, end, error);
-    *size = ftello(stream);
+                      pt_check_header(stream, path, header.data, error) &&
+                      skip_rows(recorder, stream, first, end, error);
+    kept->size = ftello(stream);
+    kept->next_meets_until = done && next_row_meets(recorder->until, stream, end);
     free(header.data);
     fclose(stream);
     return done;
@@ -83,17 +102,9 @@ bool pt_continue_stats(pt_recorder *recorder, off_t size, pt_error *error) {
            (ftruncate(recorder->stats_file, size) == 0 || pt_cannot_write(recorder->stats_path.text, error));
 }
 
-/* Rows are not buffered, so that a run can be watched. Part of one would read as wrong numbers, so it is cut
- * off again. */
 static bool append_row(void *context, pt_error *error) {
     const row_job *row = context;
-    const int file = row->recorder->stats_file;
-    const off_t whole_rows = lseek(file, 0, SEEK_END);
-    if (pt_write_all(file, row->line.data, row->line.size))
-        return true;
-    pt_cannot_store(row->recorder->stats_path.text, (uint64_t)whole_rows + row->line.size, error);
-    (void)!ftruncate(file, whole_rows); /* the write's failure is the one to report */
-    return false;
+    return pt_append_rows(row->recorder->stats_file, row->recorder->stats_path.text, row->line, error);
 }
 
 static void free_row(void *context) {
@@ -104,7 +115,7 @@ static void free_row(void *context) {
 
 /* A row waits its turn behind the frames, since a replay takes a second row to mean that the first frame is
  * listed. */
-bool pt_queue_row(const pt_recorder *recorder, pt_error *error) {
+bool pt_queue_row(pt_recorder *recorder, pt_error *error) {
     pt_stats values;
     if (pt_sim_stats(recorder->sim, &values, error) != PT_OK)
         return false;
@@ -116,6 +127,10 @@ bool pt_queue_row(const pt_recorder *recorder, pt_error *error) {
         free_row(row);
         return false;
     }
-    return pt_add_job(recorder->queue, (pt_job){.publish = append_row, .release = free_row, .context = row},
-                      error);
+    pt_judge_row(&recorder->until, row->line.data);
+    if (!pt_add_job(recorder->queue, (pt_job){.publish = append_row, .release = free_row, .context = row},
+                    error))
+        return false;
+    pt_sim_restart_means(recorder->sim);
+    return true;
 }

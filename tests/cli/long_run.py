@@ -5,7 +5,7 @@ import subprocess
 import time
 
 from shapes import cube_faces, obj_text
-from support import PROGRAM, ProgramTest
+from support import PROGRAM, ProgramTest, sets
 
 # The paddle turns, the emitter is blocked at times, and grains fall off the disk into the sink or out of the domain.
 SCENE = """\
@@ -14,13 +14,14 @@ gravity: [0, 0, -100]
 dt: 1e-5
 materials:
   sand: {density: 2500, young: 1e7, poisson: 0.3, restitution: 0.5, friction: 0.5, rolling_friction: 0.1}
-  steel: {young: rigid, restitution: 0.5, friction: 0.4, rolling_friction: 0.1}
+  steel: {young: rigid, restitution: 0.5, friction: 0.4, rolling_friction: 0.1, wear: 1e-12}
 walls:
-  - {name: table, material: steel, disk: {center: [0, 0, 0], normal: [0, 0, 1], radius: 0.018}}
+  - {name: table, material: steel, disk: {center: [0, 0, 0], normal: [0, 0, 1], radius: 0.018}, map: {cell: 0.012}}
   - name: paddle
     material: steel
     mesh: {file: paddle.obj, translate: [0.004, 0, 0.004]}
     motion: {rotate: {point: [0, 0, 0], axis: [0, 0, 1], rpm: 600}}
+    map: {cell: 0.006}
 particles:
   - {name: grains, material: sand, count: 250, radius: {uniform: [0.0008, 0.0011]},
      fill: {box: {min: [-0.013, -0.013, 0], max: [0.013, 0.013, 0.012]}}}
@@ -28,10 +29,14 @@ emitters:
   - {name: feed, material: sand, radius: {uniform: [0.0008, 0.001]}, count_rate: 6000, velocity: [0, 0, -0.4],
      region: {box: {min: [-0.004, -0.004, 0.016], max: [0.004, 0.004, 0.02]}}}
 sinks:
-  - {name: bin, region: {box: {min: [0, -0.03, -0.02], max: [0.03, 0.03, -0.005]}}}
+  - {name: bin, log: true, region: {box: {min: [0, -0.03, -0.02], max: [0.03, 0.03, -0.005]}}}
 probes:
   - {name: all}
+fields:
+  - {name: flow, region: {box: {min: [-0.02, -0.02, 0], max: [0.02, 0.02, 0.012]}}, cell: [0.008, 0.01, 0.004]}
 """
+# Takes grains from the first steps on.
+NEAR_SINK = sets("sinks.bin.region={box: {min: [0, -0.03, -0.02], max: [0.03, 0.03, 0.003]}}")
 ON_CPU = ["--backend", "cpu", "--threads", "1"]
 
 

@@ -47,10 +47,11 @@ class FullDiskTest(LongRunTest):
         options = "--format", "none", "--stats-every", 1000, "--checkpoint-every", 200
         self.mill(*options, steps=200)
         self.mill(*options, steps=1000, out="whole")
+        (self.folder / "out/final.snap").unlink()
         before = self.bytes_of("out/checkpoint.snap")
-        needed = len(self.bytes_of("whole/final.snap"))
+        needed = len(self.bytes_of("whole/checkpoint.snap"))
         result = self.mill(*options, "--resume", "--checkpoint-every", 1000, steps=1000, status=RUN_FAILED,
-                           preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)))
+                           preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (needed - 1000, needed - 1000)))
         self.assertIn(f"out/checkpoint.snap: File too large; it needs {needed / 1000:.3g} kB", result.stderr)
         self.assertEqual(self.bytes_of("out/checkpoint.snap"), before)
         self.mill(*options, "--resume", steps=1000)
@@ -72,6 +73,7 @@ class SyncTest(LongRunTest):
                 step = next(steps)
                 frames = {f"frames/{part}_{earlier:010}.vtp" for part in ("step", "walls")
                           for earlier in range((step - 1) // 200 * 200, step, 100)}
-                self.assertLessEqual({snapshot[1], "stats.csv", "frames.pvd", "frames", "", *frames}, set(synced))
+                self.assertLessEqual({snapshot[1], "stats.csv", "frames.pvd", "frames", "", *frames, "maps",
+                                      "maps/table.vtp", "fields/flow.csv", "sinks", "sinks/bin.csv"}, set(synced))
                 synced = []
         self.assertEqual((next(steps, None), synced), (None, [""]))

@@ -127,7 +127,7 @@ class ParticleFrameTest(FrameTest):
 
     def test_format_none_writes_no_frames(self):
         self.simulate("--format", "none", steps=10)
-        self.assertEqual(self.names_in("out"), ["final.snap", "scene.yaml", "stats.csv"])
+        self.assertEqual(self.names_in("out"), ["final.loads", "final.snap", "scene.yaml", "stats.csv"])
 
 
 class WallFrameTest(FrameTest):

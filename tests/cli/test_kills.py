@@ -12,7 +12,8 @@ from support import PROGRAM
 
 KILLS = int(os.environ.get("PARTICLES_KILLS", "20"))
 STEPS, FRAME_EVERY = 6000, 150
-RUN = ["--steps", STEPS, "--frame-every", FRAME_EVERY, "--stats-every", 35, "--checkpoint-every", 200,
+RUN = ["--steps", 2 * STEPS, "--until", f"step>={STEPS}",
+       "--frame-every", FRAME_EVERY, "--stats-every", 35, "--checkpoint-every", 200,
        "--format", "vtp,csv,dump,contacts"]
 
 
@@ -33,8 +34,8 @@ class KillTest(LongRunTest):
         draw = random.Random(6)
         self.mill(*RUN, steps=None, out="whole")
         last = self.rows_of("whole/stats.csv")[-1]
-        for column in ("emitted", "removed", "lost", "contacts"):
-            self.assertGreater(int(last[column]), 0, column)
+        for column in ("emitted", "removed", "lost", "contacts", "paddle_power"):
+            self.assertGreater(float(last[column]), 0, column)
         kills = rounds = 0
         checkpoints = set()
         while kills < KILLS:

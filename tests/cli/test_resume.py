@@ -4,7 +4,7 @@ import os
 import shutil
 import signal
 
-from long_run import ON_CPU, LongRunTest
+from long_run import NEAR_SINK, ON_CPU, LongRunTest
 from support import BAD_INPUT, PROGRAM, RUN_FAILED, placed, sets
 
 EVERY = ["--frame-every", 100, "--stats-every", 30]
@@ -29,6 +29,7 @@ class SignalTest(LongRunTest):
                 self.assertEqual((run.returncode, printed), (128 + number, ""))
                 self.assert_mentions(errors, f"stopped at step {self.step_of('out/checkpoint.snap')} ", "--resume")
                 self.assertNotIn("final.snap", self.names_in("out"))
+                self.assertIn("flow.vti", self.names_in("out/fields"))
                 self.assert_resumes()
                 shutil.rmtree(self.folder / "out")
 
@@ -108,7 +109,8 @@ class ResumeTest(LongRunTest):
     def test_a_checkpoint_is_the_snapshot_of_its_step(self):
         self.mill("--checkpoint-every", "0.004s", steps=700)
         self.mill("--format", "none", steps=400, out="short")
-        self.assertEqual(self.bytes_of("out/checkpoint.snap"), self.bytes_of("short/final.snap"))
+        self.simulate(scene="out/checkpoint.snap", out="same")
+        self.assertEqual(self.bytes_of("same/final.snap"), self.bytes_of("short/final.snap"))
 
     def test_with_no_checkpoint_it_starts(self):
         self.assertIn("no checkpoint yet", self.run_to(300, "--resume").stderr)
@@ -129,7 +131,8 @@ class ResumeTest(LongRunTest):
         early = self.folder / "out/frames/step_0000000300.vtp"
         os.utime(early, (0, 0))
         for name in ("frames/step_0000000500.vtp", "frames/walls_0000000400.vtp", "frames.pvd",
-                     "frames/step_0000000600.vtp.partial", "checkpoint.snap.partial"):
+                     "frames/step_0000000600.vtp.partial", "checkpoint.snap.partial", "maps/table.vtp",
+                     "fields/flow.csv.partial", "final.loads"):
             self.write(f"out/{name}", "torn")
         self.write("out/stats.csv", self.bytes_of("out/stats.csv")[:-40])
         self.assertIn("resuming at step 400", self.run_to(700, "--resume").stderr)
@@ -145,9 +148,35 @@ class ResumeTest(LongRunTest):
         self.assertEqual({path.stat().st_mtime for path in files}, {0})
 
     def test_a_finished_run_can_be_made_longer(self):
-        self.mill(*EVERY, steps=250)
-        self.assertIn("resuming at step 250", self.mill(*EVERY, "--resume", steps=700).stderr)
+        self.mill(*EVERY, steps=0)
+        for step, last in ((0, 250), (250, 255), (255, 300), (300, 700)):
+            self.assertIn(f"resuming at step {step}", self.mill(*EVERY, "--resume", steps=last).stderr)
         self.mill(*EVERY, steps=700, out="whole")
+        self.assert_same_folders("out", "whole")
+
+    def test_only_a_longer_run_needs_the_last_loads(self):
+        self.run_to(710, out="other")
+        self.run_to(700)
+        sound = self.bytes_of("out/final.loads")
+        for content in (sound[:-1], sound[:99] + bytes([sound[99] ^ 1]) + sound[100:],
+                        self.bytes_of("other/final.loads")):
+            self.write("out/final.loads", content)
+            self.assert_not_resumed([], "out/final.loads: is damaged", steps=800)
+        (self.folder / "out/final.loads").unlink()
+        self.assert_not_resumed([], "out/final.loads: is missing", steps=800)
+        self.assertIn("Reached step 700", self.run_to(700, "--resume").stdout)
+
+    def test_a_log_is_cut_back_and_refused_if_it_lacks_rows(self):
+        self.break_off(*NEAR_SINK)
+        lines = self.text_of("out/sinks/bin.csv").splitlines(keepends=True)
+        self.assertTrue(float(lines[3].split(",")[0]) < 0.004 < float(lines[-2].split(",")[0]))
+        for content, message in ((lines[:3], "bin.csv: its rows up to step 400 do not add up"),
+                                 (lines[:2] + lines[3:], "do not add up"), (lines[1:], "bin.csv:1: the header")):
+            with self.subTest(message):
+                self.write("out/sinks/bin.csv", "".join(content))
+                self.assert_not_resumed(NEAR_SINK, message)
+        self.write("out/sinks/bin.csv", "".join(lines)[:-9])
+        self.run_to(700, *NEAR_SINK, "--resume")
         self.assert_same_folders("out", "whole")
 
     def test_a_run_can_end_sooner_but_not_before_its_checkpoint(self):

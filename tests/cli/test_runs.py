@@ -84,7 +84,7 @@ class FolderTest(ProgramTest):
     def test_what_a_run_writes(self):
         result = self.simulate("--frame-every", 10, steps=10, out="new/folder")
         self.assertEqual(sorted(self.contents_of("new/folder")), [
-            "final.snap", "frames.pvd", "frames/step_0000000000.vtp", "frames/step_0000000010.vtp",
+            "final.loads", "final.snap", "frames.pvd", "frames/step_0000000000.vtp", "frames/step_0000000010.vtp",
             "frames/walls.vtp", "scene.yaml", "stats.csv"])
         self.assert_mentions(result.stdout, "step 10", "new/folder")
 
@@ -123,7 +123,7 @@ class FolderTest(ProgramTest):
         self.simulate("--format", "vtp,csv,dump,contacts", steps=2)
         (self.folder / "out/scene.yaml").unlink()
         self.simulate("--force", "--format", "none")
-        self.assertEqual(sorted(self.contents_of("out")), ["final.snap", "scene.yaml", "stats.csv"])
+        self.assertEqual(sorted(self.contents_of("out")), ["final.loads", "final.snap", "scene.yaml", "stats.csv"])
 
     def test_force_removes_a_checkpoint_and_half_written_files(self):
         self.simulate("--checkpoint-every", 10, steps=20)

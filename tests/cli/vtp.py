@@ -7,10 +7,10 @@ from support import ProgramTest
 
 
 class VtpTest(ProgramTest):
-    def read_vtp(self, name):
+    def read_vtp(self, name, kind=vtkXMLPolyDataReader):
         complaints = vtkStringOutputWindow()
         vtkOutputWindow.SetInstance(complaints)
-        reader = vtkXMLPolyDataReader()
+        reader = kind()
         reader.SetFileName(str(self.folder / name))
         reader.Update()
         self.assertEqual(complaints.GetOutput(), "")

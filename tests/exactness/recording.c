@@ -58,8 +58,8 @@ static void check_has_files_of(const char *folder, const char *model) {
         give_up("cannot list %s", model);
     for (const struct dirent *entry = readdir(list); entry != NULL; entry = readdir(list)) {
         const char *name = entry->d_name;
-        if (strcmp(name, "frames") == 0)
-            check_has_files_of(text("%s/frames", folder), text("%s/frames", model));
+        if (strchr(name, '.') == NULL)
+            check_has_files_of(text("%s/%s", folder, name), text("%s/%s", model, name));
         else if (name[0] != '.' && !same_bytes(read_bytes(scratch_path(text("%s/%s", folder, name))),
                                                read_bytes(scratch_path(text("%s/%s", model, name)))))
             give_up("%s/%s differs", folder, name);

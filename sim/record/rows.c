@@ -1,0 +1,61 @@
+#include "sim/record/rows.h"
+
+#include "sim/base/output.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool pt_open_text_stream(pt_text_stream *text, pt_error *error) {
+    text->text = (pt_bytes){0};
+    text->stream = open_memstream(&text->text.data, &text->text.size);
+    if (text->stream == NULL)
+        return PT_NO_MEMORY(error);
+    text->locale_before = pt_enter_c_locale();
+    return true;
+}
+
+bool pt_close_text_stream(pt_text_stream *text, pt_error *error) {
+    pt_leave_c_locale(text->locale_before);
+    const bool whole = !ferror(text->stream);
+    return (fclose(text->stream) == 0 && whole && text->text.data != NULL) || PT_NO_MEMORY(error);
+}
+
+/* Rows are not buffered, so that a run can be watched. Part of one would read as wrong numbers, so it is cut
+ * off again. */
+bool pt_append_rows(int file, const char *path, pt_bytes rows, pt_error *error) {
+    const off_t whole_rows = lseek(file, 0, SEEK_END);
+    if (pt_write_all(file, rows.data, rows.size))
+        return true;
+    pt_cannot_store(path, (uint64_t)whole_rows + rows.size, error);
+    (void)!ftruncate(file, whole_rows); /* the write's failure is the one to report */
+    return false;
+}
+
+bool pt_read_row(FILE *stream, pt_bytes *line) {
+    const ssize_t size = getline(&line->data, &line->size, stream);
+    return size > 0 && line->data[size - 1] == '\n' && strlen(line->data) == (size_t)size;
+}
+
+const char *pt_cell_in(const char *row, size_t column) {
+    for (size_t k = 0; k < column; k++) {
+        row += strcspn(row, ",");
+        row += *row == ',';
+    }
+    return row;
+}
+
+bool pt_check_header(FILE *stream, const char *path, const char *header, pt_error *error) {
+    pt_bytes line = {0};
+    const bool is_same = pt_read_row(stream, &line) && strcmp(line.data, header) == 0;
+    free(line.data);
+    return is_same || pt_refuse_changed(path, 1, "the header has changed", error);
+}
+
+bool pt_refuse_changed(const char *path, size_t line, const char *lack, pt_error *error) {
+    return PT_REFUSE_AT(
+        error, ((pt_where){path, line}),
+        "%s, so the run cannot be resumed here. Put the file back as the run left it, or give "
+        "the checkpoint as the scene, with another folder",
+        lack);
+}

@@ -1,0 +1,31 @@
+/* What stats.csv and the logs of sinks share: they grow by whole rows, and a resumed run reads them back. */
+#ifndef PT_ROWS_H
+#define PT_ROWS_H
+
+#include "sim/base/file.h"
+
+/* Text that is put together in memory, with decimal points. It must not move meanwhile. */
+typedef struct pt_text_stream {
+    FILE *stream;
+    pt_bytes text; /* the caller frees it, even after a failure */
+    locale_t locale_before;
+} pt_text_stream;
+
+bool pt_open_text_stream(pt_text_stream *text, pt_error *error);
+bool pt_close_text_stream(pt_text_stream *text, pt_error *error);
+
+/* All of them, or none. */
+bool pt_append_rows(int file, const char *path, pt_bytes rows, pt_error *error);
+
+/* As getline, but false for a line that is not whole. */
+bool pt_read_row(FILE *stream, pt_bytes *line);
+
+/* The rest of a row from one of its cells on, which must follow only numbers. Empty past the last. */
+const char *pt_cell_in(const char *row, size_t column);
+
+/* Reads the first line, and refuses any other than this. */
+bool pt_check_header(FILE *stream, const char *path, const char *header, pt_error *error);
+
+bool pt_refuse_changed(const char *path, size_t line, const char *lack, pt_error *error);
+
+#endif
