@@ -20,8 +20,10 @@ typedef struct pt_division {
     pt_bounds window; /* the surface outside it gets no cells */
     pt_chart chart;   /* but for its data */
 
-    bool only_counts; /* nothing is built or allocated, and `estimate` sums the cells */
-    double estimate;
+    bool only_counts; /* nothing is built or allocated, and only the estimate grows */
+    struct {
+        double cells, polygons;
+    } estimate;
 
     bool has_failed; /* for lack of memory; later calls then do nothing */
     pt_list nodes, centres, areas, polygons, corners;

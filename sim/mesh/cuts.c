@@ -5,6 +5,7 @@
 #define FLAT_IN_CELLS 1e-3 /* the most by which a rectangle's thickness and area may be off */
 #define HULL_MISFIT 0.003  /* the share of a cell's area by which a polygon may be off, to stand for it */
 #define MOST_HALVINGS 6
+#define GAP_BINS 62 /* with that of the upper end, they fit the bits of a word */
 
 typedef struct stored_piece {
     uint32_t first_corner, count;
@@ -49,7 +50,9 @@ void pt_add_piece(pt_division *division, const pt_piece *piece) {
         pt_cut_piece(&within, axis, -1, division->window.min[axis]);
         pt_cut_piece(&within, axis, 1, division->window.max[axis]);
     }
-    division->estimate += store(division, &within) / division->cell / division->cell;
+    const double cells = store(division, &within) / division->cell / division->cell;
+    division->estimate.cells += cells;
+    division->estimate.polygons += cells;
 }
 
 static void fit_slab(const pt_division *division, const heap *pieces, bool are_turned, pt_slab *slab) {
@@ -201,20 +204,51 @@ static cut median_cut(pt_division *division, const heap *whole, int axis) {
     return across;
 }
 
-/* Prefers a cut that leaves a whole number of cells on each side. */
+/* Whether the heap is in layers along an axis, as the turns of a screw are, with about a cell or more between
+ * them. If so, moves the cut into the widest gap. */
+static bool find_gap(const pt_division *division, const heap *whole, cut *across) {
+    const int axis = across->axis;
+    const double bin = extent_of(whole, axis) / GAP_BINS;
+    if (extent_of(whole, axis) < division->cell)
+        return false;
+    uint64_t filled = 0;
+    for (size_t k = whole->first; k < whole->end; k++) {
+        const stored_piece *piece = (const stored_piece *)division->pieces.items + k;
+        uint64_t bins = 0;
+        for (uint32_t corner = piece->first_corner; corner < piece->first_corner + piece->count; corner++)
+            bins |= (uint64_t)1 << (int)((corner_at(division, corner)[axis] - whole->slab.min[axis]) / bin);
+        filled |= ~(uint64_t)0 >> __builtin_clzll(bins) & ~(uint64_t)0 << __builtin_ctzll(bins);
+    }
+    int widest = 0;
+    for (int k = 0, empty = 0; filled >> k != 0; k++) {
+        empty = (filled >> k & 1) != 0 ? 0 : empty + 1;
+        if (empty > widest) {
+            widest = empty;
+            across->at = whole->slab.min[axis] + (k + 1 - empty / 2.0) * bin;
+        }
+    }
+    return widest * bin >= division->cell;
+}
+
+/* Leaves a whole number of cells on each side. */
+static bool try_even_cut(pt_division *division, uint32_t node, const heap *whole, int axis) {
+    const double cells = rint(extent_of(whole, axis) / division->cell);
+    const cut across = {axis,
+                        whole->slab.min[axis] + extent_of(whole, axis) * floor(cells / 2) / fmax(1, cells)};
+    return cells >= 2 && try_cut(division, node, whole, across);
+}
+
+/* The slab's third axis is the last to be cut evenly, since such a cut runs aslant through the surface. */
 static bool cut_in_two(pt_division *division, uint32_t node, const heap *whole) {
     const int longest = longest_axis(whole);
+    const int longer = extent_of(whole, 1) > extent_of(whole, 0);
     if (whole->area < 2 * smallest_area(division) || rint(extent_of(whole, longest) / division->cell) < 2)
         return false;
-    for (int k = 0; k < 3; k++) {
-        const int axis = (longest + k) % 3;
-        const double cells = rint(extent_of(whole, axis) / division->cell);
-        if (cells >= 2 &&
-            try_cut(division, node, whole,
-                    (cut){axis, whole->slab.min[axis] + extent_of(whole, axis) * floor(cells / 2) / cells}))
-            return true;
-    }
-    return try_cut(division, node, whole, median_cut(division, whole, longest));
+    cut gap = {.axis = 2};
+    return (find_gap(division, whole, &gap) && try_cut(division, node, whole, gap)) ||
+           try_even_cut(division, node, whole, longer) || try_even_cut(division, node, whole, 1 - longer) ||
+           try_even_cut(division, node, whole, 2) ||
+           try_cut(division, node, whole, median_cut(division, whole, longest));
 }
 
 static bool is_rectangle(const pt_division *division, const heap *pieces) {

@@ -12,8 +12,9 @@ static double cells_along(const pt_division *division, double length, double wid
 }
 
 /* Adds to the estimate, and says whether the cells are to be built. */
-static bool builds(pt_division *division, double cells) {
-    division->estimate += cells;
+static bool builds(pt_division *division, double cells, double polygons_each) {
+    division->estimate.cells += cells;
+    division->estimate.polygons += cells * polygons_each;
     division->has_failed |= cells > INT32_MAX;
     return !division->only_counts && !division->has_failed;
 }
@@ -34,7 +35,7 @@ void pt_divide_rectangle(pt_division *division, uint32_t node, const pt_slab *re
     const pt_stretch across = {rectangle->min[1], rectangle->max[1]};
     const double columns = cells_along(division, along.high - along.low, across.high - across.low);
     const double rows = cells_along(division, across.high - across.low, along.high - along.low);
-    if (!builds(division, rows * columns))
+    if (!builds(division, rows * columns, 1))
         return;
     const uint32_t first_row =
         pt_slice_into_nodes(division, node, rectangle->axes[1], across, (uint32_t)rows);
@@ -121,7 +122,9 @@ void pt_divide_rings(pt_division *division, uint32_t node, const pt_profile *pro
     const double length = profile->length * (shares.high - shares.low);
     const double girth = area_over(profile, shares) / length;
     const double rings = cells_along(division, length, girth);
-    if (!builds(division, rings * cells_along(division, girth, length)))
+    const double sectors = cells_along(division, girth, length);
+    if (!builds(division, rings * sectors,
+                polygons_over(1 / sectors) * polygons_over(profile->turns / rings)))
         return;
     const uint32_t first_ring =
         pt_slice_into_nodes(division, node, (const double[3]){1, 0, 0}, shares, (uint32_t)rings);

@@ -7,20 +7,24 @@
 
 #include <stdlib.h>
 
-/* The cosines of the widest angles from a patch's first triangle: 40 degrees, and 100 for the triangles of a
- * minor patch that it takes in. A patch is minor if it is narrow, like a chamfer or the rim of a plate. */
-#define PATCH_COSINE 0.766
-#define MINOR_COSINE (-0.174)
-#define MINOR_WIDTH_IN_CELLS 0.3
+/* Patches are grown three times. Each time they keep what they had, and take in the triangles of patches that
+ * are slighter than `breadth`, if those are within an angle of their first triangle. */
+static const struct stage {
+    float breadth, host_breadth; /* the second is the least that a patch needs, to take in others */
+    double cosine;
+} stages[] = {{INFINITY, 0, 0.766}, /* 40 degrees */
+              {0.3F, 0, -0.174},    /* 100 degrees: chamfers, and the rim of a plate */
+              {0.15F, 0.3F, -2}};   /* whatever crumbs are left */
 
 #define MOST_NEIGHBOURS 8 /* that are looked at across one edge */
 #define UNTAKEN UINT32_MAX
 
 typedef struct facet {
-    uint32_t first_use;   /* of an edge; its others follow */
-    uint32_t patch;       /* its patch's first triangle, or UNTAKEN */
-    uint32_t first_patch; /* the same, before minor patches were taken in */
-    bool is_minor, is_flipped;
+    uint32_t first_use;  /* of an edge; its others follow */
+    uint32_t patch;      /* the patch's first triangle, or UNTAKEN */
+    uint32_t last_patch; /* in the stage before, or UNTAKEN */
+    float breadth;       /* of that patch: its mean width in cells or, if less, its area in square cells */
+    bool is_flipped;
 } facet;
 
 typedef struct seed {
@@ -35,7 +39,7 @@ typedef struct patching {
     seed *seeds;
     uint32_t *members; /* of the patch that was grown last */
     uint32_t member_count;
-    bool takes_minors;
+    const struct stage *stage;
 } patching;
 
 static void piece_of(const pt_mesh *mesh, uint32_t triangle, pt_piece *piece) {
@@ -84,19 +88,22 @@ static bool suits(const patching *work, uint32_t patch, uint32_t triangle, bool 
     const facet *at = &work->facets[triangle];
     const double cosine = (is_flipped ? -1 : 1) * pt_dot3(work->mesh->triangles[triangle].normal,
                                                           work->mesh->triangles[patch].normal);
-    if (!work->takes_minors)
-        return cosine >= PATCH_COSINE;
-    return at->is_minor ? cosine >= MINOR_COSINE : at->first_patch == work->facets[patch].first_patch;
+    const facet *first = &work->facets[patch];
+    return (at->last_patch != UNTAKEN && at->last_patch == first->last_patch) ||
+           (at->breadth < work->stage->breadth && first->breadth >= work->stage->host_breadth &&
+            cosine >= work->stage->cosine);
 }
 
 static void take(patching *work, uint32_t patch, uint32_t triangle, bool is_flipped) {
+    if (work->facets[triangle].patch != UNTAKEN)
+        return;
     work->facets[triangle].patch = patch;
     work->facets[triangle].is_flipped = is_flipped;
     work->members[work->member_count++] = triangle;
 }
 
-/* Only to the lowest triangle that suits. Where two sheets coincide, that one gets the contacts, and the
- * other must not add to the area of its cells. */
+/* At first only to the lowest triangle that suits. Where two sheets coincide, that one gets the contacts, and
+ * the other must not add to the area of its cells. */
 static void cross_edge(patching *work, uint32_t patch, const pt_edge_use *from) {
     const bool is_forward = runs_forward(work->mesh, from) != work->facets[from->triangle].is_flipped;
     uint32_t lowest = UNTAKEN;
@@ -104,15 +111,17 @@ static void cross_edge(patching *work, uint32_t patch, const pt_edge_use *from) 
     const pt_edge_use *use = &work->edges.uses[from->next];
     for (int k = 0; k < MOST_NEIGHBOURS && use != from; k++, use = &work->edges.uses[use->next]) {
         const uint32_t owner = work->facets[use->triangle].patch;
-        if (use->triangle > lowest || (owner != UNTAKEN && owner != patch))
-            continue;
         const bool is_flipped = runs_forward(work->mesh, use) == is_forward;
-        if (suits(work, patch, use->triangle, is_flipped)) {
+        if ((owner != UNTAKEN && owner != patch) || !suits(work, patch, use->triangle, is_flipped))
+            continue;
+        if (work->stage != stages) {
+            take(work, patch, use->triangle, is_flipped);
+        } else if (use->triangle < lowest) {
             lowest = use->triangle;
             flips = is_flipped;
         }
     }
-    if (lowest != UNTAKEN && work->facets[lowest].patch == UNTAKEN)
+    if (lowest != UNTAKEN)
         take(work, patch, lowest, flips);
 }
 
@@ -138,14 +147,8 @@ static int largest_first(const void *first, const void *second) {
     return (a->triangle > b->triangle) - (a->triangle < b->triangle);
 }
 
-static void start_round(patching *work) {
-    qsort(work->seeds, work->mesh->triangle_count, sizeof *work->seeds, largest_first);
-    for (uint32_t t = 0; t < work->mesh->triangle_count; t++)
-        work->facets[t].patch = UNTAKEN;
-}
-
-/* Notes on its triangles whether the last patch is minor, and returns its area. */
-static double judge_patch(patching *work, double cell) {
+/* Notes its breadth on the triangles of the patch that was grown last, and returns its area. */
+static double measure_patch(patching *work, double cell) {
     pt_bounds bounds = PT_NO_BOUNDS;
     double area = 0;
     for (uint32_t k = 0; k < work->member_count; k++) {
@@ -155,23 +158,10 @@ static double judge_patch(patching *work, double cell) {
     }
     double diagonal[3];
     pt_sub3(bounds.max, bounds.min, diagonal);
-    const bool is_minor =
-        area < cell * fmax(MINOR_WIDTH_IN_CELLS * sqrt(pt_dot3(diagonal, diagonal)), PT_SMALLEST_CELL * cell);
-    for (uint32_t k = 0; k < work->member_count; k++) {
-        work->facets[work->members[k]].first_patch = work->members[0];
-        work->facets[work->members[k]].is_minor = is_minor;
-    }
+    const double breadth = area / cell / fmax(cell, sqrt(pt_dot3(diagonal, diagonal)));
+    for (uint32_t k = 0; k < work->member_count; k++)
+        work->facets[work->members[k]].breadth = (float)breadth;
     return area;
-}
-
-/* The first round, from the largest triangles. It leaves the seeds of the second: the largest patches,
- * and then whatever those leave. */
-static void find_patches(patching *work, double cell) {
-    for (uint32_t t = 0; t < work->mesh->triangle_count; t++)
-        work->seeds[t] = (seed){(float)area_of(work->mesh, t), t};
-    start_round(work);
-    for (seed *at = work->seeds; at < work->seeds + work->mesh->triangle_count; at++)
-        at->area = grow_from(work, at->triangle) ? (float)judge_patch(work, cell) : 0;
 }
 
 static void add_triangle(pt_division *division, const pt_mesh *mesh, uint32_t triangle) {
@@ -189,14 +179,32 @@ static void divide_patch(pt_division *division, const patching *work) {
         roots[work->members[k]] = roots[work->members[0]];
 }
 
+/* Patches start from the largest triangles, then from the largest patches, and last from what those leave. */
+static void run_stage(pt_division *division, patching *work) {
+    const uint32_t count = work->mesh->triangle_count;
+    qsort(work->seeds, count, sizeof *work->seeds, largest_first);
+    for (facet *at = work->facets; at < work->facets + count; at++) {
+        at->last_patch = at->patch;
+        at->patch = UNTAKEN;
+    }
+    for (seed *at = work->seeds; at < work->seeds + count && !division->has_failed; at++) {
+        if (!grow_from(work, at->triangle))
+            at->area = 0;
+        else if (work->stage + 1 < stages + PT_COUNT_OF(stages))
+            at->area = (float)measure_patch(work, division->cell);
+        else
+            divide_patch(division, work);
+    }
+}
+
 static void divide_patches(pt_division *division, patching *work) {
     link_uses(work);
-    find_patches(work, division->cell);
-    work->takes_minors = true;
-    start_round(work);
-    for (uint32_t k = 0; k < work->mesh->triangle_count && !division->has_failed; k++)
-        if (grow_from(work, work->seeds[k].triangle))
-            divide_patch(division, work);
+    for (uint32_t t = 0; t < work->mesh->triangle_count; t++) {
+        work->seeds[t] = (seed){(float)area_of(work->mesh, t), t};
+        work->facets[t].patch = UNTAKEN;
+    }
+    for (work->stage = stages; work->stage < stages + PT_COUNT_OF(stages); work->stage++)
+        run_stage(division, work);
 }
 
 void pt_divide_mesh(pt_division *division, const pt_mesh *mesh, double size) {

@@ -6,9 +6,10 @@
 #define REACH_IN_DOMAINS 0.5
 
 /* At the peak, while the growing lists are copied. */
-#define BYTES_PER_CELL 240
-#define BYTES_PER_MESH_CELL 500
-#define BYTES_PER_TRIANGLE 500
+#define BYTES_PER_CELL 40
+#define BYTES_PER_POLYGON 220
+#define BYTES_PER_MESH_CELL 250 /* more, for its nodes and further polygons */
+#define BYTES_PER_TRIANGLE 700
 
 pt_bounds pt_domain_from(const pt_scene *scene, const double origin[3], double margin) {
     pt_bounds domain;
@@ -66,14 +67,19 @@ static pt_division divided(const pt_scene *scene, uint32_t index, pt_division di
     return division;
 }
 
+static pt_division counted(const pt_scene *scene, uint32_t index, double cell) {
+    return divided(scene, index, (pt_division){.cell = cell, .only_counts = true}, true);
+}
+
 double pt_estimate_cells(const pt_scene *scene, uint32_t index, double cell) {
-    return fmax(1, divided(scene, index, (pt_division){.cell = cell, .only_counts = true}, true).estimate);
+    return fmax(1, counted(scene, index, cell).estimate.cells);
 }
 
 double pt_estimate_map_bytes(const pt_scene *scene, uint32_t index, double cell) {
+    const pt_division division = counted(scene, index, cell);
     const double triangles = scene->model.walls[index].mesh.triangle_count;
-    return pt_estimate_cells(scene, index, cell) * (triangles > 0 ? BYTES_PER_MESH_CELL : BYTES_PER_CELL) +
-           triangles * BYTES_PER_TRIANGLE;
+    return division.estimate.cells * (BYTES_PER_CELL + (triangles > 0 ? BYTES_PER_MESH_CELL : 0)) +
+           division.estimate.polygons * BYTES_PER_POLYGON + triangles * BYTES_PER_TRIANGLE;
 }
 
 /* Moves a list into the arena. */

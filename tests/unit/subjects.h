@@ -6,6 +6,7 @@ int test_locale(void);
 int test_sizes(void);
 int test_mesh_files(void);
 int test_mesh_index(void);
+int test_map_cells(void);
 int test_queue(void);
 
 #endif

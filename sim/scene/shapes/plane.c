@@ -57,7 +57,9 @@ static pt_piece part_in_domain(const pt_scene *scene, const double point[3], con
         pt_cut_piece(&within, up, -1, scene->domain_min[up]);
     if (middle[up] + rise > pt_domain_end(scene, up) + slack)
         pt_cut_piece(&within, up, 1, pt_domain_end(scene, up));
-    return within.count >= 3 ? within : whole;
+    double vector[3];
+    const double least = PT_ROUNDING * pt_piece_area(&whole, vector);
+    return pt_piece_area(&within, vector) > least ? within : whole;
 }
 
 static void patches(const pt_wall_copy *copy) {
