@@ -6,9 +6,9 @@
 #define WIDEST_POLYGON (1.0 / 48)
 
 /* How many cells go along a strip. Those of a narrow one are longer, so as not to be tiny. */
-static double cells_along(const pt_division *division, double length, double width) {
-    const double cells = length / division->cell;
-    return fmax(1, fmin(rint(cells), floor(cells * (width / division->cell) / PT_SMALLEST_CELL)));
+static double cells_along(const pt_division *division, double along, double across) {
+    const double cells = along / division->cell;
+    return fmax(1, fmin(rint(cells), floor(cells * (across / division->cell) / PT_SMALLEST_CELL)));
 }
 
 /* Adds to the estimate, and says whether the cells are to be built. */

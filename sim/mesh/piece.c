@@ -92,7 +92,7 @@ static size_t chain_around(double (*points)[3], size_t count, const double *chai
     for (size_t step = 0, fixed = 1; step < 2 * count - 1; step++) {
         const double *point = points[step < count ? step : 2 * count - 2 - step];
         fixed = step == count ? length : fixed;
-        while (length > fixed && turn_at(chain[length - 2], chain[length - 1], point) <= 0)
+        while (length > fixed && length >= 2 && turn_at(chain[length - 2], chain[length - 1], point) <= 0)
             length--;
         if (length == LONGEST_CHAIN)
             return 0;
