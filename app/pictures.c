@@ -2,11 +2,34 @@
 
 #include "app/app.h"
 
+#include <math.h>
+
 const bool built_with_graphics = true;
 
+bool check_map_option(const options *given, const pt_scene *scene, pt_error *error) {
+    if (given->map < 0 || given->map == PT_MAP_QUANTITIES || pt_scene_describe(scene)->map_count > 0)
+        return true;
+    error->status = PT_BAD_INPUT;
+    snprintf(error->message, sizeof error->message,
+             "--map %s needs a wall with a map, and this scene has none; give one 'map: {cell: SIZE}'",
+             map_word(given->map));
+    return false;
+}
+
+void choose_map(pt_view *view, pt_map_quantity quantity, const pt_view *first) {
+    if (!view->has_maps)
+        return;
+    view->map = quantity;
+    for (int end = 0; end < 2; end++)
+        view->map_range[end] = quantity == first->map ? first->map_range[end] : NAN;
+}
+
 pt_view chosen_view(const options *given, const pt_scene *scene) {
-    pt_view view = pt_scene_view(scene);
+    const pt_view own = pt_scene_view(scene);
+    pt_view view = own;
     view.color = given->color >= 0 ? (pt_field)given->color : view.color;
+    if (given->map >= 0)
+        choose_map(&view, (pt_map_quantity)given->map, &own);
     return view;
 }
 
@@ -22,7 +45,8 @@ pt_status open_pictures(const options *given, pt_size default_size, pt_sim *sim,
     *opened = (pictures){.shot = {.view = chosen_view(given, pt_sim_scene(sim)),
                                   .size = given->size.width > 0 ? given->size : default_size,
                                   .chosen_id = PT_NO_PARTICLE}};
-    if (pt_open_offscreen(&info, &opened->offscreen, error) != PT_OK ||
+    if (!check_map_option(given, pt_sim_scene(sim), error) ||
+        pt_open_offscreen(&info, &opened->offscreen, error) != PT_OK ||
         pt_painter_create(given->host_copy, &opened->painter, error) != PT_OK ||
         pt_paint(opened->painter, sim, &opened->shot, error) != PT_OK)
         return error->status;

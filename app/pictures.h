@@ -13,7 +13,13 @@ typedef struct pictures {
 
 extern const bool built_with_graphics;
 
-/* The scene's view, with --color. */
+/* False, with the error filled, if --map asks for what the scene does not have. */
+bool check_map_option(const options *given, const pt_scene *scene, pt_error *error);
+
+/* A range stays with the quantity that it was given for, which is that of `first`. */
+void choose_map(pt_view *view, pt_map_quantity quantity, const pt_view *first);
+
+/* The scene's view, with --color and --map. */
 pt_view chosen_view(const options *given, const pt_scene *scene);
 
 /* Whether the samples go through the host. If so it says why, unless told to be quiet. */

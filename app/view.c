@@ -1,5 +1,6 @@
 /* The commands that open a window. */
 #include "app/app.h"
+#include "app/pictures.h"
 #include "app/viewer/viewer.h"
 
 #include <inttypes.h>
@@ -53,8 +54,8 @@ static void report(const viewer *state) {
 static int show(viewer *state, const options *given, bool is_replay) {
     pt_error error;
     pt_status status = (is_replay ? open_replay_world : open_live_world)(&state->shown, given, &error);
-    if (status != PT_OK)
-        return exit_status(status, &error);
+    if (status != PT_OK || !check_map_option(given, state->shown.scene, &error))
+        return exit_status(error.status, &error);
     if (!open_window(state))
         return refuse_window(given, is_replay);
     if (pt_painter_create(given->host_copy, &state->painter, &error) != PT_OK)
@@ -88,5 +89,10 @@ int watch_command(const options *given) {
 }
 
 int view_command(const options *given) {
+    if (given->map >= 0 && given->map != PT_MAP_QUANTITIES) {
+        complain("--map does not apply to a replay, whose frames hold no maps; draw the run's last ones with "
+                 "'particles export SNAPSHOT FILE.png'");
+        return EXIT_BAD_INPUT;
+    }
     return open_viewer(given, true);
 }

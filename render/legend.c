@@ -1,5 +1,7 @@
 #include "render/legend.h"
 
+#include "render/errors.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,6 +12,7 @@ typedef struct sheet {
     const pt_ink *ink;
     float width, height, em;
     pt_colour text;
+    float bar_length;
 } sheet;
 
 typedef struct unit {
@@ -19,6 +22,16 @@ typedef struct unit {
 
 static unit length_unit(double metres) {
     return metres < 0.9995e-3 ? (unit){"µm", 1e-6} : metres < 0.9995 ? (unit){"mm", 1e-3} : (unit){"m", 1};
+}
+
+/* The SI prefix that leaves a value between 1 and 1000. */
+static unit prefix_of(double value) {
+    static const unit prefixes[] = {{"G", 1e9},  {"M", 1e6},  {"k", 1e3},   {"", 1},     {"m", 1e-3},
+                                    {"µ", 1e-6}, {"n", 1e-9}, {"p", 1e-12}, {"f", 1e-15}};
+    size_t k = 0;
+    while (k + 1 < PT_COUNT_OF(prefixes) && value < 0.9995 * prefixes[k].size)
+        k++;
+    return prefixes[k];
 }
 
 /* The largest of 1, 2 and 5 times a power of ten that is not above the limit. */
@@ -53,10 +66,10 @@ static void draw_scale(const sheet *page, double metres_per_pixel) {
                 page->text, label);
 }
 
-static void draw_key(const sheet *page, const pt_scene *scene, pt_field field) {
+static void draw_key(const sheet *page, const pt_scene *scene, pt_field field, float bottom) {
     const float right = page->width - 1.5F * page->em;
     float top = 1.2F * page->em;
-    for (size_t k = 0; pt_category_name(scene, field, k) != NULL && top < page->height - 5 * page->em; k++) {
+    for (size_t k = 0; pt_category_name(scene, field, k) != NULL && top < bottom; k++) {
         if (field == PT_FIELD_MATERIAL && !pt_scene_has_grains_of(scene, k))
             continue;
         pt_ink_box((pt_point){right - page->em, top}, (pt_point){right, top + page->em},
@@ -74,59 +87,104 @@ static unit unit_of(const pt_view *view) {
     return strcmp(name, "m") != 0 ? (unit){name, 1} : length_unit(fmax(fabs(range[0]), fabs(range[1])));
 }
 
-static void draw_colour_bar(const sheet *page, const pt_view *view) {
-    const float right = page->width - 1.5F * page->em;
-    const float left = right - page->em;
-    const float top = 3.2F * page->em;
-    const float length = fminf(13 * page->em, page->height / 2);
-    const unit in = unit_of(view);
-    char label[64];
-    snprintf(label, sizeof label, in.name[0] != '\0' ? "%s (%s)" : "%s", pt_field_describe(view->color).title,
-             in.name);
-    pt_ink_text(page->ink, (pt_point){right, 1.2F * page->em}, (pt_point){1, 0}, page->text, label);
-    for (int shade = 0; shade < PT_SHADES; shade++)
-        pt_ink_box((pt_point){left, top + length * (1 - (float)(shade + 1) / PT_SHADES)},
-                   (pt_point){right, top + length * (1 - (float)shade / PT_SHADES)},
-                   pt_to_display(pt_colour_of_shade(view->color, shade)));
+typedef struct bar {
+    float top; /* of its title */
+    char title[64];
+    double low, high; /* in the title's unit */
+    bool is_logarithmic;
+    pt_colour shades[PT_SHADES];
+} bar;
 
-    /* Ticks are at whole decades if there are two; on a shorter logarithmic bar, at round values as on any
-     * other. */
-    const double low = view->range[view->color][0] / in.size;
-    const double high = view->range[view->color][1] / in.size;
-    const bool logarithmic = pt_is_logarithmic(view);
-    const bool by_decades = logarithmic && high >= 100 * low;
+/* They are at whole decades if there are two; on a shorter logarithmic bar, at round values as on any other.
+ */
+static void draw_ticks(const sheet *page, const bar *shown, pt_point foot) {
+    const double low = shown->low;
+    const double high = shown->high;
+    const bool by_decades = shown->is_logarithmic && high >= 100 * low;
     const double from = by_decades ? log10(low) : low;
     const double to = by_decades ? log10(high) : high;
     const double pitch = fmax(round_down((to - from) / 2.5), by_decades ? 1 : 0);
     for (int k = 0; k < MOST_TICKS; k++) {
         const double tick = (ceil(from / pitch - 1e-4) + k) * pitch + 0.0;
         const double value = by_decades ? pow(10, tick) : tick;
-        const double share = logarithmic ? log(value / low) / log(high / low) : (value - low) / (high - low);
+        const double share =
+            shown->is_logarithmic ? log(value / low) / log(high / low) : (value - low) / (high - low);
         if (share > 1.0001)
             break;
-        const float y = top + length * (float)(1 - share);
+        const float y = foot.y - page->bar_length * (float)share;
+        char label[64];
         snprintf(label, sizeof label, "%.7g", value);
-        pt_ink_box((pt_point){left - page->em / 4, y - 0.5F}, (pt_point){left, y + 0.5F}, page->text);
-        pt_ink_text(page->ink, (pt_point){left - page->em / 2, y}, (pt_point){1, 0.5F}, page->text, label);
+        pt_ink_box((pt_point){foot.x - page->em / 4, y - 0.5F}, (pt_point){foot.x, y + 0.5F}, page->text);
+        pt_ink_text(page->ink, (pt_point){foot.x - page->em / 2, y}, (pt_point){1, 0.5F}, page->text, label);
     }
+}
+
+static void draw_bar(const sheet *page, const bar *shown) {
+    const float right = page->width - 1.5F * page->em;
+    const float length = page->bar_length;
+    const pt_point foot = {right - page->em, shown->top + 2 * page->em + length};
+    pt_ink_text(page->ink, (pt_point){right, shown->top}, (pt_point){1, 0}, page->text, shown->title);
+    for (int shade = 0; shade < PT_SHADES; shade++)
+        pt_ink_box((pt_point){foot.x, foot.y - length * (float)(shade + 1) / PT_SHADES},
+                   (pt_point){right, foot.y - length * (float)shade / PT_SHADES},
+                   pt_to_display(shown->shades[shade]));
+    draw_ticks(page, shown, foot);
+}
+
+static void draw_particle_bar(const sheet *page, const pt_view *view) {
+    const unit in = unit_of(view);
+    const double *range = view->range[view->color];
+    bar shown = {.top = 1.2F * page->em,
+                 .low = range[0] / in.size,
+                 .high = range[1] / in.size,
+                 .is_logarithmic = pt_is_logarithmic(view)};
+    snprintf(shown.title, sizeof shown.title, in.name[0] != '\0' ? "%s (%s)" : "%s",
+             pt_field_describe(view->color).title, in.name);
+    for (int shade = 0; shade < PT_SHADES; shade++)
+        shown.shades[shade] = pt_colour_of_shade(view->color, shade);
+    draw_bar(page, &shown);
+}
+
+static void draw_map_bar(const sheet *page, const pt_view *view, float top) {
+    const pt_field_info quantity = pt_map_quantity_describe(view->map);
+    const double *range = view->map_range;
+    const unit prefix = prefix_of(fmax(fabs(range[0]), fabs(range[1])));
+    bar shown = {.top = top, .low = range[0] / prefix.size, .high = range[1] / prefix.size};
+    snprintf(shown.title, sizeof shown.title, "wall %s (%s%s)", quantity.title, prefix.name, quantity.unit);
+    for (int shade = 0; shade < PT_SHADES; shade++)
+        shown.shades[shade] = pt_colour_of_map_shade(view, shade);
+    draw_bar(page, &shown);
+}
+
+/* A map's bar is under the particles', and both end above the scale bar. */
+static void draw_colours(sheet *page, const pt_scene *scene, const pt_view *view) {
+    const bool has_map = view->map != PT_MAP_QUANTITIES;
+    const float free_height = has_map ? fmaxf(page->height - 10.5F * page->em, page->em) : page->height;
+    page->bar_length = fminf(13 * page->em, free_height / 2);
+    const float map_top = 4.7F * page->em + page->bar_length;
+    if (pt_field_describe(view->color).is_categorical)
+        draw_key(page, scene, view->color, has_map ? map_top - 1.5F * page->em : page->height - 5 * page->em);
+    else
+        draw_particle_bar(page, view);
+    if (has_map)
+        draw_map_bar(page, view, map_top);
 }
 
 void pt_draw_legend(pt_ink *ink, const pt_scene *scene, double time, const pt_view *view, pt_size size) {
     const pt_theme theme = pt_theme_of(view);
     const pt_camera camera = pt_camera_of(view, size);
     const pt_scene_info *info = pt_scene_describe(scene);
-    const sheet page = {ink, (float)size.width, (float)size.height,
-                        roundf(fmaxf(11, fminf((float)size.width / 56, (float)size.height / 42))),
-                        theme.text};
+    sheet page = {.ink = ink,
+                  .width = (float)size.width,
+                  .height = (float)size.height,
+                  .em = roundf(fmaxf(11, fminf((float)size.width / 56, (float)size.height / 42))),
+                  .text = theme.text};
     char clock[64];
     /* A fixed number of decimals, so that it stands still in a film. */
     snprintf(clock, sizeof clock, "t = %.*f s", (int)fmax(1, ceil(-log10(50 * info->dt))), time);
     pt_begin_ink(ink, size, page.em, theme.background);
     pt_ink_text(ink, (pt_point){1.5F * page.em, 1.2F * page.em}, (pt_point){0, 0}, page.text, clock);
-    if (pt_field_describe(view->color).is_categorical)
-        draw_key(&page, scene, view->color);
-    else
-        draw_colour_bar(&page, view);
+    draw_colours(&page, scene, view);
     draw_axes(&page, &camera);
     draw_scale(&page, pt_view_distance(view, size) / camera.focal);
     pt_finish_ink(ink);

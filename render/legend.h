@@ -1,4 +1,4 @@
-/* The clock, the colour bar, the axes and the scale bar. */
+/* The clock, the colour bars, the axes and the scale bar. */
 #ifndef PT_LEGEND_H
 #define PT_LEGEND_H
 

@@ -1,6 +1,7 @@
 #include "render/painter.h"
 
 #include "render/legend.h"
+#include "render/maps.h"
 #include "render/png.h"
 #include "render/samples.h"
 #include "render/walls.h"
@@ -11,17 +12,14 @@
 
 #define SMALLEST_MARKED_PIXELS 12.0F
 
-typedef struct target {
-    GLuint framebuffer, texture;
-} target;
-
 struct pt_painter {
     pt_samples samples;
     pt_wall_painter walls;
+    pt_map_painter maps;
     pt_ink *ink;
     GLuint particle_nearness, particle_occlusion, particles; /* programs */
     GLuint palette;
-    target nearness, occlusion, picture;
+    pt_target nearness, occlusion, picture;
     pt_size size; /* of the targets */
     pt_shot shot; /* the one begun */
 };
@@ -65,25 +63,20 @@ pt_status pt_painter_create(bool host_copy, pt_painter **painter, pt_error *erro
     return error->status;
 }
 
-static void free_target(target *old) {
-    glDeleteFramebuffers(1, &old->framebuffer);
-    glDeleteTextures(1, &old->texture);
-    *old = (target){0};
-}
-
 void pt_painter_free(pt_painter *painter) {
     if (painter == NULL)
         return;
     pt_free_samples(&painter->samples);
     pt_stop_walls(&painter->walls);
+    pt_stop_maps(&painter->maps);
     pt_ink_free(painter->ink);
     glDeleteProgram(painter->particle_nearness);
     glDeleteProgram(painter->particle_occlusion);
     glDeleteProgram(painter->particles);
     glDeleteTextures(1, &painter->palette);
-    free_target(&painter->nearness);
-    free_target(&painter->occlusion);
-    free_target(&painter->picture);
+    pt_free_target(&painter->nearness);
+    pt_free_target(&painter->occlusion);
+    pt_free_target(&painter->picture);
     free(painter);
 }
 
@@ -96,6 +89,7 @@ static bool check_size(const pt_shot *shot, pt_error *error) {
     GLint most_samples = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most_along);
     glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most_samples);
+    most_along /= shot->view.map != PT_MAP_QUANTITIES ? detail_of(shot) : 1;
     most_along = (GLint)fmin(most_along, (double)PT_MAX_CAMERA_SIZE / detail_of(shot));
     const pt_size size = shot->size;
     const double most_pixels = (double)most_samples / (detail_of(shot) * detail_of(shot));
@@ -120,50 +114,23 @@ pt_status pt_begin_picture(pt_painter *painter, const pt_sim_info *info, const p
     return pt_status_of(pt_lend_samples(&painter->samples, info, def, error), error);
 }
 
-static void define_texture(GLuint texture, GLint format, pt_size size, const float *colours) {
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, format, size.width, size.height, 0, GL_RGB, GL_FLOAT, colours);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-}
-
-static void remake_target(target *made, GLint format, pt_size size) {
-    free_target(made);
-    glGenTextures(1, &made->texture);
-    define_texture(made->texture, format, size, NULL);
-    glGenFramebuffers(1, &made->framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, made->framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, made->texture, 0);
-}
-
 static void prepare_textures(pt_painter *painter) {
     const pt_size size = painter->shot.size;
     glActiveTexture(GL_TEXTURE0 + PT_UNIT_PALETTE);
     if (size.width != painter->size.width || size.height != painter->size.height) {
-        remake_target(&painter->nearness, GL_R32F, size);
+        pt_remake_target(&painter->nearness, GL_R32F, size);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
         glGenerateMipmap(GL_TEXTURE_2D);
-        remake_target(&painter->occlusion, GL_RGBA32F, size);
-        remake_target(&painter->picture, GL_RGBA8, size);
+        pt_remake_target(&painter->occlusion, GL_RGBA32F, size);
+        pt_remake_target(&painter->picture, GL_RGBA8, size);
         painter->size = size;
     }
     pt_colour colours[PT_SHADES];
     for (int shade = 0; shade < PT_SHADES; shade++)
         colours[shade] = pt_colour_of_shade(painter->shot.view.color, shade);
-    define_texture(painter->palette, GL_RGBA32F, (pt_size){PT_SHADES, 1}, &colours[0].r);
-}
-
-static void bind_texture(int unit, GLuint texture) {
-    glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
-    glBindTexture(GL_TEXTURE_2D, texture);
-}
-
-static void begin_target(target onto, pt_colour clear) {
-    glBindFramebuffer(GL_FRAMEBUFFER, onto.framebuffer);
-    glClearColor(clear.r, clear.g, clear.b, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
+    pt_define_texture(painter->palette, GL_RGBA32F, (pt_size){PT_SHADES, 1}, colours);
 }
 
 static void shade_covered(GLuint program, const pt_setting *setting, const uint32_t covered[4]) {
@@ -176,20 +143,22 @@ static void shade_covered(GLuint program, const pt_setting *setting, const uint3
 /* Leaves its map bound. No texture is bound while it is drawn to. */
 static void measure_occlusion(const pt_painter *painter, const pt_setting *setting,
                               const uint32_t covered[4]) {
-    bind_texture(PT_UNIT_OCCLUSION, 0);
-    bind_texture(PT_UNIT_NEARNESS, 0);
-    begin_target(painter->nearness, (pt_colour){0, 0, 0});
+    pt_bind_texture(PT_UNIT_OCCLUSION, 0);
+    pt_bind_texture(PT_UNIT_NEARNESS, 0);
+    pt_begin_target(painter->nearness, (pt_colour){0, 0, 0});
     shade_covered(painter->particle_nearness, setting, covered);
-    begin_target(painter->occlusion, (pt_colour){1, 1, 0});
-    bind_texture(PT_UNIT_NEARNESS, painter->nearness.texture);
+    pt_begin_target(painter->occlusion, (pt_colour){1, 1, 0});
+    pt_bind_texture(PT_UNIT_NEARNESS, painter->nearness.texture);
     glGenerateMipmap(GL_TEXTURE_2D);
     pt_draw_floor_occlusion(&painter->walls, setting);
     shade_covered(painter->particle_occlusion, setting, covered);
-    bind_texture(PT_UNIT_OCCLUSION, painter->occlusion.texture);
+    pt_bind_texture(PT_UNIT_OCCLUSION, painter->occlusion.texture);
 }
 
 static bool draw(pt_painter *painter, const pt_sim *sim, const pt_cast *cast, pt_error *error) {
+    pt_settle_map_view(&painter->maps, &painter->shot.view);
     const pt_view *view = &painter->shot.view;
+    const bool has_map = view->map != PT_MAP_QUANTITIES;
     const pt_size size = painter->shot.size;
     const pt_scene *scene = pt_sim_scene(sim);
     const pt_scene_info *info = pt_scene_describe(scene);
@@ -200,19 +169,23 @@ static bool draw(pt_painter *painter, const pt_sim *sim, const pt_cast *cast, pt
                                 .nearest = (float)(1e-3 * pt_view_distance(view, size)),
                                 .occluding = view->occlusion && now.particles > 0,
                                 .step = now.step};
-    if (!pt_gather_walls(&painter->walls, scene, view, &setting, error))
+    glDisable(GL_DITHER);
+    glDisable(GL_BLEND);
+    if ((has_map && !pt_draw_map_layer(&painter->maps, scene, view, &setting, error)) ||
+        !pt_gather_walls(&painter->walls, scene, view, &setting, error))
         return false;
     prepare_textures(painter);
     glViewport(0, 0, size.width, size.height);
-    glDisable(GL_DITHER);
-    glDisable(GL_BLEND);
     if (setting.occluding)
         measure_occlusion(painter, &setting, cast->covered);
-    begin_target(painter->picture, pt_theme_of(view).background);
+    pt_begin_target(painter->picture, pt_theme_of(view).background);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     shade_covered(painter->particles, &setting, cast->covered);
-    pt_draw_walls(&painter->walls, scene, view, &setting);
+    pt_draw_wall_faces(&painter->walls, view, &setting);
+    if (has_map)
+        pt_blend_map_layer(&painter->maps, &setting);
+    pt_draw_wall_outlines(&painter->walls, scene, view, &setting);
     glActiveTexture(GL_TEXTURE0);
     if (view->legend)
         pt_draw_legend(painter->ink, scene, now.time, view, size);
@@ -226,12 +199,38 @@ pt_status pt_finish_picture(pt_painter *painter, const pt_sim *sim, const pt_cas
                         error);
 }
 
+pt_status pt_set_map_values(pt_painter *painter, const pt_map_values *values, pt_error *error) {
+    return pt_status_of(
+        pt_start_maps(&painter->maps, error) && pt_upload_map_values(&painter->maps, values, error), error);
+}
+
+void pt_forget_maps(pt_painter *painter) {
+    pt_drop_maps(&painter->maps);
+}
+
+void pt_shown_map_range(const pt_painter *painter, const pt_view *view, double range[2]) {
+    pt_view settled = *view;
+    pt_settle_map_view(&painter->maps, &settled);
+    range[0] = settled.map_range[0];
+    range[1] = settled.map_range[1];
+}
+
+static bool renew_map_values(pt_painter *painter, pt_sim *sim, pt_map_quantity quantity, pt_error *error) {
+    pt_map_values values = {0};
+    const bool done =
+        quantity == PT_MAP_QUANTITIES || (pt_read_map_values(sim, quantity, &values, error) == PT_OK &&
+                                          pt_set_map_values(painter, &values, error) == PT_OK);
+    pt_free_map_values(&values);
+    return done;
+}
+
 pt_status pt_paint(pt_painter *painter, pt_sim *sim, const pt_shot *shot, pt_error *error) {
     const pt_sim_info info = pt_sim_describe(sim);
     pt_cast_def def;
     pt_cast cast;
     pt_error later;
-    if (pt_begin_picture(painter, &info, shot, &def, error) != PT_OK)
+    if (!renew_map_values(painter, sim, shot->view.map, error) ||
+        pt_begin_picture(painter, &info, shot, &def, error) != PT_OK)
         return error->status;
     if (pt_sim_cast(sim, &def, &cast, error) == PT_OK)
         return pt_finish_picture(painter, sim, &cast, error);
@@ -245,7 +244,7 @@ const char *pt_why_host_copy(const pt_painter *painter) {
 
 void pt_show_picture(const pt_painter *painter, pt_size window) {
     const pt_size size = painter->size;
-    begin_target((target){0}, pt_theme_of(&painter->shot.view).background);
+    pt_begin_target((pt_target){0}, pt_theme_of(&painter->shot.view).background);
     if (painter->picture.framebuffer == 0)
         return;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, painter->picture.framebuffer);

@@ -7,6 +7,7 @@
 #define PT_PAINTER_H
 
 #include "render/camera.h"
+#include "render/map_values.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -31,7 +32,16 @@ pt_status pt_begin_picture(pt_painter *painter, const pt_sim_info *info, const p
                            pt_cast_def *def, pt_error *error);
 pt_status pt_finish_picture(pt_painter *painter, const pt_sim *sim, const pt_cast *cast, pt_error *error);
 
-/* All three steps. */
+/* A picture shows its view's map only if the values set last are of that quantity. */
+pt_status pt_set_map_values(pt_painter *painter, const pt_map_values *values, pt_error *error);
+
+/* The maps' cells are kept from one picture to the next, so call this before drawing another scene. */
+void pt_forget_maps(pt_painter *painter);
+
+/* The view's own, or else the one that follows those values. */
+void pt_shown_map_range(const pt_painter *painter, const pt_view *view, double range[2]);
+
+/* The whole of a picture: the maps' values, and then all three steps. */
 pt_status pt_paint(pt_painter *painter, pt_sim *sim, const pt_shot *shot, pt_error *error);
 
 /* Why the last picture's samples came through the host, or NULL if they did not. */

@@ -32,6 +32,15 @@ pt_colour pt_colour_of_shade(pt_field field, int shade) {
     return from_oklab(0.5 + 0.37 * along, 0.15, 258 + 210 * along);
 }
 
+/* Maps take the greens, which particles leave free, and stand out more from the background as they rise. A
+ * few cells are mostly far above the rest, so the colour changes fastest at the foot of the bar. */
+pt_colour pt_colour_of_map_shade(const pt_view *view, int shade) {
+    const double along = pow(shade / (PT_SHADES - 1.0), 0.7);
+    const double chroma = 0.02 + (view->light ? 0.11 : 0.14) * sin(0.75 * M_PI * along);
+    return view->light ? from_oklab(0.95 - 0.62 * along, chroma, 220 - 80 * along)
+                       : from_oklab(0.38 + 0.6 * along, chroma, 225 - 100 * along);
+}
+
 pt_colour pt_to_display(pt_colour light) {
     const float exponent = 1 / 2.2F;
     return (pt_colour){powf(light.r, exponent), powf(light.g, exponent), powf(light.b, exponent)};

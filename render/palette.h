@@ -13,6 +13,8 @@ typedef struct pt_colour {
 /* In linear light. */
 pt_colour pt_colour_of_shade(pt_field field, int shade);
 
+pt_colour pt_colour_of_map_shade(const pt_view *view, int shade);
+
 /* From linear light to what a screen is sent. */
 pt_colour pt_to_display(pt_colour light);
 

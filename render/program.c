@@ -82,6 +82,11 @@ void pt_use_wall_program(GLuint program, const pt_view *view, const pt_setting *
     glUniform1f(glGetUniformLocation(program, "glass"), view->walls == PT_WALLS_GLASS ? 1 : 0);
 }
 
+void pt_fill_buffer(GLenum target, GLuint buffer, size_t size, const void *data) {
+    glBindBuffer(target, buffer);
+    glBufferData(target, (GLsizeiptr)size, data, GL_STATIC_DRAW);
+}
+
 void pt_fill_rectangle(uint32_t left, uint32_t bottom, uint32_t right, uint32_t top) {
     if (left >= right || bottom >= top)
         return;

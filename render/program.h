@@ -10,7 +10,16 @@
 /* The cosine of the steepest slope that is drawn as a floor. */
 #define PT_FLOOR_SLOPE 0.7F
 
-enum { PT_UNIT_SAMPLES, PT_UNIT_NEARNESS, PT_UNIT_OCCLUSION, PT_UNIT_PALETTE };
+enum {
+    PT_UNIT_SAMPLES,
+    PT_UNIT_NEARNESS,
+    PT_UNIT_OCCLUSION,
+    PT_UNIT_PALETTE,
+    PT_UNIT_MAP_VALUES,
+    PT_UNIT_MAP_PALETTE,
+    PT_UNIT_MAP_LAYER,
+    PT_UNIT_MAP_NEARNESS
+};
 
 typedef struct pt_setting {
     pt_camera camera; /* in pixels */
@@ -36,6 +45,8 @@ void pt_use_program(GLuint program, const pt_setting *setting);
 /* The same, with the colours and the line width of walls. */
 void pt_use_wall_program(GLuint program, const pt_view *view, const pt_setting *setting);
 float pt_half_line_width(const pt_camera *camera); /* in pixels */
+
+void pt_fill_buffer(GLenum target, GLuint buffer, size_t size, const void *data);
 
 /* Runs the program in use for the pixels from (left, bottom) up to (right, top). */
 void pt_fill_rectangle(uint32_t left, uint32_t bottom, uint32_t right, uint32_t top);

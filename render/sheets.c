@@ -28,11 +28,6 @@ static void free_shapes(pt_sheet_painter *sheets) {
     free(sheets->shapes);
 }
 
-static void fill_buffer(GLenum target, GLuint buffer, size_t size, const void *data) {
-    glBindBuffer(target, buffer);
-    glBufferData(target, (GLsizeiptr)size, data, GL_STATIC_DRAW);
-}
-
 static void upload(pt_surface *surface, shape *made) {
     made->triangle_count = (GLsizei)surface->triangle_count;
     made->edge_count = (GLsizei)surface->edge_count;
@@ -40,12 +35,12 @@ static void upload(pt_surface *surface, shape *made) {
     glGenVertexArrays(1, &made->layout);
     glGenBuffers(BUFFERS, made->buffers);
     glBindVertexArray(made->layout);
-    fill_buffer(GL_ARRAY_BUFFER, made->buffers[POINTS], surface->point_count * sizeof *surface->points,
-                surface->points);
-    fill_buffer(GL_ELEMENT_ARRAY_BUFFER, made->buffers[TRIANGLES],
-                surface->triangle_count * sizeof *surface->triangles, surface->triangles);
-    fill_buffer(GL_ELEMENT_ARRAY_BUFFER, made->buffers[LINES], surface->edge_count * sizeof *surface->edges,
-                surface->edges);
+    pt_fill_buffer(GL_ARRAY_BUFFER, made->buffers[POINTS], surface->point_count * sizeof *surface->points,
+                   surface->points);
+    pt_fill_buffer(GL_ELEMENT_ARRAY_BUFFER, made->buffers[TRIANGLES],
+                   surface->triangle_count * sizeof *surface->triangles, surface->triangles);
+    pt_fill_buffer(GL_ELEMENT_ARRAY_BUFFER, made->buffers[LINES],
+                   surface->edge_count * sizeof *surface->edges, surface->edges);
     glEnableVertexAttribArray(0);
     glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, NULL);
 }
@@ -139,12 +134,16 @@ void pt_draw_sheet_occlusion(const pt_sheet_painter *sheets, const pt_setting *s
     draw_part(sheets, setting, sheets->floor_occlusion, FLOORS);
 }
 
-void pt_draw_sheets(const pt_sheet_painter *sheets, const pt_view *view, const pt_setting *setting) {
-    const GLuint programs[] = {sheets->floor, sheets->face, sheets->edge};
-    for (part wanted = FLOORS; wanted <= EDGES; wanted++) {
-        pt_use_wall_program(programs[wanted], view, setting);
-        draw_part(sheets, setting, programs[wanted], wanted);
-    }
+void pt_draw_sheet_faces(const pt_sheet_painter *sheets, const pt_view *view, const pt_setting *setting) {
+    pt_use_wall_program(sheets->floor, view, setting);
+    draw_part(sheets, setting, sheets->floor, FLOORS);
+    pt_use_wall_program(sheets->face, view, setting);
+    draw_part(sheets, setting, sheets->face, FACES);
+}
+
+void pt_draw_sheet_edges(const pt_sheet_painter *sheets, const pt_view *view, const pt_setting *setting) {
+    pt_use_wall_program(sheets->edge, view, setting);
+    draw_part(sheets, setting, sheets->edge, EDGES);
 }
 
 bool pt_start_sheets(pt_sheet_painter *sheets, pt_error *error) {

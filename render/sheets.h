@@ -16,10 +16,11 @@ typedef struct pt_sheet_painter {
 bool pt_start_sheets(pt_sheet_painter *sheets, pt_error *error);
 void pt_stop_sheets(pt_sheet_painter *sheets);
 
-/* Once for each picture, before the others. All three change which vertex array is bound. */
+/* Once for each picture, before the others. All four change which vertex array is bound. */
 bool pt_gather_sheets(pt_sheet_painter *sheets, const pt_scene *scene, const pt_view *view,
                       const pt_setting *setting, pt_error *error);
 void pt_draw_sheet_occlusion(const pt_sheet_painter *sheets, const pt_setting *setting);
-void pt_draw_sheets(const pt_sheet_painter *sheets, const pt_view *view, const pt_setting *setting);
+void pt_draw_sheet_faces(const pt_sheet_painter *sheets, const pt_view *view, const pt_setting *setting);
+void pt_draw_sheet_edges(const pt_sheet_painter *sheets, const pt_view *view, const pt_setting *setting);
 
 #endif

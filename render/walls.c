@@ -153,14 +153,19 @@ static void draw_globe(const pt_patch *patch, void *context) {
         pt_fill_rectangle(x[0], y[0], x[1], y[1]);
 }
 
-void pt_draw_walls(const pt_wall_painter *walls, const pt_scene *scene, const pt_view *view,
-                   const pt_setting *setting) {
+void pt_draw_wall_faces(const pt_wall_painter *walls, const pt_view *view, const pt_setting *setting) {
     pt_use_wall_program(walls->floor, view, setting);
     glDrawArrays(GL_TRIANGLES, 0, walls->floor_end);
-    pt_draw_sheets(&walls->sheets, view, setting);
+    pt_draw_sheet_faces(&walls->sheets, view, setting);
     glBindVertexArray(walls->layout);
     pt_use_wall_program(walls->face, view, setting);
     glDrawArrays(GL_TRIANGLES, walls->floor_end, walls->face_end - walls->floor_end);
+}
+
+void pt_draw_wall_outlines(const pt_wall_painter *walls, const pt_scene *scene, const pt_view *view,
+                           const pt_setting *setting) {
+    pt_draw_sheet_edges(&walls->sheets, view, setting);
+    glBindVertexArray(walls->layout);
     pt_use_wall_program(walls->edge, view, setting);
     glDrawArrays(GL_TRIANGLES, walls->face_end, walls->edge_end - walls->face_end);
     pt_use_wall_program(walls->globe, view, setting);

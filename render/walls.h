@@ -19,7 +19,10 @@ void pt_stop_walls(pt_wall_painter *walls);
 bool pt_gather_walls(pt_wall_painter *walls, const pt_scene *scene, const pt_view *view,
                      const pt_setting *setting, pt_error *error);
 void pt_draw_floor_occlusion(const pt_wall_painter *walls, const pt_setting *setting);
-void pt_draw_walls(const pt_wall_painter *walls, const pt_scene *scene, const pt_view *view,
-                   const pt_setting *setting);
+void pt_draw_wall_faces(const pt_wall_painter *walls, const pt_view *view, const pt_setting *setting);
+
+/* Edges, and spheres. */
+void pt_draw_wall_outlines(const pt_wall_painter *walls, const pt_scene *scene, const pt_view *view,
+                           const pt_setting *setting);
 
 #endif

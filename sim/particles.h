@@ -221,12 +221,16 @@ typedef struct pt_view {
     pt_wall_style walls;
     bool occlusion, legend, light;
 
+    bool has_maps;       /* whether any wall of the scene has one */
     pt_map_quantity map; /* that walls with a map are coloured by; PT_MAP_QUANTITIES for none */
     double map_range[2]; /* NaN to follow the values */
 } pt_view;
 
 /* What the scene leaves open is chosen from its first state, which takes a pass over the particles. */
 pt_view pt_scene_view(const pt_scene *scene);
+
+/* Up to a number that reads well at the end of a colour bar; 1 for a value that is not above 0. */
+double pt_round_for_bar(double value);
 
 /* True for a load whose range starts above 0. */
 bool pt_is_logarithmic(const pt_view *view);
@@ -274,6 +278,7 @@ void pt_scene_walls(const pt_scene *scene, uint64_t step, const pt_wall_visitor 
 typedef struct pt_placed_map {
     size_t wall, map;             /* indices into the scene's walls and maps */
     double axes[3][3], origin[3]; /* as in pt_sheet */
+    pt_bounds shown;              /* of the world; the rest of this copy is not to be drawn */
 } pt_placed_map;
 
 /* Likewise. */

@@ -1,4 +1,5 @@
 #include "app/app.h"
+#include "app/pictures.h"
 #include "app/viewer/viewer.h"
 
 #include <math.h>
@@ -15,12 +16,14 @@ const shortcut shortcuts[] = {{"Drag", "Orbit", ALWAYS},
                               {"Left, Right", "The frame before or after", REPLAY},
                               {"Home, End", "The first or last frame", REPLAY},
                               {"R", "Reset to the start", ALWAYS},
-                              {"1 to 9, 0", "A built-in scene", LIVE},
+                              {"1 to 9, 0", "One of the first ten built-in scenes", LIVE},
+                              {"N", "The next built-in scene", LIVE},
                               {"B", "Add or remove a ball to drag", LIVE},
                               {"D", "Drop more grains", LIVE},
                               {"F, H", "Fit the grains; the first view", ALWAYS},
                               {"X, Y, Z", "Look along an axis; again for its other side", ALWAYS},
                               {"C", "Colour by the next field", ALWAYS},
+                              {"M", "Colour the walls' maps by the next quantity", LIVE},
                               {"K", "Clip plane", ALWAYS},
                               {"W, O, L", "Walls; occlusion; legend", ALWAYS},
                               {"S", "Save a snapshot", LIVE},
@@ -66,6 +69,11 @@ void zoom(viewer *state, double notches) {
     state->stale = true;
 }
 
+void show_map(viewer *state, pt_map_quantity quantity) {
+    choose_map(&state->view, quantity, &state->home);
+    state->stale = true;
+}
+
 static void go_home(viewer *state) {
     pt_view *view = &state->view;
     memcpy(view->target, state->home.target, sizeof view->target);
@@ -87,6 +95,8 @@ static void change_view(viewer *state, int key) {
         go_home(state);
     else if (key == 'C')
         view->color = pt_field_name(view->color + 1) != NULL ? view->color + 1 : PT_FIELD_SPEED;
+    else if (key == 'M')
+        show_map(state, view->map == PT_MAP_QUANTITIES ? PT_MAP_PRESSURE : view->map + 1);
     else if (key == 'W')
         view->walls = view->walls == PT_WALLS_HIDDEN ? PT_WALLS_GLASS : view->walls + 1;
     view->clipped ^= key == 'K';
@@ -94,10 +104,20 @@ static void change_view(viewer *state, int key) {
     view->legend ^= key == 'L';
 }
 
+/* After the last, and after a scene from a file, comes the first. */
+static const pt_builtin *built_in_after(const char *name) {
+    for (size_t k = 1; pt_builtin_at(k) != NULL; k++)
+        if (strcmp(pt_builtin_at(k - 1)->name, name) == 0)
+            return pt_builtin_at(k);
+    return pt_builtin_at(0);
+}
+
 static void steer_run(viewer *state, int key) {
     orders *asked = &state->asked;
     const int scene = key == '0' ? 9 : key >= '1' && key <= '9' ? key - '1' : key - KEY_OF_FIRST_SCENE;
-    const pt_builtin *built_in = scene >= 0 ? pt_builtin_at((size_t)scene) : NULL;
+    const pt_builtin *built_in = key == 'N'   ? built_in_after(state->name)
+                                 : scene >= 0 ? pt_builtin_at((size_t)scene)
+                                              : NULL;
     if (built_in != NULL)
         asked->built_in = built_in->name;
     if (key == ' ')

@@ -50,6 +50,7 @@ static void greet_scene(viewer *state) {
     const pt_scene *scene = shown->replay != NULL ? pt_replay_describe(shown->replay).scene : shown->scene;
     state->scene = pt_scene_describe(scene);
     state->view = state->home = chosen_view(shown->given, scene);
+    pt_forget_maps(state->painter);
     state->asked = (orders){.count = state->asked.count};
     state->now.chosen.id = PT_NO_PARTICLE;
     state->running = state->stale = true;
@@ -226,6 +227,8 @@ static pt_status finish_turn(viewer *state, pt_error *error) {
     frame_cost *cost = &state->cost;
     const double shading_began = wall_seconds();
     state->busy = false;
+    if (work->read_maps && pt_set_map_values(state->painter, &state->shown.maps, error) != PT_OK)
+        return error->status;
     if (work->draw &&
         pt_finish_picture(state->painter, state->shown.sim, work->drawn ? &work->cast : NULL, error) != PT_OK)
         return error->status;

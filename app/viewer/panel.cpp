@@ -250,6 +250,26 @@ static void draw_physics(viewer *state) {
             {{state->now.has_ball ? "Remove ball###ball" : "Add ball###ball", 'B'}, {"Add grains", 'D'}});
 }
 
+/* Two numbers to type, and a button. Returns whether that was pressed. */
+static bool edit_range(const char *id, double wanted[2], const char *button, bool *typed) {
+    control("range");
+    ImGui::PushID(id);
+    ImGui::SetNextItemWidth(-em(3.1F));
+    *typed = ImGui::InputScalarN("", ImGuiDataType_Double, wanted, 2, nullptr, nullptr, "%.3g");
+    ImGui::SameLine();
+    const bool pressed = ImGui::Button(button, ImVec2(-1, 0));
+    ImGui::PopID();
+    return pressed;
+}
+
+static bool take_range(const double wanted[2], double range[2]) {
+    const bool is_valid =
+        (float)wanted[0] < (float)wanted[1] && std::fabs(wanted[0]) + std::fabs(wanted[1]) < 1e30;
+    if (is_valid)
+        std::copy(wanted, wanted + 2, range);
+    return is_valid;
+}
+
 static bool draw_colours(viewer *state) {
     const char *titles[PT_MAX_FIELDS];
     int count = 0;
@@ -262,24 +282,38 @@ static bool draw_colours(viewer *state) {
     if (!pt_field_describe(view->color).is_categorical) {
         double *range = view->range[view->color];
         double wanted[2] = {range[0], range[1]};
-        control("range");
-        ImGui::SetNextItemWidth(-em(2.8F));
-        bool typed =
-            ImGui::InputScalarN("##range", ImGuiDataType_Double, wanted, 2, nullptr, nullptr, "%.3g");
-        ImGui::SameLine();
-        if (ImGui::Button("Fit##range", ImVec2(-1, 0))) {
+        bool typed = false;
+        if (edit_range("range", wanted, "Fit", &typed)) {
             wanted[1] = state->cast.range[1];
             wanted[0] = view->color == PT_FIELD_LOAD ? wanted[1] / 1000 : state->cast.range[0];
             typed = true;
         }
-        if (typed && (float)wanted[0] < (float)wanted[1] &&
-            std::fabs(wanted[0]) + std::fabs(wanted[1]) < 1e30) {
-            std::copy(wanted, wanted + 2, range);
-            changed = true;
-        }
+        changed |= typed && take_range(wanted, range);
     }
     view->color = (pt_field)field;
     return changed;
+}
+
+static void draw_map(viewer *state) {
+    const char *titles[PT_MAP_QUANTITIES + 1];
+    for (int k = 0; k < PT_MAP_QUANTITIES; k++)
+        titles[k] = pt_map_quantity_describe((pt_map_quantity)k).title;
+    titles[PT_MAP_QUANTITIES] = "none";
+    pt_view *view = &state->view;
+    auto quantity = (int)view->map;
+    control("wall map");
+    if (ImGui::Combo("##map", &quantity, titles, IM_ARRAYSIZE(titles)))
+        show_map(state, (pt_map_quantity)quantity);
+    if (view->map == PT_MAP_QUANTITIES)
+        return;
+    double wanted[2];
+    bool typed = false;
+    pt_shown_map_range(state->painter, view, wanted);
+    if (edit_range("map range", wanted, "Auto", &typed)) {
+        std::fill(view->map_range, view->map_range + 2, NAN);
+        state->stale = true;
+    }
+    state->stale |= typed && take_range(wanted, view->map_range);
 }
 
 static bool draw_clip(viewer *state) {
@@ -310,6 +344,8 @@ static void draw_view(viewer *state) {
     pt_view *view = &state->view;
     buttons(state, {{"Fit", 'F'}, {"Home", 'H'}, {"X", 'X'}, {"Y", 'Y'}, {"Z", 'Z'}});
     state->stale |= draw_colours(state);
+    if (view->has_maps)
+        draw_map(state);
     state->stale |= draw_clip(state);
     auto style = (int)view->walls;
     control("walls");

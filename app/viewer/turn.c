@@ -95,7 +95,16 @@ static void advance(world *shown, turn *work) {
     }
 }
 
-static void look(const world *shown, turn *work) {
+/* Fine maps are slow to read, so a run's are read only when it is measured, which is paced by its cost. */
+static bool are_maps_due(const world *shown, const turn *work) {
+    const pt_map_values *last = &shown->maps;
+    if (work->view.map == PT_MAP_QUANTITIES || work->halt.status != PT_OK)
+        return false;
+    return last->values == NULL || last->quantity != work->view.map || work->asked.rewind ||
+           (last->step != pt_sim_describe(shown->sim).step && (work->measure || work->asked.screenshot));
+}
+
+static void look(world *shown, turn *work) {
     pt_error error;
     pt_stats stats;
     const double started = wall_seconds();
@@ -103,6 +112,9 @@ static void look(const world *shown, turn *work) {
         work->measured = went_well(work, pt_sim_stats(shown->sim, &stats, &error), &error);
         work->kinetic_energy = work->measured ? stats.kinetic_energy : 0;
     }
+    work->read_maps =
+        are_maps_due(shown, work) &&
+        went_well(work, pt_read_map_values(shown->sim, work->view.map, &shown->maps, &error), &error);
     if (work->now.chosen.id != PT_NO_PARTICLE)
         went_well(work, pt_sim_particle(shown->sim, work->now.chosen.id, &work->now.chosen, &error), &error);
     work->seconds_measuring = wall_seconds() - started;

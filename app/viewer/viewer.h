@@ -93,6 +93,7 @@ void act(viewer *state, int key);
 void act_on_waiting_keys(viewer *state);
 bool has_order(const orders *asked); /* from a key */
 void go_to_frame(viewer *state, size_t frame);
+void show_map(viewer *state, pt_map_quantity quantity);
 void zoom(viewer *state, double notches);
 void say(viewer *state, const pt_error *message);
 

@@ -42,6 +42,7 @@ static pt_status replace_scene(world *shown, pt_scene *scene, pt_error *error) {
         shown->scene = scene;
         shown->sim = sim;
         shown->steps_a_second = 0;
+        pt_free_map_values(&shown->maps);
     }
     return status;
 }
@@ -109,6 +110,7 @@ pt_status open_replay_world(world *shown, const options *given, pt_error *error)
 void close_world(world *shown) {
     pt_sim_free(shown->sim);
     pt_scene_free(shown->scene);
+    pt_free_map_values(&shown->maps);
     pt_replay_close(shown->replay);
 }
 

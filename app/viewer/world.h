@@ -4,6 +4,7 @@
 #define APP_VIEWER_WORLD_H
 
 #include "app/options.h"
+#include "render/map_values.h"
 
 #include <limits.h>
 
@@ -14,6 +15,7 @@ typedef struct world {
     pt_scene *scene;
     pt_sim *sim;
     double steps_a_second; /* as last measured */
+    pt_map_values maps;    /* as last read */
 } world;
 
 typedef struct orders {
@@ -56,7 +58,7 @@ typedef struct turn {
     pt_error message; /* what was saved, or why an order was refused */
     facts now;        /* set the chosen id before the turn */
     double kinetic_energy;
-    bool measured, drawn;
+    bool measured, read_maps, drawn;
     pt_cast cast;
     uint64_t steps;
     double seconds_stepping, seconds_measuring, seconds_casting;

@@ -15,6 +15,7 @@ const uint NOTHING = 0xFFFFFFFFu;
 const vec3 TO_LIGHT = vec3(-0.3, 0.72, -0.626);
 const float SKY_SHADE = 1.6;
 const float LAMP_SHADE = 2.7;
+const float FOOT_OF_BAR = 0.02;    // the share of a map's colour bar that counts as next to nothing
 
 uvec2 sample_at(ivec2 place) {
     return texelFetch(samples, place.y * size.x * detail + place.x).xy;
@@ -37,6 +38,12 @@ vec3 normal_of(uvec2 found, vec3 ray) {
     vec2 aside = (vec2(uvec2(found.x, found.x >> 10) & 1023u) - 511.5) / 511.5;
     vec3 miss = vec3(aside, -dot(aside, ray.xy));
     return miss - ray * sqrt(max(1.0 - dot(miss, miss), 0.0) / dot(ray, ray));
+}
+
+// Of the flat face that is being drawn, towards the eye.
+vec3 facet_normal(vec3 point) {
+    vec3 across = cross(dFdx(point) * (focal / point.z), dFdy(point) * (focal / point.z));
+    return faceforward(across, point, across) * inversesqrt(max(dot(across, across), 1e-12));
 }
 
 // The share of this pixel at which no particle is nearer than `depth`.

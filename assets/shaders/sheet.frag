@@ -4,10 +4,8 @@ in vec3 point;
 out vec4 result;
 
 void main() {
-    vec3 ray = normalize(point);
-    vec3 across = cross(dFdx(point) * (focal / point.z), dFdy(point) * (focal / point.z));
-    vec3 normal = faceforward(across, ray, across) * inversesqrt(max(dot(across, across), 1e-12));
-    float grazing = 1.0 + dot(normal, ray);
+    vec3 normal = facet_normal(point);
+    float grazing = 1.0 + dot(normal, normalize(point));
     float lamp = max(dot(normal, TO_LIGHT), 0.0);
     float opacity = (0.035 + 0.13 * lamp * lamp + 0.1 * grazing * grazing) * mix(0.3, 1.0, uncovered(1e29));
     result = vec4(tint, 1.0) * opacity * uncovered(point.z);

@@ -21,24 +21,59 @@ static bool read_field(const pt_node *node, pt_field *field, pt_error *error) {
                : PT_REFUSE(error, node, "expected one of %s", choices);
 }
 
+/* NULL for an automatic one. The scene's range was meant for the scene's choice of what to show, not for one
+ * that an override has put in its place. */
+static const pt_node *given_range(const pt_node *range, const pt_node *choice, const char *scene_source) {
+    const bool is_own =
+        range != NULL && !pt_is_word(range, "auto") &&
+        (choice == NULL || range->where.source != scene_source || choice->where.source == scene_source);
+    return is_own ? range : NULL;
+}
+
+static bool read_range(const pt_node *given, double range[2], pt_error *error) {
+    return given == NULL ||
+           (pt_read_numbers(given, 2, (pt_range){.low = -1e30, .high = 1e30}, range, error) &&
+            ((float)range[0] < (float)range[1] || PT_REFUSE(error, given, "must rise, as in [0, 1.5]")));
+}
+
 static bool read_colours(const pt_node *map, const char *scene_source, pt_view *view, pt_error *error) {
     for (size_t field = 0; field < PT_MAX_FIELDS; field++)
         view->range[field][0] = view->range[field][1] = NAN;
-    const pt_node *given = pt_child(map, "range");
     const pt_node *color = pt_child(map, "color");
+    const pt_node *range = given_range(pt_child(map, "range"), color, scene_source);
     if (!read_field(color, &view->color, error))
         return false;
-    /* The scene's range was meant for the scene's field, not for one that an override has put in its place.
-     */
-    if (given == NULL || pt_is_word(given, "auto") ||
-        (color != NULL && given->where.source == scene_source && color->where.source != scene_source))
-        return true;
-    if (pt_field_describe(view->color).is_categorical)
-        return PT_REFUSE(error, given, "'%s' has a colour for each value, and no range",
+    if (range != NULL && pt_field_describe(view->color).is_categorical)
+        return PT_REFUSE(error, range, "'%s' has a colour for each value, and no range",
                          pt_field_name(view->color));
-    double *range = view->range[view->color];
-    return pt_read_numbers(given, 2, (pt_range){.low = -1e30, .high = 1e30}, range, error) &&
-           ((float)range[0] < (float)range[1] || PT_REFUSE(error, given, "must rise, as in [0, 1.5]"));
+    return read_range(range, view->range[view->color], error);
+}
+
+static const char *map_word(pt_map_quantity quantity) {
+    return quantity == PT_MAP_QUANTITIES ? "none" : pt_map_quantity_describe(quantity).name;
+}
+
+static pt_map_quantity usual_map(const pt_scene *scene) {
+    pt_map_quantity usual = PT_MAP_QUANTITIES;
+    for (const pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
+        if (wall->map.cell > 0 && scene->materials[wall->material].given.value[PT_WEAR] > 0)
+            return PT_MAP_WEAR_DEPTH;
+        usual = wall->map.cell > 0 ? PT_MAP_PRESSURE : usual;
+    }
+    return usual;
+}
+
+/* With no maps the keys are only checked, so that an override can take away the last of them. */
+static bool read_wall_map(const pt_scene *scene, const pt_node *map, pt_view *view, pt_error *error) {
+    const pt_node *choice = pt_child(map, "map");
+    char words[256] = "";
+    for (pt_map_quantity quantity = 0; quantity <= PT_MAP_QUANTITIES; quantity++)
+        pt_append(words, sizeof words, quantity == 0 ? "%s" : " %s", map_word(quantity));
+    view->map = usual_map(scene);
+    view->has_maps = view->map != PT_MAP_QUANTITIES;
+    return pt_read_choice(choice, words, &view->map, error) &&
+           read_range(given_range(pt_child(map, "map_range"), choice, scene->root->where.source),
+                      view->map_range, error);
 }
 
 static bool read_camera(const pt_node *map, pt_view *view, pt_error *error) {
@@ -62,17 +97,18 @@ bool pt_read_view(pt_scene *scene, pt_error *error) {
                       .clipped = cut != NULL && !pt_is_word(cut, "none"),
                       .walls = PT_WALLS_GLASS,
                       .occlusion = true,
-                      .legend = true};
+                      .legend = true,
+                      .map_range = {NAN, NAN}};
     scene->has_view = map != NULL && map->kind != PT_NODE_EMPTY;
     unsigned is_light = 0;
     const bool done =
         (!scene->has_view ||
          pt_check_keys(map, "",
                        "target azimuth elevation distance fov color range clip walls occlusion legend "
-                       "background",
+                       "background map map_range",
                        error)) &&
         read_camera(map, view, error) && read_colours(map, scene->root->where.source, view, error) &&
-        (!view->clipped || pt_read_key(map, &clip, view, error)) &&
+        read_wall_map(scene, map, view, error) && (!view->clipped || pt_read_key(map, &clip, view, error)) &&
         pt_read_choice(pt_child(map, "walls"), "glass outline hidden", &view->walls, error) &&
         pt_read_choice(pt_child(map, "background"), "dark light", &is_light, error) &&
         pt_read_flag(pt_child(map, "occlusion"), &view->occlusion, error) &&
@@ -94,6 +130,10 @@ void pt_write_view(const pt_view *view, FILE *stream) {
     fprintf(stream, "\n  color: %s", pt_field_name(view->color));
     if (!pt_field_describe(view->color).is_categorical && !isnan(view->range[view->color][0]))
         pt_put_numbers(stream, "\n  range: ", view->range[view->color], 2);
+    if (view->has_maps)
+        fprintf(stream, "\n  map: %s", map_word(view->map));
+    if (view->has_maps && !isnan(view->map_range[0]))
+        pt_put_numbers(stream, "\n  map_range: ", view->map_range, 2);
     if (view->clipped)
         pt_put_key(stream, "\n  ", &clip, view);
     fprintf(stream, "\n  walls: %s\n  occlusion: %s\n  legend: %s\n  background: %s\n",

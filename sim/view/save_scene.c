@@ -5,8 +5,9 @@
 
 /* Through the reader of a scene's own, so that what is saved can be read. */
 static bool take_view(pt_scene *draft, const pt_view *view, pt_error *error) {
-    if (pt_field_name(view->color) == NULL || (unsigned)view->walls > PT_WALLS_HIDDEN)
-        return PT_FAIL(error, PT_BAD_INPUT, "the view has no valid field or wall style");
+    if (pt_field_name(view->color) == NULL || (unsigned)view->walls > PT_WALLS_HIDDEN ||
+        (unsigned)view->map > PT_MAP_QUANTITIES)
+        return PT_FAIL(error, PT_BAD_INPUT, "the view has no valid field, map or wall style");
     pt_bytes yaml = {0};
     FILE *stream = open_memstream(&yaml.data, &yaml.size);
     if (stream == NULL)
@@ -61,10 +62,12 @@ static bool restart_clock(pt_scene *draft, pt_error *error) {
     const double now = pt_time_at(draft, draft->state.step);
     draft->emitters = pt_copy_table(draft, draft->emitters, draft->emitter_count, sizeof(pt_emitter));
     draft->sinks = pt_copy_table(draft, draft->sinks, draft->sink_count, sizeof(pt_zone));
-    if (draft->emitters == NULL || draft->sinks == NULL)
+    draft->fields = pt_copy_table(draft, draft->fields, draft->field_count, sizeof(pt_zone));
+    if (draft->emitters == NULL || draft->sinks == NULL || draft->fields == NULL)
         return PT_NO_MEMORY(error);
     for (pt_wall_def *wall = draft->walls; wall < draft->walls + draft->wall_count; wall++) {
         bring_forward(&wall->from, &wall->until, now);
+        bring_forward(&wall->map.from, &wall->map.until, now);
         if (wall->move_count == 0)
             continue;
         wall->moves = pt_copy_table(draft, wall->moves, wall->move_count, sizeof(pt_move));
@@ -85,6 +88,8 @@ static bool restart_clock(pt_scene *draft, pt_error *error) {
     }
     for (uint32_t k = 0; k < draft->sink_count; k++)
         bring_forward(&draft->sinks[k].from, &draft->sinks[k].until, now);
+    for (uint32_t k = 0; k < draft->field_count; k++)
+        bring_forward(&draft->fields[k].from, &draft->fields[k].until, now);
     return true;
 }
 

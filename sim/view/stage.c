@@ -168,7 +168,7 @@ static pt_bounds within_domain(const pt_scene *scene, pt_bounds bounds) {
 }
 
 /* The box that holds the particles and emitters, if one does. Otherwise those, where their particles go, and
- * the equipment: walls that are round, meshed or moving, and sinks. */
+ * the equipment: walls that are round, meshed, moving or mapped, and sinks. */
 pt_stage pt_stage_of(const pt_scene *scene, pt_bounds particles) {
     pt_bounds sources = particles;
     for (uint32_t k = 0; k < scene->emitter_count; k++)
@@ -186,7 +186,7 @@ pt_stage pt_stage_of(const pt_scene *scene, pt_bounds particles) {
             box = swept;
         if (pt_is_sheet(wall->shape) && stays(&scene->walls[k]))
             merge(&vessel, swept);
-        if (pt_is_sheet(wall->shape) || wall->pose != PT_STILL)
+        if (pt_is_sheet(wall->shape) || wall->pose != PT_STILL || scene->walls[k].map.cell > 0)
             merge(&shown, swept);
     }
     if (is_empty(&sources) || !is_empty(&box))

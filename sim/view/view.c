@@ -54,8 +54,7 @@ static double usual_speed(const pt_scene *scene, const pt_stage *stage) {
     return fmin(speed, scene->wall_speed > 0 ? fmax(1.5 * scene->wall_speed, falling / 3) : falling);
 }
 
-/* Up to a number that reads well on a colour bar. */
-static double round_up(double value) {
+double pt_round_for_bar(double value) {
     static const double steps[] = {1, 1.5, 2, 3, 4, 5, 6, 8, 10};
     if (!(value > 1e-30 && value < 1e30))
         return 1;
@@ -137,7 +136,7 @@ static interval values_of(const pt_state *state, pt_particle_field field) {
 }
 
 static interval vectors_up_to(double length, int part) {
-    return (interval){part == PT_WHOLE ? 0 : -round_up(length), round_up(length)};
+    return (interval){part == PT_WHOLE ? 0 : -pt_round_for_bar(length), pt_round_for_bar(length)};
 }
 
 static interval expected_range(const pt_scene *scene, const pt_stage *stage, const census *found,
@@ -157,7 +156,8 @@ static interval expected_range(const pt_scene *scene, const pt_stage *stage, con
     case PT_SHOW_FIELD:
         return values_of(&scene->state, shown.field);
     case PT_SHOW_AGE:
-        return (interval){0, round_up(fmax(found->oldest, longest_stay(scene, &stage->bounds, speed)))};
+        return (interval){0,
+                          pt_round_for_bar(fmax(found->oldest, longest_stay(scene, &stage->bounds, speed)))};
     case PT_SHOW_START_HEIGHT:
         return (interval){found->lowest, found->highest};
     case PT_SHOW_LOAD:
@@ -184,6 +184,8 @@ pt_view pt_scene_view(const pt_scene *scene) {
         expect_emitted(scene, &stage.bounds, &found);
     pt_view view = scene->view;
     view.stage = stage.bounds;
+    view.has_maps = scene->info.map_count > 0; /* a replay has none */
+    view.map = view.has_maps ? view.map : PT_MAP_QUANTITIES;
     for (int axis = 0; axis < 3; axis++) {
         const double middle = (view.stage.min[axis] + view.stage.max[axis]) / 2;
         view.target[axis] = isnan(view.target[axis]) ? middle : view.target[axis];

@@ -60,6 +60,8 @@ class ViewKeysTest(ProgramTest):
             ("range: [0, 1]\n  color: material", "view.range", "no range"),
             ("clip: {point: [0, 0, 0], normal: [0, 0, 0]}", "view.clip.normal"),
             ("walls: solid", "view.walls", "glass", "outline", "hidden"),
+            ("map: heat", "view.map", "pressure", "wear_depth", "none"),
+            ("map_range: [2, 1]", "view.map_range", "must rise"),
             ("background: blue", "view.background", "dark", "light"),
             ("occlusion: some", "view.occlusion"),
         ]:

@@ -34,6 +34,13 @@ class EquipmentTest(WindowTest):
                 window.wait_until_paused(0)
                 self.assertEqual(self.bytes_of(window.snapshot()), self.headless_snapshot(0, *COUNT, scene=name))
 
+    def test_a_key_goes_from_the_tenth_scene_through_the_rest_to_the_first(self):
+        names = [line.split()[0] for line in self.particles("scenes").stdout.splitlines()]
+        window = self.open_paused(*COUNT, scene=names[9])
+        for name in [*names[10:], names[0]]:
+            window.press("n")
+            window.wait_until_paused(0, name=name)
+
     def test_a_clump_goes_inside_a_drum_once_its_bed_has_fallen(self):
         window = self.open_paused("--count", 1000, scene="drum", step=2500)
         window.press("d")
