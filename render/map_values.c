@@ -26,13 +26,13 @@ pt_status pt_read_map_values(pt_sim *sim, pt_map_quantity quantity, pt_map_value
     size_t cells = 0;
     for (size_t k = 0; k < info->map_count; k++)
         cells += info->maps[k].cell_count;
-    pt_free_map_values(read);
-    *read = (pt_map_values){
+    pt_map_values fresh = {
         .quantity = quantity, .step = pt_sim_describe(sim).step, .values = calloc(cells + 1, sizeof(float))};
-    bool done = read->values != NULL || PT_NO_MEMORY(error);
+    bool done = fresh.values != NULL || PT_NO_MEMORY(error);
     for (size_t k = 0; done && k < info->map_count; k++)
-        done = append_map(sim, k, read, error);
-    if (!done)
-        pt_free_map_values(read);
+        done = append_map(sim, k, &fresh, error);
+    free(done ? read->values : fresh.values);
+    if (done)
+        *read = fresh;
     return pt_status_of(done, error);
 }

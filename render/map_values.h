@@ -16,7 +16,7 @@ typedef struct pt_map_values {
     double highest;
 } pt_map_values;
 
-/* `read` starts as zeros or holds an earlier reading. A failure leaves it empty. */
+/* `read` starts as zeros or holds an earlier reading. A failure leaves it as it was. */
 pt_status pt_read_map_values(pt_sim *sim, pt_map_quantity quantity, pt_map_values *read, pt_error *error);
 void pt_free_map_values(pt_map_values *read);
 

@@ -32,6 +32,11 @@ vec4 colour_at(ivec2 place) {
 
 void main() {
     ivec2 first = ivec2(gl_FragCoord.xy) * detail;
+    float nearness = 0.0;
+    for (int k = 0; k < detail * detail; k++)
+        nearness += texelFetch(layer_nearness, first + ivec2(k & 1, k >> 1), 0).x;
+    if (nearness == 0.0)
+        discard;
     vec4 sum = vec4(0.0);
     for (int k = 0; k < detail * detail; k++)
         sum += colour_at(first + ivec2(k & 1, k >> 1));

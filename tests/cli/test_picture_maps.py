@@ -144,4 +144,4 @@ class ChoiceTest(MapPictureTest, LongRunTest):
         self.rest(*options, steps=2500)
         self.rest(*options, "--resume", "--map", "shear", status=BAD_INPUT)
         self.rest(*options, "--resume")
-        self.assert_same_folders("out/frames", "whole/frames")
+        self.assert_same_folders("out", "whole")
