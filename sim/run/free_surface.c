@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #define GAP 0.2   /* of the bed's packing: less parts the bed from what is above it */
+#define UPPER_NODES 4 /* of a stack, which give its packing alike whatever its depth */
 #define CLIFF 2.5 /* a steeper rise between two columns parts the bed from a stream or another bed */
 
 static int by_node(const void *a, const void *b) {
@@ -40,7 +41,8 @@ static size_t stack_height(const pt_cell_sum *nodes, size_t count, double bulk) 
 
 /* `above` is the packing over the stack. A stack that is shallow, or that a wall cuts, has less weight. */
 static pt_surface_point top_of_stack(const pt_cell_sum *nodes, size_t count, double above, double bulk) {
-    const double own = bulk_packing(nodes, count);
+    const size_t upper = count < UPPER_NODES ? count : UPPER_NODES;
+    const double own = bulk_packing(nodes + count - upper, upper);
     size_t top = count - 1;
     for (; packing_at(&nodes[top]) < own / 2; top--)
         above = packing_at(&nodes[top]);

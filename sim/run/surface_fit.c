@@ -8,7 +8,7 @@
 #define ROUNDS 20
 #define FEWEST_POINTS 6
 #define EXTREMES 0.02 /* the share of the surface that lies below its foot, and above its top */
-#define LEAST_RISE 4  /* layers. All of a flatter surface is flank */
+#define LEAST_RISE 3  /* layers. All of a flatter surface is flank */
 #define ROUGHNESS 0.3 /* layers: the least scatter that is allowed for */
 #define OUTLIER 3.5   /* times the scatter */
 
@@ -71,7 +71,7 @@ static flank flank_of(pt_surface surface) {
 /* A point's weight if it were at this height. The toe and the crest are rounded, and have none. */
 static double weight_at(const flank *side, const pt_surface_point *point, double height) {
     const double part = pt_ramp(height, side->foot, side->top);
-    return point->weight * pt_ramp(fmin(part, 1 - part), 0.05, 0.25);
+    return point->weight * pt_ramp(fmin(part, 1 - part), 0.1, 0.3);
 }
 
 /* What the points' own gradients suggest, as a first guess. */
