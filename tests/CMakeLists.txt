@@ -45,7 +45,7 @@ endfunction()
 add_test_program(physics SOURCES table lab facets
                  SUBJECTS impacts contacts walls spheres ball room motion guards fills rings meshes dirty_meshes
                           leaks poses moving_walls gates rolling friction seams cohesion emitters births zones
-                          contact_list auto_step packing recoil failures
+                          contact_list auto_step packing stress mixing slopes recoil failures
                           mean_loads maps mean_fields
                  SLOW_SUBJECTS bulk)
 add_test_program(exactness SOURCES outcome plain_loop

@@ -19,4 +19,4 @@ emitters:
 sinks:
   - {name: slot, until: 0.017, region: {box: {min: [-0.001, -0.001, 0], max: [0.003, 0.001, 0.003]}}}
 probes:
-  - {name: seam, region: {cylinder: {from: [0, 0, 0], to: [0, 0.008, 0], radius: 0.004}}}
+  - {name: seam, stress: true, region: {cylinder: {from: [0, 0, 0], to: [0, 0.008, 0], radius: 0.004}}}

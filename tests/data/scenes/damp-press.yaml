@@ -15,3 +15,5 @@ walls:
 particles:
   - {frozen: true, radius: 0.001, positions: [[0.006, 0.004, 0.0025]]}
   - {count: 110, radius: {uniform: [0.0006, 0.0009]}, random_velocity: 0.2, fill: {box: {min: [0, 0, 0], max: [0.012, 0.009, 0.009]}}}
+probes:
+  - {name: bed, stress: true, mixing: {of: group1, cell: 0.004}, slope: plane}

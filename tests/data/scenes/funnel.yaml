@@ -21,3 +21,4 @@ sinks:
 probes:
   - {name: throat, region: {sphere: {center: [0, 0, 0.001], radius: 0.004}}}
   - {name: beads, material: bead}
+  - {name: whole, stress: true, mixing: {of: bead, cell: 0.004}, slope: heap}
