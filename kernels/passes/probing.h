@@ -151,12 +151,16 @@ PT_SHARED void pt_survey_bed(const pt_bed_survey_args *args, uint32_t i) {
 
 #define PT_NODE_BITS 21 /* for each of a node's three indices, the last in the lowest */
 #define PT_NODES_ACROSS ((uint64_t)1 << PT_NODE_BITS)
+#define PT_FULL_NODE 0x1p30 /* the sum of a node in a solid */
+#define PT_EDGE_IN_RADII 1.6119919540164696 /* of a cube with a sphere's volume */
+#define PT_MOST_PIECES 32.0 /* along an edge */
 
 typedef struct pt_bed_grid {
     double middle[3];  /* of the one period that all tiles are laid into */
-    double axes[3][3]; /* each over the spacing along it. The last is up */
-    double first[3];   /* the node with the indices 0, along those */
-    double weight;     /* of a cubed radius, in a node's sum */
+    double tiles;
+    double axes[3][3]; /* the last is up */
+    double spacing[3]; /* along those */
+    double first[3];   /* the node with the indices 0, in spacings from the origin */
 } pt_bed_grid;
 
 typedef struct pt_bed_args {
@@ -165,7 +169,25 @@ typedef struct pt_bed_args {
     pt_cell_table table;
 } pt_bed_args;
 
-/* Shares a particle's volume among the eight nodes around it, as in the cloud-in-cell method. */
+/* Shares an amount among the eight nodes around a point of the grid, as in the cloud-in-cell method. */
+PT_SHARED void pt_add_to_nodes(const pt_cell_table *table, const double at[3], double amount) {
+    for (int axis = 0; axis < 3; axis++)
+        if (at[axis] < 1.0 || at[axis] >= (double)(PT_NODES_ACROSS - 2))
+            return;
+    for (uint32_t corner = 0; corner < 8; corner++) {
+        double share = amount;
+        uint64_t node = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            const uint32_t side = corner >> axis & 1U;
+            const double beyond = at[axis] - floor(at[axis]);
+            share *= side != 0 ? beyond : 1.0 - beyond;
+            node = node << PT_NODE_BITS | ((uint64_t)at[axis] + side);
+        }
+        pt_add_to_cell(table, node, (uint64_t)share);
+    }
+}
+
+/* A particle that is much larger than the spacing counts as a cube of its volume, cut into pieces. */
 PT_SHARED void pt_spread_volume(const pt_bed_args *args, uint32_t i) {
     const pt_bed_grid *grid = &args->grid;
     double centre[3];
@@ -175,25 +197,20 @@ PT_SHARED void pt_spread_volume(const pt_bed_args *args, uint32_t i) {
         const double period = args->probing.probe->region.repeat[axis];
         centre[axis] -= period > 0.0 ? pt_whole_periods(centre[axis] - grid->middle[axis], period) : 0.0;
     }
-    uint64_t lowest = 0;
-    double beyond[3];
-    for (int axis = 0; axis < 3; axis++) {
-        const double at = pt_dot3(centre, grid->axes[axis]) - grid->first[axis];
-        if (at < 1.0 || at >= (double)(PT_NODES_ACROSS - 2))
-            return;
-        beyond[axis] = at - floor(at);
-        lowest = lowest << PT_NODE_BITS | (uint64_t)at;
-    }
-    const double radius = (double)args->probing.forces.now.states.place[i].radius;
-    for (uint32_t corner = 0; corner < 8; corner++) {
-        double amount = grid->weight * radius * radius * radius;
-        uint64_t offset = 0;
+    const double edge = PT_EDGE_IN_RADII * (double)args->probing.forces.now.states.place[i].radius;
+    const pt_interval allowed = {1.0, PT_MOST_PIECES};
+    const uint32_t across = (uint32_t)pt_nearest_in(allowed, rint(edge / grid->spacing[2]));
+    const double piece = edge / across;
+    const double amount =
+        PT_FULL_NODE * piece * piece * piece / (grid->spacing[0] * grid->spacing[1] * grid->spacing[2] * grid->tiles);
+    for (uint32_t k = 0; k < across * across * across; k++) {
+        const uint32_t index[3] = {k % across, k / across % across, k / across / across};
+        double at[3];
         for (int axis = 0; axis < 3; axis++) {
-            const uint32_t side = corner >> axis & 1U;
-            amount *= side != 0 ? beyond[axis] : 1.0 - beyond[axis];
-            offset = offset << PT_NODE_BITS | side;
+            const double along = pt_dot3(centre, grid->axes[axis]) + (index[axis] + 0.5) * piece - 0.5 * edge;
+            at[axis] = along / grid->spacing[axis] - grid->first[axis];
         }
-        pt_add_to_cell(&args->table, lowest + offset, (uint64_t)amount);
+        pt_add_to_nodes(&args->table, at, amount);
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#define DENSEST 0.8 /* packing that counts, so that a large particle does not outweigh the bed */
 #define GAP 0.2   /* of the bed's packing: less parts the bed from what is above it */
 #define UPPER_NODES 4 /* of a stack, which give its packing alike whatever its depth */
 #define CLIFF 2.5 /* a steeper rise between two columns parts the bed from a stream or another bed */
@@ -15,7 +16,7 @@ static int by_node(const void *a, const void *b) {
 }
 
 static double packing_at(const pt_cell_sum *node) {
-    return (double)node->sum / PT_FULL_NODE;
+    return fmin((double)node->sum / PT_FULL_NODE, DENSEST);
 }
 
 /* A mean in which the nodes at the edges, and those in a spray, count for little. */

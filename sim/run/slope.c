@@ -11,12 +11,6 @@
 #define LEAST_PACKING 0.15       /* of a bed. One that is a single particle thick reaches it */
 #define EMPTY_NODE 0.01
 
-typedef struct layout {
-    pt_bed_grid grid;
-    double axes[3][3];
-    double coarseness; /* a layer's height, in diameters */
-} layout;
-
 /* Against gravity. In a periodic chute, columns that followed it would leave by the periodic faces, so for a
  * plane they stand along those. */
 static void choose_up(const pt_scene *scene, pt_slope_kind kind, double up[3]) {
@@ -39,35 +33,38 @@ static double shift_to_gap(const uint64_t counts[PT_PARTS_OF_PERIOD]) {
     return is_cut ? (emptiest + 0.5) / PT_PARTS_OF_PERIOD : 0;
 }
 
-static layout lay_out(const pt_scene *scene, pt_slope_kind kind, const pt_bed_survey *survey,
-                      const double middle[3]) {
-    const double cubes = pt_sum_value(&survey->cubes);
-    const double radius = pt_sum_value(&survey->fourth_powers) / cubes; /* the mean by volume */
-    const double particles = cubes / (radius * radius * radius) / pt_tile_count(scene);
-    layout laid = {.coarseness = fmax(1, pt_cube_root(particles / RESOLVED_PARTICLES))};
-    const double layer = 2 * radius * laid.coarseness;
-    const double spacing[3] = {PT_COLUMN_WIDTH * layer, PT_COLUMN_WIDTH * layer, layer};
-    pt_bed_grid *grid = &laid.grid;
-    grid->weight =
-        PT_FULL_NODE * pt_sphere_mass(1, 1) / (spacing[0] * spacing[1] * spacing[2] * pt_tile_count(scene));
-    double up[3];
-    choose_up(scene, kind, up);
-    pt_axes_around(up, laid.axes);
-    for (int axis = 0; axis < 3; axis++)
-        grid->middle[axis] = middle[axis] + shift_to_gap(survey->counts[axis]) * pt_tile_length(scene, axis);
-    for (int k = 0; k < 3; k++) {
-        for (int axis = 0; axis < 3; axis++)
-            grid->axes[k][axis] = laid.axes[k][axis] / spacing[k];
-        grid->first[k] = rint(pt_dot3(grid->middle, grid->axes[k])) - (double)PT_NODES_ACROSS / 2;
-    }
-    return laid;
+/* By volume. */
+static double mean_radius(const pt_bed_survey *survey) {
+    return pt_sum_value(&survey->fourth_powers) / pt_sum_value(&survey->cubes);
 }
 
-static double degrees_from_level(const pt_scene *scene, const layout *laid, const double gradient[2]) {
+/* A layer's height, in mean diameters. */
+static double coarseness_of(const pt_scene *scene, const pt_bed_survey *survey) {
+    const double radius = mean_radius(survey);
+    const double particles = pt_sum_value(&survey->cubes) / (radius * radius * radius) / pt_tile_count(scene);
+    return fmax(1, pt_cube_root(particles / RESOLVED_PARTICLES));
+}
+
+static pt_bed_grid lay_grid(const pt_scene *scene, pt_slope_kind kind, const pt_bed_survey *survey,
+                            const double middle[3]) {
+    const double layer = 2 * mean_radius(survey) * coarseness_of(scene, survey);
+    pt_bed_grid grid = {.tiles = pt_tile_count(scene),
+                        .spacing = {PT_COLUMN_WIDTH * layer, PT_COLUMN_WIDTH * layer, layer}};
+    double up[3];
+    choose_up(scene, kind, up);
+    pt_axes_around(up, grid.axes);
+    for (int axis = 0; axis < 3; axis++)
+        grid.middle[axis] = middle[axis] + shift_to_gap(survey->counts[axis]) * pt_tile_length(scene, axis);
+    for (int k = 0; k < 3; k++)
+        grid.first[k] = rint(pt_dot3(grid.middle, grid.axes[k]) / grid.spacing[k]) - (double)PT_NODES_ACROSS / 2;
+    return grid;
+}
+
+static double degrees_from_level(const pt_scene *scene, const pt_bed_grid *grid, const double gradient[2]) {
     double normal[3];
     double across[3];
-    pt_scale_add3(laid->axes[0], -gradient[0], laid->axes[2], normal);
-    pt_scale_add3(laid->axes[1], -gradient[1], normal, normal);
+    pt_scale_add3(grid->axes[0], -gradient[0], grid->axes[2], normal);
+    pt_scale_add3(grid->axes[1], -gradient[1], normal, normal);
     pt_cross3(normal, scene->gravity, across);
     const double gravity = sqrt(pt_dot3(scene->gravity, scene->gravity));
     const float angle = pt_angle_of((float)(-pt_dot3(normal, scene->gravity) / gravity),
@@ -94,15 +91,15 @@ bool pt_read_slope(pt_sim *sim, uint32_t probe, pt_probe_reading *reading) {
     find_middle(scene, &scene->model.probes[probe], reading->position, middle);
     if (!pt_survey_probed_bed(&sim->engine, probe, middle, &survey))
         return false;
-    const layout laid = lay_out(scene, kind, &survey, middle);
+    const pt_bed_grid grid = lay_grid(scene, kind, &survey, middle);
     pt_cell_sums nodes = {0};
     pt_surface surface = {0};
     const bool done =
-        pt_spread_volumes(&sim->engine, probe, &laid.grid, (uint64_t)(EMPTY_NODE * PT_FULL_NODE), &nodes) &&
-        pt_find_free_surface(sim->engine.device, nodes, LEAST_PACKING / laid.coarseness, &surface);
+        pt_spread_volumes(&sim->engine, probe, &grid, (uint64_t)(EMPTY_NODE * PT_FULL_NODE), &nodes) &&
+        pt_find_free_surface(sim->engine.device, nodes, LEAST_PACKING / coarseness_of(scene, &survey), &surface);
     double gradient[2];
     if (done && pt_fit_surface(surface, kind, gradient))
-        reading->slope = degrees_from_level(scene, &laid, gradient);
+        reading->slope = degrees_from_level(scene, &grid, gradient);
     free(nodes.at);
     free(surface.points);
     return done;

@@ -7,7 +7,6 @@
 
 /* Lengths on the grid are in layers, which are a particle's diameter apart or more. */
 #define PT_COLUMN_WIDTH 1.5
-#define PT_FULL_NODE 0x1p30 /* the sum of a node in a solid */
 
 /* Where a column of nodes meets the free surface. */
 typedef struct pt_surface_point {

@@ -10,6 +10,7 @@
 #define EXTREMES 0.02 /* the share of the surface that lies below its foot, and above its top */
 #define LEAST_RISE 3  /* layers. All of a flatter surface is flank */
 #define ROUGHNESS 0.3 /* layers: the least scatter that is allowed for */
+#define THIN_SLAB 6 /* layers between its outer columns */
 #define OUTLIER 3.5   /* times the scatter */
 
 /* The height at a point, and its derivatives by the parameters. The first parameter adds to it. */
@@ -203,6 +204,20 @@ static fit fit_heap(const flank *side, const guess *first) {
     return misfit(side, &round) < misfit(side, &straight) ? round : straight;
 }
 
+/* The tilt across a thin slab is only the roughness of its few rows. */
+static void level_if_thin(pt_surface surface, double gradient[2]) {
+    pt_interval x = {INFINITY, -INFINITY};
+    pt_interval y = x;
+    for (const pt_surface_point *point = surface.points; point < surface.points + surface.count; point++) {
+        x = (pt_interval){fmin(x.low, point->x), fmax(x.high, point->x)};
+        y = (pt_interval){fmin(y.low, point->y), fmax(y.high, point->y)};
+    }
+    const double widths[2] = {x.high - x.low, y.high - y.low};
+    for (int axis = 0; axis < 2; axis++)
+        if (widths[axis] <= THIN_SLAB && 3 * widths[axis] < widths[!axis])
+            gradient[axis] = 0;
+}
+
 bool pt_fit_surface(pt_surface surface, pt_slope_kind kind, double gradient[2]) {
     if (surface.count < FEWEST_POINTS)
         return false;
@@ -214,5 +229,7 @@ bool pt_fit_surface(pt_surface surface, pt_slope_kind kind, double gradient[2]) 
             : refine(&side, (fit){.shape = plane, .p = {0, first.gradient[0], first.gradient[1]}});
     gradient[0] = best.p[1];
     gradient[1] = best.shape == cone ? 0 : best.p[2];
+    if (best.shape != cone)
+        level_if_thin(surface, gradient);
     return isfinite(gradient[0] + gradient[1]);
 }

@@ -30,7 +30,7 @@ static const char *tilted_bed(const char *name, bed_shape *holds, double degrees
         turn(axes[k / 3], k % 3, 0.4 + 0.3 * (k % 3));
     FILE *file = fopen(path, "w");
     assert_non_null(file);
-    fputs("x,y,z\n", file);
+    fputs("x,y,z,radius\n", file);
     const int side = 2 * REACH;
     for (int site = 0; site < side * side * side; site++) {
         const int index[3] = {site % side, site / side % side, site / side / side};
@@ -40,10 +40,10 @@ static const char *tilted_bed(const char *name, bed_shape *holds, double degrees
         if (!holds(at[0], at[1], at[2], tangent))
             continue;
         turn(at, 1, tilt);
-        fprintf(file, "%.7f,%.7f,%.7f\n", at[0] * DIAMETER, at[1] * DIAMETER, at[2] * DIAMETER);
+        fprintf(file, "%.7f,%.7f,%.7f,0.001\n", at[0] * DIAMETER, at[1] * DIAMETER, at[2] * DIAMETER);
     }
     assert_int_equal(fclose(file), 0);
-    return text("particles.%s={radius: 1e-3, file: '%s'}", name, path);
+    return text("particles.%s={file: '%s'}", name, path);
 }
 
 static const char *bed(bed_shape *holds, double degrees) {
@@ -67,7 +67,7 @@ static bool cone(double x, double y, double z, double tangent) {
 static bool poured_cone(double x, double y, double z, double tangent) {
     const double out = hypot(x, y);
     return cone(fmax(out, 3), 0, z, tangent) || (out < 2.5 && z > 0 && z < 30) ||
-           (z > 0 && z < 1 && (out < 22 || sin(x) * sin(y) > 0.8));
+           (z > 0 && z < 1 && (out < 22 || (out < 35 && sin(x) * sin(y) > 0.8)));
 }
 
 static bool cone_on_a_layer(double x, double y, double z, double tangent) {
@@ -100,6 +100,16 @@ TEST(a_heap_may_stand_across_periodic_faces_and_in_tiles) {
                 30, 1);
 }
 
+static bool cone_around_boulders(double x, double y, double z, double tangent) {
+    return cone(x, y, z, tangent) && hypot(hypot(fabs(x) - 6, y), z - 3) > 3.6;
+}
+
+TEST(large_grains_within_a_heap_do_not_hide_it) {
+    assert_near(slope_of(SET(GRAVITY, HEAP, bed(cone_around_boulders, 30),
+                             "particles.boulders={radius: 0.006, positions: [[-0.012, 0, 0.006], [0.012, 0, 0.006]]}")),
+                30, 1);
+}
+
 /* A third full, with a spray above the bed. */
 static bool drum(double x, double y, double z, double tangent) {
     const double above = (z + tangent * x) / hypot(1, tangent) + 5;
@@ -116,10 +126,15 @@ static bool block(double x, double y, double z, double tangent) {
     return fabs(x) < 10 && fabs(y) < 6 && z > -30 && z < -tangent * x;
 }
 
+static bool thin_layer(double x, double y, double z, double tangent) {
+    return fabs(x) < 25 && y > 0 && y < 3 && z > -8 && z < -tangent * x;
+}
+
 TEST(a_plane_gives_the_tilt_of_the_free_surface) {
     for (int degrees = 0; degrees <= 50; degrees += 25)
         assert_near(slope_of(SET(GRAVITY, PLANE, bed(drum, degrees))), degrees, 1);
     assert_near(slope_of(SET(GRAVITY, PLANE, bed(ledge, 30))), 30, 1);
+    assert_near(slope_of(SET(GRAVITY, PLANE, bed(thin_layer, 0))), 0, 0.5);
 }
 
 TEST(gravity_may_point_any_way) {
@@ -168,15 +183,16 @@ TEST(there_is_no_slope_without_gravity_or_a_bed) {
     assert_true(isnan(slope_of(SET(HEAP, bed(cone, 30)))));
     assert_true(isnan(slope_of(SET(GRAVITY, HEAP, "particles=[]"))));
     assert_true(isnan(slope_of(SET(GRAVITY, HEAP, grain_at(XYZ(0, 0, 0))))));
-    assert_true(isnan(slope_of(
-        SET(GRAVITY, PLANE,
-            "particles.a={radius: 1e-3, count: 2000, fill: {sphere: {center: [0, 0, 0], radius: 0.05}}}"))));
+    assert_true(isnan(slope_of(SET(
+        GRAVITY, PLANE,
+        "particles.gas={radius: 1e-3, count: 2000, fill: {sphere: {center: [0, 0, 0], radius: 0.05}}}"))));
 }
 
 int test_slopes(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heap_gives_the_angle_of_its_flank),
         cmocka_unit_test(a_heap_may_stand_across_periodic_faces_and_in_tiles),
+        cmocka_unit_test(large_grains_within_a_heap_do_not_hide_it),
         cmocka_unit_test(a_plane_gives_the_tilt_of_the_free_surface),
         cmocka_unit_test(gravity_may_point_any_way),
         cmocka_unit_test(the_side_of_a_tilted_box_or_period_is_no_free_surface),

@@ -22,7 +22,7 @@ static trial start_lattice(const char *probe) {
     }
     return start_lab(SET("domain={min: [0, 0, 0], max: [0.00792, 0.00792, 0.00792], periodic: [x, y, z]}",
                          "replicate=[2, 1, 1]", "materials.grain.young=1e7",
-                         text("particles.a={radius: 1e-3, positions: [%s]}", positions), probe));
+                         text("particles.rows={radius: 1e-3, positions: [%s]}", positions), probe));
 }
 
 TEST(a_cubic_lattice_has_its_force_over_a_cells_face) {

@@ -120,15 +120,12 @@ TEST(a_probe_sums_over_the_centres_in_its_region_and_of_its_material) {
         "particles.b={material: grain, radius: 1e-3, positions: [[0.012, 0, 0], [0.0139, 0, 0]], velocity: "
         "[-1, 0, 4]}"));
     const pt_probe_reading *probes = stats_of(run).probes;
-    check_probe(
-        probes[0],
-        (pt_probe_reading){2, 4 * GRAIN_MASS, (2 + lens) / 27, 1.5, {0.010875, 0, 0.00075}, {0.5, 1.5, 1}});
-    check_probe(probes[1],
-                (pt_probe_reading){
-                    2, 2 * GRAIN_MASS, 2 * volume / (M_PI * 4e-6 * 0.02), 1.5, {0.01295, 0, 0}, {-1, 0, 4}});
-    check_probe(probes[2],
-                (pt_probe_reading){
-                    3, 5 * GRAIN_MASS, 3 * volume / 0.008, 4.0 / 3, {0.01148, 0, 0.0006}, {0.2, 1.2, 1.6}});
+    check_probe(probes[0], (pt_probe_reading){2, 4 * GRAIN_MASS, (2 + lens) / 27, 1.5,
+                                              .position = {0.010875, 0, 0.00075}, .velocity = {0.5, 1.5, 1}});
+    check_probe(probes[1], (pt_probe_reading){2, 2 * GRAIN_MASS, 2 * volume / (M_PI * 4e-6 * 0.02), 1.5,
+                                              .position = {0.01295, 0, 0}, .velocity = {-1, 0, 4}});
+    check_probe(probes[2], (pt_probe_reading){3, 5 * GRAIN_MASS, 3 * volume / 0.008, 4.0 / 3,
+                                              .position = {0.01148, 0, 0.0006}, .velocity = {0.2, 1.2, 1.6}});
     assert_true(probes[3].count == 0 && probes[3].mass == 0 && probes[3].packing == 0);
     assert_true(isnan(probes[3].coordination) && isnan(probes[3].position[0]) &&
                 isnan(probes[3].velocity[2]));
@@ -144,12 +141,9 @@ TEST(a_probe_spans_the_tiles_of_a_periodic_scene) {
          "[2.99e-3, 4.98e-3, 0], [4.98e-3, 4.98e-3, 0]]}"),
         "probes.layer={region: {box: {min: [-1, -1, -0.001], max: [1, 1, 0.001]}}}"));
     check_probe(stats_of(run).probes[0],
-                (pt_probe_reading){18,
-                                   18 * GRAIN_MASS,
-                                   GRAIN_MASS / GRAIN_DENSITY / (0.00199 * 0.00199 * 0.002),
-                                   4,
-                                   {0.005975, 0.00299, 0},
-                                   {0, 0, 0}});
+                (pt_probe_reading){18, 18 * GRAIN_MASS,
+                                   GRAIN_MASS / GRAIN_DENSITY / (0.00199 * 0.00199 * 0.002), 4,
+                                   .position = {0.005975, 0.00299, 0}, .velocity = {0, 0, 0}});
     stop(run);
 }
 
@@ -159,7 +153,8 @@ TEST(a_probe_across_a_periodic_face_has_its_mean_there) {
         start_lab(SET(PERIODIC, "probes.seam={region: {sphere: {center: [0.001, 0.01, 0], radius: 0.004}}}",
                       "particles.a={radius: 1e-3, positions: [[0.019, 0.01, 0], [0.004, 0.01, 0]]}"));
     check_probe(stats_of(run).probes[0],
-                (pt_probe_reading){2, 2 * GRAIN_MASS, 2.0 / 64, 0, {0.0015, 0.01, 0}, {0, 0, 0}});
+                (pt_probe_reading){2, 2 * GRAIN_MASS, 2.0 / 64, 0, .position = {0.0015, 0.01, 0},
+                                   .velocity = {0, 0, 0}});
     stop(run);
 }
 
