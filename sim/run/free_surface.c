@@ -43,7 +43,7 @@ static size_t stack_height(const pt_cell_sum *nodes, size_t count, double bulk) 
 /* `above` is the packing over the stack. A stack that is shallow, or that a wall cuts, has less weight. */
 static pt_surface_point top_of_stack(const pt_cell_sum *nodes, size_t count, double above, double bulk) {
     const size_t upper = count < UPPER_NODES ? count : UPPER_NODES;
-    const double own = bulk_packing(nodes + count - upper, upper);
+    const double own = fmin(bulk_packing(nodes + count - upper, upper), bulk);
     size_t top = count - 1;
     for (; packing_at(&nodes[top]) < own / 2; top--)
         above = packing_at(&nodes[top]);
