@@ -122,7 +122,7 @@ PT_SHARED void pt_count_kind(const pt_mixing_args *args, uint32_t i) {
 
 /* What it takes to lay a grid over a bed. */
 typedef struct pt_bed_survey {
-    pt_exact_sum cubes, fourth_powers;      /* of the radii */
+    pt_exact_sum squares, cubes, fourth_powers; /* of the radii */
     uint64_t counts[3][PT_PARTS_OF_PERIOD]; /* along each periodic axis, over the period around `middle` */
 } pt_bed_survey;
 
@@ -137,6 +137,7 @@ PT_SHARED void pt_survey_bed(const pt_bed_survey_args *args, uint32_t i) {
     if (!pt_is_probed(&args->probing, i, centre))
         return;
     const float radius = args->probing.forces.now.states.place[i].radius;
+    pt_accumulate(&args->survey->squares, radius * radius);
     pt_accumulate(&args->survey->cubes, radius * radius * radius);
     pt_accumulate(&args->survey->fourth_powers, radius * radius * radius * radius);
     for (int axis = 0; axis < 3; axis++) {
@@ -151,12 +152,12 @@ PT_SHARED void pt_survey_bed(const pt_bed_survey_args *args, uint32_t i) {
 
 #define PT_NODE_BITS 21 /* for each of a node's three indices, the last in the lowest */
 #define PT_NODES_ACROSS ((uint64_t)1 << PT_NODE_BITS)
-#define PT_FULL_NODE 0x1p30 /* the sum of a node in a solid */
+#define PT_FULL_NODE 0x1p30                 /* the sum of a node in a solid */
 #define PT_EDGE_IN_RADII 1.6119919540164696 /* of a cube with a sphere's volume */
-#define PT_MOST_PIECES 32.0 /* along an edge */
+#define PT_MOST_PIECES 32.0                 /* along an edge */
 
 typedef struct pt_bed_grid {
-    double middle[3];  /* of the one period that all tiles are laid into */
+    double middle[3]; /* of the one period that all tiles are laid into */
     double tiles;
     double axes[3][3]; /* the last is up */
     double spacing[3]; /* along those */
@@ -201,8 +202,8 @@ PT_SHARED void pt_spread_volume(const pt_bed_args *args, uint32_t i) {
     const pt_interval allowed = {1.0, PT_MOST_PIECES};
     const uint32_t across = (uint32_t)pt_nearest_in(allowed, rint(edge / grid->spacing[2]));
     const double piece = edge / across;
-    const double amount =
-        PT_FULL_NODE * piece * piece * piece / (grid->spacing[0] * grid->spacing[1] * grid->spacing[2] * grid->tiles);
+    const double amount = PT_FULL_NODE * piece * piece * piece /
+                          (grid->spacing[0] * grid->spacing[1] * grid->spacing[2] * grid->tiles);
     for (uint32_t k = 0; k < across * across * across; k++) {
         const uint32_t index[3] = {k % across, k / across % across, k / across / across};
         double at[3];

@@ -33,9 +33,9 @@ static double shift_to_gap(const uint64_t counts[PT_PARTS_OF_PERIOD]) {
     return is_cut ? (emptiest + 0.5) / PT_PARTS_OF_PERIOD : 0;
 }
 
-/* By volume. */
+/* Between the means by surface and by volume, so that neither fines nor a few boulders decide it. */
 static double mean_radius(const pt_bed_survey *survey) {
-    return pt_sum_value(&survey->fourth_powers) / pt_sum_value(&survey->cubes);
+    return sqrt(pt_sum_value(&survey->fourth_powers) / pt_sum_value(&survey->squares));
 }
 
 /* A layer's height, in mean diameters. */
@@ -56,7 +56,8 @@ static pt_bed_grid lay_grid(const pt_scene *scene, pt_slope_kind kind, const pt_
     for (int axis = 0; axis < 3; axis++)
         grid.middle[axis] = middle[axis] + shift_to_gap(survey->counts[axis]) * pt_tile_length(scene, axis);
     for (int k = 0; k < 3; k++)
-        grid.first[k] = rint(pt_dot3(grid.middle, grid.axes[k]) / grid.spacing[k]) - (double)PT_NODES_ACROSS / 2;
+        grid.first[k] =
+            rint(pt_dot3(grid.middle, grid.axes[k]) / grid.spacing[k]) - (double)PT_NODES_ACROSS / 2;
     return grid;
 }
 
@@ -96,7 +97,8 @@ bool pt_read_slope(pt_sim *sim, uint32_t probe, pt_probe_reading *reading) {
     pt_surface surface = {0};
     const bool done =
         pt_spread_volumes(&sim->engine, probe, &grid, (uint64_t)(EMPTY_NODE * PT_FULL_NODE), &nodes) &&
-        pt_find_free_surface(sim->engine.device, nodes, LEAST_PACKING / coarseness_of(scene, &survey), &surface);
+        pt_find_free_surface(sim->engine.device, nodes, LEAST_PACKING / coarseness_of(scene, &survey),
+                             &surface);
     double gradient[2];
     if (done && pt_fit_surface(surface, kind, gradient))
         reading->slope = degrees_from_level(scene, &grid, gradient);

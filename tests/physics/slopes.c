@@ -101,13 +101,15 @@ TEST(a_heap_may_stand_across_periodic_faces_and_in_tiles) {
 }
 
 static bool cone_around_boulders(double x, double y, double z, double tangent) {
-    return cone(x, y, z, tangent) && hypot(hypot(fabs(x) - 6, y), z - 3) > 3.6;
+    return cone(x, y, z, tangent) && hypot(hypot(fabs(x) - 3.1, y), z - 3) > 3.6;
 }
 
 TEST(large_grains_within_a_heap_do_not_hide_it) {
-    assert_near(slope_of(SET(GRAVITY, HEAP, bed(cone_around_boulders, 30),
-                             "particles.boulders={radius: 0.006, positions: [[-0.012, 0, 0.006], [0.012, 0, 0.006]]}")),
-                30, 1);
+    assert_near(
+        slope_of(
+            SET(GRAVITY, HEAP, bed(cone_around_boulders, 30),
+                "particles.boulders={radius: 0.006, positions: [[-0.0062, 0, 0.006], [0.0062, 0, 0.006]]}")),
+        30, 1);
 }
 
 /* A third full, with a spray above the bed. */
