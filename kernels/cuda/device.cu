@@ -137,7 +137,10 @@ static __global__ void project_kernel(uint32_t threads, const __grid_constant__ 
 }
 
 /* A rebuild waits on memory, so its kernels gain from more warps though some registers spill. */
-template <typename ARGS> constexpr int resident_blocks = std::is_same_v<ARGS, pt_rebuild_args> ? 4 : 0;
+template <typename ARGS>
+constexpr int resident_blocks = std::is_same_v<ARGS, pt_rebuild_args>  ? 4
+                                : std::is_same_v<ARGS, pt_sample_args> ? 2
+                                                                       : 0;
 
 #define DEFINE_KERNEL(value, arguments, function)                                                            \
     static __global__ void __launch_bounds__(256, resident_blocks<arguments>)                                \

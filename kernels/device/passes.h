@@ -34,7 +34,8 @@
     EACH(PT_PASS_LIST_WALLS, pt_rebuild_args, pt_list_walls)                                                 \
     /* Measurements */                                                                                       \
     EACH(PT_PASS_OBSERVE, pt_observe_args, pt_observe_particle)                                              \
-    EACH(PT_PASS_SAMPLE, pt_sample_args, pt_sample_particle)                                                 \
+    EACH(PT_PASS_SAMPLE_PARTICLES, pt_sample_args, pt_sample_particle)                                       \
+    EACH(PT_PASS_SAMPLE_CONTACTS, pt_sample_args, pt_sample_contacts)                                        \
     EACH(PT_PASS_EXITS, pt_exit_args, pt_fetch_exit)                                                         \
     EACH(PT_PASS_NEARBY, pt_gather_args, pt_gather_nearby)                                                   \
     EACH(PT_PASS_CONTACTS, pt_gather_args, pt_gather_contacts)                                               \

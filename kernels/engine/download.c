@@ -6,12 +6,6 @@
 
 #define PARTICLES_WORTH_A_THREAD 50000U
 
-void *pt_copy_to_host(pt_device *device, const void *from, size_t count, size_t size) {
-    void *to = pt_host_memory(device, count, size);
-    device->calls->download(device, to, from, count * size);
-    return to;
-}
-
 size_t pt_observed_bytes(const pt_engine *engine) {
     size_t bytes = 0;
     for (int array = 0; array < PT_PARTICLE_ARRAYS; array++)
@@ -86,18 +80,6 @@ static size_t pack_histories(const pt_force_args *host, uint32_t i, pt_stored_hi
         count++;
     }
     return count;
-}
-
-pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *host, uint32_t i) {
-    const pt_particle_state particle = pt_load_state(host->states, i);
-    pt_particle_record record = {.velocity = particle.motion.velocity,
-                                 .spin = particle.rotation.spin,
-                                 .radius = particle.place.radius,
-                                 .id = host->identity[i].id,
-                                 .material = particle.rotation.tag & PT_TAG_MATERIAL,
-                                 .frozen = !pt_is_mobile(particle.motion)};
-    pt_whole_position(space, particle.place, host->identity[i], record.position);
-    return record;
 }
 
 static int threads_to_pack(const pt_device *device, uint32_t count) {

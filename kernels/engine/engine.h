@@ -207,8 +207,6 @@ size_t pt_observed_bytes(const pt_engine *engine); /* for each particle */
 bool pt_download_observed(pt_engine *engine, pt_observed *seen);
 void pt_free_observed(pt_observed *seen);
 
-pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *host, uint32_t i);
-
 /* What the overlaps of a state would do to its particles, with no damping. */
 typedef struct pt_recoil {
     double speed;     /* that they would give the fastest; 0 if they are in balance */

@@ -77,8 +77,7 @@ void pt_rebuild(pt_engine *engine);
 void pt_upload_state(pt_engine *engine, const pt_state *state);
 void pt_append_particles(pt_engine *engine, const pt_state *added);
 
-/* download.c. A copy is NULL, with the device's failure set, if there is no memory for it. */
-void *pt_copy_to_host(pt_device *device, const void *from, size_t count, size_t size);
+/* download.c */
 bool pt_download_particles(const pt_engine *engine, int side, uint32_t first, uint32_t count,
                            pt_observed *seen);
 
@@ -88,6 +87,13 @@ static inline bool pt_is_well(const pt_engine *engine) {
 
 static inline void pt_upload_to(pt_device *device, pt_buffer *buffer, const void *from, size_t bytes) {
     device->calls->upload(device, pt_reserve(device, buffer, bytes), from, bytes);
+}
+
+/* NULL, with the device's failure set, if there is no memory. */
+static inline void *pt_copy_to_host(pt_device *device, const void *from, size_t count, size_t size) {
+    void *to = pt_host_memory(device, count, size);
+    device->calls->download(device, to, from, count * size);
+    return to;
 }
 
 /* Returns the next place in `memory` for a part of a whole, and uploads it there if `device` is given. */

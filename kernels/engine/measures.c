@@ -126,7 +126,8 @@ void pt_sample_fields(const pt_engine *engine, uint32_t ahead) {
         if (!has_contacts)
             pt_run_wall_pass(engine, &args.forces, NULL);
         has_contacts = true;
-        pt_run_pass(engine, PT_PASS_SAMPLE, engine->count, &args);
+        pt_run_pass(engine, PT_PASS_SAMPLE_PARTICLES, engine->count, &args);
+        pt_run_pass(engine, PT_PASS_SAMPLE_CONTACTS, engine->count, &args);
     }
 }
 

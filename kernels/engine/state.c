@@ -17,6 +17,18 @@ pt_walls pt_walls_at(const pt_model *model, uint64_t step, pt_pose *poses) {
     return (pt_walls){model->walls, poses, model->wall_count, time};
 }
 
+pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *host, uint32_t i) {
+    const pt_particle_state particle = pt_load_state(host->states, i);
+    pt_particle_record record = {.velocity = particle.motion.velocity,
+                                 .spin = particle.rotation.spin,
+                                 .radius = particle.place.radius,
+                                 .id = host->identity[i].id,
+                                 .material = particle.rotation.tag & PT_TAG_MATERIAL,
+                                 .frozen = !pt_is_mobile(particle.motion)};
+    pt_whole_position(space, particle.place, host->identity[i], record.position);
+    return record;
+}
+
 void pt_free_fields(pt_fields *fields) {
     for (int field = 0; field < PT_PARTICLE_FIELD_COUNT; field++)
         free(fields->at[field]);

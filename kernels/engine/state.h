@@ -57,6 +57,8 @@ typedef struct pt_particle_record {
     uint32_t id, material, frozen;
 } pt_particle_record;
 
+pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *host, uint32_t i);
+
 /* Only contacts that still touch and are not blank have one: others would differ with the skin. */
 typedef struct pt_stored_history {
     uint32_t owner;   /* id of a mobile particle */

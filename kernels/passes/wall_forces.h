@@ -14,26 +14,23 @@ typedef struct pt_wall_args {
     pt_wall_sums sums;
 } pt_wall_args;
 
-/* For slot k of a candidate. */
-PT_SHARED void pt_evaluate_slot(const pt_wall_args *args, bool maps, uint32_t candidate,
-                                pt_particle_state state, const double centre[3], uint32_t k) {
-    const pt_force_args *forces = &args->forces;
-    const pt_wall_sums *sums = &args->sums;
-    pt_wall_slot *slot = &forces->now.walls.slots[k];
+/* Fills in the slot's wrench and history, and leaves a copy in `found`. */
+PT_SHARED void pt_evaluate_slot(const pt_force_args *forces, pt_particle_state state, pt_wall_slot *slot,
+                                pt_wall_contact *found) {
     pt_contact contact;
-    const bool touches = pt_find_wall_contact(forces, state, centre, slot, &contact);
-    const pt_map *map = maps && touches ? pt_map_of(&sums->maps, &forces->walls, slot) : NULL;
-    if (map != NULL)
-        sums->maps.rubbing[k] = pt_rubbing_of(forces, contact);
-    const pt_wrench wrench = touches ? pt_wrench_of(forces, &contact) : pt_no_wrench();
-    slot->wrench = wrench;
-    slot->history = touches ? pt_canonical_history(contact.law, contact.history) : pt_no_history();
-    if (pt_is_idle(wrench))
-        return;
-    pt_sum_load(&sums->loads, candidate, slot,
-                pt_load_on_wall(forces, sums->next_poses, slot, centre, state.place.radius, wrench), 1.0F);
-    if (map != NULL)
-        pt_map_contact(forces, &sums->maps, map, args->candidates[candidate].particle, k, 1.0F, 1.0F);
+    found->slot = *slot;
+    found->slot.wrench = pt_no_wrench();
+    found->slot.history = pt_no_history();
+    if (pt_find_wall_contact(forces, state, found->centre, slot, &contact)) {
+        const pt_response response = pt_contact_response(forces->features, contact.law, contact.kinematics,
+                                                         forces->elapsed, &contact.history);
+        found->slot.wrench = pt_scale_wrench(response.wrench, contact.share);
+        found->slot.history = pt_canonical_history(contact.law, contact.history);
+        found->rubbing.sliding_work = contact.share * response.sliding_work;
+        found->rubbing.approach_speed = -contact.kinematics.normal_speed;
+    }
+    slot->wrench = found->slot.wrench;
+    slot->history = found->slot.history;
 }
 
 /* With meshes, each lane of a candidate's team calls this. */
@@ -47,9 +44,13 @@ PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, bool maps, 
     const pt_wall_list list = forces->now.walls;
     const bool is_only_wall = candidate.first_slot == list.start[candidate.particle] &&
                               candidate.end_slot == list.start[candidate.particle + 1];
-    double centre[3];
-    pt_centre(&forces->space, state.place, forces->now.identity[candidate.particle], centre);
-    const pt_wall_approach approach = pt_approach_of(forces, candidate.wall, state, centre);
+    pt_wall_contact contact;
+    contact.radius = state.place.radius;
+    contact.inverse_mass = state.motion.inverse_mass;
+    pt_centre(&forces->space, state.place, forces->now.identity[candidate.particle], contact.centre);
+    const pt_wall_approach approach = pt_approach_of(forces, candidate.wall, state, contact.centre);
+    memcpy(contact.arm, approach.arm, sizeof contact.arm);
+    const pt_map *map = maps ? pt_map_of(&args->sums.maps, &forces->walls, approach.wall) : NULL;
     const pt_wall_shape shape = approach.wall->shape;
     if (meshes && candidate.first_triangle < candidate.end_triangle)
         pt_locate_on_sheet(forces, &approach, true, is_only_wall, candidate, args->triangles, lane);
@@ -62,8 +63,14 @@ PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, bool maps, 
             slot->geometry = pt_locate_face(&approach, slot->face % PT_FACES_PER_WALL);
         if (!is_only_wall)
             pt_show_to_other_walls(forces->features.model, &approach, slot);
-        if (!args->only_locates)
-            pt_evaluate_slot(args, maps, index, state, centre, k);
+        if (args->only_locates)
+            continue;
+        pt_evaluate_slot(forces, state, slot, &contact);
+        if (pt_is_idle(contact.slot.wrench))
+            continue;
+        if (map != NULL && !is_only_wall)
+            args->sums.maps.rubbing[k] = contact.rubbing;
+        pt_sum_contact(forces, &args->sums, map, index, &contact, 1.0F, 1.0F);
     }
 }
 

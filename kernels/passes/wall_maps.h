@@ -26,63 +26,57 @@ typedef struct pt_rubbing {
     float sliding_work, approach_speed;
 } pt_rubbing;
 
+/* A contact whose force is known, as if no other wall were near. */
+typedef struct pt_wall_contact {
+    pt_wall_slot slot;
+    pt_rubbing rubbing;
+    double centre[3], arm[3]; /* the second as pt_wall_arm gives it */
+    float radius, inverse_mass;
+} pt_wall_contact;
+
 typedef struct pt_maps {
     const pt_map *at;    /* NULL if there are none */
-    pt_rubbing *rubbing; /* for each slot */
+    pt_rubbing *rubbing; /* for the slots that other walls may contest */
     double dt;
 } pt_maps;
 
 /* NULL unless the wall has a map that is being summed. */
-PT_SHARED const pt_map *pt_map_of(const pt_maps *maps, const pt_walls *walls, const pt_wall_slot *slot) {
-    const uint32_t number = maps->at != NULL ? walls->at[slot->face / PT_FACES_PER_WALL].map : 0;
-    const pt_map *map = number > 0 ? &maps->at[number - 1] : NULL;
+PT_SHARED const pt_map *pt_map_of(const pt_maps *maps, const pt_walls *walls, const pt_wall *wall) {
+    const pt_map *map = maps->at != NULL && wall->map > 0 ? &maps->at[wall->map - 1] : NULL;
     return map != NULL && pt_is_during(walls->time, map->from, map->until) ? map : NULL;
-}
-
-/* Before the contact's history is advanced. */
-PT_SHARED pt_rubbing pt_rubbing_of(const pt_force_args *forces, pt_contact contact) {
-    const pt_model_force force = pt_force_of_model(forces->features, contact.law, contact.kinematics,
-                                                   forces->elapsed, &contact.history);
-    const pt_rubbing rubbing = {contact.share * force.load * pt_length(force.slid),
-                                -contact.kinematics.normal_speed};
-    return rubbing;
 }
 
 /* The kinetic energy of approach that an impulse takes. Over an impact this adds up to m v^2 / 2, and a
  * steady load adds nothing. */
-PT_SHARED double pt_impact_energy(double speed, double impulse, double inverse_mass) {
-    const double lost = fmin(speed, impulse * inverse_mass);
-    return lost > 0.0 ? lost * (speed - 0.5 * lost) / inverse_mass : 0.0;
+PT_SHARED float pt_impact_energy(float speed, float impulse, float inverse_mass) {
+    const float lost = fminf(speed, impulse * inverse_mass);
+    return lost > 0.0F ? lost * (speed - 0.5F * lost) / inverse_mass : 0.0F;
 }
 
-/* Adds a share of the contact in one of particle i's slots or, with a `sign` of -1, takes it back. */
-PT_SELDOM void pt_map_contact(const pt_force_args *forces, const pt_maps *maps, const pt_map *map, uint32_t i,
-                              uint32_t k, float share, float sign) {
-    const pt_wall_slot *slot = &forces->now.walls.slots[k];
-    const pt_contact_geometry *geometry = &slot->geometry;
-    const pt_wall *wall = &forces->walls.at[slot->face / PT_FACES_PER_WALL];
+/* Adds a share of a contact or, with a `sign` of -1, takes it back. */
+PT_SHARED void pt_map_contact(const pt_force_args *forces, const pt_map *map, double dt,
+                              const pt_wall_contact *contact, float share, float sign) {
+    const pt_contact_geometry *geometry = &contact->slot.geometry;
+    const pt_wall *wall = &forces->walls.at[contact->slot.face / PT_FACES_PER_WALL];
     const pt_pose *pose = pt_pose_of(forces->walls.poses, wall);
-    const pt_place place = forces->now.states.place[i];
     const double normal[3] = {geometry->normal.x, geometry->normal.y, geometry->normal.z};
     double point[3];
-    double arm[3];
-    pt_centre(&forces->space, place, forces->now.identity[i], point);
-    pt_wall_arm(wall, pose, point, arm);
-    pt_image_offset(wall->repeat, pose, arm, geometry->image, point);
-    pt_scale_add3(normal, (double)geometry->overlap - (double)place.radius, point, point);
+    pt_image_offset(wall->repeat, pose, contact->arm, geometry->image, point);
+    pt_scale_add3(normal, (double)geometry->overlap - (double)contact->radius, point, point);
+    const uint32_t cell =
+        pt_cell_at(&map->chart, wall, contact->slot.face % PT_FACES_PER_WALL, geometry, point);
 
-    const pt_vec3 force = pt_scale(slot->wrench.force, share);
-    const double given[3] = {-force.x * maps->dt, -force.y * maps->dt, -force.z * maps->dt};
+    const pt_vec3 force = pt_scale(contact->slot.wrench.force, share);
+    const double given[3] = {-force.x * dt, -force.y * dt, -force.z * dt};
     double terms[PT_MAP_SUMS];
     pt_to_wall_axes(pose, given, &terms[PT_SUM_OF_IMPULSE]);
     const double pressing = -pt_dot3(&terms[PT_SUM_OF_IMPULSE], normal);
     terms[PT_SUM_OF_NORMAL_IMPULSE] = pressing;
     pt_scale_add3(normal, pressing, &terms[PT_SUM_OF_IMPULSE], &terms[PT_SUM_OF_SHEAR_IMPULSE]);
-    terms[PT_SUM_OF_SLIDING_WORK] = (double)(share * maps->rubbing[k].sliding_work);
-    terms[PT_SUM_OF_IMPACT_ENERGY] = pt_impact_energy((double)maps->rubbing[k].approach_speed, pressing,
-                                                      (double)forces->now.states.motion[i].inverse_mass);
-    const uint32_t cell = pt_cell_at(&map->chart, wall, slot->face % PT_FACES_PER_WALL, geometry, point);
-    pt_add_to_sums(forces, map->sums, (size_t)cell * PT_MAP_SUMS, terms, PT_MAP_SUMS, (double)sign);
+    terms[PT_SUM_OF_SLIDING_WORK] = (double)(share * contact->rubbing.sliding_work);
+    terms[PT_SUM_OF_IMPACT_ENERGY] =
+        (double)pt_impact_energy(contact->rubbing.approach_speed, (float)pressing, contact->inverse_mass);
+    pt_add_to_sums(forces, &map->sums, (size_t)cell * PT_MAP_SUMS, terms, PT_MAP_SUMS, (double)sign);
 }
 
 #endif

@@ -32,7 +32,7 @@ PT_SHARED void pt_sum_load(const pt_load_stripes *stripes, uint32_t item, const 
                            pt_load load, float sign) {
     const uint32_t stripe = item >> stripes->run_bits & (stripes->count - 1);
     const size_t first = slot->face / PT_FACES_PER_WALL * PT_BINS_PER_WALL;
-    PT_UNROLLED for (int k = 0; k < PT_LOAD_PARTS; k++) {
+    PT_FOR_UNROLLED (k, PT_LOAD_PARTS) {
         const pt_exact_term term = pt_exact_term_of(sign * load.part[k]);
         if (term.amount != 0)
             pt_atomic_add(
@@ -41,24 +41,32 @@ PT_SHARED void pt_sum_load(const pt_load_stripes *stripes, uint32_t item, const 
     }
 }
 
+/* Adds a share of a contact or, with a `sign` of -1, takes it back. `map` may be NULL. */
+PT_SHARED void pt_sum_contact(const pt_force_args *forces, const pt_wall_sums *sums, const pt_map *map,
+                              uint32_t item, const pt_wall_contact *contact, float share, float sign) {
+    const pt_wall_slot *slot = &contact->slot;
+    pt_sum_load(&sums->loads, item, slot,
+                pt_load_on_wall(forces, sums->next_poses, slot, contact->centre, contact->radius,
+                                pt_scale_wrench(slot->wrench, share)),
+                sign);
+    if (map != NULL)
+        pt_map_contact(forces, map, sums->maps.dt, contact, share, sign);
+}
+
 /* For the contact in one of particle i's slots, which gives only a share of its force. */
 PT_SELDOM void pt_correct_wall_sums(const pt_force_args *forces, const pt_wall_sums *sums, uint32_t i,
                                     uint32_t k, float share) {
-    const pt_wall_slot *slot = &forces->now.walls.slots[k];
-    const pt_map *map = pt_map_of(&sums->maps, &forces->walls, slot);
-    const pt_place place = forces->now.states.place[i];
-    double centre[3];
-    pt_centre(&forces->space, place, forces->now.identity[i], centre);
-    for (int round = 0; round < (share != 0.0F ? 2 : 1); round++) {
-        const float part = round == 0 ? 1.0F : share;
-        const float sign = round == 0 ? -1.0F : 1.0F;
-        pt_sum_load(&sums->loads, i, slot,
-                    pt_load_on_wall(forces, sums->next_poses, slot, centre, place.radius,
-                                    pt_scale_wrench(slot->wrench, part)),
-                    sign);
-        if (map != NULL)
-            pt_map_contact(forces, &sums->maps, map, i, k, part, sign);
-    }
+    const pt_particle_state state = pt_load_state(forces->now.states, i);
+    pt_wall_contact contact = {forces->now.walls.slots[k], {0.0F, 0.0F}, {0.0}, {0.0}, state.place.radius,
+                               state.motion.inverse_mass};
+    const pt_wall *wall = &forces->walls.at[contact.slot.face / PT_FACES_PER_WALL];
+    const pt_map *map = pt_map_of(&sums->maps, &forces->walls, wall);
+    if (map != NULL)
+        contact.rubbing = sums->maps.rubbing[k];
+    pt_centre(&forces->space, state.place, forces->now.identity[i], contact.centre);
+    pt_wall_arm(wall, pt_pose_of(forces->walls.poses, wall), contact.centre, contact.arm);
+    for (int round = 0; round < (share != 0.0F ? 2 : 1); round++)
+        pt_sum_contact(forces, sums, map, i, &contact, round == 0 ? 1.0F : share, round == 0 ? -1.0F : 1.0F);
 }
 
 #endif

@@ -24,10 +24,15 @@ PT_SHARED float pt_stiffening(pt_contact_model model, float radius, float overla
     return PT_CONTACT_MODELS(PT_STIFFENING_IF) 0.0F;
 }
 
-/* The force and torque on this body. Advances the history by `elapsed` seconds. Without cohesion the bodies
- * must overlap; with it, those that are not in contact get nothing. */
-PT_SHARED pt_wrench pt_contact_wrench(pt_features features, pt_law law, pt_kinematics kinematics,
-                                      float elapsed, pt_history *history) {
+typedef struct pt_response {
+    pt_wrench wrench;   /* on this body */
+    float sliding_work; /* the load times the length slid in this step, which wears a wall */
+} pt_response;
+
+/* Advances the history by `elapsed` seconds. Without cohesion the bodies must overlap; with it, those that
+ * are not in contact get no wrench. */
+PT_SHARED pt_response pt_contact_response(pt_features features, pt_law law, pt_kinematics kinematics,
+                                          float elapsed, pt_history *history) {
     const bool is_apart = pt_uses(features, PT_COHESION) && !pt_is_in_contact(law, kinematics, *history);
     const pt_model_force force = pt_force_of_model(features, law, kinematics, elapsed, history);
     pt_wrench wrench = {pt_scale_add(kinematics.normal, force.normal, force.tangential),
@@ -40,7 +45,13 @@ PT_SHARED pt_wrench pt_contact_wrench(pt_features features, pt_law law, pt_kinem
         *history = pt_no_history();
         wrench = pt_no_wrench();
     }
-    return wrench;
+    const pt_response response = {wrench, force.load * pt_length(force.slid)};
+    return response;
+}
+
+PT_SHARED pt_wrench pt_contact_wrench(pt_features features, pt_law law, pt_kinematics kinematics,
+                                      float elapsed, pt_history *history) {
+    return pt_contact_response(features, law, kinematics, elapsed, history).wrench;
 }
 
 /* With the same bits from any compiler: its only negative zero is the mark of cohesion. */

@@ -33,16 +33,10 @@ PT_SHARED bool pt_has_column(uint32_t used, int column) {
 }
 
 /* Unrolled, so that where `used` is a constant no test of it remains. */
-#if defined(__CUDA_ARCH__)
-#define PT_UNROLLED _Pragma("unroll")
-#elif defined(__CUDACC__)
-#define PT_UNROLLED
-#else
-#define PT_UNROLLED _Pragma("GCC unroll 16")
-#endif
 /* NOLINTBEGIN(bugprone-macro-parentheses): `column` is declared here */
 #define PT_FOR_USED_COLUMNS(column, used)                                                                    \
-    PT_UNROLLED for (int column = 0; column < PT_HISTORY_COUNT; column++) if (pt_has_column(used, column))
+    PT_FOR_UNROLLED (column, PT_HISTORY_COUNT)                                                               \
+        if (pt_has_column(used, column))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 PT_SHARED size_t pt_history_size(int column) {

@@ -28,6 +28,16 @@
 #define PT_ENUMERATOR(value, ...) value,
 #define PT_NOTHING(...)
 
+#if defined(__CUDA_ARCH__)
+#define PT_UNROLLED _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define PT_UNROLLED
+#else
+#define PT_UNROLLED _Pragma("GCC unroll 16")
+#endif
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `index` is declared here */
+#define PT_FOR_UNROLLED(index, count) PT_UNROLLED for (int index = 0; index < (count); index++)
+
 PT_SHARED uint32_t pt_float_bits(float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);

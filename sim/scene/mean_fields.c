@@ -5,16 +5,8 @@
 
 /* A sample costs as much as several steps. The fewer the particles, the less that matters, and the more
  * samples a mean needs. */
-#define LONGEST_DEFAULT_STRETCH 128
+#define LONGEST_DEFAULT_STRETCH 256
 #define PARTICLES_PER_STEP_OF_STRETCH 16
-
-static bool read_cell(const pt_node *node, double cell[3], pt_error *error) {
-    if (node->kind == PT_NODE_LIST)
-        return pt_read_numbers(node, 3, PT_LENGTHS, cell, error);
-    const bool done = pt_read_number(node, PT_LENGTHS, cell, error);
-    cell[1] = cell[2] = cell[0];
-    return done;
-}
 
 bool pt_read_field(pt_scene *scene, const pt_node *entry, pt_error *error) {
     pt_zone *field = &scene->fields[scene->field_count];
@@ -22,7 +14,7 @@ bool pt_read_field(pt_scene *scene, const pt_node *entry, pt_error *error) {
            pt_read_zone(scene, entry, false, field, error) &&
            (field->region.shape == PT_REGION_BOX ||
             PT_REFUSE(error, pt_child(entry, "region"), "must be a box, since a field is a grid")) &&
-           read_cell(pt_child(entry, "cell"), field->cell, error) &&
+           pt_read_cell_size(pt_child(entry, "cell"), field->cell, error) &&
            pt_read_number(pt_child(entry, "every"), (pt_range){1, 1e6, .is_whole = true}, &field->every,
                           error);
 }
@@ -96,7 +88,7 @@ pt_mean_field_info pt_resolve_field(const pt_scene *scene, pt_zone *field, pt_me
         grid.middle[axis] = along.min + along.length / 2;
         grid.repeat[axis] = scene->periodic[axis] ? pt_tile_length(scene, axis) : 0;
         grid.cells[axis] = (int32_t)along.cells;
-        grid.wraps[axis] = along.wraps;
+        grid.wraps |= along.wraps ? 1U << axis : 0;
     }
     *key = XXH3_64bits(&info, sizeof info);
     *key = with_name(*key, field->material != PT_ANY_MATERIAL ? scene->materials[field->material].name : "");

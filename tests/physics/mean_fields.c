@@ -55,7 +55,7 @@ static trial start_lattice(const char *field, const char *replicate) {
 }
 
 TEST(a_pressed_lattice_has_love_and_webers_stress_in_every_cell) {
-    static const char *const fields[] = {"fields.f={cell: 1}",
+    static const char *const fields[] = {"fields.f={cell: 1}", "fields.f={cell: 1.98e-3}",
                                          "fields.f={cell: 1.98e-3, region: {box: {min: [-5e-4, -5e-4, "
                                          "-5e-4], max: [5.44e-3, 5.44e-3, 5.44e-3]}}}",
                                          "fields.f={cell: 1.98e-3, region: {box: {min: [-1.5e-3, 4.5e-3, "
