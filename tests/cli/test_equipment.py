@@ -52,7 +52,9 @@ def columns(name, suffixes):
 
 def equipment_columns(walls, sink, probe, emitter):
     return [column for wall in walls for column in columns(wall, "fx fy fz tx ty tz")] + columns(sink, "mass") \
-        + columns(probe, "count mass packing coordination x y z vx vy vz") + columns(emitter, "count mass shortfall")
+        + columns(probe, "count mass packing coordination x y z vx vy vz") + columns(emitter, "count mass shortfall") \
+        + [column for wall in walls
+           for column in columns(wall, "mean_fx mean_fy mean_fz mean_tx mean_ty mean_tz power")]
 
 
 class StatisticsTest(RigTest):
@@ -222,12 +224,12 @@ class FolderTest(RigTest):
         self.assertEqual(self.contents_of("out"), before)
 
     def test_a_snapshot_needs_no_other_file(self):
-        self.simulate("--format", "none", steps=2000, out="whole")
+        self.simulate("--format", "none", "--stats-every", 100, steps=2000, out="whole")
         self.simulate("--format", "none", steps=777, out="first")
         self.write("alone.snap", self.bytes_of("first/final.snap"))
         shutil.rmtree(self.folder / "first")
         (self.folder / "blade.stl").unlink()
-        self.simulate("--format", "none", scene="alone.snap", steps=1223)
+        self.simulate("--format", "none", "--stats-every", 100, scene="alone.snap", steps=1223)
         self.assertEqual(self.bytes_of("out/final.snap"), self.bytes_of("whole/final.snap"))
         self.assertEqual(self.rows_of("out/stats.csv")[-1], self.rows_of("whole/stats.csv")[-1])
 
@@ -240,7 +242,8 @@ class FolderTest(RigTest):
         for name in own:
             self.write(f"out/{name}", stl(BLADE))
         self.simulate("--force", "--format", "none", scene="pile.yaml")
-        self.assertEqual(sorted(self.contents_of("out")), sorted(own + ["final.snap", "scene.yaml", "stats.csv"]))
+        self.assertEqual(sorted(self.contents_of("out")),
+                         sorted(own + ["final.loads", "final.snap", "scene.yaml", "stats.csv"]))
 
     def test_each_new_kind_of_file_marks_an_earlier_run(self):
         self.simulate("--format", "contacts", out="first")

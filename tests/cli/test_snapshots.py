@@ -12,9 +12,9 @@ class RestartTest(ProgramTest):
         return self.simulate("--format", "none", *arguments, scene="first/final.snap", **options)
 
     def test_two_legs_equal_one_run_without_the_scene_file(self):
-        self.simulate(steps=500, out="whole")
+        self.simulate("--stats-every", 50, steps=500, out="whole")
         (self.folder / "pile.yaml").unlink()
-        self.restart("--time", 0.001, steps=None)
+        self.restart("--stats-every", 50, "--time", 0.001, steps=None)
         self.assertEqual(self.bytes_of("out/final.snap"), self.bytes_of("whole/final.snap"))
         self.assertEqual(self.rows_of("out/stats.csv")[-1], self.rows_of("whole/stats.csv")[-1])
 
