@@ -1,7 +1,8 @@
-set(scenes dam-break gas bed hopper drum mixer heap conveyor shaker cohesive) # the first is the default
+# The first is the default.
+set(scenes dam-break gas bed hopper drum mixer heap conveyor shaker cohesive chute screw)
 list(TRANSFORM scenes REPLACE ".+" "${PROJECT_SOURCE_DIR}/assets/scenes/\\0.yaml")
 embed_files(builtins.c pt_builtin pt_builtins sim/particles.h NAME_ONLY ${scenes})
-file(GLOB meshes CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/meshes/*.stl")
+file(GLOB meshes CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/meshes/*")
 embed_files(builtin_meshes.c pt_builtin_mesh pt_builtin_meshes sim/scene/builtins.h SIZES ${meshes})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)

@@ -2,7 +2,7 @@
 
 from support import ProgramTest
 
-EQUIPMENT = ["hopper", "drum", "mixer", "heap", "conveyor", "shaker", "cohesive"]
+EQUIPMENT = ["hopper", "drum", "mixer", "heap", "conveyor", "shaker", "cohesive", "chute", "screw"]
 QUIETLY = ["--format", "none", "--quiet", "--force"]
 
 
