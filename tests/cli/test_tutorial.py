@@ -1,11 +1,13 @@
 """Runs every command of docs/tutorial.md as written, and checks what the text says of the results."""
 
+import math
 import os
 import re
 import shutil
 import subprocess
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
+from statistics import fmean
 
 from support import PROGRAM, ProgramTest
 
@@ -61,7 +63,7 @@ class TutorialTest(ProgramTest):
         self.assert_near(full["time"], quoted("The feed lasts {} s"), 0.04)
         weight = quoted("weight of {} N")
         self.assert_near(9.81 * float(last["mass"]), weight, 0.005)
-        self.assert_near(-float(last["hopper_fz"]) - float(last["gate_fz"]), weight, 0.01)
+        self.assert_near(-float(last["hopper_mean_fz"]) - float(last["gate_mean_fz"]), weight, 0.01)
 
     def check_experiments(self):
         steel, lined = map(float, re.findall(r"^([\d.]+) kg/s$", TEXT, re.MULTILINE))
@@ -82,11 +84,21 @@ class TutorialTest(ProgramTest):
         self.assert_near(times[3] - times[2], quoted("They are {} s apart"), 0.01)
         self.assertEqual(sum(name.endswith(".png") for name in self.names_in("steel/frames")), len(times))
 
+    def check_wear(self):
+        depth = float(re.search(r"^funnel (\S+) m", TEXT, re.MULTILINE)[1])
+        seconds = 3600 * quoted("mm in {} hours")
+        self.assertAlmostEqual(1000 * depth * seconds / quoted("depths after {} s"), quoted("loses about {} mm"),
+                               delta=0.05)
+        sides = [math.sqrt(float(cell["area"])) for cell in self.rows_of("lined/maps/hopper.csv")]
+        self.assert_near(1000 * fmean(sides), quoted("about {} mm across"), 0.1)
+        self.assertIn(b'Name="wear_depth"', self.bytes_of("lined/maps/hopper.vtp"))
+
     def test_the_commands_give_what_the_text_says(self):
         self.follow()
         self.check_filling()
         self.check_experiments()
         self.check_frames()
+        self.check_wear()
 
     def test_the_scene_in_the_text_is_the_file_less_its_title(self):
         shown = [block for language, block in BLOCKS if language == "yaml"]
