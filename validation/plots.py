@@ -20,6 +20,7 @@ DOTS: Style = {"linestyle": "", "marker": "o", "markersize": 3.2}
 LINE: Style = {"linewidth": 1.5}
 RINGS: Style = {"linestyle": "", "marker": "o", "markersize": 8, "fillstyle": "none", "markeredgewidth": 0.9}
 DASHES: Style = {"linestyle": "--", "linewidth": 1, "color": "0.3", "zorder": 1}
+FAINT_LINE: Style = {"linewidth": 1, "color": "0.7", "zorder": 1}
 MESH_MARKS: Style = {"linestyle": "", "marker": "x", "markersize": 6, "color": "black"}
 MESH_LINE: Style = {"linestyle": ":", "linewidth": 1.5, "color": "black"}
 MEASURED: Style = {"linestyle": "", "marker": "s", "markersize": 4, "color": "black"}
@@ -119,6 +120,22 @@ def plot_beverloo(results: Results) -> Canvas:
     return canvas
 
 
+def plot_janssen(results: Results) -> Canvas:
+    outcome, canvas = results.cases["janssen"], new_canvas(3.4)
+    stress, wall = canvas.subplots(1, 2, sharey=True)
+    compare(stress, outcome, "stress", DOTS)
+    draw(stress, outcome.select("hydrostatic", "theory"), FAINT_LINE)
+    (law,) = outcome.select("stress", "theory")
+    stress.set(title="In the bed, mean of three seeds", xlabel="depth, mm", ylabel="stress, Pa",
+               ylim=(0, 2 * max(law.y)))
+    stress.legend(handles=[key("vertical stress", {**DOTS, "color": COLOURS[0]}), key("hydrostatic", FAINT_LINE),
+                           key(f"Janssen's law, {law.label}", DASHES)], loc="lower right")
+    draw(wall, outcome.select("wall", "particles"), DOTS)
+    wall.set(title="On the wall", xlabel="depth, mm")
+    wall.legend(handles=colour_keys(outcome.select("wall", "particles")), loc="lower right", ncol=2)
+    return canvas
+
+
 def plot_column(results: Results) -> Canvas:
     outcome, canvas = results.cases["column"], new_canvas(3.8)
     panels = canvas.subplot_mosaic([["upper", "reach"], ["lower", "reach"]], gridspec_kw={"width_ratios": [3, 2]})
@@ -179,8 +196,8 @@ def plot_hopper(results: Results) -> Canvas:
 
 
 PLOTS: dict[str, Callable[[Results], Canvas]] = {
-    "impacts": plot_impacts, "packing": plot_packing, "beverloo": plot_beverloo, "column": plot_column,
-    "cooling": plot_cooling, "oblique": plot_oblique, "hopper": plot_hopper}
+    "impacts": plot_impacts, "packing": plot_packing, "beverloo": plot_beverloo, "janssen": plot_janssen,
+    "column": plot_column, "cooling": plot_cooling, "oblique": plot_oblique, "hopper": plot_hopper}
 
 
 def save(canvas: Canvas, path: Path) -> None:
