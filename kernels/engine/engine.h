@@ -175,7 +175,7 @@ bool pt_download_loads(pt_engine *engine, pt_load_totals *totals);
 /* Those of a map or field, cell by cell and in SI units; or NULL. The caller frees them. */
 double *pt_download_sums(const pt_engine *engine, uint32_t measure);
 
-/* All since the last call, by step and then id. The caller frees them. */
+/* All since the last call, by sink, step and id. The caller frees them. */
 size_t pt_take_exits(pt_engine *engine, pt_exit **exits);
 
 /* The particles that reach into a region, or the contacts, in no order. The caller frees the records either

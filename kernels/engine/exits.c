@@ -50,9 +50,11 @@ void pt_collect_exits(pt_engine *engine, const pt_exit_note *notes, uint32_t cou
     free(records);
 }
 
-static int by_step_and_id(const void *first, const void *second) {
+static int compare_exits(const void *first, const void *second) {
     const pt_exit *a = first;
     const pt_exit *b = second;
+    if (a->sink != b->sink)
+        return a->sink < b->sink ? -1 : 1;
     return a->step != b->step ? (a->step < b->step ? -1 : 1) : (int)a->particle.id - (int)b->particle.id;
 }
 
@@ -60,7 +62,7 @@ size_t pt_take_exits(pt_engine *engine, pt_exit **exits) {
     const pt_exit_list list = engine->exits;
     engine->exits = (pt_exit_list){0};
     if (list.count > 0)
-        qsort(list.at, list.count, sizeof *list.at, by_step_and_id);
+        qsort(list.at, list.count, sizeof *list.at, compare_exits);
     *exits = list.at;
     return list.count;
 }

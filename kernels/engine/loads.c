@@ -3,7 +3,9 @@
 
 #include <stdlib.h>
 
-#define MOST_STRIPES_OF_ALL_WALLS 1024U
+#define CANDIDATES_PER_STRIPE 64U
+#define MOST_GPU_STRIPES 256U
+#define MOST_STRIPES_OF_ALL_WALLS 4096U
 #define MOST_TERMS (1U << 31) /* a bin holds twice as many */
 #define CPU_RUN_BITS 8U
 
@@ -19,22 +21,31 @@ pt_load_stripes pt_engine_stripes(const pt_engine *engine) {
                                               (uint32_t)bin_count(engine), 1};
 }
 
+/* More make threads wait less, and a row of statistics more. */
+static uint32_t stripes_wanted(const pt_engine *engine) {
+    const pt_device *device = engine->device;
+    const uint64_t candidates = engine->report.walls.candidates;
+    const uint32_t most = device->is_gpu ? MOST_GPU_STRIPES : device->threads > 1 ? 4 * device->threads : 1;
+    uint32_t stripes = 1;
+    while (stripes < most && stripes < candidates / CANDIDATES_PER_STRIPE &&
+           2 * stripes * engine->model->wall_count <= MOST_STRIPES_OF_ALL_WALLS)
+        stripes *= 2;
+    return stripes;
+}
+
 static void clear_stripes(pt_engine *engine) {
+    engine->loads.stripes = stripes_wanted(engine);
+    engine->loads.terms = 0;
     pt_reserve_filled(engine->device, &engine->load_stripes, 0,
                       engine->loads.stripes * bin_count(engine) * sizeof(uint64_t));
-    engine->loads.terms = 0;
 }
 
 void pt_upload_loads(pt_engine *engine, const pt_load_totals *totals) {
-    const pt_device *device = engine->device;
     const uint32_t walls = engine->model->wall_count;
-    const uint32_t wanted = device->is_gpu ? PT_SLICE : 4 * device->threads - 3;
     pt_load_sums *loads = &engine->loads;
     free(loads->totals.sums);
     *loads =
-        (pt_load_sums){{0, walls, pt_host_memory(engine->device, walls, sizeof *totals->sums)}, .stripes = 1};
-    while (loads->stripes < wanted && 2 * loads->stripes * walls <= MOST_STRIPES_OF_ALL_WALLS)
-        loads->stripes *= 2;
+        (pt_load_sums){.totals = {0, walls, pt_host_memory(engine->device, walls, sizeof *totals->sums)}};
     if (loads->totals.sums != NULL && totals->sums != NULL && totals->wall_count == walls) {
         loads->totals.steps = totals->steps;
         memcpy(loads->totals.sums, totals->sums, walls * sizeof *totals->sums);
@@ -43,8 +54,6 @@ void pt_upload_loads(pt_engine *engine, const pt_load_totals *totals) {
 }
 
 static void collect(pt_engine *engine) {
-    if (engine->loads.terms == 0)
-        return;
     const pt_load_stripes stripes = pt_engine_stripes(engine);
     uint64_t *bins =
         pt_copy_to_host(engine->device, stripes.bins, stripes.count * bin_count(engine), sizeof *bins);
@@ -64,7 +73,8 @@ uint32_t pt_prepare_loads(pt_engine *engine, uint32_t length) {
     const uint32_t slots = engine->report.faces;
     if (slots > MOST_TERMS / length)
         length = slots < MOST_TERMS ? MOST_TERMS / slots : 1;
-    if (loads->is_closed || loads->terms + (uint64_t)length * slots > MOST_TERMS)
+    if ((loads->is_closed && loads->terms > 0) || loads->terms + (uint64_t)length * slots > MOST_TERMS ||
+        stripes_wanted(engine) > loads->stripes)
         collect(engine);
     if (loads->is_closed) {
         memset(loads->totals.sums, 0, loads->totals.wall_count * sizeof *loads->totals.sums);
@@ -76,7 +86,8 @@ uint32_t pt_prepare_loads(pt_engine *engine, uint32_t length) {
 }
 
 const pt_load_totals *pt_collect_loads(pt_engine *engine) {
-    collect(engine);
+    if (engine->loads.terms > 0)
+        collect(engine);
     return pt_is_well(engine) ? &engine->loads.totals : NULL;
 }
 

@@ -43,16 +43,6 @@ typedef struct exits_job {
     pt_exit *exits;
 } exits_job;
 
-static int compare_exits(const void *left, const void *right) {
-    const pt_exit *a = left;
-    const pt_exit *b = right;
-    if (a->sink != b->sink)
-        return a->sink < b->sink ? -1 : 1;
-    if (a->step != b->step)
-        return a->step < b->step ? -1 : 1;
-    return (a->particle.id > b->particle.id) - (a->particle.id < b->particle.id);
-}
-
 /* The mass is the very float that the sink has added up, so a resumed run can tell that no row is missing. */
 static void write_row(const pt_scene *scene, const pt_exit *gone, FILE *stream) {
     const pt_particle particle = pt_particle_of(&scene->model.space, &gone->particle);
@@ -95,7 +85,6 @@ static bool append_exits(const exits_job *job, const pt_named_file *log, size_t 
 static bool append_to_logs(void *context, pt_error *error) {
     const exits_job *job = context;
     const pt_named_files *logs = &job->recorder->logs;
-    qsort(job->exits, job->count, sizeof *job->exits, compare_exits);
     size_t end = 0;
     for (const pt_named_file *log = logs->at; log < logs->at + logs->count; log++) {
         const size_t first = end;
