@@ -125,7 +125,7 @@ static __global__ void __launch_bounds__(256, 2)
 static cudaError_t launch_walls(const cuda_device *cuda, uint32_t count, const pt_wall_args *args) {
     const bool meshes = args->triangles != NULL;
     const uint32_t lanes = count * (meshes ? PT_MESH_TEAM : 1);
-    if (args->sums.maps.at != NULL)
+    if (args->sums.maps != NULL)
         return launch(cuda, meshes ? wall_kernel<true, true> : wall_kernel<false, true>, lanes, args);
     return launch(cuda, meshes ? wall_kernel<true, false> : wall_kernel<false, false>, lanes, args);
 }

@@ -8,24 +8,24 @@ static pt_step_args step_args(const pt_engine *engine, uint32_t ahead) {
     const double *unit = engine->model->space.unit;
     const double units_per_speed[3] = {dt / unit[0], dt / unit[1], dt / unit[2]};
     const pt_arrays next = pt_engine_arrays(engine, engine->side ^ (int)(1 - ahead % 2), engine->list_side);
-    return (pt_step_args){
-        .forces = pt_engine_forces(engine, ahead),
-        .variant = engine->general_step_only ? PT_GENERAL_STEP
-                                             : pt_variant_for(engine->features, engine->device->is_gpu),
-        .next = next.states,
-        .reference = engine->reference.data,
-        .limit = {engine->limit[PT_USUAL], engine->limit[PT_FAST]},
-        .units_per_speed = pt_narrow(units_per_speed),
-        .kick = (float)(ahead == 0 ? (engine->last_dt + dt) / 2 : dt),
-        .dt = (float)dt,
-        .wall_displacement = (float)pt_wall_displacement(engine, ahead),
-        .sink_count = engine->model->sink_count,
-        .sinks = engine->sinks.data,
-        .sunk_mass = engine->sunk_mass.data,
-        .sums = {pt_engine_stripes(engine), .next_poses = pt_device_poses(engine, ahead + 1)},
-        .next_time = pt_event_time(engine->model, engine->step + ahead + 1),
-        .follows_walls = engine->report.walls.candidates > 0,
-        .is_even = engine->grids[PT_USUAL].count == 1 && engine->report.fast_count == 0};
+    return (pt_step_args){.forces = pt_engine_forces(engine, ahead),
+                          .variant = engine->general_step_only
+                                         ? PT_GENERAL_STEP
+                                         : pt_variant_for(engine->features, engine->device->is_gpu),
+                          .next = next.states,
+                          .reference = engine->reference.data,
+                          .limit = {engine->limit[PT_USUAL], engine->limit[PT_FAST]},
+                          .units_per_speed = pt_narrow(units_per_speed),
+                          .kick = (float)(ahead == 0 ? (engine->last_dt + dt) / 2 : dt),
+                          .dt = (float)dt,
+                          .wall_displacement = (float)pt_wall_displacement(engine, ahead),
+                          .sink_count = engine->model->sink_count,
+                          .sinks = engine->sinks.data,
+                          .sunk_mass = engine->sunk_mass.data,
+                          .next_poses = pt_device_poses(engine, ahead + 1),
+                          .next_time = pt_event_time(engine->model, engine->step + ahead + 1),
+                          .follows_walls = engine->report.walls.candidates > 0,
+                          .is_even = engine->grids[PT_USUAL].count == 1 && engine->report.fast_count == 0};
 }
 
 bool pt_read_control(pt_engine *engine, pt_control *control) {
@@ -66,15 +66,15 @@ static void count_removed(pt_engine *engine, const pt_control *control) {
 }
 
 static void run_batch(pt_engine *engine, uint32_t length) {
-    const pt_maps maps = pt_engine_maps(engine);
+    const pt_wall_sums sums = pt_reserve_wall_sums(engine);
     pt_exit_note *exits = pt_reserve_exit_notes(engine);
     const uint32_t sunk_before = engine->sunk_in_arrays;
     for (uint32_t ahead = 0; ahead < length; ahead++) {
         pt_step_args args = step_args(engine, ahead);
-        args.sums.maps = maps;
+        args.sums = sums;
         args.exits = exits;
         pt_sample_fields(engine, ahead);
-        pt_run_wall_pass(engine, &args.forces, &args.sums);
+        pt_run_wall_pass(engine, &args);
         pt_run_pass(engine, PT_PASS_STEP, engine->count, &args);
     }
     pt_control control = {0};
@@ -115,7 +115,7 @@ bool pt_refresh_contacts(pt_engine *engine) {
     if (!refresh_lists(engine))
         return false;
     const pt_force_args forces = pt_engine_forces(engine, 0);
-    pt_run_wall_pass(engine, &forces, NULL);
+    pt_locate_wall_contacts(engine, &forces);
     return pt_is_well(engine);
 }
 

@@ -39,12 +39,11 @@ bool pt_read_control(pt_engine *engine, pt_control *control);
 /* loads.c. The second makes space for the terms of a batch, and returns how long that may be. */
 void pt_upload_loads(pt_engine *engine, const pt_load_totals *totals);
 uint32_t pt_prepare_loads(pt_engine *engine, uint32_t length);
-pt_load_stripes pt_engine_stripes(const pt_engine *engine);
+pt_wall_sums pt_reserve_wall_sums(pt_engine *engine); /* for the present lists */
 
 /* measures.c */
 void pt_upload_measures(pt_engine *engine, const pt_measurements *given);
 void pt_download_measures(const pt_engine *engine, pt_measurements *taken);
-pt_maps pt_engine_maps(pt_engine *engine);
 void pt_sample_fields(const pt_engine *engine, uint32_t ahead); /* those that are due */
 void pt_count_measured_time(pt_engine *engine, uint32_t steps); /* that were just taken */
 
@@ -52,8 +51,9 @@ void pt_count_measured_time(pt_engine *engine, uint32_t steps); /* that were jus
 pt_exit_note *pt_reserve_exit_notes(pt_engine *engine);
 void pt_collect_exits(pt_engine *engine, const pt_exit_note *notes, uint32_t count);
 
-/* walls.c. With no sums, the pass only locates the contacts. */
-void pt_run_wall_pass(const pt_engine *engine, const pt_force_args *forces, const pt_wall_sums *sums);
+/* walls.c */
+void pt_run_wall_pass(const pt_engine *engine, const pt_step_args *step);
+void pt_locate_wall_contacts(const pt_engine *engine, const pt_force_args *forces);
 void pt_upload_walls(pt_engine *engine);
 void pt_pose_walls(pt_engine *engine); /* at the engine's step. The lists may then be stale */
 void pt_note_walls_listed(pt_engine *engine);

@@ -13,12 +13,21 @@ static size_t bin_count(const pt_engine *engine) {
     return engine->model->wall_count * PT_BINS_PER_WALL;
 }
 
-pt_load_stripes pt_engine_stripes(const pt_engine *engine) {
+static pt_load_stripes stripes_of(const pt_engine *engine) {
     const pt_device *device = engine->device;
     const uint32_t count = engine->loads.stripes;
     return device->is_gpu ? (pt_load_stripes){engine->load_stripes.data, count, 0, 1, count}
                           : (pt_load_stripes){engine->load_stripes.data, count, CPU_RUN_BITS,
                                               (uint32_t)bin_count(engine), 1};
+}
+
+pt_wall_sums pt_reserve_wall_sums(pt_engine *engine) {
+    const bool has_maps = engine->model->map_count > 0;
+    const size_t contested = engine->model->wall_count > 1 ? engine->report.faces : 0; /* at most */
+    return (pt_wall_sums){
+        stripes_of(engine), has_maps ? engine->maps.data : NULL,
+        pt_reserve(engine->device, &engine->added_loads, contested * sizeof(pt_load)),
+        pt_reserve(engine->device, &engine->added_entries, has_maps ? contested * sizeof(pt_map_entry) : 0)};
 }
 
 /* More make threads wait less, and a row of statistics more. */
@@ -54,7 +63,7 @@ void pt_upload_loads(pt_engine *engine, const pt_load_totals *totals) {
 }
 
 static void collect(pt_engine *engine) {
-    const pt_load_stripes stripes = pt_engine_stripes(engine);
+    const pt_load_stripes stripes = stripes_of(engine);
     uint64_t *bins =
         pt_copy_to_host(engine->device, stripes.bins, stripes.count * bin_count(engine), sizeof *bins);
     for (size_t k = 0; k < bin_count(engine) / PT_SUM_BINS && !pt_device_failed(engine->device); k++) {

@@ -83,14 +83,6 @@ double *pt_download_sums(const pt_engine *engine, uint32_t measure) {
     return values;
 }
 
-pt_maps pt_engine_maps(pt_engine *engine) {
-    if (engine->model->map_count == 0)
-        return (pt_maps){0};
-    return (pt_maps){engine->maps.data,
-                     pt_reserve(engine->device, &engine->rubbing, engine->report.faces * sizeof(pt_rubbing)),
-                     engine->model->dt};
-}
-
 /* A field samples one step of each stretch of steps, at a place in it that keeps to no rhythm of the scene's.
  * The first stretches are single steps, so that a short run has samples enough too. */
 static uint64_t steps_stood_for(const pt_measure *measure, uint64_t age) {
@@ -124,7 +116,7 @@ void pt_sample_fields(const pt_engine *engine, uint32_t ahead) {
         const pt_sample_args args = {pt_engine_forces(engine, ahead), model->measures[k].grid,
                                      sums_of(engine, k), (double)ticks / PT_TICKS_PER_STEP};
         if (!has_contacts)
-            pt_run_wall_pass(engine, &args.forces, NULL);
+            pt_locate_wall_contacts(engine, &args.forces);
         has_contacts = true;
         pt_run_pass(engine, PT_PASS_SAMPLE_PARTICLES, engine->count, &args);
         pt_run_pass(engine, PT_PASS_SAMPLE_CONTACTS, engine->count, &args);

@@ -133,11 +133,19 @@ pt_walls pt_engine_walls(const pt_engine *engine) {
                       pt_event_time(model, engine->step)};
 }
 
-void pt_run_wall_pass(const pt_engine *engine, const pt_force_args *forces, const pt_wall_sums *sums) {
+static void run_on_candidates(const pt_engine *engine, pt_wall_args args) {
     const pt_wall_totals listed = engine->report.walls;
-    const pt_wall_args args = {*forces, engine->candidates.data,
-                               listed.triangles > 0 ? engine->triangles.data : NULL, sums == NULL,
-                               sums != NULL ? *sums : (pt_wall_sums){.next_poses = NULL}};
+    args.candidates = engine->candidates.data;
+    args.triangles = listed.triangles > 0 ? engine->triangles.data : NULL;
     if (listed.candidates > 0)
         pt_run_pass(engine, PT_PASS_WALL_FORCES, (uint32_t)listed.candidates, &args);
+}
+
+void pt_run_wall_pass(const pt_engine *engine, const pt_step_args *step) {
+    run_on_candidates(engine, (pt_wall_args){step->forces, .sums = step->sums, .next_poses = step->next_poses,
+                                             .dt = step->dt});
+}
+
+void pt_locate_wall_contacts(const pt_engine *engine, const pt_force_args *forces) {
+    run_on_candidates(engine, (pt_wall_args){*forces, .only_locates = true});
 }

@@ -10,7 +10,7 @@ PT_SHARED bool pt_has_crossed(const pt_step_args *args, uint32_t face, const dou
                               const double displacement[3]) {
     const pt_wall *wall = &args->forces.walls.at[face / PT_FACES_PER_WALL];
     const pt_pose *pose = pt_pose_of(args->forces.walls.poses, wall);
-    const pt_pose *next = pt_pose_of(args->sums.next_poses, wall);
+    const pt_pose *next = pt_pose_of(args->next_poses, wall);
     const pt_vec3 steered = pt_scale(wall->velocity, args->dt);
     double shift[3] = {steered.x, steered.y, steered.z};
     if (pose != NULL)

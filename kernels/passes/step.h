@@ -46,6 +46,7 @@ typedef struct pt_step_args {
     pt_exact_sum *sunk_mass; /* [sink_count] */
     pt_exit_note *exits;     /* for all that sinks take until the next rebuild; NULL if none keeps a log */
     pt_wall_sums sums;
+    const pt_pose *next_poses;
     double next_time;
     bool follows_walls; /* the wall pass was launched just before */
     bool is_even;       /* list lengths are even; otherwise the first slices have the longest */

@@ -12,25 +12,59 @@ typedef struct pt_wall_args {
     const uint32_t *triangles; /* NULL without meshes */
     bool only_locates;         /* for an observation, which must advance no history and no sum */
     pt_wall_sums sums;
+    const pt_pose *next_poses;
+    float dt;
 } pt_wall_args;
 
-/* Fills in the slot's wrench and history, and leaves a copy in `found`. */
-PT_SHARED void pt_evaluate_slot(const pt_force_args *forces, pt_particle_state state, pt_wall_slot *slot,
-                                pt_wall_contact *found) {
+/* A particle beside a wall, as the pass goes through its slots. */
+typedef struct pt_wall_visit {
+    uint32_t candidate, wall;
+    bool is_only_wall;
+    pt_particle_state state;
+    double centre[3];
+    pt_wall_approach approach;
+    const pt_map *map; /* or NULL */
+} pt_wall_visit;
+
+PT_SHARED void pt_sum_contact(const pt_wall_args *args, const pt_wall_visit *visit, uint32_t k,
+                              const pt_wall_slot *slot, pt_response response, float approach_speed) {
+    const pt_wall_sums *sums = &args->sums;
+    const pt_load load = pt_load_on_wall(&args->forces, args->next_poses, slot, visit->centre,
+                                         visit->approach.radius, response.wrench);
+    pt_sum_load(&sums->loads, visit->candidate, visit->wall, load, 1.0F);
+    if (!visit->is_only_wall)
+        sums->added_loads[k] = load;
+    if (visit->map == NULL)
+        return;
+    const pt_map_entry entry = {pt_cell_of_contact(visit->map, &visit->approach, slot),
+                                pt_impulse_on_wall(visit->approach.pose, response.wrench.force, args->dt),
+                                slot->geometry.normal,
+                                response.sliding_work,
+                                approach_speed,
+                                visit->approach.inverse_mass};
+    pt_sum_map_entry(&args->forces, visit->map, entry, 1.0F, 1.0F);
+    if (!visit->is_only_wall)
+        sums->added_entries[k] = entry;
+}
+
+PT_SHARED void pt_evaluate_slot(const pt_wall_args *args, const pt_wall_visit *visit, uint32_t k) {
+    const pt_force_args *forces = &args->forces;
+    pt_wall_slot *slot = &forces->now.walls.slots[k];
+    const pt_wall_slot located = *slot; /* which the stores below would make a GPU load again */
     pt_contact contact;
-    found->slot = *slot;
-    found->slot.wrench = pt_no_wrench();
-    found->slot.history = pt_no_history();
-    if (pt_find_wall_contact(forces, state, found->centre, slot, &contact)) {
-        const pt_response response = pt_contact_response(forces->features, contact.law, contact.kinematics,
-                                                         forces->elapsed, &contact.history);
-        found->slot.wrench = pt_scale_wrench(response.wrench, contact.share);
-        found->slot.history = pt_canonical_history(contact.law, contact.history);
-        found->rubbing.sliding_work = contact.share * response.sliding_work;
-        found->rubbing.approach_speed = -contact.kinematics.normal_speed;
+    if (!pt_find_wall_contact(forces, visit->state, visit->centre, &located, &contact)) {
+        slot->wrench = pt_no_wrench();
+        slot->history = pt_no_history();
+        return;
     }
-    slot->wrench = found->slot.wrench;
-    slot->history = found->slot.history;
+    pt_response response = pt_contact_response(forces->features, contact.law, contact.kinematics,
+                                               forces->elapsed, &contact.history);
+    response.wrench = pt_scale_wrench(response.wrench, contact.share);
+    response.sliding_work *= contact.share;
+    slot->wrench = response.wrench;
+    slot->history = pt_canonical_history(contact.law, contact.history);
+    if (!pt_is_idle(response.wrench))
+        pt_sum_contact(args, visit, k, &located, response, -contact.kinematics.normal_speed);
 }
 
 /* With meshes, each lane of a candidate's team calls this. */
@@ -38,39 +72,33 @@ PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, bool maps, 
                               uint32_t lane) {
     const pt_force_args *forces = &args->forces;
     const pt_wall_candidate candidate = args->candidates[index];
-    const pt_particle_state state = pt_load_state(forces->now.states, candidate.particle);
-    if (forces->age >= forces->control->stop_age || pt_is_removed(state.place))
+    pt_wall_visit visit;
+    visit.state = pt_load_state(forces->now.states, candidate.particle);
+    if (forces->age >= forces->control->stop_age || pt_is_removed(visit.state.place))
         return;
     const pt_wall_list list = forces->now.walls;
-    const bool is_only_wall = candidate.first_slot == list.start[candidate.particle] &&
-                              candidate.end_slot == list.start[candidate.particle + 1];
-    pt_wall_contact contact;
-    contact.radius = state.place.radius;
-    contact.inverse_mass = state.motion.inverse_mass;
-    pt_centre(&forces->space, state.place, forces->now.identity[candidate.particle], contact.centre);
-    const pt_wall_approach approach = pt_approach_of(forces, candidate.wall, state, contact.centre);
-    memcpy(contact.arm, approach.arm, sizeof contact.arm);
-    const pt_map *map = maps ? pt_map_of(&args->sums.maps, &forces->walls, approach.wall) : NULL;
-    const pt_wall_shape shape = approach.wall->shape;
+    visit.candidate = index;
+    visit.wall = candidate.wall;
+    visit.is_only_wall = candidate.first_slot == list.start[candidate.particle] &&
+                         candidate.end_slot == list.start[candidate.particle + 1];
+    pt_centre(&forces->space, visit.state.place, forces->now.identity[candidate.particle], visit.centre);
+    visit.approach = pt_approach_of(forces, candidate.wall, visit.state, visit.centre);
+    const pt_wall_approach *approach = &visit.approach;
+    visit.map = maps ? pt_map_of(args->sums.maps, &forces->walls, approach->wall) : NULL;
+    const pt_wall_shape shape = approach->wall->shape;
     if (meshes && candidate.first_triangle < candidate.end_triangle)
-        pt_locate_on_sheet(forces, &approach, true, is_only_wall, candidate, args->triangles, lane);
+        pt_locate_on_sheet(forces, approach, true, visit.is_only_wall, candidate, args->triangles, lane);
     else if (lane == 0 && pt_is_sheet(shape) && !pt_has_triangles(shape))
-        pt_locate_on_sheet(forces, &approach, false, is_only_wall, candidate, NULL, 0);
+        pt_locate_on_sheet(forces, approach, false, visit.is_only_wall, candidate, NULL, 0);
     for (uint32_t k = candidate.first_slot; lane == 0 && pt_reach_used_slot(list, &k, candidate.end_slot);
          k++) {
         pt_wall_slot *slot = &list.slots[k];
         if (!pt_is_sheet(shape))
-            slot->geometry = pt_locate_face(&approach, slot->face % PT_FACES_PER_WALL);
-        if (!is_only_wall)
-            pt_show_to_other_walls(forces->features.model, &approach, slot);
-        if (args->only_locates)
-            continue;
-        pt_evaluate_slot(forces, state, slot, &contact);
-        if (pt_is_idle(contact.slot.wrench))
-            continue;
-        if (map != NULL && !is_only_wall)
-            args->sums.maps.rubbing[k] = contact.rubbing;
-        pt_sum_contact(forces, &args->sums, map, index, &contact, 1.0F, 1.0F);
+            slot->geometry = pt_locate_face(approach, slot->face % PT_FACES_PER_WALL);
+        if (!visit.is_only_wall)
+            pt_show_to_other_walls(forces->features.model, approach, slot);
+        if (!args->only_locates)
+            pt_evaluate_slot(args, &visit, k);
     }
 }
 
