@@ -48,8 +48,8 @@ static void print_text(const pt_scene_info *info) {
         printf("map               %s: %zu cells\n", info->maps[k].name, info->maps[k].cell_count);
     for (size_t k = 0; k < info->mean_field_count; k++) {
         const pt_mean_field_info *field = &info->mean_fields[k];
-        printf("field             %s: %zu cells, %zu x %zu x %zu\n", field->name, cells_of(field), field->cells[0],
-               field->cells[1], field->cells[2]);
+        printf("field             %s: %zu cells, %zu x %zu x %zu\n", field->name, cells_of(field),
+               field->cells[0], field->cells[1], field->cells[2]);
     }
 }
 
@@ -80,7 +80,8 @@ static void print_maps_and_fields(const pt_scene_info *info) {
     for (size_t k = 0; k < info->mean_field_count; k++) {
         const pt_mean_field_info *field = &info->mean_fields[k];
         print_item(k, "{\"name\": ", field->name);
-        printf(", \"cells\": %zu, \"grid\": [%zu, %zu, %zu]}", cells_of(field), field->cells[0], field->cells[1], field->cells[2]);
+        printf(", \"cells\": %zu, \"grid\": [%zu, %zu, %zu]}", cells_of(field), field->cells[0],
+               field->cells[1], field->cells[2]);
     }
 }
 

@@ -120,7 +120,8 @@ static pt_status report_shortfalls(pt_sim *sim, pt_error *error) {
 
 static void warn_if_empty(const char *kind, const char *name, double seconds) {
     if (seconds == 0)
-        complain("warning: the %s '%s' covers no time, and holds only zeros: no step lay between its 'from' and 'until'",
+        complain("warning: the %s '%s' covers no time, and holds only zeros: no step lay between its 'from' "
+                 "and 'until'",
                  kind, name);
 }
 
@@ -216,11 +217,14 @@ static void report_end(const options *given, const run *job, bool has_met_until)
     const pt_sim_info info = pt_sim_describe(job->sim);
     const char *until = given->output.until;
     if (until != NULL && !has_met_until)
-        complain("warning: the run reached its cap without meeting '%s', which must hold in a row of stats.csv "
-                 "after one in which it did not", until);
+        complain(
+            "warning: the run reached its cap without meeting '%s', which must hold in a row of stats.csv "
+            "after one in which it did not",
+            until);
     if (given->quiet)
         return;
-    printf("Reached step %" PRIu64 " (%g s) in %.3g s", job->last, info.time, wall_seconds() - job->meter.started);
+    printf("Reached step %" PRIu64 " (%g s) in %.3g s", job->last, info.time,
+           wall_seconds() - job->meter.started);
     if (until != NULL)
         printf(has_met_until ? ", and met '%s' there" : ", the cap, without meeting '%s'", until);
     print_losses(info.lost);

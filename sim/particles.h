@@ -397,16 +397,17 @@ typedef struct pt_wall_map {
 pt_status pt_sim_wall_map(pt_sim *sim, size_t index, pt_wall_map *map, pt_error *error);
 
 /* Means over time. A cell that no particle has reached has zeros. */
-typedef struct pt_field_cell {
+typedef struct pt_mean_field_cell {
     double position[3];
     double packing, velocity[3], granular_temperature;
     double stress[6]; /* as in pt_probe_reading */
-} pt_field_cell;
+} pt_mean_field_cell;
 
+/* Its members are as in pt_wall_map. */
 typedef struct pt_mean_field {
-    double seconds; /* as in pt_wall_map, like the rest */
+    double seconds;
     size_t count;
-    const pt_field_cell *cells;
+    const pt_mean_field_cell *cells;
 } pt_mean_field;
 
 pt_status pt_sim_mean_field(pt_sim *sim, size_t index, pt_mean_field *field, pt_error *error);

@@ -111,8 +111,8 @@ typedef struct pt_engine {
     uint32_t first_material; /* of a particle, or PT_NONE; while all share it, the step needs only one law */
 
     pt_load_sums loads;
-    pt_measured *measured; /* for each of the model's measures */
-    bool logs_exits;       /* and so someone must take them */
+    pt_measure_state *measured; /* for each of the model's measures */
+    bool logs_exits;            /* and so someone must take them */
     pt_exit_list exits;
 
     bool general_step_only; /* for the tests, since every scene may have a variant of its own */

@@ -30,7 +30,7 @@ pt_wall_sums pt_reserve_wall_sums(pt_engine *engine) {
         pt_reserve(engine->device, &engine->added_entries, has_maps ? contested * sizeof(pt_map_entry) : 0)};
 }
 
-/* More make threads wait less, and a row of statistics more. */
+/* With more stripes threads meet less often, but each row of statistics has more to download. */
 static uint32_t stripes_wanted(const pt_engine *engine) {
     const pt_device *device = engine->device;
     const uint64_t candidates = engine->report.walls.candidates;

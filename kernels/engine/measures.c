@@ -97,7 +97,7 @@ static uint64_t steps_stood_for(const pt_measure *measure, uint64_t age) {
 static uint64_t ticks_of(const pt_engine *engine, uint32_t k, uint64_t step) {
     const pt_model *model = engine->model;
     const pt_measure *measure = &model->measures[k];
-    const pt_measured *measured = &engine->measured[k];
+    const pt_measure_state *measured = &engine->measured[k];
     const double time = pt_event_time(model, step);
     if (!pt_is_during(time, measure->from, measure->until))
         return 0;

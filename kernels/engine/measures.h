@@ -1,5 +1,4 @@
-/* What is summed over the steps, as the host holds it: loads, maps, fields, and the particles that sinks
- * take. */
+/* What is summed over the steps, as the host holds it: loads, maps and fields. */
 #ifndef PT_ENGINE_MEASURES_H
 #define PT_ENGINE_MEASURES_H
 
@@ -26,17 +25,17 @@ typedef struct pt_measure {
 #define PT_TICKS_PER_STEP 0x1p20
 
 /* The same, in the state. */
-typedef struct pt_measured {
+typedef struct pt_measure_state {
     uint64_t name, key; /* checksums: of its name, and of all that gives its sums their meaning */
     uint64_t sum_count;
     double quantum;     /* of every sum, in SI units */
     double began, tick; /* s */
     uint64_t ticks;     /* that it covers */
-} pt_measured;
+} pt_measure_state;
 
 typedef struct pt_measurements {
     size_t count, sum_count; /* the second is 0 while every sum is */
-    pt_measured *at;
+    pt_measure_state *at;
     uint64_t *low, *high; /* as in pt_fixed_sums */
 } pt_measurements;
 

@@ -3,8 +3,8 @@
 #ifndef PT_OBSERVE_H
 #define PT_OBSERVE_H
 
+#include "kernels/passes/branches.h"
 #include "kernels/passes/wall_loads.h"
-#include "kernels/physics/probe.h"
 
 /* Totals are kept in several copies, so that threads seldom wait for one another. */
 #define PT_STRIPES 64U
@@ -73,16 +73,14 @@ PT_SHARED pt_wrench pt_observe_contacts(const pt_observe_args *args, uint32_t i,
     return total;
 }
 
-PT_SHARED void pt_add_to_probes(const pt_observe_args *args, pt_particle_state state, uint32_t group,
+PT_SHARED void pt_add_to_probes(const pt_observe_args *args, pt_particle_state state, uint32_t i,
                                 const double centre[3], uint32_t neighbours) {
     const double mass = pt_mass_of(args->forces.densities, state);
     const double velocity[3] = {state.motion.velocity.x, state.motion.velocity.y, state.motion.velocity.z};
     for (uint32_t k = 0; k < args->probe_count; k++) {
         const pt_probe *probe = &args->probes[k];
         pt_probe_tally *tally = &args->probe_tallies[k];
-        if ((probe->material != PT_ANY_MATERIAL &&
-             probe->material != (state.rotation.tag & PT_TAG_MATERIAL)) ||
-            (probe->group != PT_ANY_GROUP && probe->group != group))
+        if (!pt_is_counted(&args->forces.now, i, probe->material, probe->group))
             continue;
         pt_accumulate(&tally->volume,
                       (float)pt_volume_inside(&probe->space, centre, (double)state.place.radius));
@@ -127,7 +125,7 @@ PT_SHARED void pt_observe_particle(const pt_observe_args *args, uint32_t i) {
     pt_accumulate(&tally->kinetic_energy, (float)(0.5 * mass * (double)speed_squared));
     pt_accumulate(&tally->rotational_energy, (float)(0.2 * mass * rim_speed_squared));
     pt_atomic_max(&tally->max_speed_squared, pt_float_bits(speed_squared));
-    pt_add_to_probes(args, state, pt_group_at(&forces->now.fields, i), walk.centre, neighbours);
+    pt_add_to_probes(args, state, i, walk.centre, neighbours);
 }
 
 #endif

@@ -13,10 +13,6 @@
 #define PT_ANY_GROUP 0xFFFFFFFFU
 #define PT_GAUSS_POINTS 16
 
-typedef struct pt_interval {
-    double low, high;
-} pt_interval;
-
 /* What the domain and one period hold of a region: the part of a box that is also in a sphere or a cone.
  * Lengths count from the region's middle. */
 typedef struct pt_probed_space {

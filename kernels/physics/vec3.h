@@ -9,6 +9,10 @@ typedef struct pt_vec3 {
     float x, y, z;
 } pt_vec3;
 
+typedef struct pt_interval {
+    double low, high;
+} pt_interval;
+
 PT_SHARED pt_vec3 pt_vec(float x, float y, float z) {
     pt_vec3 v = {x, y, z};
     return v;
@@ -68,6 +72,12 @@ PT_SHARED bool pt_equal3(const double a[3], const double b[3]) {
 
 PT_SHARED double pt_dot3(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+PT_SHARED void pt_normalise(const double vector[3], double unit[3]) {
+    const double length = sqrt(pt_dot3(vector, vector));
+    for (int axis = 0; axis < 3; axis++)
+        unit[axis] = vector[axis] / length;
 }
 
 PT_SHARED void pt_cross3(const double a[3], const double b[3], double product[3]) {

@@ -77,18 +77,15 @@ static const statistic of_emitter[] = {{"_count", OF_EMITTER(count), 0},
                                        {"_shortfall", OF_EMITTER(shortfall), 10},
                                        {0}};
 
-#define MEAN_LOADS(before, after)                                                                            \
-    {                                                                                                        \
-        {before "_fx" after, OF_MEAN(force[0]), 9}, {before "_fy" after, OF_MEAN(force[1]), 9},              \
-            {before "_fz" after, OF_MEAN(force[2]), 9}, {before "_tx" after, OF_MEAN(torque[0]), 9},         \
-            {before "_ty" after, OF_MEAN(torque[1]), 9}, {before "_tz" after, OF_MEAN(torque[2]), 9},        \
-            {"_power", OF_MEAN(power), 9}, {                                                                 \
-            0                                                                                                \
-        }                                                                                                    \
-    }
-
-static const statistic means_of_wall[] = MEAN_LOADS("_mean", "");
-static const statistic renamed_means_of_wall[] = MEAN_LOADS("", "_mean");
+static const statistic means_of_wall[] = {
+    {"_mean_fx", OF_MEAN(force[0]), 9},  {"_mean_fy", OF_MEAN(force[1]), 9},
+    {"_mean_fz", OF_MEAN(force[2]), 9},  {"_mean_tx", OF_MEAN(torque[0]), 9},
+    {"_mean_ty", OF_MEAN(torque[1]), 9}, {"_mean_tz", OF_MEAN(torque[2]), 9},
+    {"_power", OF_MEAN(power), 9},       {0}};
+/* Only its names are used. */
+static const statistic renamed_means_of_wall[] = {
+    {.name = "_fx_mean"}, {.name = "_fy_mean"}, {.name = "_fz_mean"}, {.name = "_tx_mean"},
+    {.name = "_ty_mean"}, {.name = "_tz_mean"}, {.name = "_power"},   {0}};
 static const statistic stress_of_probe[] = {{"_sxx", OF_PROBE(stress[0]), 9},
                                             {"_syy", OF_PROBE(stress[1]), 9},
                                             {"_szz", OF_PROBE(stress[2]), 9},

@@ -18,7 +18,9 @@ void pt_write_stats_line(const pt_scene *scene, const pt_stats *stats, FILE *str
 bool pt_read_vtp(const char *path, pt_particle_table *table, pt_error *error);
 
 /* How the files of every release start. */
-#define PT_VTK_START(type) "<?xml version=\"1.0\"?>\n<VTKFile type=\"" type "\" version=\"1.0\" byte_order=\"LittleEndian\" header_type=\"UInt64\">\n"
+#define PT_VTK_START(type)                                                                                   \
+    "<?xml version=\"1.0\"?>\n<VTKFile type=\"" type                                                         \
+    "\" version=\"1.0\" byte_order=\"LittleEndian\" header_type=\"UInt64\">\n"
 #define PT_VTP_START PT_VTK_START("PolyData") "<PolyData>\n"
 #define PT_INDEX_START                                                                                       \
     "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\" "                                 \

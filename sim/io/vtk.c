@@ -9,7 +9,8 @@
 #define REMEMBERED_POINTS 4096
 
 /* An array with no data of its own counts up from `start`, by its stride. */
-static void write_array(const pt_vtk_array *array, const pt_particle_table *table, size_t start, FILE *stream) {
+static void write_array(const pt_vtk_array *array, const pt_particle_table *table, size_t start,
+                        FILE *stream) {
     const pt_column *column = &array->rows.column;
     const size_t row_size = pt_row_size(column);
     pt_write_vtk_size(array, stream);
@@ -76,8 +77,8 @@ void pt_write_vtp(const pt_scene *scene, const pt_particle_table *table, FILE *s
                                                : k < PT_COUNT_OF(members) ? members[k]
                                                                           : k + 1];
         arrays[k] = (pt_vtk_array){is_last ? "Points" : "PointData Scalars=\"radius\" Vectors=\"velocity\"",
-                                {.column = def->column},
-                                def};
+                                   {.column = def->column},
+                                   def};
         arrays[k].rows.column.count = table->count;
         if (def->name_of != NULL)
             write_names(scene, def, stream);
@@ -92,16 +93,16 @@ void pt_write_vtp(const pt_scene *scene, const pt_particle_table *table, FILE *s
 
 void pt_write_contacts_vtp(const pt_contact_forces *forces, double time, FILE *stream) {
     pt_vtk_array arrays[] = {CELL_DATA(id, PT_INT32),
-                          CELL_DATA(partner, PT_INT32),
-                          CELL_DATA(wall, PT_INT32),
-                          CELL_DATA(point, PT_FLOAT64),
-                          CELL_DATA(overlap, PT_FLOAT32),
-                          CELL_DATA(force, PT_FLOAT32),
-                          CELL_DATA(normal_force, PT_FLOAT32),
-                          CELL_DATA(tangential_force, PT_FLOAT32),
-                          OF_CONTACT("Points", "position", PT_FLOAT64, ends),
-                          {0},
-                          {0}};
+                             CELL_DATA(partner, PT_INT32),
+                             CELL_DATA(wall, PT_INT32),
+                             CELL_DATA(point, PT_FLOAT64),
+                             CELL_DATA(overlap, PT_FLOAT32),
+                             CELL_DATA(force, PT_FLOAT32),
+                             CELL_DATA(normal_force, PT_FLOAT32),
+                             CELL_DATA(tangential_force, PT_FLOAT32),
+                             OF_CONTACT("Points", "position", PT_FLOAT64, ends),
+                             {0},
+                             {0}};
     write_time(time, stream);
     write_cells(arrays, PT_COUNT_OF(arrays) - 2, "Lines", NULL, stream);
 }
@@ -187,7 +188,7 @@ void pt_write_walls_vtp(const pt_scene *scene, uint64_t step, FILE *stream) {
     fputs(PT_VTP_START, stream);
     pt_write_vtk_piece(arrays, NO_ARRAY, stream);
     for (wall_array k = WALL; k < NO_ARRAY; k++) {
-pt_write_vtk_size(&arrays[k], stream);
+        pt_write_vtk_size(&arrays[k], stream);
         go_through(scene, step, k, stream, &work);
     }
     fputs(PT_VTK_END, stream);

@@ -1,6 +1,6 @@
 /* Cells on any heap of flat pieces. It is cut in two across its longest extent, again and again, until a heap
  * is one cell or a full rectangle. The heaps lie on a stack, each above the one that it was cut from. */
-#include "sim/mesh/cells.h"
+#include "sim/mesh/division.h"
 
 #define FLAT_IN_CELLS 1e-3 /* the most by which a rectangle's thickness and area may be off */
 #define HULL_MISFIT 0.003  /* the share of a cell's area by which a polygon may be off, to stand for it */
@@ -166,7 +166,7 @@ static void make_cell(pt_division *division, uint32_t node, const heap *pieces) 
         pt_find_nearer(&piece, centroid, centre);
     }
     pt_leave_slab(&pieces->slab, centre, centre);
-    pt_slice_into_cells(division, node, pieces->slab.axes[0], (pt_stretch){0, 0}, 1);
+    pt_slice_into_cells(division, node, pieces->slab.axes[0], (pt_interval){0, 0}, 1);
     pt_add_cell(division, centre, pieces->area);
     draw(division, pieces, 0);
 }
@@ -182,7 +182,7 @@ static bool try_cut(pt_division *division, uint32_t node, const heap *whole, cut
     heap side = push_side(division, whole, across, 1);
     const bool is_fair = fmin(side.area, whole->area - side.area) >= smallest_area(division);
     if (is_fair) {
-        const pt_stretch around = {across.at - division->cell, across.at + division->cell};
+        const pt_interval around = {across.at - division->cell, across.at + division->cell};
         const uint32_t first = pt_slice_into_nodes(division, node, whole->slab.axes[across.axis], around, 2);
         divide(division, first, &side);
         pop(division, &side);

@@ -2,7 +2,7 @@
  * divided with no regard to its triangles. A patch grows over shared edges, and carries the side that it
  * faces across each. So the winding does not matter, and it never comes round to the other face of a thin
  * plate. */
-#include "sim/mesh/cells.h"
+#include "sim/mesh/division.h"
 #include "sim/mesh/edges.h"
 
 #include <stdlib.h>

@@ -12,12 +12,6 @@ typedef struct pt_piece {
     double corners[PT_MOST_PIECE_CORNERS][3];
 } pt_piece;
 
-static inline void pt_normalise(const double vector[3], double unit[3]) {
-    const double length = sqrt(pt_dot3(vector, vector));
-    for (int axis = 0; axis < 3; axis++)
-        unit[axis] = vector[axis] / length;
-}
-
 /* Keeps the part where `sign` times the coordinate is at most `sign` times the bound. */
 void pt_cut_piece(pt_piece *piece, int axis, double sign, double bound);
 

@@ -62,7 +62,8 @@ static bool queue_state(pt_recorder *recorder, const char *name, pt_error *error
         free_copy(taken);
         return pt_sim_failure(sim, error) == PT_OK;
     }
-    return pt_add_job(recorder->queue, (pt_job){.publish = publish, .release = free_copy, .context = taken}, error);
+    return pt_add_job(recorder->queue, (pt_job){.publish = publish, .release = free_copy, .context = taken},
+                      error);
 }
 
 /* Observing first means that a state with a fault is never saved as if it were sound. */
@@ -70,7 +71,8 @@ bool pt_queue_snapshot(pt_recorder *recorder, const char *name, pt_error *error)
     pt_wait_for_jobs(recorder->queue, recorder->checkpoint_after); /* one copy at a time */
     if (!pt_observe_sim(recorder->sim))
         return pt_sim_failure(recorder->sim, error) == PT_OK;
-    const bool done = pt_queue_exits(recorder, error) && pt_queue_means(recorder, error) && queue_state(recorder, name, error);
+    const bool done = pt_queue_exits(recorder, error) && pt_queue_measure_files(recorder, error) &&
+                      queue_state(recorder, name, error);
     recorder->checkpoint_after = pt_jobs_added(recorder->queue);
     return done;
 }

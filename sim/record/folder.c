@@ -75,8 +75,8 @@ typedef struct run_file {
 } run_file;
 
 /* Snapshots first, so that a folder that is only half cleared never has one. */
-static const char *const fixed_names[] = {PT_CHECKPOINT_FILE, PT_FINAL_FILE, PT_FAILED_FILE, PT_LOADS_FILE, PT_STATS_FILE,
-                                          PT_SCENE_FILE,      PT_INDEX_FILE, PT_WALLS_FILE};
+static const char *const fixed_names[] = {PT_CHECKPOINT_FILE, PT_FINAL_FILE, PT_FAILED_FILE, PT_LOADS_FILE,
+                                          PT_STATS_FILE,      PT_SCENE_FILE, PT_INDEX_FILE,  PT_WALLS_FILE};
 
 /* A prefix, a number of at least so many digits, and an extension. */
 static bool is_numbered(const char *name, const char *prefix, size_t least_digits, const char *extension,
@@ -157,7 +157,8 @@ static bool visit_named(const visitor *with, pt_named_files files, pt_error *err
         const pt_named_file *named = &files.at[k / 2];
         run_file file = file_named(with->folder, "", named->path, k % 2 == 0 ? "" : PT_PARTIAL);
         file.is_named = true;
-        if (access(file.path.text, F_OK) == 0 && (file.is_partial || is_our_named_file(file.path.text, named->kind)))
+        if (access(file.path.text, F_OK) == 0 &&
+            (file.is_partial || is_our_named_file(file.path.text, named->kind)))
             done = with->visit(with, &file, error);
     }
     return done;
@@ -170,7 +171,8 @@ static bool visit_files(visitor with, pt_error *error) {
         done = access(file.path.text, F_OK) != 0 || with.visit(&with, &file, error);
     }
     return done && visit_listed(&with, false, error) && visit_listed(&with, true, error) &&
- visit_named(&with, with.folder->files, error) && visit_named(&with, with.folder->earlier_files, error);
+           visit_named(&with, with.folder->files, error) &&
+           visit_named(&with, with.folder->earlier_files, error);
 }
 
 /* ---- What is done with them ---- */
@@ -200,8 +202,9 @@ static bool is_input(const pt_scene *scene, const run_file *file) {
 
 /* In a folder with no run's scene, a file's name does not show that a run wrote it. */
 static bool looks_like_ours(const char *path) {
-    static const char *const marks[] = {PT_SNAPSHOT_MARK, PT_STL_MARK,   PT_STATS_COLUMNS, PT_VTP_START,
-                                        PT_INDEX_START,   PT_CSV_HEADER, PT_DUMP_START,    PT_TEXT_STL_MARK, PT_LOADS_MARK};
+    static const char *const marks[] = {PT_SNAPSHOT_MARK, PT_STL_MARK,      PT_STATS_COLUMNS,
+                                        PT_VTP_START,     PT_INDEX_START,   PT_CSV_HEADER,
+                                        PT_DUMP_START,    PT_TEXT_STL_MARK, PT_LOADS_MARK};
     for (size_t k = 0; k < PT_COUNT_OF(marks); k++)
         if (starts_with(path, marks[k]))
             return true;
@@ -226,11 +229,22 @@ static bool check_may_go(const visitor *self, const run_file *file, pt_error *er
                    path, can_resume ? "add --resume to go on with it, " : "");
 }
 
-static bool check_named_not_users(const pt_folder *folder, pt_error *error) {
+static bool is_listed(pt_named_files files, const char *path) {
+    for (size_t k = 0; k < files.count; k++)
+        if (strcmp(files.at[k].path, path) == 0)
+            return true;
+    return false;
+}
+
+/* Beside an earlier run, one that it does not list is the user's copy. */
+static bool check_named_not_users(const pt_folder *folder, bool has_run, pt_error *error) {
     for (size_t k = 0; k < folder->files.count; k++) {
         const pt_named_file *file = &folder->files.at[k];
         const pt_path path = pt_path_in(folder->def->folder, "%s", file->path);
-        if (access(path.text, F_OK) == 0 && !is_our_named_file(path.text, file->kind))
+        if (access(path.text, F_OK) == 0 &&
+            !(has_run
+                  ? is_listed(folder->earlier_files, file->path) && is_our_named_file(path.text, file->kind)
+                  : starts_with(path.text, pt_file_kinds[file->kind].mark)))
             return refuse_to_replace(path.text, error);
     }
     return true;
@@ -244,7 +258,8 @@ bool pt_check_folder(const pt_folder *folder, bool may_replace, pt_error *error)
             return false;
     }
     const bool has_run = pt_is_in_folder(name, PT_SCENE_FILE);
-    return check_not_users(pt_path_in(name, PT_SCENE_FILE), PT_SCENE_HEADING, error) && check_named_not_users(folder, error) &&
+    return check_not_users(pt_path_in(name, PT_SCENE_FILE), PT_SCENE_HEADING, error) &&
+           check_named_not_users(folder, has_run, error) &&
            visit_files((visitor){folder, check_may_go, .has_run = has_run, .may_replace = may_replace},
                        error);
 }
@@ -292,7 +307,8 @@ bool pt_clear_folder(const pt_folder *folder, pt_error *error) {
 }
 
 static bool trim(const visitor *self, const run_file *file, pt_error *error) {
-    const bool goes = file->is_partial || strcmp(file->name, PT_FAILED_FILE) == 0 || strcmp(file->name, PT_LOADS_FILE) == 0 ||
+    const bool goes = file->is_partial || strcmp(file->name, PT_FAILED_FILE) == 0 ||
+                      strcmp(file->name, PT_LOADS_FILE) == 0 ||
                       (file->step != NO_STEP && file->step >= self->step);
     return !goes || remove_file(file, error);
 }
@@ -314,8 +330,10 @@ bool pt_sync_folder(const pt_folder *folder, uint64_t step, pt_error *error) {
     const char *name = folder->def->folder;
     bool done = visit_files((visitor){folder, sync_recent, .step = step}, error);
     for (pt_file_kind kind = 0; done && kind < PT_FILE_KINDS; kind++)
-        done = !has_kind(folder->files, kind) || sync_if_there(pt_path_in(name, "%s", pt_file_kinds[kind].folder).text, error);
-    return done && sync_if_there(pt_path_in(name, PT_FRAMES_FOLDER).text, error) && sync_if_there(name, error);
+        done = !has_kind(folder->files, kind) ||
+               sync_if_there(pt_path_in(name, "%s", pt_file_kinds[kind].folder).text, error);
+    return done && sync_if_there(pt_path_in(name, PT_FRAMES_FOLDER).text, error) &&
+           sync_if_there(name, error);
 }
 
 uint64_t pt_next_recorded_step(uint64_t step, uint64_t every) {

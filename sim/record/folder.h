@@ -45,10 +45,12 @@ typedef struct pt_folder {
 /* Refuses a folder in which a new run would replace the user's files, or an earlier run's unless it may. */
 bool pt_check_folder(const pt_folder *folder, bool may_replace, pt_error *error);
 
-/* Removes an earlier run's files, but for the scene's input. Like the next, it leaves the folders that the run needs. */
+/* Removes an earlier run's files, but for the scene's input. Like the next, it leaves the folders that the
+ * run needs. */
 bool pt_clear_folder(const pt_folder *folder, pt_error *error);
 
-/* Removes the frames from a step on, the state before a failure, the loads of an end, and files that were left half written. */
+/* Removes the frames from a step on, the state before a failure, the loads of an end, and files that were
+ * left half written. */
 bool pt_trim_folder(const pt_folder *folder, uint64_t step, pt_error *error);
 
 /* Puts the run's files on the disk, but for frames before a step. */

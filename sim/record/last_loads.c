@@ -39,10 +39,11 @@ static bool is_whole(pt_bytes file, size_t bytes, heading *start) {
 }
 
 static bool refuse(const char *path, const char *lack, pt_error *error) {
-    return PT_REFUSE_AT(error, ((pt_where){path, 0}),
-                        "%s, and a longer run needs it for the mean loads of its next row. Put the file back as "
-                        "the run left it, or give " PT_FINAL_FILE " as the scene, with another folder",
-                        lack);
+    return PT_REFUSE_AT(
+        error, ((pt_where){path, 0}),
+        "%s, and a longer run needs it for the mean loads of its next row. Put the file back as "
+        "the run left it, or give " PT_FINAL_FILE " as the scene, with another folder",
+        lack);
 }
 
 bool pt_read_last_loads(const char *folder, size_t wall_count, pt_state *state, pt_error *error) {
@@ -59,6 +60,7 @@ bool pt_read_last_loads(const char *folder, size_t wall_count, pt_state *state, 
         return refuse(path.text, "is damaged, or from another run", error);
     }
     free(state->loads.sums);
-    state->loads = (pt_load_totals){start.steps, wall_count, memmove(file.data, file.data + sizeof start, bytes)};
+    state->loads =
+        (pt_load_totals){start.steps, wall_count, memmove(file.data, file.data + sizeof start, bytes)};
     return true;
 }

@@ -1,7 +1,7 @@
 /* The logs of sinks, which grow by whole rows. A file is open only while it is written, since there may be
  * thousands. */
+#include "sim/io/cell_tables.h"
 #include "sim/io/cells.h"
-#include "sim/io/measurements.h"
 #include "sim/record/recording.h"
 
 #include <errno.h>

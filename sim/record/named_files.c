@@ -1,6 +1,6 @@
 #include "sim/record/named_files.h"
 
-#include "sim/io/measurements.h"
+#include "sim/io/cell_tables.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -89,8 +89,6 @@ static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *e
     recorder->queue = pt_open_queue(def->background);
     if (recorder->def.folder == NULL || recorder->queue == NULL || !name_files(recorder))
         return PT_NO_MEMORY(error);
-    if (recorder->logs.count > 0)
-        recorder->sim->engine.logs_exits = true;
     pt_claim claim;
     if (!pt_make_claim(def, recorder->sim, &claim, error) || !pt_make_folder(def->folder, "", error) ||
         !pt_lock_folder(recorder, error))
@@ -105,8 +103,11 @@ pt_status pt_recorder_open(pt_sim *sim, const pt_recorder_def *def, pt_recorder 
     if (*recorder == NULL)
         return pt_status_of(PT_NO_MEMORY(error), error);
     **recorder = (pt_recorder){.sim = sim, .lock_file = -1, .stats_file = -1};
-    if (start(*recorder, def, error))
+    if (start(*recorder, def, error)) {
+        (*recorder)->takes_exits = (*recorder)->logs.count > 0;
+        sim->engine.logs_exits |= (*recorder)->takes_exits;
         return PT_OK;
+    }
     pt_error later;
     pt_recorder_close(*recorder, &later);
     *recorder = NULL;
@@ -187,12 +188,12 @@ pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error) {
         return PT_OK;
     pt_error unreported;
     bool done = recorder->queue == NULL || pt_finish_jobs(recorder->queue, error);
-    /* With nothing left to write, the simulation may have been freed already. */
+    /* With nothing left to write and no logs, the simulation may have been freed already. */
     if (recorder->indexed_count < recorder->frame_count)
         done &= pt_write_index(recorder, recorder->sim->scene, done ? error : &unreported);
     if (recorder->stats_file >= 0 && close(recorder->stats_file) != 0 && done)
         done = pt_cannot_write(recorder->stats_path.text, error);
-    if (recorder->logs.count > 0)
+    if (recorder->takes_exits)
         recorder->sim->engine.logs_exits = false;
     pt_close_queue(recorder->queue);
     pt_unlock_folder(recorder);

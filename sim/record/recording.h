@@ -46,8 +46,9 @@ struct pt_recorder {
     pt_arena arena;
     pt_named_files files, logs; /* the second are the last of the first */
     uint64_t logged_before;     /* the step from which on no exit has been given to a job */
-    size_t queued_exits;        /* since the job of the next count */
-    uint64_t exits_after;
+    uint64_t exits_after;       /* the count of jobs when it last waited for earlier exits to be written */
+    size_t queued_exits;        /* since then */
+    bool takes_exits;           /* it has told the engine to keep them */
 
     /* While there are jobs, only they change these, one at a time. */
     pt_indexed_frame *frames;
@@ -84,7 +85,8 @@ typedef struct pt_kept_rows {
 } pt_kept_rows;
 
 /* Judges the rows before step `end`. Refuses a file that lacks any of them, or in which one ends the run. */
-bool pt_measure_stats(pt_recorder *recorder, uint64_t first, uint64_t end, pt_kept_rows *kept, pt_error *error);
+bool pt_measure_stats(pt_recorder *recorder, uint64_t first, uint64_t end, pt_kept_rows *kept,
+                      pt_error *error);
 bool pt_continue_stats(pt_recorder *recorder, off_t size, pt_error *error); /* after that many bytes */
 
 /* logs.c */
@@ -95,8 +97,8 @@ bool pt_queue_exits(pt_recorder *recorder, pt_error *error);
 bool pt_measure_logs(const pt_recorder *recorder, const pt_state *state, off_t *sizes, pt_error *error);
 bool pt_continue_logs(pt_recorder *recorder, const off_t *sizes, pt_error *error);
 
-/* means.c. The jobs of the last call must be over. */
-bool pt_queue_means(pt_recorder *recorder, pt_error *error);
+/* measure_files.c. The jobs of the last call must be over. */
+bool pt_queue_measure_files(pt_recorder *recorder, pt_error *error);
 
 /* last_loads.c. Of the state's `loads`. */
 bool pt_write_last_loads(const char *folder, const pt_state *state, pt_error *error);

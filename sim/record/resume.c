@@ -24,7 +24,8 @@ static bool read_snapshot(const pt_sim *sim, const char *path, pt_arena *arena, 
 
 /* A final snapshot becomes the checkpoint, since its run is being made longer. Until it is gone, the run
  * counts as ended. */
-static bool reopen_run(const pt_recorder *recorder, const pt_snapshot *read, const char *final, pt_error *error) {
+static bool reopen_run(const pt_recorder *recorder, const pt_snapshot *read, const char *final,
+                       pt_error *error) {
     const pt_path checkpoint = pt_path_in(recorder->def.folder, PT_CHECKPOINT_FILE);
     if (read->state.loads.sums == NULL)
         return rename(final, checkpoint.text) == 0 || pt_cannot_write(checkpoint.text, error);
@@ -44,13 +45,16 @@ static bool take_back(pt_recorder *recorder, uint64_t first, off_t stats_size, c
 }
 
 /* `final` is the snapshot's path, or NULL for a checkpoint. All refusals come before the first change. */
-static bool go_on(pt_recorder *recorder, pt_snapshot *read, const char *final, off_t stats_size, pt_error *error) {
+static bool go_on(pt_recorder *recorder, pt_snapshot *read, const char *final, off_t stats_size,
+                  pt_error *error) {
     pt_sim *sim = recorder->sim;
     const uint64_t first = sim->engine.step;
     const size_t walls = sim->scene->wall_count;
     off_t *log_sizes = pt_arena_take(&recorder->arena, recorder->logs.count, sizeof *log_sizes);
-    return (log_sizes != NULL || PT_NO_MEMORY(error)) && pt_measure_logs(recorder, &read->state, log_sizes, error) &&
-           (final == NULL || walls == 0 || pt_read_last_loads(recorder->def.folder, walls, &read->state, error)) &&
+    return (log_sizes != NULL || PT_NO_MEMORY(error)) &&
+           pt_measure_logs(recorder, &read->state, log_sizes, error) &&
+           (final == NULL || walls == 0 ||
+            pt_read_last_loads(recorder->def.folder, walls, &read->state, error)) &&
            pt_restore(sim, &read->state, &read->ledger, error) == PT_OK &&
            (final == NULL || reopen_run(recorder, read, final, error)) &&
            take_back(recorder, first, stats_size, log_sizes, error);
@@ -74,7 +78,8 @@ static bool resume_from(pt_recorder *recorder, pt_snapshot *read, const char *pa
     recorder->info.finished = is_at_end || recorder->until.is_met;
     if (!recorder->info.finished)
         return go_on(recorder, read, is_final ? path : NULL, kept.size, error);
-    return pt_restore(recorder->sim, &read->state, &read->ledger, error) == PT_OK && pt_drop_checkpoint(recorder, error);
+    return pt_restore(recorder->sim, &read->state, &read->ledger, error) == PT_OK &&
+           pt_drop_checkpoint(recorder, error);
 }
 
 bool pt_resume(pt_recorder *recorder, const char *name, pt_error *error) {

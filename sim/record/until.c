@@ -37,8 +37,9 @@ static bool find_column(const char *name, char *header, size_t *column, pt_error
         }
         nearest = pt_nearer(name, nearest, heading);
     }
-    return is_found || PT_FAIL(error, PT_BAD_INPUT, "--until: stats.csv has no column '%s'; the nearest is '%s'",
-                               pt_excerpt(name).text, nearest);
+    return is_found ||
+           PT_FAIL(error, PT_BAD_INPUT, "--until: stats.csv has no column '%s'; the nearest is '%s'",
+                   pt_excerpt(name).text, nearest);
 }
 
 /* Leaves the column's name in `text`. That may hold any letter, so the sign is the last one. */

@@ -231,9 +231,13 @@ static bool same_measures(const pt_scene *a, const pt_scene *b, pt_comparison *r
     const pt_measurements *y = &b->state.measured;
     for (uint32_t k = 0; k < x->count; k++)
         for (uint32_t other = 0; other < y->count; other++)
-            if (same_bits(&x->at[k], &y->at[other], sizeof *x->at) &&
-                !same_sums(x, a->model.measures[k].first_sum, y, b->model.measures[other].first_sum,
-                           x->at[k].sum_count))
+            if (x->at[k].name == y->at[other].name && x->at[k].key == y->at[other].key &&
+                x->at[k].began == y->at[other].began &&
+                a->model.measures[k].until == b->model.measures[other].until &&
+                a->model.measures[k].every == b->model.measures[other].every &&
+                !(same_bits(&x->at[k], &y->at[other], sizeof *x->at) &&
+                  same_sums(x, a->model.measures[k].first_sum, y, b->model.measures[other].first_sum,
+                            x->at[k].sum_count)))
                 return DIFFER(result, "the particles agree, but the map or field '%s' differs",
                               pt_measure_name(a, k));
     return true;

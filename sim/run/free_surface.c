@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-#define DENSEST 0.8 /* packing that counts, so that a large particle does not outweigh the bed */
-#define GAP 0.2   /* of the bed's packing: less parts the bed from what is above it */
+#define DENSEST 0.8   /* packing that counts, so that a large particle does not outweigh the bed */
+#define GAP 0.2       /* of the bed's packing: less parts the bed from what is above it */
 #define UPPER_NODES 4 /* of a stack, which give its packing alike whatever its depth */
-#define CLIFF 2.5 /* a steeper rise between two columns parts the bed from a stream or another bed */
+#define CLIFF 2.5     /* a steeper rise between two columns parts the bed from a stream or another bed */
 
 static int by_node(const void *a, const void *b) {
     const uint64_t first = ((const pt_cell_sum *)a)->cell;

@@ -71,7 +71,7 @@ bool pt_is_clear_of_walls(const pt_sim *sim, const double centre[3], double radi
 /* One step, in which the ball moves. */
 bool pt_step_with_ball(pt_sim *sim);
 
-/* means.c. Fills `wall_loads` and `mean_loads`, once the simulation is observed. */
+/* wall_loads.c. Fills `wall_loads` and `mean_loads`, once the simulation is observed. */
 bool pt_read_wall_loads(pt_sim *sim);
 
 /* probe_readings.c. Fills `probes`, once the simulation is observed. */

@@ -40,7 +40,7 @@ static void plan_step(const pt_sim *sim, const pt_wall_def *ball, double next[3]
 /* Whether particles are pressed deep into each other, and push back against this displacement. */
 static bool is_jammed(pt_sim *sim, uint32_t ball, const double displacement[3]) {
     const bool jammed = pt_observe_sim(sim) && sim->totals.max_overlap > JAMMED_OVERLAP &&
-                        pt_dot3(sim->wall_loads[ball].force, displacement) < 0;
+                        pt_dot3(sim->loads[ball], displacement) < 0;
     pt_forget_observed(sim);
     return jammed;
 }

@@ -10,7 +10,7 @@
 #define EXTREMES 0.02 /* the share of the surface that lies below its foot, and above its top */
 #define LEAST_RISE 3  /* layers. All of a flatter surface is flank */
 #define ROUGHNESS 0.3 /* layers: the least scatter that is allowed for */
-#define THIN_SLAB 6 /* layers between its outer columns */
+#define THIN_SLAB 6   /* layers between its outer columns */
 #define OUTLIER 3.5   /* times the scatter */
 
 /* The height at a point, and its derivatives by the parameters. The first parameter adds to it. */

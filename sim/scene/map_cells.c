@@ -120,5 +120,8 @@ bool pt_divide_wall(pt_scene *scene, uint32_t index, double cell, pt_map_cells *
     const bool done = !division.has_failed && keep(&scene->arena, &division, cells);
     pt_free_division(&division);
     memcpy(cells->info.origin, wall->point, sizeof cells->info.origin);
-    return done || PT_NO_MEMORY(error);
+    return (done || PT_NO_MEMORY(error)) &&
+           (cells->info.cell_count > 0 || PT_REFUSE(error, scene->walls[index].node,
+                                                    "lies wholly beyond the periodic faces, so it cannot "
+                                                    "have a map; move its parts into one period"));
 }

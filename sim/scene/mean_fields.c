@@ -49,7 +49,7 @@ pt_measure_size pt_size_of_field(const pt_scene *scene, const pt_zone *field) {
     double cells = 1;
     for (int axis = 0; axis < 3; axis++)
         cells *= side_of(scene, field, axis).cells;
-    return (pt_measure_size){cells, cells * sizeof(pt_field_cell)};
+    return (pt_measure_size){cells, cells * sizeof(pt_mean_field_cell)};
 }
 
 static double default_stretch(const pt_scene *scene) {

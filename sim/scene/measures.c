@@ -33,6 +33,9 @@ static const pt_node *node_of(const pt_scene *scene, uint32_t measure) {
 void pt_drop_measures(pt_scene *scene) {
     for (uint32_t k = 0; k < scene->wall_count; k++)
         scene->walls[k].map = (pt_map_def){0};
+    for (uint32_t k = 0; k < scene->probe_count;
+         k++) /* a frame may lack the particles that it was checked with */
+        memset(scene->probes[k].cell, 0, sizeof scene->probes[k].cell);
     scene->map_count = scene->field_count = 0;
 }
 
@@ -75,7 +78,7 @@ static double quantum_for(const pt_scene *scene) {
 }
 
 /* Resolves each measure, and gives it the state of one that begins now. */
-static bool begin_measures(pt_scene *scene, pt_measured *begun, pt_error *error) {
+static bool begin_measures(pt_scene *scene, pt_measure_state *begun, pt_error *error) {
     pt_model *model = &scene->model;
     pt_map_info *maps = pt_arena_take(&scene->arena, scene->map_count, sizeof *maps);
     pt_mean_field_info *fields = pt_arena_take(&scene->arena, scene->field_count, sizeof *fields);
@@ -100,12 +103,12 @@ static bool begin_measures(pt_scene *scene, pt_measured *begun, pt_error *error)
         measure->first_sum = k > 0 ? measure[-1].first_sum + measure[-1].sum_count : 0;
         const char *name = pt_measure_name(scene, k);
         const double from = measure->from + 0.0; /* as the snapshot's scene will have it, with no sign */
-        begun[k] = (pt_measured){.name = XXH3_64bits(name, strlen(name)),
-                                 .key = XXH3_64bits_withSeed(&from, sizeof from, key),
-                                 .sum_count = measure->sum_count,
-                                 .quantum = quantum_for(scene),
-                                 .began = fmax(from, pt_time_at(scene, scene->state.step)),
-                                 .tick = model->dt / PT_TICKS_PER_STEP};
+        begun[k] = (pt_measure_state){.name = XXH3_64bits(name, strlen(name)),
+                                      .key = XXH3_64bits_withSeed(&from, sizeof from, key),
+                                      .sum_count = measure->sum_count,
+                                      .quantum = quantum_for(scene),
+                                      .began = fmax(from, pt_time_at(scene, scene->state.step)),
+                                      .tick = model->dt / PT_TICKS_PER_STEP};
     }
     return true;
 }
@@ -127,12 +130,12 @@ static bool copy_sums(const pt_measurements *from, size_t first, size_t count, c
 
 static bool continue_measure(pt_scene *scene, const pt_measurements *stored, uint32_t k, pt_error *error) {
     pt_measurements *own = &scene->state.measured;
-    pt_measured *measured = &own->at[k];
+    pt_measure_state *measured = &own->at[k];
     size_t first = 0;
     size_t index = 0;
     for (; index < stored->count && stored->at[index].name != measured->name; index++)
         first += stored->at[index].sum_count;
-    const pt_measured *was = index < stored->count ? &stored->at[index] : NULL;
+    const pt_measure_state *was = index < stored->count ? &stored->at[index] : NULL;
     if (was != NULL && was->key == measured->key && was->sum_count == measured->sum_count) {
         *measured = *was;
         return stored->sum_count == 0 || copy_sums(stored, first, was->sum_count, &scene->model, k, own) ||

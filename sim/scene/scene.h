@@ -161,9 +161,10 @@ typedef struct pt_zone {
     double from, until; /* of a sink or a field */
     double cell[3];     /* of a field, or of a probe's `mixing`; otherwise 0 */
 
-    bool is_logged; /* a sink */
+    bool is_logged; /* of a sink */
 
-    bool has_stress; /* a probe, like the next */
+    /* Of a probe. */
+    bool has_stress;
     uint32_t mixed_material, mixed_group;
     pt_slope_kind slope;
 

@@ -2,7 +2,7 @@
 #ifndef PT_SCENE_SHAPES_H
 #define PT_SCENE_SHAPES_H
 
-#include "sim/mesh/cells.h"
+#include "sim/mesh/division.h"
 #include "sim/scene/scene.h"
 
 #define PT_GIVEN(member) .offset = offsetof(pt_wall_def, member)

@@ -138,7 +138,7 @@ static row row_across_domain(const pt_scene *scene, const pt_pose *pose, const p
     for (int axis = 0; axis < 3; axis++)
         line.direction[axis] = pt_dot3(pose->rotation[axis], wrap.direction);
     const pt_bounds domain = pt_domain_from(scene, middle, 0);
-    const pt_stretch wanted = pt_stretch_along(&domain, line.direction);
+    const pt_interval wanted = pt_interval_along(&domain, line.direction);
     const double first = floor(wanted.low / wrap.period + 0.5 + SEAM_SLACK);
     line.first = first * wrap.period;
     line.count = (size_t)fmax(1, ceil(wanted.high / wrap.period + 0.5 - SEAM_SLACK) - first);

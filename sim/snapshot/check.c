@@ -151,7 +151,7 @@ static bool has_valid_measures(const pt_measurements *measured, const pt_scene *
     bool valid = measured->count == stored->map_count + stored->field_count;
     size_t sums = 0;
     for (size_t k = 0; valid && k < measured->count; k++) {
-        const pt_measured *one = &measured->at[k];
+        const pt_measure_state *one = &measured->at[k];
         valid = !__builtin_add_overflow(sums, one->sum_count, &sums) &&
                 is_within(one->quantum, 1e-100, 1e100) && is_within(one->tick, 1e-100, LONGEST_DT) &&
                 is_within(one->began, 0, 1e100);

@@ -27,7 +27,7 @@ typedef enum table {
 #define PARTICLE(member) PARTICLES, MEMBER(pt_particle_record, member)
 #define HISTORY(member) HISTORIES, MEMBER(pt_stored_history, member)
 #define FEED(member) FEEDS, MEMBER(pt_feed, member)
-#define MEASURE(member) MEASURES, MEMBER(pt_measured, member)
+#define MEASURE(member) MEASURES, MEMBER(pt_measure_state, member)
 #define LAW_HISTORY(type, name, unit) {"history." #name, unit, PT_FLOAT32, HISTORY(values.name)},
 
 static const struct member {

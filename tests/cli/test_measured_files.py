@@ -157,6 +157,12 @@ class FolderTest(MeasuredTest):
                 self.assertEqual(self.contents_of("out"), {name: b"my notes"})
                 (self.folder / "out" / name).unlink()
 
+    def test_a_users_copy_of_a_field_is_not_replaced_by_a_new_field_of_its_name(self):
+        self.mill()
+        self.write("out/fields/kept.csv", self.bytes_of("out/fields/flow.csv"))
+        ran = self.mill("--force", *sets("fields.kept={cell: 1}"), status=BAD_INPUT)
+        self.assertIn("out/fields/kept.csv was not written by a run", ran.stderr)
+
     def test_a_log_that_is_the_scenes_input_is_not_replaced(self):
         run = self.with_logs(["bin"])
         self.simulate(**run)

@@ -107,7 +107,7 @@ static trial start_with_quanta(int map_halvings, int field_halvings) {
         load_file(scene_path("lab"),
                   SET(FLOOR, "walls.floor.map={cell: 1}", "fields.room={cell: 1}",
                       "particles.one={radius: 1e-3, positions: [[0, 0, 0.99e-3]], velocity: [-0.1, 0, 0]}"));
-    pt_measured *measured = scene->state.measured.at;
+    pt_measure_state *measured = scene->state.measured.at;
     measured[0].quantum = ldexp(measured[0].quantum, -map_halvings);
     measured[1].quantum = ldexp(measured[1].quantum, -field_halvings);
     return start(scene);

@@ -159,6 +159,14 @@ TEST(a_map_that_is_too_fine_is_refused_with_its_size) {
     assert_contains(message, " GB of memory");
 }
 
+TEST(a_wall_with_no_part_in_its_period_cannot_have_a_map) {
+    pt_facets mesh = {0};
+    add_quad(&mesh, XYZ(-130, -50, 0), XYZ(-101, -50, 0), XYZ(-101, 50, 0), XYZ(-130, 50, 0));
+    add_quad(&mesh, XYZ(101, -50, 0), XYZ(130, -50, 0), XYZ(130, 50, 0), XYZ(101, 50, 0));
+    assert_contains(refusal_of(scene_path("lab"), SET("domain.periodic=[x]", mesh_wall(mesh), MAP)),
+                    "cannot have a map");
+}
+
 int test_maps(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_oblique_impact_wears_as_archard_says),
@@ -168,6 +176,7 @@ int test_maps(void) {
         cmocka_unit_test(the_cells_add_up_to_the_mean_load),
         cmocka_unit_test(a_map_covers_only_its_time_in_every_tile_and_through_another_time_step),
         cmocka_unit_test(a_map_that_is_too_fine_is_refused_with_its_size),
+        cmocka_unit_test(a_wall_with_no_part_in_its_period_cannot_have_a_map),
     };
     return cmocka_run_group_tests_name("maps", tests, NULL, NULL);
 }

@@ -65,7 +65,7 @@ TEST(a_pressed_lattice_has_love_and_webers_stress_in_every_cell) {
             start_lattice(fields[f / 2], f % 2 == 0 ? "replicate=[1, 1, 1]" : "replicate=[2, 1, 3]");
         advance(run, 3);
         const pt_mean_field field = field_of(run, 0);
-        for (const pt_field_cell *cell = field.cells; cell < field.cells + field.count; cell++) {
+        for (const pt_mean_field_cell *cell = field.cells; cell < field.cells + field.count; cell++) {
             assert_relative(cell->packing, GRAIN_VOLUME / (PITCH * PITCH * PITCH), 1e-5);
             for (int k = XX; k <= YZ; k++)
                 assert_near(cell->stress[k], k <= ZZ ? 3737.4 : 0, 0.5);
@@ -81,7 +81,7 @@ TEST(grains_that_pass_each_other_have_a_temperature_and_a_stress) {
             "particles.b={radius: 1e-3, positions: [[0.005, 0.005, 0.008]], velocity: [1, -2, 0]}",
             "fields.both={cell: 0.01}", "fields.one={cell: [0.0025, 0.01, 0.005], group: a, every: 64}"));
     advance(run, 10000);
-    const pt_field_cell cell = field_of(run, 0).cells[0];
+    const pt_mean_field_cell cell = field_of(run, 0).cells[0];
     const double density = 2 * GRAIN_MASS / 1e-6;
     assert_relative(cell.velocity[0], 2, 1e-6);
     assert_relative(cell.granular_temperature, (1.0 + 4.0) / 3, 1e-6);

@@ -286,6 +286,23 @@ TEST(columns_are_found_by_name_among_others) {
     pt_replay_close(replay);
 }
 
+TEST(a_frame_loads_though_the_fines_that_a_mixing_cell_was_meant_for_have_gone) {
+    const trial run = start_lab(SET("particles.fine={radius: 1e-3, positions: [[0, 0, 0]]}",
+                                    "particles.coarse={radius: 0.01, positions: [[0.05, 0, 0]]}",
+                                    "sinks.screen={region: {sphere: {center: [0, 0, 0], radius: 0.01}}}",
+                                    "probes.blend={mixing: {of: fine, cell: 0.008}}"));
+    pt_recorder *recorder = record(run, "screened", PT_FORMAT_VTP);
+    write_frame(run, recorder);
+    advance(run, 1);
+    const pt_frame screened = write_frame(run, recorder);
+    MUST(pt_recorder_close, recorder);
+    pt_replay *replay = open_replay("screened");
+    assert_int_equal(screened.count, 1);
+    check_frame(replay, 1, screened);
+    pt_replay_close(replay);
+    stop(run);
+}
+
 int test_replay(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_load_as_they_were_recorded),
@@ -299,6 +316,7 @@ int test_replay(void) {
         cmocka_unit_test(columns_are_found_by_name_among_others),
         cmocka_unit_test(a_folder_with_no_vtp_frames_is_refused_by_name),
         cmocka_unit_test(a_folder_taken_over_by_another_run_is_refused_by_name),
+        cmocka_unit_test(a_frame_loads_though_the_fines_that_a_mixing_cell_was_meant_for_have_gone),
     };
     return cmocka_run_group_tests_name("replay", tests, NULL, NULL);
 }

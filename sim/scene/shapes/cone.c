@@ -120,7 +120,7 @@ static void divide_in_rings(const pt_cone_shape *cone, pt_division *division) {
     memcpy(line.axis, cone->axis, sizeof line.axis);
     memcpy(line.across, cone->across, sizeof line.across);
     if (cone->half_length > 0) {
-        const pt_stretch along = pt_stretch_along(&division->window, cone->axis);
+        const pt_interval along = pt_interval_along(&division->window, cone->axis);
         line.first = fmax(0, 0.5 + along.low / (2 * cone->half_length));
         line.last = fmin(1, 0.5 + along.high / (2 * cone->half_length));
     }

@@ -106,8 +106,8 @@ static pt_placement sampled_placement(const pt_wall_def *given, uint32_t sample)
 }
 
 /* Of the domain along one of the wall's own directions, from its point, as the wall moves. */
-static pt_stretch swept_range(const pt_scene *scene, uint32_t index, const double direction[3]) {
-    pt_stretch swept = {INFINITY, -INFINITY};
+static pt_interval swept_range(const pt_scene *scene, uint32_t index, const double direction[3]) {
+    pt_interval swept = {INFINITY, -INFINITY};
     for (uint32_t sample = 0; sample < POSES; sample++) {
         pt_placement placement = sampled_placement(&scene->walls[index], sample);
         double point[3];
@@ -116,19 +116,19 @@ static pt_stretch swept_range(const pt_scene *scene, uint32_t index, const doubl
         memset(placement.shift, 0, sizeof placement.shift);
         pt_place_point(&placement, direction, turned);
         const pt_bounds domain = pt_domain_from(scene, point, 0);
-        const pt_stretch range = pt_stretch_along(&domain, turned);
-        swept = (pt_stretch){fmin(swept.low, range.low), fmax(swept.high, range.high)};
+        const pt_interval range = pt_interval_along(&domain, turned);
+        swept = (pt_interval){fmin(swept.low, range.low), fmax(swept.high, range.high)};
     }
     return swept;
 }
 
 /* Likewise, but one period if the direction stays along a periodic axis. */
-static pt_stretch mapped_range(const pt_scene *scene, uint32_t index, const double direction[3]) {
+static pt_interval mapped_range(const pt_scene *scene, uint32_t index, const double direction[3]) {
     const pt_bounds domain = pt_domain_from(scene, scene->model.walls[index].point, 0);
     for (int axis = 0; axis < 3; axis++)
         if (scene->periodic[axis] && fabs(direction[axis]) > 1 - PT_ROUNDING &&
             pt_keeps_axis(&scene->walls[index], axis))
-            return pt_stretch_along(&domain, direction);
+            return pt_interval_along(&domain, direction);
     return swept_range(scene, index, direction);
 }
 
@@ -141,7 +141,7 @@ static void divide_moving(const pt_scene *scene, uint32_t index, pt_division *di
     pt_slab rectangle =
         pt_slab_facing(normal, (const double[3]){flattest == 0, flattest == 1, flattest == 2});
     for (int k = 0; k < 2; k++) {
-        const pt_stretch range = mapped_range(scene, index, rectangle.axes[k]);
+        const pt_interval range = mapped_range(scene, index, rectangle.axes[k]);
         pt_scale_add3(rectangle.axes[k], (range.low + range.high) / 2, division->chart.middle,
                       division->chart.middle);
         rectangle.max[k] = (range.high - range.low) / 2;

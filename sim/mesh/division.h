@@ -1,7 +1,7 @@
 /* Divides surfaces into the cells of a map, and builds the chart that finds them. Points that are given here
  * count from the chart's middle. */
-#ifndef PT_MESH_CELLS_H
-#define PT_MESH_CELLS_H
+#ifndef PT_MESH_DIVISION_H
+#define PT_MESH_DIVISION_H
 
 #include "kernels/physics/chart.h"
 #include "sim/mesh/piece.h"
@@ -39,11 +39,7 @@ static inline double pt_slab_area(const pt_slab *slab) {
     return (slab->max[0] - slab->min[0]) * (slab->max[1] - slab->min[1]);
 }
 
-typedef struct pt_stretch {
-    double low, high;
-} pt_stretch;
-
-/* cells.c */
+/* division.c */
 void *pt_extend(pt_division *division, pt_list *list, size_t count,
                 size_t item_size); /* the new items, or NULL */
 void pt_free_list(pt_list *list);
@@ -51,7 +47,7 @@ void pt_free_division(pt_division *division);
 
 void pt_wrap_chart(pt_division *division, const double direction[3], double period);
 void pt_keep_one_period(pt_division *division, int axis, double period); /* wraps, and narrows the window */
-pt_stretch pt_stretch_along(const pt_bounds *bounds, const double direction[3]);
+pt_interval pt_interval_along(const pt_bounds *bounds, const double direction[3]);
 
 pt_slab pt_slab_facing(const double normal[3],
                        const double along[3]); /* its third and, projected, first axes */
@@ -65,8 +61,8 @@ void pt_add_polygon(pt_division *division, const pt_piece *polygon);
 /* Makes a node cut a range along a direction into equal slices. They are new nodes, whose first it returns,
  * or else the next cells to be added. */
 uint32_t pt_slice_into_nodes(pt_division *division, uint32_t node, const double direction[3],
-                             pt_stretch range, uint32_t count);
-void pt_slice_into_cells(pt_division *division, uint32_t node, const double direction[3], pt_stretch range,
+                             pt_interval range, uint32_t count);
+void pt_slice_into_cells(pt_division *division, uint32_t node, const double direction[3], pt_interval range,
                          uint32_t count);
 
 /* grids.c. Each of these makes `node` the root of the new cells. */

@@ -1,5 +1,5 @@
 /* Each number has 0 added to it, which drops the sign of a zero. */
-#include "sim/io/measurements.h"
+#include "sim/io/cell_tables.h"
 
 #include "sim/io/vtk_arrays.h"
 
@@ -12,7 +12,7 @@ typedef struct quantity {
     size_t offsets[6];
 } quantity;
 
-#define OF_FIELD(member) offsetof(pt_field_cell, member)
+#define OF_FIELD(member) offsetof(pt_mean_field_cell, member)
 
 static const quantity of_field[] = {
     {"packing", 1, {OF_FIELD(packing)}},
@@ -57,7 +57,7 @@ void pt_write_map_csv(const pt_wall_map *map, FILE *stream) {
 
 void pt_write_field_csv(const pt_mean_field *field, FILE *stream) {
     fputs(PT_FIELD_HEADER, stream);
-    for (const pt_field_cell *cell = field->cells; cell < field->cells + field->count; cell++) {
+    for (const pt_mean_field_cell *cell = field->cells; cell < field->cells + field->count; cell++) {
         write_position(cell->position, stream);
         write_values(&cell->packing, 1, stream);
         write_values(cell->velocity, 3, stream);
@@ -88,7 +88,8 @@ static void put_quantity(const quantity *wanted, const void *cell, FILE *stream)
 }
 
 void pt_write_field_vti(const pt_mean_field_info *info, const pt_mean_field *field, FILE *stream) {
-    const pt_short_text extent = pt_print("0 %zu 0 %zu 0 %zu", info->cells[0], info->cells[1], info->cells[2]);
+    const pt_short_text extent =
+        pt_print("0 %zu 0 %zu 0 %zu", info->cells[0], info->cells[1], info->cells[2]);
     pt_vtk_array arrays[PT_COUNT_OF(of_field)];
     for (size_t k = 0; k < PT_COUNT_OF(of_field); k++)
         arrays[k] = array_of("CellData Scalars=\"packing\" Vectors=\"velocity\" Tensors=\"stress\"",

@@ -1,6 +1,6 @@
 /* The files of maps, fields and sinks' logs. As in formats.h, a writer leaves errors on its stream. */
-#ifndef PT_IO_MEASUREMENTS_H
-#define PT_IO_MEASUREMENTS_H
+#ifndef PT_IO_CELL_TABLES_H
+#define PT_IO_CELL_TABLES_H
 
 #include "sim/io/formats.h"
 

@@ -1,4 +1,4 @@
-#include "sim/mesh/cells.h"
+#include "sim/mesh/division.h"
 
 #include "sim/base/pages.h"
 
@@ -41,8 +41,8 @@ void pt_keep_one_period(pt_division *division, int axis, double period) {
     division->window.max[axis] = period / 2;
 }
 
-pt_stretch pt_stretch_along(const pt_bounds *bounds, const double direction[3]) {
-    pt_stretch range = {0, 0};
+pt_interval pt_interval_along(const pt_bounds *bounds, const double direction[3]) {
+    pt_interval range = {0, 0};
     for (int axis = 0; axis < 3; axis++) {
         if (direction[axis] == 0) /* the bounds may be infinite */
             continue;
@@ -98,7 +98,7 @@ void pt_add_polygon(pt_division *division, const pt_piece *polygon) {
         add_point(division, &division->corners, polygon->corners[k]);
 }
 
-static pt_chart_node slicing(const double direction[3], pt_stretch range, uint32_t count, size_t first) {
+static pt_chart_node slicing(const double direction[3], pt_interval range, uint32_t count, size_t first) {
     const double scale = count > 1 ? count / (range.high - range.low) : 0;
     const double gradient[3] = {direction[0] * scale, direction[1] * scale, direction[2] * scale};
     return (pt_chart_node){pt_narrow(gradient), (float)(-range.low * scale), (uint32_t)first,
@@ -111,14 +111,14 @@ static void set_node(pt_division *division, uint32_t index, pt_chart_node node) 
 }
 
 uint32_t pt_slice_into_nodes(pt_division *division, uint32_t node, const double direction[3],
-                             pt_stretch range, uint32_t count) {
+                             pt_interval range, uint32_t count) {
     pt_chart_node sliced = slicing(direction, range, count, pt_add_nodes(division, count));
     sliced.has_nodes = true;
     set_node(division, node, sliced);
     return sliced.first;
 }
 
-void pt_slice_into_cells(pt_division *division, uint32_t node, const double direction[3], pt_stretch range,
+void pt_slice_into_cells(pt_division *division, uint32_t node, const double direction[3], pt_interval range,
                          uint32_t count) {
     set_node(division, node, slicing(direction, range, count, division->areas.count));
 }

@@ -20,7 +20,7 @@ static bool begin_reading(pt_sim *sim, size_t measure, size_t sums_each, size_t 
         pt_sim_failure(sim, error);
         return false;
     }
-    const pt_measured *measured = &engine->measured[measure];
+    const pt_measure_state *measured = &engine->measured[measure];
     read->count = measured->sum_count / sums_each;
     read->seconds = (double)measured->ticks * measured->tick;
     read->steps = (double)measured->ticks / PT_TICKS_PER_STEP;
@@ -75,7 +75,7 @@ pt_status pt_sim_wall_map(pt_sim *sim, size_t index, pt_wall_map *map, pt_error 
 }
 
 /* `volume` is the cell's, times the weight of all samples. */
-static void read_field_cell(const double *sums, double volume, pt_field_cell *cell) {
+static void read_field_cell(const double *sums, double volume, pt_mean_field_cell *cell) {
     static const int axes[PT_STRESS_PARTS][2] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 2}};
     const double *momentum = sums + PT_SUM_OF_MOMENTUM;
     const double mass = sums[PT_SUM_OF_MASS];
@@ -93,11 +93,12 @@ pt_status pt_sim_mean_field(pt_sim *sim, size_t index, pt_mean_field *field, pt_
     const pt_scene *scene = sim->scene;
     reading read;
     if (!check_index(index, scene->field_count, "field", error) ||
-        !begin_reading(sim, scene->map_count + index, PT_FIELD_SUMS, sizeof(pt_field_cell), &read, error))
+        !begin_reading(sim, scene->map_count + index, PT_FIELD_SUMS, sizeof(pt_mean_field_cell), &read,
+                       error))
         return error->status;
     const pt_mean_field_info *grid = &scene->info.mean_fields[index];
     const double volume = grid->cell_size[0] * grid->cell_size[1] * grid->cell_size[2] * pt_tile_count(scene);
-    pt_field_cell *cells = sim->cells;
+    pt_mean_field_cell *cells = sim->cells;
     for (size_t k = 0; k < read.count; k++) {
         for (size_t axis = 0, rest = k; axis < 3; rest /= grid->cells[axis++])
             cells[k].position[axis] =

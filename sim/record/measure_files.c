@@ -1,10 +1,10 @@
 /* Maps and fields on their way from the device to their files, which each snapshot of the run renews. */
-#include "sim/io/measurements.h"
+#include "sim/io/cell_tables.h"
 #include "sim/record/recording.h"
 
 #include <stdlib.h>
 
-typedef struct means_job {
+typedef struct cells_job {
     const pt_recorder *recorder;
     const pt_scene *scene;
     const pt_named_file *file; /* the CSV */
@@ -12,10 +12,10 @@ typedef struct means_job {
     double seconds;
     size_t count;
     void *cells;
-} means_job;
+} cells_job;
 
 /* False if there is no memory. */
-static bool write_cells(const means_job *job, const pt_named_file *file, FILE *stream) {
+static bool write_cells(const cells_job *job, const pt_named_file *file, FILE *stream) {
     const pt_scene_info *info = &job->scene->info;
     const pt_wall_map map = {job->seconds, job->count, job->cells};
     const pt_mean_field field = {job->seconds, job->count, job->cells};
@@ -30,7 +30,7 @@ static bool write_cells(const means_job *job, const pt_named_file *file, FILE *s
     return true;
 }
 
-static bool write_file(const means_job *job, const pt_named_file *file, pt_error *error) {
+static bool write_file(const cells_job *job, const pt_named_file *file, pt_error *error) {
     const pt_path path = pt_path_in(job->recorder->def.folder, "%s", file->path);
     pt_output output;
     if (!pt_begin_output(&output, path.text, error))
@@ -42,21 +42,21 @@ static bool write_file(const means_job *job, const pt_named_file *file, pt_error
 }
 
 static bool write_files(void *context, pt_error *error) {
-    const means_job *job = context;
+    const cells_job *job = context;
     return write_file(job, job->file, error) && write_file(job, job->vtk_file, error);
 }
 
 static void free_job(void *context) {
-    means_job *job = context;
+    cells_job *job = context;
     free(job->cells);
     free(job);
 }
 
 /* `fetched` lacks its cells, which are copied. */
-static bool queue_copy(pt_recorder *recorder, means_job fetched, const void *cells, size_t cell_size,
+static bool queue_copy(pt_recorder *recorder, cells_job fetched, const void *cells, size_t cell_size,
                        pt_error *error) {
     const size_t bytes = fetched.count * cell_size;
-    means_job *job = malloc(sizeof *job);
+    cells_job *job = malloc(sizeof *job);
     fetched.cells = malloc(bytes + 1);
     if (job == NULL || fetched.cells == NULL) {
         free(job);
@@ -73,9 +73,10 @@ static bool queue_map(pt_recorder *recorder, const pt_named_file *file, pt_error
     const pt_scene *scene = recorder->sim->scene;
     pt_wall_map map;
     return pt_sim_wall_map(recorder->sim, file->index, &map, error) == PT_OK &&
-           queue_copy(recorder,
-                      (means_job){recorder, scene, file, file + scene->info.map_count, map.seconds, map.count, NULL},
-                      map.cells, sizeof *map.cells, error);
+           queue_copy(
+               recorder,
+               (cells_job){recorder, scene, file, file + scene->info.map_count, map.seconds, map.count, NULL},
+               map.cells, sizeof *map.cells, error);
 }
 
 static bool queue_field(pt_recorder *recorder, const pt_named_file *file, pt_error *error) {
@@ -83,11 +84,12 @@ static bool queue_field(pt_recorder *recorder, const pt_named_file *file, pt_err
     pt_mean_field field;
     return pt_sim_mean_field(recorder->sim, file->index, &field, error) == PT_OK &&
            queue_copy(recorder,
-                      (means_job){recorder, scene, file, file + scene->info.mean_field_count, field.seconds, field.count, NULL},
+                      (cells_job){recorder, scene, file, file + scene->info.mean_field_count, field.seconds,
+                                  field.count, NULL},
                       field.cells, sizeof *field.cells, error);
 }
 
-bool pt_queue_means(pt_recorder *recorder, pt_error *error) {
+bool pt_queue_measure_files(pt_recorder *recorder, pt_error *error) {
     bool done = true;
     for (size_t k = 0; done && k < recorder->files.count; k++) {
         const pt_named_file *file = &recorder->files.at[k];
