@@ -5,6 +5,7 @@
 
 #include "kernels/passes/wall_search.h"
 #include "kernels/passes/wall_sums.h"
+#include "kernels/physics/wear.h"
 
 typedef struct pt_wall_args {
     pt_force_args forces;
@@ -27,7 +28,7 @@ typedef struct pt_wall_visit {
 } pt_wall_visit;
 
 PT_SHARED void pt_sum_contact(const pt_wall_args *args, const pt_wall_visit *visit, uint32_t k,
-                              const pt_wall_slot *slot, pt_response response, float approach_speed) {
+                              const pt_wall_slot *slot, const pt_contact *contact, pt_response response) {
     const pt_wall_sums *sums = &args->sums;
     const pt_load load = pt_load_on_wall(&args->forces, args->next_poses, slot, visit->centre,
                                          visit->approach.radius, response.wrench);
@@ -36,11 +37,13 @@ PT_SHARED void pt_sum_contact(const pt_wall_args *args, const pt_wall_visit *vis
         sums->added_loads[k] = load;
     if (visit->map == NULL)
         return;
+    const float work = pt_sliding_work(args->forces.features.model, contact->law, contact->kinematics,
+                                       response.model, args->forces.elapsed);
     const pt_map_entry entry = {pt_cell_of_contact(visit->map, &visit->approach, slot),
                                 pt_impulse_on_wall(visit->approach.pose, response.wrench.force, args->dt),
                                 slot->geometry.normal,
-                                response.sliding_work,
-                                approach_speed,
+                                contact->share * work,
+                                -contact->kinematics.normal_speed,
                                 visit->approach.inverse_mass};
     pt_sum_map_entry(&args->forces, visit->map, entry, 1.0F, 1.0F);
     if (!visit->is_only_wall)
@@ -60,11 +63,10 @@ PT_SHARED void pt_evaluate_slot(const pt_wall_args *args, const pt_wall_visit *v
     pt_response response = pt_contact_response(forces->features, contact.law, contact.kinematics,
                                                forces->elapsed, &contact.history);
     response.wrench = pt_scale_wrench(response.wrench, contact.share);
-    response.sliding_work *= contact.share;
     slot->wrench = response.wrench;
     slot->history = pt_canonical_history(contact.law, contact.history);
     if (!pt_is_idle(response.wrench))
-        pt_sum_contact(args, visit, k, &located, response, -contact.kinematics.normal_speed);
+        pt_sum_contact(args, visit, k, &located, &contact, response);
 }
 
 /* With meshes, each lane of a candidate's team calls this. */

@@ -25,8 +25,8 @@ PT_SHARED float pt_stiffening(pt_contact_model model, float radius, float overla
 }
 
 typedef struct pt_response {
-    pt_wrench wrench;   /* on this body */
-    float sliding_work; /* the load times the length slid in this step, which wears a wall */
+    pt_wrench wrench; /* on this body */
+    pt_model_force model;
 } pt_response;
 
 /* Advances the history by `elapsed` seconds. Without cohesion the bodies must overlap; with it, those that
@@ -45,7 +45,7 @@ PT_SHARED pt_response pt_contact_response(pt_features features, pt_law law, pt_k
         *history = pt_no_history();
         wrench = pt_no_wrench();
     }
-    const pt_response response = {wrench, force.load * pt_length(force.slid)};
+    const pt_response response = {wrench, force};
     return response;
 }
 

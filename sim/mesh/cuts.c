@@ -261,7 +261,7 @@ static void divide(pt_division *division, uint32_t node, const heap *pieces) {
     if (division->has_failed)
         return;
     if (is_rectangle(division, pieces))
-        pt_divide_rectangle(division, node, &pieces->slab, pieces->area);
+        pt_divide_rectangle(division, node, &pieces->slab, pieces->area, 0);
     else if (!cut_in_two(division, node, pieces))
         make_cell(division, node, pieces);
 }

@@ -106,7 +106,7 @@ static pt_chart_node slicing(const double direction[3], pt_interval range, uint3
 }
 
 static void set_node(pt_division *division, uint32_t index, pt_chart_node node) {
-    if (!division->has_failed)
+    if (!division->has_failed && !division->only_counts)
         ((pt_chart_node *)division->nodes.items)[index] = node;
 }
 

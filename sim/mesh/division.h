@@ -65,8 +65,10 @@ uint32_t pt_slice_into_nodes(pt_division *division, uint32_t node, const double 
 void pt_slice_into_cells(pt_division *division, uint32_t node, const double direction[3], pt_interval range,
                          uint32_t count);
 
-/* grids.c. Each of these makes `node` the root of the new cells. */
-void pt_divide_rectangle(pt_division *division, uint32_t node, const pt_slab *rectangle, double area);
+/* grids.c. Each of these makes `node` the root of the new cells. The cells along a rectangle's border also
+ * get the area of a `rim` of that width. */
+void pt_divide_rectangle(pt_division *division, uint32_t node, const pt_slab *rectangle, double area,
+                         double rim);
 
 /* A circle of a surface of revolution, with the area up to it. */
 typedef struct pt_rim {

@@ -30,7 +30,8 @@ static void rectangle_point(const pt_slab *rectangle, double along, double acros
     pt_leave_slab(rectangle, point, point);
 }
 
-void pt_divide_rectangle(pt_division *division, uint32_t node, const pt_slab *rectangle, double area) {
+void pt_divide_rectangle(pt_division *division, uint32_t node, const pt_slab *rectangle, double area,
+                         double rim) {
     const pt_interval along = {rectangle->min[0], rectangle->max[0]};
     const pt_interval across = {rectangle->min[1], rectangle->max[1]};
     const double columns = cells_along(division, along.high - along.low, across.high - across.low);
@@ -45,7 +46,10 @@ void pt_divide_rectangle(pt_division *division, uint32_t node, const pt_slab *re
         for (uint32_t column = 0; column < columns; column++) {
             double centre[3];
             rectangle_point(rectangle, (column + 0.5) / columns, (row + 0.5) / rows, centre);
-            pt_add_cell(division, centre, area / (rows * columns));
+            const double border =
+                ((row == 0) + (row + 1 == rows)) * (along.high - along.low) / columns +
+                ((column == 0) + (column + 1 == columns)) * (across.high - across.low) / rows;
+            pt_add_cell(division, centre, area / (rows * columns) + rim * border);
             for (int k = 0; k < 4; k++)
                 rectangle_point(rectangle, (column + (k == 1 || k == 2)) / columns, (row + (k >= 2)) / rows,
                                 outline.corners[k]);

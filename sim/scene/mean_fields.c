@@ -3,10 +3,10 @@
 
 #include <xxhash.h>
 
-/* A sample costs as much as several steps. The fewer the particles, the less that matters, and the more
+/* A sample costs as much as ten or twenty steps. The fewer the particles, the less that matters, and the more
  * samples a mean needs. */
 #define LONGEST_DEFAULT_STRETCH 256
-#define PARTICLES_PER_STEP_OF_STRETCH 16
+#define PARTICLES_PER_STEP_OF_STRETCH 4
 
 bool pt_read_field(pt_scene *scene, const pt_node *entry, pt_error *error) {
     pt_zone *field = &scene->fields[scene->field_count];

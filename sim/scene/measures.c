@@ -1,16 +1,21 @@
 /* What maps and fields share: the memory that they need, and their sums across a restart. */
 #include "sim/scene/measures.h"
 
+#include "kernels/device/device.h"
 #include "sim/base/pages.h"
 #include "sim/scene/laws.h"
 #include "sim/scene/map_cells.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <xxhash.h>
 
 #define MOST_CELLS 1e9
-#define BYTES_PER_SUM 56 /* two words each in the engine, a snapshot and a download; and its value */
-#define QUANTUM_BITS 44  /* below the lightest particle's mass, or its energy at 1 m/s */
+/* Two words each in the engine, the first state, a checkpoint and a download; its value; and copies for the
+ * writers. */
+#define BYTES_PER_SUM 80
+
+#define QUANTUM_BITS 44 /* below the lightest particle's mass, or its energy at 1 m/s */
 #define MASS_OF_NO_PARTICLE 1e-6
 
 static uint32_t wall_of_map(const pt_scene *scene, uint32_t map) {
@@ -39,6 +44,15 @@ void pt_drop_measures(pt_scene *scene) {
     scene->map_count = scene->field_count = 0;
 }
 
+/* The files are written last, so a limit on the address space must be heeded before the steps too. */
+static double available_bytes(void) {
+    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &space);
+    const double memory = (double)pt_main_memory();
+    const double unmapped = (double)space.rlim_cur - (double)pt_process_memory().mapped;
+    return fmax(0, memory > 0 ? fmin(memory, unmapped) : unmapped);
+}
+
 /* Names the largest. */
 static bool check_memory(const pt_scene *scene, pt_error *error) {
     pt_measure_size most = {0};
@@ -55,7 +69,8 @@ static bool check_memory(const pt_scene *scene, pt_error *error) {
             largest = k;
         }
     }
-    if (most.cells <= MOST_CELLS && pt_could_hold(bytes))
+    const double available = bytes > 0 ? available_bytes() : 0;
+    if (most.cells <= MOST_CELLS && bytes <= available)
         return true;
     pt_set_node_error(error, pt_child(node_of(scene, largest), "cell"),
                       "gives %.3g cells, which need about %s of memory", most.cells,
@@ -64,8 +79,8 @@ static bool check_memory(const pt_scene *scene, pt_error *error) {
         pt_append(error->message, sizeof error->message, ", or %s with the other maps and fields",
                   pt_format_memory(fmin(bytes, 1e30)).text);
     pt_append(error->message, sizeof error->message,
-              "; the machine or the job has %s, and %g cells are the most. Use a larger cell",
-              pt_format_memory((double)pt_main_memory()).text, MOST_CELLS);
+              "; the machine or the job leaves %s, and %g cells are the most. Use a larger cell",
+              pt_format_memory(available).text, MOST_CELLS);
     return false;
 }
 
@@ -118,8 +133,8 @@ static bool copy_sums(const pt_measurements *from, size_t first, size_t count, c
                       uint32_t measure, pt_measurements *to) {
     if (to->sum_count == 0) {
         to->sum_count = pt_sum_count(model);
-        to->low = calloc(to->sum_count, sizeof *to->low);
-        to->high = calloc(to->sum_count, sizeof *to->high);
+        to->low = calloc(to->sum_count + 1, sizeof *to->low);
+        to->high = calloc(to->sum_count + 1, sizeof *to->high);
     }
     if (to->low == NULL || to->high == NULL)
         return false;
@@ -137,6 +152,12 @@ static bool continue_measure(pt_scene *scene, const pt_measurements *stored, uin
         first += stored->at[index].sum_count;
     const pt_measure_state *was = index < stored->count ? &stored->at[index] : NULL;
     if (was != NULL && was->key == measured->key && was->sum_count == measured->sum_count) {
+        const pt_measure *measure = &scene->model.measures[k];
+        const double covered = (double)was->ticks * was->tick;
+        if (was->ticks > 0 &&
+            was->began + covered > measure->until + (measure->every + 1) * PT_TICKS_PER_STEP * was->tick)
+            pt_warn(scene, node_of(scene, k), "already covers %g s, beyond its 'until', and keeps that",
+                    covered);
         *measured = *was;
         return stored->sum_count == 0 || copy_sums(stored, first, was->sum_count, &scene->model, k, own) ||
                PT_NO_MEMORY(error);

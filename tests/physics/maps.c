@@ -36,15 +36,15 @@ static const char *ball(double height, double vx, double vz) {
 /* Archard's sums are from a separate integration of the same law. */
 TEST(an_oblique_impact_wears_as_archard_says) {
     static const double cases[][2] = {{15, 5.322e-3}, {45, 7.539e-3}};
-    for (size_t k = 0; k < PT_COUNT_OF(cases); k++) {
-        const double normal = 3 * sin(cases[k][0] * M_PI / 180);
-        const trial run =
-            start_lab(SET(FLOOR, MAP, STEEL, "walls.floor.material=steel", "materials.grain.friction=0.1",
-                          ball(5.01e-3, 3 * cos(cases[k][0] * M_PI / 180), -normal)));
-        advance_to(run, 1e-3);
+    for (size_t k = 0; k < 2 * PT_COUNT_OF(cases); k++) {
+        const double normal = 3 * sin(cases[k / 2][0] * M_PI / 180);
+        const trial run = start_lab(SET(FLOOR, MAP, STEEL, k % 2 == 0 ? "dt=1e-7" : "dt=auto",
+                                        "walls.floor.material=steel", "materials.grain.friction=0.1",
+                                        ball(5.1e-3, 3 * cos(cases[k / 2][0] * M_PI / 180), -normal)));
+        advance_to(run, 1.5e-3);
         const pt_wall_map map = map_of(run, 0);
-        assert_relative(total_of(map, PT_MAP_SLIDING_WORK), cases[k][1], 0.01);
-        assert_relative(total_of(map, PT_MAP_WEAR_DEPTH), 1e-9 * cases[k][1], 0.01);
+        assert_relative(total_of(map, PT_MAP_SLIDING_WORK), cases[k / 2][1], 0.01);
+        assert_relative(total_of(map, PT_MAP_WEAR_DEPTH), 1e-9 * cases[k / 2][1], 0.01);
         assert_relative(total_of(map, PT_MAP_IMPACT_ENERGY), BALL_MASS * normal * normal / 2, 1e-3);
         stop(run);
     }
@@ -167,6 +167,20 @@ TEST(a_wall_with_no_part_in_its_period_cannot_have_a_map) {
                     "cannot have a map");
 }
 
+TEST(the_rim_of_a_thin_plate_has_no_cells_of_its_own) {
+    const trial run = start_lab(SET("walls.floor={box: {min: [0, 0, 0], max: [0.04, 0.03, 0.001]}}", MAP,
+                                    "dt=1e-6", grain_flying(XYZ(0.0411, 0.015, 0.0008), XYZ(-1, 0, 0))));
+    advance_to(run, 1e-3);
+    const pt_wall_map map = map_of(run, 0);
+    double area = 0;
+    for (size_t k = 0; k < map.count; k++)
+        area += map.cells[k].area;
+    assert_int_equal(map.count, 2 * 4 * 3);
+    assert_relative(area, 2 * (0.04 * 0.03 + 0.07 * 0.001), 1e-12);
+    assert_near(distance_between(most_pressed(map).position, XYZ(0.035, 0.015, 0.001)), 0, 1e-9);
+    stop(run);
+}
+
 int test_maps(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_oblique_impact_wears_as_archard_says),
@@ -176,6 +190,7 @@ int test_maps(void) {
         cmocka_unit_test(the_cells_add_up_to_the_mean_load),
         cmocka_unit_test(a_map_covers_only_its_time_in_every_tile_and_through_another_time_step),
         cmocka_unit_test(a_map_that_is_too_fine_is_refused_with_its_size),
+        cmocka_unit_test(the_rim_of_a_thin_plate_has_no_cells_of_its_own),
         cmocka_unit_test(a_wall_with_no_part_in_its_period_cannot_have_a_map),
     };
     return cmocka_run_group_tests_name("maps", tests, NULL, NULL);

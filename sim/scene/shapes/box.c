@@ -51,25 +51,46 @@ static void patches(const pt_wall_copy *copy) {
     }
 }
 
+/* False if none of the face is in the window. */
+static bool find_side(const double half[3], const pt_bounds *window, uint32_t face, pt_slab *side) {
+    const uint32_t across = face / 2;
+    const double level = face % 2 == 0 ? -half[across] : half[across];
+    *side = (pt_slab){.min[2] = level, .max[2] = level};
+    side->axes[2][across] = 1;
+    for (uint32_t k = 0; k < 2; k++) {
+        const uint32_t axis = (across + 1 + k) % 3;
+        side->axes[k][axis] = 1;
+        side->min[k] = fmax(-half[axis], window->min[axis]);
+        side->max[k] = fmin(half[axis], window->max[axis]);
+    }
+    return level >= window->min[across] && level <= window->max[across] && side->min[0] < side->max[0] &&
+           side->min[1] < side->max[1];
+}
+
+/* Each half of a plate's rim counts to the face beside it. In cells of its own, the blows on the plate's
+ * edges would be false hot spots. */
+static void divide_plate(pt_division *division, const pt_slab sides[2]) {
+    const pt_interval thickness = {sides[0].min[2], sides[1].min[2]};
+    const uint32_t first = pt_slice_into_nodes(division, 0, sides[0].axes[2], thickness, 2);
+    for (uint32_t k = 0; k < 2; k++)
+        pt_divide_rectangle(division, first + k, &sides[k], pt_slab_area(&sides[k]), thickness.high);
+    division->chart.is_flat = true;
+}
+
 static void divide(const pt_scene *scene, uint32_t index, pt_division *division) {
     const double *half = scene->model.walls[index].half_size;
-    const pt_bounds *window = &division->window;
+    const uint32_t thinnest = half[0] < fmin(half[1], half[2]) ? 0 : half[1] < half[2] ? 1 : 2;
+    pt_slab sides[2];
     pt_add_nodes(division, PT_OUTSIDE_FACE);
-    for (uint32_t face = 0; face < PT_OUTSIDE_FACE; face++) {
-        const uint32_t across = face / 2;
-        const double level = face % 2 == 0 ? -half[across] : half[across];
-        pt_slab side = {.min[2] = level, .max[2] = level};
-        side.axes[2][across] = 1;
-        for (uint32_t k = 0; k < 2; k++) {
-            const uint32_t axis = (across + 1 + k) % 3;
-            side.axes[k][axis] = 1;
-            side.min[k] = fmax(-half[axis], window->min[axis]);
-            side.max[k] = fmin(half[axis], window->max[axis]);
-        }
-        if (level >= window->min[across] && level <= window->max[across] && side.min[0] < side.max[0] &&
-            side.min[1] < side.max[1])
-            pt_divide_rectangle(division, face, &side, pt_slab_area(&side));
+    if (2 * half[thinnest] < PT_SMALLEST_CELL * division->cell &&
+        find_side(half, &division->window, 2 * thinnest, &sides[0]) &&
+        find_side(half, &division->window, 2 * thinnest + 1, &sides[1])) {
+        divide_plate(division, sides);
+        return;
     }
+    for (uint32_t face = 0; face < PT_OUTSIDE_FACE; face++)
+        if (find_side(half, &division->window, face, sides))
+            pt_divide_rectangle(division, face, sides, pt_slab_area(sides), 0);
 }
 
 const pt_shape_traits pt_box_traits = {keys, NULL, resolve, check, patches, NULL, NULL, divide, NULL, true};

@@ -148,7 +148,7 @@ static void divide_moving(const pt_scene *scene, uint32_t index, pt_division *di
         rectangle.min[k] = -rectangle.max[k];
         pt_wrap_chart(division, rectangle.axes[k], range.high - range.low);
     }
-    pt_divide_rectangle(division, pt_add_nodes(division, 1), &rectangle, pt_slab_area(&rectangle));
+    pt_divide_rectangle(division, pt_add_nodes(division, 1), &rectangle, pt_slab_area(&rectangle), 0);
 }
 
 static void divide(const pt_scene *scene, uint32_t index, pt_division *division) {
