@@ -123,7 +123,7 @@ typedef struct pt_engine {
     pt_buffer arrays[2][PT_ARRAYS];
     pt_buffer laws, densities, walls, meshes, poses, sinks, probes;
     pt_buffer reference, triangles, candidates, control, sunk_mass;
-    pt_buffer load_stripes, maps, charts, added_loads, added_entries, cell_sums, exit_notes;
+    pt_buffer load_stripes, maps, charts, added_loads, added_entries, measure_sums, exit_notes;
     /* For rebuilds, observations and casts, in turn. */
     pt_buffer cell_start, key, new_index, old_index, saved_start, saved, saved_rest[PT_HISTORY_COUNT],
         new_report;

@@ -6,7 +6,7 @@
 #define SAMPLES_BEFORE_DOUBLING 16U
 
 static pt_fixed_sums sums_of(const pt_engine *engine, uint32_t k) {
-    uint64_t *low = (uint64_t *)engine->cell_sums.data + engine->model->measures[k].first_sum;
+    uint64_t *low = (uint64_t *)engine->measure_sums.data + engine->model->measures[k].first_sum;
     return (pt_fixed_sums){low, low + pt_sum_count(engine->model), 1 / engine->measured[k].quantum, k};
 }
 
@@ -35,7 +35,7 @@ void pt_upload_measures(pt_engine *engine, const pt_measurements *given) {
     if (count == 0)
         return;
     const size_t bytes = pt_sum_count(engine->model) * sizeof(uint64_t);
-    char *sums = pt_reserve_filled(device, &engine->cell_sums, 0, 2 * bytes);
+    char *sums = pt_reserve_filled(device, &engine->measure_sums, 0, 2 * bytes);
     free(engine->measured);
     engine->measured = pt_host_memory(device, count, sizeof *engine->measured);
     if (pt_device_failed(device))
@@ -58,7 +58,7 @@ void pt_download_measures(const pt_engine *engine, pt_measurements *taken) {
     const size_t sums = pt_sum_count(engine->model);
     if (count == 0)
         return;
-    const uint64_t *low = engine->cell_sums.data;
+    const uint64_t *low = engine->measure_sums.data;
     *taken = (pt_measurements){count, sums, pt_host_memory(device, count, sizeof *taken->at),
                                pt_copy_to_host(device, low, sums, sizeof *low),
                                pt_copy_to_host(device, low + sums, sums, sizeof *low)};

@@ -19,7 +19,8 @@ bool pt_read_field(pt_scene *scene, const pt_node *entry, pt_error *error) {
                           error);
 }
 
-void pt_put_field(FILE *stream, const char *before, const pt_zone *field) {
+void pt_put_field(FILE *stream, const char *before, const pt_scene *scene, const pt_zone *field) {
+    (void)scene;
     fputs(before, stream);
     pt_put_numbers(stream, "cell: ", field->cell, 3);
     fputs(before, stream);

@@ -13,7 +13,7 @@ const char *pt_measure_name(const pt_scene *scene, uint32_t measure);
 /* maps.c and mean_fields.c */
 bool pt_read_map(pt_scene *scene, pt_wall_def *wall, pt_error *error);
 void pt_put_map(FILE *stream, const char *before, const pt_map_def *map);
-void pt_put_field(FILE *stream, const char *before, const pt_zone *field);
+void pt_put_field(FILE *stream, const char *before, const pt_scene *scene, const pt_zone *field);
 
 typedef struct pt_measure_size {
     double cells, bytes; /* of main memory, besides the sums */

@@ -117,8 +117,16 @@ static void write_emitter(const pt_scene *scene, const pt_emitter *emitter, FILE
     pt_put_times(stream, "\n    ", emitter->from, emitter->until);
 }
 
+typedef void zone_writer(FILE *stream, const char *before, const pt_scene *scene, const pt_zone *zone);
+
+static void put_sink(FILE *stream, const char *before, const pt_scene *scene, const pt_zone *sink) {
+    (void)scene;
+    if (sink->is_logged)
+        fprintf(stream, "%slog: true", before);
+}
+
 static void write_zones(const pt_scene *scene, const char *key, const pt_zone *zones, uint32_t count,
-                        FILE *stream) {
+                        zone_writer *put_own_keys, FILE *stream) {
     fputs(count > 0 ? key : "", stream);
     for (const pt_zone *zone = zones; zone < zones + count; zone++) {
         start_entry(scene, zone->name, zone->material, stream);
@@ -127,11 +135,7 @@ static void write_zones(const pt_scene *scene, const char *key, const pt_zone *z
         if (zone->has_region)
             pt_put_region(stream, "\n    region: ", &zone->region);
         pt_put_times(stream, "\n    ", zone->from, zone->until);
-        fputs(zone->is_logged ? "\n    log: true" : "", stream);
-        if (zones == scene->probes)
-            pt_put_probe(stream, "\n    ", scene, zone);
-        if (zones == scene->fields)
-            pt_put_field(stream, "\n    ", zone);
+        put_own_keys(stream, "\n    ", scene, zone);
     }
 }
 
@@ -185,9 +189,9 @@ static void write_scene(const pt_scene *scene, const char *file_name, FILE *stre
     fputs(scene->emitter_count > 0 ? "\nemitters:" : "", stream);
     for (uint32_t k = 0; k < scene->emitter_count; k++)
         write_emitter(scene, &scene->emitters[k], stream);
-    write_zones(scene, "\nsinks:", scene->sinks, scene->sink_count, stream);
-    write_zones(scene, "\nprobes:", scene->probes, scene->probe_count, stream);
-    write_zones(scene, "\nfields:", scene->fields, scene->field_count, stream);
+    write_zones(scene, "\nsinks:", scene->sinks, scene->sink_count, put_sink, stream);
+    write_zones(scene, "\nprobes:", scene->probes, scene->probe_count, pt_put_probe, stream);
+    write_zones(scene, "\nfields:", scene->fields, scene->field_count, pt_put_field, stream);
     fputc('\n', stream);
     /* Where `particles` is not written, its groups must be named here to keep their numbers. */
     write_group_names(

@@ -57,8 +57,8 @@ class MemoryTest(ProgramTest):
 
 class MainMemoryTest(MemoryTest):
     def test_a_field_whose_files_could_not_be_written_is_refused_before_the_steps(self):
-        result = self.attempt("bed", *sets("fields.fine={cell: 0.01, region: {box: {min: [0, 0, 0], max: [1, 1, 2]}}}"),
-                              "--steps", 3, "--backend", "cpu", preexec_fn=limits(1500 * MB))
+        field = sets("fields.fine={cell: 0.01, region: {box: {min: [0, 0, 0], max: [1, 1, 2]}}}")
+        result = self.attempt("pile.yaml", *field, "--steps", 3, "--backend", "cpu", preexec_fn=limits(1500 * MB))
         self.assertEqual(result.returncode, 2, result.stderr)
         self.assertRegex(result.stderr, r"2e\+06 cells, which need about 2\d\d\d MB")
 

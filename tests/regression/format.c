@@ -372,6 +372,28 @@ TEST(a_snapshot_with_any_bit_flipped_is_refused) {
     check_flipped_bits(read_bytes(data_path(FORMAT3)));
 }
 
+/* Sums are tied to the order of their cells, so a change to how walls are divided needs a migration. Each of
+ * five grains has rested for the whole time on a wall of another shape. */
+TEST(format_3_keeps_its_maps_and_its_field) {
+    const trial run = start(load_file(data_path("format3-measured.snap"), NULL));
+    const double weight = GRAIN_DENSITY * 4 / 3 * M_PI * pow(GRAIN_RADIUS, 3) * 9.81;
+    assert_null(pt_scene_warning(run.scene, 0));
+    for (size_t wall = 0; wall < 5; wall++) {
+        pt_wall_map map;
+        MUST(pt_sim_wall_map, run.sim, wall, &map);
+        const pt_map_cell *pressed = map.cells;
+        while (pressed + 1 < map.cells + map.count && pressed->value[PT_MAP_PRESSURE] == 0)
+            pressed++;
+        assert_relative(map.seconds, 0.02, 1e-9);
+        assert_relative(pressed->value[PT_MAP_PRESSURE] * pressed->area, weight, 0.01);
+        assert_near(distance_between(pressed->position, particle_of(run, wall).position), 0, 0.005);
+    }
+    pt_mean_field field;
+    MUST(pt_sim_mean_field, run.sim, 0, &field);
+    assert_relative(field.cells[0].packing * 0.008 * GRAIN_DENSITY * 9.81, 5 * weight, 1e-6);
+    stop(run);
+}
+
 int test_format(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(format_1_keeps_its_scene),
@@ -389,6 +411,7 @@ int test_format(void) {
         cmocka_unit_test(a_field_is_stored_only_if_it_differs_from_its_default),
         cmocka_unit_test(a_snapshot_of_any_other_length_is_refused),
         cmocka_unit_test(a_snapshot_with_any_bit_flipped_is_refused),
+        cmocka_unit_test(format_3_keeps_its_maps_and_its_field),
     };
     return cmocka_run_group_tests_name("format", tests, NULL, NULL);
 }

@@ -54,6 +54,14 @@ class HeadlessTest(ProgramTest):
                                                         size=(640, 480)) for backend in ("cuda", "cpu"))
                 self.assertEqual(on_gpu, on_cpu)
 
+    def test_a_walls_map_is_drawn_the_same(self):
+        self.simulate("--count", 2000, "--format", "none", scene="chute", steps=6000)
+        pictures = {(backend, shown): self.exported_picture("--map", shown, "--backend", backend, size=(320, 240),
+                                                            scene="out/final.snap")
+                    for backend in ("cuda", "cpu") for shown in ("pressure", "none")}
+        self.assertEqual(pictures["cuda", "pressure"], pictures["cpu", "pressure"])
+        self.assertNotEqual(pictures["cuda", "pressure"], pictures["cuda", "none"])
+
     def test_bench_reports_whether_interop_is_in_use(self):
         for options, interop in (([], True), (["--host-copy"], False)):
             with self.subTest(options):
