@@ -51,8 +51,9 @@ PT_SELDOM void pt_correct_map(const pt_force_args *forces, const pt_wall_sums *s
                          round == 0 ? -1.0F : 1.0F);
 }
 
-/* For the contact in one of particle i's slots, which gives only a share of its force. */
-PT_SHARED void pt_correct_wall_sums(const pt_force_args *forces, const pt_wall_sums *sums, uint32_t i,
+/* For the contact in one of particle i's slots, which gives only a share of its force. Inlined, it makes
+ * the step's common path spill registers. */
+PT_SELDOM void pt_correct_wall_sums(const pt_force_args *forces, const pt_wall_sums *sums, uint32_t i,
                                     uint32_t slot, float share) {
     const uint32_t wall = forces->now.walls.slots[slot].face / PT_FACES_PER_WALL;
     const pt_load load = sums->added_loads[slot];
