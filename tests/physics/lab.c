@@ -34,6 +34,14 @@ pt_contact_forces contacts_of(trial run) {
     return forces;
 }
 
+double weight_above(trial run, double height) {
+    const pt_frame frame = frame_of(run);
+    double weight = 0;
+    for (const pt_particle *grain = frame.particles; grain < frame.particles + frame.count; grain++)
+        weight += !grain->frozen && grain->position[2] > height ? 9.81 * mass_of(grain, GRAIN_DENSITY) : 0;
+    return weight;
+}
+
 const char *fault_of(trial run, uint64_t steps) {
     pt_error error;
     assert_int_equal(pt_sim_advance(run.sim, steps, &error), PT_UNSTABLE);

@@ -16,6 +16,8 @@
 /* Impacts die away, along the surface too. */
 #define DAMPED "materials.grain.restitution=0.3", "materials.grain.tangential_damping=1"
 
+enum { XX, YY, ZZ, XY, XZ, YZ }; /* the parts of a stress */
+
 const char *yaml_vector(const double vector[3]);
 
 /* Overrides for one standard grain, in the group `probe`. */
@@ -32,6 +34,9 @@ double resting_height(double load);
 void advance_to(trial run, double time);
 
 pt_contact_forces contacts_of(trial run);
+
+/* Of the mobile grains whose centres are higher. */
+double weight_above(trial run, double height);
 
 /* The run must turn unstable within so many steps. Ends it, and returns the message. */
 const char *fault_of(trial run, uint64_t steps);

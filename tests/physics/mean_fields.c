@@ -5,8 +5,6 @@
 #define GRAIN_VOLUME (GRAIN_MASS / GRAIN_DENSITY)
 #define PITCH 1.98e-3
 
-enum { XX, YY, ZZ, XY, XZ, YZ };
-
 static pt_mean_field field_of(trial run, size_t index) {
     pt_mean_field field;
     MUST(pt_sim_mean_field, run.sim, index, &field);
@@ -95,14 +93,6 @@ TEST(grains_that_pass_each_other_have_a_temperature_and_a_stress) {
         assert_near(one.cells[4 + k].packing, 0, 0);
     }
     stop(run);
-}
-
-static double weight_above(trial run, double height) {
-    const pt_frame frame = frame_of(run);
-    double weight = 0;
-    for (const pt_particle *grain = frame.particles; grain < frame.particles + frame.count; grain++)
-        weight += !grain->frozen && grain->position[2] > height ? GRAIN_WEIGHT : 0;
-    return weight;
 }
 
 /* The layers are a quarter of a diameter thick, and the first lie on the floor or in frozen grains. */

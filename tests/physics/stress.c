@@ -7,8 +7,6 @@
 #define LATTICE_STRESS 3737.4
 #define ROOM_VOLUME 0.008
 
-enum { XX, YY, ZZ, XY, XZ, YZ };
-
 static const char *stress_probe(const char *name, const char *region) {
     return text("probes.%s={stress: true, region: %s}", name, region);
 }
@@ -110,13 +108,6 @@ TEST(motion_counts_about_the_mean_velocity) {
     stop(run);
 }
 
-static double weight_above(pt_frame frame, double height) {
-    double weight = 0;
-    for (const pt_particle *grain = frame.particles; grain < frame.particles + frame.count; grain++)
-        weight += grain->position[2] > height ? 9.81 * mass_of(grain, GRAIN_DENSITY) : 0;
-    return weight;
-}
-
 TEST(a_thin_slab_of_a_resting_bed_bears_the_weight_above) {
     const double heights[] = {0, 0.0015, 0.004, 0.007};
     const char *slabs = "probes=[";
@@ -131,7 +122,7 @@ TEST(a_thin_slab_of_a_resting_bed_bears_the_weight_above) {
     advance_to(run, 0.5);
     for (size_t k = 0; k < PT_COUNT_OF(heights); k++)
         assert_relative(stats_of(run).probes[k].stress[ZZ],
-                        weight_above(frame_of(run), heights[k] + 5e-7) / (0.009 * 0.009), 0.01);
+                        weight_above(run, heights[k] + 5e-7) / (0.009 * 0.009), 0.01);
     stop(run);
 }
 
