@@ -239,7 +239,8 @@ static const option_row table[] = {
      .help = "go on from DIR's checkpoint, or start if there is none"},
     {"force", NULL, OPTIONS_FORCE, read_switch, INTO(output.replace),
      .help = "replace an earlier run's files in DIR, or export's own input"},
-    {"quiet", NULL, 0, read_switch, INTO(quiet), .help = "print only warnings and errors"},
+    {"quiet", NULL, 0, read_switch, INTO(quiet),
+     .help = "print only warnings, errors and the scene's results"},
 
     {"size", "WxH", OPTIONS_PICTURE, read_size, INTO(size), "in pixels (default for files: 1280x720)",
      .heading = "Pictures and the viewer"},

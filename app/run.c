@@ -2,6 +2,7 @@
 #include "app/app.h"
 #include "app/pictures.h"
 #include "app/progress.h"
+#include "app/results.h"
 #include "app/signals.h"
 
 #include <inttypes.h>
@@ -265,7 +266,7 @@ static int conclude(const options *given, run *job, pt_status status, pt_error *
         return EXIT_AFTER_SIGNAL(noted_signal());
     }
     report_end(given, job, recorded.has_met_until);
-    return 0;
+    return print_results(pt_sim_scene(job->sim), folder);
 }
 
 static int run_scene(const options *given, pt_recorder_def output, pt_sim *sim) {

@@ -138,6 +138,7 @@ typedef struct pt_scene_info {
     size_t map_count, mean_field_count;
     const pt_map_info *maps;
     const pt_mean_field_info *mean_fields;
+    size_t result_count;
 } pt_scene_info;
 
 /* Lives as long as the scene. */
@@ -633,6 +634,18 @@ pt_status pt_recorder_wait(pt_recorder *recorder, pt_error *error);
 
 /* Waits likewise, completes the index of frames and frees the recorder. Call it after a failure too. */
 pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error);
+
+/* The figure of one of the scene's `results`. Its texts live as long as the scene. */
+typedef struct pt_result {
+    const char *name, *unit; /* the second may be empty */
+    double value;            /* NaN if the rows give none */
+    bool is_too_early;       /* they end before its `from` */
+    double seconds_needed;   /* from the first row to its `from` */
+} pt_result;
+
+/* From the rows that stats.csv has in the folder of a run of this scene. `index` is below `result_count`. */
+pt_status pt_scene_result(const pt_scene *scene, size_t index, const char *folder, pt_result *result,
+                          pt_error *error);
 
 /* Reads the .vtp frames of an output folder, which a run may still be writing. */
 typedef struct pt_replay pt_replay;

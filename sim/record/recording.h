@@ -74,8 +74,11 @@ bool pt_add_to_index(pt_recorder *recorder, const pt_scene *scene, uint64_t step
 bool pt_relist_frames(pt_recorder *recorder, uint64_t first, uint64_t end, pt_error *error);
 bool pt_write_index(pt_recorder *recorder, const pt_scene *scene, pt_error *error);
 
-/* stats.c. The first changes no file, and takes NULL for no condition. */
-bool pt_set_until(pt_recorder *recorder, const char *condition, pt_error *error);
+/* figures.c. Refuses a result that names a column which this first line of stats.csv lacks. */
+bool pt_check_results(const pt_scene *scene, const char *header, pt_error *error);
+
+/* stats.c. The first is for the results and the condition, which may be NULL. It changes no file. */
+bool pt_find_named_columns(pt_recorder *recorder, const char *until, pt_error *error);
 bool pt_begin_stats(pt_recorder *recorder, pt_error *error);
 bool pt_queue_row(pt_recorder *recorder, pt_error *error);
 

@@ -2,8 +2,10 @@
 
 #include "sim/base/output.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 bool pt_open_text_stream(pt_text_stream *text, pt_error *error) {
@@ -43,6 +45,48 @@ const char *pt_cell_in(const char *row, size_t column) {
         row += *row == ',';
     }
     return row;
+}
+
+double pt_number_in(const char *row, size_t column) {
+    const char *cell = pt_cell_in(row, column);
+    char *end = NULL;
+    locale_t before = pt_enter_c_locale();
+    const double value = strtod(cell, &end);
+    pt_leave_c_locale(before);
+    return end != cell ? value : NAN;
+}
+
+/* Cuts the next heading from a line, as it would be typed: with no quotes, and no apostrophe against
+ * spreadsheets. NULL after the last. */
+static char *take_heading(char **cursor) {
+    char *heading = *cursor;
+    char *from = heading;
+    char *to = heading;
+    if (*from == '\0')
+        return NULL;
+    for (bool is_quoted = false; *from != '\0' && (is_quoted || *from != ','); from++) {
+        is_quoted ^= *from == '"';
+        if (*from != '"' || (!is_quoted && from[1] == '"'))
+            *to++ = *from;
+    }
+    *cursor = from + (*from == ',');
+    *to = '\0';
+    return pt_trim(heading + (heading[0] == '\''));
+}
+
+/* Letter case decides only between columns that differ in nothing else. */
+bool pt_find_heading(const char *name, char *header, size_t *column, const char **nearest) {
+    *nearest = "step";
+    bool is_found = false;
+    size_t index = 0;
+    for (const char *heading; (heading = take_heading(&header)) != NULL; index++) {
+        if (strcmp(heading, name) == 0 || (!is_found && strcasecmp(heading, name) == 0)) {
+            *column = index;
+            is_found = true;
+        }
+        *nearest = pt_nearer(name, *nearest, heading);
+    }
+    return is_found;
 }
 
 bool pt_check_header(FILE *stream, const char *path, const char *header, pt_error *error) {

@@ -22,6 +22,11 @@ bool pt_read_row(FILE *stream, pt_bytes *line);
 
 /* The rest of a row from one of its cells on, which must follow only numbers. Empty past the last. */
 const char *pt_cell_in(const char *row, size_t column);
+double pt_number_in(const char *row, size_t column); /* NaN if that cell has none */
+
+/* By the name that a user would type. `header` is overwritten, and `nearest` may point into it. */
+bool pt_find_heading(const char *name, char *header, size_t *column, const char **nearest);
+#define PT_NO_SUCH_HEADING "stats.csv has no column '%s'; the nearest is '%s'"
 
 /* Reads the first line, and refuses any other than this. */
 bool pt_check_header(FILE *stream, const char *path, const char *header, pt_error *error);

@@ -24,10 +24,12 @@ static bool format_line(const pt_scene *scene, const pt_stats *values, pt_bytes 
     return done;
 }
 
-bool pt_set_until(pt_recorder *recorder, const char *condition, pt_error *error) {
+bool pt_find_named_columns(pt_recorder *recorder, const char *until, pt_error *error) {
+    const pt_scene *scene = recorder->sim->scene;
     pt_bytes header = {0};
-    const bool done = condition == NULL || (format_line(recorder->sim->scene, NULL, &header, error) &&
-                                            pt_read_until(condition, header.data, &recorder->until, error));
+    const bool done = format_line(scene, NULL, &header, error) &&
+                      pt_check_results(scene, header.data, error) &&
+                      (until == NULL || pt_read_until(until, header.data, &recorder->until, error));
     free(header.data);
     return done;
 }

@@ -5,41 +5,11 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-/* Cuts the next heading from a line, as it would be typed: with no quotes, and no apostrophe against
- * spreadsheets. NULL after the last. */
-static char *take_heading(char **cursor) {
-    char *heading = *cursor;
-    char *from = heading;
-    char *to = heading;
-    if (*from == '\0')
-        return NULL;
-    for (bool is_quoted = false; *from != '\0' && (is_quoted || *from != ','); from++) {
-        is_quoted ^= *from == '"';
-        if (*from != '"' || (!is_quoted && from[1] == '"'))
-            *to++ = *from;
-    }
-    *cursor = from + (*from == ',');
-    *to = '\0';
-    return pt_trim(heading + (heading[0] == '\''));
-}
-
-/* Letter case decides only between columns that differ in nothing else. */
 static bool find_column(const char *name, char *header, size_t *column, pt_error *error) {
-    const char *nearest = "step";
-    bool is_found = false;
-    size_t index = 0;
-    for (const char *heading; (heading = take_heading(&header)) != NULL; index++) {
-        if (strcmp(heading, name) == 0 || (!is_found && strcasecmp(heading, name) == 0)) {
-            *column = index;
-            is_found = true;
-        }
-        nearest = pt_nearer(name, nearest, heading);
-    }
-    return is_found ||
-           PT_FAIL(error, PT_BAD_INPUT, "--until: stats.csv has no column '%s'; the nearest is '%s'",
-                   pt_excerpt(name).text, nearest);
+    const char *nearest = NULL;
+    return pt_find_heading(name, header, column, &nearest) ||
+           PT_FAIL(error, PT_BAD_INPUT, "--until: " PT_NO_SUCH_HEADING, pt_excerpt(name).text, nearest);
 }
 
 /* Leaves the column's name in `text`. That may hold any letter, so the sign is the last one. */
@@ -74,17 +44,8 @@ bool pt_read_until(const char *text, char *header, pt_until *until, pt_error *er
     return done;
 }
 
-static double value_in(const char *row, size_t column) {
-    const char *cell = pt_cell_in(row, column);
-    char *end = NULL;
-    locale_t before = pt_enter_c_locale();
-    const double value = strtod(cell, &end);
-    pt_leave_c_locale(before);
-    return end != cell ? value : NAN;
-}
-
 void pt_judge_row(pt_until *until, const char *row) {
-    const double value = until->is_given ? value_in(row, until->column) : NAN;
+    const double value = until->is_given ? pt_number_in(row, until->column) : NAN;
     if (isnan(value))
         return;
     const bool holds = value == until->limit ? until->may_equal : (value < until->limit) == until->is_below;

@@ -221,6 +221,7 @@ static bool describe(pt_scene *scene, pt_error *error) {
     info->group_names = scene->group_names;
     info->material_count = scene->material_count;
     info->materials = materials;
+    info->result_count = scene->result_count;
     return true;
 }
 

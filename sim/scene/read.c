@@ -1,5 +1,6 @@
 /* The top level of a scene: its domain, settings and lists. */
 #include "sim/scene/laws.h"
+#include "sim/scene/results.h"
 
 #define MOST_ENTRIES 4096U
 #define MOST_GROUP_NAMES 16384U
@@ -41,8 +42,8 @@ static bool read_contact(pt_scene *scene, pt_error *error) {
 }
 
 static bool check_lists(const pt_scene *scene, pt_error *error) {
-    static const char *const keys[] = {"pairs", "walls",  "particles", "emitters",
-                                       "sinks", "probes", "fields",    "group_names"};
+    static const char *const keys[] = {"pairs",  "walls",  "particles", "emitters",   "sinks",
+                                       "probes", "fields", "results",   "group_names"};
     for (size_t k = 0; k < PT_COUNT_OF(keys); k++) {
         const pt_node *list = pt_child(scene->root, keys[k]);
         const unsigned most = strcmp(keys[k], "group_names") == 0 ? MOST_GROUP_NAMES : MOST_ENTRIES;
@@ -73,6 +74,7 @@ static bool allocate_lists(pt_scene *scene, pt_error *error) {
         scene->sinks = pt_arena_take(arena, length_of(scene, "sinks"), sizeof(pt_zone)),
         scene->probes = pt_arena_take(arena, length_of(scene, "probes"), sizeof(pt_zone)),
         scene->fields = pt_arena_take(arena, length_of(scene, "fields"), sizeof(pt_zone)),
+        scene->results = pt_arena_take(arena, length_of(scene, "results"), sizeof(pt_result_def)),
         scene->names = pt_arena_take(arena, named, sizeof(const pt_node *)),
         scene->group_names = pt_arena_take(arena, length_of(scene, "group_names") + sources, sizeof(char *))};
     for (size_t k = 0; k < PT_COUNT_OF(lists); k++)
@@ -111,7 +113,7 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
     const pt_node *dt = pt_child(root, "dt");
     return pt_check_keys(root, "domain",
                          "gravity dt seed contact materials pairs walls particles emitters sinks probes "
-                         "fields replicate view group_names",
+                         "fields results replicate view group_names",
                          error) &&
            check_lists(scene, error) && read_domain(scene, error) &&
            pt_read_vector(root, "gravity", scene->gravity, error) &&
@@ -126,5 +128,6 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
            read_list(scene, "sinks", pt_read_sink, &scene->sink_count, error) &&
            read_list(scene, "probes", pt_read_probe, &scene->probe_count, error) &&
            read_list(scene, "fields", pt_read_field, &scene->field_count, error) &&
+           read_list(scene, "results", pt_read_result, &scene->result_count, error) &&
            pt_read_view(scene, error);
 }

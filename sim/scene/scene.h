@@ -214,13 +214,14 @@ struct pt_scene {
     bool clamp;
     bool gives[PT_COEFFICIENTS]; /* whether any material or pair has it above 0 */
     uint32_t material_count, pair_count, wall_count, group_count, emitter_count, sink_count, probe_count;
-    uint32_t map_count, field_count, name_count;
+    uint32_t map_count, field_count, result_count, name_count;
     pt_material *materials;
     pt_pair *pairs;
     pt_wall_def *walls;
     pt_group *groups;
     pt_emitter *emitters;
     pt_zone *sinks, *probes, *fields;
+    struct pt_result_def *results;
     const pt_node **names; /* of the entries read so far, which must all differ */
     /* What a particle's `group` indexes: the key `group_names`, and then the other groups and emitters. */
     const char **group_names;

@@ -3,6 +3,7 @@
 #include "sim/scene/laws.h"
 #include "sim/scene/measures.h"
 #include "sim/scene/probes.h"
+#include "sim/scene/results.h"
 
 #include <stdlib.h>
 
@@ -192,6 +193,7 @@ static void write_scene(const pt_scene *scene, const char *file_name, FILE *stre
     write_zones(scene, "\nsinks:", scene->sinks, scene->sink_count, put_sink, stream);
     write_zones(scene, "\nprobes:", scene->probes, scene->probe_count, pt_put_probe, stream);
     write_zones(scene, "\nfields:", scene->fields, scene->field_count, pt_put_field, stream);
+    pt_write_results(scene, stream);
     fputc('\n', stream);
     /* Where `particles` is not written, its groups must be named here to keep their numbers. */
     write_group_names(

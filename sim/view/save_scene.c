@@ -1,5 +1,6 @@
 /* Writing the edited scene, with a view. */
 #include "sim/run/sim.h"
+#include "sim/scene/results.h"
 
 #include <stdlib.h>
 
@@ -63,7 +64,8 @@ static bool restart_clock(pt_scene *draft, pt_error *error) {
     draft->emitters = pt_copy_table(draft, draft->emitters, draft->emitter_count, sizeof(pt_emitter));
     draft->sinks = pt_copy_table(draft, draft->sinks, draft->sink_count, sizeof(pt_zone));
     draft->fields = pt_copy_table(draft, draft->fields, draft->field_count, sizeof(pt_zone));
-    if (draft->emitters == NULL || draft->sinks == NULL || draft->fields == NULL)
+    draft->results = pt_copy_table(draft, draft->results, draft->result_count, sizeof(pt_result_def));
+    if (draft->emitters == NULL || draft->sinks == NULL || draft->fields == NULL || draft->results == NULL)
         return PT_NO_MEMORY(error);
     for (pt_wall_def *wall = draft->walls; wall < draft->walls + draft->wall_count; wall++) {
         bring_forward(&wall->from, &wall->until, now);
@@ -90,6 +92,8 @@ static bool restart_clock(pt_scene *draft, pt_error *error) {
         bring_forward(&draft->sinks[k].from, &draft->sinks[k].until, now);
     for (uint32_t k = 0; k < draft->field_count; k++)
         bring_forward(&draft->fields[k].from, &draft->fields[k].until, now);
+    for (uint32_t k = 0; k < draft->result_count; k++)
+        draft->results[k].from = fmax(0, draft->results[k].from - now);
     return true;
 }
 
