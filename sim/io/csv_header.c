@@ -7,7 +7,6 @@
 
 #define MOST_TITLE_LINES 100U
 #define NEEDED_COLUMNS 4
-#define SEPARATORS ",;\t "
 
 typedef pt_csv_heading heading;
 
@@ -87,7 +86,7 @@ static void choose_columns(header_row *row) {
 
 /* Keeps the row at the cursor as the header, if it is a better one or a whole one. Then `after` is set. */
 static bool try_row(search *work, pt_csv_cursor cursor, pt_csv_cursor *after) {
-    for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
+    for (const char *separator = PT_CSV_SEPARATORS; *separator != '\0'; separator++) {
         pt_csv_cursor next = cursor;
         if (!split_row(work, &next, *separator, &work->other))
             return false;
@@ -105,11 +104,6 @@ static bool try_row(search *work, pt_csv_cursor cursor, pt_csv_cursor *after) {
     return true;
 }
 
-static void skip_empty_rows(pt_csv_cursor *cursor) {
-    while (*cursor->text != '\0' && strchr("\r\n", cursor->text[strspn(cursor->text, SEPARATORS)]) != NULL)
-        pt_skip_csv_line(cursor);
-}
-
 /* A title may list the columns too, so of several such rows together the last is the header. */
 static bool find_header(search *work, pt_csv_cursor *after) {
     const header_row *header = &work->header;
@@ -124,7 +118,7 @@ static bool find_header(search *work, pt_csv_cursor *after) {
             cursor = *after;
         else
             break;
-        skip_empty_rows(&cursor);
+        pt_skip_empty_rows(&cursor);
     }
     const pt_where where = {work->path, header->line};
     if (header->missing == NULL)
@@ -137,18 +131,9 @@ static bool find_header(search *work, pt_csv_cursor *after) {
 
 /* ---- Units ---- */
 
-const char *pt_encoding_hint(const char *word) {
-    while (*word != '\0' && (unsigned char)*word < 0x80)
-        word++;
-    return *word != '\0' ? "; is the file saved as UTF-8?" : "";
-}
-
 static bool refuse_unit(const heading *head, pt_where where, pt_error *error) {
-    static const char *const expected[PT_NO_QUANTITY + 1] = {[PT_LENGTH] = "m, cm, mm, um or in",
-                                                             [PT_SPEED] = "m/s, cm/s or mm/s",
-                                                             [PT_SPIN_RATE] = "rad/s, deg/s or rpm"};
     return PT_REFUSE_AT(error, where, "%s: expected the unit %s, but found '%s'%s",
-                        pt_column_names[head->column], expected[pt_quantity_of(head->column)],
+                        pt_column_names[head->column], pt_usual_units[pt_quantity_of(head->column)],
                         pt_excerpt(head->unit.text).text, pt_encoding_hint(head->unit.text));
 }
 
@@ -160,11 +145,6 @@ static const char *cell_at(const search *work, pt_csv_column column) {
     return work->other.headings[head - work->header.headings].text.text;
 }
 
-/* It stands for no unit. */
-static bool is_dash(const char *cell) {
-    return cell[0] == '-' && cell[strspn(cell, "-")] == '\0';
-}
-
 typedef enum row_kind { NOTE, UNITS, PARTICLE } row_kind;
 
 static row_kind kind_of_other_row(const search *work) {
@@ -174,7 +154,7 @@ static row_kind kind_of_other_row(const search *work) {
     int numbers = 0;
     for (pt_csv_column k = 0; k < PT_COLUMN_ID; k++) {
         const char *cell = cell_at(work, k);
-        units += pt_is_bracketed(cell, strlen(cell)) || pt_is_unit(cell) || is_dash(cell) ||
+        units += pt_is_bracketed(cell, strlen(cell)) || pt_is_unit(cell) || pt_is_dash(cell) ||
                  strstr(cell, "10^") != NULL;
         numbers += cell[0] != '\0' && cell[strspn(cell, "0123456789+-.,eE")] == '\0' &&
                    strpbrk(cell, "0123456789") != NULL;
@@ -185,7 +165,7 @@ static row_kind kind_of_other_row(const search *work) {
 static bool take_row_of_units(search *work) {
     for (pt_csv_column k = 0; k < PT_COLUMN_ID; k++) {
         const pt_unit_text unit = pt_unit_in(cell_at(work, k));
-        if (unit.text[0] == '\0' || is_dash(unit.text))
+        if (unit.text[0] == '\0' || pt_is_dash(unit.text))
             continue;
         heading *head = &work->header.headings[work->header.chosen[k] - work->header.headings];
         if (!is_plain(head) && pt_per_si_unit(pt_quantity_of(k), unit.text) !=
@@ -220,7 +200,7 @@ static bool read_titles(search *work, pt_csv_cursor cursor) {
 
 static bool read_units_below(search *work, pt_csv_cursor *cursor) {
     pt_csv_cursor after = *cursor;
-    skip_empty_rows(&after);
+    pt_skip_empty_rows(&after);
     if (!split_row(work, &after, work->header.separator, &work->other))
         return false;
     if (kind_of_other_row(work) != UNITS)

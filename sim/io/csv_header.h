@@ -2,8 +2,8 @@
 #ifndef PT_CSV_HEADER_H
 #define PT_CSV_HEADER_H
 
+#include "sim/csv/rows.h"
 #include "sim/io/csv_headings.h"
-#include "sim/io/csv_rows.h"
 #include "sim/scene/columns.h"
 
 typedef struct pt_csv_header {
@@ -24,8 +24,5 @@ bool pt_read_csv_header(pt_scene *scene, const pt_group *group, pt_csv_cursor *c
 
 /* Refuses a line of text that gives another unit to columns that would be read as SI. */
 bool pt_check_stated_unit(const pt_csv_header *header, const char *line, pt_where where, pt_error *error);
-
-/* For a word that was not recognised: what to add to the message, if its encoding may be why. */
-const char *pt_encoding_hint(const char *word);
 
 #endif

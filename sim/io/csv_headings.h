@@ -2,7 +2,7 @@
 #ifndef PT_CSV_HEADINGS_H
 #define PT_CSV_HEADINGS_H
 
-#include "sim/io/csv_units.h"
+#include "sim/csv/units.h"
 
 typedef enum pt_csv_column {
     PT_COLUMN_X,

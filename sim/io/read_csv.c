@@ -1,4 +1,5 @@
 /* The rows of a particle CSV, as spreadsheets and scripts save it. */
+#include "sim/csv/numbers.h"
 #include "sim/io/csv_header.h"
 #include "sim/io/readers.h"
 
@@ -8,16 +9,7 @@
 #define ROWS_IN_A_PIECE 512U
 #define PIECES_AT_ONCE 64U
 #define SHORTEST_ROW (sizeof "0,0,0,1" - 1)
-#define DIGITS "0123456789"
 #define YADE_START "#format "
-
-/* Either decimal mark will do, but not both in one file: then one of them may separate thousands. */
-typedef struct marks {
-    size_t point_line, comma_line; /* where each was first seen */
-    bool is_decimal;               /* some number shows that the mark does not separate thousands */
-    size_t doubtful_line;          /* of the first number that could be read either way */
-    char doubtful[sizeof "-123,456"];
-} marks;
 
 typedef struct reader {
     pt_scene *scene;
@@ -28,7 +20,7 @@ typedef struct reader {
     char cell[PT_COLUMNS][256];
     size_t width; /* of the row, up to the last cell that is not empty */
     bool is_total;
-    marks marks;
+    pt_csv_marks marks;
     pt_error *error;
 } reader;
 
@@ -45,65 +37,23 @@ static void take_cell(size_t index, const char *text, size_t size, void *context
         csv->is_total = is_word(text, size, "total") || is_word(text, size, "sum");
     if (column == PT_COLUMNS)
         return;
-    /* A cell that is too long is cut short with a mark, so that it cannot pass for a number. */
-    const size_t capacity = sizeof csv->cell[0] - 4;
-    const size_t kept = size < capacity ? size : capacity;
-    memcpy(csv->cell[column], text, kept);
-    memcpy(csv->cell[column] + kept, size > capacity ? "..." : "\0\0\0", 4);
+    pt_keep_cell(csv->cell[column], sizeof csv->cell[column], text, size);
     /* Spaces within quotes may be part of a name. */
     if (!is_name && (text[0] <= ' ' || text[size - 1] <= ' '))
         pt_trim(csv->cell[column]);
 }
 
-/* If the text starts as 1,200 or -12 345 do: the mark after its first digits. Otherwise NULL. */
-static const char *thousands_mark(const char *text) {
-    text += *text == '-' || *text == '+';
-    const size_t leading = strspn(text, DIGITS);
-    const char *mark = text + leading;
-    const size_t mark_size = strspn(mark, ".,' \u00A0\u202F\u2019");
-    const bool groups = leading >= 1 && leading <= 3 && *text != '0' && strspn(mark + mark_size, DIGITS) == 3;
-    return groups ? mark : NULL;
-}
-
-static bool note_mark(reader *csv, pt_csv_column column, const char *text, const char *mark) {
-    marks *seen = &csv->marks;
-    size_t *line = *mark == '.' ? &seen->point_line : &seen->comma_line;
-    *line = *line == 0 ? csv->where.line : *line;
-    if (!seen->is_decimal) {
-        /* Where points separate thousands, commas and spaces never separate cells. */
-        const bool is_usual = *mark == '.' && strchr(", ", csv->header->separator) != NULL;
-        const bool is_metres_wide = (column == PT_COLUMN_RADIUS || column == PT_COLUMN_DIAMETER) &&
-                                    csv->header->per_si_unit[column] == 1;
-        seen->is_decimal = is_usual || is_metres_wide || thousands_mark(text) == NULL || strlen(mark) != 4;
-        if (seen->doubtful_line == 0) {
-            seen->doubtful_line = csv->where.line;
-            pt_append(seen->doubtful, sizeof seen->doubtful, "%s", text);
-        }
-    }
-    return seen->point_line == 0 || seen->comma_line == 0 ||
-           PT_REFUSE_AT(
-               csv->error, csv->where,
-               "numbers have a decimal point on line %zu and a decimal comma on line %zu; use one of "
-               "them, and no thousands separators",
-               seen->point_line, seen->comma_line);
-}
-
 static bool has_numbers(const reader *csv) {
     for (pt_csv_column k = 0; k < PT_COLUMN_ID; k++)
-        if (strspn(csv->cell[k] + strspn(csv->cell[k], "+-.,"), DIGITS) > 0)
+        if (strspn(csv->cell[k] + strspn(csv->cell[k], "+-.,"), PT_DIGITS) > 0)
             return true;
     return false;
 }
 
 static const char *number_hint(const reader *csv, const char *text) {
-    const char *mark = thousands_mark(text);
-    const char *rest = mark != NULL ? mark + strcspn(mark, DIGITS) + 3 : "";
-    if (mark != NULL && (strchr(".,", *mark) == NULL || strspn(rest, ".,") > 0))
-        return "; save it without thousands separators";
-    if (strstr(text, "\u2212") != NULL)
-        return "; its minus sign is not the keyboard's";
-    return has_numbers(csv)
-               ? ""
+    const char *hint = pt_csv_number_hint(text);
+    return hint[0] != '\0' || has_numbers(csv)
+               ? hint
                : "; this row has no numbers: a note starts with '# ', and units go in the header, "
                  "as in 'x (mm)'";
 }
@@ -113,18 +63,14 @@ static bool read_number(reader *csv, pt_csv_column column, pt_range range, doubl
     if (!csv->header->has[column])
         return true;
     char *text = csv->cell[column];
-    char *comma = strchr(text, ',');
-    if (comma != NULL)
-        *comma = '.';
-    const bool is_number = pt_parse_number(text, value);
-    if (comma != NULL)
-        *comma = ',';
+    const bool is_number = pt_parse_csv_number(text, value);
     const double per_si_unit = csv->header->per_si_unit[column];
     *value /= per_si_unit;
-    if (is_number && pt_in_range(range, *value)) {
-        const char *mark = comma != NULL ? comma : strchr(text, '.');
-        return mark == NULL || note_mark(csv, column, text, mark);
-    }
+    const bool is_metres_wide =
+        (column == PT_COLUMN_RADIUS || column == PT_COLUMN_DIAMETER) && per_si_unit == 1;
+    if (is_number && pt_in_range(range, *value))
+        return pt_note_csv_mark(&csv->marks, text, csv->header->separator, is_metres_wide, csv->where,
+                                csv->error);
     range.low *= per_si_unit;
     range.high *= per_si_unit;
     return PT_REFUSE_AT(csv->error, csv->where, "%s: expected %s, but found '%s'%s", pt_column_names[column],
@@ -239,14 +185,9 @@ static bool read_rows(reader *csv, const pt_csv_row *rows, size_t count, pt_cand
     return true;
 }
 
-/* A spreadsheet's #N/A is none. */
-static bool is_comment(const char *line) {
-    return line[0] == '#' && strchr("# \r\n", line[1]) != NULL;
-}
-
 static bool check_comments(const reader *csv, pt_csv_cursor cursor) {
     for (const char *last = strrchr(cursor.text, '#'); last != NULL && cursor.text <= last;) {
-        if (!is_comment(cursor.text))
+        if (!pt_is_csv_comment(cursor.text))
             pt_take_csv_row(&cursor);
         else if (pt_check_stated_unit(csv->header, cursor.text, (pt_where){csv->where.source, cursor.line},
                                       csv->error))
@@ -257,21 +198,11 @@ static bool check_comments(const reader *csv, pt_csv_cursor cursor) {
     return true;
 }
 
-/* Passes empty lines and comments. False at the end of the text. */
-static bool reach_row(pt_csv_cursor *cursor) {
-    for (const char *at = cursor->text; *at != '\0'; at = cursor->text) {
-        if (*at != '\n' && *at != '\r' && !is_comment(at))
-            return true;
-        pt_skip_csv_line(cursor);
-    }
-    return false;
-}
-
 /* Some rows, as one thread has read them with no knowledge of the pieces just before. */
 typedef struct piece {
     pt_csv_row rows[ROWS_IN_A_PIECE];
     size_t count;
-    marks marks;
+    pt_csv_marks marks;
     pt_candidates candidates;
     bool is_read;
 } piece;
@@ -290,8 +221,8 @@ static void read_piece(reader csv, piece *part) {
 
 /* A piece with a fault is read again in its turn, so that the message names the first. */
 static bool join_piece(reader *csv, const piece *part, pt_candidates *candidates) {
-    const marks *before = &csv->marks;
-    marks joined = before->doubtful_line != 0 ? *before : part->marks;
+    const pt_csv_marks *before = &csv->marks;
+    pt_csv_marks joined = before->doubtful_line != 0 ? *before : part->marks;
     joined.point_line = before->point_line != 0 ? before->point_line : part->marks.point_line;
     joined.comma_line = before->comma_line != 0 ? before->comma_line : part->marks.comma_line;
     joined.is_decimal = before->is_decimal || part->marks.is_decimal;
@@ -309,10 +240,10 @@ static bool read_in_pieces(reader *csv, pt_csv_cursor cursor, pt_candidates *can
     if (parts == NULL)
         return PT_NO_MEMORY(csv->error);
     bool done = true;
-    while (done && reach_row(&cursor)) {
+    while (done && pt_reach_csv_row(&cursor)) {
         size_t count = 0;
-        for (; count < PIECES_AT_ONCE && reach_row(&cursor); count++)
-            for (parts[count].count = 0; parts[count].count < ROWS_IN_A_PIECE && reach_row(&cursor);)
+        for (; count < PIECES_AT_ONCE && pt_reach_csv_row(&cursor); count++)
+            for (parts[count].count = 0; parts[count].count < ROWS_IN_A_PIECE && pt_reach_csv_row(&cursor);)
                 parts[count].rows[parts[count].count++] = pt_take_csv_row(&cursor);
 #pragma omp parallel for schedule(dynamic) if (count == PIECES_AT_ONCE)
         for (size_t k = 0; k < count; k++)
@@ -331,9 +262,9 @@ static bool check_row_count(const reader *csv, pt_csv_cursor cursor, const pt_ca
     const size_t capacity = pt_candidates_allowed(csv->scene, candidates);
     if (strlen(cursor.text) / SHORTEST_ROW <= capacity)
         return true;
-    for (size_t count = 0; reach_row(&cursor);) {
+    for (size_t count = 0; pt_reach_csv_row(&cursor);) {
         const pt_csv_row row = pt_take_csv_row(&cursor);
-        count += strcspn(row.text, DIGITS "\r\n") < row.size;
+        count += strcspn(row.text, PT_DIGITS "\r\n") < row.size;
         if (count > capacity)
             return pt_refuse_too_many(csv->scene, (pt_where){csv->where.source, row.line}, csv->error);
     }
@@ -350,25 +281,11 @@ static bool check_group(const reader *csv) {
                      group->path);
 }
 
-static bool check_marks(const reader *csv) {
-    const marks *seen = &csv->marks;
-    return seen->doubtful_line == 0 || seen->is_decimal ||
-           PT_REFUSE_AT(csv->error, ((pt_where){csv->where.source, seen->doubtful_line}),
-                        "'%s' may have a decimal mark or a thousands separator, and no other number shows "
-                        "which; write '%s0' for the first, or save the file without thousands separators",
-                        seen->doubtful, seen->doubtful);
-}
-
-static void replace_with_spaces(char *text, size_t size, char letter) {
-    for (size_t k = 0; k < size; k++)
-        text[k] = (char)(text[k] == letter ? ' ' : text[k]);
-}
-
 /* Yade's header is such as "#format x_y_z_r". */
 static char *open_yade_header(char *text) {
     if (strncmp(text, YADE_START, strlen(YADE_START)) != 0)
         return text;
-    replace_with_spaces(text, strcspn(text, "\r\n"), '_');
+    pt_replace_with_spaces(text, strcspn(text, "\r\n"), '_');
     return text + strlen(YADE_START);
 }
 
@@ -384,11 +301,11 @@ bool pt_read_particle_csv(pt_scene *scene, uint32_t group, char *text, pt_candid
     if (!pt_read_csv_header(scene, &scene->groups[group], &cursor, &header, error))
         return false;
     if (header.separator == ' ')
-        replace_with_spaces(text + (cursor.text - text), strlen(cursor.text), '\t');
+        pt_replace_with_spaces(text + (cursor.text - text), strlen(cursor.text), '\t');
     csv_init(&csv.parser, 0);
     const bool done = check_group(&csv) && check_comments(&csv, cursor) &&
                       check_row_count(&csv, cursor, candidates) && read_in_pieces(&csv, cursor, candidates) &&
-                      check_marks(&csv);
+                      pt_check_csv_marks(&csv.marks, csv.where.source, error);
     csv_free(&csv.parser);
     return done;
 }

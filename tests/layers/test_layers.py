@@ -15,8 +15,8 @@ PUBLIC_HEADER = "sim/particles.h"
 # Each may use only itself and those after it. A folder that is not listed belongs to its parent.
 CLIENTS = ["app", "render"]
 LIBRARY = [
-    "sim/view", "sim/record", "sim/run", "sim/snapshot", "sim/insert", "sim/io", "sim/scene", "sim/mesh", "sim/yaml",
-    "sim/base", PUBLIC_HEADER,
+    "sim/view", "sim/record", "sim/run", "sim/snapshot", "sim/insert", "sim/io", "sim/scene", "sim/mesh", "sim/csv",
+    "sim/yaml", "sim/base", PUBLIC_HEADER,
     "kernels/engine", "kernels/cpu", "kernels/cuda", "kernels/device", "kernels/raycast", "kernels/passes",
     "kernels/physics",
 ]

@@ -7,6 +7,7 @@ int main(int argc, char **argv) {
         {.name = "format", .run = test_format},
         {.name = "findings", .run = test_findings},
         {.name = "forgeries", .run = test_forgeries},
+        {.name = "pose_files", .run = test_pose_files},
         {.name = "renew", .run = renew_snapshots, .only_when_named = true},
     };
     return run_subjects(argc, argv, subjects, PT_COUNT_OF(subjects));

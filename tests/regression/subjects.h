@@ -5,6 +5,7 @@ int test_snapshots(void);
 int test_format(void);
 int test_findings(void);
 int test_forgeries(void);
+int test_pose_files(void);
 int renew_snapshots(void);
 
 #endif

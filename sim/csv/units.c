@@ -1,4 +1,4 @@
-#include "sim/io/csv_units.h"
+#include "sim/csv/units.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -31,7 +31,21 @@ static const struct unit {
              {PT_SPIN_RATE, 1, {"rad/s"}},
              {PT_SPIN_RATE, 180 / M_PI, {"deg/s", "\u00B0/s"}},
              {PT_SPIN_RATE, 30 / M_PI, {"rpm"}},
-             {PT_SPIN_RATE, 0, {"rev/s", "rev/min"}}};
+             {PT_SPIN_RATE, 0, {"rev/s", "rev/min"}},
+             {PT_DURATION, 1, {"s", "sec", "secs", "second", "seconds"}},
+             {PT_DURATION, 1e3, {"ms", "msec", "millisecond", "milliseconds"}},
+             {PT_DURATION, 1.0 / 60, {"min", "minute", "minutes"}},
+             {PT_DURATION, 0, {"\u00B5s", "\u03BCs", "microseconds", "ns", "hours"}},
+             {PT_ANGLE, 1, {"deg", "degree", "degrees", "\u00B0"}},
+             {PT_ANGLE, M_PI / 180, {"rad", "radian", "radians"}},
+             {PT_ANGLE, 0, {"mrad", "revolutions"}}};
+
+const char *const pt_usual_units[PT_NO_QUANTITY + 1] = {[PT_LENGTH] = "m, cm, mm, um or in",
+                                                        [PT_SPEED] = "m/s, cm/s or mm/s",
+                                                        [PT_SPIN_RATE] = "rad/s, deg/s or rpm",
+                                                        [PT_DURATION] = "s, ms or min",
+                                                        [PT_ANGLE] = "deg or rad",
+                                                        [PT_NO_QUANTITY] = "1"};
 
 bool pt_is_bracketed(const char *text, size_t size) {
     return size > 2 && strchr("([", text[0]) != NULL && strchr(")]", text[size - 1]) != NULL;
@@ -67,7 +81,8 @@ double pt_per_si_unit(pt_quantity quantity, const char *unit) {
 
 bool pt_is_unit(const char *unit) {
     const char *name = NULL;
-    return find_unit(unit, strlen(unit), &name) != NULL;
+    const struct unit *found = find_unit(unit, strlen(unit), &name);
+    return found != NULL && found->measures < PT_DURATION;
 }
 
 static bool is_letter(char letter) {
@@ -122,4 +137,14 @@ const char *pt_find_stated_unit(const char *line, const bool is_asked[PT_NO_QUAN
         word += size > 0 ? size : 1;
     }
     return NULL;
+}
+
+const char *pt_encoding_hint(const char *word) {
+    while (*word != '\0' && (unsigned char)*word < 0x80)
+        word++;
+    return *word != '\0' ? "; is the file saved as UTF-8?" : "";
+}
+
+bool pt_is_dash(const char *cell) {
+    return cell[0] == '-' && cell[strspn(cell, "-")] == '\0';
 }

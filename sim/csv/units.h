@@ -1,10 +1,21 @@
-/* Units, as a particle CSV writes them. */
+/* Units, as a CSV writes them. */
 #ifndef PT_CSV_UNITS_H
 #define PT_CSV_UNITS_H
 
 #include "sim/base/text.h"
 
-typedef enum pt_quantity { PT_LENGTH, PT_SPEED, PT_SPIN_RATE, PT_NO_QUANTITY } pt_quantity;
+/* For angles, the degree stands in for the SI unit, as it does in a scene. */
+typedef enum pt_quantity {
+    PT_LENGTH,
+    PT_SPEED,
+    PT_SPIN_RATE,
+    PT_DURATION,
+    PT_ANGLE,
+    PT_NO_QUANTITY
+} pt_quantity;
+
+/* For a message. */
+extern const char *const pt_usual_units[PT_NO_QUANTITY + 1];
 
 typedef struct pt_unit_text {
     char text[24];
@@ -18,11 +29,17 @@ pt_unit_text pt_unit_in(const char *text);
 /* 1000 for a length in mm, and 0 for a unit that cannot be used. */
 double pt_per_si_unit(pt_quantity quantity, const char *unit);
 
-/* Of any quantity, whether it can be used or not. */
+/* Whether it can be used or not. Those of times and angles do not count, since rad may be a radius. */
 bool pt_is_unit(const char *unit);
 
 /* The first unit other than SI's in which a line says that a quantity is given, or NULL. `is_asked` has a
  * flag for each quantity. */
 const char *pt_find_stated_unit(const char *line, const bool is_asked[PT_NO_QUANTITY]);
+
+/* It stands for no unit. */
+bool pt_is_dash(const char *cell);
+
+/* For a word that was not recognised: what to add to the message, if its encoding may be why. */
+const char *pt_encoding_hint(const char *word);
 
 #endif

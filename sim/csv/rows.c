@@ -1,4 +1,4 @@
-#include "sim/io/csv_rows.h"
+#include "sim/csv/rows.h"
 
 #include "sim/base/text.h"
 
@@ -102,4 +102,29 @@ bool pt_split_csv_row(struct csv_parser *parser, const pt_csv_row *row, pt_cell_
         return PT_NO_MEMORY(error);
     return !split.is_too_wide || PT_REFUSE_AT(error, where, "this row has %zu cells; the limit is %u",
                                               split.cells, PT_MOST_CSV_COLUMNS);
+}
+
+/* A spreadsheet's #N/A is none. */
+bool pt_is_csv_comment(const char *line) {
+    return line[0] == '#' && strchr("# \r\n", line[1]) != NULL;
+}
+
+bool pt_reach_csv_row(pt_csv_cursor *cursor) {
+    for (const char *at = cursor->text; *at != '\0'; at = cursor->text) {
+        if (*at != '\n' && *at != '\r' && !pt_is_csv_comment(at))
+            return true;
+        pt_skip_csv_line(cursor);
+    }
+    return false;
+}
+
+void pt_skip_empty_rows(pt_csv_cursor *cursor) {
+    while (*cursor->text != '\0' &&
+           strchr("\r\n", cursor->text[strspn(cursor->text, PT_CSV_SEPARATORS)]) != NULL)
+        pt_skip_csv_line(cursor);
+}
+
+void pt_replace_with_spaces(char *text, size_t size, char letter) {
+    for (size_t k = 0; k < size; k++)
+        text[k] = (char)(text[k] == letter ? ' ' : text[k]);
 }
