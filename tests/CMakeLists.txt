@@ -54,7 +54,7 @@ add_test_program(exactness SOURCES outcome plain_loop
 add_test_program(random SOURCES dice scenes ../exactness/outcome SUBJECTS exactness momentum energy)
 add_test_program(viewing SOURCES plain_rays SUBJECTS casts shades replay saved_scenes stages)
 add_test_program(regression SUBJECTS snapshots format findings forgeries pose_files)
-add_test_program(unit SUBJECTS numbers locale sizes mesh_files mesh_index map_cells queue)
+add_test_program(unit SUBJECTS numbers locale sizes mesh_files mesh_index map_cells mass queue)
 
 # Lets a test put narrower passes where the library looks for the widest.
 if(TARGET kernels_avx2)

@@ -2,7 +2,6 @@
 #include "sim/mesh/solid.h"
 
 #include "sim/base/bounds.h"
-#include "sim/mesh/parts.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -133,6 +132,19 @@ static void drop(enclosure *around, uint32_t k) {
     around->signatures[k] = around->signatures[around->count];
 }
 
+static void pass_through(const pt_solid *solid, uint32_t triangle, enclosure *around) {
+    const uint32_t number = solid->closed.part_of[triangle];
+    const uint32_t k = place_among(around->parts, around->count, number);
+    if (k == around->count) {
+        around->parts[k] = number;
+        around->signatures[k] = 0;
+        around->count += k < MOST_ENCLOSING;
+    }
+    around->signatures[k] ^= solid->closed.signatures[triangle];
+    if (around->signatures[k] == 0 && k < around->count)
+        drop(around, k);
+}
+
 /* The parts that enclose a point, as one ray sees it. */
 static void cast(const pt_solid *solid, const double point[3], const double ray[3], double sign,
                  enclosure *around) {
@@ -142,45 +154,34 @@ static void cast(const pt_solid *solid, const double point[3], const double ray[
         line.way[axis] = 2 * sign * solid->size * ray[axis];
     }
     around->count = 0;
-    for (uint32_t triangle = 0; next_crossing(solid, &line, &triangle);) {
-        const uint32_t number = solid->closed.part_of[triangle];
-        const uint32_t k = place_among(around->parts, around->count, number);
-        if (k == around->count) {
-            around->parts[k] = number;
-            around->signatures[k] = 0;
-            around->count += k < MOST_ENCLOSING;
-        }
-        around->signatures[k] ^= solid->closed.signatures[triangle];
-        if (around->signatures[k] == 0 && k < around->count)
-            drop(around, k);
-    }
+    for (uint32_t triangle = 0; next_crossing(solid, &line, &triangle);)
+        pass_through(solid, triangle, around);
 }
 
 /* ---- The side of a point ---- */
 
-static pt_side side_by_ray(const pt_solid *solid, const double point[3], const double ray[3], double sign) {
-    enclosure around;
-    cast(solid, point, ray, sign, &around);
+static pt_side side_within(const pt_solid *solid, const enclosure *around) {
     uint32_t layers = 0;
-    for (uint32_t k = 0; k < around.count; k++) {
-        bool is_hollow = solid->parts[around.parts[k]].is_cavity;
-        for (uint32_t other = 0; other < around.count; other++) {
-            const part *inner = &solid->parts[around.parts[other]];
+    for (uint32_t k = 0; k < around->count; k++) {
+        bool is_hollow = solid->parts[around->parts[k]].is_cavity;
+        for (uint32_t other = 0; other < around->count; other++) {
+            const part *inner = &solid->parts[around->parts[other]];
             is_hollow |= inner->is_cavity &&
-                         place_among(inner->hosts, inner->host_count, around.parts[k]) < inner->host_count;
+                         place_among(inner->hosts, inner->host_count, around->parts[k]) < inner->host_count;
         }
         layers += !is_hollow;
     }
     if (layers > 0)
         return layers == 1 ? PT_IN_ONE_PART : PT_IN_OVERLAP;
-    return around.count > 0 ? PT_IN_CAVITY : PT_OUTSIDE;
+    return around->count > 0 ? PT_IN_CAVITY : PT_OUTSIDE;
 }
 
 static pt_side side_by_rays(const pt_solid *solid, const double point[3]) {
     unsigned votes[PT_IN_CAVITY + 1] = {0};
     for (size_t k = 0;; k++) {
-        const pt_side side =
-            side_by_ray(solid, point, rays[k % PT_COUNT_OF(rays)], k / PT_COUNT_OF(rays) % 2 == 0 ? 1 : -1);
+        enclosure around;
+        cast(solid, point, rays[k % PT_COUNT_OF(rays)], k / PT_COUNT_OF(rays) % 2 == 0 ? 1 : -1, &around);
+        const pt_side side = side_within(solid, &around);
         if (!solid->closed.is_mended || ++votes[side] == VOTES)
             return side;
     }
@@ -221,6 +222,67 @@ pt_side pt_side_of_solid(const pt_solid *solid, const double point[3]) {
 
 pt_bounds pt_solid_bounds(const pt_solid *solid) {
     return solid->bounds;
+}
+
+const pt_parts *pt_parts_of(const pt_solid *solid) {
+    return &solid->closed;
+}
+
+/* ---- The sides of triangles, and along lines ---- */
+
+static double distance_to(const pt_triangle *triangle, const double from[3], const double way[3]) {
+    double offset[3];
+    pt_sub3(triangle->corner[0], from, offset);
+    return pt_dot3(offset, triangle->normal) / pt_dot3(way, triangle->normal);
+}
+
+/* By one ray along its normal, from just behind a point that lines up with no edge. */
+double pt_facing_of(const pt_solid *solid, uint32_t triangle) {
+    const pt_triangle *own = &solid->mesh.triangles[triangle];
+    const uint32_t number = solid->closed.part_of[triangle];
+    const double gap = TOUCHING * solid->size;
+    segment line = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        line.from[axis] = 0.31830989 * own->corner[0][axis] + 0.36787944 * own->corner[1][axis] +
+                          0.31381067 * own->corner[2][axis] - gap * own->normal[axis];
+        line.way[axis] = 2 * solid->size * own->normal[axis];
+    }
+    uint64_t behind = 0;
+    uint64_t before = 0;
+    uint32_t layers = 0;
+    for (uint32_t met = 0; next_crossing(solid, &line, &met);) {
+        if (solid->closed.part_of[met] != number)
+            continue;
+        const bool is_flush = distance_to(&solid->mesh.triangles[met], line.from, own->normal) < 2 * gap;
+        behind ^= solid->closed.signatures[met];
+        before ^= is_flush ? 0 : solid->closed.signatures[met];
+        layers += is_flush;
+    }
+    const double outward = (behind != 0) - (before != 0);
+    return layers == 0 ? 0 : (solid->parts[number].is_cavity ? -outward : outward) / layers;
+}
+
+void pt_pierce_solid(const pt_solid *solid, const double *facings, const pt_line *line, pt_crossings *found) {
+    const size_t first = found->count;
+    segment whole = {0};
+    pt_scale_add3(line->way, -pt_dot3(line->point, line->way) - solid->size, line->point, whole.from);
+    pt_scale_add3(line->way, 2 * solid->size, whole.way, whole.way);
+    for (uint32_t met = 0; next_crossing(solid, &whole, &met);) {
+        const pt_triangle *triangle = &solid->mesh.triangles[met];
+        const double counted = pt_dot3(line->way, triangle->normal) < 0 ? facings[met] : -facings[met];
+        pt_add_crossing(found, (pt_crossing){distance_to(triangle, line->point, line->way), counted, 0, met});
+    }
+    pt_sort_crossings(found, first);
+    enclosure around;
+    around.count = 0;
+    int material = 0;
+    for (size_t k = first; k < found->count; k++) {
+        pass_through(solid, found->list[k].number, &around);
+        found->list[k].material = ((side_within(solid, &around) & PT_IN_MATERIAL) != 0) - material;
+        material += found->list[k].material;
+    }
+    if (around.count > 0)
+        found->count = first;
 }
 
 /* ---- Parts and cavities ---- */

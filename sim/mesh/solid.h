@@ -2,8 +2,8 @@
 #ifndef PT_MESH_SOLID_H
 #define PT_MESH_SOLID_H
 
-#include "kernels/physics/mesh.h"
-#include "sim/base/arena.h"
+#include "sim/mesh/moments.h"
+#include "sim/mesh/parts.h"
 
 /* Bits, so that they make sets. Where parts overlap, one may be an obstacle and the other its vessel. */
 typedef enum pt_side { PT_OUTSIDE = 1, PT_IN_ONE_PART = 2, PT_IN_OVERLAP = 4, PT_IN_CAVITY = 8 } pt_side;
@@ -18,5 +18,13 @@ bool pt_find_solid(pt_arena *arena, const pt_mesh *mesh, double size, const pt_s
 /* Points are in the mesh's own frame. Threads may share a solid. */
 pt_side pt_side_of_solid(const pt_solid *solid, const double point[3]);
 pt_bounds pt_solid_bounds(const pt_solid *solid);
+const pt_parts *pt_parts_of(const pt_solid *solid);
+
+/* For a triangle of a part: 1 if its normal points out of the part or into a cavity, -1 if the other way, and
+ * 0 if it bounds nothing. Triangles that lie on each other share that. */
+double pt_facing_of(const pt_solid *solid, uint32_t triangle);
+
+/* Adds the line's crossings, which count as `facings` says. It has none if it slips through a crack. */
+void pt_pierce_solid(const pt_solid *solid, const double *facings, const pt_line *line, pt_crossings *found);
 
 #endif

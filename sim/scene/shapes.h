@@ -16,6 +16,26 @@ typedef struct pt_wall_copy {
     const pt_wall_visitor *visitor;
 } pt_wall_copy;
 
+/* The walls that are weighed as one body. */
+typedef struct pt_weighing {
+    const pt_scene *scene;
+    const uint32_t *walls;
+    uint32_t count;
+    pt_arena scratch;
+} pt_weighing;
+
+/* What one of them encloses, from its point. */
+typedef struct pt_lump {
+    const pt_wall_def *given;
+    const pt_wall *wall;
+    pt_moments moments;    /* 0 if it is open */
+    bool is_unsure;        /* they may count some of it twice or not at all, as its crossings tell */
+    pt_interval stretch;   /* of a cylinder's axis */
+    const pt_solid *solid; /* of a mesh */
+    double *facings;       /* of its triangles */
+    const struct pt_lump *next;
+} pt_lump;
+
 /* These have no defaults. Fill them in order and not by name, so that the compiler finds a missing one. */
 #pragma GCC diagnostic error "-Wmissing-field-initializers"
 typedef struct pt_shape_traits {
@@ -35,6 +55,12 @@ typedef struct pt_shape_traits {
                    pt_division *division); /* into the cells of a map */
 
     double (*largest_contact_radius)(const pt_wall_def *given, double radius); /* R*; NULL if at most 2 r */
+
+    /* The last two are NULL if it never encloses anything. `weigh` is false if there is no memory. */
+    double (*area)(const pt_scene *scene, const pt_wall *wall);
+    bool (*weigh)(pt_weighing *work, pt_lump *lump);
+    void (*pierce)(const pt_lump *lump, const pt_line *line, pt_crossings *found);
+
     bool fills_bounds; /* its inside is the box from `min` to `max` */
 } pt_shape_traits;
 
@@ -65,6 +91,7 @@ bool pt_overhangs_period(const pt_scene *scene, uint32_t index, int axis); /* an
 bool pt_find_sealed_tube(pt_scene *scene, uint32_t index);
 bool pt_is_joined(const pt_tube *tube); /* from several cylinders */
 bool pt_is_in_tube(const pt_tube *tube, const pt_wall *wall, const double offset[3]);
+pt_interval pt_capped_stretch(const pt_weighing *body, const pt_wall *wall); /* empty if it is open */
 
 /* wall_outline.c */
 pt_pose pt_wall_pose(const pt_scene *scene, uint32_t index, double time, double event_time);

@@ -199,7 +199,6 @@ static bool is_sealed(survey *work) {
     pt_tube *tube = &work->tube;
     if (own->is_endless[0] || own->is_endless[1] || own->is_endless[2])
         return true;
-    memcpy(work->reach, own->half_size, sizeof work->reach);
     for (uint32_t k = 0; k < work->scene->wall_count;)
         k = join(work, &work->scene->model.walls[k]) ? 0 : k + 1;
     for (const rim *next = &tube->rims[1]; next < tube->rims + tube->rim_count; next++)
@@ -210,18 +209,23 @@ static bool is_sealed(survey *work) {
     return find_sealed_stretch(work);
 }
 
+static survey survey_of(const pt_scene *scene, const pt_wall *wall) {
+    const pt_cone_shape *cone = &wall->cone;
+    return (survey){.scene = scene,
+                    .own = wall,
+                    .tube = {-INFINITY,
+                             INFINITY,
+                             2,
+                             {{-cone->half_length, cone->radius[0]}, {cone->half_length, cone->radius[1]}}},
+                    .tolerance = FLUSH * fmax(cone->radius[0], cone->radius[1]),
+                    .reach = {wall->half_size[0], wall->half_size[1], wall->half_size[2]},
+                    .pieces = {wall}};
+}
+
 bool pt_find_sealed_tube(pt_scene *scene, uint32_t index) {
-    const pt_cone_shape *cone = &scene->model.walls[index].cone;
-    if (cone->half_length == 0)
+    if (scene->model.walls[index].cone.half_length == 0)
         return true;
-    survey work = {.scene = scene,
-                   .own = &scene->model.walls[index],
-                   .tube = {-INFINITY,
-                            INFINITY,
-                            2,
-                            {{-cone->half_length, cone->radius[0]}, {cone->half_length, cone->radius[1]}}},
-                   .tolerance = FLUSH * fmax(cone->radius[0], cone->radius[1]),
-                   .pieces = {&scene->model.walls[index]}};
+    survey work = survey_of(scene, &scene->model.walls[index]);
     if (!is_sealed(&work))
         return true;
     pt_tube *kept = pt_arena_take(&scene->arena, 1, sizeof *kept);
@@ -238,4 +242,42 @@ bool pt_is_in_tube(const pt_tube *tube, const pt_wall *wall, const double offset
     const double radius = radius_at(tube, along);
     return along > tube->first && along < tube->last &&
            pt_dot3(offset, offset) - along * along < radius * radius;
+}
+
+/* ---- The ends of a body ---- */
+
+/* Where a disk with no hole lies square across all of the tube, or NaN. */
+static double place_of_cap(const survey *work, const pt_wall *wall) {
+    const pt_cone_shape *disk = &wall->cone;
+    double tilt[3];
+    double offset[3];
+    pt_cross3(disk->axis, work->own->cone.axis, tilt);
+    pt_sub3(wall->point, work->own->point, offset);
+    const double along = pt_dot3(offset, work->own->cone.axis);
+    pt_scale_add3(work->own->cone.axis, -along, offset, offset);
+    const double needed = sqrt(pt_dot3(offset, offset)) + radius_at(&work->tube, along);
+    const bool is_cap = disk->half_length == 0 && disk->radius[0] == 0 && disk->radius[1] > 0 &&
+                        pt_dot3(tilt, tilt) <= FLUSH * FLUSH && disk->radius[1] >= needed - work->tolerance &&
+                        along >= end_of(&work->tube, 0).along - work->tolerance &&
+                        along <= end_of(&work->tube, 1).along + work->tolerance;
+    return is_cap && may_serve(work, wall) ? along : NAN;
+}
+
+/* The part of a cylinder between the outermost caps and tips of its tube, from the body's walls alone. */
+pt_interval pt_capped_stretch(const pt_weighing *body, const pt_wall *wall) {
+    const pt_wall *all = body->scene->model.walls;
+    survey work = survey_of(body->scene, wall);
+    for (uint32_t k = 0; k < body->count;)
+        k = join(&work, &all[body->walls[k]]) ? 0 : k + 1;
+    pt_interval capped = {INFINITY, -INFINITY};
+    for (uint32_t k = 0; k < body->count + 2; k++) {
+        const rim end = end_of(&work.tube, k == body->count);
+        const double tip = end.radius == 0 ? end.along : NAN;
+        const double along = k < body->count ? place_of_cap(&work, &all[body->walls[k]]) : tip;
+        capped = (pt_interval){fmin(capped.low, along), fmax(capped.high, along)};
+    }
+    if (capped.high - capped.low <= work.tolerance)
+        return (pt_interval){0, 0};
+    return (pt_interval){fmax(capped.low, -wall->cone.half_length),
+                         fmin(capped.high, wall->cone.half_length)};
 }

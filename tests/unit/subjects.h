@@ -7,6 +7,7 @@ int test_sizes(void);
 int test_mesh_files(void);
 int test_mesh_index(void);
 int test_map_cells(void);
+int test_mass(void);
 int test_queue(void);
 
 #endif

@@ -31,7 +31,11 @@ static bool check(pt_scene *scene, uint32_t index, pt_error *error) {
     return done;
 }
 
-/* One period is shown of a box that has no ends. */
+/* One period is shown and weighed of a box that has no ends. */
+static double shown_half(const pt_wall *wall, int axis) {
+    return wall->half_size[axis] / (wall->is_endless[axis] ? 2 : 1);
+}
+
 static void patches(const pt_wall_copy *copy) {
     for (int face = 0; face < 6; face++) {
         const int across = face / 2;
@@ -43,7 +47,7 @@ static void patches(const pt_wall_copy *copy) {
         middle[across] = outward * copy->wall->half_size[across];
         for (int k = 0; k < 2; k++) {
             const int axis = (across + 1 + k) % 3;
-            sides[k][axis] = copy->wall->half_size[axis] / (copy->wall->is_endless[axis] ? 2 : 1);
+            sides[k][axis] = shown_half(copy->wall, axis);
         }
         pt_patch patch = pt_rectangle(middle, sides[0], sides[1]);
         patch.is_lid = outward * copy->pose.rotation[2][across] > LID_SLOPE;
@@ -93,4 +97,33 @@ static void divide(const pt_scene *scene, uint32_t index, pt_division *division)
             pt_divide_rectangle(division, face, sides, pt_slab_area(sides), 0);
 }
 
-const pt_shape_traits pt_box_traits = {keys, NULL, resolve, check, patches, NULL, NULL, divide, NULL, true};
+static double area(const pt_scene *scene, const pt_wall *wall) {
+    (void)scene;
+    double sum = 0;
+    for (int axis = 0; axis < 3; axis++)
+        if (!wall->is_endless[axis])
+            sum += 8 * shown_half(wall, (axis + 1) % 3) * shown_half(wall, (axis + 2) % 3);
+    return sum;
+}
+
+static bool weigh(pt_weighing *work, pt_lump *lump) {
+    (void)work;
+    const double half[3] = {shown_half(lump->wall, 0), shown_half(lump->wall, 1), shown_half(lump->wall, 2)};
+    const double volume = lump->moments.of[3][3] = 8 * half[0] * half[1] * half[2];
+    for (int axis = 0; axis < 3; axis++)
+        lump->moments.of[axis][axis] = volume * half[axis] * half[axis] / 3;
+    return true;
+}
+
+static void pierce(const pt_lump *lump, const pt_line *line, pt_crossings *found) {
+    pt_interval chord = {-INFINITY, INFINITY};
+    for (int axis = 0; axis < 3; axis++) {
+        const double middle = -line->point[axis] / line->way[axis];
+        const double half = shown_half(lump->wall, axis) / fabs(line->way[axis]);
+        chord = (pt_interval){fmax(chord.low, middle - half), fmin(chord.high, middle + half)};
+    }
+    pt_add_chord(found, chord.low, chord.high);
+}
+
+const pt_shape_traits pt_box_traits = {keys,   NULL, resolve, check, patches, NULL, NULL,
+                                       divide, NULL, area,    weigh, pierce,  true};

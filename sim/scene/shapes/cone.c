@@ -64,7 +64,7 @@ static bool check(pt_scene *scene, uint32_t index, pt_error *error) {
     return pt_check_turns(scene, index, hypot(wall->cone.half_length, fmax(radius[0], radius[1])), error);
 }
 
-/* One period is shown of a tube that has no ends. */
+/* One period is shown and weighed of a tube that has no ends. */
 static pt_cone_shape shown_cone(const pt_wall *wall) {
     pt_cone_shape cone = wall->cone;
     for (int axis = 0; axis < 3; axis++)
@@ -159,5 +159,61 @@ static void divide(const pt_scene *scene, uint32_t index, pt_division *division)
         divide_in_rings(&wall->cone, division);
 }
 
-const pt_shape_traits pt_cone_traits = {keys,     finish,   resolve, check, NULL,
-                                        sheet_of, triangle, divide,  NULL,  false};
+static double area(const pt_scene *scene, const pt_wall *wall) {
+    (void)scene;
+    const pt_cone_shape cone = shown_cone(wall);
+    return PT_PI * (cone.radius[0] + cone.radius[1]) * slant_of(&cone);
+}
+
+static double radius_along(const pt_cone_shape *cone, double along) {
+    return rim_at(cone, 0.5 + along / (2 * cone->half_length)).radius;
+}
+
+/* As three slices. Gauss's rule is exact for them, since no moment is above the fourth degree. */
+static bool weigh(pt_weighing *work, pt_lump *lump) {
+    const pt_cone_shape cone = shown_cone(lump->wall);
+    const bool *is_endless = lump->wall->is_endless;
+    lump->stretch = (pt_interval){-cone.half_length, cone.half_length};
+    if (cone.half_length > 0 && !is_endless[0] && !is_endless[1] && !is_endless[2])
+        lump->stretch = pt_capped_stretch(work, lump->wall);
+    const double half = (lump->stretch.high - lump->stretch.low) / 2;
+    double aside[3];
+    pt_cross3(cone.axis, cone.across, aside);
+    for (int k = -1; half > 0 && k <= 1; k++) {
+        const double along = lump->stretch.low + half * (1 + k * sqrt(0.6));
+        const double radius = radius_along(&cone, along);
+        const double volume = PT_PI * radius * radius * half * (k == 0 ? 8 : 5) / 9;
+        const double middle[3] = {along * cone.axis[0], along * cone.axis[1], along * cone.axis[2]};
+        pt_add_moments(&lump->moments, volume, middle, 1);
+        pt_add_moments(&lump->moments, volume * radius * radius / 4, cone.across, 0);
+        pt_add_moments(&lump->moments, volume * radius * radius / 4, aside, 0);
+    }
+    return true;
+}
+
+/* The line is within the endless double cone where a t² + 2 b t + c < 0. */
+static void pierce(const pt_lump *lump, const pt_line *line, pt_crossings *found) {
+    const pt_cone_shape *cone = &lump->wall->cone;
+    const double along = pt_dot3(line->point, cone->axis);
+    const double rise = pt_dot3(line->way, cone->axis);
+    const double radius = radius_along(cone, along);
+    const double widening = rise * (cone->radius[1] - cone->radius[0]) / (2 * cone->half_length);
+    const double a = 1 - rise * rise - widening * widening;
+    const double b = pt_dot3(line->point, line->way) - along * rise - radius * widening;
+    const double c = pt_dot3(line->point, line->point) - along * along - radius * radius;
+    const double q = -b - copysign(sqrt(fmax(0, b * b - a * c)), b);
+    const double ends[2] = {(lump->stretch.low - along) / rise, (lump->stretch.high - along) / rise};
+    const double first = fmin(ends[0], ends[1]);
+    const double last = fmax(ends[0], ends[1]);
+    const double cuts[4] = {first, fmin(q / a, c / q), fmax(q / a, c / q), last};
+    for (int k = 0; k < 3; k++) {
+        const double from = fmax(first, cuts[k]);
+        const double to = fmin(last, cuts[k + 1]);
+        const double middle = (from + to) / 2;
+        if ((a * middle + 2 * b) * middle + c < 0)
+            pt_add_chord(found, from, to);
+    }
+}
+
+const pt_shape_traits pt_cone_traits = {keys,   finish, resolve, check, NULL,   sheet_of, triangle,
+                                        divide, NULL,   area,    weigh, pierce, false};

@@ -1,4 +1,6 @@
 /* A wall's `mesh`: its triangles from a file, a snapshot or the program itself, placed and indexed. */
+#include "sim/mesh/polygon.h"
+#include "sim/mesh/weigh.h"
 #include "sim/scene/builtins.h"
 #include "sim/scene/paths.h"
 #include "sim/scene/shapes.h"
@@ -262,5 +264,34 @@ static void divide(const pt_scene *scene, uint32_t index, pt_division *division)
     pt_divide_mesh(division, &wall->mesh, pt_longest_side(scene->walls[index].min, scene->walls[index].max));
 }
 
-const pt_shape_traits pt_mesh_traits = {keys,     finish,   resolve, check, NULL,
-                                        sheet_of, triangle, divide,  NULL,  false};
+static double area(const pt_scene *scene, const pt_wall *wall) {
+    (void)scene;
+    double sum = 0;
+    for (uint32_t k = 0; k < wall->mesh.triangle_count; k++) {
+        const double(*corner)[3] = wall->mesh.triangles[k].corner;
+        double twice[3];
+        pt_area_vector(corner[0], corner[1], corner[2], twice);
+        sum += sqrt(pt_dot3(twice, twice)) / 2;
+    }
+    return sum;
+}
+
+/* Parts that are found here are not kept, since the wall would then have sides in a scene that asks for none.
+ */
+static bool weigh(pt_weighing *work, pt_lump *lump) {
+    pt_wall_def copy = *lump->given;
+    lump->facings = pt_arena_take(&work->scratch, lump->wall->mesh.triangle_count, sizeof *lump->facings);
+    if (lump->facings == NULL || !pt_find_solid_of(&work->scratch, &copy))
+        return false;
+    lump->solid = copy.closed_parts;
+    lump->is_unsure =
+        lump->solid != NULL && !pt_weigh_solid(lump->solid, &lump->wall->mesh, lump->facings, &lump->moments);
+    return true;
+}
+
+static void pierce(const pt_lump *lump, const pt_line *line, pt_crossings *found) {
+    pt_pierce_solid(lump->solid, lump->facings, line, found);
+}
+
+const pt_shape_traits pt_mesh_traits = {keys,   finish, resolve, check, NULL,   sheet_of, triangle,
+                                        divide, NULL,   area,    weigh, pierce, false};

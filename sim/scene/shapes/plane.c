@@ -158,5 +158,12 @@ static void divide(const pt_scene *scene, uint32_t index, pt_division *division)
         divide_moving(scene, index, division);
 }
 
-const pt_shape_traits pt_plane_traits = {keys, finish, resolve, check, patches,
-                                         NULL, NULL,   divide,  NULL,  false};
+/* It runs along every axis that has tiles. */
+static double area(const pt_scene *scene, const pt_wall *wall) {
+    const pt_piece part = part_in_domain(scene, wall->point, wall->plane.normal, 0);
+    double vector[3];
+    return pt_piece_area(&part, vector) / pt_tile_count(scene);
+}
+
+const pt_shape_traits pt_plane_traits = {keys,   finish, resolve, check, patches, NULL, NULL,
+                                         divide, NULL,   area,    NULL,  NULL,    false};

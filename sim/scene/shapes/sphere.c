@@ -72,5 +72,26 @@ static void divide(const pt_scene *scene, uint32_t index, pt_division *division)
     pt_divide_rings(division, pt_add_nodes(division, 1), &meridian);
 }
 
+static double area(const pt_scene *scene, const pt_wall *wall) {
+    (void)scene;
+    return 4 * PT_PI * wall->sphere.radius * wall->sphere.radius;
+}
+
+static bool weigh(pt_weighing *work, pt_lump *lump) {
+    const double radius = lump->wall->sphere.radius;
+    const double volume = lump->moments.of[3][3] = area(work->scene, lump->wall) * radius / 3;
+    for (int axis = 0; axis < 3; axis++)
+        lump->moments.of[axis][axis] = volume * radius * radius / 5;
+    return true;
+}
+
+static void pierce(const pt_lump *lump, const pt_line *line, pt_crossings *found) {
+    const double radius = lump->wall->sphere.radius;
+    const double middle = -pt_dot3(line->point, line->way);
+    const double half = sqrt(fmax(0, radius * radius + middle * middle - pt_dot3(line->point, line->point)));
+    pt_add_chord(found, middle - half, middle + half);
+}
+
 const pt_shape_traits pt_sphere_traits = {
-    keys, NULL, resolve, check, patches, NULL, NULL, divide, largest_contact_radius, false};
+    keys, NULL,  resolve, check, patches, NULL, NULL, divide, largest_contact_radius,
+    area, weigh, pierce,  false};
