@@ -45,3 +45,11 @@ class AnswersTest(ProgramTest):
         feed, speed = 0.09, math.tau * 120 / 60
         self.assert_near(mean(self.rows_after(2.5, "sinks/outlet.csv"), "age"), mean(rows, "mass") / feed, 0.03)
         self.assert_near(mean(rows, "screw_power"), mean(rows, "screw_mean_tx") * speed, 0.001)
+
+    def test_the_lifted_cylinder_leaves_a_heap_at_rest_and_prints_its_slope(self):
+        said = self.run_for(2, "repose", "--count", 1500)
+        last = self.rows_of("out/stats.csv")[-1]
+        self.assertEqual(said.stdout, f"angle of repose: {float(last['pile_slope']):.5g} degrees\n")
+        self.assertAlmostEqual(float(last["pile_slope"]), 31, delta=4)
+        self.assertEqual((said.stderr, last["lost"], float(last["tube_fz"])), ("", "0", 0))
+        self.assert_near(last["floor_mean_fz"], -9.81 * float(last["mass"]), 0.01)

@@ -2,7 +2,7 @@
 
 from support import ProgramTest
 
-EQUIPMENT = ["hopper", "drum", "mixer", "heap", "conveyor", "shaker", "cohesive", "chute", "screw"]
+EQUIPMENT = ["hopper", "drum", "mixer", "heap", "conveyor", "shaker", "cohesive", "chute", "screw", "repose"]
 QUIETLY = ["--format", "none", "--quiet", "--force"]
 
 

@@ -34,6 +34,7 @@ static const builtin builtins[] = {
     {"cohesive", {0.03, 0.02, 0.1}, {0, 0, 0}, {{0, 0, 0}, {0.25, 0.04, 0.2}}, 4000, true},
     {"chute", {-0.2, 0, 0.05}, {0, 0, 0}, {{-0.45, -0.1, -0.27}, {0.15, 0.1, 0.12}}, 0, true},
     {"screw", {0.1, 0, 0.05}, {0, 0, 0}, {{-0.02, -0.07, -0.08}, {0.32, 0.07, 0.1}}, 0, true},
+    {"repose", {0, 0, 0.1}, {0, 0, 0}, {{-0.21, -0.21, 0}, {0.21, 0.21, 0.26}}, 0, true},
 };
 
 static void check_free(const builtin *scene, const double centre[3], double radius, const pt_particle *others,
