@@ -39,6 +39,11 @@ static void print_text(const pt_scene_info *info) {
         printf("fill              %s: only %s %s\n", info->sides[k].group, info->sides[k].side,
                info->sides[k].wall);
     print_names("wall", info->wall_names, info->wall_count);
+    for (const pt_body_info *body = info->bodies; body < info->bodies + info->body_count; body++)
+        printf(
+            "body              %s: %.6g kg, centre (%.6g, %.6g, %.6g), inertia (%.6g, %.6g, %.6g) kg m^2\n",
+            body->name, body->mass, body->center[0] + 0.0, body->center[1] + 0.0, body->center[2] + 0.0,
+            body->inertia[0][0], body->inertia[1][1], body->inertia[2][2]);
     if (info->triangles > 0)
         printf("triangles         %" PRIu64 "\n", info->triangles);
     print_names("emitter", info->emitter_names, info->emitter_count);
@@ -85,6 +90,25 @@ static void print_maps_and_fields(const pt_scene_info *info) {
     }
 }
 
+static void print_vector(const char *before, const double vector[3]) {
+    printf("%s[%.15g, %.15g, %.15g]", before, vector[0] + 0.0, vector[1] + 0.0, vector[2] + 0.0);
+}
+
+/* Likewise. */
+static void print_bodies(const pt_scene_info *info) {
+    fputs("], \"bodies\": [", stdout);
+    for (size_t k = 0; k < info->body_count; k++) {
+        const pt_body_info *body = &info->bodies[k];
+        print_item(k, "{\"name\": ", body->name);
+        print_number("mass", body->mass);
+        print_vector(", \"center\": ", body->center);
+        print_vector(", \"pivot\": ", body->pivot);
+        for (int row = 0; row < 3; row++)
+            print_vector(row == 0 ? ", \"inertia\": [" : ", ", body->inertia[row]);
+        fputs("]}", stdout);
+    }
+}
+
 static void print_json(const pt_scene *scene, const pt_scene_info *info) {
     printf("{\"particles\": %" PRIu64 ", \"frozen\": %" PRIu64 ", \"step\": %" PRIu64, info->particles,
            info->frozen, info->step);
@@ -120,6 +144,7 @@ static void print_json(const pt_scene *scene, const pt_scene_info *info) {
     print_next_list("sinks", info->sink_names, info->sink_count);
     print_next_list("probes", info->probe_names, info->probe_count);
     print_maps_and_fields(info);
+    print_bodies(info);
     fputs("], \"sides\": [", stdout);
     for (size_t k = 0; k < info->side_count; k++) {
         print_item(k, "{\"group\": ", info->sides[k].group);

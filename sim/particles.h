@@ -114,6 +114,13 @@ typedef struct pt_mean_field_info {
     double min[3], cell_size[3];
 } pt_mean_field_info;
 
+/* A wall's `body`, with what its shape has given it. All is as before any motion. */
+typedef struct pt_body_info {
+    const char *name; /* the wall's */
+    double mass, center[3], pivot[3];
+    double inertia[3][3]; /* about the centre; 0 for an open shape that cannot turn */
+} pt_body_info;
+
 typedef struct pt_scene_info {
     const char *model; /* "hertz" or "linear" */
     uint64_t step, particles, frozen;
@@ -139,6 +146,8 @@ typedef struct pt_scene_info {
     const pt_map_info *maps;
     const pt_mean_field_info *mean_fields;
     size_t result_count;
+    size_t body_count;
+    const pt_body_info *bodies;
 } pt_scene_info;
 
 /* Lives as long as the scene. */
@@ -272,7 +281,8 @@ typedef struct pt_wall_visitor {
     void *context;
 } pt_wall_visitor;
 
-/* The walls that are present at a step, where they are then. */
+/* The walls that are present at a step, where they are then. What a body, a servo or steering adds to that is
+ * as at the scene's first step or, in the scene that pt_sim_scene gives, as it is now. */
 void pt_scene_walls(const pt_scene *scene, uint64_t step, const pt_wall_visitor *visitor);
 
 /* Where one copy of a wall with a map is. */
@@ -334,6 +344,13 @@ typedef struct pt_wall_load {
     double force[3], torque[3];
 } pt_wall_load;
 
+/* Of the point that a wall turns about, or of any point if it does not turn. */
+typedef struct pt_wall_state {
+    double shift[3];             /* from where the scene puts it */
+    double turn[4];              /* likewise, as a quaternion with its real part first */
+    double velocity[3], spin[3]; /* without that of a belt's surface */
+} pt_wall_state;
+
 /* Over every step since pt_sim_restart_means. Before the first of them, the values of the instant. */
 typedef struct pt_mean_load {
     double force[3], torque[3];
@@ -373,6 +390,7 @@ typedef struct pt_stats {
     const pt_probe_reading *probes;
     const pt_emitted *emitters;
     const pt_mean_load *mean_loads;
+    const pt_wall_state *wall_states;
 } pt_stats;
 
 pt_status pt_sim_stats(pt_sim *sim, pt_stats *stats, pt_error *error);

@@ -100,9 +100,10 @@ static uint32_t block_size_for(const cpu_device *cpu, uint32_t count) {
     return (count / cpu->base.threads / BLOCKS_IN_A_SHARE / SMALLEST_BLOCK + 1) * SMALLEST_BLOCK;
 }
 
-/* An earlier step of the batch has called for a stop. The arguments of both passes start with the forces. */
+/* An earlier step of the batch has called for a stop. These passes' arguments start with the forces. */
 static bool is_cancelled(pt_pass pass, const pt_force_args *forces) {
-    return (pass == PT_PASS_STEP || pass == PT_PASS_WALL_FORCES) && forces->age >= forces->control->stop_age;
+    return (pass == PT_PASS_STEP || pass == PT_PASS_WALL_FORCES || pass == PT_PASS_DRIVE) &&
+           forces->age >= forces->control->stop_age;
 }
 
 static void run(pt_device *device, pt_pass pass, uint32_t count, const void *args) {

@@ -249,23 +249,13 @@ static __global__ void __launch_bounds__(resident_threads(FLAGS), 1)
 static void (*const kernels[])(pt_step_args, bool, int32_t) = {PT_STEP_VARIANTS(KERNEL_OF)
                                                                    step_kernel<PT_MODEL_COUNT, ANY_FLAGS>};
 
-/* Where the GPU allows, the kernel starts while the one before still runs, and waits only once it needs that
- * one's results. CUDA calls this programmatic dependent launch. */
 cudaError_t pt_launch_step(const cuda_device *cuda, const pt_step_args *args) {
     /* Every other step starts with what the last one left in the cache. */
     const bool backwards = args->is_even && args->forces.age % 2 == 0;
     const int32_t ahead = pt_slice_count(args->forces.now.count) <= CACHED_SLICES ? 0
                           : backwards                                             ? -SLICES_AHEAD
                                                                                   : SLICES_AHEAD;
-    cudaLaunchAttribute early = {};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    cudaLaunchConfig_t launch = {};
-    launch.gridDim = (args->forces.now.count + cuda->block_size - 1) / cuda->block_size;
-    launch.blockDim = cuda->block_size;
-    launch.dynamicSmemBytes = cuda->block_size / PT_SLICE * sizeof(warp_memory);
-    launch.stream = cuda->stream;
-    launch.attrs = &early;
-    launch.numAttrs = cuda->can_overlap ? 1 : 0;
-    return cudaLaunchKernelEx(&launch, kernels[args->variant], *args, backwards, ahead);
+    return launch_early(cuda, kernels[args->variant],
+                        (args->forces.now.count + cuda->block_size - 1) / cuda->block_size, cuda->block_size,
+                        cuda->block_size / PT_SLICE * sizeof(warp_memory), *args, backwards, ahead);
 }

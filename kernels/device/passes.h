@@ -2,6 +2,7 @@
 #ifndef PT_DEVICE_PASSES_H
 #define PT_DEVICE_PASSES_H
 
+#include "kernels/passes/drive.h"
 #include "kernels/passes/gather.h"
 #include "kernels/passes/guard.h"
 #include "kernels/passes/mean_fields.h"
@@ -18,6 +19,7 @@
 #define PT_PASSES(EACH, OWN)                                                                                 \
     OWN(PT_PASS_WALL_FORCES, pt_wall_args, wall_forces)                                                      \
     OWN(PT_PASS_STEP, pt_step_args, step)                                                                    \
+    OWN(PT_PASS_DRIVE, pt_drive_args, drive)                                                                 \
     EACH(PT_PASS_GUARD, pt_step_args, pt_guard_particle)                                                     \
     /* A rebuild, in order */                                                                                \
     EACH(PT_PASS_HASH, pt_rebuild_args, pt_hash_particle)                                                    \

@@ -56,8 +56,8 @@ pt_arrays pt_engine_arrays(const pt_engine *engine, int side, int list_side) {
     return pt_typed_arrays(engine, data);
 }
 
-const pt_pose *pt_device_poses(const pt_engine *engine, uint32_t ahead) {
-    return (const pt_pose *)engine->poses.data + (size_t)ahead * engine->model->track_count;
+pt_pose *pt_device_poses(const pt_engine *engine, uint32_t ahead) {
+    return (pt_pose *)engine->poses.data + (size_t)ahead * engine->model->track_count;
 }
 
 pt_force_args pt_engine_forces(const pt_engine *engine, uint32_t ahead) {

@@ -18,7 +18,8 @@ static pt_step_args step_args(const pt_engine *engine, uint32_t ahead) {
                           .units_per_speed = pt_narrow(units_per_speed),
                           .kick = (float)(ahead == 0 ? (engine->last_dt + dt) / 2 : dt),
                           .dt = (float)dt,
-                          .wall_displacement = (float)pt_wall_displacement(engine, ahead),
+                          .wall_displacement = (float)fmax(pt_wall_displacement(engine, ahead),
+                                                           engine->watch.driven_displacement),
                           .sink_count = engine->model->sink_count,
                           .sinks = engine->sinks.data,
                           .sunk_mass = engine->sunk_mass.data,
@@ -33,7 +34,10 @@ bool pt_read_control(pt_engine *engine, pt_control *control) {
     if (pt_device_failed(engine->device))
         return false;
     const uint64_t step_after = engine->step - engine->age + control->stop_age;
-    if (control->fault != PT_NEVER) {
+    if (control->runaway != PT_NEVER) {
+        engine->fault = (pt_fault){true, (pt_fault_kind)(control->runaway >> 32), step_after - 1,
+                                   .partner = (uint32_t)control->runaway};
+    } else if (control->fault != PT_NEVER) {
         const pt_fault_kind kind = (pt_fault_kind)(control->fault >> (2 * PT_ID_BITS));
         engine->fault = (pt_fault){.happened = true,
                                    .kind = kind,
@@ -69,6 +73,7 @@ static void run_batch(pt_engine *engine, uint32_t length) {
     const pt_wall_sums sums = pt_reserve_wall_sums(engine);
     pt_exit_note *exits = pt_reserve_exit_notes(engine);
     const uint32_t sunk_before = engine->sunk_in_arrays;
+    pt_command_batch(engine, length);
     for (uint32_t ahead = 0; ahead < length; ahead++) {
         pt_step_args args = step_args(engine, ahead);
         args.sums = sums;
@@ -76,6 +81,7 @@ static void run_batch(pt_engine *engine, uint32_t length) {
         pt_sample_fields(engine, ahead);
         pt_run_wall_pass(engine, &args);
         pt_run_pass(engine, PT_PASS_STEP, engine->count, &args);
+        pt_run_drive_pass(engine, &args, ahead);
     }
     pt_control control = {0};
     bool may_go_on = pt_read_control(engine, &control);
@@ -90,6 +96,10 @@ static void run_batch(pt_engine *engine, uint32_t length) {
         return;
     count_removed(engine, &control);
     const uint32_t taken = may_go_on ? launched : launched - 1;
+    pt_download_drivers(engine, taken);
+    engine->watch.seen_displacement = control.driven_displacement != 0
+                                          ? pt_bits_float((uint32_t)control.driven_displacement)
+                                          : engine->watch.seen_displacement / 2;
     engine->step += taken;
     engine->age += taken;
     engine->side ^= (int)(taken % 2);

@@ -1,4 +1,5 @@
 /* From the device's arrays to copies on the host, and to a state ordered by id. */
+#include "kernels/engine/drivers.h"
 #include "kernels/engine/internal.h"
 
 #include <omp.h>
@@ -146,6 +147,11 @@ bool pt_download_state(pt_engine *engine, pt_state *state) {
     state->sunk_mass =
         pt_copy_to_host(device, engine->sunk_mass.data, engine->model->sink_count, sizeof(pt_exact_sum));
     pt_download_measures(engine, &state->measured);
+    state->drives = pt_host_memory(device, engine->model->driver_count, sizeof *state->drives);
+    for (; !pt_device_failed(device) && state->drive_count < engine->model->driver_count;
+         state->drive_count++)
+        state->drives[state->drive_count] =
+            pt_without_signed_zeros(engine->driving.states[state->drive_count]);
     uint32_t *ranks = pt_host_memory(device, engine->count, sizeof *ranks);
     size_t *starts = pt_host_memory(device, engine->count, sizeof *starts);
     if (!pt_device_failed(device))

@@ -34,6 +34,7 @@ bool pt_restart_engine(pt_engine *engine, const pt_state *state) {
     pt_upload_to(device, &engine->sinks, model->sinks, model->sink_count * sizeof(pt_sink));
     pt_upload_to(device, &engine->probes, model->probes, model->probe_count * sizeof(pt_probe));
     pt_update_laws(engine);
+    pt_upload_drivers(engine, state);
     pt_upload_walls(engine);
     pt_plan_search(engine, (pt_radii){state->particles, state->particle_count, sizeof(pt_particle_record),
                                       offsetof(pt_particle_record, radius)});
@@ -80,6 +81,7 @@ void pt_stop_engine(pt_engine *engine) {
     for (size_t at = offsetof(pt_engine, arrays); at < sizeof *engine; at += sizeof(pt_buffer))
         pt_release(device, (pt_buffer *)((char *)engine + at));
     free(engine->watch.poses);
+    pt_free_driving(&engine->driving);
     free(engine->loads.totals.sums);
     free(engine->measured);
     free(engine->exits.at);

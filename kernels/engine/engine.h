@@ -44,9 +44,15 @@ typedef struct pt_wall_watch {
     pt_pose *listed; /* at the last rebuild */
     double listed_time;
     double allowed_displacement;
-    /* Of walls that the host moves: in one step, and since the rebuild. */
-    double steered_displacement, steered_travel;
+    double driven_displacement; /* that the lists allow a driven wall in a step */
+    double seen_displacement;   /* of one, when it last ended a batch */
 } pt_wall_watch;
+
+typedef struct pt_driving {
+    pt_drive_state *states;     /* at the engine's step */
+    pt_drive_command *commands; /* for a batch */
+    pt_steering steering;       /* which may change freely between steps */
+} pt_driving;
 
 typedef struct pt_skin_tuning {
     bool is_automatic;
@@ -107,6 +113,7 @@ typedef struct pt_engine {
     pt_displacement_limit limit[PT_SPEED_CLASSES];
     pt_rebuild_report report; /* of the last rebuild */
     pt_wall_watch watch;
+    pt_driving driving;
     pt_features features;
     uint32_t first_material; /* of a particle, or PT_NONE; while all share it, the step needs only one law */
 
@@ -122,6 +129,7 @@ typedef struct pt_engine {
     /* Only buffers from here on, so that one loop releases them. */
     pt_buffer arrays[2][PT_ARRAYS];
     pt_buffer laws, densities, walls, meshes, poses, sinks, probes;
+    pt_buffer drivers, driven_walls, commands, drive_states, listed_poses, step_loads;
     pt_buffer reference, triangles, candidates, control, sunk_mass;
     pt_buffer load_stripes, maps, charts, added_loads, added_entries, measure_sums, exit_notes;
     /* For rebuilds, observations and casts, in turn. */
@@ -141,10 +149,8 @@ void pt_stop_engine(pt_engine *engine);
 /* Restarts from another state, and from the model as it now is. This clears a fault. */
 bool pt_restart_engine(pt_engine *engine, const pt_state *state);
 
-/* Between steps, the model's gravity may change freely. Call pt_update_laws after changing a law, and
- * pt_update_walls after changing a wall's place or velocity, with the distance that it has moved. */
+/* Between steps, the model's gravity may change freely. Call pt_update_laws after changing a law. */
 void pt_update_laws(pt_engine *engine);
-void pt_update_walls(pt_engine *engine, double moved);
 
 /* On the host, at the engine's step. */
 pt_walls pt_engine_walls(const pt_engine *engine);

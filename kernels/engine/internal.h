@@ -19,7 +19,7 @@ pt_arrays pt_engine_arrays(const pt_engine *engine, int side, int list_side);
 
 /* For the step that comes `ahead` steps after the engine's own. */
 pt_force_args pt_engine_forces(const pt_engine *engine, uint32_t ahead);
-const pt_pose *pt_device_poses(const pt_engine *engine, uint32_t ahead);
+pt_pose *pt_device_poses(const pt_engine *engine, uint32_t ahead);
 
 static inline int pt_side_of(int array, int side, int list_side) {
     return array < PT_IDENTITIES ? side : array < PT_SLICES ? list_side : 0;
@@ -40,6 +40,13 @@ bool pt_read_control(pt_engine *engine, pt_control *control);
 void pt_upload_loads(pt_engine *engine, const pt_load_totals *totals);
 uint32_t pt_prepare_loads(pt_engine *engine, uint32_t length);
 pt_wall_sums pt_reserve_wall_sums(pt_engine *engine); /* for the present lists */
+
+/* driving.c */
+void pt_upload_drivers(pt_engine *engine, const pt_state *state);
+void pt_free_driving(pt_driving *driving);
+void pt_command_batch(pt_engine *engine, uint32_t length);
+void pt_run_drive_pass(const pt_engine *engine, const pt_step_args *step, uint32_t ahead);
+void pt_download_drivers(pt_engine *engine, uint32_t steps); /* that the batch has taken */
 
 /* measures.c */
 void pt_upload_measures(pt_engine *engine, const pt_measurements *given);

@@ -5,12 +5,18 @@
 
 #define CANDIDATES_PER_STRIPE 64U
 #define MOST_GPU_STRIPES 256U
+#define MOST_DRIVEN_STRIPES 32U /* drivers read them all at each step */
 #define MOST_STRIPES_OF_ALL_WALLS 4096U
 #define MOST_TERMS (1U << 31) /* a bin holds twice as many */
 #define CPU_RUN_BITS 8U
 
+/* Each wall has one, and each driver's gauge. */
+static size_t row_count(const pt_engine *engine) {
+    return (size_t)engine->model->wall_count + engine->model->driver_count;
+}
+
 static size_t bin_count(const pt_engine *engine) {
-    return engine->model->wall_count * PT_BINS_PER_WALL;
+    return row_count(engine) * PT_BINS_PER_WALL;
 }
 
 static pt_load_stripes stripes_of(const pt_engine *engine) {
@@ -36,7 +42,8 @@ static uint32_t stripes_wanted(const pt_engine *engine) {
     const uint64_t candidates = engine->report.walls.candidates;
     const uint32_t most = device->is_gpu ? MOST_GPU_STRIPES : device->threads > 1 ? 4 * device->threads : 1;
     uint32_t stripes = 1;
-    while (stripes < most && stripes < candidates / CANDIDATES_PER_STRIPE &&
+    while (stripes < most && (engine->model->driver_count == 0 || stripes < MOST_DRIVEN_STRIPES) &&
+           stripes < candidates / CANDIDATES_PER_STRIPE &&
            2 * stripes * engine->model->wall_count <= MOST_STRIPES_OF_ALL_WALLS)
         stripes *= 2;
     return stripes;
@@ -47,6 +54,8 @@ static void clear_stripes(pt_engine *engine) {
     engine->loads.terms = 0;
     pt_reserve_filled(engine->device, &engine->load_stripes, 0,
                       engine->loads.stripes * bin_count(engine) * sizeof(uint64_t));
+    if (engine->model->driver_count > 0)
+        pt_reserve_filled(engine->device, &engine->step_loads, 0, row_count(engine) * sizeof(pt_step_load));
 }
 
 void pt_upload_loads(pt_engine *engine, const pt_load_totals *totals) {
@@ -66,7 +75,8 @@ static void collect(pt_engine *engine) {
     const pt_load_stripes stripes = stripes_of(engine);
     uint64_t *bins =
         pt_copy_to_host(engine->device, stripes.bins, stripes.count * bin_count(engine), sizeof *bins);
-    for (size_t k = 0; k < bin_count(engine) / PT_SUM_BINS && !pt_device_failed(engine->device); k++) {
+    for (size_t k = 0;
+         k < (size_t)engine->model->wall_count * PT_LOAD_PARTS && !pt_device_failed(engine->device); k++) {
         pt_exact_sum *sum = &engine->loads.totals.sums[k / PT_LOAD_PARTS][k % PT_LOAD_PARTS];
         for (uint32_t stripe = 0; stripe < stripes.count; stripe++)
             for (size_t bin = 0; bin < PT_SUM_BINS; bin++)

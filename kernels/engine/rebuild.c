@@ -178,6 +178,7 @@ void pt_rebuild(pt_engine *engine) {
                                 .buried = PT_NEVER,
                                 .cut = PT_NEVER,
                                 .overflow = PT_NEVER,
+                                .runaway = PT_NEVER,
                                 .first_lost = PT_NEVER};
     pt_upload_to(device, &engine->control, &control, sizeof control);
     if (pt_device_failed(device))

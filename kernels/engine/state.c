@@ -4,7 +4,7 @@
 
 pt_walls pt_walls_at(const pt_model *model, uint64_t step, pt_pose *poses) {
     const double time = pt_event_time(model, step);
-    const double lag = step > 0 ? model->dt / 2 : 0; /* as that of the particles' velocities */
+    const double lag = pt_lag_at(model, step);
     for (uint32_t k = 0; k < model->track_count; k++) {
         const pt_track *track = &model->tracks[k];
         const pt_wall *wall = &model->walls[track->wall];
@@ -13,6 +13,8 @@ pt_walls pt_walls_at(const pt_model *model, uint64_t step, pt_pose *poses) {
         poses[k].velocity = earlier.velocity;
         poses[k].spin = earlier.spin;
         poses[k].belt = earlier.belt;
+        poses[k].belt_axis = earlier.belt_axis;
+        poses[k].has_belt_axis = earlier.has_belt_axis;
     }
     return (pt_walls){model->walls, poses, model->wall_count, time};
 }
@@ -45,6 +47,7 @@ void pt_free_state(pt_state *state) {
     pt_free_fields(&state->fields);
     free(state->histories);
     free(state->sunk_mass);
+    free(state->drives);
     pt_free_measurements(&state->measured);
     free(state->loads.sums);
     *state = (pt_state){0};

@@ -4,6 +4,7 @@
 
 #include "kernels/engine/measures.h"
 #include "kernels/engine/motion.h"
+#include "kernels/physics/driver.h"
 #include "kernels/physics/probe.h"
 
 /* Time counts on from the step at which the time step last changed, so that it gathers no rounding. */
@@ -21,6 +22,12 @@ typedef struct pt_model {
     double *densities; /* [material_count] */
     pt_wall *walls;
     pt_track *tracks; /* in the order of the poses */
+    uint32_t driver_count;
+    pt_driver *drivers;
+    uint32_t *driven_walls;             /* the parts of each driver in turn */
+    pt_drive_state *first_drive_states; /* for those that a state lacks */
+    double longest_wall_displacement;   /* in a step */
+    double tile_count;
     pt_sink *sinks;
     pt_probe *probes;
     uint32_t map_count, measure_count;
@@ -40,13 +47,18 @@ static inline double pt_event_time(const pt_model *model, uint64_t step) {
     return pt_model_time(model, step) + 1e-6 * model->dt;
 }
 
+/* Of the velocities of walls, as of those of the particles. */
+static inline double pt_lag_at(const pt_model *model, uint64_t step) {
+    return step > 0 ? model->dt / 2 : 0;
+}
+
 /* Of all maps and fields. */
 static inline size_t pt_sum_count(const pt_model *model) {
     const pt_measure *last = model->measure_count > 0 ? &model->measures[model->measure_count - 1] : NULL;
     return last != NULL ? last->first_sum + last->sum_count : 0;
 }
 
-/* Fills `poses`, one for each of the model's tracks. */
+/* Fills `poses`, one for each of the model's tracks, as their motions alone would have them. */
 pt_walls pt_walls_at(const pt_model *model, uint64_t step, pt_pose *poses);
 
 /* What every particle has, as the step's records hold it. Anything more is a row in passes/fields.h. */
@@ -76,6 +88,8 @@ typedef struct pt_state {
     pt_fields fields;              /* in the same order */
     pt_stored_history *histories;  /* by owner, then partner */
     pt_exact_sum *sunk_mass;       /* for each sink; NULL stands for zeros */
+    size_t drive_count;
+    pt_drive_state *drives; /* by wall */
     pt_measurements measured;
     pt_load_totals loads; /* since the last row of statistics, and so only in a checkpoint */
 } pt_state;

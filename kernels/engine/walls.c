@@ -1,7 +1,10 @@
 /* Walls on the device: their meshes, their poses, and how long their lists hold. */
+#include "kernels/engine/drivers.h"
 #include "kernels/engine/internal.h"
 
 #include <stdlib.h>
+
+#define LEAST_DRIVEN_DISPLACEMENT 0.005 /* in mean diameters */
 
 static pt_mesh lay_out_mesh(pt_device *device, char *memory, size_t *used, pt_mesh mesh) {
     if (mesh.triangle_count == 0)
@@ -18,23 +21,24 @@ static pt_pose *poses_ahead(const pt_engine *engine, uint32_t ahead) {
 }
 
 double pt_wall_displacement(const pt_engine *engine, uint32_t ahead) {
-    double displacement = engine->watch.steered_displacement;
+    double displacement = 0;
     for (uint32_t k = 0; k < engine->model->track_count; k++)
         displacement = fmax(displacement, poses_ahead(engine, ahead)[k].displacement);
     return displacement;
 }
 
-/* Particles keep within half the skin, and leave the other half to the walls. */
+/* Particles keep within half the skin, and leave the other half to the walls. Drivers watch their own. */
 static bool lists_hold(const pt_engine *engine, uint32_t ahead) {
     const pt_model *model = engine->model;
     const pt_wall_watch *watch = &engine->watch;
     const double time = pt_event_time(model, engine->step + ahead);
-    double travel = watch->steered_travel;
+    double travel = 0;
     for (const pt_wall *wall = model->walls; wall < model->walls + model->wall_count; wall++) {
         if (pt_is_during(time, wall->from, wall->until) !=
             pt_is_during(watch->listed_time, wall->from, wall->until))
             return false;
-        if (wall->pose != PT_STILL && pt_is_during(time, wall->from, wall->until))
+        if (wall->pose != PT_STILL && wall->driver == PT_NO_DRIVER &&
+            pt_is_during(time, wall->from, wall->until))
             travel = fmax(travel, pt_wall_travel(&model->space, wall, &watch->listed[wall->pose],
                                                  &poses_ahead(engine, ahead)[wall->pose]));
     }
@@ -42,23 +46,19 @@ static bool lists_hold(const pt_engine *engine, uint32_t ahead) {
                                   pt_wall_displacement(engine, ahead) <= watch->allowed_displacement);
 }
 
-void pt_update_walls(pt_engine *engine, double moved) {
+static void upload_wall_table(pt_engine *engine) {
     const pt_model *model = engine->model;
     pt_wall *walls = pt_host_memory(engine->device, model->wall_count, sizeof *walls);
     if (walls == NULL)
         return;
     size_t used = 0;
-    engine->watch.steered_displacement = 0;
+
     for (uint32_t k = 0; k < model->wall_count; k++) {
         walls[k] = model->walls[k];
         walls[k].mesh = lay_out_mesh(NULL, engine->meshes.data, &used, walls[k].mesh);
-        engine->watch.steered_displacement =
-            fmax(engine->watch.steered_displacement, pt_length(walls[k].velocity) * model->dt);
     }
     pt_upload_to(engine->device, &engine->walls, walls, model->wall_count * sizeof *walls);
     free(walls);
-    engine->watch.steered_travel += moved;
-    engine->stale |= !lists_hold(engine, 0);
 }
 
 /* Computes the next step's poses, and from them how far each wall moves in this step. */
@@ -68,7 +68,8 @@ static void look_ahead(const pt_engine *engine, uint32_t ahead) {
     const pt_walls next = pt_walls_at(model, engine->step + ahead + 1, poses_ahead(engine, ahead + 1));
     for (uint32_t k = 0; k < model->track_count; k++) {
         const pt_wall *wall = &model->walls[model->tracks[k].wall];
-        if (pt_is_during(pt_event_time(model, engine->step + ahead), wall->from, wall->until))
+        if (wall->driver == PT_NO_DRIVER &&
+            pt_is_during(pt_event_time(model, engine->step + ahead), wall->from, wall->until))
             now[k].displacement = pt_wall_travel(&model->space, wall, &now[k], &next.poses[k]);
     }
 }
@@ -80,6 +81,7 @@ static void upload_poses(pt_engine *engine, uint32_t steps) {
 
 void pt_pose_walls(pt_engine *engine) {
     pt_walls_at(engine->model, engine->step, engine->watch.poses);
+    pt_depart_walls(engine->model, engine->step, engine->driving.states, engine->watch.poses);
     look_ahead(engine, 0);
     upload_poses(engine, 1);
     engine->stale |= !lists_hold(engine, 0);
@@ -100,8 +102,13 @@ void pt_note_walls_listed(pt_engine *engine) {
     pt_wall_watch *watch = &engine->watch;
     memcpy(watch->listed, watch->poses, engine->model->track_count * sizeof(pt_pose));
     watch->listed_time = pt_event_time(engine->model, engine->step);
-    watch->allowed_displacement = 2 * pt_wall_displacement(engine, 0);
-    watch->steered_travel = 0;
+    if (engine->model->driver_count > 0) {
+        watch->driven_displacement =
+            fmax(2 * watch->seen_displacement, LEAST_DRIVEN_DISPLACEMENT * engine->tuning.mean_diameter);
+        pt_upload_to(engine->device, &engine->listed_poses, watch->listed,
+                     engine->model->track_count * sizeof(pt_pose));
+    }
+    watch->allowed_displacement = fmax(2 * pt_wall_displacement(engine, 0), watch->driven_displacement);
 }
 
 void pt_upload_walls(pt_engine *engine) {
@@ -120,11 +127,11 @@ void pt_upload_walls(pt_engine *engine) {
     free(engine->watch.poses);
     engine->watch =
         (pt_wall_watch){.poses = pt_host_memory(device, poses + model->track_count, sizeof(pt_pose))};
-    if (engine->watch.poses == NULL)
+    if (pt_device_failed(device))
         return;
     engine->watch.listed = engine->watch.poses + poses;
     pt_pose_walls(engine);
-    pt_update_walls(engine, 0);
+    upload_wall_table(engine);
 }
 
 pt_walls pt_engine_walls(const pt_engine *engine) {

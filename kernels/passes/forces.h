@@ -10,8 +10,10 @@ typedef enum pt_fault_kind {
     PT_FAULT_NOT_FINITE,
     PT_FAULT_TOO_FAST,
     PT_FAULT_THROUGH_WALL,
-    PT_FAULT_BURIED,  /* found by a rebuild, and so not ranked with the others */
-    PT_FAULT_OVERFLOW /* of a sum, in a step that has no other */
+    PT_FAULT_BURIED,        /* found by a rebuild, and so not ranked with the others */
+    PT_FAULT_OVERFLOW,      /* of a sum, in a step that has no other */
+    PT_FAULT_WALL_TOO_FAST, /* these two are of a driven wall, and come before all others */
+    PT_FAULT_BODY_LEFT
 } pt_fault_kind;
 
 #define PT_ID_BITS 31
@@ -26,10 +28,12 @@ typedef struct pt_control {
     uint64_t buried;   /* id and wall, for a centre behind a wall that has just appeared; PT_NEVER if none */
     uint64_t cut;      /* likewise, for a particle that such a wall cuts deep into */
     uint64_t overflow; /* the map or field that has a full sum; PT_NEVER if none */
-    uint64_t first_lost;    /* age and id; PT_NEVER if none */
-    uint64_t lost, sunk;    /* since the last rebuild */
-    uint64_t fast_overruns; /* fast particles that have outrun their lists */
-    uint64_t close_calls;   /* displacements that might have crossed a wall; any ends the batch */
+    uint64_t runaway;  /* kind and wall, for a fault of a driven wall; PT_NEVER if none */
+    uint64_t driven_displacement; /* as a float, in the last step, of driven walls that ended the batch */
+    uint64_t first_lost;          /* age and id; PT_NEVER if none */
+    uint64_t lost, sunk;          /* since the last rebuild */
+    uint64_t fast_overruns;       /* fast particles that have outrun their lists */
+    uint64_t close_calls;         /* displacements that might have crossed a wall; any ends the batch */
 } pt_control;
 
 typedef struct pt_force_args {

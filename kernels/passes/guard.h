@@ -11,8 +11,7 @@ PT_SHARED bool pt_has_crossed(const pt_step_args *args, uint32_t face, const dou
     const pt_wall *wall = &args->forces.walls.at[face / PT_FACES_PER_WALL];
     const pt_pose *pose = pt_pose_of(args->forces.walls.poses, wall);
     const pt_pose *next = pt_pose_of(args->next_poses, wall);
-    const pt_vec3 steered = pt_scale(wall->velocity, args->dt);
-    double shift[3] = {steered.x, steered.y, steered.z};
+    double shift[3] = {0.0, 0.0, 0.0};
     if (pose != NULL)
         pt_sub3(next->point, pose->point, shift);
     double arm[3];

@@ -35,6 +35,10 @@ PT_SHARED void pt_sum_contact(const pt_wall_args *args, const pt_wall_visit *vis
     pt_sum_load(&sums->loads, visit->candidate, visit->wall, load, 1.0F);
     if (!visit->is_only_wall)
         sums->added_loads[k] = load;
+    if (visit->approach.wall->is_gauged)
+        pt_sum_load(&sums->loads, visit->candidate,
+                    pt_gauge_row(&args->forces.walls, visit->approach.wall->driver),
+                    pt_gauge_of(args->forces.features.model, contact, response.model), contact->share);
     if (visit->map == NULL)
         return;
     const float work = pt_sliding_work(args->forces.features.model, contact->law, contact->kinematics,

@@ -14,8 +14,8 @@ typedef struct pt_load {
 /* A pose has the velocity of half a step earlier, so the mean with that of `next` is the force's own. */
 PT_SHARED float pt_power_of(const pt_pose *pose, const pt_pose *next, pt_vec3 arm, pt_vec3 normal,
                             pt_wrench wrench) {
-    const pt_vec3 velocity =
-        pt_add(pt_add(pose->velocity, next->velocity), pt_in_plane(pt_add(pose->belt, next->belt), normal));
+    const pt_vec3 velocity = pt_add(pt_add(pose->velocity, next->velocity),
+                                    pt_add(pt_belt_velocity(pose, normal), pt_belt_velocity(next, normal)));
     const pt_vec3 torque = pt_add(pt_cross(arm, wrench.force), wrench.torque);
     return 0.5F * (pt_dot(wrench.force, velocity) + pt_dot(torque, pt_add(pose->spin, next->spin)));
 }
@@ -43,9 +43,11 @@ PT_SHARED pt_load pt_load_on_wall(const pt_force_args *forces, const pt_pose *ne
     }
     const pt_vec3 force = wrench.force;
     const pt_vec3 torque = pt_add(pt_cross(pt_narrow(arm), force), wrench.torque);
-    const float power =
-        pose != NULL ? pt_power_of(pose, &next_poses[wall->pose], pt_narrow(from_middle), normal, wrench)
-                     : pt_dot(force, wall->velocity);
+    const bool is_known =
+        pose != NULL && wall->driver == PT_NO_DRIVER; /* its next pose; see pt_correct_power */
+    const float power = pose != NULL ? pt_power_of(pose, is_known ? &next_poses[wall->pose] : pose,
+                                                   pt_narrow(from_middle), normal, wrench)
+                                     : 0.0F;
     const pt_load load = {{-force.x, -force.y, -force.z, -torque.x, -torque.y, -torque.z, power}};
     return load;
 }

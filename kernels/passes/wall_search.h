@@ -31,7 +31,7 @@ PT_SHARED pt_wall_approach pt_approach_of(const pt_force_args *forces, uint32_t 
     approach.half_step = 0.5 * (double)forces->elapsed;
     pt_wall_arm(wall, pose, centre, approach.arm);
     const pt_vec3 carried =
-        pose != NULL ? pt_add(pose->velocity, pt_cross(pose->spin, pt_narrow(approach.arm))) : wall->velocity;
+        pose != NULL ? pt_add(pose->velocity, pt_cross(pose->spin, pt_narrow(approach.arm))) : pt_zero();
     const pt_vec3 relative = pt_sub(state.motion.velocity, carried);
     const double world[3] = {relative.x, relative.y, relative.z};
     pt_to_wall_axes(pose, world, approach.velocity);

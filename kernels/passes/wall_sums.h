@@ -3,6 +3,7 @@
 #ifndef PT_WALL_SUMS_H
 #define PT_WALL_SUMS_H
 
+#include "kernels/passes/steering.h"
 #include "kernels/passes/wall_loads.h"
 #include "kernels/passes/wall_maps.h"
 
@@ -39,6 +40,20 @@ PT_SHARED void pt_sum_load(const pt_load_stripes *stripes, uint32_t item, uint32
         if (term.amount != 0)
             pt_atomic_add(&bins[pt_striped_bin(stripes, 0, (size_t)k * PT_SUM_BINS + term.bin)], term.amount);
     }
+}
+
+/* A driver's gauge is summed like a wall's load, in a row after those. */
+enum { PT_GAUGED_STIFFNESS, PT_GAUGED_DAMPING, PT_GAUGED_JAMS, PT_GAUGE_PARTS };
+
+PT_SHARED uint32_t pt_gauge_row(const pt_walls *walls, uint32_t driver) {
+    return walls->count + driver;
+}
+
+PT_SHARED pt_load pt_gauge_of(pt_contact_model model, const pt_contact *contact, pt_model_force force) {
+    const pt_resistance resistance = pt_resistance_of(model, contact->law, contact->kinematics, force);
+    const bool is_jammed = contact->kinematics.overlap > PT_JAMMED_OVERLAP * contact->kinematics.own_radius;
+    const pt_load gauge = {{resistance.stiffness, resistance.damping, is_jammed ? 1.0F : 0.0F}};
+    return gauge;
 }
 
 /* Apart from the loads, so that a scene with no maps runs none of this code. */

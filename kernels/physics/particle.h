@@ -95,13 +95,13 @@ PT_SHARED pt_kinematics pt_wall_kinematics(pt_particle_state own, const pt_wall 
     at.wall_turn = 0.0F;
     pt_vec3 midway =
         pt_to_world_axes(pose, pt_sub(geometry.normal, pt_in_plane(geometry.turn, geometry.normal)));
-    pt_vec3 surface = wall->velocity;
+    pt_vec3 surface = pt_zero();
     if (pose != NULL) {
         midway = pt_scale_add(pt_cross(pose->spin, at.normal), -0.5F * elapsed, midway);
         const pt_vec3 centre =
             pt_scale_add(pt_sub(own.motion.velocity, pose->velocity), -0.5F * elapsed, pt_narrow(arm));
         surface = pt_add(pt_add(pose->velocity, pt_cross(pose->spin, pt_scale_add(midway, -radius, centre))),
-                         pt_in_plane(pose->belt, midway));
+                         pt_belt_velocity(pose, midway));
         at.spin = pt_sub(at.spin, pose->spin);
         at.wall_turn = pt_dot(pose->spin, at.normal) * elapsed;
     }
@@ -112,6 +112,12 @@ PT_SHARED pt_kinematics pt_wall_kinematics(pt_particle_state own, const pt_wall 
     at.radius = pt_radius_against(wall, geometry.curvature, radius);
     at.inverse_mass = own.motion.inverse_mass;
     at.inverse_rolling_mass = at.inverse_mass * (at.radius * at.radius) / (PT_RIM_INERTIA * radius * radius);
+    if (pose != NULL && pose->is_body) {
+        const pt_inverse_inertia body = pt_inverse_inertia_at(
+            &pose->mobility, pt_scale_add(at.normal, -radius, pt_narrow(arm)), at.normal);
+        at.inverse_mass += body.pushed;
+        at.inverse_rolling_mass = fmaf(at.radius * at.radius, body.rolled, at.inverse_rolling_mass);
+    }
     at.is_wall = true;
     return at;
 }

@@ -3,7 +3,7 @@
 #ifndef PT_SHAPES_H
 #define PT_SHAPES_H
 
-#include "kernels/physics/vec3.h"
+#include "kernels/physics/pose.h"
 
 #define PT_FACES_PER_WALL 8U
 #define PT_OUTSIDE_FACE 6U
@@ -40,30 +40,6 @@ PT_SHARED pt_contact_geometry pt_geometry_of(pt_gap gap, double radius, pt_vec3 
         gap.normal,     pt_sub(gap.normal, earlier), (float)(radius - gap.distance), gap.curvature, 1.0F,
         gap.image & 7U, gap.triangle & 0x1FFFFFFFU};
     return geometry;
-}
-
-/* Where a moving wall is at one step, and how fast it went half a step earlier. */
-typedef struct pt_pose {
-    double rotation[3][3]; /* from the wall's own axes to the world's */
-    double point[3];
-    double torque_about[3];
-    double displacement;    /* the furthest that any part moves in the step that follows */
-    pt_vec3 velocity, spin; /* of `point`, and about it */
-    pt_vec3 belt;           /* its part along the surface adds to the surface's velocity */
-} pt_pose;
-
-PT_SHARED void pt_to_wall_axes(const pt_pose *pose, const double world[3], double own[3]) {
-    for (int axis = 0; axis < 3; axis++)
-        own[axis] = pose == NULL ? world[axis]
-                                 : pose->rotation[0][axis] * world[0] + pose->rotation[1][axis] * world[1] +
-                                       pose->rotation[2][axis] * world[2];
-}
-
-PT_SHARED pt_vec3 pt_to_world_axes(const pt_pose *pose, pt_vec3 own) {
-    return pose == NULL
-               ? own
-               : pt_vec(pt_dot(pt_narrow(pose->rotation[0]), own), pt_dot(pt_narrow(pose->rotation[1]), own),
-                        pt_dot(pt_narrow(pose->rotation[2]), own));
 }
 
 /* A wall recurs along periodic axes, and a seam lies halfway between two copies. A point within `reach` of

@@ -5,6 +5,10 @@
 #include "kernels/physics/shape_table.h"
 
 #define PT_STILL 0xFFFFFFFFU
+#define PT_NO_DRIVER 0xFFFFFFFFU
+
+/* What a wall's torque is about: a fixed point, that of its first turn, or its body's pivot. */
+typedef enum pt_torque_point { PT_FIXED_POINT, PT_CARRIED_POINT, PT_AT_PIVOT } pt_torque_point;
 
 typedef enum pt_wall_shape { PT_WALL_SHAPES(PT_ENUMERATOR) } pt_wall_shape;
 
@@ -12,11 +16,13 @@ typedef enum pt_wall_shape { PT_WALL_SHAPES(PT_ENUMERATOR) } pt_wall_shape;
 typedef struct pt_wall {
     pt_wall_shape shape;
     uint32_t material;
-    bool is_stored;                 /* the first state comes from a run with this very wall */
-    bool is_endless[3];             /* it runs unbroken through the period along that axis */
-    uint32_t pose;                  /* its place among the poses of a step, or PT_STILL */
-    uint32_t map;                   /* 1 + its number among the maps, or 0 */
-    pt_vec3 velocity;               /* of a still wall that the host moves between steps */
+    bool is_stored;     /* the first state comes from a run with this very wall */
+    bool is_endless[3]; /* it runs unbroken through the period along that axis */
+    uint32_t pose;      /* its place among the poses of a step, or PT_STILL */
+    uint32_t map;       /* 1 + its number among the maps, or 0 */
+    uint32_t driver;    /* or PT_NO_DRIVER */
+    bool is_gauged;     /* its driver needs to know how hard its contacts are */
+    pt_torque_point torque_point;
     double point[3];                /* the middle of its bounds, or a point on an unbounded wall */
     double repeat[3];               /* the wall recurs at this pitch along a periodic axis; otherwise 0 */
     PT_WALL_SHAPES(PT_SHAPE_MEMBER) /* all zero but that of its own shape */

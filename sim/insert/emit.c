@@ -155,6 +155,8 @@ static bool deliver(const batch *work, pt_ledger *ledger) {
     bool done = particles != NULL &&
                 pt_set_origin(&added, work->emitter->group, pt_time_at(work->scene, engine->step));
     pt_emitted *given = &work->feed->given;
+    pt_launch launch = work->emitter->launch;
+    pt_timed_at(&work->emitter->velocity, pt_event_time(engine->model, engine->step), launch.velocity);
     for (uint32_t k = 0; done && k < work->placed; k++) {
         pt_candidate candidate = work->candidates.at[k];
         /* The state's velocities are those of half a step ago. */
@@ -164,8 +166,8 @@ static bool deliver(const batch *work, pt_ledger *ledger) {
                                             .material = work->emitter->material};
         pt_wrap_position(work->scene, true, candidate.position);
         pt_place_particle(&work->scene->model.space, candidate.position, &particles[k]);
-        pt_launch_particle(&work->emitter->launch, &candidate,
-                           pt_subkey(key_of(work, PT_STREAM_VELOCITY), given->count++), &particles[k]);
+        pt_launch_particle(&launch, &candidate, pt_subkey(key_of(work, PT_STREAM_VELOCITY), given->count++),
+                           &particles[k]);
         given->mass += mass_of(work, candidate.radius);
     }
     ledger->emitted += work->placed;

@@ -27,13 +27,16 @@ static bool name_groups(pt_scene *scene, pt_state *state) {
     return true;
 }
 
-/* Takes the frame's fields. */
+/* Takes the frame's fields and drives. */
 static bool populate(pt_scene *scene, pt_particle_table *frame, const char *path, pt_error *error) {
     pt_state *state = &scene->state;
     *state = (pt_state){.step = frame->step,
                         .particle_count = frame->count,
                         .particles = calloc(frame->count + 1, sizeof *state->particles),
-                        .fields = frame->fields};
+                        .fields = frame->fields,
+                        .drive_count = frame->drive_count,
+                        .drives = frame->drives};
+    frame->drives = NULL;
     frame->fields = (pt_fields){0};
     if (state->particles == NULL || !name_groups(scene, state))
         return PT_NO_MEMORY(error);

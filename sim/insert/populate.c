@@ -5,6 +5,7 @@
 #include "sim/base/pages.h"
 #include "sim/insert/insertion_grid.h"
 #include "sim/scene/laws.h"
+#include "sim/scene/time_tables.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -156,7 +157,8 @@ static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, double 
     }
     for (pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count; emitter++) {
         emitter->count = rint(emitter->count * factor);
-        emitter->rate *= emitter->by_mass ? 1 : factor;
+        if (!emitter->by_mass && !pt_rescale_timed(&scene->arena, &emitter->rate, factor, 0))
+            return PT_NO_MEMORY(error);
         if (!scale_sizes(&emitter->sizes, *scale, emitter->name, error))
             return false;
     }

@@ -36,6 +36,7 @@ typedef struct statistic {
 #define TOTAL(member, digits)                                                                                \
     { #member, offsetof(pt_stats, member), digits }
 #define OF_WALL(member) offsetof(pt_wall_load, member)
+#define OF_STATE(member) offsetof(pt_wall_state, member)
 #define OF_MEAN(member) offsetof(pt_mean_load, member)
 #define OF_PROBE(member) offsetof(pt_probe_reading, member)
 #define OF_EMITTER(member) offsetof(pt_emitted, member)
@@ -93,6 +94,14 @@ static const statistic stress_of_probe[] = {{"_sxx", OF_PROBE(stress[0]), 9},
                                             {"_sxz", OF_PROBE(stress[4]), 9},
                                             {"_syz", OF_PROBE(stress[5]), 9},
                                             {0}};
+static const statistic state_of_wall[] = {
+    {"_x", OF_STATE(shift[0]), 12},     {"_y", OF_STATE(shift[1]), 12},
+    {"_z", OF_STATE(shift[2]), 12},     {"_qw", OF_STATE(turn[0]), 12},
+    {"_qx", OF_STATE(turn[1]), 12},     {"_qy", OF_STATE(turn[2]), 12},
+    {"_qz", OF_STATE(turn[3]), 12},     {"_vx", OF_STATE(velocity[0]), 10},
+    {"_vy", OF_STATE(velocity[1]), 10}, {"_vz", OF_STATE(velocity[2]), 10},
+    {"_wx", OF_STATE(spin[0]), 10},     {"_wy", OF_STATE(spin[1]), 10},
+    {"_wz", OF_STATE(spin[2]), 10},     {0}};
 static const statistic mixing_of_probe[] = {{"_lacey", OF_PROBE(lacey), 9}, {0}};
 static const statistic slope_of_probe[] = {{"_slope", OF_PROBE(slope), 9}, {0}};
 
@@ -172,5 +181,9 @@ void pt_write_stats_line(const pt_scene *scene, const pt_stats *stats, FILE *str
                stream);
     write_mean_loads(info, parts.mean_loads, stream);
     write_optional_readings(scene, parts.probes, stream);
+    for (size_t k = 0; k < scene->wall_count; k++)
+        if (!pt_is_still(&scene->walls[k]))
+            write_columns(state_of_wall, info->wall_names[k], parts.wall_states, k, sizeof(pt_wall_state),
+                          stream);
     fputc('\n', stream);
 }

@@ -103,6 +103,21 @@ static bool draw(const pt_recorder_def *def, pt_sim *sim, pt_error *error) {
     return def->draw(def->draw_context, sim, path.text, error) == PT_OK;
 }
 
+static bool take_scene(pt_frame_slot *slot, const pt_scene *scene, pt_error *error) {
+    const size_t bytes = scene->model.driver_count * sizeof *slot->drives;
+    slot->scene = scene;
+    if (bytes == 0)
+        return true;
+    free(slot->drives);
+    slot->drives = malloc(bytes);
+    if (slot->drives == NULL)
+        return PT_NO_MEMORY(error);
+    slot->posed = *scene;
+    slot->posed.drives = memcpy(slot->drives, scene->drives, bytes);
+    slot->scene = &slot->posed;
+    return true;
+}
+
 bool pt_queue_frame(pt_recorder *recorder, pt_error *error) {
     pt_sim *sim = recorder->sim;
     pt_queue *queue = recorder->queue;
@@ -113,11 +128,11 @@ bool pt_queue_frame(pt_recorder *recorder, pt_error *error) {
             pt_wait_for_jobs(queue, other->free_after);
     pt_frame_slot *slot = take_slot(queue, recorder->slots, usable_slots(sim, formats));
     slot->recorder = recorder;
-    slot->scene = sim->scene;
     slot->frame.step = sim->engine.step;
     slot->frame.time = pt_time_at(sim->scene, sim->engine.step);
     slot->frame.count = pt_living(&sim->engine);
-    const bool done = ((formats & PARTICLE_FORMATS) == 0 || queue_particles(queue, slot, sim, error)) &&
+    const bool done = take_scene(slot, sim->scene, error) &&
+                      ((formats & PARTICLE_FORMATS) == 0 || queue_particles(queue, slot, sim, error)) &&
                       ((formats & PT_FORMAT_PNG) == 0 || draw(&recorder->def, sim, error)) &&
                       ((formats & PT_FORMAT_CONTACTS) == 0 || queue_contacts(queue, slot, sim, error)) &&
                       ((formats & PT_INDEXED_FORMATS) == 0 ||

@@ -19,6 +19,8 @@ static bool walls_differ(const pt_model *model, uint64_t earlier, uint64_t later
         const bool is_present = pt_is_during(pt_event_time(model, later), wall->from, wall->until);
         if (is_present != pt_is_during(pt_event_time(model, earlier), wall->from, wall->until))
             return true;
+        if (wall->driver != PT_NO_DRIVER)
+            return true;
         const pt_track *track = is_present && wall->pose != PT_STILL ? &model->tracks[wall->pose] : NULL;
         for (uint32_t k = 0; track != NULL && k < track->move_count; k++) {
             const pt_placement before = pt_placement_at(&track->moves[k], pt_model_time(model, earlier));
@@ -106,6 +108,12 @@ static bool has_part(const pt_recorder_def *def, unsigned format, const char *pr
     return (def->formats & format) == 0 || pt_is_in_folder(def->folder, part_name(prefix, step).text);
 }
 
+/* Other walls can be written again, from the time alone. */
+static bool lacks_driven_walls(const pt_recorder *recorder, uint64_t step) {
+    return recorder->sim->scene->model.driver_count > 0 &&
+           !has_part(&recorder->def, PT_INDEXED_FORMATS, PT_WALLS_PREFIX, step);
+}
+
 /* Frames may have been removed to free disk space, which is no reason to refuse the run. */
 bool pt_relist_frames(pt_recorder *recorder, uint64_t first, uint64_t end, pt_error *error) {
     const pt_recorder_def *def = &recorder->def;
@@ -113,7 +121,8 @@ bool pt_relist_frames(pt_recorder *recorder, uint64_t first, uint64_t end, pt_er
         return true;
     for (uint64_t step = first; step < end; step = pt_next_recorded_step(step, def->frame_every)) {
         if (!has_part(def, PT_FORMAT_VTP, PT_FRAME_PREFIX, step) ||
-            !has_part(def, PT_FORMAT_CONTACTS, PT_CONTACTS_PREFIX, step))
+            !has_part(def, PT_FORMAT_CONTACTS, PT_CONTACTS_PREFIX, step) ||
+            lacks_driven_walls(recorder, step))
             recorder->info.missing_frames++;
         else if (!list(recorder, recorder->sim->scene, step, true, error))
             return false;

@@ -128,9 +128,9 @@ static bool check_unfinished(const pt_recorder *recorder, pt_error *error) {
 }
 
 /* Waits for the jobs after a failure, since theirs would be the earlier one to report. Also waits if they
- * read an edited scene, which the next edit or the ball's motion would change under them. */
+ * read an edited scene, which the next edit would change under them. */
 static pt_status settle(pt_recorder *recorder, bool queued, bool reads_scene, pt_error *error) {
-    const bool waits = !queued || (reads_scene && recorder->sim->scene != recorder->sim->origin);
+    const bool waits = !queued || (reads_scene && recorder->sim->is_edited);
     return pt_status_of((!waits || pt_finish_jobs(recorder->queue, error)) && queued, error);
 }
 
@@ -199,6 +199,7 @@ pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error) {
     pt_unlock_folder(recorder);
     for (pt_frame_slot *slot = recorder->slots; slot < recorder->slots + PT_WRITERS; slot++) {
         pt_free_observed(&slot->seen);
+        free(slot->drives);
         pt_free_particle_table(&slot->frame);
     }
     free((char *)recorder->def.folder);

@@ -19,6 +19,8 @@ typedef struct pt_frame_slot {
     uint64_t free_after; /* so many jobs */
     pt_recorder *recorder;
     const pt_scene *scene;
+    pt_scene posed;         /* a copy, for a scene whose driven walls the next step moves */
+    pt_drive_state *drives; /* of that */
     pt_observed seen;
     pt_particle_table frame;
     pt_contact_record *records;

@@ -1,4 +1,5 @@
 /* Comparing two states, particle by particle. */
+#include "kernels/engine/drivers.h"
 #include "sim/base/column.h"
 #include "sim/scene/measures.h"
 #include "sim/snapshot/snapshot.h"
@@ -212,6 +213,16 @@ static bool same_equipment(const pt_scene *a, const pt_scene *b, pt_comparison *
     return true;
 }
 
+/* Of the driven walls that both have. */
+static bool same_drives(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
+    for (const pt_drive_state *x = a->drives; x < a->drives + a->model.driver_count; x++)
+        for (const pt_drive_state *y = b->drives; y < b->drives + b->model.driver_count; y++)
+            if (strcmp(a->walls[x->wall].name, b->walls[y->wall].name) == 0 && !pt_is_same_drive(x, y))
+                return DIFFER(result, "the particles agree, but wall '%s' differs in its pose or speed",
+                              a->walls[x->wall].name);
+    return true;
+}
+
 static uint64_t word_at(const pt_measurements *measured, const uint64_t *words, size_t k) {
     return measured->sum_count > 0 ? words[k] : 0;
 }
@@ -250,7 +261,7 @@ static pt_status compare(const pt_scene *a, const pt_scene *b, double tolerance,
     const bool exact = tolerance < 0;
     result->same = exact && same_motion(a, b, result) && same_histories(a, b, result) &&
                    same_clock(a, b, result) && same_equipment(a, b, result) && same_fields(a, b, result) &&
-                   same_measures(a, b, result);
+                   same_measures(a, b, result) && same_drives(a, b, result);
     if (result->same) {
         snprintf(result->report, sizeof result->report,
                  "every bit of %zu particles and their contacts agrees", a->state.particle_count);

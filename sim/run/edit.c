@@ -19,17 +19,25 @@ bool pt_draft_scene(const pt_scene *from, pt_scene *draft, pt_error *error) {
     return PT_NO_MEMORY(error);
 }
 
+void pt_note_drives(pt_sim *sim) {
+    for (uint32_t k = 0; sim->engine.driving.states != NULL && k < sim->scene->model.driver_count; k++)
+        sim->edited.drives[k] = sim->engine.driving.states[k];
+}
+
 bool pt_adopt_draft(pt_sim *sim, pt_scene *draft, pt_error *error) {
     if (!pt_resolve_equipment(draft, error) || !pt_resolve_laws(draft, error)) {
         pt_arena_free(&draft->arena);
         return false;
     }
     draft->warning_count = sim->origin->warning_count; /* any new ones repeat these */
-    sim->ball.moving &= pt_ball_of(draft) != PT_NONE;
+    const bool has_same_drivers = draft->model.driver_count == sim->scene->model.driver_count;
     pt_arena_free(&sim->edited.arena);
     sim->edited = *draft;
     sim->scene = &sim->edited;
     sim->engine.model = &sim->edited.model;
+    sim->is_edited = true;
+    if (has_same_drivers)
+        pt_note_drives(sim);
     pt_forget_observed(sim);
     return true;
 }
@@ -112,12 +120,14 @@ pt_status pt_restore(pt_sim *sim, const pt_state *state, const pt_ledger *ledger
     sim->engine.first_lost_step = 0;
     sim->engine.first_lost_id = 0;
     sim->engine.exits.count = 0;
-    return pt_restart_engine(&sim->engine, state) ? PT_OK : pt_sim_failure(sim, error);
+    const bool done = pt_restart_engine(&sim->engine, state);
+    pt_note_drives(sim);
+    return done ? PT_OK : pt_sim_failure(sim, error);
 }
 
 pt_status pt_sim_rewind(pt_sim *sim, pt_error *error) {
     pt_scene draft;
-    sim->ball.moving = false;
+
     if (!pt_draft_start(sim, &draft, error) || !pt_adopt_draft(sim, &draft, error))
         return error->status;
     return pt_restore(sim, &sim->origin->state, &sim->origin->ledger, error);

@@ -54,10 +54,11 @@ static pt_vec3 velocity_at(const pt_walls *walls, uint32_t index, const double p
     const pt_wall *wall = &walls->at[index];
     const pt_pose *pose = pt_pose_of(walls->poses, wall);
     if (pose == NULL)
-        return wall->velocity;
+        return pt_zero();
     double arm[3];
     pt_wall_arm(wall, pose, place, arm);
-    return pt_add(pt_add(pose->velocity, pose->belt), pt_cross(pose->spin, pt_narrow(arm)));
+    return pt_add(pt_add(pose->velocity, pt_add(pose->belt, pose->belt_axis)),
+                  pt_cross(pose->spin, pt_narrow(arm)));
 }
 
 /* How hard two push against each other, or 0 if they move as one, as the parts of a drum do. */

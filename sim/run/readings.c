@@ -26,6 +26,7 @@ bool pt_observe_sim(pt_sim *sim) {
 pt_status pt_sim_stats(pt_sim *sim, pt_stats *stats, pt_error *error) {
     if (!pt_observe_sim(sim) || !pt_read_wall_loads(sim) || !pt_read_probes(sim))
         return pt_sim_failure(sim, error);
+    pt_read_wall_states(sim);
     const pt_sim_info info = pt_sim_describe(sim);
     const pt_scene *scene = sim->scene;
     for (uint32_t k = 0; k < scene->emitter_count; k++)
@@ -46,7 +47,8 @@ pt_status pt_sim_stats(pt_sim *sim, pt_stats *stats, pt_error *error) {
                         .sink_masses = sim->sink_masses,
                         .probes = sim->probes,
                         .emitters = sim->emitted,
-                        .mean_loads = sim->mean_loads};
+                        .mean_loads = sim->mean_loads,
+                        .wall_states = sim->wall_states};
     return PT_OK;
 }
 

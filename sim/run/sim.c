@@ -44,23 +44,35 @@ static bool make_tables(pt_sim *sim, pt_error *error) {
     sim->loads = pt_arena_take(&sim->arena, walls, sizeof *sim->loads);
     sim->wall_loads = pt_arena_take(&sim->arena, walls, sizeof(pt_wall_load));
     sim->mean_loads = pt_arena_take(&sim->arena, walls, sizeof(pt_mean_load));
+    sim->wall_states = pt_arena_take(&sim->arena, walls, sizeof(pt_wall_state));
     sim->sink_masses = pt_arena_take(&sim->arena, scene->sink_count, sizeof(double));
     sim->probe_tallies = pt_arena_take(&sim->arena, scene->probe_count, sizeof(pt_probe_tally));
     sim->probes = pt_arena_take(&sim->arena, scene->probe_count, sizeof(pt_probe_reading));
     sim->emitted = pt_arena_take(&sim->arena, scene->emitter_count, sizeof(pt_emitted));
     sim->ledger.feeds = pt_arena_take(&sim->arena, scene->emitter_count, sizeof(pt_feed));
     if (sim->loads == NULL || sim->wall_loads == NULL || sim->mean_loads == NULL ||
-        sim->sink_masses == NULL || sim->probe_tallies == NULL || sim->probes == NULL ||
-        sim->emitted == NULL || sim->ledger.feeds == NULL)
+        sim->wall_states == NULL || sim->sink_masses == NULL || sim->probe_tallies == NULL ||
+        sim->probes == NULL || sim->emitted == NULL || sim->ledger.feeds == NULL)
         return PT_NO_MEMORY(error);
     pt_set_ledger(sim, &scene->ledger);
     return true;
 }
 
+/* Steps move the driven walls of this scene, and so it must be the simulation's own. */
+static bool copy_scene(pt_sim *sim, pt_error *error) {
+    sim->edited = *sim->origin;
+    sim->edited.arena = (pt_arena){0};
+    sim->edited.drives = pt_copy_table(&sim->edited, sim->origin->drives, sim->origin->model.driver_count,
+                                       sizeof(pt_drive_state));
+    sim->scene = &sim->edited;
+    return sim->edited.drives != NULL || PT_NO_MEMORY(error);
+}
+
 static pt_status start(pt_sim *sim, const pt_scene *scene, const pt_sim_def *def, pt_error *error) {
     pt_device *device = NULL;
     sim->origin = sim->scene = scene;
-    if (!check_def(def, error) || !make_tables(sim, error) || !open_device(sim, def, &device, error))
+    if (!check_def(def, error) || !make_tables(sim, error) ||
+        (scene->model.driver_count > 0 && !copy_scene(sim, error)) || !open_device(sim, def, &device, error))
         return error->status;
     device->main_memory = pt_main_memory();
     sim->engine = (pt_engine){.device = device, .step = scene->state.step};
@@ -101,7 +113,8 @@ static bool advance_towards(pt_sim *sim, uint64_t last) {
         const uint64_t batch = pt_next_batch(scene, &scene->emitters[k], from);
         last = batch < last ? batch : last;
     }
-    bool done = sim->ball.moving ? pt_step_with_ball(sim) : pt_advance_engine(engine, last - from);
+    bool done = pt_advance_engine(engine, last - from);
+    pt_note_drives(sim);
     for (uint32_t k = 0; done && k < scene->emitter_count; k++) {
         if (pt_next_batch(scene, &scene->emitters[k], from) != engine->step)
             continue;

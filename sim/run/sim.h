@@ -8,18 +8,11 @@
 #include "sim/io/formats.h"
 #include "sim/scene/columns.h"
 
-typedef struct pt_steering {
-    bool moving;
-    double to[3];
-    double displacement, clearance; /* m */
-    bool held;                      /* by particles that cannot give way */
-} pt_steering;
-
 struct pt_sim {
     const pt_scene *origin;
-    const pt_scene *scene; /* the origin, until there is an edit */
+    const pt_scene *scene; /* the origin, or `edited` if there is an edit or a driven wall */
     pt_scene edited;
-    pt_steering ball;
+    bool is_edited;
     pt_engine engine;
     pt_ledger ledger;
     uint64_t first_blocked_step;
@@ -32,6 +25,7 @@ struct pt_sim {
     double (*loads)[PT_LOAD_PARTS];
     pt_wall_load *wall_loads;
     pt_mean_load *mean_loads;
+    pt_wall_state *wall_states;
     double *sink_masses;
     pt_probe_tally *probe_tallies;
     pt_probe_reading *probes;
@@ -65,11 +59,8 @@ bool pt_might_fit(pt_device *device, const pt_scene *scene); /* if it plainly ca
 void pt_explain_shortage(const pt_sim *sim, pt_shortage shortage, pt_error *error);
 pt_status pt_sim_lacks(const pt_sim *sim, size_t bytes, pt_error *error); /* main memory, but can go on */
 
-/* steering.c. Whether a sphere is in the domain and `clearance` away from the walls, the ball apart. */
-bool pt_is_clear_of_walls(const pt_sim *sim, const double centre[3], double radius, double clearance);
-
-/* One step, in which the ball moves. */
-bool pt_step_with_ball(pt_sim *sim);
+/* wall_states.c. Fills `wall_states`, once the simulation is observed. */
+void pt_read_wall_states(pt_sim *sim);
 
 /* wall_loads.c. Fills `wall_loads` and `mean_loads`, once the simulation is observed. */
 bool pt_read_wall_loads(pt_sim *sim);
@@ -103,6 +94,9 @@ bool pt_draft_start(const pt_sim *sim, pt_scene *draft, pt_error *error);
 
 /* Resolves the draft and makes it the simulation's scene, or frees it. The device is not told. */
 bool pt_adopt_draft(pt_sim *sim, pt_scene *draft, pt_error *error);
+
+/* Puts the driven walls of the simulation's scene where the engine has them. */
+void pt_note_drives(pt_sim *sim);
 
 bool pt_check_vector(const char *what, const double vector[3], pt_error *error);
 

@@ -27,10 +27,14 @@ static void append_crushing(const pt_scene *scene, const uint32_t jaws[2], pt_er
         pt_append(text, size, "wall '%s'", scene->walls[jaws[1]].name);
     else
         pt_append(text, size, "frozen particles");
-    pt_append(
-        text, size,
-        ". A wall keeps to its motion under any load, so check the direction and the reach of that motion, "
-        "and make any gap between the two far narrower than a grain, or several grains wide");
+    pt_append(text, size,
+              scene->walls[jaws[0]].leader != PT_NONE ||
+                      (jaws[1] < scene->wall_count && scene->walls[jaws[1]].leader != PT_NONE)
+                  ? ". The force or the speed of the body or servo is more than the grains in its way can "
+                    "bear: lower it, give the body 'limits', or make the grains stiffer"
+                  : ". A wall keeps to its motion under any load, so check the direction and the reach of "
+                    "that motion, "
+                    "and make any gap between the two far narrower than a grain, or several grains wide");
 }
 
 static void append_other_cause(const pt_scene *scene, pt_fault fault, pt_error *error) {
@@ -45,11 +49,29 @@ static void append_other_cause(const pt_scene *scene, pt_fault fault, pt_error *
     pt_append(text, size, " (dt is %.*g %% of its limit)", share < 0.995 ? 2 : 3, 100 * share);
 }
 
+static void explain_runaway(const pt_scene *scene, pt_fault fault, const char *when, pt_error *error) {
+    const char *name = scene->walls[fault.partner].name;
+    if (fault.kind == PT_FAULT_BODY_LEFT)
+        pt_set_error(error, PT_UNSTABLE,
+                     "%s, the body '%s' has left the domain. Bodies do not collide with other walls, so stop "
+                     "it with 'limits', as in 'limits: {z: [-0.1, 0.1]}', or end it with 'until'",
+                     when, name);
+    else
+        pt_set_error(error, PT_UNSTABLE,
+                     "unstable %s: wall '%s' would move more than half the smallest radius in one step. "
+                     "Shorten dt, or give its body more 'mass', 'damping' or 'limits'",
+                     when, name);
+}
+
 static void explain_fault(pt_sim *sim, pt_error *error) {
     const pt_scene *scene = sim->scene;
     const pt_fault fault = sim->engine.fault;
     const pt_short_text when =
         pt_print("at step %" PRIu64 " (%g s)", fault.step, pt_time_at(scene, fault.step));
+    if (fault.kind == PT_FAULT_BODY_LEFT || fault.kind == PT_FAULT_WALL_TOO_FAST) {
+        explain_runaway(scene, fault, when.text, error);
+        return;
+    }
     if (fault.kind == PT_FAULT_OVERFLOW) {
         pt_set_error(
             error, PT_UNSTABLE,

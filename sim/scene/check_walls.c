@@ -34,29 +34,17 @@ bool pt_check_slot(const pt_scene *scene, uint32_t index, int axis, const char *
                      "xyz"[axis], advice);
 }
 
-static bool is_along(const double vector[3], const double direction[3]) {
-    double product[3];
-    pt_cross3(vector, direction, product);
-    return pt_dot3(product, product) <= PT_ROUNDING * PT_ROUNDING * pt_dot3(vector, vector);
-}
-
 /* A wall that reaches its periodic image must stay joined to it. */
 bool pt_check_turns(const pt_scene *scene, uint32_t index, double reach, pt_error *error) {
     const pt_wall_def *given = &scene->walls[index];
-    const double *symmetry = scene->model.walls[index].axis;
-    for (const pt_move *move = given->moves; move < given->moves + given->move_count; move++) {
-        if (move->kind != PT_ROTATE || (pt_dot3(symmetry, symmetry) > 0 && is_along(move->vector, symmetry)))
-            continue;
-        for (int axis = 0; axis < 3; axis++) {
-            const double direction[3] = {axis == 0, axis == 1, axis == 2};
-            if (scene->periodic[axis] && 2 * reach > pt_tile_length(scene, axis) &&
-                !is_along(move->vector, direction))
-                return PT_REFUSE(
-                    error, pt_child(given->node, "motion"),
-                    "this wall reaches across the period along %c, so it can turn only about that axis",
-                    "xyz"[axis]);
-        }
-    }
+    const pt_node *cause = pt_child(given->node, "motion");
+    for (int axis = 0; axis < 3; axis++)
+        if (scene->periodic[axis] && 2 * reach > pt_tile_length(scene, axis) &&
+            !pt_turns_only_about(given, axis, scene->model.walls[index].axis))
+            return PT_REFUSE(
+                error, cause != NULL ? cause : given->node,
+                "this wall reaches across the period along %c, so it can turn only about that axis%s",
+                "xyz"[axis], given -> free != 0 ? "; leave the others out of the body's 'free'" : "");
     return true;
 }
 

@@ -164,7 +164,7 @@ static bool choose_side(pt_scene *scene, const source *entry, uint32_t index, do
                                                     : side_by_default(&counts);
     if (open == 0)
         return refuse_doubt(scene, entry, wall, &counts, error);
-    if (is_named && share_on(&counts, open) == 0 && wall->move_count == 0 &&
+    if (is_named && share_on(&counts, open) == 0 && pt_is_still(wall) &&
         !pt_is_all_from(entry->node, scene->snapshot))
         return PT_REFUSE(
             error, pt_child(entry->node, "inside"), "no part of the region is within '%s'%s", wall->name,

@@ -5,6 +5,7 @@
 
 void pt_free_particle_table(pt_particle_table *table) {
     free(table->particles);
+    free(table->drives);
     pt_free_fields(&table->fields);
     *table = (pt_particle_table){0};
 }

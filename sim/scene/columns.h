@@ -12,6 +12,8 @@ typedef struct pt_particle_table {
     size_t count, capacity;
     pt_particle *particles;
     pt_fields fields;
+    size_t drive_count;
+    pt_drive_state *drives; /* only from a frame that was read, and only their departures and velocities */
 } pt_particle_table;
 
 void pt_free_particle_table(pt_particle_table *table);

@@ -20,19 +20,25 @@ bool pt_read_entry_name(pt_scene *scene, const pt_node *entry, const char **name
     return true;
 }
 
-bool pt_read_inside(const pt_scene *scene, const pt_node *entry, const char **inside, pt_error *error) {
-    const pt_node *node = pt_child(entry, "inside");
+bool pt_read_wall_name(const pt_scene *scene, const pt_node *node, uint32_t *wall, pt_error *error) {
     if (node == NULL)
         return true;
     if (node->kind != PT_NODE_TEXT || scene->wall_count == 0)
         return PT_REFUSE(error, node, "expected the name of one of the scene's walls");
-    *inside = node->text;
-    if (pt_find_wall(scene, *inside) != PT_NONE)
+    *wall = pt_find_wall(scene, node->text);
+    if (*wall != PT_NONE)
         return true;
     const char *nearest = scene->walls[0].name;
     for (uint32_t k = 1; k < scene->wall_count; k++)
-        nearest = pt_nearer(*inside, nearest, scene->walls[k].name);
-    return PT_REFUSE(error, node, "there is no wall '%.80s'; the nearest is '%s'", *inside, nearest);
+        nearest = pt_nearer(node->text, nearest, scene->walls[k].name);
+    return PT_REFUSE(error, node, "there is no wall '%.80s'; the nearest is '%s'", node->text, nearest);
+}
+
+bool pt_read_inside(const pt_scene *scene, const pt_node *entry, const char **inside, pt_error *error) {
+    uint32_t wall = PT_NONE;
+    const bool done = pt_read_wall_name(scene, pt_child(entry, "inside"), &wall, error);
+    *inside = wall != PT_NONE ? scene->walls[wall].name : NULL;
+    return done;
 }
 
 uint32_t pt_find_wall(const pt_scene *scene, const char *name) {

@@ -27,14 +27,27 @@ bool pt_check_amount(pt_scene *scene, uint32_t material, const pt_sizes *sizes, 
         ceil(least), by_count ? "" : mass.text, pt_tile_count(scene) > 1 ? " in each tile" : "");
 }
 
-static double count_rate(const pt_scene *scene, const pt_emitter *emitter) {
-    return emitter->by_mass ? emitter->rate / pt_mean_mass(scene, emitter->material, &emitter->sizes)
-                            : emitter->rate;
+static double unit_of_rate(const pt_scene *scene, const pt_emitter *emitter) {
+    return emitter->by_mass ? pt_mean_mass(scene, emitter->material, &emitter->sizes) : 1;
+}
+
+static double mean_rate(const pt_emitter *emitter, double from, double until) {
+    double rate[3];
+    pt_timed_mean(&emitter->rate, from, until, rate);
+    return rate[0];
+}
+
+double pt_feed_end(const pt_emitter *emitter) {
+    const pt_timed *rate = &emitter->rate;
+    const pt_timed_row *last = rate->row_count > 0 ? &rate->rows[rate->row_count - 1] : NULL;
+    return last != NULL && last->value[0] == 0 ? fmin(fmax(last->time, emitter->from), emitter->until)
+                                               : emitter->until;
 }
 
 double pt_emitter_total(const pt_scene *scene, const pt_emitter *emitter) {
-    const double by_time =
-        emitter->rate > 0 ? count_rate(scene, emitter) * (emitter->until - emitter->from) : 0;
+    const double end = pt_feed_end(emitter);
+    const double rate = isinf(end) ? emitter->rate.value[0] : mean_rate(emitter, emitter->from, end);
+    const double by_time = rate > 0 ? rate / unit_of_rate(scene, emitter) * (end - emitter->from) : 0;
     return fmin(by_time, fmin(emitter->count,
                               emitter->mass / pt_mean_mass(scene, emitter->material, &emitter->sizes)));
 }
@@ -44,7 +57,11 @@ bool pt_check_emitted_amounts(pt_scene *scene, pt_error *error) {
          emitter++) {
         const double total = pt_emitter_total(scene, emitter);
         const double by_mass = emitter->mass / pt_mean_mass(scene, emitter->material, &emitter->sizes);
-        const char *limit = total == emitter->count ? "count" : total == by_mass ? "mass" : "until";
+        const char *limit = total == emitter->count                  ? "count"
+                            : total == by_mass                       ? "mass"
+                            : pt_feed_end(emitter) == emitter->until ? "until"
+                            : emitter->by_mass                       ? "mass_rate"
+                                                                     : "count_rate";
         const bool is_under_way = pt_is_all_from(emitter->node, scene->snapshot) ||
                                   scene->ledger.feeds[emitter - scene->emitters].given.count > 0;
         if (!is_under_way && !pt_check_amount(scene, emitter->material, &emitter->sizes, total,
@@ -55,8 +72,9 @@ bool pt_check_emitted_amounts(pt_scene *scene, pt_error *error) {
 }
 
 double pt_amount_due(const pt_scene *scene, const pt_emitter *emitter, const pt_feed *feed, double time) {
-    const double seconds = fmax(0, fmin(time, emitter->until) - fmax(emitter->from, feed->origin_time));
-    return feed->origin_amount + emitter->rate * pt_tile_count(scene) * seconds;
+    const double start = fmax(emitter->from, feed->origin_time);
+    const double seconds = fmax(0, fmin(time, emitter->until) - start);
+    return feed->origin_amount + mean_rate(emitter, start, start + seconds) * pt_tile_count(scene) * seconds;
 }
 
 /* The steps in which a new particle moves by its radius, so that a stream has no gaps. */
@@ -116,7 +134,7 @@ static bool check_emitter(pt_scene *scene, const pt_emitter *emitter, pt_error *
     const double particle = pt_sphere_mass(1, 1) * pt_mean_cube(&emitter->sizes);
     const double held = fmax(HANDFUL, PT_DENSEST_POUR * pt_region_volume(scene, &emitter->region) / particle);
     const double most = PT_DENSEST_POUR * greatest_outflow(scene, emitter, &extent) / particle;
-    const double wanted = count_rate(scene, emitter);
+    const double wanted = emitter->rate.value[0] / unit_of_rate(scene, emitter);
     const double total = pt_emitter_total(scene, emitter);
     if (wanted <= most || total * (1 - most / wanted) <= held)
         return true;
@@ -124,7 +142,7 @@ static bool check_emitter(pt_scene *scene, const pt_emitter *emitter, pt_error *
         error, pt_child(emitter->node, emitter->by_mass ? "mass_rate" : "count_rate"),
         "can never be met: at most %.2g %s a second can leave the region, and a third of that is "
         "practical; lower the rate, or give a larger region or a higher 'velocity'",
-        emitter->rate * most / wanted, emitter->by_mass ? "kg" : "particles");
+        emitter->rate.value[0] * most / wanted, emitter->by_mass ? "kg" : "particles");
 }
 
 bool pt_check_emitters(pt_scene *scene, pt_error *error) {

@@ -1,5 +1,7 @@
 #include "sim/scene/keys.h"
 
+#include "kernels/physics/placement.h"
+
 pt_short_text pt_key_names(const pt_key *keys, bool optional) {
     pt_short_text names = {""};
     for (; keys->name != NULL; keys++)
@@ -58,12 +60,17 @@ bool pt_read_key(const pt_node *map, const pt_key *key, void *into, pt_error *er
     }
     case PT_KEY_QUATERNION:
         return pt_read_numbers(node, 4, PT_ANY_VALUE, values, error) &&
-               (fabs(values[0] * values[0] + pt_dot3(values + 1, values + 1) - 1) < 1e-9 ||
-                PT_REFUSE(error, node, "must be a quaternion of length 1"));
+               (pt_is_turn(values) || PT_REFUSE(error, node, "must be a quaternion of length 1"));
     case PT_KEY_MAP:
         return pt_check_keys(node, pt_key_names(key->keys, false).text, pt_key_names(key->keys, true).text,
                              error) &&
                pt_read_keys(node, key->keys, into, error);
+    case PT_KEY_INTERVAL:
+        return pt_read_numbers(node, 2, PT_ANY_VALUE, values, error) &&
+               (values[0] <= values[1] || PT_REFUSE(error, node, "must give the lower first"));
+    case PT_KEY_TIMED_NUMBER:
+    case PT_KEY_TIMED_AMOUNT:
+    case PT_KEY_TIMED_VECTOR:
     case PT_KEY_PATH:
         break;
     }
@@ -98,10 +105,16 @@ void pt_put_key(FILE *stream, const char *before, const pt_key *key, const void 
     case PT_KEY_MAX:
     case PT_KEY_END:
     case PT_KEY_QUATERNION:
+    case PT_KEY_INTERVAL:
         pt_put_numbers(stream, "", value,
-                       key->type == PT_KEY_RADII        ? 2
-                       : key->type == PT_KEY_QUATERNION ? 4
-                                                        : 3);
+                       key->type == PT_KEY_RADII || key->type == PT_KEY_INTERVAL ? 2
+                       : key->type == PT_KEY_QUATERNION                          ? 4
+                                                                                 : 3);
+        break;
+    case PT_KEY_TIMED_NUMBER:
+    case PT_KEY_TIMED_AMOUNT:
+    case PT_KEY_TIMED_VECTOR:
+        pt_put_timed(stream, "", value, pt_timed_width(key));
         break;
     case PT_KEY_PATH:
         pt_put_path(stream, "", *(const char *const *)value);
@@ -141,6 +154,24 @@ void pt_put_numbers(FILE *stream, const char *before, const double *values, size
     for (size_t k = 0; k < count; k++)
         pt_put_number(stream, k > 0 ? ", " : "", values[k]);
     fputc(']', stream);
+}
+
+static void put_value(FILE *stream, const char *before, const double value[3], size_t width) {
+    if (width == 1)
+        pt_put_number(stream, before, value[0]);
+    else
+        pt_put_numbers(stream, before, value, width);
+}
+
+void pt_put_timed(FILE *stream, const char *before, const pt_timed *timed, size_t width) {
+    fputs(before, stream);
+    if (timed->row_count == 0)
+        put_value(stream, "", timed->value, width);
+    for (size_t k = 0; k < timed->row_count; k++) {
+        pt_put_number(stream, k == 0 ? "[[" : ", [", timed->rows[k].time);
+        put_value(stream, ", ", timed->rows[k].value, width);
+        fputs(k + 1 == timed->row_count ? "]]" : "]", stream);
+    }
 }
 
 void pt_put_times(FILE *stream, const char *before, double from, double until) {

@@ -2,6 +2,7 @@
 #ifndef PT_KEYS_H
 #define PT_KEYS_H
 
+#include "kernels/engine/timed.h"
 #include "sim/yaml/values.h"
 
 #include <stdio.h>
@@ -16,6 +17,10 @@ typedef enum pt_key_type {
     PT_KEY_MAX, /* a corner above `min`, which is the row before */
     PT_KEY_END, /* a point other than that of the row before */
     PT_KEY_QUATERNION,
+    PT_KEY_INTERVAL,
+    PT_KEY_TIMED_NUMBER, /* these three are a pt_timed, which pt_read_timed_keys reads */
+    PT_KEY_TIMED_AMOUNT, /* not negative */
+    PT_KEY_TIMED_VECTOR,
     PT_KEY_PATH, /* a string, which is written but left for the caller to read */
     PT_KEY_MAP
 } pt_key_type;
@@ -28,6 +33,13 @@ typedef struct pt_key {
     size_t offset;             /* of its doubles in the struct */
     const struct pt_key *keys; /* of a map, whose values lie in the same struct */
 } pt_key;
+
+/* 0 for a key that cannot be a table. */
+static inline size_t pt_timed_width(const pt_key *key) {
+    return key->type == PT_KEY_TIMED_VECTOR
+               ? 3
+               : key->type == PT_KEY_TIMED_NUMBER || key->type == PT_KEY_TIMED_AMOUNT;
+}
 
 /* The names of the optional rows, or of the others, as pt_check_keys takes them. */
 pt_short_text pt_key_names(const pt_key *keys, bool optional);
@@ -45,6 +57,7 @@ void pt_put_text(FILE *stream, const char *before, const char *text);
 void pt_put_path(FILE *stream, const char *before, const char *path);
 void pt_put_number(FILE *stream, const char *before, double value);
 void pt_put_numbers(FILE *stream, const char *before, const double *values, size_t count);
+void pt_put_timed(FILE *stream, const char *before, const pt_timed *timed, size_t width);
 void pt_put_times(FILE *stream, const char *before, double from, double until); /* unless the defaults */
 
 /* YAML holds only Unicode, so a path with other bytes is written as a URL, with %XX for each. */

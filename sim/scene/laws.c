@@ -52,6 +52,23 @@ bool pt_can_meet(const pt_scene *scene, uint32_t mobile, uint32_t other) {
            (pt_has_mobile(used) || used->frozen > 0 || used->by_wall);
 }
 
+pt_step_limits pt_limits_of_pair(const pt_scene *scene, uint32_t mobile, uint32_t other) {
+    const pt_law law = scene->model.laws[mobile * scene->material_count + other];
+    pt_step_limits limits = {.dt = INFINITY};
+    for (size_t k = 0; pt_law_of(scene, k) != NULL; k++)
+        pt_law_of(scene, k)->limit_step(&scene->materials[mobile], &scene->materials[other], law, &limits);
+    return limits;
+}
+
+double pt_dt_limit(const pt_scene *scene) {
+    double limit = INFINITY;
+    for (uint32_t mobile = 0; mobile < scene->material_count; mobile++)
+        for (uint32_t other = 0; other < scene->material_count; other++)
+            if (pt_can_meet(scene, mobile, other))
+                limit = fmin(limit, pt_limits_of_pair(scene, mobile, other).dt);
+    return limit;
+}
+
 pt_usage pt_mobile_sizes(const pt_scene *scene) {
     pt_usage all = {.smallest = INFINITY};
     for (const pt_material *material = scene->materials; material < scene->materials + scene->material_count;

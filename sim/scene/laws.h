@@ -107,4 +107,7 @@ uint32_t pt_added_laws_in(const pt_scene *scene); /* their flags */
 const pt_law_traits *pt_law_of(const pt_scene *scene,
                                size_t index); /* its model, then those that add to it, then NULL */
 
+/* Of two materials that can meet, once the laws are resolved. */
+pt_step_limits pt_limits_of_pair(const pt_scene *scene, uint32_t mobile, uint32_t other);
+
 #endif

@@ -20,26 +20,6 @@ pt_bounds pt_domain_from(const pt_scene *scene, const double origin[3], double m
     return domain;
 }
 
-bool pt_is_fixed(const pt_wall_def *given) {
-    bool is_fixed = true;
-    for (const pt_move *move = given->moves; move < given->moves + given->move_count; move++)
-        is_fixed &= (move->kind == PT_CONVEY || move->kind == PT_REST) &&
-                    pt_is_same_placement(&move->origin, &PT_UNMOVED);
-    return is_fixed;
-}
-
-static bool is_along(const double vector[3], int axis) {
-    return fabs(vector[(axis + 1) % 3]) + fabs(vector[(axis + 2) % 3]) <= PT_ROUNDING * fabs(vector[axis]);
-}
-
-bool pt_keeps_axis(const pt_wall_def *given, int axis) {
-    bool keeps = true;
-    for (const pt_move *move = given->moves; move < given->moves + given->move_count; move++)
-        keeps &= is_along(move->origin.turn + 1, axis) &&
-                 (move->kind != PT_ROTATE || is_along(move->vector, axis));
-    return keeps;
-}
-
 bool pt_overhangs_period(const pt_scene *scene, uint32_t index, int axis) {
     const pt_wall *wall = &scene->model.walls[index];
     return wall->repeat[axis] > 0 && 2 * wall->half_size[axis] > wall->repeat[axis] * (1 + PT_ROUNDING) &&

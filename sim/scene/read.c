@@ -1,4 +1,5 @@
 /* The top level of a scene: its domain, settings and lists. */
+#include "sim/scene/bodies.h"
 #include "sim/scene/laws.h"
 #include "sim/scene/results.h"
 
@@ -122,6 +123,7 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
                           error) &&
            read_contact(scene, error) && allocate_lists(scene, error) && read_materials(scene, error) &&
            read_list(scene, "walls", pt_read_wall, &scene->wall_count, error) &&
+           pt_assemble_walls(scene, error) &&
            read_list(scene, "group_names", pt_read_group_name, &scene->given_group_names, error) &&
            read_list(scene, "particles", pt_read_group, &scene->group_count, error) &&
            read_list(scene, "emitters", pt_read_emitter, &scene->emitter_count, error) &&

@@ -1,7 +1,16 @@
 /* The entries of `emitters` and `sinks`, as given, and what probes and fields share with sinks. */
+#include "sim/scene/time_tables.h"
 #include "sim/scene/zones.h"
 
 #include <strings.h>
+
+/* Its velocity, the first of the keys, may be a table. */
+static bool read_launch(pt_scene *scene, pt_emitter *emitter, pt_error *error) {
+    const bool done = pt_read_timed(&scene->arena, pt_child(emitter->node, "velocity"), 3, PT_ANY_VALUE,
+                                    &emitter->velocity, error);
+    memcpy(emitter->launch.velocity, emitter->velocity.value, sizeof emitter->launch.velocity);
+    return done && pt_read_keys(emitter->node, pt_launch_keys + 1, &emitter->launch, error);
+}
 
 bool pt_read_emitter(pt_scene *scene, const pt_node *entry, pt_error *error) {
     pt_emitter *emitter = &scene->emitters[scene->emitter_count];
@@ -21,9 +30,8 @@ bool pt_read_emitter(pt_scene *scene, const pt_node *entry, pt_error *error) {
            pt_check_particle_material(scene, emitter->material, error) &&
            pt_read_sizes(&scene->arena, entry, &emitter->sizes, error) &&
            pt_read_region(pt_child(entry, "region"), &emitter->region, error) &&
-           pt_read_inside(scene, entry, &emitter->inside, error) &&
-           pt_read_keys(entry, pt_launch_keys, &emitter->launch, error) &&
-           pt_read_number(rate, PT_NOT_NEGATIVE, &emitter->rate, error) &&
+           pt_read_inside(scene, entry, &emitter->inside, error) && read_launch(scene, emitter, error) &&
+           pt_read_timed(&scene->arena, rate, 1, PT_NOT_NEGATIVE, &emitter->rate, error) &&
            pt_read_number(pt_child(entry, "count"), (pt_range){0, PT_MAX_ID, .is_whole = true},
                           &emitter->count, error) &&
            pt_read_number(pt_child(entry, "mass"), PT_NOT_NEGATIVE, &emitter->mass, error) &&

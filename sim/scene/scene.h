@@ -57,6 +57,12 @@ typedef struct pt_mesh_def {
 typedef enum pt_solidity { PT_SOLID_UNSTATED, PT_SOLID, PT_NOT_SOLID } pt_solidity;
 
 typedef struct pt_tube pt_tube;
+typedef struct pt_body_def pt_body_def;
+
+typedef struct pt_moves {
+    uint32_t count;
+    pt_move *at;
+} pt_moves;
 
 typedef struct pt_map_def {
     double cell; /* 0 for a wall with no map */
@@ -86,16 +92,29 @@ typedef struct pt_wall_def {
 
     bool has_torque_about;
     double torque_about[3];
+    double own_from, own_until;
+    pt_moves own_moves;
+    pt_body_def *body; /* or NULL */
+    pt_map_def map;
+
+    /* From pt_assemble_walls, and so with what it takes from the walls that it is `with`. */
+    uint32_t parent; /* or PT_NONE */
+    uint32_t leader; /* the wall whose body, servo or steering moves it, which may be itself; or PT_NONE */
+    uint32_t free;   /* that body's coordinates */
+    bool has_parts;
     double from, until;
     uint32_t move_count;
     pt_move *moves;
-    pt_map_def map;
 } pt_wall_def;
 
-static inline const pt_move *pt_first_rotation(const pt_wall_def *wall) {
-    for (uint32_t k = 0; k < wall->move_count; k++)
-        if (wall->moves[k].kind == PT_ROTATE)
-            return &wall->moves[k];
+static inline bool pt_is_still(const pt_wall_def *wall) {
+    return wall->move_count == 0 && wall->leader == PT_NONE;
+}
+
+static inline const pt_move *pt_first_turn(const pt_move *moves, uint32_t count) {
+    for (uint32_t k = 0; k < count; k++)
+        if (pt_move_turns(&moves[k]))
+            return &moves[k];
     return NULL;
 }
 
@@ -143,7 +162,8 @@ typedef struct pt_emitter {
     pt_region region;
     const char *inside; /* a wall's name, or NULL */
     bool by_mass;
-    double rate;
+    pt_timed rate;
+    pt_timed velocity;  /* the launch has its highest */
     double count, mass; /* at which it stops; infinite if not given */
     double from, until;
 } pt_emitter;
@@ -233,8 +253,9 @@ struct pt_scene {
     pt_model model;
     pt_state state;
     pt_ledger ledger;
-    pt_walls first_walls; /* at the state's step */
-    double wall_speed;    /* of the fastest surface */
+    pt_walls first_walls;   /* at the state's step */
+    pt_drive_state *drives; /* for each driver: likewise, but in a simulation's scene at its present step */
+    double wall_speed;      /* of the fastest surface */
     pt_scene_info info;
     const pt_scene *first; /* in a replay, the scene at its first frame */
 };
@@ -293,6 +314,8 @@ extern const pt_key pt_launch_keys[];
 bool pt_read_entry_name(pt_scene *scene, const pt_node *entry, const char **name, pt_error *error);
 bool pt_read_inside(const pt_scene *scene, const pt_node *entry, const char **inside, pt_error *error);
 uint32_t pt_find_wall(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
+bool pt_read_wall_name(const pt_scene *scene, const pt_node *node, uint32_t *wall,
+                       pt_error *error); /* if given */
 
 /* view.c */
 bool pt_read_view(pt_scene *scene, pt_error *error);
@@ -325,6 +348,9 @@ bool pt_fit_units(pt_scene *scene, double diameter, bool anew, pt_error *error);
 /* equipment.c */
 bool pt_resolve_equipment(pt_scene *scene, pt_error *error);            /* given the clock */
 uint32_t pt_wall_behind(const pt_scene *scene, const double centre[3]); /* the point is in it; or PT_NONE */
+
+/* equipment.c. The point that a wall turns about, before any motion: its body's or its first turn's. */
+const double *pt_pivot_of(const pt_scene *scene, uint32_t index);
 
 /* regions.c */
 bool pt_read_region(const pt_node *map, pt_region *region, pt_error *error);
@@ -380,6 +406,8 @@ double pt_mean_mass(const pt_scene *scene, uint32_t material, const pt_sizes *si
 bool pt_check_amount(pt_scene *scene, uint32_t material, const pt_sizes *sizes, double count,
                      const pt_node *key, pt_error *error);
 bool pt_check_emitted_amounts(pt_scene *scene, pt_error *error);
+
+double pt_feed_end(const pt_emitter *emitter); /* its `until`, or when its rate falls to 0 for good */
 
 /* The particles that it is expected to give in one tile. Infinite if it never stops. */
 double pt_emitter_total(const pt_scene *scene, const pt_emitter *emitter);

@@ -82,9 +82,13 @@ void pt_warn_of_overhang(pt_scene *scene, uint32_t index, int axis, double reach
 
 /* map_cells.c */
 pt_bounds pt_domain_from(const pt_scene *scene, const double origin[3], double margin); /* all tiles */
+
+bool pt_overhangs_period(const pt_scene *scene, uint32_t index, int axis); /* and keeps that axis */
+
+/* turns.c. `own` is a further axis that is allowed, or zero. */
 bool pt_is_fixed(const pt_wall_def *given); /* it stays put, though its surface may run as a belt */
 bool pt_keeps_axis(const pt_wall_def *given, int axis); /* its own axis is always the world's */
-bool pt_overhangs_period(const pt_scene *scene, uint32_t index, int axis); /* and keeps that axis */
+bool pt_turns_only_about(const pt_wall_def *given, int axis, const double own[3]);
 
 /* tubes.c. The first takes any wall, sets its `sealed_tube`, and is false if there is no memory. `offset` is
  * as pt_wall_offset gives it. */

@@ -1,10 +1,12 @@
 /* The limit on the time step, the automatic choice, and how hard the particles can be expected to hit. */
+#include "sim/scene/bodies.h"
 #include "sim/scene/laws.h"
 #include "sim/scene/shapes.h"
 
 #include <stdlib.h>
 
 #define WARNED_FRACTION 0.3
+#define WARNED_BODY_STEPS 2.0 /* of the automatic one */
 /* For a ball pressed a twentieth of its radius into a rough floor. */
 #define CONTACTS_PER_SIZE_RATIO_SQUARED 0.15
 #define AUTO_TRAVEL_IN_RADII 0.1
@@ -85,6 +87,7 @@ typedef struct limits {
     pt_step_limits tightest;
     const pt_material *set_by;
     double automatic, overlap;
+    pt_body_needs body;
 } limits;
 
 static void apply_pair(const pt_scene *scene, uint32_t mobile, uint32_t other, limits *found) {
@@ -92,9 +95,7 @@ static void apply_pair(const pt_scene *scene, uint32_t mobile, uint32_t other, l
     const pt_material *partner = &scene->materials[other];
     const pt_law law = scene->model.laws[mobile * scene->material_count + other];
     const pt_model_traits *model = pt_model_of(scene);
-    pt_step_limits one = {.dt = INFINITY};
-    for (size_t k = 0; pt_law_of(scene, k) != NULL; k++)
-        pt_law_of(scene, k)->limit_step(material, partner, law, &one);
+    const pt_step_limits one = pt_limits_of_pair(scene, mobile, other);
     if (one.dt < found->tightest.dt) {
         found->tightest = one;
         found->set_by = material;
@@ -120,10 +121,37 @@ static void apply_all_pairs(const pt_scene *scene, limits *found) {
                 apply_pair(scene, mobile, other, found);
 }
 
-double pt_dt_limit(const pt_scene *scene) {
-    limits found = {.tightest.dt = INFINITY};
-    apply_all_pairs(scene, &found);
-    return found.tightest.dt;
+/* Returns the driver whose body needs the shortest step, or NULL. */
+static const pt_driver *apply_bodies(pt_scene *scene, limits *found) {
+    const pt_model *model = &scene->model;
+    const double carried = scene->wall_speed;
+    const pt_driver *neediest = NULL;
+    for (const pt_driver *driver = model->drivers; driver < model->drivers + model->driver_count; driver++) {
+        if (!driver->has_body)
+            continue;
+        const pt_body_needs needs = pt_needs_of_body(scene, driver);
+        scene->wall_speed = fmax(scene->wall_speed, carried + needs.speed);
+        found->automatic = fmin(found->automatic, needs.dt);
+        if (neediest == NULL || needs.dt < found->body.dt || scene->dt > needs.stable_dt) {
+            neediest = neediest != NULL && scene->dt > found->body.stable_dt ? neediest : driver;
+            found->body = neediest == driver ? needs : found->body;
+        }
+    }
+    return neediest;
+}
+
+static bool check_body(pt_scene *scene, const pt_driver *driver, pt_body_needs needs, double automatic,
+                       pt_error *error) {
+    if (driver == NULL || scene->dt <= WARNED_BODY_STEPS * needs.dt)
+        return true;
+    pt_set_node_error(error, pt_child(scene->root, "dt"),
+                      "%g s is too long for the body '%s', which %s; use %g s or less, or 'auto'", scene->dt,
+                      scene->walls[driver->wall].name,
+                      scene->dt > needs.stable_dt ? "is too light for its springs or dampers"
+                                                  : "is light for its size or springs, or spins fast",
+                      automatic);
+    pt_keep_warning(scene, error);
+    return scene->dt <= needs.stable_dt;
 }
 
 /* A snapshot's dt was chosen for the scene before the overrides. */
@@ -142,7 +170,9 @@ static double round_down(double seconds) {
 }
 
 bool pt_resolve_timestep(pt_scene *scene, pt_error *error) {
+    pt_choose_servo_speeds(scene);
     limits found = {.tightest.dt = INFINITY, .automatic = pt_resolve_wall_speed(scene)};
+    const pt_driver *body = apply_bodies(scene, &found);
     double recoil = 0;
     if (!pt_check_overlaps(scene, &recoil, &found.overlap, error))
         return false;
@@ -153,7 +183,10 @@ bool pt_resolve_timestep(pt_scene *scene, pt_error *error) {
                                  : DT_WITH_NOTHING_TO_MOVE;
     scene->info.expected_overlap = found.overlap;
     scene->info.dt_limit = found.tightest.dt;
-    if (is_outgrown(scene, found.tightest.dt)) {
+    const bool has_new_body =
+        body != NULL && scene->stored_dt_limit > 0 && !scene->model.walls[body->wall].is_stored;
+    if (is_outgrown(scene, found.tightest.dt) ||
+        (has_new_body && scene->dt > WARNED_BODY_STEPS * automatic)) {
         pt_warn(scene, pt_child(scene->root, "dt"), "shortened from %g s to %g s, to suit the overrides",
                 scene->dt, automatic);
         scene->dt = automatic;
@@ -162,6 +195,8 @@ bool pt_resolve_timestep(pt_scene *scene, pt_error *error) {
     /* Velocities lag by half of the last step. The new forces must not act for that long. */
     if (recoil > 0 || scene->state.last_dt > found.tightest.dt)
         scene->state.last_dt = fmin(scene->state.last_dt, scene->model.dt);
+    if (!check_body(scene, body, found.body, automatic, error))
+        return false;
     if (found.set_by == NULL || scene->dt <= WARNED_FRACTION * found.tightest.dt)
         return true;
 

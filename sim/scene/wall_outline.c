@@ -8,7 +8,10 @@
 pt_pose pt_wall_pose(const pt_scene *scene, uint32_t index, double time, double event_time) {
     const pt_wall *wall = &scene->model.walls[index];
     const pt_track *track = wall->pose != PT_STILL ? &scene->model.tracks[wall->pose] : &(const pt_track){0};
-    return pt_pose_at(track, wall, time, event_time);
+    pt_pose pose = pt_pose_at(track, wall, time, event_time);
+    if (wall->driver != PT_NO_DRIVER)
+        pt_place_pose(&scene->drives[wall->driver].departure, &pose);
+    return pose;
 }
 
 pt_bounds pt_wall_bounds(const pt_scene *scene, uint32_t index, const pt_pose *pose) {

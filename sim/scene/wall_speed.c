@@ -28,21 +28,48 @@ static double farthest_from_axis(const pt_scene *scene, pt_track track, const pt
     return sqrt(squared / pt_dot3(move->vector, move->vector));
 }
 
+/* A path turns the wall about a point that it carries along. */
+static double path_speed(const pt_scene *scene, pt_track track, const pt_move *move) {
+    const pt_wall *wall = &scene->model.walls[track.wall];
+    const double now = scene->first_walls.time;
+    track.move_count = (uint32_t)(move - track.moves);
+    const pt_pose pose = pt_pose_at(&track, wall, now, now);
+    double reach = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        double arm[3];
+        pt_wall_corner(&scene->model.space, wall, &pose, corner, arm);
+        pt_sub3(arm, move->point, arm);
+        reach = fmax(reach, sqrt(pt_dot3(arm, arm)));
+    }
+    double speed = 0;
+    for (const pt_path_row *row = move->rows; row + 1 < move->rows + move->row_count; row++)
+        if (row[1].time > fmax(now, move->from) && row->time < move->until)
+            speed = fmax(speed, sqrt(pt_dot3(row->velocity, row->velocity)) +
+                                    reach * sqrt(pt_dot3(row->spin, row->spin)));
+    return speed;
+}
+
 static rates rates_at(const pt_scene *scene, const pt_track *track, double time) {
     const pt_wall *wall = &scene->model.walls[track->wall];
     rates all = {0};
     for (const pt_move *move = track->moves; move < track->moves + track->move_count; move++) {
-        const double length = sqrt(pt_dot3(move->vector, move->vector));
+        const double rate = sqrt(pt_dot3(move->rate.value, move->rate.value));
+        const double wave = 2 * PT_PI * move->frequency;
         if (!pt_is_during(time, move->from, fmin(move->until, wall->until)))
             continue;
-        if (move->kind == PT_ROTATE) {
-            all.speed += PT_PI / 30 * fabs(move->rate) * farthest_from_axis(scene, *track, move);
-        } else if (move->kind == PT_OSCILLATE) {
-            all.speed += 2 * PT_PI * move->rate * length;
-            all.frequency = fmax(all.frequency, move->rate);
-        } else {
-            *(move->kind == PT_CONVEY ? &all.belt : &all.speed) += length;
-        }
+        all.frequency = fmax(all.frequency, move->frequency);
+        if (move->kind == PT_ROTATE)
+            all.speed += PT_PI / 30 * rate * farthest_from_axis(scene, *track, move);
+        else if (move->kind == PT_SWING)
+            all.speed += PT_PI / 180 * fabs(move->degrees) * wave * farthest_from_axis(scene, *track, move);
+        else if (move->kind == PT_OSCILLATE)
+            all.speed += wave * sqrt(pt_dot3(move->vector, move->vector));
+        else if (move->kind == PT_PATH)
+            all.speed += path_speed(scene, *track, move);
+        else if (move->kind == PT_SERVO)
+            all.speed += move->max_speed;
+        else
+            *(move->kind == PT_CONVEY ? &all.belt : &all.speed) += rate;
     }
     return all;
 }
@@ -59,6 +86,8 @@ static rates highest_rates(const pt_scene *scene, const pt_track *track) {
 }
 
 double pt_resolve_wall_speed(pt_scene *scene) {
+    const double smallest = pt_mobile_sizes(scene).smallest;
+    scene->model.longest_wall_displacement = LONGEST_TRAVEL_IN_RADII * fmin(smallest, PT_LENGTHS.high);
     double frequency = 0;
     scene->wall_speed = 0;
     for (uint32_t k = 0; k < scene->model.track_count; k++) {
@@ -75,7 +104,8 @@ bool pt_check_wall_displacements(const pt_scene *scene, pt_error *error) {
     for (const pt_track *track = scene->model.tracks; track < scene->model.tracks + scene->model.track_count;
          track++) {
         const rates most = highest_rates(scene, track);
-        const pt_node *motion = pt_child(scene->walls[track->wall].node, "motion");
+        const pt_node *entry = scene->walls[track->wall].node;
+        const pt_node *motion = pt_child(entry, pt_child(entry, "motion") != NULL ? "motion" : "with");
         if (most.speed * dt > longest)
             return PT_REFUSE(
                 error, motion,

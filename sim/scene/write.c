@@ -1,5 +1,6 @@
 /* A scene as YAML that reads back to the same bits, with its defaults filled in. */
 #include "sim/base/output.h"
+#include "sim/scene/bodies.h"
 #include "sim/scene/laws.h"
 #include "sim/scene/measures.h"
 #include "sim/scene/probes.h"
@@ -84,7 +85,11 @@ static void write_walls(const pt_scene *scene, const char *file_name, FILE *stre
         start_entry(scene, wall.name, wall.material, stream);
         pt_put_key(stream, "\n    ", wall.key, &wall);
         pt_put_motion(stream, &wall);
-        pt_put_times(stream, "\n    ", wall.from, wall.until);
+        if (wall.body != NULL)
+            pt_put_body(stream, wall.body);
+        if (pt_child(wall.node, "with") != NULL)
+            pt_put_text(stream, "\n    with: ", pt_child(wall.node, "with")->text);
+        pt_put_times(stream, "\n    ", wall.own_from, wall.own_until);
         if (wall.solid != PT_SOLID_UNSTATED)
             fprintf(stream, "\n    solid: %s", wall.solid == PT_SOLID ? "true" : "false");
         if (wall.has_torque_about) /* the default follows a rotation, even one that is added later */
@@ -93,8 +98,8 @@ static void write_walls(const pt_scene *scene, const char *file_name, FILE *stre
     }
 }
 
-static void write_launch(const pt_launch *launch, FILE *stream) {
-    for (const pt_key *key = pt_launch_keys; key->name != NULL; key++)
+static void write_launch(const pt_key *first, const pt_launch *launch, FILE *stream) {
+    for (const pt_key *key = first; key->name != NULL; key++)
         pt_put_key(stream, "\n    ", key, launch);
 }
 
@@ -108,13 +113,14 @@ static void write_emitter(const pt_scene *scene, const pt_emitter *emitter, FILE
     start_entry(scene, emitter->name, emitter->material, stream);
     fputs("\n    ", stream);
     pt_write_sizes(&emitter->sizes, stream);
-    pt_put_number(stream, emitter->by_mass ? "\n    mass_rate: " : "\n    count_rate: ", emitter->rate);
+    pt_put_timed(stream, emitter->by_mass ? "\n    mass_rate: " : "\n    count_rate: ", &emitter->rate, 1);
     if (isfinite(emitter->count))
         pt_put_number(stream, "\n    count: ", emitter->count);
     if (isfinite(emitter->mass))
         pt_put_number(stream, "\n    mass: ", emitter->mass);
     write_region("\n    region: ", &emitter->region, emitter->inside, stream);
-    write_launch(&emitter->launch, stream);
+    pt_put_timed(stream, "\n    velocity: ", &emitter->velocity, 3);
+    write_launch(pt_launch_keys + 1, &emitter->launch, stream);
     pt_put_times(stream, "\n    ", emitter->from, emitter->until);
 }
 
@@ -172,7 +178,7 @@ static void write_source(const pt_group *group, FILE *stream) {
 static void write_group(const pt_scene *scene, const pt_group *group, FILE *stream) {
     start_entry(scene, group->name, group->material, stream);
     write_source(group, stream);
-    write_launch(&group->launch, stream);
+    write_launch(pt_launch_keys, &group->launch, stream);
     fprintf(stream, "\n    frozen: %s", group->frozen ? "true" : "false");
 }
 

@@ -1,5 +1,6 @@
 /* A right checksum shows that a snapshot is as it was written, but not that a run wrote it. So it may hold
  * only values that a run could have. */
+#include "kernels/engine/drivers.h"
 #include "sim/snapshot/format.h"
 
 #define LAST_STEP ((uint64_t)1 << 62)
@@ -161,6 +162,22 @@ static bool has_valid_measures(const pt_measurements *measured, const pt_scene *
     return valid && (measured->sum_count == 0 || measured->sum_count == sums);
 }
 
+static bool has_valid_drives(const pt_state *state, const pt_scene *stored) {
+    for (const pt_drive_state *drive = state->drives; drive < state->drives + state->drive_count; drive++) {
+        double numbers[PT_DRIVE_NUMBERS];
+        pt_drive_numbers(drive, numbers);
+        bool valid = drive->wall < stored->wall_count && stored->walls[drive->wall].leader == drive->wall &&
+                     (drive == state->drives || drive->wall > drive[-1].wall) &&
+                     pt_is_turn(drive->departure.turn) &&
+                     (stored->walls[drive->wall].body == NULL || pt_is_turn(drive->body.turn));
+        for (size_t k = 0; k < PT_DRIVE_NUMBERS; k++)
+            valid &= is_within(numbers[k], -WIDEST_SPAN, WIDEST_SPAN);
+        if (!valid)
+            return false;
+    }
+    return true;
+}
+
 static bool insist(bool is_valid, const char *part, const char *path, pt_error *error) {
     return is_valid || REFUSE_DAMAGED(error, path, "%s is not valid", part);
 }
@@ -178,6 +195,7 @@ bool pt_check_snapshot(const pt_snapshot *snapshot, const pt_scene *stored, cons
            insist(has_valid_histories(&snapshot->state, stored), "a contact", path, error) &&
            insist(has_valid_flow(snapshot, stored), "an emitter or a sink", path, error) &&
            insist(has_valid_loads(&snapshot->state, stored), "a mean load", path, error) &&
+           insist(has_valid_drives(&snapshot->state, stored), "a driven wall", path, error) &&
            insist(has_valid_measures(&snapshot->state.measured, stored), "a map or a field", path, error) &&
            insist(is_finite(corners) && is_finite(remainders), "a mesh", path, error);
 }

@@ -12,6 +12,7 @@ typedef enum table {
     HISTORIES,
     FEEDS,
     SINKS,
+    DRIVES,
     LOADS,
     MEASURES,
     LOW_WORDS,
@@ -27,6 +28,7 @@ typedef enum table {
 #define PARTICLE(member) PARTICLES, MEMBER(pt_particle_record, member)
 #define HISTORY(member) HISTORIES, MEMBER(pt_stored_history, member)
 #define FEED(member) FEEDS, MEMBER(pt_feed, member)
+#define DRIVE(member) DRIVES, MEMBER(pt_drive_state, member)
 #define MEASURE(member) MEASURES, MEMBER(pt_measure_state, member)
 #define LAW_HISTORY(type, name, unit) {"history." #name, unit, PT_FLOAT32, HISTORY(values.name)},
 
@@ -52,6 +54,7 @@ static const struct member {
                {"rows.mesh", "", PT_UINT64, SCALAR(mesh_count)},
                {"rows.triangle", "", PT_UINT64, SCALAR(triangle_count)},
                {"rows.load", "", PT_UINT64, SCALAR(state.loads.wall_count)},
+               {"rows.drive", "", PT_UINT64, SCALAR(state.drive_count)},
                {"rows.measure", "", PT_UINT64, SCALAR(state.measured.count)},
                {"rows.sum", "", PT_UINT64, SCALAR(state.measured.sum_count)},
                {"load.steps", "", PT_UINT64, SCALAR(state.loads.steps)},
@@ -70,6 +73,18 @@ static const struct member {
                {"emitter.origin_amount", "", PT_FLOAT64, FEED(origin_amount)},
                {"sink.mass", "kg", PT_INT64, SINKS, MEMBER(pt_exact_sum, bin)},
                {"load.sums", "", PT_INT64, LOADS, 0, sizeof(pt_exact_sum[PT_LOAD_PARTS])},
+               {"drive.wall", "", PT_UINT64, DRIVE(wall)},
+               {"drive.turn", "", PT_FLOAT64, DRIVE(departure.turn)},
+               {"drive.shift", "m", PT_FLOAT64, DRIVE(departure.shift)},
+               {"stroke.shift", "m", PT_FLOAT64, DRIVE(stroke.shift)},
+               {"stroke.velocity", "m/s", PT_FLOAT64, DRIVE(stroke.velocity)},
+               {"servo.memory", "", PT_FLOAT64, DRIVE(memory)},
+               {"body.centre", "m", PT_FLOAT64, DRIVE(body.centre)},
+               {"body.velocity", "m/s", PT_FLOAT64, DRIVE(body.velocity)},
+               {"body.turn", "", PT_FLOAT64, DRIVE(body.turn)},
+               {"body.angles", "rad", PT_FLOAT64, DRIVE(body.angles)},
+               {"body.spin", "rad/s", PT_FLOAT64, DRIVE(body.spin)},
+               {"body.momentum", "m2/s", PT_FLOAT64, DRIVE(body.momentum)},
                {"measure.name", "", PT_UINT64, MEASURE(name)},
                {"measure.key", "", PT_UINT64, MEASURE(key)},
                {"measure.sums", "", PT_UINT64, MEASURE(sum_count)},
@@ -103,6 +118,7 @@ size_t pt_list_columns(const pt_snapshot *snapshot, pt_strided columns[MOST_COLU
         [FEEDS] = {snapshot->ledger.feeds, snapshot->feed_count, sizeof(pt_feed)},
         [SINKS] = {state->sunk_mass, snapshot->sink_count, sizeof *state->sunk_mass},
         [LOADS] = {state->loads.sums, state->loads.wall_count, sizeof *state->loads.sums},
+        [DRIVES] = {state->drives, state->drive_count, sizeof *state->drives},
         [MEASURES] = {measured->at, measured->count, sizeof *measured->at},
         [LOW_WORDS] = {measured->low, measured->sum_count, sizeof *measured->low},
         [HIGH_WORDS] = {measured->high, measured->sum_count, sizeof *measured->high},
@@ -152,13 +168,15 @@ bool pt_allocate_snapshot(pt_snapshot *snapshot, pt_arena *arena, pt_error *erro
     state->particles = large_array(state->particle_count, sizeof *state->particles);
     state->histories = large_array(state->history_count, sizeof *state->histories);
     state->sunk_mass = calloc(snapshot->sink_count + 1, sizeof *state->sunk_mass);
+    state->drives = calloc(state->drive_count + 1, sizeof *state->drives);
     snapshot->yaml.data = pt_arena_take(arena, snapshot->yaml.size + 1, 1);
     snapshot->ledger.feeds = pt_arena_take(arena, snapshot->feed_count, sizeof(pt_feed));
     snapshot->meshes = pt_arena_take(arena, snapshot->mesh_count, sizeof *snapshot->meshes);
     snapshot->corners = pt_arena_take(arena, snapshot->triangle_count, sizeof *snapshot->corners);
     snapshot->remainders = pt_arena_take(arena, snapshot->triangle_count, sizeof *snapshot->remainders);
     return (state->particles != NULL && state->histories != NULL && state->sunk_mass != NULL &&
-            snapshot->yaml.data != NULL && snapshot->ledger.feeds != NULL && snapshot->meshes != NULL &&
-            snapshot->corners != NULL && snapshot->remainders != NULL && allocate_sums(state)) ||
+            state->drives != NULL && snapshot->yaml.data != NULL && snapshot->ledger.feeds != NULL &&
+            snapshot->meshes != NULL && snapshot->corners != NULL && snapshot->remainders != NULL &&
+            allocate_sums(state)) ||
            PT_NO_MEMORY(error);
 }

@@ -1,92 +1,7 @@
 /* Restarting from a snapshot whose scene may have been overridden. Its parts are matched by name. */
-#include "sim/snapshot/snapshot.h"
+#include "sim/snapshot/restart.h"
 
 #include <stdlib.h>
-
-#define CONTRADICTS "cannot change when going on from a snapshot, "
-
-/* ---- A wall's moves, matched so that an override never makes it jump ---- */
-
-static bool is_same_move(const pt_move *a, const pt_move *b) {
-    return a->kind == b->kind && a->rate == b->rate && pt_equal3(a->vector, b->vector) &&
-           pt_equal3(a->point, b->point);
-}
-
-/* A move keeps its origin if it would have come to the same place. Otherwise it starts anew from there. */
-static void continue_move(pt_move *move, const pt_move *was, pt_placement reached, double now) {
-    if (was != NULL && is_same_move(move, was)) {
-        move->origin = was->origin;
-        move->origin_time = was->origin_time;
-        const pt_placement kept = pt_placement_at(move, now);
-        if (pt_is_same_placement(&kept, &reached))
-            return;
-    }
-    move->origin = reached;
-    move->origin_time = now;
-}
-
-typedef enum likeness { OF_ONE_KIND, ON_ONE_AXIS, EQUAL } likeness;
-
-/* A turn about another axis is another move. */
-static bool is_alike(const pt_move *a, const pt_move *b, likeness how) {
-    const bool same_axis = pt_equal3(a->vector, b->vector) && pt_equal3(a->point, b->point);
-    return how == EQUAL ? is_same_move(a, b)
-                        : a->kind == b->kind && (same_axis || (how == OF_ONE_KIND && a->kind != PT_ROTATE));
-}
-
-/* The first stored move that matches any from `moves` to `last` this closely, or `end`. */
-static uint32_t first_alike(const pt_move *moves, const pt_move *last, const pt_move *stored, uint32_t first,
-                            uint32_t end, likeness how) {
-    for (uint32_t k = first; k < end; k++)
-        for (const pt_move *move = moves; move <= last; move++)
-            if (is_alike(move, &stored[k], how))
-                return k;
-    return end;
-}
-
-/* The stored move that `move` continues, or PT_NONE. Those that match a later move better are left to it. */
-static uint32_t predecessor_of(const pt_move *move, const pt_move *last, const pt_move *stored,
-                               uint32_t first, uint32_t end) {
-    for (int how = EQUAL; how >= OF_ONE_KIND; how--) {
-        const uint32_t found = first_alike(move, move, stored, first, end, (likeness)how);
-        if (found < end)
-            return found;
-        end = first_alike(move + 1, last, stored, first, end, (likeness)how);
-    }
-    return PT_NONE;
-}
-
-static pt_placement placement_of(const pt_move *moves, uint32_t first, uint32_t end, double now) {
-    pt_placement all = PT_UNMOVED;
-    for (uint32_t k = first; k < end; k++)
-        all = pt_placed_after(pt_placement_at(&moves[k], now), all);
-    return all;
-}
-
-/* Sets the origins of the wall's moves so that it starts where the stored moves have brought it by `now`.
- * The displacement of stored moves that are gone passes to the next move, or to the last. If that is a
- * rotation, whose axis must not shift, a resting move is added to hold it. */
-static void match_moves(pt_wall_def *wall, const pt_move *stored, uint32_t count, double now) {
-    uint32_t taken = 0;
-    for (uint32_t k = 0; k < wall->move_count; k++) {
-        pt_move *move = &wall->moves[k];
-        const pt_move *last = &wall->moves[wall->move_count - 1];
-        const uint32_t was = predecessor_of(move, last, stored, taken, count);
-        const bool takes_rest = move == last && move->kind != PT_ROTATE;
-        const uint32_t end = was == PT_NONE || takes_rest
-                                 ? first_alike(move + 1, last, stored, taken, count, OF_ONE_KIND)
-                                 : was + 1;
-        continue_move(move, was != PT_NONE ? &stored[was] : NULL, placement_of(stored, taken, end, now), now);
-        taken = end;
-    }
-    if (taken < count)
-        wall->moves[wall->move_count++] = (pt_move){.kind = PT_REST,
-                                                    .until = INFINITY,
-                                                    .origin_time = now,
-                                                    .origin = placement_of(stored, taken, count, now)};
-}
-
-/* ---- The space, the particles and the equipment ---- */
 
 static bool check_space(const pt_scene *scene, const pt_scene *stored, pt_error *error) {
     for (int axis = 0; axis < 3; axis++) {
@@ -152,10 +67,6 @@ static bool match_particles(pt_scene *scene, const pt_scene *stored, pt_error *e
     return true;
 }
 
-static bool is_same_shape(const pt_wall_def *a, const pt_wall_def *b) {
-    return a->key == b->key;
-}
-
 /* Contacts with a wall that is gone, or has another shape, start afresh. */
 void pt_match_wall_histories(const pt_scene *scene, const pt_scene *before, pt_state *state) {
     size_t kept = 0;
@@ -163,9 +74,8 @@ void pt_match_wall_histories(const pt_scene *scene, const pt_scene *before, pt_s
         pt_stored_history history = state->histories[k];
         if (history.partner & PT_WALL_PARTNER) {
             const uint32_t face = history.partner & ~PT_WALL_PARTNER;
-            const pt_wall_def *was = &before->walls[face / PT_FACES_PER_WALL];
-            const uint32_t wall = pt_find_wall(scene, was->name);
-            if (wall == PT_NONE || !is_same_shape(&scene->walls[wall], was))
+            const uint32_t wall = pt_heir_of(scene, &before->walls[face / PT_FACES_PER_WALL]);
+            if (wall == PT_NONE)
                 continue;
             history.partner = PT_WALL_PARTNER | (wall * PT_FACES_PER_WALL + face % PT_FACES_PER_WALL);
         }
@@ -175,12 +85,12 @@ void pt_match_wall_histories(const pt_scene *scene, const pt_scene *before, pt_s
 }
 
 static bool is_same_emitter(const pt_emitter *a, const pt_emitter *b) {
-    return a->by_mass == b->by_mass && a->rate == b->rate && a->count == b->count && a->mass == b->mass &&
-           a->region.shape == b->region.shape && pt_equal3(a->region.from, b->region.from) &&
-           pt_equal3(a->region.to, b->region.to) && a->region.radius[0] == b->region.radius[0] &&
-           a->region.radius[1] == b->region.radius[1] &&
+    return a->by_mass == b->by_mass && pt_is_same_timed(&a->rate, &b->rate) && a->count == b->count &&
+           a->mass == b->mass && a->region.shape == b->region.shape &&
+           pt_equal3(a->region.from, b->region.from) && pt_equal3(a->region.to, b->region.to) &&
+           a->region.radius[0] == b->region.radius[0] && a->region.radius[1] == b->region.radius[1] &&
            strcmp(a->inside != NULL ? a->inside : "", b->inside != NULL ? b->inside : "") == 0 &&
-           pt_equal3(a->launch.velocity, b->launch.velocity) && pt_equal3(a->launch.spin, b->launch.spin) &&
+           pt_is_same_timed(&a->velocity, &b->velocity) && pt_equal3(a->launch.spin, b->launch.spin) &&
            a->launch.random_velocity == b->launch.random_velocity &&
            pt_mean_cube(&a->sizes) == pt_mean_cube(&b->sizes);
 }
@@ -276,15 +186,20 @@ bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, pt_error *e
     scene->model.dt = stored->dt;
     const double now = pt_time_at(scene, scene->state.step);
     for (pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
-        const uint32_t was = pt_find_wall(stored, wall->name);
-        const bool is_kept = was != PT_NONE && is_same_shape(wall, &stored->walls[was]);
-        match_moves(wall, is_kept ? stored->walls[was].moves : NULL,
-                    is_kept ? stored->walls[was].move_count : 0, now);
+        const uint32_t was = pt_heir_of(stored, wall);
+        const pt_moves moves = was != PT_NONE ? stored->walls[was].own_moves : (pt_moves){0};
+        /* A new wall starts as in a new scene, with any phase or first pose of a path. */
+        for (uint32_t k = 0; was == PT_NONE && k < wall->own_moves.count; k++) {
+            wall->own_moves.at[k].origin = PT_UNMOVED;
+            wall->own_moves.at[k].origin_time = now;
+        }
+        if (was != PT_NONE)
+            pt_match_moves(&wall->own_moves, moves.at, moves.count, now);
     }
     for (uint32_t k = 0; k < scene->emitter_count; k++)
         scene->ledger.feeds[k] = continue_feed(scene, &scene->emitters[k], stored, now);
     if (!check_space(scene, stored, error) || !check_groups(scene, stored, error) ||
-        !pt_resolve_space(scene, error) || !pt_resolve_equipment(scene, error) ||
+        !pt_resolve_space(scene, error) || !pt_match_drives(scene, stored, error) ||
         !pt_resolve_sides(scene, error) || !match_particles(scene, stored, error) ||
         !match_units(scene, stored, error) || !match_sinks(scene, stored, error))
         return false;

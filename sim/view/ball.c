@@ -1,5 +1,5 @@
 /* The ball: a spherical wall that is steered from outside. It yields to nothing, so it is kept from hitting
- * particles too hard, and from pinching them against other walls or frozen particles. */
+ * particles too hard. */
 #include "sim/snapshot/snapshot.h"
 #include "sim/view/free_space.h"
 
@@ -23,6 +23,8 @@ static uint32_t ball_material(const pt_scene *scene) {
 /* Restarts the engine from the state if the walls were changed, and frees the state either way. */
 static pt_status restart_with_walls(pt_sim *sim, bool changed, pt_state *state, pt_error *error) {
     const bool restarted = changed && pt_restart_engine(&sim->engine, state);
+    if (restarted)
+        pt_note_drives(sim);
     pt_free_state(state);
     return restarted ? PT_OK : changed ? pt_sim_failure(sim, error) : error->status;
 }
@@ -56,15 +58,14 @@ pt_status pt_sim_add_ball(pt_sim *sim, const double near[3], double radius, pt_e
     return restart_with_walls(sim, add_ball(sim, near, radius, &state, error), &state, error);
 }
 
-static bool draft_with_ball(const pt_sim *sim, pt_scene *draft, pt_error *error) {
-    return (pt_ball_of(sim->scene) != PT_NONE || PT_FAIL(error, PT_BAD_INPUT, "there is no ball")) &&
-           pt_draft_scene(sim->scene, draft, error);
+static bool has_ball(const pt_sim *sim, pt_error *error) {
+    return pt_ball_of(sim->scene) != PT_NONE || PT_FAIL(error, PT_BAD_INPUT, "there is no ball");
 }
 
 pt_status pt_sim_remove_ball(pt_sim *sim, pt_error *error) {
     pt_scene draft;
     pt_state state;
-    if (!draft_with_ball(sim, &draft, error))
+    if (!has_ball(sim, error) || !pt_draft_scene(sim->scene, &draft, error))
         return error->status;
     if (!pt_download_state(&sim->engine, &state)) {
         pt_arena_free(&draft.arena);
@@ -73,6 +74,8 @@ pt_status pt_sim_remove_ball(pt_sim *sim, pt_error *error) {
     const uint32_t ball = pt_ball_of(&draft);
     memmove(draft.walls + ball, draft.walls + ball + 1, (--draft.wall_count - ball) * sizeof *draft.walls);
     pt_match_wall_histories(&draft, sim->scene, &state);
+    for (pt_drive_state *drive = state.drives; drive < state.drives + state.drive_count; drive++)
+        drive->wall = drive->wall == ball ? PT_NONE : drive->wall - (drive->wall > ball);
     return restart_with_walls(sim, pt_adopt_draft(sim, &draft, error), &state, error);
 }
 
@@ -80,7 +83,8 @@ bool pt_sim_ball(const pt_sim *sim, double centre[3], double *radius) {
     const uint32_t ball = pt_ball_of(sim->scene);
     if (ball == PT_NONE)
         return false;
-    memcpy(centre, sim->scene->walls[ball].point, sizeof sim->scene->walls[ball].point);
+    const pt_walls walls = pt_engine_walls(&sim->engine);
+    memcpy(centre, pt_pose_of(walls.poses, &walls.at[ball])->point, sizeof(double[3]));
     *radius = sim->scene->walls[ball].radius;
     return true;
 }
@@ -94,19 +98,15 @@ static double top_speed(const pt_scene *scene, double radius) {
 }
 
 pt_status pt_sim_steer_ball(pt_sim *sim, const double to[3], double seconds, pt_error *error) {
-    pt_scene draft;
-    /* The steps write to the scene, so it must be the simulation's own. */
-    if (!pt_check_vector("the point", to, error) || !draft_with_ball(sim, &draft, error) ||
-        !pt_adopt_draft(sim, &draft, error))
-        return error->status;
     const pt_scene *scene = sim->scene;
-    const pt_wall_def *ball = &scene->walls[pt_ball_of(scene)];
-    const double way[3] = {to[0] - ball->point[0], to[1] - ball->point[1], to[2] - ball->point[2]};
+    double way[3] = {0, 0, 0};
+    double radius = 0;
+    if (!pt_check_vector("the point", to, error) || !has_ball(sim, error))
+        return error->status;
+    pt_sim_ball(sim, way, &radius);
+    pt_sub3(to, way, way);
     const double speed = sqrt(pt_dot3(way, way)) / fmax(seconds, scene->model.dt);
-    sim->ball = (pt_steering){true,
-                              {to[0], to[1], to[2]},
-                              fmin(speed, top_speed(scene, ball->radius)) * scene->model.dt,
-                              clearance_of(scene),
-                              sim->ball.moving && sim->ball.held};
+    sim->engine.driving.steering = (pt_steering){
+        {to[0], to[1], to[2]}, fmin(speed, top_speed(scene, radius)) * scene->model.dt, clearance_of(scene)};
     return PT_OK;
 }

@@ -77,10 +77,14 @@ static bool is_empty(const pt_scene *scene, const pt_state *state, const pt_wall
     return true;
 }
 
-static bool is_clear_of_ball(const pt_scene *scene, const double centre[3], double radius) {
+static bool is_clear_of_ball(const pt_scene *scene, const pt_walls *walls, const double centre[3],
+                             double radius) {
     const uint32_t ball = pt_ball_of(scene);
-    return ball == PT_NONE || (pt_is_outside(&scene->model.walls[ball], NULL, centre) &&
-                               pt_faces_within(&scene->model.walls[ball], NULL, centre, radius) == 0);
+    if (ball == PT_NONE)
+        return true;
+    const pt_pose *pose = pt_pose_of(walls->poses, &walls->at[ball]);
+    return pt_is_outside(&walls->at[ball], pose, centre) &&
+           pt_faces_within(&walls->at[ball], pose, centre, radius) == 0;
 }
 
 typedef struct candidate {
@@ -150,8 +154,9 @@ static bool search(const pt_sim *sim, const closed_walls *walls, const pt_state 
         for (const candidate *at = candidates; at <= candidates + POINTS; at++) {
             memcpy(sphere.point, at->centre, sizeof sphere.point);
             if (is_within(&stage, at->centre) &&
-                pt_is_clear_of_walls(sim, at->centre, *radius, wish.clearance) &&
-                is_clear_of_ball(scene, at->centre, *radius) &&
+                pt_is_clear_of_walls(&scene->model.space, &walls->now, pt_ball_of(scene), at->centre, *radius,
+                                     wish.clearance) &&
+                is_clear_of_ball(scene, &walls->now, at->centre, *radius) &&
                 is_among_particles(scene, walls, state, at->centre) && is_empty(scene, state, &sphere)) {
                 memcpy(centre, at->centre, sizeof at->centre);
                 return true;

@@ -62,7 +62,7 @@ static bool stays(const pt_wall_def *given) {
     for (uint32_t k = 0; k < given->move_count; k++)
         if (given->moves[k].kind == PT_TRANSLATE && isinf(given->moves[k].until))
             return false;
-    return isinf(given->until);
+    return isinf(given->until) && (given->free & ~PT_ANGLE_BITS) == 0;
 }
 
 /* Whether the particles lie within `around`. With `open_top`, they may also be above it. */

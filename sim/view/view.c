@@ -86,7 +86,7 @@ static double longest_stay(const pt_scene *scene, const pt_bounds *stage, double
          emitter++) {
         const double each = emitter->by_mass ? pt_mean_mass(scene, emitter->material, &emitter->sizes) : 1;
         start = fmin(start, emitter->from);
-        end = fmax(end, emitter->from + pt_emitter_total(scene, emitter) * each / emitter->rate);
+        end = fmax(end, emitter->from + pt_emitter_total(scene, emitter) * each / emitter->rate.value[0]);
     }
     if (scene->sink_count == 0 && isfinite(end - start))
         return end - start;
@@ -110,7 +110,7 @@ static interval ids_of(const pt_scene *scene, double seconds) {
         const double each = emitter->by_mass ? pt_mean_mass(scene, emitter->material, &emitter->sizes) : 1;
         const double total = pt_emitter_total(scene, emitter) * pt_tile_count(scene);
         ids.high += isfinite(total) ? fmax(0, total - (double)scene->ledger.feeds[k].given.count)
-                                    : pt_tile_count(scene) * seconds * emitter->rate / each;
+                                    : pt_tile_count(scene) * seconds * emitter->rate.value[0] / each;
     }
     return ids;
 }

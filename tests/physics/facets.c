@@ -28,6 +28,20 @@ pt_facets flat_grid(int across, double side) {
     return mesh;
 }
 
+pt_facets box_mesh(const double half_size[3]) {
+    pt_facets mesh = {0};
+    for (int face = 0; face < 6; face++) {
+        double corners[4][3];
+        for (int k = 0; k < 4; k++) {
+            const int signs[3] = {face < 3 ? 1 : -1, k == 1 || k == 2 ? 1 : -1, k < 2 ? -1 : 1};
+            for (int next = 0; next < 3; next++)
+                corners[k][(face + next) % 3] = signs[next] * half_size[(face + next) % 3];
+        }
+        add_quad(&mesh, corners[0], corners[1], corners[2], corners[3]);
+    }
+    return mesh;
+}
+
 pt_facets faceted_drum(int sides, double radius, double length) {
     pt_facets mesh = {0};
     for (int k = 0; k < sides; k++) {

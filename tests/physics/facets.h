@@ -12,6 +12,9 @@ void add_quad(pt_facets *mesh, const double a[3], const double b[3], const doubl
 /* Squares in the plane z = 0, `across` each way from the origin, each cut along the same diagonal. */
 pt_facets flat_grid(int across, double side);
 
+/* A closed box about the origin. */
+pt_facets box_mesh(const double half_size[3]);
+
 /* An open tube about the y axis, with a crease at the bottom. */
 pt_facets faceted_drum(int sides, double radius, double length);
 

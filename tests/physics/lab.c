@@ -28,6 +28,10 @@ void advance_to(trial run, double time) {
     advance(run, (uint64_t)llround(left / pt_scene_describe(run.scene)->dt));
 }
 
+pt_wall_state state_of_wall(trial run, size_t wall) {
+    return stats_of(run).wall_states[wall];
+}
+
 pt_contact_forces contacts_of(trial run) {
     pt_contact_forces forces;
     MUST(pt_sim_contacts, run.sim, &forces);

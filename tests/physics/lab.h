@@ -33,6 +33,7 @@ double resting_height(double load);
 /* To the step nearest to a time. */
 void advance_to(trial run, double time);
 
+pt_wall_state state_of_wall(trial run, size_t wall);
 pt_contact_forces contacts_of(trial run);
 
 /* Of the mobile grains whose centres are higher. */

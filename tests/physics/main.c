@@ -37,6 +37,9 @@ int main(int argc, char **argv) {
         {.name = "slopes", .run = test_slopes},
         {.name = "recoil", .run = test_recoil},
         {.name = "failures", .run = test_failures},
+        {.name = "bodies", .run = test_bodies},
+        {.name = "servos", .run = test_servos},
+        {.name = "drives", .run = test_drives},
         {.name = "bulk", .run = test_bulk, .only_when_named = true},
     };
     return run_subjects(argc, argv, subjects, PT_COUNT_OF(subjects));

@@ -111,7 +111,7 @@ TEST(format_2_keeps_its_scene) {
     assert_string_equal(info->emitter_names[0], "feed");
     assert_string_equal(info->sink_names[0], "bin");
     assert_string_equal(info->probe_names[0], "middle");
-    assert_true(scene->emitters[0].rate == 80 && scene->emitters[0].count == 3 &&
+    assert_true(scene->emitters[0].rate.value[0] == 80 && scene->emitters[0].count == 3 &&
                 !scene->emitters[0].by_mass);
     assert_true(scene->model.laws[0].rolling_friction == 0.1F);
     assert_near(pt_scene_coefficient(scene, "sand", "surface_energy"), 0.02, 0);
@@ -124,7 +124,7 @@ TEST(format_2_keeps_its_scene) {
     assert_relative(tray->max[0], 0.006, 1e-15);
 
     /* It turned at 30 rpm for 0.01 s, and has turned back at 60 for as long. */
-    assert_true(tray->move_count == 1 && tray->moves[0].rate == -60);
+    assert_true(tray->move_count == 1 && tray->moves[0].rate.value[0] == -60);
     assert_near(tray->moves[0].origin_time, 0.01, 0);
     assert_relative(scene->first_walls.poses[0].rotation[1][0], sin(-0.01 * M_PI), 1e-12);
     pt_scene_free(scene);

@@ -96,7 +96,9 @@ static void triangle(const pt_wall *wall, size_t index, double corners[3][3]) {
 static pt_sheet sheet_of(const pt_wall_def *given, const pt_wall *wall) {
     const pt_cone_shape cone = shown_cone(wall);
     pt_sheet sheet = {.triangle_count = cone.radius[0] > 0 && cone.radius[1] > 0 ? 2 * SECTORS : SECTORS};
-    sheet.mark_count = pt_first_rotation(given) != NULL ? PT_COUNT_OF(sheet.marks) : 0;
+    const bool turns =
+        pt_first_turn(given->moves, given->move_count) != NULL || (given->free & PT_ANGLE_BITS) != 0;
+    sheet.mark_count = turns ? PT_COUNT_OF(sheet.marks) : 0;
     for (size_t k = 0; k < 2 * sheet.mark_count; k++)
         rim_point(&cone, k % 2, k / 2 * SECTORS / sheet.mark_count, sheet.marks[k / 2][k % 2]);
     sheet.key = XXH3_64bits_withSeed(&cone, sizeof cone, sheet.mark_count);

@@ -167,9 +167,10 @@ static bool is_outside_domain(const pt_scene *scene, uint32_t index, double time
 static bool stays_outside_domain(const pt_scene *scene, uint32_t index, double margin) {
     const pt_wall_def *wall = &scene->walls[index];
     const pt_move *move = wall->moves;
-    if (wall->move_count == 0)
+    if (pt_is_still(wall))
         return is_outside_domain(scene, index, 0, margin);
-    bool stays = wall->move_count == 1 && move->kind != PT_TRANSLATE;
+    bool stays = wall->leader == PT_NONE && wall->move_count == 1 && move->kind != PT_TRANSLATE &&
+                 move->kind != PT_PATH;
     for (int degrees = 0; stays && degrees < 360; degrees++)
         stays = is_outside_domain(
             scene, index, fmax(move->from, move->origin_time) + pt_cycle_of(move) * degrees / 360, margin);
@@ -196,7 +197,7 @@ static double greatest_reach(const pt_wall_def *given, const pt_wall *wall, int 
 static double farthest_in_use(const pt_scene *scene, const pt_wall_def *wall) {
     double farthest = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const bool is_clipped = wall->move_count == 0 && !scene->periodic[axis];
+        const bool is_clipped = pt_is_still(wall) && !scene->periodic[axis];
         const double low = is_clipped ? fmax(wall->min[axis], scene->domain_min[axis]) : wall->min[axis];
         const double high = is_clipped ? fmin(wall->max[axis], scene->domain_max[axis]) : wall->max[axis];
         const double origin = wall->mesh.translate[axis];

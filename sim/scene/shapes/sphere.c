@@ -12,14 +12,15 @@ pt_wall_def pt_new_ball(uint32_t material) {
                          .key = keys,
                          .material = material,
                          .solid = PT_SOLID,
-                         .until = INFINITY};
+                         .own_until = INFINITY};
 }
 
 uint32_t pt_ball_of(const pt_scene *scene) {
     const uint32_t wall = pt_find_wall(scene, PT_BALL_NAME);
     const pt_wall_def *ball = wall != PT_NONE ? &scene->walls[wall] : NULL;
-    return ball != NULL && ball->shape == PT_SPHERE && ball->move_count == 0 && ball->from == 0 &&
-                   isinf(ball->until) && ball->map.cell == 0
+    return ball != NULL && ball->shape == PT_SPHERE && ball->own_moves.count == 0 && ball->body == NULL &&
+                   pt_child(ball->node, "with") == NULL && !ball->has_parts && ball->own_from == 0 &&
+                   isinf(ball->own_until) && ball->map.cell == 0
                ? wall
                : PT_NONE;
 }

@@ -1,0 +1,249 @@
+/* The pass after each step: the drivers take that step's loads, and pose their walls for the next. A team of
+ * lanes goes through the stages of each driver, and waits for all its lanes after each stage. */
+#ifndef PT_DRIVE_H
+#define PT_DRIVE_H
+
+#include "kernels/passes/wall_sums.h"
+#include "kernels/physics/wall_travel.h"
+
+#define PT_DRIVE_STAGES 5
+
+/* For each wall, and then each driver's gauge. A step's load is what the sums over steps have gained. */
+typedef struct pt_step_load {
+    pt_exact_sum seen[PT_LOAD_PARTS], gained[PT_LOAD_PARTS];
+    double value[PT_LOAD_PARTS];
+} pt_step_load;
+
+typedef struct pt_drive_args {
+    pt_force_args forces;
+    const pt_driver *drivers;
+    const uint32_t *parts;
+    const pt_drive_command *commands, *next_commands;
+    const pt_drive_state *states;
+    pt_drive_state *next_states;
+    pt_pose *next_poses; /* those of driven walls come as their motions give them */
+    const pt_pose *listed_poses;
+    pt_load_stripes stripes;
+    pt_step_load *loads;
+    pt_steering steering;
+    double kick, dt;
+    double per_tile;             /* a driver answers the mean load of a tile */
+    double listed_travel;        /* from `listed_poses`, for which the lists hold */
+    double listed_displacement;  /* in a step, likewise */
+    double longest_displacement; /* that is no fault */
+} pt_drive_args;
+
+/* A driver's sums are the gauge's, and then those of each part: its force and, for a body, its torque. */
+typedef struct pt_sum_place {
+    uint32_t row, part;
+} pt_sum_place;
+
+PT_SHARED uint32_t pt_sums_of_a_part(const pt_driver *driver) {
+    return driver->has_body ? 6 : 3;
+}
+
+PT_SHARED uint32_t pt_driver_sum_count(const pt_driver *driver) {
+    return PT_GAUGE_PARTS + driver->part_count * pt_sums_of_a_part(driver);
+}
+
+PT_SHARED pt_sum_place pt_driver_sum(const pt_drive_args *args, uint32_t index, uint32_t k) {
+    const pt_driver *driver = &args->drivers[index];
+    pt_sum_place place = {pt_gauge_row(&args->forces.walls, index), k};
+    if (k >= PT_GAUGE_PARTS) {
+        place.row = args->parts[driver->first_part + (k - PT_GAUGE_PARTS) / pt_sums_of_a_part(driver)];
+        place.part = (k - PT_GAUGE_PARTS) % pt_sums_of_a_part(driver);
+    }
+    return place;
+}
+
+PT_SHARED void pt_take_gains(const pt_drive_args *args, uint32_t index, uint32_t lane, uint32_t lanes) {
+    const pt_load_stripes stripes = args->stripes;
+    const uint32_t width = pt_least(lanes, PT_SUM_BINS);
+    for (uint32_t k = lane / width; k < pt_driver_sum_count(&args->drivers[index]); k += lanes / width) {
+        const pt_sum_place place = pt_driver_sum(args, index, k);
+        const size_t first = place.row * PT_BINS_PER_WALL + (size_t)place.part * PT_SUM_BINS;
+        pt_step_load *load = &args->loads[place.row];
+        for (uint32_t bin = lane % width; bin < PT_SUM_BINS; bin += width) {
+            uint64_t total = 0;
+            for (uint32_t stripe = 0; stripe < stripes.count; stripe++)
+                total += stripes.bins[pt_striped_bin(&stripes, stripe, first + bin)];
+            load->gained[place.part].bin[bin] = total - load->seen[place.part].bin[bin];
+            load->seen[place.part].bin[bin] = total;
+        }
+    }
+}
+
+PT_SHARED void pt_value_gains(const pt_drive_args *args, uint32_t index, uint32_t lane, uint32_t lanes) {
+    for (uint32_t k = lane; k < pt_driver_sum_count(&args->drivers[index]); k += lanes) {
+        const pt_sum_place place = pt_driver_sum(args, index, k);
+        pt_step_load *load = &args->loads[place.row];
+        load->value[place.part] = pt_sum_value(&load->gained[place.part]);
+    }
+}
+
+PT_SHARED void pt_run_servos(const pt_drive_args *args, const pt_drive_command *command, const double gauge[],
+                             const double force[3], pt_drive_state *state) {
+    pt_stroke *stroke = &state->stroke;
+    double load[3];
+    double velocity[3] = {0, 0, 0};
+    pt_turn_back(command->stroke_turn, force, load);
+    PT_FOR_UNROLLED (k, PT_MOST_SERVOS) {
+        const pt_servo *servo = &command->servos[k];
+        if ((uint32_t)k >= command->servo_count) {
+            state->memory[k].bias = state->memory[k].patience = 0;
+            continue;
+        }
+        const double speed =
+            pt_servo_speed(servo, &state->memory[k], pt_dot3(stroke->velocity, servo->direction),
+                           -pt_dot3(load, servo->direction), args->per_tile * gauge[PT_GAUGED_STIFFNESS],
+                           args->per_tile * gauge[PT_GAUGED_DAMPING], args->dt);
+        pt_scale_add3(servo->direction, speed, velocity, velocity);
+    }
+    memcpy(stroke->velocity, velocity, sizeof velocity);
+    pt_scale_add3(velocity, args->dt, stroke->shift, stroke->shift);
+}
+
+/* A body that is absent keeps its place on the carriage, and the velocities that it will appear with. */
+PT_SHARED void pt_step_body(const pt_drive_args *args, const pt_driver *driver, const pt_carriage *carriage,
+                            const pt_carriage *next, pt_body_load load, pt_body_state *state) {
+    const pt_wall *wall = &args->forces.walls.at[driver->wall];
+    pt_body_course course = {0, {0}, {0}, {0}, {0}};
+    if (pt_is_during(args->forces.walls.time, wall->from, wall->until)) {
+        const pt_kick_times times = {args->kick, 0.5 * args->dt, args->dt};
+        pt_carriage midway = *next;
+        pt_spin_on(next->turn, next->spin, -times.lead, midway.turn);
+        course = pt_kick_body(&driver->body, state, carriage, &midway, load, times);
+    } else {
+        const pt_attitude now = pt_attitude_of(&driver->body, state, carriage);
+        pt_body_coordinates(state, &now, carriage, course.ends);
+    }
+    pt_drift_body(&driver->body, state, &course, next, args->dt);
+}
+
+PT_SHARED void pt_step_driver(const pt_drive_args *args, uint32_t index) {
+    const pt_driver *driver = &args->drivers[index];
+    const pt_drive_command *command = &args->commands[index];
+    const pt_drive_command *next = &args->next_commands[index];
+    const pt_walls *walls = &args->forces.walls;
+    const double *gauge = args->loads[pt_gauge_row(walls, index)].value;
+    pt_drive_state state = args->states[index];
+    pt_body_load load = {{0, 0, 0}, {0, 0, 0}};
+    for (uint32_t k = 0; k < driver->part_count; k++) {
+        const uint32_t part = args->parts[driver->first_part + k];
+        pt_add_part_load(&state, &walls->poses[walls->at[part].pose], args->loads[part].value, args->per_tile,
+                         &load);
+    }
+    const pt_carriage carriage = pt_stroked(command, &state.stroke);
+    if (driver->is_steered) {
+        const double force[3] = {load.force[0], load.force[1], load.force[2]};
+        pt_stroke stroke = state.stroke;
+        pt_steer(&args->forces.space, walls, driver->wall, &args->steering,
+                 gauge[PT_GAUGED_JAMS] > 0 ? force : NULL, args->dt, &stroke);
+        state.stroke = stroke;
+    } else {
+        pt_run_servos(args, command, gauge, load.force, &state);
+    }
+    if (driver->has_body) {
+        const pt_carriage next_carriage = pt_stroked(next, &state.stroke);
+        pt_scale_add3(command->applied.force, 1, load.force, load.force);
+        pt_scale_add3(command->applied.torque, 1, load.torque, load.torque);
+        pt_step_body(args, driver, &carriage, &next_carriage, load, &state.body);
+    }
+    state.departure = pt_departure_of(driver, &state, next);
+    args->next_states[index] = state;
+}
+
+/* The wall pass knew only the old velocities. This brings its power to the mean of those and the new. */
+PT_SHARED void pt_correct_power(const pt_drive_args *args, uint32_t part, const pt_pose *was,
+                                const pt_pose *pose) {
+    const double *on_part = args->loads[part].value;
+    double arm[3];
+    pt_sub3(was->torque_about, was->point, arm);
+    const pt_vec3 force = pt_narrow(on_part);
+    const pt_vec3 torque = pt_add(pt_cross(pt_narrow(arm), force), pt_narrow(on_part + 3));
+    pt_load load = {{0}};
+    load.part[PT_LOAD_PARTS - 1] = pt_dot(force, pt_sub(was->velocity, pose->velocity)) +
+                                   (pose->is_body ? pt_dot(torque, pt_sub(was->spin, pose->spin)) : 0.0F);
+    pt_sum_load(&args->stripes, 0, part, load, 0.5F);
+}
+
+PT_SHARED void pt_pose_parts(const pt_drive_args *args, uint32_t index, uint32_t lane, uint32_t lanes) {
+    const pt_driver *driver = &args->drivers[index];
+    for (uint32_t k = lane; k < driver->part_count; k += lanes) {
+        const uint32_t part = args->parts[driver->first_part + k];
+        const pt_wall *wall = &args->forces.walls.at[part];
+        pt_pose pose = args->next_poses[wall->pose];
+        pt_depart_pose(driver, &args->next_states[index], &args->next_commands[index], wall, &pose);
+        pt_correct_power(args, part, &args->forces.walls.poses[wall->pose], &pose);
+        args->next_poses[wall->pose] = pose;
+    }
+}
+
+PT_SHARED void pt_report_runaway(const pt_force_args *forces, pt_fault_kind kind, uint32_t wall) {
+    pt_atomic_min(&forces->control->runaway, (uint64_t)kind << 32 | wall);
+    pt_atomic_min(&forces->control->stop_age, forces->age + 1);
+}
+
+/* Ends the batch where a corner outruns the lists, as a particle would. */
+PT_SHARED void pt_watch_corner(const pt_drive_args *args, uint32_t part, int corner) {
+    const pt_force_args *forces = &args->forces;
+    const pt_wall *wall = &forces->walls.at[part];
+    if (!pt_is_during(forces->walls.time, wall->from, wall->until))
+        return;
+    const pt_pose *next = &args->next_poses[wall->pose];
+    const double displacement =
+        sqrt(pt_corner_travel_squared(&forces->space, wall, &forces->walls.poses[wall->pose], next, corner));
+    const double travel_squared =
+        pt_corner_travel_squared(&forces->space, wall, &args->listed_poses[wall->pose], next, corner);
+    if (!(displacement <= args->longest_displacement)) {
+        pt_report_runaway(forces, PT_FAULT_WALL_TOO_FAST, part);
+        return;
+    }
+    if (displacement > args->listed_displacement)
+        pt_atomic_add(&forces->control->close_calls, 1);
+    if (displacement > args->listed_displacement ||
+        travel_squared > args->listed_travel * args->listed_travel) {
+        pt_atomic_max(&forces->control->driven_displacement, pt_float_bits((float)displacement));
+        pt_atomic_min(&forces->control->stop_age, forces->age + 1);
+    }
+}
+
+PT_SHARED bool pt_has_left(const pt_drive_args *args, uint32_t index) {
+    const pt_driver *driver = &args->drivers[index];
+    const pt_walls *walls = &args->forces.walls;
+    const pt_wall *own = &walls->at[driver->wall];
+    double velocity[3];
+    for (int axis = 0; axis < 3; axis++)
+        velocity[axis] =
+            pt_has_bit(driver->body.free, axis) ? args->next_states[index].body.velocity[axis] : 0;
+    bool has_left = driver->has_body && pt_is_during(walls->time, own->from, own->until);
+    for (uint32_t k = 0; has_left && k < driver->part_count; k++) {
+        const pt_wall *wall = &walls->at[args->parts[driver->first_part + k]];
+        has_left = pt_is_leaving(&args->forces.space, wall, &args->next_poses[wall->pose], velocity);
+    }
+    return has_left;
+}
+
+PT_SHARED void pt_watch_parts(const pt_drive_args *args, uint32_t index, uint32_t lane, uint32_t lanes) {
+    const pt_driver *driver = &args->drivers[index];
+    for (uint32_t k = lane; k < 8 * driver->part_count; k += lanes)
+        pt_watch_corner(args, args->parts[driver->first_part + k / 8], (int)(k % 8));
+    if (lane == lanes - 1 && pt_has_left(args, index))
+        pt_report_runaway(&args->forces, PT_FAULT_BODY_LEFT, driver->wall);
+}
+
+/* `lanes` is 1, or a multiple of PT_SUM_BINS. */
+PT_SHARED void pt_drive(const pt_drive_args *args, uint32_t index, int stage, uint32_t lane, uint32_t lanes) {
+    if (stage == 0)
+        pt_take_gains(args, index, lane, lanes);
+    else if (stage == 1)
+        pt_value_gains(args, index, lane, lanes);
+    else if (stage == 2 && lane == 0)
+        pt_step_driver(args, index);
+    else if (stage == 3)
+        pt_pose_parts(args, index, lane, lanes);
+    else if (stage == 4)
+        pt_watch_parts(args, index, lane, lanes);
+}
+
+#endif

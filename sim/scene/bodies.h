@@ -1,0 +1,59 @@
+/* Walls that answer the particles, and walls that are parts of others. */
+#ifndef PT_BODIES_H
+#define PT_BODIES_H
+
+#include "sim/scene/scene.h"
+
+extern const char *const pt_coordinate_names[PT_COORDINATES];
+
+/* A wall's `body`. Its angles are in degrees. */
+struct pt_body_def {
+    double mass, density, inertia[6], center[3], pivot[3]; /* NaN where not given */
+    uint32_t free;                                         /* a bit for each coordinate */
+    double velocity[3], spin[3];
+    pt_timed force, torque;
+    double spring[PT_COORDINATES], damping[PT_COORDINATES], start[PT_COORDINATES];
+    pt_interval limits[PT_COORDINATES];
+
+    pt_body_info found; /* its mass is 0 until the walls are first resolved */
+};
+
+/* In the engine's units, for each of the scene's. */
+static inline double pt_coordinate_unit(int coordinate) {
+    return coordinate < PT_FIRST_ANGLE ? 1 : PT_PI / 180;
+}
+
+/* read_body.c */
+bool pt_read_body(pt_scene *scene, pt_wall_def *wall, pt_error *error);
+void pt_put_body(FILE *stream, const pt_body_def *body);
+
+/* body_mass.c. Fills `found`, given the geometry of the model's walls. */
+bool pt_weigh_body(pt_scene *scene, const pt_driver *driver, pt_error *error);
+
+/* assemblies.c. Gives each wall its parent, its moves and times with those of its parents, and its `leader`.
+ */
+bool pt_assemble_walls(pt_scene *scene, pt_error *error);
+
+/* drivers.c. Given the model's walls and tracks. */
+bool pt_resolve_drivers(pt_scene *scene, pt_error *error);
+
+/* drivers.c. `velocity` is that of the pivot; both count only along the free axes. */
+void pt_launch_body(const pt_body *body, const pt_carriage *carriage, const double velocity[3],
+                    const double spin[3], pt_body_state *state);
+
+/* drivers.c. Completes the drive states that a frame has given. */
+void pt_pose_as_in_frame(pt_scene *scene);
+
+/* servo_speed.c: once the laws are resolved. Gives each servo that has no `max_speed` its default. */
+void pt_choose_servo_speeds(pt_scene *scene);
+
+/* body_step.c: once the laws are resolved. */
+typedef struct pt_body_needs {
+    double speed;     /* that its surface may reach */
+    double dt;        /* that follows its springs and contacts well */
+    double stable_dt; /* for its springs and dampers */
+} pt_body_needs;
+
+pt_body_needs pt_needs_of_body(const pt_scene *scene, const pt_driver *driver);
+
+#endif
