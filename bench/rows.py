@@ -1,4 +1,5 @@
 """The measurements: each row of the table, and the sweep."""
+import csv
 import shutil
 import sys
 from dataclasses import dataclass
@@ -12,6 +13,9 @@ FOLDER = Path(__file__).resolve().parent
 OWN_BED = Scene("bed")
 OWN_DENSE_BED = Scene(str(FOLDER / "dense-bed.yaml"))
 WARM_UP, CPU_STEPS, SETTLING_STEPS = 2000, 2000, 30_000
+
+DRIVEN_WARM_UP, DRIVEN_STEPS = 22_000, 8000
+POSE_PARTS = ("x", "y", "z", "qw", "qx", "qy", "qz")
 
 # After a warmed tile is copied. Every size takes the same steps, so that all do the same work for each particle.
 SHORT_WARM_UP, SHORT_STEPS = 200, 600
@@ -79,6 +83,26 @@ def drum(setup: Setup) -> Result:
     return Result(gpu.time(Scene(str(shutil.copy(FOLDER / "mesh-drum.yaml", gpu.scratch))), "2s", 10_000))
 
 
+def driven(setup: Setup) -> Result:
+    """a million with a free mesh body and a servo lid, beside the same motions as paths"""
+    gpu, scene = setup.gpu(), Scene(str(FOLDER / "driven-bed.yaml"))
+    warm_up, steps = gpu.forced_steps or DRIVEN_WARM_UP, gpu.forced_steps or DRIVEN_STEPS
+    gpu.call(scene.source, "--steps", warm_up + steps, "--stats-every", 20, "--out", gpu.scratch / "run",
+             "--format", "none", "--force", "--quiet")
+    with open(gpu.scratch / "run" / "stats.csv", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    poses = {wall: [[float(row["time"]), *(float(row[f"{wall}_{part}"]) for part in POSE_PARTS)] for row in rows]
+             for wall in ("lid", "blade")}
+    for wall, table in poses.items():
+        with open(gpu.scratch / f"{wall}.csv", "w", encoding="utf-8") as file:
+            csv.writer(file).writerows([("time", *POSE_PARTS), *table])
+    pivot = gpu.info(scene)["bodies"][0]["pivot"]
+    prescribed = (scene.changed("walls.lid.motion", {"path": {"file": str(gpu.scratch / "lid.csv")}})
+                  .changed("walls.blade.body", None)
+                  .changed("walls.blade.motion", {"path": {"file": str(gpu.scratch / "blade.csv"), "point": pivot}}))
+    return Result(gpu.time(scene, warm_up, steps), gpu.time(prescribed, warm_up, steps))
+
+
 def core(setup: Setup) -> Result:
     """the bed on one CPU core, beside LAMMPS"""
     cpu, lmp = setup.program.on_cpu(1), shutil.which("lmp")
@@ -107,7 +131,7 @@ def cores(setup: Setup) -> Result:
 
 
 ROWS: dict[str, Callable[[Setup], Result]] = {
-    row.__name__: row for row in (small, large, dense, huge, mixed, drum, core, cores)}
+    row.__name__: row for row in (small, large, dense, huge, mixed, drum, driven, core, cores)}
 
 
 def narrow_bed(side: int) -> Scene:

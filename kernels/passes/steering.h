@@ -46,7 +46,7 @@ PT_SHARED void pt_steer(const pt_space *space, const pt_walls *walls, uint32_t i
         moves && pt_is_clear_of_walls(space, walls, index, centre, radius, steering->clearance);
     for (int axis = 0; axis < 3; axis++) {
         const double was = centre[axis];
-        way[axis] *= moves ? fmin(1, steering->stride / length) : 0;
+        way[axis] *= moves ? fmin(1.0, steering->stride / length) : 0;
         centre[axis] += way[axis];
         if (was_clear && !pt_is_clear_of_walls(space, walls, index, centre, radius, steering->clearance)) {
             centre[axis] = was;

@@ -42,7 +42,7 @@ PT_SHARED double pt_servo_speed(const pt_servo *servo, pt_servo_memory *memory, 
     const double resistance = damping + 2 * stiffness * dt;
     const bool is_at_full_speed = fabs(push) >= resistance * servo->max_speed;
     const double most = PT_MOST_SERVO_BIAS * servo->force;
-    memory->patience = is_at_full_speed ? fmax(0, memory->patience - 1) : PT_SERVO_MEMORY;
+    memory->patience = is_at_full_speed ? fmax(0.0, memory->patience - 1) : PT_SERVO_MEMORY;
     memory->bias =
         memory->patience > 0 ? fmin(fmax(memory->bias + error * (1 / PT_SERVO_MEMORY), -most), most) : 0;
     if (is_at_full_speed)

@@ -7,7 +7,8 @@ import time
 from shapes import cube_faces, obj_text
 from support import PROGRAM, ProgramTest, sets
 
-# The paddle turns, the emitter is blocked at times, and grains fall off the disk into the sink or out of the domain.
+# The paddle turns, the float is pressed in, the emitter is blocked at times, and grains fall off the disk into the
+# sink or out of the domain.
 SCENE = """\
 domain: {min: [-0.03, -0.03, -0.02], max: [0.03, 0.03, 0.06]}
 gravity: [0, 0, -100]
@@ -22,6 +23,11 @@ walls:
     mesh: {file: paddle.obj, translate: [0.004, 0, 0.004]}
     motion: {rotate: {point: [0, 0, 0], axis: [0, 0, 1], rpm: 600}}
     map: {cell: 0.006}
+  - name: float
+    material: steel
+    sphere: {center: [-0.006, 0, 0.016], radius: 0.003}
+    motion: {servo: {direction: [0, 0, -1], force: 0.02, max_speed: 0.4}, until: 0.03}
+    body: {density: 2000, free: [x, y, rx, ry, rz], spring: {x: 5, y: 5}}
 particles:
   - {name: grains, material: sand, count: 250, radius: {uniform: [0.0008, 0.0011]},
      fill: {box: {min: [-0.013, -0.013, 0], max: [0.013, 0.013, 0.012]}}}

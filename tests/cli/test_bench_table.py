@@ -10,7 +10,7 @@ from pathlib import Path
 from support import PROGRAM, ProgramTest
 
 BENCH = Path(__file__).resolve().parents[2] / "bench"
-GPU_ROWS = ["small", "large", "dense", "huge", "mixed", "drum"]
+GPU_ROWS = ["small", "large", "dense", "huge", "mixed", "drum", "driven"]
 
 TILE = """\
 domain: {min: [0, 0, -0.002], max: [0.02, 0.02, 0.03], periodic: [x, y]}

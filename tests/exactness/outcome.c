@@ -24,6 +24,7 @@ static const struct {
     {.name = "seams", .least_contacts = 5},
     {.name = "hail", .least_contacts = 1},
     {.name = "dying-away", .least_contacts = 4},
+    {.name = "driven", .least_contacts = 100},
 };
 
 const char *sample_name(size_t sample) {
@@ -76,6 +77,7 @@ outcome outcome_of(trial run) {
     end.contacts = copy_of_contacts(contacts_of(run));
     end.stats = stats_of(run);
     end.wall_loads = copy_of(end.stats.wall_loads, info->wall_count, sizeof(pt_wall_load));
+    end.wall_states = copy_of(end.stats.wall_states, info->wall_count, sizeof(pt_wall_state));
     end.sink_masses = copy_of(end.stats.sink_masses, info->sink_count, sizeof(double));
     end.probes = copy_of(end.stats.probes, info->probe_count, sizeof(pt_probe_reading));
     end.emitters = copy_of(end.stats.emitters, info->emitter_count, sizeof(pt_emitted));
@@ -150,6 +152,8 @@ void assert_same_outcome(outcome actual, outcome expected, const char *what) {
         give_up("%s: the statistics differ", what);
     if (!same_bytes(actual.wall_loads, expected.wall_loads))
         give_up("%s: the wall loads differ", what);
+    if (!same_bytes(actual.wall_states, expected.wall_states))
+        give_up("%s: the poses or speeds of the walls differ", what);
     if (!same_bytes(actual.sink_masses, expected.sink_masses))
         give_up("%s: the masses in the sinks differ", what);
     if (!same_bytes(actual.probes, expected.probes))

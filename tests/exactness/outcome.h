@@ -4,7 +4,7 @@
 
 #include "tests/support/trial.h"
 
-#define SAMPLE_COUNT 15
+#define SAMPLE_COUNT 16
 #define SAMPLE_STEPS 1000
 
 const char *sample_name(size_t sample);
@@ -13,7 +13,7 @@ pt_scene *load_sample_with(size_t sample, const char *const *overrides);
 pt_scene *load_changed_sample(size_t sample, const char *override);
 
 typedef struct outcome {
-    pt_bytes snapshot, wall_loads, sink_masses, probes, emitters, contacts;
+    pt_bytes snapshot, wall_loads, wall_states, sink_masses, probes, emitters, contacts;
     pt_stats stats; /* its tables are the copies above */
 } outcome;
 

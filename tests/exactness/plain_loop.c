@@ -1,9 +1,12 @@
 #include "tests/exactness/plain_loop.h"
 
+#include "kernels/engine/drivers.h"
+#include "kernels/passes/drive.h"
 #include "kernels/passes/wall_search.h"
 #include "tests/support/harness.h"
 
 #define SLOTS_PER_WALL PT_MOST_SHEET_CONTACTS
+#define MOST_DRIVERS 8
 
 /* A particle's partners are numbered: first the particles, by id, then the slots of each wall. A slot is a
  * face, or one contact with a sheet. */
@@ -18,6 +21,9 @@ typedef struct world {
     pt_history *history; /* [count][count] */
     pt_wall_slot *slots; /* [count][partners - count] */
     uint32_t *triangles; /* 0, 1, 2 and so on, enough for any mesh */
+    pt_drive_state *drives;
+    pt_load_stripes loads; /* one stripe */
+    pt_step_load *step_loads;
 } world;
 
 /* At the origin: only separations and displacements are ever put in its low words. */
@@ -136,14 +142,28 @@ static void locate(const world *all, size_t i, size_t partner) {
     }
 }
 
-static pt_wrench shared(const world *all, size_t i, size_t partner, pt_wrench wrench) {
+/* Also adds its load to the wall. */
+static pt_wrench shared(const world *all, size_t i, size_t partner, const pt_contact *met,
+                        pt_response response) {
     const pt_near_walls near = {.list.slots = slot_of(all, i, all->count),
                                 .end = (uint32_t)(all->partners - all->count),
                                 .radius = all->particles[i].radius,
                                 .pull_off_distance = all->model->pull_off_distance,
                                 .model = all->features.model};
-    return pt_scale_wrench(pt_scale_wrench(wrench, slot_of(all, i, partner)->geometry.share),
-                           pt_wall_share(&near, (uint32_t)(partner - all->count)));
+    const pt_wall_slot *slot = slot_of(all, i, partner);
+    const pt_wall *wall = wall_of(all, partner);
+    const pt_wrench wrench = pt_scale_wrench(response.wrench, slot->geometry.share);
+    const float share = pt_wall_share(&near, (uint32_t)(partner - all->count));
+    if (wall->driver != PT_NO_DRIVER && !pt_is_idle(wrench)) {
+        double centre[3];
+        pt_to_metres(&all->model->space, all->particles[i].position, centre);
+        const pt_load load =
+            pt_load_on_wall(&(pt_force_args){.walls = all->walls}, NULL, slot, centre, near.radius, wrench);
+        pt_sum_load(&all->loads, 0, slot->face / PT_FACES_PER_WALL, load, share);
+        pt_sum_load(&all->loads, 0, pt_gauge_row(&all->walls, wall->driver),
+                    pt_gauge_of(all->features.model, met, response.model), slot->geometry.share);
+    }
+    return pt_scale_wrench(wrench, share);
 }
 
 static bool moves(const world *all, size_t i) {
@@ -152,6 +172,7 @@ static bool moves(const world *all, size_t i) {
 
 static void begin_step(world *all, const arrival *arrivals, uint64_t step, pt_pose *poses) {
     all->walls = pt_walls_at(all->model, step, poses);
+    pt_depart_walls(all->model, step, all->drives, poses);
     all->elapsed = step == 0 ? 0.0F : (float)all->model->dt;
     for (size_t i = 0; i < all->count; i++) {
         all->is_present[i] |= arrivals[i].step == step;
@@ -165,11 +186,10 @@ static pt_wrench sum_contacts(const world *all, size_t i, plain_result *result) 
     for (size_t partner = 0; partner < all->partners; partner++) {
         pt_contact met;
         if (meets(all, i, partner, &met)) {
-            pt_wrench wrench =
-                pt_contact_wrench(all->features, met.law, met.kinematics, all->elapsed, &met.history);
-            if (met.kinematics.is_wall)
-                wrench = shared(all, i, partner, wrench);
-            total = pt_add_wrench(total, wrench);
+            const pt_response response =
+                pt_contact_response(all->features, met.law, met.kinematics, all->elapsed, &met.history);
+            total = pt_add_wrench(total, met.kinematics.is_wall ? shared(all, i, partner, &met, response)
+                                                                : response.wrench);
             result->wall_contacts += met.kinematics.is_wall;
             result->pair_contacts += !met.kinematics.is_wall;
             result->necks += met.kinematics.overlap < 0;
@@ -246,12 +266,41 @@ static void keep_histories(const world *all, size_t i, pt_state *state) {
     }
 }
 
+static void drive(const world *all, uint64_t step) {
+    const pt_model *model = all->model;
+    for (uint32_t index = 0; index < model->driver_count; index++) {
+        pt_drive_command commands[2][MOST_DRIVERS];
+        for (uint64_t k = 0; k < 2; k++)
+            commands[k][index] = pt_command_at(model, &model->drivers[index], step + k, true);
+        const pt_drive_args args = {.forces = {.walls = all->walls, .space = model->space},
+                                    .drivers = model->drivers,
+                                    .parts = model->driven_walls,
+                                    .commands = commands[0],
+                                    .next_commands = commands[1],
+                                    .states = all->drives,
+                                    .next_states = all->drives,
+                                    .stripes = all->loads,
+                                    .loads = all->step_loads,
+                                    .kick = step == 0 ? model->dt / 2 : model->dt,
+                                    .dt = model->dt,
+                                    .per_tile = 1 / model->tile_count};
+        pt_take_gains(&args, index, 0, 1);
+        pt_value_gains(&args, index, 0, 1);
+        pt_step_driver(&args, index);
+    }
+}
+
 static world make_world(const pt_model *model, const arrival *arrivals, size_t count) {
     const size_t slots = (size_t)model->wall_count * SLOTS_PER_WALL;
     uint32_t triangles = 0;
     for (uint32_t k = 0; k < model->wall_count; k++)
         triangles += model->walls[k].mesh.triangle_count;
+    const size_t rows = model->wall_count + model->driver_count;
+    assert_true(model->driver_count <= MOST_DRIVERS);
     const world all = {.model = model,
+                       .drives = take(model->driver_count, sizeof(pt_drive_state)),
+                       .loads = {take(rows * PT_BINS_PER_WALL, sizeof(uint64_t)), 1, 0, 0, 1},
+                       .step_loads = take(rows, sizeof(pt_step_load)),
                        .features = model->features,
                        .count = count,
                        .partners = count + slots,
@@ -264,6 +313,7 @@ static world make_world(const pt_model *model, const arrival *arrivals, size_t c
         all.particles[i] = arrivals[i].grain;
     for (uint32_t k = 0; k < triangles; k++)
         all.triangles[k] = k;
+    pt_take_drive_states(model, &(pt_state){0}, all.drives);
     return all;
 }
 
@@ -281,6 +331,7 @@ plain_result run_plain_loop(const pt_model *model, const arrival *arrivals, size
         for (size_t i = 0; i < count; i++)
             if (moves(&all, i))
                 wrenches[i] = sum_contacts(&all, i, &result);
+        drive(&all, step);
         for (size_t i = 0; i < count; i++) {
             if (!moves(&all, i))
                 continue;
@@ -292,6 +343,9 @@ plain_result run_plain_loop(const pt_model *model, const arrival *arrivals, size
         }
     }
     begin_step(&all, arrivals, steps, poses);
+    state->drives = all.drives;
+    for (; state->drive_count < model->driver_count; state->drive_count++)
+        all.drives[state->drive_count] = pt_without_signed_zeros(all.drives[state->drive_count]);
     for (size_t i = 0; i < count; i++) {
         if (all.is_present[i])
             state->particles[state->particle_count++] = all.particles[i];

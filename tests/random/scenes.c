@@ -1,6 +1,8 @@
 /* A call makes at most one draw among its arguments, whose order is the compiler's choice. */
 #include "tests/random/scenes.h"
 
+#include "sim/scene/bodies.h"
+
 #define MOST_MATERIALS 3
 #define MOST_IN_A_GROUP 80
 #define FAR 1000 /* in sides */
@@ -193,12 +195,31 @@ static void put_grains(draft *scene, surroundings kind) {
     }
 }
 
-static void put_motion(draft *scene) {
+static void put_motion(draft *scene, bool may_have_servo) {
     const double speed = 0.3 * scene->speed;
     fputs("motion: [", scene->yaml);
     for (int left = 1 + one_of(scene->luck, 2); left > 0; left--) {
-        const int kind = one_of(scene->luck, 4);
-        if (kind == 0) {
+        const int kind = one_of(scene->luck, may_have_servo ? 8 : 7);
+        if (kind == 7) {
+            fputs("{servo: {", scene->yaml);
+            put_vector(scene, "direction", 0.1, 1);
+            put_number(scene, "force", 0, grain_mass(scene) * speed / while_of(scene));
+            put_number(scene, "max_speed", 0.1 * speed, speed);
+            may_have_servo = false;
+        } else if (kind == 6) {
+            fputs("{swing: {", scene->yaml);
+            put_place(scene, "point", -0.1, 0.1);
+            put_vector(scene, "axis", 0.1, 1);
+            put_number(scene, "degrees", -2, 2);
+            put_number(scene, "frequency", 0.5 / while_of(scene), 2 / while_of(scene));
+            put_number(scene, "phase", 0, 360);
+        } else if (kind == 5) {
+            fprintf(scene->yaml, "{conveyor: {speed: [[0, 0], [%.4g, %.4g]], ", while_of(scene) / 2, speed);
+            put_vector(scene, "axis", 0.1, 1);
+        } else if (kind == 4) {
+            fprintf(scene->yaml, "{path: {poses: [[0, 0, 0, 0], [%.4g, %.4g, 0, 0, 0.995, 0.06, 0.08, 0]], ",
+                    while_of(scene), scene->radius);
+        } else if (kind == 0) {
             fputs("{rotate: {", scene->yaml);
             put_place(scene, "point", -0.1, 0.1);
             put_vector(scene, "axis", 0.1, 1);
@@ -216,6 +237,23 @@ static void put_motion(draft *scene) {
         put_end(scene);
     }
     fputs("], ", scene->yaml);
+}
+
+/* With some coordinates free, and always one held, so that a motion has something to move. */
+static void put_body(draft *scene) {
+    const double mass = grain_mass(scene) * between(scene->luck, 1, 30);
+    const double inertia = 0.02 * mass * scene->side * scene->side;
+    const int free = 1 + one_of(scene->luck, 62);
+    fprintf(scene->yaml, "body: {mass: %.4g, inertia: [%.4g, %.4g, %.4g], free: [", mass, inertia,
+            1.3 * inertia, 1.8 * inertia);
+    for (int k = 0; k < PT_COORDINATES; k++)
+        if (pt_has_bit((uint32_t)free, k))
+            fprintf(scene->yaml, "%s, ", pt_coordinate_names[k]);
+    const int first = __builtin_ctz((unsigned)free);
+    const double limit = first < PT_FIRST_ANGLE ? 0.3 * scene->radius : 3;
+    fprintf(scene->yaml, "], limits: {%s: [%.4g, %.4g]}, ", pt_coordinate_names[first], -limit, limit);
+    put_place(scene, "pivot", -0.2, 0.2);
+    put_end(scene);
 }
 
 static void put_tube(draft *scene) {
@@ -262,8 +300,11 @@ static void put_obstacle(draft *scene, surroundings kind) {
         put_mesh(scene);
     }
     put_end(scene);
+    const bool is_body = kind == PLANT && happens(scene->luck, 0.3);
+    if (is_body)
+        put_body(scene);
     if (kind == PLANT && happens(scene->luck, 0.6))
-        put_motion(scene);
+        put_motion(scene, !is_body);
     if (kind == PLANT && happens(scene->luck, 0.2))
         put_number(scene, "until", 0, while_of(scene));
     end_entry(scene);
