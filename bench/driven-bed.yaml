@@ -1,13 +1,13 @@
 # A million grains under a servo lid, with a loaded mesh body ploughing through them.
-domain: {min: [0, 0, -0.002], max: [0.2, 0.2, 0.04], periodic: [x, y]}
+domain: {min: [0, 0, -0.002], max: [0.2, 0.2, 0.045], periodic: [x, y]}
 dt: 8e-6
 materials:
   sand: {density: 2500, young: 1e7, poisson: 0.3, restitution: 0.5, friction: 0.5}
 walls:
   - {name: floor, plane: {point: [0, 0, 0], normal: [0, 0, 1]}}
   - name: lid
-    plane: {point: [0, 0, 0.0361], normal: [0, 0, -1]}
-    motion: {servo: {direction: [0, 0, -1], force: 20, max_speed: 0.1}}
+    plane: {point: [0, 0, 0.0421], normal: [0, 0, -1]}
+    motion: {servo: {direction: [0, 0, -1], force: 20, max_speed: 0.15}}
   - name: blade
     mesh: {file: builtin:blade.stl, scale: 0.0003, translate: [0.1, 0.1, 0]}
     body:
@@ -18,4 +18,4 @@ walls:
       damping: {x: 20, rz: 0.003}
       limits: {z: [0, 0.005]}
 particles:
-  - {name: grains, count: 1000000, diameter: {uniform: [0.0009, 0.0011]}, fill: {box: {min: [0, 0, 0], max: [0.2, 0.2, 0.036]}}}
+  - {name: grains, count: 1000000, diameter: {uniform: [0.0009, 0.0011]}, fill: {box: {min: [0, 0, 0], max: [0.2, 0.2, 0.042]}}}
