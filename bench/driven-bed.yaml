@@ -9,13 +9,13 @@ walls:
     plane: {point: [0, 0, 0.0421], normal: [0, 0, -1]}
     motion: {servo: {direction: [0, 0, -1], force: 20, max_speed: 0.15}}
   - name: blade
-    mesh: {file: builtin:blade.stl, scale: 0.0003, translate: [0.1, 0.1, 0]}
+    mesh: {file: builtin:blade.stl, scale: 0.00017, translate: [0.1, 0.1, 0]}
     body:
       mass: 0.05
       inertia: [1e-5, 1e-5, 1e-5]
       force: [3, 0, 0]
       torque: [0, 0, 0.02]
       damping: {x: 20, rz: 0.003}
-      limits: {z: [0, 0.005]}
+      limits: {z: [0, 0.001], rx: [-2, 2], ry: [-2, 2]}
 particles:
   - {name: grains, count: 1000000, diameter: {uniform: [0.0009, 0.0011]}, fill: {box: {min: [0, 0, 0], max: [0.2, 0.2, 0.042]}}}

@@ -53,9 +53,11 @@ PT_SHARED void run_wall_forces(const pt_wall_args *args, uint32_t begin, uint32_
 }
 
 PT_SHARED void run_drive(const pt_drive_args *args, uint32_t begin, uint32_t end) {
-    for (uint32_t driver = begin; driver < end; driver++)
+    for (uint32_t driver = begin; driver < end; driver++) {
+        pt_note_gains(args, driver);
         for (int stage = 0; stage < PT_DRIVE_STAGES; stage++)
             pt_drive(args, driver, stage, 0, 1);
+    }
 }
 
 PT_SHARED void run_project(const pt_cast_args *args, uint32_t begin, uint32_t end) {

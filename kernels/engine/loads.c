@@ -5,7 +5,7 @@
 
 #define CANDIDATES_PER_STRIPE 64U
 #define MOST_GPU_STRIPES 256U
-#define MOST_DRIVEN_STRIPES 32U /* drivers read them all at each step */
+
 #define MOST_STRIPES_OF_ALL_WALLS 4096U
 #define MOST_TERMS (1U << 31) /* a bin holds twice as many */
 #define CPU_RUN_BITS 8U
@@ -42,7 +42,7 @@ static uint32_t stripes_wanted(const pt_engine *engine) {
     const uint64_t candidates = engine->report.walls.candidates;
     const uint32_t most = device->is_gpu ? MOST_GPU_STRIPES : device->threads > 1 ? 4 * device->threads : 1;
     uint32_t stripes = 1;
-    while (stripes < most && (engine->model->driver_count == 0 || stripes < MOST_DRIVEN_STRIPES) &&
+    while (stripes < most && (engine->model->driver_count == 0 || stripes < PT_MOST_DRIVEN_STRIPES) &&
            stripes < candidates / CANDIDATES_PER_STRIPE &&
            2 * stripes * engine->model->wall_count <= MOST_STRIPES_OF_ALL_WALLS)
         stripes *= 2;

@@ -1,12 +1,14 @@
 /* The pass after each step: the drivers take that step's loads, and pose their walls for the next. A team of
- * lanes goes through the stages of each driver, and waits for all its lanes after each stage. */
+ * lanes notes the gains of a driver's sums, and then goes through the stages, waiting for all its lanes after
+ * each. */
 #ifndef PT_DRIVE_H
 #define PT_DRIVE_H
 
 #include "kernels/passes/wall_sums.h"
 #include "kernels/physics/wall_travel.h"
 
-#define PT_DRIVE_STAGES 5
+#define PT_DRIVE_STAGES 4
+#define PT_MOST_DRIVEN_STRIPES 32U /* since each step reads them all */
 
 /* For each wall, and then each driver's gauge. A step's load is what the sums over steps have gained. */
 typedef struct pt_step_load {
@@ -33,7 +35,7 @@ typedef struct pt_drive_args {
     double longest_displacement; /* that is no fault */
 } pt_drive_args;
 
-/* A driver's sums are the gauge's, and then those of each part: its force and, for a body, its torque. */
+/* A driver's sums are those of each part, its force and a body's torque, and then those of any gauge. */
 typedef struct pt_sum_place {
     uint32_t row, part;
 } pt_sum_place;
@@ -43,33 +45,41 @@ PT_SHARED uint32_t pt_sums_of_a_part(const pt_driver *driver) {
 }
 
 PT_SHARED uint32_t pt_driver_sum_count(const pt_driver *driver) {
-    return PT_GAUGE_PARTS + driver->part_count * pt_sums_of_a_part(driver);
+    return driver->part_count * pt_sums_of_a_part(driver) + (driver->is_gauged ? PT_GAUGE_PARTS : 0);
 }
 
 PT_SHARED pt_sum_place pt_driver_sum(const pt_drive_args *args, uint32_t index, uint32_t k) {
     const pt_driver *driver = &args->drivers[index];
-    pt_sum_place place = {pt_gauge_row(&args->forces.walls, index), k};
-    if (k >= PT_GAUGE_PARTS) {
-        place.row = args->parts[driver->first_part + (k - PT_GAUGE_PARTS) / pt_sums_of_a_part(driver)];
-        place.part = (k - PT_GAUGE_PARTS) % pt_sums_of_a_part(driver);
-    }
+    const uint32_t each = pt_sums_of_a_part(driver);
+    const pt_sum_place place = {k / each < driver->part_count ? args->parts[driver->first_part + k / each]
+                                                              : pt_gauge_row(&args->forces.walls, index),
+                                k % each};
     return place;
 }
 
-PT_SHARED void pt_take_gains(const pt_drive_args *args, uint32_t index, uint32_t lane, uint32_t lanes) {
-    const pt_load_stripes stripes = args->stripes;
-    const uint32_t width = pt_least(lanes, PT_SUM_BINS);
-    for (uint32_t k = lane / width; k < pt_driver_sum_count(&args->drivers[index]); k += lanes / width) {
+PT_SHARED const uint64_t *pt_bin_of(const pt_drive_args *args, pt_sum_place place, uint32_t stripe,
+                                    uint32_t bin) {
+    return &args->stripes.bins[pt_striped_bin(
+        &args->stripes, stripe, place.row * PT_BINS_PER_WALL + (size_t)place.part * PT_SUM_BINS + bin)];
+}
+
+/* `total` is that of all stripes. */
+PT_SHARED void pt_note_gain(const pt_drive_args *args, pt_sum_place place, uint32_t bin, uint64_t total) {
+    pt_step_load *load = &args->loads[place.row];
+    load->gained[place.part].bin[bin] = total - load->seen[place.part].bin[bin];
+    load->seen[place.part].bin[bin] = total;
+}
+
+/* With one lane. */
+PT_SHARED void pt_note_gains(const pt_drive_args *args, uint32_t index) {
+    for (uint32_t k = 0; k < pt_driver_sum_count(&args->drivers[index]); k++) {
         const pt_sum_place place = pt_driver_sum(args, index, k);
-        const size_t first = place.row * PT_BINS_PER_WALL + (size_t)place.part * PT_SUM_BINS;
-        pt_step_load *load = &args->loads[place.row];
-        for (uint32_t bin = lane % width; bin < PT_SUM_BINS; bin += width) {
-            uint64_t total = 0;
-            for (uint32_t stripe = 0; stripe < stripes.count; stripe++)
-                total += stripes.bins[pt_striped_bin(&stripes, stripe, first + bin)];
-            load->gained[place.part].bin[bin] = total - load->seen[place.part].bin[bin];
-            load->seen[place.part].bin[bin] = total;
-        }
+        uint64_t totals[PT_SUM_BINS] = {0};
+        for (uint32_t stripe = 0; stripe < args->stripes.count; stripe++)
+            for (uint32_t bin = 0; bin < PT_SUM_BINS; bin++)
+                totals[bin] += *pt_bin_of(args, place, stripe, bin);
+        for (uint32_t bin = 0; bin < PT_SUM_BINS; bin++)
+            pt_note_gain(args, place, bin, totals[bin]);
     }
 }
 
@@ -232,17 +242,14 @@ PT_SHARED void pt_watch_parts(const pt_drive_args *args, uint32_t index, uint32_
         pt_report_runaway(&args->forces, PT_FAULT_BODY_LEFT, driver->wall);
 }
 
-/* `lanes` is 1, or a multiple of PT_SUM_BINS. */
 PT_SHARED void pt_drive(const pt_drive_args *args, uint32_t index, int stage, uint32_t lane, uint32_t lanes) {
     if (stage == 0)
-        pt_take_gains(args, index, lane, lanes);
-    else if (stage == 1)
         pt_value_gains(args, index, lane, lanes);
-    else if (stage == 2 && lane == 0)
+    else if (stage == 1 && lane == 0)
         pt_step_driver(args, index);
-    else if (stage == 3)
+    else if (stage == 2)
         pt_pose_parts(args, index, lane, lanes);
-    else if (stage == 4)
+    else if (stage == 3)
         pt_watch_parts(args, index, lane, lanes);
 }
 

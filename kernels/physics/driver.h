@@ -10,7 +10,7 @@
 typedef struct pt_driver {
     uint32_t wall;
     uint32_t first_part, part_count; /* among the parts of all drivers; the wall itself is one */
-    bool has_body, is_steered;
+    bool has_body, is_steered, is_gauged;
     double pivot[3]; /* that the carriage carries, as the scene gives it */
     pt_body body;
 } pt_driver;

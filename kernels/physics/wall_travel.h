@@ -55,7 +55,7 @@ PT_SHARED double pt_wall_travel(const pt_space *space, const pt_wall *wall, cons
 PT_SHARED bool pt_is_leaving(const pt_space *space, const pt_wall *wall, const pt_pose *pose,
                              const double velocity[3]) {
     uint32_t sides = 0x3FU; /* two bits an axis; an unbounded wall has only that of its normal */
-    for (int corner = 0; corner < 8; corner++) {
+    for (int corner = 0; corner < 8 && sides != 0; corner++) {
         double at[3];
         pt_wall_corner(space, wall, pose, corner, at);
         if (pt_is_unbounded(wall->shape)) {

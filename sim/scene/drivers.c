@@ -100,16 +100,16 @@ static void list_parts(pt_scene *scene, uint32_t index, uint32_t *listed) {
     pt_model *model = &scene->model;
     pt_driver *driver = &model->drivers[index];
     const pt_wall_def *leader = &scene->walls[driver->wall];
-    bool is_gauged = driver->is_steered;
+    driver->is_gauged = driver->is_steered;
     for (uint32_t k = 0; k < leader->own_moves.count; k++)
-        is_gauged |= leader->own_moves.at[k].kind == PT_SERVO;
+        driver->is_gauged |= leader->own_moves.at[k].kind == PT_SERVO;
     driver->first_part = *listed;
     for (uint32_t k = 0; k < scene->wall_count; k++) {
         if (scene->walls[k].leader != driver->wall)
             continue;
         model->driven_walls[driver->first_part + driver->part_count++] = k;
         model->walls[k].driver = index;
-        model->walls[k].is_gauged = is_gauged;
+        model->walls[k].is_gauged = driver->is_gauged;
     }
     *listed += driver->part_count;
 }

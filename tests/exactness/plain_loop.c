@@ -284,7 +284,7 @@ static void drive(const world *all, uint64_t step) {
                                     .kick = step == 0 ? model->dt / 2 : model->dt,
                                     .dt = model->dt,
                                     .per_tile = 1 / model->tile_count};
-        pt_take_gains(&args, index, 0, 1);
+        pt_note_gains(&args, index);
         pt_value_gains(&args, index, 0, 1);
         pt_step_driver(&args, index);
     }
