@@ -97,9 +97,7 @@ static void run_batch(pt_engine *engine, uint32_t length) {
     count_removed(engine, &control);
     const uint32_t taken = may_go_on ? launched : launched - 1;
     pt_download_drivers(engine, taken);
-    engine->watch.seen_displacement = control.driven_displacement != 0
-                                          ? pt_bits_float((uint32_t)control.driven_displacement)
-                                          : engine->watch.seen_displacement / 2;
+    engine->watch.overrun = pt_bits_float((uint32_t)control.driven_displacement);
     engine->step += taken;
     engine->age += taken;
     engine->side ^= (int)(taken % 2);

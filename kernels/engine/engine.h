@@ -45,7 +45,7 @@ typedef struct pt_wall_watch {
     double listed_time;
     double allowed_displacement;
     double driven_displacement; /* that the lists allow a driven wall in a step */
-    double seen_displacement;   /* of one, when it last ended a batch */
+    double overrun;             /* a displacement that was longer, and so ended the last batch; or 0 */
 } pt_wall_watch;
 
 typedef struct pt_driving {

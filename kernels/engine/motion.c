@@ -205,11 +205,12 @@ pt_pose pt_pose_at(const pt_track *track, const pt_wall *wall, double time, doub
     memcpy(pose.torque_about, wall->torque_about, sizeof pose.torque_about);
     const carried now = carry(track->moves, track->move_count, wall->point, time, event_time,
                               wall->torque_point == PT_CARRIED_POINT ? pose.torque_about : NULL);
-    double axes[3][3];
-    pt_turned_axes(now.at.turn, axes);
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 3; column++)
-            pose.rotation[row][column] = axes[column][row];
+    for (int column = 0; column < 3; column++) {
+        double axis[3] = {column == 0, column == 1, column == 2};
+        pt_turn_vector(now.at.turn, axis, axis);
+        for (int row = 0; row < 3; row++)
+            pose.rotation[row][column] = axis[row];
+    }
     memcpy(pose.point, now.at.point, sizeof pose.point);
     pose.velocity = pt_narrow(now.at.velocity);
     pose.spin = pt_narrow(now.at.spin);

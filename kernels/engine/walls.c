@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #define LEAST_DRIVEN_DISPLACEMENT 0.005 /* in mean diameters */
+#define DRIVEN_DISPLACEMENT_KEPT 0.95   /* from one list to the next */
 
 static pt_mesh lay_out_mesh(pt_device *device, char *memory, size_t *used, pt_mesh mesh) {
     if (mesh.triangle_count == 0)
@@ -104,7 +105,8 @@ void pt_note_walls_listed(pt_engine *engine) {
     watch->listed_time = pt_event_time(engine->model, engine->step);
     if (engine->model->driver_count > 0) {
         watch->driven_displacement =
-            fmax(2 * watch->seen_displacement, LEAST_DRIVEN_DISPLACEMENT * engine->tuning.mean_diameter);
+            fmax(fmax(2 * watch->overrun, DRIVEN_DISPLACEMENT_KEPT * watch->driven_displacement),
+                 LEAST_DRIVEN_DISPLACEMENT * engine->tuning.mean_diameter);
         pt_upload_to(engine->device, &engine->listed_poses, watch->listed,
                      engine->model->track_count * sizeof(pt_pose));
     }

@@ -143,18 +143,19 @@ PT_SHARED void pt_step_driver(const pt_drive_args *args, uint32_t index) {
         pt_add_part_load(&state, &walls->poses[walls->at[part].pose], args->loads[part].value, args->per_tile,
                          &load);
     }
-    const pt_carriage carriage = pt_stroked(command, &state.stroke);
+    const pt_carriage carriage = driver->is_gauged ? pt_stroked(command, &state.stroke) : command->carriage;
     if (driver->is_steered) {
         const double force[3] = {load.force[0], load.force[1], load.force[2]};
         pt_stroke stroke = state.stroke;
         pt_steer(&args->forces.space, walls, driver->wall, &args->steering,
                  gauge[PT_GAUGED_JAMS] > 0 ? force : NULL, args->dt, &stroke);
         state.stroke = stroke;
-    } else {
+    } else if (driver->is_gauged) {
         pt_run_servos(args, command, gauge, load.force, &state);
     }
     if (driver->has_body) {
-        const pt_carriage next_carriage = pt_stroked(next, &state.stroke);
+        const pt_carriage next_carriage =
+            driver->is_gauged ? pt_stroked(next, &state.stroke) : next->carriage;
         pt_scale_add3(command->applied.force, 1, load.force, load.force);
         pt_scale_add3(command->applied.torque, 1, load.torque, load.torque);
         pt_step_body(args, driver, &carriage, &next_carriage, load, &state.body);
@@ -194,28 +195,25 @@ PT_SHARED void pt_report_runaway(const pt_force_args *forces, pt_fault_kind kind
     pt_atomic_min(&forces->control->stop_age, forces->age + 1);
 }
 
-/* Ends the batch where a corner outruns the lists, as a particle would. */
-PT_SHARED void pt_watch_corner(const pt_drive_args *args, uint32_t part, int corner) {
+/* Ends the batch where a corner outruns the lists, as a particle would: in this step, or since they were
+ * made. */
+PT_SHARED void pt_watch_corner(const pt_drive_args *args, uint32_t part, int corner, bool in_step) {
     const pt_force_args *forces = &args->forces;
     const pt_wall *wall = &forces->walls.at[part];
-    if (!pt_is_during(forces->walls.time, wall->from, wall->until))
+    const pt_pose *from = (in_step ? forces->walls.poses : args->listed_poses) + wall->pose;
+    const double squared =
+        pt_corner_travel_squared(&forces->space, wall, from, &args->next_poses[wall->pose], corner);
+    const double allowed =
+        in_step ? fmin(args->listed_displacement, args->longest_displacement) : args->listed_travel;
+    if (squared <= allowed * allowed || !pt_is_during(forces->walls.time, wall->from, wall->until))
         return;
-    const pt_pose *next = &args->next_poses[wall->pose];
-    const double displacement =
-        sqrt(pt_corner_travel_squared(&forces->space, wall, &forces->walls.poses[wall->pose], next, corner));
-    const double travel_squared =
-        pt_corner_travel_squared(&forces->space, wall, &args->listed_poses[wall->pose], next, corner);
-    if (!(displacement <= args->longest_displacement)) {
+    pt_atomic_min(&forces->control->stop_age, forces->age + 1);
+    if (!in_step)
+        return;
+    pt_atomic_add(&forces->control->close_calls, 1);
+    pt_atomic_max(&forces->control->driven_displacement, pt_float_bits(sqrtf((float)squared)));
+    if (!(squared <= args->longest_displacement * args->longest_displacement))
         pt_report_runaway(forces, PT_FAULT_WALL_TOO_FAST, part);
-        return;
-    }
-    if (displacement > args->listed_displacement)
-        pt_atomic_add(&forces->control->close_calls, 1);
-    if (displacement > args->listed_displacement ||
-        travel_squared > args->listed_travel * args->listed_travel) {
-        pt_atomic_max(&forces->control->driven_displacement, pt_float_bits((float)displacement));
-        pt_atomic_min(&forces->control->stop_age, forces->age + 1);
-    }
 }
 
 PT_SHARED bool pt_has_left(const pt_drive_args *args, uint32_t index) {
@@ -236,8 +234,8 @@ PT_SHARED bool pt_has_left(const pt_drive_args *args, uint32_t index) {
 
 PT_SHARED void pt_watch_parts(const pt_drive_args *args, uint32_t index, uint32_t lane, uint32_t lanes) {
     const pt_driver *driver = &args->drivers[index];
-    for (uint32_t k = lane; k < 8 * driver->part_count; k += lanes)
-        pt_watch_corner(args, args->parts[driver->first_part + k / 8], (int)(k % 8));
+    for (uint32_t k = lane; k < 16 * driver->part_count; k += lanes)
+        pt_watch_corner(args, args->parts[driver->first_part + k / 16], (int)(k % 8), k % 16 < 8);
     if (lane == lanes - 1 && pt_has_left(args, index))
         pt_report_runaway(&args->forces, PT_FAULT_BODY_LEFT, driver->wall);
 }

@@ -29,7 +29,8 @@ typedef struct pt_control {
     uint64_t cut;      /* likewise, for a particle that such a wall cuts deep into */
     uint64_t overflow; /* the map or field that has a full sum; PT_NEVER if none */
     uint64_t runaway;  /* kind and wall, for a fault of a driven wall; PT_NEVER if none */
-    uint64_t driven_displacement; /* as a float, in the last step, of driven walls that ended the batch */
+    uint64_t driven_displacement; /* as a float, in the last step, of a driven wall that was too fast for the
+                                     lists */
     uint64_t first_lost;          /* age and id; PT_NEVER if none */
     uint64_t lost, sunk;          /* since the last rebuild */
     uint64_t fast_overruns;       /* fast particles that have outrun their lists */

@@ -3,18 +3,22 @@
 #ifndef PT_BODY_H
 #define PT_BODY_H
 
+#include "kernels/physics/matrix.h"
 #include "kernels/physics/placement.h"
 #include "kernels/physics/pose.h"
 
 #define PT_COORDINATES 6 /* x, y and z of the pivot, and then the three angles; all from the carriage */
 #define PT_FIRST_ANGLE 3
 #define PT_ANGLE_BITS 070U
+#define PT_SMALL_TURN                                                                                        \
+    1e-3 /* radians in a step, below which the last spin foretells the attitude well enough */
 
 typedef struct pt_body {
     double mass;
-    double gyration[3][3];    /* the inertia about the centre, over the mass */
+    pt_matrix gyration;       /* the inertia about the centre, over the mass */
     double arm[3];            /* from the pivot to the centre; like the inertia, before any turn */
     uint32_t free;            /* a bit for each coordinate */
+    bool is_restrained;       /* by a spring or damper */
     bool has_rotation_vector; /* its angles are that, and not those that it has turned through */
     double spring[PT_COORDINATES], damping[PT_COORDINATES];
     pt_interval limits[PT_COORDINATES];
@@ -35,10 +39,6 @@ typedef struct pt_body_load {
 typedef struct pt_attitude {
     double turn[4], arm[3];
 } pt_attitude;
-
-PT_SHARED bool pt_has_bit(uint32_t bits, int bit) {
-    return (bits >> bit & 1U) != 0;
-}
 
 PT_SHARED pt_attitude pt_attitude_of(const pt_body *body, const pt_body_state *state,
                                      const pt_carriage *carriage) {
@@ -65,55 +65,37 @@ PT_SHARED void pt_body_rates(const pt_body_state *state, const pt_attitude *now,
     pt_turn_back(carriage->turn, rates + PT_FIRST_ANGLE, rates + PT_FIRST_ANGLE);
 }
 
-/* Over the mass, about the centre. */
-PT_SHARED void pt_angular_momentum(const pt_body *body, const double turn[4], const double spin[3],
-                                   double momentum[3]) {
-    double own[3];
-    pt_turn_back(turn, spin, own);
-    for (int axis = 0; axis < 3; axis++)
-        momentum[axis] = pt_dot3(body->gyration[axis], own);
-    pt_turn_vector(turn, momentum, momentum);
+/* A body as it is turned from some axes, mostly the carriage's. */
+typedef struct pt_body_view {
+    pt_matrix gyration;
+    double arm[3];
+} pt_body_view;
+
+PT_SHARED pt_body_view pt_view_of(const pt_body *body, const double turn[4]) {
+    const pt_matrix rotation = pt_matrix_of(turn);
+    pt_body_view view;
+    view.gyration = pt_rotated_tensor(&rotation, &body->gyration);
+    pt_apply(&rotation, body->arm, view.arm);
+    return view;
 }
 
-/* The moment of the part of a velocity that lies along the axes that are not free. */
-PT_SHARED void pt_add_held_moment(uint32_t free, const double arm[3], const double velocity[3],
-                                  double sum[3]) {
-    const double held[3] = {pt_has_bit(free, 0) ? 0 : velocity[0], pt_has_bit(free, 1) ? 0 : velocity[1],
-                            pt_has_bit(free, 2) ? 0 : velocity[2]};
-    double moment[3];
-    pt_cross3(arm, held, moment);
-    pt_scale_add3(moment, 1, sum, sum);
-}
-
-/* The angular impulse, over the mass, that gives a spin at the attitude `then`. Where the pivot is held, that
- * includes the impulse on it, which acts across `arm`. */
-PT_SHARED void pt_impulse_for(const pt_body *body, uint32_t free, const double arm[3],
-                              const pt_attitude *then, const double spin[3], double impulse[3]) {
-    double velocity[3];
-    pt_angular_momentum(body, then->turn, spin, impulse);
-    pt_cross3(spin, then->arm, velocity);
-    pt_add_held_moment(free, arm, velocity, impulse);
-}
-
-/* From an angular impulse about each of the axes to the rate about each. It is 0 for those that are held. */
-PT_SHARED void pt_turning_response(const pt_body *body, uint32_t free, const double arm[3],
-                                   const pt_attitude *then, double axes[3][3], double response[3][3]) {
-    double columns[3][3];
-    PT_FOR_UNROLLED (k, 3) {
-        double impulse[3];
-        pt_impulse_for(body, free, arm, then, axes[k], impulse);
+/* From a spin to the angular impulse that gives it, over the mass. Along each of the world's axes where the
+ * pivot is held, the centre is swung round by an impulse on the pivot, which acts across `arm`. */
+PT_SHARED pt_matrix pt_held_gyration(const pt_body_view *view, const double arm[3], const pt_matrix *carriage,
+                                     uint32_t free) {
+    pt_matrix gyration = view->gyration;
+    if (pt_dot3(arm, arm) == 0)
+        return gyration;
+    PT_FOR_UNROLLED (axis, 3) {
+        double lever[3];
+        double swing[3];
+        pt_cross3(arm, carriage->row[axis], lever);
+        pt_cross3(view->arm, carriage->row[axis], swing);
         PT_FOR_UNROLLED (row, 3)
-            columns[k][row] = pt_has_bit(free, PT_FIRST_ANGLE + k) && pt_has_bit(free, PT_FIRST_ANGLE + row)
-                                  ? pt_dot3(axes[row], impulse)
-                              : k == row ? 1.0
-                                         : 0.0;
+            pt_scale_add3(swing, pt_has_bit(free, axis) ? 0 : lever[row], gyration.row[row],
+                          gyration.row[row]);
     }
-    PT_FOR_UNROLLED (row, 3)
-        pt_cross3(columns[(row + 1) % 3], columns[(row + 2) % 3], response[row]);
-    const double per_determinant = 1 / pt_dot3(response[0], columns[0]);
-    PT_FOR_UNROLLED (row, 3)
-        PT_FOR_UNROLLED (k, 3)
-            response[row][k] *= pt_has_bit(free, PT_FIRST_ANGLE + row) ? per_determinant : 0;
+    return gyration;
 }
 
 /* Adds the springs and dampers, which act at the pivot. */
@@ -142,43 +124,43 @@ typedef struct pt_body_course {
     double velocity[3], momentum[3]; /* as they would be with nothing held */
 } pt_body_course;
 
-/* Sets the velocities that fit the course `lead` seconds on, when the carriage has those of `then`. The
- * attitude of that time depends on the spin, so this takes two rounds. */
-PT_SHARED void pt_follow_course(const pt_body *body, const pt_attitude *now, const pt_carriage *then,
-                                double lead, pt_body_course *course, pt_body_state *state) {
+/* Sets the velocities that fit the course, at a time when the body is as in `view`, and the carriage is
+ * `then` with these axes. `arm` is the body's at the step. */
+PT_SHARED void pt_follow_course(const pt_body_view *view, const double arm[3], const pt_carriage *then,
+                                const pt_matrix *axes, pt_body_course *course, pt_body_state *state) {
     const uint32_t free = course->free;
-    double axes[3][3];
-    double wanted[3];
-    double left[3];
-    pt_turned_axes(then->turn, axes);
-    double held_spin[3] = {then->spin[0], then->spin[1], then->spin[2]};
+    double *turning = course->rates + PT_FIRST_ANGLE;
+    double taken[3]; /* by the pivot, of the velocity */
+    double impulse[3];
+    double spin[3];
+    pt_apply_transposed(axes, then->spin, spin);
     PT_FOR_UNROLLED (k, 3) {
-        pt_scale_add3(axes[k], pt_has_bit(free, PT_FIRST_ANGLE + k) ? 0 : course->rates[PT_FIRST_ANGLE + k],
-                      held_spin, held_spin);
-        left[k] = course->velocity[k] - then->velocity[k] - course->rates[k];
-        wanted[k] = course->momentum[k];
+        taken[k] = pt_has_bit(free, k) ? 0 : course->velocity[k] - then->velocity[k] - course->rates[k];
+        turning[k] = pt_has_bit(free, PT_FIRST_ANGLE + k) ? 0 : turning[k];
+        spin[k] += turning[k];
     }
-    pt_add_held_moment(free, now->arm, left, wanted);
-    pt_attitude middle;
-    for (int round = 0; round < 2; round++) {
-        double response[3][3];
-        pt_spin_on(now->turn, state->spin, lead, middle.turn);
-        pt_turn_vector(middle.turn, body->arm, middle.arm);
-        pt_turning_response(body, free, now->arm, &middle, axes, response);
-        pt_impulse_for(body, free, now->arm, &middle, held_spin, left);
-        pt_sub3(wanted, left, left);
-        const double about[3] = {pt_dot3(axes[0], left), pt_dot3(axes[1], left), pt_dot3(axes[2], left)};
-        memcpy(state->spin, held_spin, sizeof held_spin);
-        PT_FOR_UNROLLED (k, 3) {
-            const double rate = pt_dot3(response[k], about);
-            pt_scale_add3(axes[k], rate, state->spin, state->spin);
-            if (pt_has_bit(free, PT_FIRST_ANGLE + k))
-                course->rates[PT_FIRST_ANGLE + k] = rate;
-        }
+    pt_cross3(arm, taken, impulse);
+    pt_scale_add3(impulse, 1, course->momentum, impulse);
+    pt_apply_transposed(axes, impulse, impulse);
+
+    double own_arm[3];
+    pt_apply_transposed(axes, arm, own_arm);
+    const pt_matrix gyration = pt_held_gyration(view, own_arm, axes, free);
+    const pt_matrix response = pt_inverse_of_part(&gyration, free >> PT_FIRST_ANGLE);
+    PT_FOR_UNROLLED (k, 3)
+        impulse[k] -= pt_dot3(gyration.row[k], spin);
+    PT_FOR_UNROLLED (k, 3) {
+        const double gain = pt_dot3(response.row[k], impulse);
+        turning[k] += gain;
+        spin[k] += gain;
     }
+
     double swing[3];
-    pt_cross3(state->spin, middle.arm, swing);
-    pt_angular_momentum(body, middle.turn, state->spin, state->momentum);
+    pt_cross3(spin, view->arm, swing);
+    pt_apply(axes, swing, swing);
+    pt_apply(axes, spin, state->spin);
+    pt_apply(&view->gyration, spin, spin);
+    pt_apply(axes, spin, state->momentum);
     PT_FOR_UNROLLED (k, 3) {
         const double carried = then->velocity[k] + swing[k];
         state->velocity[k] = pt_has_bit(free, k) ? course->velocity[k] : carried + course->rates[k];
@@ -190,12 +172,13 @@ PT_SHARED void pt_follow_course(const pt_body *body, const pt_attitude *now, con
 PT_SHARED bool pt_meet_limits(const pt_body *body, const double coordinates[PT_COORDINATES], double dt,
                               pt_body_course *course) {
     const uint32_t was_free = course->free;
+    const double per_step = 1 / dt;
     PT_FOR_UNROLLED (k, PT_COORDINATES) {
         const double end = coordinates[k] + course->rates[k] * dt;
         if (pt_has_bit(was_free, k) && (end < body->limits[k].low || end > body->limits[k].high)) {
             course->free &= ~(1U << k);
             course->ends[k] = end < body->limits[k].low ? body->limits[k].low : body->limits[k].high;
-            course->rates[k] = (course->ends[k] - coordinates[k]) / dt;
+            course->rates[k] = (course->ends[k] - coordinates[k]) * per_step;
         }
     }
     return course->free != was_free;
@@ -216,12 +199,26 @@ PT_SHARED pt_body_course pt_kick_body(const pt_body *body, pt_body_state *state,
     double coordinates[PT_COORDINATES];
     pt_body_course course = {body->free, {0}, {0}, {0}, {0}};
     pt_body_coordinates(state, &now, carriage, coordinates);
-    pt_add_restraints(body, state, &now, carriage, &load);
+    if (body->is_restrained)
+        pt_add_restraints(body, state, &now, carriage, &load);
     pt_scale_add3(load.force, per_mass, state->velocity, course.velocity);
     pt_scale_add3(load.torque, per_mass, state->momentum, course.momentum);
-    do
-        pt_follow_course(body, &now, then, times.lead, &course, state);
-    while (pt_meet_limits(body, coordinates, times.dt, &course));
+    /* The attitude at the time of the new velocities depends on them. */
+    const pt_matrix axes = pt_matrix_of(then->turn);
+    double turning[3];
+    pt_sub3(state->spin, then->spin, turning);
+    pt_apply_transposed(&axes, turning, turning);
+    const bool is_fast =
+        4 * times.lead * times.lead * pt_dot3(turning, turning) > PT_SMALL_TURN * PT_SMALL_TURN;
+    for (int rounds = is_fast ? 2 : 1; rounds > 0; rounds--) {
+        double turn[4];
+        pt_spin_on(state->turn, turning, times.lead, turn);
+        const pt_body_view view = pt_view_of(body, turn);
+        do
+            pt_follow_course(&view, now.arm, then, &axes, &course, state);
+        while (pt_meet_limits(body, coordinates, times.dt, &course));
+        memcpy(turning, course.rates + PT_FIRST_ANGLE, sizeof turning);
+    }
     return course;
 }
 
@@ -241,29 +238,25 @@ PT_SHARED void pt_drift_body(const pt_body *body, pt_body_state *state, const pt
 /* `point` is that of the pose which it is for. */
 PT_SHARED pt_mobility pt_mobility_of(const pt_body *body, const pt_body_state *state,
                                      const pt_carriage *carriage, const double point[3]) {
-    const pt_attitude now = pt_attitude_of(body, state, carriage);
-    const double per_mass = 1 / body->mass;
-    double axes[3][3];
-    double response[3][3];
-    double sliding[3];
+    const pt_matrix axes = pt_matrix_of(carriage->turn);
+    const pt_body_view view = pt_view_of(body, state->turn);
+    const pt_matrix gyration = pt_held_gyration(&view, view.arm, &axes, body->free);
+    const pt_matrix own = pt_inverse_of_part(&gyration, body->free >> PT_FIRST_ANGLE);
+    const pt_matrix response = pt_rotated_tensor(&axes, &own);
+    const float per_mass = 1.0F / (float)body->mass;
+    double arm[3];
     double pivot[3];
     pt_mobility mobility;
-    pt_turned_axes(carriage->turn, axes);
-    pt_turning_response(body, body->free, now.arm, &now, axes, response);
-    PT_FOR_UNROLLED (row, 3) {
-        double turning[3] = {0, 0, 0};
-        PT_FOR_UNROLLED (k, 3) {
-            const double along =
-                axes[0][row] * response[0][k] + axes[1][row] * response[1][k] + axes[2][row] * response[2][k];
-            pt_scale_add3(axes[k], along * per_mass, turning, turning);
-        }
-        mobility.turning[row] = pt_narrow(turning);
-        sliding[row] = pt_has_bit(body->free, row) ? per_mass : 0;
-        pivot[row] = state->centre[row] - now.arm[row] - point[row];
+    pt_apply(&axes, view.arm, arm);
+    PT_FOR_UNROLLED (k, 3) {
+        mobility.turning[k] = pt_scale(pt_narrow(response.row[k]), per_mass);
+        pivot[k] = state->centre[k] - arm[k] - point[k];
     }
-    mobility.sliding = pt_narrow(sliding);
+    mobility.sliding =
+        pt_vec(pt_has_bit(body->free, 0) ? per_mass : 0.0F, pt_has_bit(body->free, 1) ? per_mass : 0.0F,
+               pt_has_bit(body->free, 2) ? per_mass : 0.0F);
     mobility.pivot = pt_narrow(pivot);
-    mobility.centre = pt_narrow(now.arm);
+    mobility.centre = pt_narrow(arm);
     return mobility;
 }
 

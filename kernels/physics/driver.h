@@ -101,8 +101,9 @@ PT_SHARED void pt_depart(const pt_driver *driver, const pt_drive_state *state,
         at->velocity[axis] -= carriage->velocity[axis] + swing[axis];
         at->spin[axis] -= carriage->spin[axis];
     }
-    pt_turn_vector(state->departure.turn, at->velocity, at->velocity);
-    pt_turn_vector(state->departure.turn, at->spin, at->spin);
+    const pt_matrix rotation = pt_matrix_of(state->departure.turn);
+    pt_apply(&rotation, at->velocity, at->velocity);
+    pt_apply(&rotation, at->spin, at->spin);
 
     const pt_body_state *body = &state->body;
     pt_place_point(&state->departure, at->point, at->point);
@@ -113,21 +114,23 @@ PT_SHARED void pt_depart(const pt_driver *driver, const pt_drive_state *state,
     }
 }
 
-PT_SHARED pt_vec3 pt_turned(const double turn[4], pt_vec3 vector) {
-    double wide[3] = {vector.x, vector.y, vector.z};
-    pt_turn_vector(turn, wide, wide);
-    return pt_narrow(wide);
+PT_SHARED pt_vec3 pt_turned(const pt_matrix *rotation, pt_vec3 vector) {
+    return pt_vec(pt_dot(pt_narrow(rotation->row[0]), vector), pt_dot(pt_narrow(rotation->row[1]), vector),
+                  pt_dot(pt_narrow(rotation->row[2]), vector));
 }
 
-/* All but the velocities. */
+/* All but the velocities and what the torque is about. */
 PT_SHARED void pt_place_pose(const pt_placement *placement, pt_pose *pose) {
+    const pt_matrix rotation = pt_matrix_of(placement->turn);
     pt_place_point(placement, pose->point, pose->point);
     PT_FOR_UNROLLED (k, 3) {
         double axis[3] = {pose->rotation[0][k], pose->rotation[1][k], pose->rotation[2][k]};
-        pt_turn_vector(placement->turn, axis, axis);
+        pt_apply(&rotation, axis, axis);
         PT_FOR_UNROLLED (row, 3)
             pose->rotation[row][k] = axis[row];
     }
+    pose->belt = pt_turned(&rotation, pose->belt);
+    pose->belt_axis = pt_turned(&rotation, pose->belt_axis);
 }
 
 /* From the pose of a wall's motion to its own. */
@@ -141,8 +144,7 @@ PT_SHARED void pt_depart_pose(const pt_driver *driver, const pt_drive_state *sta
     pt_place_pose(&state->departure, pose);
     pose->velocity = pt_narrow(at.velocity);
     pose->spin = pt_narrow(at.spin);
-    pose->belt = pt_turned(state->departure.turn, pose->belt);
-    pose->belt_axis = pt_turned(state->departure.turn, pose->belt_axis);
+
     pose->is_body = driver->has_body;
     if (driver->has_body)
         pose->mobility = pt_mobility_of(&driver->body, &state->body, &command->carriage, pose->point);

@@ -75,14 +75,6 @@ PT_SHARED void pt_rotation_vector(const double turn[4], double angles[3]) {
         angles[axis] = 4 * series * scale * turn[1 + axis];
 }
 
-/* Where it takes the x, y and z axes. */
-PT_SHARED void pt_turned_axes(const double turn[4], double axes[3][3]) {
-    PT_FOR_UNROLLED (k, 3) {
-        const double axis[3] = {k == 0 ? 1.0 : 0.0, k == 1 ? 1.0 : 0.0, k == 2 ? 1.0 : 0.0};
-        pt_turn_vector(turn, axis, axes[k]);
-    }
-}
-
 PT_SHARED void pt_place_point(const pt_placement *placement, const double point[3], double placed[3]) {
     pt_turn_vector(placement->turn, point, placed);
     pt_scale_add3(placed, 1, placement->shift, placed);

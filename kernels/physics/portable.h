@@ -86,6 +86,10 @@ PT_SHARED int32_t pt_round(float value) {
     return (int32_t)rintf(value);
 }
 
+PT_SHARED bool pt_has_bit(uint32_t bits, int bit) {
+    return (bits >> bit & 1U) != 0;
+}
+
 PT_SHARED uint32_t pt_count_bits(uint32_t bits) {
 #ifdef __CUDA_ARCH__
     return (uint32_t)__popc(bits);

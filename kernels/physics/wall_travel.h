@@ -21,11 +21,18 @@ PT_SHARED void pt_wall_corner(const pt_space *space, const pt_wall *wall, const 
         pt_to_world(pose, own, at);
 }
 
-/* For an unbounded wall. */
+/* Of an unbounded wall, in the world's axes. */
+PT_SHARED void pt_posed_normal(const pt_wall *wall, const pt_pose *pose, double normal[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        normal[axis] = pt_dot3(pose->rotation[axis], wall->axis);
+}
+
 PT_SHARED double pt_height_above(const pt_wall *wall, const pt_pose *pose, const double point[3]) {
-    double offset[3];
-    pt_wall_offset(wall, pose, point, offset);
-    return pt_dot3(offset, wall->axis);
+    double normal[3];
+    double arm[3];
+    pt_posed_normal(wall, pose, normal);
+    pt_sub3(point, pose->point, arm);
+    return pt_dot3(arm, normal);
 }
 
 PT_SHARED double pt_corner_travel_squared(const pt_space *space, const pt_wall *wall, const pt_pose *from,
@@ -54,30 +61,25 @@ PT_SHARED double pt_wall_travel(const pt_space *space, const pt_wall *wall, cons
 /* Whether it is wholly beyond a side of the domain, and going further. */
 PT_SHARED bool pt_is_leaving(const pt_space *space, const pt_wall *wall, const pt_pose *pose,
                              const double velocity[3]) {
-    uint32_t sides = 0x3FU; /* two bits an axis; an unbounded wall has only that of its normal */
-    for (int corner = 0; corner < 8 && sides != 0; corner++) {
-        double at[3];
-        pt_wall_corner(space, wall, pose, corner, at);
-        if (pt_is_unbounded(wall->shape)) {
-            double own[3];
-            pt_to_wall_axes(pose, velocity, own);
-            sides &= pt_height_above(wall, pose, at) * pt_dot3(own, wall->axis) < 0 ? 1U : 0U;
-            continue;
-        }
-        double low[3];
-        double high[3];
-        pt_to_metres(space, space->lowest, low);
-        pt_to_metres(space, space->highest, high);
-        uint32_t beyond = 0;
-        for (int axis = 0; axis < 3; axis++)
-            if (space->period[axis] == 0)
-                beyond |= (at[axis] < low[axis] && velocity[axis] < 0    ? 1U
-                           : at[axis] > high[axis] && velocity[axis] > 0 ? 2U
-                                                                         : 0U)
-                          << 2 * axis;
-        sides &= beyond;
+    double low[3];
+    double high[3];
+    double normal[3];
+    pt_to_metres(space, space->lowest, low);
+    pt_to_metres(space, space->highest, high);
+    pt_posed_normal(wall, pose, normal);
+    const double rise = pt_dot3(normal, velocity);
+    double ahead = 0; /* of an unbounded wall, the furthest that the domain lies */
+    bool is_beyond = false;
+    for (int axis = 0; axis < 3; axis++) {
+        const double *row = pose->rotation[axis];
+        const double extent = fabs(row[0]) * wall->half_size[0] + fabs(row[1]) * wall->half_size[1] +
+                              fabs(row[2]) * wall->half_size[2];
+        const double point = pose->point[axis];
+        ahead += rise * normal[axis] * ((rise * normal[axis] > 0 ? high[axis] : low[axis]) - point);
+        is_beyond |= (space->period[axis] == 0) & (((velocity[axis] < 0) & (point + extent < low[axis])) |
+                                                   ((velocity[axis] > 0) & (point - extent > high[axis])));
     }
-    return sides != 0;
+    return pt_is_unbounded(wall->shape) ? ahead < 0 : is_beyond;
 }
 
 #endif

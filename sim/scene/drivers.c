@@ -7,12 +7,13 @@ static pt_body body_of(const pt_body_def *given) {
     pt_body body = {.mass = found->mass, .free = given->free};
     pt_sub3(found->center, found->pivot, body.arm);
     for (int k = 0; k < 9; k++)
-        body.gyration[k / 3][k % 3] = found->inertia[k / 3][k % 3] / found->mass;
+        body.gyration.row[k / 3][k % 3] = found->inertia[k / 3][k % 3] / found->mass;
     for (int k = 0; k < PT_COORDINATES; k++) {
         body.spring[k] = given->spring[k];
         body.damping[k] = given->damping[k];
         body.limits[k] = (pt_interval){given->limits[k].low * pt_coordinate_unit(k),
                                        given->limits[k].high * pt_coordinate_unit(k)};
+        body.is_restrained |= body.spring[k] > 0 || body.damping[k] > 0;
         /* Turns about several axes do not add up. */
         body.has_rotation_vector |= k >= PT_FIRST_ANGLE && pt_count_bits(body.free & PT_ANGLE_BITS) > 1 &&
                                     (body.spring[k] > 0 || isfinite(body.limits[k].low));
@@ -29,7 +30,8 @@ void pt_launch_body(const pt_body *body, const pt_carriage *carriage, const doub
     for (int axis = 0; axis < 3; axis++)
         about[axis] = pt_has_bit(body->free, PT_FIRST_ANGLE + axis) ? state->spin[axis] : about[axis];
     pt_turn_vector(carriage->turn, about, state->spin);
-    pt_angular_momentum(body, now.turn, state->spin, state->momentum);
+    const pt_body_view view = pt_view_of(body, now.turn);
+    pt_apply(&view.gyration, state->spin, state->momentum);
     pt_cross3(state->spin, now.arm, state->velocity);
     for (int axis = 0; axis < 3; axis++)
         state->velocity[axis] += pt_has_bit(body->free, axis) ? velocity[axis] : carriage->velocity[axis];

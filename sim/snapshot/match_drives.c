@@ -11,7 +11,8 @@ static const pt_driver *driver_of(const pt_scene *scene, uint32_t wall) {
 /* Whether the stored state still means the same. A body must have the same coordinates. */
 static bool goes_on(const pt_scene *scene, const pt_wall_def *was, const pt_drive_state *state) {
     const pt_driver *driver = driver_of(scene, (uint32_t)state->wall);
-    if (driver == NULL || driver->has_body != (was->body != NULL) || driver->body.free != was->free)
+    if (driver == NULL || driver->has_body != (was->body != NULL) || driver->body.free != was->free ||
+        (!driver->is_gauged && !pt_equal3(state->stroke.shift, (const double[3]){0})))
         return false;
     const pt_drive_command command = pt_command_at(&scene->model, driver, scene->state.step, true);
     const pt_placement now = pt_departure_of(driver, state, &command);
