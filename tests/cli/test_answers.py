@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 from statistics import fmean
 
-from support import ProgramTest
+from support import ProgramTest, sets
 
 PLATE = Path(__file__).resolve().parents[1] / "data/scenes/plate.yaml"
 
@@ -17,6 +17,12 @@ class AnswersTest(ProgramTest):
     def run_for(self, seconds, scene, *arguments):
         return self.simulate("--time", seconds, "--format", "none", "--quiet", "--force", *arguments, scene=scene,
                              steps=None)
+
+    def results_of(self, seconds, scene, *arguments):
+        said = self.run_for(seconds, scene, *arguments)
+        self.assertEqual((said.stderr, self.rows_of("out/stats.csv")[-1]["lost"]), ("", "0"))
+        lines = (line.split(": ") for line in said.stdout.splitlines())
+        return {name: float(figure.split()[0]) for name, figure in lines}
 
     def rows_after(self, time, name="stats.csv"):
         return [row for row in self.rows_of(f"out/{name}") if float(row["time"]) > time]
@@ -53,3 +59,32 @@ class AnswersTest(ProgramTest):
         self.assertAlmostEqual(float(last["pile_slope"]), 31, delta=4)
         self.assertEqual((said.stderr, last["lost"], float(last["tube_fz"])), ("", "0", 0))
         self.assert_near(last["floor_mean_fz"], -9.81 * float(last["mass"]), 0.01)
+
+    def test_the_shear_cell_holds_its_stress_and_shears_its_bed_at_the_friction_of_sand(self):
+        """Spheres that resist rolling a little flow at 22° to 29°. With no slip, mid-depth has half the speed."""
+        middle = "probes.middle={region: {box: {min: [0, 0, 0.02], max: [0.1, 0.05, 0.04]}}}"
+        found = self.results_of(1, "shear-cell", "--count", 1000, *sets("materials.sand.young=1e7", middle))
+        self.assert_near(found["normal stress"], 10, 0.01)
+        self.assertAlmostEqual(math.degrees(math.atan(found["shear over normal stress"])), 25.5, delta=3.5)
+        rows = self.rows_after(0.4)
+        self.assert_near(mean(rows, "base_mean_fx"), -mean(rows, "lid_mean_fx"), 0.01)
+        self.assert_near(mean(rows, "middle_vx"), 0.125 / 2, 0.4)
+
+    def test_the_triaxial_sample_yields_at_the_friction_of_loose_sand_while_its_sides_hold_their_load(self):
+        """By Mohr and Coulomb, stress ratios of 2.1 and 3 are friction angles of 21° and 30°."""
+        found = self.results_of(0.65, "triaxial", "--count", 1000, *sets("materials.sand.young=3e7"))
+        self.assert_near(found["confining stress"], 128 / 0.08**2 / 1000, 0.15)
+        self.assertTrue(2.1 < found["final stress ratio"] <= found["peak stress ratio"] < 3, found)
+        rows = self.rows_after(0.15)
+        for column, sign in (("left_mean_fx", -1), ("right_mean_fx", 1), ("front_mean_fy", -1), ("back_mean_fy", 1)):
+            self.assert_near(mean(rows, column), sign * 128, 0.01)
+
+    def test_the_sand_carries_the_wheel_which_slips_as_it_pulls_its_load(self):
+        found = self.results_of(1.6, "wheel", "--count", 1500)
+        radius, tip_speed = 50, 58 * math.tau * 30 / 60
+        self.assertTrue(0 < found["sinkage"] < radius / 3, found)
+        self.assertTrue(0.05 < 1 - found["speed"] / tip_speed < 0.5, found)
+        rows = self.rows_after(0.8)
+        weight, drawbar = 1.5 * 9.81, 1.5
+        self.assert_near(mean(rows, "wheel_mean_fz"), weight, 0.03)
+        self.assert_near(mean(rows, "wheel_mean_fx"), drawbar, 0.2)

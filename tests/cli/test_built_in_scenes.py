@@ -2,7 +2,8 @@
 
 from support import ProgramTest
 
-EQUIPMENT = ["hopper", "drum", "mixer", "heap", "conveyor", "shaker", "cohesive", "chute", "screw", "repose"]
+EQUIPMENT = ["hopper", "drum", "mixer", "heap", "conveyor", "shaker", "cohesive", "chute", "screw", "repose",
+             "shear-cell", "triaxial", "wheel"]
 QUIETLY = ["--format", "none", "--quiet", "--force"]
 
 

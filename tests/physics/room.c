@@ -35,7 +35,16 @@ static const builtin builtins[] = {
     {"chute", {-0.2, 0, 0.05}, {0, 0, 0}, {{-0.45, -0.1, -0.27}, {0.15, 0.1, 0.12}}, 0, true},
     {"screw", {0.1, 0, 0.05}, {0, 0, 0}, {{-0.02, -0.07, -0.08}, {0.32, 0.07, 0.1}}, 0, true},
     {"repose", {0, 0, 0.1}, {0, 0, 0}, {{-0.21, -0.21, 0}, {0.21, 0.21, 0.26}}, 0, true},
+    {"wheel",
+     {0.2, 0, 0},
+     {0.32, 0.08, 0},
+     {{-INFINITY, -INFINITY, -0.11}, {INFINITY, INFINITY, 0.14}},
+     0,
+     true},
 };
+
+/* Their walls close on a sample that takes all the room. */
+static const char *const full_builtins[] = {"shear-cell", "triaxial"};
 
 static void check_free(const builtin *scene, const double centre[3], double radius, const pt_particle *others,
                        size_t count) {
@@ -90,7 +99,7 @@ static void check_ball(trial run, const builtin *scene) {
 }
 
 TEST(a_clump_and_the_ball_find_free_room_in_every_built_in_scene) {
-    assert_null(pt_builtin_at(PT_COUNT_OF(builtins)));
+    assert_null(pt_builtin_at(PT_COUNT_OF(builtins) + PT_COUNT_OF(full_builtins)));
     for (const builtin *scene = builtins; scene < builtins + PT_COUNT_OF(builtins); scene++) {
         const trial run = start(load_file(scene->name, NULL));
         advance(run, scene->settling + 5);
@@ -98,6 +107,18 @@ TEST(a_clump_and_the_ball_find_free_room_in_every_built_in_scene) {
 
         check_ball(run, scene);
         check_clump(run, scene, 100);
+        advance(run, 5);
+        stop(run);
+    }
+}
+
+TEST(a_full_cell_has_no_room_for_a_clump_or_the_ball) {
+    for (size_t k = 0; k < PT_COUNT_OF(full_builtins); k++) {
+        const trial run = start(load_file(full_builtins[k], NULL));
+        const double near[3] = {0.02, 0.02, 0.02};
+        pt_error error;
+        assert_int_equal(pt_sim_add_clump(run.sim, near, 100, &error), PT_BAD_INPUT);
+        assert_int_equal(pt_sim_add_ball(run.sim, near, 0.02, &error), PT_BAD_INPUT);
         advance(run, 5);
         stop(run);
     }
@@ -184,6 +205,7 @@ TEST(a_replicated_scene_has_one_ball_and_its_other_walls_in_every_tile) {
 int test_room(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clump_and_the_ball_find_free_room_in_every_built_in_scene),
+        cmocka_unit_test(a_full_cell_has_no_room_for_a_clump_or_the_ball),
         cmocka_unit_test(in_open_room_a_clump_is_at_rest_where_it_was_asked_for),
         cmocka_unit_test(the_id_of_a_lost_grain_is_not_given_out_again),
         cmocka_unit_test(the_inside_of_an_obstacle_is_no_room),
