@@ -92,6 +92,9 @@ void pt_depart_walls(const pt_model *model, uint64_t step, const pt_drive_state 
         for (uint32_t k = 0; k < driver->part_count; k++) {
             const pt_wall *wall = &model->walls[model->driven_walls[driver->first_part + k]];
             pt_depart_pose(driver, &states[index], &command, wall, &poses[wall->pose]);
+            if (driver->has_body)
+                poses[wall->pose].mobility =
+                    pt_mobility_of(&driver->body, &states[index].body, &command.carriage);
         }
     }
 }

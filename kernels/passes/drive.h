@@ -183,11 +183,19 @@ PT_SHARED void pt_pose_parts(const pt_drive_args *args, uint32_t index, uint32_t
     for (uint32_t k = lane; k < driver->part_count; k += lanes) {
         const uint32_t part = args->parts[driver->first_part + k];
         const pt_wall *wall = &args->forces.walls.at[part];
-        pt_pose pose = args->next_poses[wall->pose];
+        pt_pose pose;
+        memcpy(&pose, &args->next_poses[wall->pose], offsetof(pt_pose, mobility));
         pt_depart_pose(driver, &args->next_states[index], &args->next_commands[index], wall, &pose);
         pt_correct_power(args, part, &args->forces.walls.poses[wall->pose], &pose);
-        args->next_poses[wall->pose] = pose;
+        memcpy(&args->next_poses[wall->pose], &pose, offsetof(pt_pose, mobility));
     }
+    /* On a GPU, the last lane works beside the first. */
+    if (lane != lanes - 1 || !driver->has_body)
+        return;
+    const pt_mobility mobility =
+        pt_mobility_of(&driver->body, &args->next_states[index].body, &args->next_commands[index].carriage);
+    for (uint32_t k = 0; k < driver->part_count; k++)
+        args->next_poses[args->forces.walls.at[args->parts[driver->first_part + k]].pose].mobility = mobility;
 }
 
 PT_SHARED void pt_report_runaway(const pt_force_args *forces, pt_fault_kind kind, uint32_t wall) {

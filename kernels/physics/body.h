@@ -235,9 +235,8 @@ PT_SHARED void pt_drift_body(const pt_body *body, pt_body_state *state, const pt
                                                        : next->point[k] + course->ends[k] + then.arm[k];
 }
 
-/* `point` is that of the pose which it is for. */
 PT_SHARED pt_mobility pt_mobility_of(const pt_body *body, const pt_body_state *state,
-                                     const pt_carriage *carriage, const double point[3]) {
+                                     const pt_carriage *carriage) {
     const pt_matrix axes = pt_matrix_of(carriage->turn);
     const pt_body_view view = pt_view_of(body, state->turn);
     const pt_matrix gyration = pt_held_gyration(&view, view.arm, &axes, body->free);
@@ -245,17 +244,17 @@ PT_SHARED pt_mobility pt_mobility_of(const pt_body *body, const pt_body_state *s
     const pt_matrix response = pt_rotated_tensor(&axes, &own);
     const float per_mass = 1.0F / (float)body->mass;
     double arm[3];
-    double pivot[3];
+
     pt_mobility mobility;
     pt_apply(&axes, view.arm, arm);
     PT_FOR_UNROLLED (k, 3) {
         mobility.turning[k] = pt_scale(pt_narrow(response.row[k]), per_mass);
-        pivot[k] = state->centre[k] - arm[k] - point[k];
+        mobility.pivot[k] = state->centre[k] - arm[k];
     }
     mobility.sliding =
         pt_vec(pt_has_bit(body->free, 0) ? per_mass : 0.0F, pt_has_bit(body->free, 1) ? per_mass : 0.0F,
                pt_has_bit(body->free, 2) ? per_mass : 0.0F);
-    mobility.pivot = pt_narrow(pivot);
+
     mobility.centre = pt_narrow(arm);
     return mobility;
 }

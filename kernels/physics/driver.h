@@ -133,7 +133,7 @@ PT_SHARED void pt_place_pose(const pt_placement *placement, pt_pose *pose) {
     pose->belt_axis = pt_turned(&rotation, pose->belt_axis);
 }
 
-/* From the pose of a wall's motion to its own. */
+/* From the pose of a wall's motion to its own, but for a body's mobility. */
 PT_SHARED void pt_depart_pose(const pt_driver *driver, const pt_drive_state *state,
                               const pt_drive_command *command, const pt_wall *wall, pt_pose *pose) {
     pt_carriage at = {{1, 0, 0, 0},
@@ -146,8 +146,7 @@ PT_SHARED void pt_depart_pose(const pt_driver *driver, const pt_drive_state *sta
     pose->spin = pt_narrow(at.spin);
 
     pose->is_body = driver->has_body;
-    if (driver->has_body)
-        pose->mobility = pt_mobility_of(&driver->body, &state->body, &command->carriage, pose->point);
+
     if (wall->torque_point == PT_AT_PIVOT)
         memcpy(pose->torque_about, command->carriage.point, sizeof pose->torque_about);
     if (wall->torque_point != PT_FIXED_POINT)

@@ -113,8 +113,8 @@ PT_SHARED pt_kinematics pt_wall_kinematics(pt_particle_state own, const pt_wall 
     at.inverse_mass = own.motion.inverse_mass;
     at.inverse_rolling_mass = at.inverse_mass * (at.radius * at.radius) / (PT_RIM_INERTIA * radius * radius);
     if (pose != NULL && pose->is_body) {
-        const pt_inverse_inertia body = pt_inverse_inertia_at(
-            &pose->mobility, pt_scale_add(at.normal, -radius, pt_narrow(arm)), at.normal);
+        const pt_inverse_inertia body =
+            pt_inverse_inertia_at(pose, pt_scale_add(at.normal, -radius, pt_narrow(arm)), at.normal);
         at.inverse_mass += body.pushed;
         at.inverse_rolling_mass = fmaf(at.radius * at.radius, body.rolled, at.inverse_rolling_mass);
     }

@@ -9,10 +9,11 @@
 
 /* How a body answers an impulse, in the world's axes. */
 typedef struct pt_mobility {
+    double pivot[3];
     pt_vec3 sliding;    /* 1 / mass along each free axis, and 0 along the others */
     pt_vec3 turning[3]; /* the inverse of its inertia about the free axes */
-    pt_vec3 pivot;      /* from the pose's point */
-    pt_vec3 centre;     /* of mass, from the pivot */
+
+    pt_vec3 centre; /* of mass, from the pivot */
 } pt_mobility;
 
 /* Its velocities are those of half a step earlier. */
@@ -66,11 +67,14 @@ typedef struct pt_inverse_inertia {
 } pt_inverse_inertia;
 
 /* `point` is the contact's, from the pose's. */
-PT_SHARED pt_inverse_inertia pt_inverse_inertia_at(const pt_mobility *body, pt_vec3 point, pt_vec3 normal) {
+PT_SHARED pt_inverse_inertia pt_inverse_inertia_at(const pt_pose *pose, pt_vec3 point, pt_vec3 normal) {
+    const pt_mobility *body = &pose->mobility;
+    double pivot[3];
+    pt_sub3(body->pivot, pose->point, pivot);
     const pt_vec3 sliding = body->sliding;
     const pt_vec3 free_part = pt_vec(sliding.x > 0.0F ? normal.x : 0.0F, sliding.y > 0.0F ? normal.y : 0.0F,
                                      sliding.z > 0.0F ? normal.z : 0.0F);
-    const pt_vec3 arm = pt_sub(point, body->pivot);
+    const pt_vec3 arm = pt_sub(point, pt_narrow(pivot));
     const pt_vec3 torque = pt_sub(pt_cross(arm, normal), pt_cross(body->centre, free_part));
     const pt_vec3 spin = pt_vec(pt_dot(body->turning[0], torque), pt_dot(body->turning[1], torque),
                                 pt_dot(body->turning[2], torque));

@@ -36,8 +36,8 @@ static yielding yielding_of(const pt_scene *scene, const pt_driver *driver) {
         for (int corner = 0; corner < 8; corner++) {
             double at[3];
             pt_wall_corner(&model->space, wall, pt_pose_of(scene->first_walls.poses, wall), corner, at);
-            pt_sub3(at, own->point, at);
-            found.reach = fmax(found.reach, pt_length(pt_sub(pt_narrow(at), mobility->pivot)));
+            pt_sub3(at, mobility->pivot, at);
+            found.reach = fmax(found.reach, length_of(at));
         }
     }
     return found;
