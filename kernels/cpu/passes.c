@@ -56,7 +56,7 @@ PT_SHARED void run_drive(const pt_drive_args *args, uint32_t begin, uint32_t end
     for (uint32_t driver = begin; driver < end; driver++) {
         pt_note_gains(args, driver);
         for (int stage = 0; stage < PT_DRIVE_STAGES; stage++)
-            pt_drive(args, driver, stage, 0, 1);
+            pt_drive(args, driver, stage, (pt_drive_lane){.lanes = 1});
     }
 }
 

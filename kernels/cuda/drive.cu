@@ -1,8 +1,10 @@
 /* The drive pass, with a block for each driver. */
 #include "kernels/cuda/launch.cuh"
 
-#define DRIVE_LANES 256U
-#define DRIVE_WARPS (DRIVE_LANES / PT_SLICE)
+#define DRIVE_WARPS 6U
+#define DRIVE_LANES (DRIVE_WARPS * PT_SLICE)
+#define REHEARSING_WARPS 2U
+#define DRIVE_THREADS (DRIVE_LANES + REHEARSING_WARPS * PT_SLICE)
 
 static_assert(PT_SUM_BINS == PT_SLICE && PT_MOST_DRIVEN_STRIPES <= PT_SLICE, "a lane for each");
 
@@ -27,24 +29,36 @@ static __device__ __forceinline__ void note_gain(const pt_drive_args *args, pt_s
     pt_note_gain(args, place, lane, own);
 }
 
-static __global__ void __launch_bounds__(DRIVE_LANES, 1)
-    drive_kernel(const __grid_constant__ pt_drive_args args) {
-    const uint32_t sums = pt_driver_sum_count(&args.drivers[blockIdx.x]);
-    uint32_t k = threadIdx.x / PT_SLICE;
-    pt_sum_place place = pt_driver_sum(&args, blockIdx.x, k);
+/* False if the step did not run, and so has no gains. */
+static __device__ __forceinline__ bool note_gains(const pt_drive_args *args, uint32_t index, uint32_t warp) {
+    const uint32_t sums = pt_driver_sum_count(&args->drivers[index]);
+    pt_sum_place place = pt_driver_sum(args, index, warp);
     wait_for_last_kernel();
-    /* Another driver may lower it meanwhile, but not to this step. A step that did not run has no gains. */
-    const uint64_t stop_age = args.forces.control->stop_age;
-    for (; k < sums; k += DRIVE_WARPS, place = pt_driver_sum(&args, blockIdx.x, k))
-        note_gain(&args, place);
-    if (args.forces.age >= stop_age)
+    const uint64_t stop_age =
+        args->forces.control->stop_age; /* a driver may lower it, but not to this step */
+    for (uint32_t k = warp; k < sums; k += DRIVE_WARPS, place = pt_driver_sum(args, index, k))
+        note_gain(args, place);
+    return args->forces.age < stop_age;
+}
+
+/* Each instruction runs once, and a large step has pushed them all out of the caches. The last two stages
+ * would wait for them three times as long as they work, so two more warps rehearse those meanwhile. */
+static __global__ void __launch_bounds__(DRIVE_THREADS, 1)
+    drive_kernel(const __grid_constant__ pt_drive_args args) {
+    const uint32_t warp = threadIdx.x / PT_SLICE;
+    const bool rehearses = warp >= DRIVE_WARPS;
+    const pt_drive_lane own = {rehearses ? threadIdx.x % PT_SLICE : threadIdx.x,
+                               rehearses ? PT_SLICE : DRIVE_LANES, rehearses};
+    if (!rehearses && !note_gains(&args, blockIdx.x, warp))
         return;
     PT_FOR_UNROLLED (stage, PT_DRIVE_STAGES) {
-        __syncthreads();
-        pt_drive(&args, blockIdx.x, stage, threadIdx.x, DRIVE_LANES);
+        if (!rehearses)
+            asm volatile("barrier.sync 1, %0;" : : "n"(DRIVE_LANES) : "memory");
+        if (!rehearses || warp - DRIVE_WARPS == (uint32_t)(PT_DRIVE_STAGES - 1 - stage))
+            pt_drive(&args, blockIdx.x, stage, own);
     }
 }
 
 cudaError_t pt_launch_drive(const cuda_device *cuda, uint32_t drivers, const pt_drive_args *args) {
-    return launch_early(cuda, drive_kernel, drivers, DRIVE_LANES, 0, *args);
+    return launch_early(cuda, drive_kernel, drivers, DRIVE_THREADS, 0, *args);
 }

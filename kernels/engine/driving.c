@@ -22,7 +22,7 @@ void pt_upload_drivers(pt_engine *engine, const pt_state *state) {
     pt_upload_to(device, &engine->driven_walls, model->driven_walls,
                  (last->first_part + last->part_count) * sizeof(uint32_t));
     pt_reserve(device, &engine->commands, (PT_LONGEST_BATCH + 1) * count * sizeof(pt_drive_command));
-    pt_reserve(device, &engine->drive_states, 2 * count * sizeof(pt_drive_state));
+    pt_reserve_filled(device, &engine->drive_states, 0, 2 * count * sizeof(pt_drive_state));
 }
 
 void pt_free_driving(pt_driving *driving) {

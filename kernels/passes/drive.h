@@ -35,6 +35,11 @@ typedef struct pt_drive_args {
     double longest_displacement; /* that is no fault */
 } pt_drive_args;
 
+typedef struct pt_drive_lane {
+    uint32_t lane, lanes;
+    bool rehearses; /* one of the last two stages, and writes nothing */
+} pt_drive_lane;
+
 /* A driver's sums are those of each part, its force and a body's torque, and then those of any gauge. */
 typedef struct pt_sum_place {
     uint32_t row, part;
@@ -164,10 +169,9 @@ PT_SHARED void pt_step_driver(const pt_drive_args *args, uint32_t index) {
     args->next_states[index] = state;
 }
 
-/* The wall pass knew only the old velocities. This brings its power to the mean of those and the new. */
-PT_SHARED void pt_correct_power(const pt_drive_args *args, uint32_t part, const pt_pose *was,
-                                const pt_pose *pose) {
-    const double *on_part = args->loads[part].value;
+/* The wall pass knew only the old velocities. Half of this brings its power to that of their mean with the
+ * new. */
+PT_SHARED pt_load pt_power_lacking(const double on_part[6], const pt_pose *was, const pt_pose *pose) {
     double arm[3];
     pt_sub3(was->torque_about, was->point, arm);
     const pt_vec3 force = pt_narrow(on_part);
@@ -175,26 +179,30 @@ PT_SHARED void pt_correct_power(const pt_drive_args *args, uint32_t part, const 
     pt_load load = {{0}};
     load.part[PT_LOAD_PARTS - 1] = pt_dot(force, pt_sub(was->velocity, pose->velocity)) +
                                    (pose->is_body ? pt_dot(torque, pt_sub(was->spin, pose->spin)) : 0.0F);
-    pt_sum_load(&args->stripes, 0, part, load, 0.5F);
+    return load;
 }
 
-PT_SHARED void pt_pose_parts(const pt_drive_args *args, uint32_t index, uint32_t lane, uint32_t lanes) {
+PT_SHARED void pt_pose_parts(const pt_drive_args *args, uint32_t index, pt_drive_lane own) {
     const pt_driver *driver = &args->drivers[index];
-    for (uint32_t k = lane; k < driver->part_count; k += lanes) {
+    for (uint32_t k = own.lane; k < driver->part_count; k += own.lanes) {
         const uint32_t part = args->parts[driver->first_part + k];
         const pt_wall *wall = &args->forces.walls.at[part];
         pt_pose pose;
         memcpy(&pose, &args->next_poses[wall->pose], offsetof(pt_pose, mobility));
         pt_depart_pose(driver, &args->next_states[index], &args->next_commands[index], wall, &pose);
-        pt_correct_power(args, part, &args->forces.walls.poses[wall->pose], &pose);
+        const pt_load power =
+            pt_power_lacking(args->loads[part].value, &args->forces.walls.poses[wall->pose], &pose);
+        if (own.rehearses)
+            continue;
+        pt_sum_load(&args->stripes, 0, part, power, 0.5F);
         memcpy(&args->next_poses[wall->pose], &pose, offsetof(pt_pose, mobility));
     }
     /* On a GPU, the last lane works beside the first. */
-    if (lane != lanes - 1 || !driver->has_body)
+    if (own.lane != own.lanes - 1 || !driver->has_body)
         return;
     const pt_mobility mobility =
         pt_mobility_of(&driver->body, &args->next_states[index].body, &args->next_commands[index].carriage);
-    for (uint32_t k = 0; k < driver->part_count; k++)
+    for (uint32_t k = 0; k < (own.rehearses ? 0 : driver->part_count); k++)
         args->next_poses[args->forces.walls.at[args->parts[driver->first_part + k]].pose].mobility = mobility;
 }
 
@@ -205,7 +213,8 @@ PT_SHARED void pt_report_runaway(const pt_force_args *forces, pt_fault_kind kind
 
 /* Ends the batch where a corner outruns the lists, as a particle would: in this step, or since they were
  * made. */
-PT_SHARED void pt_watch_corner(const pt_drive_args *args, uint32_t part, int corner, bool in_step) {
+PT_SHARED void pt_watch_corner(const pt_drive_args *args, uint32_t part, int corner, bool in_step,
+                               bool rehearses) {
     const pt_force_args *forces = &args->forces;
     const pt_wall *wall = &forces->walls.at[part];
     const pt_pose *from = (in_step ? forces->walls.poses : args->listed_poses) + wall->pose;
@@ -213,7 +222,8 @@ PT_SHARED void pt_watch_corner(const pt_drive_args *args, uint32_t part, int cor
         pt_corner_travel_squared(&forces->space, wall, from, &args->next_poses[wall->pose], corner);
     const double allowed =
         in_step ? fmin(args->listed_displacement, args->longest_displacement) : args->listed_travel;
-    if (squared <= allowed * allowed || !pt_is_during(forces->walls.time, wall->from, wall->until))
+    if ((squared <= allowed * allowed) | rehearses ||
+        !pt_is_during(forces->walls.time, wall->from, wall->until))
         return;
     pt_atomic_min(&forces->control->stop_age, forces->age + 1);
     if (!in_step)
@@ -240,23 +250,24 @@ PT_SHARED bool pt_has_left(const pt_drive_args *args, uint32_t index) {
     return has_left;
 }
 
-PT_SHARED void pt_watch_parts(const pt_drive_args *args, uint32_t index, uint32_t lane, uint32_t lanes) {
+PT_SHARED void pt_watch_parts(const pt_drive_args *args, uint32_t index, pt_drive_lane own) {
     const pt_driver *driver = &args->drivers[index];
-    for (uint32_t k = lane; k < 16 * driver->part_count; k += lanes)
-        pt_watch_corner(args, args->parts[driver->first_part + k / 16], (int)(k % 8), k % 16 < 8);
-    if (lane == lanes - 1 && pt_has_left(args, index))
+    for (uint32_t k = own.lane; k < 16 * driver->part_count; k += own.lanes)
+        pt_watch_corner(args, args->parts[driver->first_part + k / 16], (int)(k % 8), k % 16 < 8,
+                        own.rehearses);
+    if (own.lane == own.lanes - 1 && pt_has_left(args, index) && !own.rehearses)
         pt_report_runaway(&args->forces, PT_FAULT_BODY_LEFT, driver->wall);
 }
 
-PT_SHARED void pt_drive(const pt_drive_args *args, uint32_t index, int stage, uint32_t lane, uint32_t lanes) {
+PT_SHARED void pt_drive(const pt_drive_args *args, uint32_t index, int stage, pt_drive_lane own) {
     if (stage == 0)
-        pt_value_gains(args, index, lane, lanes);
-    else if (stage == 1 && lane == 0)
+        pt_value_gains(args, index, own.lane, own.lanes);
+    else if (stage == 1 && own.lane == 0)
         pt_step_driver(args, index);
     else if (stage == 2)
-        pt_pose_parts(args, index, lane, lanes);
+        pt_pose_parts(args, index, own);
     else if (stage == 3)
-        pt_watch_parts(args, index, lane, lanes);
+        pt_watch_parts(args, index, own);
 }
 
 #endif

@@ -44,7 +44,7 @@ PT_SHARED pt_load pt_load_on_wall(const pt_force_args *forces, const pt_pose *ne
     const pt_vec3 force = wrench.force;
     const pt_vec3 torque = pt_add(pt_cross(pt_narrow(arm), force), wrench.torque);
     const bool is_known =
-        pose != NULL && wall->driver == PT_NO_DRIVER; /* its next pose; see pt_correct_power */
+        pose != NULL && wall->driver == PT_NO_DRIVER; /* its next pose; see pt_power_lacking */
     const float power = pose != NULL ? pt_power_of(pose, is_known ? &next_poses[wall->pose] : pose,
                                                    pt_narrow(from_middle), normal, wrench)
                                      : 0.0F;
