@@ -1,14 +1,13 @@
 /* Particles, contacts and walls as VTK's PolyData. */
 #include "sim/base/file.h"
 #include "sim/io/vtk_arrays.h"
+#include "sim/io/vtk_drives.h"
 
 #include <stdlib.h>
 #include <xxhash.h>
 
 #define SPHERE_BANDS 16
 #define REMEMBERED_POINTS 4096
-#define DRIVES_NAME "driven_walls"
-#define DRIVE_NUMBERS 14
 
 /* An array with no data of its own counts up from `start`, by its stride. */
 static void write_array(const pt_vtk_array *array, const pt_particle_table *table, size_t start,
@@ -67,37 +66,6 @@ static void write_names(const pt_scene *scene, const pt_column_def *def, FILE *s
     fputs("</Array>\n", stream);
 }
 
-/* What a frame holds of a driver, after its wall. */
-static void list_numbers(pt_drive_state *drive, bool is_body, double *numbers[DRIVE_NUMBERS - 1]) {
-    for (int k = 0; k < 4; k++)
-        numbers[k] = &drive->departure.turn[k];
-    for (int axis = 0; axis < 3; axis++) {
-        numbers[4 + axis] = &drive->departure.shift[axis];
-        numbers[7 + axis] = is_body ? &drive->body.velocity[axis] : &drive->stroke.velocity[axis];
-        numbers[10 + axis] = &drive->body.spin[axis];
-    }
-}
-
-/* A replay could not find these from the time. */
-static void write_drives(const pt_scene *scene, FILE *stream) {
-    const uint32_t count = scene->model.driver_count;
-    if (count == 0)
-        return;
-    fprintf(stream,
-            "<DataArray type=\"Float64\" Name=\"" DRIVES_NAME
-            "\" NumberOfComponents=\"%d\" NumberOfTuples=\"%u\" format=\"ascii\">",
-            DRIVE_NUMBERS, count);
-    for (uint32_t index = 0; index < count; index++) {
-        pt_drive_state drive = scene->drives[index];
-        double *numbers[DRIVE_NUMBERS - 1];
-        list_numbers(&drive, scene->model.drivers[index].has_body, numbers);
-        fprintf(stream, "%u ", (uint32_t)drive.wall);
-        for (size_t k = 0; k < PT_COUNT_OF(numbers); k++)
-            fprintf(stream, "%.17g ", *numbers[k] + 0.0);
-    }
-    fputs("</DataArray>\n", stream);
-}
-
 void pt_write_vtp(const pt_scene *scene, const pt_particle_table *table, FILE *stream) {
     static const size_t members[PT_MEMBER_COLUMNS - 1] = {PT_ID_COLUMN,       PT_RADIUS_COLUMN,
                                                           PT_MATERIAL_COLUMN, PT_FROZEN_COLUMN,
@@ -116,7 +84,7 @@ void pt_write_vtp(const pt_scene *scene, const pt_particle_table *table, FILE *s
         if (def->name_of != NULL)
             write_names(scene, def, stream);
     }
-    write_drives(scene, stream);
+    pt_write_vtk_drives(scene, stream);
     write_cells(arrays, pt_column_count, "Verts", table, stream);
 }
 
@@ -260,34 +228,6 @@ static bool are_flags(const char *rows, size_t count) {
     return true;
 }
 
-static bool read_drive(char **cursor, pt_drive_state *drive) {
-    double *numbers[DRIVE_NUMBERS - 1];
-    list_numbers(drive, true, numbers);
-    drive->wall = strtoul(*cursor, cursor, 10);
-    bool valid = true;
-    for (size_t k = 0; k < PT_COUNT_OF(numbers); k++) {
-        *numbers[k] = strtod(*cursor, cursor);
-        valid &= pt_in_range(PT_ANY_VALUE, *numbers[k]);
-    }
-    memcpy(drive->stroke.velocity, drive->body.velocity, sizeof drive->stroke.velocity);
-    return valid && pt_is_turn(drive->departure.turn);
-}
-
-static bool read_drives(char *xml, pt_where where, pt_particle_table *table, pt_error *error) {
-    char *cursor = strstr(xml, " Name=\"" DRIVES_NAME "\"");
-    if (cursor == NULL)
-        return true;
-    const size_t count = number_after(cursor, "NumberOfTuples=\"");
-    cursor += strcspn(cursor, ">");
-    bool valid = *cursor++ == '>' && count <= strlen(cursor) / DRIVE_NUMBERS;
-    table->drives = valid ? calloc(count + 1, sizeof *table->drives) : NULL;
-    if (valid && table->drives == NULL)
-        return PT_NO_MEMORY(error);
-    for (; valid && table->drive_count < count; table->drive_count++)
-        valid = read_drive(&cursor, &table->drives[table->drive_count]);
-    return valid || PT_REFUSE_AT(error, where, "its array '" DRIVES_NAME "' is not as a run writes it");
-}
-
 static bool read_columns(pt_bytes file, pt_where where, pt_particle_table *table, pt_error *error) {
     char *xml_end = strstr(file.data, PT_VTK_DATA_START);
     const size_t count = number_after(file.data, "NumberOfPoints=\"");
@@ -313,7 +253,7 @@ static bool read_columns(pt_bytes file, pt_where where, pt_particle_table *table
         if (!def->set(def, table, rows))
             return PT_NO_MEMORY(error);
     }
-    return read_drives(file.data, where, table, error);
+    return pt_read_vtk_drives(file.data, where, table, error);
 }
 
 bool pt_read_vtp(const char *path, pt_particle_table *table, pt_error *error) {

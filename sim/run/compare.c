@@ -223,6 +223,22 @@ static bool same_drives(const pt_scene *a, const pt_scene *b, pt_comparison *res
     return true;
 }
 
+/* In diameters: the furthest apart that the corners of a driven wall of both are. */
+static double wall_difference(const pt_scene *a, const pt_scene *b, const char **name) {
+    double most = 0;
+    for (uint32_t k = 0; k < a->wall_count && a->info.max_radius > 0; k++) {
+        const pt_wall *wall = &a->model.walls[k];
+        const uint32_t other = wall->driver != PT_NO_DRIVER ? pt_find_wall(b, a->walls[k].name) : PT_NONE;
+        if (other == PT_NONE || b->model.walls[other].driver == PT_NO_DRIVER)
+            continue;
+        const double apart = pt_wall_travel(&a->model.space, wall, pt_pose_of(a->first_walls.poses, wall),
+                                            pt_pose_of(b->first_walls.poses, &b->model.walls[other]));
+        *name = apart > most ? a->walls[k].name : *name;
+        most = fmax(most, apart);
+    }
+    return most > 0 ? most / (2 * a->info.max_radius) : 0;
+}
+
 static uint64_t word_at(const pt_measurements *measured, const uint64_t *words, size_t k) {
     return measured->sum_count > 0 ? words[k] : 0;
 }
@@ -271,7 +287,13 @@ static pt_status compare(const pt_scene *a, const pt_scene *b, double tolerance,
         snprintf(result->report, sizeof result->report, "positions, velocities and spins are equal");
     differences found = {0};
     const pt_status status = measure_all(a, b, &found, error);
-    result->same = report_worst(&found, result) <= tolerance;
+    const char *wall = NULL;
+    const double worst = report_worst(&found, result);
+    const double apart = wall_difference(a, b, &wall);
+    if (apart > worst)
+        snprintf(result->report, sizeof result->report,
+                 "the worst is wall '%s', whose place differs by %.3g diameters", wall, apart);
+    result->same = fmax(worst, apart) <= tolerance;
     return status;
 }
 

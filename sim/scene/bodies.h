@@ -37,6 +37,9 @@ bool pt_assemble_walls(pt_scene *scene, pt_error *error);
 /* drivers.c. Given the model's walls and tracks. */
 bool pt_resolve_drivers(pt_scene *scene, pt_error *error);
 
+/* drivers.c. As if it started at that time. */
+pt_drive_state pt_first_drive_state(const pt_scene *scene, const pt_driver *driver, double time);
+
 /* drivers.c. `velocity` is that of the pivot; both count only along the free axes. */
 void pt_launch_body(const pt_body *body, const pt_carriage *carriage, const double velocity[3],
                     const double spin[3], pt_body_state *state);

@@ -1,4 +1,5 @@
 /* Choosing the side of each closed wall on which a fill or an emitter places its particles. */
+#include "sim/scene/bodies.h"
 #include "sim/scene/shapes.h"
 
 #define DIVIDES (PT_ALL_SIDES + 1) /* beside the barred sides: some of the region is on them */
@@ -20,6 +21,7 @@ typedef struct source {
     const char *inside;
     uint32_t group;
     double from, until;
+    pt_scene *unpushed; /* for an emitter: a copy of the scene, with drives of its own */
 } source;
 
 /* A source's region and a wall, at the first time that both are there. */
@@ -30,7 +32,19 @@ typedef struct division {
     pt_pose pose, inside_pose;
 } division;
 
+/* Where the particles have pushed a wall changes with each restart, so an emitter takes it as it starts. */
+static void unpush(pt_scene *scene, uint32_t wall, double time) {
+    const uint32_t driver = wall != PT_NONE ? scene->model.walls[wall].driver : PT_NO_DRIVER;
+    if (driver != PT_NO_DRIVER)
+        scene->drives[driver] = pt_first_drive_state(scene, &scene->model.drivers[driver], time);
+}
+
 static division division_of(const pt_scene *scene, const source *entry, uint32_t wall, double time) {
+    if (entry->unpushed != NULL) {
+        unpush(entry->unpushed, wall, time);
+        unpush(entry->unpushed, entry->inside != NULL ? pt_find_wall(scene, entry->inside) : PT_NONE, time);
+        scene = entry->unpushed;
+    }
     division split = {scene, pt_extent_to_fill(scene, entry->region, entry->group, entry->inside, time), wall,
                       .pose = pt_wall_pose(scene, wall, time, time)};
     if (split.extent.inside != PT_NONE)
@@ -249,12 +263,20 @@ bool pt_resolve_sides(pt_scene *scene, pt_error *error) {
     const double now = scene->first_walls.time;
     bool done = prepare_walls(scene, error);
     for (pt_group *group = scene->groups; done && group < scene->groups + scene->group_count; group++) {
-        const source entry = {
-            group->node, pt_child(group->node, "fill"), &group->region, group->inside, group->number, now,
-            now};
+        const source entry = {group->node,
+                              pt_child(group->node, "fill"),
+                              &group->region,
+                              group->inside,
+                              group->number,
+                              now,
+                              now,
+                              NULL};
         done = group->source != PT_FROM_FILL ||
                (check_inside(scene, &entry, error) && choose_sides(scene, &entry, &group->open_share, error));
     }
+    pt_scene unpushed = *scene;
+    unpushed.drives = pt_arena_take(&scene->arena, scene->model.driver_count, sizeof *unpushed.drives);
+    done = done && (unpushed.drives != NULL || PT_NO_MEMORY(error));
     for (uint32_t k = 0; done && k < scene->emitter_count; k++) {
         const pt_emitter *emitter = &scene->emitters[k];
         const source entry = {emitter->node,
@@ -263,7 +285,8 @@ bool pt_resolve_sides(pt_scene *scene, pt_error *error) {
                               emitter->inside,
                               emitter->group,
                               fmax(emitter->from, scene->ledger.feeds[k].origin_time),
-                              nextafter(emitter->until, 0)};
+                              nextafter(emitter->until, 0),
+                              &unpushed};
         double unused = 0;
         done = check_inside(scene, &entry, error) &&
                (emitter->until <= now || choose_sides(scene, &entry, &unused, error));

@@ -37,9 +37,11 @@ void pt_launch_body(const pt_body *body, const pt_carriage *carriage, const doub
         state->velocity[axis] += pt_has_bit(body->free, axis) ? velocity[axis] : carriage->velocity[axis];
 }
 
-static pt_drive_state first_state(const pt_scene *scene, const pt_driver *driver) {
-    const pt_body_def *given = scene->walls[driver->wall].body;
-    const pt_drive_command command = pt_command_at(&scene->model, driver, scene->state.step, false);
+pt_drive_state pt_first_drive_state(const pt_scene *scene, const pt_driver *driver, double time) {
+    const pt_wall_def *wall = &scene->walls[driver->wall];
+    const pt_body_def *given = wall->body;
+    const pt_drive_command command = {
+        .carriage = pt_carriage_at(wall->moves, wall->move_count, driver->pivot, time, time)};
     pt_drive_state state = {.wall = driver->wall};
     if (given != NULL) {
         pt_body_state *body = &state.body;
@@ -145,7 +147,8 @@ bool pt_resolve_drivers(pt_scene *scene, pt_error *error) {
             return false;
         if (driver->has_body)
             bodies[scene->info.body_count++] = wall->body->found;
-        model->first_drive_states[index] = first_state(scene, driver);
+        model->first_drive_states[index] =
+            pt_first_drive_state(scene, driver, pt_time_at(scene, scene->state.step));
     }
     pt_take_drive_states(model, &scene->state, scene->drives);
     return true;

@@ -67,6 +67,41 @@ TEST(a_free_sphere_rebounds_as_a_particle_does) {
     }
 }
 
+/* From 26 mm, just above the bed. */
+static double depth_reached(const char *bed, const char *ball, bool is_wall) {
+    const trial run = start(load_file(bed, SET("materials.steel={density: 7800, young: 1e7, poisson: 0.3, "
+                                               "restitution: 0.4, friction: 0.3, rolling_friction: 0.1}",
+                                               ball)));
+    advance(run, 6000);
+    const double height = is_wall ? 0.026 + state_of_wall(run, 1).shift[2]
+                                  : particle_of(run, frame_of(run).count - 1).position[2];
+    stop(run);
+    return 0.026 - height;
+}
+
+TEST(a_free_sphere_sinks_as_deep_as_a_particle) {
+    const trial bed = start_lab(
+        SET(GRAVITY, FLOOR, "dt=1.5e-5", "materials.grain.young=1e7", "materials.grain.restitution=0.4",
+            "materials.grain.rolling_friction=0.1",
+            "domain={min: [0, 0, -0.001], max: [0.03, 0.03, 0.04], periodic: [x, y]}",
+            "particles.bed={material: grain, radius: {uniform: [0.8e-3, 1.2e-3]}, count: 2400, fill: "
+            "{box: {min: [0, 0, 0], max: [0.03, 0.03, 0.038]}}}"));
+    advance(bed, 9000);
+    const char *path = save(bed, "bed.snap");
+    stop(bed);
+    const double particle = depth_reached(path,
+                                          "particles.ball={material: steel, radius: 0.004, positions: "
+                                          "[[0.015, 0.015, 0.026]], velocity: [0, 0, -1.5]}",
+                                          false);
+    const double wall =
+        depth_reached(path,
+                      body("material: steel, sphere: {center: [0.015, 0.015, 0.026], radius: 0.004}",
+                           "velocity: [0, 0, -1.5]"),
+                      true);
+    assert_true(particle > 0.008);
+    assert_relative(wall, particle, 0.03);
+}
+
 /* The flap gives way most at its far end, and the dashpot must allow for that. */
 TEST(a_grain_rebounds_from_a_light_flap_with_the_restitution) {
     const double places[] = {0.002, 0.009};
@@ -316,6 +351,20 @@ TEST(an_override_on_a_snapshot_never_makes_a_body_jump) {
     stop(run);
 }
 
+/* The ball fills most of the region as it passes, as a vessel would. */
+TEST(an_emitter_keeps_its_side_of_a_body_over_a_restart) {
+    const trial run = start_lab(
+        SET("dt=1e-5", body("sphere: {center: [-0.02, 0, 0], radius: 0.01}", "velocity: [0.1, 0, 0]"),
+            "emitters.late={radius: 1e-3, count_rate: 100, from: 0.5, region: {sphere: {center: [0, 0, 0], "
+            "radius: 0.011}}}"));
+    advance_to(run, 0.2);
+    const trial later = start(load_file(save(run, "passing.snap"), NULL));
+    advance_to(later, 0.6);
+    assert_int_equal(stats_of(later).emitted, 10);
+    stop(later);
+    stop(run);
+}
+
 TEST(a_body_that_cannot_be_is_refused) {
     const char *const disk = "disk: {center: [0, 0, 0], normal: [0, 0, 1], radius: 0.01}";
     const char *const cases[][3] = {
@@ -345,6 +394,7 @@ int test_bodies(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_body_falls_and_follows_its_loads),
         cmocka_unit_test(a_free_sphere_rebounds_as_a_particle_does),
+        cmocka_unit_test(a_free_sphere_sinks_as_deep_as_a_particle),
         cmocka_unit_test(a_grain_rebounds_from_a_light_flap_with_the_restitution),
         cmocka_unit_test(grains_and_a_body_keep_their_momenta),
         cmocka_unit_test(the_work_of_a_body_is_the_energy_that_it_loses),
@@ -358,6 +408,7 @@ int test_bodies(void) {
         cmocka_unit_test(a_body_that_leaves_the_domain_stops_the_run),
         cmocka_unit_test(the_automatic_step_allows_for_a_light_body),
         cmocka_unit_test(an_override_on_a_snapshot_never_makes_a_body_jump),
+        cmocka_unit_test(an_emitter_keeps_its_side_of_a_body_over_a_restart),
         cmocka_unit_test(a_body_that_cannot_be_is_refused),
     };
     return cmocka_run_group_tests_name("bodies", tests, NULL, NULL);

@@ -1,5 +1,7 @@
 #include "tests/support/trial.h"
 
+#define MOST_CORNERS 10000
+
 void assert_ok(pt_status status, const pt_error *error) {
     if (status != PT_OK)
         give_up("%s", error->message);
@@ -109,6 +111,31 @@ const char *export_as(trial run, const char *name) {
     pt_error error;
     assert_ok(pt_sim_export(run.sim, path, &error), &error);
     return path;
+}
+
+typedef struct corner_list {
+    size_t count;
+    double at[MOST_CORNERS][3];
+} corner_list;
+
+static void list_corners(const pt_patch *patch, void *context) {
+    corner_list *list = context;
+    for (size_t k = 0; k == 0 || k < patch->corner_count; k++) {
+        assert_true(list->count < MOST_CORNERS);
+        memcpy(list->at[list->count++], patch->corner_count > 0 ? patch->corners[k] : patch->centre,
+               sizeof patch->centre);
+    }
+}
+
+void assert_same_walls(const pt_scene *a, uint64_t step_of_a, const pt_scene *b, uint64_t step_of_b,
+                       double tolerance) {
+    corner_list *lists = take(2, sizeof *lists);
+    pt_scene_walls(a, step_of_a, &(pt_wall_visitor){.patch = list_corners, .context = &lists[0]});
+    pt_scene_walls(b, step_of_b, &(pt_wall_visitor){.patch = list_corners, .context = &lists[1]});
+    assert_true(lists[0].count > 0);
+    assert_int_equal(lists[0].count, lists[1].count);
+    for (size_t k = 0; k < lists[0].count; k++)
+        assert_near(distance_between(lists[0].at[k], lists[1].at[k]), 0, tolerance);
 }
 
 double mass_of(const pt_particle *particle, double density) {

@@ -65,6 +65,10 @@ const char *export_as(trial run, const char *name);
  * the run. */
 void check_push(trial run, double force, const double direction[3]);
 
+/* Two scenes, each at its own step, must draw their walls at the same places. */
+void assert_same_walls(const pt_scene *a, uint64_t step_of_a, const pt_scene *b, uint64_t step_of_b,
+                       double tolerance);
+
 double mass_of(const pt_particle *particle, double density);
 double distance_between(const double a[3], const double b[3]);
 

@@ -303,6 +303,34 @@ TEST(a_frame_loads_though_the_fines_that_a_mixing_cell_was_meant_for_have_gone) 
     stop(run);
 }
 
+TEST(driven_walls_are_replayed_where_they_were) {
+    const trial run = start(load_file(scene_path("driven"), NULL));
+    pt_recorder_def def = pt_default_recorder_def();
+    pt_recorder *recorder = NULL;
+    def.folder = scratch_path("driven");
+    def.formats = PT_FORMAT_VTP;
+    def.background = true;
+    MUST(pt_recorder_open, run.sim, &def, &recorder);
+    const char *states[3];
+    for (size_t k = 0; k < PT_COUNT_OF(states); k++) {
+        states[k] = save(run, text("state%zu.snap", k));
+        MUST(pt_record_frame, recorder);
+        advance(run, STEPS_BETWEEN);
+    }
+    MUST(pt_recorder_close, recorder);
+    stop(run);
+    pt_replay *replay = open_replay("driven");
+    for (size_t k = 0; k < PT_COUNT_OF(states); k++) {
+        const trial shown = start_frame(replay, k);
+        pt_scene *expected = load_file(states[k], NULL);
+        assert_same_walls(pt_sim_scene(shown.sim), k * STEPS_BETWEEN, expected, k * STEPS_BETWEEN, 1e-12);
+        assert_true(isfinite(stats_of(shown).wall_loads[4].force[2]));
+        pt_scene_free(expected);
+        stop(shown);
+    }
+    pt_replay_close(replay);
+}
+
 int test_replay(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_load_as_they_were_recorded),
@@ -311,12 +339,13 @@ int test_replay(void) {
         cmocka_unit_test(a_refresh_follows_a_run_as_it_goes),
         cmocka_unit_test(the_layers_are_those_of_the_first_frame),
         cmocka_unit_test(a_frame_that_is_cut_off_or_missing_is_refused_by_name),
+        cmocka_unit_test(a_folder_with_no_vtp_frames_is_refused_by_name),
+        cmocka_unit_test(a_folder_taken_over_by_another_run_is_refused_by_name),
         cmocka_unit_test(a_frame_keeps_its_groups_and_ages),
         cmocka_unit_test(a_folder_of_release_0_2_plays),
         cmocka_unit_test(columns_are_found_by_name_among_others),
-        cmocka_unit_test(a_folder_with_no_vtp_frames_is_refused_by_name),
-        cmocka_unit_test(a_folder_taken_over_by_another_run_is_refused_by_name),
         cmocka_unit_test(a_frame_loads_though_the_fines_that_a_mixing_cell_was_meant_for_have_gone),
+        cmocka_unit_test(driven_walls_are_replayed_where_they_were),
     };
     return cmocka_run_group_tests_name("replay", tests, NULL, NULL);
 }

@@ -77,6 +77,28 @@ TEST(the_saved_scene_has_the_edited_parameters_and_the_first_state) {
     stop(saved);
 }
 
+/* With no grains, nothing but the walls' own state decides where they go. */
+TEST(a_scene_from_a_snapshot_takes_up_its_driven_walls) {
+    const trial first =
+        start(load_file(scene_path("driven"),
+                        SET("particles.grains={material: sand, radius: 0.001, positions: [[0.004, -0.007, "
+                            "0.029]], frozen: true}",
+                            "walls.belt.body.velocity=[0.1, 0, 0]",
+                            "walls.back.motion={servo: {direction: [0, -1, 0], force: 1, max_speed: 0.3}}",
+                            "walls.flap.motion={path: {poses: [[0, 0, 0, 0], [0.008, 0.003, 0, 0]]}}")));
+    advance(first, 300);
+    const trial run = start(load_file(save(first, "driven.snap"), NULL));
+    const pt_view view = pt_scene_view(run.scene);
+    const trial saved = start(save_and_load(run, &view));
+    assert_same_walls(saved.scene, 0, run.scene, 300, 1e-12);
+    advance(run, 300);
+    advance(saved, 300);
+    assert_same_walls(pt_sim_scene(saved.sim), 300, pt_sim_scene(run.sim), 600, 1e-5);
+    stop(saved);
+    stop(run);
+    stop(first);
+}
+
 TEST(a_view_that_could_not_be_read_back_is_refused) {
     const trial run = start(load_file(scene_path("globes"), NULL));
     pt_view view = pt_scene_view(run.scene);
@@ -93,6 +115,7 @@ int test_saved_scenes(void) {
         cmocka_unit_test(the_chosen_view_reads_back_in_every_field),
         cmocka_unit_test(a_changed_view_reads_back),
         cmocka_unit_test(the_saved_scene_has_the_edited_parameters_and_the_first_state),
+        cmocka_unit_test(a_scene_from_a_snapshot_takes_up_its_driven_walls),
         cmocka_unit_test(a_view_that_could_not_be_read_back_is_refused),
     };
     return cmocka_run_group_tests_name("saved_scenes", tests, NULL, NULL);
