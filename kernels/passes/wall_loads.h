@@ -1,4 +1,4 @@
-/* What a contact puts on its wall, and the sums of that over the steps. */
+/* What a contact puts on its wall. */
 #ifndef PT_WALL_LOADS_H
 #define PT_WALL_LOADS_H
 

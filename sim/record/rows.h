@@ -2,17 +2,7 @@
 #ifndef PT_ROWS_H
 #define PT_ROWS_H
 
-#include "sim/base/file.h"
-
-/* Text that is put together in memory, with decimal points. It must not move meanwhile. */
-typedef struct pt_text_stream {
-    FILE *stream;
-    pt_bytes text; /* the caller frees it, even after a failure */
-    locale_t locale_before;
-} pt_text_stream;
-
-bool pt_open_text_stream(pt_text_stream *text, pt_error *error);
-bool pt_close_text_stream(pt_text_stream *text, pt_error *error);
+#include "sim/base/text_stream.h"
 
 /* All of them, or none. */
 bool pt_append_rows(int file, const char *path, pt_bytes rows, pt_error *error);

@@ -15,11 +15,8 @@ void pt_axes_around(const double along[3], double axes[3][3]) {
     pt_cross3((double[]){furthest == 0, furthest == 1, furthest == 2}, along, axes[0]);
     pt_cross3(along, axes[0], axes[1]);
     memcpy(axes[2], along, sizeof axes[2]);
-    for (int k = 0; k < 3; k++) {
-        const double length = sqrt(pt_dot3(axes[k], axes[k]));
-        for (int axis = 0; axis < 3; axis++)
-            axes[k][axis] /= length;
-    }
+    for (int k = 0; k < 3; k++)
+        pt_normalise(axes[k], axes[k]);
 }
 
 /* All of a region, with a box that just holds it. */

@@ -1,6 +1,7 @@
 /* Writing a snapshot. */
 #define _GNU_SOURCE /* NOLINT: the C library's own switch, for fallocate */
 #include "sim/base/output.h"
+#include "sim/base/text_stream.h"
 #include "sim/snapshot/format.h"
 
 #include <fcntl.h>
@@ -10,17 +11,14 @@
 #define BUFFER_BYTES ((size_t)1 << 20)
 
 static bool describe_scene(const pt_scene *scene, pt_arena *arena, pt_snapshot *snapshot) {
-    pt_bytes yaml = {0};
-    FILE *stream = open_memstream(&yaml.data, &yaml.size);
-    if (stream == NULL)
+    pt_text_stream yaml;
+    pt_error unused;
+    if (!pt_open_text_stream(&yaml, &unused))
         return false;
-    locale_t before = pt_enter_c_locale();
-    pt_write_stored_scene(scene, stream);
-    pt_leave_c_locale(before);
-    const bool is_whole = !ferror(stream);
-    if (fclose(stream) == 0 && is_whole && yaml.data != NULL)
-        snapshot->yaml = (pt_bytes){pt_arena_print(arena, "%s", yaml.data), yaml.size};
-    free(yaml.data);
+    pt_write_stored_scene(scene, yaml.stream);
+    if (pt_close_text_stream(&yaml, &unused))
+        snapshot->yaml = (pt_bytes){pt_arena_print(arena, "%s", yaml.text.data), yaml.text.size};
+    free(yaml.text.data);
     return snapshot->yaml.data != NULL;
 }
 
