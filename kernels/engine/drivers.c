@@ -26,7 +26,8 @@ static uint32_t list_servos(const pt_track *track, const pt_wall *wall, double t
         pt_timed_at(&move->rate, time, force);
         pt_normalise(move->vector, servo->direction);
         servo->force = force[0];
-        servo->max_speed = move->max_speed;
+        servo->approach_speed = fmax(move->max_speed, move->approach_speed);
+        servo->follow_speed = fmax(move->max_speed, move->follow_speed);
     }
     return end > 0 ? end : track->move_count;
 }
@@ -49,6 +50,16 @@ pt_drive_command pt_command_at(const pt_model *model, const pt_driver *driver, u
         pt_scale_add3(model->gravity, driver->body.mass, command.applied.force, command.applied.force);
     }
     return command;
+}
+
+pt_stance pt_stance_of(const pt_model *model, const pt_driver *driver, const pt_drive_state *state,
+                       uint64_t step) {
+    const pt_drive_command command = pt_command_at(model, driver, step, true);
+    pt_stance stance = {.carriage = pt_stroked(&command, &state->stroke)};
+    stance.attitude = pt_attitude_of(&driver->body, &state->body, &stance.carriage);
+    pt_body_coordinates(&state->body, &stance.attitude, &stance.carriage, stance.coordinates);
+    pt_pivot_velocity(&state->body, &stance.attitude, stance.velocity);
+    return stance;
 }
 
 void pt_take_drive_states(const pt_model *model, const pt_state *state, pt_drive_state *states) {

@@ -7,6 +7,17 @@
 /* With the velocities of half a step earlier or, if not `lags`, of the instant. */
 pt_drive_command pt_command_at(const pt_model *model, const pt_driver *driver, uint64_t step, bool lags);
 
+/* A body as it stands at a step, with the carriage that its servos have moved. */
+typedef struct pt_stance {
+    pt_carriage carriage;
+    pt_attitude attitude;
+    double coordinates[PT_COORDINATES];
+    double velocity[3]; /* of the pivot */
+} pt_stance;
+
+pt_stance pt_stance_of(const pt_model *model, const pt_driver *driver, const pt_drive_state *state,
+                       uint64_t step);
+
 /* A state for each driver: the one for its wall that `state` has, or else its first. */
 void pt_take_drive_states(const pt_model *model, const pt_state *state, pt_drive_state *states);
 

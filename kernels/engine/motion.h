@@ -34,7 +34,8 @@ typedef struct pt_move {
     double point[3];  /* on the axis, or that a path turns about */
     pt_timed rate; /* revolutions a minute, a velocity, a belt's speed round its axis, or a servo's force */
     double frequency, phase, degrees;
-    double max_speed; /* of a servo */
+    double max_speed; /* of a servo; if 0, it has the next two */
+    double approach_speed, follow_speed;
     size_t row_count;
     const pt_path_row *rows;
     double from, until;

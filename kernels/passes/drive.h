@@ -8,6 +8,7 @@
 #include "kernels/physics/wall_travel.h"
 
 #define PT_DRIVE_STAGES 4
+#define PT_CORNERS 8U
 #define PT_MOST_DRIVEN_STRIPES 32U /* since each step reads them all */
 
 /* For each wall, and then each driver's gauge. A step's load is what the sums over steps have gained. */
@@ -105,7 +106,7 @@ PT_SHARED void pt_run_servos(const pt_drive_args *args, const pt_drive_command *
     PT_FOR_UNROLLED (k, PT_MOST_SERVOS) {
         const pt_servo *servo = &command->servos[k];
         if ((uint32_t)k >= command->servo_count) {
-            state->memory[k].bias = state->memory[k].patience = 0;
+            state->memory[k].bias = state->memory[k].anchor = state->memory[k].patience = 0;
             continue;
         }
         const double speed =
@@ -118,11 +119,12 @@ PT_SHARED void pt_run_servos(const pt_drive_args *args, const pt_drive_command *
     pt_scale_add3(velocity, args->dt, stroke->shift, stroke->shift);
 }
 
-/* A body that is absent keeps its place on the carriage, and the velocities that it will appear with. */
+/* A body that is absent keeps its place on the carriage and, where it is free, the velocities that it will
+ * appear with. */
 PT_SHARED void pt_step_body(const pt_drive_args *args, const pt_driver *driver, const pt_carriage *carriage,
                             const pt_carriage *next, pt_body_load load, pt_body_state *state) {
     const pt_wall *wall = &args->forces.walls.at[driver->wall];
-    pt_body_course course = {0, {0}, {0}, {0}, {0}};
+    pt_body_course course = {0, {0}, {0}, {0}, {0}, {0}};
     if (pt_is_during(args->forces.walls.time, wall->from, wall->until)) {
         const pt_kick_times times = {args->kick, 0.5 * args->dt, args->dt};
         pt_carriage midway = *next;
@@ -130,7 +132,10 @@ PT_SHARED void pt_step_body(const pt_drive_args *args, const pt_driver *driver, 
         course = pt_kick_body(&driver->body, state, carriage, &midway, load, times);
     } else {
         const pt_attitude now = pt_attitude_of(&driver->body, state, carriage);
+        double velocity[3];
         pt_body_coordinates(state, &now, carriage, course.ends);
+        pt_pivot_velocity(state, &now, velocity);
+        pt_launch_body(&driver->body, next, velocity, state->spin, state);
     }
     pt_drift_body(&driver->body, state, &course, next, args->dt);
 }
@@ -239,9 +244,10 @@ PT_SHARED bool pt_has_left(const pt_drive_args *args, uint32_t index) {
     const pt_walls *walls = &args->forces.walls;
     const pt_wall *own = &walls->at[driver->wall];
     double velocity[3];
-    for (int axis = 0; axis < 3; axis++)
-        velocity[axis] =
-            pt_has_bit(driver->body.free, axis) ? args->next_states[index].body.velocity[axis] : 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const bool is_unlimited = pt_has_bit(driver->body.free, axis) && isinf(driver->body.limits[axis].low);
+        velocity[axis] = is_unlimited ? args->next_states[index].body.velocity[axis] : 0;
+    }
     bool has_left = driver->has_body && pt_is_during(walls->time, own->from, own->until);
     for (uint32_t k = 0; has_left && k < driver->part_count; k++) {
         const pt_wall *wall = &walls->at[args->parts[driver->first_part + k]];
@@ -252,9 +258,11 @@ PT_SHARED bool pt_has_left(const pt_drive_args *args, uint32_t index) {
 
 PT_SHARED void pt_watch_parts(const pt_drive_args *args, uint32_t index, pt_drive_lane own) {
     const pt_driver *driver = &args->drivers[index];
-    for (uint32_t k = own.lane; k < 16 * driver->part_count; k += own.lanes)
-        pt_watch_corner(args, args->parts[driver->first_part + k / 16], (int)(k % 8), k % 16 < 8,
-                        own.rehearses);
+    for (uint32_t k = own.lane; k < 2 * PT_CORNERS * driver->part_count; k += own.lanes) {
+        const uint32_t watch = k / PT_CORNERS; /* two for each part */
+        pt_watch_corner(args, args->parts[driver->first_part + watch / 2], (int)(k % PT_CORNERS),
+                        watch % 2 == 0, own.rehearses);
+    }
     if (own.lane == own.lanes - 1 && pt_has_left(args, index) && !own.rehearses)
         pt_report_runaway(&args->forces, PT_FAULT_BODY_LEFT, driver->wall);
 }

@@ -10,8 +10,8 @@
 #define PT_COORDINATES 6 /* x, y and z of the pivot, and then the three angles; all from the carriage */
 #define PT_FIRST_ANGLE 3
 #define PT_ANGLE_BITS 070U
-#define PT_SMALL_TURN                                                                                        \
-    1e-3 /* radians in a step, below which the last spin foretells the attitude well enough */
+/* Radians in a step, below which the last spin foretells the attitude well enough. */
+#define PT_SMALL_TURN 1e-3
 
 typedef struct pt_body {
     double mass;
@@ -19,6 +19,7 @@ typedef struct pt_body {
     double arm[3];            /* from the pivot to the centre; like the inertia, before any turn */
     uint32_t free;            /* a bit for each coordinate */
     bool is_restrained;       /* by a spring or damper */
+    bool has_two_angles;      /* that are free */
     bool has_rotation_vector; /* its angles are that, and not those that it has turned through */
     double spring[PT_COORDINATES], damping[PT_COORDINATES];
     pt_interval limits[PT_COORDINATES];
@@ -56,41 +57,75 @@ PT_SHARED void pt_body_coordinates(const pt_body_state *state, const pt_attitude
     }
 }
 
+PT_SHARED void pt_pivot_velocity(const pt_body_state *state, const pt_attitude *now, double velocity[3]) {
+    pt_cross3(now->arm, state->spin, velocity);
+    pt_scale_add3(state->velocity, 1, velocity, velocity);
+}
+
 PT_SHARED void pt_body_rates(const pt_body_state *state, const pt_attitude *now, const pt_carriage *carriage,
                              double rates[PT_COORDINATES]) {
-    pt_cross3(now->arm, state->spin, rates);
-    for (int axis = 0; axis < 3; axis++)
-        rates[axis] += state->velocity[axis] - carriage->velocity[axis];
+    pt_pivot_velocity(state, now, rates);
+    pt_sub3(rates, carriage->velocity, rates);
     pt_sub3(state->spin, carriage->spin, rates + PT_FIRST_ANGLE);
     pt_turn_back(carriage->turn, rates + PT_FIRST_ANGLE, rates + PT_FIRST_ANGLE);
 }
 
-/* A body as it is turned from some axes, mostly the carriage's. */
-typedef struct pt_body_view {
-    pt_matrix gyration;
+/* The axes that a body's angles are free or held about, and the body as it is turned from those. They are the
+ * carriage's, unless two angles are free. Turns about two fixed axes would add up to one about the third, so
+ * those axes turn half as far as the body, as in a constant-velocity joint. */
+typedef struct pt_joint {
+    double turn[4]; /* from the carriage */
+    pt_matrix axes, gyration;
     double arm[3];
-} pt_body_view;
+} pt_joint;
 
-PT_SHARED pt_body_view pt_view_of(const pt_body *body, const double turn[4]) {
-    const pt_matrix rotation = pt_matrix_of(turn);
-    pt_body_view view;
-    view.gyration = pt_rotated_tensor(&rotation, &body->gyration);
-    pt_apply(&rotation, body->arm, view.arm);
-    return view;
+PT_SHARED pt_joint pt_joint_of(const pt_body *body, const pt_carriage *carriage, const double turn[4]) {
+    pt_joint joint = {{1, 0, 0, 0}, {{{0}}}, {{{0}}}, {0}};
+    double from_world[4] = {carriage->turn[0], carriage->turn[1], carriage->turn[2], carriage->turn[3]};
+    double rest[4] = {turn[0], turn[1], turn[2], turn[3]};
+    if (body->has_two_angles) {
+        pt_halve_turn(turn, joint.turn);
+        pt_join_turns(from_world, joint.turn, from_world);
+        memcpy(rest, joint.turn, sizeof rest);
+    }
+    const pt_matrix rotation = pt_matrix_of(rest);
+    joint.axes = pt_matrix_of(from_world);
+    joint.gyration = pt_rotated_tensor(&rotation, &body->gyration);
+    pt_apply(&rotation, body->arm, joint.arm);
+    return joint;
+}
+
+/* `velocity` is that of the pivot. Like `spin`, it counts only where the body is free. */
+PT_SHARED void pt_launch_body(const pt_body *body, const pt_carriage *carriage, const double velocity[3],
+                              const double spin[3], pt_body_state *state) {
+    const pt_joint joint = pt_joint_of(body, carriage, state->turn);
+    double own[3];
+    double carried[3];
+    double swing[3];
+    pt_apply_transposed(&joint.axes, spin, own);
+    pt_apply_transposed(&joint.axes, carriage->spin, carried);
+    PT_FOR_UNROLLED (k, 3)
+        own[k] = pt_has_bit(body->free, PT_FIRST_ANGLE + k) ? own[k] : carried[k];
+    pt_cross3(own, joint.arm, swing);
+    pt_apply(&joint.axes, swing, swing);
+    pt_apply(&joint.axes, own, state->spin);
+    pt_apply(&joint.gyration, own, own);
+    pt_apply(&joint.axes, own, state->momentum);
+    PT_FOR_UNROLLED (k, 3)
+        state->velocity[k] = swing[k] + (pt_has_bit(body->free, k) ? velocity[k] : carriage->velocity[k]);
 }
 
 /* From a spin to the angular impulse that gives it, over the mass. Along each of the world's axes where the
  * pivot is held, the centre is swung round by an impulse on the pivot, which acts across `arm`. */
-PT_SHARED pt_matrix pt_held_gyration(const pt_body_view *view, const double arm[3], const pt_matrix *carriage,
-                                     uint32_t free) {
-    pt_matrix gyration = view->gyration;
+PT_SHARED pt_matrix pt_held_gyration(const pt_joint *joint, const double arm[3], uint32_t free) {
+    pt_matrix gyration = joint->gyration;
     if (pt_dot3(arm, arm) == 0)
         return gyration;
     PT_FOR_UNROLLED (axis, 3) {
         double lever[3];
         double swing[3];
-        pt_cross3(arm, carriage->row[axis], lever);
-        pt_cross3(view->arm, carriage->row[axis], swing);
+        pt_cross3(arm, joint->axes.row[axis], lever);
+        pt_cross3(joint->arm, joint->axes.row[axis], swing);
         PT_FOR_UNROLLED (row, 3)
             pt_scale_add3(swing, pt_has_bit(free, axis) ? 0 : lever[row], gyration.row[row],
                           gyration.row[row]);
@@ -122,12 +157,14 @@ typedef struct pt_body_course {
     double rates[PT_COORDINATES];    /* given for the others */
     double ends[PT_COORDINATES];     /* likewise: where they will be */
     double velocity[3], momentum[3]; /* as they would be with nothing held */
+    double turning[3];               /* from the carriage, in its axes */
 } pt_body_course;
 
-/* Sets the velocities that fit the course, at a time when the body is as in `view`, and the carriage is
- * `then` with these axes. `arm` is the body's at the step. */
-PT_SHARED void pt_follow_course(const pt_body_view *view, const double arm[3], const pt_carriage *then,
-                                const pt_matrix *axes, pt_body_course *course, pt_body_state *state) {
+/* Sets the velocities that fit the course, at a time when the body is as in `joint`, and the carriage is
+ * `then`. `arm` is the body's at the step. */
+PT_SHARED void pt_follow_course(const pt_joint *joint, const double arm[3], const pt_carriage *then,
+                                pt_body_course *course, pt_body_state *state) {
+    const pt_matrix *axes = &joint->axes;
     const uint32_t free = course->free;
     double *turning = course->rates + PT_FIRST_ANGLE;
     double taken[3]; /* by the pivot, of the velocity */
@@ -145,7 +182,7 @@ PT_SHARED void pt_follow_course(const pt_body_view *view, const double arm[3], c
 
     double own_arm[3];
     pt_apply_transposed(axes, arm, own_arm);
-    const pt_matrix gyration = pt_held_gyration(view, own_arm, axes, free);
+    const pt_matrix gyration = pt_held_gyration(joint, own_arm, free);
     const pt_matrix response = pt_inverse_of_part(&gyration, free >> PT_FIRST_ANGLE);
     PT_FOR_UNROLLED (k, 3)
         impulse[k] -= pt_dot3(gyration.row[k], spin);
@@ -156,10 +193,10 @@ PT_SHARED void pt_follow_course(const pt_body_view *view, const double arm[3], c
     }
 
     double swing[3];
-    pt_cross3(spin, view->arm, swing);
+    pt_cross3(spin, joint->arm, swing);
     pt_apply(axes, swing, swing);
     pt_apply(axes, spin, state->spin);
-    pt_apply(&view->gyration, spin, spin);
+    pt_apply(&joint->gyration, spin, spin);
     pt_apply(axes, spin, state->momentum);
     PT_FOR_UNROLLED (k, 3) {
         const double carried = then->velocity[k] + swing[k];
@@ -197,27 +234,28 @@ PT_SHARED pt_body_course pt_kick_body(const pt_body *body, pt_body_state *state,
     const pt_attitude now = pt_attitude_of(body, state, carriage);
     const double per_mass = times.kick / body->mass;
     double coordinates[PT_COORDINATES];
-    pt_body_course course = {body->free, {0}, {0}, {0}, {0}};
+    pt_body_course course = {body->free, {0}, {0}, {0}, {0}, {0}};
     pt_body_coordinates(state, &now, carriage, coordinates);
     if (body->is_restrained)
         pt_add_restraints(body, state, &now, carriage, &load);
     pt_scale_add3(load.force, per_mass, state->velocity, course.velocity);
     pt_scale_add3(load.torque, per_mass, state->momentum, course.momentum);
     /* The attitude at the time of the new velocities depends on them. */
-    const pt_matrix axes = pt_matrix_of(then->turn);
-    double turning[3];
+    double *turning = course.turning;
     pt_sub3(state->spin, then->spin, turning);
-    pt_apply_transposed(&axes, turning, turning);
+    pt_turn_back(then->turn, turning, turning);
     const bool is_fast =
         4 * times.lead * times.lead * pt_dot3(turning, turning) > PT_SMALL_TURN * PT_SMALL_TURN;
     for (int rounds = is_fast ? 2 : 1; rounds > 0; rounds--) {
         double turn[4];
         pt_spin_on(state->turn, turning, times.lead, turn);
-        const pt_body_view view = pt_view_of(body, turn);
+        const pt_joint joint = pt_joint_of(body, then, turn);
         do
-            pt_follow_course(&view, now.arm, then, &axes, &course, state);
+            pt_follow_course(&joint, now.arm, then, &course, state);
         while (pt_meet_limits(body, coordinates, times.dt, &course));
-        memcpy(turning, course.rates + PT_FIRST_ANGLE, sizeof turning);
+        memcpy(turning, course.rates + PT_FIRST_ANGLE, sizeof course.turning);
+        if (body->has_two_angles)
+            pt_turn_vector(joint.turn, turning, turning);
     }
     return course;
 }
@@ -225,7 +263,9 @@ PT_SHARED pt_body_course pt_kick_body(const pt_body *body, pt_body_state *state,
 /* Along a free axis the centre moves, and not the pivot, which keeps the angular momentum exactly. */
 PT_SHARED void pt_drift_body(const pt_body *body, pt_body_state *state, const pt_body_course *course,
                              const pt_carriage *next, double dt) {
-    pt_spin_on(state->turn, course->rates + PT_FIRST_ANGLE, dt, state->turn);
+    pt_spin_on(state->turn, course->turning, dt, state->turn);
+    PT_FOR_UNROLLED (k, 3)
+        state->turn[1 + k] = pt_has_bit(body->free, PT_FIRST_ANGLE + k) ? state->turn[1 + k] : 0;
     pt_scale_add3(course->rates + PT_FIRST_ANGLE, dt, state->angles, state->angles);
     if (body->has_rotation_vector)
         pt_rotation_vector(state->turn, state->angles);
@@ -237,16 +277,14 @@ PT_SHARED void pt_drift_body(const pt_body *body, pt_body_state *state, const pt
 
 PT_SHARED pt_mobility pt_mobility_of(const pt_body *body, const pt_body_state *state,
                                      const pt_carriage *carriage) {
-    const pt_matrix axes = pt_matrix_of(carriage->turn);
-    const pt_body_view view = pt_view_of(body, state->turn);
-    const pt_matrix gyration = pt_held_gyration(&view, view.arm, &axes, body->free);
+    const pt_joint joint = pt_joint_of(body, carriage, state->turn);
+    const pt_matrix gyration = pt_held_gyration(&joint, joint.arm, body->free);
     const pt_matrix own = pt_inverse_of_part(&gyration, body->free >> PT_FIRST_ANGLE);
-    const pt_matrix response = pt_rotated_tensor(&axes, &own);
+    const pt_matrix response = pt_rotated_tensor(&joint.axes, &own);
     const float per_mass = 1.0F / (float)body->mass;
     double arm[3];
-
     pt_mobility mobility;
-    pt_apply(&axes, view.arm, arm);
+    pt_apply(&joint.axes, joint.arm, arm);
     PT_FOR_UNROLLED (k, 3) {
         mobility.turning[k] = pt_scale(pt_narrow(response.row[k]), per_mass);
         mobility.pivot[k] = state->centre[k] - arm[k];
@@ -254,7 +292,6 @@ PT_SHARED pt_mobility pt_mobility_of(const pt_body *body, const pt_body_state *s
     mobility.sliding =
         pt_vec(pt_has_bit(body->free, 0) ? per_mass : 0.0F, pt_has_bit(body->free, 1) ? per_mass : 0.0F,
                pt_has_bit(body->free, 2) ? per_mass : 0.0F);
-
     mobility.centre = pt_narrow(arm);
     return mobility;
 }

@@ -114,11 +114,6 @@ PT_SHARED void pt_depart(const pt_driver *driver, const pt_drive_state *state,
     }
 }
 
-PT_SHARED pt_vec3 pt_turned(const pt_matrix *rotation, pt_vec3 vector) {
-    return pt_vec(pt_dot(pt_narrow(rotation->row[0]), vector), pt_dot(pt_narrow(rotation->row[1]), vector),
-                  pt_dot(pt_narrow(rotation->row[2]), vector));
-}
-
 /* All but the velocities and what the torque is about. */
 PT_SHARED void pt_place_pose(const pt_placement *placement, pt_pose *pose) {
     const pt_matrix rotation = pt_matrix_of(placement->turn);
@@ -144,9 +139,7 @@ PT_SHARED void pt_depart_pose(const pt_driver *driver, const pt_drive_state *sta
     pt_place_pose(&state->departure, pose);
     pose->velocity = pt_narrow(at.velocity);
     pose->spin = pt_narrow(at.spin);
-
     pose->is_body = driver->has_body;
-
     if (wall->torque_point == PT_AT_PIVOT)
         memcpy(pose->torque_about, command->carriage.point, sizeof pose->torque_about);
     if (wall->torque_point != PT_FIXED_POINT)

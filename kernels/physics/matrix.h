@@ -37,6 +37,11 @@ PT_SHARED void pt_apply_transposed(const pt_matrix *matrix, const double vector[
             matrix->row[0][k] * given[0] + matrix->row[1][k] * given[1] + matrix->row[2][k] * given[2];
 }
 
+PT_SHARED pt_vec3 pt_turned(const pt_matrix *rotation, pt_vec3 vector) {
+    return pt_vec(pt_dot(pt_narrow(rotation->row[0]), vector), pt_dot(pt_narrow(rotation->row[1]), vector),
+                  pt_dot(pt_narrow(rotation->row[2]), vector));
+}
+
 /* R S R^T, for a symmetric S. */
 PT_SHARED pt_matrix pt_rotated_tensor(const pt_matrix *rotation, const pt_matrix *tensor) {
     pt_matrix rotated;

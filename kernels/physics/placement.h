@@ -58,6 +58,14 @@ PT_SHARED void pt_spin_on(const double turn[4], const double spin[3], double sec
         turned[k] *= scale;
 }
 
+/* Half of a turn, the short way round. */
+PT_SHARED void pt_halve_turn(const double turn[4], double half[4]) {
+    const double scale = 1 / sqrt(2 + 2 * fabs(turn[0]));
+    half[0] = scale * (1 + fabs(turn[0]));
+    for (int k = 1; k < 4; k++)
+        half[k] = (turn[0] < 0 ? -scale : scale) * turn[k];
+}
+
 /* The axis times the angle in radians, the short way round. */
 PT_SHARED void pt_rotation_vector(const double turn[4], double angles[3]) {
     double scale =

@@ -12,8 +12,7 @@ typedef struct pt_mobility {
     double pivot[3];
     pt_vec3 sliding;    /* 1 / mass along each free axis, and 0 along the others */
     pt_vec3 turning[3]; /* the inverse of its inertia about the free axes */
-
-    pt_vec3 centre; /* of mass, from the pivot */
+    pt_vec3 centre;     /* of mass, from the pivot */
 } pt_mobility;
 
 /* Its velocities are those of half a step earlier. */

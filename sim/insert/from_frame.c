@@ -1,4 +1,5 @@
 /* A recorded frame as a scene's first state. It has no contact history, so it is for looking at. */
+#include "kernels/engine/drivers.h"
 #include "sim/insert/insert.h"
 #include "sim/io/formats.h"
 
@@ -75,4 +76,32 @@ bool pt_populate_from_frame(pt_scene *scene, const pt_frame *when, const char *p
     const bool done = pt_read_vtp(path, &frame, error) && populate(scene, &frame, path, error);
     pt_free_particle_table(&frame);
     return done;
+}
+
+/* A frame has only the departures of bodies. */
+static void complete_drives(pt_scene *scene) {
+    const pt_model *model = &scene->model;
+    for (pt_drive_state *state = scene->state.drives; state < scene->state.drives + scene->state.drive_count;
+         state++) {
+        const uint32_t index =
+            state->wall < scene->wall_count ? model->walls[state->wall].driver : PT_NO_DRIVER;
+        if (index == PT_NO_DRIVER)
+            continue;
+        const pt_driver *driver = &model->drivers[index];
+        const pt_carriage carriage = pt_command_at(model, driver, scene->state.step, false).carriage;
+        pt_body_state *body = &state->body;
+        body->turn[0] = state->departure.turn[0];
+        pt_turn_back(carriage.turn, state->departure.turn + 1, body->turn + 1);
+        pt_turn_vector(carriage.turn, driver->body.arm, body->centre);
+        pt_scale_add3(body->centre, 1, carriage.point, body->centre);
+        pt_place_point(&state->departure, body->centre, body->centre);
+    }
+}
+
+/* The second round has the driven walls in their places. */
+bool pt_pose_frame(pt_scene *scene, pt_error *error) {
+    if (!pt_resolve_equipment(scene, error))
+        return false;
+    complete_drives(scene);
+    return scene->state.drive_count == 0 || pt_resolve_equipment(scene, error);
 }

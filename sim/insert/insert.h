@@ -15,6 +15,9 @@ double pt_expected_count(const pt_scene *scene, const pt_group *group);
 /* from_frame.c: reads the particles from a .vtp frame, and sets the clock to the step and time of `when`. */
 bool pt_populate_from_frame(pt_scene *scene, const pt_frame *when, const char *path, pt_error *error);
 
+/* from_frame.c: resolves the equipment, with the driven walls where that frame has them. */
+bool pt_pose_frame(pt_scene *scene, pt_error *error);
+
 /* join.c: appends the state's particles that the new ones could meet, all in the first tile and with no
  * group. The candidates before `fixed` have their places. */
 bool pt_add_obstacles(const pt_scene *scene, pt_candidates *candidates, size_t fixed, pt_error *error);

@@ -54,10 +54,10 @@ bool pt_read_vtk_drives(char *xml, pt_where where, pt_particle_table *table, pt_
     if (cursor == NULL)
         return true;
     const char *mark = strstr(cursor, COUNT_MARK);
-    const size_t count = mark != NULL ? strtoull(mark + strlen(COUNT_MARK), NULL, 10) : SIZE_MAX;
+    const size_t count = mark != NULL ? strtoull(mark + strlen(COUNT_MARK), NULL, 10) : 0;
     cursor += strcspn(cursor, ">");
-    bool valid = *cursor++ == '>' && count <= strlen(cursor) / DRIVE_NUMBERS;
-    table->drives = valid ? calloc(count + 1, sizeof *table->drives) : NULL;
+    bool valid = *cursor++ == '>' && count > 0 && count <= strlen(cursor) / DRIVE_NUMBERS;
+    table->drives = valid ? calloc(count, sizeof *table->drives) : NULL;
     if (valid && table->drives == NULL)
         return PT_NO_MEMORY(error);
     for (; valid && table->drive_count < count; table->drive_count++)

@@ -119,7 +119,7 @@ bool pt_queue_exits(pt_recorder *recorder, pt_error *error) {
     exits_job *job = malloc(sizeof *job);
     if (job == NULL)
         return PT_NO_MEMORY(error);
-    *job = (exits_job){recorder, sim->scene, .first_step = recorder->logged_before};
+    *job = (exits_job){recorder, pt_scene_for_jobs(sim), .first_step = recorder->logged_before};
     job->count = pt_take_exits(&sim->engine, &job->exits);
     if (sim->engine.step >= recorder->logged_before)
         recorder->logged_before = sim->engine.step + 1;

@@ -70,7 +70,7 @@ static bool queue_copy(pt_recorder *recorder, cells_job fetched, const void *cel
 }
 
 static bool queue_map(pt_recorder *recorder, const pt_named_file *file, pt_error *error) {
-    const pt_scene *scene = recorder->sim->scene;
+    const pt_scene *scene = pt_scene_for_jobs(recorder->sim);
     pt_wall_map map;
     return pt_sim_wall_map(recorder->sim, file->index, &map, error) == PT_OK &&
            queue_copy(
@@ -80,7 +80,7 @@ static bool queue_map(pt_recorder *recorder, const pt_named_file *file, pt_error
 }
 
 static bool queue_field(pt_recorder *recorder, const pt_named_file *file, pt_error *error) {
-    const pt_scene *scene = recorder->sim->scene;
+    const pt_scene *scene = pt_scene_for_jobs(recorder->sim);
     pt_mean_field field;
     return pt_sim_mean_field(recorder->sim, file->index, &field, error) == PT_OK &&
            queue_copy(recorder,

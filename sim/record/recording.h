@@ -59,8 +59,14 @@ struct pt_recorder {
     uint64_t synced_to; /* the frames before this step are on the disk */
 };
 
+/* A job outlasts the first edit, which changes `scene` under it. After that, each is waited for. */
+static inline const pt_scene *pt_scene_for_jobs(const pt_sim *sim) {
+    return sim->is_edited ? sim->scene : sim->origin;
+}
+
 static inline pt_folder pt_folder_of(const pt_recorder *recorder) {
-    return (pt_folder){&recorder->def, recorder->sim->scene, recorder->def.formats, .files = recorder->files};
+    return (pt_folder){&recorder->def, pt_scene_for_jobs(recorder->sim), recorder->def.formats,
+                       .files = recorder->files};
 }
 
 /* lock.c */

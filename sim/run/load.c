@@ -247,14 +247,6 @@ static bool load(pt_scene *scene, const pt_scene_def *def, pt_error *error) {
     return done;
 }
 
-/* The second round has the driven walls in their places. */
-static bool pose_frame(pt_scene *scene, pt_error *error) {
-    if (!pt_resolve_equipment(scene, error))
-        return false;
-    pt_pose_as_in_frame(scene);
-    return scene->state.drive_count == 0 || pt_resolve_equipment(scene, error);
-}
-
 static bool load_frame(pt_scene *scene, const char *path, const pt_frame *frame, const char *frame_path,
                        const pt_scene *first, pt_error *error) {
     const pt_where where = {pt_arena_print(&scene->arena, "%s", path), 1};
@@ -269,8 +261,8 @@ static bool load_frame(pt_scene *scene, const char *path, const pt_frame *frame,
     scene->group_count = 0;
     pt_drop_measures(scene);
     scene->model.dt = scene->dt;
-    return was_read && pt_populate_from_frame(scene, frame, frame_path, error) && pose_frame(scene, error) &&
-           resolve_physics(scene, error) && describe(scene, error);
+    return was_read && pt_populate_from_frame(scene, frame, frame_path, error) &&
+           pt_pose_frame(scene, error) && resolve_physics(scene, error) && describe(scene, error);
 }
 
 static bool new_scene(pt_scene **scene, pt_error *error) {

@@ -50,6 +50,7 @@ static void sum_pushes(const pt_sim *sim, const double place[3], const pt_contac
     }
 }
 
+/* Only for telling whether two walls move as one, so a belt's axis can stand for its motion. */
 static pt_vec3 velocity_at(const pt_walls *walls, uint32_t index, const double place[3]) {
     const pt_wall *wall = &walls->at[index];
     const pt_pose *pose = pt_pose_of(walls->poses, wall);

@@ -23,6 +23,11 @@ static inline double pt_coordinate_unit(int coordinate) {
     return coordinate < PT_FIRST_ANGLE ? 1 : PT_PI / 180;
 }
 
+/* Turns about several axes do not add up, so such angles are the parts of a rotation vector. */
+static inline bool pt_has_several_angles(uint32_t free) {
+    return pt_count_bits(free & PT_ANGLE_BITS) > 1;
+}
+
 /* read_body.c */
 bool pt_read_body(pt_scene *scene, pt_wall_def *wall, pt_error *error);
 void pt_put_body(FILE *stream, const pt_body_def *body);
@@ -40,14 +45,8 @@ bool pt_resolve_drivers(pt_scene *scene, pt_error *error);
 /* drivers.c. As if it started at that time. */
 pt_drive_state pt_first_drive_state(const pt_scene *scene, const pt_driver *driver, double time);
 
-/* drivers.c. `velocity` is that of the pivot; both count only along the free axes. */
-void pt_launch_body(const pt_body *body, const pt_carriage *carriage, const double velocity[3],
-                    const double spin[3], pt_body_state *state);
-
-/* drivers.c. Completes the drive states that a frame has given. */
-void pt_pose_as_in_frame(pt_scene *scene);
-
-/* servo_speed.c: once the laws are resolved. Gives each servo that has no `max_speed` its default. */
+/* servo_speed.c: once the laws are resolved. Gives each servo that has no `max_speed` its speeds, unless all
+ * motions are as a snapshot has them. */
 void pt_choose_servo_speeds(pt_scene *scene);
 
 /* body_step.c: once the laws are resolved. */

@@ -4,6 +4,7 @@
 
 /* Of the sum of the moments. A flat plate is just on the limit, and its moments may be rounded. */
 #define ROUNDING_OF_MOMENTS 0.005
+#define MARGIN 0.05 /* of the size of the closed shapes */
 
 static bool is_positive_definite(double matrix[3][3]) {
     double cofactors[3];
@@ -41,6 +42,33 @@ static bool find_mass(const pt_scene *scene, const pt_wall_def *wall, double vol
            PT_REFUSE(error, map, "needs a 'mass', or a 'density' if its shape is closed");
 }
 
+/* Only an open wall can. */
+static bool sticks_out(const pt_wall *wall, const pt_mass_properties *closed) {
+    bool does = pt_is_unbounded(wall->shape);
+    for (int axis = 0; axis < 3; axis++) {
+        const double margin = MARGIN * (closed->max[axis] - closed->min[axis]);
+        does |= wall->point[axis] - wall->half_size[axis] < closed->min[axis] - margin ||
+                wall->point[axis] + wall->half_size[axis] > closed->max[axis] + margin;
+    }
+    return does;
+}
+
+/* A closed rib on an open flap says nothing of the whole. */
+static bool weigh_shape(pt_scene *scene, const pt_driver *driver, pt_mass_properties *shape) {
+    const uint32_t *parts = scene->model.driven_walls + driver->first_part;
+    if (!pt_mass_of_walls(scene, parts, driver->part_count, shape))
+        return false;
+    if (sticks_out(&scene->model.walls[driver->wall], shape))
+        *shape = (pt_mass_properties){0};
+    for (uint32_t k = 0; k < driver->part_count && shape->volume > 0; k++) {
+        const pt_node *part = scene->walls[parts[k]].node;
+        if (sticks_out(&scene->model.walls[parts[k]], shape) && !pt_is_all_from(part, scene->snapshot))
+            pt_warn(scene, part, "is open, so it adds nothing to the mass or inertia of '%s'",
+                    scene->walls[driver->wall].name);
+    }
+    return true;
+}
+
 bool pt_weigh_body(pt_scene *scene, const pt_driver *driver, pt_error *error) {
     const pt_wall_def *wall = &scene->walls[driver->wall];
     const pt_node *map = pt_child(wall->node, "body");
@@ -53,8 +81,7 @@ bool pt_weigh_body(pt_scene *scene, const pt_driver *driver, pt_error *error) {
         return true;
     pt_mass_properties shape = {0};
     const bool is_all_given = !isnan(body->mass) && !isnan(body->inertia[0]) && !isnan(body->center[0]);
-    if (!is_all_given &&
-        !pt_mass_of_walls(scene, scene->model.driven_walls + driver->first_part, driver->part_count, &shape))
+    if (!is_all_given && !weigh_shape(scene, driver, &shape))
         return PT_NO_MEMORY(error);
     if (!find_mass(scene, wall, shape.volume, error))
         return false;

@@ -23,8 +23,8 @@ static double length_of(const double vector[3]) {
 
 static yielding yielding_of(const pt_scene *scene, const pt_driver *driver) {
     const pt_model *model = &scene->model;
-    const pt_pose *own = pt_pose_of(scene->first_walls.poses, &model->walls[driver->wall]);
-    const pt_mobility *mobility = &own->mobility;
+    const pt_pose *poses = scene->first_walls.poses;
+    const pt_mobility *mobility = &poses[model->walls[driver->wall].pose].mobility;
     yielding found = {.sliding = (driver->body.free & ~PT_ANGLE_BITS) != 0 ? 1 / driver->body.mass : 0,
                       .arm = length_of(driver->body.arm)};
     for (const pt_vec3 *row = mobility->turning; row < mobility->turning + 3; row++)
@@ -35,7 +35,7 @@ static yielding yielding_of(const pt_scene *scene, const pt_driver *driver) {
         found.area += pt_area_of_wall(scene, part);
         for (int corner = 0; corner < 8; corner++) {
             double at[3];
-            pt_wall_corner(&model->space, wall, pt_pose_of(scene->first_walls.poses, wall), corner, at);
+            pt_wall_corner(&model->space, wall, &poses[wall->pose], corner, at);
             pt_sub3(at, mobility->pivot, at);
             found.reach = fmax(found.reach, length_of(at));
         }
@@ -52,35 +52,32 @@ static double work_along(const pt_body *body, int k, double coordinate, double l
                                       : pull * fmax(0, fmin(to_limit, way));
 }
 
+static double way_open(const pt_scene *scene, int axis, double from, double load) {
+    return scene->periodic[axis] ? pt_tile_length(scene, axis)
+           : load < 0            ? from - scene->domain_min[axis]
+                                 : scene->domain_max[axis] - from;
+}
+
 /* The speed along the free axes, and the spin. A torque is taken to act for one turn. */
 static void expect_speeds(const pt_scene *scene, const pt_driver *driver, yielding yields, double speeds[2]) {
     const pt_body *body = &driver->body;
     const pt_body_def *given = scene->walls[driver->wall].body;
     const pt_drive_state *state = &scene->drives[driver - scene->model.drivers];
-    const pt_drive_command command = pt_command_at(&scene->model, driver, scene->state.step, false);
-    const pt_carriage carriage = pt_stroked(&command, &state->stroke);
-    const pt_attitude now = pt_attitude_of(body, &state->body, &carriage);
-    double coordinates[PT_COORDINATES];
+    const pt_stance stance = pt_stance_of(&scene->model, driver, state, scene->state.step);
     double rates[PT_COORDINATES];
     double weight[3];
     double force[3];
-    pt_body_coordinates(&state->body, &now, &carriage, coordinates);
-    pt_body_rates(&state->body, &now, &carriage, rates);
+    pt_body_rates(&state->body, &stance.attitude, &stance.carriage, rates);
     pt_scale_add3(scene->gravity, body->mass, (const double[3]){0}, weight);
     pt_scale_add3(given->force.value, 1, weight, force);
     double sliding = 0;
     double turning = 2 * yields.arm * fmax(length_of(force), length_of(weight));
     for (int axis = 0; axis < 3; axis++) {
         const double centre = state->body.centre[axis];
-        double most = 0;
-        for (const double *load = weight; load != NULL; load = load == weight ? force : NULL) {
-            const double way = scene->periodic[axis] ? pt_tile_length(scene, axis)
-                               : load[axis] < 0      ? centre - scene->domain_min[axis]
-                                                     : scene->domain_max[axis] - centre;
-            most = fmax(most, work_along(body, axis, coordinates[axis], load[axis], way));
-        }
-        sliding += most;
-        turning += work_along(body, PT_FIRST_ANGLE + axis, coordinates[PT_FIRST_ANGLE + axis],
+        const double at = stance.coordinates[axis];
+        sliding += fmax(work_along(body, axis, at, weight[axis], way_open(scene, axis, centre, weight[axis])),
+                        work_along(body, axis, at, force[axis], way_open(scene, axis, centre, force[axis])));
+        turning += work_along(body, PT_FIRST_ANGLE + axis, stance.coordinates[PT_FIRST_ANGLE + axis],
                               given->torque.value[axis], 2 * PT_PI);
     }
     speeds[0] = sqrt(pt_dot3(rates, rates) + 2 * sliding * yields.sliding);

@@ -38,13 +38,14 @@ bool pt_check_slot(const pt_scene *scene, uint32_t index, int axis, const char *
 bool pt_check_turns(const pt_scene *scene, uint32_t index, double reach, pt_error *error) {
     const pt_wall_def *given = &scene->walls[index];
     const pt_node *cause = pt_child(given->node, "motion");
+    const char *advice = given->free != 0 ? "; leave the others out of the body's 'free'" : "";
     for (int axis = 0; axis < 3; axis++)
         if (scene->periodic[axis] && 2 * reach > pt_tile_length(scene, axis) &&
             !pt_turns_only_about(given, axis, scene->model.walls[index].axis))
             return PT_REFUSE(
                 error, cause != NULL ? cause : given->node,
                 "this wall reaches across the period along %c, so it can turn only about that axis%s",
-                "xyz"[axis], given -> free != 0 ? "; leave the others out of the body's 'free'" : "");
+                "xyz"[axis], advice);
     return true;
 }
 

@@ -4,7 +4,9 @@
 
 static pt_body body_of(const pt_body_def *given) {
     const pt_body_info *found = &given->found;
-    pt_body body = {.mass = found->mass, .free = given->free};
+    pt_body body = {.mass = found->mass,
+                    .free = given->free,
+                    .has_two_angles = pt_count_bits(given->free & PT_ANGLE_BITS) == 2};
     pt_sub3(found->center, found->pivot, body.arm);
     for (int k = 0; k < 9; k++)
         body.gyration.row[k / 3][k % 3] = found->inertia[k / 3][k % 3] / found->mass;
@@ -14,27 +16,10 @@ static pt_body body_of(const pt_body_def *given) {
         body.limits[k] = (pt_interval){given->limits[k].low * pt_coordinate_unit(k),
                                        given->limits[k].high * pt_coordinate_unit(k)};
         body.is_restrained |= body.spring[k] > 0 || body.damping[k] > 0;
-        /* Turns about several axes do not add up. */
-        body.has_rotation_vector |= k >= PT_FIRST_ANGLE && pt_count_bits(body.free & PT_ANGLE_BITS) > 1 &&
+        body.has_rotation_vector |= k >= PT_FIRST_ANGLE && pt_has_several_angles(body.free) &&
                                     (body.spring[k] > 0 || isfinite(body.limits[k].low));
     }
     return body;
-}
-
-void pt_launch_body(const pt_body *body, const pt_carriage *carriage, const double velocity[3],
-                    const double spin[3], pt_body_state *state) {
-    const pt_attitude now = pt_attitude_of(body, state, carriage);
-    double about[3];
-    pt_turn_back(carriage->turn, carriage->spin, about);
-    pt_turn_back(carriage->turn, spin, state->spin);
-    for (int axis = 0; axis < 3; axis++)
-        about[axis] = pt_has_bit(body->free, PT_FIRST_ANGLE + axis) ? state->spin[axis] : about[axis];
-    pt_turn_vector(carriage->turn, about, state->spin);
-    const pt_body_view view = pt_view_of(body, now.turn);
-    pt_apply(&view.gyration, state->spin, state->momentum);
-    pt_cross3(state->spin, now.arm, state->velocity);
-    for (int axis = 0; axis < 3; axis++)
-        state->velocity[axis] += pt_has_bit(body->free, axis) ? velocity[axis] : carriage->velocity[axis];
 }
 
 pt_drive_state pt_first_drive_state(const pt_scene *scene, const pt_driver *driver, double time) {
@@ -49,6 +34,8 @@ pt_drive_state pt_first_drive_state(const pt_scene *scene, const pt_driver *driv
         pt_scale_add3(given->start + PT_FIRST_ANGLE, pt_coordinate_unit(PT_FIRST_ANGLE), origin,
                       body->angles);
         memcpy(body->turn, pt_turn_by(origin, body->angles).turn, sizeof body->turn);
+        if (driver->body.has_rotation_vector)
+            pt_rotation_vector(body->turn, body->angles);
         const pt_attitude now = pt_attitude_of(&driver->body, body, &command.carriage);
         for (int axis = 0; axis < 3; axis++)
             body->centre[axis] = command.carriage.point[axis] + given->start[axis] + now.arm[axis];
@@ -143,32 +130,14 @@ bool pt_resolve_drivers(pt_scene *scene, pt_error *error) {
         pt_driver *driver = &model->drivers[index];
         *driver = (pt_driver){.wall = k, .has_body = wall->body != NULL, .is_steered = k == ball};
         list_parts(scene, index, &listed);
-        if (driver->has_body && !resolve_body(scene, driver, error))
-            return false;
-        if (driver->has_body)
+        if (wall->body != NULL) {
+            if (!resolve_body(scene, driver, error))
+                return false;
             bodies[scene->info.body_count++] = wall->body->found;
+        }
         model->first_drive_states[index] =
             pt_first_drive_state(scene, driver, pt_time_at(scene, scene->state.step));
     }
     pt_take_drive_states(model, &scene->state, scene->drives);
     return true;
-}
-
-void pt_pose_as_in_frame(pt_scene *scene) {
-    const pt_model *model = &scene->model;
-    for (pt_drive_state *state = scene->state.drives; state < scene->state.drives + scene->state.drive_count;
-         state++) {
-        const uint32_t index =
-            state->wall < scene->wall_count ? model->walls[state->wall].driver : PT_NO_DRIVER;
-        if (index == PT_NO_DRIVER)
-            continue;
-        const pt_driver *driver = &model->drivers[index];
-        const pt_carriage carriage = pt_command_at(model, driver, scene->state.step, false).carriage;
-        pt_body_state *body = &state->body;
-        body->turn[0] = state->departure.turn[0];
-        pt_turn_back(carriage.turn, state->departure.turn + 1, body->turn + 1);
-        pt_turn_vector(carriage.turn, driver->body.arm, body->centre);
-        pt_scale_add3(body->centre, 1, carriage.point, body->centre);
-        pt_place_point(&state->departure, body->centre, body->centre);
-    }
 }

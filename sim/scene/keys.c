@@ -90,6 +90,11 @@ bool pt_read_one_key(const pt_node *map, const pt_key *keys, void *into, unsigne
            pt_read_key(map, &keys[*row], into, error);
 }
 
+static bool is_left_out(const pt_key *key, const void *from) {
+    return key->is_optional && key->type == PT_KEY_LENGTH &&
+           *(const double *)((const char *)from + key->offset) == 0;
+}
+
 void pt_put_key(FILE *stream, const char *before, const pt_key *key, const void *from) {
     const void *value = (const char *)from + key->offset;
     fprintf(stream, "%s%s: ", before, key->name);
@@ -121,7 +126,8 @@ void pt_put_key(FILE *stream, const char *before, const pt_key *key, const void 
         break;
     case PT_KEY_MAP:
         for (const pt_key *inner = key->keys; inner->name != NULL; inner++)
-            pt_put_key(stream, inner == key->keys ? "{" : ", ", inner, from);
+            if (!is_left_out(inner, from))
+                pt_put_key(stream, inner == key->keys ? "{" : ", ", inner, from);
         fputc('}', stream);
     }
 }

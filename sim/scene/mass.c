@@ -113,6 +113,12 @@ static pt_mass_properties add_up(const pt_lump *lumps, uint32_t count) {
         for (int k = 0; k < 3; k++)
             found.inertia[i][k] = -sum.of[i][k];
         found.inertia[i][i] = sum.of[(i + 1) % 3][(i + 1) % 3] + sum.of[(i + 2) % 3][(i + 2) % 3];
+        found.min[i] = INFINITY;
+        found.max[i] = -INFINITY;
+        for (const pt_lump *lump = lumps; lump < lumps + count; lump++) {
+            found.min[i] = fmin(found.min[i], lump->wall->point[i] - lump->wall->half_size[i]);
+            found.max[i] = fmax(found.max[i], lump->wall->point[i] + lump->wall->half_size[i]);
+        }
     }
     return found;
 }

@@ -23,6 +23,8 @@ static const pt_key swing[] = {{"point", PT_KEY_VECTOR, AT(point)},
 static const pt_key servo[] = {{"direction", PT_KEY_DIRECTION, AT(vector)},
                                {"force", PT_KEY_TIMED_AMOUNT, AT(rate)},
                                {"max_speed", PT_KEY_LENGTH, AT(max_speed), .is_optional = true},
+                               {"auto_approach", PT_KEY_LENGTH, AT(approach_speed), .is_optional = true},
+                               {"auto_follow", PT_KEY_LENGTH, AT(follow_speed), .is_optional = true},
                                {0}};
 static const pt_key velocity[] = {{"velocity", PT_KEY_TIMED_VECTOR, AT(rate)}, {0}};
 static const pt_key kinds[] = {[PT_ROTATE] = {"rotate", PT_KEY_MAP, .keys = rotate},

@@ -68,6 +68,21 @@ static bool check_start(const pt_node *map, const pt_body_def *body, pt_error *e
     return true;
 }
 
+/* A rotation vector is never longer than half a turn. */
+static bool check_angles(const pt_node *map, const pt_body_def *body, pt_error *error) {
+    for (int k = PT_FIRST_ANGLE; k < PT_COORDINATES && pt_has_several_angles(body->free); k++) {
+        const char *name = pt_coordinate_names[k];
+        const double widest = fmax(-body->limits[k].low, body->limits[k].high);
+        const bool is_too_wide = isfinite(widest) && widest >= 180;
+        if (is_too_wide ||
+            (body->spring[k] > 0 && fabs(body->torque.value[k - PT_FIRST_ANGLE]) >= PT_PI * body->spring[k]))
+            return PT_REFUSE(error, pt_child(pt_child(map, is_too_wide ? "limits" : "spring"), name),
+                             "%s 180 degrees or more, which needs %s to be the only angle in 'free'",
+                             is_too_wide ? "reach" : "the 'torque' would wind it by", name);
+    }
+    return true;
+}
+
 static bool read_mass(const pt_node *map, pt_body_def *body, pt_error *error) {
     const pt_node *inertia = pt_child(map, "inertia");
     if (pt_child(map, "mass") != NULL && pt_child(map, "density") != NULL)
@@ -79,8 +94,12 @@ static bool read_mass(const pt_node *map, pt_body_def *body, pt_error *error) {
            pt_read_numbers(inertia, pt_length_of(inertia), PT_ANY_VALUE, body->inertia, error);
 }
 
+/* A hinge that has been turned lies along none of the world's axes. */
 static void warn_of_held_launch(pt_scene *scene, const pt_node *map, const pt_body_def *body) {
-    for (int k = 0; k < PT_COORDINATES; k++) {
+    const bool may_be_turned = (body->free & PT_ANGLE_BITS) != 0 &&
+                               (pt_child(map, "start") != NULL || pt_child(map->parent, "motion") != NULL ||
+                                pt_child(map->parent, "with") != NULL);
+    for (int k = 0; k < (may_be_turned ? PT_FIRST_ANGLE : PT_COORDINATES); k++) {
         const pt_node *node = pt_child(map, k < PT_FIRST_ANGLE ? "velocity" : "spin");
         if (!pt_has_bit(body->free, k) && (k < PT_FIRST_ANGLE ? body->velocity : body->spin)[k % 3] != 0 &&
             !pt_is_all_from(node, scene->snapshot))
@@ -116,7 +135,7 @@ bool pt_read_body(pt_scene *scene, pt_wall_def *wall, pt_error *error) {
     for (const pt_key *table = by_coordinate; done && table->name != NULL; table++)
         done = read_by_coordinate(scene, pt_child(map, table->name), table, body, error);
     warn_of_held_launch(scene, map, body);
-    return done && check_start(map, body, error);
+    return done && check_start(map, body, error) && check_angles(map, body, error);
 }
 
 static void put_by_coordinate(FILE *stream, const pt_key *table, const pt_body_def *body) {

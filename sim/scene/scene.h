@@ -443,6 +443,7 @@ pt_usage pt_mobile_sizes(const pt_scene *scene); /* over all materials */
 /* wall_speed.c. Sets the scene's wall speed, and returns the longest time step that follows every motion
  * well. */
 double pt_resolve_wall_speed(pt_scene *scene);
+double pt_given_wall_speed(const pt_scene *scene); /* the highest, but for servos and bodies */
 bool pt_check_wall_displacements(const pt_scene *scene, pt_error *error); /* given the time step */
 
 /* write.c. A snapshot's copy has no particle groups, and so no paths. */

@@ -121,7 +121,11 @@ static void apply_all_pairs(const pt_scene *scene, limits *found) {
                 apply_pair(scene, mobile, other, found);
 }
 
-/* Returns the driver whose body needs the shortest step, or NULL. */
+static bool is_needier(pt_body_needs a, pt_body_needs b, double dt) {
+    return (dt > a.stable_dt) != (dt > b.stable_dt) ? dt > a.stable_dt : a.dt < b.dt;
+}
+
+/* Returns the driver whose body the scene's step suits least, or NULL. */
 static const pt_driver *apply_bodies(pt_scene *scene, limits *found) {
     const pt_model *model = &scene->model;
     const double carried = scene->wall_speed;
@@ -132,9 +136,9 @@ static const pt_driver *apply_bodies(pt_scene *scene, limits *found) {
         const pt_body_needs needs = pt_needs_of_body(scene, driver);
         scene->wall_speed = fmax(scene->wall_speed, carried + needs.speed);
         found->automatic = fmin(found->automatic, needs.dt);
-        if (neediest == NULL || needs.dt < found->body.dt || scene->dt > needs.stable_dt) {
-            neediest = neediest != NULL && scene->dt > found->body.stable_dt ? neediest : driver;
-            found->body = neediest == driver ? needs : found->body;
+        if (neediest == NULL || is_needier(needs, found->body, scene->dt)) {
+            neediest = driver;
+            found->body = needs;
         }
     }
     return neediest;

@@ -7,6 +7,7 @@
 
 typedef struct rates {
     double speed, belt; /* m/s */
+    double given;       /* their sum, but for servos */
     double frequency;   /* Hz */
 } rates;
 
@@ -52,6 +53,7 @@ static double path_speed(const pt_scene *scene, pt_track track, const pt_move *m
 static rates rates_at(const pt_scene *scene, const pt_track *track, double time) {
     const pt_wall *wall = &scene->model.walls[track->wall];
     rates all = {0};
+    double servos = 0;
     for (const pt_move *move = track->moves; move < track->moves + track->move_count; move++) {
         const double rate = sqrt(pt_dot3(move->rate.value, move->rate.value));
         const double wave = 2 * PT_PI * move->frequency;
@@ -67,10 +69,12 @@ static rates rates_at(const pt_scene *scene, const pt_track *track, double time)
         else if (move->kind == PT_PATH)
             all.speed += path_speed(scene, *track, move);
         else if (move->kind == PT_SERVO)
-            all.speed += move->max_speed;
+            servos += fmax(move->max_speed, move->follow_speed);
         else
             *(move->kind == PT_CONVEY ? &all.belt : &all.speed) += rate;
     }
+    all.given = all.speed + all.belt;
+    all.speed += servos;
     return all;
 }
 
@@ -79,10 +83,17 @@ static rates highest_rates(const pt_scene *scene, const pt_track *track) {
     rates most = {0};
     for (uint32_t k = 0; k < track->move_count; k++) {
         const rates then = rates_at(scene, track, fmax(track->moves[k].from, scene->first_walls.time));
-        most = (rates){fmax(most.speed, then.speed), fmax(most.belt, then.belt),
+        most = (rates){fmax(most.speed, then.speed), fmax(most.belt, then.belt), fmax(most.given, then.given),
                        fmax(most.frequency, then.frequency)};
     }
     return most;
+}
+
+double pt_given_wall_speed(const pt_scene *scene) {
+    double speed = 0;
+    for (uint32_t k = 0; k < scene->model.track_count; k++)
+        speed = fmax(speed, highest_rates(scene, &scene->model.tracks[k]).given);
+    return speed;
 }
 
 double pt_resolve_wall_speed(pt_scene *scene) {

@@ -8,6 +8,14 @@ static const pt_driver *driver_of(const pt_scene *scene, uint32_t wall) {
     return scene->walls[wall].leader == wall ? &scene->model.drivers[scene->model.walls[wall].driver] : NULL;
 }
 
+/* Of the pivot, from where the motion and the servos alone would put it. */
+static void find_shift(const pt_scene *scene, const pt_driver *driver, const pt_drive_state *state,
+                       double shift[3]) {
+    const pt_drive_command command = pt_command_at(&scene->model, driver, scene->state.step, true);
+    pt_place_point(&state->departure, command.carriage.point, shift);
+    pt_sub3(shift, pt_stroked(&command, &state->stroke).point, shift);
+}
+
 /* Whether the stored state still means the same. A body must have the same coordinates. */
 static bool goes_on(const pt_scene *scene, const pt_wall_def *was, const pt_drive_state *state) {
     const pt_driver *driver = driver_of(scene, (uint32_t)state->wall);
@@ -18,25 +26,61 @@ static bool goes_on(const pt_scene *scene, const pt_wall_def *was, const pt_driv
     const pt_placement now = pt_departure_of(driver, state, &command);
     const pt_placement change = pt_placed_after(pt_undone(state->departure), now);
     double moved[3];
+    double shift[3];
     pt_place_point(&change, command.carriage.point, moved);
     pt_sub3(moved, command.carriage.point, moved);
+    find_shift(scene, driver, state, shift);
+    for (int axis = 0; axis < 3; axis++)
+        moved[axis] = fabs(moved[axis]) + (pt_has_bit(was->free, axis) ? 0 : fabs(shift[axis]));
     const double size = pt_longest_side(scene->domain_min, scene->domain_max) +
                         1e-5 * sqrt(pt_dot3(command.carriage.point, command.carriage.point));
     return sqrt(pt_dot3(moved, moved)) / size + sqrt(pt_dot3(change.turn + 1, change.turn + 1)) < PT_ROUNDING;
 }
 
-/* A resting move takes over the departure, and coordinates count anew. It comes last if it must carry the
- * axis of a turn along, and otherwise first, so that it turns no direction that an override gives. */
+static const pt_node *limits_of(const pt_wall_def *wall, int coordinate) {
+    return pt_child(pt_child(pt_child(wall->node, "body"), "limits"), pt_coordinate_names[coordinate]);
+}
+
+/* Coordinates that stay free keep their values, so that springs and limits stay where they were. */
+static void keep_coordinates(pt_scene *scene, const pt_wall_def *was, const pt_drive_state *state) {
+    const pt_wall_def *wall = &scene->walls[state->wall];
+    pt_body_def *body = wall->body;
+    find_shift(scene, driver_of(scene, (uint32_t)state->wall), state, body->start);
+    memcpy(body->start + PT_FIRST_ANGLE, state->body.angles, sizeof state->body.angles);
+    if (pt_has_several_angles(was->free) || pt_has_several_angles(body->free))
+        pt_rotation_vector(state->body.turn, body->start + PT_FIRST_ANGLE);
+    for (int k = 0; k < PT_COORDINATES; k++) {
+        body->start[k] = pt_has_bit(was->free & body->free, k) ? body->start[k] / pt_coordinate_unit(k) : 0;
+        if (pt_is_all_from(limits_of(wall, k), scene->snapshot))
+            body->start[k] = fmin(fmax(body->start[k], body->limits[k].low), body->limits[k].high);
+    }
+}
+
+/* What of a departure is left when a body starts at those coordinates. */
+static pt_placement left_over(const pt_scene *scene, const pt_drive_state *state, double now) {
+    const pt_wall_def *wall = &scene->walls[state->wall];
+    if (wall->body == NULL)
+        return state->departure;
+    const pt_drive_state first = pt_first_drive_state(scene, driver_of(scene, (uint32_t)state->wall), now);
+    const pt_placement shift = {{1, 0, 0, 0},
+                                {wall->body->start[0], wall->body->start[1], wall->body->start[2]}};
+    const pt_placement turn = pt_placed_after(pt_undone(shift), first.departure);
+    return pt_placed_after(pt_undone(shift), pt_placed_after(state->departure, pt_undone(turn)));
+}
+
+/* A resting move takes that over. It comes last if it must carry the axis of a turn along, and otherwise
+ * first, so that it turns no direction that an override gives. */
 static void hold(pt_scene *scene, const pt_wall_def *was, const pt_drive_state *state) {
     pt_wall_def *wall = &scene->walls[state->wall];
     pt_moves *own = &wall->own_moves;
     const double now = pt_time_at(scene, scene->state.step);
     const uint32_t place = pt_first_turn(was->own_moves.at, was->own_moves.count) != NULL ? own->count : 0;
     const pt_placement later = pt_placement_of(wall->moves + place, wall->move_count - place, now);
-    pt_hold_wall(own, place, pt_placed_after(pt_undone(later), pt_placed_after(state->departure, later)),
-                 now);
     if (wall->body != NULL)
-        memset(wall->body->start, 0, sizeof wall->body->start);
+        keep_coordinates(scene, was, state);
+    pt_hold_wall(own, place,
+                 pt_placed_after(pt_undone(later), pt_placed_after(left_over(scene, state, now), later)),
+                 now);
 }
 
 static bool has_same_inertia(const pt_body_def *a, const pt_body_def *b) {
@@ -54,22 +98,20 @@ static bool resume_body(const pt_scene *scene, const pt_driver *driver, const pt
                         const pt_body_state *stored, bool is_anew, pt_drive_state *state, pt_error *error) {
     const pt_wall_def *wall = &scene->walls[driver->wall];
     const pt_body_def *body = wall->body;
-    const pt_drive_command command = pt_command_at(&scene->model, driver, scene->state.step, true);
-    const pt_carriage carriage = pt_stroked(&command, &state->stroke);
-    const pt_attitude now = pt_attitude_of(&driver->body, &state->body, &carriage);
+    if (driver->body.has_rotation_vector)
+        pt_rotation_vector(state->body.turn, state->body.angles);
+    const pt_stance stance = pt_stance_of(&scene->model, driver, state, scene->state.step);
+    const double *coordinates = stance.coordinates;
     const pt_node *node = pt_child(wall->node, "body");
     const bool keeps_velocity = is_kept(scene, pt_child(node, "velocity"));
     const bool keeps_spin = is_kept(scene, pt_child(node, "spin"));
     double velocity[3];
-    double coordinates[PT_COORDINATES];
-    pt_cross3(now.arm, stored->spin, velocity);
-    pt_scale_add3(stored->velocity, 1, velocity, velocity);
+    pt_pivot_velocity(stored, &stance.attitude, velocity);
     if (is_anew || !keeps_velocity || !keeps_spin || !has_same_inertia(body, was))
-        pt_launch_body(&driver->body, &carriage, keeps_velocity ? velocity : body->velocity,
+        pt_launch_body(&driver->body, &stance.carriage, keeps_velocity ? velocity : body->velocity,
                        keeps_spin ? stored->spin : body->spin, &state->body);
-    pt_body_coordinates(&state->body, &now, &carriage, coordinates);
     for (int k = 0; k < PT_COORDINATES; k++) {
-        const pt_node *limits = pt_child(pt_child(node, "limits"), pt_coordinate_names[k]);
+        const pt_node *limits = limits_of(wall, k);
         const double beyond =
             fmax(driver->body.limits[k].low - coordinates[k], coordinates[k] - driver->body.limits[k].high);
         if (beyond > PT_ROUNDING && !pt_is_all_from(limits, scene->snapshot))

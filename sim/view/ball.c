@@ -84,7 +84,7 @@ bool pt_sim_ball(const pt_sim *sim, double centre[3], double *radius) {
     if (ball == PT_NONE)
         return false;
     const pt_walls walls = pt_engine_walls(&sim->engine);
-    memcpy(centre, pt_pose_of(walls.poses, &walls.at[ball])->point, sizeof(double[3]));
+    memcpy(centre, walls.poses[walls.at[ball].pose].point, sizeof(double[3]));
     *radius = sim->scene->walls[ball].radius;
     return true;
 }

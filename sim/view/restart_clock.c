@@ -29,25 +29,23 @@ static bool bring_body_forward(pt_scene *draft, const pt_scene *origin, pt_wall_
                                double now) {
     const pt_driver *driver = &origin->model.drivers[index];
     const pt_drive_state *state = &origin->drives[index];
-    const pt_drive_command command = pt_command_at(&origin->model, driver, origin->state.step, true);
-    const pt_carriage carriage = pt_stroked(&command, &state->stroke);
-    const pt_attitude attitude = pt_attitude_of(&driver->body, &state->body, &carriage);
+    const pt_stance stance = pt_stance_of(&origin->model, driver, state, origin->state.step);
     pt_body_def *body = wall->body = pt_copy_table(draft, wall->body, 1, sizeof *body);
     if (body == NULL)
         return false;
-    pt_body_coordinates(&state->body, &attitude, &carriage, body->start);
-    if (pt_count_bits(body->free & PT_ANGLE_BITS) > 1)
+    memcpy(body->start, stance.coordinates, sizeof body->start);
+    if (pt_has_several_angles(body->free))
         pt_rotation_vector(state->body.turn, body->start + PT_FIRST_ANGLE);
-    pt_cross3(attitude.arm, state->body.spin, body->velocity);
+    memcpy(body->spin, state->body.spin, sizeof body->spin);
     for (int k = 0; k < PT_COORDINATES; k++) {
         const bool is_free = pt_has_bit(body->free, k);
         body->start[k] = is_free ? fmin(fmax(body->start[k] / pt_coordinate_unit(k), body->limits[k].low),
                                         body->limits[k].high)
                                  : 0;
         if (k < PT_FIRST_ANGLE)
-            body->velocity[k] = is_free ? body->velocity[k] + state->body.velocity[k] : 0;
-        else
-            body->spin[k - PT_FIRST_ANGLE] = is_free ? state->body.spin[k - PT_FIRST_ANGLE] : 0;
+            body->velocity[k] = is_free ? stance.velocity[k] : 0;
+        else if ((body->free & PT_ANGLE_BITS) == 0)
+            body->spin[k - PT_FIRST_ANGLE] = 0;
     }
     return pt_rescale_timed(&draft->arena, &body->force, 1, now) &&
            pt_rescale_timed(&draft->arena, &body->torque, 1, now);

@@ -85,12 +85,27 @@ static void replace_content(pt_node *node, const pt_node *value) {
         child->parent = node;
 }
 
+/* In a list without names, as a motion is, an entry goes by a key that no other has. */
+static pt_node *only_entry_with(pt_node *list, const char *key) {
+    pt_node *found = list;
+    size_t count = 0;
+    for (pt_node *entry = list->first; entry != NULL; entry = entry->next) {
+        if (entry->kind == PT_NODE_MAP && pt_child(entry, key) != NULL) {
+            found = entry;
+            count++;
+        }
+    }
+    return count == 1 ? found : list;
+}
+
 /* Moves `*node` down to its child of this name, adding one unless the override is a removal. */
 static bool descend(pt_arena *arena, pt_node **node, const char *name, const pt_node *value,
                     pt_error *error) {
     pt_node *parent = *node;
     if (parent->kind == PT_NODE_EMPTY)
         parent->kind = is_named_list(parent) ? PT_NODE_LIST : PT_NODE_MAP;
+    if (parent->kind == PT_NODE_LIST && !is_named_list(parent))
+        parent = only_entry_with(parent, name);
     if (parent->kind == PT_NODE_TEXT || (parent->kind == PT_NODE_LIST && !is_named_list(parent)))
         return PT_REFUSE_AT(error, value->where, "'%s' has no part called '%s'; set it as a whole",
                             parent->key != NULL ? parent->key : "the scene", name);

@@ -25,7 +25,7 @@ walls:
     map: {cell: 0.006}
   - name: float
     material: steel
-    sphere: {center: [-0.006, 0, 0.016], radius: 0.003}
+    box: {min: [-0.008, -0.002, 0.013], max: [-0.004, 0.002, 0.018]}
     motion: {servo: {direction: [0, 0, -1], force: 0.02, max_speed: 0.4}, until: 0.03}
     body: {density: 2000, free: [x, y, rx, ry, rz], spring: {x: 5, y: 5}}
 particles:

@@ -114,7 +114,7 @@ class BadEquipmentTest(RigTest):
             ("axis: [0, 0, 1]", "axis: [0, 0, 0]", 13, "walls.blade.motion.rotate.axis", "zero"),
             ("rpm: 150}", "rpm: 150, until: 1}", 13, "walls.blade.motion.rotate.until", "unknown key"),
             ("rpm: 150}", "rpm: 150}, translate: {velocity: [1, 0, 0]}", 13, "rotate", "translate"),
-            (ROTATE, "{from: 1}", 13, "rotate, translate, oscillate or conveyor"),
+            (ROTATE, "{from: 1}", 13, "rotate, translate, oscillate, conveyor"),
             (ROTATE, "{translate: [1, 0, 0]}", 13, "walls.blade.motion.translate", "velocity"),
             (ROTATE, "{oscillate: {amplitude: 0.001, frequency: 5}}", 13, "oscillate.amplitude", "3 numbers"),
             (ROTATE, "rotate", 13, "walls.blade.motion"),

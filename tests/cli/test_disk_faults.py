@@ -27,7 +27,7 @@ class FullDiskTest(LongRunTest):
 
     def test_it_says_what_is_needed_and_the_run_resumes_once_there_is_room(self):
         self.mill(*RUN, steps=None, out="whole")
-        for size in ("200k", "260k", "330k"):
+        for size in ("230k", "280k", "330k"):
             with self.subTest(size):
                 status, errors = self.on_small_disk(f"size={size}", '"$@"; status=$?; cp -r disk/out .; exit $status')
                 self.assertEqual(status, RUN_FAILED, errors)

@@ -54,7 +54,8 @@ def equipment_columns(walls, sink, probe, emitter):
     return [column for wall in walls for column in columns(wall, "fx fy fz tx ty tz")] + columns(sink, "mass") \
         + columns(probe, "count mass packing coordination x y z vx vy vz") + columns(emitter, "count mass shortfall") \
         + [column for wall in walls
-           for column in columns(wall, "mean_fx mean_fy mean_fz mean_tx mean_ty mean_tz power")]
+           for column in columns(wall, "mean_fx mean_fy mean_fz mean_tx mean_ty mean_tz power")] \
+        + columns(walls[-1], "x y z qw qx qy qz vx vy vz wx wy wz")
 
 
 class StatisticsTest(RigTest):

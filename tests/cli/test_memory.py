@@ -63,7 +63,7 @@ class MainMemoryTest(MemoryTest):
         self.assertRegex(result.stderr, r"2e\+06 cells, which need about 2\d\d\d MB")
 
     def test_each_limit_gives_the_right_result_or_the_amount_needed(self):
-        run = [*BED, "--steps", 3, "--backend", "cpu"]
+        run = ["bed", *sets("replicate=[3,1,1]"), "--steps", 3, "--backend", "cpu"]
         self.assertEqual(self.attempt(*run).returncode, 0)
         right = self.bytes_of("out/final.snap")
         least = self.least_space()

@@ -268,7 +268,7 @@ static void keep_histories(const world *all, size_t i, pt_state *state) {
 
 static void drive(const world *all, uint64_t step) {
     const pt_model *model = all->model;
-    for (uint32_t index = 0; index < model->driver_count; index++) {
+    for (uint32_t index = 0; all->walls.at != NULL && index < model->driver_count; index++) {
         pt_drive_command commands[2][MOST_DRIVERS];
         for (uint64_t k = 0; k < 2; k++)
             commands[k][index] = pt_command_at(model, &model->drivers[index], step + k, true);

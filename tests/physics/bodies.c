@@ -80,12 +80,12 @@ static double depth_reached(const char *bed, const char *ball, bool is_wall) {
 }
 
 TEST(a_free_sphere_sinks_as_deep_as_a_particle) {
-    const trial bed = start_lab(
-        SET(GRAVITY, FLOOR, "dt=1.5e-5", "materials.grain.young=1e7", "materials.grain.restitution=0.4",
-            "materials.grain.rolling_friction=0.1",
-            "domain={min: [0, 0, -0.001], max: [0.03, 0.03, 0.04], periodic: [x, y]}",
-            "particles.bed={material: grain, radius: {uniform: [0.8e-3, 1.2e-3]}, count: 2400, fill: "
-            "{box: {min: [0, 0, 0], max: [0.03, 0.03, 0.038]}}}"));
+    const char *grains = "particles.bed={material: grain, radius: {uniform: [0.8e-3, 1.2e-3]}, count: 2400, "
+                         "fill: {box: {min: [0, 0, 0], max: [0.03, 0.03, 0.038]}}}";
+    const trial bed =
+        start_lab(SET(GRAVITY, FLOOR, "dt=1.5e-5", "materials.grain.young=1e7",
+                      "materials.grain.restitution=0.4", "materials.grain.rolling_friction=0.1",
+                      "domain={min: [0, 0, -0.001], max: [0.03, 0.03, 0.04], periodic: [x, y]}", grains));
     advance(bed, 9000);
     const char *path = save(bed, "bed.snap");
     stop(bed);
@@ -141,6 +141,8 @@ static void add_momenta(trial run, double momenta[2][3]) {
 
 /* A mesh with a ball of another material on it flies through a cloud. */
 TEST(grains_and_a_body_keep_their_momenta) {
+    const char *cloud = "particles.cloud={material: grain, radius: 1e-3, count: 600, fill: {box: {min: "
+                        "[0.007, -0.012, -0.012], max: [0.027, 0.014, 0.012]}}}";
     const trial run = start_lab(SET(
         "dt=1e-6", "materials.grain.restitution=0.6", "materials.grain.rolling_friction=0.1",
         "materials.rubber={young: 1e7, poisson: 0.4, restitution: 0.5, friction: 0.9, rolling_friction: 0.1}",
@@ -148,8 +150,7 @@ TEST(grains_and_a_body_keep_their_momenta) {
              "-30]}}",
              mesh_keys(box_mesh(XYZ(3, 8, 5)))),
         "walls.knob={sphere: {center: [0.002, 0.007, 0.004], radius: 0.003}, material: rubber, with: body}",
-        "particles.cloud={material: grain, radius: 1e-3, count: 600, fill: {box: {min: [0.007, -0.012, "
-        "-0.012], max: [0.027, 0.014, 0.012]}}}"));
+        cloud));
     double before[2][3] = {{0}};
     double after[2][3] = {{0}};
     add_momenta(run, before);
@@ -279,13 +280,46 @@ TEST(coordinates_that_are_not_free_follow_the_motion) {
 /* On a hub that turns steadily, a hammer swings about the radius as if g were the hinge's acceleration. */
 TEST(a_hinge_is_carried_by_its_parent) {
     const double hub = 20 * M_PI;
-    const trial run = start_lab(SET("dt=2e-5", flap(text("start: {ry: 2}, spin: [0, %.17g, 0]", hub)),
-                                    "walls.body.with=hub",
-                                    "walls.hub={sphere: {center: [0, 0, 0.09], radius: 0.005}, motion: "
-                                    "{rotate: {point: [0, 0, 0.09], axis: [0, 1, 0], rpm: 600}}}"));
+    const trial run =
+        start_lab(SET("dt=2e-5", flap(text("start: {ry: 2}, spin: [0, %.17g, 0]", hub)),
+                      "walls.body.with=hub", "walls.hub.sphere={center: [0, 0, 0.09], radius: 0.005}",
+                      "walls.hub.motion={rotate: {point: [0, 0, 0.09], axis: [0, 1, 0], rpm: 600}}"));
     const double rate = hub * sqrt(0.3 * 0.04 * 0.05 / FLAP_INERTIA);
     advance_to(run, M_PI / 2 / rate);
     assert_relative(state_of_wall(run, 0).spin[1] - hub, -rate * 2 * M_PI / 180, 0.002);
+    stop(run);
+}
+
+/* The pendulum goes round a cone, so its turns about x and y would add up to one about z. */
+TEST(two_free_angles_leave_the_third_at_zero_and_keep_the_energy) {
+    const trial run = start_lab(
+        SET(GRAVITY, "dt=1e-4",
+            body(BRICK, "mass: 1, pivot: [0, 0, 0.03], free: [rx, ry], start: {rx: 50}, spin: [0, 12, 0]")));
+    const pt_body_info *info = pt_scene_describe(run.scene)->bodies;
+    double first = 0;
+    for (int look = 0; look < 20; look++, advance(run, 1000)) {
+        const pt_wall_state state = state_of_wall(run, 0);
+        double arm[3];
+        double velocity[3];
+        double momentum[3];
+        pt_turn_vector(state.turn, XYZ(0, 0, -0.03), arm);
+        pt_cross3(state.spin, arm, velocity);
+        angular_momentum(info, state, momentum);
+        const double energy =
+            (pt_dot3(velocity, velocity) + pt_dot3(state.spin, momentum)) / 2 + 9.81 * (0.03 + arm[2]);
+        first = look == 0 ? energy : first;
+        assert_relative(energy, first, 0.002);
+        assert_near(state.turn[3], 0, 1e-12);
+    }
+    stop(run);
+}
+
+TEST(a_body_that_appears_late_has_the_speed_of_its_motion) {
+    const trial run = start_lab(SET("dt=1e-4", body(BRICK, "mass: 1, pivot: [0, 0, 0.05], free: [ry]"),
+                                    "walls.body.from=0.05",
+                                    "walls.body.motion={translate: {velocity: [0.2, 0, 0]}, from: 0.01}"));
+    advance_to(run, 0.1);
+    assert_near(state_of_wall(run, 0).spin[1], 0, 1e-9);
     stop(run);
 }
 
@@ -309,6 +343,10 @@ TEST(a_body_that_leaves_the_domain_stops_the_run) {
         start_lab(SET(GRAVITY, "dt=1e-4", body("sphere: {center: [0, 0, 0.3], radius: 0.01}", "mass: 1")));
     advance_to(run, 0.25); /* it may come in from outside */
     stop(run);
+    const trial held = start_lab(SET(GRAVITY, "dt=1e-4", body(BRICK, "mass: 1, limits: {z: [-0.3, 0]}")));
+    advance_to(held, 0.3); /* or go out to a limit */
+    assert_relative(state_of_wall(held, 0).shift[2], -0.3, 1e-9);
+    stop(held);
 }
 
 /* The lid weighs as much as a few grains, and is pressed on a hundred. */
@@ -317,22 +355,21 @@ TEST(the_automatic_step_allows_for_a_light_body) {
         SET("dt=auto", DAMPED, "domain={min: [0, 0, -0.001], max: [0.0201, 0.0201, 0.003], periodic: [x, y]}",
             body("plane: {point: [0, 0, 0.00201], normal: [0, 0, -1]}",
                  "mass: 2e-6, free: [z], force: [0, 0, -0.1], limits: {z: [-1e-4, 1e-4]}"),
-            FLOOR,
-            "particles.layer={radius: 1e-3, count: 100, pattern: lattice, jitter: 0, fill: {box: {min: [0, "
-            "0, 0], max: [0.0201, 0.0201, 0.002005]}}}"));
+            FLOOR, "particles.layer={radius: 1e-3, count: 100, pattern: lattice, jitter: 0}",
+            "particles.layer.fill={box: {min: [0, 0, 0], max: [0.0201, 0.0201, 0.002005]}}"));
     advance_to(run, 0.004);
     assert_relative(stats_of(run).wall_loads[0].force[2], 0.1, 0.01);
     stop(run);
 }
 
 TEST(an_override_on_a_snapshot_never_makes_a_body_jump) {
-    const char *const changes[] = {"walls.body.body.mass=5",
-                                   "walls.body.body.free=[x, rz]",
-                                   "walls.body.body.pivot=[0.01, 0, 0]",
-                                   "walls.body={" BRICK "}",
-                                   "walls.body.body.force=[0, 0, 3]",
-                                   "walls.body={" BRICK
-                                   ", motion: {servo: {direction: [1, 0, 0], force: 1}}}"};
+    const char *const changes[] = {
+        "walls.body.body.mass=5",
+        "walls.body.body.free=[x, rz]",
+        "walls.body.body.pivot=[0.01, 0, 0]",
+        text("walls.body={%s}", BRICK),
+        "walls.body.body.force=[0, 0, 3]",
+        text("walls.body={%s, motion: {servo: {direction: [1, 0, 0], force: 1}}}", BRICK)};
     const trial run =
         start_lab(SET("dt=1e-4", body(BRICK, "mass: 1, velocity: [0.1, 0, 0.2], spin: [3, 4, 5]")));
     advance_to(run, 0.1);
@@ -348,6 +385,32 @@ TEST(an_override_on_a_snapshot_never_makes_a_body_jump) {
         assert_near(pose->velocity.x, k == 3 ? 0 : 0.1, 1e-4);
         stop(changed);
     }
+    stop(run);
+}
+
+TEST(a_hinge_that_is_moved_leaves_the_body_where_it_is) {
+    const trial run = start_lab(SET("dt=1e-4", flap("start: {ry: 40}")));
+    advance(run, 10);
+    const trial changed = start(load_file(save(run, "flap.snap"), SET("walls.body.body.pivot=[0, 0, 0.01]")));
+    advance(changed, 2);
+    assert_near(distance_between(pt_engine_walls(&changed.sim->engine).poses->point,
+                                 pt_engine_walls(&run.sim->engine).poses->point),
+                0, 1e-9);
+    stop(changed);
+    stop(run);
+}
+
+TEST(limits_and_springs_stay_put_when_another_coordinate_is_freed) {
+    const trial run = start_lab(SET(GRAVITY, "dt=1e-4",
+                                    body(BRICK, "mass: 1, free: [z, rz], limits: {z: [-0.02, 0]}, start: "
+                                                "{rz: 60}, spring: {rz: 0.1}, damping: {rz: 0.01}")));
+    advance_to(run, 0.04);
+    const trial changed =
+        start(load_file(save(run, "falling.snap"), SET("walls.body.body.free=[x, z, rx, rz]")));
+    advance_to(changed, 1.5);
+    assert_near(state_of_wall(changed, 0).shift[2], -0.02, 1e-9);
+    assert_near(angle_about(state_of_wall(changed, 0), 2), 0, 1e-5);
+    stop(changed);
     stop(run);
 }
 
@@ -374,6 +437,10 @@ TEST(a_body_that_cannot_be_is_refused) {
         {body(disk, "density: 1000"), "needs a closed shape"},
         {body(mesh_keys(faceted_drum(8, 10, 10)), "density: 1000"), "needs a closed shape"},
         {body(disk, "mass: 1"), "needs an 'inertia'"},
+        {body(disk, "mass: 1"), "needs an 'inertia'",
+         "walls.rib={sphere: {center: [0.005, 0, 0], radius: 0.001}, with: body}"},
+        {body(BRICK, "limits: {rz: [-270, 270]}"), "the only angle in 'free'"},
+        {body(BRICK, "torque: [0, 0, 4e-3], spring: {rz: 1e-3}"), "the only angle in 'free'"},
         {body(disk, "free: [z]"), "needs a 'mass'"},
         {body(BRICK, "mass: 1, density: 2"), "not both"},
         {body(BRICK, "free: [z], spring: {x: 1}"), "x is not in 'free'"},
@@ -404,10 +471,14 @@ int test_bodies(void) {
         cmocka_unit_test(limits_stop_a_body_and_let_it_go_again),
         cmocka_unit_test(coordinates_that_are_not_free_follow_the_motion),
         cmocka_unit_test(a_hinge_is_carried_by_its_parent),
+        cmocka_unit_test(two_free_angles_leave_the_third_at_zero_and_keep_the_energy),
+        cmocka_unit_test(a_body_that_appears_late_has_the_speed_of_its_motion),
         cmocka_unit_test(a_body_waits_until_it_appears),
         cmocka_unit_test(a_body_that_leaves_the_domain_stops_the_run),
         cmocka_unit_test(the_automatic_step_allows_for_a_light_body),
         cmocka_unit_test(an_override_on_a_snapshot_never_makes_a_body_jump),
+        cmocka_unit_test(a_hinge_that_is_moved_leaves_the_body_where_it_is),
+        cmocka_unit_test(limits_and_springs_stay_put_when_another_coordinate_is_freed),
         cmocka_unit_test(an_emitter_keeps_its_side_of_a_body_over_a_restart),
         cmocka_unit_test(a_body_that_cannot_be_is_refused),
     };

@@ -72,6 +72,29 @@ TEST(a_lid_holds_its_mean_force_while_it_shears) {
     }
 }
 
+/* The floor goes at twice the speed at which the lid closes a gap. */
+TEST(a_lid_holds_its_mean_force_on_a_shaken_bed) {
+    const trial run =
+        start_lab(SET("dt=auto", CELL, BED, lid(0.0142, "force: 0.3"), FLOOR, "materials.grain.young=1e7",
+                      "walls.floor.motion={oscillate: {amplitude: [0, 0, 0.001], frequency: 30}}"));
+    advance_to(run, 0.3);
+    assert_relative(mean_until(run, 0.7), 0.3, 0.01);
+    stop(run);
+}
+
+TEST(a_new_force_on_a_snapshot_gets_its_own_speed) {
+    const trial light = start_lab(SET("dt=1e-6", lid(0.01, ""), FLOOR, grain_at(XYZ(0, 0, 1e-3)),
+                                      "walls.lid.motion=[{servo: {direction: [0, 0, -1], force: 1e-3}}, "
+                                      "{translate: {velocity: [1, 0, 0]}}]"));
+    advance(light, 10);
+    assert_true(state_of_wall(light, 0).velocity[2] > -0.01);
+    const trial heavy = start(load_file(save(light, "light.snap"), SET("walls.lid.motion.servo.force=20")));
+    advance(heavy, 10);
+    assert_relative(state_of_wall(heavy, 0).velocity[2], -0.1, 1e-9);
+    stop(light);
+    stop(heavy);
+}
+
 TEST(a_servo_keeps_to_its_speed_and_follows_a_table) {
     const trial run =
         start_lab(SET("dt=2e-6", DAMPED, lid(3e-3, "max_speed: 0.05, force: [[0.04, 0.05], [0.05, 0.01]]"),
@@ -126,6 +149,8 @@ int test_servos(void) {
         cmocka_unit_test(a_servo_closes_on_one_grain_without_overshoot),
         cmocka_unit_test(a_servo_presses_soft_powder_and_stiff_beads),
         cmocka_unit_test(a_lid_holds_its_mean_force_while_it_shears),
+        cmocka_unit_test(a_lid_holds_its_mean_force_on_a_shaken_bed),
+        cmocka_unit_test(a_new_force_on_a_snapshot_gets_its_own_speed),
         cmocka_unit_test(a_servo_keeps_to_its_speed_and_follows_a_table),
         cmocka_unit_test(each_tile_bears_the_force_and_parts_share_it),
         cmocka_unit_test(a_later_rotation_carries_a_servo_along),

@@ -56,7 +56,7 @@ class EditingTest(WindowTest):
         window.drag(ball, by=(100, 0))
         window.press("space")
         window.wait_for("the ball to pass the grain's place",
-                        lambda: self.numbers_in(self.resolved_scene(window.snapshot()), "center")[0] > 0.025)
+                        lambda: self.numbers_in(window.save("v"), "center")[0] > 0.025)
         self.assertTrue(any(float(row["vx"]) for row in self.exported(scene=window.snapshot())))
         self.assertEqual(self.numbers_in(window.save("v"), "azimuth"), [-90])
         window.press("b")

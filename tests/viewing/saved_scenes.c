@@ -79,13 +79,12 @@ TEST(the_saved_scene_has_the_edited_parameters_and_the_first_state) {
 
 /* With no grains, nothing but the walls' own state decides where they go. */
 TEST(a_scene_from_a_snapshot_takes_up_its_driven_walls) {
-    const trial first =
-        start(load_file(scene_path("driven"),
-                        SET("particles.grains={material: sand, radius: 0.001, positions: [[0.004, -0.007, "
-                            "0.029]], frozen: true}",
-                            "walls.belt.body.velocity=[0.1, 0, 0]",
-                            "walls.back.motion={servo: {direction: [0, -1, 0], force: 1, max_speed: 0.3}}",
-                            "walls.flap.motion={path: {poses: [[0, 0, 0, 0], [0.008, 0.003, 0, 0]]}}")));
+    const trial first = start(load_file(
+        scene_path("driven"),
+        SET("particles.grains={material: sand, radius: 0.001, frozen: true}",
+            "particles.grains.positions=[[0.004, -0.007, 0.029]]", "walls.belt.body.velocity=[0.1, 0, 0]",
+            "walls.back.motion={servo: {direction: [0, -1, 0], force: 1, max_speed: 0.3}}",
+            "walls.flap.motion={path: {poses: [[0, 0, 0, 0], [0.008, 0.003, 0, 0]]}}")));
     advance(first, 300);
     const trial run = start(load_file(save(first, "driven.snap"), NULL));
     const pt_view view = pt_scene_view(run.scene);
