@@ -14,6 +14,10 @@ class EditingTest(WindowTest):
         self.simulate("--force", "--format", "none", scene=snapshot, out="resolved")
         return "resolved/scene.yaml"
 
+    def ball_x(self, snapshot):
+        added_at = self.numbers_in(self.resolved_scene(snapshot), "center")[0]
+        return added_at + float(self.rows_of("resolved/stats.csv")[0]["dragged_ball_x"])
+
     def test_sliders_change_the_run_and_its_snapshot_goes_on_headless(self):
         window = self.open_paused(step=300)
         window.click_control(panel.GRAVITY_X_NEAR_ITS_TOP)
@@ -55,8 +59,7 @@ class EditingTest(WindowTest):
 
         window.drag(ball, by=(100, 0))
         window.press("space")
-        window.wait_for("the ball to pass the grain's place",
-                        lambda: self.numbers_in(window.save("v"), "center")[0] > 0.025)
+        window.wait_for("the ball to pass the grain's place", lambda: self.ball_x(window.snapshot()) > 0.025)
         self.assertTrue(any(float(row["vx"]) for row in self.exported(scene=window.snapshot())))
         self.assertEqual(self.numbers_in(window.save("v"), "azimuth"), [-90])
         window.press("b")
