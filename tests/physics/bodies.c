@@ -263,10 +263,11 @@ TEST(limits_stop_a_body_and_let_it_go_again) {
 }
 
 TEST(coordinates_that_are_not_free_follow_the_motion) {
-    const trial run = start_lab(SET(GRAVITY, "dt=1e-4", body(BRICK, "mass: 1, center: [0, 0, 0], free: [z]"),
-                                    "walls.body.motion=[{rotate: {point: [0, 0, 0], axis: [0, 1, 0], rpm: "
-                                    "150}}, {translate: {velocity: [0.2, 0, 0]}}]",
-                                    "walls.rib={sphere: {center: [0.02, 0, 0], radius: 0.002}, with: body}"));
+    const char *motion = "walls.body.motion=[{rotate: {point: [0, 0, 0], axis: [0, 1, 0], rpm: 150}}, "
+                         "{translate: {velocity: [0.2, 0, 0]}}]";
+    const trial run =
+        start_lab(SET(GRAVITY, "dt=1e-4", body(BRICK, "mass: 1, center: [0, 0, 0], free: [z]"), motion,
+                      "walls.rib={sphere: {center: [0.02, 0, 0], radius: 0.002}, with: body}"));
     advance_to(run, 0.1);
     for (size_t wall = 0; wall < 2; wall++) {
         const pt_wall_state state = state_of_wall(run, wall);

@@ -4,8 +4,8 @@
 
 #define CELL "domain={min: [0, 0, -0.002], max: [0.012, 0.012, 0.03], periodic: [x, y]}"
 #define BED                                                                                                  \
-    "particles.bed={diameter: {uniform: [1.6e-3, 2.4e-3]}, count: 180, fill: {box: {min: [0, 0, 0], max: "   \
-    "[0.012, 0.012, 0.014]}}}"
+    "particles.bed={diameter: {uniform: [1.6e-3, 2.4e-3]}, count: 180}",                                     \
+        "particles.bed.fill={box: {min: [0, 0, 0], max: [0.012, 0.012, 0.014]}}"
 
 static const char *lid(double height, const char *keys) {
     return text("walls.lid={plane: {point: [0, 0, %g], normal: [0, 0, -1]}, motion: {servo: {direction: [0, "
@@ -83,9 +83,9 @@ TEST(a_lid_holds_its_mean_force_on_a_shaken_bed) {
 }
 
 TEST(a_new_force_on_a_snapshot_gets_its_own_speed) {
-    const trial light = start_lab(SET("dt=1e-6", lid(0.01, ""), FLOOR, grain_at(XYZ(0, 0, 1e-3)),
-                                      "walls.lid.motion=[{servo: {direction: [0, 0, -1], force: 1e-3}}, "
-                                      "{translate: {velocity: [1, 0, 0]}}]"));
+    const char *motion = "walls.lid.motion=[{servo: {direction: [0, 0, -1], force: 1e-3}}, {translate: "
+                         "{velocity: [1, 0, 0]}}]";
+    const trial light = start_lab(SET("dt=1e-6", lid(0.01, ""), FLOOR, grain_at(XYZ(0, 0, 1e-3)), motion));
     advance(light, 10);
     assert_true(state_of_wall(light, 0).velocity[2] > -0.01);
     const trial heavy = start(load_file(save(light, "light.snap"), SET("walls.lid.motion.servo.force=20")));
