@@ -121,22 +121,31 @@ PT_SHARED void pt_run_servos(const pt_drive_args *args, const pt_drive_command *
 
 /* A body that is absent keeps its place on the carriage and, where it is free, the velocities that it will
  * appear with. */
+PT_SELDOM pt_body_state pt_carried_body(const pt_body *body, pt_body_state state, pt_carriage carriage,
+                                        pt_carriage next) {
+    const pt_attitude now = pt_attitude_of(body, &state, &carriage);
+    const pt_attitude then = pt_attitude_of(body, &state, &next);
+    double coordinates[PT_COORDINATES];
+    double velocity[3];
+    pt_body_coordinates(&state, &now, &carriage, coordinates);
+    pt_pivot_velocity(&state, &now, velocity);
+    pt_launch_body(body, &next, velocity, state.spin, &state);
+    for (int axis = 0; axis < 3; axis++)
+        state.centre[axis] = next.point[axis] + coordinates[axis] + then.arm[axis];
+    return state;
+}
+
 PT_SHARED void pt_step_body(const pt_drive_args *args, const pt_driver *driver, const pt_carriage *carriage,
                             const pt_carriage *next, pt_body_load load, pt_body_state *state) {
     const pt_wall *wall = &args->forces.walls.at[driver->wall];
-    pt_body_course course = {0, {0}, {0}, {0}, {0}, {0}};
-    if (pt_is_during(args->forces.walls.time, wall->from, wall->until)) {
-        const pt_kick_times times = {args->kick, 0.5 * args->dt, args->dt};
-        pt_carriage midway = *next;
-        pt_spin_on(next->turn, next->spin, -times.lead, midway.turn);
-        course = pt_kick_body(&driver->body, state, carriage, &midway, load, times);
-    } else {
-        const pt_attitude now = pt_attitude_of(&driver->body, state, carriage);
-        double velocity[3];
-        pt_body_coordinates(state, &now, carriage, course.ends);
-        pt_pivot_velocity(state, &now, velocity);
-        pt_launch_body(&driver->body, next, velocity, state->spin, state);
+    if (!pt_is_during(args->forces.walls.time, wall->from, wall->until)) {
+        *state = pt_carried_body(&driver->body, *state, *carriage, *next);
+        return;
     }
+    const pt_kick_times times = {args->kick, 0.5 * args->dt, args->dt};
+    pt_carriage midway = *next;
+    pt_spin_on(next->turn, next->spin, -times.lead, midway.turn);
+    const pt_body_course course = pt_kick_body(&driver->body, state, carriage, &midway, load, times);
     pt_drift_body(&driver->body, state, &course, next, args->dt);
 }
 
