@@ -115,7 +115,7 @@ PT_SHARED void pt_run_servos(const pt_drive_args *args, const pt_drive_command *
                            args->per_tile * gauge[PT_GAUGED_DAMPING], args->dt);
         pt_scale_add3(servo->direction, speed, velocity, velocity);
     }
-    memcpy(stroke->velocity, velocity, sizeof velocity);
+    pt_copy3(velocity, stroke->velocity);
     pt_scale_add3(velocity, args->dt, stroke->shift, stroke->shift);
 }
 
@@ -196,20 +196,33 @@ PT_SHARED pt_load pt_power_lacking(const double on_part[6], const pt_pose *was, 
     return load;
 }
 
+/* Another lane writes the mobility meanwhile. A memcpy of the rest will not do: nvcc 13.0 stores past its
+ * end. */
+PT_SHARED void pt_store_departed(const pt_pose *pose, pt_pose *to) {
+    PT_FOR_UNROLLED (row, 3)
+        pt_copy3(pose->rotation[row], to->rotation[row]);
+    pt_copy3(pose->point, to->point);
+    pt_copy3(pose->torque_about, to->torque_about);
+    to->velocity = pose->velocity;
+    to->spin = pose->spin;
+    to->belt = pose->belt;
+    to->belt_axis = pose->belt_axis;
+    to->is_body = pose->is_body;
+}
+
 PT_SHARED void pt_pose_parts(const pt_drive_args *args, uint32_t index, pt_drive_lane own) {
     const pt_driver *driver = &args->drivers[index];
     for (uint32_t k = own.lane; k < driver->part_count; k += own.lanes) {
         const uint32_t part = args->parts[driver->first_part + k];
         const pt_wall *wall = &args->forces.walls.at[part];
-        pt_pose pose;
-        memcpy(&pose, &args->next_poses[wall->pose], offsetof(pt_pose, mobility));
+        pt_pose pose = args->next_poses[wall->pose];
         pt_depart_pose(driver, &args->next_states[index], &args->next_commands[index], wall, &pose);
         const pt_load power =
             pt_power_lacking(args->loads[part].value, &args->forces.walls.poses[wall->pose], &pose);
         if (own.rehearses)
             continue;
         pt_sum_load(&args->stripes, 0, part, power, 0.5F);
-        memcpy(&args->next_poses[wall->pose], &pose, offsetof(pt_pose, mobility));
+        pt_store_departed(&pose, &args->next_poses[wall->pose]);
     }
     /* On a GPU, the last lane works beside the first. */
     if (own.lane != own.lanes - 1 || !driver->has_body)

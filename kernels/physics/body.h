@@ -86,7 +86,8 @@ PT_SHARED pt_joint pt_joint_of(const pt_body *body, const pt_carriage *carriage,
     if (body->has_two_angles) {
         pt_halve_turn(turn, joint.turn);
         pt_join_turns(from_world, joint.turn, from_world);
-        memcpy(rest, joint.turn, sizeof rest);
+        rest[0] = joint.turn[0];
+        pt_copy3(joint.turn + 1, rest + 1);
     }
     const pt_matrix rotation = pt_matrix_of(rest);
     joint.axes = pt_matrix_of(from_world);
@@ -253,7 +254,7 @@ PT_SHARED pt_body_course pt_kick_body(const pt_body *body, pt_body_state *state,
         do
             pt_follow_course(&joint, now.arm, then, &course, state);
         while (pt_meet_limits(body, coordinates, times.dt, &course));
-        memcpy(turning, course.rates + PT_FIRST_ANGLE, sizeof course.turning);
+        pt_copy3(course.rates + PT_FIRST_ANGLE, turning);
         if (body->has_two_angles)
             pt_turn_vector(joint.turn, turning, turning);
     }

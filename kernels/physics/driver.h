@@ -141,7 +141,7 @@ PT_SHARED void pt_depart_pose(const pt_driver *driver, const pt_drive_state *sta
     pose->spin = pt_narrow(at.spin);
     pose->is_body = driver->has_body;
     if (wall->torque_point == PT_AT_PIVOT)
-        memcpy(pose->torque_about, command->carriage.point, sizeof pose->torque_about);
+        pt_copy3(command->carriage.point, pose->torque_about);
     if (wall->torque_point != PT_FIXED_POINT)
         pt_place_point(&state->departure, pose->torque_about, pose->torque_about);
 }

@@ -42,7 +42,8 @@ PT_SHARED void pt_join_turns(const double later[4], const double earlier[4], dou
     pt_cross3(later + 1, earlier + 1, product + 1);
     for (int k = 1; k < 4; k++)
         product[k] += later[0] * earlier[k] + earlier[0] * later[k];
-    memcpy(both, product, sizeof product);
+    both[0] = product[0];
+    pt_copy3(product + 1, both + 1);
 }
 
 /* `turn`, and then a spin for so many seconds. The angle must be small, as that of a step is. */

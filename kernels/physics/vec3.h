@@ -86,6 +86,12 @@ PT_SHARED void pt_cross3(const double a[3], const double b[3], double product[3]
     product[2] = a[0] * b[1] - a[1] * b[0];
 }
 
+/* On a GPU, memcpy goes byte by byte. */
+PT_SHARED void pt_copy3(const double from[3], double to[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        to[axis] = from[axis];
+}
+
 PT_SHARED void pt_sub3(const double a[3], const double b[3], double difference[3]) {
     for (int axis = 0; axis < 3; axis++)
         difference[axis] = a[axis] - b[axis];
