@@ -106,7 +106,8 @@ PT_SHARED void pt_run_servos(const pt_drive_args *args, const pt_drive_command *
     PT_FOR_UNROLLED (k, PT_MOST_SERVOS) {
         const pt_servo *servo = &command->servos[k];
         if ((uint32_t)k >= command->servo_count) {
-            state->memory[k].bias = state->memory[k].anchor = state->memory[k].patience = 0;
+            const pt_servo_memory blank = {0, 0, 0, 0};
+            state->memory[k] = blank;
             continue;
         }
         const double speed =

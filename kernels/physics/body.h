@@ -10,6 +10,7 @@
 #define PT_COORDINATES 6 /* x, y and z of the pivot, and then the three angles; all from the carriage */
 #define PT_FIRST_ANGLE 3
 #define PT_ANGLE_BITS 070U
+#define PT_MOST_RELEASES 6 /* from limits in a step, lest they go round in a circle */
 /* Radians in a step, below which the last spin foretells the attitude well enough. */
 #define PT_SMALL_TURN 1e-3
 
@@ -71,20 +72,26 @@ PT_SHARED void pt_body_rates(const pt_body_state *state, const pt_attitude *now,
 }
 
 /* The axes that a body's angles are free or held about, and the body as it is turned from those. They are the
- * carriage's, unless two angles are free. Turns about two fixed axes would add up to one about the third, so
- * those axes turn half as far as the body, as in a constant-velocity joint. */
+ * carriage's, unless two angles are free or the angles are a rotation vector. Then they turn half as far as
+ * the body, as in a constant-velocity joint, so that a spin about one changes only its own angle. */
 typedef struct pt_joint {
     double turn[4]; /* from the carriage */
     pt_matrix axes, gyration;
     double arm[3];
 } pt_joint;
 
-PT_SHARED pt_joint pt_joint_of(const pt_body *body, const pt_carriage *carriage, const double turn[4]) {
+PT_SHARED bool pt_has_turning_joint(const pt_body *body) {
+    return body->has_two_angles || body->has_rotation_vector;
+}
+
+/* At a `turn` that is at most a step from the state's. */
+PT_SHARED pt_joint pt_joint_of(const pt_body *body, const pt_body_state *state, const pt_carriage *carriage,
+                               const double turn[4]) {
     pt_joint joint = {{1, 0, 0, 0}, {{{0}}}, {{{0}}}, {0}};
     double from_world[4] = {carriage->turn[0], carriage->turn[1], carriage->turn[2], carriage->turn[3]};
     double rest[4] = {turn[0], turn[1], turn[2], turn[3]};
-    if (body->has_two_angles) {
-        pt_halve_turn(turn, joint.turn);
+    if (pt_has_turning_joint(body)) {
+        pt_halve_turn(turn, state->turn, joint.turn);
         pt_join_turns(from_world, joint.turn, from_world);
         rest[0] = joint.turn[0];
         pt_copy3(joint.turn + 1, rest + 1);
@@ -96,10 +103,33 @@ PT_SHARED pt_joint pt_joint_of(const pt_body *body, const pt_carriage *carriage,
     return joint;
 }
 
+/* From the rates of a rotation vector to the spin about the joint's axes, and so from a torque to loads on
+ * its parts. Across the vector, the factor is the sinc of half its angle; this series gives that to 2e-4. */
+PT_SHARED void pt_foreshorten(const pt_joint *joint, double vector[3]) {
+    const double *axis = joint->turn + 1;
+    const double x = 2 * pt_dot3(axis, axis);
+    const double series = 1.0 / 3 + x * (1.0 / 45 + x * (1.0 / 189 + x * 0.00253));
+    const double along = 2 * series * pt_dot3(axis, vector);
+    for (int k = 0; k < 3; k++)
+        vector[k] = (1 - x * series) * vector[k] + along * axis[k];
+}
+
+PT_SHARED pt_matrix pt_foreshortened_tensor(const pt_joint *joint, pt_matrix tensor) {
+    pt_matrix result;
+    PT_FOR_UNROLLED (k, 3)
+        pt_foreshorten(joint, tensor.row[k]);
+    PT_FOR_UNROLLED (k, 3) {
+        PT_FOR_UNROLLED (other, 3)
+            result.row[k][other] = tensor.row[other][k];
+        pt_foreshorten(joint, result.row[k]);
+    }
+    return result;
+}
+
 /* `velocity` is that of the pivot. Like `spin`, it counts only where the body is free. */
 PT_SHARED void pt_launch_body(const pt_body *body, const pt_carriage *carriage, const double velocity[3],
                               const double spin[3], pt_body_state *state) {
-    const pt_joint joint = pt_joint_of(body, carriage, state->turn);
+    const pt_joint joint = pt_joint_of(body, state, carriage, state->turn);
     double own[3];
     double carried[3];
     double swing[3];
@@ -143,7 +173,11 @@ PT_SHARED void pt_add_restraints(const pt_body *body, const pt_body_state *state
     pt_body_coordinates(state, now, carriage, coordinates);
     pt_body_rates(state, now, carriage, pull);
     PT_FOR_UNROLLED (k, PT_COORDINATES)
-        pull[k] = -(body->spring[k] * coordinates[k] + body->damping[k] * pull[k]);
+        coordinates[k] *= body->spring[k];
+    if (body->has_rotation_vector)
+        pt_torque_of_loads(state->turn, state->angles, coordinates + PT_FIRST_ANGLE);
+    PT_FOR_UNROLLED (k, PT_COORDINATES)
+        pull[k] = -(coordinates[k] + body->damping[k] * pull[k]);
     pt_turn_vector(carriage->turn, pull + PT_FIRST_ANGLE, pull + PT_FIRST_ANGLE);
     pt_cross3(pull, now->arm, moment);
     for (int axis = 0; axis < 3; axis++) {
@@ -157,41 +191,58 @@ typedef struct pt_body_course {
     uint32_t free;                   /* without those that have met a limit */
     double rates[PT_COORDINATES];    /* given for the others */
     double ends[PT_COORDINATES];     /* likewise: where they will be */
+    double pushes[PT_COORDINATES];   /* that hold them, over the mass */
     double velocity[3], momentum[3]; /* as they would be with nothing held */
     double turning[3];               /* from the carriage, in its axes */
 } pt_body_course;
 
+/* Finds the rates of the free angles, and what holds the others to theirs. Leaves all rates in `turning` too.
+ */
+PT_SHARED void pt_solve_turning(const pt_matrix *gyration, const double impulse[3], pt_body_course *course) {
+    const uint32_t free = course->free >> PT_FIRST_ANGLE;
+    const pt_matrix response = pt_inverse_of_part(gyration, free);
+    double *rates = course->rates + PT_FIRST_ANGLE;
+    double left[3];
+    PT_FOR_UNROLLED (k, 3)
+        rates[k] = pt_has_bit(free, k) ? 0 : rates[k];
+    PT_FOR_UNROLLED (k, 3)
+        left[k] = impulse[k] - pt_dot3(gyration->row[k], rates);
+    PT_FOR_UNROLLED (k, 3)
+        rates[k] += pt_dot3(response.row[k], left);
+    PT_FOR_UNROLLED (k, 3)
+        course->pushes[PT_FIRST_ANGLE + k] = pt_dot3(gyration->row[k], rates) - impulse[k];
+    pt_copy3(rates, course->turning);
+}
+
 /* Sets the velocities that fit the course, at a time when the body is as in `joint`, and the carriage is
  * `then`. `arm` is the body's at the step. */
-PT_SHARED void pt_follow_course(const pt_joint *joint, const double arm[3], const pt_carriage *then,
-                                pt_body_course *course, pt_body_state *state) {
+PT_SHARED void pt_follow_course(const pt_body *body, const pt_joint *joint, const double arm[3],
+                                const pt_carriage *then, pt_body_course *course, pt_body_state *state) {
     const pt_matrix *axes = &joint->axes;
     const uint32_t free = course->free;
-    double *turning = course->rates + PT_FIRST_ANGLE;
     double taken[3]; /* by the pivot, of the velocity */
     double impulse[3];
     double spin[3];
-    pt_apply_transposed(axes, then->spin, spin);
-    PT_FOR_UNROLLED (k, 3) {
+    PT_FOR_UNROLLED (k, 3)
         taken[k] = pt_has_bit(free, k) ? 0 : course->velocity[k] - then->velocity[k] - course->rates[k];
-        turning[k] = pt_has_bit(free, PT_FIRST_ANGLE + k) ? 0 : turning[k];
-        spin[k] += turning[k];
-    }
     pt_cross3(arm, taken, impulse);
     pt_scale_add3(impulse, 1, course->momentum, impulse);
     pt_apply_transposed(axes, impulse, impulse);
+    pt_apply_transposed(axes, then->spin, spin);
 
     double own_arm[3];
     pt_apply_transposed(axes, arm, own_arm);
-    const pt_matrix gyration = pt_held_gyration(joint, own_arm, free);
-    const pt_matrix response = pt_inverse_of_part(&gyration, free >> PT_FIRST_ANGLE);
+    pt_matrix gyration = pt_held_gyration(joint, own_arm, free);
     PT_FOR_UNROLLED (k, 3)
         impulse[k] -= pt_dot3(gyration.row[k], spin);
-    PT_FOR_UNROLLED (k, 3) {
-        const double gain = pt_dot3(response.row[k], impulse);
-        turning[k] += gain;
-        spin[k] += gain;
+    if (body->has_rotation_vector) {
+        pt_foreshorten(joint, impulse);
+        gyration = pt_foreshortened_tensor(joint, gyration);
     }
+    pt_solve_turning(&gyration, impulse, course);
+    if (body->has_rotation_vector)
+        pt_foreshorten(joint, course->turning);
+    pt_scale_add3(course->turning, 1, spin, spin);
 
     double swing[3];
     pt_cross3(spin, joint->arm, swing);
@@ -203,7 +254,21 @@ PT_SHARED void pt_follow_course(const pt_joint *joint, const double arm[3], cons
         const double carried = then->velocity[k] + swing[k];
         state->velocity[k] = pt_has_bit(free, k) ? course->velocity[k] : carried + course->rates[k];
         course->rates[k] = pt_has_bit(free, k) ? course->velocity[k] - carried : course->rates[k];
+        course->pushes[k] = state->velocity[k] - course->velocity[k];
     }
+}
+
+/* Frees the first coordinate that its limit would have to pull. False if there is none. */
+PT_SHARED bool pt_leave_limit(const pt_body *body, pt_body_course *course) {
+    uint32_t pulled = 0;
+    PT_FOR_UNROLLED (k, PT_COORDINATES) {
+        const bool is_pulled =
+            course->ends[k] != (course->pushes[k] > 0 ? body->limits[k].low : body->limits[k].high);
+        pulled |= is_pulled && course->pushes[k] != 0 ? 1U << k : 0U;
+    }
+    pulled &= body->free & ~course->free;
+    course->free |= pulled & (0U - pulled);
+    return pulled != 0;
 }
 
 /* Holds each coordinate that would pass a limit in this step, so that it ends there. False if none would. */
@@ -235,7 +300,7 @@ PT_SHARED pt_body_course pt_kick_body(const pt_body *body, pt_body_state *state,
     const pt_attitude now = pt_attitude_of(body, state, carriage);
     const double per_mass = times.kick / body->mass;
     double coordinates[PT_COORDINATES];
-    pt_body_course course = {body->free, {0}, {0}, {0}, {0}, {0}};
+    pt_body_course course = {body->free, {0}, {0}, {0}, {0}, {0}, {0}};
     pt_body_coordinates(state, &now, carriage, coordinates);
     if (body->is_restrained)
         pt_add_restraints(body, state, &now, carriage, &load);
@@ -250,12 +315,13 @@ PT_SHARED pt_body_course pt_kick_body(const pt_body *body, pt_body_state *state,
     for (int rounds = is_fast ? 2 : 1; rounds > 0; rounds--) {
         double turn[4];
         pt_spin_on(state->turn, turning, times.lead, turn);
-        const pt_joint joint = pt_joint_of(body, then, turn);
+        const pt_joint joint = pt_joint_of(body, state, then, turn);
+        int releases = PT_MOST_RELEASES;
         do
-            pt_follow_course(&joint, now.arm, then, &course, state);
-        while (pt_meet_limits(body, coordinates, times.dt, &course));
-        pt_copy3(course.rates + PT_FIRST_ANGLE, turning);
-        if (body->has_two_angles)
+            pt_follow_course(body, &joint, now.arm, then, &course, state);
+        while (pt_meet_limits(body, coordinates, times.dt, &course) ||
+               (releases-- > 0 && pt_leave_limit(body, &course)));
+        if (pt_has_turning_joint(body))
             pt_turn_vector(joint.turn, turning, turning);
     }
     return course;
@@ -278,7 +344,7 @@ PT_SHARED void pt_drift_body(const pt_body *body, pt_body_state *state, const pt
 
 PT_SHARED pt_mobility pt_mobility_of(const pt_body *body, const pt_body_state *state,
                                      const pt_carriage *carriage) {
-    const pt_joint joint = pt_joint_of(body, carriage, state->turn);
+    const pt_joint joint = pt_joint_of(body, state, carriage, state->turn);
     const pt_matrix gyration = pt_held_gyration(&joint, joint.arm, body->free);
     const pt_matrix own = pt_inverse_of_part(&gyration, body->free >> PT_FIRST_ANGLE);
     const pt_matrix response = pt_rotated_tensor(&joint.axes, &own);

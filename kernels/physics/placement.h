@@ -59,12 +59,13 @@ PT_SHARED void pt_spin_on(const double turn[4], const double spin[3], double sec
         turned[k] *= scale;
 }
 
-/* Half of a turn, the short way round. */
-PT_SHARED void pt_halve_turn(const double turn[4], double half[4]) {
-    const double scale = 1 / sqrt(2 + 2 * fabs(turn[0]));
-    half[0] = scale * (1 + fabs(turn[0]));
+/* Half of a turn, the way round that is short for `near`. */
+PT_SHARED void pt_halve_turn(const double turn[4], const double near[4], double half[4]) {
+    const double sign = near[0] < 0 ? -1 : 1;
+    const double scale = 1 / sqrt(2 + 2 * sign * turn[0]);
+    half[0] = scale * (1 + sign * turn[0]);
     for (int k = 1; k < 4; k++)
-        half[k] = (turn[0] < 0 ? -scale : scale) * turn[k];
+        half[k] = sign * scale * turn[k];
 }
 
 /* The axis times the angle in radians, the short way round. */
@@ -82,6 +83,18 @@ PT_SHARED void pt_rotation_vector(const double turn[4], double angles[3]) {
         series = 1.0 / (13 - 2 * k) - series * squared;
     for (int axis = 0; axis < 3; axis++)
         angles[axis] = 4 * series * scale * turn[1 + axis];
+}
+
+/* From loads on the parts of a turn's rotation vector to the torque that does the same work. */
+PT_SHARED void pt_torque_of_loads(const double turn[4], const double angles[3], double load[3]) {
+    const double squared = pt_dot3(angles, angles);
+    const double along = 2 * pt_dot3(angles, turn + 1);
+    double once[3];
+    double twice[3];
+    pt_cross3(angles, load, once);
+    pt_cross3(angles, once, twice);
+    pt_scale_add3(once, 0.5, load, load);
+    pt_scale_add3(twice, squared > 1e-8 ? (along - turn[0] * squared) / (along * squared) : 0, load, load);
 }
 
 PT_SHARED void pt_place_point(const pt_placement *placement, const double point[3], double placed[3]) {

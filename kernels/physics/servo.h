@@ -7,8 +7,8 @@
 
 #define PT_MOST_SERVOS 3       /* at one time, and at right angles */
 #define PT_SERVO_MEMORY 2000.0 /* steps */
+#define PT_DRIFT_MEMORY 50.0
 #define PT_MOST_SERVO_BIAS 0.25
-#define PT_MOST_SERVO_RELIEF 0.5 /* by which the bias falls, while the error keeps its sign */
 
 typedef struct pt_servo {
     double direction[3], force;
@@ -17,7 +17,8 @@ typedef struct pt_servo {
 
 typedef struct pt_servo_memory {
     double bias;     /* the integral of the relative error, which removes that of the mean */
-    double anchor;   /* the bias when the error last changed its sign; 0 until it has */
+    double drift;    /* the bed's speed, which the wall keeps up with no error */
+    double has_met;  /* 1 once the bed has borne the force */
     double patience; /* the steps at full speed after which the wall is only travelling */
 } pt_servo_memory;
 
@@ -36,14 +37,16 @@ PT_SHARED pt_resistance pt_resistance_of(pt_contact_model model, pt_law law, pt_
     return found;
 }
 
-PT_SHARED void pt_learn_from_error(pt_servo_memory *memory, double relative_error, bool is_at_full_speed) {
-    const bool has_crossed = relative_error * (memory->bias - memory->anchor) < 0;
-    const double anchor = has_crossed ? fmax(memory->bias, -1.0) : memory->anchor;
+PT_SHARED void pt_learn_from_step(pt_servo_memory *memory, double relative_error, double speed,
+                                  bool is_at_full_speed) {
     const double bias = memory->bias + relative_error * (1 / PT_SERVO_MEMORY);
-    memory->patience = is_at_full_speed && !has_crossed ? fmax(0.0, memory->patience - 1) : PT_SERVO_MEMORY;
-    memory->anchor = memory->patience > 0 ? anchor : 0;
-    memory->bias =
-        memory->patience > 0 ? fmin(fmax(bias, anchor - PT_MOST_SERVO_RELIEF), PT_MOST_SERVO_BIAS) : 0;
+    const bool has_met = memory->has_met > 0 || relative_error < 0 || bias > PT_MOST_SERVO_BIAS;
+    memory->patience =
+        is_at_full_speed && relative_error > 0 ? fmax(0.0, memory->patience - 1) : PT_SERVO_MEMORY;
+    const bool is_in_touch = memory->patience > 0;
+    memory->bias = is_in_touch ? fmin(fmax(bias, -PT_MOST_SERVO_BIAS), PT_MOST_SERVO_BIAS) : 0;
+    memory->has_met = is_in_touch && has_met ? 1 : 0;
+    memory->drift = memory->has_met * (memory->drift + (speed - memory->drift) * (1 / PT_DRIFT_MEMORY));
 }
 
 /* `reaction` is the particles' force against the direction. It includes the dashpots' share, at the last
@@ -51,14 +54,17 @@ PT_SHARED void pt_learn_from_error(pt_servo_memory *memory, double relative_erro
 PT_SHARED double pt_servo_speed(const pt_servo *servo, pt_servo_memory *memory, double speed, double reaction,
                                 double stiffness, double damping, double dt) {
     const double error = servo->force - reaction;
-    const double push = error + memory->bias * servo->force + damping * speed;
+    const double push =
+        error + memory->bias * servo->force + damping * speed + 2 * stiffness * dt * memory->drift;
     const double resistance = damping + 2 * stiffness * dt;
-    const double top_speed = error < 0 || memory->anchor != 0 ? servo->follow_speed : servo->approach_speed;
+    const double top_speed = error < 0 || memory->has_met > 0 ? servo->follow_speed : servo->approach_speed;
     const bool is_at_full_speed = fabs(push) >= resistance * top_speed;
-    pt_learn_from_error(memory, servo->force > 0 ? error / servo->force : 0, is_at_full_speed);
-    if (is_at_full_speed)
-        return push > 0 ? top_speed : push < 0 ? -top_speed : 0;
-    return push / resistance;
+    const double chosen = !is_at_full_speed ? push / resistance
+                          : push > 0        ? top_speed
+                          : push < 0        ? -top_speed
+                                            : 0;
+    pt_learn_from_step(memory, servo->force > 0 ? error / servo->force : 0, chosen, is_at_full_speed);
+    return chosen;
 }
 
 #endif

@@ -4,7 +4,6 @@
 
 /* Of the sum of the moments. A flat plate is just on the limit, and its moments may be rounded. */
 #define ROUNDING_OF_MOMENTS 0.005
-#define MARGIN 0.05 /* of the size of the closed shapes */
 
 static bool is_positive_definite(double matrix[3][3]) {
     double cofactors[3];
@@ -42,30 +41,27 @@ static bool find_mass(const pt_scene *scene, const pt_wall_def *wall, double vol
            PT_REFUSE(error, map, "needs a 'mass', or a 'density' if its shape is closed");
 }
 
-/* Only an open wall can. */
-static bool sticks_out(const pt_wall *wall, const pt_mass_properties *closed) {
-    bool does = pt_is_unbounded(wall->shape);
-    for (int axis = 0; axis < 3; axis++) {
-        const double margin = MARGIN * (closed->max[axis] - closed->min[axis]);
-        does |= wall->point[axis] - wall->half_size[axis] < closed->min[axis] - margin ||
-                wall->point[axis] + wall->half_size[axis] > closed->max[axis] + margin;
-    }
-    return does;
-}
-
-/* A closed rib on an open flap says nothing of the whole. */
+/* Closed ribs on an open flap say nothing of the whole. Disks count with the cylinder that they close. */
 static bool weigh_shape(pt_scene *scene, const pt_driver *driver, pt_mass_properties *shape) {
     const uint32_t *parts = scene->model.driven_walls + driver->first_part;
-    if (!pt_mass_of_walls(scene, parts, driver->part_count, shape))
+    bool *is_closed = pt_arena_take(&scene->arena, driver->part_count, sizeof *is_closed);
+    if (is_closed == NULL || !pt_mass_of_walls(scene, parts, driver->part_count, shape, is_closed))
         return false;
-    if (sticks_out(&scene->model.walls[driver->wall], shape))
-        *shape = (pt_mass_properties){0};
-    for (uint32_t k = 0; k < driver->part_count && shape->volume > 0; k++) {
-        const pt_node *part = scene->walls[parts[k]].node;
-        if (sticks_out(&scene->model.walls[parts[k]], shape) && !pt_is_all_from(part, scene->snapshot))
-            pt_warn(scene, part, "is open, so it adds nothing to the mass or inertia of '%s'",
-                    scene->walls[driver->wall].name);
+    bool has_closed_cylinder = false;
+    for (uint32_t k = 0; k < driver->part_count; k++)
+        has_closed_cylinder |= is_closed[k] && scene->walls[parts[k]].shape == PT_CONE;
+    const pt_node *open_part = NULL;
+    for (uint32_t k = 0; k < driver->part_count; k++) {
+        const pt_wall_def *part = &scene->walls[parts[k]];
+        if (is_closed[k] || (has_closed_cylinder && strcmp(part->key->name, "disk") == 0))
+            continue;
+        open_part = part->node;
+        if (parts[k] == driver->wall)
+            *shape = (pt_mass_properties){0};
     }
+    if (open_part != NULL && shape->volume > 0 && !pt_is_all_from(open_part, scene->snapshot))
+        pt_warn(scene, open_part, "is open, so it adds nothing to the mass or inertia of '%s'",
+                scene->walls[driver->wall].name);
     return true;
 }
 

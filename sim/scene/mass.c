@@ -113,17 +113,12 @@ static pt_mass_properties add_up(const pt_lump *lumps, uint32_t count) {
         for (int k = 0; k < 3; k++)
             found.inertia[i][k] = -sum.of[i][k];
         found.inertia[i][i] = sum.of[(i + 1) % 3][(i + 1) % 3] + sum.of[(i + 2) % 3][(i + 2) % 3];
-        found.min[i] = INFINITY;
-        found.max[i] = -INFINITY;
-        for (const pt_lump *lump = lumps; lump < lumps + count; lump++) {
-            found.min[i] = fmin(found.min[i], lump->wall->point[i] - lump->wall->half_size[i]);
-            found.max[i] = fmax(found.max[i], lump->wall->point[i] + lump->wall->half_size[i]);
-        }
     }
     return found;
 }
 
-bool pt_mass_of_walls(pt_scene *scene, const uint32_t *walls, uint32_t count, pt_mass_properties *found) {
+bool pt_mass_of_walls(pt_scene *scene, const uint32_t *walls, uint32_t count, pt_mass_properties *found,
+                      bool *is_closed) {
     pt_weighing work = {.scene = scene, .walls = walls, .count = count};
     pt_lump *lumps = pt_arena_take(&work.scratch, count, sizeof *lumps);
     uint32_t closed = 0;
@@ -132,7 +127,8 @@ bool pt_mass_of_walls(pt_scene *scene, const uint32_t *walls, uint32_t count, pt
         pt_lump *lump = &lumps[closed];
         *lump = (pt_lump){.given = &scene->walls[walls[k]], .wall = &scene->model.walls[walls[k]]};
         done = lump->given->traits->weigh == NULL || lump->given->traits->weigh(&work, lump);
-        closed += lump->is_unsure || lump->moments.of[3][3] > 0;
+        is_closed[k] = lump->is_unsure || lump->moments.of[3][3] > 0;
+        closed += is_closed[k];
     }
     done = done && correct_all(lumps, closed);
     *found = add_up(lumps, done ? closed : 0);

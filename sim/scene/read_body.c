@@ -3,6 +3,7 @@
 #include "sim/scene/time_tables.h"
 
 #define COORDINATE_WORDS "x y z rx ry rz"
+#define NEEDS_ONE_ANGLE "which needs %s to be the only angle in 'free'"
 #define ALL_FREE ((1U << PT_COORDINATES) - 1)
 #define MASSES ((pt_range){.low = 1e-30, .high = 1e12})
 
@@ -68,17 +69,28 @@ static bool check_start(const pt_node *map, const pt_body_def *body, pt_error *e
     return true;
 }
 
-/* A rotation vector is never longer than half a turn. */
+static double widest_angle(const pt_body_def *body, int k) {
+    return pt_has_bit(body->free, k) ? fmax(-body->limits[k].low, body->limits[k].high) : 0;
+}
+
+/* A rotation vector changes its sign as it passes half a turn. */
 static bool check_angles(const pt_node *map, const pt_body_def *body, pt_error *error) {
-    for (int k = PT_FIRST_ANGLE; k < PT_COORDINATES && pt_has_several_angles(body->free); k++) {
+    const double widest[3] = {widest_angle(body, 3), widest_angle(body, 4), widest_angle(body, 5)};
+    for (int axis = 0; axis < 3 && pt_has_several_angles(body->free); axis++) {
+        const int k = PT_FIRST_ANGLE + axis;
         const char *name = pt_coordinate_names[k];
-        const double widest = fmax(-body->limits[k].low, body->limits[k].high);
-        const bool is_too_wide = isfinite(widest) && widest >= 180;
-        if (is_too_wide ||
-            (body->spring[k] > 0 && fabs(body->torque.value[k - PT_FIRST_ANGLE]) >= PT_PI * body->spring[k]))
-            return PT_REFUSE(error, pt_child(pt_child(map, is_too_wide ? "limits" : "spring"), name),
-                             "%s 180 degrees or more, which needs %s to be the only angle in 'free'",
-                             is_too_wide ? "reach" : "the 'torque' would wind it by", name);
+        const pt_node *limits = pt_child(pt_child(map, "limits"), name);
+        if (isfinite(widest[axis]) && widest[axis] >= 180)
+            return PT_REFUSE(error, limits, "reach 180 degrees or more, " NEEDS_ONE_ANGLE, name);
+        if (body->limits[k].low != -body->limits[k].high && pt_dot3(widest, widest) >= 180 * 180)
+            return PT_REFUSE(error, limits,
+                             "differ either way, " NEEDS_ONE_ANGLE
+                             ", or limits on the others that keep the whole turn under 180 degrees",
+                             name);
+        if (isinf(widest[axis]) && body->spring[k] > 0 && body->torque.row_count == 0 &&
+            fabs(body->torque.value[axis]) >= PT_PI * body->spring[k])
+            return PT_REFUSE(error, pt_child(pt_child(map, "spring"), name),
+                             "the 'torque' would wind it by 180 degrees or more, " NEEDS_ONE_ANGLE, name);
     }
     return true;
 }

@@ -8,12 +8,42 @@ static const pt_driver *driver_of(const pt_scene *scene, uint32_t wall) {
     return scene->walls[wall].leader == wall ? &scene->model.drivers[scene->model.walls[wall].driver] : NULL;
 }
 
-/* Of the pivot, from where the motion and the servos alone would put it. */
-static void find_shift(const pt_scene *scene, const pt_driver *driver, const pt_drive_state *state,
-                       double shift[3]) {
-    const pt_drive_command command = pt_command_at(&scene->model, driver, scene->state.step, true);
-    pt_place_point(&state->departure, command.carriage.point, shift);
-    pt_sub3(shift, pt_stroked(&command, &state->stroke).point, shift);
+/* Of a point that the stored body carries, from where the motion alone would put it. */
+static void find_shift(const pt_drive_state *state, const double point[3], double shift[3]) {
+    const pt_placement back = pt_undone(state->departure);
+    pt_place_point(&back, point, shift);
+    pt_sub3(point, shift, shift);
+}
+
+/* Where the stored body's pivot now is. */
+static void find_pivot(const pt_scene *scene, const pt_wall_def *was, const pt_drive_state *state,
+                       double pivot[3]) {
+    const pt_wall_def *wall = &scene->walls[state->wall];
+    const pt_placement placement =
+        pt_placed_after(state->departure,
+                        pt_placement_of(wall->moves, wall->move_count, pt_time_at(scene, scene->state.step)));
+    pt_copy3(state->body.centre, pivot);
+    if (!isnan(was->body->pivot[0]))
+        pt_place_point(&placement, was->body->pivot, pivot);
+}
+
+/* The stored body's x, y and z. Its servos' stroke is turned by its later moves, and then by its parents'. */
+static void find_coordinates(const pt_scene *scene, const pt_wall_def *was, const pt_drive_state *state,
+                             double coordinates[3]) {
+    const pt_wall_def *wall = &scene->walls[state->wall];
+    const double now = pt_time_at(scene, scene->state.step);
+    uint32_t first = was->own_moves.count;
+    while (first > 0 && was->own_moves.at[first - 1].kind != PT_SERVO)
+        first--;
+    const pt_placement later = pt_placed_after(
+        pt_placement_of(wall->moves + wall->own_moves.count, wall->move_count - wall->own_moves.count, now),
+        pt_placement_of(was->own_moves.at + first, was->own_moves.count - first, now));
+    double pivot[3];
+    double stroke[3];
+    find_pivot(scene, was, state, pivot);
+    find_shift(state, pivot, coordinates);
+    pt_turn_vector(later.turn, state->stroke.shift, stroke);
+    pt_sub3(coordinates, stroke, coordinates);
 }
 
 /* Whether the stored state still means the same. A body must have the same coordinates. */
@@ -26,12 +56,15 @@ static bool goes_on(const pt_scene *scene, const pt_wall_def *was, const pt_driv
     const pt_placement now = pt_departure_of(driver, state, &command);
     const pt_placement change = pt_placed_after(pt_undone(state->departure), now);
     double moved[3];
-    double shift[3];
     pt_place_point(&change, command.carriage.point, moved);
     pt_sub3(moved, command.carriage.point, moved);
-    find_shift(scene, driver, state, shift);
-    for (int axis = 0; axis < 3; axis++)
-        moved[axis] = fabs(moved[axis]) + (pt_has_bit(was->free, axis) ? 0 : fabs(shift[axis]));
+    if (driver->has_body) {
+        const pt_stance stance = pt_stance_of(&scene->model, driver, state, scene->state.step);
+        double coordinates[3];
+        find_coordinates(scene, was, state, coordinates);
+        for (int axis = 0; axis < 3; axis++)
+            moved[axis] = fabs(moved[axis]) + fabs(stance.coordinates[axis] - coordinates[axis]);
+    }
     const double size = pt_longest_side(scene->domain_min, scene->domain_max) +
                         1e-5 * sqrt(pt_dot3(command.carriage.point, command.carriage.point));
     return sqrt(pt_dot3(moved, moved)) / size + sqrt(pt_dot3(change.turn + 1, change.turn + 1)) < PT_ROUNDING;
@@ -45,7 +78,8 @@ static const pt_node *limits_of(const pt_wall_def *wall, int coordinate) {
 static void keep_coordinates(pt_scene *scene, const pt_wall_def *was, const pt_drive_state *state) {
     const pt_wall_def *wall = &scene->walls[state->wall];
     pt_body_def *body = wall->body;
-    find_shift(scene, driver_of(scene, (uint32_t)state->wall), state, body->start);
+    if (was->body != NULL)
+        find_coordinates(scene, was, state, body->start);
     memcpy(body->start + PT_FIRST_ANGLE, state->body.angles, sizeof state->body.angles);
     if (pt_has_several_angles(was->free) || pt_has_several_angles(body->free))
         pt_rotation_vector(state->body.turn, body->start + PT_FIRST_ANGLE);

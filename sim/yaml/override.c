@@ -120,6 +120,15 @@ static bool descend(pt_arena *arena, pt_node **node, const char *name, const pt_
     return (*node != NULL && (!in_list || set_name(arena, *node, name))) || PT_NO_MEMORY(error);
 }
 
+/* Its entry means nothing without it. */
+static bool is_kind_of_motion(const pt_node *node) {
+    const pt_node *entry = node->parent;
+    const pt_node *motion = entry->key == NULL && entry->parent != NULL ? entry->parent : entry;
+    return node->kind == PT_NODE_MAP && node->key != NULL && strcasecmp(node->key, "origin") != 0 &&
+           motion->key != NULL && strcasecmp(motion->key, "motion") == 0 && motion->parent->key == NULL &&
+           motion->parent->parent != NULL;
+}
+
 bool pt_override(pt_arena *arena, pt_node *root, const char *assignment, pt_error *error) {
     const pt_where where = {pt_arena_print(arena, "--set %s", assignment), 0};
     const size_t path_length = strcspn(assignment, "=");
@@ -142,7 +151,7 @@ bool pt_override(pt_arena *arena, pt_node *root, const char *assignment, pt_erro
     } while (path != NULL);
 
     if (value->kind == PT_NODE_EMPTY) {
-        unlink_node(node);
+        unlink_node(is_kind_of_motion(node) ? node->parent : node);
         return true;
     }
     replace_content(node, value);

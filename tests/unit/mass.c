@@ -32,7 +32,8 @@ static pt_scene *scene_of(const char *const *walls, const char *const *overrides
 static pt_mass_properties mass_of_first(pt_scene *scene, uint32_t count) {
     const uint32_t walls[MOST_WALLS] = {0, 1, 2, 3, 4, 5, 6, 7};
     pt_mass_properties found;
-    assert_true(pt_mass_of_walls(scene, walls, count, &found));
+    bool is_closed[PT_COUNT_OF(walls)];
+    assert_true(pt_mass_of_walls(scene, walls, count, &found, is_closed));
     return found;
 }
 
