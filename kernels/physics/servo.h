@@ -7,8 +7,9 @@
 
 #define PT_MOST_SERVOS 3       /* at one time, and at right angles */
 #define PT_SERVO_MEMORY 2000.0 /* steps */
-#define PT_DRIFT_MEMORY 50.0
+#define PT_DRIFT_MEMORY 5.0    /* steps */
 #define PT_MOST_SERVO_BIAS 0.25
+#define PT_SERVO_FRICTION 1e-3 /* of the force, or a sample between two servos would coast for ever */
 
 typedef struct pt_servo {
     double direction[3], force;
@@ -17,7 +18,7 @@ typedef struct pt_servo {
 
 typedef struct pt_servo_memory {
     double bias;     /* the integral of the relative error, which removes that of the mean */
-    double drift;    /* the bed's speed, which the wall keeps up with no error */
+    double drift;    /* the recent speed, which it takes no error to keep up */
     double has_met;  /* 1 once the bed has borne the force */
     double patience; /* the steps at full speed after which the wall is only travelling */
 } pt_servo_memory;
@@ -40,22 +41,23 @@ PT_SHARED pt_resistance pt_resistance_of(pt_contact_model model, pt_law law, pt_
 PT_SHARED void pt_learn_from_step(pt_servo_memory *memory, double relative_error, double speed,
                                   bool is_at_full_speed) {
     const double bias = memory->bias + relative_error * (1 / PT_SERVO_MEMORY);
-    const bool has_met = memory->has_met > 0 || relative_error < 0 || bias > PT_MOST_SERVO_BIAS;
+    const bool has_met = memory->has_met > 0 || relative_error < 0;
     memory->patience =
         is_at_full_speed && relative_error > 0 ? fmax(0.0, memory->patience - 1) : PT_SERVO_MEMORY;
     const bool is_in_touch = memory->patience > 0;
-    memory->bias = is_in_touch ? fmin(fmax(bias, -PT_MOST_SERVO_BIAS), PT_MOST_SERVO_BIAS) : 0;
     memory->has_met = is_in_touch && has_met ? 1 : 0;
-    memory->drift = memory->has_met * (memory->drift + (speed - memory->drift) * (1 / PT_DRIFT_MEMORY));
+    memory->bias = memory->has_met > 0 ? fmin(fmax(bias, -PT_MOST_SERVO_BIAS), PT_MOST_SERVO_BIAS) : 0;
+    memory->drift = is_in_touch ? memory->drift + (speed - memory->drift) * (1 / PT_DRIFT_MEMORY) : 0;
 }
 
 /* `reaction` is the particles' force against the direction. It includes the dashpots' share, at the last
- * `speed`. The new speed would close half of the error if the particles stood still. */
+ * `speed`. The new speed would close half of the error if the particles kept to the drift. */
 PT_SHARED double pt_servo_speed(const pt_servo *servo, pt_servo_memory *memory, double speed, double reaction,
                                 double stiffness, double damping, double dt) {
-    const double error = servo->force - reaction;
-    const double push =
-        error + memory->bias * servo->force + damping * speed + 2 * stiffness * dt * memory->drift;
+    const double lead = 2 * stiffness * dt * memory->drift;
+    const double friction = PT_SERVO_FRICTION * servo->force;
+    const double error = servo->force - reaction - fmin(fmax(lead, -friction), friction);
+    const double push = error + memory->bias * servo->force + damping * speed + lead;
     const double resistance = damping + 2 * stiffness * dt;
     const double top_speed = error < 0 || memory->has_met > 0 ? servo->follow_speed : servo->approach_speed;
     const bool is_at_full_speed = fabs(push) >= resistance * top_speed;

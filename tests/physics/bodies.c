@@ -315,6 +315,45 @@ TEST(two_free_angles_leave_the_third_at_zero_and_keep_the_energy) {
     stop(run);
 }
 
+static double kinetic_energy_of(trial run) {
+    const pt_wall_state state = state_of_wall(run, 0);
+    double momentum[3];
+    angular_momentum(pt_scene_describe(run.scene)->bodies, state, momentum);
+    return pt_dot3(state.spin, momentum) / 2;
+}
+
+TEST(springs_and_limits_on_several_angles_make_no_energy) {
+    const trial sprung =
+        start_lab(SET("dt=1e-4", body(BRICK, "mass: 1, spring: {rx: 0.05, ry: 0.05}, spin: [3, 2, 9]")));
+    const trial limited = start_lab(
+        SET("dt=1e-4", body(BRICK, "mass: 1, limits: {rx: [-45, 45], ry: [-45, 45]}, spin: [18, 12, 9]")));
+    const double first = kinetic_energy_of(sprung);
+    for (int look = 0; look < 40; look++) {
+        const double before = kinetic_energy_of(limited);
+        double angles[3];
+        advance(sprung, 500);
+        advance(limited, 500);
+        pt_rotation_vector(state_of_wall(sprung, 0).turn, angles);
+        assert_relative(kinetic_energy_of(sprung) + 0.025 * (angles[0] * angles[0] + angles[1] * angles[1]),
+                        first, 1e-3);
+        pt_rotation_vector(state_of_wall(limited, 0).turn, angles);
+        assert_true(fmax(fabs(angles[0]), fabs(angles[1])) < M_PI / 4 + 1e-5);
+        assert_true(kinetic_energy_of(limited) < before * (1 + 1e-3));
+    }
+    stop(sprung);
+    stop(limited);
+}
+
+/* Alone, the torque would lift the pivot against its upper limit. */
+TEST(a_limit_never_pulls) {
+    const trial run = start_lab(SET(
+        GRAVITY, "dt=1e-4", body(BRICK, "mass: 1, pivot: [-0.01, 0, 0], free: [z, ry], torque: [0, 0.5, 0]"),
+        "walls.body.body.limits={z: [-0.02, 0], ry: [-60, 0]}"));
+    advance_to(run, 0.1);
+    assert_near(state_of_wall(run, 0).shift[2], -0.02, 1e-9);
+    stop(run);
+}
+
 TEST(a_body_that_appears_late_has_the_speed_of_its_motion) {
     const trial run = start_lab(SET("dt=1e-4", body(BRICK, "mass: 1, pivot: [0, 0, 0.05], free: [ry]"),
                                     "walls.body.from=0.05",
@@ -415,6 +454,27 @@ TEST(limits_and_springs_stay_put_when_another_coordinate_is_freed) {
     stop(run);
 }
 
+/* It has turned, so its other points have not sunk as far as its centre. */
+TEST(a_body_stays_on_its_limit_when_its_pivot_or_servo_changes) {
+    const char *const changes[] = {"walls.body.body.pivot=[-0.01, 0, 0]",
+                                   "walls.body.body.center=[0.005, 0, 0]", "walls.body.motion.servo=null"};
+    const trial run = start_lab(
+        SET(GRAVITY, "dt=1e-4",
+            body(BRICK, "mass: 1, free: [z, ry], torque: [0, 0.2, 0], limits: {z: [-0.02, 0], ry: [0, 60]}"),
+            "walls.body.motion={servo: {direction: [1, 0, 0], force: 1}, until: 0.1}"));
+    advance_to(run, 0.2);
+    const char *path = save(run, "resting.snap");
+    for (size_t k = 0; k < PT_COUNT_OF(changes); k++) {
+        const trial changed = start(load_file(path, SET(changes[k])));
+        advance(changed, 1000);
+        assert_near(distance_between(pt_engine_walls(&changed.sim->engine).poses->point,
+                                     pt_engine_walls(&run.sim->engine).poses->point),
+                    0, 1e-7);
+        stop(changed);
+    }
+    stop(run);
+}
+
 /* The ball fills most of the region as it passes, as a vessel would. */
 TEST(an_emitter_keeps_its_side_of_a_body_over_a_restart) {
     const trial run = start_lab(
@@ -440,6 +500,7 @@ TEST(a_body_that_cannot_be_is_refused) {
         {body(disk, "mass: 1"), "needs an 'inertia'"},
         {body(disk, "mass: 1"), "needs an 'inertia'",
          "walls.rib={sphere: {center: [0.005, 0, 0], radius: 0.001}, with: body}"},
+        {body(BRICK, "limits: {rz: [0, 20]}"), "differ either way"},
         {body(BRICK, "limits: {rz: [-270, 270]}"), "the only angle in 'free'"},
         {body(BRICK, "torque: [0, 0, 4e-3], spring: {rz: 1e-3}"), "the only angle in 'free'"},
         {body(disk, "free: [z]"), "needs a 'mass'"},
@@ -473,6 +534,8 @@ int test_bodies(void) {
         cmocka_unit_test(coordinates_that_are_not_free_follow_the_motion),
         cmocka_unit_test(a_hinge_is_carried_by_its_parent),
         cmocka_unit_test(two_free_angles_leave_the_third_at_zero_and_keep_the_energy),
+        cmocka_unit_test(springs_and_limits_on_several_angles_make_no_energy),
+        cmocka_unit_test(a_limit_never_pulls),
         cmocka_unit_test(a_body_that_appears_late_has_the_speed_of_its_motion),
         cmocka_unit_test(a_body_waits_until_it_appears),
         cmocka_unit_test(a_body_that_leaves_the_domain_stops_the_run),
@@ -480,6 +543,7 @@ int test_bodies(void) {
         cmocka_unit_test(an_override_on_a_snapshot_never_makes_a_body_jump),
         cmocka_unit_test(a_hinge_that_is_moved_leaves_the_body_where_it_is),
         cmocka_unit_test(limits_and_springs_stay_put_when_another_coordinate_is_freed),
+        cmocka_unit_test(a_body_stays_on_its_limit_when_its_pivot_or_servo_changes),
         cmocka_unit_test(an_emitter_keeps_its_side_of_a_body_over_a_restart),
         cmocka_unit_test(a_body_that_cannot_be_is_refused),
     };

@@ -82,6 +82,29 @@ TEST(a_lid_holds_its_mean_force_on_a_shaken_bed) {
     stop(run);
 }
 
+TEST(a_lid_holds_its_force_on_a_floor_that_sinks_or_rises) {
+    const double speeds[] = {-0.2, 0.2};
+    for (size_t k = 0; k < PT_COUNT_OF(speeds); k++) {
+        const trial run = start_lab(
+            SET("dt=auto", DAMPED, lid(2.05e-3, "force: 0.002"), FLOOR, "materials.grain.young=1e7",
+                grain_at(XYZ(0, 0, 1e-3)),
+                text("walls.floor.motion={translate: {velocity: [0, 0, %g]}, from: 0.05}", speeds[k])));
+        advance_to(run, 0.15); /* until the jolt of its start is made up for */
+        assert_relative(mean_until(run, 0.2), 0.002, 0.005);
+        stop(run);
+    }
+}
+
+TEST(a_grain_between_two_servos_comes_to_rest) {
+    const trial run = start_lab(SET("dt=auto", DAMPED, lid(1e-3, "force: 0.02"),
+                                    grain_flying(XYZ(0, 0, 0), XYZ(0, 0, 0.01)),
+                                    "walls.base.plane={point: [0, 0, -1e-3], normal: [0, 0, 1]}",
+                                    "walls.base.motion={servo: {direction: [0, 0, 1], force: 0.02}}"));
+    advance_to(run, 0.1);
+    assert_near(particle_of(run, 0).velocity[2], 0, 1e-5);
+    stop(run);
+}
+
 TEST(a_new_force_on_a_snapshot_gets_its_own_speed) {
     const char *motion = "walls.lid.motion=[{servo: {direction: [0, 0, -1], force: 1e-3}}, {translate: "
                          "{velocity: [1, 0, 0]}}]";
@@ -150,6 +173,8 @@ int test_servos(void) {
         cmocka_unit_test(a_servo_presses_soft_powder_and_stiff_beads),
         cmocka_unit_test(a_lid_holds_its_mean_force_while_it_shears),
         cmocka_unit_test(a_lid_holds_its_mean_force_on_a_shaken_bed),
+        cmocka_unit_test(a_lid_holds_its_force_on_a_floor_that_sinks_or_rises),
+        cmocka_unit_test(a_grain_between_two_servos_comes_to_rest),
         cmocka_unit_test(a_new_force_on_a_snapshot_gets_its_own_speed),
         cmocka_unit_test(a_servo_keeps_to_its_speed_and_follows_a_table),
         cmocka_unit_test(each_tile_bears_the_force_and_parts_share_it),
