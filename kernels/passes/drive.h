@@ -5,6 +5,7 @@
 #define PT_DRIVE_H
 
 #include "kernels/passes/wall_sums.h"
+#include "kernels/physics/body_step.h"
 #include "kernels/physics/wall_travel.h"
 
 #define PT_DRIVE_STAGES 4
