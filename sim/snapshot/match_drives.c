@@ -108,10 +108,10 @@ static void hold(pt_scene *scene, const pt_wall_def *was, const pt_drive_state *
     pt_wall_def *wall = &scene->walls[state->wall];
     pt_moves *own = &wall->own_moves;
     const double now = pt_time_at(scene, scene->state.step);
-    const uint32_t place = pt_first_turn(was->own_moves.at, was->own_moves.count) != NULL ? own->count : 0;
-    const pt_placement later = pt_placement_of(wall->moves + place, wall->move_count - place, now);
     if (wall->body != NULL)
         keep_coordinates(scene, was, state);
+    const uint32_t place = pt_first_turn(was->own_moves.at, was->own_moves.count) != NULL ? own->count : 0;
+    const pt_placement later = pt_placement_of(wall->moves + place, wall->move_count - place, now);
     pt_hold_wall(own, place,
                  pt_placed_after(pt_undone(later), pt_placed_after(left_over(scene, state, now), later)),
                  now);
