@@ -42,11 +42,11 @@ function(add_test_program folder)
   endforeach()
 endfunction()
 
-add_test_program(physics SOURCES table lab facets
+add_test_program(physics SOURCES table lab facets brick
                  SUBJECTS impacts contacts walls spheres ball room motion guards fills rings meshes dirty_meshes
                           leaks poses moving_walls gates rolling friction seams cohesion emitters births zones
                           contact_list auto_step packing stress mixing slopes recoil failures
-                          mean_loads maps mean_fields bodies servos drives
+                          mean_loads maps mean_fields bodies body_contacts body_restarts servos drives
                  SLOW_SUBJECTS bulk)
 add_test_program(exactness SOURCES outcome plain_loop
                  SUBJECTS settings skin all_pairs edits looks columns measures recording instruction_sets

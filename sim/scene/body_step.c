@@ -9,6 +9,7 @@
 #define AREA_OF_A_CONTACT 3.5    /* in squared radii, in a close layer */
 #define INVERSE_MASS_AT_RIM 3.5  /* of a sphere, along its surface */
 #define CONTACTS_OF_A_PARTICLE 4 /* that its own time step allows for */
+#define LONGEST_RUN_UP 100       /* turns to a damper's top speed; a weaker one is only a bearing */
 
 /* How easily a body is moved, at most. */
 typedef struct yielding {
@@ -43,13 +44,20 @@ static yielding yielding_of(const pt_scene *scene, const pt_driver *driver) {
     return found;
 }
 
-/* The most that a steady load and a spring can add to the kinetic energy, over the way that is open. */
-static double work_along(const pt_body *body, int k, double coordinate, double load, double way) {
+/* The most that a steady load and a spring can add to the square of a coordinate's rate, over the way that is
+ * open. A way that `repeats` is a turn or a period, and a damper's top speed may take many of those. */
+static double gain_along(const pt_body *body, int k, double coordinate, double load, double way, bool repeats,
+                         double inverse_mass) {
+    if (!pt_has_bit(body->free, k))
+        return 0;
     const double to_limit = load < 0 ? coordinate - body->limits[k].low : body->limits[k].high - coordinate;
     const double pull = fabs(load - body->spring[k] * coordinate);
-    return !pt_has_bit(body->free, k) ? 0
-           : body->spring[k] > 0      ? pull * fmin(pull / (2 * body->spring[k]), way + fabs(coordinate))
-                                      : pull * fmax(0, fmin(to_limit, way));
+    const double top = body->damping[k] > 0 ? pull / body->damping[k] : INFINITY;
+    const double per_length = 2 * pull * inverse_mass;
+    if (body->spring[k] > 0)
+        return fmin(top * top, per_length * fmin(pull / (2 * body->spring[k]), way + fabs(coordinate)));
+    const double run_up = fmax(0, fmin(to_limit, repeats ? LONGEST_RUN_UP * way : way));
+    return top * top < per_length * run_up ? top * top : per_length * fmin(run_up, way);
 }
 
 static double way_open(const pt_scene *scene, int axis, double from, double load) {
@@ -58,7 +66,7 @@ static double way_open(const pt_scene *scene, int axis, double from, double load
                                  : scene->domain_max[axis] - from;
 }
 
-/* The speed along the free axes, and the spin. A torque is taken to act for one turn. */
+/* The speed along the free axes, and the spin. Grains are taken to stop what no damper does, in one turn. */
 static void expect_speeds(const pt_scene *scene, const pt_driver *driver, yielding yields, double speeds[2]) {
     const pt_body *body = &driver->body;
     const pt_body_def *given = scene->walls[driver->wall].body;
@@ -70,18 +78,22 @@ static void expect_speeds(const pt_scene *scene, const pt_driver *driver, yieldi
     pt_body_rates(&state->body, &stance.attitude, &stance.carriage, rates);
     pt_scale_add3(scene->gravity, body->mass, (const double[3]){0}, weight);
     pt_scale_add3(given->force.value, 1, weight, force);
-    double sliding = 0;
-    double turning = 2 * yields.arm * fmax(length_of(force), length_of(weight));
+    double sliding = pt_dot3(rates, rates);
+    double turning = pt_dot3(rates + PT_FIRST_ANGLE, rates + PT_FIRST_ANGLE) +
+                     4 * yields.arm * fmax(length_of(force), length_of(weight)) * yields.turning;
     for (int axis = 0; axis < 3; axis++) {
-        const double centre = state->body.centre[axis];
-        const double at = stance.coordinates[axis];
-        sliding += fmax(work_along(body, axis, at, weight[axis], way_open(scene, axis, centre, weight[axis])),
-                        work_along(body, axis, at, force[axis], way_open(scene, axis, centre, force[axis])));
-        turning += work_along(body, PT_FIRST_ANGLE + axis, stance.coordinates[PT_FIRST_ANGLE + axis],
-                              given->torque.value[axis], 2 * PT_PI);
+        const double loads[2] = {weight[axis], force[axis]};
+        double most = 0;
+        for (const double *load = loads; load < loads + 2; load++)
+            most = fmax(most, gain_along(body, axis, stance.coordinates[axis], *load,
+                                         way_open(scene, axis, state->body.centre[axis], *load),
+                                         scene->periodic[axis], yields.sliding));
+        sliding += most;
+        turning += gain_along(body, PT_FIRST_ANGLE + axis, stance.coordinates[PT_FIRST_ANGLE + axis],
+                              given->torque.value[axis], 2 * PT_PI, true, yields.turning);
     }
-    speeds[0] = sqrt(pt_dot3(rates, rates) + 2 * sliding * yields.sliding);
-    speeds[1] = sqrt(pt_dot3(rates + PT_FIRST_ANGLE, rates + PT_FIRST_ANGLE) + 2 * turning * yields.turning);
+    speeds[0] = sqrt(sliding);
+    speeds[1] = sqrt(turning);
 }
 
 /* In 1/s. */

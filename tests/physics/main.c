@@ -38,6 +38,8 @@ int main(int argc, char **argv) {
         {.name = "recoil", .run = test_recoil},
         {.name = "failures", .run = test_failures},
         {.name = "bodies", .run = test_bodies},
+        {.name = "body_contacts", .run = test_body_contacts},
+        {.name = "body_restarts", .run = test_body_restarts},
         {.name = "servos", .run = test_servos},
         {.name = "drives", .run = test_drives},
         {.name = "bulk", .run = test_bulk, .only_when_named = true},

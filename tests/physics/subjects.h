@@ -17,6 +17,8 @@ int test_leaks(void);
 int test_poses(void);
 int test_moving_walls(void);
 int test_bodies(void);
+int test_body_contacts(void);
+int test_body_restarts(void);
 int test_servos(void);
 int test_drives(void);
 int test_gates(void);
