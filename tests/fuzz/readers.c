@@ -22,8 +22,8 @@
 #define HOST_SCENE                                                                                           \
     HOST_START "walls: [{material: steel, plane: {point: [0, 0, -0.9], normal: [0, 0, 1]}}]\nparticles:\n"
 
-/* What meshes are read into. Its walls follow. */
-#define MESH_HOST_SCENE                                                                                      \
+/* What meshes and paths are read into. Its walls follow. */
+#define WALL_HOST_SCENE                                                                                      \
     HOST_START "particles: [{material: sand, radius: 0.05, positions: [[0.1, 0.1, -0.0499]]}]\n"
 
 typedef struct path {
@@ -155,14 +155,21 @@ static bool takes_mesh(pt_bytes input) {
     for (size_t k = 0; k < PT_COUNT_OF(names); k++) {
         put(names[k], input, bytes_of(""));
         const pt_short_text wall = pt_print("walls: [{material: steel, mesh: {file: %s}}]\n", names[k]);
-        is_any_taken |= takes_file(put("host.yaml", bytes_of(MESH_HOST_SCENE), bytes_of(wall.text)), 0);
+        is_any_taken |= takes_file(put("host.yaml", bytes_of(WALL_HOST_SCENE), bytes_of(wall.text)), 0);
     }
     return is_any_taken;
 }
 
+static bool takes_path(pt_bytes input) {
+    const char *wall = "walls: [{material: steel, box: {min: [0, 0, 0], max: [0.2, 0.2, 0.1]}, "
+                       "motion: {path: {file: poses.csv}}}]\n";
+    put("poses.csv", input, bytes_of(""));
+    return takes_file(put("host.yaml", bytes_of(WALL_HOST_SCENE), bytes_of(wall)), 0);
+}
+
 const reader readers[READER_COUNT] = {
-    {"scene", takes_scene},   {"snapshot", takes_snapshot}, {"csv", takes_csv},
-    {"lammps", takes_lammps}, {"vtp", takes_vtp},           {"mesh", takes_mesh},
+    {"scene", takes_scene}, {"snapshot", takes_snapshot}, {"csv", takes_csv},   {"lammps", takes_lammps},
+    {"vtp", takes_vtp},     {"mesh", takes_mesh},         {"path", takes_path},
 };
 
 bool try_reader(const reader *chosen, pt_bytes input) {
