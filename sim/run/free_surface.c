@@ -59,7 +59,8 @@ static pt_surface_point top_of_stack(const pt_cell_sum *nodes, size_t count, dou
                               .y = PT_COLUMN_WIDTH * ((double)(column % PT_NODES_ACROSS) - middle),
                               .height =
                                   (double)(node % PT_NODES_ACROSS) - middle + pt_ramp(own / 2, below, above),
-                              .weight = pt_ramp(own / bulk, 0.5, 0.9) * pt_ramp(depth, 1.5, 3)};
+                              .weight = pt_ramp(own / bulk, 0.5, 0.9) * pt_ramp(depth, 1.5, 3),
+                              .depth = depth};
 }
 
 /* Of the lowest stack in each column that has any weight. */
@@ -104,6 +105,7 @@ static void find_gradients(pt_surface surface) {
             const pt_surface_point *after = neighbour(surface, point, axis, true);
             const double run = axis == 0 ? after->x - before->x : after->y - before->y;
             point->gradient[axis] = run > 0 ? (after->height - before->height) / run : 0;
+            point->is_on_rim |= before == point || after == point;
             steepness += point->gradient[axis] * point->gradient[axis];
         }
         point->weight /= steepness * steepness;

@@ -82,6 +82,13 @@ static void find_middle(const pt_scene *scene, const pt_probe *probe, const doub
                                                : (scene->domain_min[axis] + scene->domain_max[axis]) / 2;
 }
 
+/* Other particles may hold up the bed of one material or group. */
+static bool has_unseen_neighbours(const pt_sim *sim, uint32_t index, const pt_probe_reading *reading) {
+    const pt_probe *probe = &sim->scene->model.probes[index];
+    return (probe->material != PT_NONE || probe->group != PT_NONE) &&
+           reading->count < pt_living(&sim->engine);
+}
+
 bool pt_read_slope(pt_sim *sim, uint32_t probe, pt_probe_reading *reading) {
     const pt_scene *scene = sim->scene;
     const pt_slope_kind kind = scene->probes[probe].slope;
@@ -100,7 +107,10 @@ bool pt_read_slope(pt_sim *sim, uint32_t probe, pt_probe_reading *reading) {
         pt_find_free_surface(sim->engine.device, nodes, LEAST_PACKING / coarseness_of(scene, &survey),
                              &surface);
     double gradient[2];
-    if (done && pt_fit_surface(surface, kind, gradient))
+    if (done && kind == PT_HEAP_SLOPE && !has_unseen_neighbours(sim, probe, reading) &&
+        pt_ends_in_cliff(sim, &scene->model.probes[probe], &grid, surface))
+        reading->slope = 90;
+    else if (done && pt_fit_surface(surface, kind, gradient))
         reading->slope = degrees_from_level(scene, &grid, gradient);
     free(nodes.at);
     free(surface.points);

@@ -112,6 +112,32 @@ TEST(large_grains_within_a_heap_do_not_hide_it) {
         30, 1);
 }
 
+static bool column(double x, double y, double z, double tangent) {
+    return z > 0 && z < 18 && hypot(x, y) < 9 + (18 - z) / tangent;
+}
+
+static bool square_column(double x, double y, double z, double tangent) {
+    return column(fmax(fabs(x), fabs(y)), 0, z, tangent);
+}
+
+/* Sticky grains stand so. Their flat top must not pass for the angle of a powder that flows freely. */
+TEST(a_column_that_stands_by_itself_is_a_cliff) {
+    const char *lifted = "walls.tube.cylinder={from: [0, 0, 0.033], to: [0, 0, 0.08], radius: 0.0192}";
+    const char *floor = "walls.floor.plane={point: [0, 0, -0.001], normal: [0, 0, 1]}";
+    assert_near(slope_of(SET(GRAVITY, HEAP, bed(column, 90), floor, lifted)), 90, 0);
+    for (int degrees = 55; degrees <= 85; degrees += 10)
+        assert_true(slope_of(SET(GRAVITY, HEAP, bed(column, degrees), floor)) > fmin(degrees, 65) - 5);
+}
+
+TEST(a_deep_bed_that_is_held_or_cut_off_is_level) {
+    const char *const holders[] = {
+        "walls.bin.box={min: [-0.0192, -0.0192, -0.001], max: [0.0192, 0.0192, 0.08]}",
+        "domain={min: [-0.019, -0.019, -0.01], max: [0.019, 0.019, 0.1], periodic: [x, y]}",
+        "probes.a.region={box: {min: [-0.013, -0.013, 0], max: [0.013, 0.013, 0.1]}}"};
+    for (size_t k = 0; k < PT_COUNT_OF(holders); k++)
+        assert_near(slope_of(SET(GRAVITY, HEAP, bed(square_column, 90), holders[k])), 0, 3);
+}
+
 /* A third full, with a spray above the bed. */
 static bool drum(double x, double y, double z, double tangent) {
     const double above = (z + tangent * x) / hypot(1, tangent) + 5;
@@ -195,6 +221,8 @@ int test_slopes(void) {
         cmocka_unit_test(a_heap_gives_the_angle_of_its_flank),
         cmocka_unit_test(a_heap_may_stand_across_periodic_faces_and_in_tiles),
         cmocka_unit_test(large_grains_within_a_heap_do_not_hide_it),
+        cmocka_unit_test(a_column_that_stands_by_itself_is_a_cliff),
+        cmocka_unit_test(a_deep_bed_that_is_held_or_cut_off_is_level),
         cmocka_unit_test(a_plane_gives_the_tilt_of_the_free_surface),
         cmocka_unit_test(gravity_may_point_any_way),
         cmocka_unit_test(the_side_of_a_tilted_box_or_period_is_no_free_surface),
