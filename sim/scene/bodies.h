@@ -10,7 +10,7 @@ extern const char *const pt_coordinate_names[PT_COORDINATES];
 struct pt_body_def {
     double mass, density, inertia[6], center[3], pivot[3]; /* NaN where not given */
     uint32_t free;                                         /* a bit for each coordinate */
-    double velocity[3], spin[3];
+    double velocity[3], spin[3];                           /* NaN where not given */
     pt_timed force, torque;
     double spring[PT_COORDINATES], damping[PT_COORDINATES], start[PT_COORDINATES];
     pt_interval limits[PT_COORDINATES];

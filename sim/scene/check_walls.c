@@ -39,13 +39,19 @@ bool pt_check_turns(const pt_scene *scene, uint32_t index, double reach, pt_erro
     const pt_wall_def *given = &scene->walls[index];
     const pt_node *cause = pt_child(given->node, "motion");
     const char *advice = given->free != 0 ? "; leave the others out of the body's 'free'" : "";
-    for (int axis = 0; axis < 3; axis++)
-        if (scene->periodic[axis] && 2 * reach > pt_tile_length(scene, axis) &&
-            !pt_turns_only_about(given, axis, scene->model.walls[index].axis))
-            return PT_REFUSE(
-                error, cause != NULL ? cause : given->node,
-                "this wall reaches across the period along %c, so it can turn only about that axis%s",
-                "xyz"[axis], advice);
+    const pt_wall *wall = &scene->model.walls[index];
+    for (int axis = 0; axis < 3; axis++) {
+        if (!scene->periodic[axis] || pt_turns_only_about(given, axis, wall->axis))
+            continue;
+        const double half = pt_tile_length(scene, axis) / 2;
+        if (fmin(reach, wall->half_size[axis] + reach * pt_widest_tilt(scene, given, axis)) <= half)
+            continue;
+        const bool reaches_now = isinf(reach) || wall->half_size[axis] >= half * (1 - PT_ROUNDING);
+        return PT_REFUSE(error, cause != NULL ? cause : given->node,
+                         "this wall %s across the period along %c, so it can turn only about that axis%s",
+                         reaches_now ? "reaches" : "may turn until it reaches", "xyz"[axis],
+                         reaches_now ? advice : "; limit its turn, or give it as a mesh");
+    }
     return true;
 }
 

@@ -22,6 +22,13 @@ static pt_body body_of(const pt_body_def *given) {
     return body;
 }
 
+/* What a body starts with unless it is told: a hammer turns with its rotor. With no parent, it is at rest. */
+static pt_carriage carriage_of_parent(const pt_wall_def *wall, const double pivot[3], double time) {
+    const uint32_t own = wall->own_moves.count;
+    const pt_carriage moved = pt_carriage_at(wall->moves, own, pivot, time, time);
+    return pt_carriage_at(wall->moves + own, wall->move_count - own, moved.point, time, time);
+}
+
 pt_drive_state pt_first_drive_state(const pt_scene *scene, const pt_driver *driver, double time) {
     const pt_wall_def *wall = &scene->walls[driver->wall];
     const pt_body_def *given = wall->body;
@@ -39,7 +46,10 @@ pt_drive_state pt_first_drive_state(const pt_scene *scene, const pt_driver *driv
         const pt_attitude now = pt_attitude_of(&driver->body, body, &command.carriage);
         for (int axis = 0; axis < 3; axis++)
             body->centre[axis] = command.carriage.point[axis] + given->start[axis] + now.arm[axis];
-        pt_launch_body(&driver->body, &command.carriage, given->velocity, given->spin, body);
+        const pt_carriage parent = carriage_of_parent(wall, driver->pivot, fmax(time, wall->from));
+        pt_launch_body(&driver->body, &command.carriage,
+                       isnan(given->velocity[0]) ? parent.velocity : given->velocity,
+                       isnan(given->spin[0]) ? parent.spin : given->spin, body);
     }
     state.departure = pt_departure_of(driver, &state, &command);
     return state;

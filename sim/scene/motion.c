@@ -49,9 +49,14 @@ static bool read_kind(pt_scene *scene, const pt_node *entry, const pt_wall_def *
     const pt_node *map = NULL;
     const pt_node *rate = NULL;
     unsigned has_axis = 0;
-    if (!pt_one_key_of(entry, pt_key_names(kinds, false).text, &move->kind, &map, error) ||
-        (move->kind == PT_CONVEY && !(pt_check_keys(map, "", "velocity speed axis", error) &&
-                                      pt_one_key_of(map, "velocity speed", &has_axis, &rate, error))))
+    if (!pt_one_key_of(entry, pt_key_names(kinds, false).text, &move->kind, &map, error)) {
+        if (map != NULL)
+            pt_append(error->message, sizeof error->message,
+                      "; to combine them, make the motion a list with an entry for each");
+        return false;
+    }
+    if (move->kind == PT_CONVEY && !(pt_check_keys(map, "", "velocity speed axis", error) &&
+                                     pt_one_key_of(map, "velocity speed", &has_axis, &rate, error)))
         return false;
     const pt_key *key = has_axis ? &belt : &kinds[move->kind];
     return move->kind == PT_PATH ? pt_read_wall_path(scene, map, wall, move, error)

@@ -10,13 +10,13 @@
 const char *const pt_coordinate_names[PT_COORDINATES] = {"x", "y", "z", "rx", "ry", "rz"};
 
 #define AT(member) .offset = offsetof(pt_body_def, member)
-static const pt_key points[] = {
-    {"center", PT_KEY_VECTOR, AT(center)}, {"pivot", PT_KEY_VECTOR, AT(pivot)}, {0}};
-static const pt_key vectors[] = {{"velocity", PT_KEY_VECTOR, AT(velocity)},
+static const pt_key vectors[] = {{"center", PT_KEY_VECTOR, AT(center)},
+                                 {"pivot", PT_KEY_VECTOR, AT(pivot)},
+                                 {"velocity", PT_KEY_VECTOR, AT(velocity)},
                                  {"spin", PT_KEY_VECTOR, AT(spin)},
-                                 {"force", PT_KEY_TIMED_VECTOR, AT(force)},
-                                 {"torque", PT_KEY_TIMED_VECTOR, AT(torque)},
                                  {0}};
+static const pt_key loads[] = {
+    {"force", PT_KEY_TIMED_VECTOR, AT(force)}, {"torque", PT_KEY_TIMED_VECTOR, AT(torque)}, {0}};
 /* Each has a value for any of the coordinates. */
 static const pt_key by_coordinate[] = {{"spring", PT_KEY_NOT_NEGATIVE, AT(spring)},
                                        {"damping", PT_KEY_NOT_NEGATIVE, AT(damping)},
@@ -113,7 +113,8 @@ static void warn_of_held_launch(pt_scene *scene, const pt_node *map, const pt_bo
                                 pt_child(map->parent, "with") != NULL);
     for (int k = 0; k < (may_be_turned ? PT_FIRST_ANGLE : PT_COORDINATES); k++) {
         const pt_node *node = pt_child(map, k < PT_FIRST_ANGLE ? "velocity" : "spin");
-        if (!pt_has_bit(body->free, k) && (k < PT_FIRST_ANGLE ? body->velocity : body->spin)[k % 3] != 0 &&
+        if (node != NULL && !pt_has_bit(body->free, k) &&
+            (k < PT_FIRST_ANGLE ? body->velocity : body->spin)[k % 3] != 0 &&
             !pt_is_all_from(node, scene->snapshot))
             pt_warn(scene, node, "%s is not in 'free', so it follows the wall's 'motion' and not this",
                     pt_coordinate_names[k]);
@@ -128,6 +129,7 @@ bool pt_read_body(pt_scene *scene, pt_wall_def *wall, pt_error *error) {
     if (body == NULL)
         return PT_NO_MEMORY(error);
     body->mass = body->density = body->inertia[0] = body->center[0] = body->pivot[0] = NAN;
+    body->velocity[0] = body->spin[0] = NAN;
     for (int k = 0; k < PT_COORDINATES; k++)
         body->limits[k] = (pt_interval){-INFINITY, INFINITY};
     if (!pt_check_keys(
@@ -140,10 +142,10 @@ bool pt_read_body(pt_scene *scene, pt_wall_def *wall, pt_error *error) {
         return PT_REFUSE(error, first->parent,
                          "is only the velocity that it starts with; to drive a coordinate, leave it out of "
                          "'free', and give this table to a 'translate' in the wall's 'motion'");
-    bool done = read_mass(map, body, error) && pt_read_keys(map, points, body, error) &&
+    bool done = read_mass(map, body, error) && pt_read_keys(map, vectors, body, error) &&
                 read_free(pt_child(map, "free"), &body->free, error) &&
-                pt_read_keys(map, vectors, body, error) &&
-                pt_read_timed_keys(&scene->arena, map, vectors, body, error);
+                pt_read_keys(map, loads, body, error) &&
+                pt_read_timed_keys(&scene->arena, map, loads, body, error);
     for (const pt_key *table = by_coordinate; done && table->name != NULL; table++)
         done = read_by_coordinate(scene, pt_child(map, table->name), table, body, error);
     warn_of_held_launch(scene, map, body);
@@ -175,10 +177,10 @@ void pt_put_body(FILE *stream, const pt_body_def *body) {
         pt_put_number(stream, "\n      density: ", body->density);
     if (!isnan(body->inertia[0]))
         pt_put_numbers(stream, "\n      inertia: ", body->inertia, PT_COUNT_OF(body->inertia));
-    for (const pt_key *key = points; key->name != NULL; key++)
+    for (const pt_key *key = vectors; key->name != NULL; key++)
         if (!isnan(*(const double *)((const char *)body + key->offset)))
             pt_put_key(stream, "\n      ", key, body);
-    for (const pt_key *key = vectors; key->name != NULL; key++)
+    for (const pt_key *key = loads; key->name != NULL; key++)
         pt_put_key(stream, "\n      ", key, body);
     for (const pt_key *table = by_coordinate; table->name != NULL; table++)
         put_by_coordinate(stream, table, body);

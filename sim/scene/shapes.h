@@ -89,6 +89,7 @@ bool pt_overhangs_period(const pt_scene *scene, uint32_t index, int axis); /* an
 bool pt_is_fixed(const pt_wall_def *given); /* it stays put, though its surface may run as a belt */
 bool pt_keeps_axis(const pt_wall_def *given, int axis); /* its own axis is always the world's */
 bool pt_turns_only_about(const pt_wall_def *given, int axis, const double own[3]);
+double pt_widest_tilt(const pt_scene *scene, const pt_wall_def *given, int axis); /* of that, in radians */
 
 /* tubes.c. The first takes any wall, sets its `sealed_tube`, and is false if there is no memory. `offset` is
  * as pt_wall_offset gives it. */

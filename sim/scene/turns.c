@@ -1,4 +1,5 @@
 /* The axes that a wall turns about, and whether it stays put. */
+#include "sim/scene/bodies.h"
 #include "sim/scene/shapes.h"
 
 static bool is_along(const double vector[3], const double *direction) {
@@ -24,6 +25,30 @@ bool pt_turns_only_about(const pt_wall_def *given, int axis, const double own[3]
         only &= !pt_has_bit(given->free, PT_FIRST_ANGLE + k) ||
                 is_allowed((const double[3]){k == 0, k == 1, k == 2}, axis, own);
     return only;
+}
+
+/* No less than the turn's angle, or 0 if it is about the axis. */
+static double tilt_by(const double turn[4], int axis) {
+    return is_allowed(turn + 1, axis, (const double[3]){0}) ? 0 : PT_PI * sqrt(pt_dot3(turn + 1, turn + 1));
+}
+
+double pt_widest_tilt(const pt_scene *scene, const pt_wall_def *given, int axis) {
+    double sum = 0;
+    for (const pt_move *move = given->moves; move < given->moves + given->move_count; move++) {
+        double most = 0;
+        if (pt_move_turns(move) && !is_allowed(move->vector, axis, (const double[3]){0}))
+            most = move->kind == PT_SWING ? PT_PI / 180 * fabs(move->degrees) : INFINITY;
+        for (size_t k = 0; k < move->row_count; k++)
+            most = fmax(most, tilt_by(move->rows[k].at.turn, axis));
+        sum += most + tilt_by(move->origin.turn, axis);
+    }
+    for (int k = PT_FIRST_ANGLE; k < PT_COORDINATES; k++) {
+        if (!pt_has_bit(given->free, k) || k == PT_FIRST_ANGLE + axis)
+            continue;
+        const pt_interval limits = scene->walls[given->leader].body->limits[k];
+        sum += pt_coordinate_unit(k) * fmax(-limits.low, limits.high);
+    }
+    return sum;
 }
 
 bool pt_keeps_axis(const pt_wall_def *given, int axis) {

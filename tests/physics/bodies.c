@@ -125,8 +125,8 @@ TEST(coordinates_that_are_not_free_follow_the_motion) {
 TEST(a_hinge_is_carried_by_its_parent) {
     const double hub = 20 * M_PI;
     const trial run =
-        start_lab(SET("dt=2e-5", flap(text("start: {ry: 2}, spin: [0, %.17g, 0]", hub)),
-                      "walls.body.with=hub", "walls.hub.sphere={center: [0, 0, 0.09], radius: 0.005}",
+        start_lab(SET("dt=2e-5", flap("start: {ry: 2}"), "walls.body.with=hub",
+                      "walls.hub.sphere={center: [0, 0, 0.09], radius: 0.005}",
                       "walls.hub.motion={rotate: {point: [0, 0, 0.09], axis: [0, 1, 0], rpm: 600}}"));
     const double rate = hub * sqrt(0.3 * 0.04 * 0.05 / FLAP_INERTIA);
     advance_to(run, M_PI / 2 / rate);
@@ -232,6 +232,24 @@ TEST(a_body_that_leaves_the_domain_stops_the_run) {
     stop(held);
 }
 
+/* The tine is longer than the period, but lies across it only if it turns far. */
+TEST(a_wall_may_turn_in_a_period_as_far_as_it_stays_short_of_its_copy) {
+    const char *domain = "domain={min: [-0.03, -0.03, -0.1], max: [0.03, 0.03, 0.1], periodic: [x, y]}";
+    const char *tine = "box: {min: [-0.003, -0.003, -0.05], max: [0.003, 0.003, 0.05]}";
+    for (int degrees = 5; degrees <= 50; degrees += 45) {
+        const char *const walls[] = {body(tine, text("mass: 1, free: [ry], limits: {ry: [-5, %d]}", degrees)),
+                                     text("walls.tine={%s, motion: {swing: {point: [0, 0, 0], axis: [0, 1, "
+                                          "0], degrees: %d, frequency: 1}}}",
+                                          tine, degrees)};
+        for (size_t k = 0; k < PT_COUNT_OF(walls); k++)
+            if (degrees == 5)
+                stop(start_lab(SET(domain, walls[k])));
+            else
+                assert_contains(refusal_of(scene_path("lab"), SET(domain, walls[k])),
+                                "may turn until it reaches");
+    }
+}
+
 TEST(a_body_that_cannot_be_is_refused) {
     const char *const disk = "disk: {center: [0, 0, 0], normal: [0, 0, 1], radius: 0.01}";
     const char *const cases[][3] = {
@@ -277,6 +295,7 @@ int test_bodies(void) {
         cmocka_unit_test(a_body_that_appears_late_has_the_speed_of_its_motion),
         cmocka_unit_test(a_body_waits_until_it_appears),
         cmocka_unit_test(a_body_that_leaves_the_domain_stops_the_run),
+        cmocka_unit_test(a_wall_may_turn_in_a_period_as_far_as_it_stays_short_of_its_copy),
         cmocka_unit_test(a_body_that_cannot_be_is_refused),
     };
     return cmocka_run_group_tests_name("bodies", tests, NULL, NULL);
