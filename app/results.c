@@ -6,6 +6,8 @@ static void print_result(const pt_result *result) {
     printf("%s: ", result->name);
     if (result->is_too_early)
         printf("none, as the run ended too soon; it needs a --time above %.9g\n", result->seconds_needed);
+    else if (result->why_void != NULL)
+        printf("none, as %s\n", result->why_void);
     else if (isnan(result->value))
         puts("none, as stats.csv has nan for it, or a divisor of 0");
     else

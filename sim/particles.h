@@ -657,7 +657,8 @@ pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error);
 typedef struct pt_result {
     const char *name, *unit; /* the second may be empty */
     double value;            /* NaN if the rows give none */
-    bool is_too_early;       /* they end before its `from` */
+    const char *why_void;    /* its `reason` if its `unless` held, and otherwise NULL */
+    bool is_too_early;       /* the rows end before its `from` */
     double seconds_needed;   /* from the first row to its `from` */
 } pt_result;
 

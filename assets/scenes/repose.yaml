@@ -18,7 +18,7 @@ walls:
   - name: tube
     material: glass
     cylinder: {from: [0, 0, 0], to: [0, 0, 0.17], radius: 0.05}
-    motion: {translate: {velocity: [0, 0, 0.05]}, from: 0.3, until: 2}
+    motion: {translate: {velocity: [0, 0, 0.05]}, from: 0.3}
 
 particles:
   - name: sample
@@ -31,6 +31,7 @@ probes:
   - {name: pile, slope: heap}
 
 results:
-  - {name: angle of repose, last: pile_slope, from: 1.8, unit: degrees}
+  - {name: angle of repose, last: pile_slope, from: 1.8, unit: degrees,
+     unless: tube_mean_fz < -0.05, reason: the tube still holds sand; run for longer}
 
 view: {target: [0, 0, 0.05], distance: 0.42, elevation: 14, color: layer}

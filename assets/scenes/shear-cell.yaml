@@ -25,7 +25,7 @@ particles:
     fill: {box: {min: [0, 0, 0], max: [0.1, 0.05, 0.12]}}
 
 results:
-  - {name: normal stress, mean: lid_mean_fz, factor: 0.2, from: 0.4, unit: kPa}
+  - {name: normal stress, mean: lid_mean_fz, area: 0.005, factor: 0.001, from: 0.4, unit: kPa}
   - {name: shear over normal stress, mean: lid_mean_fx, over: lid_mean_fz, from: 0.4}
 
 view: {target: [0.05, 0.025, 0.03], distance: 0.24, azimuth: -72, elevation: 14, color: vx, range: [0, 0.125]}

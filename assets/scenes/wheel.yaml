@@ -19,7 +19,7 @@ walls:
       force: [[0.4, [0, 0, 0]], [0.6, [-1.5, 0, 0]]] # the drawbar load rises to a tenth of the weight
       start: {z: 0.07}
       damping: {z: 60} # lowers it gently
-      limits: {z: [-0.045, 0.07]} # keep it off the floor
+      limits: {z: [-0.038, 0.07]} # keep it off the floor
 
 particles:
   - name: bed
@@ -29,7 +29,9 @@ particles:
     fill: {box: {min: [0, -0.04, -0.11], max: [0.32, 0.04, 0.01]}}
 
 results:
-  - {name: sinkage, mean: wheel_z, factor: -1000, from: 0.8, unit: mm}
-  - {name: speed, mean: wheel_vx, factor: 1000, from: 0.8, unit: mm/s}
+  - {name: sinkage, mean: wheel_z, factor: -1000, from: 0.8, unit: mm,
+     unless: wheel_z < -0.0379, reason: the wheel has sunk to its limit}
+  - {name: speed, mean: wheel_vx, factor: 1000, from: 0.8, unit: mm/s,
+     unless: wheel_z < -0.0379, reason: the wheel has sunk to its limit}
 
 view: {target: [0.16, 0, -0.035], distance: 0.46, azimuth: -104, elevation: 20, range: [0, 0.1]}

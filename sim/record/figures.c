@@ -12,6 +12,8 @@
 typedef struct tally {
     const pt_result_def *def;
     size_t column, over;
+    pt_until unless;
+    bool is_void;        /* that held in a row that counts */
     double slack;        /* in seconds */
     double began, ended; /* the times of the first row and of the latest; NaN before any */
     bool has_rows;       /* from `from` on */
@@ -32,9 +34,20 @@ static bool find_column(const pt_node *name, const char *header, size_t *column,
     return done;
 }
 
+static bool read_condition(const pt_node *text, const char *header, pt_until *condition, pt_error *error) {
+    if (text == NULL)
+        return true;
+    char *headings = strdup(header);
+    const bool done = headings != NULL ? pt_read_until(text->text, text->where, headings, condition, error)
+                                       : PT_NO_MEMORY(error);
+    free(headings);
+    return done;
+}
+
 static bool find_columns(const char *header, tally *sums, pt_error *error) {
     return find_column(sums->def->column, header, &sums->column, error) &&
-           find_column(sums->def->over, header, &sums->over, error);
+           find_column(sums->def->over, header, &sums->over, error) &&
+           read_condition(sums->def->unless, header, &sums->unless, error);
 }
 
 bool pt_check_results(const pt_scene *scene, const char *header, pt_error *error) {
@@ -54,6 +67,7 @@ static void add_row(tally *sums, const char *row) {
     if (def->kind == PT_RESULT_MEAN ? seconds <= 0 : time < def->from - sums->slack)
         return;
     sums->has_rows = true;
+    sums->is_void = pt_holds_in(&sums->unless, row) || (sums->is_void && def->kind != PT_RESULT_LAST);
     const double above = def->factor * pt_number_in(row, sums->column);
     const double below = def->over != NULL ? pt_number_in(row, sums->over) : 1;
     if (def->kind == PT_RESULT_LAST) {
@@ -94,10 +108,13 @@ pt_status pt_scene_result(const pt_scene *scene, size_t index, const char *folde
         .def = def, .slack = STEPS_OF_SLACK * scene->model.dt, .began = NAN, .ended = NAN, .value = NAN};
     if (!add_rows(pt_path_in(folder, PT_STATS_FILE).text, &sums, error))
         return error->status;
-    *result = (pt_result){.name = def->name,
-                          .unit = def->unit,
-                          .value = isfinite(sums.value) ? sums.value + 0.0 : NAN, /* no negative zero */
-                          .is_too_early = !sums.has_rows,
-                          .seconds_needed = fmax(0, def->from - sums.began)};
+    const double value = sums.value / (def->area > 0 ? def->area * pt_tile_count(scene) : 1);
+    *result =
+        (pt_result){.name = def->name,
+                    .unit = def->unit,
+                    .value = isfinite(value) && !sums.is_void ? value + 0.0 : NAN, /* no negative zero */
+                    .why_void = sums.is_void ? def->reason : NULL,
+                    .is_too_early = !sums.has_rows,
+                    .seconds_needed = fmax(0, def->from - sums.began)};
     return PT_OK;
 }

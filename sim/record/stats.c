@@ -29,7 +29,8 @@ bool pt_find_named_columns(pt_recorder *recorder, const char *until, pt_error *e
     pt_bytes header = {0};
     const bool done = format_line(scene, NULL, &header, error) &&
                       pt_check_results(scene, header.data, error) &&
-                      (until == NULL || pt_read_until(until, header.data, &recorder->until, error));
+                      (until == NULL ||
+                       pt_read_until(until, (pt_where){"--until", 0}, header.data, &recorder->until, error));
     free(header.data);
     return done;
 }

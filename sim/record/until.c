@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool find_column(const char *name, char *header, size_t *column, pt_error *error) {
+static bool find_column(const char *name, pt_where where, char *header, size_t *column, pt_error *error) {
     const char *nearest = NULL;
     return pt_find_heading(name, header, column, &nearest) ||
-           PT_FAIL(error, PT_BAD_INPUT, "--until: " PT_NO_SUCH_HEADING, pt_excerpt(name).text, nearest);
+           PT_REFUSE_AT(error, where, PT_NO_SUCH_HEADING, pt_excerpt(name).text, nearest);
 }
 
 /* Leaves the column's name in `text`. That may hold any letter, so the sign is the last one. */
@@ -29,26 +29,32 @@ static bool read_comparison(char *text, pt_until *until) {
     return is_number && pt_trim(text)[0] != '\0';
 }
 
-bool pt_read_until(const char *text, char *header, pt_until *until, pt_error *error) {
+bool pt_read_until(const char *text, pt_where where, char *header, pt_until *until, pt_error *error) {
     *until = (pt_until){.is_given = true};
     char *name = strdup(text);
     if (name == NULL)
         return PT_NO_MEMORY(error);
     const bool done = read_comparison(name, until)
-                          ? find_column(name, header, &until->column, error)
-                          : PT_FAIL(error, PT_BAD_INPUT,
-                                    "--until: expected a column of stats.csv, one of < <= > >= and a number, "
-                                    "in quotes as in 'kinetic_energy<1e-7', but found '%s'",
-                                    pt_excerpt(text).text);
+                          ? find_column(name, where, header, &until->column, error)
+                          : PT_REFUSE_AT(error, where,
+                                         "expected a column of stats.csv, one of < <= > >= and a number, "
+                                         "in quotes as in 'kinetic_energy<1e-7', but found '%s'",
+                                         pt_excerpt(text).text);
     free(name);
     return done;
 }
 
-void pt_judge_row(pt_until *until, const char *row) {
+bool pt_holds_in(const pt_until *until, const char *row) {
     const double value = until->is_given ? pt_number_in(row, until->column) : NAN;
-    if (isnan(value))
+    return value == until->limit ? until->may_equal
+           : until->is_below     ? value < until->limit
+                                 : value > until->limit;
+}
+
+void pt_judge_row(pt_until *until, const char *row) {
+    if (!until->is_given || isnan(pt_number_in(row, until->column)))
         return;
-    const bool holds = value == until->limit ? until->may_equal : (value < until->limit) == until->is_below;
+    const bool holds = pt_holds_in(until, row);
     until->is_met |= holds && until->has_not_held;
     until->has_not_held |= !holds;
 }

@@ -1,5 +1,5 @@
-/* The condition that ends a run. It is judged on the text of stats.csv, so the rows that a resumed run keeps
- * give the same verdict as they did when they were written. */
+/* The condition that ends a run, or voids a result. It is judged on the text of stats.csv, so the rows that a
+ * resumed run keeps give the same verdict as they did when they were written. */
 #ifndef PT_UNTIL_H
 #define PT_UNTIL_H
 
@@ -15,9 +15,10 @@ typedef struct pt_until {
 } pt_until;
 
 /* `header` is the first line of stats.csv, and is overwritten. */
-bool pt_read_until(const char *text, char *header, pt_until *until, pt_error *error);
+bool pt_read_until(const char *text, pt_where where, char *header, pt_until *until, pt_error *error);
 
 /* A row in which the column is NaN says nothing either way. */
+bool pt_holds_in(const pt_until *until, const char *row);
 void pt_judge_row(pt_until *until, const char *row);
 
 #endif

@@ -1,5 +1,6 @@
 #include "sim/scene/results.h"
 
+#define AREAS ((pt_range){.low = 1e-24, .high = 1e12})
 #define KINDS "last mean peak"
 static const char *const kind_keys[] = {"last", "mean", "peak"};
 
@@ -22,15 +23,22 @@ static bool check_line(const pt_node *node, const char *expected, pt_error *erro
 
 bool pt_read_result(pt_scene *scene, const pt_node *entry, pt_error *error) {
     pt_result_def *result = &scene->results[scene->result_count];
-    if (!pt_check_keys(entry, "name", KINDS " over factor from unit", error))
+    if (!pt_check_keys(entry, "name", KINDS " over factor area from unit unless reason", error))
         return false;
     const pt_node *unit = pt_child(entry, "unit");
-    *result =
-        (pt_result_def){.unit = unit != NULL ? unit->text : "", .over = pt_child(entry, "over"), .factor = 1};
+    const pt_node *unless = pt_child(entry, "unless");
+    const pt_node *reason = pt_child(entry, "reason") != NULL ? pt_child(entry, "reason") : unless;
+    *result = (pt_result_def){.unit = unit != NULL ? unit->text : "",
+                              .over = pt_child(entry, "over"),
+                              .unless = unless,
+                              .reason = reason != NULL ? reason->text : NULL,
+                              .factor = 1};
     return read_name(scene, pt_child(entry, "name"), &result->name, error) &&
            pt_one_key_of(entry, KINDS, &result->kind, &result->column, error) &&
            check_line(result->column, "a column of stats.csv", error) &&
            check_line(result->over, "a column of stats.csv", error) && check_line(unit, "a unit", error) &&
+           check_line(unless, "a condition", error) && check_line(reason, "a reason", error) &&
+           pt_read_number(pt_child(entry, "area"), AREAS, &result->area, error) &&
            pt_read_number(pt_child(entry, "factor"), PT_ANY_VALUE, &result->factor, error) &&
            pt_read_number(pt_child(entry, "from"), PT_NOT_NEGATIVE, &result->from, error);
 }
@@ -45,6 +53,12 @@ void pt_write_results(const pt_scene *scene, FILE *stream) {
         if (result->over != NULL)
             pt_put_text(stream, "\n    over: ", result->over->text);
         pt_put_number(stream, "\n    factor: ", result->factor);
+        if (result->area > 0)
+            pt_put_number(stream, "\n    area: ", result->area);
+        if (result->unless != NULL) {
+            pt_put_text(stream, "\n    unless: ", result->unless->text);
+            pt_put_text(stream, "\n    reason: ", result->reason);
+        }
         pt_put_times(stream, "\n    ", result->from, INFINITY);
         if (result->unit[0] != '\0')
             pt_put_text(stream, "\n    unit: ", result->unit);

@@ -10,7 +10,9 @@ typedef struct pt_result_def {
     const char *name, *unit;
     pt_result_kind kind;
     const pt_node *column, *over; /* headings in stats.csv; the second may be NULL */
-    double factor, from;
+    const pt_node *unless;        /* a condition, as --until takes; or NULL */
+    const char *reason;           /* to give when that holds */
+    double factor, area, from;    /* the area is 0 if none is given */
 } pt_result_def;
 
 pt_entry_reader pt_read_result;

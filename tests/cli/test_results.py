@@ -40,6 +40,16 @@ class ResultsTest(ProgramTest):
         self.assertRegex(self.figure("last: all_vz", *below, steps=30), "^none, .* nan")
         self.assertRegex(self.figure("mean: count, over: lost"), "^none, .* divisor of 0")
 
+    def test_a_condition_voids_a_figure_only_in_the_rows_that_count(self):
+        self.assertEqual(self.figure("mean: count, unless: step < 100, reason: it is early"), "none, as it is early")
+        self.assertEqual(self.figure("last: count, unless: step >= 800"), "none, as step >= 800")
+        self.assertEqual(self.lines(scene="out/scene.yaml", out="again"), ["x: none, as step >= 800"])
+        for keys in ("last: count", "peak: count, from: 0.001"):
+            self.assertEqual(self.figure(f"{keys}, unless: step < 100"), "1")
+
+    def test_an_area_is_that_of_each_tile(self):
+        self.assertEqual(self.figure("last: count, area: 0.5", *sets("domain.periodic=[x]", "replicate=[3, 1, 1]")), "2")
+
     def test_a_run_that_ends_too_soon_says_what_it_needs(self):
         for kind in ("last", "mean", "peak"):
             self.assertRegex(self.figure(f"{kind}: step, from: 0.01"), "^none, .* --time above 0.01$")
@@ -67,6 +77,8 @@ class ResultsTest(ProgramTest):
                               ("{name: x}", "needs", "peak"), ("{last: mass, mean: mass}", "not both"),
                               ("{last: [mass]}", "expected a column"), ("{last: mass, unit: {}}", "expected a unit"),
                               ("{last: mass, from: -1}", "from"), ("mass",),
+                              ("{last: mass, unless: cont < 1}", "the nearest is 'count'"),
+                              ("{last: mass, unless: count}", "and a number"), ("{last: mass, area: 0}", "area"),
                               ("{name: x, last: mass}, {name: x, last: count}", "already names")):
             with self.subTest(entry):
                 self.write("bad.yaml", f"{SCENE}results: [{entry}]\n")
