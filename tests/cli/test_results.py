@@ -48,7 +48,8 @@ class ResultsTest(ProgramTest):
             self.assertEqual(self.figure(f"{keys}, unless: step < 100"), "1")
 
     def test_an_area_is_that_of_each_tile(self):
-        self.assertEqual(self.figure("last: count, area: 0.5", *sets("domain.periodic=[x]", "replicate=[3, 1, 1]")), "2")
+        tiles = sets("domain.periodic=[x]", "replicate=[3, 1, 1]")
+        self.assertEqual(self.figure("last: count, area: 0.5", *tiles), "2")
 
     def test_a_run_that_ends_too_soon_says_what_it_needs(self):
         for kind in ("last", "mean", "peak"):
