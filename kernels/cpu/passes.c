@@ -49,7 +49,7 @@ PT_SHARED void run_step(const pt_step_args *args, uint32_t begin, uint32_t end) 
 
 PT_SHARED void run_wall_forces(const pt_wall_args *args, uint32_t begin, uint32_t end) {
     for (uint32_t candidate = begin; candidate < end; candidate++)
-        pt_wall_forces(args, true, true, candidate, 0);
+        pt_wall_forces(args, true, true, args->has_drives, candidate, 0);
 }
 
 PT_SHARED void run_drive(const pt_drive_args *args, uint32_t begin, uint32_t end) {

@@ -112,22 +112,27 @@ static cudaError_t launch(const cuda_device *cuda, void (*kernel)(uint32_t, ARGS
 
 /* It is launched in plain stream order, so the last step is complete and visible before it starts. The next
  * step may then read that step's output at once, and waits only for the walls' forces. */
-template <bool MESHES, bool MAPS>
+template <bool MESHES, bool MAPS, bool DRIVES>
 static __global__ void __launch_bounds__(256, 2)
     wall_kernel(uint32_t lanes, const __grid_constant__ pt_wall_args args) {
     let_next_kernel_start();
     const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
     const uint32_t team = MESHES ? PT_MESH_TEAM : 1;
     if (i < lanes)
-        pt_wall_forces(&args, MESHES, MAPS, i / team, i % team);
+        pt_wall_forces(&args, MESHES, MAPS, DRIVES, i / team, i % team);
+}
+
+template <bool MESHES, bool MAPS>
+static cudaError_t launch_walls_with(const cuda_device *cuda, uint32_t count, const pt_wall_args *args) {
+    return launch(cuda, args->has_drives ? wall_kernel<MESHES, MAPS, true> : wall_kernel<MESHES, MAPS, false>,
+                  count * (MESHES ? PT_MESH_TEAM : 1), args);
 }
 
 static cudaError_t launch_walls(const cuda_device *cuda, uint32_t count, const pt_wall_args *args) {
     const bool meshes = args->triangles != NULL;
-    const uint32_t lanes = count * (meshes ? PT_MESH_TEAM : 1);
     if (args->sums.maps != NULL)
-        return launch(cuda, meshes ? wall_kernel<true, true> : wall_kernel<false, true>, lanes, args);
-    return launch(cuda, meshes ? wall_kernel<true, false> : wall_kernel<false, false>, lanes, args);
+        return (meshes ? launch_walls_with<true, true> : launch_walls_with<false, true>)(cuda, count, args);
+    return (meshes ? launch_walls_with<true, false> : launch_walls_with<false, false>)(cuda, count, args);
 }
 
 static __global__ void project_kernel(uint32_t threads, const __grid_constant__ pt_cast_args args) {

@@ -46,6 +46,7 @@ typedef struct pt_wall_watch {
     double allowed_displacement;
     double driven_displacement; /* that the lists allow a driven wall in a step */
     double overrun;             /* a displacement that was longer, and so ended the last batch; or 0 */
+    bool has_drives;            /* as the wall pass takes it */
 } pt_wall_watch;
 
 typedef struct pt_driving {

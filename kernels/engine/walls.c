@@ -113,6 +113,14 @@ void pt_note_walls_listed(pt_engine *engine) {
     watch->allowed_displacement = fmax(2 * pt_wall_displacement(engine, 0), watch->driven_displacement);
 }
 
+static bool has_drives(const pt_model *model) {
+    bool found = model->driver_count > 0;
+    for (const pt_track *track = model->tracks; track < model->tracks + model->track_count; track++)
+        for (const pt_move *move = track->moves; move < track->moves + track->move_count; move++)
+            found |= move->kind == PT_CONVEY && pt_dot3(move->vector, move->vector) > 0;
+    return found;
+}
+
 void pt_upload_walls(pt_engine *engine) {
     const pt_model *model = engine->model;
     pt_device *device = engine->device;
@@ -128,7 +136,8 @@ void pt_upload_walls(pt_engine *engine) {
     pt_reserve(device, &engine->poses, poses * sizeof(pt_pose));
     free(engine->watch.poses);
     engine->watch =
-        (pt_wall_watch){.poses = pt_host_memory(device, poses + model->track_count, sizeof(pt_pose))};
+        (pt_wall_watch){.poses = pt_host_memory(device, poses + model->track_count, sizeof(pt_pose)),
+                        .has_drives = has_drives(model)};
     if (pt_device_failed(device))
         return;
     engine->watch.listed = engine->watch.poses + poses;
@@ -144,6 +153,7 @@ pt_walls pt_engine_walls(const pt_engine *engine) {
 
 static void run_on_candidates(const pt_engine *engine, pt_wall_args args) {
     const pt_wall_totals listed = engine->report.walls;
+    args.has_drives = engine->watch.has_drives;
     args.candidates = engine->candidates.data;
     args.triangles = listed.triangles > 0 ? engine->triangles.data : NULL;
     if (listed.candidates > 0)

@@ -135,8 +135,8 @@ PT_SHARED bool pt_find_pair_contact(const pt_force_args *args, pt_particle_state
 }
 
 /* Likewise for a slot that is in use, and has been located. Its share does not yet allow for other walls. */
-PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, pt_particle_state own, const double centre[3],
-                                    const pt_wall_slot *slot, pt_contact *contact) {
+PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, bool drives, pt_particle_state own,
+                                    const double centre[3], const pt_wall_slot *slot, pt_contact *contact) {
     const pt_contact_geometry geometry = slot->geometry;
     if (geometry.overlap <= -args->pull_off_distance)
         return false;
@@ -145,7 +145,7 @@ PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, pt_particle_state
     double arm[3];
     pt_wall_arm(wall, pose, centre, arm);
     pt_image_offset(wall->repeat, NULL, arm, geometry.image, arm);
-    contact->kinematics = pt_wall_kinematics(own, wall, pose, arm, geometry, args->elapsed);
+    contact->kinematics = pt_wall_kinematics(own, wall, pose, drives, arm, geometry, args->elapsed);
     contact->law = pt_law_at_wall(args, own.rotation.tag, wall);
     contact->history = slot->history;
     contact->share = geometry.share;
@@ -195,7 +195,7 @@ PT_SHARED bool pt_next_contact(const pt_force_args *args, pt_contact_walk *walk,
             return true;
     while (pt_reach_used_slot(args->now.walls, &walk->slot, walk->walls.end)) {
         walk->partner = walk->slot++;
-        if (pt_find_wall_contact(args, walk->own, walk->centre, &args->now.walls.slots[walk->partner],
+        if (pt_find_wall_contact(args, true, walk->own, walk->centre, &args->now.walls.slots[walk->partner],
                                  contact)) {
             contact->share *= pt_wall_share(&walk->walls, walk->partner);
             return true;

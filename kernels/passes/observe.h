@@ -50,7 +50,7 @@ PT_SHARED pt_wrench pt_observe_contacts(const pt_observe_args *args, uint32_t i,
         total = pt_add_wrench(total, wrench);
         if (contact.kinematics.is_wall) {
             const pt_wall_slot *slot = &forces->now.walls.slots[j];
-            const pt_load load = pt_load_on_wall(forces, forces->walls.poses, slot, walk->centre,
+            const pt_load load = pt_load_on_wall(forces, true, forces->walls.poses, slot, walk->centre,
                                                  walk->own.place.radius, wrench);
             for (int k = 0; k < PT_LOAD_PARTS; k++)
                 pt_accumulate(&args->wall_loads[slot->face / PT_FACES_PER_WALL][k], load.part[k]);

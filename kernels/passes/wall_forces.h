@@ -12,6 +12,7 @@ typedef struct pt_wall_args {
     const pt_wall_candidate *candidates;
     const uint32_t *triangles; /* NULL without meshes */
     bool only_locates;         /* for an observation, which must advance no history and no sum */
+    bool has_drives;           /* some wall has a driver or a belt's axis */
     pt_wall_sums sums;
     const pt_pose *next_poses;
     float dt;
@@ -20,7 +21,7 @@ typedef struct pt_wall_args {
 /* A particle beside a wall, as the pass goes through its slots. */
 typedef struct pt_wall_visit {
     uint32_t candidate, wall;
-    bool is_only_wall;
+    bool is_only_wall, drives;
     pt_particle_state state;
     double centre[3];
     pt_wall_approach approach;
@@ -30,12 +31,12 @@ typedef struct pt_wall_visit {
 PT_SHARED void pt_sum_contact(const pt_wall_args *args, const pt_wall_visit *visit, uint32_t k,
                               const pt_wall_slot *slot, const pt_contact *contact, pt_response response) {
     const pt_wall_sums *sums = &args->sums;
-    const pt_load load = pt_load_on_wall(&args->forces, args->next_poses, slot, visit->centre,
+    const pt_load load = pt_load_on_wall(&args->forces, visit->drives, args->next_poses, slot, visit->centre,
                                          visit->approach.radius, response.wrench);
     pt_sum_load(&sums->loads, visit->candidate, visit->wall, load, 1.0F);
     if (!visit->is_only_wall)
         sums->added_loads[k] = load;
-    if (visit->approach.wall->is_gauged)
+    if (visit->drives && visit->approach.wall->is_gauged)
         pt_sum_load(&sums->loads, visit->candidate,
                     pt_gauge_row(&args->forces.walls, visit->approach.wall->driver),
                     pt_gauge_of(args->forces.features.model, contact, response.model), contact->share);
@@ -59,7 +60,7 @@ PT_SHARED void pt_evaluate_slot(const pt_wall_args *args, const pt_wall_visit *v
     pt_wall_slot *slot = &forces->now.walls.slots[k];
     const pt_wall_slot located = *slot; /* which the stores below would make a GPU load again */
     pt_contact contact;
-    if (!pt_find_wall_contact(forces, visit->state, visit->centre, &located, &contact)) {
+    if (!pt_find_wall_contact(forces, visit->drives, visit->state, visit->centre, &located, &contact)) {
         slot->wrench = pt_no_wrench();
         slot->history = pt_no_history();
         return;
@@ -74,7 +75,7 @@ PT_SHARED void pt_evaluate_slot(const pt_wall_args *args, const pt_wall_visit *v
 }
 
 /* With meshes, each lane of a candidate's team calls this. */
-PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, bool maps, uint32_t index,
+PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, bool maps, bool drives, uint32_t index,
                               uint32_t lane) {
     const pt_force_args *forces = &args->forces;
     const pt_wall_candidate candidate = args->candidates[index];
@@ -83,6 +84,7 @@ PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, bool maps, 
     if (forces->age >= forces->control->stop_age || pt_is_removed(visit.state.place))
         return;
     const pt_wall_list list = forces->now.walls;
+    visit.drives = drives;
     visit.candidate = index;
     visit.wall = candidate.wall;
     visit.is_only_wall = candidate.first_slot == list.start[candidate.particle] &&

@@ -87,7 +87,8 @@ PT_SHARED pt_kinematics pt_pair_kinematics(pt_particle_state own, pt_particle_st
  * full radius and half a step ago, as the particle's own is, so that one which turns with the wall does not
  * slip. */
 PT_SHARED pt_kinematics pt_wall_kinematics(pt_particle_state own, const pt_wall *wall, const pt_pose *pose,
-                                           const double arm[3], pt_contact_geometry geometry, float elapsed) {
+                                           bool drives, const double arm[3], pt_contact_geometry geometry,
+                                           float elapsed) {
     const float radius = own.place.radius;
     pt_kinematics at;
     at.normal = pt_to_world_axes(pose, geometry.normal);
@@ -101,7 +102,7 @@ PT_SHARED pt_kinematics pt_wall_kinematics(pt_particle_state own, const pt_wall 
         const pt_vec3 centre =
             pt_scale_add(pt_sub(own.motion.velocity, pose->velocity), -0.5F * elapsed, pt_narrow(arm));
         surface = pt_add(pt_add(pose->velocity, pt_cross(pose->spin, pt_scale_add(midway, -radius, centre))),
-                         pt_belt_velocity(pose, midway));
+                         pt_belt_velocity(pose, drives, midway));
         at.spin = pt_sub(at.spin, pose->spin);
         at.wall_turn = pt_dot(pose->spin, at.normal) * elapsed;
     }
@@ -112,7 +113,7 @@ PT_SHARED pt_kinematics pt_wall_kinematics(pt_particle_state own, const pt_wall 
     at.radius = pt_radius_against(wall, geometry.curvature, radius);
     at.inverse_mass = own.motion.inverse_mass;
     at.inverse_rolling_mass = at.inverse_mass * (at.radius * at.radius) / (PT_RIM_INERTIA * radius * radius);
-    if (pose != NULL && pose->is_body) {
+    if (drives && pose != NULL && pose->is_body) {
         const pt_inverse_inertia body =
             pt_inverse_inertia_at(pose, pt_scale_add(at.normal, -radius, pt_narrow(arm)), at.normal);
         at.inverse_mass += body.pushed;

@@ -49,10 +49,11 @@ PT_SHARED void pt_to_world(const pt_pose *pose, const double own[3], double worl
         world[axis] = pose->point[axis] + pt_dot3(pose->rotation[axis], given);
 }
 
-/* Of the surface over the wall, where it has this normal. */
-PT_SHARED pt_vec3 pt_belt_velocity(const pt_pose *pose, pt_vec3 normal) {
+/* Of the surface over the wall, where it has this normal. Here and elsewhere, `drives` may be false if no
+ * wall has a driver or a belt's axis. As a constant, that drops their code. */
+PT_SHARED pt_vec3 pt_belt_velocity(const pt_pose *pose, bool drives, pt_vec3 normal) {
     const pt_vec3 velocity = pt_in_plane(pose->belt, normal);
-    if (!pose->has_belt_axis)
+    if (!drives || !pose->has_belt_axis)
         return velocity;
     const pt_vec3 along = pt_cross(pose->belt_axis, normal);
     const float sine = sqrtf(pt_dot(along, along) / pt_dot(pose->belt_axis, pose->belt_axis));

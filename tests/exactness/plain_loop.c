@@ -85,7 +85,7 @@ static bool nears_wall(const world *all, size_t i, size_t partner, pt_kinematics
     pt_wall_arm(wall, pose, centre, arm);
     pt_image_offset(wall->repeat, NULL, arm, slot->geometry.image, arm);
     *kinematics =
-        pt_wall_kinematics(state_of(all->model, own), wall, pose, arm, slot->geometry, all->elapsed);
+        pt_wall_kinematics(state_of(all->model, own), wall, pose, true, arm, slot->geometry, all->elapsed);
     return pt_uses(all->model->features, PT_COHESION) || kinematics->overlap > 0;
 }
 
@@ -157,8 +157,8 @@ static pt_wrench shared(const world *all, size_t i, size_t partner, const pt_con
     if (wall->driver != PT_NO_DRIVER && !pt_is_idle(wrench)) {
         double centre[3];
         pt_to_metres(&all->model->space, all->particles[i].position, centre);
-        const pt_load load =
-            pt_load_on_wall(&(pt_force_args){.walls = all->walls}, NULL, slot, centre, near.radius, wrench);
+        const pt_load load = pt_load_on_wall(&(pt_force_args){.walls = all->walls}, true, NULL, slot, centre,
+                                             near.radius, wrench);
         pt_sum_load(&all->loads, 0, slot->face / PT_FACES_PER_WALL, load, share);
         pt_sum_load(&all->loads, 0, pt_gauge_row(&all->walls, wall->driver),
                     pt_gauge_of(all->features.model, met, response.model), slot->geometry.share);
