@@ -4,6 +4,10 @@
 #include "tests/physics/lab.h"
 #include "tests/physics/subjects.h"
 
+static const pt_pose *pose_of(trial run) {
+    return pt_engine_walls(&run.sim->engine).poses;
+}
+
 TEST(an_override_on_a_snapshot_never_makes_a_body_jump) {
     const char *const changes[] = {
         "walls.body.body.mass=5",
@@ -16,11 +20,11 @@ TEST(an_override_on_a_snapshot_never_makes_a_body_jump) {
         start_lab(SET("dt=1e-4", body(BRICK, "mass: 1, velocity: [0.1, 0, 0.2], spin: [3, 4, 5]")));
     advance_to(run, 0.1);
     const char *path = save(run, "flying.snap");
-    const pt_pose *was = pt_engine_walls(&run.sim->engine).poses;
+    const pt_pose *was = pose_of(run);
     for (size_t k = 0; k < PT_COUNT_OF(changes); k++) {
         const trial changed = start(load_file(path, SET(changes[k])));
         advance(changed, 1);
-        const pt_pose *pose = pt_engine_walls(&changed.sim->engine).poses;
+        const pt_pose *pose = pose_of(changed);
         assert_near(distance_between(pose->point, was->point), 0, 3e-5);
         for (int row = 0; row < 3; row++)
             assert_near(distance_between(pose->rotation[row], was->rotation[row]), 0, 1e-3);
@@ -35,9 +39,7 @@ TEST(a_hinge_that_is_moved_leaves_the_body_where_it_is) {
     advance(run, 10);
     const trial changed = start(load_file(save(run, "flap.snap"), SET("walls.body.body.pivot=[0, 0, 0.01]")));
     advance(changed, 2);
-    assert_near(distance_between(pt_engine_walls(&changed.sim->engine).poses->point,
-                                 pt_engine_walls(&run.sim->engine).poses->point),
-                0, 1e-9);
+    assert_near(distance_between(pose_of(changed)->point, pose_of(run)->point), 0, 1e-9);
     stop(changed);
     stop(run);
 }
@@ -69,9 +71,7 @@ TEST(a_body_stays_on_its_limit_when_its_pivot_or_servo_changes) {
     for (size_t k = 0; k < PT_COUNT_OF(changes); k++) {
         const trial changed = start(load_file(path, SET(changes[k])));
         advance(changed, 1000);
-        assert_near(distance_between(pt_engine_walls(&changed.sim->engine).poses->point,
-                                     pt_engine_walls(&run.sim->engine).poses->point),
-                    0, 1e-7);
+        assert_near(distance_between(pose_of(changed)->point, pose_of(run)->point), 0, 1e-7);
         stop(changed);
     }
     stop(run);
