@@ -121,6 +121,20 @@ typedef struct pt_body_info {
     double inertia[3][3]; /* about the centre; 0 for an open shape that cannot turn */
 } pt_body_info;
 
+/* One of the scene's `shapes`, as typed or fitted, and for a density of 1. */
+typedef struct pt_shape_info {
+    const char *name;
+    const char *bonds; /* the entry that holds it together; NULL for a rigid clump */
+    size_t sphere_count;
+    const double (*spheres)[4]; /* the centre and radius of each */
+    double volume, center[3];
+    double inertia[3][3]; /* about the centre */
+    double radius;        /* of a sphere of its volume */
+
+    /* Of a fit, as shares of the mesh's volume and of its largest moment; otherwise NaN. */
+    double volume_error, inertia_error;
+} pt_shape_info;
+
 typedef struct pt_scene_info {
     const char *model; /* "hertz" or "linear" */
     uint64_t step, particles, frozen;
@@ -148,6 +162,9 @@ typedef struct pt_scene_info {
     size_t result_count;
     size_t body_count;
     const pt_body_info *bodies;
+    size_t shape_count, bond_count;
+    const pt_shape_info *shapes; /* what the column `shape` counts in, from 1; 0 is a plain sphere */
+    const char *const *bond_names;
 } pt_scene_info;
 
 /* Lives as long as the scene. */
@@ -379,6 +396,11 @@ typedef struct pt_emitted {
     double shortfall; /* what it owes for want of free space: in kg for a mass_rate, or in particles */
 } pt_emitted;
 
+/* The bonds of one entry of the scene's `bonds`. Those of a particle that is gone count as neither. */
+typedef struct pt_bond_counts {
+    uint64_t intact, broken;
+} pt_bond_counts;
+
 typedef struct pt_stats {
     uint64_t step, count, contacts, emitted, removed, lost;
     double time, mass, kinetic_energy, rotational_energy;
@@ -391,6 +413,11 @@ typedef struct pt_stats {
     const pt_emitted *emitters;
     const pt_mean_load *mean_loads;
     const pt_wall_state *wall_states;
+
+    /* In a scene with bonds. A fragment is a set of particles that they join, or a loose one. */
+    const pt_bond_counts *bonds;
+    uint64_t fragments;
+    double largest_fragment; /* its mass */
 } pt_stats;
 
 pt_status pt_sim_stats(pt_sim *sim, pt_stats *stats, pt_error *error);
@@ -465,6 +492,7 @@ typedef struct pt_contact_force {
     uint32_t id;
     int32_t partner; /* an id, or -1 for a wall */
     int32_t wall;    /* an index into the scene's walls, or -1 for a particle */
+    int32_t bond;    /* an index into the scene's bonds, or -1 for a contact */
 } pt_contact_force;
 
 typedef struct pt_contact_forces {

@@ -31,6 +31,23 @@ pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *host
     return record;
 }
 
+pt_particle_state pt_unpack_particle(const pt_model *model, const pt_particle_record *record) {
+    const double mass = pt_sphere_mass(model->densities[record->material], record->radius);
+    return (pt_particle_state){pt_place_of(record),
+                               {record->velocity, record->frozen ? 0.0F : (float)(1.0 / mass)},
+                               {record->spin, record->material}};
+}
+
+int pt_compare_pairs(const pt_sphere_id a[2], const pt_sphere_id b[2]) {
+    for (int k = 0; k < 2; k++) {
+        if (a[k].id != b[k].id)
+            return a[k].id < b[k].id ? -1 : 1;
+        if (a[k].member != b[k].member)
+            return a[k].member < b[k].member ? -1 : 1;
+    }
+    return 0;
+}
+
 void pt_free_fields(pt_fields *fields) {
     for (int field = 0; field < PT_PARTICLE_FIELD_COUNT; field++)
         free(fields->at[field]);
@@ -46,6 +63,10 @@ void pt_free_state(pt_state *state) {
     free(state->particles);
     pt_free_fields(&state->fields);
     free(state->histories);
+    free(state->history_members);
+    free(state->bonds);
+    free(state->cracks);
+    free(state->broken);
     free(state->sunk_mass);
     free(state->drives);
     pt_free_measurements(&state->measured);
@@ -54,31 +75,27 @@ void pt_free_state(pt_state *state) {
 }
 
 #define FIELD_ROW(value, name, type, width, unit, fallback, in_frames)                                       \
-    {sizeof(type), width, &(const type){fallback}},
+    {sizeof(type) * (width), (const type[width]){fallback}},
 static const struct {
-    size_t element, width;
+    size_t size;
     const void *fallback;
 } field_rows[] = {PT_PARTICLE_FIELDS(FIELD_ROW)};
 
 size_t pt_field_size(pt_particle_field field) {
-    return field_rows[field].element * field_rows[field].width;
+    return field_rows[field].size;
 }
 
 void pt_fill_with_default(pt_particle_field field, void *values, size_t count) {
-    const size_t element = field_rows[field].element;
-    const size_t bytes = count * pt_field_size(field);
+    const size_t size = pt_field_size(field);
+    const size_t bytes = count * size;
     if (count > 0)
-        memcpy(values, field_rows[field].fallback, element);
-    for (size_t filled = element; filled < bytes; filled *= 2)
+        memcpy(values, field_rows[field].fallback, size);
+    for (size_t filled = size; filled < bytes; filled *= 2)
         memcpy((char *)values + filled, values, filled < bytes - filled ? filled : bytes - filled);
 }
 
 bool pt_is_default(pt_particle_field field, const void *value) {
-    const size_t element = field_rows[field].element;
-    bool same = true;
-    for (size_t k = 0; k < field_rows[field].width; k++)
-        same &= memcmp((const char *)value + k * element, field_rows[field].fallback, element) == 0;
-    return same;
+    return memcmp(value, field_rows[field].fallback, pt_field_size(field)) == 0;
 }
 
 bool pt_set_field(pt_fields *fields, size_t count, pt_particle_field field, size_t i, const void *value) {

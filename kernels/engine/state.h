@@ -4,6 +4,8 @@
 
 #include "kernels/engine/measures.h"
 #include "kernels/engine/motion.h"
+#include "kernels/physics/bond.h"
+#include "kernels/physics/clump.h"
 #include "kernels/physics/driver.h"
 #include "kernels/physics/probe.h"
 
@@ -13,6 +15,12 @@ typedef struct pt_clock {
     double origin_time;
 } pt_clock;
 
+/* What acts on each particle of a group. */
+typedef struct pt_group_load {
+    uint32_t group;
+    pt_timed force, torque;
+} pt_group_load;
+
 typedef struct pt_model {
     pt_space space;
     pt_features features;    /* the contact model, and the laws that add to it */
@@ -20,6 +28,10 @@ typedef struct pt_model {
     uint32_t material_count, wall_count, track_count, sink_count, probe_count;
     pt_law *laws;      /* [material_count][material_count] */
     double *densities; /* [material_count] */
+    uint32_t shape_count, member_count, bond_law_count, group_load_count;
+    pt_clump_tables clumps;
+    pt_bond_law *bond_laws;
+    pt_group_load *group_loads;
     pt_wall *walls;
     pt_track *tracks; /* in the order of the poses */
     uint32_t driver_count;
@@ -69,7 +81,33 @@ typedef struct pt_particle_record {
     uint32_t id, material, frozen;
 } pt_particle_record;
 
+static inline pt_place pt_place_of(const pt_particle_record *record) {
+    const int64_t *at = record->position;
+    return (pt_place){{(uint32_t)at[0], (uint32_t)at[1], (uint32_t)at[2]}, record->radius};
+}
+
 pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *host, uint32_t i);
+pt_particle_state pt_unpack_particle(const pt_model *model, const pt_particle_record *record);
+
+/* A particle's id, and for a clump the number of one of its members; otherwise 0. */
+typedef struct pt_sphere_id {
+    uint32_t id, member;
+} pt_sphere_id;
+
+int pt_compare_pairs(const pt_sphere_id a[2], const pt_sphere_id b[2]);
+
+/* An intact bond. */
+typedef struct pt_stored_bond {
+    pt_sphere_id pair[2]; /* the lower first */
+    uint32_t law;
+    pt_beam beam;
+} pt_stored_bond;
+
+/* One side of a bond that has broken, until its spheres have parted. */
+typedef struct pt_stored_crack {
+    pt_sphere_id pair[2]; /* a mobile owner, and its partner */
+    pt_crack crack;
+} pt_stored_crack;
 
 /* Only contacts that still touch and are not blank have one: others would differ with the skin. */
 typedef struct pt_stored_history {
@@ -84,10 +122,15 @@ typedef struct pt_state {
     uint64_t lost, removed; /* by leaving the domain, and by sinks */
     double last_dt;         /* of the step that led here, or 0. Velocities lag the positions by half of it */
     size_t particle_count, history_count;
-    pt_particle_record *particles; /* by id */
-    pt_fields fields;              /* in the same order */
-    pt_stored_history *histories;  /* by owner, then partner */
-    pt_exact_sum *sunk_mass;       /* for each sink; NULL stands for zeros */
+    pt_particle_record *particles;  /* by id */
+    pt_fields fields;               /* in the same order */
+    pt_stored_history *histories;   /* by owner, then partner */
+    uint32_t (*history_members)[2]; /* of each owner and partner, as in pt_sphere_id; NULL stands for zeros */
+    size_t bond_count, crack_count, bond_law_count;
+    pt_stored_bond *bonds;   /* by pair */
+    pt_stored_crack *cracks; /* likewise */
+    uint64_t *broken;        /* the bonds of each law that have; NULL stands for zeros */
+    pt_exact_sum *sunk_mass; /* for each sink; NULL stands for zeros */
     size_t drive_count;
     pt_drive_state *drives; /* by wall */
     pt_measurements measured;

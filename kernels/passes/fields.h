@@ -3,16 +3,30 @@
 #ifndef PT_PASSES_FIELDS_H
 #define PT_PASSES_FIELDS_H
 
-#include "kernels/physics/portable.h"
+#include "kernels/physics/orientation.h"
 
-/* X(value, name, type, width, unit, default, whether frames and colours show it: true, false or as_age) */
-#define PT_PARTICLE_FIELDS(X)                                                                                \
+/* X(value, name, type, width, unit, default, whether frames and colours show it: true, false or as_age).
+ * The default is that of the first part, and any others are 0. */
+#define PT_SAVED_FIELDS(X)                                                                                   \
     X(PT_GROUP, group, uint32_t, 1, "", 0, true)                                                             \
-    X(PT_BIRTH_TIME, birth_time, double, 1, "s", 0, as_age)
+    X(PT_BIRTH_TIME, birth_time, double, 1, "s", 0, as_age)                                                  \
+    X(PT_SHAPE, shape, uint32_t, 1, "", 0, false)                                                            \
+    X(PT_ORIENTATION, orientation, float, 4, "", 1, false)                                                   \
+    X(PT_MOMENTUM, momentum, float, 3, "1/s", 0, false)
+
+/* The engine makes these from the rest, so a state and a snapshot have none. */
+#define PT_DERIVED_FIELDS(X)                                                                                 \
+    X(PT_CLUMP, clump, uint32_t, 1, "", 0, false) /* of a member: the index of its clump's centre */         \
+    X(PT_FRAGMENT, fragment, uint32_t, 1, "", 0, false)                                                      \
+    X(PT_FRAGMENT_MASS, fragment_mass, float, 1, "kg", 0, false)
+
+#define PT_PARTICLE_FIELDS(X) PT_SAVED_FIELDS(X) PT_DERIVED_FIELDS(X)
 
 typedef enum pt_particle_field {
     PT_PARTICLE_FIELDS(PT_ENUMERATOR) PT_PARTICLE_FIELD_COUNT
 } pt_particle_field;
+
+#define PT_SAVED_FIELD_COUNT PT_CLUMP
 
 /* An array for each field, on the host or on the device. It is NULL while every particle has the default, so
  * a field that a scene does not use takes no memory. */
@@ -23,9 +37,15 @@ typedef struct pt_fields {
 /* As in pt_group_at(fields, i). In a wider field, particle i starts at i times the width. */
 #define PT_FIELD_READER(value, name, type, width, unit, fallback, in_frames)                                 \
     PT_SHARED type pt_##name##_at(const pt_fields *fields, size_t k) {                                       \
-        return fields->at[value] != NULL ? ((const type *)fields->at[value])[k] : (type)(fallback);          \
+        return fields->at[value] != NULL ? ((const type *)fields->at[value])[k]                              \
+                                         : (type)(k % (width) == 0 ? (fallback) : 0);                        \
     }
 PT_PARTICLE_FIELDS(PT_FIELD_READER)
+
+PT_SHARED pt_orientation pt_orientation_of(const pt_fields *fields, size_t i) {
+    const pt_orientation *all = (const pt_orientation *)fields->at[PT_ORIENTATION];
+    return all != NULL ? all[i] : pt_unturned();
+}
 
 /* Particle i's value, or the length of a wider one. */
 PT_SHARED float pt_field_value(const pt_fields *fields, pt_particle_field field, size_t i) {

@@ -16,6 +16,12 @@
 #define PT_TAG_NEAR_WALL 0x100U
 #define PT_TAG_NEAR_EXIT 0x200U /* the edge of the domain, or a sink */
 #define PT_TAG_FAST 0x400U      /* far faster than most, and so listed with a thicker skin */
+#define PT_TAG_LOADED 0x800U    /* by bonds, or by its group's force */
+/* A rebuild keeps these. The bits above the first are a member's row in the table of all shapes. */
+#define PT_TAG_CLUMP 0x1000U /* the centre of one, which touches nothing */
+#define PT_MEMBER_SHIFT 13
+#define PT_MOST_MEMBER_ROWS (1U << (32 - PT_MEMBER_SHIFT))
+#define PT_TAG_KEPT (PT_TAG_MATERIAL | ~(PT_TAG_CLUMP - 1))
 
 typedef struct pt_motion {
     alignas(16) pt_vec3 velocity; /* m/s, half a step behind the position */
@@ -39,6 +45,14 @@ PT_SHARED double pt_sphere_mass(double density, double radius) {
 
 PT_SHARED double pt_mass_of(const double *densities, pt_particle_state state) {
     return pt_sphere_mass(densities[state.rotation.tag & PT_TAG_MATERIAL], (double)state.place.radius);
+}
+
+PT_SHARED bool pt_is_member(uint32_t tag) {
+    return tag >> PT_MEMBER_SHIFT != 0;
+}
+
+PT_SHARED bool pt_is_centre(uint32_t tag) {
+    return (tag & PT_TAG_CLUMP) != 0;
 }
 
 PT_SHARED bool pt_is_mobile(pt_motion motion) {

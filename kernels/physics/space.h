@@ -31,6 +31,11 @@ typedef struct pt_identity {
     uint32_t id;
 } pt_identity;
 
+PT_SHARED pt_vec3 pt_units_per_metre(const pt_space *space) {
+    return pt_vec((float)(1.0 / space->unit[0]), (float)(1.0 / space->unit[1]),
+                  (float)(1.0 / space->unit[2]));
+}
+
 PT_SHARED bool pt_is_removed(pt_place place) {
     return place.radius != place.radius;
 }

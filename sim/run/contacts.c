@@ -27,7 +27,8 @@ static pt_contact_force contact_of(const pt_contact_record *record) {
         .overlap = record->overlap,
         .id = record->owner,
         .partner = with_wall ? -1 : partner,
-        .wall = with_wall ? partner : -1};
+        .wall = with_wall ? partner : -1,
+        .bond = -1};
 }
 
 pt_contact_force *pt_order_contacts(pt_contact_record *records, uint32_t count) {

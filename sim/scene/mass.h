@@ -7,7 +7,6 @@
 /* For a density of 1. The inertia is about the centre and in the world's axes, before any motion. */
 typedef struct pt_mass_properties {
     double volume, center[3], inertia[3][3];
-
 } pt_mass_properties;
 
 /* Of the union of the closed shapes among these walls. Open ones add nothing, so all is 0 if none is closed.

@@ -113,7 +113,7 @@ static pt_probe resolve_probe(const pt_scene *scene, const pt_zone *given) {
 
 /* It starts at the region's lower corner, less the cells that lie outside the domain. */
 pt_mixing_grid pt_mixing_grid_of(const pt_scene *scene, const pt_zone *probe) {
-    pt_mixing_grid grid = {.material = probe->mixed_material, .group = probe->mixed_group};
+    pt_mixing_grid grid = {.material = probe->mixed.material, .group = probe->mixed.group};
     pt_region region = probe->region;
     if (!probe->has_region) {
         memcpy(region.from, scene->domain_min, sizeof region.from);

@@ -1,6 +1,8 @@
 /* The top level of a scene: its domain, settings and lists. */
 #include "sim/scene/bodies.h"
+#include "sim/scene/bonds.h"
 #include "sim/scene/laws.h"
+#include "sim/scene/particle_shapes.h"
 #include "sim/scene/results.h"
 
 #define MOST_ENTRIES 4096U
@@ -43,8 +45,9 @@ static bool read_contact(pt_scene *scene, pt_error *error) {
 }
 
 static bool check_lists(const pt_scene *scene, pt_error *error) {
-    static const char *const keys[] = {"pairs",  "walls",  "particles", "emitters",   "sinks",
-                                       "probes", "fields", "results",   "group_names"};
+    static const char *const keys[] = {"pairs", "walls",       "particles",  "emitters",
+                                       "sinks", "probes",      "fields",     "results",
+                                       "bonds", "group_loads", "group_names"};
     for (size_t k = 0; k < PT_COUNT_OF(keys); k++) {
         const pt_node *list = pt_child(scene->root, keys[k]);
         const unsigned most = strcmp(keys[k], "group_names") == 0 ? MOST_GROUP_NAMES : MOST_ENTRIES;
@@ -64,7 +67,7 @@ static bool allocate_lists(pt_scene *scene, pt_error *error) {
     pt_arena *arena = &scene->arena;
     const size_t sources = length_of(scene, "particles") + length_of(scene, "emitters");
     const size_t named = sources + length_of(scene, "walls") + length_of(scene, "sinks") +
-                         length_of(scene, "probes") + length_of(scene, "fields");
+                         length_of(scene, "probes") + length_of(scene, "fields") + length_of(scene, "bonds");
     const void *lists[] = {
         scene->materials = pt_arena_take(arena, PT_MAX_MATERIALS, sizeof(pt_material)),
         scene->pairs = pt_arena_take(arena, length_of(scene, "pairs"), sizeof(pt_pair)),
@@ -76,6 +79,7 @@ static bool allocate_lists(pt_scene *scene, pt_error *error) {
         scene->probes = pt_arena_take(arena, length_of(scene, "probes"), sizeof(pt_zone)),
         scene->fields = pt_arena_take(arena, length_of(scene, "fields"), sizeof(pt_zone)),
         scene->results = pt_arena_take(arena, length_of(scene, "results"), sizeof(pt_result_def)),
+        scene->bonds = pt_arena_take(arena, length_of(scene, "bonds"), sizeof(pt_bond_def)),
         scene->names = pt_arena_take(arena, named, sizeof(const pt_node *)),
         scene->group_names = pt_arena_take(arena, length_of(scene, "group_names") + sources, sizeof(char *))};
     for (size_t k = 0; k < PT_COUNT_OF(lists); k++)
@@ -114,7 +118,7 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
     const pt_node *dt = pt_child(root, "dt");
     return pt_check_keys(root, "domain",
                          "gravity dt seed contact materials pairs walls particles emitters sinks probes "
-                         "fields results replicate view group_names",
+                         "fields results replicate view group_names shapes bonds group_loads",
                          error) &&
            check_lists(scene, error) && read_domain(scene, error) &&
            pt_read_vector(root, "gravity", scene->gravity, error) &&
@@ -124,9 +128,12 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
            read_contact(scene, error) && allocate_lists(scene, error) && read_materials(scene, error) &&
            read_list(scene, "walls", pt_read_wall, &scene->wall_count, error) &&
            pt_assemble_walls(scene, error) &&
+           read_list(scene, "bonds", pt_read_bond, &scene->bond_count, error) &&
+           pt_read_shapes(scene, error) && pt_resolve_clumps(scene, error) &&
            read_list(scene, "group_names", pt_read_group_name, &scene->given_group_names, error) &&
            read_list(scene, "particles", pt_read_group, &scene->group_count, error) &&
            read_list(scene, "emitters", pt_read_emitter, &scene->emitter_count, error) &&
+           pt_read_group_loads(scene, error) && pt_resolve_bonds(scene, error) &&
            read_list(scene, "sinks", pt_read_sink, &scene->sink_count, error) &&
            read_list(scene, "probes", pt_read_probe, &scene->probe_count, error) &&
            read_list(scene, "fields", pt_read_field, &scene->field_count, error) &&

@@ -1,7 +1,7 @@
 /* The entries of `particles`, as given. */
 #include "sim/scene/paths.h"
 
-#define COMMON_KEYS "material velocity spin random_velocity frozen "
+#define COMMON_KEYS "material velocity spin random_velocity frozen force torque "
 #define USUAL_JITTER 0.1
 
 static bool read_jitter(const pt_node *node, pt_group *group, pt_error *error) {

@@ -58,6 +58,8 @@ typedef enum pt_solidity { PT_SOLID_UNSTATED, PT_SOLID, PT_NOT_SOLID } pt_solidi
 
 typedef struct pt_tube pt_tube;
 typedef struct pt_body_def pt_body_def;
+typedef struct pt_particle_shape pt_particle_shape;
+typedef struct pt_bond_def pt_bond_def;
 
 typedef struct pt_moves {
     uint32_t count;
@@ -170,6 +172,10 @@ typedef struct pt_emitter {
 
 typedef enum pt_slope_kind { PT_NO_SLOPE, PT_HEAP_SLOPE, PT_PLANE_SLOPE } pt_slope_kind;
 
+typedef struct pt_kind {
+    uint32_t material, group; /* or PT_ANY_MATERIAL and PT_ANY_GROUP */
+} pt_kind;
+
 /* A sink, a probe or a field. */
 typedef struct pt_zone {
     const pt_node *node;
@@ -185,7 +191,7 @@ typedef struct pt_zone {
 
     /* Of a probe. */
     bool has_stress;
-    uint32_t mixed_material, mixed_group;
+    pt_kind mixed;
     pt_slope_kind slope;
 
     double every; /* the most steps between a field's samples */
@@ -234,9 +240,11 @@ struct pt_scene {
     bool clamp;
     bool gives[PT_COEFFICIENTS]; /* whether any material or pair has it above 0 */
     uint32_t material_count, pair_count, wall_count, group_count, emitter_count, sink_count, probe_count;
-    uint32_t map_count, field_count, result_count, name_count;
+    uint32_t map_count, field_count, result_count, name_count, shape_count, bond_count;
     pt_material *materials;
     pt_pair *pairs;
+    pt_particle_shape *shapes;
+    pt_bond_def *bonds;
     pt_wall_def *walls;
     pt_group *groups;
     pt_emitter *emitters;
@@ -316,6 +324,14 @@ bool pt_read_inside(const pt_scene *scene, const pt_node *entry, const char **in
 uint32_t pt_find_wall(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
 bool pt_read_wall_name(const pt_scene *scene, const pt_node *node, uint32_t *wall,
                        pt_error *error); /* if given */
+
+/* kinds.c */
+bool pt_read_kind(pt_scene *scene, const pt_node *node, pt_kind *kind, pt_error *error);
+const char *pt_kind_name(const pt_scene *scene, pt_kind kind);
+
+/* group_loads.c: given the groups and emitters. */
+bool pt_read_group_loads(pt_scene *scene, pt_error *error);
+void pt_write_group_loads(const pt_scene *scene, FILE *stream);
 
 /* view.c */
 bool pt_read_view(pt_scene *scene, pt_error *error);

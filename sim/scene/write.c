@@ -1,8 +1,10 @@
 /* A scene as YAML that reads back to the same bits, with its defaults filled in. */
 #include "sim/base/output.h"
 #include "sim/scene/bodies.h"
+#include "sim/scene/bonds.h"
 #include "sim/scene/laws.h"
 #include "sim/scene/measures.h"
+#include "sim/scene/particle_shapes.h"
 #include "sim/scene/probes.h"
 #include "sim/scene/results.h"
 
@@ -192,6 +194,9 @@ static void write_scene(const pt_scene *scene, const char *file_name, FILE *stre
     const bool for_snapshot = file_name == NULL;
     write_settings(scene, stream);
     write_materials(scene, for_snapshot, stream);
+    pt_write_shapes(scene, stream);
+    pt_write_bonds(scene, stream);
+    pt_write_group_loads(scene, stream);
     write_walls(scene, file_name, stream);
     fputs(scene->emitter_count > 0 ? "\nemitters:" : "", stream);
     for (uint32_t k = 0; k < scene->emitter_count; k++)

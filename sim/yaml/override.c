@@ -6,8 +6,9 @@
 
 static const struct {
     const char *list, *entry;
-} named_lists[] = {{"walls", "wall"},   {"particles", "group"}, {"emitters", "emitter"}, {"sinks", "sink"},
-                   {"probes", "probe"}, {"fields", "field"},    {"results", "result"}};
+} named_lists[] = {{"walls", "wall"},     {"particles", "group"}, {"emitters", "emitter"},
+                   {"sinks", "sink"},     {"probes", "probe"},    {"fields", "field"},
+                   {"results", "result"}, {"bonds", "bond"},      {"group_loads", "group"}};
 
 static bool set_name(pt_arena *arena, pt_node *entry, const char *name) {
     pt_node *node = pt_add_node(arena, entry, "name", PT_NODE_TEXT, entry->where);

@@ -1,0 +1,54 @@
+/* The orientation of a particle: a unit quaternion in single precision, from its own axes to the world's. */
+#ifndef PT_ORIENTATION_H
+#define PT_ORIENTATION_H
+
+#include "kernels/physics/particle.h"
+
+typedef struct pt_orientation {
+    alignas(16) float w;
+    pt_vec3 v;
+} pt_orientation;
+
+PT_SHARED pt_orientation pt_unturned(void) {
+    const pt_orientation none = {1.0F, {0.0F, 0.0F, 0.0F}};
+    return none;
+}
+
+PT_SHARED pt_orientation pt_conjugate(pt_orientation q) {
+    const pt_orientation conjugate = {q.w, {-q.v.x, -q.v.y, -q.v.z}};
+    return conjugate;
+}
+
+/* The turn b, and then a. */
+PT_SHARED pt_orientation pt_product(pt_orientation a, pt_orientation b) {
+    const pt_orientation product = {fmaf(a.w, b.w, -pt_dot(a.v, b.v)),
+                                    pt_scale_add(b.v, a.w, pt_scale_add(a.v, b.w, pt_cross(a.v, b.v)))};
+    return product;
+}
+
+PT_SHARED pt_vec3 pt_rotate(pt_orientation q, pt_vec3 own) {
+    const pt_vec3 twice = pt_scale(pt_cross(q.v, own), 2.0F);
+    return pt_add(pt_scale_add(twice, q.w, pt_cross(q.v, twice)), own);
+}
+
+PT_SHARED pt_vec3 pt_rotate_back(pt_orientation q, pt_vec3 world) {
+    return pt_rotate(pt_conjugate(q), world);
+}
+
+/* After a spin for so many seconds, by Cayley's map: q + spin q seconds / 2, brought back to a length of 1.
+ * That is the turn which leapfrog gives to points that circle at this spin, so a spinning body of bonded
+ * spheres is not strained. The dither keeps a slow spin from being lost. */
+PT_SHARED pt_orientation pt_spun(pt_orientation q, pt_vec3 spin, float seconds, float dither) {
+    const pt_orientation half = {0.0F, pt_scale(spin, 0.5F * seconds)};
+    const pt_orientation change = pt_product(half, q);
+    const float squared = pt_dot(half.v, half.v);
+    const float excess =
+        fmaf(q.w, q.w, fmaf(q.v.x, q.v.x, fmaf(q.v.y, q.v.y, fmaf(q.v.z, q.v.z, -1.0F)))) + squared;
+    const float shrink = squared > 0.0F ? excess * fmaf(0.375F, excess, -0.5F) : 0.0F;
+    const pt_orientation spun = {
+        pt_dithered_add(q.w, fmaf(q.w + change.w, shrink, change.w), dither),
+        pt_dithered_sum(q.v, pt_scale_add(pt_add(q.v, change.v), shrink, change.v), dither)};
+    return spun;
+}
+
+#endif

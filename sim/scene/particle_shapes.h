@@ -1,0 +1,49 @@
+/* The entries of `shapes`: particles that are made of several spheres. */
+#ifndef PT_SCENE_PARTICLE_SHAPES_H
+#define PT_SCENE_PARTICLE_SHAPES_H
+
+#include "sim/scene/mass.h"
+
+#define PT_MAX_SHAPE_SPHERES 4096U
+#define PT_MAX_SHAPES 1024U
+#define PT_MAX_SPHERES_OF_SHAPES (PT_MOST_MEMBER_ROWS - 1) /* of all together */
+
+typedef struct pt_shape_sphere {
+    double centre[3], radius;
+} pt_shape_sphere;
+
+/* A scene's first is the plain sphere, PT_SPHERE, whose name is "sphere" and whose radius is 1. */
+struct pt_particle_shape {
+    const pt_node *node;
+    const char *name;
+    uint32_t count;
+    pt_shape_sphere *spheres; /* as typed or fitted, in metres */
+
+    uint32_t bonds; /* the entry of `bonds` that holds it together, or PT_NONE for a rigid clump */
+    size_t link_count;
+    uint32_t (*links)[2]; /* the spheres that those bonds join, the lower first, in order */
+
+    /* Of the union. The spheres of a bonded shape are particles with their whole masses, so there of their
+     * sum. */
+    pt_mass_properties mass;
+    double radius; /* of a sphere of that volume */
+    /* In units of that radius: from the centre of mass to the furthest point, and the radii of its spheres.
+     */
+    double reach, smallest, largest;
+};
+
+static inline bool pt_is_clump(const pt_scene *scene, uint32_t shape) {
+    return shape != PT_SPHERE && scene->shapes[shape].bonds == PT_NONE;
+}
+
+/* read_shapes.c. The first needs the scene's `bonds`. */
+bool pt_read_shapes(pt_scene *scene, pt_error *error);
+uint32_t pt_find_shape(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
+bool pt_read_shape_name(const pt_scene *scene, const pt_node *node, uint32_t *shape,
+                        pt_error *error); /* if given */
+void pt_write_shapes(const pt_scene *scene, FILE *stream);
+
+/* clumps.c. Makes the model's tables, once the shapes are read. */
+bool pt_resolve_clumps(pt_scene *scene, pt_error *error);
+
+#endif
