@@ -12,6 +12,23 @@ static size_t cells_of(const pt_mean_field_info *field) {
     return field->cells[0] * field->cells[1] * field->cells[2];
 }
 
+static void print_shape_table(const pt_scene_info *info) {
+    if (info->shape_count > 0)
+        printf("%-18s%-16s %7s %12s %12s %13s %14s  %s\n", "shapes", "name", "spheres", "volume, m^3",
+               "radius, m", "volume error", "inertia error", "bonds");
+    for (size_t k = 0; k < info->shape_count; k++) {
+        const pt_shape_info *shape = &info->shapes[k];
+        printf("%-18s%-16s %7zu %12.5g %12.5g", "", shape->name, shape->sphere_count, shape->volume,
+               shape->radius);
+        if (isnan(shape->volume_error))
+            printf(" %13s %14s", "-", "-");
+        else
+            printf(" %11.2f %% %12.2f %%", round(1e4 * shape->volume_error) / 100 + 0.0,
+                   100 * shape->inertia_error);
+        printf("  %s\n", shape->bonds != NULL ? shape->bonds : "-");
+    }
+}
+
 static void print_text(const pt_scene_info *info) {
     printf("particles         %" PRIu64 ", of which %" PRIu64 " frozen\n", info->particles, info->frozen);
     printf("radius            %g to %g m\n", info->min_radius, info->max_radius);
@@ -34,6 +51,8 @@ static void print_text(const pt_scene_info *info) {
             printf("%s %s %g", k == 0 ? ":" : ",", pair->keys[k], pair->values[k]);
         putchar('\n');
     }
+    print_shape_table(info);
+    print_names("bonds", info->bond_names, info->bond_count);
     print_names("group", info->group_names, info->group_count);
     for (size_t k = 0; k < info->side_count; k++)
         printf("fill              %s: only %s %s\n", info->sides[k].group, info->sides[k].side,
@@ -94,7 +113,39 @@ static void print_vector(const char *before, const double vector[3]) {
     printf("%s[%.15g, %.15g, %.15g]", before, vector[0] + 0.0, vector[1] + 0.0, vector[2] + 0.0);
 }
 
-/* Likewise. */
+static void print_inertia(const double inertia[3][3]) {
+    for (int row = 0; row < 3; row++)
+        print_vector(row == 0 ? ", \"inertia\": [" : ", ", inertia[row]);
+    putchar(']');
+}
+
+static void print_shapes(const pt_scene_info *info) {
+    fputs(", \"shapes\": {", stdout);
+    for (size_t k = 0; k < info->shape_count; k++) {
+        const pt_shape_info *shape = &info->shapes[k];
+        print_item(k, "", shape->name);
+        fputs(": {\"bonds\": ", stdout);
+        if (shape->bonds != NULL)
+            print_json_text(shape->bonds);
+        else
+            fputs("null", stdout);
+        print_number("volume", shape->volume);
+        print_vector(", \"center\": ", shape->center);
+        print_inertia(shape->inertia);
+        print_number("radius", shape->radius);
+        print_number("volume_error", shape->volume_error);
+        print_number("inertia_error", shape->inertia_error);
+        fputs(", \"spheres\": [", stdout);
+        for (size_t sphere = 0; sphere < shape->sphere_count; sphere++) {
+            const double *at = shape->spheres[sphere];
+            printf("%s[%.15g, %.15g, %.15g, %.15g]", sphere > 0 ? ", " : "", at[0], at[1], at[2], at[3]);
+        }
+        fputs("]}", stdout);
+    }
+    putchar('}');
+}
+
+/* Closes the list before it, and leaves its own open. */
 static void print_bodies(const pt_scene_info *info) {
     fputs("], \"bodies\": [", stdout);
     for (size_t k = 0; k < info->body_count; k++) {
@@ -103,9 +154,8 @@ static void print_bodies(const pt_scene_info *info) {
         print_number("mass", body->mass);
         print_vector(", \"center\": ", body->center);
         print_vector(", \"pivot\": ", body->pivot);
-        for (int row = 0; row < 3; row++)
-            print_vector(row == 0 ? ", \"inertia\": [" : ", ", body->inertia[row]);
-        fputs("]}", stdout);
+        print_inertia(body->inertia);
+        putchar('}');
     }
 }
 
@@ -122,6 +172,7 @@ static void print_json(const pt_scene *scene, const pt_scene_info *info) {
     print_number("expected_overlap", info->expected_overlap);
     print_number("memory_bytes", round(info->memory_bytes));
     print_number("triangles", (double)info->triangles);
+    print_shapes(info);
     printf(", \"model\": \"%s\", \"materials\": [", info->model);
     for (size_t k = 0; k < info->material_count; k++) {
         print_item(k, "{\"name\": ", info->materials[k].name);
@@ -139,6 +190,7 @@ static void print_json(const pt_scene *scene, const pt_scene_info *info) {
         putchar('}');
     }
     print_next_list("groups", info->group_names, info->group_count);
+    print_next_list("bonds", info->bond_names, info->bond_count);
     print_next_list("walls", info->wall_names, info->wall_count);
     print_next_list("emitters", info->emitter_names, info->emitter_count);
     print_next_list("sinks", info->sink_names, info->sink_count);

@@ -2,15 +2,12 @@
 #ifndef PT_SCENE_PARTICLE_SHAPES_H
 #define PT_SCENE_PARTICLE_SHAPES_H
 
+#include "sim/mesh/sphere_union.h"
 #include "sim/scene/mass.h"
 
 #define PT_MAX_SHAPE_SPHERES 4096U
 #define PT_MAX_SHAPES 1024U
 #define PT_MAX_SPHERES_OF_SHAPES (PT_MOST_MEMBER_ROWS - 1) /* of all together */
-
-typedef struct pt_shape_sphere {
-    double centre[3], radius;
-} pt_shape_sphere;
 
 /* A scene's first is the plain sphere, PT_SPHERE, whose name is "sphere" and whose radius is 1. */
 struct pt_particle_shape {
@@ -30,11 +27,20 @@ struct pt_particle_shape {
     /* In units of that radius: from the centre of mass to the furthest point, and the radii of its spheres.
      */
     double reach, smallest, largest;
+
+    double volume_error, inertia_error; /* as in pt_shape_info */
 };
 
 static inline bool pt_is_clump(const pt_scene *scene, uint32_t shape) {
     return shape != PT_SPHERE && scene->shapes[shape].bonds == PT_NONE;
 }
+
+/* A shape's spheres as they are read, with where each was written. */
+typedef struct pt_given_spheres {
+    uint32_t count;
+    pt_shape_sphere spheres[PT_MAX_SHAPE_SPHERES];
+    pt_where places[PT_MAX_SHAPE_SPHERES];
+} pt_given_spheres;
 
 /* read_shapes.c. The first needs the scene's `bonds`. */
 bool pt_read_shapes(pt_scene *scene, pt_error *error);
@@ -42,6 +48,9 @@ uint32_t pt_find_shape(const pt_scene *scene, const char *name); /* PT_NONE if t
 bool pt_read_shape_name(const pt_scene *scene, const pt_node *node, uint32_t *shape,
                         pt_error *error); /* if given */
 void pt_write_shapes(const pt_scene *scene, FILE *stream);
+
+/* resolve_shape.c. Fills in the rest, given the spheres and `bonds`. `places` has where each was written. */
+bool pt_resolve_shape(pt_scene *scene, pt_particle_shape *shape, const pt_where *places, pt_error *error);
 
 /* clumps.c. Makes the model's tables, once the shapes are read. */
 bool pt_resolve_clumps(pt_scene *scene, pt_error *error);

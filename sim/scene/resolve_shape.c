@@ -1,0 +1,126 @@
+/* What follows from a shape's spheres: its links, whether it holds together, and its mass. */
+#include "sim/base/numbers.h"
+#include "sim/mesh/edges.h"
+#include "sim/scene/bonds.h"
+#include "sim/scene/particle_shapes.h"
+
+#define TYPED_ROUNDING 1e-3 /* of the distance between two spheres that are meant to touch */
+
+static double distance_between(const pt_shape_sphere *a, const pt_shape_sphere *b) {
+    return sqrt(pt_distance_squared(a->centre, b->centre));
+}
+
+static bool are_joined(const pt_scene *scene, const pt_particle_shape *shape, uint32_t first,
+                       uint32_t second) {
+    const pt_shape_sphere *a = &shape->spheres[first];
+    const pt_shape_sphere *b = &shape->spheres[second];
+    if (shape->bonds != PT_NONE)
+        return pt_bond_reaches(&scene->bonds[shape->bonds], distance_between(a, b), a->radius, b->radius);
+    return distance_between(a, b) <= (a->radius + b->radius) * (1 + TYPED_ROUNDING);
+}
+
+/* Names the narrowest gap between the first sphere's piece and the rest. */
+static bool refuse_gap(const pt_scene *scene, const pt_particle_shape *shape, uint32_t *pieces,
+                       const pt_where *places, pt_error *error) {
+    uint32_t pair[2] = {0, 0};
+    double gap = INFINITY;
+    for (uint32_t loose = 0; loose < shape->count; loose++) {
+        for (uint32_t k = 0; pt_set_of(pieces, loose) != 0 && k < shape->count; k++) {
+            const pt_shape_sphere *a = &shape->spheres[loose];
+            const pt_shape_sphere *b = &shape->spheres[k];
+            const double here = distance_between(a, b) - a->radius - b->radius;
+            if (here < gap && pt_set_of(pieces, k) == 0) {
+                gap = here;
+                pair[0] = loose;
+                pair[1] = k;
+            }
+        }
+    }
+    const double diameter = 2 * fmin(shape->spheres[pair[0]].radius, shape->spheres[pair[1]].radius);
+    const pt_short_text advice = shape->bonds == PT_NONE
+                                     ? pt_print("the spheres of a clump must overlap or touch")
+                                     : pt_print("that is %.3g diameters, and the 'gap' of its bonds is %g",
+                                                gap / diameter, scene->bonds[shape->bonds].gap);
+    return PT_REFUSE_AT(
+        error, places[pair[0]],
+        "the spheres of shape '%s' do not connect: sphere %u is %.3g m clear of sphere %u; %s", shape->name,
+        pair[0] + 1, gap, pair[1] + 1, advice.text);
+}
+
+static bool check_joints(const pt_scene *scene, pt_particle_shape *shape, const pt_where *places,
+                         pt_error *error) {
+    uint32_t pieces[PT_MAX_SHAPE_SPHERES];
+    for (uint32_t k = 0; k < shape->count; k++) {
+        pieces[k] = k;
+        for (uint32_t other = 0; other < k; other++) {
+            if (!are_joined(scene, shape, other, k))
+                continue;
+            pt_join_sets(pieces, other, k);
+            if (shape->bonds == PT_NONE)
+                continue;
+            shape->link_count++;
+            if (distance_between(&shape->spheres[k], &shape->spheres[other]) <
+                TYPED_ROUNDING * shape->spheres[k].radius)
+                return PT_REFUSE_AT(error, places[k],
+                                    "spheres %u and %u of shape '%s' have the same centre, so no bond can "
+                                    "join them; remove one",
+                                    other + 1, k + 1, shape->name);
+        }
+    }
+    for (uint32_t k = 0; k < shape->count; k++)
+        if (pt_set_of(pieces, k) != 0)
+            return refuse_gap(scene, shape, pieces, places, error);
+    return true;
+}
+
+static bool list_links(pt_scene *scene, pt_particle_shape *shape) {
+    uint32_t(*link)[2] = shape->links = pt_arena_take(&scene->arena, shape->link_count, sizeof *link);
+    for (uint32_t k = 0; link != NULL && k < shape->count; k++)
+        for (uint32_t other = k + 1; other < shape->count; other++)
+            if (are_joined(scene, shape, k, other))
+                memcpy(link++, (uint32_t[2]){k, other}, sizeof *link);
+    return link != NULL;
+}
+
+/* Sums are taken from the first sphere, since the origin may be far away. */
+static bool weigh(pt_particle_shape *shape) {
+    const double *origin = shape->spheres[0].centre;
+    const uint32_t together = shape->bonds == PT_NONE ? shape->count : 1;
+    pt_moments sum = {0};
+    for (uint32_t k = 0; k < shape->count; k += together)
+        if (!pt_weigh_union(&shape->spheres[k], together, origin, &sum))
+            return false;
+    pt_mass_properties *mass = &shape->mass;
+    mass->volume = sum.of[3][3];
+    pt_scale_add3(sum.of[3], 1 / mass->volume, origin, mass->center);
+    pt_add_moments(&sum, -1 / mass->volume, sum.of[3], 0);
+    for (int i = 0; i < 3; i++) {
+        for (int k = 0; k < 3; k++)
+            mass->inertia[i][k] = 0 - sum.of[i][k];
+        mass->inertia[i][i] = sum.of[(i + 1) % 3][(i + 1) % 3] + sum.of[(i + 2) % 3][(i + 2) % 3];
+    }
+    return true;
+}
+
+static void measure(pt_particle_shape *shape) {
+    shape->radius = shape->count == 1 ? shape->spheres[0].radius
+                                      : pt_cube_root(shape->mass.volume / pt_sphere_mass(1, 1));
+    shape->smallest = INFINITY;
+    for (const pt_shape_sphere *sphere = shape->spheres; sphere < shape->spheres + shape->count; sphere++) {
+        const double arm = sqrt(pt_distance_squared(sphere->centre, shape->mass.center));
+        shape->reach = fmax(shape->reach, (arm + sphere->radius) / shape->radius);
+        shape->smallest = fmin(shape->smallest, sphere->radius / shape->radius);
+        shape->largest = fmax(shape->largest, sphere->radius / shape->radius);
+    }
+}
+
+bool pt_resolve_shape(pt_scene *scene, pt_particle_shape *shape, const pt_where *places, pt_error *error) {
+    if (!check_joints(scene, shape, places, error))
+        return false;
+    if (shape->bonds == PT_NONE)
+        shape->count = pt_drop_hidden_spheres(shape->spheres, shape->count);
+    if ((shape->bonds != PT_NONE && !list_links(scene, shape)) || !weigh(shape))
+        return PT_NO_MEMORY(error);
+    measure(shape);
+    return true;
+}
