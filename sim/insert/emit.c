@@ -1,6 +1,6 @@
 /* One batch of an emitter. The host finds the places, among the few particles that are near the region. */
 #include "sim/base/numbers.h"
-#include "sim/insert/insertion_grid.h"
+#include "sim/insert/places.h"
 
 #include <stdlib.h>
 #include <xxhash.h>
@@ -79,15 +79,20 @@ static bool gather_candidates(batch *work) {
         work->candidates.count = (size_t)work->count + count;
         work->candidates.at = calloc(work->candidates.count, sizeof(pt_candidate));
     }
-    for (uint32_t k = 0; work->candidates.at != NULL && k < work->count; k++)
-        work->candidates.at[k].radius = radius_of(work, k);
-    for (uint32_t k = 0; work->candidates.at != NULL && k < count; k++) {
+    const uint16_t shape = (uint16_t)work->emitter->shape;
+    pt_error unused;
+    bool done = work->candidates.at != NULL;
+    for (uint32_t k = 0; done && k < work->count; k++) {
+        work->candidates.at[k] = (pt_candidate){.radius = radius_of(work, k), .shape = shape};
+        done = shape == PT_SPHERE || pt_orient_candidate(&work->candidates, k, pt_unturned(), &unused);
+    }
+    for (uint32_t k = 0; done && k < count; k++) {
         pt_candidate *candidate = &work->candidates.at[work->count + k];
         memcpy(candidate->position, nearby[k].centre, sizeof candidate->position);
         candidate->radius = nearby[k].radius;
     }
     free(nearby);
-    return work->candidates.at != NULL;
+    return done;
 }
 
 /* Particles go to the tiles in turn. */
@@ -95,21 +100,20 @@ static bool find_place(const batch *work, const pt_insertion_grid *grid, uint32_
     const pt_scene *scene = work->scene;
     const uint64_t number = work->feed->given.count + k;
     pt_region region = work->emitter->region;
-    pt_extent extent = work->extent;
-    extent.region = &region;
+    pt_placing placing = {work->extent, &work->emitter->orientation};
+    placing.extent.region = &region;
     uint64_t tile = number;
     for (int axis = 0; axis < 3; axis++) {
         const uint64_t along = (uint64_t)scene->replicate[axis];
         const double shift = (double)(tile % along) * pt_tile_length(scene, axis);
         region.from[axis] += shift;
         region.to[axis] += shift;
-        extent.min[axis] += shift;
-        extent.max[axis] += shift;
+        placing.extent.min[axis] += shift;
+        placing.extent.max[axis] += shift;
         tile /= along;
     }
     const uint64_t key = pt_subkey(pt_subkey(key_of(work, PT_STREAM_PLACE), number), work->engine->step);
-    return pt_first_free_try(grid, &extent, &grid->candidates[k], key, 0, TRIES_PER_PARTICLE) <
-           TRIES_PER_PARTICLE;
+    return pt_find_free_try(grid, &(pt_place_search){&placing, k, .key = key}, TRIES_PER_PARTICLE);
 }
 
 /* In the order of `keys`, or else of the sequence, until one finds no place. */
@@ -144,16 +148,17 @@ static bool place(batch *work) {
 
 static bool deliver(const batch *work, pt_ledger *ledger) {
     pt_engine *engine = work->engine;
-    if (ledger->highest_id + work->placed > PT_MAX_ID || work->placed > PT_MAX_PARTICLES - engine->count) {
+    const uint32_t shape = work->emitter->shape;
+    const size_t count = (size_t)work->placed * pt_particles_in(work->scene, shape);
+    const size_t spheres = (size_t)work->placed * work->scene->shapes[shape].count;
+    if (ledger->highest_id + count > PT_MAX_ID || spheres > PT_MAX_PARTICLES - engine->count) {
         pt_device_fail(engine->device,
                        "emitter '%.100s' would pass the limit of %u particles at once, or of %u ids",
                        work->emitter->name, PT_MAX_PARTICLES, PT_MAX_ID);
         return false;
     }
-    pt_particle_record *particles = calloc(work->placed, sizeof *particles);
-    pt_state added = {.particle_count = work->placed, .particles = particles};
-    bool done = particles != NULL &&
-                pt_set_origin(&added, work->emitter->group, pt_time_at(work->scene, engine->step));
+    pt_state added = {.last_dt = engine->last_dt, .particles = calloc(count, sizeof *added.particles)};
+    bool done = added.particles != NULL;
     pt_emitted *given = &work->feed->given;
     pt_launch launch = work->emitter->launch;
     pt_timed_at(&work->emitter->velocity, pt_event_time(engine->model, engine->step), launch.velocity);
@@ -161,17 +166,19 @@ static bool deliver(const batch *work, pt_ledger *ledger) {
         pt_candidate candidate = work->candidates.at[k];
         /* The state's velocities are those of half a step ago. */
         pt_scale_add3(work->scene->gravity, -engine->last_dt / 2, candidate.velocity, candidate.velocity);
-        particles[k] = (pt_particle_record){.radius = candidate.radius,
-                                            .id = (uint32_t)++ledger->highest_id,
+        pt_particle_record particle = {.radius = candidate.radius,
+                                            .id = (uint32_t)(ledger->highest_id + added.particle_count + 1),
                                             .material = work->emitter->material};
         pt_wrap_position(work->scene, true, candidate.position);
-        pt_place_particle(&work->scene->model.space, candidate.position, &particles[k]);
+        pt_place_particle(&work->scene->model.space, candidate.position, &particle);
         pt_launch_particle(&launch, &candidate, pt_subkey(key_of(work, PT_STREAM_VELOCITY), given->count++),
-                           &particles[k]);
+                           &particle);
         given->mass += mass_of(work, candidate.radius);
+        done = pt_append_particle(work->scene, &added, count, particle, shape, pt_candidate_orientation(&work->candidates, k));
     }
-    ledger->emitted += work->placed;
-    done = done && pt_add_particles(engine, &added);
+    ledger->highest_id += count;
+    ledger->emitted += count;
+    done = done && pt_set_origin(&added, work->emitter->group, pt_time_at(work->scene, engine->step)) && pt_add_particles(engine, &added);
     pt_free_state(&added);
     return done;
 }
@@ -200,7 +207,7 @@ bool pt_emit(const pt_scene *scene, uint32_t index, pt_engine *engine, pt_ledger
     work.count = count_due(&work);
     const bool done = work.count == 0 || (gather_candidates(&work) && place(&work) &&
                                           (work.placed == 0 || deliver(&work, ledger)));
-    free(work.candidates.at);
+    pt_free_candidates(&work.candidates);
     if (!done && !engine->fault.happened)
         pt_device_lacks(engine->device, false, 0);
     work.feed->given.shortfall = count_due(&work) > 0 ? shortfall_of(&work) : 0;

@@ -9,6 +9,7 @@
 #define CELL_IN_MEAN_RADII 4.0
 #define MOST_CELLS_ALONG 0x1p30
 #define CACHE_LINE 64U
+#define SPHERES_IN_A_SWEEP 8U
 
 /* Covers single precision and the clearance, as a share of the distance at which two touch. */
 #define DOUBT 1e-4F
@@ -27,9 +28,7 @@ static uint32_t level_for(const pt_insertion_grid *grid, float radius) {
 }
 
 /* Returns the number of buckets. */
-static size_t lay_out_levels(pt_insertion_grid *grid, const pt_candidates *candidates) {
-    const pt_radii radii = {candidates->at, candidates->count, sizeof(pt_candidate),
-                            offsetof(pt_candidate, radius)};
+static size_t lay_out_levels(pt_insertion_grid *grid, pt_radii radii) {
     const pt_grids classes = pt_class_sizes(grid->scene->periodic, radii);
     grid->level_count = classes.count;
     for (uint32_t k = 0; k < classes.count; k++)
@@ -44,8 +43,8 @@ static size_t lay_out_levels(pt_insertion_grid *grid, const pt_candidates *candi
         grid->blur += 2 * grid->unit[axis];
     }
     double radius_sums[PT_MAX_GRIDS] = {0};
-    for (size_t i = 0; i < candidates->count; i++)
-        radius_sums[level_for(grid, candidates->at[i].radius)] += candidates->at[i].radius;
+    for (size_t i = 0; i < radii.count; i++)
+        radius_sums[level_for(grid, pt_radius_in(radii, i))] += pt_radius_in(radii, i);
     uint32_t buckets = 0;
     for (uint32_t k = 0; k < classes.count; k++) {
         pt_grid_level *level = &grid->levels[k];
@@ -62,12 +61,35 @@ static size_t lay_out_levels(pt_insertion_grid *grid, const pt_candidates *candi
     return buckets;
 }
 
-bool pt_open_grid(pt_insertion_grid *grid, const pt_scene *scene, bool all_tiles, pt_candidates *candidates,
+/* For the radii of all spheres. Returns the number of buckets, or 0 if there is no memory. */
+static size_t lay_out(pt_insertion_grid *grid) {
+    const pt_candidates *candidates = grid->candidates;
+    if (candidates->oriented == 0)
+        return lay_out_levels(grid, (pt_radii){candidates->at, candidates->count, sizeof(pt_candidate), offsetof(pt_candidate, radius)});
+    size_t count = 0;
+    for (size_t i = 0; i < candidates->count; i++)
+        count += grid->scene->shapes[candidates->at[i].shape].count;
+    float *radii = count <= INT32_MAX && pt_could_hold((double)count * PT_GRID_BYTES_PER_SPHERE) ? calloc(count + 1, sizeof *radii) : NULL;
+    if (radii == NULL)
+        return 0;
+    for (size_t i = 0, at = 0; i < candidates->count; i++) {
+        const pt_posed_shape posed = pt_pose_candidate(grid->scene, candidates, i);
+        for (uint32_t k = 0; k < posed.count; k++)
+            radii[at++] = (float)pt_posed_sphere(&posed, k).radius;
+    }
+    const size_t buckets = lay_out_levels(grid, (pt_radii){radii, count, sizeof *radii, 0});
+    free(radii);
+    return buckets;
+}
+
+bool pt_open_grid(pt_insertion_grid *grid, const pt_scene *scene, bool all_tiles, const pt_candidates *candidates,
                   pt_error *error) {
-    *grid = (pt_insertion_grid){.scene = scene, .walls = scene->first_walls, .candidates = candidates->at};
+    *grid = (pt_insertion_grid){.scene = scene, .walls = scene->first_walls, .candidates = candidates};
     for (int axis = 0; axis < 3; axis++)
         grid->lengths[axis] = all_tiles ? pt_domain_length(scene, axis) : pt_tile_length(scene, axis);
-    const size_t buckets = lay_out_levels(grid, candidates);
+    const size_t buckets = lay_out(grid);
+    if (buckets == 0)
+        return PT_NO_MEMORY(error);
     grid->buckets = aligned_alloc(sizeof(bucket), buckets * sizeof(bucket));
     grid->members = malloc((buckets * SLOTS + 1) * sizeof *grid->members);
     grid->rounds = calloc(buckets + 1, sizeof *grid->rounds);
@@ -108,8 +130,7 @@ static uint32_t next_bucket(const pt_grid_level *level, uint32_t index) {
     return index + 1 < level->first_bucket + level->bucket_count ? index + 1 : level->first_bucket;
 }
 
-void pt_add_to_grid(pt_insertion_grid *grid, uint32_t index) {
-    const pt_spot spot = pt_spot_of(grid, &grid->candidates[index]);
+static void add_sphere(pt_insertion_grid *grid, uint32_t index, pt_spot spot) {
     pt_grid_level *level = &grid->levels[level_for(grid, spot.radius)];
     while (level->count == level->capacity) /* a lattice may have shrunk its particles into a finer class */
         level--;
@@ -126,6 +147,14 @@ void pt_add_to_grid(pt_insertion_grid *grid, uint32_t index) {
         slots->at[axis][slot] = spot.at[axis];
     slots->radius[slot] = spot.radius;
     grid->members[(size_t)home * SLOTS + slot] = index;
+}
+
+void pt_add_to_grid(pt_insertion_grid *grid, uint32_t index) {
+    const pt_posed_shape posed = pt_pose_candidate(grid->scene, grid->candidates, index);
+    for (uint32_t k = 0; k < posed.count; k++) {
+        const pt_shape_sphere sphere = pt_posed_sphere(&posed, k);
+        add_sphere(grid, index, pt_spot_at(grid, sphere.centre, (float)sphere.radius));
+    }
 }
 
 static inline float reach_of(pt_nearness sought, float a, float b) {
@@ -218,22 +247,31 @@ static double distance_squared(const pt_insertion_grid *grid, const double a[3],
     return pt_dot3(apart, apart);
 }
 
-static bool clash(const pt_insertion_grid *grid, const pt_candidate *a, const pt_candidate *b,
-                  pt_nearness sought) {
-    const double squared = distance_squared(grid, a->position, b->position);
-    const double reach =
-        sought == PT_TOUCHING ? ((double)a->radius + b->radius) * PT_CLEARANCE : fmaxf(a->radius, b->radius);
-    return sought == PT_TOO_DEEP && a->frozen && b->frozen ? squared == 0 : squared < reach * reach;
-}
-
 typedef struct search {
     const pt_insertion_grid *grid;
-    const pt_candidate *candidate;
-    pt_spot spot;
+    const pt_posed_shape *posed;
     pt_nearness sought;
-    bool this_round_only;
+    bool is_frozen, this_round_only;
+    pt_shape_sphere sphere; /* the one of its spheres whose turn it is */
+    pt_spot spot;
     const pt_candidate *found; /* set only where the rough copies did not settle it */
 } search;
+
+static bool clashes_with(const search *query, uint32_t index) {
+    const pt_insertion_grid *grid = query->grid;
+    const pt_candidate *other = &grid->candidates->at[index];
+    if (query->sought == PT_TOO_DEEP && query->is_frozen && other->frozen)
+        return distance_squared(grid, query->posed->whole.centre, other->position) == 0;
+    const pt_posed_shape posed = pt_pose_candidate(grid->scene, grid->candidates, index);
+    const pt_shape_sphere a = query->sphere;
+    for (uint32_t k = 0; k < posed.count; k++) {
+        const pt_shape_sphere b = pt_posed_sphere(&posed, k);
+        const double reach = query->sought == PT_TOUCHING ? (a.radius + b.radius) * PT_CLEARANCE : fmax(a.radius, b.radius);
+        if (distance_squared(grid, a.centre, b.centre) < reach * reach)
+            return true;
+    }
+    return false;
+}
 
 static bool clashes_among(search *query, uint32_t index, uint32_t near) {
     const pt_insertion_grid *grid = query->grid;
@@ -241,9 +279,8 @@ static bool clashes_among(search *query, uint32_t index, uint32_t near) {
         slots_within(grid, &grid->buckets[index], query->spot, PT_TOUCHING, SURELY) != 0)
         return true;
     for (; near != 0 && query->found == NULL; near &= near - 1) {
-        const pt_candidate *other =
-            &grid->candidates[grid->members[(size_t)index * SLOTS + (size_t)__builtin_ctz(near)]];
-        query->found = clash(grid, query->candidate, other, query->sought) ? other : NULL;
+        const uint32_t other = grid->members[(size_t)index * SLOTS + (size_t)__builtin_ctz(near)];
+        query->found = clashes_with(query, other) ? &grid->candidates->at[other] : NULL;
     }
     return query->found != NULL;
 }
@@ -280,23 +317,39 @@ static bool clashes_in_level(search *query, const pt_grid_level *level) {
     return false;
 }
 
-static bool clashes(search *query) {
+static bool sphere_clashes(search *query, uint32_t k) {
     const pt_insertion_grid *grid = query->grid;
+    query->sphere = pt_posed_sphere(query->posed, k);
+    query->sphere.radius += query->sought == PT_TOUCHING ? pt_slack_of(query->posed) : 0;
+    query->spot = pt_spot_at(grid, query->sphere.centre, (float)query->sphere.radius);
     for (const pt_grid_level *level = grid->levels; level < grid->levels + grid->level_count; level++)
         if (level->count > 0 && clashes_in_level(query, level))
             return true;
     return false;
 }
 
-const pt_candidate *pt_find_too_deep(const pt_insertion_grid *grid, const pt_candidate *candidate) {
-    search query = {grid, candidate, pt_spot_of(grid, candidate), .sought = PT_TOO_DEEP};
+/* Spheres that follow each other are mostly neighbours, so strides find a clash sooner. */
+static bool clashes(search *query) {
+    const uint32_t count = query->posed->count;
+    const uint32_t stride = 1 + count / SPHERES_IN_A_SWEEP;
+    for (uint32_t first = 0; first < stride; first++)
+        for (uint32_t k = first; k < count; k += stride)
+            if (sphere_clashes(query, k))
+                return true;
+    return false;
+}
+
+const pt_candidate *pt_find_too_deep(const pt_insertion_grid *grid, uint32_t index) {
+    const pt_posed_shape posed = pt_pose_candidate(grid->scene, grid->candidates, index);
+    search query = {grid, &posed, PT_TOO_DEEP, .is_frozen = grid->candidates->at[index].frozen};
     return clashes(&query) ? query.found : NULL;
 }
 
-bool pt_is_taken(const pt_insertion_grid *grid, const pt_candidate *candidate) {
-    return clashes(&(search){grid, candidate, pt_spot_of(grid, candidate), .sought = PT_TOUCHING});
+bool pt_is_taken(const pt_insertion_grid *grid, const pt_posed_shape *posed) {
+    return clashes(&(search){grid, posed, .sought = PT_TOUCHING});
 }
 
-bool pt_clashes_newly(const pt_insertion_grid *grid, const pt_candidate *candidate, pt_nearness sought) {
-    return clashes(&(search){grid, candidate, pt_spot_of(grid, candidate), sought, .this_round_only = true});
+bool pt_clashes_newly(const pt_insertion_grid *grid, uint32_t index, pt_nearness sought) {
+    const pt_posed_shape posed = pt_pose_candidate(grid->scene, grid->candidates, index);
+    return clashes(&(search){grid, &posed, sought, grid->candidates->at[index].frozen, .this_round_only = true});
 }

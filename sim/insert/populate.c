@@ -10,9 +10,6 @@
 #include <omp.h>
 #include <stdlib.h>
 
-#define ADMITTED_AT_ONCE 4096U
-#define GRID_BYTES_PER_CANDIDATE 96
-#define MOST_FOR_ONE_THREAD ((size_t)4 * ADMITTED_AT_ONCE)
 #define SHORTEST_ROW 8 /* bytes of a particle file */
 
 /* Sizes in classes are dealt out at even steps of their curve, so each class gets its mass to within one
@@ -72,10 +69,11 @@ static bool add_fill(pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_
     pt_group *group = &scene->groups[g];
     const size_t first = candidates->count;
     const double expected = pt_expected_count(scene, group);
+    const double spheres = scene->shapes[group->shape].count;
     const double total =
-        (double)scene->state.particle_count + ((double)first + expected) * pt_tile_count(scene);
+        (double)scene->state.particle_count + ((double)first + expected * spheres) * pt_tile_count(scene);
     if (total > PT_MAX_PARTICLES)
-        return PT_REFUSE(error, group->node, "brings the scene to %.0f particles; the limit is %u", total,
+        return PT_REFUSE(error, group->node, "brings the scene to %.0f %s; the limit is %u", total, spheres > 1 ? "spheres" : "particles",
                          PT_MAX_PARTICLES);
     const pt_node *count = pt_child(group->node, "count");
     if (!pt_check_amount(scene, group->material, &group->sizes, expected,
@@ -86,7 +84,7 @@ static bool add_fill(pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_
         (double)first + fmin(expected, too_much / pt_mean_mass(scene, group->material, &group->sizes));
     if (!pt_could_hold(drawn *
                        (sizeof(pt_candidate) +
-                        fmax(GRID_BYTES_PER_CANDIDATE, pt_tile_count(scene) * sizeof(pt_particle_record)))))
+                        fmax(PT_GRID_BYTES_PER_SPHERE, pt_tile_count(scene) * sizeof(pt_particle_record)))))
         return PT_NO_MEMORY(error);
     const bool is_counted = !isnan(group->count) || pt_has_classes(&group->sizes);
     double mass = 0;
@@ -170,94 +168,56 @@ static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, double 
     return true;
 }
 
-/* For a particle that the user placed. Brings it into the period, and refuses what step 0 could not take. */
-static bool check_placed(const pt_scene *scene, const pt_insertion_grid *grid, pt_candidate *candidate,
-                         pt_error *error) {
-    for (int axis = 0; axis < 3; axis++) {
-        const double at = candidate->position[axis];
-        const double min = scene->domain_min[axis];
-        const double max = scene->domain_max[axis];
-        if (!scene->periodic[axis] && !(at >= min && at <= max))
-            return PT_REFUSE_AT(error, pt_candidate_where(scene, candidate),
-                                "%c = %g is outside the domain, which runs from %g to %g", "xyz"[axis], at,
-                                min, max);
-    }
-    pt_wrap_position(scene, false, candidate->position);
-    const uint32_t solid = candidate->frozen ? PT_NONE : pt_solid_around(scene, candidate->position, false);
-    if (solid != PT_NONE)
-        return PT_REFUSE_AT(error, pt_candidate_where(scene, candidate),
-                            "this particle's centre is inside the solid wall '%s'", scene->walls[solid].name);
-    const uint32_t wall = candidate->frozen ? PT_NONE : pt_wall_behind(scene, candidate->position);
-    if (wall != PT_NONE)
-        return PT_REFUSE_AT(error, pt_candidate_where(scene, candidate),
-                            "this particle's centre is on or behind wall '%s'", scene->walls[wall].name);
-    const pt_candidate *other = pt_find_too_deep(grid, candidate);
-    if (other != NULL && other->group == PT_NONE)
-        return PT_REFUSE_AT(
-            error, pt_candidate_where(scene, candidate),
-            "the particle at (%g, %g, %g) overlaps particle %u of the snapshot by more than a radius",
-            candidate->position[0], candidate->position[1], candidate->position[2], other->id);
-    if (other != NULL)
-        return PT_REFUSE_AT(
-            error, pt_candidate_where(scene, candidate),
-            "the particle at (%g, %g, %g) in '%s' overlaps the one from %s:%u by more than a radius",
-            candidate->position[0], candidate->position[1], candidate->position[2],
-            scene->groups[candidate->group].name, pt_candidate_where(scene, other).source, other->line);
-    return true;
-}
-
-/* Checks a batch of the user's particles and adds them to the grid, as if one by one. Threads check them
- * against the earlier batches, which leaves only the overlaps within this one. */
-static bool admit(const pt_scene *scene, pt_insertion_grid *grid, uint32_t first, uint32_t count,
-                  bool with_threads, pt_error *error) {
-    pt_candidate *candidates = grid->candidates + first;
-    bool passed[ADMITTED_AT_ONCE];
-#pragma omp parallel for schedule(dynamic, 64) if (with_threads)
-    for (uint32_t k = 0; k < count; k++) {
-        pt_error unused;
-        pt_fetch_around(grid, pt_spot_of(grid, &candidates[k]), PT_TOO_DEEP);
-        passed[k] = check_placed(scene, grid, &candidates[k], &unused);
-    }
-    pt_begin_round(grid);
-    for (uint32_t k = 0; k < count; k++) {
-        if (k + PT_FETCHED_AHEAD < count)
-            pt_fetch_own_cell(grid, pt_spot_of(grid, &candidates[k + PT_FETCHED_AHEAD]));
-        if ((!passed[k] || pt_clashes_newly(grid, &candidates[k], PT_TOO_DEEP)) &&
-            !check_placed(scene, grid, &candidates[k], error))
-            return false;
-        pt_add_to_grid(grid, first + k);
-    }
-    return true;
-}
-
 static void shrink_to_fit(pt_candidates *candidates) {
     pt_candidate *fitted = realloc(candidates->at, (candidates->count + 1) * sizeof *fitted);
-    if (fitted != NULL)
-        *candidates = (pt_candidates){fitted, candidates->count, candidates->count + 1};
+    if (fitted != NULL) {
+        candidates->at = fitted;
+        candidates->capacity = candidates->count + 1;
+    }
+}
+
+/* Checks their sizes, and gives its group's orientation to each that has none. A group's are in one run. */
+static bool prepare_shapes(const pt_scene *scene, pt_candidates *candidates, pt_error *error) {
+    for (size_t i = 0, first = 0; scene->shape_count > 1 && i < candidates->count; i++) {
+        const pt_candidate *candidate = &candidates->at[i];
+        const pt_group *group = &scene->groups[candidate->group];
+        first = candidate->group == candidates->at[first].group ? first : i;
+        if (candidate->shape == PT_SPHERE)
+            continue;
+        const pt_where where = pt_candidate_where(scene, candidate);
+        const uint64_t key = pt_subkey(pt_stream_key(scene, PT_STREAM_ORIENTATION, candidate->group), i - first);
+        if (!pt_check_shape_size(scene, candidate->shape, fmax(candidate->radius, group->sizes.largest), where, error) ||
+            !pt_check_shape_size(scene, candidate->shape, candidate->radius, where, error) ||
+            (!pt_is_oriented(pt_candidate_orientation(candidates, i)) &&
+             !pt_orient_candidate(candidates, i, pt_draw_orientation(&group->orientation, key), error)))
+            return false;
+    }
+    return true;
 }
 
 static bool place(pt_scene *scene, pt_candidates *candidates, size_t fixed, pt_error *error) {
     double largest = 0;
     for (size_t i = 0; i < candidates->count; i++)
-        largest = fmax(largest, 2.0 * candidates->at[i].radius);
+        largest = fmax(largest, 2 * pt_largest_in(scene, candidates->at[i].shape, candidates->at[i].radius));
     const size_t count = candidates->count;
     pt_insertion_grid grid;
-    if (!pt_fit_units(scene, largest, scene->state.particle_count == 0, error) ||
+    if (!prepare_shapes(scene, candidates, error) || !pt_fit_units(scene, largest, scene->state.particle_count == 0, error) ||
         !pt_add_obstacles(scene, candidates, fixed, error) ||
         !pt_open_grid(&grid, scene, false, candidates, error))
         return false;
     for (size_t i = count; i < candidates->count; i++)
         pt_add_to_grid(&grid, (uint32_t)i);
     candidates->count = count;
-    bool done = true;
-    for (uint32_t first = 0; done && first < fixed; first += ADMITTED_AT_ONCE)
-        done = admit(scene, &grid, first, pt_least((uint32_t)fixed - first, ADMITTED_AT_ONCE),
-                     fixed > MOST_FOR_ONE_THREAD, error);
-    done = done && pt_place_fills(scene, &grid, candidates, fixed, error);
+    const bool done = pt_admit_placed(&grid, fixed, error) && pt_place_fills(scene, &grid, candidates, fixed, error);
     pt_close_grid(&grid);
     for (size_t i = fixed; done && i < count; i++)
         pt_wrap_position(scene, false, candidates->at[i].position);
     return done;
+}
+
+/* A pellet takes one for each of its spheres. */
+static uint64_t last_id_of(const pt_scene *scene, const pt_candidate *candidate) {
+    return (uint64_t)candidate->id + pt_particles_in(scene, candidate->shape) - 1;
 }
 
 /* Those without an id are numbered on from the highest, in the order of their groups. The candidates of
@@ -265,15 +225,18 @@ static bool place(pt_scene *scene, pt_candidates *candidates, size_t fixed, pt_e
 static void give_ids(pt_scene *scene, pt_candidates *candidates, size_t fixed) {
     uint64_t highest = scene->ledger.highest_id;
     for (size_t i = 0; i < fixed; i++)
-        if (candidates->at[i].id != PT_NONE && candidates->at[i].id > highest)
-            highest = candidates->at[i].id;
+        if (candidates->at[i].id != PT_NONE && last_id_of(scene, &candidates->at[i]) > highest)
+            highest = last_id_of(scene, &candidates->at[i]);
     size_t next_fixed = 0;
     size_t next_filled = fixed;
     for (uint32_t g = 0; g < scene->group_count; g++) {
         size_t *i = scene->groups[g].source == PT_FROM_FILL ? &next_filled : &next_fixed;
-        for (; *i < candidates->count && candidates->at[*i].group == g; ++*i)
-            if (candidates->at[*i].id == PT_NONE)
-                candidates->at[*i].id = (uint32_t)++highest;
+        for (; *i < candidates->count && candidates->at[*i].group == g; ++*i) {
+            if (candidates->at[*i].id != PT_NONE)
+                continue;
+            candidates->at[*i].id = (uint32_t)highest + 1;
+            highest += pt_particles_in(scene, candidates->at[*i].shape);
+        }
     }
     scene->ledger.highest_id = highest;
 }
@@ -303,6 +266,33 @@ static pt_particle_record finish_candidate(const pt_scene *scene, const pt_candi
     return particle;
 }
 
+/* Of the state's particles from `first` on, which are those of one candidate. */
+static bool check_ids(const pt_scene *scene, const pt_candidate *candidate, const pt_state *state, size_t first, pt_error *error) {
+    for (size_t i = first; i < state->particle_count; i++) {
+        const uint32_t id = state->particles[i].id;
+        if (i > 0 && id <= state->particles[i - 1].id)
+            return PT_REFUSE_AT(error, pt_candidate_where(scene, candidate),
+                                "id %u is already used: a bonded shape takes one for each of its spheres, here up to %u", id, state->particles[i - 1].id);
+        if (pt_find_particle(&scene->state, id) != PT_NONE)
+            return PT_REFUSE_AT(
+                error, pt_candidate_where(scene, candidate),
+                "id %u is already used in the snapshot; leave out the file's ids, or start them above %u",
+                id, scene->state.particles[scene->state.particle_count - 1].id);
+    }
+    return true;
+}
+
+/* Likewise. False if there is no memory. */
+static bool set_origin(const pt_scene *scene, const pt_candidate *candidate, pt_state *state, size_t first, size_t capacity) {
+    const uint32_t group = candidate->group_number;
+    const double birth_time = pt_time_at(scene, scene->state.step) - candidate->age;
+    bool done = true;
+    for (size_t i = first; done && i < state->particle_count; i++)
+        done = pt_set_field(&state->fields, capacity, PT_GROUP, i, &group) &&
+               (birth_time == 0 || pt_set_field(&state->fields, capacity, PT_BIRTH_TIME, i, &birth_time));
+    return done;
+}
+
 static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_t *order, pt_state *state,
                  pt_error *error) {
     const size_t tiles = candidates->count > 0 ? (size_t)pt_tile_count(scene) : 0;
@@ -313,8 +303,9 @@ static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_
     if (scene->ledger.highest_id > PT_MAX_ID)
         return PT_REFUSE(error, pt_child(scene->root, "particles"),
                          "numbering on from the files' ids passes the limit of %u", PT_MAX_ID);
-    const size_t count = tiles * candidates->count;
-    const double now = pt_time_at(scene, scene->state.step);
+    size_t count = 0;
+    for (size_t k = 0; k < candidates->count; k++)
+        count += tiles * pt_particles_in(scene, candidates->at[k].shape);
     if (count > PT_MAX_PARTICLES - scene->state.particle_count)
         return pt_refuse_too_many(scene, pt_child(scene->root, "particles")->where, error);
     state->particles = calloc(count + 1, sizeof *state->particles);
@@ -327,18 +318,12 @@ static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_
             const pt_candidate *candidate = &candidates->at[(uint32_t)order[k]];
             pt_particle_record particle = finish_candidate(scene, candidate, offset);
             particle.id += (uint32_t)(t * ids_per_tile);
-            if (pt_find_particle(&scene->state, particle.id) != PT_NONE)
-                return PT_REFUSE_AT(
-                    error, pt_candidate_where(scene, candidate),
-                    "id %u is already used in the snapshot; leave out the file's ids, or start them above %u",
-                    particle.id, scene->state.particles[scene->state.particle_count - 1].id);
-            const uint32_t group = candidate->group_number;
-            const double birth_time = now - candidate->age;
-            const size_t i = state->particle_count;
-            if (!pt_set_field(&state->fields, count, PT_GROUP, i, &group) ||
-                (birth_time != 0 && !pt_set_field(&state->fields, count, PT_BIRTH_TIME, i, &birth_time)))
+            const size_t first = state->particle_count;
+            if (!pt_append_particle(scene, state, count, particle, candidate->shape, pt_candidate_orientation(candidates, (uint32_t)order[k])) ||
+                !set_origin(scene, candidate, state, first, count))
                 return PT_NO_MEMORY(error);
-            state->particles[state->particle_count++] = particle;
+            if (!check_ids(scene, candidate, state, first, error))
+                return false;
         }
     }
     return true;
@@ -363,7 +348,7 @@ static bool populate(pt_scene *scene, uint64_t count, pt_error *error) {
     shrink_to_fit(&candidates);
     give_ids(scene, &candidates, fixed);
     uint64_t *order = NULL;
-    pt_state added = {0};
+    pt_state added = {.last_dt = scene->state.last_dt};
     done = done && pt_order_by_id(scene, &candidates, 0, &order, error) &&
            place(scene, &candidates, fixed, error) && tile(scene, &candidates, order, &added, error) &&
            (pt_join_particles(&scene->state, &added) || PT_NO_MEMORY(error));
@@ -372,7 +357,7 @@ static bool populate(pt_scene *scene, uint64_t count, pt_error *error) {
                   scale);
     pt_free_state(&added);
     free(order);
-    free(candidates.at);
+    pt_free_candidates(&candidates);
     return done;
 }
 
@@ -394,7 +379,7 @@ static double most_candidates(const pt_scene *scene, uint64_t count) {
  * particles take their memory. */
 bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error) {
     const int usual = omp_get_max_threads();
-    const bool is_large = most_candidates(scene, count) > (double)MOST_FOR_ONE_THREAD;
+    const bool is_large = most_candidates(scene, count) > (double)PT_MOST_FOR_ONE_THREAD;
     omp_set_num_threads(1 + (is_large ? (int)pt_startable_threads((uint32_t)usual - 1) : 0));
 #pragma omp parallel
     {

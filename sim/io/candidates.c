@@ -8,7 +8,8 @@
 pt_candidate pt_blank_candidate(const pt_scene *scene, uint32_t group, size_t line) {
     return (pt_candidate){.id = PT_NONE,
                           .material = scene->groups[group].material,
-                          .group = group,
+                          .group = (uint16_t)group,
+ .shape = (uint16_t)scene->groups[group].shape,
                           .group_number = (uint16_t)scene->groups[group].number,
                           .line = (uint32_t)line,
                           .frozen = scene->groups[group].frozen};
@@ -58,8 +59,28 @@ bool pt_add_candidate(const pt_scene *scene, pt_candidates *candidates, pt_candi
         return pt_refuse_too_many(scene, pt_candidate_where(scene, &candidate), error);
     if (!pt_reserve_candidates(candidates, 1, error))
         return false;
+    if (candidates->oriented > candidates->count) /* the list has been cut back */
+        candidates->oriented = candidates->count;
     candidates->at[candidates->count++] = candidate;
     return true;
+}
+
+bool pt_orient_candidate(pt_candidates *candidates, size_t index, pt_orientation orientation, pt_error *error) {
+    if (index >= candidates->oriented && !pt_is_oriented(orientation))
+        return true;
+    pt_orientation *grown = pt_with_capacity(candidates->orientations, &candidates->orientation_capacity, index + 1, sizeof *grown);
+    if (grown == NULL)
+        return PT_NO_MEMORY(error);
+    candidates->orientations = grown;
+    while (candidates->oriented <= index)
+        grown[candidates->oriented++] = (pt_orientation){0};
+    grown[index] = orientation;
+    return true;
+}
+
+void pt_free_candidates(pt_candidates *candidates) {
+    free(candidates->at);
+    free(candidates->orientations);
 }
 
 uint64_t pt_stream_key(const pt_scene *scene, pt_stream stream, uint64_t group) {

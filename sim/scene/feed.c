@@ -1,5 +1,5 @@
 /* How much an emitter owes, when it delivers, and whether it can. */
-#include "sim/scene/scene.h"
+#include "sim/scene/posed_shapes.h"
 
 #include <strings.h>
 
@@ -117,20 +117,28 @@ static double greatest_outflow(const pt_scene *scene, const pt_emitter *emitter,
     return outflow;
 }
 
-static bool check_emitter(pt_scene *scene, const pt_emitter *emitter, pt_error *error) {
+static bool check_region(const pt_scene *scene, const pt_emitter *emitter, const pt_extent *extent, pt_error *error) {
     const pt_node *region = pt_child(emitter->node, "region");
-    const pt_extent extent = pt_extent_of(scene, &emitter->region);
+    if (emitter->shape != PT_SPHERE)
+        return pt_check_shape_fits(scene, emitter->shape, emitter->sizes.largest, &emitter->orientation, extent, region, error);
     const double diameter = 2 * emitter->sizes.largest;
     for (int axis = 0; axis < 3; axis++) {
-        const double side = fmax(0, extent.max[axis] - extent.min[axis]);
+        const double side = fmax(0, extent->max[axis] - extent->min[axis]);
         if (side < diameter * (1 - 1e-7))
             return PT_REFUSE(
                 error, region,
                 "has %g m along %c inside the domain, too little for a particle of %g m; make it larger",
                 side, "xyz"[axis], diameter);
     }
+    return true;
+}
+
+static bool check_emitter(pt_scene *scene, const pt_emitter *emitter, pt_error *error) {
+    const pt_extent extent = pt_extent_of(scene, &emitter->region);
+    if (!check_region(scene, emitter, &extent, error))
+        return false;
     if (extent.clipped)
-        pt_warn(scene, region, "reaches outside the domain; only the part inside is used");
+        pt_warn(scene, pt_child(emitter->node, "region"), "reaches outside the domain; only the part inside is used");
     const double particle = pt_sphere_mass(1, 1) * pt_mean_cube(&emitter->sizes);
     const double held = fmax(HANDFUL, PT_DENSEST_POUR * pt_region_volume(scene, &emitter->region) / particle);
     const double most = PT_DENSEST_POUR * greatest_outflow(scene, emitter, &extent) / particle;
@@ -141,8 +149,9 @@ static bool check_emitter(pt_scene *scene, const pt_emitter *emitter, pt_error *
     return PT_REFUSE(
         error, pt_child(emitter->node, emitter->by_mass ? "mass_rate" : "count_rate"),
         "can never be met: at most %.2g %s a second can leave the region, and a third of that is "
-        "practical; lower the rate, or give a larger region or a higher 'velocity'",
-        emitter->rate.value[0] * most / wanted, emitter->by_mass ? "kg" : "particles");
+        "practical%s; lower the rate, or give a larger region or a higher 'velocity'",
+        emitter->rate.value[0] * most / wanted, emitter->by_mass ? "kg" : "particles",
+ emitter->shape != PT_SPHERE ? " for round shapes, and less for long or flat ones" : "");
 }
 
 bool pt_check_emitters(pt_scene *scene, pt_error *error) {

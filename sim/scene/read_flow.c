@@ -18,8 +18,8 @@ bool pt_read_emitter(pt_scene *scene, const pt_node *entry, pt_error *error) {
     unsigned by_mass = 0;
     *emitter = (pt_emitter){.node = entry, .count = INFINITY, .mass = INFINITY};
     if (!pt_check_keys(entry, "name region",
-                       "material radius diameter mass_rate count_rate count mass velocity spin "
-                       "random_velocity from until inside",
+                       "material shape orientation radius diameter mass_rate count_rate count mass velocity "
+                       "spin random_velocity from until inside",
                        error) ||
         !pt_one_key_of(entry, "count_rate mass_rate", &by_mass, &rate, error) ||
         !pt_read_entry_name(scene, entry, &emitter->name, error))
@@ -28,7 +28,8 @@ bool pt_read_emitter(pt_scene *scene, const pt_node *entry, pt_error *error) {
     emitter->group = pt_number_group(scene, emitter->name);
     return pt_read_material_of(scene, entry, &emitter->material, error) &&
            pt_check_particle_material(scene, emitter->material, error) &&
-           pt_read_sizes(&scene->arena, entry, &emitter->sizes, error) &&
+           pt_read_shape_of(scene, entry, &emitter->shape, &emitter->orientation, error) &&
+ pt_read_sizes_of(scene, entry, emitter->shape, &emitter->sizes, error) &&
            pt_read_region(pt_child(entry, "region"), &emitter->region, error) &&
            pt_read_inside(scene, entry, &emitter->inside, error) && read_launch(scene, emitter, error) &&
            pt_read_timed(&scene->arena, rate, 1, PT_NOT_NEGATIVE, &emitter->rate, error) &&

@@ -1,7 +1,7 @@
 /* The entries of `particles`, as given. */
 #include "sim/scene/paths.h"
 
-#define COMMON_KEYS "material velocity spin random_velocity frozen force torque "
+#define COMMON_KEYS "material shape orientation velocity spin random_velocity frozen force torque "
 #define USUAL_JITTER 0.1
 
 static bool read_jitter(const pt_node *node, pt_group *group, pt_error *error) {
@@ -18,7 +18,7 @@ static bool read_fill(pt_scene *scene, const pt_node *entry, pt_group *group, pt
     unsigned is_lattice = 0;
     if (!pt_check_keys(entry, "name fill", COMMON_KEYS "radius diameter count mass pattern jitter inside",
                        error) ||
-        !pt_read_sizes(&scene->arena, entry, &group->sizes, error) ||
+        !pt_read_sizes_of(scene, entry, group->shape, &group->sizes, error) ||
         !pt_read_region(pt_child(entry, "fill"), &group->region, error) ||
         !pt_read_inside(scene, entry, &group->inside, error) ||
         !pt_read_choice(pt_child(entry, "pattern"), "random lattice", &is_lattice, error) ||
@@ -35,7 +35,7 @@ static bool read_fill(pt_scene *scene, const pt_node *entry, pt_group *group, pt
 
 static bool read_positions(pt_scene *scene, const pt_node *list, pt_group *group, pt_error *error) {
     if (!pt_check_keys(list->parent, "name positions", COMMON_KEYS "radius diameter", error) ||
-        !pt_read_sizes(&scene->arena, list->parent, &group->sizes, error) || !pt_check_list(list, error))
+        !pt_read_sizes_of(scene, list->parent, group->shape, &group->sizes, error) || !pt_check_list(list, error))
         return false;
     group->positions = pt_arena_take(&scene->arena, list->count, sizeof *group->positions);
     bool done = group->positions != NULL || PT_NO_MEMORY(error);
@@ -85,6 +85,7 @@ bool pt_read_group(pt_scene *scene, const pt_node *entry, pt_error *error) {
                        error) ||
         !pt_read_entry_name(scene, entry, &group->name, error) ||
         !pt_one_key_of(entry, "fill positions file", &group->source, &source, error) ||
+        !pt_read_shape_of(scene, entry, &group->shape, &group->orientation, error) ||
         !read_motion(entry, group, error))
         return false;
     group->number = pt_number_group(scene, group->name);

@@ -125,6 +125,12 @@ typedef struct pt_launch {
     double velocity[3], spin[3], random_velocity;
 } pt_launch;
 
+/* How new clumps and pellets are turned. */
+typedef struct pt_orientation_def {
+    bool is_random;
+    double turn[4]; /* otherwise; as given, and so of any length but 0 */
+} pt_orientation_def;
+
 typedef enum pt_group_source { PT_FROM_FILL, PT_FROM_POSITIONS, PT_FROM_FILE } pt_group_source;
 
 typedef struct pt_group {
@@ -133,6 +139,8 @@ typedef struct pt_group {
     uint32_t number; /* among the scene's group names */
     pt_group_source source;
     uint32_t material; /* PT_NONE if a file's column is to give it */
+    uint32_t shape;
+    pt_orientation_def orientation;
     pt_sizes sizes;
     pt_launch launch;
     bool frozen;
@@ -159,6 +167,8 @@ typedef struct pt_emitter {
     const char *name;
     uint32_t group; /* its number among the scene's group names */
     uint32_t material;
+    uint32_t shape;
+    pt_orientation_def orientation;
     pt_sizes sizes;
     pt_launch launch;
     pt_region region;
@@ -320,6 +330,9 @@ bool pt_check_particle_material(const pt_scene *scene, uint32_t material, pt_err
 /* entries.c */
 extern const pt_key pt_launch_keys[];
 bool pt_read_entry_name(pt_scene *scene, const pt_node *entry, const char **name, pt_error *error);
+bool pt_read_shape_of(const pt_scene *scene, const pt_node *entry, uint32_t *shape,
+                      pt_orientation_def *orientation, pt_error *error);
+bool pt_read_sizes_of(pt_scene *scene, const pt_node *entry, uint32_t shape, pt_sizes *sizes, pt_error *error);
 bool pt_read_inside(const pt_scene *scene, const pt_node *entry, const char **inside, pt_error *error);
 uint32_t pt_find_wall(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
 bool pt_read_wall_name(const pt_scene *scene, const pt_node *node, uint32_t *wall,
@@ -356,6 +369,9 @@ void pt_place_particle(const pt_space *space, const double centre[3],
                        pt_particle_record *particle); /* within the domain */
 
 void pt_wrap_position(const pt_scene *scene, bool all_tiles, double centre[3]); /* along periodic axes */
+
+/* Refuses a clump or pellet of this radius that is too long for a period, or has too small a sphere. */
+bool pt_check_shape_size(const pt_scene *scene, uint32_t shape, double radius, pt_where where, pt_error *error);
 
 /* Chooses the units again if they are too small for this diameter or for an emitter, or if `anew`, and
  * converts the state's positions. */

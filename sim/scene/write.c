@@ -111,8 +111,21 @@ static void write_region(const char *before, const pt_region *region, const char
         pt_put_text(stream, "\n    inside: ", inside);
 }
 
+static void write_shape(const pt_scene *scene, uint32_t shape, const pt_orientation_def *orientation,
+                        const pt_node *entry, FILE *stream) {
+    if (shape != PT_SPHERE)
+        pt_put_text(stream, "\n    shape: ", scene->shapes[shape].name);
+    else if (pt_child(entry, "orientation") == NULL)
+        return;
+    if (orientation->is_random)
+        fputs("\n    orientation: random", stream);
+    else
+        pt_put_numbers(stream, "\n    orientation: ", orientation->turn, 4);
+}
+
 static void write_emitter(const pt_scene *scene, const pt_emitter *emitter, FILE *stream) {
     start_entry(scene, emitter->name, emitter->material, stream);
+    write_shape(scene, emitter->shape, &emitter->orientation, emitter->node, stream);
     fputs("\n    ", stream);
     pt_write_sizes(&emitter->sizes, stream);
     pt_put_timed(stream, emitter->by_mass ? "\n    mass_rate: " : "\n    count_rate: ", &emitter->rate, 1);
@@ -179,6 +192,7 @@ static void write_source(const pt_group *group, FILE *stream) {
 
 static void write_group(const pt_scene *scene, const pt_group *group, FILE *stream) {
     start_entry(scene, group->name, group->material, stream);
+    write_shape(scene, group->shape, &group->orientation, group->node, stream);
     write_source(group, stream);
     write_launch(pt_launch_keys, &group->launch, stream);
     fprintf(stream, "\n    frozen: %s", group->frozen ? "true" : "false");
