@@ -1,35 +1,43 @@
-/* Particles that the user placed. They are brought into the period, and refused if step 0 could not take them. */
+/* Particles that the user placed. They are brought into the period, and refused if step 0 could not take
+ * them. */
 #include "sim/insert/insertion_grid.h"
 
 #define ADMITTED_AT_ONCE 4096U
 
-static bool check_in_domain(const pt_scene *scene, const pt_candidate *candidate, const double centre[3], const char *owner, pt_error *error) {
+static bool check_in_domain(const pt_scene *scene, const pt_candidate *candidate, const double centre[3],
+                            const char *owner, pt_error *error) {
     for (int axis = 0; axis < 3; axis++) {
         const double min = scene->domain_min[axis];
         const double max = scene->domain_max[axis];
         if (!scene->periodic[axis] && !(centre[axis] >= min && centre[axis] <= max))
             return PT_REFUSE_AT(error, pt_candidate_where(scene, candidate),
-                                "%c = %g%s is outside the domain, which runs from %g to %g", "xyz"[axis], centre[axis], owner,
-                                min, max);
+                                "%c = %g%s is outside the domain, which runs from %g to %g", "xyz"[axis],
+                                centre[axis], owner, min, max);
     }
     return true;
 }
 
-static bool check_sphere(const pt_scene *scene, const pt_candidate *candidate, pt_shape_sphere sphere, pt_error *error) {
-    const char *centre = candidate->shape == PT_SPHERE ? "this particle's centre" : "the centre of one of this particle's spheres";
-    if (scene->shapes[candidate->shape].bonds != PT_NONE && !check_in_domain(scene, candidate, sphere.centre, ", of one of this particle's spheres,", error))
+static bool check_sphere(const pt_scene *scene, const pt_candidate *candidate, pt_shape_sphere sphere,
+                         pt_error *error) {
+    const char *centre = candidate->shape == PT_SPHERE ? "this particle's centre"
+                                                       : "the centre of one of this particle's spheres";
+    if (scene->shapes[candidate->shape].bonds != PT_NONE &&
+        !check_in_domain(scene, candidate, sphere.centre, ", of one of this particle's spheres,", error))
         return false;
     if (candidate->frozen)
         return true;
     pt_wrap_position(scene, false, sphere.centre);
     const uint32_t solid = pt_solid_around(scene, sphere.centre, false);
     if (solid != PT_NONE)
-        return PT_REFUSE_AT(error, pt_candidate_where(scene, candidate), "%s is inside the solid wall '%s'", centre, scene->walls[solid].name);
+        return PT_REFUSE_AT(error, pt_candidate_where(scene, candidate), "%s is inside the solid wall '%s'",
+                            centre, scene->walls[solid].name);
     const uint32_t wall = pt_wall_behind(scene, sphere.centre);
-    return wall == PT_NONE || PT_REFUSE_AT(error, pt_candidate_where(scene, candidate), "%s is on or behind wall '%s'", centre, scene->walls[wall].name);
+    return wall == PT_NONE || PT_REFUSE_AT(error, pt_candidate_where(scene, candidate),
+                                           "%s is on or behind wall '%s'", centre, scene->walls[wall].name);
 }
 
-static bool check_placed(const pt_scene *scene, const pt_insertion_grid *grid, uint32_t index, pt_error *error) {
+static bool check_placed(const pt_scene *scene, const pt_insertion_grid *grid, uint32_t index,
+                         pt_error *error) {
     pt_candidate *candidate = &grid->candidates->at[index];
     if (!check_in_domain(scene, candidate, candidate->position, "", error))
         return false;
@@ -80,6 +88,7 @@ static bool admit(const pt_scene *scene, pt_insertion_grid *grid, uint32_t first
 bool pt_admit_placed(pt_insertion_grid *grid, size_t count, pt_error *error) {
     bool done = true;
     for (uint32_t first = 0; done && first < count; first += ADMITTED_AT_ONCE)
-        done = admit(grid->scene, grid, first, pt_least((uint32_t)count - first, ADMITTED_AT_ONCE), count > PT_MOST_FOR_ONE_THREAD, error);
+        done = admit(grid->scene, grid, first, pt_least((uint32_t)count - first, ADMITTED_AT_ONCE),
+                     count > PT_MOST_FOR_ONE_THREAD, error);
     return done;
 }

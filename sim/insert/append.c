@@ -13,7 +13,9 @@ static pt_particle_record sphere_of_pellet(const pt_space *space, pt_particle_re
         particle.position[axis] = period > 0 ? (at % period + period) % period : at;
     }
     const pt_particle_state whole = {.motion.velocity = particle.velocity, .rotation.spin = particle.spin};
-    particle.velocity = pt_member_state(whole, pt_narrow(sphere.centre), 1, pt_units_per_metre(space), (float)last_dt).motion.velocity;
+    particle.velocity =
+        pt_member_state(whole, pt_narrow(sphere.centre), 1, pt_units_per_metre(space), (float)last_dt)
+            .motion.velocity;
     particle.radius = (float)sphere.radius;
     return particle;
 }

@@ -167,18 +167,20 @@ static bool deliver(const batch *work, pt_ledger *ledger) {
         /* The state's velocities are those of half a step ago. */
         pt_scale_add3(work->scene->gravity, -engine->last_dt / 2, candidate.velocity, candidate.velocity);
         pt_particle_record particle = {.radius = candidate.radius,
-                                            .id = (uint32_t)(ledger->highest_id + added.particle_count + 1),
-                                            .material = work->emitter->material};
+                                       .id = (uint32_t)(ledger->highest_id + added.particle_count + 1),
+                                       .material = work->emitter->material};
         pt_wrap_position(work->scene, true, candidate.position);
         pt_place_particle(&work->scene->model.space, candidate.position, &particle);
         pt_launch_particle(&launch, &candidate, pt_subkey(key_of(work, PT_STREAM_VELOCITY), given->count++),
                            &particle);
         given->mass += mass_of(work, candidate.radius);
-        done = pt_append_particle(work->scene, &added, count, particle, shape, pt_candidate_orientation(&work->candidates, k));
+        done = pt_append_particle(work->scene, &added, count, particle, shape,
+                                  pt_candidate_orientation(&work->candidates, k));
     }
     ledger->highest_id += count;
     ledger->emitted += count;
-    done = done && pt_set_origin(&added, work->emitter->group, pt_time_at(work->scene, engine->step)) && pt_add_particles(engine, &added);
+    done = done && pt_set_origin(&added, work->emitter->group, pt_time_at(work->scene, engine->step)) &&
+           pt_add_particles(engine, &added);
     pt_free_state(&added);
     return done;
 }

@@ -7,12 +7,15 @@
 #include "sim/io/candidates.h"
 #include "sim/scene/posed_shapes.h"
 
-static inline pt_posed_shape pt_pose_candidate(const pt_scene *scene, const pt_candidates *candidates, size_t index) {
+static inline pt_posed_shape pt_pose_candidate(const pt_scene *scene, const pt_candidates *candidates,
+                                               size_t index) {
     const pt_candidate *candidate = &candidates->at[index];
-    return pt_pose_shape(scene, candidate->shape, candidate->position, candidate->radius, pt_candidate_orientation(candidates, index));
+    return pt_pose_shape(scene, candidate->shape, candidate->position, candidate->radius,
+                         pt_candidate_orientation(candidates, index));
 }
 
-/* append.c: a pellet's spheres take ids from the particle's on. The state has its `last_dt`, and `capacity` particles. False if there is no memory. */
+/* append.c: a pellet's spheres take ids from the particle's on. The state has its `last_dt`, and `capacity`
+ * particles. False if there is no memory. */
 bool pt_append_particle(const pt_scene *scene, pt_state *state, size_t capacity, pt_particle_record particle,
                         uint32_t shape, pt_orientation orientation);
 

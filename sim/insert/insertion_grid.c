@@ -65,11 +65,14 @@ static size_t lay_out_levels(pt_insertion_grid *grid, pt_radii radii) {
 static size_t lay_out(pt_insertion_grid *grid) {
     const pt_candidates *candidates = grid->candidates;
     if (candidates->oriented == 0)
-        return lay_out_levels(grid, (pt_radii){candidates->at, candidates->count, sizeof(pt_candidate), offsetof(pt_candidate, radius)});
+        return lay_out_levels(grid, (pt_radii){candidates->at, candidates->count, sizeof(pt_candidate),
+                                               offsetof(pt_candidate, radius)});
     size_t count = 0;
     for (size_t i = 0; i < candidates->count; i++)
         count += grid->scene->shapes[candidates->at[i].shape].count;
-    float *radii = count <= INT32_MAX && pt_could_hold((double)count * PT_GRID_BYTES_PER_SPHERE) ? calloc(count + 1, sizeof *radii) : NULL;
+    float *radii = count <= INT32_MAX && pt_could_hold((double)count * PT_GRID_BYTES_PER_SPHERE)
+                       ? calloc(count + 1, sizeof *radii)
+                       : NULL;
     if (radii == NULL)
         return 0;
     for (size_t i = 0, at = 0; i < candidates->count; i++) {
@@ -82,8 +85,8 @@ static size_t lay_out(pt_insertion_grid *grid) {
     return buckets;
 }
 
-bool pt_open_grid(pt_insertion_grid *grid, const pt_scene *scene, bool all_tiles, const pt_candidates *candidates,
-                  pt_error *error) {
+bool pt_open_grid(pt_insertion_grid *grid, const pt_scene *scene, bool all_tiles,
+                  const pt_candidates *candidates, pt_error *error) {
     *grid = (pt_insertion_grid){.scene = scene, .walls = scene->first_walls, .candidates = candidates};
     for (int axis = 0; axis < 3; axis++)
         grid->lengths[axis] = all_tiles ? pt_domain_length(scene, axis) : pt_tile_length(scene, axis);
@@ -266,7 +269,8 @@ static bool clashes_with(const search *query, uint32_t index) {
     const pt_shape_sphere a = query->sphere;
     for (uint32_t k = 0; k < posed.count; k++) {
         const pt_shape_sphere b = pt_posed_sphere(&posed, k);
-        const double reach = query->sought == PT_TOUCHING ? (a.radius + b.radius) * PT_CLEARANCE : fmax(a.radius, b.radius);
+        const double reach =
+            query->sought == PT_TOUCHING ? (a.radius + b.radius) * PT_CLEARANCE : fmax(a.radius, b.radius);
         if (distance_squared(grid, a.centre, b.centre) < reach * reach)
             return true;
     }
@@ -351,5 +355,6 @@ bool pt_is_taken(const pt_insertion_grid *grid, const pt_posed_shape *posed) {
 
 bool pt_clashes_newly(const pt_insertion_grid *grid, uint32_t index, pt_nearness sought) {
     const pt_posed_shape posed = pt_pose_candidate(grid->scene, grid->candidates, index);
-    return clashes(&(search){grid, &posed, sought, grid->candidates->at[index].frozen, .this_round_only = true});
+    return clashes(
+        &(search){grid, &posed, sought, grid->candidates->at[index].frozen, .this_round_only = true});
 }

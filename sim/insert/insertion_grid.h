@@ -1,5 +1,6 @@
-/* The spheres of the candidates placed so far, hashed by cell. A fill asks tens of millions of times whether a place is
- * taken, so a cell's members lie together as low-precision copies, which decide all but the closest cases. */
+/* The spheres of the candidates placed so far, hashed by cell. A fill asks tens of millions of times whether
+ * a place is taken, so a cell's members lie together as low-precision copies, which decide all but the
+ * closest cases. */
 #ifndef PT_INSERTION_GRID_H
 #define PT_INSERTION_GRID_H
 
@@ -49,15 +50,15 @@ struct pt_insertion_grid {
     uint8_t round;     /* a batch of insertions; it wraps, which only costs a needless check */
 };
 
-bool pt_open_grid(pt_insertion_grid *grid, const pt_scene *scene, bool all_tiles, const pt_candidates *candidates,
-                  pt_error *error);
+bool pt_open_grid(pt_insertion_grid *grid, const pt_scene *scene, bool all_tiles,
+                  const pt_candidates *candidates, pt_error *error);
 void pt_close_grid(pt_insertion_grid *grid);
 
 /* Each candidate at most once. */
 void pt_add_to_grid(pt_insertion_grid *grid, uint32_t index);
 
-/* A member so near that the centre of a sphere of one is inside the other, or NULL. Two frozen ones need only lie
- * at different points. */
+/* A member so near that the centre of a sphere of one is inside the other, or NULL. Two frozen ones need only
+ * lie at different points. */
 const pt_candidate *pt_find_too_deep(const pt_insertion_grid *grid, uint32_t index);
 
 /* Whether a member is within the clearance. */
@@ -75,8 +76,7 @@ static inline void pt_begin_round(pt_insertion_grid *grid) {
 static inline pt_spot pt_spot_at(const pt_insertion_grid *grid, const double centre[3], float radius) {
     pt_spot spot = {.radius = radius};
     for (int axis = 0; axis < 3; axis++) {
-        const double at =
-            (centre[axis] - grid->scene->domain_min[axis]) * grid->units_per_metre[axis];
+        const double at = (centre[axis] - grid->scene->domain_min[axis]) * grid->units_per_metre[axis];
         spot.at[axis] = fabs(at) < 0x1p62 ? (uint32_t)(int64_t)at : 0;
     }
     return spot;

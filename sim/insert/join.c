@@ -8,7 +8,8 @@
 static pt_bounds bounds_of_groups(const pt_scene *scene, const pt_candidates *candidates, size_t fixed) {
     pt_bounds bounds = PT_NO_BOUNDS;
     for (size_t i = 0; i < fixed; i++)
-        pt_include(&bounds, candidates->at[i].position, candidates->at[i].radius * scene->shapes[candidates->at[i].shape].reach);
+        pt_include(&bounds, candidates->at[i].position,
+                   candidates->at[i].radius * scene->shapes[candidates->at[i].shape].reach);
     for (const pt_group *group = scene->groups; group < scene->groups + scene->group_count; group++) {
         if (group->source != PT_FROM_FILL)
             continue;
@@ -22,8 +23,9 @@ static pt_bounds bounds_of_groups(const pt_scene *scene, const pt_candidates *ca
 static bool is_near(const pt_scene *scene, const pt_bounds *bounds, const pt_candidate *obstacle) {
     bool near = true;
     for (int axis = 0; axis < 3; axis++)
-        near &= scene->periodic[axis] || (obstacle->position[axis] > bounds->min[axis] - 2 * obstacle->radius &&
-                                          obstacle->position[axis] < bounds->max[axis] + 2 * obstacle->radius);
+        near &=
+            scene->periodic[axis] || (obstacle->position[axis] > bounds->min[axis] - 2 * obstacle->radius &&
+                                      obstacle->position[axis] < bounds->max[axis] + 2 * obstacle->radius);
     return near;
 }
 
@@ -35,11 +37,14 @@ bool pt_add_obstacles(const pt_scene *scene, pt_candidates *candidates, size_t f
     for (size_t i = 0; i < stored->particle_count; i++) {
         const pt_particle_record *particle = &stored->particles[i];
         const pt_posed_shape posed = pt_pose_particle(scene, stored, i);
-        if (!pt_reserve_candidates(candidates, posed.count, error))
+        if (!pt_reserve_candidates(candidates, posed.count + (stored->particle_count - i - 1), error))
             return false;
         for (uint32_t k = 0; k < posed.count; k++) {
             const pt_shape_sphere sphere = pt_posed_sphere(&posed, k);
-            pt_candidate obstacle = {.radius = (float)sphere.radius, .id = particle->id, .group = PT_NO_ENTRY, .frozen = particle->frozen};
+            pt_candidate obstacle = {.radius = (float)sphere.radius,
+                                     .id = particle->id,
+                                     .group = PT_NO_ENTRY,
+                                     .frozen = particle->frozen};
             memcpy(obstacle.position, sphere.centre, sizeof obstacle.position);
             pt_wrap_position(scene, false, obstacle.position);
             if (is_near(scene, &bounds, &obstacle))

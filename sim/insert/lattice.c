@@ -12,9 +12,12 @@ typedef struct cell {
 } cell;
 
 static cell cell_of(const pt_scene *scene, const pt_group *group) {
-    const pt_posed_shape posed = pt_pose_shape(scene, group->shape, (const double[3]){0}, 1, pt_draw_orientation(&group->orientation, 0));
+    const pt_posed_shape posed = pt_pose_shape(scene, group->shape, (const double[3]){0}, 1,
+                                               pt_draw_orientation(&group->orientation, 0));
     const double reach = pt_bounding_sphere(&posed).radius;
-    const pt_bounds bounds = group->orientation.is_random ? (pt_bounds){{-reach, -reach, -reach}, {reach, reach, reach}} : pt_posed_bounds(&posed);
+    const pt_bounds bounds = group->orientation.is_random
+                                 ? (pt_bounds){{-reach, -reach, -reach}, {reach, reach, reach}}
+                                 : pt_posed_bounds(&posed);
     cell box = {.widest = pt_longest_side(bounds.min, bounds.max) / 2, .slack = pt_slack_of(&posed)};
     for (int axis = 0; axis < 3; axis++) {
         box.middle[axis] = (bounds.min[axis] + bounds.max[axis]) / 2;
@@ -71,7 +74,8 @@ static bool is_too_fine_to_search(const lattice *grid, double particles) {
 static void move_to_site(const lattice *grid, uint64_t site, double radius, double centre[3]) {
     for (int axis = 0; axis < 3; axis++) {
         const uint64_t along = (uint64_t)grid->sites[axis];
-        centre[axis] = grid->first[axis] + (double)(site % along) * grid->pitch[axis] - radius * grid->box.middle[axis];
+        centre[axis] =
+            grid->first[axis] + (double)(site % along) * grid->pitch[axis] - radius * grid->box.middle[axis];
         site /= along;
     }
 }
@@ -83,7 +87,8 @@ double pt_lattice_capacity(const pt_scene *scene, const pt_group *group, double 
     if (is_too_fine_to_search(&grid, wanted))
         return wanted;
     const double radius = fminf((float)group->sizes.largest, grid.largest);
-    pt_posed_shape largest = pt_pose_shape(scene, group->shape, (const double[3]){0}, radius, pt_draw_orientation(&group->orientation, 0));
+    pt_posed_shape largest = pt_pose_shape(scene, group->shape, (const double[3]){0}, radius,
+                                           pt_draw_orientation(&group->orientation, 0));
     if (group->orientation.is_random)
         largest = (pt_posed_shape){pt_bounding_sphere(&largest), .count = 1};
     double capacity = 0;
@@ -95,7 +100,8 @@ double pt_lattice_capacity(const pt_scene *scene, const pt_group *group, double 
 }
 
 /* Returns how many candidates found a free site. */
-static size_t try_lattice(const pt_insertion_grid *grid, const pt_extent *extent, const lattice *sites, uint32_t first, size_t count) {
+static size_t try_lattice(const pt_insertion_grid *grid, const pt_extent *extent, const lattice *sites,
+                          uint32_t first, size_t count) {
     pt_candidate *candidates = grid->candidates->at + first;
     for (size_t k = 0; k < count; k++)
         candidates[k].radius = fminf(candidates[k].radius, sites->largest);
@@ -109,7 +115,8 @@ static size_t try_lattice(const pt_insertion_grid *grid, const pt_extent *extent
 
 /* Exact columns would stand for ever. Each particle stays in its own cell, so it cannot meet its neighbours;
  * one that would meet anything else tries other shifts, and then stays on its site. */
-static void jitter_site(const pt_insertion_grid *grid, const pt_extent *extent, const lattice *sites, double jitter, uint64_t key, uint32_t index) {
+static void jitter_site(const pt_insertion_grid *grid, const pt_extent *extent, const lattice *sites,
+                        double jitter, uint64_t key, uint32_t index) {
     pt_candidate *candidate = &grid->candidates->at[index];
     const pt_candidate on_site = *candidate;
     for (uint64_t try = 0; try < JITTER_TRIES; try++) {
@@ -125,7 +132,8 @@ static void jitter_site(const pt_insertion_grid *grid, const pt_extent *extent, 
 }
 
 /* The widest lattice that holds them all, so that they spread through the region. */
-size_t pt_place_on_lattice(const pt_insertion_grid *grid, const pt_group *group, const pt_extent *extent, uint64_t key, uint32_t first, size_t count) {
+size_t pt_place_on_lattice(const pt_insertion_grid *grid, const pt_group *group, const pt_extent *extent,
+                           uint64_t key, uint32_t first, size_t count) {
     const cell box = cell_of(grid->scene, group);
     const double tightest = tightest_spacing(group, &box);
     double spacing = tightest;

@@ -4,12 +4,15 @@
 
 #define LEAST_TRIES_FOR_A_TURN 8U
 
-static bool is_open_to(const pt_scene *scene, const pt_walls *walls, const pt_extent *extent, pt_shape_sphere sphere, double slack) {
+static bool is_open_to(const pt_scene *scene, const pt_walls *walls, const pt_extent *extent,
+                       pt_shape_sphere sphere, double slack) {
     return pt_extent_holds(extent, sphere.centre, sphere.radius) &&
-           pt_wall_barring(scene, walls, extent, sphere.centre, sphere.radius * PT_CLEARANCE + slack) == PT_NONE;
+           pt_wall_barring(scene, walls, extent, sphere.centre, sphere.radius * PT_CLEARANCE + slack) ==
+               PT_NONE;
 }
 
-bool pt_is_open(const pt_scene *scene, const pt_walls *walls, const pt_extent *extent, const pt_posed_shape *posed) {
+bool pt_is_open(const pt_scene *scene, const pt_walls *walls, const pt_extent *extent,
+                const pt_posed_shape *posed) {
     const double slack = pt_slack_of(posed);
     if (posed->count > 1 && is_open_to(scene, walls, extent, pt_bounding_sphere(posed), slack))
         return true;
@@ -58,12 +61,16 @@ static void move_shape(const pt_place_search *search, const pt_bounds *own, pt_c
 static bool find_for_shape(const pt_insertion_grid *grid, pt_place_search *search, uint64_t end) {
     const pt_placing *placing = search->placing;
     pt_candidate *candidate = &grid->candidates->at[search->index];
-    const uint64_t tries_for_a_turn = LEAST_TRIES_FOR_A_TURN + grid->scene->shapes[candidate->shape].count / 16;
+    const uint64_t tries_for_a_turn =
+        LEAST_TRIES_FOR_A_TURN + grid->scene->shapes[candidate->shape].count / 16;
     pt_bounds own = {0};
     for (const uint64_t first = search->try; search->try < end; search->try++) {
-        const bool turns = search->try == first || (placing->orientation->is_random && search->try % tries_for_a_turn == 0);
-        if (turns && !pt_orient_to_fit(grid->scene, candidate->shape, candidate->radius, placing->orientation, &placing->extent,
-                              pt_subkey(~search->key, search->try / tries_for_a_turn), &grid->candidates->orientations[search->index], &own))
+        const bool turns =
+            search->try == first || (placing->orientation->is_random && search->try % tries_for_a_turn == 0);
+        if (turns &&
+            !pt_orient_to_fit(grid->scene, candidate->shape, candidate->radius, placing->orientation,
+                              &placing->extent, pt_subkey(~search->key, search->try / tries_for_a_turn),
+                              &grid->candidates->orientations[search->index], &own))
             return false;
         move_shape(search, &own, candidate);
         if (pt_is_free(grid, &placing->extent, search->index))

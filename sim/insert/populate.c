@@ -73,8 +73,8 @@ static bool add_fill(pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_
     const double total =
         (double)scene->state.particle_count + ((double)first + expected * spheres) * pt_tile_count(scene);
     if (total > PT_MAX_PARTICLES)
-        return PT_REFUSE(error, group->node, "brings the scene to %.0f %s; the limit is %u", total, spheres > 1 ? "spheres" : "particles",
-                         PT_MAX_PARTICLES);
+        return PT_REFUSE(error, group->node, "brings the scene to %.0f %s; the limit is %u", total,
+                         spheres > 1 ? "spheres" : "particles", PT_MAX_PARTICLES);
     const pt_node *count = pt_child(group->node, "count");
     if (!pt_check_amount(scene, group->material, &group->sizes, expected,
                          count != NULL ? count : pt_child(group->node, "mass"), error))
@@ -185,8 +185,10 @@ static bool prepare_shapes(const pt_scene *scene, pt_candidates *candidates, pt_
         if (candidate->shape == PT_SPHERE)
             continue;
         const pt_where where = pt_candidate_where(scene, candidate);
-        const uint64_t key = pt_subkey(pt_stream_key(scene, PT_STREAM_ORIENTATION, candidate->group), i - first);
-        if (!pt_check_shape_size(scene, candidate->shape, fmax(candidate->radius, group->sizes.largest), where, error) ||
+        const uint64_t key =
+            pt_subkey(pt_stream_key(scene, PT_STREAM_ORIENTATION, candidate->group), i - first);
+        if (!pt_check_shape_size(scene, candidate->shape, fmax(candidate->radius, group->sizes.largest),
+                                 where, error) ||
             !pt_check_shape_size(scene, candidate->shape, candidate->radius, where, error) ||
             (!pt_is_oriented(pt_candidate_orientation(candidates, i)) &&
              !pt_orient_candidate(candidates, i, pt_draw_orientation(&group->orientation, key), error)))
@@ -201,14 +203,16 @@ static bool place(pt_scene *scene, pt_candidates *candidates, size_t fixed, pt_e
         largest = fmax(largest, 2 * pt_largest_in(scene, candidates->at[i].shape, candidates->at[i].radius));
     const size_t count = candidates->count;
     pt_insertion_grid grid;
-    if (!prepare_shapes(scene, candidates, error) || !pt_fit_units(scene, largest, scene->state.particle_count == 0, error) ||
+    if (!prepare_shapes(scene, candidates, error) ||
+        !pt_fit_units(scene, largest, scene->state.particle_count == 0, error) ||
         !pt_add_obstacles(scene, candidates, fixed, error) ||
         !pt_open_grid(&grid, scene, false, candidates, error))
         return false;
     for (size_t i = count; i < candidates->count; i++)
         pt_add_to_grid(&grid, (uint32_t)i);
     candidates->count = count;
-    const bool done = pt_admit_placed(&grid, fixed, error) && pt_place_fills(scene, &grid, candidates, fixed, error);
+    const bool done =
+        pt_admit_placed(&grid, fixed, error) && pt_place_fills(scene, &grid, candidates, fixed, error);
     pt_close_grid(&grid);
     for (size_t i = fixed; done && i < count; i++)
         pt_wrap_position(scene, false, candidates->at[i].position);
@@ -267,23 +271,27 @@ static pt_particle_record finish_candidate(const pt_scene *scene, const pt_candi
 }
 
 /* Of the state's particles from `first` on, which are those of one candidate. */
-static bool check_ids(const pt_scene *scene, const pt_candidate *candidate, const pt_state *state, size_t first, pt_error *error) {
+static bool check_ids(const pt_scene *scene, const pt_candidate *candidate, const pt_state *state,
+                      size_t first, pt_error *error) {
     for (size_t i = first; i < state->particle_count; i++) {
         const uint32_t id = state->particles[i].id;
         if (i > 0 && id <= state->particles[i - 1].id)
-            return PT_REFUSE_AT(error, pt_candidate_where(scene, candidate),
-                                "id %u is already used: a bonded shape takes one for each of its spheres, here up to %u", id, state->particles[i - 1].id);
+            return PT_REFUSE_AT(
+                error, pt_candidate_where(scene, candidate),
+                "id %u is already used: a bonded shape takes one for each of its spheres, here up to %u", id,
+                state->particles[i - 1].id);
         if (pt_find_particle(&scene->state, id) != PT_NONE)
             return PT_REFUSE_AT(
                 error, pt_candidate_where(scene, candidate),
-                "id %u is already used in the snapshot; leave out the file's ids, or start them above %u",
-                id, scene->state.particles[scene->state.particle_count - 1].id);
+                "id %u is already used in the snapshot; leave out the file's ids, or start them above %u", id,
+                scene->state.particles[scene->state.particle_count - 1].id);
     }
     return true;
 }
 
 /* Likewise. False if there is no memory. */
-static bool set_origin(const pt_scene *scene, const pt_candidate *candidate, pt_state *state, size_t first, size_t capacity) {
+static bool set_origin(const pt_scene *scene, const pt_candidate *candidate, pt_state *state, size_t first,
+                       size_t capacity) {
     const uint32_t group = candidate->group_number;
     const double birth_time = pt_time_at(scene, scene->state.step) - candidate->age;
     bool done = true;
@@ -319,7 +327,8 @@ static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_
             pt_particle_record particle = finish_candidate(scene, candidate, offset);
             particle.id += (uint32_t)(t * ids_per_tile);
             const size_t first = state->particle_count;
-            if (!pt_append_particle(scene, state, count, particle, candidate->shape, pt_candidate_orientation(candidates, (uint32_t)order[k])) ||
+            if (!pt_append_particle(scene, state, count, particle, candidate->shape,
+                                    pt_candidate_orientation(candidates, (uint32_t)order[k])) ||
                 !set_origin(scene, candidate, state, first, count))
                 return PT_NO_MEMORY(error);
             if (!check_ids(scene, candidate, state, first, error))

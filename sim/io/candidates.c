@@ -9,7 +9,7 @@ pt_candidate pt_blank_candidate(const pt_scene *scene, uint32_t group, size_t li
     return (pt_candidate){.id = PT_NONE,
                           .material = scene->groups[group].material,
                           .group = (uint16_t)group,
- .shape = (uint16_t)scene->groups[group].shape,
+                          .shape = (uint16_t)scene->groups[group].shape,
                           .group_number = (uint16_t)scene->groups[group].number,
                           .line = (uint32_t)line,
                           .frozen = scene->groups[group].frozen};
@@ -65,10 +65,12 @@ bool pt_add_candidate(const pt_scene *scene, pt_candidates *candidates, pt_candi
     return true;
 }
 
-bool pt_orient_candidate(pt_candidates *candidates, size_t index, pt_orientation orientation, pt_error *error) {
+bool pt_orient_candidate(pt_candidates *candidates, size_t index, pt_orientation orientation,
+                         pt_error *error) {
     if (index >= candidates->oriented && !pt_is_oriented(orientation))
         return true;
-    pt_orientation *grown = pt_with_capacity(candidates->orientations, &candidates->orientation_capacity, index + 1, sizeof *grown);
+    pt_orientation *grown = pt_with_capacity(candidates->orientations, &candidates->orientation_capacity,
+                                             index + 1, sizeof *grown);
     if (grown == NULL)
         return PT_NO_MEMORY(error);
     candidates->orientations = grown;

@@ -16,8 +16,8 @@ typedef struct pt_candidate {
     uint32_t id; /* PT_NONE until it has one */
     double velocity[3], spin[3], age;
     uint32_t material;
-    uint32_t line;         /* in its group's file, or in the scene */
-    uint16_t group;        /* its entry in `particles`, or PT_NO_ENTRY */
+    uint32_t line;  /* in its group's file, or in the scene */
+    uint16_t group; /* its entry in `particles`, or PT_NO_ENTRY */
     uint16_t shape;
     uint16_t group_number; /* among the group names: its entry's, unless a file says otherwise */
     bool frozen;
@@ -32,7 +32,8 @@ typedef struct pt_candidates {
 } pt_candidates;
 
 /* Of length 1. A candidate that is given none gets its group's once all are read. */
-bool pt_orient_candidate(pt_candidates *candidates, size_t index, pt_orientation orientation, pt_error *error);
+bool pt_orient_candidate(pt_candidates *candidates, size_t index, pt_orientation orientation,
+                         pt_error *error);
 
 /* All zeros if it has been given none. Those may be passed on to pt_orient_candidate, and cost nothing. */
 static inline pt_orientation pt_candidate_orientation(const pt_candidates *candidates, size_t index) {
@@ -58,7 +59,12 @@ pt_where pt_candidate_where(const pt_scene *scene, const pt_candidate *candidate
 void pt_round_into_domain(const pt_scene *scene, pt_candidate *candidate);
 
 /* The random stream for one property of a group. Each particle has a subkey of it. */
-typedef enum pt_stream { PT_STREAM_SIZE, PT_STREAM_PLACE, PT_STREAM_VELOCITY, PT_STREAM_ORIENTATION } pt_stream;
+typedef enum pt_stream {
+    PT_STREAM_SIZE,
+    PT_STREAM_PLACE,
+    PT_STREAM_VELOCITY,
+    PT_STREAM_ORIENTATION
+} pt_stream;
 uint64_t pt_stream_key(const pt_scene *scene, pt_stream stream, uint64_t group);
 
 /* Adds a group's initial velocity and spin to a candidate's own. `key` is from PT_STREAM_VELOCITY. */

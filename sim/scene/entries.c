@@ -29,7 +29,8 @@ static bool read_orientation(const pt_node *node, pt_orientation_def *orientatio
         return PT_REFUSE(error, node, "expected 'random', or a quaternion as in [w, x, y, z]");
     return pt_read_numbers(node, 4, PT_ANY_VALUE, turn, error) &&
            (turn[0] * turn[0] + pt_dot3(turn + 1, turn + 1) > 1e-24 ||
-            PT_REFUSE(error, node, "a quaternion of length 0 is no turn; [1, 0, 0, 0] leaves the shape as typed"));
+            PT_REFUSE(error, node,
+                      "a quaternion of length 0 is no turn; [1, 0, 0, 0] leaves the shape as typed"));
 }
 
 /* The rows of a file may name their shapes themselves. */
@@ -46,7 +47,8 @@ bool pt_read_shape_of(const pt_scene *scene, const pt_node *entry, uint32_t *sha
     return node == NULL || read_orientation(node, orientation, error);
 }
 
-bool pt_read_sizes_of(pt_scene *scene, const pt_node *entry, uint32_t shape, pt_sizes *sizes, pt_error *error) {
+bool pt_read_sizes_of(pt_scene *scene, const pt_node *entry, uint32_t shape, pt_sizes *sizes,
+                      pt_error *error) {
     if (shape == PT_SPHERE || pt_child(entry, "radius") != NULL || pt_child(entry, "diameter") != NULL)
         return pt_read_sizes(&scene->arena, entry, sizes, error);
     *sizes = (pt_sizes){.smallest = scene->shapes[shape].radius, .largest = scene->shapes[shape].radius};

@@ -117,10 +117,12 @@ static double greatest_outflow(const pt_scene *scene, const pt_emitter *emitter,
     return outflow;
 }
 
-static bool check_region(const pt_scene *scene, const pt_emitter *emitter, const pt_extent *extent, pt_error *error) {
+static bool check_region(const pt_scene *scene, const pt_emitter *emitter, const pt_extent *extent,
+                         pt_error *error) {
     const pt_node *region = pt_child(emitter->node, "region");
     if (emitter->shape != PT_SPHERE)
-        return pt_check_shape_fits(scene, emitter->shape, emitter->sizes.largest, &emitter->orientation, extent, region, error);
+        return pt_check_shape_fits(scene, emitter->shape, emitter->sizes.largest, &emitter->orientation,
+                                   extent, region, error);
     const double diameter = 2 * emitter->sizes.largest;
     for (int axis = 0; axis < 3; axis++) {
         const double side = fmax(0, extent->max[axis] - extent->min[axis]);
@@ -138,7 +140,8 @@ static bool check_emitter(pt_scene *scene, const pt_emitter *emitter, pt_error *
     if (!check_region(scene, emitter, &extent, error))
         return false;
     if (extent.clipped)
-        pt_warn(scene, pt_child(emitter->node, "region"), "reaches outside the domain; only the part inside is used");
+        pt_warn(scene, pt_child(emitter->node, "region"),
+                "reaches outside the domain; only the part inside is used");
     const double particle = pt_sphere_mass(1, 1) * pt_mean_cube(&emitter->sizes);
     const double held = fmax(HANDFUL, PT_DENSEST_POUR * pt_region_volume(scene, &emitter->region) / particle);
     const double most = PT_DENSEST_POUR * greatest_outflow(scene, emitter, &extent) / particle;
@@ -151,7 +154,7 @@ static bool check_emitter(pt_scene *scene, const pt_emitter *emitter, pt_error *
         "can never be met: at most %.2g %s a second can leave the region, and a third of that is "
         "practical%s; lower the rate, or give a larger region or a higher 'velocity'",
         emitter->rate.value[0] * most / wanted, emitter->by_mass ? "kg" : "particles",
- emitter->shape != PT_SPHERE ? " for round shapes, and less for long or flat ones" : "");
+        emitter->shape != PT_SPHERE ? " for round shapes, and less for long or flat ones" : "");
 }
 
 bool pt_check_emitters(pt_scene *scene, pt_error *error) {

@@ -12,13 +12,11 @@ pt_posed_shape pt_pose_particle(const pt_scene *scene, const pt_state *state, si
                          pt_orientation_of(&state->fields, i));
 }
 
-pt_bounds pt_posed_bounds(const pt_posed_shape *posed) {
-    pt_bounds bounds = PT_NO_BOUNDS;
+void pt_include_posed(pt_bounds *bounds, const pt_posed_shape *posed) {
     for (uint32_t k = 0; k < posed->count; k++) {
         const pt_shape_sphere sphere = pt_posed_sphere(posed, k);
-        pt_include(&bounds, sphere.centre, sphere.radius);
+        pt_include(bounds, sphere.centre, sphere.radius);
     }
-    return bounds;
 }
 
 /* Returns its squared distance from the middle, which is not 0. */
@@ -46,8 +44,9 @@ pt_orientation pt_draw_orientation(const pt_orientation_def *given, uint64_t key
     if (given->is_random)
         draw_turn(key, turn);
     const double length = sqrt(turn[0] * turn[0] + pt_dot3(turn + 1, turn + 1));
-    return (pt_orientation){(float)(turn[0] / length),
-                            {(float)(turn[1] / length), (float)(turn[2] / length), (float)(turn[3] / length)}};
+    return (pt_orientation){
+        (float)(turn[0] / length),
+        {(float)(turn[1] / length), (float)(turn[2] / length), (float)(turn[3] / length)}};
 }
 
 bool pt_orient_to_fit(const pt_scene *scene, uint32_t shape, double radius, const pt_orientation_def *given,
@@ -83,9 +82,9 @@ bool pt_check_shape_fits(const pt_scene *scene, uint32_t shape, double radius,
             ? pt_print("reaches %g m from its centre, and fits at few orientations or none",
                        radius * scene->shapes[shape].reach)
             : pt_print("needs %g by %g by %g m as it is turned", needed[0], needed[1], needed[2]);
-    return PT_REFUSE(error, node,
-                     "has %g by %g by %g m inside the domain, too little for the shape '%s', which %s; make it "
-                     "larger, or give an 'orientation' that fits",
-                     fmax(0, sides[0]), fmax(0, sides[1]), fmax(0, sides[2]), scene->shapes[shape].name,
-                     need.text);
+    return PT_REFUSE(
+        error, node,
+        "has %g by %g by %g m inside the domain, too little for the shape '%s', which %s; make it "
+        "larger, or give an 'orientation' that fits",
+        fmax(0, sides[0]), fmax(0, sides[1]), fmax(0, sides[2]), scene->shapes[shape].name, need.text);
 }

@@ -47,7 +47,13 @@ static inline pt_shape_sphere pt_bounding_sphere(const pt_posed_shape *posed) {
     return sphere;
 }
 
-pt_bounds pt_posed_bounds(const pt_posed_shape *posed);
+void pt_include_posed(pt_bounds *bounds, const pt_posed_shape *posed);
+
+static inline pt_bounds pt_posed_bounds(const pt_posed_shape *posed) {
+    pt_bounds bounds = PT_NO_BOUNDS;
+    pt_include_posed(&bounds, posed);
+    return bounds;
+}
 
 /* The one given, or else one of the stream `key`, with all equally likely. */
 pt_orientation pt_draw_orientation(const pt_orientation_def *given, uint64_t key);

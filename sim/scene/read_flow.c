@@ -29,7 +29,7 @@ bool pt_read_emitter(pt_scene *scene, const pt_node *entry, pt_error *error) {
     return pt_read_material_of(scene, entry, &emitter->material, error) &&
            pt_check_particle_material(scene, emitter->material, error) &&
            pt_read_shape_of(scene, entry, &emitter->shape, &emitter->orientation, error) &&
- pt_read_sizes_of(scene, entry, emitter->shape, &emitter->sizes, error) &&
+           pt_read_sizes_of(scene, entry, emitter->shape, &emitter->sizes, error) &&
            pt_read_region(pt_child(entry, "region"), &emitter->region, error) &&
            pt_read_inside(scene, entry, &emitter->inside, error) && read_launch(scene, emitter, error) &&
            pt_read_timed(&scene->arena, rate, 1, PT_NOT_NEGATIVE, &emitter->rate, error) &&

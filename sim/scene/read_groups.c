@@ -35,7 +35,8 @@ static bool read_fill(pt_scene *scene, const pt_node *entry, pt_group *group, pt
 
 static bool read_positions(pt_scene *scene, const pt_node *list, pt_group *group, pt_error *error) {
     if (!pt_check_keys(list->parent, "name positions", COMMON_KEYS "radius diameter", error) ||
-        !pt_read_sizes_of(scene, list->parent, group->shape, &group->sizes, error) || !pt_check_list(list, error))
+        !pt_read_sizes_of(scene, list->parent, group->shape, &group->sizes, error) ||
+        !pt_check_list(list, error))
         return false;
     group->positions = pt_arena_take(&scene->arena, list->count, sizeof *group->positions);
     bool done = group->positions != NULL || PT_NO_MEMORY(error);

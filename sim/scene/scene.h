@@ -332,7 +332,8 @@ extern const pt_key pt_launch_keys[];
 bool pt_read_entry_name(pt_scene *scene, const pt_node *entry, const char **name, pt_error *error);
 bool pt_read_shape_of(const pt_scene *scene, const pt_node *entry, uint32_t *shape,
                       pt_orientation_def *orientation, pt_error *error);
-bool pt_read_sizes_of(pt_scene *scene, const pt_node *entry, uint32_t shape, pt_sizes *sizes, pt_error *error);
+bool pt_read_sizes_of(pt_scene *scene, const pt_node *entry, uint32_t shape, pt_sizes *sizes,
+                      pt_error *error);
 bool pt_read_inside(const pt_scene *scene, const pt_node *entry, const char **inside, pt_error *error);
 uint32_t pt_find_wall(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
 bool pt_read_wall_name(const pt_scene *scene, const pt_node *node, uint32_t *wall,
@@ -371,7 +372,8 @@ void pt_place_particle(const pt_space *space, const double centre[3],
 void pt_wrap_position(const pt_scene *scene, bool all_tiles, double centre[3]); /* along periodic axes */
 
 /* Refuses a clump or pellet of this radius that is too long for a period, or has too small a sphere. */
-bool pt_check_shape_size(const pt_scene *scene, uint32_t shape, double radius, pt_where where, pt_error *error);
+bool pt_check_shape_size(const pt_scene *scene, uint32_t shape, double radius, pt_where where,
+                         pt_error *error);
 
 /* Chooses the units again if they are too small for this diameter or for an emitter, or if `anew`, and
  * converts the state's positions. */

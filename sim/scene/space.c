@@ -7,7 +7,8 @@
 static double largest_emitted(const pt_scene *scene) {
     double diameter = 0;
     for (uint32_t k = 0; k < scene->emitter_count; k++)
-        diameter = fmax(diameter, 2 * pt_largest_in(scene, scene->emitters[k].shape, scene->emitters[k].sizes.largest));
+        diameter = fmax(diameter,
+                        2 * pt_largest_in(scene, scene->emitters[k].shape, scene->emitters[k].sizes.largest));
     return diameter;
 }
 
@@ -86,17 +87,19 @@ void pt_wrap_position(const pt_scene *scene, bool all_tiles, double centre[3]) {
     }
 }
 
-bool pt_check_shape_size(const pt_scene *scene, uint32_t shape, double radius, pt_where where, pt_error *error) {
+bool pt_check_shape_size(const pt_scene *scene, uint32_t shape, double radius, pt_where where,
+                         pt_error *error) {
     if (shape == PT_SPHERE)
         return true;
     const pt_particle_shape *given = &scene->shapes[shape];
     const double length = 2 * radius * given->reach;
     for (int axis = 0; axis < 3; axis++)
         if (scene->periodic[axis] && length * (1 - 1e-7) > pt_tile_length(scene, axis))
-            return PT_REFUSE_AT(error, where,
-                                "the shape '%s' is too long for the period along %c, %g m: at this size it needs "
-                                "%g m to turn in, or it could meet itself",
-                                given->name, "xyz"[axis], pt_tile_length(scene, axis), length);
+            return PT_REFUSE_AT(
+                error, where,
+                "the shape '%s' is too long for the period along %c, %g m: at this size it needs "
+                "%g m to turn in, or it could meet itself",
+                given->name, "xyz"[axis], pt_tile_length(scene, axis), length);
     return radius * given->smallest >= PT_RADII.low ||
            PT_REFUSE_AT(error, where, "at this size the shape '%s' has a sphere of radius %g m; expected %s",
                         given->name, radius * given->smallest, pt_format_range(PT_RADII).text);
@@ -105,8 +108,10 @@ bool pt_check_shape_size(const pt_scene *scene, uint32_t shape, double radius, p
 bool pt_fit_units(pt_scene *scene, double diameter, bool anew, pt_error *error) {
     const pt_space before = scene->model.space;
     const pt_state *state = &scene->state;
-    for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count; emitter++)
-        if (!pt_check_shape_size(scene, emitter->shape, emitter->sizes.largest, emitter->node->where, error) ||
+    for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
+         emitter++)
+        if (!pt_check_shape_size(scene, emitter->shape, emitter->sizes.largest, emitter->node->where,
+                                 error) ||
             !pt_check_shape_size(scene, emitter->shape, emitter->sizes.smallest, emitter->node->where, error))
             return false;
     if (!anew && units_suffice(scene, diameter))

@@ -1,6 +1,8 @@
 /* Finding free space among the particles, for the ball or a batch of new particles. */
 #include "sim/view/free_space.h"
 
+#include "sim/scene/posed_shapes.h"
+
 #include <stdlib.h>
 
 #define POINTS_ALONG 17
@@ -10,11 +12,8 @@
 #define LARGE_PRIME 2147483647U
 
 /* The k-th particle in a scattered order, so that the first few are a fair sample. */
-static const pt_particle_record *locate_scattered(const pt_scene *scene, const pt_state *state, size_t k,
-                                                  double centre[3]) {
-    const pt_particle_record *particle = &state->particles[k * LARGE_PRIME % state->particle_count];
-    pt_to_metres(&scene->model.space, particle->position, centre);
-    return particle;
+static pt_posed_shape pose_scattered(const pt_scene *scene, const pt_state *state, size_t k) {
+    return pt_pose_particle(scene, state, k * LARGE_PRIME % state->particle_count);
 }
 
 /* The walls as they are now. `given` is a copy, in which every mesh has its closed parts. */
@@ -53,10 +52,10 @@ static bool is_among_particles(const pt_scene *scene, const closed_walls *walls,
         if ((side_of(walls, wall, point) & pt_barred_sides(&walls->given[wall], group)) != 0)
             return false;
     for (size_t k = 0; k < state->particle_count && k < SAMPLED_PARTICLES; k++) {
-        double centre[3];
-        locate_scattered(scene, state, k, centre);
+        const pt_posed_shape particle = pose_scattered(scene, state, k);
+        const pt_shape_sphere sphere = pt_posed_sphere(&particle, 0);
         uint32_t wall = 0;
-        while (wall < count && side_of(walls, wall, centre) == side_of(walls, wall, point))
+        while (wall < count && side_of(walls, wall, sphere.centre) == side_of(walls, wall, point))
             wall++;
         if (wall == count)
             return true;
@@ -64,15 +63,21 @@ static bool is_among_particles(const pt_scene *scene, const closed_walls *walls,
     return state->particle_count == 0;
 }
 
-static bool is_empty(const pt_scene *scene, const pt_state *state, const pt_wall *sphere) {
-    for (size_t k = 0; k < state->particle_count; k++) {
-        double centre[3];
-        double offset[3];
-        const pt_particle_record *particle = locate_scattered(scene, state, k, centre);
-        pt_wall_offset(sphere, NULL, centre, offset);
-        const double reach = sphere->half_size[0] + particle->radius;
-        if (pt_dot3(offset, offset) < reach * reach)
-            return false;
+static bool touches(const pt_wall *space, pt_shape_sphere sphere) {
+    double offset[3];
+    pt_wall_offset(space, NULL, sphere.centre, offset);
+    const double reach = space->half_size[0] + sphere.radius;
+    return pt_dot3(offset, offset) < reach * reach;
+}
+
+static bool is_empty(const pt_scene *scene, const pt_state *state, const pt_wall *space) {
+    for (size_t i = 0; i < state->particle_count; i++) {
+        const pt_posed_shape particle = pose_scattered(scene, state, i);
+        if (!touches(space, pt_bounding_sphere(&particle)))
+            continue;
+        for (uint32_t k = 0; k < particle.count; k++)
+            if (touches(space, pt_posed_sphere(&particle, k)))
+                return false;
     }
     return true;
 }

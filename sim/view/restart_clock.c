@@ -2,6 +2,7 @@
 
 #include "kernels/engine/drivers.h"
 #include "sim/scene/bodies.h"
+#include "sim/scene/bonds.h"
 #include "sim/scene/results.h"
 #include "sim/scene/time_tables.h"
 
@@ -70,13 +71,27 @@ static bool bring_wall_forward(pt_scene *draft, const pt_scene *origin, uint32_t
     return done && (wall->body == NULL || bring_body_forward(draft, origin, wall, driver, now));
 }
 
+/* False if there is no memory. */
+static bool bring_loads_forward(pt_scene *draft, double now) {
+    pt_model *model = &draft->model;
+    model->group_loads =
+        pt_copy_table(draft, model->group_loads, model->group_load_count, sizeof(pt_group_load));
+    bool done = model->group_loads != NULL;
+    for (uint32_t k = 0; done && k < model->group_load_count; k++)
+        done = pt_rescale_timed(&draft->arena, &model->group_loads[k].force, 1, now) &&
+               pt_rescale_timed(&draft->arena, &model->group_loads[k].torque, 1, now);
+    return done;
+}
+
 bool pt_restart_clock(pt_scene *draft, const pt_scene *origin, pt_error *error) {
     const double now = pt_time_at(draft, draft->state.step);
     draft->emitters = pt_copy_table(draft, draft->emitters, draft->emitter_count, sizeof(pt_emitter));
     draft->sinks = pt_copy_table(draft, draft->sinks, draft->sink_count, sizeof(pt_zone));
     draft->fields = pt_copy_table(draft, draft->fields, draft->field_count, sizeof(pt_zone));
     draft->results = pt_copy_table(draft, draft->results, draft->result_count, sizeof(pt_result_def));
-    if (draft->emitters == NULL || draft->sinks == NULL || draft->fields == NULL || draft->results == NULL)
+    draft->bonds = pt_copy_table(draft, draft->bonds, draft->bond_count, sizeof(pt_bond_def));
+    if (draft->emitters == NULL || draft->sinks == NULL || draft->fields == NULL || draft->results == NULL ||
+        draft->bonds == NULL || !bring_loads_forward(draft, now))
         return PT_NO_MEMORY(error);
     for (uint32_t k = 0; k < draft->wall_count; k++)
         if (!bring_wall_forward(draft, origin, k, now))
@@ -97,5 +112,7 @@ bool pt_restart_clock(pt_scene *draft, const pt_scene *origin, pt_error *error) 
         bring_forward(&draft->fields[k].from, &draft->fields[k].until, now);
     for (uint32_t k = 0; k < draft->result_count; k++)
         draft->results[k].from = fmax(0, draft->results[k].from - now);
+    for (uint32_t k = 0; k < draft->bond_count; k++)
+        draft->bonds[k].at = fmax(0, draft->bonds[k].at - now);
     return true;
 }

@@ -1,6 +1,8 @@
 /* Writing the edited scene, with a view. */
 #include "sim/view/restart_clock.h"
 
+#include "sim/scene/bonds.h"
+
 #include <stdlib.h>
 
 /* Through the reader of a scene's own, so that what is saved can be read. */
@@ -33,6 +35,11 @@ static bool list_particles(pt_scene *draft, const char *scene_path, pt_error *er
                        "a scene cannot list the particles of a replicated snapshot; save the view from the "
                        "scene that it came from");
     const pt_state *state = &draft->state;
+    if (state->bond_count > 0)
+        return PT_FAIL(error, PT_BAD_INPUT,
+                       "a scene cannot list the intact bonds of a snapshot, such as those of '%s'; save a "
+                       "snapshot, or save the view from the scene that it came from",
+                       draft->bonds[state->bonds[0].law].name);
     pt_particle *particles = pt_arena_take(&draft->arena, state->particle_count, sizeof *particles);
     pt_group *group = pt_arena_take(&draft->arena, 1, sizeof *group);
     const char *path = pt_arena_print(&draft->arena, "%s.csv", scene_path);

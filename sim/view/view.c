@@ -1,5 +1,6 @@
 /* What a picture of a scene shows, where the scene does not say: the target and the colour ranges. */
 #include "sim/scene/colours.h"
+#include "sim/scene/posed_shapes.h"
 #include "sim/view/stage.h"
 
 /* Few particles reach the expected speed, which is that of the fastest. */
@@ -15,11 +16,10 @@ static census take_census(const pt_scene *scene) {
     census found = {.bounds = PT_NO_BOUNDS, .lowest = INFINITY, .highest = -INFINITY};
     for (size_t i = 0; i < scene->state.particle_count; i++) {
         const pt_particle_record *particle = &scene->state.particles[i];
-        double centre[3];
-        pt_to_metres(&scene->model.space, particle->position, centre);
-        pt_include(&found.bounds, centre, particle->radius);
-        found.lowest = fmin(found.lowest, centre[2]);
-        found.highest = fmax(found.highest, centre[2]);
+        const pt_posed_shape posed = pt_pose_particle(scene, &scene->state, i);
+        pt_include_posed(&found.bounds, &posed);
+        found.lowest = fmin(found.lowest, posed.whole.centre[2]);
+        found.highest = fmax(found.highest, posed.whole.centre[2]);
         found.fastest = fmax(found.fastest, pt_length(particle->velocity));
         found.fastest_spin = fmax(found.fastest_spin, pt_length(particle->spin));
         found.oldest = fmax(found.oldest, scene->info.time - pt_birth_time_at(&scene->state.fields, i));
@@ -109,8 +109,10 @@ static interval ids_of(const pt_scene *scene, double seconds) {
         const pt_emitter *emitter = &scene->emitters[k];
         const double each = emitter->by_mass ? pt_mean_mass(scene, emitter->material, &emitter->sizes) : 1;
         const double total = pt_emitter_total(scene, emitter) * pt_tile_count(scene);
-        ids.high += isfinite(total) ? fmax(0, total - (double)scene->ledger.feeds[k].given.count)
-                                    : pt_tile_count(scene) * seconds * emitter->rate.value[0] / each;
+        const double to_come = isfinite(total)
+                                   ? fmax(0, total - (double)scene->ledger.feeds[k].given.count)
+                                   : pt_tile_count(scene) * seconds * emitter->rate.value[0] / each;
+        ids.high += to_come * pt_particles_in(scene, emitter->shape);
     }
     return ids;
 }
