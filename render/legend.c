@@ -80,6 +80,15 @@ static void draw_key(const sheet *page, const pt_scene *scene, pt_field field, f
     }
 }
 
+/* In place of a key that would be too long, or say nothing. */
+static void draw_caption(const sheet *page, const pt_view *view) {
+    const char *text = !view->lacks[view->color]       ? "a colour for each fragment"
+                       : view->color == PT_FIELD_SHAPE ? "this scene has no clumps"
+                                                       : "this scene has no bonds";
+    pt_ink_text(page->ink, (pt_point){page->width - 1.5F * page->em, 1.2F * page->em}, (pt_point){1, 0},
+                page->text, text);
+}
+
 /* The unit of a length follows its range. */
 static unit unit_of(const pt_view *view) {
     const double *range = view->range[view->color];
@@ -162,7 +171,9 @@ static void draw_colours(sheet *page, const pt_scene *scene, const pt_view *view
     const float free_height = has_map ? fmaxf(page->height - 10.5F * page->em, page->em) : page->height;
     page->bar_length = fminf(13 * page->em, free_height / 2);
     const float map_top = 4.7F * page->em + page->bar_length;
-    if (pt_field_describe(view->color).is_categorical)
+    if (view->lacks[view->color] || view->color == PT_FIELD_FRAGMENT)
+        draw_caption(page, view);
+    else if (pt_field_describe(view->color).is_categorical)
         draw_key(page, scene, view->color, has_map ? map_top - 1.5F * page->em : page->height - 5 * page->em);
     else
         draw_particle_bar(page, view);

@@ -198,6 +198,9 @@ typedef enum pt_field {
     PT_FIELD_WX,
     PT_FIELD_WY,
     PT_FIELD_WZ,
+    PT_FIELD_SHAPE,
+    PT_FIELD_FRAGMENT,
+    PT_FIELD_FRAGMENT_MASS,
     PT_FIELD_COUNT, /* of those with a constant; any other columns follow them */
     PT_MAX_FIELDS = 63
 } pt_field;
@@ -207,12 +210,12 @@ const char *pt_field_name(pt_field field);
 
 typedef struct pt_field_info {
     const char *name, *title, *unit; /* all NULL past the last field */
-    bool is_categorical;             /* each value has a name and a colour, and there is no range */
+    bool is_categorical;             /* each value has a colour, and there is no range */
 } pt_field_info;
 
 pt_field_info pt_field_describe(pt_field field);
 
-/* The name of a value of a categorical field. NULL past the last. */
+/* The name of a value of a categorical field. NULL past the last, and for fragments, which have none. */
 const char *pt_category_name(const pt_scene *scene, pt_field field, size_t value);
 
 /* What a wall's map holds for each cell. */
@@ -251,6 +254,8 @@ typedef struct pt_view {
     bool has_maps;       /* whether any wall of the scene has one */
     pt_map_quantity map; /* that walls with a map are coloured by; PT_MAP_QUANTITIES for none */
     double map_range[2]; /* NaN to follow the values */
+
+    bool lacks[PT_MAX_FIELDS]; /* the fields that need clumps or bonds, in a scene with none */
 } pt_view;
 
 /* What the scene leaves open is chosen from its first state, which takes a pass over the particles. */
@@ -259,7 +264,7 @@ pt_view pt_scene_view(const pt_scene *scene);
 /* Up to a number that reads well at the end of a colour bar; 1 for a value that is not above 0. */
 double pt_round_for_bar(double value);
 
-/* True for a load whose range starts above 0. */
+/* True for a load or a fragment's mass whose range starts above 0. */
 bool pt_is_logarithmic(const pt_view *view);
 
 /* Whether any particle is of a material, at the first step or from an emitter. */
@@ -461,7 +466,7 @@ pt_status pt_sim_mean_field(pt_sim *sim, size_t index, pt_mean_field *field, pt_
 typedef struct pt_particle {
     double position[3];
     float velocity[3], spin[3]; /* at the same instant as the position */
-    float radius;
+    float radius;               /* of a clump, that of a sphere of its volume */
     uint32_t id;
     uint32_t material; /* an index into the scene's materials */
     bool frozen;
@@ -476,7 +481,7 @@ typedef struct pt_frame {
 
 pt_status pt_sim_frame(pt_sim *sim, pt_frame *frame, pt_error *error);
 
-/* The per-particle columns: "id", "position", "velocity", "group", "age" and so on. NULL past the last. */
+/* The per-particle columns of this scene: "id", "position", "group", "age" and so on. NULL past the last. */
 const char *pt_sim_column_name(const pt_sim *sim, size_t index);
 
 /* Ordered by id. Every column that is fetched stays valid until the simulation next steps or is edited. */
@@ -599,8 +604,8 @@ typedef struct pt_comparison {
     char report[1024]; /* names the worst particle and field */
 } pt_comparison;
 
-/* With a negative tolerance, every bit of state must agree. Otherwise positions may differ by that many
- * diameters, and velocities and rim speeds by that fraction of the rms speed. */
+/* With a negative tolerance, every bit of state must agree. Otherwise positions, of every point of a clump
+ * too, may differ by that many diameters, and velocities and rim speeds by that fraction of the rms speed. */
 pt_status pt_compare(const pt_scene *a, const pt_scene *b, double tolerance, pt_comparison *result,
                      pt_error *error);
 

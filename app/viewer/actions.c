@@ -83,6 +83,12 @@ static void go_home(viewer *state) {
     view->stage = state->home.stage;
 }
 
+static void show_next_colour(pt_view *view) {
+    do
+        view->color = pt_field_name(view->color + 1) != NULL ? view->color + 1 : PT_FIELD_SPEED;
+    while (view->lacks[view->color]);
+}
+
 static void change_view(viewer *state, int key) {
     pt_view *view = &state->view;
     if (key == 'X' || key == 'Y' || key == 'Z')
@@ -94,7 +100,7 @@ static void change_view(viewer *state, int key) {
     else if (key == 'H')
         go_home(state);
     else if (key == 'C')
-        view->color = pt_field_name(view->color + 1) != NULL ? view->color + 1 : PT_FIELD_SPEED;
+        show_next_colour(view);
     else if (key == 'M')
         show_map(state, view->map == PT_MAP_QUANTITIES ? PT_MAP_PRESSURE : view->map + 1);
     else if (key == 'W')

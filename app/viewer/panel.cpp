@@ -271,14 +271,21 @@ static bool take_range(const double wanted[2], double range[2]) {
 }
 
 static bool draw_colours(viewer *state) {
-    const char *titles[PT_MAX_FIELDS];
-    int count = 0;
-    for (; pt_field_name((pt_field)count) != nullptr; count++)
-        titles[count] = pt_field_describe((pt_field)count).title;
     pt_view *view = &state->view;
-    auto field = (int)view->color;
+    const char *titles[PT_MAX_FIELDS];
+    pt_field fields[PT_MAX_FIELDS];
+    int count = 0;
+    int chosen = 0;
+    for (auto field = PT_FIELD_SPEED; pt_field_name(field) != nullptr; field = (pt_field)(field + 1)) {
+        if (field == view->color)
+            chosen = count;
+        else if (view->lacks[field])
+            continue;
+        fields[count] = field;
+        titles[count++] = pt_field_describe(field).title;
+    }
     control("colour");
-    bool changed = ImGui::Combo("##colour", &field, titles, count, count);
+    bool changed = ImGui::Combo("##colour", &chosen, titles, count, count);
     if (!pt_field_describe(view->color).is_categorical) {
         double *range = view->range[view->color];
         double wanted[2] = {range[0], range[1]};
@@ -290,7 +297,7 @@ static bool draw_colours(viewer *state) {
         }
         changed |= typed && take_range(wanted, range);
     }
-    view->color = (pt_field)field;
+    view->color = changed ? fields[chosen] : view->color;
     return changed;
 }
 
@@ -403,7 +410,7 @@ static void draw_chosen(const viewer *state, float left) {
     ImGui::Text("%" PRIu32 ", of %s%s", particle->id, state->scene->materials[particle->material].name,
                 particle->frozen ? ", frozen" : "");
     label("radius");
-    ImGui::Text("%.5g m", particle->radius);
+    ImGui::Text("%.5g m%s", particle->radius, state->view.lacks[PT_FIELD_SHAPE] ? "" : ", by volume");
     label("position");
     ImGui::Text("%.6g, %.6g, %.6g m", particle->position[0], particle->position[1], particle->position[2]);
     label("velocity");

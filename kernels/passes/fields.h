@@ -5,20 +5,21 @@
 
 #include "kernels/physics/orientation.h"
 
-/* X(value, name, type, width, unit, default, whether frames and colours show it: true, false or as_age).
- * The default is that of the first part, and any others are 0. */
+/* X(value, name, type, width, unit, default, how frames and colours show it). The last is true, false, or the
+ * name of a row of its own in sim/scene/columns.c. The default is that of the first part, and any others are
+ * 0. */
 #define PT_SAVED_FIELDS(X)                                                                                   \
-    X(PT_GROUP, group, uint32_t, 1, "", 0, true)                                                             \
+    X(PT_GROUP, group, uint32_t, 1, "", 0, as_group)                                                         \
     X(PT_BIRTH_TIME, birth_time, double, 1, "s", 0, as_age)                                                  \
-    X(PT_SHAPE, shape, uint32_t, 1, "", 0, false)                                                            \
-    X(PT_ORIENTATION, orientation, float, 4, "", 1, false)                                                   \
+    X(PT_SHAPE, shape, uint32_t, 1, "", 0, as_shape)                                                         \
+    X(PT_ORIENTATION, orientation, float, 4, "", 1, as_quaternion)                                           \
     X(PT_MOMENTUM, momentum, float, 3, "1/s", 0, false)
 
 /* The engine makes these from the rest, so a state and a snapshot have none. */
 #define PT_DERIVED_FIELDS(X)                                                                                 \
     X(PT_CLUMP, clump, uint32_t, 1, "", 0, false) /* of a member: the index of its clump's centre */         \
-    X(PT_FRAGMENT, fragment, uint32_t, 1, "", 0, false)                                                      \
-    X(PT_FRAGMENT_MASS, fragment_mass, float, 1, "kg", 0, false)
+    X(PT_FRAGMENT, fragment, uint32_t, 1, "", 0, with_bonds)                                                 \
+    X(PT_FRAGMENT_MASS, fragment_mass, float, 1, "kg", 0, with_bonds)
 
 #define PT_PARTICLE_FIELDS(X) PT_SAVED_FIELDS(X) PT_DERIVED_FIELDS(X)
 

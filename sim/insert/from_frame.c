@@ -1,7 +1,9 @@
 /* A recorded frame as a scene's first state. It has no contact history, so it is for looking at. */
+#include "kernels/engine/clumps.h"
 #include "kernels/engine/drivers.h"
 #include "sim/insert/insert.h"
 #include "sim/io/formats.h"
+#include "sim/io/members.h"
 
 #include <stdlib.h>
 
@@ -26,6 +28,18 @@ static bool name_groups(pt_scene *scene, pt_state *state) {
         if (pt_group_at(&state->fields, i) == scene->group_name_count)
             return pt_add_group_name(scene, &scene->arena, PT_ADDED_GROUP) != PT_NONE;
     return true;
+}
+
+static bool refuse_particle(const char *path, uint32_t id, pt_error *error) {
+    return PT_REFUSE_AT(error, ((pt_where){path, 0}), "particle %u is damaged, or not of this run's scene",
+                        id);
+}
+
+static bool gather_clumps(const pt_scene *scene, pt_particle_table *frame, const char *path,
+                          pt_error *error) {
+    uint32_t damaged = 0;
+    const bool has_none = frame->fields.at[PT_SHAPE] == NULL && frame->fields.at[PT_ORIENTATION] == NULL;
+    return has_none || pt_gather_clumps(scene, frame, &damaged) || refuse_particle(path, damaged, error);
 }
 
 /* Takes the frame's fields and drives. */
@@ -55,9 +69,13 @@ static bool populate(pt_scene *scene, pt_particle_table *frame, const char *path
         if (!pt_is_valid_particle(scene, &state->particles[i]) || !is_in_domain(scene, particle) ||
             (i > 0 && particle->id <= particle[-1].id) ||
             pt_group_at(&state->fields, i) >= scene->group_name_count ||
-            !isfinite(pt_birth_time_at(&state->fields, i)))
-            return PT_REFUSE_AT(error, ((pt_where){path, 0}),
-                                "particle %u is damaged, or not of this run's scene", particle->id);
+            !isfinite(pt_birth_time_at(&state->fields, i)) ||
+            !isfinite(pt_fragment_mass_at(&state->fields, i)))
+            return refuse_particle(path, particle->id, error);
+        const uint32_t shape = pt_shape_at(&state->fields, i);
+        if (shape != PT_SPHERE && !pt_make_clump(&scene->model, state, frame->count, i, shape,
+                                                 pt_orientation_of(&state->fields, i)))
+            return PT_NO_MEMORY(error);
         largest = fmax(largest, 2.0 * particle->radius);
         scene->ledger.highest_id = particle->id;
     }
@@ -73,7 +91,8 @@ bool pt_populate_from_frame(pt_scene *scene, const pt_frame *when, const char *p
     if (!isfinite(when->time) || when->time < 0)
         return PT_REFUSE_AT(error, ((pt_where){path, 0}), "its time in the index of frames is damaged");
     pt_particle_table frame = {.step = when->step, .time = when->time};
-    const bool done = pt_read_vtp(path, &frame, error) && populate(scene, &frame, path, error);
+    const bool done = pt_read_vtp(path, &frame, error) && gather_clumps(scene, &frame, path, error) &&
+                      populate(scene, &frame, path, error);
     pt_free_particle_table(&frame);
     return done;
 }

@@ -5,16 +5,19 @@
 #include <inttypes.h>
 
 void pt_write_csv(const pt_scene *scene, const pt_particle_table *table, FILE *stream) {
-    for (const pt_column_def *def = pt_columns; def < pt_columns + pt_column_count; def++)
+    const pt_column_list columns = pt_columns_of(scene);
+    for (size_t k = 0; k < columns.count; k++) {
+        const pt_column_def *def = &pt_columns[columns.at[k]];
         for (size_t part = 0; part < def->column.width; part++)
-            fprintf(stream, def > pt_columns ? ",%s" : "%s", pt_heading(def, part).text);
+            fprintf(stream, k > 0 ? ",%s" : "%s", pt_heading(def, part).text);
+    }
     pt_last_cells last = {0};
     for (size_t row = 0; row < table->count; row++) {
         fprintf(stream, "\n%u", table->particles[row].id);
-        for (size_t k = PT_ID_COLUMN + 1; k < pt_column_count; k++) {
-            const pt_column_def *def = &pt_columns[k];
+        for (size_t k = PT_ID_COLUMN + 1; k < columns.count; k++) {
+            const pt_column_def *def = &pt_columns[columns.at[k]];
             if (def->name_of == NULL) {
-                pt_write_number_cells(table, k, row, ',', &last, stream);
+                pt_write_number_cells(table, columns.at[k], row, ',', &last, stream);
                 continue;
             }
             uint32_t number = 0;
@@ -39,6 +42,7 @@ typedef struct statistic {
 #define OF_STATE(member) offsetof(pt_wall_state, member)
 #define OF_MEAN(member) offsetof(pt_mean_load, member)
 #define OF_PROBE(member) offsetof(pt_probe_reading, member)
+#define OF_BONDS(member) offsetof(pt_bond_counts, member)
 #define OF_EMITTER(member) offsetof(pt_emitted, member)
 
 static const statistic totals[] = {TOTAL(step, 0),
@@ -104,6 +108,8 @@ static const statistic state_of_wall[] = {
     {"_wz", OF_STATE(spin[2]), 10},     {0}};
 static const statistic mixing_of_probe[] = {{"_lacey", OF_PROBE(lacey), 9}, {0}};
 static const statistic slope_of_probe[] = {{"_slope", OF_PROBE(slope), 9}, {0}};
+static const statistic of_bonds[] = {{"_intact", OF_BONDS(intact), 0}, {"_broken", OF_BONDS(broken), 0}, {0}};
+static const statistic of_fragments[] = {TOTAL(fragments, 0), TOTAL(largest_fragment, 10), {0}};
 
 /* The sign of a zero or a NaN depends on the processor, so it is dropped. */
 static void write_value(const statistic *column, const void *value, FILE *stream) {
@@ -185,5 +191,8 @@ void pt_write_stats_line(const pt_scene *scene, const pt_stats *stats, FILE *str
         if (!pt_is_still(&scene->walls[k]))
             write_columns(state_of_wall, info->wall_names[k], parts.wall_states, k, sizeof(pt_wall_state),
                           stream);
+    write_each(of_bonds, info->bond_names, info->bond_count, parts.bonds, sizeof(pt_bond_counts), stream);
+    if (info->bond_count > 0)
+        write_columns(of_fragments, NULL, stats, 0, sizeof *stats, stream);
     fputc('\n', stream);
 }

@@ -202,8 +202,8 @@ static bool choose_column(reader *dump, const char *name, size_t place[SLOTS]) {
 
 /* Forces, torques, image flags, and the values of computes, fixes and variables. No one expects them back. */
 static bool is_result(const char *name) {
-    static const char *const results[] = {"fx", "fy", "fz", "tqx",  "tqy",   "tqz",
-                                          "ix", "iy", "iz", "proc", "group", "age"};
+    static const char *const results[] = {"fx", "fy", "fz",   "tqx",   "tqy", "tqz",      "ix",
+                                          "iy", "iz", "proc", "group", "age", "fragment", "fragment_mass"};
     for (size_t k = 0; k < PT_COUNT_OF(results); k++)
         if (strcasecmp(name, results[k]) == 0)
             return true;
@@ -243,6 +243,11 @@ static bool read_columns(reader *dump, char *heading) {
         if (strcasecmp(name, "shapex") == 0)
             return PT_REFUSE_AT(file->error, file->where,
                                 "the column shapex is for particles that are not spheres");
+        if (strcasecmp(name, "shape") == 0)
+            return PT_REFUSE_AT(
+                file->error, file->where,
+                "the column shape marks a dump of clumps, whose spheres would be read as loose "
+                "ones that overlap; export them as .csv, or start from a snapshot");
     }
     if (dump->chosen[MASS] != NULL && dump->chosen[MASS]->form != DENSITY)
         file->types.density_tolerance = DENSITY_FROM_MASS;

@@ -4,10 +4,11 @@
 
 #include "sim/scene/columns.h"
 
+/* For VTP and dumps, the table has a row for each sphere of a clump: see members.h. */
 typedef void pt_frame_writer(const pt_scene *scene, const pt_particle_table *table, FILE *stream);
 pt_frame_writer pt_write_vtp, pt_write_csv, pt_write_dump, pt_write_lammps_data;
 
-void pt_write_contacts_vtp(const pt_contact_forces *forces, double time, FILE *stream);
+void pt_write_contacts_vtp(const pt_scene *scene, const pt_contact_forces *forces, double time, FILE *stream);
 void pt_write_walls_vtp(const pt_scene *scene, uint64_t step, FILE *stream);
 
 /* A row of stats.csv, or its header if `stats` is NULL. */

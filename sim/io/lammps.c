@@ -12,18 +12,21 @@ static bool is_in_dump(size_t column) {
     return column != PT_MATERIAL_COLUMN && column != PT_FROZEN_COLUMN;
 }
 
+/* The spheres of a clump share its id, so that becomes their molecule's, and the atoms count the rows. */
 void pt_write_dump(const pt_scene *scene, const pt_particle_table *frame, FILE *stream) {
+    const pt_column_list columns = pt_columns_of(scene);
+    const bool has_molecules = pt_has_rigid_shapes(scene);
     fprintf(stream, PT_DUMP_START "%llu\nITEM: NUMBER OF ATOMS\n%zu\nITEM: BOX BOUNDS",
             (unsigned long long)frame->step, frame->count);
     for (int axis = 0; axis < 3; axis++)
         fputs(scene->periodic[axis] ? " pp" : " ff", stream);
     for (int axis = 0; axis < 3; axis++)
         fprintf(stream, "\n%.17g %.17g", scene->domain_min[axis], pt_domain_end(scene, axis));
-    fputs("\nITEM: ATOMS id type", stream);
-    for (size_t k = PT_ID_COLUMN + 1; k < pt_column_count; k++) {
-        pt_column_def def = pt_columns[k];
-        def.prefix = k == PT_SPIN_COLUMN ? "omega" : def.prefix;
-        for (size_t part = 0; is_in_dump(k) && part < def.column.width; part++)
+    fprintf(stream, "\nITEM: ATOMS id%s type", has_molecules ? " mol" : "");
+    for (size_t k = PT_ID_COLUMN + 1; k < columns.count; k++) {
+        pt_column_def def = pt_columns[columns.at[k]];
+        def.prefix = columns.at[k] == PT_SPIN_COLUMN ? "omega" : def.prefix;
+        for (size_t part = 0; is_in_dump(columns.at[k]) && part < def.column.width; part++)
             fprintf(stream, " %s", pt_heading(&def, part).text);
     }
     fputs(" frozen density", stream);
@@ -33,10 +36,13 @@ void pt_write_dump(const pt_scene *scene, const pt_particle_table *frame, FILE *
     pt_last_cells last = {0};
     for (size_t row = 0; row < frame->count; row++) {
         const pt_particle *particle = &frame->particles[row];
-        fprintf(stream, "\n%u %u", particle->id, type_of(scene, particle));
-        for (size_t k = PT_ID_COLUMN + 1; k < pt_column_count; k++)
-            if (is_in_dump(k))
-                pt_write_number_cells(frame, k, row, ' ', &last, stream);
+        if (has_molecules)
+            fprintf(stream, "\n%zu %u %u", row + 1, particle->id, type_of(scene, particle));
+        else
+            fprintf(stream, "\n%u %u", particle->id, type_of(scene, particle));
+        for (size_t k = PT_ID_COLUMN + 1; k < columns.count; k++)
+            if (is_in_dump(columns.at[k]))
+                pt_write_number_cells(frame, columns.at[k], row, ' ', &last, stream);
         fprintf(stream, " %d %s", particle->frozen, densities[particle->material].text);
     }
     fputc('\n', stream);

@@ -70,13 +70,14 @@ void pt_write_vtp(const pt_scene *scene, const pt_particle_table *table, FILE *s
     static const size_t members[PT_MEMBER_COLUMNS - 1] = {PT_ID_COLUMN,       PT_RADIUS_COLUMN,
                                                           PT_MATERIAL_COLUMN, PT_FROZEN_COLUMN,
                                                           PT_VELOCITY_COLUMN, PT_SPIN_COLUMN};
+    const pt_column_list columns = pt_columns_of(scene);
     pt_vtk_array arrays[PT_MAX_COLUMNS + 2];
     write_time(table->time, stream);
-    for (size_t k = 0; k < pt_column_count; k++) {
-        const bool is_last = k + 1 == pt_column_count;
+    for (size_t k = 0; k < columns.count; k++) {
+        const bool is_last = k + 1 == columns.count;
         const pt_column_def *def = &pt_columns[is_last                    ? PT_POSITION_COLUMN
                                                : k < PT_COUNT_OF(members) ? members[k]
-                                                                          : k + 1];
+                                                                          : columns.at[k + 1]];
         arrays[k] = (pt_vtk_array){is_last ? "Points" : "PointData Scalars=\"radius\" Vectors=\"velocity\"",
                                    {.column = def->column},
                                    def};
@@ -85,7 +86,7 @@ void pt_write_vtp(const pt_scene *scene, const pt_particle_table *table, FILE *s
             write_names(scene, def, stream);
     }
     pt_write_vtk_drives(scene, stream);
-    write_cells(arrays, pt_column_count, "Verts", table, stream);
+    write_cells(arrays, columns.count, "Verts", table, stream);
 }
 
 #define OF_CONTACT(element, name, type, member)                                                              \
@@ -93,7 +94,8 @@ void pt_write_vtp(const pt_scene *scene, const pt_particle_table *table, FILE *s
 #define CELL_DATA(member, type)                                                                              \
     OF_CONTACT("CellData Scalars=\"force\" Vectors=\"normal_force\"", #member, type, member)
 
-void pt_write_contacts_vtp(const pt_contact_forces *forces, double time, FILE *stream) {
+void pt_write_contacts_vtp(const pt_scene *scene, const pt_contact_forces *forces, double time,
+                           FILE *stream) {
     pt_vtk_array arrays[] = {CELL_DATA(id, PT_INT32),
                              CELL_DATA(partner, PT_INT32),
                              CELL_DATA(wall, PT_INT32),
@@ -102,11 +104,15 @@ void pt_write_contacts_vtp(const pt_contact_forces *forces, double time, FILE *s
                              CELL_DATA(force, PT_FLOAT32),
                              CELL_DATA(normal_force, PT_FLOAT32),
                              CELL_DATA(tangential_force, PT_FLOAT32),
-                             OF_CONTACT("Points", "position", PT_FLOAT64, ends),
+                             CELL_DATA(bond, PT_INT32),
+                             {0},
                              {0},
                              {0}};
+    size_t count = PT_COUNT_OF(arrays) - 3;
+    count -= scene->bond_count == 0; /* leaves out `bond` */
+    arrays[count++] = (pt_vtk_array)OF_CONTACT("Points", "position", PT_FLOAT64, ends);
     write_time(time, stream);
-    write_cells(arrays, PT_COUNT_OF(arrays) - 2, "Lines", NULL, stream);
+    write_cells(arrays, count, "Lines", NULL, stream);
 }
 
 /* Walls are gone through once for each array, so even a large mesh takes no memory. */

@@ -21,33 +21,12 @@ typedef struct tally {
     double sum, divisor; /* of `mean` */
 } tally;
 
-static bool find_column(const pt_node *name, const char *header, size_t *column, pt_error *error) {
-    if (name == NULL)
-        return true;
-    char *headings = strdup(header);
-    if (headings == NULL)
-        return PT_NO_MEMORY(error);
-    const char *nearest = NULL;
-    const bool done = pt_find_heading(name->text, headings, column, &nearest) ||
-                      PT_REFUSE(error, name, PT_NO_SUCH_HEADING, pt_excerpt(name->text).text, nearest);
-    free(headings);
-    return done;
-}
-
-static bool read_condition(const pt_node *text, const char *header, pt_until *condition, pt_error *error) {
-    if (text == NULL)
-        return true;
-    char *headings = strdup(header);
-    const bool done = headings != NULL ? pt_read_until(text->text, text->where, headings, condition, error)
-                                       : PT_NO_MEMORY(error);
-    free(headings);
-    return done;
-}
-
 static bool find_columns(const char *header, tally *sums, pt_error *error) {
-    return find_column(sums->def->column, header, &sums->column, error) &&
-           find_column(sums->def->over, header, &sums->over, error) &&
-           read_condition(sums->def->unless, header, &sums->unless, error);
+    const pt_result_def *def = sums->def;
+    return pt_find_stats_column(def->column, header, &sums->column, error) &&
+           (def->over == NULL || pt_find_stats_column(def->over, header, &sums->over, error)) &&
+           (def->unless == NULL ||
+            pt_read_until(def->unless->text, def->unless->where, header, &sums->unless, error));
 }
 
 bool pt_check_results(const pt_scene *scene, const char *header, pt_error *error) {

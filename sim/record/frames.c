@@ -40,8 +40,8 @@ static bool write_contacts(void *context, pt_error *error) {
     bool done = (contacts != NULL || lacks_memory(slot, slot->record_count * sizeof *contacts, error)) &&
                 pt_begin_output(&output, path.text, error);
     if (done) {
-        pt_write_contacts_vtp(&(pt_contact_forces){slot->record_count, contacts}, slot->frame.time,
-                              output.stream);
+        pt_write_contacts_vtp(slot->scene, &(pt_contact_forces){slot->record_count, contacts},
+                              slot->frame.time, output.stream);
         done = pt_finish_output(&output, false, error);
     }
     free(contacts);

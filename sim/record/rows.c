@@ -60,18 +60,26 @@ static char *take_heading(char **cursor) {
 }
 
 /* Letter case decides only between columns that differ in nothing else. */
-bool pt_find_heading(const char *name, char *header, size_t *column, const char **nearest) {
-    *nearest = "step";
+bool pt_find_stats_column(const pt_node *typed, const char *header, size_t *column, pt_error *error) {
+    const char *name = typed->text;
+    char *headings = strdup(header);
+    if (headings == NULL)
+        return PT_NO_MEMORY(error);
+    const char *nearest = "step";
     bool is_found = false;
+    char *cursor = headings;
     size_t index = 0;
-    for (const char *heading; (heading = take_heading(&header)) != NULL; index++) {
+    for (const char *heading; (heading = take_heading(&cursor)) != NULL; index++) {
         if (strcmp(heading, name) == 0 || (!is_found && strcasecmp(heading, name) == 0)) {
             *column = index;
             is_found = true;
         }
-        *nearest = pt_nearer(name, *nearest, heading);
+        nearest = pt_nearer(name, nearest, heading);
     }
-    return is_found;
+    const bool done = is_found || PT_REFUSE(error, typed, "stats.csv has no column '%s'; the nearest is '%s'",
+                                            pt_excerpt(name).text, nearest);
+    free(headings);
+    return done;
 }
 
 bool pt_check_header(FILE *stream, const char *path, const char *header, pt_error *error) {

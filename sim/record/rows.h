@@ -3,6 +3,7 @@
 #define PT_ROWS_H
 
 #include "sim/base/text_stream.h"
+#include "sim/yaml/tree.h"
 
 /* All of them, or none. */
 bool pt_append_rows(int file, const char *path, pt_bytes rows, pt_error *error);
@@ -14,9 +15,8 @@ bool pt_read_row(FILE *stream, pt_bytes *line);
 const char *pt_cell_in(const char *row, size_t column);
 double pt_number_in(const char *row, size_t column); /* NaN if that cell has none */
 
-/* By the name that a user would type. `header` is overwritten, and `nearest` may point into it. */
-bool pt_find_heading(const char *name, char *header, size_t *column, const char **nearest);
-#define PT_NO_SUCH_HEADING "stats.csv has no column '%s'; the nearest is '%s'"
+/* By the name that a user would type. */
+bool pt_find_stats_column(const pt_node *typed, const char *header, size_t *column, pt_error *error);
 
 /* Reads the first line, and refuses any other than this. */
 bool pt_check_header(FILE *stream, const char *path, const char *header, pt_error *error);

@@ -14,8 +14,8 @@ typedef struct pt_until {
     bool has_not_held, is_met; /* in the rows so far */
 } pt_until;
 
-/* `header` is the first line of stats.csv, and is overwritten. */
-bool pt_read_until(const char *text, pt_where where, char *header, pt_until *until, pt_error *error);
+/* `header` is the first line of stats.csv. */
+bool pt_read_until(const char *text, pt_where where, const char *header, pt_until *until, pt_error *error);
 
 /* A row in which the column is NaN says nothing either way. */
 bool pt_holds_in(const pt_until *until, const char *row);

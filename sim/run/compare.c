@@ -1,12 +1,15 @@
 /* Comparing two states, particle by particle. */
 #include "kernels/engine/drivers.h"
 #include "sim/base/column.h"
+#include "sim/scene/bonds.h"
 #include "sim/scene/measures.h"
+#include "sim/scene/particle_shapes.h"
 #include "sim/snapshot/snapshot.h"
 
-typedef enum quantity { POSITION, VELOCITY, SPIN, QUANTITIES } quantity;
+typedef enum quantity { POSITION, VELOCITY, SPIN, ORIENTATION, QUANTITIES } quantity;
 
-/* The largest difference in each quantity: in diameters for position, in m/s for velocity and rim speed. */
+/* The largest difference in each quantity: in diameters for position and orientation, in m/s for velocity and
+ * rim speed. */
 typedef struct differences {
     double largest[QUANTITIES];
     uint32_t id[QUANTITIES];
@@ -15,6 +18,18 @@ typedef struct differences {
 } differences;
 
 #define DIFFER(result, ...) (snprintf((result)->report, sizeof(result)->report, __VA_ARGS__), false)
+
+static bool same_bits(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
+}
+
+static const pt_particle_shape *shape_of(const pt_scene *scene, size_t i) {
+    return &scene->shapes[pt_shape_at(&scene->state.fields, i)];
+}
+
+static bool same_shape(const pt_particle_shape *x, const pt_particle_shape *y) {
+    return strcmp(x->name, y->name) == 0 && same_bits(&x->mass, &y->mass, sizeof x->mass);
+}
 
 static bool same_particles(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
     const size_t in_a = a->state.particle_count;
@@ -30,6 +45,7 @@ static bool same_particles(const pt_scene *a, const pt_scene *b, pt_comparison *
         const char *material_x = a->materials[x->material].name;
         const char *material_y = b->materials[y->material].name;
         const char *what = x->radius != y->radius                                           ? "radius"
+                           : !same_shape(shape_of(a, i), shape_of(b, i))                    ? "shape"
                            : x->frozen != y->frozen                                         ? "being frozen"
                            : strcmp(material_x, material_y) != 0                            ? "material"
                            : pt_density_of(a, x->material) != pt_density_of(b, y->material) ? "mass"
@@ -40,8 +56,41 @@ static bool same_particles(const pt_scene *a, const pt_scene *b, pt_comparison *
     return true;
 }
 
-static void measure(const pt_scene *scene, const pt_particle *x, const pt_particle *y, differences *found) {
-    double squared[QUANTITIES] = {0};
+static const char *law_name(const pt_scene *scene, size_t bond) {
+    return scene->bonds[scene->state.bonds[bond].law].name;
+}
+
+/* A bond that only one has is a difference that no tolerance covers. */
+static bool same_bonded_pairs(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
+    const size_t in_a = a->state.bond_count;
+    const size_t in_b = b->state.bond_count;
+    for (size_t k = 0; k < in_a || k < in_b; k++) {
+        const int order = k == in_a   ? 1
+                          : k == in_b ? -1
+                                      : pt_compare_pairs(a->state.bonds[k].pair, b->state.bonds[k].pair);
+        const pt_scene *owner = order <= 0 ? a : b;
+        const pt_sphere_id *pair = owner->state.bonds[k].pair;
+        if (order != 0 || strcmp(law_name(a, k), law_name(b, k)) != 0)
+            return DIFFER(
+                result, "the bond '%s' of particles %u and %u is only in the %s (%zu and %zu bonds)",
+                law_name(owner, k), pair[0].id, pair[1].id, order <= 0 ? "first" : "second", in_a, in_b);
+    }
+    return true;
+}
+
+/* In diameters: the most by which the turn between the two can move a point of a clump. That is twice its
+ * reach times the sine of half the angle. */
+static double turn_between(const pt_scene *a, const pt_scene *b, size_t i) {
+    const pt_orientation x = pt_orientation_of(&a->state.fields, i);
+    const pt_orientation y = pt_orientation_of(&b->state.fields, i);
+    if (pt_shape_at(&a->state.fields, i) == PT_SPHERE || same_bits(&x, &y, sizeof x))
+        return 0;
+    return shape_of(a, i)->reach * pt_length(pt_product(x, pt_conjugate(y)).v);
+}
+
+static void measure(const pt_scene *scene, const pt_particle *x, const pt_particle *y, double turn,
+                    differences *found) {
+    double squared[QUANTITIES] = {[ORIENTATION] = turn * turn};
     const double radius = x->radius;
     for (int axis = 0; axis < 3; axis++) {
         double apart = x->position[axis] - y->position[axis];
@@ -75,7 +124,7 @@ static pt_status measure_all(const pt_scene *a, const pt_scene *b, differences *
         status = status == PT_OK ? pt_sim_frame(sims[k], &frames[k], error) : status;
     }
     for (size_t i = 0; status == PT_OK && i < frames[0].count; i++)
-        measure(a, &frames[0].particles[i], &frames[1].particles[i], found);
+        measure(a, &frames[0].particles[i], &frames[1].particles[i], turn_between(a, b, i), found);
     pt_sim_free(sims[0]);
     pt_sim_free(sims[1]);
     return status;
@@ -83,12 +132,13 @@ static pt_status measure_all(const pt_scene *a, const pt_scene *b, differences *
 
 /* Describes the worst difference, and returns its size. */
 static double report_worst(const differences *found, pt_comparison *result) {
-    static const char *const names[QUANTITIES] = {"position", "velocity", "spin"};
-    static const char *const units[QUANTITIES] = {"diameters", "of the rms speed",
-                                                  "of the rms speed, at its rim"};
+    static const char *const names[QUANTITIES] = {"position", "velocity", "spin", "orientation"};
+    static const char *const units[QUANTITIES] = {
+        "diameters", "of the rms speed", "of the rms speed, at its rim", "diameters, at its furthest point"};
     const double count = (double)found->mobile;
     const double scales[QUANTITIES] = {1, sqrt(found->speeds_squared / count),
-                                       sqrt(fmax(found->speeds_squared, found->rim_speeds_squared) / count)};
+                                       sqrt(fmax(found->speeds_squared, found->rim_speeds_squared) / count),
+                                       1};
     double worst = 0;
     for (quantity k = 0; k < QUANTITIES; k++) {
         if (found->largest[k] > 0 && found->largest[k] / scales[k] > worst) {
@@ -99,10 +149,6 @@ static double report_worst(const differences *found, pt_comparison *result) {
         }
     }
     return worst;
-}
-
-static bool same_bits(const void *a, const void *b, size_t size) {
-    return memcmp(a, b, size) == 0;
 }
 
 static bool same_motion(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
@@ -144,9 +190,10 @@ static bool same_field(const pt_scene *a, const pt_scene *b, pt_particle_field f
     return same || (x == NULL && pt_predates_fields(a, i)) || (y == NULL && pt_predates_fields(b, i));
 }
 
+/* Shapes go by name, and are known to agree. */
 static bool same_fields(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
-    for (pt_particle_field field = 0; field < PT_PARTICLE_FIELD_COUNT; field++)
-        for (size_t i = 0; i < a->state.particle_count; i++)
+    for (pt_particle_field field = 0; field < PT_SAVED_FIELD_COUNT; field++)
+        for (size_t i = 0; field != PT_SHAPE && i < a->state.particle_count; i++)
             if (!same_field(a, b, field, i))
                 return DIFFER(result, "the motion and contacts agree, but particle %u differs in its %s",
                               a->state.particles[i].id,
@@ -164,26 +211,69 @@ static pt_law law_of(const pt_scene *scene, const pt_stored_history *history) {
     return scene->model.laws[pt_law_index(scene->model.material_count, own, other)];
 }
 
+typedef struct contact {
+    pt_stored_history history;
+    uint32_t members[2];
+} contact;
+
 /* As a snapshot would now store it, since formats 1 and 2 kept the signs of zeros. After the last, its owner
  * is PT_NONE. */
-static pt_stored_history next_history(const pt_scene *scene, size_t *next) {
-    while (*next < scene->state.history_count) {
-        pt_stored_history history = scene->state.histories[(*next)++];
-        history.values = pt_canonical_history(law_of(scene, &history), history.values);
-        history.normal = pt_unsigned_zeros(history.normal);
-        if (pt_has_history(history.values))
-            return history;
+static contact next_contact(const pt_scene *scene, size_t *next) {
+    const pt_state *state = &scene->state;
+    while (*next < state->history_count) {
+        const size_t k = (*next)++;
+        contact found = {.history = state->histories[k]};
+        found.history.values = pt_canonical_history(law_of(scene, &found.history), found.history.values);
+        found.history.normal = pt_unsigned_zeros(found.history.normal);
+        if (state->history_members != NULL)
+            memcpy(found.members, state->history_members[k], sizeof found.members);
+        if (pt_has_history(found.history.values))
+            return found;
     }
-    return (pt_stored_history){.owner = PT_NONE};
+    return (contact){.history.owner = PT_NONE};
 }
 
 static bool same_histories(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
     for (size_t in_a = 0, in_b = 0; in_a < a->state.history_count || in_b < b->state.history_count;) {
-        const pt_stored_history x = next_history(a, &in_a);
-        const pt_stored_history y = next_history(b, &in_b);
+        const contact x = next_contact(a, &in_a);
+        const contact y = next_contact(b, &in_b);
         if (!same_bits(&x, &y, sizeof x))
-            return DIFFER(result, "particle %u differs in its contact history", pt_least(x.owner, y.owner));
+            return DIFFER(result, "particle %u differs in its contact history",
+                          pt_least(x.history.owner, y.history.owner));
     }
+    return true;
+}
+
+static bool same_bond_states(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
+    for (size_t k = 0; k < a->state.bond_count; k++) {
+        const pt_stored_bond *bond = &a->state.bonds[k];
+        if (!same_bits(&bond->beam, &b->state.bonds[k].beam, sizeof bond->beam))
+            return DIFFER(result, "the bond of particles %u and %u differs in how it lies at rest",
+                          bond->pair[0].id, bond->pair[1].id);
+    }
+    for (size_t k = 0; k < a->state.crack_count || k < b->state.crack_count; k++) {
+        const pt_stored_crack none = {.pair[0].id = PT_NONE};
+        const pt_stored_crack *x = k < a->state.crack_count ? &a->state.cracks[k] : &none;
+        const pt_stored_crack *y = k < b->state.crack_count ? &b->state.cracks[k] : &none;
+        if (!same_bits(x, y, sizeof *x))
+            return DIFFER(result, "particle %u differs in the contact that a broken bond has left",
+                          pt_least(x->pair[0].id, y->pair[0].id));
+    }
+    return true;
+}
+
+static uint64_t broken_count(const pt_scene *scene, uint32_t law) {
+    return scene->state.broken != NULL ? scene->state.broken[law] : 0;
+}
+
+/* Of the entries of `bonds` that both have. */
+static bool same_broken_counts(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
+    for (uint32_t k = 0; k < a->bond_count; k++)
+        for (uint32_t other = 0; other < b->bond_count; other++)
+            if (strcmp(a->bonds[k].name, b->bonds[other].name) == 0 &&
+                broken_count(a, k) != broken_count(b, other))
+                return DIFFER(result, "the particles agree, but the counts of broken bonds '%s' differ",
+                              a->bonds[k].name);
     return true;
 }
 
@@ -272,10 +362,11 @@ static bool same_measures(const pt_scene *a, const pt_scene *b, pt_comparison *r
 
 static pt_status compare(const pt_scene *a, const pt_scene *b, double tolerance, pt_comparison *result,
                          pt_error *error) {
-    if (!same_particles(a, b, result))
+    if (!same_particles(a, b, result) || !same_bonded_pairs(a, b, result))
         return PT_OK;
     const bool exact = tolerance < 0;
     result->same = exact && same_motion(a, b, result) && same_histories(a, b, result) &&
+                   same_bond_states(a, b, result) && same_broken_counts(a, b, result) &&
                    same_clock(a, b, result) && same_equipment(a, b, result) && same_fields(a, b, result) &&
                    same_measures(a, b, result) && same_drives(a, b, result);
     if (result->same) {

@@ -1,6 +1,9 @@
 /* Files of particles, in each format. */
 #include "sim/base/output.h"
+#include "sim/io/members.h"
 #include "sim/run/sim.h"
+#include "sim/scene/bonds.h"
+#include "sim/scene/particle_shapes.h"
 
 #include <strings.h>
 
@@ -25,16 +28,46 @@ bool pt_scene_has_input(const pt_scene *scene, const char *path) {
     return pt_is_same_file(path, scene->root->where.source);
 }
 
-bool pt_write_particles(const pt_format *format, const pt_scene *scene, const pt_particle_table *table,
-                        const char *path, pt_error *error) {
-    if (format->write == pt_write_lammps_data && table->count > 0 && table->particles[0].id == 0)
+/* LAMMPS would take a clump's mass and inertia from its overlapping spheres, and has other bonds. */
+static bool check_lammps_data(const pt_scene *scene, const pt_particle_table *table, const char *path,
+                              pt_error *error) {
+    if (table->count > 0 && table->particles[0].id == 0)
         return PT_FAIL(error, PT_BAD_INPUT,
                        "%s: a particle has the id 0, which LAMMPS refuses; number them from 1", path);
+    for (size_t i = 0; i < table->count; i++)
+        if (pt_shape_at(&table->fields, i) != PT_SPHERE)
+            return PT_FAIL(error, PT_BAD_INPUT,
+                           "%s: a LAMMPS data file cannot hold clumps, and particle %u has the shape '%s'; a "
+                           ".dump has their spheres, with a molecule for each clump",
+                           path, table->particles[i].id, scene->shapes[pt_shape_at(&table->fields, i)].name);
+    return scene->bond_count == 0 || PT_FAIL(error, PT_BAD_INPUT,
+                                             "%s: a LAMMPS data file cannot hold the bonds '%s'; a .dump has "
+                                             "the spheres and their fragments",
+                                             path, scene->bonds[0].name);
+}
+
+static bool write_file(const pt_format *format, const pt_scene *scene, const pt_particle_table *table,
+                       const char *path, pt_error *error) {
     pt_output output;
     if (!pt_begin_output(&output, path, error))
         return false;
     format->write(scene, table, output.stream);
     return pt_finish_output(&output, false, error);
+}
+
+bool pt_write_particles(const pt_format *format, const pt_scene *scene, const pt_particle_table *table,
+                        const char *path, pt_error *error) {
+    if (format->write == pt_write_lammps_data && !check_lammps_data(scene, table, path, error))
+        return false;
+    if (format->write == pt_write_csv || table->fields.at[PT_SHAPE] == NULL)
+        return write_file(format, scene, table, path, error);
+    pt_particle_table spheres;
+    const bool done =
+        pt_split_clumps(scene, table, &spheres)
+            ? write_file(format, scene, &spheres, path, error)
+            : PT_FAIL(error, PT_FAILED, "%s: out of main memory for the spheres of its clumps", path);
+    pt_free_particle_table(&spheres);
+    return done;
 }
 
 pt_status pt_sim_export(pt_sim *sim, const char *path, pt_error *error) {

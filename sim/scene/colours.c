@@ -27,6 +27,9 @@ static const pt_colour_def colours[] = {
     {{"wx", "spin about x", "rad/s", false}, {PT_SHOW_SPIN, .part = 0}},
     {{"wy", "spin about y", "rad/s", false}, {PT_SHOW_SPIN, .part = 1}},
     {{"wz", "spin about z", "rad/s", false}, {PT_SHOW_SPIN, .part = 2}},
+    {{"shape", "shape", "", true}, {PT_SHOW_FIELD, .field = PT_SHAPE}},
+    {{"fragment", "fragment", "", true}, {PT_SHOW_FIELD, .field = PT_FRAGMENT}},
+    {{"fragment_mass", "fragment mass", "kg", false}, {PT_SHOW_FIELD, .field = PT_FRAGMENT_MASS}},
 };
 
 static_assert(PT_COUNT_OF(colours) == PT_FIELD_COUNT, "each pt_field needs a row");
@@ -56,9 +59,11 @@ const char *pt_category_name(const pt_scene *scene, pt_field field, size_t value
     if (field == PT_FIELD_FROZEN)
         return value == 0 ? "mobile" : value == 1 ? "frozen" : NULL;
     const pt_field_info info = pt_field_describe(field);
-    return info.is_categorical ? pt_find_column(info.name)->name_of(scene, value) : NULL;
+    const pt_column_def *def = info.is_categorical ? pt_find_column(info.name) : NULL;
+    return def != NULL && def->name_of != NULL ? def->name_of(scene, value) : NULL;
 }
 
 bool pt_is_logarithmic(const pt_view *view) {
-    return view->color == PT_FIELD_LOAD && view->range[PT_FIELD_LOAD][0] > 0;
+    return (view->color == PT_FIELD_LOAD || view->color == PT_FIELD_FRAGMENT_MASS) &&
+           view->range[view->color][0] > 0;
 }

@@ -1,5 +1,7 @@
 #include "sim/scene/columns.h"
 
+#include "sim/scene/particle_shapes.h"
+
 #include <assert.h>
 #include <stdlib.h>
 
@@ -79,19 +81,38 @@ static const char *group_name(const pt_scene *scene, size_t number) {
     return number < scene->group_name_count ? scene->group_names[number] : NULL;
 }
 
+static const char *shape_name(const pt_scene *scene, size_t number) {
+    return number < scene->shape_count ? scene->shapes[number].name : NULL;
+}
+
+bool pt_has_rigid_shapes(const pt_scene *scene) {
+    for (uint32_t shape = 0; shape < scene->shape_count; shape++)
+        if (pt_is_clump(scene, shape))
+            return true;
+    return false;
+}
+
+static bool has_bonds(const pt_scene *scene) {
+    return scene->bond_count > 0;
+}
+
 #define MEMBER(name, unit, type, width, colour)                                                              \
     {#name, unit, type, width, 0, NULL}, colour, get_member, set_member, .source = offsetof(pt_particle, name)
 
 /* A field's row, by how kernels/passes/fields.h says that frames show it. */
 #define FIELD_ROW(value, name, type, width, unit, fallback, shown) ROW_##shown(value, name, type, width, unit)
 #define ROW_false(...)
-#define ROW_true(value, name, type, width, unit)                                                             \
-    {{#name, unit, PT_TYPE_OF(type), width, 0, NULL},                                                        \
-     (value) == PT_GROUP ? PT_FIELD_GROUP : PT_AUTOMATIC_COLOUR,                                             \
-     get_field,                                                                                              \
-     set_field,                                                                                              \
-     value,                                                                                                  \
-     .name_of = (value) == PT_GROUP ? group_name : NULL},
+#define FIELD(colour, value, name, type, width, unit)                                                        \
+    {#name, unit, PT_TYPE_OF(type), width, 0, NULL}, colour, get_field, set_field, .source = (value)
+#define ROW_true(...) {FIELD(PT_AUTOMATIC_COLOUR, __VA_ARGS__)},
+#define ROW_as_group(...) {FIELD(PT_FIELD_GROUP, __VA_ARGS__), .name_of = group_name},
+#define ROW_as_shape(...)                                                                                    \
+    {FIELD(PT_FIELD_SHAPE, __VA_ARGS__), .name_of = shape_name, .is_in = pt_has_rigid_shapes},
+#define ROW_as_quaternion(...)                                                                               \
+    {FIELD(PT_NO_COLOUR, __VA_ARGS__), .prefix = "q", .is_in = pt_has_rigid_shapes},
+#define ROW_with_bonds(value, ...)                                                                           \
+    {FIELD((value) == PT_FRAGMENT ? PT_FIELD_FRAGMENT : PT_FIELD_FRAGMENT_MASS, value, __VA_ARGS__),         \
+     .is_in = has_bonds},
 #define ROW_as_age(value, ...)                                                                               \
     {{"age", "s", PT_FLOAT64, 1, 0, NULL}, PT_FIELD_AGE, get_age, set_age, .source = (value)},
 
@@ -111,6 +132,14 @@ const size_t pt_column_count = PT_COUNT_OF(pt_columns);
 #define CHECK_WIDTH(value, name, type, width, ...) &&(width) <= PT_MAX_COLUMN_WIDTH
 static_assert(PT_COUNT_OF(pt_columns) <= PT_MAX_COLUMNS PT_PARTICLE_FIELDS(CHECK_WIDTH), "raise the limits");
 
+pt_column_list pt_columns_of(const pt_scene *scene) {
+    pt_column_list list = {0};
+    for (size_t k = 0; k < pt_column_count; k++)
+        if (pt_scene_has_column(scene, &pt_columns[k]))
+            list.at[list.count++] = k;
+    return list;
+}
+
 const pt_column_def *pt_find_column(const char *name) {
     for (const pt_column_def *def = pt_columns; def < pt_columns + pt_column_count; def++)
         if (strcmp(def->column.name, name) == 0)
@@ -120,7 +149,7 @@ const pt_column_def *pt_find_column(const char *name) {
 
 pt_short_text pt_heading(const pt_column_def *def, size_t part) {
     if (def->prefix != NULL)
-        return pt_print("%s%c", def->prefix, "xyz"[part]);
+        return pt_print("%s%c", def->prefix, (def->column.width == 4 ? "wxyz" : "xyz")[part]);
     return pt_print(def->column.width > 1 ? "%s_%zu" : "%s", def->column.name, part);
 }
 

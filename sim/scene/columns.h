@@ -21,6 +21,7 @@ void pt_free_particle_table(pt_particle_table *table);
 pt_particle pt_particle_of(const pt_space *space, const pt_particle_record *record);
 
 #define PT_AUTOMATIC_COLOUR PT_FIELD_COUNT /* of a particle field that has no constant in pt_field */
+#define PT_NO_COLOUR PT_MAX_FIELDS
 
 typedef struct pt_column_def pt_column_def;
 struct pt_column_def {
@@ -37,10 +38,12 @@ struct pt_column_def {
     bool (*set)(const pt_column_def *def, pt_particle_table *table, const void *from);
 
     size_t source;      /* an offset in pt_particle, or a pt_particle_field */
-    const char *prefix; /* of a vector's headings, before x, y and z */
+    const char *prefix; /* of a vector's or quaternion's headings, before w, x, y and z */
 
     /* For a column whose numbers stand for names. It gives NULL past the last. */
     const char *(*name_of)(const pt_scene *scene, size_t number);
+
+    bool (*is_in)(const pt_scene *scene); /* NULL for a column that every scene has */
 };
 
 /* The members of pt_particle come first. */
@@ -62,6 +65,19 @@ extern const pt_column_def pt_columns[];
 extern const size_t pt_column_count;
 
 const pt_column_def *pt_find_column(const char *name); /* NULL if there is none */
+
+bool pt_has_rigid_shapes(const pt_scene *scene);
+
+static inline bool pt_scene_has_column(const pt_scene *scene, const pt_column_def *def) {
+    return def->is_in == NULL || def->is_in(scene);
+}
+
+/* Those that one scene has, as indices into pt_columns. */
+typedef struct pt_column_list {
+    size_t count, at[PT_MAX_COLUMNS];
+} pt_column_list;
+
+pt_column_list pt_columns_of(const pt_scene *scene);
 
 /* The name of one part of a column in a text file, as in "vx". */
 pt_short_text pt_heading(const pt_column_def *def, size_t part);

@@ -1,5 +1,5 @@
 /* A scene's `view`, read and written. */
-#include "sim/scene/scene.h"
+#include "sim/scene/columns.h"
 
 #include <strings.h>
 
@@ -47,6 +47,12 @@ static bool read_colours(const pt_node *map, const char *scene_source, pt_view *
         return PT_REFUSE(error, range, "'%s' has a colour for each value, and no range",
                          pt_field_name(view->color));
     return read_range(range, view->range[view->color], error);
+}
+
+static void note_lacking_fields(const pt_scene *scene, pt_view *view) {
+    for (const pt_column_def *def = pt_columns; def < pt_columns + pt_column_count; def++)
+        if (def->colour < PT_FIELD_COUNT)
+            view->lacks[def->colour] = !pt_scene_has_column(scene, def);
 }
 
 static const char *map_word(pt_map_quantity quantity) {
@@ -100,6 +106,7 @@ bool pt_read_view(pt_scene *scene, pt_error *error) {
                       .legend = true,
                       .map_range = {NAN, NAN}};
     scene->has_view = map != NULL && map->kind != PT_NODE_EMPTY;
+    note_lacking_fields(scene, view);
     unsigned is_light = 0;
     const bool done =
         (!scene->has_view ||
