@@ -25,7 +25,7 @@ static pt_colour from_oklab(double lightness, double chroma, double hue_degrees)
  * take a few steps of it, whose borders show mixing better than a gradient does. */
 pt_colour pt_colour_of_shade(pt_field field, int shade) {
     if (field == PT_FIELD_FRAGMENT) /* any two may meet, so lightness tells apart those of like hues */
-        return from_oklab(0.55 + 0.08 * (shade * 2 % 5), 0.14, GOLDEN_ANGLE * shade);
+        return from_oklab(0.55 + 0.08 * (shade * 2 % 5), 0.14, 360.0 * shade / PT_SHADES);
     if (pt_field_describe(field).is_categorical)
         return from_oklab(shade % 2 == 0 ? 0.8 : 0.68, 0.12,
                           75 + GOLDEN_ANGLE * shade + (shade > 0 ? 25 : 0));

@@ -23,7 +23,8 @@ typedef struct header_row {
 
 typedef struct search {
     struct csv_parser parser;
-    pt_csv_column known; /* the columns before this one are looked for */
+    unsigned ignored; /* the set of columns that this scene has no use for */
+    bool has_shape;   /* the group does, and so a size */
     const char *path;
     header_row header, other;
     size_t unit_lines[PT_COLUMNS]; /* where a row of units gave a column its own */
@@ -68,7 +69,11 @@ static int rank_of(const heading *head) {
     return head == NULL ? 0 : 1 + is_in_si(head) + 2 * head->is_own_name;
 }
 
-static void choose_columns(header_row *row) {
+static bool has_size(const header_row *row) {
+    return row->chosen[PT_COLUMN_RADIUS] != NULL || row->chosen[PT_COLUMN_DIAMETER] != NULL;
+}
+
+static void choose_columns(header_row *row, bool has_shape) {
     const heading **chosen = row->chosen;
     for (const heading *head = row->headings; head < row->headings + row->count; head++)
         if (head->column < PT_COLUMNS && rank_of(head) > rank_of(chosen[head->column]))
@@ -76,7 +81,7 @@ static void choose_columns(header_row *row) {
     const int lead = rank_of(chosen[PT_COLUMN_RADIUS]) - rank_of(chosen[PT_COLUMN_DIAMETER]);
     if (lead != 0)
         chosen[lead > 0 ? PT_COLUMN_DIAMETER : PT_COLUMN_RADIUS] = NULL;
-    row->found = chosen[PT_COLUMN_RADIUS] != NULL || chosen[PT_COLUMN_DIAMETER] != NULL;
+    row->found = has_size(row) || has_shape || chosen[PT_COLUMN_SHAPE] != NULL;
     row->missing = "radius or diameter";
     for (pt_csv_column axis = PT_COLUMN_X; axis < PT_COLUMN_VX; axis++) {
         row->found += chosen[axis] != NULL;
@@ -90,8 +95,8 @@ static bool try_row(search *work, pt_csv_cursor cursor, pt_csv_cursor *after) {
         pt_csv_cursor next = cursor;
         if (!split_row(work, &next, *separator, &work->other))
             return false;
-        pt_recognise_headings(work->other.headings, work->other.count, work->known);
-        choose_columns(&work->other);
+        pt_recognise_headings(work->other.headings, work->other.count, work->ignored);
+        choose_columns(&work->other, work->has_shape);
         if (work->other.found <= work->header.found && work->other.found < NEEDED_COLUMNS)
             continue;
         const header_row better = work->other;
@@ -159,7 +164,9 @@ static row_kind kind_of_other_row(const search *work) {
         numbers += cell[0] != '\0' && cell[strspn(cell, "0123456789+-.,eE")] == '\0' &&
                    strpbrk(cell, "0123456789") != NULL;
     }
-    return numbers >= NEEDED_COLUMNS ? PARTICLE : numbers == 0 && units >= 2 ? UNITS : NOTE;
+    return numbers >= NEEDED_COLUMNS - !has_size(&work->header) ? PARTICLE
+           : numbers == 0 && units >= 2                         ? UNITS
+                                                                : NOTE;
 }
 
 static bool take_row_of_units(search *work) {
@@ -267,11 +274,23 @@ static bool check_notes_in_header(const search *work, const pt_csv_header *heade
 static size_t count_exported(const header_row *row) {
     size_t count = 0;
     for (const pt_column_def *def = pt_columns; def < pt_columns + pt_column_count; def++)
-        for (size_t part = 0; part < def->column.width; part++, count++)
-            if (count == row->count ||
-                strcmp(row->headings[count].text.text, pt_heading(def, part).text) != 0)
+        for (size_t part = 0; part < def->column.width; part++) {
+            if (count < row->count && strcmp(row->headings[count].text.text, pt_heading(def, part).text) == 0)
+                count++;
+            else if (def->is_in == NULL)
                 return count;
+        }
     return count;
+}
+
+static bool check_orientation(const header_row *row, pt_where where, pt_error *error) {
+    const char *given = NULL;
+    const char *missing = NULL;
+    for (pt_csv_column k = PT_COLUMN_QW; k < PT_COLUMN_QW + 4; k++)
+        *(row->chosen[k] != NULL ? &given : &missing) = pt_column_names[k];
+    return given == NULL || missing == NULL ||
+           PT_REFUSE_AT(error, where, "the header has %s but no %s; an orientation needs qw, qx, qy and qz",
+                        given, missing);
 }
 
 static bool take_columns(pt_scene *scene, const pt_group *group, const header_row *row, pt_where where,
@@ -295,7 +314,7 @@ static bool take_columns(pt_scene *scene, const pt_group *group, const header_ro
         else if (k >= exported && head->text.text[0] != '\0')
             pt_warn_of_unused_column(scene, group, head->text.text);
     }
-    return true;
+    return check_orientation(row, where, error);
 }
 
 bool pt_read_csv_header(pt_scene *scene, const pt_group *group, pt_csv_cursor *cursor, pt_csv_header *header,
@@ -303,7 +322,9 @@ bool pt_read_csv_header(pt_scene *scene, const pt_group *group, pt_csv_cursor *c
     heading *headings = malloc(sizeof(heading) * 2 * PT_MOST_CSV_COLUMNS);
     if (headings == NULL)
         return PT_NO_MEMORY(error);
-    search work = {.known = scene->given_group_names > 0 ? PT_COLUMNS : PT_COLUMN_GROUP,
+    search work = {.ignored = (scene->given_group_names > 0 ? 0 : PT_ORIGIN_COLUMNS) |
+                              (scene->shape_count > 1 ? 0 : PT_ORIENTATION_COLUMNS),
+                   .has_shape = group->shape != PT_SPHERE,
                    .path = group->path,
                    .header = {.line = 1, .headings = headings},
                    .other = {.headings = headings + PT_MOST_CSV_COLUMNS},

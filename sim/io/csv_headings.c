@@ -8,9 +8,9 @@
 #define LONGEST_NAME 48
 #define JOINERS BLANKS "_.:-[]"
 
-const char *const pt_column_names[PT_COLUMNS] = {"x",        "y",      "z",    "vx",     "vy",       "vz",
-                                                 "wx",       "wy",     "wz",   "radius", "diameter", "id",
-                                                 "material", "frozen", "unit", "group",  "age"};
+const char *const pt_column_names[PT_COLUMNS] = {
+    "x",  "y",        "z",      "vx",   "vy",    "vz",  "wx",    "wy", "wz", "radius", "diameter",
+    "id", "material", "frozen", "unit", "group", "age", "shape", "qw", "qx", "qy",     "qz"};
 
 /* Other names, without letter case and JOINERS. Any may follow "particle", and a vector's needs an axis.
  * Each has a space on both sides, and the position's first is empty. */
@@ -26,7 +26,12 @@ static const char *const other_names[PT_COLUMNS] = {
     [PT_COLUMN_ID] = " id ids identifier ",
     [PT_COLUMN_MATERIAL] = " material materialname ",
     [PT_COLUMN_FROZEN] = " frozen ",
-    [PT_COLUMN_UNIT] = " units "};
+    [PT_COLUMN_UNIT] = " units ",
+    [PT_COLUMN_SHAPE] = " shape shapename ",
+    [PT_COLUMN_QW] = " qw quatw quaternionw orientationw ",
+    [PT_COLUMN_QW + 1] = " qx quatx quati quaternionx orientationx ",
+    [PT_COLUMN_QW + 2] = " qy quaty quatj quaterniony orientationy ",
+    [PT_COLUMN_QW + 3] = " qz quatz quatk quaternionz orientationz "};
 
 pt_quantity pt_quantity_of(pt_csv_column column) {
     return column >= PT_COLUMN_ID                                ? PT_NO_QUANTITY
@@ -95,14 +100,15 @@ static bool read_unit(pt_csv_heading *head, const char *after_name) {
            (pt_is_bracketed(unit, strlen(unit)) || pt_per_si_unit(quantity, head->unit.text) > 0);
 }
 
-static void recognise(pt_csv_heading *head, pt_csv_column known) {
+static void recognise(pt_csv_heading *head, unsigned ignored) {
     const size_t length = strlen(head->text.text);
     const bool is_word = isalpha((unsigned char)head->text.text[0]) || !isascii(head->text.text[0]);
     for (size_t size = 1; is_word && size <= length && size <= LONGEST_NAME; size++) {
         if (strchr(BLANKS "_/,([", head->text.text[size]) == NULL)
             continue;
         find_name(head, size);
-        if (head->column < known && (size == length || read_unit(head, head->text.text + size)))
+        if (head->column < PT_COLUMNS && (ignored >> head->column & 1) == 0 &&
+            (size == length || read_unit(head, head->text.text + size)))
             return;
     }
     *head = (pt_csv_heading){.text = head->text, .column = PT_COLUMNS, .part = -1};
@@ -130,10 +136,10 @@ static void number_parts(pt_csv_heading *headings, size_t count) {
     }
 }
 
-void pt_recognise_headings(pt_csv_heading *headings, size_t count, pt_csv_column known) {
+void pt_recognise_headings(pt_csv_heading *headings, size_t count, unsigned ignored) {
     const bool r_is_red = has_heading(headings, count, "g") && has_heading(headings, count, "b");
     for (pt_csv_heading *head = headings; head < headings + count; head++) {
-        recognise(head, known);
+        recognise(head, ignored);
         if (r_is_red && strcasecmp(head->text.text, "r") == 0)
             head->column = PT_COLUMNS;
     }

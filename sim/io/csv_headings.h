@@ -14,10 +14,16 @@ typedef enum pt_csv_column {
     PT_COLUMN_MATERIAL,
     PT_COLUMN_FROZEN,
     PT_COLUMN_UNIT,
-    PT_COLUMN_GROUP, /* this and the next are read only where the scene has `group_names` */
+    PT_COLUMN_GROUP,
     PT_COLUMN_AGE,
-    PT_COLUMNS
+    PT_COLUMN_SHAPE,
+    PT_COLUMN_QW,
+    PT_COLUMNS = PT_COLUMN_QW + 4
 } pt_csv_column;
+
+/* Sets of columns have a bit for each. */
+#define PT_ORIGIN_COLUMNS (1U << PT_COLUMN_GROUP | 1U << PT_COLUMN_AGE)
+#define PT_ORIENTATION_COLUMNS (0xFU << PT_COLUMN_QW)
 
 extern const char *const pt_column_names[PT_COLUMNS];
 
@@ -31,7 +37,7 @@ typedef struct pt_csv_heading {
     pt_unit_text unit;
 } pt_csv_heading;
 
-/* Fills in a row of headings from their texts. Only the columns before `known` are looked for. */
-void pt_recognise_headings(pt_csv_heading *headings, size_t count, pt_csv_column known);
+/* Fills in a row of headings from their texts. The set `ignored` is not looked for. */
+void pt_recognise_headings(pt_csv_heading *headings, size_t count, unsigned ignored);
 
 #endif

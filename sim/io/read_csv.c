@@ -2,13 +2,15 @@
 #include "sim/csv/numbers.h"
 #include "sim/io/csv_header.h"
 #include "sim/io/readers.h"
+#include "sim/scene/particle_shapes.h"
 
 #include <stdlib.h>
 #include <strings.h>
 
 #define ROWS_IN_A_PIECE 512U
 #define PIECES_AT_ONCE 64U
-#define SHORTEST_ROW (sizeof "0,0,0,1" - 1)
+#define SHORTEST_ROW (sizeof "0,0,0" - 1)
+#define UNIT_LENGTH 1e-6 /* by which a quaternion in single precision may miss it */
 #define YADE_START "#format "
 
 typedef struct reader {
@@ -32,7 +34,8 @@ static void take_cell(size_t index, const char *text, size_t size, void *context
     reader *csv = context;
     const pt_csv_column column = csv->header->column_at[index];
     csv->width = index + 1;
-    const bool is_name = column == PT_COLUMN_MATERIAL || column == PT_COLUMN_GROUP;
+    const bool is_name =
+        column == PT_COLUMN_MATERIAL || column == PT_COLUMN_GROUP || column == PT_COLUMN_SHAPE;
     if (index == 0 && !is_name)
         csv->is_total = is_word(text, size, "total") || is_word(text, size, "sum");
     if (column == PT_COLUMNS)
@@ -77,7 +80,17 @@ static bool read_number(reader *csv, pt_csv_column column, pt_range range, doubl
                         pt_format_range(range).text, pt_excerpt(text).text, number_hint(csv, text));
 }
 
+/* With none, a shape is as large as it was typed. */
 static bool read_radius(reader *csv, pt_candidate *candidate) {
+    const bool is_given = csv->cell[PT_COLUMN_RADIUS][0] != '\0' || csv->cell[PT_COLUMN_DIAMETER][0] != '\0';
+    if (!is_given && candidate->shape != PT_SPHERE) {
+        candidate->radius = (float)csv->scene->shapes[candidate->shape].radius;
+        return true;
+    }
+    if (!csv->header->has[PT_COLUMN_RADIUS] && !csv->header->has[PT_COLUMN_DIAMETER])
+        return PT_REFUSE_AT(
+            csv->error, csv->where,
+            "this row is a plain sphere, but the header has no column called radius or diameter");
     double radius = 0;
     double diameter = 0;
     if (!read_number(csv, PT_COLUMN_RADIUS, PT_RADII, &radius) ||
@@ -89,18 +102,64 @@ static bool read_radius(reader *csv, pt_candidate *candidate) {
                         diameter);
 }
 
+typedef uint32_t name_finder(const pt_scene *scene, const char *name);
+
 /* An export puts an apostrophe before a name that a spreadsheet would take for a formula. */
-static bool read_name(reader *csv, pt_csv_column column, uint32_t (*find)(const pt_scene *, const char *),
-                      uint32_t *number) {
-    char *name = csv->cell[column];
-    for (int attempt = 0; attempt < 2; attempt++, pt_trim(name)) {
-        *number = name[0] == '\'' ? find(csv->scene, name + 1) : PT_NONE;
-        *number = *number != PT_NONE ? *number : find(csv->scene, name);
-        if (*number != PT_NONE)
-            return true;
+static uint32_t find_name(const pt_scene *scene, char *name, name_finder *find) {
+    uint32_t number = PT_NONE;
+    for (int attempt = 0; attempt < 2 && number == PT_NONE; attempt++) {
+        if (attempt > 0)
+            pt_trim(name);
+        number = name[0] == '\'' ? find(scene, name + 1) : PT_NONE;
+        number = number != PT_NONE ? number : find(scene, name);
     }
-    return PT_REFUSE_AT(csv->error, csv->where, "%s: the scene has none called '%s'%s",
+    return number;
+}
+
+static bool read_name(reader *csv, pt_csv_column column, name_finder *find, uint32_t *number) {
+    char *name = csv->cell[column];
+    *number = find_name(csv->scene, name, find);
+    return *number != PT_NONE ||
+           PT_REFUSE_AT(csv->error, csv->where, "%s: the scene has none called '%s'%s",
                         pt_column_names[column], pt_excerpt(name).text, pt_encoding_hint(name));
+}
+
+/* An empty cell leaves the entry's own. */
+static bool read_shape(reader *csv, pt_candidate *candidate) {
+    const pt_scene *scene = csv->scene;
+    char *name = csv->cell[PT_COLUMN_SHAPE];
+    const uint32_t shape = name[0] != '\0' ? find_name(scene, name, pt_find_shape) : candidate->shape;
+    if (shape != PT_NONE) {
+        candidate->shape = (uint16_t)shape;
+        return true;
+    }
+    const char *nearest = scene->shapes[PT_SPHERE].name;
+    for (uint32_t k = 1; k < scene->shape_count; k++)
+        nearest = pt_nearer(name, nearest, scene->shapes[k].name);
+    return PT_REFUSE_AT(csv->error, csv->where,
+                        "shape: the scene has none called '%s'; the nearest is '%s'%s", pt_excerpt(name).text,
+                        nearest, pt_encoding_hint(name));
+}
+
+/* Four empty cells leave it as it is. One that has a length of 1 already keeps its bits. */
+static bool read_orientation(reader *csv, pt_orientation *orientation) {
+    bool is_given = false;
+    for (pt_csv_column k = 0; k < 4; k++)
+        is_given |= csv->cell[PT_COLUMN_QW + k][0] != '\0';
+    if (!is_given)
+        return true;
+    double q[4] = {0};
+    for (pt_csv_column k = 0; k < 4; k++)
+        if (!read_number(csv, PT_COLUMN_QW + k, PT_ANY_VALUE, &q[k]))
+            return false;
+    const double length = sqrt(q[0] * q[0] + pt_dot3(q + 1, q + 1));
+    if (length == 0)
+        return PT_REFUSE_AT(csv->error, csv->where,
+                            "qw, qx, qy and qz are all 0; a shape that is not turned has 1, 0, 0, 0");
+    for (int k = 0; k < 4 && fabs(length - 1) > UNIT_LENGTH; k++)
+        q[k] /= length;
+    *orientation = (pt_orientation){(float)q[0], pt_narrow(q + 1)};
+    return true;
 }
 
 /* An empty cell leaves the entry's own group, or an age of 0. */
@@ -138,7 +197,7 @@ static bool read_words(reader *csv, pt_candidate *candidate) {
 }
 
 /* A stray quote would hide the cells after it. */
-static bool check_shape(const reader *csv, const pt_csv_row *row) {
+static bool check_cells(const reader *csv, const pt_csv_row *row) {
     const size_t width = csv->header->width;
     if (row->has_open_quote && csv->width < csv->header->used_width)
         return PT_REFUSE_AT(csv->error, csv->where, "a cell starts with a quote, but does not end with one");
@@ -154,21 +213,29 @@ static bool check_shape(const reader *csv, const pt_csv_row *row) {
                csv->header->separator == ',' ? "; are there decimal commas, or thousands separators?" : "");
 }
 
+static bool add_candidate(reader *csv, pt_candidates *candidates, pt_candidate candidate,
+                          pt_orientation orientation) {
+    return pt_add_candidate(csv->scene, candidates, candidate, csv->error) &&
+           pt_orient_candidate(candidates, candidates->count - 1, orientation, csv->error);
+}
+
 static bool read_particle(reader *csv, pt_candidates *candidates) {
     pt_candidate candidate = pt_blank_candidate(csv->scene, csv->group, csv->where.line);
+    pt_orientation orientation = {0};
     double id = PT_NONE;
     for (pt_csv_column axis = 0; axis < 3; axis++)
         if (!read_number(csv, PT_COLUMN_X + axis, PT_ANY_VALUE, &candidate.position[axis]) ||
             !read_number(csv, PT_COLUMN_VX + axis, PT_ANY_VALUE, &candidate.velocity[axis]) ||
             !read_number(csv, PT_COLUMN_WX + axis, PT_ANY_VALUE, &candidate.spin[axis]))
             return false;
-    if (!read_radius(csv, &candidate) || !read_number(csv, PT_COLUMN_ID, PT_IDS, &id) ||
+    if (!read_shape(csv, &candidate) || !read_radius(csv, &candidate) ||
+        !read_orientation(csv, &orientation) || !read_number(csv, PT_COLUMN_ID, PT_IDS, &id) ||
         !read_words(csv, &candidate) || !read_origin(csv, &candidate) ||
         !pt_check_stated_unit(csv->header, csv->cell[PT_COLUMN_UNIT], csv->where, csv->error))
         return false;
     candidate.id = (uint32_t)id;
     pt_round_into_domain(csv->scene, &candidate);
-    return pt_add_candidate(csv->scene, candidates, candidate, csv->error);
+    return add_candidate(csv, candidates, candidate, orientation);
 }
 
 static bool read_rows(reader *csv, const pt_csv_row *rows, size_t count, pt_candidates *candidates) {
@@ -179,7 +246,7 @@ static bool read_rows(reader *csv, const pt_csv_row *rows, size_t count, pt_cand
         for (pt_csv_column k = 0; k < PT_COLUMNS; k++)
             csv->cell[k][0] = '\0';
         if (!pt_split_csv_row(&csv->parser, row, take_cell, csv, csv->where.source, csv->error) ||
-            (csv->width > 0 && !(check_shape(csv, row) && read_particle(csv, candidates))))
+            (csv->width > 0 && !(check_cells(csv, row) && read_particle(csv, candidates))))
             return false;
     }
     return true;
@@ -230,7 +297,8 @@ static bool join_piece(reader *csv, const piece *part, pt_candidates *candidates
         return read_rows(csv, part->rows, part->count, candidates);
     csv->marks = joined;
     for (size_t k = 0; k < part->candidates.count; k++)
-        if (!pt_add_candidate(csv->scene, candidates, part->candidates.at[k], csv->error))
+        if (!add_candidate(csv, candidates, part->candidates.at[k],
+                           pt_candidate_orientation(&part->candidates, k)))
             return false;
     return true;
 }
@@ -252,7 +320,7 @@ static bool read_in_pieces(reader *csv, pt_csv_cursor cursor, pt_candidates *can
             done = join_piece(csv, &parts[k], candidates);
     }
     for (size_t k = 0; k < PIECES_AT_ONCE; k++)
-        free(parts[k].candidates.at);
+        pt_free_candidates(&parts[k].candidates);
     free(parts);
     return done;
 }

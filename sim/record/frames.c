@@ -61,8 +61,8 @@ static bool list_frame(void *context, pt_error *error) {
 /* ---- On the thread that steps ---- */
 
 static size_t usable_slots(const pt_sim *sim, unsigned formats) {
-    const size_t particle =
-        2 * pt_observed_bytes(&sim->engine) + sizeof(uint32_t); /* two orders, and a rank */
+    /* Two orders, and a rank. The engine counts a clump and each of its spheres, as the tables do. */
+    const size_t particle = 2 * pt_observed_bytes(&sim->engine) + sizeof(uint32_t);
     const size_t contacts = CONTACTS_PER_PARTICLE * (sizeof(pt_contact_record) + sizeof(pt_contact_force));
     const double each = (double)(particle + ((formats & PT_FORMAT_CONTACTS) != 0 ? contacts : 0));
     const size_t memory = sim->engine.device->main_memory;

@@ -2,6 +2,7 @@
  * on the high side, so that a job which asks for them gets through. */
 #include "sim/insert/insert.h"
 #include "sim/run/sim.h"
+#include "sim/scene/particle_shapes.h"
 #include "sim/scene/paths.h"
 #include "sim/snapshot/snapshot.h"
 
@@ -27,7 +28,7 @@ static double main_memory_of_run(double engine_bytes, bool on_gpu) {
 /* ---- Loading ---- */
 
 typedef struct demand {
-    double particles;
+    double particles; /* as the engine counts them: a clump's spheres too */
     double kept;      /* bytes that the loaded scene holds */
     double temporary; /* the most that one stage of loading takes besides */
 } demand;
@@ -76,18 +77,24 @@ static void add_meshes(demand *sum, pt_scene *survey) {
 static void add_groups(demand *sum, const pt_scene *survey, uint64_t count) {
     char buffer[SAMPLE_BYTES];
     double in_tile = 0;
+    double with_spheres = 0;
     double largest_file = 0;
     for (const pt_group *group = survey->groups; group < survey->groups + survey->group_count; group++) {
         const double size = group->source == PT_FROM_FILE ? (double)pt_file_size(group->path) : 0;
-        in_tile += group->source == PT_FROM_FILL   ? pt_expected_count(survey, group)
-                   : group->source == PT_FROM_FILE ? count_of("\n", start_of(group->path, buffer), size)
-                                                   : (double)group->position_count;
+        const double given = group->source == PT_FROM_FILL ? pt_expected_count(survey, group)
+                             : group->source == PT_FROM_FILE
+                                 ? count_of("\n", start_of(group->path, buffer), size)
+                                 : (double)group->position_count;
+        in_tile += given;
+        with_spheres +=
+            given * (survey->shapes[group->shape].count + (pt_is_clump(survey, group->shape) ? 1 : 0));
         largest_file = fmax(largest_file, size);
     }
     const double particles =
         fmin(count > 0 ? (double)count : in_tile * pt_tile_count(survey), PT_MAX_PARTICLES);
     const double candidates = particles / fmax(1, pt_tile_count(survey));
-    add_stage(sum, particles, particles * sizeof(pt_particle_record),
+    const double stored = in_tile > 0 ? particles * (with_spheres / in_tile) : particles;
+    add_stage(sum, stored, stored * sizeof(pt_particle_record),
               largest_file + candidates * (sizeof(pt_candidate) + BYTES_PER_PLACING));
 }
 
