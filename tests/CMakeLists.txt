@@ -47,6 +47,7 @@ add_test_program(physics SOURCES table lab facets brick
                           leaks poses moving_walls gates rolling friction seams cohesion emitters births zones
                           contact_list auto_step packing stress mixing slopes recoil failures
                           mean_loads maps mean_fields bodies body_contacts body_restarts servos drives
+                          clumps bonds
                  SLOW_SUBJECTS bulk)
 add_test_program(exactness SOURCES outcome plain_loop
                  SUBJECTS settings skin all_pairs edits looks columns measures recording instruction_sets

@@ -12,6 +12,7 @@
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
 #define MOST_SHARES 256U
 #define WORDS_WORTH_SHARING (1U << 16)
+#define PARTICLES_WORTH_A_THREAD 20000U
 #define REMEMBERED_SECONDS 0.02
 #define ALONE_PER_SECOND_LOST 20
 #define LONGEST_ALONE_SECONDS 0.5
@@ -102,7 +103,8 @@ static uint32_t block_size_for(const cpu_device *cpu, uint32_t count) {
 
 /* An earlier step of the batch has called for a stop. These passes' arguments start with the forces. */
 static bool is_cancelled(pt_pass pass, const pt_force_args *forces) {
-    return (pass == PT_PASS_STEP || pass == PT_PASS_WALL_FORCES || pass == PT_PASS_DRIVE) &&
+    return (pass == PT_PASS_STEP || pass == PT_PASS_WALL_FORCES || pass == PT_PASS_DRIVE ||
+            pass == PT_PASS_BONDS || pass == PT_PASS_CLUMPS) &&
            forces->age >= forces->control->stop_age;
 }
 
@@ -211,4 +213,13 @@ pt_device *pt_open_cpu(uint32_t threads, uint32_t block_size) {
     cpu->block_size = block_size;
     set_threads(cpu, threads > 0 ? threads : (uint32_t)omp_get_max_threads());
     return &cpu->base;
+}
+
+pt_device *pt_open_cpu_for(size_t particles, size_t main_memory) {
+    const uint32_t helpers =
+        pt_least((uint32_t)omp_get_max_threads() - 1, (uint32_t)particles / PARTICLES_WORTH_A_THREAD);
+    pt_device *device = pt_open_cpu(1 + pt_startable_threads(helpers), 0);
+    if (device != NULL)
+        device->main_memory = main_memory;
+    return device;
 }

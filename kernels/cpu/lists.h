@@ -62,7 +62,7 @@ PT_SHARED void run_carry_histories(const pt_rebuild_args *args, uint32_t begin, 
 
 /* Threads share out a range of particles, so the long lists are spread evenly over that range. */
 PT_SHARED uint64_t pt_long_list_at(const pt_rebuild_args *args, uint64_t i) {
-    return i == 0 ? 0 : i * args->report->long_lists / args->fresh.count;
+    return i == 0 ? 0 : i * args->report->long_lists / args->fresh.spheres;
 }
 
 PT_SHARED void run_count_long_lists(const pt_rebuild_args *args, uint32_t begin, uint32_t end) {

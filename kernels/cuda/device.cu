@@ -138,7 +138,7 @@ static cudaError_t launch_walls(const cuda_device *cuda, uint32_t count, const p
 static __global__ void project_kernel(uint32_t threads, const __grid_constant__ pt_cast_args args) {
     const uint32_t first = blockIdx.x * blockDim.x + threadIdx.x;
     if (first < threads)
-        pt_project_particles(&args, first, args.forces.now.count, threads);
+        pt_project_particles(&args, first, args.forces.now.spheres, threads);
 }
 
 /* A rebuild waits on memory, so its kernels gain from more warps though some registers spill. */

@@ -165,7 +165,7 @@ static __device__ __forceinline__ void prefetch_slice(const pt_step_args *args, 
                                                       uint32_t index, pt_slice slice, uint32_t lane) {
     const pt_arrays *now = &args->forces.now;
     const pt_pair_list list = now->pairs;
-    const uint32_t i = pt_least(index * PT_SLICE + lane, now->count - 1);
+    const uint32_t i = pt_least(index * PT_SLICE + lane, now->spheres - 1);
     const uint32_t entries_each = 64 / sizeof *list.entry;
     const uint32_t histories_each = 64 / sizeof(pt_vec3);
     prefetch(&now->states.place[i]);
@@ -203,7 +203,7 @@ static __global__ void __launch_bounds__(resident_threads(FLAGS), 1)
         __shfl_sync(ALL_LANES, threadIdx.x / PT_SLICE, 0); /* tells the compiler that it is uniform */
     const uint32_t index =
         (backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * (blockDim.x / PT_SLICE) + warp;
-    const uint32_t slices = pt_slice_count(now->count);
+    const uint32_t slices = pt_slice_count(now->spheres);
     if (index >= slices)
         return;
     if (!(pt_uses(features, PT_EQUIPMENT) && args.follows_walls))
@@ -224,7 +224,7 @@ static __global__ void __launch_bounds__(resident_threads(FLAGS), 1)
 
     pt_wrench total = sum_pairs(&args.forces, features, index, lane, slice, &block_memory[warp]);
     const uint32_t i = index * PT_SLICE + lane;
-    const uint32_t own = pt_least(i, now->count - 1);
+    const uint32_t own = pt_least(i, now->spheres - 1);
     const uint32_t reference = args.reference[own];
     pt_particle_state state = pt_load_state(now->states, own);
     float deepest = 0.0F;
@@ -234,14 +234,14 @@ static __global__ void __launch_bounds__(resident_threads(FLAGS), 1)
         const pt_near_walls near = pt_walls_near(&args.forces, own, state);
         if (__any_sync(ALL_LANES, pt_is_any_contested(near))) {
             /* A call with anything left to do after it would spill registers in every warp. */
-            if (i < now->count)
+            if (i < now->spheres)
                 pt_finish_any_step(&args, i, total);
             return;
         }
         total = pt_add_walls(&args, own, near, false, total, &deepest);
         state = pt_load_state(now->states, own); /* again, which frees its registers for the walls */
     }
-    if (i < now->count)
+    if (i < now->spheres)
         pt_finish_step(&args, features, i, state, reference, total, deepest);
 }
 
@@ -252,10 +252,10 @@ static void (*const kernels[])(pt_step_args, bool, int32_t) = {PT_STEP_VARIANTS(
 cudaError_t pt_launch_step(const cuda_device *cuda, const pt_step_args *args) {
     /* Every other step starts with what the last one left in the cache. */
     const bool backwards = args->is_even && args->forces.age % 2 == 0;
-    const int32_t ahead = pt_slice_count(args->forces.now.count) <= CACHED_SLICES ? 0
-                          : backwards                                             ? -SLICES_AHEAD
-                                                                                  : SLICES_AHEAD;
-    return launch_early(cuda, kernels[args->variant],
-                        (args->forces.now.count + cuda->block_size - 1) / cuda->block_size, cuda->block_size,
-                        cuda->block_size / PT_SLICE * sizeof(warp_memory), *args, backwards, ahead);
+    const int32_t ahead = pt_slice_count(args->forces.now.spheres) <= CACHED_SLICES ? 0
+                          : backwards                                               ? -SLICES_AHEAD
+                                                                                    : SLICES_AHEAD;
+    return launch_early(
+        cuda, kernels[args->variant], (args->forces.now.spheres + cuda->block_size - 1) / cuda->block_size,
+        cuda->block_size, cuda->block_size / PT_SLICE * sizeof(warp_memory), *args, backwards, ahead);
 }

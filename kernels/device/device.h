@@ -62,6 +62,9 @@ typedef struct pt_no_gpu {
 pt_device *pt_open_cpu(uint32_t threads, uint32_t block_size);
 pt_device *pt_open_cuda(int index, uint32_t block_size, pt_no_gpu *refusal);
 
+/* For a job on the side, with the threads that so many particles are worth. */
+pt_device *pt_open_cpu_for(size_t particles, size_t main_memory);
+
 /* OpenMP ends the process if it cannot start a thread. This tries `wanted` more first, and gives that number
  * or a safe lower one. */
 uint32_t pt_startable_threads(uint32_t wanted);

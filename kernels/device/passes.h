@@ -2,13 +2,17 @@
 #ifndef PT_DEVICE_PASSES_H
 #define PT_DEVICE_PASSES_H
 
+#include "kernels/passes/bonds.h"
 #include "kernels/passes/drive.h"
+#include "kernels/passes/fragments.h"
 #include "kernels/passes/gather.h"
 #include "kernels/passes/guard.h"
 #include "kernels/passes/mean_fields.h"
 #include "kernels/passes/neighbour_lists.h"
+#include "kernels/passes/observe_clumps.h"
 #include "kernels/passes/probing.h"
 #include "kernels/passes/sorting.h"
+#include "kernels/passes/ties.h"
 #include "kernels/passes/wall_forces.h"
 #include "kernels/passes/wall_lists.h"
 #include "kernels/raycast/cast.h"
@@ -17,13 +21,19 @@
  * OWN(value, arguments, name) is one that each back end writes in its own way: the CPU as run_NAME, and CUDA
  * as a case of launch_pass. */
 #define PT_PASSES(EACH, OWN)                                                                                 \
+    EACH(PT_PASS_BONDS, pt_step_args, pt_sum_bonds)                                                          \
     OWN(PT_PASS_WALL_FORCES, pt_wall_args, wall_forces)                                                      \
     OWN(PT_PASS_STEP, pt_step_args, step)                                                                    \
+    EACH(PT_PASS_CLUMPS, pt_step_args, pt_move_clump)                                                        \
     OWN(PT_PASS_DRIVE, pt_drive_args, drive)                                                                 \
     EACH(PT_PASS_GUARD, pt_step_args, pt_guard_particle)                                                     \
     /* A rebuild, in order */                                                                                \
     EACH(PT_PASS_HASH, pt_rebuild_args, pt_hash_particle)                                                    \
     EACH(PT_PASS_MOVE, pt_rebuild_args, pt_move_particle)                                                    \
+    EACH(PT_PASS_COUNT_MEMBERS, pt_rebuild_args, pt_count_members)                                           \
+    EACH(PT_PASS_LIST_MEMBERS, pt_rebuild_args, pt_list_member)                                              \
+    EACH(PT_PASS_COUNT_BONDS, pt_rebuild_args, pt_count_bond_ends)                                           \
+    EACH(PT_PASS_LIST_BONDS, pt_rebuild_args, pt_list_bond_ends)                                             \
     OWN(PT_PASS_SAVE, pt_rebuild_args, save_histories)                                                       \
     EACH(PT_PASS_REFERENCE, pt_rebuild_args, pt_set_reference)                                               \
     OWN(PT_PASS_FIND, pt_rebuild_args, find_neighbours)                                                      \
@@ -35,12 +45,18 @@
     OWN(PT_PASS_CARRY, pt_rebuild_args, carry_histories)                                                     \
     EACH(PT_PASS_LIST_WALLS, pt_rebuild_args, pt_list_walls)                                                 \
     /* Measurements */                                                                                       \
-    EACH(PT_PASS_OBSERVE, pt_observe_args, pt_observe_particle)                                              \
+    EACH(PT_PASS_OBSERVE, pt_observe_args, pt_observe_sphere)                                                \
+    EACH(PT_PASS_OBSERVE_CLUMPS, pt_observe_args, pt_observe_clump)                                          \
     EACH(PT_PASS_SAMPLE_PARTICLES, pt_sample_args, pt_sample_particle)                                       \
     EACH(PT_PASS_SAMPLE_CONTACTS, pt_sample_args, pt_sample_contacts)                                        \
     EACH(PT_PASS_EXITS, pt_exit_args, pt_fetch_exit)                                                         \
     EACH(PT_PASS_NEARBY, pt_gather_args, pt_gather_nearby)                                                   \
     EACH(PT_PASS_CONTACTS, pt_gather_args, pt_gather_contacts)                                               \
+    /* Fragments, in order */                                                                                \
+    EACH(PT_PASS_START_FRAGMENTS, pt_fragment_args, pt_start_fragment)                                       \
+    EACH(PT_PASS_JOIN_FRAGMENTS, pt_fragment_args, pt_join_fragments)                                        \
+    EACH(PT_PASS_WEIGH_FRAGMENTS, pt_fragment_args, pt_weigh_fragment)                                       \
+    EACH(PT_PASS_LABEL_FRAGMENTS, pt_fragment_args, pt_label_fragment)                                       \
     /* Probes */                                                                                             \
     EACH(PT_PASS_STRESS, pt_stress_args, pt_add_stress)                                                      \
     EACH(PT_PASS_COUNT_KINDS, pt_mixing_args, pt_count_kind)                                                 \

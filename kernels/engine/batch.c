@@ -26,7 +26,11 @@ static pt_step_args step_args(const pt_engine *engine, uint32_t ahead) {
                           .next_poses = pt_device_poses(engine, ahead + 1),
                           .next_time = pt_event_time(engine->model, engine->step + ahead + 1),
                           .follows_walls = engine->report.walls.candidates > 0,
-                          .is_even = engine->grids[PT_USUAL].count == 1 && engine->report.fast_count == 0};
+                          .is_even = engine->grids[PT_USUAL].count == 1 && engine->report.fast_count == 0,
+                          .units_per_metre = pt_units_per_metre(&engine->model->space),
+                          .skin = {engine->skin[PT_USUAL], engine->skin[PT_FAST]},
+                          .added = engine->bond_loads.data,
+                          .broken = engine->broken.data};
 }
 
 bool pt_read_control(pt_engine *engine, pt_control *control) {
@@ -67,6 +71,8 @@ static void count_removed(pt_engine *engine, const pt_control *control) {
     engine->removed += control->sunk - engine->sunk_in_arrays;
     engine->lost_in_arrays = (uint32_t)control->lost;
     engine->sunk_in_arrays = (uint32_t)control->sunk;
+    engine->clumps_gone = (uint32_t)control->clumps_gone;
+    engine->members_gone = (uint32_t)control->members_gone;
 }
 
 static void run_batch(pt_engine *engine, uint32_t length) {
@@ -74,13 +80,18 @@ static void run_batch(pt_engine *engine, uint32_t length) {
     pt_exit_note *exits = pt_reserve_exit_notes(engine);
     const uint32_t sunk_before = engine->sunk_in_arrays;
     pt_command_batch(engine, length);
+    pt_load_groups(engine, length);
     for (uint32_t ahead = 0; ahead < length; ahead++) {
         pt_step_args args = step_args(engine, ahead);
         args.sums = sums;
         args.exits = exits;
         pt_sample_fields(engine, ahead);
+        if (pt_uses(engine->features, PT_LOADS))
+            pt_run_pass(engine, PT_PASS_BONDS, engine->spheres, &args);
         pt_run_wall_pass(engine, &args);
-        pt_run_pass(engine, PT_PASS_STEP, engine->count, &args);
+        pt_run_pass(engine, PT_PASS_STEP, engine->spheres, &args);
+        if (engine->clumps > 0)
+            pt_run_pass(engine, PT_PASS_CLUMPS, engine->clumps, &args);
         pt_run_drive_pass(engine, &args, ahead);
     }
     pt_control control = {0};
@@ -89,7 +100,7 @@ static void run_batch(pt_engine *engine, uint32_t length) {
         control.stop_age == PT_NEVER ? length : (uint32_t)control.stop_age - engine->age;
     if (may_go_on && control.close_calls > 0) {
         const pt_step_args args = step_args(engine, launched - 1);
-        pt_run_pass(engine, PT_PASS_GUARD, engine->count, &args);
+        pt_run_pass(engine, PT_PASS_GUARD, engine->spheres, &args);
         may_go_on = pt_read_control(engine, &control);
     }
     if (pt_device_failed(engine->device))
@@ -124,6 +135,7 @@ bool pt_refresh_contacts(pt_engine *engine) {
         return false;
     const pt_force_args forces = pt_engine_forces(engine, 0);
     pt_locate_wall_contacts(engine, &forces);
+    pt_load_groups(engine, 1);
     return pt_is_well(engine);
 }
 

@@ -27,10 +27,10 @@ static void upload_starts(pt_engine *engine, pt_start start) {
 static double project(pt_engine *engine, pt_cast_args *args, pt_extremes *seen) {
     pt_device *device = engine->device;
     pt_survey surveys[PT_SURVEYS] = {0};
-    args->spheres = pt_reserve(device, &engine->spheres, engine->count * sizeof(pt_sphere));
+    args->spheres = pt_reserve(device, &engine->projected, engine->count * sizeof(pt_sphere));
     args->paints = pt_reserve(device, &engine->paints, engine->count * sizeof(uint32_t));
     args->surveys = pt_reserve_filled(device, &engine->surveys, 0xFF, sizeof surveys);
-    pt_run_pass(engine, PT_PASS_PROJECT, engine->count, args);
+    pt_run_pass(engine, PT_PASS_PROJECT, engine->spheres, args);
     device->calls->download(device, surveys, args->surveys, sizeof surveys);
 
     double area = 0;
@@ -68,7 +68,7 @@ static void draw_slabs(pt_engine *engine, pt_cast_args *args, const pt_extremes 
         args->slab_end = slab < slabs ? (uint32_t)(nearest + spread * slab / slabs) : UINT32_MAX;
         if (device->is_gpu)
             device->calls->fill(device, args->queued, 0, 2 * sizeof(uint32_t));
-        pt_run_pass(engine, PT_PASS_SLAB, engine->count, args);
+        pt_run_pass(engine, PT_PASS_SLAB, engine->spheres, args);
         pt_run_pass(engine, PT_PASS_CREWS, device->is_gpu ? PT_CREW_THREADS : 0, args);
         args->tile_depths = engine->tiles.data;
         pt_run_pass(engine, PT_PASS_TILES, slab < slabs ? pt_window_area(args->tiles) : 0, args);
@@ -80,6 +80,8 @@ bool pt_cast_engine(pt_engine *engine, const pt_subject *subject, pt_start start
     pt_device *device = engine->device;
     if (subject->colouring.shown.quantity == PT_SHOW_LOAD)
         pt_refresh_contacts(engine);
+    if (subject->colouring.shown.quantity == PT_SHOW_FIELD && subject->colouring.shown.field >= PT_FRAGMENT)
+        pt_find_fragments(engine, NULL, NULL, NULL);
     if (subject->colouring.shown.quantity == PT_SHOW_START_HEIGHT && engine->start_heights.data == NULL)
         upload_starts(engine, start);
     const size_t bytes = sizeof(uint64_t) * subject->lens.width * subject->lens.height;
@@ -108,7 +110,7 @@ static uint32_t search(pt_engine *engine, pt_pass pass, pt_cast_args args) {
     pt_upload_to(engine->device, &engine->surveys, &found, sizeof found);
     args.forces = pt_engine_forces(engine, 0);
     args.found = engine->surveys.data;
-    pt_run_pass(engine, pass, engine->count, &args);
+    pt_run_pass(engine, pass, pass == PT_PASS_PICK ? engine->spheres : engine->count, &args);
     engine->device->calls->download(engine->device, &found, args.found, sizeof found);
     return (uint32_t)found;
 }

@@ -39,18 +39,23 @@ static int by_pair(const void *a, const void *b) {
     return pt_compare_pairs(((const pt_stored_bond *)a)->pair, ((const pt_stored_bond *)b)->pair);
 }
 
+void pt_order_bonds(pt_state *state, size_t first) {
+    size_t k = first > 0 ? first : 1;
+    while (k < state->bond_count && by_pair(&state->bonds[k - 1], &state->bonds[k]) < 0)
+        k++;
+    if (k < state->bond_count)
+        qsort(state->bonds, state->bond_count, sizeof *state->bonds, by_pair);
+}
+
 bool pt_add_bonds(pt_state *state, const pt_stored_bond *bonds, size_t count) {
-    pt_stored_bond *all = realloc(state->bonds, (state->bond_count + count + 1) * sizeof *all);
+    if (count == 0)
+        return true;
+    pt_stored_bond *all = realloc(state->bonds, (state->bond_count + count) * sizeof *all);
     if (all == NULL)
         return false;
-    bool is_sorted = true;
-    for (size_t k = 0, at = state->bond_count; k < count; k++, at++) {
-        all[at] = bonds[k];
-        is_sorted &= at == 0 || by_pair(&all[at - 1], &all[at]) < 0;
-    }
+    memcpy(all + state->bond_count, bonds, count * sizeof *all);
     state->bonds = all;
     state->bond_count += count;
-    if (!is_sorted)
-        qsort(all, state->bond_count, sizeof *all, by_pair);
+    pt_order_bonds(state, state->bond_count - count);
     return true;
 }

@@ -18,6 +18,9 @@ typedef struct pt_sphere_at {
 pt_stored_bond pt_bond_between(const pt_model *model, const pt_state *state, pt_sphere_at first,
                                pt_sphere_at second, uint32_t law);
 
+/* Sorts the state's bonds, of which those before `first` are in order. */
+void pt_order_bonds(pt_state *state, size_t first);
+
 /* Copies them into the state, in its order. False if there is no memory. */
 bool pt_add_bonds(pt_state *state, const pt_stored_bond *bonds, size_t count);
 

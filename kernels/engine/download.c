@@ -61,26 +61,34 @@ bool pt_download_observed(pt_engine *engine, pt_observed *seen) {
     return pt_is_well(engine) && pt_download_particles(engine, !engine->side, 0, engine->count, seen);
 }
 
-/* Counts particle i's histories, and writes them out unless `out` is NULL. */
-static size_t pack_histories(const pt_force_args *host, uint32_t i, pt_stored_history *out) {
-    const pt_arrays *now = &host->now;
-    size_t count = 0;
+/* Writes sphere i's histories from `at` on, if the state has an array for them. Returns where they end. */
+static size_t pack_sphere(const pt_force_args *host, uint32_t i, pt_state *state, size_t at) {
     pt_contact_walk walk = pt_contacts_of(host, i);
     for (pt_contact contact; pt_next_contact(host, &walk, &contact);) {
         const pt_history history = pt_canonical_history(contact.law, contact.history);
         if (!pt_has_history(history))
             continue;
-        const pt_wall_slot *slot = contact.kinematics.is_wall ? &now->walls.slots[walk.partner] : NULL;
+        const pt_wall_slot *slot = contact.kinematics.is_wall ? &host->now.walls.slots[walk.partner] : NULL;
         const bool on_sheet =
             slot != NULL && pt_is_sheet(host->walls.at[slot->face / PT_FACES_PER_WALL].shape);
-        if (out != NULL)
-            out[count] = (pt_stored_history){
-                now->identity[i].id,
-                slot != NULL ? PT_WALL_PARTNER | slot->face : now->identity[walk.partner].id, history,
+        if (state->histories != NULL)
+            state->histories[at] = (pt_stored_history){
+                pt_id_of(&host->now, i),
+                slot != NULL ? PT_WALL_PARTNER | slot->face : pt_id_of(&host->now, walk.partner), history,
                 on_sheet ? pt_unsigned_zeros(slot->geometry.normal) : pt_zero()};
-        count++;
+        if (state->history_members != NULL) {
+            state->history_members[at][0] = pt_sphere_id_of(host, i).member;
+            state->history_members[at][1] = slot != NULL ? 0 : pt_sphere_id_of(host, walk.partner).member;
+        }
+        at++;
     }
-    return count;
+    return at;
+}
+
+static size_t pack_histories(const pt_force_args *host, uint32_t i, pt_state *state, size_t at) {
+    for (uint32_t k = 0; k < pt_count_spheres(&host->now, i); k++)
+        at = pack_sphere(host, pt_sphere_of(&host->now, i, k), state, at);
+    return at;
 }
 
 static int threads_to_pack(const pt_device *device, uint32_t count) {
@@ -96,6 +104,7 @@ static void pack_state(const pt_engine *engine, const pt_arrays *host, uint32_t 
     pt_force_args forces = pt_engine_forces(engine, 0);
     forces.now = *host;
     forces.laws = engine->model->laws;
+    forces.clumps = engine->model->clumps;
     forces.walls = pt_engine_walls(engine);
     state->particle_count = pt_living(engine);
     if (!pt_rank_by_id(host, ranks)) {
@@ -107,7 +116,7 @@ static void pack_state(const pt_engine *engine, const pt_arrays *host, uint32_t 
 #pragma omp parallel for num_threads(threads)
     for (uint32_t i = 0; i < host->count; i++)
         if (ranks[i] != PT_NONE)
-            starts[ranks[i]] = pack_histories(&forces, i, NULL);
+            starts[ranks[i]] = pack_histories(&forces, i, state, 0);
     for (size_t k = 0; k < state->particle_count; k++) {
         const size_t count = starts[k];
         starts[k] = state->history_count;
@@ -115,8 +124,11 @@ static void pack_state(const pt_engine *engine, const pt_arrays *host, uint32_t 
     }
     state->particles = pt_host_memory(device, state->particle_count, sizeof(pt_particle_record));
     state->histories = pt_host_memory(device, state->history_count, sizeof(pt_stored_history));
-    for (pt_particle_field field = 0; field < PT_PARTICLE_FIELD_COUNT; field++)
-        if (engine->has_field[field])
+    if (engine->clumps > 0)
+        state->history_members = pt_host_memory(device, state->history_count, sizeof *state->history_members);
+    pt_fields saved = {0};
+    for (pt_particle_field field = 0; field < PT_SAVED_FIELD_COUNT; field++)
+        if ((saved.at[field] = host->fields.at[field]) != NULL)
             state->fields.at[field] = pt_host_memory(device, state->particle_count, pt_field_size(field));
     if (pt_device_failed(device))
         return;
@@ -126,9 +138,11 @@ static void pack_state(const pt_engine *engine, const pt_arrays *host, uint32_t 
         if (k == PT_NONE)
             continue;
         state->particles[k] = pt_pack_particle(&engine->model->space, host, i);
-        pt_copy_fields(&host->fields, i, &state->fields, k);
-        pack_histories(&forces, i, state->histories + starts[k]);
+        pt_copy_fields(&saved, i, &state->fields, k);
+        pack_histories(&forces, i, state, starts[k]);
     }
+    if (engine->model->bond_law_count > 0)
+        pt_download_bonds(engine, &forces, ranks, state);
 }
 
 bool pt_download_state(pt_engine *engine, pt_state *state) {
@@ -143,7 +157,11 @@ bool pt_download_state(pt_engine *engine, pt_state *state) {
         if (pt_uses_array(engine, array))
             copies[array] = pt_copy_to_host(device, from, pt_array_bytes(engine, array), 1);
     }
-    const pt_arrays host = pt_typed_arrays(engine, copies);
+    pt_arrays host = pt_typed_arrays(engine, copies);
+    if (engine->clumps > 0)
+        host.clumps = (pt_member_list){
+            pt_copy_to_host(device, engine->member_starts.data, (size_t)engine->clumps + 1, sizeof(uint32_t)),
+            pt_copy_to_host(device, engine->member_lists.data, engine->members, sizeof(uint32_t))};
     state->sunk_mass =
         pt_copy_to_host(device, engine->sunk_mass.data, engine->model->sink_count, sizeof(pt_exact_sum));
     pt_download_measures(engine, &state->measured);
@@ -158,6 +176,8 @@ bool pt_download_state(pt_engine *engine, pt_state *state) {
         pack_state(engine, &host, ranks, starts, state);
     free(starts);
     free(ranks);
+    free(host.clumps.start);
+    free(host.clumps.members);
     for (int array = 0; array < PT_ARRAYS; array++)
         free(copies[array]);
     if (pt_device_failed(device))

@@ -16,6 +16,8 @@ typedef struct pt_fault {
 typedef struct pt_totals {
     uint64_t contacts;
     double mass, kinetic_energy, rotational_energy, max_overlap, max_speed;
+    uint64_t fragments;
+    double largest_fragment;
 } pt_totals;
 
 /* The arrays of pt_arrays. Those before PT_SLICES have two copies. A step reads one and writes the other of
@@ -103,7 +105,10 @@ typedef struct pt_engine {
 
     uint32_t count;                          /* in the arrays, with those removed since the last rebuild */
     uint32_t lost_in_arrays, sunk_in_arrays; /* since the last rebuild */
-    uint32_t listed_count;                   /* particles from here on came after it */
+    uint32_t spheres;                        /* as in pt_arrays, at the last rebuild */
+    uint32_t members, clumps;                /* among `count` */
+    uint32_t members_gone, clumps_gone;      /* since the last rebuild */
+    uint32_t members_ever;                   /* the next member's id is no lower */
     uint32_t planned_count;                  /* that the grids were sized for */
     uint32_t age;                            /* steps since the last rebuild */
     uint32_t last_lifetime;                  /* of the lists before these, in steps */
@@ -123,12 +128,15 @@ typedef struct pt_engine {
     bool logs_exits;            /* and so someone must take them */
     pt_exit_list exits;
 
-    bool general_step_only; /* for the tests, since every scene may have a variant of its own */
+    bool general_step_only;   /* for the tests, since every scene may have a variant of its own */
+    bool has_given_fragments; /* those of a recorded frame, which has no bonds */
     bool has_field[PT_PARTICLE_FIELD_COUNT];
     int side, list_side; /* the current copies of what steps write, and of what only rebuilds write */
 
     /* Only buffers from here on, so that one loop releases them. */
     pt_buffer arrays[2][PT_ARRAYS];
+    pt_buffer member_starts, member_lists, bond_starts[2], bond_ends[2], bond_loads, broken;
+    pt_buffer shapes, shape_members, bond_laws, loaded_groups, group_wrenches;
     pt_buffer laws, densities, walls, meshes, poses, sinks, probes;
     pt_buffer drivers, driven_walls, commands, drive_states, listed_poses, step_loads;
     pt_buffer reference, triangles, candidates, control, sunk_mass;
@@ -137,7 +145,7 @@ typedef struct pt_engine {
     pt_buffer cell_start, key, new_index, old_index, saved_start, saved, saved_rest[PT_HISTORY_COUNT],
         new_report;
     pt_buffer tallies, wall_loads, probe_tallies, probe_cells, counter, records;
-    pt_buffer spheres, paints, surveys, tiles, queue, samples, start_heights;
+    pt_buffer projected, paints, surveys, tiles, queue, samples, start_heights;
 } pt_engine;
 
 /* Takes the device, and borrows the model. `skin` is in mean diameters, or negative to follow the flow. Stop
@@ -157,7 +165,7 @@ void pt_update_laws(pt_engine *engine);
 pt_walls pt_engine_walls(const pt_engine *engine);
 
 static inline uint32_t pt_living(const pt_engine *engine) {
-    return engine->count - engine->lost_in_arrays - engine->sunk_in_arrays;
+    return engine->count - engine->members - engine->lost_in_arrays - engine->sunk_in_arrays;
 }
 
 /* Appends the particles of `added`, whose ids must be new. The others stay on the device. */
@@ -171,6 +179,7 @@ typedef struct pt_readings {
     double (*wall_loads)[PT_LOAD_PARTS];
     double *sunk_mass;
     pt_probe_tally *probes;
+    uint64_t *intact, *broken; /* for each law of bonds */
 } pt_readings;
 
 bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings readings);

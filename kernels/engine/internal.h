@@ -36,6 +36,23 @@ bool pt_refresh_contacts(pt_engine *engine);
 /* False if the run must stop. A fault is then recorded in the engine. */
 bool pt_read_control(pt_engine *engine, pt_control *control);
 
+/* bonds.c. The second fills the fields of fragments, and the rest unless `totals` is NULL. */
+void pt_download_bonds(const pt_engine *engine, const pt_force_args *host, const uint32_t *ranks,
+                       pt_state *state);
+void pt_find_fragments(pt_engine *engine, pt_totals *totals, uint64_t *intact, uint64_t *broken);
+
+/* bonds.c. The particles' indices in the order of their ids, or NULL. The caller frees them. */
+uint32_t *pt_invert_ranks(const pt_engine *engine, const uint32_t *ranks);
+
+static inline pt_sphere_id pt_sphere_id_of(const pt_force_args *host, uint32_t i) {
+    return (pt_sphere_id){pt_id_of(&host->now, i),
+                          pt_member_for(host->clumps, host->now.states.rotation[i].tag)->number};
+}
+
+/* group_loads.c. The second is for so many steps from the engine's own. */
+void pt_upload_loaded_groups(pt_engine *engine);
+void pt_load_groups(pt_engine *engine, uint32_t steps);
+
 /* loads.c. The second makes space for the terms of a batch, and returns how long that may be. */
 void pt_upload_loads(pt_engine *engine, const pt_load_totals *totals);
 uint32_t pt_prepare_loads(pt_engine *engine, uint32_t length);

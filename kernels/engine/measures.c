@@ -118,8 +118,8 @@ void pt_sample_fields(const pt_engine *engine, uint32_t ahead) {
         if (!has_contacts)
             pt_locate_wall_contacts(engine, &args.forces);
         has_contacts = true;
-        pt_run_pass(engine, PT_PASS_SAMPLE_PARTICLES, engine->count, &args);
-        pt_run_pass(engine, PT_PASS_SAMPLE_CONTACTS, engine->count, &args);
+        pt_run_pass(engine, PT_PASS_SAMPLE_PARTICLES, engine->spheres, &args);
+        pt_run_pass(engine, PT_PASS_SAMPLE_CONTACTS, engine->spheres, &args);
     }
 }
 

@@ -168,7 +168,7 @@ static void add_own_speed(const pt_move *move, double time, double event_time, c
         pt_scale_add3(move->vector, wave, wall->at.velocity, wall->at.velocity);
     else if (move->kind == PT_TRANSLATE)
         pt_scale_add3(rate, 1, wall->at.velocity, wall->at.velocity);
-    else if (move->kind == PT_CONVEY && length > 0)
+    else if (pt_is_belt_with_axis(move))
         pt_scale_add3(move->vector, rate[0] / length, wall->belt_axis, wall->belt_axis);
     else if (move->kind == PT_CONVEY)
         pt_scale_add3(rate, 1, wall->belt, wall->belt);

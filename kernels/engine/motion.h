@@ -58,6 +58,10 @@ pt_placement pt_turn_about(const double point[3], const double axis[3], double t
 pt_placement pt_turn_by(const double point[3], const double rotation_vector[3]);
 
 bool pt_move_turns(const pt_move *move);
+
+static inline bool pt_is_belt_with_axis(const pt_move *move) {
+    return move->kind == PT_CONVEY && pt_dot3(move->vector, move->vector) > 0;
+}
 double pt_cycle_of(const pt_move *move); /* its period in seconds; 0 if it has none */
 pt_placement pt_placement_at(const pt_move *move, double time);
 pt_placement pt_placement_of(const pt_move *moves, uint32_t count, double time);

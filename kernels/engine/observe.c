@@ -49,12 +49,14 @@ bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings reading
         .probe_count = model->probe_count,
         .probes = engine->probes.data,
         .probe_tallies = pt_reserve_filled(device, &engine->probe_tallies, 0, probe_bytes)};
-    pt_run_pass(engine, PT_PASS_OBSERVE, engine->count, &args);
+    pt_run_pass(engine, PT_PASS_OBSERVE, engine->spheres, &args);
+    pt_run_pass(engine, PT_PASS_OBSERVE_CLUMPS, engine->clumps, &args);
     device->calls->download(device, tallies, args.tallies, sizeof tallies);
     pt_control control = {0};
     if (!pt_read_control(engine, &control))
         return false;
     *totals = merge_tallies(tallies);
+    pt_find_fragments(engine, totals, readings.intact, readings.broken);
     read_sums(device, engine->wall_loads.data, loads, (double *)readings.wall_loads);
     read_sums(device, engine->sunk_mass.data, model->sink_count, readings.sunk_mass);
     device->calls->download(device, readings.probes, args.probe_tallies, probe_bytes);
@@ -69,7 +71,7 @@ static void *gather(pt_engine *engine, pt_pass pass, pt_gather_args args, size_t
         args.records = pt_reserve(device, &engine->records, *count * size);
         args.count = pt_reserve_filled(device, &engine->counter, 0, sizeof *count);
         args.capacity = (uint32_t)(engine->records.bytes / size);
-        pt_run_pass(engine, pass, engine->count, &args);
+        pt_run_pass(engine, pass, engine->spheres, &args);
         device->calls->download(device, count, args.count, sizeof *count);
     } while (*count > args.capacity && !pt_device_failed(device));
     return pt_copy_to_host(device, args.records, *count, size);

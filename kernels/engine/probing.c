@@ -9,14 +9,14 @@ static pt_probing probing_of(const pt_engine *engine, uint32_t probe) {
     return (pt_probing){pt_engine_forces(engine, 0), (const pt_probe *)engine->probes.data + probe};
 }
 
-bool pt_sum_stress(pt_engine *engine, uint32_t probe, pt_vec3 mean_velocity, float largest_frozen,
+bool pt_sum_stress(pt_engine *engine, uint32_t probe, pt_vec3 mean_velocity, float longest_branch,
                    double moments[PT_STRESS_PARTS]) {
     pt_device *device = engine->device;
     pt_exact_sum sums[PT_STRESS_PARTS] = {0};
     const pt_stress_args args = {.probing = probing_of(engine, probe),
                                  .seen = pt_engine_arrays(engine, !engine->side, engine->list_side).states,
                                  .mean_velocity = mean_velocity,
-                                 .largest_frozen = largest_frozen,
+                                 .longest_branch = longest_branch,
                                  .moments =
                                      pt_reserve_filled(device, &engine->probe_tallies, 0, sizeof sums)};
     pt_run_pass(engine, PT_PASS_STRESS, engine->count, &args);

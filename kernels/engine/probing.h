@@ -4,8 +4,8 @@
 
 #include "kernels/engine/engine.h"
 
-/* The stress times the volume. No frozen particle has a radius above `largest_frozen`. */
-bool pt_sum_stress(pt_engine *engine, uint32_t probe, pt_vec3 mean_velocity, float largest_frozen,
+/* The stress times the volume. No branch reaches further from a sphere's surface than `longest_branch`. */
+bool pt_sum_stress(pt_engine *engine, uint32_t probe, pt_vec3 mean_velocity, float longest_branch,
                    double moments[PT_STRESS_PARTS]);
 
 bool pt_survey_probed_bed(pt_engine *engine, uint32_t probe, const double middle[3], pt_bed_survey *survey);

@@ -34,13 +34,20 @@ static float wide_radius(const pt_engine *engine) {
     return grids->count > 1 && radius <= grids->grid[0].largest_radius ? (float)radius : INFINITY;
 }
 
+/* With those of the clumps' centres. */
+static uint32_t key_count(const pt_engine *engine) {
+    const uint32_t of_spheres = engine->grids[PT_USUAL].key_count;
+    return of_spheres + (engine->clumps > 0 ? of_spheres / PT_BLOCK_X : 0);
+}
+
 static pt_rebuild_args plan_rebuild(pt_engine *engine) {
     pt_device *device = engine->device;
     const size_t word_for_each = ((size_t)engine->count + 1) * sizeof(uint32_t);
-    const size_t word_for_each_cell = ((size_t)engine->grids[PT_USUAL].key_count + 1) * sizeof(uint32_t);
+    const size_t word_for_each_cell = ((size_t)key_count(engine) + 1) * sizeof(uint32_t);
     uint32_t *key = pt_reserve(device, &engine->key, word_for_each);
+    const pt_force_args forces = pt_engine_forces(engine, 0);
     return (pt_rebuild_args){
-        .old = pt_engine_arrays(engine, engine->side, engine->list_side),
+        .old = forces.now,
         .space = engine->model->space,
         .unit = pt_narrow(engine->model->space.unit),
         .skin = {engine->skin[PT_USUAL], engine->skin[PT_FAST]},
@@ -54,7 +61,7 @@ static pt_rebuild_args plan_rebuild(pt_engine *engine) {
         .fast_capacity = pt_fast_capacity(engine->count),
         .sampled_every = engine->count / SPEED_SAMPLES + 1,
         .wide_radius = wide_radius(engine),
-        .listed_before = engine->listed_count,
+        .listed_before = engine->spheres,
         .sink_count = engine->model->sink_count,
         .sinks = engine->sinks.data,
         .report = pt_reserve_filled(device, &engine->new_report, 0, sizeof(pt_rebuild_report)),
@@ -65,20 +72,45 @@ static pt_rebuild_args plan_rebuild(pt_engine *engine) {
         .ahead = engine->arrays[engine->side][PT_PLACES].data,
         .saved_start = pt_reserve_defined(device, &engine->saved_start, word_for_each),
         .long_lists = key,
-        .walls = pt_engine_forces(engine, 0).walls,
+        .walls = forces.walls,
         .wall_displacement = engine->watch.allowed_displacement,
         .appeared_after = engine->watch.listed_time - engine->last_dt,
         .is_first = engine->rebuilds == 0,
-        .control = engine->control.data};
+        .control = engine->control.data,
+        .has_ties = engine->clumps > 0 || engine->report.bond_ends > 0,
+        .clumps = forces.clumps,
+        .group_loads = forces.group_loads};
+}
+
+static void list_members(pt_engine *engine, pt_rebuild_args *args) {
+    pt_device *device = engine->device;
+    uint32_t *start =
+        pt_reserve_defined(device, &engine->member_starts, ((size_t)engine->clumps + 1) * sizeof *start);
+    pt_reserve(device, &engine->member_lists, engine->members * sizeof(uint32_t));
+    run_pass(engine, PT_PASS_COUNT_MEMBERS, engine->clumps, args);
+    device->calls->scan(device, start, engine->clumps);
+    run_pass(engine, PT_PASS_LIST_MEMBERS, engine->spheres, args);
+}
+
+static void list_bonds(pt_engine *engine, pt_rebuild_args *args) {
+    pt_device *device = engine->device;
+    const int side = !engine->list_side;
+    uint32_t *start =
+        pt_reserve_defined(device, &engine->bond_starts[side], ((size_t)engine->count + 1) * sizeof *start);
+    pt_reserve(device, &engine->bond_ends[side], engine->report.bond_ends * sizeof(pt_bond_end));
+    pt_reserve(device, &engine->bond_loads, engine->spheres * sizeof(pt_added_load));
+    run_pass(engine, PT_PASS_COUNT_BONDS, engine->count, args);
+    device->calls->scan(device, start, engine->count);
+    run_pass(engine, PT_PASS_LIST_BONDS, engine->spheres, args);
 }
 
 static void save_histories(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
-    device->calls->scan(device, args->saved_start, engine->count);
+    device->calls->scan(device, args->saved_start, engine->spheres);
     /* For a small scene, reserving a cell for every pair costs less than waiting for the GPU to count. */
     uint32_t histories = engine->report.pairs;
     if (!pt_device_failed(device) && (!device->is_gpu || histories > FEW_PAIRS))
-        device->calls->download(device, &histories, args->saved_start + engine->count, sizeof histories);
+        device->calls->download(device, &histories, args->saved_start + engine->spheres, sizeof histories);
     args->saved = pt_reserve(device, &engine->saved, histories * sizeof(pt_saved_history));
     args->saved_rest.used = pt_history_used(engine->features) & ~(1U << PT_HISTORY_shear);
     PT_FOR_USED_COLUMNS (c, args->saved_rest.used)
@@ -90,30 +122,30 @@ static void save_histories(pt_engine *engine, pt_rebuild_args *args) {
 static void find_pairs(pt_engine *engine, pt_rebuild_args *args) {
     pt_device *device = engine->device;
     const size_t word_for_each_lane =
-        ((size_t)pt_slice_count(engine->count) * PT_SLICE + 1) * sizeof(uint32_t);
+        ((size_t)pt_slice_count(engine->spheres) * PT_SLICE + 1) * sizeof(uint32_t);
     pt_buffer *candidates = fresh(engine, PT_FIRST_HISTORY + PT_HISTORY_shear);
     pt_reserve_defined(device, candidates, FEWEST_CANDIDATES * word_for_each_lane);
     const size_t fitting = candidates->bytes / word_for_each_lane;
     args->buffered_each = fitting < PT_MAX_BUFFERED ? (uint32_t)fitting : PT_MAX_BUFFERED;
     reserve_defined(engine, PT_PAIR_STARTS);
-    run_pass(engine, PT_PASS_REFERENCE, engine->count, args);
-    run_pass(engine, PT_PASS_FIND, engine->count, args);
+    run_pass(engine, PT_PASS_REFERENCE, engine->spheres, args);
+    run_pass(engine, PT_PASS_FIND, engine->spheres, args);
     if (args->wide_radius < INFINITY)
-        run_pass(engine, PT_PASS_COUNT_LONG, engine->count, args);
-    device->calls->scan(device, args->fresh.pairs.start, engine->count);
+        run_pass(engine, PT_PASS_COUNT_LONG, engine->spheres, args);
+    device->calls->scan(device, args->fresh.pairs.start, engine->spheres);
 }
 
 static void list_pairs(pt_engine *engine, pt_rebuild_args *args) {
     reserve_fresh(engine, PT_ENTRIES);
-    run_pass(engine, PT_PASS_LIST, engine->count, args);
+    run_pass(engine, PT_PASS_LIST, engine->spheres, args);
     PT_FOR_USED_COLUMNS (c, pt_history_used(engine->features))
         reserve_defined(engine, PT_FIRST_HISTORY + c);
     if (engine->report.long_lists > 0)
-        run_pass(engine, PT_PASS_LIST_LONG, engine->count, args);
+        run_pass(engine, PT_PASS_LIST_LONG, engine->spheres, args);
     reserve_fresh(engine, PT_SLICES);
     pt_reserve_filled(engine->device, fresh(engine, PT_HISTORY_BITS), 0,
                       pt_array_bytes(engine, PT_HISTORY_BITS));
-    run_pass(engine, PT_PASS_CARRY, engine->count, args);
+    run_pass(engine, PT_PASS_CARRY, engine->spheres, args);
 }
 
 static void find_walls(pt_engine *engine, pt_rebuild_args *args) {
@@ -123,8 +155,8 @@ static void find_walls(pt_engine *engine, pt_rebuild_args *args) {
     args->candidates = engine->candidates.data;
     args->capacity = (pt_wall_totals){engine->triangles.bytes / sizeof(uint32_t),
                                       engine->candidates.bytes / sizeof(pt_wall_candidate)};
-    run_pass(engine, PT_PASS_FIND_WALLS, engine->count, args);
-    device->calls->scan(device, args->fresh.walls.start, engine->count);
+    run_pass(engine, PT_PASS_FIND_WALLS, engine->spheres, args);
+    device->calls->scan(device, args->fresh.walls.start, engine->spheres);
 }
 
 static bool has_new_wall(const pt_model *model, const pt_rebuild_args *args) {
@@ -170,6 +202,14 @@ static void list_walls(pt_engine *engine, pt_rebuild_args *args) {
         note_new_walls(engine);
 }
 
+static void drop_removed(pt_engine *engine) {
+    engine->count -= engine->lost_in_arrays + engine->sunk_in_arrays + engine->members_gone;
+    engine->members -= engine->members_gone;
+    engine->clumps -= engine->clumps_gone;
+    engine->spheres = engine->count - engine->clumps;
+    engine->lost_in_arrays = engine->sunk_in_arrays = engine->members_gone = engine->clumps_gone = 0;
+}
+
 void pt_rebuild(pt_engine *engine) {
     pt_device *device = engine->device;
     const bool has_walls = engine->model->wall_count > 0;
@@ -189,12 +229,15 @@ void pt_rebuild(pt_engine *engine) {
     pt_rebuild_args args = plan_rebuild(engine);
     if (pt_device_failed(device))
         return;
-    engine->listed_count = engine->count = pt_living(engine);
-    engine->lost_in_arrays = engine->sunk_in_arrays = 0;
+    drop_removed(engine);
 
     run_pass(engine, PT_PASS_HASH, args.old.count, &args);
-    device->calls->scan(device, args.cell_start, engine->grids[PT_USUAL].key_count);
+    device->calls->scan(device, args.cell_start, key_count(engine));
     run_pass(engine, PT_PASS_MOVE, args.old.count, &args);
+    if (engine->clumps > 0)
+        list_members(engine, &args);
+    if (pt_uses(engine->features, PT_LOADS))
+        list_bonds(engine, &args);
     save_histories(engine, &args);
     find_pairs(engine, &args);
     if (has_walls)

@@ -36,7 +36,7 @@ static pressed_particle press(const pt_force_args *forces, pt_contact_walk *walk
         const pt_kinematics at = contact.kinematics;
         const float smaller =
             at.is_wall ? radius : fminf(radius, forces->now.states.place[walk->partner].radius);
-        if (at.overlap < ROUNDING_IN_RADII * smaller)
+        if (contact.bond != PT_NONE || at.overlap < ROUNDING_IN_RADII * smaller)
             continue;
         const pt_vec3 force = elastic_force(forces, contact, 1);
         const double normal = pt_dot(force, at.normal);
@@ -87,18 +87,21 @@ bool pt_measure_recoil(pt_engine *engine, bool is_placed, pt_recoil *recoil) {
     double low[3] = {INFINITY, INFINITY, INFINITY};
     double high[3] = {0};
 #pragma omp parallel for num_threads(engine->device->threads) reduction(+ : bins[ : SUMS * PT_SUM_BINS]) reduction(min : low) reduction(max : high, fastest_squared, deepest)
-    for (uint32_t i = 0; i < engine->count; i++) {
+    for (uint32_t i = 0; i < engine->spheres; i++) {
         pt_contact_walk walk = pt_contacts_of(&forces, i);
         pressed_particle own = press(&forces, &walk);
         if (own.energy == 0)
             continue;
         pt_exact_sum *sums = (pt_exact_sum *)bins;
-        const double mass = pt_mass_of(forces.densities, walk.own);
+        /* A member is taken to push an even share of its clump. */
+        const uint32_t whole = pt_whole_of(&forces.now, i);
+        const double mass = pt_mass_of(forces.densities, pt_load_state(forces.now.states, whole)) /
+                            pt_count_spheres(&forces.now, whole);
         pt_scale_add3(engine->model->gravity, mass, own.force, own.force);
         const double net = sqrt(pt_dot3(own.force, own.force));
         const double unbalanced = net > own.grip ? fmin(1, net / own.load) : 0;
         fastest_squared = fmax(fastest_squared, unbalanced * unbalanced * 2 * own.energy / mass);
-        const uint64_t depth = (uint64_t)pt_float_bits(own.deepest) << 32 | ~forces.now.identity[i].id;
+        const uint64_t depth = (uint64_t)pt_float_bits(own.deepest) << 32 | ~forces.now.identity[whole].id;
         deepest = depth > deepest ? depth : deepest;
         pt_accumulate(&sums[COUNT], 1);
         pt_accumulate(&sums[CONTACTS], (float)own.contacts);

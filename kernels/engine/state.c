@@ -177,8 +177,9 @@ static bool rank_by_sorting(const pt_arrays *host, uint32_t *ranks) {
 bool pt_rank_by_id(const pt_arrays *host, uint32_t *ranks) {
     uint32_t highest = 0;
     for (uint32_t i = 0; i < host->count; i++) {
-        ranks[i] = pt_is_removed(host->states.place[i]) ? PT_NONE : host->identity[i].id;
-        highest = host->identity[i].id > highest ? host->identity[i].id : highest;
+        const uint32_t id = host->identity[i].id;
+        ranks[i] = pt_is_removed(host->states.place[i]) || id >= PT_MEMBER_ID ? PT_NONE : id;
+        highest = id > highest && id < PT_MEMBER_ID ? id : highest;
     }
     const uint32_t word_count = highest / 32 + 1;
     if (word_count > host->count)

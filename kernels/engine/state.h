@@ -124,7 +124,7 @@ typedef struct pt_state {
     size_t particle_count, history_count;
     pt_particle_record *particles;  /* by id */
     pt_fields fields;               /* in the same order */
-    pt_stored_history *histories;   /* by owner, then partner */
+    pt_stored_history *histories;   /* by owner; then plain partners by id, members, and walls */
     uint32_t (*history_members)[2]; /* of each owner and partner, as in pt_sphere_id; NULL stands for zeros */
     size_t bond_count, crack_count, bond_law_count;
     pt_stored_bond *bonds;   /* by pair */
@@ -136,6 +136,12 @@ typedef struct pt_state {
     pt_measurements measured;
     pt_load_totals loads; /* since the last row of statistics, and so only in a checkpoint */
 } pt_state;
+
+/* A history's owner for the side 0, and its partner for 1. */
+static inline pt_sphere_id pt_history_side(const pt_state *state, size_t k, int side) {
+    return (pt_sphere_id){side == 0 ? state->histories[k].owner : state->histories[k].partner,
+                          state->history_members != NULL ? state->history_members[k][side] : 0};
+}
 
 void pt_free_fields(pt_fields *fields);
 void pt_free_measurements(pt_measurements *measured);
@@ -158,7 +164,8 @@ uint32_t pt_find_particle(const pt_state *state, uint32_t id);
 /* A stable sort on the high 32 bits. False if there is no memory for it. */
 bool pt_sort_by_high_word(uint64_t *keys, size_t count);
 
-/* Each particle's place in the order of the ids, or PT_NONE if it is removed. False if there is no memory. */
+/* Each particle's place in the order of the ids, or PT_NONE if it is removed or a member. False if there is
+ * no memory. */
 bool pt_rank_by_id(const pt_arrays *host, uint32_t *ranks);
 
 #endif

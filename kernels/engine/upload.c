@@ -1,22 +1,8 @@
 /* From the host's state, ordered by id, to the device's arrays. Where the host lacks memory the device fails,
  * and every later call on it does nothing. */
-#include "kernels/engine/internal.h"
+#include "kernels/engine/layout.h"
 
 #include <stdlib.h>
-
-static void unpack_particle(const pt_model *model, const pt_particle_record *record, const pt_arrays *host,
-                            uint32_t i) {
-    const double mass = pt_sphere_mass(model->densities[record->material], record->radius);
-    pt_particle_state particle = {.place.radius = record->radius,
-                                  .motion = {record->velocity, record->frozen ? 0.0F : (float)(1.0 / mass)},
-                                  .rotation = {record->spin, record->material}};
-    host->identity[i].id = record->id;
-    for (int axis = 0; axis < 3; axis++) {
-        particle.place.low[axis] = (uint32_t)record->position[axis];
-        host->identity[i].coarse[axis] = (int32_t)(record->position[axis] >> PT_COARSE_SHIFT);
-    }
-    pt_store_state(host->states, i, particle);
-}
 
 /* Puts `count` items after the first `kept` of an array. With no values, they are a field's default. */
 static void append(pt_engine *engine, int array, size_t kept, const void *values, size_t count) {
@@ -35,26 +21,58 @@ static void append(pt_engine *engine, int array, size_t kept, const void *values
     free(defaults);
 }
 
-void pt_append_particles(pt_engine *engine, const pt_state *added) {
-    const uint32_t count = (uint32_t)added->particle_count;
-    void *arrays[PT_ARRAYS] = {0};
-    memcpy(arrays + PT_FIRST_FIELD, added->fields.at, sizeof added->fields.at);
-    for (int array = 0; array < PT_FIRST_FIELD; array++)
-        arrays[array] = pt_host_memory(engine->device, count, pt_array_size(engine, array));
-    const pt_arrays host = pt_typed_arrays(engine, arrays);
-    for (uint32_t i = 0; i < count && !pt_device_failed(engine->device); i++)
-        unpack_particle(engine->model, &added->particles[i], &host, i);
-    for (int array = 0; array < PT_PARTICLE_ARRAYS && !pt_device_failed(engine->device); array++) {
-        if (arrays[array] != NULL && pt_array_size(engine, array) == 0) {
+static bool needs_array(const pt_engine *engine, const pt_layout *layout, int array) {
+    const int field = array - PT_FIRST_FIELD;
+    const bool of_clumps = field == PT_ORIENTATION || field == PT_MOMENTUM || field == PT_CLUMP;
+    const bool of_bonds = field == PT_ORIENTATION || field == PT_FRAGMENT || field == PT_FRAGMENT_MASS;
+    return pt_array_size(engine, array) > 0 || layout->state->fields.at[field] != NULL ||
+           (of_clumps && layout->clumps > 0) || (of_bonds && engine->model->bond_law_count > 0);
+}
+
+/* Memory of its own for each array that the state does not hold as it is. */
+static void make_host_arrays(pt_engine *engine, const pt_layout *layout, void *own[PT_ARRAYS]) {
+    const uint32_t count = layout->spheres + layout->clumps;
+    for (int array = 0; array < PT_PARTICLE_ARRAYS; array++) {
+        if (!needs_array(engine, layout, array))
+            continue;
+        if (pt_array_size(engine, array) == 0) {
             engine->has_field[array - PT_FIRST_FIELD] = true;
             append(engine, array, 0, NULL, engine->count);
         }
-        if (pt_array_size(engine, array) > 0)
-            append(engine, array, engine->count, arrays[array], count);
+        if (array < PT_FIRST_FIELD || layout->clumps > 0)
+            own[array] = pt_host_memory(engine->device, count, pt_array_size(engine, array));
+        if (array >= PT_FIRST_FIELD && own[array] != NULL)
+            pt_fill_with_default((pt_particle_field)(array - PT_FIRST_FIELD), own[array], count);
     }
-    for (int array = 0; array < PT_FIRST_FIELD; array++)
-        free(arrays[array]);
+}
+
+static void append_laid_out(pt_engine *engine, const pt_layout *layout) {
+    const uint32_t count = layout->spheres + layout->clumps;
+    void *own[PT_ARRAYS] = {0};
+    if (!pt_device_failed(engine->device))
+        make_host_arrays(engine, layout, own);
+    const pt_arrays host = pt_typed_arrays(engine, own);
+    if (!pt_device_failed(engine->device))
+        pt_unpack_state(engine, layout, &host);
+    for (int array = 0; array < PT_PARTICLE_ARRAYS; array++) {
+        if (pt_array_size(engine, array) > 0 && !pt_device_failed(engine->device))
+            append(engine, array, engine->count,
+                   own[array] != NULL ? own[array] : layout->state->fields.at[array - PT_FIRST_FIELD], count);
+        free(own[array]);
+    }
+    if (pt_uses(engine->features, PT_LOADS))
+        pt_append_bonds(engine, layout);
+    engine->features.flags |= layout->clumps > 0 ? PT_CLUMPS : 0;
     engine->count += count;
+    engine->clumps += layout->clumps;
+    engine->members += layout->members;
+    engine->members_ever += layout->clumps > 0 ? layout->spheres : 0;
+}
+
+void pt_append_particles(pt_engine *engine, const pt_state *added) {
+    const pt_layout layout = pt_plan_layout(engine, added);
+    append_laid_out(engine, &layout);
+    free(layout.starts);
 }
 
 /* Without the columns that the scene has stopped using. */
@@ -66,15 +84,22 @@ static pt_history used_part(pt_history history, uint32_t used) {
     return history;
 }
 
-static void unpack_histories(const pt_state *state, pt_arrays host) {
+static bool is_owned_by(const pt_layout *layout, size_t history, size_t particle, uint32_t sphere) {
+    const pt_sphere_id owner = pt_history_side(layout->state, history, 0);
+    return owner.id == layout->state->particles[particle].id &&
+           pt_first_sphere(layout, particle) + owner.member - (owner.member > 0) == sphere;
+}
+
+static void unpack_histories(const pt_layout *layout, pt_arrays host) {
+    const pt_state *state = layout->state;
     const pt_pair_list pairs = host.pairs;
     const pt_wall_list walls = host.walls;
     size_t next = 0;
     uint32_t entries = 0;
     uint32_t slots = 0;
-    for (uint32_t i = 0; i < state->particle_count; i++) {
-        for (; next < state->history_count && state->histories[next].owner == state->particles[i].id;
-             next++) {
+    for (uint32_t i = 0, particle = 0; i < layout->spheres; i++) {
+        particle += i == pt_first_sphere(layout, particle + 1);
+        for (; next < state->history_count && is_owned_by(layout, next, particle, i); next++) {
             const pt_stored_history *stored = &state->histories[next];
             if (stored->partner & PT_WALL_PARTNER) {
                 walls.slots[slots++] =
@@ -82,7 +107,7 @@ static void unpack_histories(const pt_state *state, pt_arrays host) {
                                    .face = (uint16_t)(stored->partner & ~PT_WALL_PARTNER),
                                    .geometry.normal = stored->normal};
             } else {
-                pairs.entry[entries] = pt_make_entry(i, pt_find_particle(state, stored->partner));
+                pairs.entry[entries] = pt_make_entry(i, pt_index_of(layout, pt_history_side(state, next, 1)));
                 pt_store_history(pairs.history, entries++, stored->values);
             }
         }
@@ -93,13 +118,15 @@ static void unpack_histories(const pt_state *state, pt_arrays host) {
     }
 }
 
-static void upload_lists(pt_engine *engine, const pt_state *state) {
+static void upload_lists(pt_engine *engine, const pt_layout *layout) {
+    const pt_state *state = layout->state;
     pt_device *device = engine->device;
     uint32_t slots = 0;
     for (size_t k = 0; k < state->history_count; k++)
         slots += (state->histories[k].partner & PT_WALL_PARTNER) != 0;
-    engine->report = (pt_rebuild_report){.pairs = (uint32_t)state->history_count - slots, .faces = slots};
-    engine->listed_count = engine->count;
+    engine->report.pairs = (uint32_t)state->history_count - slots;
+    engine->report.faces = slots;
+    engine->spheres = layout->spheres;
 
     void *lists[PT_ARRAYS] = {0};
     for (int array = PT_PARTICLE_ARRAYS; array < PT_ARRAYS; array++)
@@ -107,7 +134,7 @@ static void upload_lists(pt_engine *engine, const pt_state *state) {
             lists[array] = pt_host_memory(device, pt_array_bytes(engine, array), 1);
     if (!pt_device_failed(device)) {
         memset(lists[PT_HISTORY_BITS], 0xFF, pt_array_bytes(engine, PT_HISTORY_BITS));
-        unpack_histories(state, pt_typed_arrays(engine, lists));
+        unpack_histories(layout, pt_typed_arrays(engine, lists));
     }
     for (int array = PT_PARTICLE_ARRAYS; array < PT_ARRAYS; array++) {
         pt_buffer *buffer = &engine->arrays[pt_side_of(array, engine->side, engine->list_side)][array];
@@ -118,13 +145,23 @@ static void upload_lists(pt_engine *engine, const pt_state *state) {
     }
 }
 
+static void upload_or_clear(pt_device *device, pt_buffer *buffer, const void *values, size_t bytes) {
+    pt_reserve_filled(device, buffer, 0, bytes);
+    if (values != NULL)
+        device->calls->upload(device, buffer->data, values, bytes);
+}
+
 void pt_upload_state(pt_engine *engine, const pt_state *state) {
     pt_device *device = engine->device;
-    engine->count = 0;
-    pt_append_particles(engine, state);
-    upload_lists(engine, state);
-    const size_t sink_bytes = engine->model->sink_count * sizeof(pt_exact_sum);
-    pt_reserve_filled(device, &engine->sunk_mass, 0, sink_bytes);
-    if (state->sunk_mass != NULL)
-        device->calls->upload(device, engine->sunk_mass.data, state->sunk_mass, sink_bytes);
+    engine->count = engine->clumps = engine->members = engine->members_ever = 0;
+    engine->report = (pt_rebuild_report){0};
+    engine->has_given_fragments = state->fields.at[PT_FRAGMENT] != NULL;
+    const pt_layout layout = pt_plan_layout(engine, state);
+    append_laid_out(engine, &layout);
+    if (!pt_device_failed(device))
+        upload_lists(engine, &layout);
+    free(layout.starts);
+    upload_or_clear(device, &engine->sunk_mass, state->sunk_mass,
+                    engine->model->sink_count * sizeof(pt_exact_sum));
+    upload_or_clear(device, &engine->broken, state->broken, engine->model->bond_law_count * sizeof(uint64_t));
 }

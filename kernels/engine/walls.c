@@ -117,7 +117,7 @@ static bool has_drives(const pt_model *model) {
     bool found = model->driver_count > 0;
     for (const pt_track *track = model->tracks; track < model->tracks + model->track_count; track++)
         for (const pt_move *move = track->moves; move < track->moves + track->move_count; move++)
-            found |= move->kind == PT_CONVEY && pt_dot3(move->vector, move->vector) > 0;
+            found |= pt_is_belt_with_axis(move);
     return found;
 }
 
@@ -153,7 +153,7 @@ pt_walls pt_engine_walls(const pt_engine *engine) {
 
 static void run_on_candidates(const pt_engine *engine, pt_wall_args args) {
     const pt_wall_totals listed = engine->report.walls;
-    args.has_drives = engine->watch.has_drives;
+    args.has_drives = engine->watch.has_drives || engine->clumps > 0;
     args.candidates = engine->candidates.data;
     args.triangles = listed.triangles > 0 ? engine->triangles.data : NULL;
     if (listed.candidates > 0)

@@ -3,7 +3,8 @@
 #define PT_ARRAYS_H
 
 #include "kernels/passes/fields.h"
-#include "kernels/physics/particle.h"
+#include "kernels/physics/bond.h"
+#include "kernels/physics/clump.h"
 
 #define PT_NONE 0xFFFFFFFFU
 
@@ -167,14 +168,98 @@ PT_SHARED bool pt_reach_used_slot(pt_wall_list list, uint32_t *slot, uint32_t en
     return *slot < end;
 }
 
-/* The state at one step, in the memory order of the last rebuild. */
+/* Each clump's members, in the order of its shape. */
+typedef struct pt_member_list {
+    uint32_t *start; /* [clumps + 1] */
+    uint32_t *members;
+} pt_member_list;
+
+/* Marks the id of a member. The other bits count on by clump and member, so that lists have an order. */
+#define PT_MEMBER_ID 0x80000000U
+
+enum { PT_INTACT, PT_CRACKED, PT_PARTED };
+
+/* One end of a bond. The two ends are alike until it breaks. */
+typedef struct pt_bond_end {
+    alignas(8) uint32_t partner;
+    uint16_t law;
+    uint8_t state;
+    bool is_first;
+    union {
+        pt_beam beam;
+        pt_crack crack;
+    };
+} pt_bond_end;
+
+/* Each mobile sphere's bonds, by the id and member of the partner. A bonded pair is in no neighbour list. */
+typedef struct pt_bond_list {
+    uint32_t *start; /* [count + 1]; NULL without PT_LOADS */
+    pt_bond_end *ends;
+} pt_bond_list;
+
+/* The state at one step, in the memory order of the last rebuild. The spheres come first, plain ones and the
+ * members of clumps alike, and only they have lists of pairs and walls. The centres of the clumps follow. */
 typedef struct pt_arrays {
-    uint32_t count;
+    uint32_t count, spheres;
     pt_particle_states states;
     pt_identity *identity;
     pt_fields fields;
     pt_pair_list pairs;
     pt_wall_list walls;
+    pt_member_list clumps;
+    pt_bond_list bonds;
 } pt_arrays;
+
+/* The particle that i is or is part of. No centre has the index 0. */
+PT_SHARED uint32_t pt_whole_of(const pt_arrays *now, uint32_t i) {
+    const uint32_t clump = pt_clump_at(&now->fields, i);
+    return clump != 0 ? clump : i;
+}
+
+PT_SHARED uint32_t pt_id_of(const pt_arrays *now, uint32_t i) {
+    return now->identity[pt_whole_of(now, i)].id;
+}
+
+PT_SHARED uint32_t *pt_members_of(const pt_arrays *now, uint32_t centre) {
+    return now->clumps.members + now->clumps.start[centre - now->spheres];
+}
+
+/* A particle's spheres: a clump's members, or else itself. */
+PT_SHARED uint32_t pt_count_spheres(const pt_arrays *now, uint32_t i) {
+    return i < now->spheres ? 1 : (uint32_t)(pt_members_of(now, i + 1) - pt_members_of(now, i));
+}
+
+PT_SHARED uint32_t pt_sphere_of(const pt_arrays *now, uint32_t i, uint32_t k) {
+    return i < now->spheres ? i : pt_members_of(now, i)[k];
+}
+
+PT_SHARED void pt_set_orientation(const pt_arrays *now, uint32_t i, pt_orientation orientation) {
+    ((pt_orientation *)now->fields.at[PT_ORIENTATION])[i] = orientation;
+}
+
+PT_SHARED pt_bonded_sphere pt_load_bonded(const pt_arrays *now, uint32_t i) {
+    const pt_bonded_sphere sphere = {pt_load_state(now->states, i), pt_orientation_of(&now->fields, i)};
+    return sphere;
+}
+
+/* Whether the next rebuild would keep this end of sphere i. */
+PT_SHARED bool pt_is_in_force(const pt_arrays *now, uint32_t i, const pt_bond_end *end) {
+    return end->state != PT_PARTED && !pt_is_removed(now->states.place[i]) &&
+           !pt_is_removed(now->states.place[end->partner]);
+}
+
+/* Of a bond's ends, the one that counts it. A frozen sphere has none. */
+PT_SHARED bool pt_stands_for_bond(const pt_arrays *now, const pt_bond_end *end) {
+    return end->is_first || !pt_is_mobile(now->states.motion[end->partner]);
+}
+
+/* Whether two spheres are of one clump, or have a bond. */
+PT_SHARED bool pt_are_tied(const pt_arrays *now, uint32_t i, uint32_t j) {
+    bool are_tied = pt_whole_of(now, i) == pt_whole_of(now, j);
+    if (now->bonds.start != NULL)
+        for (uint32_t k = now->bonds.start[i]; k < now->bonds.start[i + 1]; k++)
+            are_tied |= now->bonds.ends[k].partner == j;
+    return are_tied;
+}
 
 #endif

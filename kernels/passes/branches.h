@@ -28,22 +28,27 @@ PT_SHARED pt_vec3 pt_to_contact_point(pt_kinematics at) {
     return pt_scale(at.normal, (at.is_wall ? 1.0F : 0.5F) * at.overlap - at.own_radius);
 }
 
+/* From the walk's centre to the centre of mass of its last partner. */
+PT_SHARED pt_vec3 pt_to_partner(const pt_force_args *forces, const pt_contact_walk *walk) {
+    return pt_sub(pt_separation(forces->now.states.place[walk->partner], walk->own.place, forces->unit),
+                  pt_arm_at(forces, walk->partner));
+}
+
 /* Its ends count from the walk's centre. Its moment is the force on that particle times `from` less `to`. */
 typedef struct pt_branch {
     pt_vec3 from, to;
 } pt_branch;
 
 /* The branches of the walk's last contact that lie in counted particles: its own, and that of a frozen
- * partner, which has no contacts to walk. They are in line, and so given as one. False if there is none. */
+ * partner, which has no contacts to walk. They are given as one straight line. False if there is none. */
 PT_SHARED bool pt_find_branch(const pt_force_args *forces, const pt_contact_walk *walk, pt_kinematics at,
                               bool is_counted, uint32_t material, uint32_t group, pt_branch *branch) {
     const pt_arrays *now = &forces->now;
     const bool has_partners = !at.is_wall && !pt_is_mobile(now->states.motion[walk->partner]) &&
                               pt_is_counted(now, walk->partner, material, group);
     const pt_vec3 point = pt_to_contact_point(at);
-    branch->from = is_counted ? pt_zero() : point;
-    branch->to =
-        has_partners ? pt_separation(now->states.place[walk->partner], walk->own.place, forces->unit) : point;
+    branch->from = is_counted ? pt_sub(pt_zero(), pt_arm_at(forces, walk->index)) : point;
+    branch->to = has_partners ? pt_to_partner(forces, walk) : point;
     return is_counted || has_partners;
 }
 

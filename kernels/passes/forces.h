@@ -33,9 +33,24 @@ typedef struct pt_control {
                                      lists */
     uint64_t first_lost;          /* age and id; PT_NEVER if none */
     uint64_t lost, sunk;          /* since the last rebuild */
-    uint64_t fast_overruns;       /* fast particles that have outrun their lists */
-    uint64_t close_calls;         /* displacements that might have crossed a wall; any ends the batch */
+    uint64_t clumps_gone, members_gone; /* among those */
+    uint64_t fast_overruns;             /* fast particles that have outrun their lists */
+    uint64_t close_calls;               /* displacements that might have crossed a wall; any ends the batch */
 } pt_control;
+
+/* What acts on each particle of some groups, at one step. */
+typedef struct pt_group_loads {
+    uint32_t count;
+    const uint32_t *groups;
+    const pt_wrench *wrenches;
+} pt_group_loads;
+
+PT_SHARED const pt_wrench *pt_find_group_load(pt_group_loads loads, const pt_arrays *now, uint32_t i) {
+    for (uint32_t k = 0; k < loads.count; k++)
+        if (loads.groups[k] == pt_group_at(&now->fields, i))
+            return &loads.wrenches[k];
+    return NULL;
+}
 
 typedef struct pt_force_args {
     pt_arrays now;
@@ -53,10 +68,46 @@ typedef struct pt_force_args {
     float dither;
     uint32_t age;
     pt_control *control;
+    pt_clump_tables clumps;
+    const pt_bond_law *bond_laws;
+    pt_group_loads group_loads;
 } pt_force_args;
 
+PT_SHARED pt_wrench pt_group_wrench(const pt_force_args *args, uint32_t i) {
+    const pt_wrench *wrench = pt_find_group_load(args->group_loads, &args->now, i);
+    return wrench != NULL ? *wrench : pt_no_wrench();
+}
+
+/* From its clump's centre of mass to a member's centre; zero for a plain sphere. */
+PT_SHARED pt_vec3 pt_arm_at(const pt_force_args *args, uint32_t i) {
+    if (!pt_uses(args->features, PT_CLUMPS))
+        return pt_zero();
+    const pt_member *member = pt_member_for(args->clumps, args->now.states.rotation[i].tag);
+    return pt_arm_of(member, pt_orientation_of(&args->now.fields, i),
+                     args->now.states.place[i].radius / member->radius);
+}
+
+/* Of a sphere's volume, the share that its particle has from it. */
+PT_SHARED double pt_solid_share(const pt_force_args *args, uint32_t tag) {
+    return pt_is_member(tag) ? (double)pt_member_for(args->clumps, tag)->solid_share : 1.0;
+}
+
+PT_SHARED float pt_give_at(const pt_force_args *args, uint32_t i, pt_particle_state state, pt_vec3 normal) {
+    return pt_give_along(pt_member_for(args->clumps, state.rotation.tag)->give,
+                         ((const pt_orientation *)args->now.fields.at[PT_ORIENTATION])[i], state.motion,
+                         normal);
+}
+
+PT_SHARED pt_kinematics pt_kinematics_of(const pt_force_args *args, pt_features features, uint32_t i,
+                                         pt_particle_state own, uint32_t j, pt_particle_state other) {
+    pt_kinematics at = pt_pair_kinematics(own, other, args->unit, args->elapsed);
+    if (pt_uses(features, PT_CLUMPS))
+        at.inverse_mass += pt_give_at(args, i, own, at.normal) + pt_give_at(args, j, other, at.normal);
+    return at;
+}
+
 PT_SHARED void pt_report_fault(const pt_force_args *args, pt_fault_kind kind, uint32_t i, uint32_t partner) {
-    const uint64_t id = args->now.identity[i].id;
+    const uint64_t id = pt_id_of(&args->now, i);
     pt_atomic_min(&args->control->fault, (uint64_t)kind << (2 * PT_ID_BITS) | id << PT_ID_BITS | partner);
     pt_atomic_min(&args->control->stop_age, args->age + 1);
 }
@@ -81,7 +132,7 @@ PT_SHARED bool pt_is_too_deep(pt_kinematics kinematics, float other_radius) {
 }
 
 PT_SHARED void pt_report_overlap(const pt_force_args *args, uint32_t i, uint32_t j) {
-    pt_report_fault(args, PT_FAULT_OVERLAP, i, args->now.identity[j].id);
+    pt_report_fault(args, PT_FAULT_OVERLAP, i, pt_id_of(&args->now, j));
 }
 
 /* True for every pair that may be in contact; without cohesion, for just those. */
@@ -97,45 +148,92 @@ PT_SHARED pt_wrench pt_pair_wrench(const pt_force_args *args, pt_features featur
                                    pt_history *history) {
     const pt_particle_state own = pt_load_state(args->now.states, i);
     const pt_particle_state other = pt_load_state(args->now.states, j);
-    const pt_kinematics kinematics = pt_pair_kinematics(own, other, args->unit, args->elapsed);
+    const pt_kinematics kinematics = pt_kinematics_of(args, features, i, own, j, other);
     if (pt_is_too_deep(kinematics, other.place.radius))
         pt_report_overlap(args, i, j);
     const pt_law law = pt_law_between(args, features, own.rotation.tag, other.rotation.tag);
     return pt_contact_wrench(features, law, kinematics, args->elapsed, history);
 }
 
-/* A listed partner or face, as a contact law takes it. */
+/* A listed partner or face, as a contact law takes it; or an intact bond. */
 typedef struct pt_contact {
     pt_kinematics kinematics;
     pt_law law;
     pt_history history;
-    float share; /* of the law's force; 0 where another wall takes the contact */
+    float share;   /* of the law's force; 0 where another wall takes the contact */
+    uint32_t bond; /* its law, or PT_NONE */
+    pt_wrench bond_load;
 } pt_contact;
 
 /* Advances the contact's history. */
 PT_SHARED pt_wrench pt_wrench_of(const pt_force_args *args, pt_contact *contact) {
+    if (contact->bond != PT_NONE)
+        return contact->bond_load;
     return pt_scale_wrench(pt_contact_wrench(args->features, contact->law, contact->kinematics, args->elapsed,
                                              &contact->history),
                            contact->share);
 }
 
+PT_SHARED void pt_describe_pair(const pt_force_args *args, uint32_t i, pt_particle_state own, uint32_t j,
+                                pt_particle_state other, pt_history history, pt_contact *contact) {
+    contact->kinematics = pt_kinematics_of(args, args->features, i, own, j, other);
+    contact->share = 1.0F;
+    contact->law = pt_law_between(args, args->features, own.rotation.tag, other.rotation.tag);
+    contact->history = history;
+    contact->bond = PT_NONE;
+    contact->bond_load = pt_no_wrench();
+}
+
 /* False if they are not in contact. For the passes other than the step. */
-PT_SHARED bool pt_find_pair_contact(const pt_force_args *args, pt_particle_state own, uint32_t j,
+PT_SHARED bool pt_find_pair_contact(const pt_force_args *args, uint32_t i, pt_particle_state own, uint32_t j,
                                     pt_history history, pt_contact *contact) {
     if (!pt_may_touch(args->features, own.place, args->now.states.place[j], args->unit,
                       args->pull_off_distance))
         return false;
-    const pt_particle_state other = pt_load_state(args->now.states, j);
-    contact->kinematics = pt_pair_kinematics(own, other, args->unit, args->elapsed);
-    contact->share = 1.0F;
-    contact->law = pt_law_between(args, args->features, own.rotation.tag, other.rotation.tag);
-    contact->history = history;
+    pt_describe_pair(args, i, own, j, pt_load_state(args->now.states, j), history, contact);
     return !pt_uses(args->features, PT_COHESION) ||
            pt_is_in_contact(contact->law, contact->kinematics, history);
 }
 
+/* Likewise for a bond that has broken. It brings the crack's size up to date. */
+PT_SHARED bool pt_find_crack_contact(const pt_force_args *args, uint32_t i, uint32_t j, pt_crack *crack,
+                                     pt_contact *contact) {
+    pt_particle_state own = pt_load_state(args->now.states, i);
+    pt_particle_state other = pt_load_state(args->now.states, j);
+    const float size = pt_size_to_touch(own.place, other.place, args->unit);
+    const bool is_opening = crack->size < 1.0F && size >= crack->size;
+    crack->size = fmaxf(crack->size, size);
+    own.place.radius *= crack->size;
+    other.place.radius *= crack->size;
+    pt_describe_pair(args, i, own, j, other, crack->history, contact);
+    return !is_opening && (pt_uses(args->features, PT_COHESION)
+                               ? pt_is_in_contact(contact->law, contact->kinematics, crack->history)
+                               : contact->kinematics.overlap > 0.0F);
+}
+
+PT_SHARED pt_bond_response pt_response_at(const pt_force_args *args, pt_bond_end end, pt_bonded_sphere own,
+                                          pt_bonded_sphere other) {
+    return pt_bond_response_of(args->bond_laws[end.law], end.beam, end.is_first ? own : other,
+                               end.is_first ? other : own, end.is_first, args->space.unit, args->elapsed);
+}
+
+/* Likewise for either kind of end, which it leaves as it is. */
+PT_SELDOM bool pt_find_bond_contact(const pt_force_args *args, uint32_t i, pt_bond_end end,
+                                    pt_contact *contact) {
+    if (!pt_is_in_force(&args->now, i, &end))
+        return false;
+    if (end.state == PT_CRACKED)
+        return pt_find_crack_contact(args, i, end.partner, &end.crack, contact);
+    const pt_bonded_sphere own = pt_load_bonded(&args->now, i);
+    const pt_bonded_sphere other = pt_load_bonded(&args->now, end.partner);
+    pt_describe_pair(args, i, own.state, end.partner, other.state, pt_no_history(), contact);
+    contact->bond = end.law;
+    contact->bond_load = pt_response_at(args, end, own, other).wrench;
+    return true;
+}
+
 /* Likewise for a slot that is in use, and has been located. Its share does not yet allow for other walls. */
-PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, bool drives, pt_particle_state own,
+PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, bool drives, uint32_t i, pt_particle_state own,
                                     const double centre[3], const pt_wall_slot *slot, pt_contact *contact) {
     const pt_contact_geometry geometry = slot->geometry;
     if (geometry.overlap <= -args->pull_off_distance)
@@ -146,6 +244,10 @@ PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, bool drives, pt_p
     pt_wall_arm(wall, pose, centre, arm);
     pt_image_offset(wall->repeat, NULL, arm, geometry.image, arm);
     contact->kinematics = pt_wall_kinematics(own, wall, pose, drives, arm, geometry, args->elapsed);
+    if (drives && pt_uses(args->features, PT_CLUMPS))
+        contact->kinematics.inverse_mass += pt_give_at(args, i, own, contact->kinematics.normal);
+    contact->bond = PT_NONE;
+    contact->bond_load = pt_no_wrench();
     contact->law = pt_law_at_wall(args, own.rotation.tag, wall);
     contact->history = slot->history;
     contact->share = geometry.share;
@@ -167,13 +269,15 @@ PT_SHARED pt_near_walls pt_walls_near(const pt_force_args *args, uint32_t i, pt_
     return near;
 }
 
-/* Walks all the contacts of a particle in the order of its sum: with particles, and then with walls. */
+/* Walks all the contacts of a sphere in the order of its sum: with spheres, with walls, and then its bonds.
+ */
 typedef struct pt_contact_walk {
+    uint32_t index;
     pt_particle_state own;
     double centre[3];
     pt_pair_cursor pairs;
     pt_near_walls walls;
-    uint32_t slot;
+    uint32_t slot, bond, end_bond;
     uint32_t partner; /* of the contact last given: a particle's index, or a slot */
 } pt_contact_walk;
 
@@ -185,19 +289,31 @@ PT_SHARED pt_contact_walk pt_contacts_of(const pt_force_args *args, uint32_t i) 
     walk.walls = pt_walls_near(args, i, walk.own);
     walk.slot = walk.walls.first;
     walk.partner = PT_NONE;
+    walk.index = i;
+    walk.bond = args->now.bonds.start != NULL ? args->now.bonds.start[i] : 0;
+    walk.end_bond = args->now.bonds.start != NULL ? args->now.bonds.start[i + 1] : 0;
     return walk;
 }
 
 PT_SHARED bool pt_next_contact(const pt_force_args *args, pt_contact_walk *walk, pt_contact *contact) {
     pt_history history;
     while (pt_next_pair(args->now.pairs, &walk->pairs, &walk->partner, &history))
-        if (pt_find_pair_contact(args, walk->own, walk->partner, history, contact))
+        if (pt_find_pair_contact(args, walk->index, walk->own, walk->partner, history, contact))
             return true;
     while (pt_reach_used_slot(args->now.walls, &walk->slot, walk->walls.end)) {
         walk->partner = walk->slot++;
-        if (pt_find_wall_contact(args, true, walk->own, walk->centre, &args->now.walls.slots[walk->partner],
-                                 contact)) {
+        if (pt_find_wall_contact(args, true, walk->index, walk->own, walk->centre,
+                                 &args->now.walls.slots[walk->partner], contact)) {
             contact->share *= pt_wall_share(&walk->walls, walk->partner);
+            return true;
+        }
+    }
+    while (walk->bond < walk->end_bond) {
+        const pt_bond_end end = args->now.bonds.ends[walk->bond++];
+        pt_contact found; /* in memory for the call, where the caller's stays in registers */
+        walk->partner = end.partner;
+        if (pt_find_bond_contact(args, walk->index, end, &found)) {
+            *contact = found;
             return true;
         }
     }

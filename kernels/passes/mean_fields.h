@@ -61,7 +61,12 @@ PT_SHARED pt_layer pt_layer_of(int32_t index, double centre, double radii_per_ce
     return layer;
 }
 
-PT_SHARED void pt_spread_particle(const pt_sample_args *args, pt_particle_state state, const double at[3]) {
+/* A member has its share of its clump's volume, and the velocity of that one's centre. */
+PT_SHARED void pt_spread_particle(const pt_sample_args *args, uint32_t i, const double at[3]) {
+    const pt_arrays *now = &args->forces.now;
+    const pt_particle_state state = {now->states.place[i], now->states.motion[pt_whole_of(now, i)],
+                                     now->states.rotation[i]};
+    const double weight = args->weight * pt_solid_share(&args->forces, state.rotation.tag);
     const pt_field_grid *grid = &args->grid;
     const double radius = (double)state.place.radius;
     const double mass = pt_mass_of(args->forces.densities, state);
@@ -99,7 +104,7 @@ PT_SHARED void pt_spread_particle(const pt_sample_args *args, pt_particle_state 
                 const float above = pt_volume_in_column(x, y, z.high);
                 if (above > below && aside + pt_layer_distance_squared(z) < 1.0F)
                     pt_add_to_sums(&args->forces, &args->sums, pt_first_sum_of(grid, index), terms,
-                                   PT_FIELD_SUMS, args->weight * (double)(above - below) * (0.75 / PT_PI));
+                                   PT_FIELD_SUMS, weight * (double)(above - below) * (0.75 / PT_PI));
                 below = above;
             }
         }
@@ -287,7 +292,7 @@ PT_SHARED void pt_sample_particle(const pt_sample_args *args, uint32_t i) {
         return;
     pt_grid_images images = pt_images_of(args, i, 0.0);
     for (double at[3]; pt_next_in_grid(&args->grid, &images, at);)
-        pt_spread_particle(args, pt_load_state(args->forces.now.states, i), at);
+        pt_spread_particle(args, i, at);
 }
 
 PT_SHARED void pt_sample_contacts(const pt_sample_args *args, uint32_t i) {

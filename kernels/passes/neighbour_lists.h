@@ -77,10 +77,12 @@ PT_SHARED uint32_t pt_find_neighbours(const pt_rebuild_args *args, uint32_t i, u
 
 PT_SHARED void pt_report_totals(const pt_rebuild_args *args, uint32_t once) {
     (void)once;
-    const uint32_t count = args->fresh.count;
+    const uint32_t count = args->fresh.spheres;
     args->report->pairs = args->fresh.pairs.start[count];
     if (args->walls.count > 0)
         args->report->faces = args->fresh.walls.start[count];
+    if (args->fresh.bonds.start != NULL)
+        args->report->bond_ends = args->fresh.bonds.start[args->fresh.count];
 }
 
 /* Sorts a short list by counting the smaller ids. Loops of fixed length suit vectors and registers. */

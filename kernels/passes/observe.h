@@ -4,7 +4,7 @@
 #define PT_OBSERVE_H
 
 #include "kernels/passes/branches.h"
-#include "kernels/passes/wall_loads.h"
+#include "kernels/passes/step.h"
 
 /* Totals are kept in several copies, so that threads seldom wait for one another. */
 #define PT_STRIPES 64U
@@ -34,20 +34,27 @@ typedef struct pt_observe_args {
 
 /* Of the two sides of a pair, the one that stands for it. */
 PT_SHARED bool pt_owns_pair(const pt_arrays *now, uint32_t i, uint32_t j) {
-    return now->identity[i].id < now->identity[j].id || !pt_is_mobile(now->states.motion[j]);
+    return pt_id_of(now, i) < pt_id_of(now, j) || !pt_is_mobile(now->states.motion[j]);
 }
 
-/* `neighbours` counts the particles that it touches. */
+PT_SHARED pt_tally *pt_tally_of(const pt_observe_args *args, uint32_t i) {
+    return &args->tallies[i / PT_SLICE % PT_STRIPES];
+}
+
+/* `neighbours` counts the particles that it touches. A clump's members lie in a row in a list. */
 PT_SHARED pt_wrench pt_observe_contacts(const pt_observe_args *args, uint32_t i, pt_contact_walk *walk,
                                         pt_tally *tally, uint32_t *neighbours) {
     const pt_force_args *forces = &args->forces;
     pt_wrench total = pt_no_wrench();
     uint32_t owned = 0;
+    uint32_t last_partner = PT_NONE;
     float deepest = 0.0F;
     for (pt_contact contact; pt_next_contact(forces, walk, &contact);) {
         const pt_wrench wrench = pt_wrench_of(forces, &contact);
         const uint32_t j = walk->partner;
         total = pt_add_wrench(total, wrench);
+        if (contact.bond != PT_NONE)
+            continue;
         if (contact.kinematics.is_wall) {
             const pt_wall_slot *slot = &forces->now.walls.slots[j];
             const pt_load load = pt_load_on_wall(forces, true, forces->walls.poses, slot, walk->centre,
@@ -63,16 +70,20 @@ PT_SHARED pt_wrench pt_observe_contacts(const pt_observe_args *args, uint32_t i,
             contact.kinematics.own_radius < other_radius ? contact.kinematics.own_radius : other_radius;
         const float depth = contact.kinematics.overlap / (2.0F * smaller);
         deepest = depth > deepest ? depth : deepest;
+        if (pt_whole_of(&forces->now, j) == last_partner)
+            continue;
+        last_partner = pt_whole_of(&forces->now, j);
         owned += pt_owns_pair(&forces->now, i, j) ? 1 : 0;
         ++*neighbours;
     }
-    if (owned > 0) {
+    if (owned > 0 && !pt_is_member(walk->own.rotation.tag))
         pt_atomic_add(&tally->contacts, owned);
+    if (owned > 0)
         pt_atomic_max(&tally->max_overlap, pt_float_bits(deepest));
-    }
     return total;
 }
 
+/* A clump has its volume from its members, and all else from its centre. */
 PT_SHARED void pt_add_to_probes(const pt_observe_args *args, pt_particle_state state, uint32_t i,
                                 const double centre[3], uint32_t neighbours) {
     const double mass = pt_mass_of(args->forces.densities, state);
@@ -82,9 +93,11 @@ PT_SHARED void pt_add_to_probes(const pt_observe_args *args, pt_particle_state s
         pt_probe_tally *tally = &args->probe_tallies[k];
         if (!pt_is_counted(&args->forces.now, i, probe->material, probe->group))
             continue;
-        pt_accumulate(&tally->volume,
-                      (float)pt_volume_inside(&probe->space, centre, (double)state.place.radius));
-        if (!pt_region_holds(&probe->region, centre, 0.0))
+        if (!pt_is_centre(state.rotation.tag))
+            pt_accumulate(&tally->volume,
+                          (float)(pt_solid_share(&args->forces, state.rotation.tag) *
+                                  pt_volume_inside(&probe->space, centre, (double)state.place.radius)));
+        if (pt_is_member(state.rotation.tag) || !pt_region_holds(&probe->region, centre, 0.0))
             continue;
         pt_atomic_add(&tally->count, 1);
         pt_atomic_add(&tally->mobile, pt_is_mobile(state.motion) ? 1 : 0);
@@ -100,32 +113,42 @@ PT_SHARED void pt_add_to_probes(const pt_observe_args *args, pt_particle_state s
     }
 }
 
-PT_SHARED void pt_observe_particle(const pt_observe_args *args, uint32_t i) {
+/* `spin_energy` is the rotational energy over the mass and the radius squared. */
+PT_SHARED void pt_tally_particle(const pt_observe_args *args, uint32_t i, pt_particle_state state,
+                                 const double centre[3], double spin_energy, uint32_t neighbours) {
+    pt_store_state(args->seen, i, state);
+    if (pt_is_removed(state.place))
+        return;
+    pt_add_to_probes(args, state, i, centre, neighbours);
+    if (pt_is_member(state.rotation.tag))
+        return;
+    if (!pt_is_finite(state))
+        pt_report_fault(&args->forces, PT_FAULT_NOT_FINITE, i, 0);
+    pt_tally *tally = pt_tally_of(args, i);
+    const double radius = (double)state.place.radius;
+    const double mass = pt_mass_of(args->forces.densities, state);
+    const float speed_squared = pt_dot(state.motion.velocity, state.motion.velocity);
+    pt_accumulate(&tally->mass, (float)mass);
+    pt_accumulate(&tally->kinetic_energy, (float)(0.5 * mass * (double)speed_squared));
+    pt_accumulate(&tally->rotational_energy, (float)(mass * radius * radius * spin_energy));
+    pt_atomic_max(&tally->max_speed_squared, pt_float_bits(speed_squared));
+}
+
+PT_SHARED void pt_observe_sphere(const pt_observe_args *args, uint32_t i) {
     const pt_force_args *forces = &args->forces;
-    pt_tally *tally = &args->tallies[i / PT_SLICE % PT_STRIPES];
     pt_contact_walk walk = pt_contacts_of(forces, i);
     pt_particle_state state = walk.own;
     uint32_t neighbours = 0;
     if (pt_is_mobile(state.motion)) {
-        const pt_wrench total = pt_observe_contacts(args, i, &walk, tally, &neighbours);
-        pt_kick(&state, total, forces->gravity, 0.5F * forces->elapsed, 0.0F);
-        if (!pt_is_finite(state))
-            pt_report_fault(forces, PT_FAULT_NOT_FINITE, i, 0);
+        const pt_wrench total = pt_observe_contacts(args, i, &walk, pt_tally_of(args, i), &neighbours);
+        if (pt_is_member(state.rotation.tag))
+            state = pt_left_by_member(state, total, 0.0F);
+        else
+            pt_kick(&state, pt_add_wrench(total, pt_group_wrench(forces, i)), forces->gravity,
+                    0.5F * forces->elapsed, 0.0F);
     }
-    pt_store_state(args->seen, i, state);
-    if (pt_is_removed(state.place))
-        return;
-
-    const double radius = (double)state.place.radius;
-    const double mass = pt_mass_of(forces->densities, state);
-    const float speed_squared = pt_dot(state.motion.velocity, state.motion.velocity);
-    const double rim_speed_squared =
-        radius * radius * (double)pt_dot(state.rotation.spin, state.rotation.spin);
-    pt_accumulate(&tally->mass, (float)mass);
-    pt_accumulate(&tally->kinetic_energy, (float)(0.5 * mass * (double)speed_squared));
-    pt_accumulate(&tally->rotational_energy, (float)(0.2 * mass * rim_speed_squared));
-    pt_atomic_max(&tally->max_speed_squared, pt_float_bits(speed_squared));
-    pt_add_to_probes(args, state, i, walk.centre, neighbours);
+    const pt_vec3 spin = state.rotation.spin;
+    pt_tally_particle(args, i, state, walk.centre, 0.2 * (double)pt_dot(spin, spin), neighbours);
 }
 
 #endif

@@ -16,7 +16,8 @@ typedef struct pt_probing {
 PT_SHARED bool pt_is_probed(const pt_probing *probing, uint32_t i, double centre[3]) {
     const pt_arrays *now = &probing->forces.now;
     const pt_probe *probe = probing->probe;
-    if (pt_is_removed(now->states.place[i]) || !pt_is_counted(now, i, probe->material, probe->group))
+    if (pt_is_removed(now->states.place[i]) || pt_is_member(now->states.rotation[i].tag) ||
+        !pt_is_counted(now, i, probe->material, probe->group))
         return false;
     pt_centre(&probing->forces.space, now->states.place[i], now->identity[i], centre);
     return pt_region_holds(&probe->region, centre, 0.0);
@@ -28,7 +29,7 @@ typedef struct pt_stress_args {
     pt_probing probing;
     pt_particle_states seen; /* as the observing pass left them */
     pt_vec3 mean_velocity;
-    float largest_frozen;  /* radius, or more */
+    float longest_branch;  /* beyond a sphere's surface */
     pt_exact_sum *moments; /* [PT_STRESS_PARTS] */
 } pt_stress_args;
 
@@ -63,11 +64,11 @@ PT_SHARED void pt_add_stress(const pt_stress_args *args, uint32_t i) {
         return;
     double centre[3];
     pt_centre(&forces->space, state.place, forces->now.identity[i], centre);
-    const float longest_branch = state.place.radius + forces->pull_off_distance + args->largest_frozen;
+    const float longest_branch = state.place.radius + args->longest_branch;
     if (!pt_region_holds(&args->probing.probe->region, centre, 1.01 * (double)longest_branch))
         return;
     pt_tensor total = {{0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F}};
-    if (pt_is_mobile(state.motion))
+    if (i < forces->now.spheres && pt_is_mobile(forces->now.states.motion[i]))
         pt_add_contact_moments(&args->probing, i, &total);
     if (pt_is_probed(&args->probing, i, centre)) {
         const pt_vec3 fluctuation = pt_sub(state.motion.velocity, args->mean_velocity);

@@ -19,7 +19,7 @@ typedef struct pt_rebuild_report {
     uint64_t fastest;    /* the bits of a squared speed, among those above the usual speed class */
     uint32_t fast_count; /* may exceed `fast_capacity` */
     uint32_t long_lists;
-    uint32_t pairs, faces;
+    uint32_t pairs, faces, bond_ends;
     pt_wall_totals walls;
     uint32_t speeds[PT_SPEED_BINS]; /* of a sample, by the exponent of the squared speed */
 } pt_rebuild_report;
@@ -67,6 +67,10 @@ typedef struct pt_rebuild_args {
     pt_wall_candidate *candidates;
     pt_wall_totals capacity;
     pt_control *control;
+
+    bool has_ties; /* clumps or bonds */
+    pt_clump_tables clumps;
+    pt_group_loads group_loads;
 } pt_rebuild_args;
 
 /* The lead: a reference position lies ahead of its particle, which then travels further before the lists go

@@ -131,7 +131,7 @@ PT_SHARED void pt_search_row(const pt_rebuild_args *args, pt_search *search, con
         for (; near != 0; near &= near - 1) {
             const uint32_t k = done + pt_lowest_bit(near);
             const uint32_t j = pt_index_in_row(row, k);
-            if (j == search->own)
+            if (j == search->own || (args->has_ties && pt_are_tied(&args->fresh, search->own, j)))
                 continue;
             if (may_alias && (!pt_truly_near(&args->space, search->inflated, search->identities[search->own],
                                              search->places[j], search->identities[j]) ||
@@ -146,7 +146,9 @@ PT_SHARED void pt_search_row(const pt_rebuild_args *args, pt_search *search, con
 
 PT_SHARED void pt_search_cells(const pt_rebuild_args *args, pt_search *search, const pt_grid *grid,
                                const pt_cell_range near[3]) {
-    const bool may_alias = pt_may_alias(&args->space, grid, (double)search->inflated.radius);
+    /* Members may lie outside the domain, and so outside the cells that hold them. */
+    const bool may_alias = args->fresh.spheres < args->fresh.count ||
+                           pt_may_alias(&args->space, grid, (double)search->inflated.radius);
     pt_cell_row row;
     for (uint32_t done = 0; done < near[0].count; done += row.run[0].length + row.run[1].length) {
         row.run[0] = pt_run_from(near[0], done);

@@ -35,6 +35,15 @@ PT_SHARED pt_identity pt_identity_at(const pt_space *space, pt_place place, pt_i
     return identity;
 }
 
+/* Centres follow all spheres, in about the order of their members. A run of cells shares a key. */
+PT_SHARED uint32_t pt_key_of_centre(const pt_rebuild_args *args, uint32_t i, const double position[3]) {
+    const pt_grids *grids = &args->grids[PT_USUAL];
+    const pt_member *first =
+        &args->clumps.members[args->clumps.shapes[pt_shape_at(&args->old.fields, i)].first];
+    const pt_grid *grid = pt_grid_for(grids, first->radius * args->old.states.place[i].radius);
+    return grids->key_count + pt_key_at(grid, position) / PT_BLOCK_X;
+}
+
 PT_SHARED void pt_hash_particle(const pt_rebuild_args *args, uint32_t i) {
     const pt_place place = args->old.states.place[i];
     if (pt_is_removed(place)) {
@@ -42,11 +51,14 @@ PT_SHARED void pt_hash_particle(const pt_rebuild_args *args, uint32_t i) {
         return;
     }
     const pt_space *space = &args->space;
-    const uint32_t speed_class = pt_choose_speed_class(args, i);
+    const bool is_centre = args->has_ties && pt_is_centre(args->old.states.rotation[i].tag);
+    const uint32_t speed_class = is_centre ? (uint32_t)PT_USUAL : pt_choose_speed_class(args, i);
     double position[3];
     pt_grid_position(space, pt_place_ahead(args, place, args->old.states.motion[i], speed_class),
                      pt_identity_at(space, place, args->old.identity[i]), position);
-    const uint32_t key = pt_key_at(pt_grid_for(&args->grids[speed_class], place.radius), position);
+    const uint32_t key = is_centre
+                             ? pt_key_of_centre(args, i, position)
+                             : pt_key_at(pt_grid_for(&args->grids[speed_class], place.radius), position);
     args->key[i] = key;
     args->new_index[i] = pt_atomic_increment(&args->cell_start[key]);
 }
@@ -80,10 +92,12 @@ PT_SHARED void pt_move_particle(const pt_rebuild_args *args, uint32_t i) {
     pt_whole_position(space, state.place, identity, whole);
 
     const uint32_t speed_class = key < args->grids[PT_USUAL].grid[0].first_key ? PT_FAST : PT_USUAL;
-    state.rotation.tag &= PT_TAG_MATERIAL;
+    /* A centre goes no further than its fastest member. */
+    const float skin = pt_is_centre(state.rotation.tag) ? fmaxf(args->skin[PT_USUAL], args->skin[PT_FAST])
+                                                        : args->skin[speed_class];
+    state.rotation.tag &= PT_TAG_KEPT;
     state.rotation.tag |= speed_class == PT_FAST ? PT_TAG_FAST : 0;
-    state.rotation.tag |=
-        pt_is_near_exit(args, whole, (double)args->skin[speed_class]) ? PT_TAG_NEAR_EXIT : 0;
+    state.rotation.tag |= pt_is_near_exit(args, whole, (double)skin) ? PT_TAG_NEAR_EXIT : 0;
 
     pt_store_state(args->fresh.states, to, state);
     args->fresh.identity[to] =

@@ -11,16 +11,18 @@
 #define PT_VARIANT_NUMBER(name, ...) PT_STEP_##name,
 typedef enum pt_step_variant { PT_STEP_VARIANTS(PT_VARIANT_NUMBER) PT_GENERAL_STEP } pt_step_variant;
 
-/* The CPU's vector code leaves walls to scalar code anyway, and GCC vectorises rolling only with a table of
- * laws. So it compiles only these, and they serve the other scenes too. */
+/* The CPU's vector code leaves walls and bonds to scalar code anyway, and GCC vectorises rolling only with a
+ * table of laws. So it compiles only these, and they serve the other scenes too. */
 #define PT_IS_CPU_VARIANT(flags)                                                                             \
-    (((flags)&PT_EQUIPMENT) != 0 && ((flags) & (PT_ROLLING | PT_MANY_LAWS)) != PT_ROLLING)
+    (((flags) & (PT_EQUIPMENT | PT_LOADS)) == PT_EQUIPMENT &&                                                \
+     ((flags) & (PT_ROLLING | PT_MANY_LAWS)) != PT_ROLLING)
 
 /* Support for equipment or several materials changes no result where there are none. An added law would need
  * its history. */
 static inline pt_step_variant pt_variant_for(pt_features used, bool on_gpu) {
 #define PT_VARIANT_FEATURES(name, model, flags) {model, flags},
     static const pt_features variants[] = {PT_STEP_VARIANTS(PT_VARIANT_FEATURES)};
+    used.flags &= on_gpu ? ~0U : ~(uint32_t)PT_LOADS;
     for (int k = 0; k < PT_GENERAL_STEP; k++) {
         const uint32_t flags = variants[k].flags;
         if (variants[k].model == used.model &&
@@ -30,6 +32,12 @@ static inline pt_step_variant pt_variant_for(pt_features used, bool on_gpu) {
     }
     return PT_GENERAL_STEP;
 }
+
+/* From the bond pass, for a sphere with PT_TAG_LOADED. */
+typedef struct pt_added_load {
+    alignas(16) pt_wrench wrench;
+    uint32_t is_held; /* by an intact bond, and so its orientation matters */
+} pt_added_load;
 
 typedef struct pt_step_args {
     pt_force_args forces;
@@ -50,6 +58,10 @@ typedef struct pt_step_args {
     double next_time;
     bool follows_walls; /* the wall pass was launched just before */
     bool is_even;       /* list lengths are even; otherwise the first slices have the longest */
+    pt_vec3 units_per_metre;
+    float skin[PT_SPEED_CLASSES];
+    pt_added_load *added;
+    uint64_t *broken; /* for each law of bonds */
 } pt_step_args;
 
 PT_SHARED bool pt_is_any_contested(pt_near_walls near) {
@@ -84,8 +96,13 @@ PT_SHARED uint32_t pt_sink_at(const pt_step_args *args, const int64_t whole[3]) 
     return PT_NONE;
 }
 
+PT_SHARED void pt_mark_removed(pt_particle_states states, uint32_t i) {
+    states.place[i].radius = NAN;
+    states.motion[i].inverse_mass = 0.0F;
+}
+
 /* A particle in a sink or outside the domain is inert at once, and the next rebuild drops it. */
-PT_SHARED void pt_remove_if_gone(const pt_step_args *args, pt_features features, uint32_t i) {
+PT_SHARED bool pt_remove_if_gone(const pt_step_args *args, pt_features features, uint32_t i) {
     const pt_force_args *forces = &args->forces;
     const pt_identity identity = forces->now.identity[i];
     int64_t whole[3];
@@ -102,10 +119,10 @@ PT_SHARED void pt_remove_if_gone(const pt_step_args *args, pt_features features,
         pt_atomic_add(&forces->control->lost, 1);
         pt_atomic_min(&forces->control->first_lost, (uint64_t)forces->age << 32 | identity.id);
     } else {
-        return;
+        return false;
     }
-    args->next.place[i].radius = NAN;
-    args->next.motion[i].inverse_mass = 0.0F;
+    pt_mark_removed(args->next, i);
+    return true;
 }
 
 PT_SHARED float pt_displacement_squared(const pt_step_args *args, pt_particle_state state) {
@@ -114,6 +131,24 @@ PT_SHARED float pt_displacement_squared(const pt_step_args *args, pt_particle_st
 
 PT_SHARED bool pt_is_sound(pt_particle_state state, float moved_squared) {
     return pt_is_finite(state) & (moved_squared <= state.place.radius * state.place.radius);
+}
+
+PT_SHARED void pt_report_unsound(const pt_force_args *forces, uint32_t i, pt_particle_state state) {
+    pt_report_fault(forces, pt_is_finite(state) ? PT_FAULT_TOO_FAST : PT_FAULT_NOT_FINITE, i, 0);
+}
+
+/* What a member leaves for the clump pass, in place of its next state. */
+PT_SHARED pt_particle_state pt_left_by_member(pt_particle_state state, pt_wrench total, float deepest) {
+    state.motion.velocity = total.force;
+    state.motion.inverse_mass = deepest;
+    state.rotation.spin = total.torque;
+    return state;
+}
+
+/* Whether a member has nothing to add to the sum over its pairs. */
+PT_SHARED bool pt_is_interior_member(pt_particle_state state) {
+    return pt_is_member(state.rotation.tag) & pt_is_mobile(state.motion) &
+           ((state.rotation.tag & (PT_TAG_NEAR_WALL | PT_TAG_LOADED)) == 0);
 }
 
 /* The common case of pt_finish_step: a mobile particle that is far from walls and exits, has no fault and
@@ -133,24 +168,12 @@ PT_SHARED bool pt_step_interior(const pt_step_args *args, pt_particle_state *sta
            ((state->rotation.tag & ~PT_TAG_MATERIAL) == 0);
 }
 
-PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, uint32_t i,
-                              pt_particle_state state, uint32_t reference, pt_wrench total, float deepest) {
+/* Ends the batch if a sphere that has just moved might have crossed a wall, or has passed its displacement
+ * limit. Returns the second. */
+PT_SHARED bool pt_watch_sphere(const pt_step_args *args, pt_features features, pt_particle_state state,
+                               uint32_t reference, float deepest, float moved_squared) {
     const pt_force_args *forces = &args->forces;
-    if (!pt_is_mobile(state.motion)) {
-        pt_store_state(args->next, i, state);
-        return;
-    }
     const bool near_wall = pt_uses(features, PT_EQUIPMENT) && (state.rotation.tag & PT_TAG_NEAR_WALL) != 0;
-    pt_kick(&state, total, forces->gravity, args->kick, forces->dither);
-
-    const float moved_squared = pt_displacement_squared(args, state);
-    if (!pt_is_sound(state, moved_squared)) {
-        pt_report_fault(forces, pt_is_finite(state) ? PT_FAULT_TOO_FAST : PT_FAULT_NOT_FINITE, i, 0);
-        return;
-    }
-
-    pt_drift(&state, args->units_per_speed, forces->dither);
-    pt_store_state(args->next, i, state);
     const float clearance = 0.99F * state.place.radius - deepest - args->wall_displacement;
     const bool close_call = near_wall && (clearance <= 0.0F || moved_squared >= clearance * clearance);
     if (close_call)
@@ -162,7 +185,41 @@ PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, ui
         pt_atomic_add(&forces->control->fast_overruns, 1);
     if (is_past_limit || close_call)
         pt_atomic_min(&forces->control->stop_age, forces->age + 1);
-    if (is_past_limit || (state.rotation.tag & PT_TAG_NEAR_EXIT) != 0)
+    return is_past_limit;
+}
+
+PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, uint32_t i,
+                              pt_particle_state state, uint32_t reference, pt_wrench total, float deepest) {
+    const pt_force_args *forces = &args->forces;
+    if (!pt_is_mobile(state.motion)) {
+        pt_store_state(args->next, i, state);
+        return;
+    }
+    const bool is_loaded = pt_uses(features, PT_LOADS) && (state.rotation.tag & PT_TAG_LOADED) != 0;
+    if (is_loaded)
+        total = pt_add_wrench(total, args->added[i].wrench);
+    if (pt_uses(features, PT_CLUMPS) && pt_is_member(state.rotation.tag)) {
+        state = pt_left_by_member(state, total, deepest);
+        args->next.motion[i] = state.motion;
+        args->next.rotation[i] = state.rotation;
+        return;
+    }
+    pt_kick(&state, total, forces->gravity, args->kick, forces->dither);
+
+    const float moved_squared = pt_displacement_squared(args, state);
+    if (!pt_is_sound(state, moved_squared)) {
+        pt_report_unsound(forces, i, state);
+        return;
+    }
+
+    pt_drift(&state, args->units_per_speed, forces->dither);
+    pt_store_state(args->next, i, state);
+    if (is_loaded && args->added[i].is_held)
+        pt_set_orientation(&forces->now, i,
+                           pt_spun(pt_orientation_of(&forces->now.fields, i), state.rotation.spin, args->dt,
+                                   forces->dither));
+    if (pt_watch_sphere(args, features, state, reference, deepest, moved_squared) ||
+        (state.rotation.tag & PT_TAG_NEAR_EXIT) != 0)
         pt_remove_if_gone(args, features, i);
 }
 

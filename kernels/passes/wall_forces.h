@@ -12,7 +12,7 @@ typedef struct pt_wall_args {
     const pt_wall_candidate *candidates;
     const uint32_t *triangles; /* NULL without meshes */
     bool only_locates;         /* for an observation, which must advance no history and no sum */
-    bool has_drives;           /* some wall has a driver or a belt's axis */
+    bool has_drives;           /* some wall has a driver or a belt's axis, or there are clumps */
     pt_wall_sums sums;
     const pt_pose *next_poses;
     float dt;
@@ -20,7 +20,7 @@ typedef struct pt_wall_args {
 
 /* A particle beside a wall, as the pass goes through its slots. */
 typedef struct pt_wall_visit {
-    uint32_t candidate, wall;
+    uint32_t candidate, particle, wall;
     bool is_only_wall, drives;
     pt_particle_state state;
     double centre[3];
@@ -60,7 +60,8 @@ PT_SHARED void pt_evaluate_slot(const pt_wall_args *args, const pt_wall_visit *v
     pt_wall_slot *slot = &forces->now.walls.slots[k];
     const pt_wall_slot located = *slot; /* which the stores below would make a GPU load again */
     pt_contact contact;
-    if (!pt_find_wall_contact(forces, visit->drives, visit->state, visit->centre, &located, &contact)) {
+    if (!pt_find_wall_contact(forces, visit->drives, visit->particle, visit->state, visit->centre, &located,
+                              &contact)) {
         slot->wrench = pt_no_wrench();
         slot->history = pt_no_history();
         return;
@@ -86,6 +87,7 @@ PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, bool maps, 
     const pt_wall_list list = forces->now.walls;
     visit.drives = drives;
     visit.candidate = index;
+    visit.particle = candidate.particle;
     visit.wall = candidate.wall;
     visit.is_only_wall = candidate.first_slot == list.start[candidate.particle] &&
                          candidate.end_slot == list.start[candidate.particle + 1];

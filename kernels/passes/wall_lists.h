@@ -9,7 +9,7 @@
 
 /* One particle, before a rebuild and after it. */
 typedef struct pt_listed_particle {
-    uint32_t id;
+    uint32_t index;
     double centre[3], radius;
     double reach; /* walls that are nearer to its centre are listed */
     pt_wall_list old;
@@ -24,7 +24,7 @@ PT_SHARED pt_listed_particle pt_particle_to_list(const pt_rebuild_args *args, ui
     const pt_vec3 lead = pt_lead_of(args, args->fresh.states.motion[i], speed_class);
     const double margin =
         (double)(args->skin[speed_class] + sqrtf(pt_dot(lead, lead))) + args->wall_displacement;
-    pt_listed_particle particle = {identity.id,
+    pt_listed_particle particle = {i,
                                    {0.0, 0.0, 0.0},
                                    (double)place.radius,
                                    (1.0 + PT_FLUSH_IN_RADII) * (double)place.radius + margin,
@@ -160,10 +160,11 @@ PT_SHARED void pt_check_new_wall(const pt_rebuild_args *args, const pt_listed_pa
     if (!(has_appeared || (args->is_first && !args->walls.at[wall].is_stored)) ||
         pt_present_faces(&args->walls, wall, particle->centre, reach) == 0)
         return;
-    pt_atomic_min(&args->control->cut, (uint64_t)particle->id << 32 | wall);
+    const uint64_t pair = (uint64_t)pt_id_of(&args->fresh, particle->index) << 32 | wall;
+    pt_atomic_min(&args->control->cut, pair);
     if (has_appeared && !pt_is_sheet(args->walls.at[wall].shape) &&
         pt_present_faces(&args->walls, wall, particle->centre, 0.0) != 0)
-        pt_atomic_min(&args->control->buried, (uint64_t)particle->id << 32 | wall);
+        pt_atomic_min(&args->control->buried, pair);
 }
 
 /* Counts the slots that a particle needs. Its candidates number theirs from 0, until pt_list_walls. */

@@ -25,12 +25,16 @@ typedef struct pt_beam {
     float turn[4];   /* takes the second's orientation to the first's, while the bond is at rest */
 } pt_beam;
 
-/* What is left of a broken bond. The spheres are then in contact, but only the overlap beyond `relief`
- * counts, so that what they had when it broke stores no energy. */
+/* What is left of a broken bond: a contact in which both spheres count as `size` times as large. That starts
+ * at what makes them just touch, so their overlap stores no energy, and grows back to 1 as they part. */
 typedef struct pt_crack {
-    float relief;
+    float size;
     pt_history history;
 } pt_crack;
+
+PT_SHARED float pt_size_to_touch(pt_place a, pt_place b, pt_vec3 unit) {
+    return fminf(pt_length(pt_separation(a, b, unit)) / (a.radius + b.radius), 1.0F);
+}
 
 typedef struct pt_bonded_sphere {
     pt_particle_state state;

@@ -28,7 +28,7 @@ typedef struct pt_clump_shape {
     alignas(16) pt_symmetric inverse_inertia;
     uint32_t first, count; /* its members */
     pt_symmetric inertia;
-    float reach; /* from the centre of mass to the furthest point */
+    float largest; /* of its members' radii */
 } pt_clump_shape;
 
 /* The first row of each stands for a plain sphere. */
@@ -39,6 +39,10 @@ typedef struct pt_clump_tables {
 
 #define PT_SPHERE 0U /* as a particle's shape */
 
+PT_SHARED const pt_member *pt_member_for(pt_clump_tables tables, uint32_t tag) {
+    return &tables.members[tag >> PT_MEMBER_SHIFT];
+}
+
 /* The angular momentum is in the world's axes, over the mass and the radius squared. */
 PT_SHARED pt_vec3 pt_momentum_of(const pt_clump_shape *shape, pt_orientation orientation, pt_vec3 spin) {
     return pt_rotate(orientation, pt_times(shape->inertia, pt_rotate_back(orientation, spin)));
@@ -48,10 +52,11 @@ PT_SHARED pt_vec3 pt_spin_of(const pt_clump_shape *shape, pt_orientation orienta
     return pt_rotate(orientation, pt_times(shape->inverse_inertia, pt_rotate_back(orientation, momentum)));
 }
 
-/* What a member's contact has of inverse mass beyond that of the clump, as a share of that. */
-PT_SHARED float pt_give_along(pt_symmetric give, pt_orientation orientation, pt_vec3 normal) {
+/* What a member's contact has of inverse mass, beyond that of its clump. */
+PT_SHARED float pt_give_along(pt_symmetric give, pt_orientation orientation, pt_motion motion,
+                              pt_vec3 normal) {
     const pt_vec3 own = pt_rotate_back(orientation, normal);
-    return pt_dot(own, pt_times(give, own));
+    return motion.inverse_mass * pt_dot(own, pt_times(give, own));
 }
 
 typedef struct pt_clump {
@@ -78,7 +83,8 @@ PT_SHARED void pt_turn_clump(pt_clump *clump, const pt_clump_shape *shape, float
     pt_vec3 midway = start;
     PT_FOR_UNROLLED (round, 3)
         midway = pt_scale_add(pt_cross(midway, pt_times(shape->inverse_inertia, midway)), 0.5F * dt, start);
-    clump->centre.rotation.spin = pt_rotate(clump->orientation, pt_times(shape->inverse_inertia, midway));
+    clump->centre.rotation.spin =
+        pt_unsigned_zeros(pt_rotate(clump->orientation, pt_times(shape->inverse_inertia, midway)));
     clump->orientation = pt_spun(clump->orientation, clump->centre.rotation.spin, dt, dither);
 }
 

@@ -78,6 +78,10 @@
     X(hertz_mixed, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS)                                                    \
     X(hertz_rolling, PT_HERTZ, PT_EQUIPMENT | PT_ROLLING)                                                    \
     X(hertz_mixed_rolling, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_ROLLING)                               \
+    X(hertz_clumps, PT_HERTZ, PT_EQUIPMENT | PT_CLUMPS)                                                      \
+    X(hertz_mixed_clumps, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_CLUMPS)                                 \
+    X(hertz_rolling_clumps, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_CLUMPS | PT_ROLLING)                  \
+    X(hertz_bonds, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_LOADS)                                         \
     X(cohesive, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_COHESION)                                         \
     X(cohesive_rolling, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_COHESION | PT_ROLLING)
 

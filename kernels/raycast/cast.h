@@ -144,7 +144,7 @@ PT_SHARED uint32_t pt_project_particle(const pt_cast_args *args, uint32_t i, pt_
     uint32_t area = 0;
     if (pt_sight_particle(args, i, centre, &from_eye, &sphere)) {
         const float value = pt_shown_value(&args->forces, &args->subject.colouring, args->starts, i, centre);
-        const bool chosen = args->forces.now.identity[i].id == args->subject.chosen_id;
+        const bool chosen = pt_id_of(&args->forces.now, i) == args->subject.chosen_id;
         args->paints[i] = pt_shade_of(&args->subject.colouring, value) << PT_SAMPLE_SHADE_SHIFT |
                           (chosen ? PT_SAMPLE_CHOSEN : 0);
         pt_widen(seen, PT_SEEN_X, from_eye.x - sphere.radius, from_eye.x + sphere.radius);
@@ -304,12 +304,13 @@ PT_SHARED void pt_pick_particle(const pt_cast_args *args, uint32_t i) {
         return;
     const float depth = pt_intersect(sphere, args->picking_ray).depth;
     if (depth > 0.0F)
-        pt_atomic_min(args->found, (uint64_t)pt_float_bits(depth) << 32 | args->forces.now.identity[i].id);
+        pt_atomic_min(args->found, (uint64_t)pt_float_bits(depth) << 32 | pt_id_of(&args->forces.now, i));
 }
 
 PT_SHARED void pt_match_id(const pt_cast_args *args, uint32_t i) {
     const pt_arrays *now = &args->forces.now;
-    if (now->identity[i].id == args->subject.chosen_id && !pt_is_removed(now->states.place[i]))
+    if (now->identity[i].id == args->subject.chosen_id && pt_whole_of(now, i) == i &&
+        !pt_is_removed(now->states.place[i]))
         *args->found = i;
 }
 

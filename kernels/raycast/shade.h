@@ -52,14 +52,15 @@ PT_SHARED float pt_rough_log2(float value) {
     return (float)((int32_t)(bits >> 23) - 127) + fraction + 0.346F * fraction * (1.0F - fraction);
 }
 
-/* The sum of the normal forces on a particle. */
+/* The sum of the normal forces on a sphere. */
 PT_SHARED float pt_contact_load(const pt_force_args *forces, uint32_t i) {
     float load = 0.0F;
     pt_contact_walk walk = pt_contacts_of(forces, i);
     for (pt_contact contact; pt_next_contact(forces, &walk, &contact);)
-        load +=
-            fabsf(pt_force_of_model(forces->features, contact.law, contact.kinematics, 0.0F, &contact.history)
-                      .normal);
+        load += contact.bond != PT_NONE ? fabsf(pt_dot(contact.bond_load.force, contact.kinematics.normal))
+                                        : fabsf(pt_force_of_model(forces->features, contact.law,
+                                                                  contact.kinematics, 0.0F, &contact.history)
+                                                    .normal);
     return load;
 }
 
@@ -85,15 +86,17 @@ PT_SHARED float pt_part_of(pt_vec3 vector, int part) {
     return part == PT_WHOLE ? pt_length(vector) : part == 0 ? vector.x : part == 1 ? vector.y : vector.z;
 }
 
+/* A member shows the value of its clump, but for the load. */
 PT_SHARED float pt_shown_value(const pt_force_args *forces, const pt_colouring *colouring,
-                               pt_start_heights starts, uint32_t i, const double centre[3]) {
+                               pt_start_heights starts, uint32_t sphere, const double centre[3]) {
     const pt_arrays *now = &forces->now;
     const pt_shown shown = colouring->shown;
+    const uint32_t i = pt_whole_of(now, sphere);
     switch (shown.quantity) {
     case PT_SHOW_ID:
         return (float)now->identity[i].id;
     case PT_SHOW_POSITION:
-        return pt_part_of(pt_narrow(centre), shown.part);
+        return pt_part_of(pt_sub(pt_narrow(centre), pt_arm_at(forces, sphere)), shown.part);
     case PT_SHOW_RADIUS:
         return now->states.place[i].radius;
     case PT_SHOW_VELOCITY:
@@ -105,13 +108,15 @@ PT_SHARED float pt_shown_value(const pt_force_args *forces, const pt_colouring *
     case PT_SHOW_FROZEN:
         return pt_is_mobile(now->states.motion[i]) ? 0.0F : 1.0F;
     case PT_SHOW_FIELD:
+        if (shown.field == PT_FRAGMENT) /* an id has more bits than a float */
+            return (float)(pt_fragment_at(&now->fields, i) * PT_GOLDEN_WORD >> 24);
         return pt_field_value(&now->fields, shown.field, i);
     case PT_SHOW_AGE:
         return (float)(colouring->time - pt_birth_time_at(&now->fields, i));
     case PT_SHOW_START_HEIGHT:
         return pt_start_height_of(starts, now->identity[i].id, colouring->high);
     case PT_SHOW_LOAD:
-        return pt_contact_load(forces, i);
+        return pt_contact_load(forces, sphere);
     }
     return NAN;
 }

@@ -6,7 +6,9 @@
 static int by_owner_and_rank(const void *first, const void *second) {
     const pt_contact_record *a = first;
     const pt_contact_record *b = second;
-    return a->owner != b->owner ? (a->owner < b->owner ? -1 : 1) : (a->rank > b->rank) - (a->rank < b->rank);
+    if (a->owner != b->owner)
+        return a->owner < b->owner ? -1 : 1;
+    return a->member != b->member ? a->member - b->member : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
 static pt_contact_force contact_of(const pt_contact_record *record) {
@@ -23,12 +25,12 @@ static pt_contact_force contact_of(const pt_contact_record *record) {
         .point = {centre[0] + to_point.x, centre[1] + to_point.y, centre[2] + to_point.z},
         .normal_force = {normal.x, normal.y, normal.z},
         .tangential_force = {tangential.x, tangential.y, tangential.z},
-        .force = pt_dot(normal, to_partner) > 0 ? -pt_length(normal) : pt_length(normal),
+        .force = record->pulls ? -pt_length(normal) : pt_length(normal),
         .overlap = record->overlap,
         .id = record->owner,
         .partner = with_wall ? -1 : partner,
         .wall = with_wall ? partner : -1,
-        .bond = -1};
+        .bond = record->bond};
 }
 
 pt_contact_force *pt_order_contacts(pt_contact_record *records, uint32_t count) {

@@ -2,7 +2,9 @@
 #include "sim/insert/insert.h"
 #include "sim/run/sim.h"
 #include "sim/scene/bodies.h"
+#include "sim/scene/bonds.h"
 #include "sim/scene/builtins.h"
+#include "sim/scene/clumps.h"
 #include "sim/scene/laws.h"
 #include "sim/scene/measures.h"
 #include "sim/scene/probes.h"
@@ -55,19 +57,24 @@ static bool count_usage(pt_scene *scene, pt_error *error) {
         used->mass += pt_sphere_mass(pt_density_of(scene, particle->material), particle->radius);
         info->min_radius = i == 0 ? particle->radius : fmin(info->min_radius, particle->radius);
         info->max_radius = fmax(info->max_radius, particle->radius);
+        const double least =
+            particle->radius * pt_stepping_radius(scene, pt_shape_at(&scene->state.fields, i));
         if (particle->frozen) {
-            used->smallest_frozen =
-                used->frozen++ == 0 ? particle->radius : fmin(used->smallest_frozen, particle->radius);
+            used->smallest_frozen = used->frozen++ == 0 ? least : fmin(used->smallest_frozen, least);
             continue;
         }
-        used->smallest = used->mobile++ == 0 ? particle->radius : fmin(used->smallest, particle->radius);
+        used->smallest = used->mobile++ == 0 ? least : fmin(used->smallest, least);
         used->largest = fmax(used->largest, particle->radius);
     }
     for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
          emitter++) {
         pt_usage *used = &scene->materials[emitter->material].used;
-        used->smallest = fmin(pt_has_mobile(used) ? used->smallest : INFINITY, emitter->sizes.smallest);
-        used->largest = fmax(used->largest, emitter->sizes.largest);
+        used->smallest = fmin(pt_has_mobile(used) ? used->smallest : INFINITY,
+                              emitter->sizes.smallest * pt_stepping_radius(scene, emitter->shape));
+        used->largest =
+            fmax(used->largest,
+                 emitter->sizes.largest *
+                     (pt_is_clump(scene, emitter->shape) ? 1 : scene->shapes[emitter->shape].largest));
         used->by_emitter = true;
     }
     /* A misspelt name in an override would otherwise add a material and change nothing. */
@@ -83,9 +90,12 @@ static bool count_usage(pt_scene *scene, pt_error *error) {
     return true;
 }
 
-static bool resolve_physics(pt_scene *scene, pt_error *error) {
-    return count_usage(scene, error) && pt_check_walls(scene, error) && pt_resolve_laws(scene, error) &&
-           pt_resolve_timestep(scene, error) && pt_check_wall_displacements(scene, error) &&
+static bool resolve_materials(pt_scene *scene, pt_error *error) {
+    return count_usage(scene, error) && pt_check_walls(scene, error) && pt_resolve_laws(scene, error);
+}
+
+static bool resolve_stepping(pt_scene *scene, pt_error *error) {
+    return pt_resolve_timestep(scene, error) && pt_check_wall_displacements(scene, error) &&
            pt_check_emitters(scene, error) && pt_resolve_probes(scene, error);
 }
 
@@ -98,17 +108,21 @@ static bool load_yaml(pt_scene *scene, pt_bytes yaml, const char *source, const 
     if (pt_child(scene->root, "particles") == NULL && scene->emitter_count == 0)
         pt_warn(scene, scene->root, "the scene has no 'particles'");
     return pt_populate(scene, def->count, error) && pt_check_emitted_amounts(scene, error) &&
-           resolve_physics(scene, error);
+           resolve_materials(scene, error) && pt_cement_first_state(scene, NULL, error) &&
+           resolve_stepping(scene, error);
 }
 
-/* 0 if the scene cannot run without the overrides. */
-static double dt_limit_of_stored(pt_scene *stored, const pt_state *state) {
+/* They stay 0 if the scene cannot run without the overrides. */
+static void note_stored_limits(pt_scene *scene, pt_scene *stored) {
     pt_error unused;
-    stored->state = *state;
-    const double limit =
-        count_usage(stored, &unused) && pt_resolve_laws(stored, &unused) ? pt_dt_limit(stored) : 0;
+    pt_bond_needs bonds;
+    stored->state = scene->state;
+    if (count_usage(stored, &unused) && pt_resolve_laws(stored, &unused) &&
+        pt_needs_of_bonds(stored, &bonds)) {
+        scene->stored_dt_limit = pt_dt_limit(stored);
+        scene->stored_bond_dt = bonds.stable_dt;
+    }
     stored->state = (pt_state){0};
-    return limit;
 }
 
 /* `stored` is the scene without overrides, which the state is checked against and matched by. */
@@ -125,10 +139,11 @@ static bool restart(pt_scene *scene, pt_scene *stored, const pt_snapshot *snapsh
         !read_yaml(scene, snapshot->yaml, where, def, stored, error))
         return false;
     if (def->override_count > 0 && pt_is_all_from(pt_child(scene->root, "dt"), scene->snapshot))
-        scene->stored_dt_limit = dt_limit_of_stored(stored, &scene->state);
+        note_stored_limits(scene, stored);
     if (!pt_restart_from_stored(scene, stored, error) ||
         (scene->group_count > 0 && !pt_populate(scene, 0, error)) ||
-        !pt_check_emitted_amounts(scene, error) || !resolve_physics(scene, error))
+        !pt_check_emitted_amounts(scene, error) || !resolve_materials(scene, error) ||
+        !pt_cement_first_state(scene, stored, error) || !resolve_stepping(scene, error))
         return false;
     if (scene->model.dt != stored->dt)
         scene->model.clock = (pt_clock){scene->state.step, pt_time_at(stored, scene->state.step)};
@@ -262,7 +277,8 @@ static bool load_frame(pt_scene *scene, const char *path, const pt_frame *frame,
     pt_drop_measures(scene);
     scene->model.dt = scene->dt;
     return was_read && pt_populate_from_frame(scene, frame, frame_path, error) &&
-           pt_pose_frame(scene, error) && resolve_physics(scene, error) && describe(scene, error);
+           pt_pose_frame(scene, error) && resolve_materials(scene, error) && resolve_stepping(scene, error) &&
+           describe(scene, error);
 }
 
 static bool new_scene(pt_scene **scene, pt_error *error) {

@@ -1,5 +1,6 @@
 /* What the probes read: from their tallies, and from the passes that only some of them need. */
 #include "sim/run/slope.h"
+#include "sim/scene/clumps.h"
 #include "sim/scene/probes.h"
 
 #include <stdlib.h>
@@ -26,7 +27,8 @@ static pt_probe_reading read_tally(const pt_probe *probe, const pt_probe_tally *
 static bool read_stress(pt_sim *sim, uint32_t probe, pt_probe_reading *reading) {
     const pt_vec3 velocity = reading->mass > 0 ? pt_narrow(reading->velocity) : pt_zero();
     double moments[PT_STRESS_PARTS];
-    if (!pt_sum_stress(&sim->engine, probe, velocity, (float)sim->scene->info.max_radius, moments))
+    if (!pt_sum_stress(&sim->engine, probe, velocity,
+                       (float)pt_longest_branch(sim->scene, sim->scene->info.max_radius), moments))
         return false;
     for (int k = 0; k < PT_STRESS_PARTS; k++)
         reading->stress[k] = mean(moments[k], sim->scene->model.probes[probe].volume);

@@ -18,7 +18,7 @@ void pt_forget_observed(pt_sim *sim) {
 }
 
 bool pt_observe_sim(pt_sim *sim) {
-    const pt_readings readings = {sim->loads, sim->sink_masses, sim->probe_tallies};
+    const pt_readings readings = {sim->loads, sim->sink_masses, sim->probe_tallies, sim->intact, sim->broken};
     sim->observed = sim->observed || pt_observe_engine(&sim->engine, &sim->totals, readings);
     return sim->observed;
 }
@@ -31,6 +31,8 @@ pt_status pt_sim_stats(pt_sim *sim, pt_stats *stats, pt_error *error) {
     const pt_scene *scene = sim->scene;
     for (uint32_t k = 0; k < scene->emitter_count; k++)
         sim->emitted[k] = sim->ledger.feeds[k].given;
+    for (uint32_t k = 0; k < scene->bond_count; k++)
+        sim->bond_counts[k] = (pt_bond_counts){sim->intact[k], sim->broken[k]};
     *stats = (pt_stats){.step = info.step,
                         .count = info.particles,
                         .contacts = sim->totals.contacts,
@@ -48,7 +50,10 @@ pt_status pt_sim_stats(pt_sim *sim, pt_stats *stats, pt_error *error) {
                         .probes = sim->probes,
                         .emitters = sim->emitted,
                         .mean_loads = sim->mean_loads,
-                        .wall_states = sim->wall_states};
+                        .wall_states = sim->wall_states,
+                        .bonds = sim->bond_counts,
+                        .fragments = sim->totals.fragments,
+                        .largest_fragment = sim->totals.largest_fragment};
     return PT_OK;
 }
 

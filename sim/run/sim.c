@@ -1,6 +1,7 @@
 /* Creating, advancing and saving a simulation. */
 #include "sim/run/sim.h"
 #include "sim/insert/insert.h"
+#include "sim/scene/bonds.h"
 #include "sim/snapshot/snapshot.h"
 
 #include <stdlib.h>
@@ -50,10 +51,14 @@ static bool make_tables(pt_sim *sim, pt_error *error) {
     sim->probes = pt_arena_take(&sim->arena, scene->probe_count, sizeof(pt_probe_reading));
     sim->emitted = pt_arena_take(&sim->arena, scene->emitter_count, sizeof(pt_emitted));
     sim->ledger.feeds = pt_arena_take(&sim->arena, scene->emitter_count, sizeof(pt_feed));
-    if (sim->loads == NULL || sim->wall_loads == NULL || sim->mean_loads == NULL ||
-        sim->wall_states == NULL || sim->sink_masses == NULL || sim->probe_tallies == NULL ||
-        sim->probes == NULL || sim->emitted == NULL || sim->ledger.feeds == NULL)
+    sim->intact = pt_arena_take(&sim->arena, 2 * (size_t)scene->bond_count, sizeof(uint64_t));
+    sim->bond_counts = pt_arena_take(&sim->arena, scene->bond_count, sizeof(pt_bond_counts));
+    if (sim->intact == NULL || sim->bond_counts == NULL || sim->loads == NULL || sim->wall_loads == NULL ||
+        sim->mean_loads == NULL || sim->wall_states == NULL || sim->sink_masses == NULL ||
+        sim->probe_tallies == NULL || sim->probes == NULL || sim->emitted == NULL ||
+        sim->ledger.feeds == NULL)
         return PT_NO_MEMORY(error);
+    sim->broken = sim->intact + scene->bond_count;
     pt_set_ledger(sim, &scene->ledger);
     return true;
 }
@@ -104,7 +109,7 @@ void pt_sim_free(pt_sim *sim) {
     free(sim);
 }
 
-/* Runs to `last`, or to the first batch of an emitter on the way. */
+/* Runs to `last`, or to the first batch of an emitter or forming of bonds on the way. */
 static bool advance_towards(pt_sim *sim, uint64_t last) {
     const pt_scene *scene = sim->scene;
     pt_engine *engine = &sim->engine;
@@ -112,6 +117,10 @@ static bool advance_towards(pt_sim *sim, uint64_t last) {
     for (uint32_t k = 0; k < scene->emitter_count; k++) {
         const uint64_t batch = pt_next_batch(scene, &scene->emitters[k], from);
         last = batch < last ? batch : last;
+    }
+    for (uint32_t k = 0; k < scene->bond_count; k++) {
+        const uint64_t step = pt_cementing_step(scene, &scene->bonds[k]);
+        last = step > from && step < last ? step : last;
     }
     bool done = pt_advance_engine(engine, last - from);
     pt_note_drives(sim);
@@ -124,6 +133,9 @@ static bool advance_towards(pt_sim *sim, uint64_t last) {
             sim->first_blocked = k;
         }
     }
+    for (uint32_t k = 0; done && k < scene->bond_count; k++)
+        if (pt_cementing_step(scene, &scene->bonds[k]) == engine->step)
+            done = pt_cement_engine(engine, pt_cement_of(scene, k));
     return done;
 }
 

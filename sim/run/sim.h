@@ -30,6 +30,8 @@ struct pt_sim {
     pt_probe_tally *probe_tallies;
     pt_probe_reading *probes;
     pt_emitted *emitted;
+    uint64_t *intact, *broken;
+    pt_bond_counts *bond_counts;
     pt_particle_table table;
     void *columns[PT_MAX_COLUMNS]; /* that pt_sim_column has given */
     pt_contact_force *contacts;

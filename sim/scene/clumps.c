@@ -1,5 +1,7 @@
 /* The model's tables of clumps, in units of each one's radius and mass. */
-#include "sim/scene/particle_shapes.h"
+#include "sim/scene/clumps.h"
+
+#define LONGEST_BOND_GAP 3.0 /* in radii: the widest `gap`, and stretched */
 
 static pt_symmetric narrow(const pt_matrix *matrix) {
     const double(*at)[3] = matrix->row;
@@ -31,7 +33,7 @@ static pt_clump_shape tabulate(const pt_particle_shape *shape, uint32_t first, p
         summed += pt_sphere_mass(1, shape->spheres[k].radius);
     for (uint32_t k = 0; k < shape->count; k++)
         members[first + k] = member_of(shape, k, &inverse, shape->mass.volume / summed);
-    return (pt_clump_shape){narrow(&inverse), first, shape->count, narrow(&inertia), (float)shape->reach};
+    return (pt_clump_shape){narrow(&inverse), first, shape->count, narrow(&inertia), (float)shape->largest};
 }
 
 bool pt_resolve_clumps(pt_scene *scene, pt_error *error) {
@@ -51,4 +53,19 @@ bool pt_resolve_clumps(pt_scene *scene, pt_error *error) {
     }
     members[0].number = 0;
     return true;
+}
+
+double pt_stepping_radius(const pt_scene *scene, uint32_t shape) {
+    const pt_particle_shape *given = &scene->shapes[shape];
+    return pt_is_clump(scene, shape) ? fmin(given->smallest, 1 / sqrt(given->count * given->largest))
+                                     : given->smallest;
+}
+
+double pt_longest_branch(const pt_scene *scene, double largest_frozen) {
+    double reach = 0;
+    for (uint32_t k = 0; k < scene->shape_count; k++)
+        reach = pt_is_clump(scene, k) ? fmax(reach, scene->shapes[k].reach) : reach;
+    const double largest = pt_mobile_sizes(scene).largest;
+    const double gap = scene->bond_count > 0 ? LONGEST_BOND_GAP * largest : 0;
+    return largest * reach + largest_frozen * fmax(1, 2 * reach) + gap + scene->model.pull_off_distance;
 }

@@ -1,4 +1,5 @@
 /* The entries of `fields`, as given and as the engine takes them. */
+#include "sim/scene/clumps.h"
 #include "sim/scene/measures.h"
 
 #include <xxhash.h>
@@ -63,13 +64,12 @@ static double default_stretch(const pt_scene *scene) {
     return steps;
 }
 
-/* To the centre of a frozen partner, across the widest gap that cohesion spans. */
-static double longest_branch(const pt_scene *scene) {
+static double largest_frozen(const pt_scene *scene) {
     float radius = 0;
     for (size_t i = 0; i < scene->state.particle_count; i++)
         if (scene->state.particles[i].frozen)
             radius = fmaxf(radius, scene->state.particles[i].radius);
-    return (double)radius + scene->model.pull_off_distance;
+    return radius;
 }
 
 static uint64_t with_name(uint64_t key, const char *name) {
@@ -79,8 +79,9 @@ static uint64_t with_name(uint64_t key, const char *name) {
 pt_mean_field_info pt_resolve_field(const pt_scene *scene, pt_zone *field, pt_measure *measure,
                                     uint64_t *key) {
     pt_mean_field_info info = {0};
-    pt_field_grid grid = {
-        .material = field->material, .group = field->group, .longest_branch = longest_branch(scene)};
+    pt_field_grid grid = {.material = field->material,
+                          .group = field->group,
+                          .longest_branch = pt_longest_branch(scene, largest_frozen(scene))};
     for (int axis = 0; axis < 3; axis++) {
         const side along = side_of(scene, field, axis);
         info.min[axis] = along.min;

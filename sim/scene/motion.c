@@ -119,7 +119,7 @@ bool pt_read_motion(pt_scene *scene, pt_wall_def *wall, pt_error *error) {
 void pt_put_motion(FILE *stream, const pt_wall_def *wall) {
     const pt_moves own = wall->own_moves;
     for (const pt_move *move = own.at; move < own.at + own.count; move++) {
-        const bool is_belt = move->kind == PT_CONVEY && pt_dot3(move->vector, move->vector) > 0;
+        const bool is_belt = pt_is_belt_with_axis(move);
         fputs(move == own.at ? "\n    motion:" : "", stream);
         fputs(own.count > 1 ? "\n      - {" : " {", stream);
         if (move->kind == PT_PATH)

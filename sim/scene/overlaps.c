@@ -4,10 +4,7 @@
 #include "sim/base/pages.h"
 #include "sim/scene/scene.h"
 
-#include <omp.h>
 #include <stdlib.h>
-
-#define PARTICLES_WORTH_A_THREAD 20000U
 
 /* Friction and damping store no energy, and are what restarts most often vary. */
 static bool push_alike(const pt_coefficients *a, const pt_coefficients *b) {
@@ -51,14 +48,11 @@ bool pt_may_recoil(const pt_scene *scene) {
 
 /* The engine finds the contacts, with a skin of nothing. */
 static bool measure(const pt_scene *scene, pt_recoil *recoil, pt_error *error) {
-    const uint32_t helpers = pt_least((uint32_t)omp_get_max_threads() - 1,
-                                      (uint32_t)scene->state.particle_count / PARTICLES_WORTH_A_THREAD);
-    pt_device *device = pt_open_cpu(1 + pt_startable_threads(helpers), 0);
+    pt_device *device = pt_open_cpu_for(scene->state.particle_count, pt_main_memory());
     if (device == NULL)
         return PT_NO_MEMORY(error);
-    device->main_memory = pt_main_memory();
     pt_state state = scene->state;
-    state.fields = (pt_fields){0};
+    state.fields.at[PT_GROUP] = state.fields.at[PT_BIRTH_TIME] = NULL;
     pt_engine engine;
     pt_start_engine(&engine, device, &scene->model, &state, 0);
     const bool done = pt_measure_recoil(&engine, state.last_dt == 0, recoil);
@@ -66,7 +60,7 @@ static bool measure(const pt_scene *scene, pt_recoil *recoil, pt_error *error) {
     return done || PT_NO_MEMORY(error);
 }
 
-/* The tiles of a new scene are all alike, and the first has the lowest ids. */
+/* The tiles of a new scene are all alike, and the first has the lowest ids. Bonds may join them. */
 static bool measure_one_tile(const pt_scene *scene, pt_recoil *recoil, pt_error *error) {
     pt_scene tile = *scene;
     tile.replicate[0] = tile.replicate[1] = tile.replicate[2] = 1;
@@ -102,7 +96,7 @@ static bool is_ordinary(const pt_scene *scene, pt_recoil recoil) {
 
 bool pt_check_overlaps(pt_scene *scene, double *speed, double *overlap, pt_error *error) {
     pt_recoil recoil = {0};
-    const bool is_tiled = scene->snapshot == NULL && pt_tile_count(scene) > 1;
+    const bool is_tiled = scene->snapshot == NULL && pt_tile_count(scene) > 1 && scene->state.bond_count == 0;
     if (scene->state.particle_count > 0 && pt_may_recoil(scene) &&
         !(is_tiled ? measure_one_tile : measure)(scene, &recoil, error))
         return false;

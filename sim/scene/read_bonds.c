@@ -2,7 +2,6 @@
 #include "sim/scene/bonds.h"
 #include "sim/scene/particle_shapes.h"
 
-#define MOST_BOND_LAWS 256U
 #define USUAL_GAP 0.01 /* so that neighbours which all but touch are bonded too */
 
 #define STRESSES                                                                                             \
@@ -23,8 +22,8 @@ static const struct number_key {
 bool pt_read_bond(pt_scene *scene, const pt_node *entry, pt_error *error) {
     pt_bond_def *bond = &scene->bonds[scene->bond_count];
     bond->node = entry;
-    if (scene->bond_count == MOST_BOND_LAWS)
-        return PT_REFUSE(error, entry->parent, "has more than %u entries", MOST_BOND_LAWS);
+    if (scene->bond_count == PT_MAX_BOND_LAWS)
+        return PT_REFUSE(error, entry->parent, "has more than %u entries", PT_MAX_BOND_LAWS);
     bool done =
         pt_check_keys(entry, "name young",
                       "poisson tensile_strength shear_strength radius gap damping between at", error) &&
@@ -38,22 +37,29 @@ bool pt_read_bond(pt_scene *scene, const pt_node *entry, pt_error *error) {
     return done;
 }
 
+uint32_t pt_find_bond(const pt_scene *scene, const char *name) {
+    for (uint32_t k = 0; k < scene->bond_count; k++)
+        if (strcmp(scene->bonds[k].name, name) == 0)
+            return k;
+    return PT_NONE;
+}
+
 bool pt_read_bond_name(const pt_scene *scene, const pt_node *node, uint32_t *bond, pt_error *error) {
     if (node == NULL)
         return true;
     if (node->kind != PT_NODE_TEXT || scene->bond_count == 0)
         return PT_REFUSE(error, node, "expected the name of an entry of the scene's 'bonds'");
+    *bond = pt_find_bond(scene, node->text);
+    if (*bond != PT_NONE)
+        return true;
     const char *nearest = scene->bonds[0].name;
-    for (*bond = 0; *bond < scene->bond_count; ++*bond) {
-        if (strcmp(scene->bonds[*bond].name, node->text) == 0)
-            return true;
-        nearest = pt_nearer(node->text, nearest, scene->bonds[*bond].name);
-    }
+    for (uint32_t k = 1; k < scene->bond_count; k++)
+        nearest = pt_nearer(node->text, nearest, scene->bonds[k].name);
     return PT_REFUSE(error, node, "there is no entry '%.80s' in 'bonds'; the nearest is '%s'", node->text,
                      nearest);
 }
 
-static bool holds_a_shape(const pt_scene *scene, uint32_t bond) {
+bool pt_holds_a_shape(const pt_scene *scene, uint32_t bond) {
     bool holds = false;
     for (uint32_t k = 0; k < scene->shape_count; k++)
         holds |= scene->shapes[k].bonds == bond;
@@ -64,7 +70,7 @@ static bool read_sides(pt_scene *scene, uint32_t index, pt_error *error) {
     pt_bond_def *bond = &scene->bonds[index];
     const pt_node *between = pt_child(bond->node, "between");
     bond->between[0] = bond->between[1] = (pt_kind){PT_ANY_MATERIAL, PT_ANY_GROUP};
-    bond->cements = between != NULL || pt_child(bond->node, "at") != NULL || !holds_a_shape(scene, index);
+    bond->cements = between != NULL || pt_child(bond->node, "at") != NULL || !pt_holds_a_shape(scene, index);
     if (between == NULL)
         return true;
     if (between->kind != PT_NODE_LIST || between->count != 2)

@@ -235,6 +235,7 @@ struct pt_scene {
     uint32_t stored_mesh_count;
     pt_facets *stored_meshes;
     double stored_dt_limit; /* before the overrides, where they keep the snapshot's dt; otherwise 0 */
+    double stored_bond_dt;  /* likewise, the step at which its bonds were surely stable */
     bool has_new_forces;    /* overrides may have changed the elastic forces on a snapshot's particles */
     bool skips_meshes;      /* it is read only to be compared with */
     size_t warning_count;

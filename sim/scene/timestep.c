@@ -1,5 +1,6 @@
 /* The limit on the time step, the automatic choice, and how hard the particles can be expected to hit. */
 #include "sim/scene/bodies.h"
+#include "sim/scene/bonds.h"
 #include "sim/scene/laws.h"
 #include "sim/scene/shapes.h"
 
@@ -9,6 +10,7 @@
 #define WARNED_BODY_STEPS 2.0 /* of the automatic one */
 /* For a ball pressed a twentieth of its radius into a rough floor. */
 #define CONTACTS_PER_SIZE_RATIO_SQUARED 0.15
+#define AUTO_BOND_FRACTION 0.5 /* of the step that is surely stable */
 #define AUTO_TRAVEL_IN_RADII 0.1
 #define DT_WITH_NOTHING_TO_MOVE 1e-5
 
@@ -158,6 +160,18 @@ static bool check_body(pt_scene *scene, const pt_driver *driver, pt_body_needs n
     return scene->dt <= needs.stable_dt;
 }
 
+static bool check_bonds(pt_scene *scene, pt_bond_needs needs, double automatic, pt_error *error) {
+    if (scene->dt <= fmin(needs.stable_dt, needs.limit))
+        return true;
+    pt_set_node_error(
+        error, pt_child(scene->root, "dt"),
+        "%g s %s too long for the bonds '%s', whose limit is %.4g s or less; use %g s or less, or 'auto'",
+        scene->dt, scene->dt > needs.limit ? "is" : "may be", scene->bonds[needs.law].name,
+        isinf(needs.limit) ? needs.stable_dt : needs.limit, automatic);
+    pt_keep_warning(scene, error);
+    return scene->dt <= needs.limit;
+}
+
 /* A snapshot's dt was chosen for the scene before the overrides. */
 static bool is_outgrown(const pt_scene *scene, double limit) {
     return limit < (1 - PT_ROUNDING) * scene->stored_dt_limit && scene->dt > WARNED_FRACTION * limit;
@@ -177,6 +191,10 @@ bool pt_resolve_timestep(pt_scene *scene, pt_error *error) {
     pt_choose_servo_speeds(scene);
     limits found = {.tightest.dt = INFINITY, .automatic = pt_resolve_wall_speed(scene)};
     const pt_driver *body = apply_bodies(scene, &found);
+    pt_bond_needs bonds;
+    if (!pt_needs_of_bonds(scene, &bonds))
+        return PT_NO_MEMORY(error);
+    found.automatic = fmin(found.automatic, AUTO_BOND_FRACTION * bonds.stable_dt);
     double recoil = 0;
     if (!pt_check_overlaps(scene, &recoil, &found.overlap, error))
         return false;
@@ -186,10 +204,12 @@ bool pt_resolve_timestep(pt_scene *scene, pt_error *error) {
                                  ? round_down(found.automatic)
                                  : DT_WITH_NOTHING_TO_MOVE;
     scene->info.expected_overlap = found.overlap;
-    scene->info.dt_limit = found.tightest.dt;
+    scene->info.dt_limit = fmin(found.tightest.dt, bonds.limit);
     const bool has_new_body =
         body != NULL && scene->stored_dt_limit > 0 && !scene->model.walls[body->wall].is_stored;
-    if (is_outgrown(scene, found.tightest.dt) ||
+    const bool has_stiffer_bonds = scene->stored_dt_limit > 0 && scene->dt > bonds.stable_dt &&
+                                   bonds.stable_dt < (1 - PT_ROUNDING) * scene->stored_bond_dt;
+    if (is_outgrown(scene, found.tightest.dt) || has_stiffer_bonds ||
         (has_new_body && scene->dt > WARNED_BODY_STEPS * automatic)) {
         pt_warn(scene, pt_child(scene->root, "dt"), "shortened from %g s to %g s, to suit the overrides",
                 scene->dt, automatic);
@@ -197,9 +217,10 @@ bool pt_resolve_timestep(pt_scene *scene, pt_error *error) {
     }
     scene->model.dt = scene->dt > 0 ? scene->dt : automatic;
     /* Velocities lag by half of the last step. The new forces must not act for that long. */
-    if (recoil > 0 || scene->state.last_dt > found.tightest.dt)
+    if (recoil > 0 || scene->state.last_dt > scene->info.dt_limit)
         scene->state.last_dt = fmin(scene->state.last_dt, scene->model.dt);
-    if (!check_body(scene, body, found.body, automatic, error))
+    if (!check_body(scene, body, found.body, automatic, error) ||
+        !check_bonds(scene, bonds, automatic, error))
         return false;
     if (found.set_by == NULL || scene->dt <= WARNED_FRACTION * found.tightest.dt)
         return true;

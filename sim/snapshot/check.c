@@ -48,7 +48,7 @@ static bool is_finite(pt_column column) {
 static bool has_valid_fields(const pt_state *state, const pt_scene *stored) {
     const double now = pt_time_at(stored, state->step);
     bool valid = true;
-    for (pt_particle_field field = 0; field < PT_PARTICLE_FIELD_COUNT; field++)
+    for (pt_particle_field field = 0; field < PT_SAVED_FIELD_COUNT; field++)
         valid &= is_finite(pt_field_column(&state->fields, field, state->particle_count).column);
     for (size_t i = 0; i < state->particle_count; i++)
         valid &= pt_group_at(&state->fields, i) < stored->group_name_count &&
@@ -88,43 +88,45 @@ static bool has_valid_positions(const pt_snapshot *snapshot, const pt_scene *sto
     return valid;
 }
 
-/* How many contacts a particle can have with its partner. */
-static uint32_t most_contacts(const pt_state *state, const pt_scene *stored,
-                              const pt_stored_history *history) {
-    if ((history->partner & PT_WALL_PARTNER) == 0)
-        return history->partner != history->owner && pt_find_particle(state, history->partner) != PT_NONE;
-    const uint32_t wall = (history->partner & ~PT_WALL_PARTNER) / PT_FACES_PER_WALL;
-    if (wall >= stored->wall_count)
+/* How many contacts a sphere can have with its partner. */
+static uint32_t most_contacts(const pt_state *state, const pt_scene *stored, uint32_t owner,
+                              pt_sphere_id partner) {
+    if ((partner.id & PT_WALL_PARTNER) == 0) {
+        const uint32_t i = pt_find_particle(state, partner.id);
+        return partner.id != owner && i != PT_NONE && pt_is_member_of(state, stored, i, partner.member);
+    }
+    const uint32_t wall = (partner.id & ~PT_WALL_PARTNER) / PT_FACES_PER_WALL;
+    if (wall >= stored->wall_count || partner.member != 0)
         return 0;
     const pt_wall_shape shape = stored->walls[wall].shape;
     return pt_is_sheet(shape) ? PT_MOST_SHEET_CONTACTS : 1;
 }
 
-/* A law may square its values, so that must be finite too. */
-static bool has_finite_values(const pt_stored_history *history) {
-    float values[sizeof history->values / sizeof(float)];
-    memcpy(values, &history->values, sizeof values);
-    float squares = pt_dot(history->normal, history->normal);
-    for (size_t k = 0; k < PT_COUNT_OF(values); k++)
-        squares += values[k] * values[k];
-    return isfinite(squares);
+/* Plain partners come first, then members, and then walls. */
+static int compare_histories(const pt_sphere_id a[2], const pt_sphere_id b[2]) {
+    const int a_kind = a[1].id >= PT_WALL_PARTNER ? 2 : a[1].member > 0;
+    const int b_kind = b[1].id >= PT_WALL_PARTNER ? 2 : b[1].member > 0;
+    const bool have_one_owner = a[0].id == b[0].id && a[0].member == b[0].member;
+    return have_one_owner && a_kind != b_kind ? a_kind - b_kind : pt_compare_pairs(a, b);
 }
 
 static bool has_valid_histories(const pt_state *state, const pt_scene *stored) {
     size_t owner = 0; /* both are in the order of ids, so it only moves on */
-    uint64_t last_pair = 0;
+    pt_sphere_id last[2] = {{0}};
     uint32_t contacts = 0;
     for (size_t k = 0; k < state->history_count; k++) {
         const pt_stored_history *history = &state->histories[k];
-        const uint64_t pair = (uint64_t)history->owner << 32 | history->partner;
+        const pt_sphere_id pair[2] = {pt_history_side(state, k, 0), pt_history_side(state, k, 1)};
+        const int order = compare_histories(last, pair);
         while (owner < state->particle_count && state->particles[owner].id < history->owner)
             owner++;
-        contacts = pair == last_pair ? contacts + 1 : 1;
+        contacts = order == 0 ? contacts + 1 : 1;
         if (owner == state->particle_count || state->particles[owner].id != history->owner ||
-            pair < last_pair || contacts > most_contacts(state, stored, history) ||
-            !has_finite_values(history))
+            !pt_is_member_of(state, stored, owner, pair[0].member) || order > 0 ||
+            contacts > most_contacts(state, stored, history->owner, pair[1]) ||
+            !pt_is_finite_history(history->values, history->normal))
             return false;
-        last_pair = pair;
+        memcpy(last, pair, sizeof last);
     }
     return true;
 }
@@ -190,6 +192,8 @@ bool pt_check_snapshot(const pt_snapshot *snapshot, const pt_scene *stored, cons
            insist(has_valid_counts(snapshot), "a count in its ledger", path, error) &&
            insist(has_valid_particles(snapshot, stored), "a particle", path, error) &&
            insist(has_valid_fields(&snapshot->state, stored), "a field of a particle", path, error) &&
+           insist(pt_has_valid_shapes(&snapshot->state, stored), "a clump", path, error) &&
+           insist(pt_has_valid_bonds(&snapshot->state, stored), "a bond", path, error) &&
            insist(has_valid_units(snapshot, stored), "a unit of its positions", path, error) &&
            insist(has_valid_positions(snapshot, stored), "a position", path, error) &&
            insist(has_valid_histories(&snapshot->state, stored), "a contact", path, error) &&

@@ -10,6 +10,10 @@ typedef enum table {
     YAML,
     PARTICLES,
     HISTORIES,
+    HISTORY_MEMBERS,
+    BONDS,
+    CRACKS,
+    BOND_LAWS,
     FEEDS,
     SINKS,
     DRIVES,
@@ -27,10 +31,13 @@ typedef enum table {
 #define SCALAR(member) SCALARS, MEMBER(pt_snapshot, member)
 #define PARTICLE(member) PARTICLES, MEMBER(pt_particle_record, member)
 #define HISTORY(member) HISTORIES, MEMBER(pt_stored_history, member)
+#define BOND(member) BONDS, MEMBER(pt_stored_bond, member)
+#define CRACK(member) CRACKS, MEMBER(pt_stored_crack, member)
 #define FEED(member) FEEDS, MEMBER(pt_feed, member)
 #define DRIVE(member) DRIVES, MEMBER(pt_drive_state, member)
 #define MEASURE(member) MEASURES, MEMBER(pt_measure_state, member)
 #define LAW_HISTORY(type, name, unit) {"history." #name, unit, PT_FLOAT32, HISTORY(values.name)},
+#define CRACK_HISTORY(type, name, unit) {"crack." #name, unit, PT_FLOAT32, CRACK(crack.history.name)},
 
 static const struct member {
     const char *name, *unit;
@@ -57,6 +64,9 @@ static const struct member {
                {"rows.drive", "", PT_UINT64, SCALAR(state.drive_count)},
                {"rows.measure", "", PT_UINT64, SCALAR(state.measured.count)},
                {"rows.sum", "", PT_UINT64, SCALAR(state.measured.sum_count)},
+               {"rows.bond", "", PT_UINT64, SCALAR(state.bond_count)},
+               {"rows.crack", "", PT_UINT64, SCALAR(state.crack_count)},
+               {"rows.bond_law", "", PT_UINT64, SCALAR(state.bond_law_count)},
                {"load.steps", "", PT_UINT64, SCALAR(state.loads.steps)},
                {"scene.yaml", "", PT_UINT8, YAML, 0, 1},
                {"id", "", PT_UINT32, PARTICLE(id)},
@@ -100,9 +110,17 @@ static const struct member {
                {"history.owner", "", PT_UINT32, HISTORY(owner)},
                {"history.partner", "", PT_UINT32, HISTORY(partner)},
                {"history.normal", "", PT_FLOAT32, HISTORY(normal)},
-               PT_HISTORY_VALUES(LAW_HISTORY)};
+               {"history.members", "", PT_UINT32, HISTORY_MEMBERS, 0, sizeof(uint32_t[2])},
+               {"bond_law.broken", "", PT_UINT64, BOND_LAWS, 0, sizeof(uint64_t)},
+               {"bond.pair", "", PT_UINT32, BOND(pair)},
+               {"bond.law", "", PT_UINT32, BOND(law)},
+               {"bond.rest", "", PT_INT32, BOND(beam.rest)},
+               {"bond.turn", "", PT_FLOAT32, BOND(beam.turn)},
+               {"crack.pair", "", PT_UINT32, CRACK(pair)},
+               {"crack.size", "", PT_FLOAT32, CRACK(crack.size)},
+               PT_HISTORY_VALUES(LAW_HISTORY) PT_HISTORY_VALUES(CRACK_HISTORY)};
 
-static_assert(PT_PARTICLE_FIELD_COUNT + PT_COUNT_OF(members) <= MOST_COLUMNS, "raise MOST_COLUMNS");
+static_assert(PT_SAVED_FIELD_COUNT + PT_COUNT_OF(members) <= MOST_COLUMNS, "raise MOST_COLUMNS");
 
 size_t pt_list_columns(const pt_snapshot *snapshot, pt_strided columns[MOST_COLUMNS]) {
     const pt_state *state = &snapshot->state;
@@ -115,6 +133,10 @@ size_t pt_list_columns(const pt_snapshot *snapshot, pt_strided columns[MOST_COLU
         [YAML] = {snapshot->yaml.data, snapshot->yaml.size, 1},
         [PARTICLES] = {state->particles, state->particle_count, sizeof *state->particles},
         [HISTORIES] = {state->histories, state->history_count, sizeof *state->histories},
+        [HISTORY_MEMBERS] = {state->history_members, state->history_count, sizeof *state->history_members},
+        [BONDS] = {state->bonds, state->bond_count, sizeof *state->bonds},
+        [CRACKS] = {state->cracks, state->crack_count, sizeof *state->cracks},
+        [BOND_LAWS] = {state->broken, state->bond_law_count, sizeof *state->broken},
         [FEEDS] = {snapshot->ledger.feeds, snapshot->feed_count, sizeof(pt_feed)},
         [SINKS] = {state->sunk_mass, snapshot->sink_count, sizeof *state->sunk_mass},
         [LOADS] = {state->loads.sums, state->loads.wall_count, sizeof *state->loads.sums},
@@ -126,7 +148,7 @@ size_t pt_list_columns(const pt_snapshot *snapshot, pt_strided columns[MOST_COLU
         [TRIANGLES] = {snapshot->corners, snapshot->triangle_count, sizeof *snapshot->corners},
         [REMAINDERS] = {snapshot->remainders, snapshot->triangle_count, sizeof *snapshot->remainders}};
     size_t count = 0;
-    for (pt_particle_field field = 0; field < PT_PARTICLE_FIELD_COUNT; field++)
+    for (pt_particle_field field = 0; field < PT_SAVED_FIELD_COUNT; field++)
         columns[count++] = pt_field_column(&state->fields, field, state->particle_count);
     for (const struct member *member = members; member < members + PT_COUNT_OF(members); member++) {
         const struct rows rows = tables[member->table];
@@ -163,6 +185,13 @@ static bool allocate_sums(pt_state *state) {
            (state->loads.sums != NULL || state->loads.wall_count == 0);
 }
 
+static bool allocate_bonds(pt_state *state) {
+    state->bonds = large_array(state->bond_count, sizeof *state->bonds);
+    state->cracks = large_array(state->crack_count, sizeof *state->cracks);
+    state->broken = calloc(state->bond_law_count + 1, sizeof *state->broken);
+    return state->bonds != NULL && state->cracks != NULL && state->broken != NULL;
+}
+
 bool pt_allocate_snapshot(pt_snapshot *snapshot, pt_arena *arena, pt_error *error) {
     pt_state *state = &snapshot->state;
     state->particles = large_array(state->particle_count, sizeof *state->particles);
@@ -177,6 +206,6 @@ bool pt_allocate_snapshot(pt_snapshot *snapshot, pt_arena *arena, pt_error *erro
     return (state->particles != NULL && state->histories != NULL && state->sunk_mass != NULL &&
             state->drives != NULL && snapshot->yaml.data != NULL && snapshot->ledger.feeds != NULL &&
             snapshot->meshes != NULL && snapshot->corners != NULL && snapshot->remainders != NULL &&
-            allocate_sums(state)) ||
+            allocate_sums(state) && allocate_bonds(state)) ||
            PT_NO_MEMORY(error);
 }

@@ -46,6 +46,21 @@ static inline size_t rows_from(size_t first, size_t count, size_t most) {
 #define REFUSE_DAMAGED(error, path, ...)                                                                     \
     PT_REFUSE_AT(error, ((pt_where){path, 0}), "the snapshot is damaged: " __VA_ARGS__)
 
+/* check_ties.c. The first comes before the others. */
+bool pt_has_valid_shapes(const pt_state *state, const pt_scene *stored);
+bool pt_is_member_of(const pt_state *state, const pt_scene *stored, size_t i, uint32_t member);
+bool pt_has_valid_bonds(const pt_state *state, const pt_scene *stored);
+
+/* A law may square its values, so that must be finite too. */
+static inline bool pt_is_finite_history(pt_history history, pt_vec3 normal) {
+    float values[sizeof history / sizeof(float)];
+    memcpy(values, &history, sizeof values);
+    float squares = pt_dot(normal, normal);
+    for (size_t k = 0; k < PT_COUNT_OF(values); k++)
+        squares += values[k] * values[k];
+    return isfinite(squares);
+}
+
 /* old_formats.c. `body` is the file without its checksum. */
 bool pt_decode_old_snapshot(pt_bytes body, const char *path, pt_arena *arena, pt_snapshot *snapshot,
                             pt_error *error);

@@ -58,7 +58,7 @@ static void copy_found(const reader *from, const pt_snapshot *snapshot) {
         has_more = false;
         for (size_t k = 0; k < count; k++) {
             const pt_column *column = &columns[k].column;
-            if (from->found[k] == NULL || first >= column->count)
+            if (from->found[k] == NULL || column->data == NULL || first >= column->count)
                 continue;
             pt_unpack_rows(from->found[k] + first * pt_row_size(column), first,
                            rows_from(first, column->count, BLOCK_ROWS), &columns[k]);
@@ -77,14 +77,17 @@ static bool check_counts(const reader *from, const pt_snapshot *snapshot, pt_err
 }
 
 static bool allocate_fields(const reader *from, pt_state *state, pt_error *error) {
-    for (pt_particle_field field = 0; field < PT_PARTICLE_FIELD_COUNT; field++) {
+    for (pt_particle_field field = 0; field < PT_SAVED_FIELD_COUNT; field++) {
         if (from->found[field] == NULL)
             continue;
         state->fields.at[field] = malloc((state->particle_count + 1) * pt_field_size(field));
         if (state->fields.at[field] == NULL)
             return PT_NO_MEMORY(error);
     }
-    return true;
+    if (from->found[PT_SHAPE] == NULL)
+        return true;
+    state->history_members = calloc(state->history_count + 1, sizeof *state->history_members);
+    return state->history_members != NULL || PT_NO_MEMORY(error);
 }
 
 /* The scalars come first, since they give the sizes of the arrays. */

@@ -79,6 +79,8 @@ void pt_match_wall_histories(const pt_scene *scene, const pt_scene *before, pt_s
                 continue;
             history.partner = PT_WALL_PARTNER | (wall * PT_FACES_PER_WALL + face % PT_FACES_PER_WALL);
         }
+        if (state->history_members != NULL)
+            memmove(state->history_members[kept], state->history_members[k], sizeof *state->history_members);
         state->histories[kept++] = history;
     }
     state->history_count = kept;
@@ -201,6 +203,7 @@ bool pt_restart_from_stored(pt_scene *scene, const pt_scene *stored, pt_error *e
     if (!check_space(scene, stored, error) || !check_groups(scene, stored, error) ||
         !pt_resolve_space(scene, error) || !pt_match_drives(scene, stored, error) ||
         !pt_resolve_sides(scene, error) || !match_particles(scene, stored, error) ||
+        !pt_match_shapes(scene, stored, error) || !pt_match_bonds(scene, stored, error) ||
         !match_units(scene, stored, error) || !match_sinks(scene, stored, error))
         return false;
     scene->has_new_forces = pt_changes_elastic_forces(scene, stored);

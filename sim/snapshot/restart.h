@@ -20,4 +20,8 @@ void pt_hold_wall(pt_moves *moves, uint32_t place, pt_placement placement, doubl
 /* match_drives.c. Resolves the equipment, with each driven wall where the snapshot left it. */
 bool pt_match_drives(pt_scene *scene, const pt_scene *stored, pt_error *error);
 
+/* match_ties.c */
+bool pt_match_shapes(pt_scene *scene, const pt_scene *stored, pt_error *error);
+bool pt_match_bonds(pt_scene *scene, const pt_scene *stored, pt_error *error);
+
 #endif

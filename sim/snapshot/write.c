@@ -79,7 +79,7 @@ static bool is_default_block(const pt_strided *columns, size_t k, size_t first, 
     const size_t size = pt_row_size(&columns[k].column);
     const size_t rows = rows_from(first, columns[k].column.count, BLOCK_ROWS);
     pt_pack_rows(&columns[k], first, rows, buffer);
-    const bool is_field = k < PT_PARTICLE_FIELD_COUNT;
+    const bool is_field = k < PT_SAVED_FIELD_COUNT;
     const size_t period = is_field ? size : 1;
     return (is_field ? pt_is_default((pt_particle_field)k, buffer) : buffer[0] == 0) &&
            memcmp(buffer, buffer + period, rows * size - period) == 0;

@@ -1,3 +1,5 @@
+#include "sim/run/sim.h"
+
 #include "tests/physics/lab.h"
 
 const char *yaml_vector(const double vector[3]) {
@@ -26,6 +28,12 @@ void advance_to(trial run, double time) {
     const double left = time - pt_sim_describe(run.sim).time;
     assert_true(left >= 0);
     advance(run, (uint64_t)llround(left / pt_scene_describe(run.scene)->dt));
+}
+
+void orientation_of(trial run, size_t index, double turn[4]) {
+    frame_of(run);
+    const pt_orientation found = pt_orientation_of(&run.sim->table.fields, index);
+    memcpy(turn, (double[]){found.w, found.v.x, found.v.y, found.v.z}, sizeof(double[4]));
 }
 
 pt_wall_state state_of_wall(trial run, size_t wall) {

@@ -33,6 +33,9 @@ double resting_height(double load);
 /* To the step nearest to a time. */
 void advance_to(trial run, double time);
 
+/* Of a clump or a bonded sphere. */
+void orientation_of(trial run, size_t index, double turn[4]);
+
 pt_wall_state state_of_wall(trial run, size_t wall);
 pt_contact_forces contacts_of(trial run);
 

@@ -42,6 +42,8 @@ int main(int argc, char **argv) {
         {.name = "body_restarts", .run = test_body_restarts},
         {.name = "servos", .run = test_servos},
         {.name = "drives", .run = test_drives},
+        {.name = "clumps", .run = test_clumps},
+        {.name = "bonds", .run = test_bonds},
         {.name = "bulk", .run = test_bulk, .only_when_named = true},
     };
     return run_subjects(argc, argv, subjects, PT_COUNT_OF(subjects));

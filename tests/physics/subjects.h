@@ -40,6 +40,8 @@ int test_mixing(void);
 int test_slopes(void);
 int test_recoil(void);
 int test_failures(void);
+int test_clumps(void);
+int test_bonds(void);
 int test_bulk(void);
 
 #endif

@@ -1,0 +1,79 @@
+/* The pass before each step, in a scene with bonds or with forces on groups. It leaves their sum for each
+ * sphere, which the step adds to its contacts. */
+#ifndef PT_PASSES_BONDS_H
+#define PT_PASSES_BONDS_H
+
+#include "kernels/passes/step.h"
+
+#define PT_PARTED_IN_RADII 2.0F /* the gap at which a crack ends, in radii of the smaller sphere */
+
+/* The pair is in no neighbour list, and from here on it must be in one before it can touch. */
+PT_SHARED void pt_end_if_parted(const pt_step_args *args, uint32_t i, pt_bond_end *end) {
+    const pt_force_args *forces = &args->forces;
+    const pt_particle_state own = pt_load_state(forces->now.states, i);
+    const pt_particle_state other = pt_load_state(forces->now.states, end->partner);
+    const float gap = PT_PARTED_IN_RADII * fminf(own.place.radius, other.place.radius);
+    const float reach = own.place.radius + other.place.radius + gap;
+    if (pt_length(pt_separation(own.place, other.place, forces->unit)) <= reach)
+        return;
+    end->state = PT_PARTED;
+    if (gap <= args->skin[pt_speed_class_of(own.rotation)] + args->skin[pt_speed_class_of(other.rotation)])
+        pt_atomic_min(&forces->control->stop_age, forces->age + 1);
+}
+
+PT_SELDOM pt_wrench pt_advance_crack(const pt_step_args *args, uint32_t i, pt_bond_end *end) {
+    const pt_force_args *forces = &args->forces;
+    pt_contact contact;
+    if (!pt_find_crack_contact(forces, i, end->partner, &end->crack, &contact)) {
+        end->crack.history = pt_no_history();
+        pt_end_if_parted(args, i, end);
+        return pt_no_wrench();
+    }
+    if (pt_is_too_deep(contact.kinematics, end->crack.size * forces->now.states.place[end->partner].radius))
+        pt_report_overlap(forces, i, end->partner);
+    const pt_wrench wrench = pt_wrench_of(forces, &contact);
+    end->crack.history = pt_canonical_history(contact.law, contact.history);
+    return wrench;
+}
+
+PT_SELDOM void pt_break_bond(const pt_step_args *args, uint32_t i, pt_bond_end *end) {
+    const pt_arrays *now = &args->forces.now;
+    if (pt_stands_for_bond(now, end))
+        pt_atomic_add(&args->broken[end->law], 1);
+    end->state = PT_CRACKED;
+    end->crack.size =
+        pt_size_to_touch(now->states.place[i], now->states.place[end->partner], args->forces.unit);
+    end->crack.history = pt_no_history();
+}
+
+PT_SHARED void pt_sum_bonds(const pt_step_args *args, uint32_t i) {
+    const pt_force_args *forces = &args->forces;
+    const pt_arrays *now = &forces->now;
+    const pt_bonded_sphere own = pt_load_bonded(now, i);
+    const uint32_t tag = own.state.rotation.tag;
+    if (forces->age >= forces->control->stop_age || (tag & PT_TAG_LOADED) == 0 ||
+        !pt_is_mobile(own.state.motion))
+        return;
+    pt_wrench total = pt_is_member(tag) ? pt_no_wrench() : pt_group_wrench(forces, i);
+    bool is_held = false;
+    for (uint32_t k = now->bonds.start[i], last = now->bonds.start[i + 1]; k < last; k++) {
+        pt_bond_end *end = &now->bonds.ends[k];
+        const pt_bond_end given = *end;
+        const pt_bonded_sphere other = pt_load_bonded(now, given.partner);
+        if (given.state == PT_PARTED || pt_is_removed(other.state.place))
+            continue;
+        if (given.state == PT_CRACKED) {
+            total = pt_add_wrench(total, pt_advance_crack(args, i, end));
+            continue;
+        }
+        const pt_bond_response response = pt_response_at(forces, given, own, other);
+        if (response.breaks)
+            pt_break_bond(args, i, end);
+        is_held |= !response.breaks;
+        total = pt_add_wrench(total, response.wrench);
+    }
+    const pt_added_load added = {total, is_held};
+    args->added[i] = added;
+}
+
+#endif
