@@ -66,11 +66,18 @@ static void draw_scale(const sheet *page, double metres_per_pixel) {
                 page->text, label);
 }
 
+/* A material may be only that of walls, and a bonded shape becomes plain spheres. */
+static bool is_in_key(const pt_scene *scene, pt_field field, size_t value) {
+    if (field == PT_FIELD_SHAPE)
+        return value == 0 || pt_scene_describe(scene)->shapes[value - 1].bonds == NULL;
+    return field != PT_FIELD_MATERIAL || pt_scene_has_grains_of(scene, value);
+}
+
 static void draw_key(const sheet *page, const pt_scene *scene, pt_field field, float bottom) {
     const float right = page->width - 1.5F * page->em;
     float top = 1.2F * page->em;
     for (size_t k = 0; pt_category_name(scene, field, k) != NULL && top < bottom; k++) {
-        if (field == PT_FIELD_MATERIAL && !pt_scene_has_grains_of(scene, k))
+        if (!is_in_key(scene, field, k))
             continue;
         pt_ink_box((pt_point){right - page->em, top}, (pt_point){right, top + page->em},
                    pt_to_display(pt_colour_of_shade(field, (int)(k % PT_SHADES))));

@@ -31,6 +31,20 @@ static bool same_shape(const pt_particle_shape *x, const pt_particle_shape *y) {
     return strcmp(x->name, y->name) == 0 && same_bits(&x->mass, &y->mass, sizeof x->mass);
 }
 
+/* In what no step changes. NULL if there is none. */
+static const char *difference_in_kind(const pt_scene *a, const pt_scene *b, size_t i) {
+    const pt_particle_record *x = &a->state.particles[i];
+    const pt_particle_record *y = &b->state.particles[i];
+    const char *material_x = a->materials[x->material].name;
+    const char *material_y = b->materials[y->material].name;
+    return x->radius != y->radius                                           ? "radius"
+           : !same_shape(shape_of(a, i), shape_of(b, i))                    ? "shape"
+           : x->frozen != y->frozen                                         ? "being frozen"
+           : strcmp(material_x, material_y) != 0                            ? "material"
+           : pt_density_of(a, x->material) != pt_density_of(b, y->material) ? "mass"
+                                                                            : NULL;
+}
+
 static bool same_particles(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
     const size_t in_a = a->state.particle_count;
     const size_t in_b = b->state.particle_count;
@@ -40,16 +54,7 @@ static bool same_particles(const pt_scene *a, const pt_scene *b, pt_comparison *
         if (id_a != id_b)
             return DIFFER(result, "particle %u is only in the %s (%zu and %zu particles)",
                           pt_least(id_a, id_b), id_a < id_b ? "first" : "second", in_a, in_b);
-        const pt_particle_record *x = &a->state.particles[i];
-        const pt_particle_record *y = &b->state.particles[i];
-        const char *material_x = a->materials[x->material].name;
-        const char *material_y = b->materials[y->material].name;
-        const char *what = x->radius != y->radius                                           ? "radius"
-                           : !same_shape(shape_of(a, i), shape_of(b, i))                    ? "shape"
-                           : x->frozen != y->frozen                                         ? "being frozen"
-                           : strcmp(material_x, material_y) != 0                            ? "material"
-                           : pt_density_of(a, x->material) != pt_density_of(b, y->material) ? "mass"
-                                                                                            : NULL;
+        const char *what = difference_in_kind(a, b, i);
         if (what != NULL)
             return DIFFER(result, "particle %u differs in %s", id_a, what);
     }

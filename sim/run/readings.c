@@ -124,21 +124,25 @@ pt_status pt_sim_frame(pt_sim *sim, pt_frame *frame, pt_error *error) {
 }
 
 const char *pt_sim_column_name(const pt_sim *sim, size_t index) {
-    (void)sim;
-    return index < pt_column_count ? pt_columns[index].column.name : NULL;
+    const pt_column_list columns = pt_columns_of(sim->scene);
+    return index < columns.count ? pt_columns[columns.at[index]].column.name : NULL;
 }
 
-static pt_status refuse_column(const char *name, pt_error *error) {
-    pt_set_error(error, PT_BAD_INPUT, "there is no column '%s'; the columns are", pt_excerpt(name).text);
-    for (size_t k = 0; k < pt_column_count; k++)
-        pt_append(error->message, sizeof error->message, k > 0 ? ", %s" : " %s", pt_columns[k].column.name);
+static pt_status refuse_column(const pt_sim *sim, const char *name, pt_error *error) {
+    const pt_column_def *def = pt_find_column(name);
+    pt_set_error(error, PT_BAD_INPUT, "there is no column '%s'%s; the columns are", pt_excerpt(name).text,
+                 def == NULL                         ? ""
+                 : def->is_in == pt_has_rigid_shapes ? " in a scene with no rigid shapes"
+                                                     : " in a scene with no bonds");
+    for (size_t k = 0; pt_sim_column_name(sim, k) != NULL; k++)
+        pt_append(error->message, sizeof error->message, k > 0 ? ", %s" : " %s", pt_sim_column_name(sim, k));
     return PT_BAD_INPUT;
 }
 
 pt_status pt_sim_column(pt_sim *sim, const char *name, pt_column *column, pt_error *error) {
     const pt_column_def *def = name != NULL ? pt_find_column(name) : NULL;
-    if (def == NULL)
-        return refuse_column(name != NULL ? name : "", error);
+    if (def == NULL || !pt_scene_has_column(sim->scene, def))
+        return refuse_column(sim, name != NULL ? name : "", error);
     if (!pt_fetch_particles(sim, error))
         return error->status;
     void **data = &sim->columns[def - pt_columns];

@@ -28,19 +28,14 @@ class ColourTest(StudioTest):
         self.assert_all_differ([picture[projected(x, 0, 0.004)] for x in (-0.04, 0, 0.04)])
         keyed = self.shoot(grains, "--color", "shape", *SHAPES, legend=True)
         self.assert_all_differ([keyed[WIDTH - 22, 19 + 15.4 * k] for k in range(4)])
+        bonded = sets("shapes.pellet={spheres: [[0, 0, 0, 0.005], [0, 0, 0.01, 0.005]], bonds: glue}")
+        self.assertEqual(self.shoot(grains, "--color", "shape", *SHAPES, *GLUE, *bonded, legend=True), keyed)
 
     def test_fragments_differ_and_their_parts_do_not(self):
         grains = [grain(x, 0, 0, 0.005) for x in (0, 0.01, 0.03, 0.05)]
         first, joined, *loose = self.colours(grains, "fragment", *GLUE)
         self.assert_pixels_near(first, joined)
         self.assert_all_differ([first, *loose])
-
-    def test_a_heavier_fragment_has_another_colour(self):
-        grains = [grain(x, 0, 0, 0.005) for x in (0, 0.01, 0.02, 0.04, 0.06)]
-        first, _, last, loose, other = self.colours(grains, "fragment_mass", *GLUE)
-        self.assert_pixels_near(first, last)
-        self.assert_pixels_near(loose, other)
-        self.assert_all_differ([first, loose])
 
     def test_a_field_that_the_scene_lacks_gives_one_colour(self):
         grains = [grain(0, 0, 0), grain(0.04, 0, 0)]

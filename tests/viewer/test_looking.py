@@ -90,9 +90,9 @@ class SavingTest(LookingTest):
         self.assert_mentions(self.text_of(scene), "color: layer", "clip:", "walls: outline", "occlusion: false")
         self.assert_same_view(screenshot, self.exported_picture(scene=scene, size=panel.PICTURE_SIZE))
 
-    def test_the_colour_key_reaches_group_and_age(self):
+    def test_the_colour_key_reaches_group_and_age_and_skips_what_the_scene_lacks(self):
         window = self.open_paused()
-        for presses, field in ((6, "group"), (1, "age")):
+        for presses, field in ((6, "group"), (1, "age"), (13, "wz"), (1, "speed")):
             window.press(*["c"] * presses)
             self.assertIn(f"color: {field}\n", self.text_of(window.save("v")))
 

@@ -331,6 +331,64 @@ TEST(driven_walls_are_replayed_where_they_were) {
     pt_replay_close(replay);
 }
 
+static double number_in(pt_column column, size_t k) {
+    return column.type == PT_FLOAT64   ? ((const double *)column.data)[k]
+           : column.type == PT_FLOAT32 ? ((const float *)column.data)[k]
+           : column.type == PT_UINT8   ? (double)((const uint8_t *)column.data)[k]
+                                       : (double)((const uint32_t *)column.data)[k];
+}
+
+/* Ends the run. A clump comes back from its spheres, and so to within rounding. */
+static void check_columns_replay(trial run, const char *last) {
+    advance(run, STEPS_BETWEEN);
+    pt_recorder *recorder = record(run, "pieces", PT_FORMAT_VTP);
+    write_frame(run, recorder);
+    MUST(pt_recorder_close, recorder);
+    pt_replay *replay = open_replay("pieces");
+    const trial shown = start_frame(replay, 0);
+    pt_column live = {0};
+    for (size_t k = 0; pt_sim_column_name(run.sim, k) != NULL; k++) {
+        pt_column found;
+        MUST(pt_sim_column, run.sim, pt_sim_column_name(run.sim, k), &live);
+        MUST(pt_sim_column, shown.sim, live.name, &found);
+        assert_int_equal(found.count, live.count);
+        for (size_t i = 0; i < live.count * live.width; i++) {
+            const double expected = number_in(live, i);
+            assert_near(number_in(found, i), expected,
+                        live.type == PT_FLOAT64 ? 1e-9 : 1e-6 * fabs(expected));
+        }
+    }
+    assert_string_equal(live.name, last);
+    stop(shown);
+    pt_replay_close(replay);
+    stop(run);
+}
+
+TEST(clumps_come_back_whole) {
+    const char *peg = "shapes.peg={spheres: [[0, 0, 0, 1e-3], [1e-3, 1e-3, 0, 6e-4], [0, 0, 1e-3, 8e-4]]}";
+    const char *pegs = "particles.a={shape: peg, radius: 2e-3, orientation: random, velocity: [1, 2, 3], "
+                       "spin: [100, -200, 300], positions: [[0, 0, 0], [0.01, 0, 0]]}";
+    const char *sphere = "particles.b={radius: 1e-3, positions: [[0, 0.02, 0]]}";
+    check_columns_replay(start_lab(SET("dt=1e-6", peg, pegs, sphere)), "orientation");
+}
+
+TEST(fragments_come_back_as_they_were) {
+    check_columns_replay(
+        start_lab(SET("dt=1e-6", "bonds=[{name: glue, young: 1e8, poisson: 0.3, between: [a, a]}]",
+                      "particles.a={radius: 1e-3, positions: [[0, 0, 0], [2e-3, 0, 0], [0.01, 0, 0]]}",
+                      "particles.b={radius: 1e-3, positions: [[4e-3, 0, 0]]}")),
+        "fragment_mass");
+}
+
+TEST(a_column_that_the_scene_lacks_is_refused_with_the_cause) {
+    const trial run = start_falling();
+    pt_column column;
+    MUST_REFUSE("no column 'shape' in a scene with no rigid shapes", pt_sim_column, run.sim, "shape",
+                &column);
+    MUST_REFUSE("no column 'fragment' in a scene with no bonds", pt_sim_column, run.sim, "fragment", &column);
+    stop(run);
+}
+
 int test_replay(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_load_as_they_were_recorded),
@@ -346,6 +404,9 @@ int test_replay(void) {
         cmocka_unit_test(columns_are_found_by_name_among_others),
         cmocka_unit_test(a_frame_loads_though_the_fines_that_a_mixing_cell_was_meant_for_have_gone),
         cmocka_unit_test(driven_walls_are_replayed_where_they_were),
+        cmocka_unit_test(clumps_come_back_whole),
+        cmocka_unit_test(fragments_come_back_as_they_were),
+        cmocka_unit_test(a_column_that_the_scene_lacks_is_refused_with_the_cause),
     };
     return cmocka_run_group_tests_name("replay", tests, NULL, NULL);
 }
