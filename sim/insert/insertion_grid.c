@@ -9,7 +9,7 @@
 #define CELL_IN_MEAN_RADII 4.0
 #define MOST_CELLS_ALONG 0x1p30
 #define CACHE_LINE 64U
-#define SPHERES_IN_A_SWEEP 8U
+#define SPHERES_IN_A_SWEEP 16U
 
 /* Covers single precision and the clearance, as a share of the distance at which two touch. */
 #define DOUBT 1e-4F
@@ -133,7 +133,7 @@ static uint32_t next_bucket(const pt_grid_level *level, uint32_t index) {
     return index + 1 < level->first_bucket + level->bucket_count ? index + 1 : level->first_bucket;
 }
 
-static void add_sphere(pt_insertion_grid *grid, uint32_t index, pt_spot spot) {
+static inline void add_sphere(pt_insertion_grid *grid, uint32_t index, pt_spot spot) {
     pt_grid_level *level = &grid->levels[level_for(grid, spot.radius)];
     while (level->count == level->capacity) /* a lattice may have shrunk its particles into a finer class */
         level--;
@@ -153,6 +153,11 @@ static void add_sphere(pt_insertion_grid *grid, uint32_t index, pt_spot spot) {
 }
 
 void pt_add_to_grid(pt_insertion_grid *grid, uint32_t index) {
+    const pt_candidate *candidate = &grid->candidates->at[index];
+    if (candidate->shape == PT_SPHERE) {
+        add_sphere(grid, index, pt_spot_of(grid, candidate));
+        return;
+    }
     const pt_posed_shape posed = pt_pose_candidate(grid->scene, grid->candidates, index);
     for (uint32_t k = 0; k < posed.count; k++) {
         const pt_shape_sphere sphere = pt_posed_sphere(&posed, k);
@@ -252,19 +257,19 @@ static double distance_squared(const pt_insertion_grid *grid, const double a[3],
 
 typedef struct search {
     const pt_insertion_grid *grid;
-    const pt_posed_shape *posed;
-    pt_nearness sought;
-    bool is_frozen, this_round_only;
-    pt_shape_sphere sphere; /* the one of its spheres whose turn it is */
+    const pt_candidate *candidate;
+    pt_shape_sphere sphere; /* of a shape, the one whose turn it is */
     pt_spot spot;
+    pt_nearness sought;
+    bool this_round_only;
     const pt_candidate *found; /* set only where the rough copies did not settle it */
 } search;
 
 static bool clashes_with(const search *query, uint32_t index) {
     const pt_insertion_grid *grid = query->grid;
     const pt_candidate *other = &grid->candidates->at[index];
-    if (query->sought == PT_TOO_DEEP && query->is_frozen && other->frozen)
-        return distance_squared(grid, query->posed->whole.centre, other->position) == 0;
+    if (query->sought == PT_TOO_DEEP && query->candidate->frozen && other->frozen)
+        return distance_squared(grid, query->candidate->position, other->position) == 0;
     const pt_posed_shape posed = pt_pose_candidate(grid->scene, grid->candidates, index);
     const pt_shape_sphere a = query->sphere;
     for (uint32_t k = 0; k < posed.count; k++) {
@@ -321,40 +326,74 @@ static bool clashes_in_level(search *query, const pt_grid_level *level) {
     return false;
 }
 
-static bool sphere_clashes(search *query, uint32_t k) {
+static bool sphere_clashes(search *query) {
     const pt_insertion_grid *grid = query->grid;
-    query->sphere = pt_posed_sphere(query->posed, k);
-    query->sphere.radius += query->sought == PT_TOUCHING ? pt_slack_of(query->posed) : 0;
-    query->spot = pt_spot_at(grid, query->sphere.centre, (float)query->sphere.radius);
     for (const pt_grid_level *level = grid->levels; level < grid->levels + grid->level_count; level++)
         if (level->count > 0 && clashes_in_level(query, level))
             return true;
     return false;
 }
 
-/* Spheres that follow each other are mostly neighbours, so strides find a clash sooner. */
-static bool clashes(search *query) {
-    const uint32_t count = query->posed->count;
-    const uint32_t stride = 1 + count / SPHERES_IN_A_SWEEP;
-    for (uint32_t first = 0; first < stride; first++)
-        for (uint32_t k = first; k < count; k += stride)
-            if (sphere_clashes(query, k))
-                return true;
+/* Every `stride`th sphere from `first` on. They go together, to overlap cache misses. */
+static bool sweep_clashes(search *query, const pt_posed_shape *posed, uint32_t first, uint32_t stride) {
+    const pt_insertion_grid *grid = query->grid;
+    pt_shape_sphere spheres[SPHERES_IN_A_SWEEP];
+    pt_spot spots[SPHERES_IN_A_SWEEP];
+    uint32_t count = 0;
+    for (uint32_t k = first; k < posed->count; k += stride, count++) {
+        spheres[count] = pt_posed_sphere(posed, k);
+        spheres[count].radius += query->sought == PT_TOUCHING ? pt_slack_of(posed) : 0;
+        spots[count] = pt_spot_at(grid, spheres[count].centre, (float)spheres[count].radius);
+        pt_fetch_own_cell(grid, spots[count]);
+    }
+    for (uint32_t k = 0; query->sought == PT_TOUCHING && !query->this_round_only && k < count; k++)
+        if (pt_is_plainly_taken(grid, spots[k]))
+            return true;
+    for (uint32_t k = 0, fetched = 0; k < count; k++) {
+        for (; !query->this_round_only && fetched < count && fetched <= k + PT_FETCHED_AHEAD; fetched++)
+            pt_fetch_around(grid, spots[fetched], query->sought);
+        query->sphere = spheres[k];
+        query->spot = spots[k];
+        if (sphere_clashes(query))
+            return true;
+    }
     return false;
 }
 
+/* Spheres that follow each other are mostly neighbours, so strides find a clash sooner. */
+static bool shape_clashes(search *query) {
+    const pt_candidates *candidates = query->grid->candidates;
+    const pt_posed_shape posed =
+        pt_pose_candidate(query->grid->scene, candidates, (size_t)(query->candidate - candidates->at));
+    const uint32_t stride = 1 + (posed.count - 1) / SPHERES_IN_A_SWEEP;
+    for (uint32_t first = 0; first < stride; first++)
+        if (sweep_clashes(query, &posed, first, stride))
+            return true;
+    return false;
+}
+
+static inline search search_for(const pt_insertion_grid *grid, uint32_t index, pt_nearness sought,
+                                bool this_round_only) {
+    const pt_candidate *candidate = &grid->candidates->at[index];
+    return (search){
+        grid, candidate, pt_sphere_of(candidate), pt_spot_of(grid, candidate), sought, this_round_only, NULL};
+}
+
+static inline bool clashes(search *query) {
+    return query->candidate->shape == PT_SPHERE ? sphere_clashes(query) : shape_clashes(query);
+}
+
 const pt_candidate *pt_find_too_deep(const pt_insertion_grid *grid, uint32_t index) {
-    const pt_posed_shape posed = pt_pose_candidate(grid->scene, grid->candidates, index);
-    search query = {grid, &posed, PT_TOO_DEEP, .is_frozen = grid->candidates->at[index].frozen};
+    search query = search_for(grid, index, PT_TOO_DEEP, false);
     return clashes(&query) ? query.found : NULL;
 }
 
-bool pt_is_taken(const pt_insertion_grid *grid, const pt_posed_shape *posed) {
-    return clashes(&(search){grid, posed, .sought = PT_TOUCHING});
+bool pt_is_taken(const pt_insertion_grid *grid, uint32_t index) {
+    search query = search_for(grid, index, PT_TOUCHING, false);
+    return clashes(&query);
 }
 
 bool pt_clashes_newly(const pt_insertion_grid *grid, uint32_t index, pt_nearness sought) {
-    const pt_posed_shape posed = pt_pose_candidate(grid->scene, grid->candidates, index);
-    return clashes(
-        &(search){grid, &posed, sought, grid->candidates->at[index].frozen, .this_round_only = true});
+    search query = search_for(grid, index, sought, true);
+    return clashes(&query);
 }

@@ -62,7 +62,7 @@ void pt_add_to_grid(pt_insertion_grid *grid, uint32_t index);
 const pt_candidate *pt_find_too_deep(const pt_insertion_grid *grid, uint32_t index);
 
 /* Whether a member is within the clearance. */
-bool pt_is_taken(const pt_insertion_grid *grid, const pt_posed_shape *posed);
+bool pt_is_taken(const pt_insertion_grid *grid, uint32_t index);
 
 typedef enum pt_nearness { PT_TOUCHING, PT_TOO_DEEP } pt_nearness;
 
@@ -82,7 +82,12 @@ static inline pt_spot pt_spot_at(const pt_insertion_grid *grid, const double cen
     return spot;
 }
 
-/* For a shape, that of the sphere of its volume. */
+/* For a shape, these two are the sphere of its volume. */
+static inline pt_shape_sphere pt_sphere_of(const pt_candidate *candidate) {
+    return (pt_shape_sphere){{candidate->position[0], candidate->position[1], candidate->position[2]},
+                             candidate->radius};
+}
+
 static inline pt_spot pt_spot_of(const pt_insertion_grid *grid, const pt_candidate *candidate) {
     return pt_spot_at(grid, candidate->position, candidate->radius);
 }

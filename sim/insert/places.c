@@ -4,11 +4,15 @@
 
 #define LEAST_TRIES_FOR_A_TURN 8U
 
+static inline bool is_clear_of_walls(const pt_scene *scene, const pt_walls *walls, const pt_extent *extent,
+                                     const double centre[3], double radius) {
+    return pt_wall_barring(scene, walls, extent, centre, radius * PT_CLEARANCE) == PT_NONE;
+}
+
 static bool is_open_to(const pt_scene *scene, const pt_walls *walls, const pt_extent *extent,
                        pt_shape_sphere sphere, double slack) {
     return pt_extent_holds(extent, sphere.centre, sphere.radius) &&
-           pt_wall_barring(scene, walls, extent, sphere.centre, sphere.radius * PT_CLEARANCE + slack) ==
-               PT_NONE;
+           is_clear_of_walls(scene, walls, extent, sphere.centre, sphere.radius + slack);
 }
 
 bool pt_is_open(const pt_scene *scene, const pt_walls *walls, const pt_extent *extent,
@@ -22,12 +26,24 @@ bool pt_is_open(const pt_scene *scene, const pt_walls *walls, const pt_extent *e
     return true;
 }
 
-/* The cheapest test goes first. */
-bool pt_is_free(const pt_insertion_grid *grid, const pt_extent *extent, uint32_t index) {
+static inline bool is_sphere_clear(const pt_insertion_grid *grid, const pt_extent *extent, uint32_t index) {
+    const pt_candidate *sphere = &grid->candidates->at[index];
+    return !pt_is_taken(grid, index) &&
+           is_clear_of_walls(grid->scene, &grid->walls, extent, sphere->position, sphere->radius);
+}
+
+static bool is_shape_free(const pt_insertion_grid *grid, const pt_extent *extent, uint32_t index) {
     const pt_posed_shape posed = pt_pose_candidate(grid->scene, grid->candidates, index);
-    const pt_shape_sphere first = pt_posed_sphere(&posed, 0);
-    return pt_extent_holds(extent, first.centre, first.radius) && !pt_is_taken(grid, &posed) &&
+    const pt_shape_sphere first = pt_posed_sphere(&posed, 0); /* for a cheap test, ahead of the grid's */
+    return pt_extent_holds(extent, first.centre, first.radius) && !pt_is_taken(grid, index) &&
            pt_is_open(grid->scene, &grid->walls, extent, &posed);
+}
+
+bool pt_is_free(const pt_insertion_grid *grid, const pt_extent *extent, uint32_t index) {
+    const pt_candidate *candidate = &grid->candidates->at[index];
+    return candidate->shape != PT_SPHERE ? is_shape_free(grid, extent, index)
+                                         : pt_extent_holds(extent, candidate->position, candidate->radius) &&
+                                               is_sphere_clear(grid, extent, index);
 }
 
 static double share_along(const pt_place_search *search, int axis) {
@@ -125,7 +141,7 @@ static void search_for_spheres(const pt_insertion_grid *grid, pt_place_search **
         for (size_t k = 0, fetched = 0; k < hopes; k++) {
             for (; fetched < hopes && fetched <= k + PT_FETCHED_AHEAD; fetched++)
                 pt_fetch_around(grid, hopeful[fetched]->spot, PT_TOUCHING);
-            if (!pt_is_free(grid, &hopeful[k]->placing->extent, hopeful[k]->index)) {
+            if (!is_sphere_clear(grid, &hopeful[k]->placing->extent, hopeful[k]->index)) {
                 hopeful[k]->try++;
                 searching[count++] = hopeful[k];
             }

@@ -1,4 +1,5 @@
 /* Where a clump or the ball appears. */
+#include "sim/scene/scene.h"
 #include "tests/physics/subjects.h"
 #include "tests/support/trial.h"
 
@@ -179,6 +180,44 @@ TEST(the_inside_of_a_closed_mesh_is_no_room) {
     }
 }
 
+#define ROD                                                                                                  \
+    "shapes.rod={spheres: [[-4e-3, 0, 0, 1e-3], [-2e-3, 0, 0, 1e-3], [0, 0, 0, 1e-3], [2e-3, 0, 0, 1e-3], "  \
+    "[4e-3, 0, 0, 1e-3]]}"
+
+TEST(a_batch_has_the_shapes_of_the_scene) {
+    const trial run = start_lab(SET(TANK, ROD, "particles.a={shape: rod, positions: [[0, 0, 0]]}"));
+    MUST(pt_sim_add_clump, run.sim, XYZ(0, 0, 0), 30);
+    assert_int_equal(stats_of(run).count, 31);
+    assert_int_equal(stats_of(run).contacts, 0);
+    assert_true(particle_of(run, 30).radius == particle_of(run, 0).radius);
+    stop(run);
+}
+
+TEST(a_batch_has_whole_pellets) {
+    const trial run =
+        start_lab(SET(TANK, ROD, "bonds=[{name: glue, young: 1e7, poisson: 0.3}]", "shapes.rod.bonds=glue",
+                      "particles.a={shape: rod, positions: [[0, 0, 0]]}"));
+    MUST(pt_sim_add_clump, run.sim, XYZ(0, 0, 0), 30);
+    assert_int_equal(particle_of(run, 31 * 5 - 1).id, 31 * 5);
+    pt_scene *saved = load_file(save(run, "pellets.snap"), NULL);
+    assert_int_equal(saved->state.bond_count, 31 * 4);
+    const trial restarted = start(saved);
+    const pt_view view = pt_scene_view(saved);
+    MUST_REFUSE("'glue'", pt_sim_save_scene, restarted.sim, &view, scratch_path("pellets.yaml"));
+    stop(restarted);
+    stop(run);
+}
+
+TEST(the_ball_keeps_clear_of_the_spheres_of_a_clump) {
+    const trial run = start_lab(SET(TANK, ROD, "particles.a={shape: rod, positions: [[0, 0, 0]]}"));
+    double centre[3];
+    double radius = 0;
+    MUST(pt_sim_add_ball, run.sim, XYZ(0.007, 0, 0), 0.003);
+    assert_true(pt_sim_ball(run.sim, centre, &radius));
+    assert_true(distance_between(centre, XYZ(0.004, 0, 0)) >= radius + GRAIN_RADIUS);
+    stop(run);
+}
+
 static void note_patch(const pt_patch *patch, void *context) {
     double *found = context; /* the balls, the other spheres, and the greatest x of those */
     found[patch->is_ball ? 0 : 1] += patch->radius > 0;
@@ -210,6 +249,9 @@ int test_room(void) {
         cmocka_unit_test(the_id_of_a_lost_grain_is_not_given_out_again),
         cmocka_unit_test(the_inside_of_an_obstacle_is_no_room),
         cmocka_unit_test(the_inside_of_a_closed_mesh_is_no_room),
+        cmocka_unit_test(a_batch_has_the_shapes_of_the_scene),
+        cmocka_unit_test(a_batch_has_whole_pellets),
+        cmocka_unit_test(the_ball_keeps_clear_of_the_spheres_of_a_clump),
         cmocka_unit_test(a_replicated_scene_has_one_ball_and_its_other_walls_in_every_tile),
     };
     return cmocka_run_group_tests_name("room", tests, NULL, NULL);
