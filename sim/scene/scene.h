@@ -331,14 +331,16 @@ bool pt_check_particle_material(const pt_scene *scene, uint32_t material, pt_err
 /* entries.c */
 extern const pt_key pt_launch_keys[];
 bool pt_read_entry_name(pt_scene *scene, const pt_node *entry, const char **name, pt_error *error);
-bool pt_read_shape_of(const pt_scene *scene, const pt_node *entry, uint32_t *shape,
-                      pt_orientation_def *orientation, pt_error *error);
-bool pt_read_sizes_of(pt_scene *scene, const pt_node *entry, uint32_t shape, pt_sizes *sizes,
-                      pt_error *error);
 bool pt_read_inside(const pt_scene *scene, const pt_node *entry, const char **inside, pt_error *error);
 uint32_t pt_find_wall(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
 bool pt_read_wall_name(const pt_scene *scene, const pt_node *node, uint32_t *wall,
                        pt_error *error); /* if given */
+
+/* entry_shapes.c. With a shape, the size is optional. */
+bool pt_read_shape_of(const pt_scene *scene, const pt_node *entry, uint32_t *shape,
+                      pt_orientation_def *orientation, pt_error *error);
+bool pt_read_sizes_of(pt_scene *scene, const pt_node *entry, uint32_t shape, pt_sizes *sizes,
+                      pt_error *error);
 
 /* kinds.c */
 bool pt_read_kind(pt_scene *scene, const pt_node *node, pt_kind *kind, pt_error *error);
