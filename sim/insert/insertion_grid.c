@@ -376,7 +376,8 @@ static inline search search_for(const pt_insertion_grid *grid, uint32_t index, p
                                 bool this_round_only) {
     const pt_candidate *candidate = &grid->candidates->at[index];
     return (search){
-        grid, candidate, pt_sphere_of(candidate), pt_spot_of(grid, candidate), sought, this_round_only, NULL};
+        grid, candidate, pt_whole_sphere(candidate), pt_spot_of(grid, candidate), sought, this_round_only,
+        NULL};
 }
 
 static inline bool clashes(search *query) {

@@ -83,7 +83,7 @@ static inline pt_spot pt_spot_at(const pt_insertion_grid *grid, const double cen
 }
 
 /* For a shape, these two are the sphere of its volume. */
-static inline pt_shape_sphere pt_sphere_of(const pt_candidate *candidate) {
+static inline pt_shape_sphere pt_whole_sphere(const pt_candidate *candidate) {
     return (pt_shape_sphere){{candidate->position[0], candidate->position[1], candidate->position[2]},
                              candidate->radius};
 }

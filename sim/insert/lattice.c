@@ -104,7 +104,8 @@ static size_t try_lattice(const pt_insertion_grid *grid, const pt_extent *extent
                           uint32_t first, size_t count) {
     pt_candidate *candidates = grid->candidates->at + first;
     for (size_t k = 0; k < count; k++)
-        candidates[k].radius = fminf(candidates[k].radius, sites->largest);
+        if (candidates[k].radius > sites->largest)
+            candidates[k].radius = sites->largest;
     uint32_t placed = 0;
     for (uint64_t site = 0; placed < count && site < (uint64_t)site_count(sites); site++) {
         move_to_site(sites, site, candidates[placed].radius, candidates[placed].position);

@@ -16,6 +16,8 @@
  * particle. `count` need not be whole. */
 static float radius_of(const pt_scene *scene, uint32_t g, uint64_t index, double count) {
     const pt_sizes *sizes = &scene->groups[g].sizes;
+    if (sizes->smallest == sizes->largest)
+        return (float)sizes->largest;
     return pt_has_classes(sizes) ? pt_radius_exceeded_by(sizes, ((double)index + 0.5) / count)
                                  : pt_draw_radius(sizes, pt_stream_key(scene, PT_STREAM_SIZE, g), index);
 }
@@ -199,8 +201,10 @@ static bool prepare_shapes(const pt_scene *scene, pt_candidates *candidates, pt_
 
 static bool place(pt_scene *scene, pt_candidates *candidates, size_t fixed, pt_error *error) {
     double largest = 0;
-    for (size_t i = 0; i < candidates->count; i++)
-        largest = fmax(largest, 2 * pt_largest_in(scene, candidates->at[i].shape, candidates->at[i].radius));
+    for (size_t i = 0; i < candidates->count; i++) {
+        const double diameter = 2 * pt_largest_in(scene, candidates->at[i].shape, candidates->at[i].radius);
+        largest = diameter > largest ? diameter : largest;
+    }
     const size_t count = candidates->count;
     pt_insertion_grid grid;
     if (!prepare_shapes(scene, candidates, error) ||
@@ -311,9 +315,9 @@ static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_
     if (scene->ledger.highest_id > PT_MAX_ID)
         return PT_REFUSE(error, pt_child(scene->root, "particles"),
                          "numbering on from the files' ids passes the limit of %u", PT_MAX_ID);
-    size_t count = 0;
-    for (size_t k = 0; k < candidates->count; k++)
-        count += tiles * pt_particles_in(scene, candidates->at[k].shape);
+    size_t count = tiles * candidates->count;
+    for (size_t k = 0; k < candidates->oriented; k++) /* the rest are plain spheres */
+        count += tiles * (pt_particles_in(scene, candidates->at[k].shape) - 1);
     if (count > PT_MAX_PARTICLES - scene->state.particle_count)
         return pt_refuse_too_many(scene, pt_child(scene->root, "particles")->where, error);
     state->particles = calloc(count + 1, sizeof *state->particles);

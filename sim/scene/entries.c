@@ -47,3 +47,16 @@ uint32_t pt_find_wall(const pt_scene *scene, const char *name) {
             return k;
     return PT_NONE;
 }
+
+uint32_t pt_find_group(const pt_scene *scene, const char *name) {
+    for (uint32_t k = 0; k < scene->group_name_count; k++)
+        if (strcmp(scene->group_names[k], name) == 0)
+            return k;
+    return PT_NONE;
+}
+
+uint32_t pt_number_group(pt_scene *scene, const char *name) {
+    if (pt_find_group(scene, name) == PT_NONE)
+        scene->group_names[scene->group_name_count++] = name;
+    return pt_find_group(scene, name);
+}

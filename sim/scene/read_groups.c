@@ -100,19 +100,6 @@ bool pt_read_group(pt_scene *scene, const pt_node *entry, pt_error *error) {
                                                 : read_file(scene, source, group, error);
 }
 
-uint32_t pt_find_group(const pt_scene *scene, const char *name) {
-    for (uint32_t k = 0; k < scene->group_name_count; k++)
-        if (strcmp(scene->group_names[k], name) == 0)
-            return k;
-    return PT_NONE;
-}
-
-uint32_t pt_number_group(pt_scene *scene, const char *name) {
-    if (pt_find_group(scene, name) == PT_NONE)
-        scene->group_names[scene->group_name_count++] = name;
-    return pt_find_group(scene, name);
-}
-
 /* A snapshot lists no groups, so it names them here. */
 bool pt_read_group_name(pt_scene *scene, const pt_node *entry, pt_error *error) {
     return pt_check_name(entry, entry->text, error) &&

@@ -322,8 +322,6 @@ typedef bool pt_entry_reader(pt_scene *scene, const pt_node *entry, pt_error *er
 pt_entry_reader pt_read_material, pt_read_pair, pt_read_wall, pt_read_group_name, pt_read_group;
 pt_entry_reader pt_read_emitter, pt_read_sink, pt_read_probe, pt_read_field;
 bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error);
-uint32_t pt_find_group(const pt_scene *scene, const char *name);    /* PT_NONE if there is none */
-uint32_t pt_number_group(pt_scene *scene, const char *name);        /* adds the name if it is new */
 uint32_t pt_find_material(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
 bool pt_read_material_of(const pt_scene *scene, const pt_node *entry, uint32_t *material, pt_error *error);
 bool pt_check_particle_material(const pt_scene *scene, uint32_t material, pt_error *error);
@@ -331,6 +329,8 @@ bool pt_check_particle_material(const pt_scene *scene, uint32_t material, pt_err
 /* entries.c */
 extern const pt_key pt_launch_keys[];
 bool pt_read_entry_name(pt_scene *scene, const pt_node *entry, const char **name, pt_error *error);
+uint32_t pt_find_group(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
+uint32_t pt_number_group(pt_scene *scene, const char *name);     /* adds the name if it is new */
 bool pt_read_inside(const pt_scene *scene, const pt_node *entry, const char **inside, pt_error *error);
 uint32_t pt_find_wall(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
 bool pt_read_wall_name(const pt_scene *scene, const pt_node *node, uint32_t *wall,
