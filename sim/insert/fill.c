@@ -79,7 +79,7 @@ static const char *hint_at_density(const pt_group *group) {
     if (group->shape == PT_SPHERE)
         return group->lattice ? "" : ". At random they fill about 33 % of it, on a lattice up to 52 %";
     if (!group->lattice)
-        return ". At random, round shapes fill about 30 % of it and long or flat ones less; a lattice with "
+        return ". At random, round shapes fill about 33 % of it and long or flat ones less; a lattice with "
                "one 'orientation' may hold more";
     return group->orientation.is_random ? ". Each has room to turn in; with one 'orientation' they lie closer"
                                         : "";

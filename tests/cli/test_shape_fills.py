@@ -224,6 +224,14 @@ class ShapeFills(ProgramTest):
         self.assertEqual(rows, self.placed(scene="out/final.snap"))
         self.assertNotEqual(float(rows[-1]["qw"]), 1)
 
+    def test_a_file_takes_its_groups_shape_and_orientation(self):
+        self.write("two.csv", "id,x,y,z,radius\n1,0.02,0.02,0.02,0.002\n4,0.06,0.06,0.06,0.002\n")
+        rows = self.placed(group("file: two.csv, shape: rod, orientation: random"))
+        self.assertEqual([row["shape"] for row in rows], ["rod", "rod"])
+        self.assertNotEqual(rows[0]["qw"], rows[1]["qw"])
+        self.refused([group("file: two.csv, shape: pellet")], "two.csv:3", "id 4 is already used",
+                     "each of its spheres")
+
     def test_placed_shapes_are_checked_by_their_spheres(self):
         def rods(*positions, keys="shape: rod"):
             return group(f"{keys}, positions: {list(positions)}")
