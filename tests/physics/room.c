@@ -180,12 +180,11 @@ TEST(the_inside_of_a_closed_mesh_is_no_room) {
     }
 }
 
-#define ROD                                                                                                  \
-    "shapes.rod={spheres: [[-4e-3, 0, 0, 1e-3], [-2e-3, 0, 0, 1e-3], [0, 0, 0, 1e-3], [2e-3, 0, 0, 1e-3], "  \
-    "[4e-3, 0, 0, 1e-3]]}"
+static const char rod[] = "shapes.rod={spheres: [[-4e-3, 0, 0, 1e-3], [-2e-3, 0, 0, 1e-3], [0, 0, 0, 1e-3], "
+                          "[2e-3, 0, 0, 1e-3], [4e-3, 0, 0, 1e-3]]}";
 
 TEST(a_batch_has_the_shapes_of_the_scene) {
-    const trial run = start_lab(SET(TANK, ROD, "particles.a={shape: rod, positions: [[0, 0, 0]]}"));
+    const trial run = start_lab(SET(TANK, rod, "particles.a={shape: rod, positions: [[0, 0, 0]]}"));
     MUST(pt_sim_add_clump, run.sim, XYZ(0, 0, 0), 30);
     assert_int_equal(stats_of(run).count, 31);
     assert_int_equal(stats_of(run).contacts, 0);
@@ -195,7 +194,7 @@ TEST(a_batch_has_the_shapes_of_the_scene) {
 
 TEST(a_batch_has_whole_pellets) {
     const trial run =
-        start_lab(SET(TANK, ROD, "bonds=[{name: glue, young: 1e7, poisson: 0.3}]", "shapes.rod.bonds=glue",
+        start_lab(SET(TANK, rod, "bonds=[{name: glue, young: 1e7, poisson: 0.3}]", "shapes.rod.bonds=glue",
                       "particles.a={shape: rod, positions: [[0, 0, 0]]}"));
     MUST(pt_sim_add_clump, run.sim, XYZ(0, 0, 0), 30);
     assert_int_equal(particle_of(run, 31 * 5 - 1).id, 31 * 5);
@@ -209,7 +208,7 @@ TEST(a_batch_has_whole_pellets) {
 }
 
 TEST(the_ball_keeps_clear_of_the_spheres_of_a_clump) {
-    const trial run = start_lab(SET(TANK, ROD, "particles.a={shape: rod, positions: [[0, 0, 0]]}"));
+    const trial run = start_lab(SET(TANK, rod, "particles.a={shape: rod, positions: [[0, 0, 0]]}"));
     double centre[3];
     double radius = 0;
     MUST(pt_sim_add_ball, run.sim, XYZ(0.007, 0, 0), 0.003);
