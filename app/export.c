@@ -32,6 +32,11 @@ int export_command(const options *given) {
                  given->operands[1]);
         status = error.status = PT_BAD_INPUT;
     }
+    if (status == PT_OK && given->shape != NULL) {
+        pt_scene *whole = scene;
+        status = pt_scene_of_shape(whole, given->shape, &scene, &error);
+        pt_scene_free(whole);
+    }
     if (status == PT_OK)
         status = pt_sim_create(scene, &def, &sim, &error);
     if (status == PT_OK)

@@ -45,7 +45,7 @@ static const command commands[] = {
     {"view", "the output folder of a run", 1, 1, OPTIONS_BACKEND | OPTIONS_PICTURE, view_command},
     {"compare", "two snapshots", 2, 2, OPTIONS_TOLERANCE, compare_command},
     {"export", "a snapshot and the file to write", 2, 2,
-     OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_FORCE | OPTIONS_PICTURE, export_command},
+     OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_FORCE | OPTIONS_PICTURE | OPTIONS_SHAPE, export_command},
     {"info", "one scene at most", 0, 1, OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_JSON, info_command},
     {"scenes", "one name at most", 0, 1, 0, scenes_command},
     {"bench", "one scene at most", 0, 1,

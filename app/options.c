@@ -239,6 +239,8 @@ static const option_row table[] = {
      .help = "go on from DIR's checkpoint, or start if there is none"},
     {"force", NULL, OPTIONS_FORCE, read_switch, INTO(output.replace),
      .help = "replace an earlier run's files in DIR, or export's own input"},
+    {"shape", "NAME", OPTIONS_SHAPE, read_text, INTO(shape),
+     .help = "export the spheres of one shape; a .png has its mesh beside them"},
     {"quiet", NULL, 0, read_switch, INTO(quiet),
      .help = "print only warnings, errors and the scene's results"},
 

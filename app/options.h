@@ -15,7 +15,8 @@ enum {
     OPTIONS_TOLERANCE = 1 << 6,
     OPTIONS_BENCH = 1 << 7,
     OPTIONS_PICTURE = 1 << 8,
-    OPTIONS_WINDOW = 1 << 9
+    OPTIONS_WINDOW = 1 << 9,
+    OPTIONS_SHAPE = 1 << 10
 };
 
 /* A length of simulation, in steps or in seconds. */
@@ -29,10 +30,11 @@ typedef struct options {
     pt_sim_def sim;
     pt_recorder_def output;
     duration length, frame_every, stats_every, checkpoint_every, warm_up, pause_at;
-    pt_size size;     /* 0 by 0 unless given */
-    int color;        /* a pt_field, or negative unless given */
-    int map;          /* a pt_map_quantity, with PT_MAP_QUANTITIES for none; or negative unless given */
-    double tolerance; /* negative for an exact comparison */
+    pt_size size;      /* 0 by 0 unless given */
+    int color;         /* a pt_field, or negative unless given */
+    int map;           /* a pt_map_quantity, with PT_MAP_QUANTITIES for none; or negative unless given */
+    double tolerance;  /* negative for an exact comparison */
+    const char *shape; /* or NULL */
     bool quiet, json, help, version, render, host_copy;
     bool *used; /* for each option, whether it was given */
 

@@ -8,7 +8,7 @@ _particles_options() {
     case $1 in
     view) echo "$speed $picture" ;;
     compare) echo --tolerance ;;
-    export) echo "$scene $speed $picture --force" ;;
+    export) echo "$scene $speed $picture --force --shape" ;;
     info) echo "$scene $speed --json" ;;
     scenes) ;;
     bench) echo "$scene $speed $picture $length --warm-up --render --json" ;;

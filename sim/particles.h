@@ -68,6 +68,10 @@ pt_scene_def pt_default_scene_def(void);
 pt_status pt_scene_load(const pt_scene_def *def, pt_scene **scene, pt_error *error);
 void pt_scene_free(pt_scene *scene);
 
+/* A new scene that shows one of the scene's `shapes`: its spheres as frozen particles, and the mesh that they
+ * were fitted to as a wall beside them. */
+pt_status pt_scene_of_shape(const pt_scene *scene, const char *name, pt_scene **shown, pt_error *error);
+
 /* Whether this is the scene's own file or one of its particle files, by whatever path. */
 bool pt_scene_has_input(const pt_scene *scene, const char *path);
 

@@ -134,7 +134,7 @@ static void add_part(pt_moments *sum, const pt_moments *part, const pt_shape_sph
 }
 
 bool pt_weigh_union(const pt_shape_sphere *spheres, uint32_t count, const double origin[3], pt_moments *sum) {
-    const double volume = 4 * HALF_TURN / 3;
+    const double volume = PT_UNIT_SPHERE_VOLUME;
     const pt_moments whole = {{{volume / 5}, {0, volume / 5}, {0, 0, volume / 5}, {0, 0, 0, volume}}};
     pt_power_cell cell = {0};
     for (uint32_t k = 0; k < count && !cell.lacks_memory; k++) {

@@ -5,6 +5,8 @@
 #include "sim/mesh/moments.h"
 #include "sim/mesh/power_cell.h"
 
+#define PT_UNIT_SPHERE_VOLUME 4.1887902047863905
+
 /* Adds them, about `origin`. No two spheres may be equal. False if there is no memory. */
 bool pt_weigh_union(const pt_shape_sphere *spheres, uint32_t count, const double origin[3], pt_moments *sum);
 

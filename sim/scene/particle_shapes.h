@@ -2,10 +2,9 @@
 #ifndef PT_SCENE_PARTICLE_SHAPES_H
 #define PT_SCENE_PARTICLE_SHAPES_H
 
-#include "sim/mesh/sphere_union.h"
+#include "sim/mesh/fit.h"
 #include "sim/scene/mass.h"
 
-#define PT_MAX_SHAPE_SPHERES 4096U
 #define PT_MAX_SHAPES 1024U
 #define PT_MAX_SPHERES_OF_SHAPES (PT_MOST_MEMBER_ROWS - 1) /* of all together */
 
@@ -13,6 +12,7 @@
 struct pt_particle_shape {
     const pt_node *node;
     const char *name;
+    const char *path; /* of its CSV or mesh, or NULL */
     uint32_t count;
     pt_shape_sphere *spheres; /* as typed or fitted, in metres */
 
@@ -28,7 +28,10 @@ struct pt_particle_shape {
      */
     double reach, smallest, largest;
 
+    /* Of a fit. The mesh of any other shape has no facets. */
     double volume_error, inertia_error; /* as in pt_shape_info */
+    pt_mesh_def mesh;
+    pt_bounds mesh_bounds;
 };
 
 static inline bool pt_is_clump(const pt_scene *scene, uint32_t shape) {
@@ -37,8 +40,7 @@ static inline bool pt_is_clump(const pt_scene *scene, uint32_t shape) {
 
 /* A shape's spheres as they are read, with where each was written. */
 typedef struct pt_given_spheres {
-    uint32_t count;
-    pt_shape_sphere spheres[PT_MAX_SHAPE_SPHERES];
+    pt_cluster cluster;
     pt_where places[PT_MAX_SHAPE_SPHERES];
 } pt_given_spheres;
 
@@ -49,8 +51,18 @@ bool pt_read_shape_name(const pt_scene *scene, const pt_node *node, uint32_t *sh
                         pt_error *error); /* if given */
 void pt_write_shapes(const pt_scene *scene, FILE *stream);
 
-/* resolve_shape.c. Fills in the rest, given the spheres and `bonds`. `places` has where each was written. */
-bool pt_resolve_shape(pt_scene *scene, pt_particle_shape *shape, const pt_where *places, pt_error *error);
+/* sphere_file.c */
+bool pt_read_sphere_file(pt_scene *scene, pt_particle_shape *shape, pt_given_spheres *given, pt_error *error);
+
+/* fit_shape.c. It also resolves the shape. */
+bool pt_fit_shape(pt_scene *scene, pt_particle_shape *shape, pt_given_spheres *given, pt_error *error);
+
+/* shapes/mesh.c. Reads, places and indexes the triangles, once the keys of `map` are read. */
+bool pt_read_mesh(pt_scene *scene, const pt_node *map, pt_wall_def *wall, pt_error *error);
+
+/* resolve_shape.c. Fills in the rest, given its `bonds`. */
+bool pt_resolve_shape(pt_scene *scene, pt_particle_shape *shape, const pt_given_spheres *given,
+                      pt_error *error);
 
 /* clumps.c. Makes the model's tables, once the shapes are read. */
 bool pt_resolve_clumps(pt_scene *scene, pt_error *error);

@@ -58,18 +58,30 @@ static bool read_typed(const pt_node *list, pt_given_spheres *given, pt_error *e
         if (!pt_in_range(PT_RADII, values[3]))
             return PT_REFUSE(error, item, "its radius must be %s, but is %g", pt_format_range(PT_RADII).text,
                              values[3]);
-        given->places[given->count] = item->where;
-        memcpy(&given->spheres[given->count++], values, sizeof values);
+        given->places[given->cluster.count] = item->where;
+        memcpy(&given->cluster.spheres[given->cluster.count++], values, sizeof values);
     }
     return true;
 }
 
 static bool read_spheres(pt_scene *scene, pt_particle_shape *shape, pt_given_spheres *given,
                          pt_error *error) {
+    enum { TYPED, IN_FILE, FITTED };
+    static const char *const required[] = {"spheres", "file", "mesh count"};
     const pt_node *entry = shape->node;
-    return pt_check_keys(entry, "spheres", "bonds", error) &&
-           pt_read_bond_name(scene, pt_child(entry, "bonds"), &shape->bonds, error) &&
-           read_typed(pt_child(entry, "spheres"), given, error);
+    const pt_node *node = NULL;
+    unsigned source = TYPED;
+    if (!pt_check_keys(entry, "", "spheres file scale mesh count bonds", error) ||
+        !pt_one_key_of(entry, "spheres file mesh", &source, &node, error) ||
+        !pt_check_keys(entry, required[source], source == IN_FILE ? "scale bonds" : "bonds", error) ||
+        !pt_read_bond_name(scene, pt_child(entry, "bonds"), &shape->bonds, error))
+        return false;
+    given->cluster.count = 0;
+    if (source == FITTED)
+        return pt_fit_shape(scene, shape, given, error);
+    return (source == TYPED ? read_typed(node, given, error)
+                            : pt_read_sphere_file(scene, shape, given, error)) &&
+           pt_resolve_shape(scene, shape, given, error);
 }
 
 static bool read_shape(pt_scene *scene, const pt_node *entry, pt_given_spheres *given, pt_error *error) {
@@ -82,15 +94,7 @@ static bool read_shape(pt_scene *scene, const pt_node *entry, pt_given_spheres *
     pt_particle_shape *shape = &scene->shapes[scene->shape_count++];
     *shape =
         (pt_particle_shape){entry, entry->key, .bonds = PT_NONE, .volume_error = NAN, .inertia_error = NAN};
-    given->count = 0;
-    if (!pt_check_name(entry, entry->key, error) || !read_spheres(scene, shape, given, error))
-        return false;
-    shape->count = given->count;
-    shape->spheres = pt_arena_take(&scene->arena, shape->count, sizeof *shape->spheres);
-    if (shape->spheres == NULL)
-        return PT_NO_MEMORY(error);
-    memcpy(shape->spheres, given->spheres, shape->count * sizeof *shape->spheres);
-    return pt_resolve_shape(scene, shape, given->places, error);
+    return pt_check_name(entry, entry->key, error) && read_spheres(scene, shape, given, error);
 }
 
 static bool read_entries(pt_scene *scene, const pt_node *map, pt_given_spheres *given, pt_error *error) {

@@ -1,5 +1,4 @@
 /* What follows from a shape's spheres: its links, whether it holds together, and its mass. */
-#include "sim/base/numbers.h"
 #include "sim/mesh/edges.h"
 #include "sim/scene/bonds.h"
 #include "sim/scene/particle_shapes.h"
@@ -103,8 +102,7 @@ static bool weigh(pt_particle_shape *shape) {
 }
 
 static void measure(pt_particle_shape *shape) {
-    shape->radius = shape->count == 1 ? shape->spheres[0].radius
-                                      : pt_cube_root(shape->mass.volume / pt_sphere_mass(1, 1));
+    shape->radius = shape->count == 1 ? shape->spheres[0].radius : pt_radius_of_volume(shape->mass.volume);
     shape->smallest = INFINITY;
     for (const pt_shape_sphere *sphere = shape->spheres; sphere < shape->spheres + shape->count; sphere++) {
         const double arm = sqrt(pt_distance_squared(sphere->centre, shape->mass.center));
@@ -114,8 +112,14 @@ static void measure(pt_particle_shape *shape) {
     }
 }
 
-bool pt_resolve_shape(pt_scene *scene, pt_particle_shape *shape, const pt_where *places, pt_error *error) {
-    if (!check_joints(scene, shape, places, error))
+bool pt_resolve_shape(pt_scene *scene, pt_particle_shape *shape, const pt_given_spheres *given,
+                      pt_error *error) {
+    shape->count = given->cluster.count;
+    shape->spheres = pt_arena_take(&scene->arena, shape->count, sizeof *shape->spheres);
+    if (shape->spheres == NULL)
+        return PT_NO_MEMORY(error);
+    memcpy(shape->spheres, given->cluster.spheres, shape->count * sizeof *shape->spheres);
+    if (!check_joints(scene, shape, given->places, error))
         return false;
     if (shape->bonds == PT_NONE)
         shape->count = pt_drop_hidden_spheres(shape->spheres, shape->count);

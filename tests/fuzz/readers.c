@@ -167,9 +167,15 @@ static bool takes_path(pt_bytes input) {
     return takes_file(put("host.yaml", bytes_of(WALL_HOST_SCENE), bytes_of(wall)), 0);
 }
 
+static bool takes_shape(pt_bytes input) {
+    put("spheres.csv", input, bytes_of(""));
+    return takes_file(
+        put("host.yaml", bytes_of(WALL_HOST_SCENE), bytes_of("shapes: {rock: {file: spheres.csv}}\n")), 0);
+}
+
 const reader readers[READER_COUNT] = {
     {"scene", takes_scene}, {"snapshot", takes_snapshot}, {"csv", takes_csv},   {"lammps", takes_lammps},
-    {"vtp", takes_vtp},     {"mesh", takes_mesh},         {"path", takes_path},
+    {"vtp", takes_vtp},     {"mesh", takes_mesh},         {"path", takes_path}, {"shape", takes_shape},
 };
 
 bool try_reader(const reader *chosen, pt_bytes input) {

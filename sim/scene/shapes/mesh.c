@@ -2,6 +2,7 @@
 #include "sim/mesh/polygon.h"
 #include "sim/mesh/weigh.h"
 #include "sim/scene/builtins.h"
+#include "sim/scene/particle_shapes.h"
 #include "sim/scene/paths.h"
 #include "sim/scene/shapes.h"
 
@@ -102,8 +103,6 @@ static bool check_size(pt_scene *scene, const pt_node *map, const pt_wall_def *w
     const double size = pt_longest_side(wall->min, wall->max);
     const double domain =
         fmax(pt_domain_length(scene, 0), fmax(pt_domain_length(scene, 1), pt_domain_length(scene, 2)));
-    if (size > PT_LENGTHS.high)
-        return PT_REFUSE(error, map, "is %g m across; check its 'scale'", size);
     if (size < WARNED_SIZE * domain)
         return true;
     const bool refused = size >= REFUSED_SIZE * domain && pt_child(map, "scale") == NULL;
@@ -128,24 +127,31 @@ static bool build(pt_scene *scene, const pt_node *map, pt_wall_def *wall, pt_err
             triangles[indexed->triangle_count++] = triangles[t];
     if (indexed->triangle_count == 0)
         return PT_REFUSE(error, map, "has no triangle with an area; check the file and its 'scale'");
-    return check_size(scene, map, wall, error) && pt_index_mesh(&scene->arena, indexed, error);
+    const double size = pt_longest_side(wall->min, wall->max);
+    if (size > PT_LENGTHS.high)
+        return PT_REFUSE(error, map, "is %g m across; check its 'scale'", size);
+    return pt_index_mesh(&scene->arena, indexed, error);
 }
 
-static bool finish(pt_scene *scene, const pt_node *map, pt_wall_def *wall, pt_error *error) {
+bool pt_read_mesh(pt_scene *scene, const pt_node *map, pt_wall_def *wall, pt_error *error) {
     pt_mesh_def *mesh = &wall->mesh;
     if (pt_child(map, "scale") == NULL)
         mesh->scale = 1;
     if (pt_child(map, "rotate") == NULL)
         mesh->axis[2] = 1;
+    return read_facets(scene, pt_child(map, "file"), &mesh->facets, error) && build(scene, map, wall, error);
+}
+
+static bool finish(pt_scene *scene, const pt_node *map, pt_wall_def *wall, pt_error *error) {
     if (scene->first != NULL && scene->wall_count < scene->first->wall_count) {
         const pt_wall_def *same = &scene->first->walls[scene->wall_count];
-        *mesh = same->mesh;
+        wall->mesh = same->mesh;
         memcpy(wall->min, same->min, sizeof wall->min);
         memcpy(wall->max, same->max, sizeof wall->max);
         return true;
     }
-    return scene->skips_meshes || (read_facets(scene, pt_child(map, "file"), &mesh->facets, error) &&
-                                   build(scene, map, wall, error));
+    return scene->skips_meshes ||
+           (pt_read_mesh(scene, map, wall, error) && check_size(scene, map, wall, error));
 }
 
 static void resolve(const pt_wall_def *given, pt_wall *wall) {
