@@ -33,11 +33,12 @@ static void lay_out(const pt_mesh *mesh, pt_distance_grid *grid) {
         pt_include(&bounds, point, 0);
     }
     double size[3];
-    for (;; grid->cell *= 1.05) {
+    for (;;) {
         for (int axis = 0; axis < 3; axis++)
             size[axis] = 2 * ceil((bounds.max[axis] - bounds.min[axis]) / grid->cell / 2 + MARGIN) + 1;
         if (size[0] * size[1] * size[2] <= MOST_NODES)
             break;
+        grid->cell *= 1.05;
     }
     grid->node_count = (size_t)(size[0] * size[1] * size[2]);
     for (int axis = 0; axis < 3; axis++) {

@@ -46,10 +46,12 @@ typedef struct pt_given_spheres {
 
 /* read_shapes.c. The first needs the scene's `bonds`. */
 bool pt_read_shapes(pt_scene *scene, pt_error *error);
+void pt_write_shapes(const pt_scene *scene, FILE *stream);
+
+/* shape_names.c */
 uint32_t pt_find_shape(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
 bool pt_read_shape_name(const pt_scene *scene, const pt_node *node, uint32_t *shape,
                         pt_error *error); /* if given */
-void pt_write_shapes(const pt_scene *scene, FILE *stream);
 
 /* sphere_file.c */
 bool pt_read_sphere_file(pt_scene *scene, pt_particle_shape *shape, pt_given_spheres *given, pt_error *error);

@@ -25,7 +25,8 @@ typedef struct reader {
     column columns[COLUMNS];
     size_t width; /* of the header; 0 until it is found */
     pt_where header;
-    double scale; /* NaN if it is not given */
+    const char *twice; /* a column that it has more than once, or NULL */
+    double scale;      /* NaN if it is not given */
     pt_given_spheres *given;
 } reader;
 
@@ -53,8 +54,8 @@ static bool recognise(const char *heading, column *found) {
     return false;
 }
 
-/* If the row has every column. `twice` gets the name of one that it has again. */
-static bool take_header(reader *csv, const char **twice) {
+/* If the row has every column. */
+static bool take_header(reader *csv) {
     const pt_pose_cells *row = &csv->table.row;
     column columns[COLUMNS];
     const char *again = NULL;
@@ -64,7 +65,8 @@ static bool take_header(reader *csv, const char **twice) {
         if (!recognise(row->at[k].text, &found))
             continue;
         const size_t index = found.name < SIZE ? found.name : SIZE;
-        again = has >> index & 1 ? index < SIZE ? names[index] : "the size" : again;
+        if ((has >> index & 1) != 0)
+            again = names[index];
         has |= 1U << index;
         columns[index] = found;
     }
@@ -73,7 +75,7 @@ static bool take_header(reader *csv, const char **twice) {
     memcpy(csv->columns, columns, sizeof columns);
     csv->width = row->width;
     csv->header = row->where;
-    *twice = again;
+    csv->twice = again;
     return true;
 }
 
@@ -93,35 +95,42 @@ static bool peek(reader *csv, pt_csv_cursor cursor, char separator) {
     return pt_take_pose_cells(&csv->table, &cursor);
 }
 
+/* Takes the separator with which the line is a header, or a row of numbers. */
+static bool try_separators(reader *csv, pt_csv_cursor *cursor, bool *is_numbers) {
+    pt_pose_cells *row = &csv->table.row;
+    for (const char *separator = PT_CSV_SEPARATORS; *separator != '\0'; separator++) {
+        if (!peek(csv, *cursor, *separator))
+            return false;
+        *is_numbers =
+            !pt_is_csv_comment(cursor->text) && row->width >= SIZE && count_numbers(row) == row->width;
+        if (*is_numbers || take_header(csv)) {
+            cursor->separator = *separator;
+            break;
+        }
+    }
+    return true;
+}
+
 /* Leaves the cursor at the first row of numbers, with its separator. A title may list the columns too, so the
  * last header before that counts. */
 static bool find_rows(reader *csv, pt_csv_cursor *cursor) {
-    pt_pose_cells *row = &csv->table.row;
-    const char *twice = NULL;
+    bool is_first_row = false;
     for (; *cursor->text != '\0'; pt_skip_csv_line(cursor)) {
-        const bool is_comment = pt_is_csv_comment(cursor->text);
         if (csv->width > 0) {
             if (!peek(csv, *cursor, cursor->separator))
                 return false;
-            if (!is_comment && count_numbers(row) > 0)
+            if (!pt_is_csv_comment(cursor->text) && count_numbers(&csv->table.row) > 0)
                 break;
             if (take_row_of_units(csv))
                 continue;
         }
-        for (const char *separator = PT_CSV_SEPARATORS; *separator != '\0'; separator++) {
-            if (!peek(csv, *cursor, *separator))
-                return false;
-            const bool is_first_row = !is_comment && row->width >= SIZE && count_numbers(row) == row->width;
-            if (is_first_row || take_header(csv, &twice)) {
-                cursor->separator = *separator;
-                if (is_first_row)
-                    return true;
-                break;
-            }
-        }
+        if (!try_separators(csv, cursor, &is_first_row))
+            return false;
+        if (is_first_row)
+            break;
     }
-    return twice == NULL ||
-           PT_REFUSE_AT(csv->table.error, csv->header, "there are two columns for %s", twice);
+    return csv->twice == NULL ||
+           PT_REFUSE_AT(csv->table.error, csv->header, "there are two columns for %s", csv->twice);
 }
 
 /* With no header, a line above the numbers must not be a sphere with a slip in it, or unknown headings. */
