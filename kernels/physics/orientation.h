@@ -4,6 +4,9 @@
 
 #include "kernels/physics/particle.h"
 
+/* Of the squared length. Correcting mere rounding at every step would drown a slow spin. */
+#define PT_LENGTH_TOLERANCE 0x1p-21F
+
 typedef struct pt_orientation {
     alignas(16) float w;
     pt_vec3 v;
@@ -42,9 +45,10 @@ PT_SHARED pt_orientation pt_spun(pt_orientation q, pt_vec3 spin, float seconds, 
     const pt_orientation half = {0.0F, pt_scale(spin, 0.5F * seconds)};
     const pt_orientation change = pt_product(half, q);
     const float squared = pt_dot(half.v, half.v);
-    const float excess =
-        fmaf(q.w, q.w, fmaf(q.v.x, q.v.x, fmaf(q.v.y, q.v.y, fmaf(q.v.z, q.v.z, -1.0F)))) + squared;
-    const float shrink = squared > 0.0F ? excess * fmaf(0.375F, excess, -0.5F) : 0.0F;
+    const float error = fmaf(q.w, q.w, fmaf(q.v.x, q.v.x, fmaf(q.v.y, q.v.y, fmaf(q.v.z, q.v.z, -1.0F))));
+    const float stray = fabsf(error) > PT_LENGTH_TOLERANCE ? error : 0.0F;
+    const float excess = stray + squared;
+    const float shrink = excess * fmaf(0.375F, excess, -0.5F);
     const pt_orientation spun = {
         pt_dithered_add(q.w, fmaf(q.w + change.w, shrink, change.w), dither),
         pt_dithered_sum(q.v, pt_scale_add(pt_add(q.v, change.v), shrink, change.v), dither)};
