@@ -1,5 +1,7 @@
 /* What a picture of a scene shows, where the scene does not say: the target and the colour ranges. */
+#include "sim/scene/bonds.h"
 #include "sim/scene/colours.h"
+#include "sim/scene/particle_shapes.h"
 #include "sim/scene/posed_shapes.h"
 #include "sim/view/stage.h"
 
@@ -137,6 +139,24 @@ static interval values_of(const pt_state *state, pt_particle_field field) {
     return values;
 }
 
+/* In whole decades, from the lightest particle to the heaviest piece that bonds can make. */
+static interval fragment_masses(const pt_scene *scene) {
+    double growth = 1; /* from the radius of a bonded shape's largest sphere to its own */
+    for (uint32_t k = 0; k < scene->shape_count; k++)
+        growth = scene->shapes[k].bonds != PT_NONE ? fmax(growth, 1 / scene->shapes[k].largest) : growth;
+    interval masses = {INFINITY, 0};
+    for (uint32_t k = 0; k < scene->material_count; k++) {
+        const pt_usage *used = &scene->materials[k].used;
+        if (!pt_has_mobile(used))
+            continue;
+        masses.low = fmin(masses.low, pt_sphere_mass(pt_density_of(scene, k), used->smallest));
+        masses.high = fmax(masses.high, pt_sphere_mass(pt_density_of(scene, k), growth * used->largest));
+    }
+    for (uint32_t k = 0; k < scene->bond_count; k++)
+        masses.high = scene->bonds[k].cements ? fmax(masses.high, scene->info.mass) : masses.high;
+    return (interval){pow(10, floor(log10(masses.low))), pow(10, floor(log10(masses.high)) + 1)};
+}
+
 static interval vectors_up_to(double length, int part) {
     return (interval){part == PT_WHOLE ? 0 : -pt_round_for_bar(length), pt_round_for_bar(length)};
 }
@@ -156,7 +176,8 @@ static interval expected_range(const pt_scene *scene, const pt_stage *stage, con
     case PT_SHOW_SPIN:
         return vectors_up_to(fmax(found->fastest_spin, speed / found->mean_radius / 4), shown.part);
     case PT_SHOW_FIELD:
-        return values_of(&scene->state, shown.field);
+        return shown.field == PT_FRAGMENT_MASS ? fragment_masses(scene)
+                                               : values_of(&scene->state, shown.field);
     case PT_SHOW_AGE:
         return (interval){0,
                           pt_round_for_bar(fmax(found->oldest, longest_stay(scene, &stage->bounds, speed)))};

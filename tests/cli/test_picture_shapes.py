@@ -37,6 +37,13 @@ class ColourTest(StudioTest):
         self.assert_pixels_near(first, joined)
         self.assert_all_differ([first, *loose])
 
+    def test_a_heavier_fragment_has_another_colour(self):
+        grains = [grain(x, 0, 0, 0.005) for x in (0, 0.01, 0.02, 0.04, 0.06)]
+        first, _, last, loose, other = self.colours(grains, "fragment_mass", *GLUE)
+        self.assert_pixels_near(first, last)
+        self.assert_pixels_near(loose, other)
+        self.assert_all_differ([first, loose])
+
     def test_a_field_that_the_scene_lacks_gives_one_colour(self):
         grains = [grain(0, 0, 0), grain(0.04, 0, 0)]
         for field in ("shape", "fragment", "fragment_mass"):
