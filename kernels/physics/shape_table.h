@@ -19,7 +19,7 @@
  * pt_NAME_gap, _faces_within, _is_entered and _contact_radius. */
 #define PT_CLOSED_SHAPES(X)                                                                                  \
     X(PT_BOX, box)                                                                                           \
-    X(PT_SPHERE, sphere)
+    X(PT_SPHERE_WALL, sphere)
 
 /* One face, which may give several contacts: pt_NAME_find_contacts, _most_contacts and _is_crossed. A rebuild
  * lists the nearby triangles of a meshed one, which also has pt_NAME_find_unloaded. */

@@ -1,6 +1,8 @@
 /* Restarting from a snapshot whose scene may have been overridden. Its parts are matched by name. */
 #include "sim/snapshot/restart.h"
 
+#include "sim/scene/particle_shapes.h"
+
 #include <stdlib.h>
 
 static bool check_space(const pt_scene *scene, const pt_scene *stored, pt_error *error) {
@@ -93,6 +95,9 @@ static bool is_same_emitter(const pt_emitter *a, const pt_emitter *b) {
            a->region.radius[0] == b->region.radius[0] && a->region.radius[1] == b->region.radius[1] &&
            strcmp(a->inside != NULL ? a->inside : "", b->inside != NULL ? b->inside : "") == 0 &&
            pt_is_same_timed(&a->velocity, &b->velocity) && pt_equal3(a->launch.spin, b->launch.spin) &&
+           a->orientation.is_random == b->orientation.is_random &&
+           a->orientation.turn[0] == b->orientation.turn[0] &&
+           pt_equal3(a->orientation.turn + 1, b->orientation.turn + 1) &&
            a->launch.random_velocity == b->launch.random_velocity &&
            pt_mean_cube(&a->sizes) == pt_mean_cube(&b->sizes);
 }
@@ -106,6 +111,7 @@ static pt_feed continue_feed(pt_scene *scene, const pt_emitter *emitter, const p
         if (strcmp(was->name, emitter->name) != 0)
             continue;
         if (is_same_emitter(was, emitter) &&
+            strcmp(stored->shapes[was->shape].name, scene->shapes[emitter->shape].name) == 0 &&
             strcmp(stored->materials[was->material].name, scene->materials[emitter->material].name) == 0 &&
             pt_density_of(stored, was->material) == pt_density_of(scene, emitter->material) &&
             pt_amount_due(scene, emitter, &feeds[k], now) == pt_amount_due(stored, was, &feeds[k], now))
