@@ -1,12 +1,14 @@
 """The measurements: each row of the table, and the sweep."""
 import csv
+import math
 import shutil
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Callable, Iterator, Optional
 
 import machine
+import make_clumps
 from timing import DoesNotFit, Failed, Program, Scene, Timing, output_of, time_lammps
 
 FOLDER = Path(__file__).resolve().parent
@@ -15,6 +17,7 @@ OWN_DENSE_BED = Scene(str(FOLDER / "dense-bed.yaml"))
 WARM_UP, CPU_STEPS, SETTLING_STEPS = 2000, 2000, 30_000
 
 DRIVEN_WARM_UP, DRIVEN_STEPS = 22_000, 8000
+CLUMP_WARM_UP, CLUMP_STEPS, FEW_CLUMPS_ACROSS = 15_000, 3000, 24
 POSE_PARTS = ("x", "y", "z", "qw", "qx", "qy", "qz")
 
 # After a warmed tile is copied. Every size takes the same steps, so that all do the same work for each particle.
@@ -103,6 +106,40 @@ def driven(setup: Setup) -> Result:
     return Result(gpu.time(scene, warm_up, steps), gpu.time(prescribed, warm_up, steps))
 
 
+def clump_bed(program: Program, across: int) -> Scene:
+    make_clumps.write_centres(program.scratch / "clumps.csv", across)
+    return Scene(str(shutil.copy(FOLDER / "clump-bed.yaml", program.scratch)))
+
+
+def clumps(setup: Setup) -> Result:
+    """304,200 clumps of three spheres that settle"""
+    gpu = setup.gpu()
+    return Result(gpu.time(clump_bed(gpu, make_clumps.ACROSS), CLUMP_WARM_UP, CLUMP_STEPS))
+
+
+def bonds(setup: Setup) -> Result:
+    """a million spheres with three bonds for each"""
+    return Result(setup.gpu().time(Scene(str(FOLDER / "bonded-block.yaml")), WARM_UP, 4000))
+
+
+def rigid(setup: Setup) -> Result:
+    """10,368 of those clumps on one CPU core, beside LAMMPS's fix rigid/small"""
+    cpu, lmp = setup.program.on_cpu(1), shutil.which("lmp")
+    width = FEW_CLUMPS_ACROSS * make_clumps.PITCH[0]
+    scene = (clump_bed(cpu, FEW_CLUMPS_ACROSS).changed("domain.max", [width, width, 0.045])
+             .changed("walls.east.plane.point", [width, 0, 0]).changed("walls.north.plane.point", [0, width, 0]))
+    dump = setup.program.export_after(scene, CLUMP_WARM_UP, "clumps.dump")
+    ours = replace(cpu.time(Scene(str(cpu.scratch / "run" / "final.snap")), 100, CLUMP_STEPS), scene=scene.name)
+    if lmp is None:
+        return Result(ours, note="LAMMPS (lmp) is not installed")
+    density = cpu.info(scene)["mass"] / ours.particles / (3 * 4 / 3 * math.pi * 0.001 ** 3)
+    make_clumps.write_lammps_data(dump, cpu.scratch / "clumps.data", width, density)
+    theirs = time_lammps(lmp, Path(shutil.copy(FOLDER / "clump-bed.lammps", cpu.scratch)),
+                         "-var", "steps", ours.steps, "-var", "width", width)
+    return Result(ours, replace(theirs, particles=theirs.particles // 3,
+                                particle_steps_per_second=theirs.particle_steps_per_second / 3))
+
+
 def core(setup: Setup) -> Result:
     """the bed on one CPU core, beside LAMMPS"""
     cpu, lmp = setup.program.on_cpu(1), shutil.which("lmp")
@@ -131,7 +168,8 @@ def cores(setup: Setup) -> Result:
 
 
 ROWS: dict[str, Callable[[Setup], Result]] = {
-    row.__name__: row for row in (small, large, dense, huge, mixed, drum, driven, core, cores)}
+    row.__name__: row for row in (small, large, dense, huge, mixed, drum, driven, clumps, bonds, rigid, core,
+                                  cores)}
 
 
 def narrow_bed(side: int) -> Scene:

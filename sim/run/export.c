@@ -25,6 +25,9 @@ bool pt_scene_has_input(const pt_scene *scene, const char *path) {
     for (const pt_group *group = scene->groups; group < scene->groups + scene->group_count; group++)
         if (pt_is_same_file(path, group->path))
             return true;
+    for (const pt_particle_shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++)
+        if (pt_is_same_file(path, shape->path))
+            return true;
     return pt_is_same_file(path, scene->root->where.source);
 }
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from support import PROGRAM, ProgramTest
 
 BENCH = Path(__file__).resolve().parents[2] / "bench"
-GPU_ROWS = ["small", "large", "dense", "huge", "mixed", "drum", "driven"]
+GPU_ROWS = ["small", "large", "dense", "huge", "mixed", "drum", "driven", "clumps", "bonds"]
 
 TILE = """\
 domain: {min: [0, 0, -0.002], max: [0.02, 0.02, 0.03], periodic: [x, y]}
@@ -59,8 +59,11 @@ class TableTest(ProgramTest):
 
     def test_with_no_gpu_the_cpu_rows_run_on_the_given_scene(self):
         text = self.table("--scene", "tile.yaml").stdout
-        *on_gpu, core, cores = self.records()
+        *on_gpu, rigid, core, cores = self.records()
         self.assertEqual(on_gpu, [{"row": row, "skipped": "needs a GPU"} for row in GPU_ROWS])
+        self.assert_timed(rigid["timing"], "clump-bed", 10_368)
+        if shutil.which("lmp"):
+            self.assert_timed(rigid["beside"], "clump-bed.lammps", 10_368)
         self.assert_timed(core["timing"], "tile", 500)
         self.assertIsNone(core["beside"])
         self.assertRegex(text, r"\ncore +tile +500 .* 1 CPU thread; LAMMPS")
