@@ -3,6 +3,7 @@
 #include "kernels/cpu/lists.h"
 #include "kernels/cpu/prefetch.h"
 #include "kernels/cpu/step.h"
+#include "kernels/cpu/ties.h"
 
 static void finish_step(const pt_step_args *args, const pt_slice_work *work, uint32_t lane) {
     pt_wrench total;

@@ -167,6 +167,10 @@ static cudaError_t launch_pass(const cuda_device *cuda, pt_pass pass, uint32_t c
         return launch_walls(cuda, count, (const pt_wall_args *)args);
     case PT_PASS_STEP:
         return pt_launch_step(cuda, (const pt_step_args *)args);
+    case PT_PASS_BONDS:
+        return pt_launch_bonds(cuda, count, (const pt_step_args *)args);
+    case PT_PASS_CLUMPS:
+        return pt_launch_clumps(cuda, count, (const pt_step_args *)args);
     case PT_PASS_DRIVE:
         return pt_launch_drive(cuda, count, (const pt_drive_args *)args);
     case PT_PASS_SAVE:

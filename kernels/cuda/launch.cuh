@@ -19,6 +19,8 @@ struct cuda_device {
 };
 
 cudaError_t pt_launch_step(const cuda_device *cuda, const pt_step_args *args);
+cudaError_t pt_launch_bonds(const cuda_device *cuda, uint32_t spheres, const pt_step_args *args);
+cudaError_t pt_launch_clumps(const cuda_device *cuda, uint32_t clumps, const pt_step_args *args);
 cudaError_t pt_launch_drive(const cuda_device *cuda, uint32_t drivers, const pt_drive_args *args);
 
 /* Where the GPU allows, the kernel starts while the one before still runs, and waits only once it needs that
@@ -37,6 +39,10 @@ static cudaError_t launch_early(const cuda_device *cuda, void (*kernel)(ARGS...)
     launch.attrs = &early;
     launch.numAttrs = cuda->can_overlap ? 1 : 0;
     return cudaLaunchKernelEx(&launch, kernel, args...);
+}
+
+static __device__ __forceinline__ void prefetch(const void *address) {
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }
 
 static __device__ __forceinline__ void let_next_kernel_start() {

@@ -156,10 +156,6 @@ static __device__ __forceinline__ pt_wrench sum_pairs(const pt_force_args *args,
     return total;
 }
 
-static __device__ __forceinline__ void prefetch(const void *address) {
-    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
-}
-
 /* Each lane asks for one piece of 64 bytes, of each array. */
 static __device__ __forceinline__ void prefetch_slice(const pt_step_args *args, pt_features features,
                                                       uint32_t index, pt_slice slice, uint32_t lane) {
@@ -172,6 +168,8 @@ static __device__ __forceinline__ void prefetch_slice(const pt_step_args *args, 
     prefetch(&now->states.motion[i]);
     prefetch(&now->states.rotation[i]);
     prefetch(&args->reference[i]);
+    if (pt_uses(features, PT_CLUMPS))
+        prefetch((const pt_orientation *)now->fields.at[PT_ORIENTATION] + i);
     if (entries_each * lane < slice.entries)
         prefetch(&list.entry[slice.first_entry + entries_each * lane]);
     if (lane == 0)
@@ -250,8 +248,9 @@ static void (*const kernels[])(pt_step_args, bool, int32_t) = {PT_STEP_VARIANTS(
                                                                    step_kernel<PT_MODEL_COUNT, ANY_FLAGS>};
 
 cudaError_t pt_launch_step(const cuda_device *cuda, const pt_step_args *args) {
-    /* Every other step starts with what the last one left in the cache. */
-    const bool backwards = args->is_even && args->forces.age % 2 == 0;
+    /* Every other step starts with what the last one left in the cache, unless a pass goes back between them.
+     */
+    const bool backwards = args->is_even && args->members + args->bond_ends == 0 && args->forces.age % 2 == 0;
     const int32_t ahead = pt_slice_count(args->forces.now.spheres) <= CACHED_SLICES ? 0
                           : backwards                                               ? -SLICES_AHEAD
                                                                                     : SLICES_AHEAD;

@@ -21,10 +21,10 @@
  * OWN(value, arguments, name) is one that each back end writes in its own way: the CPU as run_NAME, and CUDA
  * as a case of launch_pass. */
 #define PT_PASSES(EACH, OWN)                                                                                 \
-    EACH(PT_PASS_BONDS, pt_step_args, pt_sum_bonds)                                                          \
+    OWN(PT_PASS_BONDS, pt_step_args, sum_bonds)                                                              \
     OWN(PT_PASS_WALL_FORCES, pt_wall_args, wall_forces)                                                      \
     OWN(PT_PASS_STEP, pt_step_args, step)                                                                    \
-    EACH(PT_PASS_CLUMPS, pt_step_args, pt_move_clump)                                                        \
+    OWN(PT_PASS_CLUMPS, pt_step_args, move_clumps)                                                           \
     OWN(PT_PASS_DRIVE, pt_drive_args, drive)                                                                 \
     EACH(PT_PASS_GUARD, pt_step_args, pt_guard_particle)                                                     \
     /* A rebuild, in order */                                                                                \

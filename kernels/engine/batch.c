@@ -29,6 +29,8 @@ static pt_step_args step_args(const pt_engine *engine, uint32_t ahead) {
                           .is_even = engine->grids[PT_USUAL].count == 1 && engine->report.fast_count == 0,
                           .units_per_metre = pt_units_per_metre(&engine->model->space),
                           .skin = {engine->skin[PT_USUAL], engine->skin[PT_FAST]},
+                          .members = engine->members,
+                          .bond_ends = engine->report.bond_ends,
                           .added = engine->bond_loads.data,
                           .broken = engine->broken.data};
 }

@@ -46,34 +46,33 @@ PT_SELDOM void pt_break_bond(const pt_step_args *args, uint32_t i, pt_bond_end *
     end->crack.history = pt_no_history();
 }
 
-PT_SHARED void pt_sum_bonds(const pt_step_args *args, uint32_t i) {
-    const pt_force_args *forces = &args->forces;
-    const pt_arrays *now = &forces->now;
-    const pt_bonded_sphere own = pt_load_bonded(now, i);
-    const uint32_t tag = own.state.rotation.tag;
-    if (forces->age >= forces->control->stop_age || (tag & PT_TAG_LOADED) == 0 ||
-        !pt_is_mobile(own.state.motion))
-        return;
-    pt_wrench total = pt_is_member(tag) ? pt_no_wrench() : pt_group_wrench(forces, i);
-    bool is_held = false;
-    for (uint32_t k = now->bonds.start[i], last = now->bonds.start[i + 1]; k < last; k++) {
-        pt_bond_end *end = &now->bonds.ends[k];
-        const pt_bond_end given = *end;
-        const pt_bonded_sphere other = pt_load_bonded(now, given.partner);
-        if (given.state == PT_PARTED || pt_is_removed(other.state.place))
-            continue;
-        if (given.state == PT_CRACKED) {
-            total = pt_add_wrench(total, pt_advance_crack(args, i, end));
-            continue;
-        }
-        const pt_bond_response response = pt_response_at(forces, given, own, other);
-        if (response.breaks)
-            pt_break_bond(args, i, end);
-        is_held |= !response.breaks;
-        total = pt_add_wrench(total, response.wrench);
+/* What the kth end of the list, which is sphere i's, puts on it. */
+PT_SHARED pt_added_load pt_advance_end(const pt_step_args *args, uint32_t i, uint32_t k) {
+    const pt_arrays *now = &args->forces.now;
+    pt_bond_end *end = &now->bonds.ends[k];
+    const pt_bond_end given = *end;
+    const pt_bonded_sphere first = pt_load_bonded(now, given.is_first ? i : given.partner);
+    const pt_bonded_sphere second = pt_load_bonded(now, given.is_first ? given.partner : i);
+    pt_added_load load = {pt_no_wrench(), false};
+    if (given.state == PT_PARTED || pt_is_removed(first.state.place) || pt_is_removed(second.state.place))
+        return load;
+    if (given.state == PT_CRACKED) {
+        load.wrench = pt_advance_crack(args, i, end);
+        return load;
     }
-    const pt_added_load added = {total, is_held};
-    args->added[i] = added;
+    const pt_bond_response response = pt_response_at(&args->forces, given, first, second);
+    if (response.breaks)
+        pt_break_bond(args, i, end);
+    load.wrench = response.wrench;
+    load.is_held = !response.breaks;
+    return load;
+}
+
+/* That of a member's group acts on its clump. */
+PT_SHARED pt_wrench pt_own_group_wrench(const pt_force_args *forces, uint32_t i) {
+    return forces->group_loads.count == 0 || pt_is_member(forces->now.states.rotation[i].tag)
+               ? pt_no_wrench()
+               : pt_group_wrench(forces, i);
 }
 
 #endif

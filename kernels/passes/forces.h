@@ -211,10 +211,10 @@ PT_SHARED bool pt_find_crack_contact(const pt_force_args *args, uint32_t i, uint
                                : contact->kinematics.overlap > 0.0F);
 }
 
-PT_SHARED pt_bond_response pt_response_at(const pt_force_args *args, pt_bond_end end, pt_bonded_sphere own,
-                                          pt_bonded_sphere other) {
-    return pt_bond_response_of(args->bond_laws[end.law], end.beam, end.is_first ? own : other,
-                               end.is_first ? other : own, end.is_first, args->space.unit, args->elapsed);
+PT_SHARED pt_bond_response pt_response_at(const pt_force_args *args, pt_bond_end end, pt_bonded_sphere first,
+                                          pt_bonded_sphere second) {
+    return pt_bond_response_of(args->bond_laws[end.law], end.beam, first, second, end.is_first,
+                               args->space.unit, args->elapsed);
 }
 
 /* Likewise for either kind of end, which it leaves as it is. */
@@ -228,7 +228,8 @@ PT_SELDOM bool pt_find_bond_contact(const pt_force_args *args, uint32_t i, pt_bo
     const pt_bonded_sphere other = pt_load_bonded(&args->now, end.partner);
     pt_describe_pair(args, i, own.state, end.partner, other.state, pt_no_history(), contact);
     contact->bond = end.law;
-    contact->bond_load = pt_response_at(args, end, own, other).wrench;
+    contact->bond_load =
+        pt_response_at(args, end, end.is_first ? own : other, end.is_first ? other : own).wrench;
     return true;
 }
 

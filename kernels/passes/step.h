@@ -60,6 +60,7 @@ typedef struct pt_step_args {
     bool is_even;       /* list lengths are even; otherwise the first slices have the longest */
     pt_vec3 units_per_metre;
     float skin[PT_SPEED_CLASSES];
+    uint32_t members, bond_ends; /* how many */
     pt_added_load *added;
     uint64_t *broken; /* for each law of bonds */
 } pt_step_args;
