@@ -1,6 +1,6 @@
 # The cases that tests/physics does not repeat, as slow tests on both back ends. The hopper would add minutes,
 # and is left to ./dev validate.
-foreach(case silo silo-mesh janssen column)
+foreach(case silo silo-mesh janssen column heap)
   foreach(backend cpu cuda)
     set(name validation.${case}.${backend})
     add_test(NAME ${name}

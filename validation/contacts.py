@@ -67,6 +67,13 @@ def read_dumps(folder: Path) -> Frames:
     return frames
 
 
+def run_script(command: str, folder: Path, script: str) -> None:
+    done = subprocess.run([command, "-log", "none"], input=script, cwd=folder, capture_output=True, encoding="utf-8",
+                          errors="replace")
+    if done.returncode != 0:
+        raise RunFailed(next((line for line in done.stdout.splitlines() if "ERROR" in line), done.stderr))
+
+
 def run_theirs(command: str, folder: Path, law: Law, trial: Trial) -> Frames:
     script = ["units si", "atom_style sphere", "atom_modify map array", "boundary f f f", "newton off",
               "read_data spheres.data", f"neighbor {2 * OTHER_RADIUS} nsq", *law.commands,
@@ -74,10 +81,7 @@ def run_theirs(command: str, folder: Path, law: Law, trial: Trial) -> Frames:
               f"fix weight all gravity {trial.gravity} vector 0 0 -1", "fix move all nve/sphere",
               f"timestep {trial.dt}", f"dump frames all custom {trial.steps // trial.frames} step_*.dump {COLUMNS}",
               f"run {trial.steps}", ""]
-    done = subprocess.run([command, "-log", "none"], input="\n".join(script), cwd=folder, capture_output=True,
-                          encoding="utf-8", errors="replace")
-    if done.returncode != 0:
-        raise RunFailed(next((line for line in done.stdout.splitlines() if "ERROR" in line), done.stderr))
+    run_script(command, folder, "\n".join(script))
     return read_dumps(folder)
 
 

@@ -1,6 +1,7 @@
 """Measures of a heap of grains, all of one density, and fits."""
 import math
 from bisect import bisect_left
+from itertools import pairwise
 from typing import Iterable, Sequence
 
 from validation.tables import Row
@@ -30,6 +31,18 @@ def packing_fraction(grains: Sequence[Row], area: float, bottom: float, top: flo
     return sum(volume_below(grain, top) - volume_below(grain, bottom) for grain in grains) / (area * (top - bottom))
 
 
+def own_axes(clump: Row) -> list[list[float]]:
+    """Where the x, y and z axes of its shape now point."""
+    w, x, y, z = (clump[f"q{part}"] for part in "wxyz")
+    return [[1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)],
+            [2 * (x * y - w * z), 1 - 2 * (x * x + z * z), 2 * (y * z + w * x)],
+            [2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)]]
+
+
+def dot(first: Iterable[float], second: Iterable[float]) -> float:
+    return sum(a * b for a, b in zip(first, second, strict=True))
+
+
 def fit_line(points: Sequence[Point]) -> tuple[float, float]:
     """The slope and the intercept, by least squares."""
     mean_x, mean_y = (sum(values) / len(points) for values in zip(*points))
@@ -52,6 +65,12 @@ def interpolate(points: Sequence[Point], x: float) -> float:
     after = bisect_left(points, x, lo=1, key=lambda point: point[0])
     (x0, y0), (x1, y1) = points[after - 1], points[after]
     return y0 + (y1 - y0) * (x - x0) / (x1 - x0)
+
+
+def crossings(points: Sequence[Point], level: float = 0) -> list[float]:
+    """Each x at which the line through the points passes that level."""
+    return [x0 + (x1 - x0) * (level - y0) / (y1 - y0)
+            for (x0, y0), (x1, y1) in pairwise(points) if (y0 < level) != (y1 < level)]
 
 
 def evenly_spaced(first: float, last: float, count: int = 50) -> list[float]:

@@ -21,13 +21,13 @@ LINE: Style = {"linewidth": 1.5}
 RINGS: Style = {"linestyle": "", "marker": "o", "markersize": 8, "fillstyle": "none", "markeredgewidth": 0.9}
 DASHES: Style = {"linestyle": "--", "linewidth": 1, "color": "0.3", "zorder": 1}
 FAINT_LINE: Style = {"linewidth": 1, "color": "0.7", "zorder": 1}
-MESH_MARKS: Style = {"linestyle": "", "marker": "x", "markersize": 6, "color": "black"}
+CROSSES: Style = {"linestyle": "", "marker": "x", "markersize": 6, "color": "black"}
 MESH_LINE: Style = {"linestyle": ":", "linewidth": 1.5, "color": "black"}
 MEASURED: Style = {"linestyle": "", "marker": "s", "markersize": 4, "color": "black"}
 MISSED: Style = {**MEASURED, "markersize": 7, "color": "#d55e00", "zorder": 3}
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7")
 WIDTH_INCHES, DOTS_PER_INCH, PALETTE_SIZE = 10, 100, 96
-GRAIN_DIAMETER_MM = 5
+GRAIN_DIAMETER_MM, CLUMP_DIAMETER_MM = 5, 5.9
 
 IMPACT_PANELS = (
     ("Two spheres, head on", "overlap, mm", "force, kN"),
@@ -113,9 +113,9 @@ def plot_beverloo(results: Results) -> Canvas:
     mass.legend(handles=[*colour_keys(outcome.select("mass", "particles")), key("particles", LINE),
                          key("particles, mesh walls", MESH_LINE), key("LAMMPS", RINGS)], loc="lower left")
     compare(rate, outcome, "rate", DOTS)
-    draw(rate, mesh.select("rate", "particles"), MESH_MARKS)
+    draw(rate, mesh.select("rate", "particles"), CROSSES)
     rate.set(title="Steady flow, for each seed", xlabel="diameter of the hole, mm", ylabel="flow, kg/s")
-    rate.legend(handles=[key("particles", DOTS), key("particles, mesh walls", MESH_MARKS), key("LAMMPS", RINGS),
+    rate.legend(handles=[key("particles", DOTS), key("particles, mesh walls", CROSSES), key("LAMMPS", RINGS),
                          key(f"Beverloo's law, {outcome.select('rate', 'theory')[0].label}", DASHES)])
     return canvas
 
@@ -136,16 +136,18 @@ def plot_janssen(results: Results) -> Canvas:
     return canvas
 
 
+def draw_deposit(axes: Axes, deposit: Curve, colour: str, diameter_mm: float, title: str) -> None:
+    axes.add_collection(EllipseCollection(
+        diameter_mm, diameter_mm, 0, units="xy", offsets=list(zip(deposit.x, deposit.y)),
+        offset_transform=axes.transData, facecolor=colour, edgecolor="white", linewidth=0.3))
+    axes.set(title=title, xlim=(0, 320), ylim=(0, 80), aspect="equal", ylabel="z, mm")
+
+
 def plot_column(results: Results) -> Canvas:
     outcome, canvas = results.cases["column"], new_canvas(3.8)
     panels = canvas.subplot_mosaic([["upper", "reach"], ["lower", "reach"]], gridspec_kw={"width_ratios": [3, 2]})
     for name, deposit, colour in zip(("upper", "lower"), outcome.select("deposit", "particles"), COLOURS):
-        axes = panels[name]
-        axes.add_collection(EllipseCollection(
-            GRAIN_DIAMETER_MM, GRAIN_DIAMETER_MM, 0, units="xy", offsets=list(zip(deposit.x, deposit.y)),
-            offset_transform=axes.transData, facecolor=colour, edgecolor="white", linewidth=0.3))
-        axes.set(title=f"The deposit at {deposit.label}, first seed", xlim=(0, 320), ylim=(0, 80), aspect="equal",
-                 ylabel="z, mm")
+        draw_deposit(panels[name], deposit, colour, GRAIN_DIAMETER_MM, f"The deposit at {deposit.label}, first seed")
     panels["lower"].set(xlabel="x, mm")
     reach = panels["reach"]
     compare(reach, outcome, "reach", LINE)
@@ -165,6 +167,46 @@ def plot_cooling(results: Results) -> Canvas:
     slowing = [replace(curve, y=[1 / math.sqrt(ratio) - 1 for ratio in curve.y]) for curve in outcome.curves]
     compare(straightened, Outcome(curves=slowing), "energy", DOTS)
     straightened.set(title="The same, as a line of slope 1/τ", xlabel="time, s", ylabel="√(K0 / K) − 1")
+    return canvas
+
+
+def plot_tumbling(results: Results) -> Canvas:
+    outcome, canvas = results.cases["tumbling"], new_canvas(3.4)
+    axes = canvas.subplots()
+    draw(axes, outcome.select("spin", "particles"), LINE)
+    draw(axes, outcome.select("spin", "theory"), CROSSES)
+    axes.set(title="Spin about the body's middle axis", xlabel="time, s", ylabel="rad/s")
+    axes.legend(handles=[*colour_keys(outcome.select("spin", "particles")), key("particles", LINE),
+                         key("flips, by Euler's equations", CROSSES)], loc="center left", bbox_to_anchor=(1, 0.5))
+    return canvas
+
+
+def plot_heap(results: Results) -> Canvas:
+    outcome, canvas = results.cases["heap"], new_canvas(5.2)
+    panels = canvas.subplot_mosaic([["deposit", "deposit"], ["reach", "seeds"]])
+    (deposit,) = outcome.select("deposit", "particles")
+    draw_deposit(panels["deposit"], deposit, COLOURS[0], CLUMP_DIAMETER_MM,
+                 "The first seed's heap, with each clump as a sphere of its volume")
+    compare(panels["reach"], outcome, "reach", LINE)
+    panels["reach"].set(title="Spread, mean of five seeds", xlabel="x, mm", ylabel="mass within x, %")
+    panels["reach"].legend(handles=[key("particles", LINE), key("LAMMPS", RINGS)], loc="lower right")
+    compare(panels["seeds"], outcome, "seeds", DOTS)
+    panels["seeds"].set(title="For each seed", xlabel="packing fraction at release", ylabel="slope, degrees")
+    panels["seeds"].margins(0.3)
+    panels["seeds"].legend(handles=[key("particles", DOTS), key("LAMMPS", RINGS)], loc="upper left", frameon=True)
+    return canvas
+
+
+def plot_cantilever(results: Results) -> Canvas:
+    outcome, canvas = results.cases["cantilever"], new_canvas(3.4)
+    bent, ringing = canvas.subplots(1, 2)
+    draw(bent, outcome.select("bent", "particles"), {**DOTS, **LINE, "linestyle": "-"})
+    draw(bent, outcome.select("bent", "theory"), CROSSES)
+    bent.set(title="Under the large load", xlabel="x, mm", ylabel="z, mm", aspect="equal")
+    bent.legend(handles=[*colour_keys(outcome.select("bent", "particles")), key("reference tip", CROSSES)])
+    draw(ringing, outcome.select("ringing", "particles"), LINE)
+    ringing.set(title="Under a sudden small load", xlabel="time, in reference periods",
+                ylabel="deflection / static deflection")
     return canvas
 
 
@@ -197,7 +239,8 @@ def plot_hopper(results: Results) -> Canvas:
 
 PLOTS: dict[str, Callable[[Results], Canvas]] = {
     "impacts": plot_impacts, "packing": plot_packing, "beverloo": plot_beverloo, "janssen": plot_janssen,
-    "column": plot_column, "cooling": plot_cooling, "oblique": plot_oblique, "hopper": plot_hopper}
+    "column": plot_column, "cooling": plot_cooling, "tumbling": plot_tumbling, "heap": plot_heap,
+    "cantilever": plot_cantilever, "oblique": plot_oblique, "hopper": plot_hopper}
 
 
 def save(canvas: Canvas, path: Path) -> None:

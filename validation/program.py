@@ -5,7 +5,7 @@ import subprocess
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Callable, Iterable, TypeVar
+from typing import Any, Callable, Iterable, TypeVar
 
 from validation.tables import Row, read_rows
 
@@ -58,6 +58,9 @@ class Program:
     def backend_taken(self) -> str:
         report = self.call("bench", "gas", "--count", 100, "--steps", 1, "--backend", self.backend, "--json")
         return str(json.loads(report)["backend"])
+
+    def info(self, scene: Path, *options: object) -> Any:
+        return json.loads(self.call("info", scene, "--json", *options))
 
     def run(self, name: str, scene: Path, *options: object, frames: str = "none") -> Run:
         # The scenes are small, so cores are better spent on runs side by side than on threads.

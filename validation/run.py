@@ -11,13 +11,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from validation import column, cooling, hopper, impacts, janssen, oblique, packing, silo
+from validation import cantilever, column, cooling, heap, hopper, impacts, janssen, oblique, packing, silo, tumbling
 from validation.program import Program, RunFailed, RunRefused
 from validation.results import Results, format_table
 
 CASES = {"impacts": impacts.measure, "packing": packing.measure, "silo": silo.measure, "silo-mesh": silo.measure_mesh,
-         "janssen": janssen.measure, "column": column.measure, "cooling": cooling.measure, "oblique": oblique.measure,
-         "hopper": hopper.measure}
+         "janssen": janssen.measure, "column": column.measure, "cooling": cooling.measure, "tumbling": tumbling.measure,
+         "heap": heap.measure, "cantilever": cantilever.measure, "oblique": oblique.measure, "hopper": hopper.measure}
 OUT_OF_TOLERANCE, RUN_FAILED, NO_GPU = 1, 3, 77
 
 
