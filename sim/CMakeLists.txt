@@ -1,6 +1,6 @@
 # The first is the default.
 set(scenes dam-break gas bed hopper drum mixer heap conveyor shaker cohesive chute screw repose
-           shear-cell triaxial wheel)
+           shear-cell triaxial wheel tablets gravel crush)
 list(TRANSFORM scenes REPLACE ".+" "${PROJECT_SOURCE_DIR}/assets/scenes/\\0.yaml")
 embed_files(builtins.c pt_builtin pt_builtins sim/particles.h NAME_ONLY ${scenes})
 file(GLOB meshes CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/meshes/*")

@@ -88,3 +88,16 @@ class AnswersTest(ProgramTest):
         weight, drawbar = 1.5 * 9.81, 1.5
         self.assert_near(mean(rows, "wheel_mean_fz"), weight, 0.03)
         self.assert_near(mean(rows, "wheel_mean_fx"), drawbar, 0.2)
+
+    def test_the_pellet_splits_in_two_at_a_strength_that_follows_that_of_its_bonds(self):
+        def crush(seconds, bond_strength):
+            return self.results_of(seconds, "crush", *sets(
+                "shapes.pellet.count=150", f"bonds.cement.tensile_strength={bond_strength}",
+                f"bonds.cement.shear_strength={4 * bond_strength}"))
+
+        weak, strong = crush(0.007, 2e6), crush(0.009, 4e6)
+        self.assert_near(strong["tensile strength"], 2 * weak["tensile strength"], 0.15)
+        self.assert_near(strong["tensile strength"], 2 * strong["peak force"] / (math.pi * 20 * 6), 0.001)
+        self.assertAlmostEqual(strong["largest piece"], 50, delta=15)
+        loaded = max(self.rows_of("out/stats.csv"), key=lambda row: float(row["platen_mean_fz"]))
+        self.assert_near(loaded["anvil_mean_fz"], -strong["peak force"], 0.02)

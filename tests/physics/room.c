@@ -47,6 +47,9 @@ static const builtin builtins[] = {
 /* Their walls close on a sample that takes all the room. */
 static const char *const full_builtins[] = {"shear-cell", "triaxial"};
 
+/* Their particles are not spheres, which check_free takes them for. Shapes have tests of their own below. */
+static const char *const shaped_builtins[] = {"tablets", "gravel", "crush"};
+
 static void check_free(const builtin *scene, const double centre[3], double radius, const pt_particle *others,
                        size_t count) {
     for (int axis = 0; axis < 3; axis++)
@@ -100,7 +103,8 @@ static void check_ball(trial run, const builtin *scene) {
 }
 
 TEST(a_clump_and_the_ball_find_free_room_in_every_built_in_scene) {
-    assert_null(pt_builtin_at(PT_COUNT_OF(builtins) + PT_COUNT_OF(full_builtins)));
+    assert_null(
+        pt_builtin_at(PT_COUNT_OF(builtins) + PT_COUNT_OF(full_builtins) + PT_COUNT_OF(shaped_builtins)));
     for (const builtin *scene = builtins; scene < builtins + PT_COUNT_OF(builtins); scene++) {
         const trial run = start(load_file(scene->name, NULL));
         advance(run, scene->settling + 5);
