@@ -24,11 +24,15 @@ PT_SHARED pt_place pt_place_in(const pt_lanes *lanes, uint32_t k) {
                       pt_float_in(lanes, 3, k)};
 }
 
+PT_SHARED pt_rotation pt_rotation_in(const pt_lanes *lanes, uint32_t k) {
+    return (pt_rotation){pt_vector_in(lanes, k), lanes->word[3].at[k]};
+}
+
 PT_SHARED pt_particle_state pt_state_in(const pt_lanes *place, const pt_lanes *motion,
                                         const pt_lanes *rotation, uint32_t k) {
     return (pt_particle_state){pt_place_in(place, k),
                                {pt_vector_in(motion, k), pt_float_in(motion, 3, k)},
-                               {pt_vector_in(rotation, k), rotation->word[3].at[k]}};
+                               pt_rotation_in(rotation, k)};
 }
 
 PT_SHARED void pt_set_state(pt_lanes *place, pt_lanes *motion, pt_lanes *rotation, uint32_t k,

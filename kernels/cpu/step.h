@@ -3,7 +3,7 @@
 #ifndef PT_CPU_STEP_H
 #define PT_CPU_STEP_H
 
-#include "kernels/cpu/state_lanes.h"
+#include "kernels/cpu/member_lanes.h"
 #include "kernels/passes/step.h"
 
 #define PT_QUEUE_CAPACITY 256U
@@ -14,7 +14,7 @@ typedef float pt_record __attribute__((vector_size(PT_RECORD_BYTES)));
 
 /* The working memory for one slice. */
 typedef struct pt_slice_work {
-    pt_slice_records place, motion, rotation, orientation;
+    pt_slice_records place, motion, rotation;
     pt_record force[PT_SLICE], torque[PT_SLICE];
     uint32_t first;
     pt_slice old, cursor;
@@ -63,30 +63,6 @@ PT_SHARED void pt_gather_laws(pt_lanes laws[PT_RECORDS_IN_A_LAW], const pt_force
                   PT_NONE);
 }
 
-/* What pt_give_at needs, for one side of each pair. */
-typedef struct pt_give_lanes {
-    pt_lanes orientation, give[2];
-} pt_give_lanes;
-
-PT_SHARED void pt_gather_gives(pt_give_lanes *lanes, const pt_force_args *args, const pt_words *tags) {
-    pt_words rows;
-    PT_EACH_LANE
-    for (uint32_t k = 0; k < PT_LANES; k++)
-        rows.at[k] = tags->at[k] >> PT_MEMBER_SHIFT;
-    for (size_t k = 0; k < 2; k++)
-        pt_gather(&lanes->give[k], (const char *)&args->clumps.members->give + k * PT_RECORD_BYTES,
-                  sizeof(pt_member), rows.at, PT_NONE);
-}
-
-PT_SHARED float pt_give_in(const pt_give_lanes *lanes, uint32_t k, pt_motion motion, pt_vec3 normal) {
-    const pt_lanes *turn = &lanes->orientation;
-    const pt_orientation orientation = {
-        pt_float_in(turn, 0, k), {pt_float_in(turn, 1, k), pt_float_in(turn, 2, k), pt_float_in(turn, 3, k)}};
-    const pt_symmetric give = {pt_vector_in(&lanes->give[0], k), pt_float_in(&lanes->give[0], 3, k),
-                               pt_float_in(&lanes->give[1], 0, k), pt_float_in(&lanes->give[1], 1, k)};
-    return pt_give_along(give, orientation, motion, normal);
-}
-
 /* For PT_LANES queued pairs from `at` on. Each history is read with the word after it, which buffers allow.
  */
 PT_SHARED void pt_evaluate_lanes(const pt_force_args *args, pt_features features, const pt_slice_work *work,
@@ -96,11 +72,13 @@ PT_SHARED void pt_evaluate_lanes(const pt_force_args *args, pt_features features
     pt_lanes own[3];
     pt_lanes other[3];
     pt_pick_owners(&own[0], &work->place, entries);
-    pt_pick_owners(&own[1], &work->motion, entries);
     pt_pick_owners(&own[2], &work->rotation, entries);
     pt_gather(&other[0], args->now.states.place, sizeof(pt_place), entries, PT_PARTNER_MASK);
-    pt_gather(&other[1], args->now.states.motion, sizeof(pt_motion), entries, PT_PARTNER_MASK);
     pt_gather(&other[2], args->now.states.rotation, sizeof(pt_rotation), entries, PT_PARTNER_MASK);
+    if (!pt_uses(features, PT_CLUMPS)) {
+        pt_pick_owners(&own[1], &work->motion, entries);
+        pt_gather(&other[1], args->now.states.motion, sizeof(pt_motion), entries, PT_PARTNER_MASK);
+    }
 
     const pt_slice old = work->old;
     pt_words kept;
@@ -118,13 +96,16 @@ PT_SHARED void pt_evaluate_lanes(const pt_force_args *args, pt_features features
     if (pt_uses(features, PT_MANY_LAWS))
         pt_gather_laws(laws, args, &own[2].word[3], &other[2].word[3]);
 
-    pt_give_lanes gives[2];
+    pt_member_lanes members[2];
     if (pt_uses(features, PT_CLUMPS)) {
-        pt_pick_owners(&gives[0].orientation, &work->orientation, entries);
-        pt_gather(&gives[1].orientation, args->now.fields.at[PT_ORIENTATION], sizeof(pt_orientation), entries,
-                  PT_PARTNER_MASK);
-        pt_gather_gives(&gives[0], args, &own[2].word[3]);
-        pt_gather_gives(&gives[1], args, &other[2].word[3]);
+        pt_words spheres[2];
+        PT_EACH_LANE
+        for (uint32_t k = 0; k < PT_LANES; k++) {
+            spheres[0].at[k] = work->first + pt_entry_lane(entries[k]);
+            spheres[1].at[k] = pt_entry_partner(entries[k]);
+        }
+        pt_follow_links(args, &spheres[0], own, &members[0]);
+        pt_follow_links(args, &spheres[1], other, &members[1]);
     }
 
     const pt_law only_law = args->law;
@@ -136,8 +117,8 @@ PT_SHARED void pt_evaluate_lanes(const pt_force_args *args, pt_features features
         const pt_particle_state owner = pt_state_in(&own[0], &own[1], &own[2], k);
         pt_kinematics kinematics = pt_pair_kinematics(owner, partner, unit, elapsed);
         if (pt_uses(features, PT_CLUMPS))
-            kinematics.inverse_mass += pt_give_in(&gives[0], k, owner.motion, kinematics.normal) +
-                                       pt_give_in(&gives[1], k, partner.motion, kinematics.normal);
+            kinematics.inverse_mass += pt_give_in(&members[0], k, owner.motion, kinematics.normal) +
+                                       pt_give_in(&members[1], k, partner.motion, kinematics.normal);
         pt_history history = pt_history_in(stored, used, k, kept.at[k]);
         const pt_wrench wrench =
             pt_contact_wrench(features, pt_uses(features, PT_MANY_LAWS) ? pt_law_in(laws, k) : only_law,
@@ -223,26 +204,9 @@ PT_SHARED void pt_sum_slice(const pt_force_args *args, pt_features features, pt_
     list.slices[index] = work->cursor;
 }
 
-/* As pt_left_by_member, for those far from walls. `moved` is their motions and rotations. */
-PT_SHARED void pt_leave_member_lanes(const pt_slice_work *work, uint32_t part,
-                                     const pt_lanes *const wrench[2], pt_lanes moved[2], pt_words *deferred) {
-    PT_EACH_LANE
-    for (uint32_t k = 0; k < PT_LANES; k++) {
-        const uint32_t is_left =
-            0U - pt_is_interior_member(pt_state_in(&work->place.lanes[part], &work->motion.lanes[part],
-                                                   &work->rotation.lanes[part], k));
-        deferred->at[k] &= ~is_left;
-        PT_FOR_UNROLLED (word, 7) { /* the tag stays */
-            uint32_t *to = &moved[word / 4].word[word % 4].at[k];
-            *to = (*to & ~is_left) | (wrench[word / 4]->word[word % 4].at[k] & is_left);
-        }
-    }
-}
-
 /* Moves the slice's `part`-th PT_LANES particles. Returns a bit for each that needs pt_finish_step instead.
  */
-PT_SHARED uint32_t pt_move_lanes(const pt_step_args *args, pt_features features, const pt_slice_work *work,
-                                 uint32_t part) {
+PT_SHARED uint32_t pt_move_lanes(const pt_step_args *args, const pt_slice_work *work, uint32_t part) {
     const uint32_t first = work->first + part * PT_LANES;
     const uint32_t *references = args->reference + first;
     pt_lanes force;
@@ -259,12 +223,18 @@ PT_SHARED uint32_t pt_move_lanes(const pt_step_args *args, pt_features features,
         deferred.at[k] = 0U - !pt_step_interior(args, &state, references[k], total);
         pt_set_state(&moved[0], &moved[1], &moved[2], k, state);
     }
-    if (pt_uses(features, PT_CLUMPS))
-        pt_leave_member_lanes(work, part, (const pt_lanes *const[]){&force, &torque}, moved + 1, &deferred);
     pt_store_lanes(&moved[0], args->next.place + first);
     pt_store_lanes(&moved[1], args->next.motion + first);
     pt_store_lanes(&moved[2], args->next.rotation + first);
     return pt_lane_bits(&deferred);
+}
+
+/* Vector code would write over their links. */
+PT_SHARED bool pt_has_members(const pt_slice_work *work) {
+    uint32_t tags = 0;
+    for (uint32_t k = 0; k < PT_SLICE; k++)
+        tags |= work->rotation.lanes[k / PT_LANES].word[3].at[k % PT_LANES];
+    return pt_is_member(tags);
 }
 
 /* For a slice of `count` particles. Returns a bit for each that still needs pt_finish_step, with its sum in
@@ -275,17 +245,14 @@ PT_SHARED uint32_t pt_step_slice(const pt_step_args *args, pt_features features,
     pt_load_slice(&work->place, states.place + work->first);
     pt_load_slice(&work->motion, states.motion + work->first);
     pt_load_slice(&work->rotation, states.rotation + work->first);
-    if (pt_uses(features, PT_CLUMPS))
-        pt_load_slice(&work->orientation,
-                      (const pt_orientation *)args->forces.now.fields.at[PT_ORIENTATION] + work->first);
     for (uint32_t k = 0; k < PT_SLICE; k++)
         work->force[k] = work->torque[k] = (pt_record){0};
     pt_sum_slice(&args->forces, features, work);
-    if (count < PT_SLICE)
-        return (1U << count) - 1;
+    if (count < PT_SLICE || (pt_uses(features, PT_CLUMPS) && pt_has_members(work)))
+        return 0xFFFFFFFFU >> (PT_SLICE - count);
     uint32_t deferred = 0;
     for (uint32_t part = 0; part < PT_SLICE / PT_LANES; part++)
-        deferred |= pt_move_lanes(args, features, work, part) << part * PT_LANES;
+        deferred |= pt_move_lanes(args, work, part) << part * PT_LANES;
     return deferred;
 }
 

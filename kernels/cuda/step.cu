@@ -5,6 +5,9 @@
  * Lists and histories are thereby read and written with no gaps. */
 #include "kernels/cuda/launch.cuh"
 
+#ifndef CLUMP_THREADS
+#define CLUMP_THREADS 768
+#endif
 #define WORDS_AT_ONCE 4U /* of 32 pairs each: enough loads in flight to hide their latency */
 #define QUEUE_CAPACITY 192U
 #define SLICES_AHEAD 256    /* for prefetching; at 1,024 the cache no longer keeps it */
@@ -165,11 +168,20 @@ static __device__ __forceinline__ void prefetch_slice(const pt_step_args *args, 
     const uint32_t entries_each = 64 / sizeof *list.entry;
     const uint32_t histories_each = 64 / sizeof(pt_vec3);
     prefetch(&now->states.place[i]);
-    prefetch(&now->states.motion[i]);
     prefetch(&now->states.rotation[i]);
-    prefetch(&args->reference[i]);
-    if (pt_uses(features, PT_CLUMPS))
-        prefetch((const pt_orientation *)now->fields.at[PT_ORIENTATION] + i);
+    if (!pt_uses(features, PT_CLUMPS) || args->members < now->spheres / 2) {
+        prefetch(&now->states.motion[i]);
+        prefetch(&args->reference[i]);
+    }
+    if (pt_uses(features, PT_CLUMPS) && now->count > now->spheres) { /* centres are in about the same order */
+        const uint32_t centre =
+            pt_least(now->spheres + (uint32_t)__fdividef((float)i * (float)(now->count - now->spheres),
+                                                         (float)now->spheres),
+                     now->count - 1);
+        prefetch(&now->states.motion[centre]);
+        prefetch(&now->states.rotation[centre]);
+        prefetch((const pt_orientation *)now->fields.at[PT_ORIENTATION] + centre);
+    }
     if (entries_each * lane < slice.entries)
         prefetch(&list.entry[slice.first_entry + entries_each * lane]);
     if (lane == 0)
@@ -184,6 +196,8 @@ static __device__ __forceinline__ void prefetch_slice(const pt_step_args *args, 
 /* The most that a multiprocessor can hold with hardly a register spilled, which costs more than the warps
  * gain: these allow 80, 72 and 64 registers. */
 static constexpr int resident_threads(uint32_t flags) {
+    if ((flags & PT_CLUMPS) != 0)
+        return CLUMP_THREADS;
     const uint32_t costly = PT_ROLLING | PT_MANY_LAWS;
     return (flags & costly) == costly ? 768 : (flags & ~(PT_MANY_LAWS | PT_EQUIPMENT)) != 0 ? 896 : 1024;
 }
@@ -223,6 +237,14 @@ static __global__ void __launch_bounds__(resident_threads(FLAGS), 1)
     pt_wrench total = sum_pairs(&args.forces, features, index, lane, slice, &block_memory[warp]);
     const uint32_t i = index * PT_SLICE + lane;
     const uint32_t own = pt_least(i, now->spheres - 1);
+    if (pt_uses(features, PT_CLUMPS)) {
+        const uint32_t tag = now->states.rotation[own].tag;
+        if (__all_sync(ALL_LANES, pt_is_interior_member(&args, tag))) {
+            if (i < now->spheres)
+                pt_leave_for_clump(&args.added[i], total, tag, 0.0F);
+            return;
+        }
+    }
     const uint32_t reference = args.reference[own];
     pt_particle_state state = pt_load_state(now->states, own);
     float deepest = 0.0F;

@@ -7,7 +7,7 @@
 #define WARPS_WANTED 4096U /* a small scene is spread thinner, since it waits on each round */
 #ifndef BOND_BLOCKS
 #define BOND_BLOCKS 6
-#define CLUMP_BLOCKS 8
+#define CLUMP_BLOCKS 7
 #endif
 #define BOND_ROUNDS 1
 #define MEMBER_ROUNDS 3 /* of 32 items at once, to hide their latency */
@@ -73,6 +73,7 @@ static __device__ __forceinline__ uint32_t first_owner_of_warp(uint32_t block, u
     return (block * THREADS + threadIdx.x) / PT_SLICE * each;
 }
 
+template <uint32_t FLAGS>
 static __global__ void __launch_bounds__(THREADS, BOND_BLOCKS)
     bond_kernel(const __grid_constant__ pt_step_args args, uint32_t spheres, uint32_t each) {
     const pt_arrays *now = &args.forces.now;
@@ -86,11 +87,12 @@ static __global__ void __launch_bounds__(THREADS, BOND_BLOCKS)
     const term total = add_in_order<BOND_ROUNDS>(
         own, {pt_own_group_wrench(&args.forces, own.owner), 0},
         [&](uint32_t item, uint32_t lane, bool counts) {
-            const pt_added_load load = counts ? pt_advance_end(&args, first + lane, item) : pt_added_load{};
+            const pt_added_load load =
+                counts ? pt_advance_end(&args, {PT_HERTZ, FLAGS}, first + lane, item) : pt_added_load{};
             return term{load.wrench, load.is_held};
         });
     if (!own.is_spare && (now->states.rotation[own.owner].tag & PT_TAG_LOADED) != 0)
-        args.added[own.owner] = {total.wrench, total.flag};
+        args.added[own.owner] = {total.wrench, {total.flag}, 0.0F};
 }
 
 /* Returns whether a member of the lane's clump has passed its displacement limit. */
@@ -130,7 +132,7 @@ static __global__ void __launch_bounds__(THREADS, CLUMP_BLOCKS)
         own, {pt_group_wrench(forces, i), 0}, [&](uint32_t item, uint32_t lane, bool) {
             const uint32_t j = forces->now.clumps.members[item];
             prefetch(&args.reference[j]);
-            return term{pt_wrench_on_clump(forces, args.next, j, from_lane(clump.orientation, lane),
+            return term{pt_wrench_on_clump(forces, args.added[j], from_lane(clump.orientation, lane),
                                            from_lane(clump.centre.place.radius, lane)),
                         0};
         });
@@ -154,7 +156,8 @@ static cudaError_t launch_shared_out(const cuda_device *cuda,
 }
 
 cudaError_t pt_launch_bonds(const cuda_device *cuda, uint32_t spheres, const pt_step_args *args) {
-    return launch_shared_out(cuda, bond_kernel, args, spheres, args->bond_ends, PT_SLICE);
+    return launch_shared_out(cuda, args->members > 0 ? bond_kernel<PT_CLUMPS> : bond_kernel<0>, args, spheres,
+                             args->bond_ends, PT_SLICE);
 }
 
 cudaError_t pt_launch_clumps(const cuda_device *cuda, uint32_t clumps, const pt_step_args *args) {

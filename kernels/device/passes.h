@@ -28,6 +28,7 @@
     OWN(PT_PASS_DRIVE, pt_drive_args, drive)                                                                 \
     EACH(PT_PASS_GUARD, pt_step_args, pt_guard_particle)                                                     \
     /* A rebuild, in order */                                                                                \
+    EACH(PT_PASS_UPDATE_MEMBERS, pt_force_args, pt_update_member)                                            \
     EACH(PT_PASS_HASH, pt_rebuild_args, pt_hash_particle)                                                    \
     EACH(PT_PASS_MOVE, pt_rebuild_args, pt_move_particle)                                                    \
     EACH(PT_PASS_COUNT_MEMBERS, pt_rebuild_args, pt_count_members)                                           \

@@ -31,7 +31,7 @@ static pt_step_args step_args(const pt_engine *engine, uint32_t ahead) {
                           .skin = {engine->skin[PT_USUAL], engine->skin[PT_FAST]},
                           .members = engine->members,
                           .bond_ends = engine->report.bond_ends,
-                          .added = engine->bond_loads.data,
+                          .added = engine->sphere_loads.data,
                           .broken = engine->broken.data};
 }
 

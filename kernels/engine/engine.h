@@ -135,7 +135,7 @@ typedef struct pt_engine {
 
     /* Only buffers from here on, so that one loop releases them. */
     pt_buffer arrays[2][PT_ARRAYS];
-    pt_buffer member_starts, member_lists, bond_starts[2], bond_ends[2], bond_loads, broken;
+    pt_buffer member_starts, member_lists, bond_starts[2], bond_ends[2], sphere_loads, broken;
     pt_buffer shapes, shape_members, bond_laws, loaded_groups, group_wrenches;
     pt_buffer laws, densities, walls, meshes, poses, sinks, probes;
     pt_buffer drivers, driven_walls, commands, drive_states, listed_poses, step_loads;

@@ -41,9 +41,9 @@ static void unpack_members(const pt_engine *engine, const pt_layout *layout, siz
     for (uint32_t k = 0, j = layout->starts[i]; k < shape->count; k++, j++) {
         const pt_member *member = &model->clumps.members[shape->first + k];
         const pt_vec3 arm = pt_arm_of(member, pt_orientation_of(&state->fields, i), whole.place.radius);
-        pt_particle_state sphere =
-            pt_member_state(whole, arm, member->radius, per_metre, (float)engine->last_dt);
-        sphere.rotation.tag = state->particles[i].material | (shape->first + k) << PT_MEMBER_SHIFT;
+        pt_particle_state sphere = pt_member_state(whole, arm, member->radius, per_metre, 0);
+        sphere.rotation = pt_link_to(layout->first + centre, whole.place.radius,
+                                     state->particles[i].material | (shape->first + k) << PT_MEMBER_SHIFT);
         pt_store_state(host->states, j, sphere);
         const int64_t *from = state->particles[i].position;
         const int64_t position[3] = {from[0] + pt_whole_units(arm.x, per_metre.x),
@@ -51,7 +51,6 @@ static void unpack_members(const pt_engine *engine, const pt_layout *layout, siz
                                      from[2] + pt_whole_units(arm.z, per_metre.z)};
         host->identity[j] = identity_at(position, PT_MEMBER_ID | (engine->members_ever + j));
         pt_copy_fields(&state->fields, i, &host->fields, j);
-        ((uint32_t *)host->fields.at[PT_CLUMP])[j] = layout->first + centre;
     }
 }
 

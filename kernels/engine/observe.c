@@ -44,6 +44,7 @@ bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings reading
     const pt_observe_args args = {
         .forces = pt_engine_forces(engine, 0),
         .seen = pt_engine_arrays(engine, !engine->side, engine->list_side).states,
+        .left = engine->sphere_loads.data,
         .tallies = pt_reserve_filled(device, &engine->tallies, 0, sizeof tallies),
         .wall_loads = pt_reserve_filled(device, &engine->wall_loads, 0, loads * sizeof(pt_exact_sum)),
         .probe_count = model->probe_count,

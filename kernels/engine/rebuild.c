@@ -98,7 +98,6 @@ static void list_bonds(pt_engine *engine, pt_rebuild_args *args) {
     uint32_t *start =
         pt_reserve_defined(device, &engine->bond_starts[side], ((size_t)engine->count + 1) * sizeof *start);
     pt_reserve(device, &engine->bond_ends[side], engine->report.bond_ends * sizeof(pt_bond_end));
-    pt_reserve(device, &engine->bond_loads, engine->spheres * sizeof(pt_added_load));
     run_pass(engine, PT_PASS_COUNT_BONDS, engine->count, args);
     device->calls->scan(device, start, engine->count);
     run_pass(engine, PT_PASS_LIST_BONDS, engine->spheres, args);
@@ -229,7 +228,13 @@ void pt_rebuild(pt_engine *engine) {
     pt_rebuild_args args = plan_rebuild(engine);
     if (pt_device_failed(device))
         return;
+    if (engine->clumps > 0) {
+        const pt_force_args forces = pt_engine_forces(engine, 0);
+        pt_run_pass(engine, PT_PASS_UPDATE_MEMBERS, engine->count, &forces);
+    }
     drop_removed(engine);
+    if (pt_uses(engine->features, PT_CLUMPS | PT_LOADS))
+        pt_reserve_defined(device, &engine->sphere_loads, engine->spheres * sizeof(pt_added_load));
 
     run_pass(engine, PT_PASS_HASH, args.old.count, &args);
     device->calls->scan(device, args.cell_start, key_count(engine));

@@ -210,10 +210,27 @@ typedef struct pt_arrays {
     pt_bond_list bonds;
 } pt_arrays;
 
-/* The particle that i is or is part of. No centre has the index 0. */
+/* Steps write only a member's place, which saves most of their traffic. Its velocity and spin follow from its
+ * clump's, so its rotation is a link instead: the index of the centre, the clump's radius, and its own tag.
+ * Its motion has the clump's mass, and the velocity that it had at the last rebuild. */
+#define PT_LINK_BASE 0x3F800000U /* keeps the index an ordinary float, for vector code */
+
+PT_SHARED pt_rotation pt_link_to(uint32_t centre, float radius, uint32_t tag) {
+    const pt_rotation link = {{pt_bits_float(PT_LINK_BASE + centre), radius, 0.0F}, tag};
+    return link;
+}
+
+PT_SHARED float pt_linked_radius(pt_rotation link) {
+    return link.spin.y;
+}
+
+/* The particle that i, with this rotation, is or is part of. */
+PT_SHARED uint32_t pt_follow_link(pt_rotation link, uint32_t i) {
+    return pt_is_member(link.tag) ? pt_float_bits(link.spin.x) - PT_LINK_BASE : i;
+}
+
 PT_SHARED uint32_t pt_whole_of(const pt_arrays *now, uint32_t i) {
-    const uint32_t clump = pt_clump_at(&now->fields, i);
-    return clump != 0 ? clump : i;
+    return pt_follow_link(now->states.rotation[i], i);
 }
 
 PT_SHARED uint32_t pt_id_of(const pt_arrays *now, uint32_t i) {
@@ -235,11 +252,6 @@ PT_SHARED uint32_t pt_sphere_of(const pt_arrays *now, uint32_t i, uint32_t k) {
 
 PT_SHARED void pt_set_orientation(const pt_arrays *now, uint32_t i, pt_orientation orientation) {
     ((pt_orientation *)now->fields.at[PT_ORIENTATION])[i] = orientation;
-}
-
-PT_SHARED pt_bonded_sphere pt_load_bonded(const pt_arrays *now, uint32_t i) {
-    const pt_bonded_sphere sphere = {pt_load_state(now->states, i), pt_orientation_of(&now->fields, i)};
-    return sphere;
 }
 
 /* Whether the next rebuild would keep this end of sphere i. */

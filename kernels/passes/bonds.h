@@ -47,13 +47,16 @@ PT_SELDOM void pt_break_bond(const pt_step_args *args, uint32_t i, pt_bond_end *
 }
 
 /* What the kth end of the list, which is sphere i's, puts on it. */
-PT_SHARED pt_added_load pt_advance_end(const pt_step_args *args, uint32_t i, uint32_t k) {
+PT_SHARED pt_added_load pt_advance_end(const pt_step_args *args, pt_features features, uint32_t i,
+                                       uint32_t k) {
     const pt_arrays *now = &args->forces.now;
     pt_bond_end *end = &now->bonds.ends[k];
     const pt_bond_end given = *end;
-    const pt_bonded_sphere first = pt_load_bonded(now, given.is_first ? i : given.partner);
-    const pt_bonded_sphere second = pt_load_bonded(now, given.is_first ? given.partner : i);
-    pt_added_load load = {pt_no_wrench(), false};
+    const pt_bonded_sphere first =
+        pt_load_bonded(&args->forces, features, given.is_first ? i : given.partner);
+    const pt_bonded_sphere second =
+        pt_load_bonded(&args->forces, features, given.is_first ? given.partner : i);
+    pt_added_load load = {pt_no_wrench(), {false}, 0.0F};
     if (given.state == PT_PARTED || pt_is_removed(first.state.place) || pt_is_removed(second.state.place))
         return load;
     if (given.state == PT_CRACKED) {

@@ -31,7 +31,7 @@ PT_SHARED pt_vec3 pt_to_contact_point(pt_kinematics at) {
 /* From the walk's centre to the centre of mass of its last partner. */
 PT_SHARED pt_vec3 pt_to_partner(const pt_force_args *forces, const pt_contact_walk *walk) {
     return pt_sub(pt_separation(forces->now.states.place[walk->partner], walk->own.place, forces->unit),
-                  pt_arm_at(forces, walk->partner));
+                  pt_arm_at(forces, forces->features, walk->partner));
 }
 
 /* Its ends count from the walk's centre. Its moment is the force on that particle times `from` less `to`. */
@@ -47,7 +47,7 @@ PT_SHARED bool pt_find_branch(const pt_force_args *forces, const pt_contact_walk
     const bool has_partners = !at.is_wall && !pt_is_mobile(now->states.motion[walk->partner]) &&
                               pt_is_counted(now, walk->partner, material, group);
     const pt_vec3 point = pt_to_contact_point(at);
-    branch->from = is_counted ? pt_sub(pt_zero(), pt_arm_at(forces, walk->index)) : point;
+    branch->from = is_counted ? pt_sub(pt_zero(), pt_arm_at(forces, forces->features, walk->index)) : point;
     branch->to = has_partners ? pt_to_partner(forces, walk) : point;
     return is_counted || has_partners;
 }

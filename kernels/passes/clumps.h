@@ -1,5 +1,5 @@
-/* The pass after each step, in a scene with clumps. The step has left each member's wrench where its next
- * state belongs. This adds them up in the order of the members, moves the clump, and places them anew. */
+/* The pass after each step, in a scene with clumps. It adds up the wrenches that the step has left for the
+ * members, in their order, moves the clump, and places them anew. */
 #ifndef PT_PASSES_CLUMPS_H
 #define PT_PASSES_CLUMPS_H
 
@@ -15,22 +15,21 @@ PT_SHARED pt_clump pt_load_clump(const pt_arrays *now, uint32_t i) {
     return clump;
 }
 
-/* Member j's, about the centre of mass. */
-PT_SHARED pt_wrench pt_wrench_on_clump(const pt_force_args *forces, pt_particle_states left, uint32_t j,
+/* A member's, about the centre of mass. */
+PT_SHARED pt_wrench pt_wrench_on_clump(const pt_force_args *forces, pt_added_load left,
                                        pt_orientation orientation, float radius) {
-    const pt_vec3 force = left.motion[j].velocity;
-    const pt_rotation rotation = left.rotation[j];
-    const pt_vec3 arm = pt_arm_of(pt_member_for(forces->clumps, rotation.tag), orientation, radius);
-    const pt_wrench wrench = {force, pt_add(pt_cross(arm, force), rotation.spin)};
+    const pt_vec3 arm = pt_arm_of(pt_member_for(forces->clumps, left.tag), orientation, radius);
+    const pt_wrench wrench = {left.wrench.force,
+                              pt_add(pt_cross(arm, left.wrench.force), left.wrench.torque)};
     return wrench;
 }
 
-PT_SHARED pt_wrench pt_sum_members(const pt_force_args *forces, pt_particle_states left, uint32_t i,
+PT_SHARED pt_wrench pt_sum_members(const pt_force_args *forces, const pt_added_load *left, uint32_t i,
                                    const pt_clump *clump) {
     pt_wrench total = pt_group_wrench(forces, i);
     for (const uint32_t *j = pt_members_of(&forces->now, i); j < pt_members_of(&forces->now, i + 1); j++)
         total = pt_add_wrench(
-            total, pt_wrench_on_clump(forces, left, *j, clump->orientation, clump->centre.place.radius));
+            total, pt_wrench_on_clump(forces, left[*j], clump->orientation, clump->centre.place.radius));
     return total;
 }
 
@@ -59,15 +58,14 @@ PT_SHARED bool pt_move_centre(const pt_step_args *args, uint32_t i, pt_clump *cl
 PT_SHARED bool pt_place_member(const pt_step_args *args, uint32_t j, pt_particle_state centre,
                                pt_orientation orientation) {
     const pt_force_args *forces = &args->forces;
-    const float deepest = args->next.motion[j].inverse_mass;
-    const uint32_t tag = args->next.rotation[j].tag;
+    const float deepest = args->added[j].deepest;
+    const uint32_t tag = args->added[j].tag;
     const uint32_t reference = args->reference[j];
     const pt_member *member = pt_member_for(forces->clumps, tag);
     pt_particle_state state = pt_member_state(centre, pt_arm_of(member, orientation, centre.place.radius),
                                               member->radius, args->units_per_metre, args->dt);
     state.rotation.tag = tag;
-    pt_store_state(args->next, j, state);
-    pt_set_orientation(&forces->now, j, orientation);
+    args->next.place[j] = state.place;
     const float moved_squared = pt_displacement_squared(args, state);
     if (!pt_is_sound(state, moved_squared))
         pt_report_unsound(forces, j, state);
@@ -80,8 +78,10 @@ PT_SELDOM void pt_remove_clump_if_gone(const pt_step_args *args, uint32_t i) {
         return;
     pt_atomic_add(&args->forces.control->clumps_gone, 1);
     pt_atomic_add(&args->forces.control->members_gone, pt_count_spheres(now, i));
-    for (const uint32_t *j = pt_members_of(now, i); j < pt_members_of(now, i + 1); j++)
+    for (const uint32_t *j = pt_members_of(now, i); j < pt_members_of(now, i + 1); j++) {
         pt_mark_removed(args->next, *j);
+        args->next.rotation[*j].tag |= PT_TAG_NEAR_EXIT;
+    }
 }
 
 /* Once its members are placed. `may_be_past_limit` must be true if one of them is. */

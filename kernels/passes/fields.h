@@ -17,7 +17,6 @@
 
 /* The engine makes these from the rest, so a state and a snapshot have none. */
 #define PT_DERIVED_FIELDS(X)                                                                                 \
-    X(PT_CLUMP, clump, uint32_t, 1, "", 0, false) /* of a member: the index of its clump's centre */         \
     X(PT_FRAGMENT, fragment, uint32_t, 1, "", 0, with_bonds)                                                 \
     X(PT_FRAGMENT_MASS, fragment_mass, float, 1, "kg", 0, with_bonds)
 
@@ -27,7 +26,7 @@ typedef enum pt_particle_field {
     PT_PARTICLE_FIELDS(PT_ENUMERATOR) PT_PARTICLE_FIELD_COUNT
 } pt_particle_field;
 
-#define PT_SAVED_FIELD_COUNT PT_CLUMP
+#define PT_SAVED_FIELD_COUNT PT_FRAGMENT
 
 /* An array for each field, on the host or on the device. It is NULL while every particle has the default, so
  * a field that a scene does not use takes no memory. */

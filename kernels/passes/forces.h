@@ -78,13 +78,38 @@ PT_SHARED pt_wrench pt_group_wrench(const pt_force_args *args, uint32_t i) {
     return wrench != NULL ? *wrench : pt_no_wrench();
 }
 
+/* In a scene with clumps or bonds. A member has its clump's. */
+PT_SHARED pt_orientation pt_orientation_for(const pt_force_args *args, pt_features features, uint32_t i) {
+    const pt_orientation *all = (const pt_orientation *)args->now.fields.at[PT_ORIENTATION];
+    return all[pt_uses(features, PT_CLUMPS) ? pt_whole_of(&args->now, i) : i];
+}
+
 /* From its clump's centre of mass to a member's centre; zero for a plain sphere. */
-PT_SHARED pt_vec3 pt_arm_at(const pt_force_args *args, uint32_t i) {
-    if (!pt_uses(args->features, PT_CLUMPS))
+PT_SHARED pt_vec3 pt_arm_at(const pt_force_args *args, pt_features features, uint32_t i) {
+    if (!pt_uses(features, PT_CLUMPS))
         return pt_zero();
-    const pt_member *member = pt_member_for(args->clumps, args->now.states.rotation[i].tag);
-    return pt_arm_of(member, pt_orientation_of(&args->now.fields, i),
-                     args->now.states.place[i].radius / member->radius);
+    const pt_rotation link = args->now.states.rotation[i];
+    return pt_arm_of(pt_member_for(args->clumps, link.tag), pt_orientation_for(args, features, i),
+                     pt_linked_radius(link));
+}
+
+/* Any sphere's state, as its contacts need it. */
+PT_SHARED pt_particle_state pt_load_sphere(const pt_force_args *args, pt_features features, uint32_t i) {
+    const pt_particle_states states = args->now.states;
+    if (!pt_uses(features, PT_CLUMPS))
+        return pt_load_state(states, i);
+    const pt_rotation link = states.rotation[i];
+    const uint32_t whole = pt_follow_link(link, i);
+    pt_particle_state state = {states.place[i], states.motion[whole], states.rotation[whole]};
+    state.motion.velocity = pt_member_velocity(state, pt_arm_at(args, features, i), args->elapsed);
+    state.rotation.tag = link.tag;
+    return state;
+}
+
+PT_SHARED pt_bonded_sphere pt_load_bonded(const pt_force_args *args, pt_features features, uint32_t i) {
+    const pt_bonded_sphere sphere = {pt_load_sphere(args, features, i),
+                                     pt_orientation_for(args, features, i)};
+    return sphere;
 }
 
 /* Of a sphere's volume, the share that its particle has from it. */
@@ -92,17 +117,18 @@ PT_SHARED double pt_solid_share(const pt_force_args *args, uint32_t tag) {
     return pt_is_member(tag) ? (double)pt_member_for(args->clumps, tag)->solid_share : 1.0;
 }
 
-PT_SHARED float pt_give_at(const pt_force_args *args, uint32_t i, pt_particle_state state, pt_vec3 normal) {
+PT_SHARED float pt_give_at(const pt_force_args *args, pt_features features, uint32_t i,
+                           pt_particle_state state, pt_vec3 normal) {
     return pt_give_along(pt_member_for(args->clumps, state.rotation.tag)->give,
-                         ((const pt_orientation *)args->now.fields.at[PT_ORIENTATION])[i], state.motion,
-                         normal);
+                         pt_orientation_for(args, features, i), state.motion, normal);
 }
 
 PT_SHARED pt_kinematics pt_kinematics_of(const pt_force_args *args, pt_features features, uint32_t i,
                                          pt_particle_state own, uint32_t j, pt_particle_state other) {
     pt_kinematics at = pt_pair_kinematics(own, other, args->unit, args->elapsed);
     if (pt_uses(features, PT_CLUMPS))
-        at.inverse_mass += pt_give_at(args, i, own, at.normal) + pt_give_at(args, j, other, at.normal);
+        at.inverse_mass +=
+            pt_give_at(args, features, i, own, at.normal) + pt_give_at(args, features, j, other, at.normal);
     return at;
 }
 
@@ -146,8 +172,8 @@ PT_SHARED bool pt_may_touch(pt_features features, pt_place own, pt_place other, 
 /* On particle i from particle j, for a pair that pt_may_touch. */
 PT_SHARED pt_wrench pt_pair_wrench(const pt_force_args *args, pt_features features, uint32_t i, uint32_t j,
                                    pt_history *history) {
-    const pt_particle_state own = pt_load_state(args->now.states, i);
-    const pt_particle_state other = pt_load_state(args->now.states, j);
+    const pt_particle_state own = pt_load_sphere(args, features, i);
+    const pt_particle_state other = pt_load_sphere(args, features, j);
     const pt_kinematics kinematics = pt_kinematics_of(args, features, i, own, j, other);
     if (pt_is_too_deep(kinematics, other.place.radius))
         pt_report_overlap(args, i, j);
@@ -190,7 +216,7 @@ PT_SHARED bool pt_find_pair_contact(const pt_force_args *args, uint32_t i, pt_pa
     if (!pt_may_touch(args->features, own.place, args->now.states.place[j], args->unit,
                       args->pull_off_distance))
         return false;
-    pt_describe_pair(args, i, own, j, pt_load_state(args->now.states, j), history, contact);
+    pt_describe_pair(args, i, own, j, pt_load_sphere(args, args->features, j), history, contact);
     return !pt_uses(args->features, PT_COHESION) ||
            pt_is_in_contact(contact->law, contact->kinematics, history);
 }
@@ -198,8 +224,8 @@ PT_SHARED bool pt_find_pair_contact(const pt_force_args *args, uint32_t i, pt_pa
 /* Likewise for a bond that has broken. It brings the crack's size up to date. */
 PT_SHARED bool pt_find_crack_contact(const pt_force_args *args, uint32_t i, uint32_t j, pt_crack *crack,
                                      pt_contact *contact) {
-    pt_particle_state own = pt_load_state(args->now.states, i);
-    pt_particle_state other = pt_load_state(args->now.states, j);
+    pt_particle_state own = pt_load_sphere(args, args->features, i);
+    pt_particle_state other = pt_load_sphere(args, args->features, j);
     const float size = pt_size_to_touch(own.place, other.place, args->unit);
     const bool is_opening = crack->size < 1.0F && size >= crack->size;
     crack->size = fmaxf(crack->size, size);
@@ -224,8 +250,8 @@ PT_SELDOM bool pt_find_bond_contact(const pt_force_args *args, uint32_t i, pt_bo
         return false;
     if (end.state == PT_CRACKED)
         return pt_find_crack_contact(args, i, end.partner, &end.crack, contact);
-    const pt_bonded_sphere own = pt_load_bonded(&args->now, i);
-    const pt_bonded_sphere other = pt_load_bonded(&args->now, end.partner);
+    const pt_bonded_sphere own = pt_load_bonded(args, args->features, i);
+    const pt_bonded_sphere other = pt_load_bonded(args, args->features, end.partner);
     pt_describe_pair(args, i, own.state, end.partner, other.state, pt_no_history(), contact);
     contact->bond = end.law;
     contact->bond_load =
@@ -246,7 +272,8 @@ PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, bool drives, uint
     pt_image_offset(wall->repeat, NULL, arm, geometry.image, arm);
     contact->kinematics = pt_wall_kinematics(own, wall, pose, drives, arm, geometry, args->elapsed);
     if (drives && pt_uses(args->features, PT_CLUMPS))
-        contact->kinematics.inverse_mass += pt_give_at(args, i, own, contact->kinematics.normal);
+        contact->kinematics.inverse_mass +=
+            pt_give_at(args, args->features, i, own, contact->kinematics.normal);
     contact->bond = PT_NONE;
     contact->bond_load = pt_no_wrench();
     contact->law = pt_law_at_wall(args, own.rotation.tag, wall);
@@ -284,7 +311,7 @@ typedef struct pt_contact_walk {
 
 PT_SHARED pt_contact_walk pt_contacts_of(const pt_force_args *args, uint32_t i) {
     pt_contact_walk walk;
-    walk.own = pt_load_state(args->now.states, i);
+    walk.own = pt_load_sphere(args, args->features, i);
     pt_centre(&args->space, walk.own.place, args->now.identity[i], walk.centre);
     walk.pairs = pt_pairs_of(args->now.pairs, i);
     walk.walls = pt_walls_near(args, i, walk.own);

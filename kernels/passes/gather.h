@@ -51,7 +51,7 @@ PT_SHARED void pt_gather_contacts(const pt_gather_args *args, uint32_t i) {
     const pt_arrays *now = &forces->now;
     pt_contact_walk walk = pt_contacts_of(forces, i);
     pt_contact_record record;
-    const pt_vec3 arm = pt_arm_at(forces, i);
+    const pt_vec3 arm = pt_arm_at(forces, forces->features, i);
     record.owner = pt_id_of(now, i);
     record.member = (uint16_t)pt_member_for(forces->clumps, walk.own.rotation.tag)->number;
     record.rank = 0;

@@ -25,7 +25,8 @@ typedef struct pt_probe_tally {
 typedef struct pt_observe_args {
     pt_force_args forces;
     pt_particle_states seen;
-    pt_tally *tallies; /* [PT_STRIPES] */
+    pt_added_load *left; /* by members, for their clumps */
+    pt_tally *tallies;   /* [PT_STRIPES] */
     pt_exact_sum (*wall_loads)[PT_LOAD_PARTS];
     uint32_t probe_count;
     const pt_probe *probes;
@@ -137,12 +138,12 @@ PT_SHARED void pt_tally_particle(const pt_observe_args *args, uint32_t i, pt_par
 PT_SHARED void pt_observe_sphere(const pt_observe_args *args, uint32_t i) {
     const pt_force_args *forces = &args->forces;
     pt_contact_walk walk = pt_contacts_of(forces, i);
-    pt_particle_state state = walk.own;
+    pt_particle_state state = pt_load_state(forces->now.states, i);
     uint32_t neighbours = 0;
     if (pt_is_mobile(state.motion)) {
         const pt_wrench total = pt_observe_contacts(args, i, &walk, pt_tally_of(args, i), &neighbours);
         if (pt_is_member(state.rotation.tag))
-            state = pt_left_by_member(state, total, 0.0F);
+            pt_leave_for_clump(&args->left[i], total, state.rotation.tag, 0.0F);
         else
             pt_kick(&state, pt_add_wrench(total, pt_group_wrench(forces, i)), forces->gravity,
                     0.5F * forces->elapsed, 0.0F);

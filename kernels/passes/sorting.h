@@ -97,7 +97,9 @@ PT_SHARED void pt_move_particle(const pt_rebuild_args *args, uint32_t i) {
                                                         : args->skin[speed_class];
     state.rotation.tag &= PT_TAG_KEPT;
     state.rotation.tag |= speed_class == PT_FAST ? PT_TAG_FAST : 0;
-    state.rotation.tag |= pt_is_near_exit(args, whole, (double)skin) ? PT_TAG_NEAR_EXIT : 0;
+    state.rotation.tag |= !pt_is_member(state.rotation.tag) && pt_is_near_exit(args, whole, (double)skin)
+                              ? PT_TAG_NEAR_EXIT
+                              : 0;
 
     pt_store_state(args->fresh.states, to, state);
     args->fresh.identity[to] =

@@ -33,10 +33,15 @@ static inline pt_step_variant pt_variant_for(pt_features used, bool on_gpu) {
     return PT_GENERAL_STEP;
 }
 
-/* From the bond pass, for a sphere with PT_TAG_LOADED. */
+/* What a pass leaves for the next: the bond pass for a sphere with PT_TAG_LOADED, and the step for a member.
+ */
 typedef struct pt_added_load {
     alignas(16) pt_wrench wrench;
-    uint32_t is_held; /* by an intact bond, and so its orientation matters */
+    union {
+        uint32_t is_held; /* by an intact bond, and so its orientation matters */
+        uint32_t tag;     /* a member's */
+    };
+    float deepest; /* a member's overlap with a wall */
 } pt_added_load;
 
 typedef struct pt_step_args {
@@ -138,18 +143,16 @@ PT_SHARED void pt_report_unsound(const pt_force_args *forces, uint32_t i, pt_par
     pt_report_fault(forces, pt_is_finite(state) ? PT_FAULT_TOO_FAST : PT_FAULT_NOT_FINITE, i, 0);
 }
 
-/* What a member leaves for the clump pass, in place of its next state. */
-PT_SHARED pt_particle_state pt_left_by_member(pt_particle_state state, pt_wrench total, float deepest) {
-    state.motion.velocity = total.force;
-    state.motion.inverse_mass = deepest;
-    state.rotation.spin = total.torque;
-    return state;
+PT_SHARED void pt_leave_for_clump(pt_added_load *to, pt_wrench total, uint32_t tag, float deepest) {
+    const pt_added_load left = {total, {tag}, deepest};
+    *to = left;
 }
 
-/* Whether a member has nothing to add to the sum over its pairs. */
-PT_SHARED bool pt_is_interior_member(pt_particle_state state) {
-    return pt_is_member(state.rotation.tag) & pt_is_mobile(state.motion) &
-           ((state.rotation.tag & (PT_TAG_NEAR_WALL | PT_TAG_LOADED)) == 0);
+/* Whether a step need only leave the sum over a member's pairs. Both copies of its other records must be
+ * alike, which they are not just after a rebuild or its removal. */
+PT_SHARED bool pt_is_interior_member(const pt_step_args *args, uint32_t tag) {
+    return pt_is_member(tag) & ((tag & (PT_TAG_NEAR_WALL | PT_TAG_LOADED | PT_TAG_NEAR_EXIT)) == 0) &
+           (args->forces.age > 0);
 }
 
 /* The common case of pt_finish_step: a mobile particle that is far from walls and exits, has no fault and
@@ -200,9 +203,8 @@ PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, ui
     if (is_loaded)
         total = pt_add_wrench(total, args->added[i].wrench);
     if (pt_uses(features, PT_CLUMPS) && pt_is_member(state.rotation.tag)) {
-        state = pt_left_by_member(state, total, deepest);
-        args->next.motion[i] = state.motion;
-        args->next.rotation[i] = state.rotation;
+        pt_store_state(args->next, i, state);
+        pt_leave_for_clump(&args->added[i], total, state.rotation.tag, deepest);
         return;
     }
     pt_kick(&state, total, forces->gravity, args->kick, forces->dither);

@@ -1,9 +1,15 @@
 /* A rebuild's passes for what ties spheres together: the lists of each clump's members and each sphere's
- * bonds. They follow the sort. */
+ * bonds. */
 #ifndef PT_TIES_H
 #define PT_TIES_H
 
 #include "kernels/passes/rebuild_args.h"
+
+/* Before the sort, which leads each sphere by its velocity. */
+PT_SHARED void pt_update_member(const pt_force_args *forces, uint32_t i) {
+    if (pt_is_member(forces->now.states.rotation[i].tag))
+        forces->now.states.motion[i] = pt_load_sphere(forces, forces->features, i).motion;
+}
 
 PT_SHARED void pt_count_members(const pt_rebuild_args *args, uint32_t index) {
     const pt_arrays *fresh = &args->fresh;
@@ -13,12 +19,12 @@ PT_SHARED void pt_count_members(const pt_rebuild_args *args, uint32_t index) {
 
 PT_SHARED void pt_list_member(const pt_rebuild_args *args, uint32_t i) {
     const pt_arrays *fresh = &args->fresh;
-    const uint32_t tag = fresh->states.rotation[i].tag;
-    if (!pt_is_member(tag))
+    const pt_rotation link = fresh->states.rotation[i];
+    if (!pt_is_member(link.tag))
         return;
-    uint32_t *clump = (uint32_t *)fresh->fields.at[PT_CLUMP] + i;
-    *clump = args->new_index[*clump];
-    pt_members_of(fresh, *clump)[pt_member_for(args->clumps, tag)->number - 1] = i;
+    const uint32_t centre = args->new_index[pt_follow_link(link, i)];
+    fresh->states.rotation[i] = pt_link_to(centre, pt_linked_radius(link), link.tag);
+    pt_members_of(fresh, centre)[pt_member_for(args->clumps, link.tag)->number - 1] = i;
 }
 
 /* Counts the ends that go on, and copies them unless `to` is NULL. */

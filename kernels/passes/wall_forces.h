@@ -81,7 +81,8 @@ PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, bool maps, 
     const pt_force_args *forces = &args->forces;
     const pt_wall_candidate candidate = args->candidates[index];
     pt_wall_visit visit;
-    visit.state = pt_load_state(forces->now.states, candidate.particle);
+    visit.state = drives ? pt_load_sphere(forces, forces->features, candidate.particle)
+                         : pt_load_state(forces->now.states, candidate.particle);
     if (forces->age >= forces->control->stop_age || pt_is_removed(visit.state.place))
         return;
     const pt_wall_list list = forces->now.walls;

@@ -97,18 +97,22 @@ PT_SHARED int64_t pt_whole_units(float metres, float units_per_metre) {
     return (int64_t)rintf(metres * units_per_metre);
 }
 
-/* A member as an ordinary sphere, with the clump's mass. Its velocity is that over the last step, which took
- * `elapsed` seconds. The tag is left to the caller. */
+/* That of a member's centre over the last step, which took `elapsed` seconds. */
+PT_SHARED pt_vec3 pt_member_velocity(pt_particle_state centre, pt_vec3 arm, float elapsed) {
+    const pt_vec3 spin = centre.rotation.spin;
+    return pt_add(centre.motion.velocity,
+                  pt_cross(spin, pt_scale_add(pt_cross(spin, arm), -0.5F * elapsed, arm)));
+}
+
+/* A member as an ordinary sphere, with the clump's mass. The tag is left to the caller. */
 PT_SHARED pt_particle_state pt_member_state(pt_particle_state centre, pt_vec3 arm, float radius_share,
                                             pt_vec3 units_per_metre, float elapsed) {
-    const pt_vec3 spin = centre.rotation.spin;
-    const pt_vec3 midway = pt_scale_add(pt_cross(spin, arm), -0.5F * elapsed, arm);
     pt_particle_state member = centre;
     member.place.low[0] += (uint32_t)pt_whole_units(arm.x, units_per_metre.x);
     member.place.low[1] += (uint32_t)pt_whole_units(arm.y, units_per_metre.y);
     member.place.low[2] += (uint32_t)pt_whole_units(arm.z, units_per_metre.z);
     member.place.radius *= radius_share;
-    member.motion.velocity = pt_add(centre.motion.velocity, pt_cross(spin, midway));
+    member.motion.velocity = pt_member_velocity(centre, arm, elapsed);
     return member;
 }
 

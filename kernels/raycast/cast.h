@@ -192,7 +192,8 @@ PT_SHARED pt_mark pt_mark_of(const pt_cast_args *args, uint32_t i, pt_sphere sph
     pt_mark mark = {pt_zero(), pt_zero(), 0.0F, 1.0F / size, 0.0F};
     if (size <= subject->smallest_marked)
         return mark;
-    const pt_vec3 spin = pt_to_eye_space(&subject->lens, args->forces.now.states.rotation[i].spin);
+    const pt_vec3 spin = pt_to_eye_space(
+        &subject->lens, args->forces.now.states.rotation[pt_whole_of(&args->forces.now, i)].spin);
     const float rate = pt_length(spin);
     const float share = pt_clamp(rate / subject->full_spin, 0.0F, 1.0F);
     if (share <= 0.01F)

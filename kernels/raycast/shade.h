@@ -96,7 +96,7 @@ PT_SHARED float pt_shown_value(const pt_force_args *forces, const pt_colouring *
     case PT_SHOW_ID:
         return (float)now->identity[i].id;
     case PT_SHOW_POSITION:
-        return pt_part_of(pt_sub(pt_narrow(centre), pt_arm_at(forces, sphere)), shown.part);
+        return pt_part_of(pt_sub(pt_narrow(centre), pt_arm_at(forces, forces->features, sphere)), shown.part);
     case PT_SHOW_RADIUS:
         return now->states.place[i].radius;
     case PT_SHOW_VELOCITY:
