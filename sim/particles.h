@@ -694,7 +694,7 @@ pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error);
 typedef struct pt_result {
     const char *name, *unit; /* the second may be empty */
     double value;            /* NaN if the rows give none */
-    const char *why_void;    /* its `reason` if its `unless` held, and otherwise NULL */
+    const char *why_void;    /* its `reason` if `unless` or `once` voids it, and otherwise NULL */
     bool is_too_early;       /* the rows end before its `from` */
     double seconds_needed;   /* from the first row to its `from` */
 } pt_result;

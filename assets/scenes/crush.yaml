@@ -25,9 +25,8 @@ particles:
 
 # The tension across the middle of a disc is the force over π × radius × thickness, here 188.5 mm².
 results:
-  - {name: peak force, peak: platen_mean_fz, unit: N}
-  - {name: tensile strength, peak: platen_mean_fz, area: 188.5e-6, factor: 1e-6, unit: MPa}
-  - {name: largest piece, last: largest_fragment, over: mass, factor: 100, unit: "% of the mass",
-     unless: fragments < 2, reason: the pellet is whole and has yet to reach its peak force}
+  - &peak {name: peak force, peak: platen_mean_fz, unit: N, once: fragments > 1, reason: the pellet has not broken}
+  - {<<: *peak, name: tensile strength, area: 188.5e-6, factor: 1e-6, unit: MPa}
+  - {name: largest piece, last: largest_fragment, over: mass, factor: 100, unit: "% of the mass"}
 
 view: {target: [0, 0, 0], distance: 0.068, azimuth: -75, elevation: 16, color: fragment}

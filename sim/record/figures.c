@@ -12,8 +12,9 @@
 typedef struct tally {
     const pt_result_def *def;
     size_t column, over;
-    pt_until unless;
-    bool is_void;        /* that held in a row that counts */
+    pt_until unless, once;
+    bool is_void;        /* `unless` held in a row that counts */
+    bool has_held;       /* `once` did */
     double slack;        /* in seconds */
     double began, ended; /* the times of the first row and of the latest; NaN before any */
     bool has_rows;       /* from `from` on */
@@ -21,12 +22,16 @@ typedef struct tally {
     double sum, divisor; /* of `mean` */
 } tally;
 
+static bool read_condition(const pt_node *node, const char *header, pt_until *condition, pt_error *error) {
+    return node == NULL || pt_read_until(node->text, node->where, header, condition, error);
+}
+
 static bool find_columns(const char *header, tally *sums, pt_error *error) {
     const pt_result_def *def = sums->def;
     return pt_find_stats_column(def->column, header, &sums->column, error) &&
            (def->over == NULL || pt_find_stats_column(def->over, header, &sums->over, error)) &&
-           (def->unless == NULL ||
-            pt_read_until(def->unless->text, def->unless->where, header, &sums->unless, error));
+           read_condition(def->unless, header, &sums->unless, error) &&
+           read_condition(def->once, header, &sums->once, error);
 }
 
 bool pt_check_results(const pt_scene *scene, const char *header, pt_error *error) {
@@ -47,6 +52,7 @@ static void add_row(tally *sums, const char *row) {
         return;
     sums->has_rows = true;
     sums->is_void = pt_holds_in(&sums->unless, row) || (sums->is_void && def->kind != PT_RESULT_LAST);
+    sums->has_held |= def->once == NULL || pt_holds_in(&sums->once, row);
     const double above = def->factor * pt_number_in(row, sums->column);
     const double below = def->over != NULL ? pt_number_in(row, sums->over) : 1;
     if (def->kind == PT_RESULT_LAST) {
@@ -87,6 +93,7 @@ pt_status pt_scene_result(const pt_scene *scene, size_t index, const char *folde
         .def = def, .slack = STEPS_OF_SLACK * scene->model.dt, .began = NAN, .ended = NAN, .value = NAN};
     if (!add_rows(pt_path_in(folder, PT_STATS_FILE).text, &sums, error))
         return error->status;
+    sums.is_void |= sums.has_rows && !sums.has_held;
     const double value = sums.value / (def->area > 0 ? def->area * pt_tile_count(scene) : 1);
     *result =
         (pt_result){.name = def->name,

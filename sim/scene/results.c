@@ -23,21 +23,26 @@ static bool check_line(const pt_node *node, const char *expected, pt_error *erro
 
 bool pt_read_result(pt_scene *scene, const pt_node *entry, pt_error *error) {
     pt_result_def *result = &scene->results[scene->result_count];
-    if (!pt_check_keys(entry, "name", KINDS " over factor area from unit unless reason", error))
+    if (!pt_check_keys(entry, "name", KINDS " over factor area from unit unless once reason", error))
         return false;
     const pt_node *unit = pt_child(entry, "unit");
     const pt_node *unless = pt_child(entry, "unless");
+    const pt_node *once = pt_child(entry, "once");
     const pt_node *reason = pt_child(entry, "reason") != NULL ? pt_child(entry, "reason") : unless;
+    if (once != NULL && reason == unless)
+        return PT_REFUSE(error, once, "needs a 'reason', to print if it never holds");
     *result = (pt_result_def){.unit = unit != NULL ? unit->text : "",
                               .over = pt_child(entry, "over"),
                               .unless = unless,
+                              .once = once,
                               .reason = reason != NULL ? reason->text : NULL,
                               .factor = 1};
     return read_name(scene, pt_child(entry, "name"), &result->name, error) &&
            pt_one_key_of(entry, KINDS, &result->kind, &result->column, error) &&
            check_line(result->column, "a column of stats.csv", error) &&
            check_line(result->over, "a column of stats.csv", error) && check_line(unit, "a unit", error) &&
-           check_line(unless, "a condition", error) && check_line(reason, "a reason", error) &&
+           check_line(unless, "a condition", error) && check_line(once, "a condition", error) &&
+           check_line(reason, "a reason", error) &&
            pt_read_number(pt_child(entry, "area"), AREAS, &result->area, error) &&
            pt_read_number(pt_child(entry, "factor"), PT_ANY_VALUE, &result->factor, error) &&
            pt_read_number(pt_child(entry, "from"), PT_NOT_NEGATIVE, &result->from, error);
@@ -55,10 +60,12 @@ void pt_write_results(const pt_scene *scene, FILE *stream) {
         pt_put_number(stream, "\n    factor: ", result->factor);
         if (result->area > 0)
             pt_put_number(stream, "\n    area: ", result->area);
-        if (result->unless != NULL) {
+        if (result->unless != NULL)
             pt_put_text(stream, "\n    unless: ", result->unless->text);
+        if (result->once != NULL)
+            pt_put_text(stream, "\n    once: ", result->once->text);
+        if (result->unless != NULL || result->once != NULL)
             pt_put_text(stream, "\n    reason: ", result->reason);
-        }
         pt_put_times(stream, "\n    ", result->from, INFINITY);
         if (result->unit[0] != '\0')
             pt_put_text(stream, "\n    unit: ", result->unit);

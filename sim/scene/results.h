@@ -11,7 +11,8 @@ typedef struct pt_result_def {
     pt_result_kind kind;
     const pt_node *column, *over; /* headings in stats.csv; the second may be NULL */
     const pt_node *unless;        /* a condition, as --until takes; or NULL */
-    const char *reason;           /* to give when that holds */
+    const pt_node *once;          /* likewise, but it voids the figure until it has held */
+    const char *reason;           /* to give when either voids it */
     double factor, area, from;    /* the area is 0 if none is given */
 } pt_result_def;
 

@@ -47,6 +47,11 @@ class ResultsTest(ProgramTest):
         for keys in ("last: count", "peak: count, from: 0.001"):
             self.assertEqual(self.figure(f"{keys}, unless: step < 100"), "1")
 
+    def test_a_figure_may_wait_for_a_condition(self):
+        self.assertEqual(self.figure("peak: count, once: step < 100, reason: never"), "1")
+        self.assertEqual(self.figure("peak: count, once: step > 800, reason: it is early"), "none, as it is early")
+        self.assertEqual(self.lines(scene="out/scene.yaml", out="again"), ["x: none, as it is early"])
+
     def test_an_area_is_that_of_each_tile(self):
         tiles = sets("domain.periodic=[x]", "replicate=[3, 1, 1]")
         self.assertEqual(self.figure("last: count, area: 0.5", *tiles), "2")
@@ -80,6 +85,7 @@ class ResultsTest(ProgramTest):
                               ("{last: mass, from: -1}", "from"), ("mass",),
                               ("{last: mass, unless: cont < 1}", "the nearest is 'count'"),
                               ("{last: mass, unless: count}", "and a number"), ("{last: mass, area: 0}", "area"),
+                              ("{last: mass, once: count > 1}", "needs a 'reason'"),
                               ("{name: x, last: mass}, {name: x, last: count}", "already names")):
             with self.subTest(entry):
                 self.write("bad.yaml", f"{SCENE}results: [{entry}]\n")
