@@ -49,17 +49,23 @@ add_test_program(physics SOURCES table lab facets brick
                           mean_loads maps mean_fields bodies body_contacts body_restarts servos drives
                           clumps bonds
                  SLOW_SUBJECTS bulk)
-add_test_program(exactness SOURCES outcome plain_loop
+add_test_program(exactness
                  SUBJECTS settings skin all_pairs edits looks columns measures recording instruction_sets
                  SLOW_SUBJECTS long_runs)
-add_test_program(random SOURCES dice scenes ../exactness/outcome SUBJECTS exactness momentum energy)
+add_test_program(random SOURCES dice draft scenes shapes SUBJECTS exactness momentum energy)
 add_test_program(viewing SOURCES plain_rays SUBJECTS casts shades replay saved_scenes stages)
 add_test_program(regression SUBJECTS snapshots format findings forgeries pose_files)
 add_test_program(unit SUBJECTS numbers locale sizes mesh_files mesh_index map_cells mass queue)
 
+add_library(exactness OBJECT exactness/forced_passes.c exactness/outcome.c exactness/plain_bonds.c
+                             exactness/plain_check.c exactness/plain_contacts.c exactness/plain_loop.c)
+target_link_libraries(exactness PRIVATE testing)
+target_link_libraries(test-exactness PRIVATE exactness)
+target_link_libraries(test-random PRIVATE exactness)
+
 # Lets a test put narrower passes where the library looks for the widest.
 if(TARGET kernels_avx2)
-  target_link_options(test-exactness PRIVATE "LINKER:--wrap=pt_avx2_passes,--wrap=pt_avx512_passes")
+  target_link_options(exactness INTERFACE "LINKER:--wrap=pt_avx2_passes,--wrap=pt_avx512_passes")
 endif()
 
 # Under `./dev test --sanitize`, checks on the addresses of small locals make a step three times as slow again. The

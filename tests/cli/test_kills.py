@@ -6,15 +6,22 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
-from long_run import LongRunTest
-from support import PROGRAM
+from long_run import ON_CPU, LongRunTest
+from support import PROGRAM, sets
 
 KILLS = int(os.environ.get("PARTICLES_KILLS", "20"))
 STEPS, FRAME_EVERY = 6000, 150
 RUN = ["--steps", 2 * STEPS, "--until", f"step>={STEPS}",
        "--frame-every", FRAME_EVERY, "--stats-every", 35, "--checkpoint-every", 200,
        "--format", "vtp,csv,dump,contacts"]
+
+# Each is a scene with its overrides, and the columns that show it to be lively.
+MILL = ["mill.yaml"], ["paddle_power"]
+SHAPES = ([Path(__file__).resolve().parent.parent / "data" / "scenes" / "shapes.yaml",
+           *sets("dt=4e-6", "sinks.drain.log=true", "walls.floor.map={cell: 0.004}", "fields.all={cell: 0.008}")],
+          ["binder_intact", "binder_broken", "cement_intact", "cement_broken"])
 
 
 class KillTest(LongRunTest):
@@ -30,28 +37,29 @@ class KillTest(LongRunTest):
         self.assertIn(run.returncode, (0, -signal.SIGKILL), errors)
         return run.returncode != 0
 
-    def check_kills(self, backends):
+    def check_kills(self, backends, scene=MILL, most=KILLS):
         draw = random.Random(6)
-        self.mill(*RUN, steps=None, out="whole")
+        source, columns = scene
+        self.particles(*source, *RUN, "--out", "whole", *ON_CPU)
         last = self.rows_of("whole/stats.csv")[-1]
-        for column in ("emitted", "removed", "lost", "contacts", "paddle_power"):
+        for column in ("emitted", "removed", "lost", "contacts", *columns):
             self.assertGreater(float(last[column]), 0, column)
         kills = rounds = 0
         checkpoints = set()
-        while kills < KILLS:
+        while kills < most:
             out, rounds, resume = f"out{rounds}", rounds + 1, []
             while True:
                 backend = backends[(kills + rounds) % len(backends)]
-                run = self.start(*RUN, "--out", out, *resume, "--backend", backend, "--threads", draw.randint(1, 2),
-                                 "--skin", draw.choice(["auto", 0.05, 0.4]))
+                run = self.launch([PROGRAM, *source, *RUN, "--out", out, *resume, "--backend", backend,
+                                   "--threads", draw.randint(1, 2), "--skin", draw.choice(["auto", 0.05, 0.4])])
                 resume = ["--resume"]
                 if not self.kill_at_random(run, out, draw):
                     break
                 kills += 1
                 if (self.folder / out / "checkpoint.snap").exists():
                     checkpoints.add(self.step_of(f"{out}/checkpoint.snap"))
-                if kills >= KILLS or draw.random() < 0.2:
-                    self.particles("mill.yaml", *RUN, "--out", out, "--resume", "--backend", draw.choice(backends))
+                if kills >= most or draw.random() < 0.2:
+                    self.particles(*source, *RUN, "--out", out, "--resume", "--backend", draw.choice(backends))
                     break
             self.assert_same_folders(out, "whole")
         self.assertGreater(len(checkpoints), 1)
@@ -59,6 +67,9 @@ class KillTest(LongRunTest):
 
     def test_killed_runs_end_in_the_same_bytes(self):
         self.check_kills(["cpu"])
+
+    def test_so_do_those_with_clumps_and_bonds(self):
+        self.check_kills(["cpu"], SHAPES, KILLS // 2)
 
     def need_gpu(self):
         trial = subprocess.run([PROGRAM, "pile.yaml", "--steps", "0", "--out", "trial", "--backend", "cuda"],
@@ -74,3 +85,7 @@ class KillTest(LongRunTest):
     def test_on_each_back_end_in_turn(self):
         self.need_gpu()
         self.check_kills(["cuda", "cpu"])
+
+    def test_clumps_and_bonds_on_each_back_end_in_turn(self):
+        self.need_gpu()
+        self.check_kills(["cuda", "cpu"], SHAPES, KILLS // 2)

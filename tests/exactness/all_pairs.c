@@ -71,51 +71,6 @@ static const char *random_scene(dice *chance, size_t count, bool linear) {
                 fill, thrown, frozen, fill, mixed ? "b" : "a", count - count / 2 - frozen, fill, thrown);
 }
 
-#define MOST_ARRIVALS 1000
-
-/* Where an emitter puts its grains is not the plain loop's business, so it is told. Takes the steps. */
-static size_t watch_arrivals(trial run, uint64_t steps, arrival arrivals[MOST_ARRIVALS]) {
-    const uint64_t piece = run.scene->emitter_count > 0 ? 1 : steps;
-    size_t count = 0;
-    for (uint64_t step = 0; step <= steps; step += piece) {
-        pt_state state = {0};
-        advance(run, step > 0 ? piece : 0);
-        const uint32_t known = count > 0 ? arrivals[count - 1].grain.id : 0;
-        if (run.sim->ledger.highest_id > known)
-            assert_true(pt_download_state(&run.sim->engine, &state));
-        for (size_t i = 0; i < state.particle_count && count < MOST_ARRIVALS; i++)
-            if (state.particles[i].id > known)
-                arrivals[count++] = (arrival){state.particles[i], step};
-        pt_free_state(&state);
-    }
-    assert_true(count < MOST_ARRIVALS);
-    return count;
-}
-
-/* Stops the run. */
-static plain_result check_against_plain_loop(trial run, uint64_t steps, const char *what) {
-    arrival *arrivals = take(MOST_ARRIVALS, sizeof *arrivals);
-    const size_t count = watch_arrivals(run, steps, arrivals);
-    const plain_result plain = run_plain_loop(&run.scene->model, arrivals, count, steps);
-    pt_scene *saved = load_file(save(run, "all-pairs.snap"), NULL);
-    const pt_state *expected = &plain.state;
-    const pt_state *actual = &saved->state;
-    if (actual->lost != expected->lost || actual->removed != expected->removed ||
-        !same_bytes(
-            (pt_bytes){(char *)actual->particles, actual->particle_count * sizeof(pt_particle_record)},
-            (pt_bytes){(char *)expected->particles, expected->particle_count * sizeof(pt_particle_record)}))
-        give_up("the particles differ from the plain loop's in %s", what);
-    if (!same_bytes(
-            (pt_bytes){(char *)actual->histories, actual->history_count * sizeof(pt_stored_history)},
-            (pt_bytes){(char *)expected->histories, expected->history_count * sizeof(pt_stored_history)}))
-        give_up("the histories differ from the plain loop's in %s", what);
-    if (saved->sink_count > 0)
-        assert_memory_equal(actual->sunk_mass, expected->sunk_mass, saved->sink_count * sizeof(pt_exact_sum));
-    pt_scene_free(saved);
-    stop(run);
-    return plain;
-}
-
 static void check_random_scene(uint64_t seed, size_t count, bool linear) {
     dice chance = {.seed = seed};
     const char *yaml = random_scene(&chance, count, linear);
@@ -149,6 +104,8 @@ TEST(the_sample_scenes_agree_with_the_plain_loop) {
         const plain_result plain =
             check_against_plain_loop(start(load_sample(sample)), SAMPLE_STEPS, sample_name(sample));
         assert_true(plain.state.history_count > 0);
+        if (strcmp(sample_name(sample), "shapes") == 0)
+            assert_all_happened(&plain);
     }
 }
 
@@ -165,13 +122,18 @@ static void check_features(pt_features features, bool general_step) {
              "contact: {model: %s}\n"
              "materials: {a: %s%s}\n"
              "walls: [%s]\n"
-             "particles: [{material: a, count: 70, radius: {uniform: [7e-4, 1e-3]}, random_velocity: 0.4, "
-             "fill: {box: {min: [0, 0, 0], max: [0.009, 0.009, 0.009]}}}]\n",
+             "shapes: {dimer: {spheres: [[0, 0, 0, 1], [1, 0, 0, 0.9]]}}\n"
+             "bonds: [%s]\n"
+             "particles:\n"
+             "  - {material: a, count: 70, radius: {uniform: [7e-4, 1e-3]}, random_velocity: 0.4, %s"
+             "fill: {box: {min: [0, 0, 0], max: [0.009, 0.009, 0.009]}}}\n",
              linear ? "linear" : "hertz", material,
              pt_uses(features, PT_MANY_LAWS) ? text(", b: %s", material) : "",
              pt_uses(features, PT_EQUIPMENT)
                  ? "{material: a, disk: {center: [0, 0, 0], normal: [1, 0, 2], radius: 0.003}}"
-                 : "");
+                 : "",
+             pt_uses(features, PT_LOADS) ? "{name: glue, young: 1e5, tensile_strength: 4e3, gap: 0.1}" : "",
+             pt_uses(features, PT_CLUMPS) ? "shape: dimer, " : "");
     const trial run = start(load_text(yaml, NULL));
     run.sim->engine.general_step_only = general_step;
     const plain_result plain = check_against_plain_loop(run, 300, yaml);
@@ -179,6 +141,8 @@ static void check_features(pt_features features, bool general_step) {
     assert_int_equal(plain.wall_contacts > 0, pt_uses(features, PT_EQUIPMENT));
     assert_int_equal(plain.rolls > 0, pt_uses(features, PT_ROLLING));
     assert_int_equal(plain.necks > 10, pt_uses(features, PT_COHESION));
+    assert_int_equal(plain.contacts_of_two_clumps > 0, pt_uses(features, PT_CLUMPS));
+    assert_int_equal(plain.breaks > 0 && plain.state.bond_count > 0, pt_uses(features, PT_LOADS));
 }
 
 TEST(every_set_of_features_agrees_with_the_plain_loop) {
@@ -188,6 +152,14 @@ TEST(every_set_of_features_agrees_with_the_plain_loop) {
         check_features(features, false);
         check_features(features, true);
     }
+}
+
+TEST(every_variant_for_clumps_or_bonds_agrees_with_the_plain_loop) {
+#define FEATURES_OF_VARIANT(name, model, flags) {model, flags},
+    const pt_features variants[] = {PT_STEP_VARIANTS(FEATURES_OF_VARIANT)};
+    for (size_t k = 0; k < PT_COUNT_OF(variants); k++)
+        if (pt_uses(variants[k], PT_CLUMPS) || pt_uses(variants[k], PT_LOADS))
+            check_features(variants[k], false);
 }
 
 /* Or one would be compiled and never run. */
@@ -251,15 +223,48 @@ TEST(three_classes_of_size_agree_with_the_plain_loop) {
     }
 }
 
+/* A span is under 9 diameters here, and a rod is 14 long. Their ends stick out of the open faces. */
+TEST(clumps_longer_than_a_span_agree_with_the_plain_loop) {
+    const char *spheres = "";
+    for (int k = 0; k < 60; k++)
+        spheres = text("%s[%g, 0, 0, 1], ", spheres, 1.8 * k);
+    const char *yaml = text(
+        "domain: {min: [0, 0, -0.0015], max: [0.034, 0.034, 0.0015], periodic: [x, y]}\n"
+        "dt: 1.5e-6\n"
+        "materials: {a: {density: 2500, young: 1e8, poisson: 0.3, restitution: 0.7, friction: 0.5}}\n"
+        "shapes: {rod: {spheres: [%s]}}\n"
+        "bonds: [{name: glue, young: 1e6, tensile_strength: 3e4, gap: 1, at: 1.5e-4}]\n"
+        "particles:\n"
+        "  - {shape: rod, radius: 1e-3, positions: [[0.002, 0.033, 0], [0.03, 0.02, 0]], spin: [0, -250, "
+        "30]}\n"
+        "  - {shape: rod, radius: 1e-3, positions: [[0.012, 0.028, 7e-4]], orientation: [1, 0, 0, 0.9], "
+        "velocity: [0, 0, -0.2]}\n"
+        "  - {count: 120, radius: 8e-4, random_velocity: 0.6, "
+        "fill: {box: {min: [0, 0, -0.0015], max: [0.034, 0.034, 0.0015]}}}\n",
+        spheres);
+    const double skins[] = {0.05, 2};
+    for (size_t k = 0; k < PT_COUNT_OF(skins); k++) {
+        pt_sim_def def = tested_def();
+        def.skin = skins[k];
+        const trial run = start_with(load_text(yaml, NULL), def);
+        assert_true(run.scene->model.space.period[0] > PT_SPAN);
+        const plain_result plain = check_against_plain_loop(run, 600, "long rods");
+        assert_true(plain.contacts_of_two_clumps > 0 && plain.bonds_of_two_clumps > 0 && plain.breaks > 0 &&
+                    plain.members_outside > 0);
+    }
+}
+
 int test_all_pairs(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(awkward_counts_agree_with_the_plain_loop),
         cmocka_unit_test(random_scenes_agree_with_the_plain_loop),
         cmocka_unit_test(every_set_of_features_agrees_with_the_plain_loop),
+        cmocka_unit_test(every_variant_for_clumps_or_bonds_agrees_with_the_plain_loop),
         cmocka_unit_test(every_variant_of_the_step_is_the_choice_for_its_own_features),
         cmocka_unit_test(head_on_pairs_are_listed_in_time),
         cmocka_unit_test(the_sample_scenes_agree_with_the_plain_loop),
         cmocka_unit_test(three_classes_of_size_agree_with_the_plain_loop),
+        cmocka_unit_test(clumps_longer_than_a_span_agree_with_the_plain_loop),
     };
     return cmocka_run_group_tests_name("all_pairs", tests, NULL, NULL);
 }

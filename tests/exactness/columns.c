@@ -128,7 +128,7 @@ TEST(an_age_is_the_time_of_flight_through_sinks_and_restarts) {
 }
 
 TEST(groups_and_ages_are_the_same_whatever_the_settings_and_restarts) {
-    const char *const names[] = {"funnel", "belts", "mixer", "hertz-mixture"};
+    const char *const names[] = {"funnel", "belts", "mixer", "hertz-mixture", "shapes"};
     for (size_t k = 0; k < PT_COUNT_OF(names); k++) {
         const trial plain = start_with(load_file(scene_path(names[k]), NULL), plain_def());
         advance(plain, SAMPLE_STEPS);

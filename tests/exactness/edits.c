@@ -3,7 +3,7 @@
 #include "tests/exactness/subjects.h"
 
 /* Two materials among walls; periodic with damping rates; no wall but the ball; and then meshes, moving walls
- * and emitters, the last from no grains. */
+ * and emitters, the funnel from no grains; and clumps with bonds. */
 static const struct {
     const char *name, *override;
     double above[3], through[3];
@@ -25,6 +25,7 @@ static const struct {
      {0.006, 0.0045, 0.012},
      {0.006, 0.0045, 0}},
     {"funnel", "walls.side.cylinder.radius=0.012", {0, 0, 0.012}, {0, 0, 0}},
+    {"shapes", "walls.paddle=null", {0.006, 0, 0.01}, {0.006, 0, 0}},
 };
 
 #define STAGE_COUNT PT_COUNT_OF(stages)

@@ -27,20 +27,6 @@ typedef struct sums {
     pt_bytes means, exits;
 } sums;
 
-/* Without the padding. */
-static pt_bytes exits_of(trial run) {
-    pt_exit *exits = NULL;
-    const size_t count = pt_take_exits(&run.sim->engine, &exits);
-    const char *lines = "";
-    assert_int_equal(count, stats_of(run).removed);
-    for (const pt_exit *one = exits; one != NULL && one < exits + count; one++)
-        lines = text("%s%llu %u %u %a %u %a %lld %a\n", lines, (unsigned long long)one->step, one->sink,
-                     one->group, one->birth_time, one->particle.id, one->particle.radius,
-                     (long long)one->particle.position[2], one->particle.velocity.z);
-    free(exits);
-    return (pt_bytes){(char *)lines, strlen(lines)};
-}
-
 static sums run_in_strides(size_t sample, pt_sim_def def, uint64_t stride) {
     const trial run = start_with(load_measured(sample), def);
     run.sim->engine.logs_exits = true;

@@ -25,6 +25,7 @@ static const struct {
     {.name = "hail", .least_contacts = 1},
     {.name = "dying-away", .least_contacts = 4},
     {.name = "driven", .least_contacts = 100},
+    {.name = "shapes", .least_contacts = 15, .least_lost = 2, .least_emitted = 10, .least_removed = 3},
 };
 
 const char *sample_name(size_t sample) {
@@ -64,7 +65,7 @@ static pt_bytes copy_of(const void *items, size_t count, size_t size) {
 
 /* Without the padding, which may hold anything. */
 static pt_bytes copy_of_contacts(pt_contact_forces forces) {
-    const size_t size = offsetof(pt_contact_force, wall) + sizeof forces.contacts->wall;
+    const size_t size = offsetof(pt_contact_force, bond) + sizeof forces.contacts->bond;
     const pt_bytes copy = {take(forces.count + 1, size), forces.count * size};
     for (size_t k = 0; k < forces.count; k++)
         memcpy(copy.data + k * size, &forces.contacts[k], size);
@@ -81,11 +82,26 @@ outcome outcome_of(trial run) {
     end.sink_masses = copy_of(end.stats.sink_masses, info->sink_count, sizeof(double));
     end.probes = copy_of(end.stats.probes, info->probe_count, sizeof(pt_probe_reading));
     end.emitters = copy_of(end.stats.emitters, info->emitter_count, sizeof(pt_emitted));
+    end.bonds = copy_of(end.stats.bonds, info->bond_count, sizeof(pt_bond_counts));
+    end.stats.bonds = (const void *)end.bonds.data;
     end.stats.wall_loads = (const void *)end.wall_loads.data;
     end.stats.sink_masses = (const void *)end.sink_masses.data;
     end.stats.probes = (const void *)end.probes.data;
     end.stats.emitters = (const void *)end.emitters.data;
     return end;
+}
+
+pt_bytes exits_of(trial run) {
+    pt_exit *exits = NULL;
+    const size_t count = pt_take_exits(&run.sim->engine, &exits);
+    const char *lines = "";
+    assert_int_equal(count, stats_of(run).removed);
+    for (const pt_exit *one = exits; one != NULL && one < exits + count; one++)
+        lines = text("%s%llu %u %u %a %u %a %lld %a\n", lines, (unsigned long long)one->step, one->sink,
+                     one->group, one->birth_time, one->particle.id, one->particle.radius,
+                     (long long)one->particle.position[2], one->particle.velocity.z);
+    free(exits);
+    return (pt_bytes){(char *)lines, strlen(lines)};
 }
 
 outcome end_after(trial run, uint64_t steps) {
@@ -136,7 +152,8 @@ static bool same_stats(const pt_stats *a, const pt_stats *b) {
            a->emitted == b->emitted && a->removed == b->removed && a->lost == b->lost && a->time == b->time &&
            a->mass == b->mass && a->kinetic_energy == b->kinetic_energy &&
            a->rotational_energy == b->rotational_energy && a->max_overlap == b->max_overlap &&
-           a->max_speed == b->max_speed;
+           a->max_speed == b->max_speed && a->fragments == b->fragments &&
+           a->largest_fragment == b->largest_fragment;
 }
 
 void assert_same_outcome(outcome actual, outcome expected, const char *what) {
@@ -160,6 +177,8 @@ void assert_same_outcome(outcome actual, outcome expected, const char *what) {
         give_up("%s: the probes' readings differ", what);
     if (!same_bytes(actual.emitters, expected.emitters))
         give_up("%s: the emitters' figures differ", what);
+    if (!same_bytes(actual.bonds, expected.bonds))
+        give_up("%s: the counts of bonds differ", what);
     if (!same_bytes(actual.contacts, expected.contacts))
         give_up("%s: the contact forces differ", what);
 }

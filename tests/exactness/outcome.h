@@ -2,9 +2,10 @@
 #ifndef TESTS_OUTCOME_H
 #define TESTS_OUTCOME_H
 
+#include "sim/run/sim.h"
 #include "tests/support/trial.h"
 
-#define SAMPLE_COUNT 16
+#define SAMPLE_COUNT 17
 #define SAMPLE_STEPS 1000
 
 const char *sample_name(size_t sample);
@@ -13,12 +14,15 @@ pt_scene *load_sample_with(size_t sample, const char *const *overrides);
 pt_scene *load_changed_sample(size_t sample, const char *override);
 
 typedef struct outcome {
-    pt_bytes snapshot, wall_loads, wall_states, sink_masses, probes, emitters, contacts;
+    pt_bytes snapshot, wall_loads, wall_states, sink_masses, probes, emitters, bonds, contacts;
     pt_stats stats; /* its tables are the copies above */
 } outcome;
 
 pt_contact_forces contacts_of(trial run);
 outcome outcome_of(trial run);
+
+/* All that the sinks have taken, as text. The engine must log its exits from the start. */
+pt_bytes exits_of(trial run);
 
 /* Steps on so far, and stops the run. */
 outcome end_after(trial run, uint64_t steps);

@@ -89,6 +89,7 @@ TEST(the_bytes_are_the_same_as_grains_come_and_go_and_walls_move) {
     check_same_folders("spill", NULL);
     check_same_folders("funnel", NULL);
     check_same_folders("mixer", NULL);
+    check_same_folders("shapes", NULL);
 }
 
 static void record_and_edit(trial run, pt_recorder *recorder) {
@@ -138,7 +139,7 @@ static void record_leg(const char *scene, const char *folder, uint64_t step, uin
 }
 
 TEST(a_run_in_many_legs_equals_one) {
-    static const char *const scenes[] = {"spill", "funnel", "mixer"};
+    static const char *const scenes[] = {"spill", "funnel", "mixer", "shapes"};
     static const uint64_t checkpoints[] = {0, 1, 120, 333, 400};
     for (size_t s = 0; s < PT_COUNT_OF(scenes); s++) {
         record_leg(scenes[s], "whole", 400, 400);

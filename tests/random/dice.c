@@ -2,6 +2,8 @@
 
 #include "sim/base/numbers.h"
 
+#define SEEDS_VARIABLE "PARTICLES_TEST_SEEDS"
+
 static unsigned long long seed;
 static const char *scene_under_test;
 
@@ -21,8 +23,12 @@ bool happens(dice *luck, double chance) {
     return between(luck, 0, 1) < chance;
 }
 
+bool are_seeds_given(void) {
+    return getenv(SEEDS_VARIABLE) != NULL;
+}
+
 void for_each_seed(uint64_t count, bool (*check)(dice *luck)) {
-    char *given = getenv("PARTICLES_TEST_SEEDS");
+    char *given = getenv(SEEDS_VARIABLE);
     const uint64_t first = given != NULL ? strtoull(given, &given, 10) : 1;
     const uint64_t last = given == NULL ? count : given[0] == '-' ? strtoull(given + 1, NULL, 10) : first;
     unsigned long long lively = 0;
@@ -41,7 +47,7 @@ pt_scene *load_drawn(const char *yaml) {
 int print_failed_scene(void **fixture) {
     (void)fixture;
     if (scene_under_test != NULL)
-        fprintf(stderr, "With PARTICLES_TEST_SEEDS=%llu, the scene is:\n%s", seed, scene_under_test);
+        fprintf(stderr, "With " SEEDS_VARIABLE "=%llu, the scene is:\n%s", seed, scene_under_test);
     scene_under_test = NULL;
     return 0;
 }

@@ -16,6 +16,7 @@ bool happens(dice *luck, double chance);
 /* Calls `check` for each of the first `count` seeds, or for those that $PARTICLES_TEST_SEEDS gives as
  * FIRST-LAST. It returns whether its scene was lively enough to show anything, as most must be. */
 void for_each_seed(uint64_t count, bool (*check)(dice *luck));
+bool are_seeds_given(void);
 
 /* Loads a scene, which is printed with its seed if the test then fails. */
 pt_scene *load_drawn(const char *yaml);

@@ -4,6 +4,7 @@
 #include "tests/random/subjects.h"
 
 #define SEEDS 30
+#define SEEDS_WITH_SHAPES 8
 #define LOOKS 400
 #define STEPS_A_LOOK 20
 #define DT_SHARE 0.02
@@ -82,6 +83,13 @@ static bool is_plain(const pt_scene *scene, pt_contact_forces forces, size_t k) 
     return plain;
 }
 
+/* Nor has it the radius of a member or of a crack, which only the linear law can do without, or the strain of
+ * a bond. */
+static bool is_readable(const pt_scene *scene, pt_contact_forces forces, size_t k) {
+    return is_plain(scene, forces, k) && forces.contacts[k].bond < 0 &&
+           (scene->info.shape_count == 0 || scene->model.features.model == PT_LINEAR);
+}
+
 static budget budget_of(trial run) {
     const pt_stats stats = stats_of(run);
     budget sum = {.motion = stats.kinetic_energy + stats.rotational_energy, .fastest = stats.max_speed};
@@ -97,12 +105,12 @@ static budget budget_of(trial run) {
     MUST(pt_sim_contacts, run.sim, &forces);
     for (; sum.contacts < forces.count; sum.contacts++)
         add_contact(run.scene, frame, &forces.contacts[sum.contacts],
-                    is_plain(run.scene, forces, sum.contacts), &sum);
+                    is_readable(run.scene, forces, sum.contacts), &sum);
     return sum;
 }
 
-static bool check_scene(dice *luck) {
-    const trial run = start(load_with_dt(draw_scene(luck, STILL_ROOM), DT_SHARE));
+static bool check_scene(dice *luck, makeup grains) {
+    const trial run = start(load_drawn(with_dt(draw_scene(luck, STILL_ROOM, grains), DT_SHARE)));
     budget last = budget_of(run);
     double ceiling = last.total;
     double most_motion = last.motion;
@@ -125,13 +133,26 @@ static bool check_scene(dice *luck) {
     return changes >= 20;
 }
 
+static bool check_spheres(dice *luck) {
+    return check_scene(luck, SPHERES);
+}
+
+static bool check_shapes(dice *luck) {
+    return check_scene(luck, happens(luck, 0.3) ? CLUMPS : BONDED);
+}
+
 TEST(energy_never_grows_without_a_source) {
-    for_each_seed(SEEDS, check_scene);
+    for_each_seed(SEEDS, check_spheres);
+}
+
+TEST(nor_does_that_of_clumps_and_bonds) {
+    for_each_seed(SEEDS_WITH_SHAPES, check_shapes);
 }
 
 int test_energy(void) {
     const struct CMUnitTest tests[] = {
         RANDOM_TEST(energy_never_grows_without_a_source),
+        RANDOM_TEST(nor_does_that_of_clumps_and_bonds),
     };
     return cmocka_run_group_tests_name("energy", tests, NULL, NULL);
 }

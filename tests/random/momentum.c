@@ -1,11 +1,12 @@
 /* With nothing to push against, grains keep their momentum, but for rounding. */
-#include "kernels/physics/vec3.h"
+#include "sim/run/sim.h"
 #include "tests/random/scenes.h"
 #include "tests/random/subjects.h"
 
 #include <float.h>
 
 #define SEEDS 30
+#define SEEDS_WITH_SHAPES 12
 #define STEPS 1000
 
 /* Each step rounds a velocity or spin by up to a unit in its last place, and the errors add as a random walk.
@@ -21,26 +22,36 @@ static double length_of(const double vector[3]) {
     return sqrt(pt_dot3(vector, vector));
 }
 
+/* About its own centre, over its mass and its radius squared. */
+static pt_vec3 momentum_of(trial run, const pt_state *state, size_t i, const float spin[3]) {
+    return pt_momentum_of(&run.scene->model.clumps.shapes[pt_shape_at(&state->fields, i)],
+                          pt_orientation_of(&state->fields, i), pt_vec(spin[0], spin[1], spin[2]));
+}
+
 static momenta momenta_of(trial run) {
     const pt_scene_info *info = pt_scene_describe(run.scene);
+    pt_state state;
+    assert_true(pt_download_state(&run.sim->engine, &state));
     const pt_frame frame = frame_of(run);
     momenta sum = {0};
     assert_int_equal(frame.count, info->particles);
     for (const pt_particle *grain = frame.particles; grain < frame.particles + frame.count; grain++) {
         const double mass =
             mass_of(grain, pt_scene_coefficient(run.scene, info->materials[grain->material].name, "density"));
-        const double inertia = 0.4 * mass * grain->radius * grain->radius;
+        const double inertia = mass * grain->radius * grain->radius;
         const double velocity[3] = {grain->velocity[0], grain->velocity[1], grain->velocity[2]};
-        const double spin[3] = {grain->spin[0], grain->spin[1], grain->spin[2]};
+        const pt_vec3 own = momentum_of(run, &state, (size_t)(grain - frame.particles), grain->spin);
+        const double turning[3] = {own.x, own.y, own.z};
         double orbit[3];
         pt_cross3(grain->position, velocity, orbit);
         pt_scale_add3(velocity, mass, sum.linear, sum.linear);
         pt_scale_add3(orbit, mass, sum.angular, sum.angular);
-        pt_scale_add3(spin, inertia, sum.angular, sum.angular);
+        pt_scale_add3(turning, inertia, sum.angular, sum.angular);
         sum.linear_size += mass * length_of(velocity);
         sum.angular_size +=
-            mass * length_of(grain->position) * length_of(velocity) + inertia * length_of(spin);
+            mass * length_of(grain->position) * length_of(velocity) + inertia * length_of(turning);
     }
+    pt_free_state(&state);
     return sum;
 }
 
@@ -51,8 +62,8 @@ static bool has_true_levers(const pt_scene *scene) {
            pt_scene_coefficient(scene, "m0", "friction") == 0;
 }
 
-static bool check_scene(dice *luck, surroundings kind) {
-    const trial run = start(load_drawn(draw_scene(luck, kind)));
+static bool check_scene(dice *luck, surroundings kind, makeup grains) {
+    const trial run = start(load_drawn(draw_scene(luck, kind, grains)));
     const momenta before = momenta_of(run);
     advance(run, STEPS);
     const momenta after = momenta_of(run);
@@ -65,11 +76,16 @@ static bool check_scene(dice *luck, surroundings kind) {
 }
 
 static bool check_open_space(dice *luck) {
-    return check_scene(luck, OPEN_SPACE);
+    return check_scene(luck, OPEN_SPACE, SPHERES);
 }
 
 static bool check_periodic_gas(dice *luck) {
-    return check_scene(luck, PERIODIC_GAS);
+    return check_scene(luck, PERIODIC_GAS, SPHERES);
+}
+
+static bool check_shapes(dice *luck) {
+    const surroundings kind = happens(luck, 0.7) ? OPEN_SPACE : PERIODIC_GAS;
+    return check_scene(luck, kind, happens(luck, 0.3) ? CLUMPS : BONDED);
 }
 
 TEST(a_cloud_keeps_its_linear_and_angular_momentum) {
@@ -80,10 +96,15 @@ TEST(a_periodic_gas_keeps_its_linear_momentum) {
     for_each_seed(SEEDS, check_periodic_gas);
 }
 
+TEST(so_do_clumps_and_bonds) {
+    for_each_seed(SEEDS_WITH_SHAPES, check_shapes);
+}
+
 int test_momentum(void) {
     const struct CMUnitTest tests[] = {
         RANDOM_TEST(a_cloud_keeps_its_linear_and_angular_momentum),
         RANDOM_TEST(a_periodic_gas_keeps_its_linear_momentum),
+        RANDOM_TEST(so_do_clumps_and_bonds),
     };
     return cmocka_run_group_tests_name("momentum", tests, NULL, NULL);
 }

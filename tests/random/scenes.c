@@ -1,63 +1,14 @@
-/* A call makes at most one draw among its arguments, whose order is the compiler's choice. */
-#include "tests/random/scenes.h"
-
+/* What is drawn for clumps and bonds costs a scene of spheres no draw, so that a seed keeps its scene. */
 #include "sim/scene/bodies.h"
+#include "tests/random/draft.h"
 
 #define MOST_MATERIALS 3
 #define MOST_IN_A_GROUP 80
+#define MOST_WITH_A_SHAPE 14
 #define FAR 1000 /* in sides */
-
-/* All else is drawn in proportion to these, so that sand and boulders are alike stable. */
-typedef struct draft {
-    dice *luck;
-    FILE *yaml;
-    double radius; /* the largest */
-    double side;   /* of the cube at the origin in which things happen */
-    double speed, density;
-    bool hertz, periodic[3];
-    bool slides, rolls, sticks, is_damped;
-    int materials;
-    bool is_discrete; /* the last sizes */
-} draft;
-
-static double grain_mass(const draft *scene) {
-    return scene->density * 4 / 3 * M_PI * scene->radius * scene->radius * scene->radius;
-}
-
-/* About as long as a scene runs. */
-static double while_of(const draft *scene) {
-    return 6 * scene->radius / scene->speed;
-}
-
-static void put_number(draft *scene, const char *key, double low, double high) {
-    fprintf(scene->yaml, "%s: %.4g, ", key, between(scene->luck, low, high));
-}
-
-static void put_vector(draft *scene, const char *key, double low, double high) {
-    fprintf(scene->yaml, "%s: [", key);
-    for (int axis = 0; axis < 3; axis++)
-        fprintf(scene->yaml, "%.4g%s", between(scene->luck, low, high), axis < 2 ? ", " : "], ");
-}
-
-static void put_place(draft *scene, const char *key, double low, double high) {
-    put_vector(scene, key, low * scene->side, high * scene->side);
-}
-
-static void put_length(draft *scene, const char *key, double low, double high) {
-    put_number(scene, key, low * scene->side, high * scene->side);
-}
-
-/* Closes an inner map. */
-static void put_end(draft *scene) {
-    fputs("}, ", scene->yaml);
-}
 
 static void begin_entry(draft *scene) {
     fprintf(scene->yaml, "  - {material: m%d, ", one_of(scene->luck, scene->materials));
-}
-
-static void end_entry(draft *scene) {
-    fputs("}\n", scene->yaml);
 }
 
 static void put_times(draft *scene) {
@@ -112,10 +63,15 @@ static void put_materials(draft *scene) {
     const bool has_rates = !scene->hertz && scene->is_damped && happens(scene->luck, 0.3);
     fprintf(scene->yaml, "contact: {model: %s, clamp: %s}\nmaterials:\n", scene->hertz ? "hertz" : "linear",
             clamps ? "true" : "false");
-    const double depth = spread_between(scene->luck, 0.015, 0.05); /* of an impact, in radii */
+    /* Of an impact, in radii. Shapes have smaller spheres, and so would take many more steps to get as far.
+     */
+    const double depth = scene->grains == SPHERES ? spread_between(scene->luck, 0.015, 0.05)
+                                                  : spread_between(scene->luck, 0.06, 0.12);
     const double energy = grain_mass(scene) * scene->speed * scene->speed / 2;
     const double stiffness = 2 * energy / (depth * scene->radius * depth * scene->radius);
     const double young = 7 * scene->density * scene->speed * scene->speed / (depth * depth * sqrt(depth));
+    scene->stiffness = stiffness;
+    scene->force = stiffness * depth * scene->radius;
     for (int k = 0; k < scene->materials; k++) {
         fprintf(scene->yaml, "  m%d: {", k);
         put_number(scene, "density", 0.5 * scene->density, 1.5 * scene->density);
@@ -145,8 +101,8 @@ static void put_materials(draft *scene) {
 
 /* Returns a radius that is no less than their mean. */
 static double put_sizes(draft *scene) {
-    const double most = scene->radius * between(scene->luck, 0.6, 1);
-    const double least = most * between(scene->luck, 0.4, 0.9);
+    const double most = scene->radius * between(scene->luck, scene->grains == SPHERES ? 0.6 : 0.8, 1);
+    const double least = most * between(scene->luck, scene->grains == SPHERES ? 0.4 : 0.7, 0.9);
     const int kind = one_of(scene->luck, 5);
     scene->is_discrete = kind == 2;
     const double fine = 1 / (1 + pow(most / least, 3));
@@ -176,18 +132,29 @@ static void put_cube(draft *scene, const char *key, double half) {
             half, half, half);
 }
 
+/* Loads on groups, tiles, maps, fields and logs. */
+static bool has_extras(const draft *scene, surroundings kind) {
+    return kind == PLANT && scene->grains != SPHERES;
+}
+
 static void put_grains(draft *scene, surroundings kind) {
-    const int groups = 1 + one_of(scene->luck, 3);
-    const double solid = between(scene->luck, 0.5, 1) * (kind == PLANT ? 0.12 : 0.18) / groups;
+    const int groups = scene->grains == SPHERES ? 1 + one_of(scene->luck, 3) : 3;
+    const double solid =
+        between(scene->luck, 0.5, 1) * (kind == PLANT && scene->grains == SPHERES ? 0.12 : 0.18) / groups;
     fputs("particles:\n", scene->yaml);
     for (int k = 0; k < groups; k++) {
         begin_entry(scene);
         const double across = scene->side / put_sizes(scene);
-        const int count = (int)fmin(solid * across * across * across / (4.0 / 3 * M_PI), MOST_IN_A_GROUP);
+        const int most = scene->grains == SPHERES ? MOST_IN_A_GROUP
+                         : put_any_shape(scene)   ? MOST_WITH_A_SHAPE
+                                                  : 2 * MOST_WITH_A_SHAPE;
+        const int count = (int)fmin(solid * across * across * across / (4.0 / 3 * M_PI), most);
         if (k > 0 && (kind == PLANT || kind == STILL_ROOM) && happens(scene->luck, 0.25))
             fputs("frozen: true, ", scene->yaml);
         else
             put_launch(scene);
+        if (has_extras(scene, kind) && happens(scene->luck, 0.3))
+            put_group_load(scene);
         fprintf(scene->yaml, "count: %d, fill: {", count);
         put_cube(scene, "box", scene->side / 2);
         put_end(scene);
@@ -307,6 +274,8 @@ static void put_obstacle(draft *scene, surroundings kind) {
         put_motion(scene, !is_body);
     if (kind == PLANT && happens(scene->luck, 0.2))
         put_number(scene, "until", 0, while_of(scene));
+    if (has_extras(scene, kind) && happens(scene->luck, 0.5))
+        fprintf(scene->yaml, "map: {cell: %.4g}", scene->side / 8);
     end_entry(scene);
 }
 
@@ -360,7 +329,13 @@ static void put_flow(draft *scene) {
         begin_entry(scene);
         put_sizes(scene);
         put_launch(scene);
-        put_region(scene, 0.25, 0.35);
+        if (scene->grains != SPHERES && put_any_shape(scene)) { /* which needs room to turn */
+            fputs("region: {", scene->yaml);
+            put_cube(scene, "box", scene->side / 2);
+            put_end(scene);
+        } else {
+            put_region(scene, 0.25, 0.35);
+        }
         put_number(scene, by_mass ? "mass_rate" : "count_rate", 2 * rate, 10 * rate);
         fprintf(scene->yaml, "count: %d, ", 3 + one_of(scene->luck, 5));
         if (!scene->is_discrete) /* a short time might leave out a size */
@@ -369,7 +344,7 @@ static void put_flow(draft *scene) {
     }
     fputs("sinks:\n", scene->yaml);
     for (int left = one_of(scene->luck, 3); left > 0; left--) {
-        fputs("  - {", scene->yaml);
+        fputs(has_extras(scene, PLANT) ? "  - {log: true, " : "  - {", scene->yaml);
         put_region(scene, 0.1, 0.2);
         put_times(scene);
         end_entry(scene);
@@ -377,20 +352,25 @@ static void put_flow(draft *scene) {
     fputs("probes:\n  - {", scene->yaml);
     put_region(scene, 0.2, 0.5);
     end_entry(scene);
+    if (has_extras(scene, PLANT) && happens(scene->luck, 0.5))
+        fprintf(scene->yaml, "fields: [{name: all, cell: %.4g, every: 40}]\n", scene->side / 3);
 }
 
-const char *draw_scene(dice *luck, surroundings kind) {
+const char *draw_scene(dice *luck, surroundings kind, makeup grains) {
     pt_bytes yaml = {0};
-    draft scene = {luck, .yaml = open_memstream(&yaml.data, &yaml.size)};
+    draft scene = {luck, .yaml = open_memstream(&yaml.data, &yaml.size), .grains = grains};
     assert_non_null(scene.yaml);
     scene.radius = spread_between(luck, 1e-5, 1);
-    scene.side = scene.radius * between(luck, 7, kind == PLANT ? 12 : 9);
+    scene.side =
+        scene.radius * (grains == SPHERES ? between(luck, 7, kind == PLANT ? 12 : 9) : between(luck, 8, 10));
     scene.speed = spread_between(luck, 0.01, 10);
     scene.density = spread_between(luck, 100, 10000);
     scene.hertz = happens(luck, 0.6);
     scene.slides = happens(luck, 0.7);
     scene.rolls = happens(luck, 0.4);
     scene.sticks = scene.hertz && happens(luck, 0.35);
+    /* Cementing a cohesive contact takes away its energy, which is negative. */
+    scene.sticks &= kind != STILL_ROOM || grains != BONDED;
     scene.is_damped = happens(luck, 0.6);
     scene.materials = 1 + one_of(luck, MOST_MATERIALS);
     for (int axis = 0; axis < 3; axis++)
@@ -400,6 +380,12 @@ const char *draw_scene(dice *luck, surroundings kind) {
     put_domain(&scene, kind);
     put_gravity(&scene, kind);
     put_materials(&scene);
+    if (grains != SPHERES)
+        put_shapes(&scene);
+    if (grains == BONDED)
+        put_bonds(&scene);
+    if (has_extras(&scene, kind) && scene.periodic[0] && happens(luck, 0.4))
+        fputs("replicate: [2, 1, 1]\n", scene.yaml);
     put_grains(&scene, kind);
     if (kind == STILL_ROOM || kind == PLANT)
         put_walls(&scene, kind);
@@ -411,9 +397,9 @@ const char *draw_scene(dice *luck, surroundings kind) {
     return kept;
 }
 
-pt_scene *load_with_dt(const char *yaml, double share) {
+const char *with_dt(const char *yaml, double share) {
     pt_scene *scene = load_drawn(yaml);
     const double dt = share * pt_scene_describe(scene)->dt_limit;
     pt_scene_free(scene);
-    return load_drawn(text("dt: %.4g\n%s", dt, yaml));
+    return text("dt: %.4g\n%s", dt, yaml);
 }

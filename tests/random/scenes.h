@@ -11,10 +11,16 @@ typedef enum surroundings {
     PLANT         /* any equipment */
 } surroundings;
 
+typedef enum makeup {
+    SPHERES,
+    CLUMPS, /* of several shapes, among spheres */
+    BONDED  /* those, with pellets and cement */
+} makeup;
+
 /* YAML, with no `dt`. */
-const char *draw_scene(dice *luck, surroundings kind);
+const char *draw_scene(dice *luck, surroundings kind, makeup grains);
 
 /* With a `dt` that is this share of its limit. */
-pt_scene *load_with_dt(const char *yaml, double share);
+const char *with_dt(const char *yaml, double share);
 
 #endif

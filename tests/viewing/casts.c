@@ -155,6 +155,32 @@ TEST(the_chosen_grain_is_flagged) {
     stop(run);
 }
 
+/* The sphere of a clump's volume would fill the gap between the arms of this corner. */
+TEST(a_clump_is_drawn_as_its_spheres_and_picked_as_one) {
+    const trial run =
+        start_lab(SET("shapes.corner={spheres: [[0, 0, 0, 1e-3], [2e-3, 0, 0, 1e-3], [0, 0, 2e-3, 1e-3]]}",
+                      "particles.a={radius: 1e-3, positions: [[-5e-3, 0, 0]]}",
+                      "particles.b={shape: corner, positions: [[0, 0, 0], [6e-3, 0, 0]]}"));
+    pt_cast_def def = cast_def_of(run, camera_at(XYZ(0, -0.1, 0), XYZ(0, 0, 0), 1000, 200, 80));
+    def.chosen_id = 3;
+    const picture seen = cast_picture(run, def);
+    const double offsets[][2] = {{-2e-3 / 3, -2e-3 / 3}, {4e-3 / 3, -2e-3 / 3}, {-2e-3 / 3, 4e-3 / 3}};
+    for (uint32_t clump = 2; clump <= 3; clump++) {
+        const double centre = particle_of(run, clump - 1).position[0];
+        for (size_t k = 0; k < PT_COUNT_OF(offsets); k++) {
+            const double x = centre + offsets[k][0];
+            const uint64_t sample = sample_at(seen, XYZ(x, 0, offsets[k][1]));
+            uint32_t id = 0;
+            MUST(pt_sim_pick, run.sim, &def, 100 + 1e4 * x, 40 + 1e4 * offsets[k][1], &id);
+            assert_int_equal(id, clump);
+            assert_near(depth_of(sample), 0.099, 2e-5);
+            assert_int_equal(is_chosen(sample), clump == def.chosen_id);
+        }
+        assert_true(sample_at(seen, XYZ(centre + 6e-4, 0, 6e-4)) == NO_HIT);
+    }
+    stop(run);
+}
+
 /* A wide skin keeps the lost grain in the arrays, as there is no rebuild to drop it. */
 TEST(a_grain_that_has_left_the_domain_is_not_seen) {
     pt_sim_def wide = tested_def();
@@ -212,6 +238,7 @@ int test_casts(void) {
         cmocka_unit_test(any_size_of_picture_will_do),
         cmocka_unit_test(the_clip_plane_leaves_out_whole_grains),
         cmocka_unit_test(the_chosen_grain_is_flagged),
+        cmocka_unit_test(a_clump_is_drawn_as_its_spheres_and_picked_as_one),
         cmocka_unit_test(a_grain_that_has_left_the_domain_is_not_seen),
         cmocka_unit_test(a_scene_with_no_grains_is_blank_in_every_field),
         cmocka_unit_test(a_camera_that_cannot_see_is_refused),
