@@ -2,6 +2,10 @@
 #include "sim/scene/particle_shapes.h"
 #include "sim/snapshot/format.h"
 
+#include <stdlib.h>
+
+#define MOST_BROKEN ((uint64_t)1 << 62)
+
 static bool is_unit(const float parts[4]) {
     return fabsf(parts[0] * parts[0] + parts[1] * parts[1] + parts[2] * parts[2] + parts[3] * parts[3] - 1) <
            1e-2F;
@@ -9,10 +13,13 @@ static bool is_unit(const float parts[4]) {
 
 bool pt_has_valid_shapes(const pt_state *state, const pt_scene *stored) {
     const float(*orientations)[4] = state->fields.at[PT_ORIENTATION];
+    const pt_vec3 *momenta = state->fields.at[PT_MOMENTUM];
     for (size_t i = 0; i < state->particle_count; i++) {
         const uint32_t shape = pt_shape_at(&state->fields, i);
         if (shape >= stored->shape_count || stored->shapes[shape].bonds != PT_NONE ||
-            (orientations != NULL && !is_unit(orientations[i])))
+            (orientations != NULL && !is_unit(orientations[i])) ||
+            (momenta != NULL &&
+             !(shape == PT_SPHERE ? pt_is_blank(momenta[i]) : isfinite(pt_dot(momenta[i], momenta[i])))))
             return false;
     }
     return true;
@@ -35,6 +42,21 @@ static unsigned mobile_sides(const pt_state *state, const pt_scene *stored, cons
     return sides;
 }
 
+/* A bond and a crack both begin with their pair. */
+static int by_pair(const void *a, const void *b) {
+    return pt_compare_pairs(a, b);
+}
+
+/* Its pair has no bond, and a mobile partner has the other side. The tables are known to be in order. */
+static bool is_whole_crack(const pt_state *state, const pt_stored_crack *one) {
+    const pt_sphere_id mirrored[2] = {one->pair[1], one->pair[0]};
+    const pt_stored_crack *other = bsearch(mirrored, state->cracks, state->crack_count, sizeof *one, by_pair);
+    return bsearch(one->pair[0].id < one->pair[1].id ? one->pair : mirrored, state->bonds, state->bond_count,
+                   sizeof *state->bonds, by_pair) == NULL &&
+           (other != NULL ? other->crack.size == one->crack.size
+                          : state->particles[pt_find_particle(state, one->pair[1].id)].frozen != 0);
+}
+
 bool pt_has_valid_bonds(const pt_state *state, const pt_scene *stored) {
     bool valid =
         state->bond_law_count == stored->bond_count && (stored->bond_count > 0 || state->crack_count == 0);
@@ -48,5 +70,9 @@ bool pt_has_valid_bonds(const pt_state *state, const pt_scene *stored) {
                 (one == state->cracks || pt_compare_pairs(one[-1].pair, one->pair) < 0) &&
                 one->crack.size > 0 && one->crack.size <= 1 &&
                 pt_is_finite_history(one->crack.history, pt_zero());
+    for (size_t k = 0; valid && k < state->crack_count; k++)
+        valid = is_whole_crack(state, &state->cracks[k]);
+    for (size_t k = 0; valid && k < state->bond_law_count; k++)
+        valid = state->broken[k] <= MOST_BROKEN;
     return valid;
 }

@@ -11,6 +11,7 @@ enum { SCENE_BYTES = 88, EMITTED = 112, REMOVED = 120, HEADER = 160 };
 #define FORMAT1 "format1.snap" /* periodic along x; its second and third histories are with flat walls */
 #define FORMAT2 "format2.snap" /* four particles, four histories, an emitter, a sink and a mesh */
 #define FORMAT3 "format3.snap" /* three particles, four groups and two meshes, at 0.02 s */
+#define SHAPES "format3-shapes.snap" /* as format.c describes it */
 
 /* With `size` bytes replaced, and its checksum mended. */
 static const char *forged(const char *name, size_t offset, const void *value, size_t size) {
@@ -105,23 +106,24 @@ TEST(impossible_equipment_is_refused) {
 }
 
 /* Where the directory of format 3 has this column. */
-static size_t entry_at(const char *name) {
-    const pt_bytes file = read_bytes(data_path(FORMAT3));
+static size_t entry_at(const char *snapshot, const char *name) {
+    const pt_bytes file = read_bytes(data_path(snapshot));
     size_t at = sizeof(header);
     while (strcmp(file.data + at, name) != 0)
         at += sizeof(entry);
     return at;
 }
 
-static entry entry_named(const char *name) {
+static entry entry_named(const char *snapshot, const char *name) {
     entry line;
-    memcpy(&line, read_bytes(data_path(FORMAT3)).data + entry_at(name), sizeof line);
+    memcpy(&line, read_bytes(data_path(snapshot)).data + entry_at(snapshot, name), sizeof line);
     return line;
 }
 
-#define FORGE_VALUE(name, type, value, part) FORGE(FORMAT3, entry_named(name).offset, type, value, part)
+#define FORGE_VALUE(name, type, value, part)                                                                 \
+    FORGE(FORMAT3, entry_named(FORMAT3, name).offset, type, value, part)
 #define FORGE_ENTRY(name, member, type, value)                                                               \
-    FORGE(FORMAT3, entry_at(name) + offsetof(entry, member), type, value, "its column '" name "'")
+    FORGE(FORMAT3, entry_at(FORMAT3, name) + offsetof(entry, member), type, value, "its column '" name "'")
 
 TEST(impossible_values_in_columns_are_refused) {
     FORGE_VALUE("group", uint32_t, 4, "a field");
@@ -138,6 +140,51 @@ TEST(impossible_values_in_columns_are_refused) {
     FORGE_VALUE("mesh.triangles", uint32_t, UINT32_MAX, "a mesh");
 }
 
+/* The k-th number of a column. */
+#define FORGE_TIE(name, k, type, value, part)                                                                \
+    FORGE(SHAPES, entry_named(SHAPES, name).offset + (k) * sizeof(type), type, value, part)
+
+TEST(an_impossible_clump_is_refused) {
+    FORGE_TIE("shape", 0, uint32_t, 3, "a clump");
+    FORGE_TIE("shape", 0, uint32_t, 2, "a clump"); /* a pellet is loose spheres */
+    FORGE_TIE("shape", 2, uint32_t, 0, "a clump"); /* a sphere has no momentum but its spin */
+    FORGE_TIE("orientation", 0, float, 0.5F, "a clump");
+    FORGE_TIE("orientation", 1, float, NAN, "a field");
+    FORGE_TIE("momentum", 0, float, INFINITY, "a field");
+    FORGE_TIE("momentum", 0, float, 1e30F, "a clump");
+    FORGE_TIE("history.members", 0, uint32_t, 0, "a contact");
+    FORGE_TIE("history.members", 0, uint32_t, 2, "a contact"); /* out of order */
+    FORGE_TIE("history.members", 1, uint32_t, 3, "a contact");
+    FORGE_TIE("history.members", 3, uint32_t, 1, "a contact"); /* of a wall */
+}
+
+TEST(an_impossible_bond_is_refused) {
+    FORGE_TIE("bond.pair", 1, uint32_t, 3, "a bond");
+    FORGE_TIE("bond.pair", 2, uint32_t, 1, "a bond");
+    FORGE_TIE("bond.pair", 4, uint32_t, 6, "a bond"); /* the higher first */
+    FORGE_TIE("bond.pair", 6, uint32_t, 8, "a bond");
+    FORGE_TIE("bond.law", 0, uint32_t, 3, "a bond");
+    FORGE_TIE("bond.rest", 0, int32_t, 0, "a bond");
+    FORGE_TIE("bond.turn", 0, float, NAN, "a bond");
+    FORGE_TIE("bond.turn", 0, float, 2, "a bond");
+    FORGE_TIE("bond_law.broken", 0, uint64_t, UINT64_MAX, "a bond");
+    FORGE_TIE("rows.bond", 0, uint64_t, 3, "its column 'bond.pair'");
+    FORGE_TIE("rows.crack", 0, uint64_t, (uint64_t)1 << 56, "a count of rows");
+}
+
+TEST(an_impossible_crack_is_refused) {
+    FORGE_TIE("crack.pair", 0, uint32_t, 2, "a bond"); /* a frozen owner */
+    FORGE_TIE("crack.pair", 2, uint32_t, 6, "a bond");
+    FORGE_TIE("crack.pair", 2, uint32_t, 5, "a bond"); /* which only one of the two would feel */
+    FORGE_TIE("crack.size", 0, float, 0, "a bond");
+    FORGE_TIE("crack.size", 0, float, 1.5F, "a bond");
+    FORGE_TIE("crack.size", 0, float, 0.5F, "a bond"); /* and 1 on its other side */
+    FORGE_TIE("crack.shear", 0, float, NAN, "a bond");
+    const uint32_t cracked[] = {6, 0, 7, 0};
+    check_forgery(SHAPES, entry_named(SHAPES, "bond.pair").offset + sizeof cracked, cracked, sizeof cracked,
+                  "a bond");
+}
+
 TEST(a_column_of_the_wrong_shape_is_refused) {
     FORGE_ENTRY("radius", type, uint32_t, PT_UINT32);
     FORGE_ENTRY("radius", unit, char, 'k');
@@ -149,25 +196,28 @@ TEST(a_column_of_the_wrong_shape_is_refused) {
     FORGE_VALUE("rows.history", uint64_t, 2, "its column 'history.owner'");
     FORGE_VALUE("rows.sink", uint64_t, (uint64_t)1 << 56, "a count of rows");
     FORGE(FORMAT3, offsetof(header, column_count), uint64_t, UINT64_MAX, "it is cut off");
-    check_forgery(FORMAT3, entry_at("frozen"), "material", sizeof "material", "its column 'material'");
+    check_forgery(FORMAT3, entry_at(FORMAT3, "frozen"), "material", sizeof "material",
+                  "its column 'material'");
 }
 
 TEST(an_unknown_column_is_skipped_unless_it_is_required) {
-    entry line = entry_named("birth_time");
+    entry line = entry_named(FORMAT3, "birth_time");
     strcpy(line.name, "temperature");
     line.type = 99;
-    assert_contains(refusal_of(forged(FORMAT3, entry_at("birth_time"), &line, sizeof line), NULL),
+    assert_contains(refusal_of(forged(FORMAT3, entry_at(FORMAT3, "birth_time"), &line, sizeof line), NULL),
                     "needs a newer version of particles, for its column 'temperature'");
     line.required = false;
-    pt_scene *scene = load_file(forged(FORMAT3, entry_at("birth_time"), &line, sizeof line), NULL);
+    pt_scene *scene = load_file(forged(FORMAT3, entry_at(FORMAT3, "birth_time"), &line, sizeof line), NULL);
     assert_near(pt_birth_time_at(&scene->state.fields, 2), 0, 0);
     assert_int_equal(pt_group_at(&scene->state.fields, 2), 3);
     pt_scene_free(scene);
 }
 
-static pt_comparison compare_with_forged(const char *column, size_t at, const void *value, size_t size) {
-    pt_scene *sound = load_file(data_path(FORMAT3), NULL);
-    pt_scene *changed = load_file(forged(FORMAT3, entry_named(column).offset + at, value, size), NULL);
+static pt_comparison compare_with_forged(const char *snapshot, const char *column, size_t at,
+                                         const void *value, size_t size) {
+    pt_scene *sound = load_file(data_path(snapshot), NULL);
+    pt_scene *changed =
+        load_file(forged(snapshot, entry_named(snapshot, column).offset + at, value, size), NULL);
     pt_comparison comparison;
     MUST(pt_compare, sound, changed, -1, &comparison);
     pt_scene_free(sound);
@@ -176,13 +226,26 @@ static pt_comparison compare_with_forged(const char *column, size_t at, const vo
 }
 
 TEST(a_change_in_a_field_or_a_history_is_a_difference) {
-    assert_contains(compare_with_forged("group", 0, &(uint32_t){2}, 4).report,
+    assert_contains(compare_with_forged(FORMAT3, "group", 0, &(uint32_t){2}, 4).report,
                     "particle 1 differs in its group");
-    assert_contains(compare_with_forged("birth_time", 16, &(double){0}, 8).report,
+    assert_contains(compare_with_forged(FORMAT3, "birth_time", 16, &(double){0}, 8).report,
                     "particle 5 differs in its birth_time");
-    assert_false(compare_with_forged("birth_time", 0, &(double){-1}, 8).same);
-    assert_false(compare_with_forged("history.roll", 8, &(float){0x1p-149F}, 4).same);
-    assert_true(compare_with_forged("history.roll", 8, &(float){-0.0F}, 4).same);
+    assert_false(compare_with_forged(FORMAT3, "birth_time", 0, &(double){-1}, 8).same);
+    assert_false(compare_with_forged(FORMAT3, "history.roll", 8, &(float){0x1p-149F}, 4).same);
+    assert_true(compare_with_forged(FORMAT3, "history.roll", 8, &(float){-0.0F}, 4).same);
+}
+
+TEST(a_change_in_a_bond_or_a_member_is_a_difference) {
+    assert_false(compare_with_forged(SHAPES, "bond.rest", 4, &(int32_t){1}, 4).same);
+    assert_contains(compare_with_forged(SHAPES, "bond.turn", 20, &(float){1e-30F}, 4).report,
+                    "the bond of particles 4 and 5 differs");
+    assert_contains(compare_with_forged(SHAPES, "bond.law", 0, &(uint32_t){0}, 4).report,
+                    "the bond 'weld' of particles 1 and 2 is only in the first");
+    assert_contains(compare_with_forged(SHAPES, "crack.shear", 8, &(float){1.611079e-9F}, 4).report,
+                    "particle 6 differs in the contact that a broken bond has left");
+    assert_contains(compare_with_forged(SHAPES, "bond_law.broken", 8, &(uint64_t){2}, 8).report,
+                    "the counts of broken bonds 'crust' differ");
+    assert_false(compare_with_forged(SHAPES, "history.members", 4, &(uint32_t){2}, 4).same);
 }
 
 int test_forgeries(void) {
@@ -192,9 +255,13 @@ int test_forgeries(void) {
         cmocka_unit_test(an_impossible_contact_is_refused),
         cmocka_unit_test(impossible_equipment_is_refused),
         cmocka_unit_test(impossible_values_in_columns_are_refused),
+        cmocka_unit_test(an_impossible_clump_is_refused),
+        cmocka_unit_test(an_impossible_bond_is_refused),
+        cmocka_unit_test(an_impossible_crack_is_refused),
         cmocka_unit_test(a_column_of_the_wrong_shape_is_refused),
         cmocka_unit_test(an_unknown_column_is_skipped_unless_it_is_required),
         cmocka_unit_test(a_change_in_a_field_or_a_history_is_a_difference),
+        cmocka_unit_test(a_change_in_a_bond_or_a_member_is_a_difference),
     };
     return cmocka_run_group_tests_name("forgeries", tests, NULL, NULL);
 }

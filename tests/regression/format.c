@@ -394,6 +394,36 @@ TEST(format_3_keeps_its_maps_and_its_field) {
     stop(run);
 }
 
+/* A dimer is welded to a frozen peg and carries another. A pellet of two spheres rolls on the floor, and of
+ * the last two spheres one slides on the other, since their bond has broken. */
+TEST(format_3_keeps_its_clumps_bonds_and_cracks) {
+    const trial run = start(load_file(data_path("format3-shapes.snap"), NULL));
+    const pt_state *state = &run.scene->state;
+    assert_null(pt_scene_warning(run.scene, 0));
+    assert_int_equal(state->particle_count, 7);
+    assert_string_equal(run.scene->info.shapes[pt_shape_at(&state->fields, 2) - 1].name, "dimer");
+    assert_relative(pt_orientation_of(&state->fields, 3).v.x, -7.593232e-3, 1e-6);
+    assert_relative(pt_momentum_at(&state->fields, 1), -0.1297731, 1e-6);
+    assert_int_equal(state->history_count, 9);
+    assert_memory_equal(state->history_members[2], ((const uint32_t[]){2, 2}),
+                        sizeof *state->history_members);
+    assert_int_equal(state->bond_count, 2);
+    assert_memory_equal(state->bonds,
+                        (&(pt_stored_bond){{{1, 2}, {2, 0}}, 2, {{563714506, 0, 0}, {1, 0, 0, 0}}}),
+                        sizeof *state->bonds);
+    assert_int_equal(state->crack_count, 2);
+    assert_relative(state->cracks[1].crack.history.shear.x, 1.646122e-7, 1e-6);
+    assert_int_equal(run.scene->model.group_load_count, 1);
+
+    advance(run, 100);
+    const pt_stats stats = stats_of(run);
+    assert_memory_equal(stats.bonds, ((const pt_bond_counts[]){{1, 0}, {0, 1}, {1, 0}}),
+                        3 * sizeof *stats.bonds);
+    assert_int_equal(stats.fragments, 5);
+    assert_true(stats.max_speed < 0.01);
+    stop(run);
+}
+
 int test_format(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(format_1_keeps_its_scene),
@@ -412,6 +442,7 @@ int test_format(void) {
         cmocka_unit_test(a_snapshot_of_any_other_length_is_refused),
         cmocka_unit_test(a_snapshot_with_any_bit_flipped_is_refused),
         cmocka_unit_test(format_3_keeps_its_maps_and_its_field),
+        cmocka_unit_test(format_3_keeps_its_clumps_bonds_and_cracks),
     };
     return cmocka_run_group_tests_name("format", tests, NULL, NULL);
 }
