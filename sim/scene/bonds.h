@@ -30,6 +30,7 @@ bool pt_read_bond_name(const pt_scene *scene, const pt_node *node, uint32_t *bon
                        pt_error *error);                        /* if given */
 uint32_t pt_find_bond(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
 bool pt_holds_a_shape(const pt_scene *scene, uint32_t bond);
+bool pt_asks_to_cement(const pt_bond_def *bond); /* by giving 'between' or 'at' */
 void pt_write_bonds(const pt_scene *scene, FILE *stream);
 
 /* cementing.c */

@@ -68,9 +68,11 @@ static bool check_periods(const pt_scene *scene, const pt_bond_def *bond, pt_err
     return true;
 }
 
-static bool has_cemented(const pt_scene *stored, const char *name, double time) {
-    const uint32_t index = stored != NULL ? pt_find_bond(stored, name) : PT_NONE;
-    return index != PT_NONE && is_due(&stored->bonds[index], time);
+/* An entry that only held a shape together does not start to cement because that shape is removed. */
+static bool has_had_its_turn(const pt_scene *stored, const pt_bond_def *bond, double time) {
+    const uint32_t index = stored != NULL ? pt_find_bond(stored, bond->name) : PT_NONE;
+    return index != PT_NONE &&
+           (stored->bonds[index].cements ? is_due(&stored->bonds[index], time) : !pt_asks_to_cement(bond));
 }
 
 bool pt_cement_first_state(pt_scene *scene, const pt_scene *stored, pt_error *error) {
@@ -80,7 +82,7 @@ bool pt_cement_first_state(pt_scene *scene, const pt_scene *stored, pt_error *er
         const size_t before = scene->state.bond_count;
         if (!check_periods(scene, bond, error))
             return false;
-        if (!is_due(bond, now) || has_cemented(stored, bond->name, now))
+        if (!is_due(bond, now) || has_had_its_turn(stored, bond, now))
             continue;
         if (!pt_cement_state(&scene->model, &scene->state, pt_cement_of(scene, k), pt_main_memory()))
             return PT_NO_MEMORY(error);

@@ -66,11 +66,15 @@ bool pt_holds_a_shape(const pt_scene *scene, uint32_t bond) {
     return holds;
 }
 
+bool pt_asks_to_cement(const pt_bond_def *bond) {
+    return pt_child(bond->node, "between") != NULL || pt_child(bond->node, "at") != NULL;
+}
+
 static bool read_sides(pt_scene *scene, uint32_t index, pt_error *error) {
     pt_bond_def *bond = &scene->bonds[index];
     const pt_node *between = pt_child(bond->node, "between");
     bond->between[0] = bond->between[1] = (pt_kind){PT_ANY_MATERIAL, PT_ANY_GROUP};
-    bond->cements = between != NULL || pt_child(bond->node, "at") != NULL || !pt_holds_a_shape(scene, index);
+    bond->cements = pt_asks_to_cement(bond) || !pt_holds_a_shape(scene, index);
     if (between == NULL)
         return true;
     if (between->kind != PT_NODE_LIST || between->count != 2)
