@@ -20,7 +20,8 @@ RUN = ["--steps", 2 * STEPS, "--until", f"step>={STEPS}",
 # Each is a scene with its overrides, and the columns that show it to be lively.
 MILL = ["mill.yaml"], ["paddle_power"]
 SHAPES = ([Path(__file__).resolve().parent.parent / "data" / "scenes" / "shapes.yaml",
-           *sets("dt=4e-6", "sinks.drain.log=true", "walls.floor.map={cell: 0.004}", "fields.all={cell: 0.008}")],
+           *sets("dt=4e-6", "walls.paddle.until=0.02", "sinks.drain.log=true",
+                 "walls.floor.map={cell: 0.004}", "fields.all={cell: 0.008}")],
           ["binder_intact", "binder_broken", "cement_intact", "cement_broken"])
 
 
