@@ -46,7 +46,7 @@ PT_SHARED void run_save_histories(const pt_rebuild_args *args, uint32_t begin, u
 
 PT_SHARED void run_find_neighbours(const pt_rebuild_args *args, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++)
-        pt_find_neighbours(args, i, pt_candidate_buffer(args, i));
+        pt_find_neighbours(args, args->has_ties, i, pt_candidate_buffer(args, i));
 }
 
 PT_SHARED void run_list_neighbours(const pt_rebuild_args *args, uint32_t begin, uint32_t end) {

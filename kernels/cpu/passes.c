@@ -1,9 +1,10 @@
 #include "kernels/cpu/passes.h"
 
+#include "kernels/cpu/bond_lanes.h"
+#include "kernels/cpu/clumps.h"
 #include "kernels/cpu/lists.h"
 #include "kernels/cpu/prefetch.h"
 #include "kernels/cpu/step.h"
-#include "kernels/cpu/ties.h"
 
 PT_SHARED void finish_step(const pt_step_args *args, pt_features features, const pt_slice_work *work,
                            uint32_t lane) {

@@ -152,7 +152,7 @@ PT_SHARED void pt_add_queued(const pt_force_args *args, pt_features features, pt
         pt_store_lanes(&contacts.torque, found.torque + at);
         for (uint32_t deep = pt_lane_bits(&contacts.too_deep); deep != 0; deep &= deep - 1) {
             const uint32_t entry = work->entry[at + pt_lowest_bit(deep)];
-            pt_report_overlap(args, work->first + pt_entry_lane(entry), pt_entry_partner(entry));
+            pt_report_overlap(args, features, work->first + pt_entry_lane(entry), pt_entry_partner(entry));
         }
     }
 

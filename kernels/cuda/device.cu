@@ -176,7 +176,9 @@ static cudaError_t launch_pass(const cuda_device *cuda, pt_pass pass, uint32_t c
     case PT_PASS_SAVE:
         return launch(cuda, save_kernel, count, args);
     case PT_PASS_FIND:
-        return launch(cuda, find_kernel, count, args, CANDIDATES_A_WARP);
+        return launch(cuda,
+                      ((const pt_rebuild_args *)args)->has_ties ? find_kernel<true> : find_kernel<false>,
+                      count, args, CANDIDATES_A_WARP);
     case PT_PASS_COUNT_LONG:
         return launch(cuda, long_list_kernel<PT_PASS_COUNT_LONG>, team_threads, args, 1);
     case PT_PASS_LIST:

@@ -45,6 +45,13 @@ static __device__ __forceinline__ void prefetch(const void *address) {
     asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }
 
+/* Of a clump's centre, or of a bonded sphere. */
+static __device__ __forceinline__ void prefetch_motion(const pt_arrays *now, uint32_t i) {
+    prefetch(&now->states.motion[i]);
+    prefetch(&now->states.rotation[i]);
+    prefetch((const pt_orientation *)now->fields.at[PT_ORIENTATION] + i);
+}
+
 static __device__ __forceinline__ void let_next_kernel_start() {
 #if __CUDA_ARCH__ >= OVERLAPPING_ARCHITECTURE
     asm volatile("griddepcontrol.launch_dependents;");

@@ -45,11 +45,12 @@ static __global__ void save_kernel(uint32_t count, const __grid_constant__ pt_re
 }
 
 /* Searches wait on memory, so they gain from more warps though some registers spill. */
+template <bool TIES>
 static __global__ void __launch_bounds__(256, 4)
     find_kernel(uint32_t count, const __grid_constant__ pt_rebuild_args args) {
     const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
     uint32_t *buffer = warp_words(CANDIDATES_A_WARP) + i % PT_SLICE;
-    const uint32_t buffered = i < count ? pt_find_neighbours(&args, i, buffer) : 0;
+    const uint32_t buffered = i < count ? pt_find_neighbours(&args, TIES, i, buffer) : 0;
     __syncwarp();
     for (uint32_t k = 0; k < buffered * PT_SLICE; k += PT_SLICE)
         pt_candidate_buffer(&args, i)[k] = buffer[k];

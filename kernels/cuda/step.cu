@@ -5,13 +5,11 @@
  * Lists and histories are thereby read and written with no gaps. */
 #include "kernels/cuda/launch.cuh"
 
-#ifndef CLUMP_THREADS
-#define CLUMP_THREADS 768
-#endif
 #define WORDS_AT_ONCE 4U /* of 32 pairs each: enough loads in flight to hide their latency */
 #define QUEUE_CAPACITY 192U
-#define SLICES_AHEAD 256    /* for prefetching; at 1,024 the cache no longer keeps it */
-#define CACHED_SLICES 4096U /* a scene of no more stays in the cache from step to step */
+#define SLICES_AHEAD 256        /* for prefetching; at 1,024 the cache no longer keeps it */
+#define MEMBER_SLICES_AHEAD 640 /* members have less to fetch */
+#define CACHED_SLICES 4096U     /* a scene of no more stays in the cache from step to step */
 
 struct warp_memory {
     float4 force[QUEUE_CAPACITY]; /* with the torque's x */
@@ -173,14 +171,10 @@ static __device__ __forceinline__ void prefetch_slice(const pt_step_args *args, 
         prefetch(&now->states.motion[i]);
         prefetch(&args->reference[i]);
     }
-    if (pt_uses(features, PT_CLUMPS) && now->count > now->spheres) { /* centres are in about the same order */
-        const uint32_t centre =
-            pt_least(now->spheres + (uint32_t)__fdividef((float)i * (float)(now->count - now->spheres),
-                                                         (float)now->spheres),
-                     now->count - 1);
-        prefetch(&now->states.motion[centre]);
-        prefetch(&now->states.rotation[centre]);
-        prefetch((const pt_orientation *)now->fields.at[PT_ORIENTATION] + centre);
+    if (pt_uses(features, PT_CLUMPS)) { /* centres lie in about the same order as their members */
+        const uint32_t passed =
+            (uint32_t)__fdividef((float)i * (float)(now->count - now->spheres), (float)now->spheres);
+        prefetch_motion(now, pt_least(now->spheres + passed, now->count - 1));
     }
     if (entries_each * lane < slice.entries)
         prefetch(&list.entry[slice.first_entry + entries_each * lane]);
@@ -196,10 +190,10 @@ static __device__ __forceinline__ void prefetch_slice(const pt_step_args *args, 
 /* The most that a multiprocessor can hold with hardly a register spilled, which costs more than the warps
  * gain: these allow 80, 72 and 64 registers. */
 static constexpr int resident_threads(uint32_t flags) {
-    if ((flags & PT_CLUMPS) != 0)
-        return CLUMP_THREADS;
     const uint32_t costly = PT_ROLLING | PT_MANY_LAWS;
-    return (flags & costly) == costly ? 768 : (flags & ~(PT_MANY_LAWS | PT_EQUIPMENT)) != 0 ? 896 : 1024;
+    return (flags & costly) == costly                                             ? 768
+           : (flags & ~(PT_MANY_LAWS | PT_EQUIPMENT | PT_CLUMPS | PT_LOADS)) != 0 ? 896
+                                                                                  : 1024;
 }
 
 #define ANY_FLAGS 0xFFFFFFFFU /* the general step, which reads its model and flags at run time */
@@ -273,9 +267,10 @@ cudaError_t pt_launch_step(const cuda_device *cuda, const pt_step_args *args) {
     /* Every other step starts with what the last one left in the cache, unless a pass goes back between them.
      */
     const bool backwards = args->is_even && args->members + args->bond_ends == 0 && args->forces.age % 2 == 0;
+    const int32_t reach = args->members > args->forces.now.spheres / 2 ? MEMBER_SLICES_AHEAD : SLICES_AHEAD;
     const int32_t ahead = pt_slice_count(args->forces.now.spheres) <= CACHED_SLICES ? 0
-                          : backwards                                               ? -SLICES_AHEAD
-                                                                                    : SLICES_AHEAD;
+                          : backwards                                               ? -reach
+                                                                                    : reach;
     return launch_early(
         cuda, kernels[args->variant], (args->forces.now.spheres + cuda->block_size - 1) / cuda->block_size,
         cuda->block_size, cuda->block_size / PT_SLICE * sizeof(warp_memory), *args, backwards, ahead);

@@ -3,14 +3,18 @@
  * up its own in order. So loads coalesce, and a large clump has a whole warp. */
 #include "kernels/cuda/launch.cuh"
 
+#ifndef THREADS
 #define THREADS 128U
-#define WARPS_WANTED 4096U /* a small scene is spread thinner, since it waits on each round */
-#ifndef BOND_BLOCKS
-#define BOND_BLOCKS 6
-#define CLUMP_BLOCKS 7
 #endif
-#define BOND_ROUNDS 1
-#define MEMBER_ROUNDS 3 /* of 32 items at once, to hide their latency */
+#define WARPS_WANTED 4096U /* a small scene is spread thinner, since it waits on each round */
+#define WARPS_AHEAD 800U   /* for prefetching */
+
+/* Rounds of 32 items between two sums, and the threads that a multiprocessor holds with no registers spilled.
+ */
+#define BOND_ROUNDS 6
+#define BOND_THREADS 640U
+#define MEMBER_ROUNDS 3
+#define MEMBER_THREADS 768U
 
 /* The owner of a lane, and its items. A spare lane has the warp's last owner, and no items. */
 struct share {
@@ -48,16 +52,19 @@ struct term {
     uint32_t flag;
 };
 
-/* Every lane calls `term_of(item, its owner's lane, whether it counts)`; spare ones repeat the last item. */
-template <int ROUNDS, typename TERM_OF>
+/* Rounds that are unrolled, `AT_ONCE`, have their loads in flight together. Every lane calls `term_of(item,
+ * its owner's lane, whether it counts)`; spare ones repeat the last item. */
+template <int ROUNDS, int AT_ONCE, typename TERM_OF>
 static __device__ __forceinline__ term add_in_order(share own, term total, TERM_OF term_of) {
     __shared__ term block_terms[THREADS * ROUNDS];
     term *terms = block_terms + threadIdx.x / PT_SLICE * PT_SLICE * ROUNDS;
     const uint32_t lane = threadIdx.x % PT_SLICE;
     const uint32_t end = from_lane(own.end, PT_SLICE - 1);
     for (uint32_t done = from_lane(own.begin, 0); done < end; done += ROUNDS * PT_SLICE) {
-#pragma unroll
+#pragma unroll AT_ONCE
         for (uint32_t k = lane; k < lane + ROUNDS * PT_SLICE; k += PT_SLICE) {
+            if (AT_ONCE == 1 && done + k - lane >= end)
+                break;
             const uint32_t item = pt_least(done + k, end - 1);
             terms[k] = term_of(item, lane_that_owns(own, item), done + k < end);
         }
@@ -74,17 +81,25 @@ static __device__ __forceinline__ uint32_t first_owner_of_warp(uint32_t block, u
 }
 
 template <uint32_t FLAGS>
-static __global__ void __launch_bounds__(THREADS, BOND_BLOCKS)
+static __global__ void __launch_bounds__(THREADS, BOND_THREADS / THREADS)
     bond_kernel(const __grid_constant__ pt_step_args args, uint32_t spheres, uint32_t each) {
     const pt_arrays *now = &args.forces.now;
     const uint32_t first = first_owner_of_warp(gridDim.x - 1 - blockIdx.x, each);
     if (first >= spheres)
         return;
     const share own = share_of(now->bonds.start, first, pt_least(first + each, spheres));
+    const uint32_t ends_each = 128 / sizeof(pt_bond_end);
+    const uint32_t end = from_lane(own.end, PT_SLICE - 1);
+    for (uint32_t k = from_lane(own.begin, 0) + threadIdx.x % PT_SLICE * ends_each; k < end;
+         k += PT_SLICE * ends_each)
+        prefetch(&now->bonds.ends[k]);
     wait_for_last_kernel();
+    prefetch(&now->states.place[own.owner]);
+    if (args.bond_ends > 0)
+        prefetch_motion(now, own.owner);
     if (args.forces.age >= args.forces.control->stop_age)
         return;
-    const term total = add_in_order<BOND_ROUNDS>(
+    const term total = add_in_order<BOND_ROUNDS, 1>(
         own, {pt_own_group_wrench(&args.forces, own.owner), 0},
         [&](uint32_t item, uint32_t lane, bool counts) {
             const pt_added_load load =
@@ -113,22 +128,37 @@ static __device__ __forceinline__ bool place_members(const pt_step_args *args, s
     return __any_sync(ALL_LANES, is_past_limit);
 }
 
+static __device__ __forceinline__ void prefetch_clump(const pt_step_args *args, uint32_t index) {
+    const pt_arrays *now = &args->forces.now;
+    const uint32_t i = now->spheres + index;
+    const float members_each = __fdividef((float)args->members, (float)(now->count - now->spheres));
+    prefetch(&now->clumps.start[index]);
+    prefetch(&now->clumps.members[pt_least((uint32_t)((float)index * members_each), args->members - 1)]);
+    prefetch(&now->states.place[i]);
+    prefetch_motion(now, i);
+    prefetch((const uint32_t *)now->fields.at[PT_SHAPE] + i);
+    prefetch((const pt_vec3 *)now->fields.at[PT_MOMENTUM] + i);
+    prefetch(pt_remainder_of(now, i));
+}
+
 /* It starts with the clumps whose members the step has left in the cache, and ends where the next step
  * starts. */
-static __global__ void __launch_bounds__(THREADS, CLUMP_BLOCKS)
+static __global__ void __launch_bounds__(THREADS, MEMBER_THREADS / THREADS)
     clump_kernel(const __grid_constant__ pt_step_args args, uint32_t clumps, uint32_t each) {
     const pt_force_args *forces = &args.forces;
     const uint32_t first = first_owner_of_warp(gridDim.x - 1 - blockIdx.x, each);
     if (first >= clumps)
         return;
+    if (first >= WARPS_AHEAD * each)
+        prefetch_clump(&args, first - WARPS_AHEAD * each + pt_least(threadIdx.x % PT_SLICE, each - 1));
     const share own = share_of(forces->now.clumps.start, first, pt_least(first + each, clumps));
     const uint32_t i = forces->now.spheres + own.owner;
     wait_for_last_kernel();
-    pt_clump clump = pt_load_clump(&forces->now, i);
-    const pt_clump_shape *shape = pt_shape_of_clump(forces, i);
     if (forces->age >= forces->control->stop_age)
         return;
-    const term total = add_in_order<MEMBER_ROUNDS>(
+    pt_clump clump = pt_load_clump(&forces->now, i);
+    const pt_clump_shape *shape = pt_shape_of_clump(forces, i);
+    const term total = add_in_order<MEMBER_ROUNDS, MEMBER_ROUNDS>(
         own, {pt_group_wrench(forces, i), 0}, [&](uint32_t item, uint32_t lane, bool) {
             const uint32_t j = forces->now.clumps.members[item];
             prefetch(&args.reference[j]);

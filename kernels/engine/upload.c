@@ -23,7 +23,7 @@ static void append(pt_engine *engine, int array, size_t kept, const void *values
 
 static bool needs_array(const pt_engine *engine, const pt_layout *layout, int array) {
     const int field = array - PT_FIRST_FIELD;
-    const bool of_clumps = field == PT_ORIENTATION || field == PT_MOMENTUM;
+    const bool of_clumps = field == PT_ORIENTATION || field == PT_REMAINDER || field == PT_MOMENTUM;
     const bool of_bonds = field == PT_ORIENTATION || field == PT_FRAGMENT || field == PT_FRAGMENT_MASS;
     return pt_array_size(engine, array) > 0 || layout->state->fields.at[field] != NULL ||
            (of_clumps && layout->clumps > 0) || (of_bonds && engine->model->bond_law_count > 0);

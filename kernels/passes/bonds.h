@@ -30,7 +30,7 @@ PT_SELDOM pt_wrench pt_advance_crack(const pt_step_args *args, uint32_t i, pt_bo
         return pt_no_wrench();
     }
     if (pt_is_too_deep(contact.kinematics, end->crack.size * forces->now.states.place[end->partner].radius))
-        pt_report_overlap(forces, i, end->partner);
+        pt_report_overlap(forces, forces->features, i, end->partner);
     const pt_wrench wrench = pt_wrench_of(forces, &contact);
     end->crack.history = pt_canonical_history(contact.law, contact.history);
     return wrench;

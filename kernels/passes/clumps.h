@@ -9,8 +9,15 @@ PT_SHARED const pt_clump_shape *pt_shape_of_clump(const pt_force_args *forces, u
     return &forces->clumps.shapes[pt_shape_at(&forces->now.fields, i)];
 }
 
+PT_SHARED uint32_t *pt_remainder_of(const pt_arrays *now, uint32_t i) {
+    return (uint32_t *)now->fields.at[PT_REMAINDER] + (size_t)2 * i;
+}
+
 PT_SHARED pt_clump pt_load_clump(const pt_arrays *now, uint32_t i) {
-    const pt_clump clump = {pt_load_state(now->states, i), pt_orientation_of(&now->fields, i),
+    const uint32_t *remainder = pt_remainder_of(now, i);
+    const pt_clump clump = {pt_load_state(now->states, i),
+                            pt_orientation_of(&now->fields, i),
+                            {remainder[0], remainder[1]},
                             ((const pt_vec3 *)now->fields.at[PT_MOMENTUM])[i]};
     return clump;
 }
@@ -42,15 +49,17 @@ PT_SHARED bool pt_move_centre(const pt_step_args *args, uint32_t i, pt_clump *cl
         return false;
     }
     pt_kick_clump(clump, total, forces->gravity, args->kick, forces->dither);
-    pt_turn_clump(clump, shape, args->dt, forces->dither);
+    pt_turn_clump(clump, shape, args->dt);
     if (!pt_is_sound(clump->centre, pt_displacement_squared(args, clump->centre))) {
-        pt_report_unsound(forces, i, clump->centre);
+        pt_report_unsound(forces, forces->now.identity[i].id, clump->centre);
         return false;
     }
     pt_drift(&clump->centre, args->units_per_speed, forces->dither);
     pt_store_state(args->next, i, clump->centre);
     pt_set_orientation(&forces->now, i, clump->orientation);
     ((pt_vec3 *)forces->now.fields.at[PT_MOMENTUM])[i] = clump->momentum;
+    for (int k = 0; k < 2; k++)
+        pt_remainder_of(&forces->now, i)[k] = clump->remainder[k];
     return true;
 }
 
@@ -68,7 +77,7 @@ PT_SHARED bool pt_place_member(const pt_step_args *args, uint32_t j, pt_particle
     args->next.place[j] = state.place;
     const float moved_squared = pt_displacement_squared(args, state);
     if (!pt_is_sound(state, moved_squared))
-        pt_report_unsound(forces, j, state);
+        pt_report_unsound(forces, pt_id_of(&forces->now, j), state);
     return pt_watch_sphere(args, forces->features, state, reference, deepest, moved_squared);
 }
 

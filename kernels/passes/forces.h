@@ -132,8 +132,11 @@ PT_SHARED pt_kinematics pt_kinematics_of(const pt_force_args *args, pt_features 
     return at;
 }
 
-PT_SHARED void pt_report_fault(const pt_force_args *args, pt_fault_kind kind, uint32_t i, uint32_t partner) {
-    const uint64_t id = pt_id_of(&args->now, i);
+PT_SHARED uint32_t pt_id_in(const pt_force_args *args, pt_features features, uint32_t i) {
+    return pt_uses(features, PT_CLUMPS) ? pt_id_of(&args->now, i) : args->now.identity[i].id;
+}
+
+PT_SHARED void pt_report_fault(const pt_force_args *args, pt_fault_kind kind, uint64_t id, uint32_t partner) {
     pt_atomic_min(&args->control->fault, (uint64_t)kind << (2 * PT_ID_BITS) | id << PT_ID_BITS | partner);
     pt_atomic_min(&args->control->stop_age, args->age + 1);
 }
@@ -157,8 +160,8 @@ PT_SHARED bool pt_is_too_deep(pt_kinematics kinematics, float other_radius) {
     return kinematics.overlap > (kinematics.own_radius < other_radius ? kinematics.own_radius : other_radius);
 }
 
-PT_SHARED void pt_report_overlap(const pt_force_args *args, uint32_t i, uint32_t j) {
-    pt_report_fault(args, PT_FAULT_OVERLAP, i, pt_id_of(&args->now, j));
+PT_SHARED void pt_report_overlap(const pt_force_args *args, pt_features features, uint32_t i, uint32_t j) {
+    pt_report_fault(args, PT_FAULT_OVERLAP, pt_id_in(args, features, i), pt_id_in(args, features, j));
 }
 
 /* True for every pair that may be in contact; without cohesion, for just those. */
@@ -176,7 +179,7 @@ PT_SHARED pt_wrench pt_pair_wrench(const pt_force_args *args, pt_features featur
     const pt_particle_state other = pt_load_sphere(args, features, j);
     const pt_kinematics kinematics = pt_kinematics_of(args, features, i, own, j, other);
     if (pt_is_too_deep(kinematics, other.place.radius))
-        pt_report_overlap(args, i, j);
+        pt_report_overlap(args, features, i, j);
     const pt_law law = pt_law_between(args, features, own.rotation.tag, other.rotation.tag);
     return pt_contact_wrench(features, law, kinematics, args->elapsed, history);
 }

@@ -52,7 +52,8 @@ PT_SHARED void pt_guard_particle(const pt_step_args *args, uint32_t i) {
         const uint32_t face = list.slots[slot].face;
         const bool is_new = slot == list.start[i] || list.slots[slot - 1].face != face;
         if (is_new && pt_has_crossed(args, face, centre, displacement))
-            pt_report_fault(forces, PT_FAULT_THROUGH_WALL, i, face / PT_FACES_PER_WALL);
+            pt_report_fault(forces, PT_FAULT_THROUGH_WALL, pt_id_of(&forces->now, i),
+                            face / PT_FACES_PER_WALL);
     }
 }
 

@@ -61,13 +61,14 @@ PT_SHARED uint32_t *pt_candidate_buffer(const pt_rebuild_args *args, uint32_t i)
 
 /* Writes candidates PT_SLICE apart, and returns their count. Returns 0 for a long list, which a team makes
  * later. */
-PT_SHARED uint32_t pt_find_neighbours(const pt_rebuild_args *args, uint32_t i, uint32_t *buffer) {
+PT_SHARED uint32_t pt_find_neighbours(const pt_rebuild_args *args, bool has_ties, uint32_t i,
+                                      uint32_t *buffer) {
     const bool mobile = pt_is_mobile(args->fresh.states.motion[i]);
     const bool wide = mobile && pt_is_wide(args, i);
-    const uint32_t count =
-        mobile && !wide
-            ? pt_search_neighbours(args, pt_thread_search(args, i, buffer, PT_SLICE, args->buffered_each))
-            : 0;
+    const uint32_t count = mobile && !wide
+                               ? pt_search_neighbours(args, pt_thread_search(args, has_ties, i, buffer,
+                                                                             PT_SLICE, args->buffered_each))
+                               : 0;
     args->fresh.pairs.start[i] = count;
     if (!wide && count <= args->buffered_each)
         return count;
@@ -118,7 +119,7 @@ PT_SHARED void pt_wait_for_team(void) {
 
 PT_SHARED uint32_t pt_search_as_team(const pt_rebuild_args *args, uint32_t i, uint32_t lane, uint32_t *count,
                                      uint32_t *found, uint32_t capacity) {
-    pt_search search = pt_thread_search(args, i, found, 1, capacity);
+    pt_search search = pt_thread_search(args, args->has_ties, i, found, 1, capacity);
     search.in_team = PT_TEAM > 1;
     search.lane = lane;
     search.team_count = count;

@@ -66,7 +66,7 @@ PT_SHARED pt_wrench pt_observe_contacts(const pt_observe_args *args, uint32_t i,
         }
         const float other_radius = forces->now.states.place[j].radius;
         if (pt_is_too_deep(contact.kinematics, other_radius))
-            pt_report_overlap(forces, i, j);
+            pt_report_overlap(forces, forces->features, i, j);
         const float smaller =
             contact.kinematics.own_radius < other_radius ? contact.kinematics.own_radius : other_radius;
         const float depth = contact.kinematics.overlap / (2.0F * smaller);
@@ -124,7 +124,7 @@ PT_SHARED void pt_tally_particle(const pt_observe_args *args, uint32_t i, pt_par
     if (pt_is_member(state.rotation.tag))
         return;
     if (!pt_is_finite(state))
-        pt_report_fault(&args->forces, PT_FAULT_NOT_FINITE, i, 0);
+        pt_report_fault(&args->forces, PT_FAULT_NOT_FINITE, args->forces.now.identity[i].id, 0);
     pt_tally *tally = pt_tally_of(args, i);
     const double radius = (double)state.place.radius;
     const double mass = pt_mass_of(args->forces.densities, state);

@@ -21,6 +21,7 @@ typedef struct pt_search {
     const pt_place *places;
     const pt_identity *identities;
     uint32_t own;
+    bool has_ties; /* the args' own, as a constant where that matters */
     bool in_team;
     uint32_t lane;
     uint32_t *team_count; /* a GPU's team has one count between them */
@@ -30,9 +31,9 @@ typedef struct pt_search {
     pt_place inflated; /* its position, with the skin added to its radius */
 } pt_search;
 
-PT_SHARED pt_search pt_thread_search(const pt_rebuild_args *args, uint32_t own, uint32_t *found,
-                                     uint32_t spacing, uint32_t capacity) {
-    pt_search search = {args->ahead, args->fresh.identity, own, false, 0, NULL, 0, NULL, spacing,
+PT_SHARED pt_search pt_thread_search(const pt_rebuild_args *args, bool has_ties, uint32_t own,
+                                     uint32_t *found, uint32_t spacing, uint32_t capacity) {
+    pt_search search = {args->ahead, args->fresh.identity, own, has_ties, false, 0, NULL, 0, NULL, spacing,
                         capacity,    {{0, 0, 0}, 0.0F}};
     search.found = found;
     return search;
@@ -131,7 +132,7 @@ PT_SHARED void pt_search_row(const pt_rebuild_args *args, pt_search *search, con
         for (; near != 0; near &= near - 1) {
             const uint32_t k = done + pt_lowest_bit(near);
             const uint32_t j = pt_index_in_row(row, k);
-            if (j == search->own || (args->has_ties && pt_are_tied(&args->fresh, search->own, j)))
+            if (j == search->own || (search->has_ties && pt_are_tied(&args->fresh, search->own, j)))
                 continue;
             if (may_alias && (!pt_truly_near(&args->space, search->inflated, search->identities[search->own],
                                              search->places[j], search->identities[j]) ||
@@ -147,7 +148,7 @@ PT_SHARED void pt_search_row(const pt_rebuild_args *args, pt_search *search, con
 PT_SHARED void pt_search_cells(const pt_rebuild_args *args, pt_search *search, const pt_grid *grid,
                                const pt_cell_range near[3]) {
     /* Members may lie outside the domain, and so outside the cells that hold them. */
-    const bool may_alias = args->fresh.spheres < args->fresh.count ||
+    const bool may_alias = (search->has_ties && args->fresh.spheres < args->fresh.count) ||
                            pt_may_alias(&args->space, grid, (double)search->inflated.radius);
     pt_cell_row row;
     for (uint32_t done = 0; done < near[0].count; done += row.run[0].length + row.run[1].length) {

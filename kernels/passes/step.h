@@ -139,8 +139,8 @@ PT_SHARED bool pt_is_sound(pt_particle_state state, float moved_squared) {
     return pt_is_finite(state) & (moved_squared <= state.place.radius * state.place.radius);
 }
 
-PT_SHARED void pt_report_unsound(const pt_force_args *forces, uint32_t i, pt_particle_state state) {
-    pt_report_fault(forces, pt_is_finite(state) ? PT_FAULT_TOO_FAST : PT_FAULT_NOT_FINITE, i, 0);
+PT_SHARED void pt_report_unsound(const pt_force_args *forces, uint32_t id, pt_particle_state state) {
+    pt_report_fault(forces, pt_is_finite(state) ? PT_FAULT_TOO_FAST : PT_FAULT_NOT_FINITE, id, 0);
 }
 
 PT_SHARED void pt_leave_for_clump(pt_added_load *to, pt_wrench total, uint32_t tag, float deepest) {
@@ -211,7 +211,7 @@ PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, ui
 
     const float moved_squared = pt_displacement_squared(args, state);
     if (!pt_is_sound(state, moved_squared)) {
-        pt_report_unsound(forces, i, state);
+        pt_report_unsound(forces, forces->now.identity[i].id, state);
         return;
     }
 

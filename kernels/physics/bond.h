@@ -4,7 +4,6 @@
 #define PT_BOND_H
 
 #include "kernels/physics/orientation.h"
-#include "kernels/physics/placement.h"
 
 #define PT_SHEAR_COEFFICIENT 0.9F /* of a round section */
 #define PT_BEAM_QUANTUM 0x1p-29   /* of the sum of the two radii */
@@ -72,14 +71,19 @@ PT_SHARED float pt_inverse_moment(pt_particle_state state) {
  * precision. */
 PT_SHARED void pt_span_in(pt_orientation frame, pt_place first, pt_place second, const double unit[3],
                           double span[3]) {
-    const double turn[4] = {frame.w, frame.v.x, frame.v.y, frame.v.z};
-    const double scale = 2.0 - (turn[0] * turn[0] + pt_dot3(turn + 1, turn + 1));
-    double turned[3];
-    for (int axis = 0; axis < 3; axis++)
+    const double v[3] = {frame.v.x, frame.v.y, frame.v.z};
+    const double w = frame.w;
+    const double twice = fma(fma(w, w, fma(v[0], v[0], fma(v[1], v[1], v[2] * v[2]))), -2.0,
+                             4.0); /* over that length, squared */
+    double once[3];
+    PT_FOR_UNROLLED (axis, 3)
         span[axis] = (double)(int32_t)(second.low[axis] - first.low[axis]) * unit[axis];
-    pt_turn_back(turn, span, turned);
-    for (int axis = 0; axis < 3; axis++)
-        span[axis] += scale * (turned[axis] - span[axis]);
+    PT_FOR_UNROLLED (k, 3)
+        once[k] = fma(span[(k + 1) % 3], v[(k + 2) % 3], -span[(k + 2) % 3] * v[(k + 1) % 3]);
+    PT_FOR_UNROLLED (k, 3)
+        span[k] =
+            fma(fma(once[(k + 1) % 3], v[(k + 2) % 3], fma(-once[(k + 2) % 3], v[(k + 1) % 3], w * once[k])),
+                twice, span[k]);
 }
 
 PT_SHARED double pt_quantum_of(pt_place first, pt_place second) {
@@ -118,9 +122,10 @@ PT_SHARED pt_beam_strain pt_strain_of(pt_beam beam, pt_bonded_sphere first, pt_b
     double span[3];
     double rest[3];
     pt_span_in(strain.frame, first.state.place, second.state.place, unit, span);
-    for (int axis = 0; axis < 3; axis++)
+    PT_FOR_UNROLLED (axis, 3) {
         rest[axis] = (double)beam.rest[axis] * pt_quantum_of(first.state.place, second.state.place);
-    pt_sub3(span, rest, span);
+        span[axis] -= rest[axis];
+    }
     strain.rest = pt_narrow(rest);
     strain.shift = pt_narrow(span);
     strain.span = pt_add(strain.rest, strain.shift);

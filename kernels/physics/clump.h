@@ -62,6 +62,9 @@ PT_SHARED float pt_give_along(pt_symmetric give, pt_orientation orientation, pt_
 typedef struct pt_clump {
     pt_particle_state centre;
     pt_orientation orientation;
+    /* What rounding has kept from the orientation, in 16 bits a part. A tumbling clump magnifies any that is
+     * lost. */
+    uint32_t remainder[2];
     pt_vec3 momentum; /* half a step behind, as the velocity is */
 } pt_clump;
 
@@ -76,16 +79,33 @@ PT_SHARED void pt_kick_clump(pt_clump *clump, pt_wrench wrench, pt_vec3 gravity,
         clump->momentum, pt_scale(wrench.torque, seconds * motion->inverse_mass / (radius * radius)), dither);
 }
 
+#define PT_REMAINDER_QUANTUM 0x1p-39F
+
+/* Kahan's sum. Returns the new remainder, in its low half. */
+PT_SHARED uint32_t pt_add_finely(float *value, float change, uint32_t remainder) {
+    const float wanted = fmaf((float)(int16_t)remainder, PT_REMAINDER_QUANTUM, change);
+    const float sum = *value + wanted;
+    const float left = pt_within((wanted - (sum - *value)) * (1.0F / PT_REMAINDER_QUANTUM), INT16_MAX);
+    *value = sum;
+    return (uint32_t)pt_round(left) & 0xFFFFU;
+}
+
 /* The implicit midpoint rule, which keeps a free clump's energy. In its own axes the momentum turns against
  * the spin, and a few rounds find where it is halfway through the step. */
-PT_SHARED void pt_turn_clump(pt_clump *clump, const pt_clump_shape *shape, float dt, float dither) {
+PT_SHARED void pt_turn_clump(pt_clump *clump, const pt_clump_shape *shape, float dt) {
     const pt_vec3 start = pt_rotate_back(clump->orientation, clump->momentum);
     pt_vec3 midway = start;
     PT_FOR_UNROLLED (round, 3)
         midway = pt_scale_add(pt_cross(midway, pt_times(shape->inverse_inertia, midway)), 0.5F * dt, start);
     clump->centre.rotation.spin =
         pt_unsigned_zeros(pt_rotate(clump->orientation, pt_times(shape->inverse_inertia, midway)));
-    clump->orientation = pt_spun(clump->orientation, clump->centre.rotation.spin, dt, dither);
+    pt_orientation *q = &clump->orientation;
+    const pt_orientation change = pt_change_by_spin(*q, clump->centre.rotation.spin, dt);
+    uint32_t *left = clump->remainder;
+    left[0] = pt_add_finely(&q->w, change.w, left[0]) | pt_add_finely(&q->v.x, change.v.x, left[0] >> 16)
+                                                            << 16;
+    left[1] = pt_add_finely(&q->v.y, change.v.y, left[1]) | pt_add_finely(&q->v.z, change.v.z, left[1] >> 16)
+                                                                << 16;
 }
 
 PT_SHARED pt_vec3 pt_arm_of(const pt_member *member, pt_orientation orientation, float clump_radius) {
@@ -100,8 +120,8 @@ PT_SHARED int64_t pt_whole_units(float metres, float units_per_metre) {
 /* That of a member's centre over the last step, which took `elapsed` seconds. */
 PT_SHARED pt_vec3 pt_member_velocity(pt_particle_state centre, pt_vec3 arm, float elapsed) {
     const pt_vec3 spin = centre.rotation.spin;
-    return pt_add(centre.motion.velocity,
-                  pt_cross(spin, pt_scale_add(pt_cross(spin, arm), -0.5F * elapsed, arm)));
+    return pt_cross_add(spin, pt_scale_add(pt_cross(spin, arm), -0.5F * elapsed, arm),
+                        centre.motion.velocity);
 }
 
 /* A member as an ordinary sphere, with the clump's mass. The tag is left to the caller. */

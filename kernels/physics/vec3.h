@@ -116,6 +116,12 @@ PT_SHARED pt_vec3 pt_cross(pt_vec3 a, pt_vec3 b) {
     return pt_vec(fmaf(a.y, b.z, -a.z * b.y), fmaf(a.z, b.x, -a.x * b.z), fmaf(a.x, b.y, -a.y * b.x));
 }
 
+/* a x b + c */
+PT_SHARED pt_vec3 pt_cross_add(pt_vec3 a, pt_vec3 b, pt_vec3 c) {
+    return pt_vec(fmaf(a.y, b.z, fmaf(-a.z, b.y, c.x)), fmaf(a.z, b.x, fmaf(-a.x, b.z, c.y)),
+                  fmaf(a.x, b.y, fmaf(-a.y, b.x, c.z)));
+}
+
 /* The part of a at right angles to a unit normal. */
 PT_SHARED pt_vec3 pt_in_plane(pt_vec3 a, pt_vec3 normal) {
     return pt_scale_add(normal, -pt_dot(a, normal), a);

@@ -133,6 +133,7 @@ static bool restart(pt_scene *scene, pt_scene *stored, const pt_snapshot *snapsh
         return false;
     stored->model.dt = stored->dt;
     stored->model.clock = scene->model.clock = snapshot->clock;
+    scene->largest_ever = snapshot->largest_ever;
     stored->ledger = scene->ledger = snapshot->ledger;
     memcpy(scene->model.space.unit, snapshot->unit, sizeof snapshot->unit);
     if (!pt_check_snapshot(snapshot, stored, scene->snapshot, error) ||

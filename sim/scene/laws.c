@@ -98,7 +98,7 @@ static bool mix_direct(const pt_mixing *mix, pt_law *law) {
 
 /* The largest effective radius R*: of the largest particle on the most concave wall. */
 static double largest_contact_radius(const pt_scene *scene) {
-    const double largest = pt_mobile_sizes(scene).largest;
+    const double largest = scene->largest_ever;
     double radius = 2 * largest;
     for (const pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++)
         if (wall->traits->largest_contact_radius != NULL)
@@ -142,6 +142,7 @@ bool pt_resolve_laws(pt_scene *scene, pt_error *error) {
     memcpy(scene->info.gravity, scene->gravity, sizeof scene->gravity);
     scene->info.pairs = pairs;
     scene->info.pair_count = 0;
+    scene->largest_ever = fmax(scene->largest_ever, pt_mobile_sizes(scene).largest);
     const double radius = largest_contact_radius(scene);
     for (uint32_t a = 0; a < count; a++) {
         scene->model.densities[a] = scene->materials[a].given.value[PT_DENSITY];

@@ -275,6 +275,8 @@ struct pt_scene {
     pt_walls first_walls;   /* at the state's step */
     pt_drive_state *drives; /* for each driver: likewise, but in a simulation's scene at its present step */
     double wall_speed;      /* of the fastest surface */
+    double largest_ever; /* radius of a mobile particle. It sets the reach of cohesion, which a restart must
+                            keep */
     pt_scene_info info;
     const pt_scene *first; /* in a replay, the scene at its first frame */
 };

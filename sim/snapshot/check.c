@@ -66,7 +66,8 @@ static bool has_valid_units(const pt_snapshot *snapshot, const pt_scene *stored)
         const double span = snapshot->unit[axis] * (double)PT_SPAN;
         const double spans = pt_domain_length(stored, axis) / span;
         const bool is_wide_enough = span >= 8 * diameter;
-        valid = valid && span > 0 && span <= WIDEST_SPAN &&
+        valid = valid && is_within(snapshot->largest_ever, 0, PT_RADII.high) && span > 0 &&
+                span <= WIDEST_SPAN &&
                 (stored->periodic[axis] ? fabs(spans - rint(spans)) <= PT_ROUNDING * spans &&
                                               (is_wide_enough || (rint(spans) == 1 && span >= 2 * diameter))
                                         : is_wide_enough);

@@ -53,6 +53,7 @@ static const struct member {
                {"ledger.removed", "", PT_UINT64, SCALAR(state.removed)},
                {"ledger.lost", "", PT_UINT64, SCALAR(state.lost)},
                {"space.unit", "m", PT_FLOAT64, SCALAR(unit)},
+               {"cohesion.radius", "m", PT_FLOAT64, SCALAR(largest_ever)},
                {"rows.scene", "", PT_UINT64, SCALAR(yaml.size)},
                {"rows.particle", "", PT_UINT64, SCALAR(state.particle_count)},
                {"rows.history", "", PT_UINT64, SCALAR(state.history_count)},

@@ -12,7 +12,8 @@ typedef struct pt_snapshot {
     pt_state state;
     pt_ledger ledger;
     pt_clock clock;
-    double unit[3]; /* of the positions */
+    double unit[3];      /* of the positions */
+    double largest_ever; /* as in the scene, if that has cohesion */
     pt_bytes yaml;
     size_t feed_count, sink_count, mesh_count, triangle_count;
     pt_facets *meshes;

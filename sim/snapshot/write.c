@@ -49,6 +49,7 @@ static bool gather_meshes(const pt_scene *scene, pt_arena *arena, pt_snapshot *s
 static bool gather(const pt_scene *scene, pt_arena *arena, pt_snapshot *snapshot) {
     *snapshot = (pt_snapshot){
         .clock = scene->model.clock, .feed_count = scene->emitter_count, .sink_count = scene->sink_count};
+    snapshot->largest_ever = scene->model.pull_off_distance > 0 ? scene->largest_ever : 0;
     memcpy(snapshot->unit, scene->model.space.unit, sizeof snapshot->unit);
     return describe_scene(scene, arena, snapshot) && gather_meshes(scene, arena, snapshot);
 }

@@ -12,6 +12,7 @@ static grain grain_at(const pt_state *state, size_t i) {
                    pt_group_at(fields, i),
                    pt_shape_at(fields, i),
                    pt_orientation_of(fields, i),
+                   {pt_remainder_at(fields, 2 * i), pt_remainder_at(fields, 2 * i + 1)},
                    momenta != NULL ? momenta[i] : pt_zero(),
                    state->step};
 }
@@ -56,6 +57,7 @@ static bool same_turns(const pt_state *a, const pt_state *b) {
         const grain x = grain_at(a, i);
         const grain y = grain_at(b, i);
         same &= same_rows(&x.orientation, 1, &y.orientation, 1, sizeof x.orientation) &&
+                same_rows(x.remainder, 1, y.remainder, 1, sizeof x.remainder) &&
                 same_rows(&x.momentum, 1, &y.momentum, 1, sizeof x.momentum);
     }
     return same;

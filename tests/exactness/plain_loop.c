@@ -110,10 +110,13 @@ static bool move(const pt_model *model, grain *whole, grain_load load, uint64_t 
                                        model->dt / space->unit[2]};
     const float kick = (float)(step == 0 ? model->dt / 2 : model->dt);
     const float dither = pt_dither(step);
-    pt_clump body = {state_of(model, &whole->record), whole->orientation, whole->momentum};
+    pt_clump body = {state_of(model, &whole->record),
+                     whole->orientation,
+                     {whole->remainder[0], whole->remainder[1]},
+                     whole->momentum};
     if (whole->shape != PT_SPHERE) {
         pt_kick_clump(&body, load.wrench, pt_narrow(model->gravity), kick, dither);
-        pt_turn_clump(&body, shape_of(model, whole), (float)model->dt, dither);
+        pt_turn_clump(&body, shape_of(model, whole), (float)model->dt);
     } else {
         pt_kick(&body.centre, load.wrench, pt_narrow(model->gravity), kick, dither);
         if (load.is_held)
@@ -123,6 +126,7 @@ static bool move(const pt_model *model, grain *whole, grain_load load, uint64_t 
     whole->record.spin = body.centre.rotation.spin;
     whole->orientation = body.orientation;
     whole->momentum = body.momentum;
+    memcpy(whole->remainder, body.remainder, sizeof body.remainder);
     body.centre.place = (pt_place){0};
     pt_drift(&body.centre, pt_narrow(units_per_speed), dither);
     const uint32_t *moved = body.centre.place.low;
@@ -225,6 +229,7 @@ static pt_state empty_state(const world *all) {
     const size_t ties = all->ties != NULL ? all->count * all->count : 0;
     return (pt_state){.particles = take(all->count, sizeof(pt_particle_record)),
                       .fields.at = {[PT_ORIENTATION] = take(all->count, sizeof(pt_orientation)),
+                                    [PT_REMAINDER] = take(all->count, sizeof(uint32_t[2])),
                                     [PT_MOMENTUM] = take(all->count, sizeof(pt_vec3))},
                       .histories = take(all->count * all->partners, sizeof(pt_stored_history)),
                       .history_members = take(all->count * all->partners, sizeof(uint32_t[2])),
@@ -252,6 +257,8 @@ static void keep_state(const world *all) {
             ((pt_orientation *)state->fields.at[PT_ORIENTATION])[state->particle_count] =
                 one->whole->orientation;
             ((pt_vec3 *)state->fields.at[PT_MOMENTUM])[state->particle_count] = one->whole->momentum;
+            memcpy((uint32_t(*)[2])state->fields.at[PT_REMAINDER] + state->particle_count,
+                   one->whole->remainder, sizeof one->whole->remainder);
             state->particles[state->particle_count++] = one->whole->record;
         }
         if (moves(one))

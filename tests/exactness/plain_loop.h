@@ -41,6 +41,7 @@ typedef struct grain {
     pt_particle_record record;
     uint32_t group, shape;
     pt_orientation orientation;
+    uint32_t remainder[2];
     pt_vec3 momentum;
     uint64_t step; /* at which it is first there */
 } grain;

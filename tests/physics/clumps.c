@@ -62,7 +62,7 @@ static double spin_about_own_y(trial run) {
 
 static double next_flip(trial run) {
     for (const double before = spin_about_own_y(run); before * spin_about_own_y(run) > 0;)
-        advance(run, 10);
+        advance(run, 25);
     return pt_sim_describe(run.sim).time;
 }
 
@@ -85,10 +85,10 @@ TEST(a_free_clump_tumbles_as_the_table_says) {
                     0, 0.01 * sqrt(pt_dot3(arm, arm)));
         stop(run);
 
-        run = start_top(spin, 1e-4);
+        run = start_top(spin, 1e-5); /* rounding in so many steps must not move a flip */
         const double first = next_flip(run);
-        assert_relative(first, number(row, "first_flip_s"), 0.01);
-        assert_relative(next_flip(run) - first, number(row, "flip_interval_s"), 0.01);
+        assert_relative(first, number(row, "first_flip_s"), 0.001);
+        assert_relative(next_flip(run) - first, number(row, "flip_interval_s"), 0.001);
         stop(run);
     }
 }

@@ -1,24 +1,8 @@
-/* The CPU's bond pass and clump pass. */
-#ifndef PT_CPU_TIES_H
-#define PT_CPU_TIES_H
+/* The CPU's clump pass. */
+#ifndef PT_CPU_CLUMPS_H
+#define PT_CPU_CLUMPS_H
 
-#include "kernels/passes/bonds.h"
 #include "kernels/passes/clumps.h"
-
-PT_SHARED void run_sum_bonds(const pt_step_args *args, uint32_t begin, uint32_t end) {
-    const pt_arrays *now = &args->forces.now;
-    for (uint32_t i = begin; i < end; i++) {
-        if ((now->states.rotation[i].tag & PT_TAG_LOADED) == 0)
-            continue;
-        pt_added_load total = {.wrench = pt_own_group_wrench(&args->forces, i)};
-        for (uint32_t k = now->bonds.start[i]; k < now->bonds.start[i + 1]; k++) {
-            const pt_added_load load = pt_advance_end(args, args->forces.features, i, k);
-            total.wrench = pt_add_wrench(total.wrench, load.wrench);
-            total.is_held |= load.is_held;
-        }
-        args->added[i] = total;
-    }
-}
 
 PT_SHARED void run_move_clumps(const pt_step_args *args, uint32_t begin, uint32_t end) {
     const pt_force_args *forces = &args->forces;
