@@ -16,8 +16,6 @@ function(add_instruction_set name)
   target_compile_definitions(kernels_${name} PRIVATE PT_CPU_PASSES=pt_${name}_passes)
   # Vector code computes both sides of a branch, which needs leave to raise flags that nothing reads.
   target_compile_options(kernels_${name} PRIVATE -mavx2 -mfma -mbmi -mbmi2 ${ARGN} -fno-trapping-math)
-  # Where GCC 12 packs a sum and a difference into one vector, it fuses them with their products, contraction or not.
-  target_compile_options(kernels_${name} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
   set(objects ${objects} $<TARGET_OBJECTS:kernels_${name}> PARENT_SCOPE)
 endfunction()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
