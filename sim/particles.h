@@ -62,6 +62,7 @@ typedef struct pt_scene_def {
     const char *const *overrides; /* "PATH=VALUE", applied in order */
     size_t override_count;
     uint64_t count; /* resize the particles of the fills to give about this many particles; 0 leaves them */
+    bool count_is_optional; /* a scene with nothing to resize then passes over it, and is not refused */
 } pt_scene_def;
 
 pt_scene_def pt_default_scene_def(void);

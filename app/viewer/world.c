@@ -62,6 +62,7 @@ pt_status load_built_in(world *shown, const char *name, uint64_t count, pt_error
     chosen.operands = &name;
     chosen.operand_count = 1;
     chosen.scene.count = count;
+    chosen.scene.count_is_optional = true; /* it is kept from one scene to the next */
     pt_scene *scene = NULL;
     if (load_scene(&chosen, &scene, error) != PT_OK || replace_scene(shown, scene, error) != PT_OK)
         return error->status;

@@ -25,6 +25,9 @@ bool pt_populate(pt_scene *scene, uint64_t count, pt_error *error);
 /* populate.c: the number of particles in a fill, in one tile. */
 double pt_expected_count(const pt_scene *scene, const pt_group *group);
 
+/* In one tile, the particles that a count resizes: those of fills, and of emitters that stop. */
+double pt_resizable_count(const pt_scene *scene);
+
 /* from_frame.c: reads the particles from a .vtp frame, and sets the clock to the step and time of `when`. */
 bool pt_populate_from_frame(pt_scene *scene, const pt_frame *when, const char *path, pt_error *error);
 

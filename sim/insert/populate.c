@@ -127,19 +127,32 @@ static bool scale_sizes(pt_sizes *sizes, double scale, const char *name, pt_erro
                         radius, pt_format_range(PT_RADII).text);
 }
 
+double pt_resizable_count(const pt_scene *scene) {
+    double count = 0;
+    for (uint32_t g = 0; g < scene->group_count; g++)
+        count += scene->groups[g].source == PT_FROM_FILL ? pt_expected_count(scene, &scene->groups[g]) : 0;
+    for (uint32_t k = 0; k < scene->emitter_count; k++) {
+        const double total = pt_emitter_total(scene, &scene->emitters[k]);
+        count += isfinite(total) ? total : 0;
+    }
+    return count;
+}
+
+static pt_short_text hint_for_fitted_shape(const pt_scene *scene) {
+    for (const pt_particle_shape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++)
+        if (shape->mesh.facets.count > 0)
+            return pt_print("; for finer spheres, set shapes.%s.count", shape->name);
+    return (pt_short_text){0};
+}
+
 /* Keeps the solid volume of each fill and emitter, and the time step's share of its limit. */
 static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, double *scale, pt_error *error) {
     const pt_where where = {"--count", 0};
-    double filled = 0;
-    for (uint32_t g = 0; g < scene->group_count; g++)
-        filled += scene->groups[g].source == PT_FROM_FILL ? pt_expected_count(scene, &scene->groups[g]) : 0;
-    for (uint32_t k = 0; k < scene->emitter_count; k++) {
-        const double total = pt_emitter_total(scene, &scene->emitters[k]);
-        filled += isfinite(total) ? total : 0;
-    }
+    const double filled = pt_resizable_count(scene);
     if (filled == 0)
-        return PT_REFUSE_AT(error, where,
-                            "resizes the grains of fills and of emitters that stop, and this scene has none");
+        return PT_REFUSE_AT(
+            error, where, "resizes the grains of fills and of emitters that stop, and this scene has none%s",
+            hint_for_fitted_shape(scene).text);
     const double factor = ((double)wanted / pt_tile_count(scene) - (double)fixed) / filled;
     if (factor <= 0)
         return PT_REFUSE_AT(error, where, "must be above %.0f, the particles that are not in fills",

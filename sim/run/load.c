@@ -107,7 +107,8 @@ static bool load_yaml(pt_scene *scene, pt_bytes yaml, const char *source, const 
     /* The scene.yaml of a restarted run lacks the key. An empty list says that none are meant. */
     if (pt_child(scene->root, "particles") == NULL && scene->emitter_count == 0)
         pt_warn(scene, scene->root, "the scene has no 'particles'");
-    return pt_populate(scene, def->count, error) && pt_check_emitted_amounts(scene, error) &&
+    const uint64_t count = def->count_is_optional && pt_resizable_count(scene) == 0 ? 0 : def->count;
+    return pt_populate(scene, count, error) && pt_check_emitted_amounts(scene, error) &&
            resolve_materials(scene, error) && pt_cement_first_state(scene, NULL, error) &&
            resolve_stepping(scene, error);
 }

@@ -35,4 +35,4 @@ class BuiltInScenesTest(ProgramTest):
 
     def test_the_pellet_has_no_grains_to_resize(self):
         refused = self.simulate("--count", 1000, scene="crush", status=BAD_INPUT)
-        self.assert_mentions(refused.stderr, "--count", "this scene has none")
+        self.assert_mentions(refused.stderr, "--count", "this scene has none", "set shapes.pellet.count")

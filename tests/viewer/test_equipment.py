@@ -36,7 +36,7 @@ class EquipmentTest(WindowTest):
 
     def test_a_key_goes_from_the_tenth_scene_through_the_rest_to_the_first(self):
         names = [line.split()[0] for line in self.particles("scenes").stdout.splitlines()]
-        window = self.open_paused(scene=names[9])
+        window = self.open_paused(*COUNT, scene=names[9])
         for name in [*names[10:], names[0]]:
             window.press("n")
             window.wait_until_paused(0, name=name)
