@@ -131,9 +131,7 @@ const char *pt_sim_column_name(const pt_sim *sim, size_t index) {
 static pt_status refuse_column(const pt_sim *sim, const char *name, pt_error *error) {
     const pt_column_def *def = pt_find_column(name);
     pt_set_error(error, PT_BAD_INPUT, "there is no column '%s'%s; the columns are", pt_excerpt(name).text,
-                 def == NULL                         ? ""
-                 : def->is_in == pt_has_rigid_shapes ? " in a scene with no rigid shapes"
-                                                     : " in a scene with no bonds");
+                 def != NULL ? pt_print(" in a scene with no %s", def->needs).text : "");
     for (size_t k = 0; pt_sim_column_name(sim, k) != NULL; k++)
         pt_append(error->message, sizeof error->message, k > 0 ? ", %s" : " %s", pt_sim_column_name(sim, k));
     return PT_BAD_INPUT;

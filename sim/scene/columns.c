@@ -96,6 +96,10 @@ static bool has_bonds(const pt_scene *scene) {
     return scene->bond_count > 0;
 }
 
+static bool has_orientations(const pt_scene *scene) {
+    return pt_has_rigid_shapes(scene) || has_bonds(scene);
+}
+
 #define MEMBER(name, unit, type, width, colour)                                                              \
     {#name, unit, type, width, 0, NULL}, colour, get_member, set_member, .source = offsetof(pt_particle, name)
 
@@ -107,12 +111,14 @@ static bool has_bonds(const pt_scene *scene) {
 #define ROW_true(...) {FIELD(PT_AUTOMATIC_COLOUR, __VA_ARGS__)},
 #define ROW_as_group(...) {FIELD(PT_FIELD_GROUP, __VA_ARGS__), .name_of = group_name},
 #define ROW_as_shape(...)                                                                                    \
-    {FIELD(PT_FIELD_SHAPE, __VA_ARGS__), .name_of = shape_name, .is_in = pt_has_rigid_shapes},
+    {FIELD(PT_FIELD_SHAPE, __VA_ARGS__), .name_of = shape_name, .is_in = pt_has_rigid_shapes,                \
+     .needs = "rigid shapes"},
 #define ROW_as_quaternion(...)                                                                               \
-    {FIELD(PT_NO_COLOUR, __VA_ARGS__), .prefix = "q", .is_in = pt_has_rigid_shapes},
+    {FIELD(PT_NO_COLOUR, __VA_ARGS__), .prefix = "q", .is_in = has_orientations,                             \
+     .needs = "rigid shapes or bonds"},
 #define ROW_with_bonds(value, ...)                                                                           \
     {FIELD((value) == PT_FRAGMENT ? PT_FIELD_FRAGMENT : PT_FIELD_FRAGMENT_MASS, value, __VA_ARGS__),         \
-     .is_in = has_bonds},
+     .is_in = has_bonds, .needs = "bonds"},
 #define ROW_as_age(value, ...)                                                                               \
     {{"age", "s", PT_FLOAT64, 1, 0, NULL}, PT_FIELD_AGE, get_age, set_age, .source = (value)},
 

@@ -44,6 +44,7 @@ struct pt_column_def {
     const char *(*name_of)(const pt_scene *scene, size_t number);
 
     bool (*is_in)(const pt_scene *scene); /* NULL for a column that every scene has */
+    const char *needs;                    /* what that asks for, in words */
 };
 
 /* The members of pt_particle come first. */

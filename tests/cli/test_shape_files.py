@@ -83,7 +83,7 @@ class ShapeTest(VtpTest):
 class FrameTest(ShapeTest):
     def test_a_scene_has_only_the_columns_that_it_needs(self):
         for scene, more in (("pile.yaml", ""), ("clumps.yaml", ",shape,qw,qx,qy,qz"),
-                            ("bonds.yaml", ",fragment,fragment_mass")):
+                            ("bonds.yaml", ",qw,qx,qy,qz,fragment,fragment_mass")):
             self.assertEqual(",".join(self.exported(scene=scene)[0]), PLAIN + more)
 
     def test_csv_has_a_row_for_each_clump(self):
@@ -212,6 +212,17 @@ class BondTest(ShapeTest):
         self.assert_all_near([float(row["fragment_mass"]) / MASS for row in last], [2, 2, 1, 1, 1], 1e-5)
         lines = self.read_vtp("out/frames/contacts_0000000200.vtp").GetCellData()
         self.assertEqual([values(lines.GetArray(name)) for name in ("id", "partner", "bond")], [[1], [2], [0]])
+
+    def test_frames_give_the_turn_made_while_bonded_and_read_back(self):
+        # The pair spins about the line of its centres, and the third sphere is loose.
+        self.write("bonded.csv", "x,y,z,radius,wx\n0,0,0,0.001,1000\n0.002,0,0,0.001,1000\n0,0.02,0,0.001,1000\n")
+        self.simulate("--format", "csv,dump,vtp", "--frame-every", 200, scene="bonds.yaml", steps=200)
+        last = "out/frames/step_0000000200"
+        self.assert_all_near([row[key] for row in self.rows_of(last + ".csv") for key in TURN],
+                             [math.cos(0.1), math.sin(0.1), 0, 0] * 2 + [1, 0, 0, 0], 1e-3)
+        for name in (last + ".csv", last + ".dump"):
+            self.assertEqual(self.particles("info", "bonds.yaml", *sets(f"particles.g.file={name}")).stderr, "")
+        self.assert_refused(["view", "out"], "cannot open a window")
 
     def test_the_columns_end_a_run_and_give_results(self):
         results = sets("results=" + json.dumps([{"name": "pieces", "last": "fragments"}]))

@@ -3,7 +3,5 @@ domain: {min: [-0.1, -0.1, -0.1], max: [0.1, 0.1, 0.1]}
 gravity: [0, 0, 0]
 materials:
   grain: {young: 1e5, poisson: 0.3, restitution: 1, friction: 0}
-shapes: # with any rigid shape in the scene, frames have the orientation that shows the twist
-  unused: {spheres: [[0, 0, 0, 0.001], [0.001, 0, 0, 0.001]]}
 probes:
   - {name: end, group: tip}
