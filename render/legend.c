@@ -68,8 +68,9 @@ static void draw_scale(const sheet *page, double metres_per_pixel) {
 
 /* A material may be only that of walls, and a bonded shape becomes plain spheres. */
 static bool is_in_key(const pt_scene *scene, pt_field field, size_t value) {
+    const pt_scene_info *info = pt_scene_describe(scene);
     if (field == PT_FIELD_SHAPE)
-        return value == 0 || pt_scene_describe(scene)->shapes[value - 1].bonds == NULL;
+        return value == 0 ? info->has_spheres : info->shapes[value - 1].bonds == NULL;
     return field != PT_FIELD_MATERIAL || pt_scene_has_grains_of(scene, value);
 }
 

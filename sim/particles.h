@@ -170,6 +170,7 @@ typedef struct pt_scene_info {
     size_t shape_count, bond_count;
     const pt_shape_info *shapes; /* what the column `shape` counts in, from 1; 0 is a plain sphere */
     const char *const *bond_names;
+    bool has_spheres; /* any particle that is no clump, at the first step or from an emitter */
 } pt_scene_info;
 
 /* Lives as long as the scene. */

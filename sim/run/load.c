@@ -207,6 +207,16 @@ static bool load_file(pt_scene *scene, pt_bytes file, const char *path, const pt
     return take_folder(scene, path, error) && load_yaml(scene, file, path, def, error);
 }
 
+static bool has_spheres(const pt_scene *scene) {
+    for (size_t i = 0; i < scene->state.particle_count; i++)
+        if (pt_shape_at(&scene->state.fields, i) == PT_SPHERE)
+            return true;
+    for (uint32_t k = 0; k < scene->emitter_count; k++)
+        if (!pt_is_clump(scene, scene->emitters[k].shape))
+            return true;
+    return false;
+}
+
 static bool describe(pt_scene *scene, pt_error *error) {
     pt_scene_info *info = &scene->info;
     pt_material_info *materials = pt_arena_take(&scene->arena, scene->material_count, sizeof *materials);
@@ -232,6 +242,7 @@ static bool describe(pt_scene *scene, pt_error *error) {
     info->step = scene->state.step;
     info->time = pt_time_at(scene, scene->state.step);
     info->particles = scene->state.particle_count;
+    info->has_spheres = has_spheres(scene);
     info->dt = scene->model.dt;
     info->memory_bytes =
         pt_estimate_bytes(&scene->model, (double)info->particles + to_come, PT_NEIGHBOURS_IN_A_BED);

@@ -31,6 +31,12 @@ class ColourTest(StudioTest):
         bonded = sets("shapes.pellet={spheres: [[0, 0, 0, 0.005], [0, 0, 0.01, 0.005]], bonds: glue}")
         self.assertEqual(self.shoot(grains, "--color", "shape", *SHAPES, *GLUE, *bonded, legend=True), keyed)
 
+    def test_the_key_has_no_sphere_where_all_are_clumps(self):
+        rod = grain(0, 0, 0, shape="rod")
+        mixed, alone = (self.shoot(grains, "--color", "shape", *SHAPES, legend=True)
+                        for grains in ([rod, grain(0.04, 0, 0)], [rod]))
+        self.assert_pixels_near(alone[WIDTH - 22, 19], mixed[WIDTH - 22, 19 + 15.4])
+
     def test_fragments_differ_and_their_parts_do_not(self):
         grains = [grain(x, 0, 0, 0.005) for x in (0, 0.01, 0.03, 0.05)]
         first, joined, *loose = self.colours(grains, "fragment", *GLUE)
