@@ -71,12 +71,6 @@ static bool add_fill(pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_
     pt_group *group = &scene->groups[g];
     const size_t first = candidates->count;
     const double expected = pt_expected_count(scene, group);
-    const double spheres = scene->shapes[group->shape].count;
-    const double total =
-        (double)scene->state.particle_count + ((double)first + expected * spheres) * pt_tile_count(scene);
-    if (total > PT_MAX_PARTICLES)
-        return PT_REFUSE(error, group->node, "brings the scene to %.0f %s; the limit is %u", total,
-                         spheres > 1 ? "spheres" : "particles", PT_MAX_PARTICLES);
     const pt_node *count = pt_child(group->node, "count");
     if (!pt_check_amount(scene, group->material, &group->sizes, expected,
                          count != NULL ? count : pt_child(group->node, "mass"), error))
@@ -105,6 +99,28 @@ static bool add_fill(pt_scene *scene, uint32_t g, pt_candidates *candidates, pt_
             return false;
     }
     shuffle_classes(scene, g, candidates, first);
+    return true;
+}
+
+/* Before the fills are drawn, so that the refusal is quick. The candidates are those of the other groups. */
+static bool check_total(const pt_scene *scene, const pt_candidates *candidates, pt_error *error) {
+    double total = 0;
+    for (size_t i = 0; i < scene->state.particle_count; i++)
+        total += pt_slots_of(scene, pt_shape_at(&scene->state.fields, i));
+    size_t next = 0;
+    for (uint32_t g = 0; g < scene->group_count; g++) {
+        const pt_group *group = &scene->groups[g];
+        double in_tile = 0;
+        if (group->source == PT_FROM_FILL)
+            in_tile = pt_expected_count(scene, group) * pt_slots_of(scene, group->shape);
+        for (; next < candidates->count && candidates->at[next].group == g; next++)
+            in_tile += pt_slots_of(scene, candidates->at[next].shape);
+        total += in_tile * pt_tile_count(scene);
+        if (total > PT_MAX_PARTICLES)
+            return PT_REFUSE(error, group->node, "brings the scene to %.0f %s; the limit is %u", total,
+                             scene->shape_count > 1 ? "spheres and centres of clumps" : "particles",
+                             PT_MAX_PARTICLES);
+    }
     return true;
 }
 
@@ -366,7 +382,8 @@ static bool populate(pt_scene *scene, uint64_t count, pt_error *error) {
     }
     const size_t fixed = candidates.count;
     double scale = 1;
-    done = done && (count == 0 || resize_fills(scene, count, fixed, &scale, error));
+    done = done && (count == 0 || resize_fills(scene, count, fixed, &scale, error)) &&
+           check_total(scene, &candidates, error);
     for (uint32_t g = 0; done && g < scene->group_count; g++)
         if (scene->groups[g].source == PT_FROM_FILL)
             done = add_fill(scene, g, &candidates, error);

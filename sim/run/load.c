@@ -228,13 +228,8 @@ static bool describe(pt_scene *scene, pt_error *error) {
         info->frozen += used->frozen;
         info->mass += used->mass;
     }
-    double to_come = 0;
     for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
          emitter++) {
-        const double total = pt_emitter_total(scene, emitter) * pt_tile_count(scene);
-        to_come += isfinite(total)
-                       ? fmax(0, total - (double)scene->ledger.feeds[emitter - scene->emitters].given.count)
-                       : 0;
         info->min_radius = fmin(info->max_radius > 0 ? info->min_radius : INFINITY, emitter->sizes.smallest);
         info->max_radius = fmax(info->max_radius, emitter->sizes.largest);
     }
@@ -244,8 +239,7 @@ static bool describe(pt_scene *scene, pt_error *error) {
     info->particles = scene->state.particle_count;
     info->has_spheres = has_spheres(scene);
     info->dt = scene->model.dt;
-    info->memory_bytes =
-        pt_estimate_bytes(&scene->model, (double)info->particles + to_come, PT_NEIGHBOURS_IN_A_BED);
+    info->memory_bytes = pt_expected_bytes(scene);
     info->group_count = scene->group_name_count;
     info->group_names = scene->group_names;
     info->material_count = scene->material_count;

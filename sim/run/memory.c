@@ -2,6 +2,7 @@
  * on the high side, so that a job which asks for them gets through. */
 #include "sim/insert/insert.h"
 #include "sim/run/sim.h"
+#include "sim/scene/bonds.h"
 #include "sim/scene/particle_shapes.h"
 #include "sim/scene/paths.h"
 #include "sim/snapshot/snapshot.h"
@@ -17,6 +18,7 @@
 #define BYTES_PER_INDEXING 170
 #define LEAST_STORED_BYTES 32 /* of a particle in a snapshot: its id, position and radius */
 #define STORED_GROWTH 2.2     /* the most by which a particle or a history is larger in memory than stored */
+#define BONDS_IN_A_BED 3      /* for each sphere */
 #define SPARE_BYTES 20e6
 #define SAMPLE_BYTES (1 << 15)
 
@@ -86,8 +88,7 @@ static void add_groups(demand *sum, const pt_scene *survey, uint64_t count) {
                                  ? count_of("\n", start_of(group->path, buffer), size)
                                  : (double)group->position_count;
         in_tile += given;
-        with_spheres +=
-            given * (survey->shapes[group->shape].count + (pt_is_clump(survey, group->shape) ? 1 : 0));
+        with_spheres += given * pt_slots_of(survey, group->shape);
         largest_file = fmax(largest_file, size);
     }
     const double particles =
@@ -152,6 +153,53 @@ void pt_explain_failed_load(const pt_scene *scene, const char *source, pt_bytes 
 
 /* ---- Running ---- */
 
+typedef struct census {
+    double spheres, clumps, bonds;
+} census;
+
+static void add_particles(census *sum, const pt_scene *scene, uint32_t shape, double count) {
+    sum->spheres += count * scene->shapes[shape].count;
+    sum->clumps += pt_is_clump(scene, shape) ? count : 0;
+    sum->bonds += count * (double)scene->shapes[shape].link_count;
+}
+
+/* The first state, and what is to come of emitters that stop and of cementing. */
+static census take_census(const pt_scene *scene) {
+    census sum = {.bonds = (double)scene->state.bond_count};
+    for (size_t i = 0; i < scene->state.particle_count; i++)
+        add_particles(&sum, scene, pt_shape_at(&scene->state.fields, i), 1);
+    for (uint32_t k = 0; k < scene->emitter_count; k++) {
+        const double total = pt_emitter_total(scene, &scene->emitters[k]) * pt_tile_count(scene);
+        if (isfinite(total))
+            add_particles(&sum, scene, scene->emitters[k].shape,
+                          fmax(0, total - (double)scene->ledger.feeds[k].given.count));
+    }
+    for (uint32_t k = 0; k < scene->bond_count; k++)
+        if (pt_is_yet_to_cement(scene, &scene->bonds[k]))
+            sum.bonds = fmax(sum.bonds, BONDS_IN_A_BED * sum.spheres);
+    return sum;
+}
+
+/* What clumps and bonds add to each sphere and centre. Sorting needs two copies of a field. */
+static double bytes_for_ties(bool has_clumps, bool has_bonds) {
+    size_t bytes = has_clumps || has_bonds ? 2 * pt_field_size(PT_ORIENTATION) + sizeof(pt_added_load) : 0;
+    if (has_clumps)
+        bytes += 2 * (pt_field_size(PT_SHAPE) + pt_field_size(PT_REMAINDER) + pt_field_size(PT_MOMENTUM));
+    if (has_bonds)
+        bytes += 2 * (pt_field_size(PT_FRAGMENT) + pt_field_size(PT_FRAGMENT_MASS) + sizeof(uint32_t));
+    return (double)bytes;
+}
+
+double pt_expected_bytes(const pt_scene *scene) {
+    const census sum = take_census(scene);
+    const double slots = sum.spheres + sum.clumps;
+    const double neighbours =
+        PT_NEIGHBOURS_IN_A_BED * (1 - sum.clumps / fmax(1, slots)); /* a centre has none */
+    return pt_estimate_bytes(&scene->model, slots, neighbours) +
+           slots * bytes_for_ties(sum.clumps > 0, scene->bond_count > 0) +
+           sum.bonds * 4 * sizeof(pt_bond_end); /* two copies of both ends */
+}
+
 /* With no neighbours, so that no run is refused on a guess. */
 bool pt_might_fit(pt_device *device, const pt_scene *scene) {
     const size_t least = (size_t)pt_estimate_bytes(&scene->model, (double)scene->state.particle_count, 0);
@@ -172,8 +220,9 @@ static double whole_need(const pt_sim *sim, pt_shortage shortage) {
     const bool is_gpu = sim->engine.device->is_gpu;
     const double engine = fmax(sim->scene->info.memory_bytes,
                                (double)(shortage.held + (shortage.on_gpu == is_gpu ? shortage.wanted : 0)));
-    const size_t scene =
-        first->particle_count * sizeof(pt_particle_record) + first->history_count * sizeof(pt_stored_history);
+    const size_t scene = first->particle_count * sizeof(pt_particle_record) +
+                         first->history_count * sizeof(pt_stored_history) +
+                         first->bond_count * sizeof(pt_stored_bond);
     return shortage.on_gpu ? engine : (double)scene + main_memory_of_run(engine, is_gpu);
 }
 

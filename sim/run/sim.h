@@ -56,7 +56,8 @@ bool pt_find_pinch(pt_sim *sim, const double place[3], uint32_t jaws[2]);
 void pt_explain_failed_load(const pt_scene *scene, const char *source, pt_bytes text, uint64_t count,
                             double program_bytes, pt_error *error);
 double pt_program_bytes(void); /* the address space in use, and the stacks of the threads to come */
-bool pt_could_hold_source(const char *path); /* as pt_could_hold, for a snapshot and its decoded copy */
+bool pt_could_hold_source(const char *path);     /* as pt_could_hold, for a snapshot and its decoded copy */
+double pt_expected_bytes(const pt_scene *scene); /* the engine's, once all is a settled bed */
 bool pt_might_fit(pt_device *device, const pt_scene *scene); /* if it plainly cannot, the device fails */
 void pt_explain_shortage(const pt_sim *sim, pt_shortage shortage, pt_error *error);
 pt_status pt_sim_lacks(const pt_sim *sim, size_t bytes, pt_error *error); /* main memory, but can go on */

@@ -38,6 +38,11 @@ static inline bool pt_is_clump(const pt_scene *scene, uint32_t shape) {
     return shape != PT_SPHERE && scene->shapes[shape].bonds == PT_NONE;
 }
 
+/* What one particle of a shape takes of PT_MAX_PARTICLES: its spheres, and a clump's centre. */
+static inline uint32_t pt_slots_of(const pt_scene *scene, uint32_t shape) {
+    return scene->shapes[shape].count + (pt_is_clump(scene, shape) ? 1 : 0);
+}
+
 /* A shape's spheres as they are read, with where each was written. */
 typedef struct pt_given_spheres {
     pt_cluster cluster;
