@@ -96,6 +96,18 @@ static void add_shifted(pt_moments *sum, const pt_moments *moments, const double
             sum->of[i][k] += of[i][k] + (by[i] * of[3][k] + by[k] * of[3][i]) + by[i] * by[k] * of[3][3];
 }
 
+pt_mass_properties pt_mass_from_moments(pt_moments moments, const double origin[3]) {
+    pt_mass_properties found = {.volume = moments.of[3][3]};
+    pt_add_moments(&moments, -1 / found.volume, moments.of[3], 0);
+    for (int i = 0; i < 3; i++) {
+        found.center[i] = origin[i] + moments.of[3][i] / found.volume;
+        for (int k = 0; k < 3; k++)
+            found.inertia[i][k] = -moments.of[i][k];
+        found.inertia[i][i] = moments.of[(i + 1) % 3][(i + 1) % 3] + moments.of[(i + 2) % 3][(i + 2) % 3];
+    }
+    return found;
+}
+
 /* Sums are taken from the first wall, since the world's origin may be far away. */
 static pt_mass_properties add_up(const pt_lump *lumps, uint32_t count) {
     pt_moments sum = {0};
@@ -104,17 +116,8 @@ static pt_mass_properties add_up(const pt_lump *lumps, uint32_t count) {
         pt_sub3(lumps[k].wall->point, lumps[0].wall->point, shift);
         add_shifted(&sum, &lumps[k].moments, shift);
     }
-    if (count == 0 || !(sum.of[3][3] > 0))
-        return (pt_mass_properties){0};
-    pt_mass_properties found = {.volume = sum.of[3][3]};
-    pt_add_moments(&sum, -1 / found.volume, sum.of[3], 0);
-    for (int i = 0; i < 3; i++) {
-        found.center[i] = lumps[0].wall->point[i] + sum.of[3][i] / found.volume;
-        for (int k = 0; k < 3; k++)
-            found.inertia[i][k] = -sum.of[i][k];
-        found.inertia[i][i] = sum.of[(i + 1) % 3][(i + 1) % 3] + sum.of[(i + 2) % 3][(i + 2) % 3];
-    }
-    return found;
+    return count > 0 && sum.of[3][3] > 0 ? pt_mass_from_moments(sum, lumps[0].wall->point)
+                                         : (pt_mass_properties){0};
 }
 
 bool pt_mass_of_walls(pt_scene *scene, const uint32_t *walls, uint32_t count, pt_mass_properties *found,

@@ -2,12 +2,16 @@
 #ifndef PT_SCENE_MASS_H
 #define PT_SCENE_MASS_H
 
+#include "sim/mesh/moments.h"
 #include "sim/scene/scene.h"
 
 /* For a density of 1. The inertia is about the centre and in the world's axes, before any motion. */
 typedef struct pt_mass_properties {
     double volume, center[3], inertia[3][3];
 } pt_mass_properties;
+
+/* From moments that are taken about `origin`, and have a volume. */
+pt_mass_properties pt_mass_from_moments(pt_moments moments, const double origin[3]);
 
 /* Of the union of the closed shapes among these walls. Open ones add nothing, so all is 0 if none is closed.
  * Tells which are, in `is_closed`. False if there is no memory. */

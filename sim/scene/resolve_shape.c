@@ -89,15 +89,7 @@ static bool weigh(pt_particle_shape *shape) {
     for (uint32_t k = 0; k < shape->count; k += together)
         if (!pt_weigh_union(&shape->spheres[k], together, origin, &sum))
             return false;
-    pt_mass_properties *mass = &shape->mass;
-    mass->volume = sum.of[3][3];
-    pt_scale_add3(sum.of[3], 1 / mass->volume, origin, mass->center);
-    pt_add_moments(&sum, -1 / mass->volume, sum.of[3], 0);
-    for (int i = 0; i < 3; i++) {
-        for (int k = 0; k < 3; k++)
-            mass->inertia[i][k] = 0 - sum.of[i][k];
-        mass->inertia[i][i] = sum.of[(i + 1) % 3][(i + 1) % 3] + sum.of[(i + 2) % 3][(i + 2) % 3];
-    }
+    shape->mass = pt_mass_from_moments(sum, origin);
     return true;
 }
 
