@@ -6,6 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
+#define UNIT_MARKS " \t\r\n_/,"
+
 /* Those with 0 are known only so that they are not passed over. */
 static const struct unit {
     pt_quantity measures;
@@ -71,6 +73,14 @@ static const struct unit *find_unit(const char *text, size_t size, const char **
         }
     }
     return NULL;
+}
+
+pt_heading_parts pt_split_heading(const char *heading) {
+    const size_t size = strcspn(heading, UNIT_MARKS "([");
+    const char *rest = heading + size + strspn(heading + size, UNIT_MARKS);
+    rest += strncasecmp(rest, "in ", 3) == 0 ? 3 : 0;
+    return (pt_heading_parts){pt_print("%.*s", (int)size, heading), pt_unit_in(rest),
+                              *rest == '\0' || pt_is_bracketed(rest, strlen(rest))};
 }
 
 double pt_per_si_unit(pt_quantity quantity, const char *unit) {

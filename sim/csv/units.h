@@ -26,6 +26,15 @@ bool pt_is_bracketed(const char *text, size_t size);
 /* Without its brackets and blanks, and with mm/s for mm_s. */
 pt_unit_text pt_unit_in(const char *text);
 
+/* Whatever is in brackets is a unit. Without them it must be a known one, as in x_mm, x/mm or x in mm. */
+typedef struct pt_heading_parts {
+    pt_short_text name;
+    pt_unit_text unit;
+    bool is_sure; /* there is no unit, or it is in brackets */
+} pt_heading_parts;
+
+pt_heading_parts pt_split_heading(const char *heading);
+
 /* 1000 for a length in mm, and 0 for a unit that cannot be used. */
 double pt_per_si_unit(pt_quantity quantity, const char *unit);
 

@@ -5,7 +5,6 @@
 #include <strings.h>
 
 #define MOST_TITLE_LINES 100U
-#define UNIT_MARKS " \t\r\n_/,"
 
 const char *const pt_pose_names[PT_POSE_COLUMNS] = {"time", "x",  "y",  "z",  "qw", "qx",
                                                     "qy",   "qz", "rx", "ry", "rz"};
@@ -44,13 +43,12 @@ bool pt_take_pose_cells(pt_pose_table *table, pt_csv_cursor *cursor) {
     return pt_split_csv_row(&table->parser, &text, take_cell, row, table->path, table->error);
 }
 
-/* NumPy and MATLAB mark a header as a comment. */
-static bool take_title(pt_pose_table *table, pt_csv_cursor *cursor, char separator) {
+bool pt_take_title_cells(pt_pose_table *table, pt_csv_cursor *cursor, char separator) {
     *cursor = (pt_csv_cursor){cursor->text + strspn(cursor->text, "#%/"), cursor->line, separator, 2};
     return pt_take_pose_cells(table, cursor);
 }
 
-static size_t count_numbers(pt_pose_cells *row) {
+size_t pt_count_numbers(pt_pose_cells *row) {
     size_t count = 0;
     double value = 0;
     for (size_t k = 0; k < PT_MOST_POSE_CELLS; k++)
@@ -60,19 +58,14 @@ static size_t count_numbers(pt_pose_cells *row) {
 
 /* ---- Finding it ---- */
 
-/* Whatever is in brackets is a unit. Without them it must be a known one, as in x_mm, x/mm or x in mm. */
 static pt_pose_column recognise(const char *heading, pt_unit_text *unit) {
-    const size_t size = strcspn(heading, UNIT_MARKS "([");
-    const char *rest = heading + size + strspn(heading + size, UNIT_MARKS);
-    rest += strncasecmp(rest, "in ", 3) == 0 ? 3 : 0;
-    *unit = pt_unit_in(rest);
-    for (pt_pose_column k = 0; k < PT_POSE_COLUMNS; k++) {
-        const bool is_whole = size == strlen(pt_pose_names[k]) || (k == PT_POSE_TIME && size == 1);
-        if (is_whole && strncasecmp(heading, pt_pose_names[k], size) == 0 &&
-            (*rest == '\0' || pt_is_bracketed(rest, strlen(rest)) ||
-             pt_per_si_unit(quantity_of(k), unit->text) > 0))
+    const pt_heading_parts parts = pt_split_heading(heading);
+    const char *name = strcasecmp(parts.name.text, "t") == 0 ? "time" : parts.name.text;
+    *unit = parts.unit;
+    for (pt_pose_column k = 0; k < PT_POSE_COLUMNS; k++)
+        if (strcasecmp(name, pt_pose_names[k]) == 0 &&
+            (parts.is_sure || pt_per_si_unit(quantity_of(k), unit->text) > 0))
             return k;
-    }
     return PT_POSE_COLUMNS;
 }
 
@@ -97,10 +90,10 @@ static bool find_header(pt_pose_table *table, pt_csv_cursor *after, bool *has_he
     for (size_t titles = 0; titles <= MOST_TITLE_LINES && *cursor.text != '\0'; titles++) {
         for (const char *separator = PT_CSV_SEPARATORS; *separator != '\0'; separator++) {
             pt_csv_cursor next = cursor;
-            if (!take_title(table, &next, *separator))
+            if (!pt_take_title_cells(table, &next, *separator))
                 return false;
             const size_t found = count_headings(&table->row);
-            const bool is_numbers = table->row.width > 1 && count_numbers(&table->row) == table->row.width;
+            const bool is_numbers = table->row.width > 1 && pt_count_numbers(&table->row) == table->row.width;
             if (is_numbers && best > 0)
                 return true;
             if (found > best || (found > 0 && found == best && cursor.line > table->header.where.line)) {
@@ -160,7 +153,7 @@ static bool is_row_of_units(pt_pose_table *table) {
                     (pt_is_bracketed(cell, strlen(cell)) || pt_per_si_unit(quantity_of(column), cell) > 0);
     }
     const bool lines_up = table->row.separator != ' ' || table->row.width == table->header.width;
-    return has_unit && lines_up && table->row.width > 1 && count_numbers(&table->row) == 0;
+    return has_unit && lines_up && table->row.width > 1 && pt_count_numbers(&table->row) == 0;
 }
 
 static bool take_row_of_units(pt_pose_table *table) {
@@ -174,7 +167,7 @@ static bool take_row_of_units(pt_pose_table *table) {
 static bool read_units_below(pt_pose_table *table, pt_csv_cursor *cursor) {
     pt_csv_cursor after = *cursor;
     pt_skip_empty_rows(&after);
-    if (!take_title(table, &after, cursor->separator))
+    if (!pt_take_title_cells(table, &after, cursor->separator))
         return false;
     if (!is_row_of_units(table))
         return true;
@@ -186,14 +179,14 @@ static bool read_units_below(pt_pose_table *table, pt_csv_cursor *cursor) {
 static bool read_titles(pt_pose_table *table, pt_csv_cursor cursor, bool has_header) {
     for (; cursor.line < table->header.where.line; pt_skip_csv_line(&cursor)) {
         pt_csv_cursor after = cursor;
-        if (!take_title(table, &after, table->header.separator))
+        if (!pt_take_title_cells(table, &after, table->header.separator))
             return false;
         if (!has_header && table->row.width >= PT_POSE_QW)
             return refuse_header(table, cursor.line);
         if (is_row_of_units(table) && !take_row_of_units(table))
             return false;
         const size_t least = table->row.width == table->header.width ? 2 : count_headings(&table->header);
-        if (*cursor.text != '#' && count_numbers(&table->row) >= least)
+        if (*cursor.text != '#' && pt_count_numbers(&table->row) >= least)
             return PT_REFUSE_AT(table->error, table->row.where,
                                 "this row is above the header on line %zu; move it below, or start it with "
                                 "'# ' if it is no pose",

@@ -39,6 +39,11 @@ typedef struct pt_pose_table {
 /* Splits the row at the cursor into `row`, and moves on. */
 bool pt_take_pose_cells(pt_pose_table *table, pt_csv_cursor *cursor);
 
+/* Likewise with this separator, and past the mark of a comment, which NumPy and MATLAB give a header. */
+bool pt_take_title_cells(pt_pose_table *table, pt_csv_cursor *cursor, char separator);
+
+size_t pt_count_numbers(pt_pose_cells *row);
+
 /* Leaves the cursor at the first pose, with the file's separator. */
 bool pt_read_pose_header(pt_pose_table *table, pt_csv_cursor *cursor);
 

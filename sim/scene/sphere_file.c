@@ -8,7 +8,6 @@
 #include <strings.h>
 
 #define MOST_BYTES ((size_t)16 << 20)
-#define UNIT_MARKS " \t\r\n_/,"
 
 enum { SIZE = 3, COLUMNS };
 static const char *const names[] = {"x", "y", "z", "radius", "r", "diameter", "d"};
@@ -32,25 +31,14 @@ typedef struct reader {
 
 #define REFUSE_ROW(csv, ...) PT_REFUSE_AT((csv)->table.error, (csv)->table.row.where, __VA_ARGS__)
 
-static size_t count_numbers(pt_pose_cells *row) {
-    size_t count = 0;
-    double value = 0;
-    for (size_t k = 0; k < PT_MOST_POSE_CELLS; k++)
-        count += pt_parse_csv_number(row->at[k].text, &value);
-    return count;
-}
-
 /* ---- The header ---- */
 
-/* Whatever is in brackets is a unit. Without them it must be a known one, as in x_mm, x/mm or x in mm. */
 static bool recognise(const char *heading, column *found) {
-    const size_t size = strcspn(heading, UNIT_MARKS "([");
-    const char *rest = heading + size + strspn(heading + size, UNIT_MARKS);
-    rest += strncasecmp(rest, "in ", 3) == 0 ? 3 : 0;
-    found->unit = pt_unit_in(rest);
+    const pt_heading_parts parts = pt_split_heading(heading);
+    found->unit = parts.unit;
     for (found->name = 0; found->name < PT_COUNT_OF(names); found->name++)
-        if (size == strlen(names[found->name]) && strncasecmp(heading, names[found->name], size) == 0)
-            return *rest == '\0' || pt_is_bracketed(rest, strlen(rest)) || pt_is_unit(found->unit.text);
+        if (strcasecmp(parts.name.text, names[found->name]) == 0)
+            return parts.is_sure || pt_is_unit(parts.unit.text);
     return false;
 }
 
@@ -89,10 +77,8 @@ static bool take_row_of_units(reader *csv) {
     return true;
 }
 
-/* NumPy and MATLAB mark a header as a comment. */
 static bool peek(reader *csv, pt_csv_cursor cursor, char separator) {
-    cursor = (pt_csv_cursor){cursor.text + strspn(cursor.text, "#%/"), cursor.line, separator, 2};
-    return pt_take_pose_cells(&csv->table, &cursor);
+    return pt_take_title_cells(&csv->table, &cursor, separator);
 }
 
 /* Takes the separator with which the line is a header, or a row of numbers. */
@@ -102,7 +88,7 @@ static bool try_separators(reader *csv, pt_csv_cursor *cursor, bool *is_numbers)
         if (!peek(csv, *cursor, *separator))
             return false;
         *is_numbers =
-            !pt_is_csv_comment(cursor->text) && row->width >= SIZE && count_numbers(row) == row->width;
+            !pt_is_csv_comment(cursor->text) && row->width >= SIZE && pt_count_numbers(row) == row->width;
         if (*is_numbers || take_header(csv)) {
             cursor->separator = *separator;
             break;
@@ -119,7 +105,7 @@ static bool find_rows(reader *csv, pt_csv_cursor *cursor) {
         if (csv->width > 0) {
             if (!peek(csv, *cursor, cursor->separator))
                 return false;
-            if (!pt_is_csv_comment(cursor->text) && count_numbers(&csv->table.row) > 0)
+            if (!pt_is_csv_comment(cursor->text) && pt_count_numbers(&csv->table.row) > 0)
                 break;
             if (take_row_of_units(csv))
                 continue;
@@ -148,7 +134,7 @@ static bool check_titles(reader *csv, pt_csv_cursor titles, const pt_csv_cursor 
                               unit);
         if (pt_is_csv_comment(titles.text))
             continue;
-        if (csv->width == 0 ? csv->table.row.width >= SIZE : count_numbers(&csv->table.row) >= COLUMNS)
+        if (csv->width == 0 ? csv->table.row.width >= SIZE : pt_count_numbers(&csv->table.row) >= COLUMNS)
             return REFUSE_ROW(csv,
                               "expected a header with x, y, z and radius or diameter, above the spheres, or "
                               "else rows of 4 numbers; start a title with '# '");
