@@ -43,6 +43,10 @@ static bool stands_free(const pt_sim *sim, const pt_probe *probe, const pt_bed_g
                                 REACH * grid->spacing[2]);
 }
 
+static bool is_deep(const pt_surface_point *point, double radius, double top) {
+    return point->is_on_rim && point->depth > fmax(LOWEST_CLIFF, fmax(radius / 2, top - point->height));
+}
+
 bool pt_ends_in_cliff(const pt_sim *sim, const pt_probe *probe, const pt_bed_grid *grid, pt_surface surface) {
     const pt_surface_point *end = surface.points + surface.count;
     const double radius = PT_COLUMN_WIDTH * sqrt((double)surface.count / PT_PI);
@@ -51,14 +55,14 @@ bool pt_ends_in_cliff(const pt_sim *sim, const pt_probe *probe, const pt_bed_gri
         top = fmax(top, point->height);
     size_t rim = 0;
     size_t deep = 0;
-    size_t free = 0;
     for (const pt_surface_point *point = surface.points; point < end; point++) {
-        const bool is_deep =
-            point->is_on_rim && point->depth > fmax(LOWEST_CLIFF, fmax(radius / 2, top - point->height));
         rim += point->is_on_rim;
-        deep += is_deep;
-        free += is_deep && stands_free(sim, probe, grid, point);
+        deep += is_deep(point, radius, top);
     }
-    /* A flank that comes down to a toe is the slope, whatever its sides are. */
-    return 5 * deep > 4 * rim && 4 * free > rim;
+    if (5 * deep <= 4 * rim) /* a flank that comes down to a toe is the slope, whatever its sides are */
+        return false;
+    size_t free = 0;
+    for (const pt_surface_point *point = surface.points; point < end; point++)
+        free += is_deep(point, radius, top) && stands_free(sim, probe, grid, point);
+    return 4 * free > rim;
 }
