@@ -200,6 +200,12 @@ static bool choose_column(reader *dump, const char *name, size_t place[SLOTS]) {
     return is_known;
 }
 
+/* Of the turn that a bonded sphere had made, which a loose one has no use for. */
+static bool is_idle_turn(const pt_group *group, const char *name) {
+    return group->shape == PT_SPHERE && strlen(name) == 2 && name[0] == 'q' &&
+           strchr("wxyz", name[1]) != NULL;
+}
+
 /* Forces, torques, image flags, and the values of computes, fixes and variables. No one expects them back. */
 static bool is_result(const char *name) {
     static const char *const results[] = {"fx", "fy", "fz",   "tqx",   "tqy", "tqz",      "ix",
@@ -238,7 +244,7 @@ static bool read_columns(reader *dump, char *heading) {
     char *rest = NULL;
     heading[strcspn(heading, "#")] = '\0';
     for (char *name = strtok_r(heading, BLANKS, &rest); name != NULL; name = strtok_r(NULL, BLANKS, &rest)) {
-        if (!choose_column(dump, name, place) && !is_result(name))
+        if (!choose_column(dump, name, place) && !is_result(name) && !is_idle_turn(file->types.group, name))
             pt_warn_of_unused_column(file->scene, file->types.group, name);
         if (strcasecmp(name, "shapex") == 0)
             return PT_REFUSE_AT(file->error, file->where,
