@@ -150,8 +150,8 @@ static bool deliver(const batch *work, pt_ledger *ledger) {
     pt_engine *engine = work->engine;
     const uint32_t shape = work->emitter->shape;
     const size_t count = (size_t)work->placed * pt_particles_in(work->scene, shape);
-    const size_t spheres = (size_t)work->placed * work->scene->shapes[shape].count;
-    if (ledger->highest_id + count > PT_MAX_ID || spheres > PT_MAX_PARTICLES - engine->count) {
+    const size_t slots = (size_t)work->placed * pt_slots_of(work->scene, shape);
+    if (ledger->highest_id + count > PT_MAX_ID || slots > PT_MAX_PARTICLES - engine->count) {
         pt_device_fail(engine->device,
                        "emitter '%.100s' would pass the limit of %u particles at once, or of %u ids",
                        work->emitter->name, PT_MAX_PARTICLES, PT_MAX_ID);

@@ -1,5 +1,4 @@
-/* Adding a batch of particles, with the shapes, sizes and materials of the scene's own so that its dt holds.
- */
+/* Adding a batch of particles, like the scene's own in shape, size and material so that its dt holds. */
 #include "sim/base/numbers.h"
 #include "sim/insert/insert.h"
 #include "sim/scene/columns.h"
@@ -67,8 +66,8 @@ static uint64_t key_of(const pt_sim *sim, uint32_t k) {
 
 typedef struct batch {
     uint32_t count;
-    size_t particles, spheres; /* that those become */
-    double diameter;           /* that the longest needs to turn in */
+    size_t particles, slots; /* that those become, and take in the engine */
+    double diameter;         /* that the longest needs to turn in */
 } batch;
 
 static batch plan_batch(const pt_sim *sim, uint32_t count) {
@@ -77,7 +76,7 @@ static batch plan_batch(const pt_sim *sim, uint32_t count) {
         const sample drawn = draw_particle(sim->scene, key_of(sim, k));
         const pt_particle_shape *shape = &sim->scene->shapes[drawn.shape];
         plan.particles += pt_particles_in(sim->scene, drawn.shape);
-        plan.spheres += shape->count;
+        plan.slots += pt_slots_of(sim->scene, drawn.shape);
         plan.diameter = fmax(plan.diameter, 2.0 * drawn.radius * shape->reach);
     }
     return plan;
@@ -153,7 +152,7 @@ static bool number_added_group(pt_sim *sim, uint32_t *group, pt_error *error) {
 }
 
 static bool check_limits(const pt_sim *sim, const batch *plan, pt_error *error) {
-    return (plan->spheres <= PT_MAX_PARTICLES - sim->engine.count &&
+    return (plan->slots <= PT_MAX_PARTICLES - sim->engine.count &&
             sim->ledger.highest_id + plan->particles <= PT_MAX_ID) ||
            PT_FAIL(error, PT_BAD_INPUT, "%u more particles would pass the limit on their number or ids",
                    plan->count);

@@ -89,6 +89,12 @@ class LimitTest(CappedTest):
             with self.subTest(arguments):
                 self.assert_past_limit(["pile.yaml", *arguments], "134217728")
 
+    def test_the_spheres_of_all_groups_count_together(self):
+        fill = "{material: sand, shape: pair, count: 3e7, fill: {box: {min: [0, 0, 0], max: [9, 9, 9]}}}"
+        change = sets("shapes.pair.spheres=[[0, 0, 0, 0.001], [0, 0, 0.001, 0.001]]",
+                      f"particles.grains={fill}", f"particles.more={fill}")
+        self.assert_past_limit(["pile.yaml", *change], "particles.more", "180000000 spheres and centres", "134217728")
+
     def test_a_fill_far_beyond_its_region_is_refused_without_drawing_it_all(self):
         for pattern in ("random", "lattice"):
             change = sets("particles.grains.count=1e8", f"particles.grains.pattern={pattern}")

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import shutil
 import struct
 import subprocess
@@ -154,6 +155,18 @@ class FrameTest(ShapeTest):
             self.assertIn(old, sound)
             self.write(FIRST + ".vtp", sound.replace(old, new))
             self.assert_refused(["view", "out"], FIRST, f"particle {particle} is damaged")
+
+
+class MemoryTest(ShapeTest):
+    def test_the_estimate_is_a_little_above_what_a_run_takes(self):
+        fill = "radius: 0.001, count: 2744, pattern: lattice, fill: {box: {min: [0, 0, 0], max: [%g, %g, %g]}}"
+        for scene, keys in (("clumps.yaml", "shape: peg, " + fill % (0.05, 0.05, 0.05)),
+                            ("bonds.yaml", fill % (0.0281, 0.0281, 0.0281))):
+            with self.subTest(scene):
+                change = sets(f"particles.g={{{keys}}}")
+                report = self.particles("bench", scene, "--backend", "cpu", "--steps", 2, *change).stdout
+                taken = 2744 * int(re.search(r"(\d+) bytes a particle", report)[1])
+                self.assertTrue(taken < self.info(*change, scene=scene)["memory_bytes"] < 2 * taken, report)
 
 
 class ParticleFileTest(ShapeTest):
