@@ -61,8 +61,8 @@ static bool check_placed(const pt_scene *scene, const pt_insertion_grid *grid, u
     return true;
 }
 
-/* As if one by one. Threads check a batch
- * against the earlier batches, which leaves only the overlaps within this one. */
+/* As if one by one. Threads check a batch against the earlier batches, which leaves only the overlaps within
+ * this one. */
 static bool admit(const pt_scene *scene, pt_insertion_grid *grid, uint32_t first, uint32_t count,
                   bool with_threads, pt_error *error) {
     pt_candidate *candidates = grid->candidates->at + first;

@@ -273,12 +273,12 @@ static uint64_t broken_count(const pt_scene *scene, uint32_t law) {
 
 /* Of the entries of `bonds` that both have. */
 static bool same_broken_counts(const pt_scene *a, const pt_scene *b, pt_comparison *result) {
-    for (uint32_t k = 0; k < a->bond_count; k++)
-        for (uint32_t other = 0; other < b->bond_count; other++)
-            if (strcmp(a->bonds[k].name, b->bonds[other].name) == 0 &&
-                broken_count(a, k) != broken_count(b, other))
-                return DIFFER(result, "the particles agree, but the counts of broken bonds '%s' differ",
-                              a->bonds[k].name);
+    for (uint32_t k = 0; k < a->bond_count; k++) {
+        const uint32_t other = pt_find_bond(b, a->bonds[k].name);
+        if (other != PT_NONE && broken_count(a, k) != broken_count(b, other))
+            return DIFFER(result, "the particles agree, but the counts of broken bonds '%s' differ",
+                          a->bonds[k].name);
+    }
     return true;
 }
 

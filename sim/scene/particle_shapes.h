@@ -20,12 +20,10 @@ struct pt_particle_shape {
     size_t link_count;
     uint32_t (*links)[2]; /* the spheres that those bonds join, the lower first, in order */
 
-    /* Of the union. The spheres of a bonded shape are particles with their whole masses, so there of their
-     * sum. */
+    /* Of the union of a clump's spheres, or the sum of a bonded shape's, which keep their whole masses. */
     pt_mass_properties mass;
     double radius; /* of a sphere of that volume */
-    /* In units of that radius: from the centre of mass to the furthest point, and the radii of its spheres.
-     */
+    /* In those radii: from the centre of mass to the furthest point, and the radii of its spheres. */
     double reach, smallest, largest;
 
     /* Of a fit. The mesh of any other shape has no facets. */
