@@ -6,6 +6,12 @@
 #include "kernels/cpu/prefetch.h"
 #include "kernels/cpu/step.h"
 
+#ifdef PT_VECTOR_PASSES
+#define IS_BASELINE false
+#else
+#define IS_BASELINE true
+#endif
+
 PT_SHARED void finish_step(const pt_step_args *args, pt_features features, const pt_slice_work *work,
                            uint32_t lane) {
     pt_wrench total;
@@ -60,16 +66,10 @@ PT_SHARED void run_wall_forces(const pt_wall_args *args, uint32_t begin, uint32_
         pt_wall_forces(args, true, true, args->has_drives, candidate, 0);
 }
 
-/* Where GCC 12 packs a sum and a difference of a body's doubles into one vector, it fuses them with their products,
- * contraction or not. tests/layers looks for such instructions. */
+/* Only the baseline has this pass. Where GCC 12 packs a sum and a difference of a body's doubles into one
+ * vector, it fuses them with their products, contraction or not. tests/layers looks for such instructions. */
 PT_SHARED void run_drive(const pt_drive_args *args, uint32_t begin, uint32_t end) {
-#ifdef __AVX2__
-    if (&PT_CPU_PASSES != &pt_baseline_passes) {
-        pt_baseline_passes.run[PT_PASS_DRIVE](args, begin, end);
-        return;
-    }
-#endif
-    for (uint32_t driver = begin; driver < end; driver++) {
+    for (uint32_t driver = begin; IS_BASELINE && driver < end; driver++) {
         pt_note_gains(args, driver);
         for (int stage = 0; stage < PT_DRIVE_STAGES; stage++)
             pt_drive(args, driver, stage, (pt_drive_lane){.lanes = 1});

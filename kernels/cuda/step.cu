@@ -264,8 +264,7 @@ static void (*const kernels[])(pt_step_args, bool, int32_t) = {PT_STEP_VARIANTS(
                                                                    step_kernel<PT_MODEL_COUNT, ANY_FLAGS>};
 
 cudaError_t pt_launch_step(const cuda_device *cuda, const pt_step_args *args) {
-    /* Every other step starts with what the last one left in the cache, unless a pass goes back between them.
-     */
+    /* Every other step starts with what the last one left in the cache, unless a pass runs between them. */
     const bool backwards = args->is_even && args->members + args->bond_ends == 0 && args->forces.age % 2 == 0;
     const int32_t reach = args->members > args->forces.now.spheres / 2 ? MEMBER_SLICES_AHEAD : SLICES_AHEAD;
     const int32_t ahead = pt_slice_count(args->forces.now.spheres) <= CACHED_SLICES ? 0

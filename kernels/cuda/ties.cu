@@ -3,14 +3,11 @@
  * up its own in order. So loads coalesce, and a large clump has a whole warp. */
 #include "kernels/cuda/launch.cuh"
 
-#ifndef THREADS
 #define THREADS 128U
-#endif
 #define WARPS_WANTED 4096U /* a small scene is spread thinner, since it waits on each round */
 #define WARPS_AHEAD 800U   /* for prefetching */
 
-/* Rounds of 32 items between two sums, and the threads that a multiprocessor holds with no registers spilled.
- */
+/* Rounds of 32 items between two sums, and the threads that a multiprocessor holds without spilling. */
 #define BOND_ROUNDS 6
 #define BOND_THREADS 640U
 #define MEMBER_ROUNDS 3

@@ -163,13 +163,14 @@ static bool check_body(pt_scene *scene, const pt_driver *driver, pt_body_needs n
 static bool check_bonds(pt_scene *scene, pt_bond_needs needs, double automatic, pt_error *error) {
     if (scene->dt <= fmin(needs.stable_dt, needs.limit))
         return true;
-    pt_set_node_error(
-        error, pt_child(scene->root, "dt"),
-        "%g s %s too long for the bonds '%s', whose limit is %.4g s or less; use %g s or less, or 'auto'",
-        scene->dt, scene->dt > needs.limit ? "is" : "may be", scene->bonds[needs.law].name,
-        isinf(needs.limit) ? needs.stable_dt : needs.limit, automatic);
+    const bool is_unstable = scene->dt > needs.limit;
+    pt_set_node_error(error, pt_child(scene->root, "dt"),
+                      "%g s %s too long for the bonds '%s', which are sure to be stable only up to %.4g s; use %g s "
+                      "or less, or 'auto'",
+                      scene->dt, is_unstable ? "is" : "may be", scene->bonds[needs.law].name,
+                      fmin(needs.stable_dt, needs.limit), automatic);
     pt_keep_warning(scene, error);
-    return scene->dt <= needs.limit;
+    return !is_unstable;
 }
 
 /* A snapshot's dt was chosen for the scene before the overrides. */

@@ -103,6 +103,12 @@ class LayersTest(unittest.TestCase):
     def test_no_files_call_each_other(self):
         self.assertEqual(cycle_in(self.calls), [])
 
+    def test_no_vector_code_fuses_products_by_itself(self):
+        """GCC 12 can do so in spite of -ffp-contract=off, and the bits then depend on the processor."""
+        for compiled in Path(os.environ["PARTICLES_BUILD"]).glob("kernels/**/kernels_avx*/cpu/passes.c.o"):
+            code = subprocess.run(["objdump", "-d", compiled], capture_output=True, text=True, check=True).stdout
+            self.assertEqual(re.findall("vfmaddsub|vfmsubadd", code), [], compiled)
+
     def test_the_program_includes_only_the_public_header(self):
         self.assertEqual([(user, used) for user in filter(is_client, self.includes) for used in self.includes[user]
                           if not is_client(used) and used != PUBLIC_HEADER], [])
