@@ -14,11 +14,13 @@ PT_SHARED pt_orientation pt_orientation_in(const pt_lanes *lanes, uint32_t k) {
                             {pt_float_in(lanes, 1, k), pt_float_in(lanes, 2, k), pt_float_in(lanes, 3, k)}};
 }
 
+PT_SHARED pt_symmetric pt_symmetric_in(const pt_lanes lanes[2], uint32_t k) {
+    return (pt_symmetric){pt_vector_in(&lanes[0], k), pt_float_in(&lanes[0], 3, k),
+                          pt_float_in(&lanes[1], 0, k), pt_float_in(&lanes[1], 1, k)};
+}
+
 PT_SHARED pt_member pt_member_in(const pt_member_lanes *lanes, uint32_t k) {
-    const pt_lanes *row = lanes->row;
-    return (pt_member){.arm = pt_vector_in(&row[0], k),
-                       .give = {pt_vector_in(&row[1], k), pt_float_in(&row[1], 3, k),
-                                pt_float_in(&row[2], 0, k), pt_float_in(&row[2], 1, k)}};
+    return (pt_member){.arm = pt_vector_in(&lanes->row[0], k), .give = pt_symmetric_in(&lanes->row[1], k)};
 }
 
 /* `state` is the spheres' places, motions and rotations. The last are given, as links or their own. */

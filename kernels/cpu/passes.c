@@ -12,19 +12,6 @@
 #define IS_BASELINE true
 #endif
 
-PT_SHARED void finish_step(const pt_step_args *args, pt_features features, const pt_slice_work *work,
-                           uint32_t lane) {
-    pt_wrench total;
-    memcpy(&total.force, &work->force[lane], sizeof total.force);
-    memcpy(&total.torque, &work->torque[lane], sizeof total.torque);
-    const uint32_t i = work->first + lane;
-    const uint32_t tag = args->forces.now.states.rotation[i].tag;
-    if (pt_uses(features, PT_CLUMPS) && pt_is_interior_member(args, tag))
-        pt_leave_for_clump(&args->added[i], total, tag, 0.0F);
-    else
-        pt_finish_any_step(args, i, total);
-}
-
 PT_SHARED void step_with(const pt_step_args *args, pt_features features, uint32_t begin, uint32_t end) {
     pt_slice_work work;
     for (uint32_t first = begin; first < end; first += PT_SLICE) {
@@ -32,7 +19,8 @@ PT_SHARED void step_with(const pt_step_args *args, pt_features features, uint32_
         pt_prefetch_ahead(args, features, first, end);
         for (uint32_t deferred = pt_step_slice(args, features, pt_least(PT_SLICE, end - first), &work);
              deferred != 0; deferred &= deferred - 1)
-            finish_step(args, features, &work, pt_lowest_bit(deferred));
+            pt_finish_any_step(args, first + pt_lowest_bit(deferred),
+                               pt_sum_in(&work, pt_lowest_bit(deferred)));
     }
 }
 

@@ -23,6 +23,13 @@ typedef struct pt_slice_work {
     uint32_t history[PT_QUEUE_CAPACITY + PT_LANES]; /* which of the old ones, or PT_NONE */
 } pt_slice_work;
 
+PT_SHARED pt_wrench pt_sum_in(const pt_slice_work *work, uint32_t lane) {
+    pt_wrench total;
+    memcpy(&total.force, &work->force[lane], sizeof total.force);
+    memcpy(&total.torque, &work->torque[lane], sizeof total.torque);
+    return total;
+}
+
 PT_SHARED void pt_load_slice(pt_slice_records *slice, const void *records) {
     slice->records = records;
     for (size_t k = 0; k < PT_SLICE / PT_LANES; k++)
@@ -237,6 +244,25 @@ PT_SHARED bool pt_has_members(const pt_slice_work *work) {
     return pt_is_member(tags);
 }
 
+/* Returns a bit for each member that needs no more. */
+PT_SHARED uint32_t pt_leave_for_clumps(const pt_step_args *args, const pt_slice_work *work) {
+    uint32_t done = 0;
+    for (uint32_t part = 0; part < PT_SLICE / PT_LANES; part++) {
+        pt_words is_interior;
+        PT_EACH_LANE
+        for (uint32_t k = 0; k < PT_LANES; k++)
+            is_interior.at[k] = 0U - pt_is_interior_member(args, work->rotation.lanes[part].word[3].at[k]);
+        done |= pt_lane_bits(&is_interior) << part * PT_LANES;
+    }
+    pt_added_load *added = args->added + work->first;
+    const pt_rotation *links = work->rotation.records;
+    for (uint32_t left = done; left != 0; left &= left - 1) {
+        const uint32_t k = pt_lowest_bit(left);
+        pt_leave_for_clump(&added[k], pt_sum_in(work, k), links[k].tag, 0.0F);
+    }
+    return done;
+}
+
 /* For a slice of `count` particles. Returns a bit for each that still needs pt_finish_step, with its sum in
  * `work`. */
 PT_SHARED uint32_t pt_step_slice(const pt_step_args *args, pt_features features, uint32_t count,
@@ -248,8 +274,10 @@ PT_SHARED uint32_t pt_step_slice(const pt_step_args *args, pt_features features,
     for (uint32_t k = 0; k < PT_SLICE; k++)
         work->force[k] = work->torque[k] = (pt_record){0};
     pt_sum_slice(&args->forces, features, work);
-    if (count < PT_SLICE || (pt_uses(features, PT_CLUMPS) && pt_has_members(work)))
+    if (count < PT_SLICE)
         return 0xFFFFFFFFU >> (PT_SLICE - count);
+    if (pt_uses(features, PT_CLUMPS) && pt_has_members(work))
+        return ~pt_leave_for_clumps(args, work);
     uint32_t deferred = 0;
     for (uint32_t part = 0; part < PT_SLICE / PT_LANES; part++)
         deferred |= pt_move_lanes(args, work, part) << part * PT_LANES;

@@ -159,7 +159,9 @@ static __global__ void __launch_bounds__(THREADS, MEMBER_THREADS / THREADS)
         own, {pt_group_wrench(forces, i), 0}, [&](uint32_t item, uint32_t lane, bool) {
             const uint32_t j = forces->now.clumps.members[item];
             prefetch(&args.reference[j]);
-            return term{pt_wrench_on_clump(forces, args.added[j], from_lane(clump.orientation, lane),
+            const pt_added_load left = args.added[j];
+            return term{pt_wrench_on_clump(pt_member_for(forces->clumps, left.tag), left.wrench,
+                                           from_lane(clump.orientation, lane),
                                            from_lane(clump.centre.place.radius, lane)),
                         0};
         });

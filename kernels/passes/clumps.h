@@ -23,11 +23,10 @@ PT_SHARED pt_clump pt_load_clump(const pt_arrays *now, uint32_t i) {
 }
 
 /* A member's, about the centre of mass. */
-PT_SHARED pt_wrench pt_wrench_on_clump(const pt_force_args *forces, pt_added_load left,
-                                       pt_orientation orientation, float radius) {
-    const pt_vec3 arm = pt_arm_of(pt_member_for(forces->clumps, left.tag), orientation, radius);
-    const pt_wrench wrench = {left.wrench.force,
-                              pt_add(pt_cross(arm, left.wrench.force), left.wrench.torque)};
+PT_SHARED pt_wrench pt_wrench_on_clump(const pt_member *member, pt_wrench own, pt_orientation orientation,
+                                       float radius) {
+    const pt_vec3 arm = pt_arm_of(member, orientation, radius);
+    const pt_wrench wrench = {own.force, pt_add(pt_cross(arm, own.force), own.torque)};
     return wrench;
 }
 
@@ -35,9 +34,24 @@ PT_SHARED pt_wrench pt_sum_members(const pt_force_args *forces, const pt_added_l
                                    const pt_clump *clump) {
     pt_wrench total = pt_group_wrench(forces, i);
     for (const uint32_t *j = pt_members_of(&forces->now, i); j < pt_members_of(&forces->now, i + 1); j++)
-        total = pt_add_wrench(
-            total, pt_wrench_on_clump(forces, left[*j], clump->orientation, clump->centre.place.radius));
+        total = pt_add_wrench(total,
+                              pt_wrench_on_clump(pt_member_for(forces->clumps, left[*j].tag), left[*j].wrench,
+                                                 clump->orientation, clump->centre.place.radius));
     return total;
+}
+
+/* Returns whether it is sound. It has no side effect, so it can be vectorised. */
+PT_SHARED bool pt_advance_clump(const pt_step_args *args, pt_clump *clump, const pt_clump_shape *shape,
+                                pt_wrench total) {
+    pt_kick_clump(clump, total, args->forces.gravity, args->kick, args->forces.dither);
+    pt_turn_clump(clump, shape, args->dt);
+    const bool is_sound = pt_is_sound(clump->centre, pt_displacement_squared(args, clump->centre));
+    pt_particle_state moved = clump->centre;
+    if (!is_sound) /* its displacement might not fit an integer */
+        moved.motion.velocity = pt_zero();
+    pt_drift(&moved, args->units_per_speed, args->forces.dither);
+    clump->centre.place = moved.place;
+    return is_sound;
 }
 
 /* Returns whether its members must follow. */
@@ -48,13 +62,10 @@ PT_SHARED bool pt_move_centre(const pt_step_args *args, uint32_t i, pt_clump *cl
         pt_store_state(args->next, i, clump->centre);
         return false;
     }
-    pt_kick_clump(clump, total, forces->gravity, args->kick, forces->dither);
-    pt_turn_clump(clump, shape, args->dt);
-    if (!pt_is_sound(clump->centre, pt_displacement_squared(args, clump->centre))) {
+    if (!pt_advance_clump(args, clump, shape, total)) {
         pt_report_unsound(forces, forces->now.identity[i].id, clump->centre);
         return false;
     }
-    pt_drift(&clump->centre, args->units_per_speed, forces->dither);
     pt_store_state(args->next, i, clump->centre);
     pt_set_orientation(&forces->now, i, clump->orientation);
     ((pt_vec3 *)forces->now.fields.at[PT_MOMENTUM])[i] = clump->momentum;

@@ -172,14 +172,18 @@ PT_SHARED bool pt_step_interior(const pt_step_args *args, pt_particle_state *sta
            ((state->rotation.tag & ~PT_TAG_MATERIAL) == 0);
 }
 
+PT_SHARED bool pt_is_close_call(const pt_step_args *args, float radius, float deepest, float moved_squared) {
+    const float clearance = 0.99F * radius - deepest - args->wall_displacement;
+    return (clearance <= 0.0F) | (moved_squared >= clearance * clearance);
+}
+
 /* Ends the batch if a sphere that has just moved might have crossed a wall, or has passed its displacement
  * limit. Returns the second. */
 PT_SHARED bool pt_watch_sphere(const pt_step_args *args, pt_features features, pt_particle_state state,
                                uint32_t reference, float deepest, float moved_squared) {
     const pt_force_args *forces = &args->forces;
     const bool near_wall = pt_uses(features, PT_EQUIPMENT) && (state.rotation.tag & PT_TAG_NEAR_WALL) != 0;
-    const float clearance = 0.99F * state.place.radius - deepest - args->wall_displacement;
-    const bool close_call = near_wall && (clearance <= 0.0F || moved_squared >= clearance * clearance);
+    const bool close_call = near_wall && pt_is_close_call(args, state.place.radius, deepest, moved_squared);
     if (close_call)
         pt_atomic_add(&forces->control->close_calls, 1);
     const uint32_t speed_class = pt_speed_class_of(state.rotation);

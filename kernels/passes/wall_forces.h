@@ -49,7 +49,7 @@ PT_SHARED void pt_sum_contact(const pt_wall_args *args, const pt_wall_visit *vis
                                 slot->geometry.normal,
                                 contact->share * work,
                                 -contact->kinematics.normal_speed,
-                                visit->approach.inverse_mass};
+                                contact->kinematics.inverse_mass};
     pt_sum_map_entry(&args->forces, visit->map, entry, 1.0F, 1.0F);
     if (!visit->is_only_wall)
         sums->added_entries[k] = entry;

@@ -83,7 +83,7 @@ PT_SHARED void pt_kick_clump(pt_clump *clump, pt_wrench wrench, pt_vec3 gravity,
 
 /* Kahan's sum. Returns the new remainder, in its low half. */
 PT_SHARED uint32_t pt_add_finely(float *value, float change, uint32_t remainder) {
-    const float wanted = fmaf((float)(int16_t)remainder, PT_REMAINDER_QUANTUM, change);
+    const float wanted = fmaf((float)(int32_t)(remainder << 16), 0x1p-16F * PT_REMAINDER_QUANTUM, change);
     const float sum = *value + wanted;
     const float left = pt_within((wanted - (sum - *value)) * (1.0F / PT_REMAINDER_QUANTUM), INT16_MAX);
     *value = sum;
@@ -117,6 +117,17 @@ PT_SHARED int64_t pt_whole_units(float metres, float units_per_metre) {
     return (int64_t)rintf(metres * units_per_metre);
 }
 
+/* The low 32 bits of that. Vector code has no 64-bit conversion, and takes it in two exact halves. */
+PT_SHARED uint32_t pt_low_units(float metres, float units_per_metre) {
+#ifdef __CUDA_ARCH__
+    return (uint32_t)pt_whole_units(metres, units_per_metre);
+#else
+    const float units = metres * units_per_metre;
+    const float high = rintf(units * 0x1p-16F);
+    return ((uint32_t)(int32_t)high << 16) + (uint32_t)pt_round(fmaf(high, -0x1p16F, units));
+#endif
+}
+
 /* That of a member's centre over the last step, which took `elapsed` seconds. */
 PT_SHARED pt_vec3 pt_member_velocity(pt_particle_state centre, pt_vec3 arm, float elapsed) {
     const pt_vec3 spin = centre.rotation.spin;
@@ -128,9 +139,9 @@ PT_SHARED pt_vec3 pt_member_velocity(pt_particle_state centre, pt_vec3 arm, floa
 PT_SHARED pt_particle_state pt_member_state(pt_particle_state centre, pt_vec3 arm, float radius_share,
                                             pt_vec3 units_per_metre, float elapsed) {
     pt_particle_state member = centre;
-    member.place.low[0] += (uint32_t)pt_whole_units(arm.x, units_per_metre.x);
-    member.place.low[1] += (uint32_t)pt_whole_units(arm.y, units_per_metre.y);
-    member.place.low[2] += (uint32_t)pt_whole_units(arm.z, units_per_metre.z);
+    member.place.low[0] += pt_low_units(arm.x, units_per_metre.x);
+    member.place.low[1] += pt_low_units(arm.y, units_per_metre.y);
+    member.place.low[2] += pt_low_units(arm.z, units_per_metre.z);
     member.place.radius *= radius_share;
     member.motion.velocity = pt_member_velocity(centre, arm, elapsed);
     return member;
