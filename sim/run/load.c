@@ -65,6 +65,7 @@ static bool count_usage(pt_scene *scene, pt_error *error) {
         }
         used->smallest = used->mobile++ == 0 ? least : fmin(used->smallest, least);
         used->largest = fmax(used->largest, particle->radius);
+        pt_note_faces(scene, pt_shape_at(&scene->state.fields, i), used);
     }
     for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
          emitter++) {
@@ -76,6 +77,7 @@ static bool count_usage(pt_scene *scene, pt_error *error) {
                  emitter->sizes.largest *
                      (pt_is_clump(scene, emitter->shape) ? 1 : scene->shapes[emitter->shape].largest));
         used->by_emitter = true;
+        pt_note_faces(scene, emitter->shape, used);
     }
     /* A misspelt name in an override would otherwise add a material and change nothing. */
     for (uint32_t k = 0; k < scene->material_count; k++) {

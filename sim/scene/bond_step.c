@@ -44,9 +44,21 @@ static void add_end(rates *sum, pt_bond_law law, pt_beam_section section, mobili
     sum->dashpots += count * 2 * law.damping * sqrt(squared);
 }
 
+static double longest_step(rates sum) {
+    return 4 / (sum.dashpots + sqrt(sum.dashpots * sum.dashpots + 4 * sum.springs));
+}
+
+/* For a vibration that is sure to be there, whose dashpots are to its springs as those of `like`. */
+static void lower_limit(pt_bond_needs *needs, double squared_frequency, rates like) {
+    if (squared_frequency > 0)
+        needs->limit =
+            fmin(needs->limit,
+                 longest_step((rates){squared_frequency, squared_frequency * like.dashpots / like.springs}));
+}
+
 /* Returns whether they are the fastest so far. */
 static bool apply(pt_bond_needs *needs, rates sum, uint32_t law) {
-    const double stable = 4 / (sum.dashpots + sqrt(sum.dashpots * sum.dashpots + 4 * sum.springs));
+    const double stable = longest_step(sum);
     if (!(stable < needs->stable_dt))
         return false;
     needs->stable_dt = stable;
@@ -168,32 +180,37 @@ static bool apply_present(const pt_scene *scene, pt_bond_needs *needs, pt_arena 
     const pt_state *state = &scene->state;
     rates *sums = pt_arena_take(arena, state->particle_count, sizeof *sums);
     size_t stiffest = 0;
+    rates fastest = {0};
     for (size_t at = 0; sums != NULL && at < state->bond_count; at++) {
         const uint32_t law = state->bonds[at].law;
         const beam one = beam_of(scene, &state->bonds[at]);
         for (int k = 0; k < 2; k++) {
             add_end(&sums[one.particles[k]], scene->model.bond_laws[law], one.section, one.ends[k], 1);
-            stiffest = apply(needs, sums[one.particles[k]], law) ? at : stiffest;
+            if (apply(needs, sums[one.particles[k]], law)) {
+                stiffest = at;
+                fastest = sums[one.particles[k]];
+            }
         }
     }
     const double squared =
         squared_frequency(scene, stiffest > BONDS_ITERATED / 2 ? stiffest - BONDS_ITERATED / 2 : 0, arena);
-    needs->limit = fmin(needs->limit, 2 / sqrt(squared));
+    lower_limit(needs, squared, fastest);
     return sums != NULL && !isnan(squared);
 }
 
-/* Each of its spheres is taken to be in a dense packing of its like. */
+/* It is taken to be in a dense packing of its like, and to meet each neighbour with its largest face. */
 static void apply_cemented(const pt_scene *scene, uint32_t index, uint32_t material, double radius,
                            uint32_t shape, pt_bond_needs *needs) {
     const pt_bond_law law = scene->model.bond_laws[index];
     const double reach = 1 + scene->bonds[index].gap;
+    const double share = fmin(1, scene->shapes[shape].face_contacts / scene->shapes[shape].count);
     rates sum = {0};
     for (uint32_t k = 0; k < scene->shapes[shape].count; k++) {
         const mobility end = mobility_of(scene, material, radius, shape, k);
         const pt_beam_section section = pt_section_of(law, (float)end.radius, (float)(2 * end.radius));
-        add_end(&sum, law, section, end, BONDS_IN_A_PACKING * reach * reach * reach);
+        add_end(&sum, law, section, end, share * BONDS_IN_A_PACKING * reach * reach * reach);
         if (shape == PT_SPHERE)
-            needs->limit = fmin(needs->limit, 2 / sqrt(2 * section.stretch * end.inverse_mass));
+            lower_limit(needs, 2 * section.stretch * end.inverse_mass, sum);
     }
     apply(needs, sum, index);
 }
@@ -236,7 +253,7 @@ static bool apply_emitted(const pt_scene *scene, const pt_emitter *emitter, pt_b
             const mobility end = mobility_of(scene, emitter->material, scale * pair[k]->radius, PT_SPHERE, 0);
             add_end(&sums[shape->links[at][k]], law, section, end, 1);
             apply(needs, sums[shape->links[at][k]], shape->bonds);
-            needs->limit = fmin(needs->limit, 2 / sqrt(section.stretch * end.inverse_mass));
+            lower_limit(needs, section.stretch * end.inverse_mass, sums[shape->links[at][k]]);
         }
     }
     return sums != NULL;

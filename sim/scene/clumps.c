@@ -1,7 +1,12 @@
 /* The model's tables of clumps, in units of each one's radius and mass. */
 #include "sim/scene/clumps.h"
 
+#include <stdlib.h>
+
 #define LONGEST_BOND_GAP 3.0 /* in radii: the widest `gap`, and stretched */
+#define PRESSED 0.02         /* the overlap of a hard impact, in radii */
+#define CROWDED 0.3 /* in radii: a sphere that is pressed on another touches those as near to it, too */
+#define DIRECTIONS_ALONG_EDGE 32 /* of a cube */
 
 static pt_symmetric narrow(const pt_matrix *matrix) {
     const double(*at)[3] = matrix->row;
@@ -36,6 +41,47 @@ static pt_clump_shape tabulate(const pt_particle_shape *shape, uint32_t first, p
     return (pt_clump_shape){narrow(&inverse), first, shape->count, narrow(&inertia), (float)shape->largest};
 }
 
+/* How many spheres a plane touches, which may be tilted by half of the step between two directions. */
+static uint32_t count_on_face(const pt_particle_shape *shape, const double direction[3]) {
+    const double length = sqrt(pt_dot3(direction, direction));
+    const pt_shape_sphere *end = shape->spheres + shape->count;
+    const pt_shape_sphere *top = shape->spheres;
+    double height = -INFINITY;
+    for (const pt_shape_sphere *sphere = shape->spheres; sphere < end; sphere++) {
+        const double own = pt_dot3(sphere->centre, direction) / length + sphere->radius;
+        top = own > height ? sphere : top;
+        height = own > height ? own : height;
+    }
+    uint32_t count = 0;
+    for (const pt_shape_sphere *sphere = shape->spheres; sphere < end; sphere++) {
+        const double gap =
+            height - pt_dot3(sphere->centre, direction) / length - (1 + PRESSED) * sphere->radius;
+        count += gap <= 0 || gap * gap * DIRECTIONS_ALONG_EDGE * DIRECTIONS_ALONG_EDGE <=
+                                 2 * pt_distance_squared(sphere->centre, top->centre);
+    }
+    return count;
+}
+
+static double face_contacts(const pt_particle_shape *shape) {
+    const int side = DIRECTIONS_ALONG_EDGE + 1;
+    uint32_t on_face = 1;
+    for (int k = 0; k < 6 * side * side && on_face < shape->count; k++) {
+        const div_t cell = div(k / 6, side);
+        double direction[3];
+        direction[k % 3] = k % 2 == 0 ? 1 : -1;
+        direction[(k + 1) % 3] = 2.0 * cell.quot / DIRECTIONS_ALONG_EDGE - 1;
+        direction[(k + 2) % 3] = 2.0 * cell.rem / DIRECTIONS_ALONG_EDGE - 1;
+        const uint32_t count = count_on_face(shape, direction);
+        on_face = count > on_face ? count : on_face;
+    }
+    double crowded = 0;
+    for (const pt_shape_sphere *a = shape->spheres; a < shape->spheres + shape->count; a++)
+        for (const pt_shape_sphere *b = shape->spheres; b < shape->spheres + shape->count; b++)
+            crowded += fabs(a->radius - b->radius) <= PRESSED * a->radius &&
+                       pt_distance_squared(a->centre, b->centre) <= CROWDED * CROWDED * a->radius * a->radius;
+    return on_face * crowded / shape->count;
+}
+
 bool pt_resolve_clumps(pt_scene *scene, pt_error *error) {
     pt_model *model = &scene->model;
     size_t rows = 0;
@@ -47,8 +93,9 @@ bool pt_resolve_clumps(pt_scene *scene, pt_error *error) {
         return PT_NO_MEMORY(error);
     model->clumps = (pt_clump_tables){shapes, members};
     for (; model->shape_count < scene->shape_count; model->shape_count++) {
-        shapes[model->shape_count] =
-            tabulate(&scene->shapes[model->shape_count], model->member_count, members);
+        pt_particle_shape *shape = &scene->shapes[model->shape_count];
+        shape->face_contacts = pt_is_clump(scene, model->shape_count) ? face_contacts(shape) : 1;
+        shapes[model->shape_count] = tabulate(shape, model->member_count, members);
         model->member_count += shapes[model->shape_count].count;
     }
     members[0].number = 0;
@@ -57,8 +104,17 @@ bool pt_resolve_clumps(pt_scene *scene, pt_error *error) {
 
 double pt_stepping_radius(const pt_scene *scene, uint32_t shape) {
     const pt_particle_shape *given = &scene->shapes[shape];
-    return pt_is_clump(scene, shape) ? fmin(given->smallest, 1 / sqrt(given->count * given->largest))
+    const double contacts = fmax(given->count, given->face_contacts);
+    return pt_is_clump(scene, shape) ? fmin(given->smallest, 1 / sqrt(contacts * given->largest))
                                      : given->smallest;
+}
+
+/* Each dashpot is set for the whole mass, so their rates add up, where springs add only their squares. */
+void pt_note_faces(const pt_scene *scene, uint32_t shape, pt_usage *used) {
+    const pt_particle_shape *given = &scene->shapes[shape];
+    used->face_contacts = fmax(used->face_contacts, given->face_contacts);
+    used->face_braking = fmax(used->face_braking,
+                              given->face_contacts * sqrt(given->largest) * pt_stepping_radius(scene, shape));
 }
 
 double pt_longest_branch(const pt_scene *scene, double largest_frozen) {

@@ -57,6 +57,11 @@ pt_step_limits pt_limits_of_pair(const pt_scene *scene, uint32_t mobile, uint32_
     pt_step_limits limits = {.dt = INFINITY};
     for (size_t k = 0; pt_law_of(scene, k) != NULL; k++)
         pt_law_of(scene, k)->limit_step(&scene->materials[mobile], &scene->materials[other], law, &limits);
+    const double gain = scene->materials[mobile].used.face_braking;
+    if (gain > 1 && limits.dashpot > 0) {
+        pt_limit_step(&limits, 2 / (gain * limits.dashpot), "set by the damping of a clump's flat face");
+        limits.dashpot *= fmax(1, gain / 2);
+    }
     return limits;
 }
 

@@ -25,6 +25,7 @@ struct pt_particle_shape {
     double radius; /* of a sphere of that volume */
     /* In those radii: from the centre of mass to the furthest point, and the radii of its spheres. */
     double reach, smallest, largest;
+    double face_contacts; /* the most that it has at once with one of its like */
 
     /* Of a fit. The mesh of any other shape has no facets. */
     double volume_error, inertia_error; /* as in pt_shape_info */
@@ -68,8 +69,5 @@ bool pt_read_mesh(pt_scene *scene, const pt_node *map, pt_wall_def *wall, pt_err
 /* resolve_shape.c. Fills in the rest, given its `bonds`. */
 bool pt_resolve_shape(pt_scene *scene, pt_particle_shape *shape, const pt_given_spheres *given,
                       pt_error *error);
-
-/* clumps.c. Makes the model's tables, once the shapes are read. */
-bool pt_resolve_clumps(pt_scene *scene, pt_error *error);
 
 #endif

@@ -1,8 +1,8 @@
 /* The top level of a scene: its domain, settings and lists. */
 #include "sim/scene/bodies.h"
 #include "sim/scene/bonds.h"
+#include "sim/scene/clumps.h"
 #include "sim/scene/laws.h"
-#include "sim/scene/particle_shapes.h"
 #include "sim/scene/results.h"
 
 #define MOST_ENTRIES 4096U

@@ -29,6 +29,9 @@ typedef struct pt_usage {
     double mass;
     double smallest, largest; /* radii of the mobile particles, those yet to be emitted too */
     double smallest_frozen;
+    /* The most contacts on one face of a particle, and their dashpots' rate over that of the smallest's one.
+     */
+    double face_contacts, face_braking;
     bool by_wall, by_emitter;
 } pt_usage;
 

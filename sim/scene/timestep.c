@@ -2,6 +2,7 @@
 #include "sim/scene/bodies.h"
 #include "sim/scene/bonds.h"
 #include "sim/scene/laws.h"
+#include "sim/scene/particle_shapes.h"
 #include "sim/scene/shapes.h"
 
 #include <stdlib.h>
@@ -59,6 +60,11 @@ static double fall_energy(const pt_scene *scene, const double from[3]) {
     return fmax(0, fmin(work, to_corner));
 }
 
+/* At which a spin carries the centres of a shape's spheres, at most. */
+static double swing_speed(const pt_scene *scene, uint32_t shape, double radius, double spin) {
+    return spin * radius * (scene->shapes[shape].reach - scene->shapes[shape].smallest);
+}
+
 /* `recoil` is the speed that overlaps will give. */
 static double expected_speed(const pt_scene *scene, double recoil) {
     double fastest_squared = 0;
@@ -66,14 +72,18 @@ static double expected_speed(const pt_scene *scene, double recoil) {
         const pt_particle_record *particle = &scene->state.particles[i];
         double centre[3];
         pt_to_metres(&scene->model.space, particle->position, centre);
+        const double speed =
+            pt_length(particle->velocity) + swing_speed(scene, pt_shape_at(&scene->state.fields, i),
+                                                        particle->radius, pt_length(particle->spin));
         if (!particle->frozen)
-            fastest_squared = fmax(fastest_squared, pt_dot(particle->velocity, particle->velocity) +
-                                                        2 * fall_energy(scene, centre));
+            fastest_squared = fmax(fastest_squared, speed * speed + 2 * fall_energy(scene, centre));
     }
     for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
          emitter++) {
         const pt_extent extent = pt_extent_of(scene, &emitter->region);
-        const double speed = pt_launch_speed(&emitter->launch);
+        const double speed = pt_launch_speed(&emitter->launch) +
+                             swing_speed(scene, emitter->shape, emitter->sizes.largest,
+                                         sqrt(pt_dot3(emitter->launch.spin, emitter->launch.spin)));
         double highest[3];
         for (int axis = 0; axis < 3; axis++)
             highest[axis] = scene->gravity[axis] < 0   ? extent.max[axis] - emitter->sizes.smallest
@@ -164,11 +174,12 @@ static bool check_bonds(pt_scene *scene, pt_bond_needs needs, double automatic, 
     if (scene->dt <= fmin(needs.stable_dt, needs.limit))
         return true;
     const bool is_unstable = scene->dt > needs.limit;
-    pt_set_node_error(error, pt_child(scene->root, "dt"),
-                      "%g s %s too long for the bonds '%s', which are sure to be stable only up to %.4g s; use %g s "
-                      "or less, or 'auto'",
-                      scene->dt, is_unstable ? "is" : "may be", scene->bonds[needs.law].name,
-                      fmin(needs.stable_dt, needs.limit), automatic);
+    pt_set_node_error(
+        error, pt_child(scene->root, "dt"),
+        "%g s %s too long for the bonds '%s', which are sure to be stable only up to %.4g s; use %g s "
+        "or less, or 'auto'",
+        scene->dt, is_unstable ? "is" : "may be", scene->bonds[needs.law].name,
+        fmin(needs.stable_dt, needs.limit), automatic);
     pt_keep_warning(scene, error);
     return !is_unstable;
 }

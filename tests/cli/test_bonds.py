@@ -66,6 +66,11 @@ class Entries(BondTest):
         self.assert_refused(["info", "bonded.yaml", *sets(stiff)], "too long for the bonds 'binder'")
         self.assertLess(self.info(*sets(stiff, "dt=auto"), scene="bonded.yaml")["dt"], 1e-6)
 
+    def test_damping_lowers_the_limit_on_the_step(self):
+        light, heavy = (self.info(*sets("bonds.binder.young=1e10", f"bonds.binder.damping={damping}", "dt=auto"),
+                                  scene="bonded.yaml")["dt_limit"] for damping in (0, 1))
+        self.assertLess(heavy, (2 ** 0.5 - 1) * light)
+
     def test_a_period_that_is_too_short_for_the_bonds_is_refused(self):
         narrow = ["domain={min: [0.007, -0.02, -0.01], max: [0.013, 0.02, 0.02], periodic: [x]}"]
         self.info(*sets(*narrow, "bonds.crust.gap=0.1"), scene="bonded.yaml")

@@ -94,8 +94,10 @@ TEST(a_cantilever_has_the_frequency_and_the_step_limit_of_the_table) {
         const int count = (int)number(row, "N");
         const double limit = number(row, "dt_limit_s");
         const char *force = text("particles.tip.force=[0, %g, 0]", number(row, "F_N"));
+        const trial undamped = start(load_beam(row, count, SET("bonds.glue.damping=0")));
+        assert_relative(pt_scene_describe(undamped.scene)->dt_limit, limit, 0.01);
+        stop(undamped);
         trial run = start(load_beam(row, count, SET(force, "bonds.glue.damping=0.01")));
-        assert_relative(pt_scene_describe(run.scene)->dt_limit, limit, 0.01);
         const uint64_t steps = 1 + (uint64_t)(0.01 / number(row, "f1_Hz") / pt_scene_describe(run.scene)->dt);
         const double first = next_crossing(run, number(row, "deflection_m"), steps);
         double last = first;

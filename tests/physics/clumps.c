@@ -175,6 +175,47 @@ TEST(two_clumps_part_at_the_restitution) {
     stop(run);
 }
 
+/* Of spheres of 1 mm in a level grid, `pitch` apart. */
+static const char *slab_of(int columns, int rows, double pitch) {
+    static char yaml[8192];
+    size_t used = (size_t)snprintf(yaml, sizeof yaml, "shapes.slab={spheres: [");
+    for (int row = 0; row < rows; row++)
+        for (int column = 0; column < columns; column++)
+            used += (size_t)snprintf(yaml + used, sizeof yaml - used, "[%g, %g, 0, 0.001],", column * pitch,
+                                     row * pitch);
+    snprintf(yaml + used - 1, sizeof yaml - used, "]}");
+    return yaml;
+}
+
+TEST(faces_of_many_spheres_that_meet_gain_no_energy_at_the_automatic_step) {
+    static const struct {
+        int columns, rows;
+        double pitch;
+    } slabs[] = {{60, 1, 0.0001}, {20, 1, 0.0002}, {12, 12, 0.001}};
+    for (size_t k = 0; k < sizeof slabs / sizeof *slabs; k++) {
+        const trial run = start_lab(SET(
+            slab_of(slabs[k].columns, slabs[k].rows, slabs[k].pitch), clump_at("slab", XYZ(0, 0, 0)),
+            "dt=auto",
+            "particles.other={material: grain, shape: slab, positions: [[0, 0, 0.00201]], velocity: [0, 0, "
+            "-6]}",
+            "materials.grain={density: 2500, young: 1e7, poisson: 0.3, restitution: 0.1, friction: 0.5}"));
+        advance_to(run, 5e-4);
+        const double parting = particle_of(run, 1).velocity[2] - particle_of(run, 0).velocity[2];
+        assert_near(parting, 0, 0.1 * 6);
+        stop(run);
+    }
+}
+
+TEST(the_automatic_step_allows_for_the_swing_of_a_spinning_rod) {
+    const double spin = 2400;
+    const trial run =
+        start_lab(SET(slab_of(30, 1, 0.002), clump_at("slab", XYZ(0, 0, 0)), "dt=auto",
+                      text("particles.probe.spin=[0, %g, 0]", spin), "materials.grain.young=1e6"));
+    advance(run, 100);
+    assert_true(spin * 0.029 * pt_sim_describe(run.sim).time / 100 <= 0.1 * 0.001);
+    stop(run);
+}
+
 TEST(a_stack_is_counted_and_weighed_as_whole_particles) {
     const trial run = start_lab(
         SET(DIMER, FLOOR, GRAVITY, DAMPED, "dt=auto",
@@ -253,6 +294,8 @@ int test_clumps(void) {
         cmocka_unit_test(a_very_slow_spin_is_not_lost),
         cmocka_unit_test(colliding_clumps_keep_their_angular_momentum_and_without_friction_their_energy),
         cmocka_unit_test(two_clumps_part_at_the_restitution),
+        cmocka_unit_test(faces_of_many_spheres_that_meet_gain_no_energy_at_the_automatic_step),
+        cmocka_unit_test(the_automatic_step_allows_for_the_swing_of_a_spinning_rod),
         cmocka_unit_test(a_stack_is_counted_and_weighed_as_whole_particles),
         cmocka_unit_test(a_clump_among_fine_grains_counts_each_once),
         cmocka_unit_test(a_sink_takes_a_clump_whole_once_its_centre_is_in),

@@ -27,7 +27,8 @@ static void limit_step(const pt_material *mobile, const pt_material *partner, pt
     const double normal = sqrt(inverse_mass * law.normal_stiffness);
     /* Spin makes a contact 3.5 times as easy to move along the surface as across it. */
     const double tangential = sqrt(3.5 * inverse_mass * law.tangential_stiffness);
-    const double given_dashpot = fmax(law.damping_rate, 3.5 * law.tangential_damping);
+    const double given_dashpot =
+        mobile->used.face_contacts * fmax(law.damping_rate, 3.5 * law.tangential_damping);
     pt_limit_step(limits, 1 / normal, "sqrt(m*/k)");
     /* Past these, a contact makes energy. */
     pt_limit_step(limits, 2 / tangential, "set by the tangential stiffness");
