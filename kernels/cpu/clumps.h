@@ -197,7 +197,8 @@ PT_SHARED bool pt_move_clump_lanes(const pt_step_args *args, uint32_t first) {
     pt_clump_lanes clumps;
     pt_rank_lanes ranks[PT_RANKS_KEPT + 1];
     pt_load_clumps(&args->forces, first, &clumps);
-    for (uint32_t n = 0; n < clumps.most_members; n++) {
+    const uint32_t most_members = clumps.most_members;
+    for (uint32_t n = 0; n < most_members; n++) {
         pt_gather_rank(args, first, n, &ranks[pt_least(n, PT_RANKS_KEPT)]);
         pt_add_rank(args, &clumps, &ranks[pt_least(n, PT_RANKS_KEPT)]);
     }
@@ -205,7 +206,7 @@ PT_SHARED bool pt_move_clump_lanes(const pt_step_args *args, uint32_t first) {
         return false;
     pt_store_clumps(args, &clumps);
     uint32_t past_limit = 0;
-    for (uint32_t n = 0; n < clumps.most_members; n++) {
+    for (uint32_t n = 0; n < most_members; n++) {
         if (n >= PT_RANKS_KEPT)
             pt_gather_rank(args, first, n, &ranks[PT_RANKS_KEPT]);
         past_limit |= pt_place_rank(args, &clumps, &ranks[pt_least(n, PT_RANKS_KEPT)]);

@@ -196,6 +196,18 @@ static constexpr int resident_threads(uint32_t flags) {
                                                                                   : 1024;
 }
 
+/* Returns false, and does nothing, unless the warp has only those. A spare lane's `own` is the last sphere.
+ */
+static __device__ __forceinline__ bool leave_interior_members(const pt_step_args *args, uint32_t i,
+                                                              uint32_t own, pt_wrench total) {
+    const uint32_t tag = args->forces.now.states.rotation[own].tag;
+    if (!__all_sync(ALL_LANES, pt_is_interior_member(args, tag)))
+        return false;
+    if (i < args->forces.now.spheres)
+        pt_leave_for_clump(&args->added[i], total, tag, 0.0F);
+    return true;
+}
+
 #define ANY_FLAGS 0xFFFFFFFFU /* the general step, which reads its model and flags at run time */
 
 template <pt_contact_model MODEL, uint32_t FLAGS>
@@ -231,14 +243,8 @@ static __global__ void __launch_bounds__(resident_threads(FLAGS), 1)
     pt_wrench total = sum_pairs(&args.forces, features, index, lane, slice, &block_memory[warp]);
     const uint32_t i = index * PT_SLICE + lane;
     const uint32_t own = pt_least(i, now->spheres - 1);
-    if (pt_uses(features, PT_CLUMPS)) {
-        const uint32_t tag = now->states.rotation[own].tag;
-        if (__all_sync(ALL_LANES, pt_is_interior_member(&args, tag))) {
-            if (i < now->spheres)
-                pt_leave_for_clump(&args.added[i], total, tag, 0.0F);
-            return;
-        }
-    }
+    if (pt_uses(features, PT_CLUMPS) && leave_interior_members(&args, i, own, total))
+        return;
     const uint32_t reference = args.reference[own];
     pt_particle_state state = pt_load_state(now->states, own);
     float deepest = 0.0F;

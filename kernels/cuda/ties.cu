@@ -3,6 +3,8 @@
  * up its own in order. So loads coalesce, and a large clump has a whole warp. */
 #include "kernels/cuda/launch.cuh"
 
+#include <algorithm>
+
 #define THREADS 128U
 #define WARPS_WANTED 4096U /* a small scene is spread thinner, since it waits on each round */
 #define WARPS_AHEAD 800U   /* for prefetching */
@@ -20,7 +22,7 @@ struct share {
 };
 
 template <typename VALUE> static __device__ __forceinline__ VALUE from_lane(VALUE value, uint32_t lane) {
-    uint32_t words[sizeof value / sizeof(uint32_t)];
+    uint32_t words[(sizeof value + 3) / 4];
     memcpy(words, &value, sizeof value);
 #pragma unroll
     for (uint32_t &word : words)
@@ -178,8 +180,8 @@ static cudaError_t launch_shared_out(const cuda_device *cuda,
                                      const pt_step_args *args, uint32_t owners, uint32_t items,
                                      uint32_t most_rounds) {
     const uint64_t rounds = pt_least(items / (WARPS_WANTED * PT_SLICE) + 1, most_rounds);
-    const uint32_t fitting = (uint32_t)min(rounds * PT_SLICE * owners / max(items, 1U), (uint64_t)PT_SLICE);
-    const uint32_t each = max(fitting, 1U);
+    const uint32_t each =
+        (uint32_t)std::clamp<uint64_t>(rounds * PT_SLICE * owners / std::max(items, 1U), 1, PT_SLICE);
     return launch_early(cuda, kernel, (owners - 1) / (each * (THREADS / PT_SLICE)) + 1, THREADS, 0, *args,
                         owners, each);
 }

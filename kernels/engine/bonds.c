@@ -37,9 +37,14 @@ static int by_partner(const void *a, const void *b) {
 
 static void append_to(pt_device *device, pt_buffer *buffer, size_t kept_bytes, const void *values,
                       size_t bytes) {
+    const size_t room = buffer->bytes;
     pt_grow(device, buffer, kept_bytes, kept_bytes + bytes);
-    if (!pt_device_failed(device))
-        device->calls->upload(device, (char *)buffer->data + kept_bytes, values, bytes);
+    if (pt_device_failed(device))
+        return;
+    char *next = (char *)buffer->data + kept_bytes;
+    if (buffer->bytes > room) /* a later scan reads one word past its counts */
+        device->calls->fill(device, next, 0, buffer->bytes - kept_bytes);
+    device->calls->upload(device, next, values, bytes);
 }
 
 void pt_append_bonds(pt_engine *engine, const pt_layout *layout) {

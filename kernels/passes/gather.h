@@ -18,7 +18,7 @@ typedef struct pt_contact_record {
     uint16_t member;  /* that sphere's number in a clump */
     int16_t bond;     /* its law, or -1 */
     float overlap;
-    uint32_t pulls; /* a word, so that no padding is copied */
+    uint32_t pulls;   /* a word, so that no padding is copied */
     double centre[3]; /* of mass, which the next two lead from */
     pt_vec3 to_point, to_partner;
     pt_vec3 normal_force, tangential_force;

@@ -44,7 +44,7 @@ PT_SHARED uint32_t pt_count_partners(const pt_force_args *forces, uint32_t i, ui
                                      pt_tally *tally) {
     uint32_t partners = 0;
     uint32_t owned = 0;
-    pt_lowest_keys keys;
+    pt_lowest_keys keys = {0, {0}};
     for (uint64_t lowest = 0;; lowest = (uint64_t)keys.at[PT_PARTNERS_AT_ONCE - 1] + 1) {
         keys.count = 0;
         for (uint32_t k = 0; k < members; k++)

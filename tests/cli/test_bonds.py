@@ -67,9 +67,10 @@ class Entries(BondTest):
         self.assertLess(self.info(*sets(stiff, "dt=auto"), scene="bonded.yaml")["dt"], 1e-6)
 
     def test_damping_lowers_the_limit_on_the_step(self):
-        light, heavy = (self.info(*sets("bonds.binder.young=1e10", f"bonds.binder.damping={damping}", "dt=auto"),
-                                  scene="bonded.yaml")["dt_limit"] for damping in (0, 1))
-        self.assertLess(heavy, (2 ** 0.5 - 1) * light)
+        stiff = "bonds.binder.young=1e10"
+        limit = self.info(*sets(stiff, "bonds.binder.damping=0", "dt=auto"), scene="bonded.yaml")["dt_limit"]
+        self.assert_refused(["info", "bonded.yaml", *sets(stiff, "bonds.binder.damping=1", f"dt={0.6 * limit}")],
+                            "is too long for the bonds 'binder'")
 
     def test_a_period_that_is_too_short_for_the_bonds_is_refused(self):
         narrow = ["domain={min: [0.007, -0.02, -0.01], max: [0.013, 0.02, 0.02], periodic: [x]}"]

@@ -140,11 +140,11 @@ TEST(a_very_slow_spin_is_not_lost) {
 
 TEST(colliding_clumps_keep_their_angular_momentum_and_without_friction_their_energy) {
     for (int rough = 0; rough < 2; rough++) {
-        const trial run =
-            start_lab(SET(TOP, clump_at("top", XYZ(0, 0, 0)), "particles.probe.spin=[30, -20, 50]",
-                          "particles.other={material: grain, shape: top, positions: [[0.004, 0.002, 0.012]], "
-                          "orientation: [0.5, 0.7, 0.1, -0.5], velocity: [0, 0, -1]}",
-                          text("materials.grain.friction=%g", 0.5 * rough), "dt=1e-6"));
+        const trial run = start_lab(
+            SET(TOP, clump_at("top", XYZ(0, 0, 0)), "particles.probe.spin=[30, -20, 50]",
+                "particles.other={material: grain, shape: top, positions: [[0.004, 0.002, 0.012]]}",
+                "particles.other.orientation=[0.5, 0.7, 0.1, -0.5]", "particles.other.velocity=[0, 0, -1]",
+                text("materials.grain.friction=%g", 0.5 * rough), "dt=1e-6"));
         const double energy = stats_of(run).kinetic_energy + stats_of(run).rotational_energy;
         double before[3];
         double after[3];
@@ -163,9 +163,9 @@ TEST(colliding_clumps_keep_their_angular_momentum_and_without_friction_their_ene
 TEST(two_clumps_part_at_the_restitution) {
     const trial run =
         start_lab(SET(DIMER, clump_at("dimer", XYZ(-0.0008, 0, 0)),
-                      "particles.other={material: grain, shape: dimer, positions: [[0.0008, 0, 0.002]], "
-                      "velocity: [0, 0, -0.01]}",
-                      "materials.grain.restitution=0.5", "materials.grain.friction=0"));
+                      "particles.other={material: grain, shape: dimer, positions: [[0.0008, 0, 0.002]]}",
+                      "particles.other.velocity=[0, 0, -0.01]", "materials.grain.restitution=0.5",
+                      "materials.grain.friction=0"));
     advance(run, 4000);
     const pt_particle lower = particle_of(run, 0);
     const pt_particle upper = particle_of(run, 1);
@@ -195,9 +195,8 @@ TEST(faces_of_many_spheres_that_meet_gain_no_energy_at_the_automatic_step) {
     for (size_t k = 0; k < sizeof slabs / sizeof *slabs; k++) {
         const trial run = start_lab(SET(
             slab_of(slabs[k].columns, slabs[k].rows, slabs[k].pitch), clump_at("slab", XYZ(0, 0, 0)),
-            "dt=auto",
-            "particles.other={material: grain, shape: slab, positions: [[0, 0, 0.00201]], velocity: [0, 0, "
-            "-6]}",
+            "dt=auto", "particles.other={material: grain, shape: slab, positions: [[0, 0, 0.00201]]}",
+            "particles.other.velocity=[0, 0, -6]",
             "materials.grain={density: 2500, young: 1e7, poisson: 0.3, restitution: 0.1, friction: 0.5}"));
         advance_to(run, 5e-4);
         const double parting = particle_of(run, 1).velocity[2] - particle_of(run, 0).velocity[2];
@@ -220,8 +219,8 @@ TEST(a_stack_is_counted_and_weighed_as_whole_particles) {
     const trial run = start_lab(
         SET(DIMER, FLOOR, GRAVITY, DAMPED, "dt=auto",
             "particles.probe={material: grain, shape: dimer, positions: [[0, 0, 0.001], [0, 0, 0.003]]}",
-            "probes.all={region: {box: {min: [-0.005, -0.005, -0.005], max: [0.005, 0.005, 0.005]}}, stress: "
-            "true}"));
+            "probes.all={region: {box: {min: [-0.005, -0.005, -0.005], max: [0.005, 0.005, 0.005]}}}",
+            "probes.all.stress=true"));
     advance_to(run, 0.02);
     const double volume = shape_of(run)->volume;
     const double weight = 9.81 * GRAIN_DENSITY * volume;

@@ -18,9 +18,9 @@ pt_wall_def pt_new_ball(uint32_t material) {
 uint32_t pt_ball_of(const pt_scene *scene) {
     const uint32_t wall = pt_find_wall(scene, PT_BALL_NAME);
     const pt_wall_def *ball = wall != PT_NONE ? &scene->walls[wall] : NULL;
-    return ball != NULL && ball->shape == PT_SPHERE_WALL && ball->own_moves.count == 0 && ball->body == NULL &&
-                   pt_child(ball->node, "with") == NULL && !ball->has_parts && ball->own_from == 0 &&
-                   isinf(ball->own_until) && ball->map.cell == 0
+    return ball != NULL && ball->shape == PT_SPHERE_WALL && ball->own_moves.count == 0 &&
+                   ball->body == NULL && pt_child(ball->node, "with") == NULL && !ball->has_parts &&
+                   ball->own_from == 0 && isinf(ball->own_until) && ball->map.cell == 0
                ? wall
                : PT_NONE;
 }
