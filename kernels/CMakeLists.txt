@@ -13,7 +13,7 @@ set(objects $<TARGET_OBJECTS:kernels>)
 # Further copies of the passes, which are chosen at run time on processors that have their instructions.
 function(add_instruction_set name)
   add_library(kernels_${name} OBJECT cpu/passes.c)
-  target_compile_definitions(kernels_${name} PRIVATE PT_CPU_PASSES=pt_${name}_passes PT_VECTOR_PASSES)
+  target_compile_definitions(kernels_${name} PRIVATE PT_CPU_PASSES=pt_${name}_passes)
   # Vector code computes both sides of a branch, which needs leave to raise flags that nothing reads.
   target_compile_options(kernels_${name} PRIVATE -mavx2 -mfma -mbmi -mbmi2 ${ARGN} -fno-trapping-math)
   set(objects ${objects} $<TARGET_OBJECTS:kernels_${name}> PARENT_SCOPE)

@@ -10,12 +10,13 @@ typedef struct pt_sphere_lanes {
     pt_member_lanes member;
 } pt_sphere_lanes;
 
-PT_SHARED void pt_gather_spheres(const pt_force_args *args, const pt_words *spheres, pt_sphere_lanes *lanes) {
+PT_SHARED void pt_gather_spheres(const pt_force_args *args, const pt_member_table *members,
+                                 const pt_words *spheres, pt_sphere_lanes *lanes) {
     const pt_arrays *now = &args->now;
     pt_gather(&lanes->state[0], now->states.place, sizeof(pt_place), spheres->at, PT_NONE);
     pt_gather(&lanes->state[2], now->states.rotation, sizeof(pt_rotation), spheres->at, PT_NONE);
     if (pt_uses(args->features, PT_CLUMPS)) {
-        pt_follow_links(args, spheres, lanes->state, &lanes->member);
+        pt_follow_links(args, members, spheres, lanes->state, &lanes->member);
         return;
     }
     pt_gather(&lanes->state[1], now->states.motion, sizeof(pt_motion), spheres->at, PT_NONE);
@@ -32,6 +33,7 @@ PT_SHARED pt_bonded_sphere pt_bonded_in(const pt_sphere_lanes *lanes, uint32_t k
 typedef struct pt_end_queue {
     uint32_t count;
     pt_words end, owner, law, is_first, spheres[2];
+    pt_member_table members;
 } pt_end_queue;
 
 /* Returns a bit for each that needs pt_advance_end instead. */
@@ -42,7 +44,7 @@ PT_SHARED uint32_t pt_evaluate_beams(const pt_force_args *args, const pt_end_que
     pt_lanes beam[2];
     pt_lanes law[2];
     for (size_t k = 0; k < 2; k++) {
-        pt_gather_spheres(args, &queue->spheres[k], &spheres[k]);
+        pt_gather_spheres(args, &queue->members, &queue->spheres[k], &spheres[k]);
         pt_gather(&beam[k], beams + k * offsetof(pt_beam, turn), sizeof(pt_bond_end), queue->end.at, PT_NONE);
         pt_gather(&law[k], (const char *)args->bond_laws + k * PT_RECORD_BYTES, sizeof(pt_bond_law),
                   queue->law.at, PT_NONE);
@@ -92,6 +94,8 @@ PT_SHARED void pt_add_queued_ends(const pt_step_args *args, pt_end_queue *queue)
 PT_SHARED void run_sum_bonds(const pt_step_args *args, uint32_t begin, uint32_t end) {
     const pt_arrays *now = &args->forces.now;
     pt_end_queue queue = {0};
+    if (pt_uses(args->forces.features, PT_CLUMPS))
+        pt_open_members(&queue.members, &args->forces);
     for (uint32_t i = begin; i < end; i++) {
         if ((now->states.rotation[i].tag & PT_TAG_LOADED) == 0)
             continue;

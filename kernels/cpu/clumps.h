@@ -29,7 +29,8 @@ typedef struct pt_rank_lanes {
     pt_lanes left, arm; /* the second half of what the step left, and the start of its row */
 } pt_rank_lanes;
 
-PT_SHARED void pt_gather_rank(const pt_step_args *args, uint32_t first, uint32_t n, pt_rank_lanes *rank) {
+PT_SHARED void pt_gather_rank(const pt_step_args *args, const pt_table_column *arms, uint32_t first,
+                              uint32_t n, pt_rank_lanes *rank) {
     const pt_arrays *now = &args->forces.now;
     const uint32_t *start = now->clumps.start + (first - now->spheres);
     pt_words at;
@@ -45,7 +46,7 @@ PT_SHARED void pt_gather_rank(const pt_step_args *args, uint32_t first, uint32_t
     PT_EACH_LANE
     for (uint32_t k = 0; k < PT_LANES; k++)
         at.at[k] = rank->left.word[2].at[k] >> PT_MEMBER_SHIFT;
-    pt_gather(&rank->arm, args->forces.clumps.members, sizeof(pt_member), at.at, PT_NONE);
+    pt_look_up(&rank->arm, arms, sizeof(pt_member), &at);
 }
 
 PT_SHARED void pt_load_clumps(const pt_force_args *forces, uint32_t first, pt_clump_lanes *clumps) {
@@ -193,13 +194,13 @@ PT_SHARED uint32_t pt_place_rank(const pt_step_args *args, const pt_clump_lanes 
 #define PT_RANKS_KEPT 8U /* from the sum to the placing; later ones are gathered again */
 
 /* Changes nothing if it returns false. */
-PT_SHARED bool pt_move_clump_lanes(const pt_step_args *args, uint32_t first) {
+PT_SHARED bool pt_move_clump_lanes(const pt_step_args *args, const pt_table_column *arms, uint32_t first) {
     pt_clump_lanes clumps;
     pt_rank_lanes ranks[PT_RANKS_KEPT + 1];
     pt_load_clumps(&args->forces, first, &clumps);
     const uint32_t most_members = clumps.most_members;
     for (uint32_t n = 0; n < most_members; n++) {
-        pt_gather_rank(args, first, n, &ranks[pt_least(n, PT_RANKS_KEPT)]);
+        pt_gather_rank(args, arms, first, n, &ranks[pt_least(n, PT_RANKS_KEPT)]);
         pt_add_rank(args, &clumps, &ranks[pt_least(n, PT_RANKS_KEPT)]);
     }
     if (!pt_move_centres(args, &clumps))
@@ -208,7 +209,7 @@ PT_SHARED bool pt_move_clump_lanes(const pt_step_args *args, uint32_t first) {
     uint32_t past_limit = 0;
     for (uint32_t n = 0; n < most_members; n++) {
         if (n >= PT_RANKS_KEPT)
-            pt_gather_rank(args, first, n, &ranks[PT_RANKS_KEPT]);
+            pt_gather_rank(args, arms, first, n, &ranks[PT_RANKS_KEPT]);
         past_limit |= pt_place_rank(args, &clumps, &ranks[pt_least(n, PT_RANKS_KEPT)]);
     }
     for (uint32_t k = 0; k < PT_LANES; k++)
@@ -218,21 +219,32 @@ PT_SHARED bool pt_move_clump_lanes(const pt_step_args *args, uint32_t first) {
     return true;
 }
 
-/* What the step has left for a vector of clumps, and where their members go. */
-PT_SHARED void pt_prefetch_members(const pt_step_args *args, uint32_t first) {
+/* A vector of clumps, what the step has left for them, and where their members go. */
+PT_SHARED void pt_prefetch_clumps(const pt_step_args *args, uint32_t first) {
     const pt_arrays *now = &args->forces.now;
+    const size_t bytes = PT_LANES * sizeof(pt_place);
+    pt_prefetch_bytes(now->states.place + first, bytes);
+    pt_prefetch_bytes(args->next.place + first, bytes);
+    pt_prefetch_bytes(args->next.motion + first, bytes);
+    pt_prefetch_bytes(args->next.rotation + first, bytes);
+    pt_prefetch_bytes(now->states.motion + first, bytes);
+    pt_prefetch_bytes(now->states.rotation + first, bytes);
+    pt_prefetch_bytes((const pt_orientation *)now->fields.at[PT_ORIENTATION] + first, bytes);
     for (const uint32_t *j = pt_members_of(now, first); j < pt_members_of(now, first + PT_LANES); j++) {
         __builtin_prefetch(&args->added[*j]);
         __builtin_prefetch(&args->next.place[*j]);
+        __builtin_prefetch(&args->reference[*j]);
     }
 }
 
 PT_SHARED void run_move_clumps(const pt_step_args *args, uint32_t begin, uint32_t end) {
     const uint32_t spheres = args->forces.now.spheres;
+    pt_table_column arms;
+    pt_open_column(&arms, args->forces.clumps.members, sizeof(pt_member), args->forces.member_count);
     for (uint32_t first = begin; first < end; first += PT_LANES) {
         if (first + 3 * PT_LANES <= end)
-            pt_prefetch_members(args, spheres + first + 2 * PT_LANES);
-        if (end - first < PT_LANES || !pt_move_clump_lanes(args, spheres + first))
+            pt_prefetch_clumps(args, spheres + first + 2 * PT_LANES);
+        if (end - first < PT_LANES || !pt_move_clump_lanes(args, &arms, spheres + first))
             for (uint32_t k = first; k < pt_least(first + PT_LANES, end); k++)
                 pt_move_any_clump(args, spheres + k);
     }

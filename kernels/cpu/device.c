@@ -112,7 +112,7 @@ static void run(pt_device *device, pt_pass pass, uint32_t count, const void *arg
     cpu_device *cpu = (cpu_device *)device;
     if (pt_device_failed(device) || is_cancelled(pass, args))
         return;
-    const pt_cpu_pass work = (pass == PT_PASS_DRIVE ? &pt_baseline_passes : cpu->passes)->run[pass];
+    const pt_cpu_pass work = cpu->passes->run[pass];
     const uint32_t block_size = block_size_for(cpu, count);
     const uint64_t blocks = (count + block_size - 1) / block_size;
     const uint32_t threads = pt_least(cpu->base.threads, (uint32_t)blocks);

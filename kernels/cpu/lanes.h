@@ -144,14 +144,20 @@ typedef struct pt_slice_records {
     const void *records;
 } pt_slice_records;
 
+#ifdef __AVX512F__
+/* Lane k takes the record `which[k]` of 32. */
+PT_SHARED void pt_permute(pt_lanes *lanes, const pt_lanes from[2], pt_register which) {
+    for (size_t k = 0; k < 4; k++)
+        pt_store_register(&lanes->word[k],
+                          _mm512_permutex2var_epi32(pt_load_register(&from[0].word[k]), which,
+                                                    pt_load_register(&from[1].word[k])));
+}
+#endif
+
 /* Lane k takes the record of the owner of entries[k]. */
 PT_SHARED void pt_pick_owners(pt_lanes *lanes, const pt_slice_records *slice, const uint32_t *entries) {
 #ifdef __AVX512F__
-    const pt_register owners = _mm512_srli_epi32(pt_load_register(entries), PT_PARTNER_BITS);
-    for (size_t k = 0; k < 4; k++)
-        pt_store_register(&lanes->word[k],
-                          _mm512_permutex2var_epi32(pt_load_register(&slice->lanes[0].word[k]), owners,
-                                                    pt_load_register(&slice->lanes[1].word[k])));
+    pt_permute(lanes, slice->lanes, _mm512_srli_epi32(pt_load_register(entries), PT_PARTNER_BITS));
 #else
     uint32_t owners[PT_LANES];
 #pragma GCC unroll 8
@@ -159,6 +165,34 @@ PT_SHARED void pt_pick_owners(pt_lanes *lanes, const pt_slice_records *slice, co
         owners[k] = pt_entry_lane(entries[k]);
     pt_gather(lanes, slice->records, PT_RECORD_BYTES, owners, PT_NONE);
 #endif
+}
+
+/* One record of each row of a table. A short one is held in lanes too, where no gather is needed. */
+typedef struct pt_table_column {
+    pt_lanes lanes[2];
+    const char *records;
+    bool is_short;
+} pt_table_column;
+
+PT_SHARED void pt_open_column(pt_table_column *column, const void *records, size_t size, uint32_t rows) {
+    column->records = records;
+    column->is_short = PT_LANES == 16 && rows <= 2 * PT_LANES;
+    for (uint32_t half = 0; column->is_short && half < 2; half++) {
+        pt_words index;
+        for (uint32_t k = 0; k < PT_LANES; k++)
+            index.at[k] = pt_least(half * PT_LANES + k, rows - 1);
+        pt_gather(&column->lanes[half], records, size, index.at, PT_NONE);
+    }
+}
+
+PT_SHARED void pt_look_up(pt_lanes *lanes, const pt_table_column *column, size_t size, const pt_words *rows) {
+#ifdef __AVX512F__
+    if (column->is_short) {
+        pt_permute(lanes, column->lanes, pt_load_register(rows));
+        return;
+    }
+#endif
+    pt_gather(lanes, column->records, size, rows->at, PT_NONE);
 }
 
 /* A bit for each lane whose word is all ones. The others must be 0. */

@@ -5,8 +5,20 @@
 #include "kernels/cpu/state_lanes.h"
 #include "kernels/passes/forces.h"
 
+#define PT_RECORDS_IN_A_MEMBER (sizeof(pt_member) / PT_RECORD_BYTES)
+
+typedef struct pt_member_table {
+    pt_table_column column[PT_RECORDS_IN_A_MEMBER];
+} pt_member_table;
+
+PT_SHARED void pt_open_members(pt_member_table *table, const pt_force_args *args) {
+    for (size_t k = 0; k < PT_RECORDS_IN_A_MEMBER; k++)
+        pt_open_column(&table->column[k], (const char *)args->clumps.members + k * PT_RECORD_BYTES,
+                       sizeof(pt_member), args->member_count);
+}
+
 typedef struct pt_member_lanes {
-    pt_lanes orientation, row[sizeof(pt_member) / PT_RECORD_BYTES];
+    pt_lanes orientation, row[PT_RECORDS_IN_A_MEMBER];
 } pt_member_lanes;
 
 PT_SHARED pt_orientation pt_orientation_in(const pt_lanes *lanes, uint32_t k) {
@@ -24,8 +36,8 @@ PT_SHARED pt_member pt_member_in(const pt_member_lanes *lanes, uint32_t k) {
 }
 
 /* `state` is the spheres' places, motions and rotations. The last are given, as links or their own. */
-PT_SHARED void pt_follow_links(const pt_force_args *args, const pt_words *spheres, pt_lanes state[3],
-                               pt_member_lanes *members) {
+PT_SHARED void pt_follow_links(const pt_force_args *args, const pt_member_table *table,
+                               const pt_words *spheres, pt_lanes state[3], pt_member_lanes *members) {
     const pt_lanes links = state[2];
     pt_words wholes;
     pt_words rows;
@@ -38,9 +50,9 @@ PT_SHARED void pt_follow_links(const pt_force_args *args, const pt_words *sphere
     pt_gather(&state[2], args->now.states.rotation, sizeof(pt_rotation), wholes.at, PT_NONE);
     pt_gather(&members->orientation, args->now.fields.at[PT_ORIENTATION], sizeof(pt_orientation), wholes.at,
               PT_NONE);
-    for (size_t k = 0; k < sizeof members->row / sizeof *members->row; k++)
-        pt_gather(&members->row[k], (const char *)args->clumps.members + k * PT_RECORD_BYTES,
-                  sizeof(pt_member), rows.at, PT_NONE);
+    PT_UNROLLED
+    for (size_t k = 0; k < PT_RECORDS_IN_A_MEMBER; k++)
+        pt_look_up(&members->row[k], &table->column[k], sizeof(pt_member), &rows);
     const float elapsed = args->elapsed;
     PT_EACH_LANE
     for (uint32_t k = 0; k < PT_LANES; k++) {

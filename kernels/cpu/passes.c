@@ -6,14 +6,12 @@
 #include "kernels/cpu/prefetch.h"
 #include "kernels/cpu/step.h"
 
-#ifdef PT_VECTOR_PASSES
-#define IS_BASELINE false
-#else
-#define IS_BASELINE true
-#endif
+#include <omp.h>
 
 PT_SHARED void step_with(const pt_step_args *args, pt_features features, uint32_t begin, uint32_t end) {
     pt_slice_work work;
+    if (pt_uses(features, PT_CLUMPS))
+        pt_open_members(&work.members, &args->forces);
     for (uint32_t first = begin; first < end; first += PT_SLICE) {
         work.first = first;
         pt_prefetch_ahead(args, features, first, end);
@@ -49,19 +47,28 @@ PT_SHARED void run_step(const pt_step_args *args, uint32_t begin, uint32_t end) 
     steps[args->variant](args, begin, end);
 }
 
-PT_SHARED void run_wall_forces(const pt_wall_args *args, uint32_t begin, uint32_t end) {
-    for (uint32_t candidate = begin; candidate < end; candidate++)
-        pt_wall_forces(args, true, true, args->has_drives, candidate, 0);
+/* The calling thread's own, if there is one for each. */
+PT_SHARED pt_load_stripes own_stripe(pt_load_stripes stripes) {
+    if ((uint32_t)omp_get_num_threads() > stripes.count)
+        return stripes;
+    stripes.bins += pt_striped_bin(&stripes, (uint32_t)omp_get_thread_num(), 0);
+    stripes.count = 1;
+    stripes.is_private = true;
+    return stripes;
 }
 
-/* Only the baseline has this pass. Where GCC 12 packs a sum and a difference of a body's doubles into one
- * vector, it fuses them with their products, contraction or not. tests/layers looks for such instructions. */
-PT_SHARED void run_drive(const pt_drive_args *args, uint32_t begin, uint32_t end) {
-    for (uint32_t driver = begin; IS_BASELINE && driver < end; driver++) {
-        pt_note_gains(args, driver);
-        for (int stage = 0; stage < PT_DRIVE_STAGES; stage++)
-            pt_drive(args, driver, stage, (pt_drive_lane){.lanes = 1});
+PT_SHARED void run_wall_forces(const pt_wall_args *shared, uint32_t begin, uint32_t end) {
+    pt_wall_args own = *shared;
+    own.sums.loads = own_stripe(own.sums.loads);
+    const pt_wall_args *args = &own;
+    for (uint32_t candidate = begin; candidate < end; candidate++) {
+        pt_prefetch_candidates(args, candidate, end);
+        pt_wall_forces(args, true, true, args->has_drives, candidate, 0);
     }
+}
+
+PT_SHARED void run_drive(const pt_drive_args *args, uint32_t begin, uint32_t end) {
+    pt_drive_on_cpu(args, begin, end);
 }
 
 PT_SHARED void run_project(const pt_cast_args *args, uint32_t begin, uint32_t end) {

@@ -11,6 +11,8 @@ typedef struct pt_cpu_passes {
     pt_cpu_pass run[PT_PASS_COUNT];
 } pt_cpu_passes;
 
+void pt_drive_on_cpu(const pt_drive_args *args, uint32_t begin, uint32_t end);
+
 extern const pt_cpu_passes pt_baseline_passes;
 
 #ifdef __x86_64__

@@ -3,9 +3,11 @@
 #define PT_CPU_PREFETCH_H
 
 #include "kernels/cpu/step.h"
+#include "kernels/passes/wall_forces.h"
 
 #define PT_CACHE_LINE 64U
 #define PT_SLICES_AHEAD 3U
+#define PT_CANDIDATES_AHEAD 4U
 
 /* Fewer particles fit a typical last-level cache, where prefetching partners costs more than it saves. */
 #define PT_TOO_MANY_TO_CACHE 100000U
@@ -20,9 +22,13 @@ PT_SHARED void pt_prefetch_own(const pt_step_args *args, pt_features features, u
     const pt_pair_list list = args->forces.now.pairs;
     const pt_slice slice = list.slices[first / PT_SLICE];
     pt_prefetch_bytes(states.place + first, PT_SLICE * sizeof *states.place);
-    pt_prefetch_bytes(states.motion + first, PT_SLICE * sizeof *states.motion);
     pt_prefetch_bytes(states.rotation + first, PT_SLICE * sizeof *states.rotation);
-    pt_prefetch_bytes(args->reference + first, PT_SLICE * sizeof *args->reference);
+    if (pt_uses(features, PT_CLUMPS)) {
+        pt_prefetch_bytes(args->added + first, PT_SLICE * sizeof *args->added);
+    } else {
+        pt_prefetch_bytes(states.motion + first, PT_SLICE * sizeof *states.motion);
+        pt_prefetch_bytes(args->reference + first, PT_SLICE * sizeof *args->reference);
+    }
     pt_prefetch_bytes(list.entry + slice.first_entry, slice.entries * sizeof *list.entry);
     /* The old histories, and as many cells again for the new. */
     const uint32_t each_line = PT_CACHE_LINE / sizeof(pt_vec3);
@@ -55,6 +61,26 @@ PT_SHARED void pt_prefetch_ahead(const pt_step_args *args, pt_features features,
         pt_prefetch_own(args, features, first + PT_SLICES_AHEAD * PT_SLICE);
     if (first + PT_SLICE < end && args->forces.now.count >= PT_TOO_MANY_TO_CACHE)
         pt_prefetch_partners(&args->forces.now, first + PT_SLICE);
+}
+
+/* Before candidate k. A member's link is asked for twice as far ahead as the clump that it leads to. */
+PT_SHARED void pt_prefetch_candidates(const pt_wall_args *args, uint32_t k, uint32_t end) {
+    const pt_arrays *now = &args->forces.now;
+    if (k + 2 * PT_CANDIDATES_AHEAD >= end)
+        return;
+    const pt_wall_candidate *later = &args->candidates[k + 2 * PT_CANDIDATES_AHEAD];
+    __builtin_prefetch(now->states.place + later->particle);
+    __builtin_prefetch(now->states.rotation + later->particle);
+    __builtin_prefetch(now->identity + later->particle);
+    __builtin_prefetch(now->walls.start + later->particle);
+    __builtin_prefetch(now->walls.slots + later->first_slot);
+    __builtin_prefetch(&now->walls.slots[later->first_slot].wrench.torque);
+    const uint32_t whole = pt_whole_of(now, args->candidates[k + PT_CANDIDATES_AHEAD].particle);
+    __builtin_prefetch(now->states.motion + whole);
+    if (whole >= now->spheres) {
+        __builtin_prefetch(now->states.rotation + whole);
+        __builtin_prefetch((const pt_orientation *)now->fields.at[PT_ORIENTATION] + whole);
+    }
 }
 
 #endif

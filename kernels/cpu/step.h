@@ -21,13 +21,13 @@ typedef struct pt_slice_work {
     /* The pairs that touch, waiting for their forces. */
     uint32_t entry[PT_QUEUE_CAPACITY + PT_LANES];
     uint32_t history[PT_QUEUE_CAPACITY + PT_LANES]; /* which of the old ones, or PT_NONE */
+    pt_member_table members;
 } pt_slice_work;
 
 PT_SHARED pt_wrench pt_sum_in(const pt_slice_work *work, uint32_t lane) {
-    pt_wrench total;
-    memcpy(&total.force, &work->force[lane], sizeof total.force);
-    memcpy(&total.torque, &work->torque[lane], sizeof total.torque);
-    return total;
+    const pt_record force = work->force[lane];
+    const pt_record torque = work->torque[lane];
+    return (pt_wrench){{force[0], force[1], force[2]}, {torque[0], torque[1], torque[2]}};
 }
 
 PT_SHARED void pt_load_slice(pt_slice_records *slice, const void *records) {
@@ -111,8 +111,8 @@ PT_SHARED void pt_evaluate_lanes(const pt_force_args *args, pt_features features
             spheres[0].at[k] = work->first + pt_entry_lane(entries[k]);
             spheres[1].at[k] = pt_entry_partner(entries[k]);
         }
-        pt_follow_links(args, &spheres[0], own, &members[0]);
-        pt_follow_links(args, &spheres[1], other, &members[1]);
+        pt_follow_links(args, &work->members, &spheres[0], own, &members[0]);
+        pt_follow_links(args, &work->members, &spheres[1], other, &members[1]);
     }
 
     const pt_law only_law = args->law;
@@ -239,8 +239,9 @@ PT_SHARED uint32_t pt_move_lanes(const pt_step_args *args, const pt_slice_work *
 /* Vector code would write over their links. */
 PT_SHARED bool pt_has_members(const pt_slice_work *work) {
     uint32_t tags = 0;
-    for (uint32_t k = 0; k < PT_SLICE; k++)
-        tags |= work->rotation.lanes[k / PT_LANES].word[3].at[k % PT_LANES];
+    for (uint32_t part = 0; part < PT_SLICE / PT_LANES; part++)
+        for (uint32_t k = 0; k < PT_LANES; k++)
+            tags |= work->rotation.lanes[part].word[3].at[k];
     return pt_is_member(tags);
 }
 
@@ -269,15 +270,19 @@ PT_SHARED uint32_t pt_step_slice(const pt_step_args *args, pt_features features,
                                  pt_slice_work *work) {
     const pt_particle_states states = args->forces.now.states;
     pt_load_slice(&work->place, states.place + work->first);
-    pt_load_slice(&work->motion, states.motion + work->first);
+    if (!pt_uses(features, PT_CLUMPS)) /* or else contacts take it from the clump */
+        pt_load_slice(&work->motion, states.motion + work->first);
     pt_load_slice(&work->rotation, states.rotation + work->first);
     for (uint32_t k = 0; k < PT_SLICE; k++)
         work->force[k] = work->torque[k] = (pt_record){0};
     pt_sum_slice(&args->forces, features, work);
     if (count < PT_SLICE)
         return 0xFFFFFFFFU >> (PT_SLICE - count);
-    if (pt_uses(features, PT_CLUMPS) && pt_has_members(work))
-        return ~pt_leave_for_clumps(args, work);
+    if (pt_uses(features, PT_CLUMPS)) {
+        if (pt_has_members(work))
+            return ~pt_leave_for_clumps(args, work);
+        pt_load_slice(&work->motion, states.motion + work->first);
+    }
     uint32_t deferred = 0;
     for (uint32_t part = 0; part < PT_SLICE / PT_LANES; part++)
         deferred |= pt_move_lanes(args, work, part) << part * PT_LANES;

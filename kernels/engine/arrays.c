@@ -85,6 +85,7 @@ pt_force_args pt_engine_forces(const pt_engine *engine, uint32_t ahead) {
         .elapsed = (float)(ahead == 0 ? engine->last_dt : model->dt),
         .dither = pt_dither(engine->step + ahead),
         .age = engine->age + ahead,
+        .member_count = model->member_count,
         .control = engine->control.data,
         .clumps = {engine->shapes.data, engine->shape_members.data},
         .bond_laws = engine->bond_laws.data,

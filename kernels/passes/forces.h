@@ -67,6 +67,7 @@ typedef struct pt_force_args {
     float elapsed; /* since the last forces; 0 at the start, which advances no history */
     float dither;
     uint32_t age;
+    uint32_t member_count; /* of all shapes */
     pt_control *control;
     pt_clump_tables clumps;
     const pt_bond_law *bond_laws;

@@ -16,6 +16,7 @@ typedef struct pt_load_stripes {
     uint32_t count;    /* a power of two */
     uint32_t run_bits; /* items in a row share one if they differ only in so many bits */
     uint32_t stripe_stride, bin_stride;
+    bool is_private; /* to one thread of a CPU, which so needs no atomic operations */
 } pt_load_stripes;
 
 typedef struct pt_wall_sums {
@@ -30,6 +31,16 @@ PT_SHARED size_t pt_striped_bin(const pt_load_stripes *stripes, uint32_t stripe,
     return (size_t)stripe * stripes->stripe_stride + bin * stripes->bin_stride;
 }
 
+PT_SHARED void pt_add_to_bin(const pt_load_stripes *stripes, uint64_t *bin, uint64_t amount) {
+#ifndef __CUDA_ARCH__
+    if (stripes->is_private) {
+        *bin += amount;
+        return;
+    }
+#endif
+    pt_atomic_add(bin, amount);
+}
+
 /* Adds `factor` times a load. `item` only chooses the stripe. */
 PT_SHARED void pt_sum_load(const pt_load_stripes *stripes, uint32_t item, uint32_t wall, pt_load load,
                            float factor) {
@@ -38,7 +49,8 @@ PT_SHARED void pt_sum_load(const pt_load_stripes *stripes, uint32_t item, uint32
     PT_FOR_UNROLLED (k, PT_LOAD_PARTS) {
         const pt_exact_term term = pt_exact_term_of(factor * load.part[k]);
         if (term.amount != 0)
-            pt_atomic_add(&bins[pt_striped_bin(stripes, 0, (size_t)k * PT_SUM_BINS + term.bin)], term.amount);
+            pt_add_to_bin(stripes, &bins[pt_striped_bin(stripes, 0, (size_t)k * PT_SUM_BINS + term.bin)],
+                          term.amount);
     }
 }
 

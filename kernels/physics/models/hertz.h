@@ -11,7 +11,9 @@
 PT_SHARED pt_model_force pt_hertz_force(pt_features features, pt_law law, pt_kinematics at, float elapsed,
                                         pt_history *history) {
     const bool sticky = pt_uses(features, PT_COHESION) && law.adhesion > 0.0F;
-    const pt_jkr_contact jkr = pt_jkr_contact_of(law.adhesion, at.radius, at.overlap);
+    pt_jkr_contact jkr = {0.0F, 0.0F, 0.0F, 1.0F};
+    if (pt_uses(features, PT_COHESION))
+        jkr = pt_jkr_contact_of(law.adhesion, at.radius, at.overlap);
     const float per_radius = pt_inverse_root(at.radius * at.overlap); /* of a dry contact */
     pt_model_force force;
     force.contact_radius = sticky ? jkr.radius : at.radius * at.overlap * per_radius;
