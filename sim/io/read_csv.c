@@ -133,12 +133,9 @@ static bool read_shape(reader *csv, pt_candidate *candidate) {
         candidate->shape = (uint16_t)shape;
         return true;
     }
-    const char *nearest = scene->shapes[PT_SPHERE].name;
-    for (uint32_t k = 1; k < scene->shape_count; k++)
-        nearest = pt_nearer(name, nearest, scene->shapes[k].name);
     return PT_REFUSE_AT(csv->error, csv->where,
                         "shape: the scene has none called '%s'; the nearest is '%s'%s", pt_excerpt(name).text,
-                        nearest, pt_encoding_hint(name));
+                        pt_nearest_shape(scene, name), pt_encoding_hint(name));
 }
 
 /* Four empty cells leave it as it is. One that has a length of 1 already keeps its bits. */

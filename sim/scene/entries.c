@@ -1,5 +1,5 @@
 /* What the entries of `walls`, `particles`, `emitters`, `sinks` and `probes` share. */
-#include "sim/scene/scene.h"
+#include "sim/scene/names.h"
 
 #define OPTIONAL(member) .offset = offsetof(pt_launch, member), .is_optional = true
 const pt_key pt_launch_keys[] = {{"velocity", PT_KEY_VECTOR, OPTIONAL(velocity)},
@@ -21,17 +21,8 @@ bool pt_read_entry_name(pt_scene *scene, const pt_node *entry, const char **name
 }
 
 bool pt_read_wall_name(const pt_scene *scene, const pt_node *node, uint32_t *wall, pt_error *error) {
-    if (node == NULL)
-        return true;
-    if (node->kind != PT_NODE_TEXT || scene->wall_count == 0)
-        return PT_REFUSE(error, node, "expected the name of one of the scene's walls");
-    *wall = pt_find_wall(scene, node->text);
-    if (*wall != PT_NONE)
-        return true;
-    const char *nearest = scene->walls[0].name;
-    for (uint32_t k = 1; k < scene->wall_count; k++)
-        nearest = pt_nearer(node->text, nearest, scene->walls[k].name);
-    return PT_REFUSE(error, node, "there is no wall '%.80s'; the nearest is '%s'", node->text, nearest);
+    return pt_read_name_among(PT_NAMES_OF(pt_wall_def, scene->walls, scene->wall_count), "wall", node, wall,
+                              error);
 }
 
 bool pt_read_inside(const pt_scene *scene, const pt_node *entry, const char **inside, pt_error *error) {

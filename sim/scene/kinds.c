@@ -1,5 +1,5 @@
 /* A kind of particle, which a scene names by a material, a group or an emitter. */
-#include "sim/scene/scene.h"
+#include "sim/scene/names.h"
 
 /* Whether the group of that name is other than all the particles of the material. */
 static bool differs_from_group(const pt_scene *scene, uint32_t material, uint32_t number) {
@@ -12,11 +12,10 @@ static bool differs_from_group(const pt_scene *scene, uint32_t material, uint32_
 }
 
 static bool refuse_kind(const pt_scene *scene, const pt_node *node, pt_error *error) {
-    const char *nearest = scene->materials[0].name;
-    for (uint32_t k = 1; k < scene->material_count; k++)
-        nearest = pt_nearer(node->text, nearest, scene->materials[k].name);
-    for (uint32_t k = 0; k < scene->group_name_count; k++)
-        nearest = pt_nearer(node->text, nearest, scene->group_names[k]);
+    const char *nearest =
+        pt_nearest_name(PT_NAMES_OF(pt_material, scene->materials, scene->material_count), node->text);
+    if (scene->group_name_count > 0)
+        nearest = pt_nearer(node->text, nearest, pt_nearest_name(pt_names_of_groups(scene), node->text));
     return PT_REFUSE(error, node, "there is no material, group or emitter '%.80s'; the nearest is '%s'",
                      node->text, nearest);
 }

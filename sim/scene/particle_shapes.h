@@ -54,6 +54,7 @@ void pt_write_shapes(const pt_scene *scene, FILE *stream);
 
 /* shape_names.c */
 uint32_t pt_find_shape(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
+const char *pt_nearest_shape(const pt_scene *scene, const char *typed);
 bool pt_read_shape_name(const pt_scene *scene, const pt_node *node, uint32_t *shape,
                         pt_error *error); /* if given */
 

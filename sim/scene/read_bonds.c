@@ -1,5 +1,6 @@
 /* The entries of `bonds`, read and written back. */
 #include "sim/scene/bonds.h"
+#include "sim/scene/names.h"
 #include "sim/scene/particle_shapes.h"
 
 #define USUAL_GAP 0.01 /* so that neighbours which all but touch are bonded too */
@@ -45,18 +46,8 @@ uint32_t pt_find_bond(const pt_scene *scene, const char *name) {
 }
 
 bool pt_read_bond_name(const pt_scene *scene, const pt_node *node, uint32_t *bond, pt_error *error) {
-    if (node == NULL)
-        return true;
-    if (node->kind != PT_NODE_TEXT || scene->bond_count == 0)
-        return PT_REFUSE(error, node, "expected the name of an entry of the scene's 'bonds'");
-    *bond = pt_find_bond(scene, node->text);
-    if (*bond != PT_NONE)
-        return true;
-    const char *nearest = scene->bonds[0].name;
-    for (uint32_t k = 1; k < scene->bond_count; k++)
-        nearest = pt_nearer(node->text, nearest, scene->bonds[k].name);
-    return PT_REFUSE(error, node, "there is no entry '%.80s' in 'bonds'; the nearest is '%s'", node->text,
-                     nearest);
+    return pt_read_name_among(PT_NAMES_OF(pt_bond_def, scene->bonds, scene->bond_count), "'bonds' entry",
+                              node, bond, error);
 }
 
 bool pt_holds_a_shape(const pt_scene *scene, uint32_t bond) {

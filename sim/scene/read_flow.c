@@ -1,8 +1,7 @@
 /* The entries of `emitters` and `sinks`, as given, and what probes and fields share with sinks. */
+#include "sim/scene/names.h"
 #include "sim/scene/time_tables.h"
 #include "sim/scene/zones.h"
-
-#include <strings.h>
 
 /* Its velocity, the first of the keys, may be a table. */
 static bool read_launch(pt_scene *scene, pt_emitter *emitter, pt_error *error) {
@@ -50,21 +49,8 @@ static bool is_out_of_reach(const pt_scene *scene, const pt_region *region, bool
 }
 
 static bool read_group_of(const pt_scene *scene, const pt_node *entry, uint32_t *group, pt_error *error) {
-    const pt_node *node = pt_child(entry, "group");
-    if (node == NULL)
-        return true;
-    if (node->kind != PT_NODE_TEXT || scene->group_name_count == 0)
-        return PT_REFUSE(error, node, "expected the name of one of the scene's groups or emitters");
-    *group = pt_find_group(scene, node->text);
-    if (*group != PT_NONE)
-        return true;
-    const char *nearest = scene->group_names[0];
-    for (uint32_t k = 1; k < scene->group_name_count; k++)
-        nearest = pt_nearer(node->text, nearest, scene->group_names[k]);
-    *group = pt_find_group(scene, nearest);
-    return strcasecmp(nearest, node->text) == 0 ||
-           PT_REFUSE(error, node, "there is no group or emitter '%.80s'; the nearest is '%s'", node->text,
-                     nearest);
+    return pt_read_name_among(pt_names_of_groups(scene), "group or emitter", pt_child(entry, "group"), group,
+                              error);
 }
 
 bool pt_read_zone(pt_scene *scene, const pt_node *entry, bool is_sink, pt_zone *zone, pt_error *error) {

@@ -1,5 +1,6 @@
 /* Materials and pairs, as given. */
 #include "sim/scene/laws.h"
+#include "sim/scene/names.h"
 
 #include <strings.h>
 
@@ -69,18 +70,8 @@ uint32_t pt_find_material(const pt_scene *scene, const char *name) {
 
 static bool read_material_name(const pt_scene *scene, const pt_node *node, uint32_t *material,
                                pt_error *error) {
-    if (node->kind != PT_NODE_TEXT)
-        return PT_REFUSE(error, node, "expected the name of a material");
-    *material = pt_find_material(scene, node->text);
-    if (*material != PT_NONE)
-        return true;
-    if (scene->material_count == 0)
-        return PT_REFUSE(error, node, "there is no material '%.80s'; the scene has no 'materials'",
-                         node->text);
-    const char *nearest = scene->materials[0].name;
-    for (uint32_t k = 1; k < scene->material_count; k++)
-        nearest = pt_nearer(node->text, nearest, scene->materials[k].name);
-    return PT_REFUSE(error, node, "there is no material '%.80s'; the nearest is '%s'", node->text, nearest);
+    return pt_read_name_among(PT_NAMES_OF(pt_material, scene->materials, scene->material_count), "material",
+                              node, material, error);
 }
 
 bool pt_read_material_of(const pt_scene *scene, const pt_node *entry, uint32_t *material, pt_error *error) {

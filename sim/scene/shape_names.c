@@ -1,4 +1,5 @@
 /* Finding an entry of `shapes` by its name. */
+#include "sim/scene/names.h"
 #include "sim/scene/particle_shapes.h"
 
 #include <strings.h>
@@ -10,18 +11,18 @@ uint32_t pt_find_shape(const pt_scene *scene, const char *name) {
     return PT_NONE;
 }
 
+static pt_names names_of_shapes(const pt_scene *scene) {
+    return PT_NAMES_OF(pt_particle_shape, scene->shapes, scene->shape_count);
+}
+
+const char *pt_nearest_shape(const pt_scene *scene, const char *typed) {
+    return pt_nearest_name(names_of_shapes(scene), typed);
+}
+
 bool pt_read_shape_name(const pt_scene *scene, const pt_node *node, uint32_t *shape, pt_error *error) {
-    if (node == NULL)
-        return true;
-    if (node->kind != PT_NODE_TEXT)
-        return PT_REFUSE(error, node, "expected the name of one of the scene's 'shapes'");
-    *shape = pt_find_shape(scene, node->text);
-    if (*shape != PT_NONE)
-        return true;
-    if (scene->shape_count == 1)
+    /* The plain sphere would be a poor hint. */
+    if (scene->shape_count == 1 && node != NULL && node->kind == PT_NODE_TEXT &&
+        pt_find_shape(scene, node->text) == PT_NONE)
         return PT_REFUSE(error, node, "there is no shape '%.80s'; the scene has no 'shapes'", node->text);
-    const char *nearest = scene->shapes[0].name;
-    for (uint32_t k = 1; k < scene->shape_count; k++)
-        nearest = pt_nearer(node->text, nearest, scene->shapes[k].name);
-    return PT_REFUSE(error, node, "there is no shape '%.80s'; the nearest is '%s'", node->text, nearest);
+    return pt_read_name_among(names_of_shapes(scene), "shape", node, shape, error);
 }

@@ -102,6 +102,8 @@ class Solids(ProgramTest):
         tube = "walls.pipe={cylinder: {from: [0, 0, 0], to: [0, 0, 1], radius: 1}, solid: true}"
         self.assert_refused(["info", "tank.yaml", *sets(tube)], "wall 'pipe' is not closed")
         self.assert_refused(["info", "tank.yaml", *sets("particles.grains.inside=tnak")], "the nearest is 'tank'")
+        self.assertEqual(*(self.exported(*sets(f"particles.grains.inside={name}"), scene="tank.yaml")
+                           for name in ("tank", "Tank")))
 
     def test_a_cylinder_with_no_open_end_is_closed(self):
         def in_shaft(*overrides):
