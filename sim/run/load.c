@@ -49,24 +49,38 @@ static bool read_yaml(pt_scene *scene, pt_bytes yaml, pt_where start, const pt_s
            pt_read_scene(scene, root, error);
 }
 
-static bool count_usage(pt_scene *scene, pt_error *error) {
+static void count_particles(pt_scene *scene) {
     pt_scene_info *info = &scene->info;
+    /* What follows from a shape is found only when it changes, so once for plain spheres. */
+    uint32_t shape = PT_NONE;
+    double stepping_radius = 0;
+    const pt_usage *noted = NULL;
     for (size_t i = 0; i < scene->state.particle_count; i++) {
         const pt_particle_record *particle = &scene->state.particles[i];
         pt_usage *used = &scene->materials[particle->material].used;
         used->mass += pt_sphere_mass(pt_density_of(scene, particle->material), particle->radius);
         info->min_radius = i == 0 ? particle->radius : fmin(info->min_radius, particle->radius);
         info->max_radius = fmax(info->max_radius, particle->radius);
-        const double least =
-            particle->radius * pt_stepping_radius(scene, pt_shape_at(&scene->state.fields, i));
+        if (shape != pt_shape_at(&scene->state.fields, i)) {
+            shape = pt_shape_at(&scene->state.fields, i);
+            stepping_radius = pt_stepping_radius(scene, shape);
+            noted = NULL;
+        }
+        const double least = particle->radius * stepping_radius;
         if (particle->frozen) {
             used->smallest_frozen = used->frozen++ == 0 ? least : fmin(used->smallest_frozen, least);
             continue;
         }
         used->smallest = used->mobile++ == 0 ? least : fmin(used->smallest, least);
         used->largest = fmax(used->largest, particle->radius);
-        pt_note_faces(scene, pt_shape_at(&scene->state.fields, i), used);
+        if (used != noted)
+            pt_note_faces(scene, shape, used);
+        noted = used;
     }
+}
+
+static bool count_usage(pt_scene *scene, pt_error *error) {
+    count_particles(scene);
     for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
          emitter++) {
         pt_usage *used = &scene->materials[emitter->material].used;
