@@ -18,6 +18,19 @@ class RestartTest(ProgramTest):
         self.assertEqual(self.bytes_of("out/final.snap"), self.bytes_of("whole/final.snap"))
         self.assertEqual(self.rows_of("out/stats.csv")[-1], self.rows_of("whole/stats.csv")[-1])
 
+    def test_cohesion_keeps_its_reach_once_the_largest_particle_has_left(self):
+        """In a shallow groove, that reach decides how the two faces share a grain's load."""
+        self.write("groove.obj", "v -1 -1 0.1\nv -1 1 0.1\nv 0 -1 0\nv 0 1 0\nv 1 -1 0.1\nv 1 1 0.1\n"
+                   "f 1 3 4 2\nf 3 5 6 4\n")
+        given = sets("materials.steel=null", "materials.sand.surface_energy=1", "walls=[{mesh: {file: groove.obj}}]",
+                     placed([[1e-6, 0, 0.001003]]),
+                     "particles.large={radius: 0.004, positions: [[0, 0, 0.0999]], velocity: [0, 0, 1]}")
+        self.simulate(*given, steps=200, out="whole")
+        self.simulate(*given, "--force", steps=100, out="first")
+        self.assertEqual(self.info(scene="first/final.snap")["particles"], 1)
+        self.restart(steps=100)
+        self.assertEqual(self.exported(scene="out/final.snap"), self.exported(scene="whole/final.snap"))
+
     def test_restarting_in_the_same_folder_needs_force(self):
         self.assert_refused(["first/final.snap", "--steps", 1, "--out", "first"], "--force")
         self.restart("--force", steps=1, out="first")
