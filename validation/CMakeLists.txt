@@ -13,6 +13,8 @@ foreach(case silo silo-mesh janssen column heap)
   endforeach()
 endforeach()
 
-add_test(NAME validation.oblique
-         COMMAND python3 -B -m validation.run $<TARGET_FILE:particles> oblique --backend cpu
-         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+foreach(case tumbling cantilever oblique)
+  add_test(NAME validation.${case}
+           COMMAND python3 -B -m validation.run $<TARGET_FILE:particles> ${case} --backend cpu
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endforeach()

@@ -58,7 +58,8 @@ def add_beam(outcome: Outcome, beam: Beam) -> None:
     bent = beam.load_slowly("large", "force", [0, 0, row["F_large_N"]], LARGE_RAMP)
     ringing = beam.ringing()
     rises = crossings(ringing, row["deflection_m"])[::2]
-    step_limit = beam.program.info(SCENE, *beam.settings())["dt_limit"]
+    # Damping shortens the limit, and the reference has none.
+    step_limit = beam.program.info(SCENE, *beam.settings(), *setting("bonds.glue.damping", 0))["dt_limit"]
 
     label = f"{row['N']:.0f} spheres, {row['E_Pa'] / 1e9:g} GPa"
     figures = (("stretch, µm", stretched["x"] - beam.length, "stretch_m", MICRO, SMALL_LOAD_TOLERANCE),
