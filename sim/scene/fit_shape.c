@@ -7,6 +7,7 @@
 #define CELLS_FOR_A_SPHERE 30
 #define MOST_POINTS 150000
 #define POOR_FIT 0.1 /* an error in inertia */
+#define POOR_PACKING 0.25
 
 typedef struct fitting {
     pt_arena scratch;
@@ -146,19 +147,27 @@ static bool fit(fitting *work, uint32_t count, bool is_rigid, pt_given_spheres *
     return true;
 }
 
-static void compare(pt_scene *scene, const fitting *work, pt_particle_shape *shape) {
+/* With the shape's density multiplied by `factor`. */
+static double inertia_error(const fitting *work, const pt_particle_shape *shape, double factor) {
     double difference[3][3];
     double axes[3][3];
     double values[3];
     for (int row = 0; row < 3; row++)
-        pt_sub3(shape->mass.inertia[row], work->mass.inertia[row], difference[row]);
+        for (int k = 0; k < 3; k++)
+            difference[row][k] = factor * shape->mass.inertia[row][k] - work->mass.inertia[row][k];
     find_principal_axes((const double(*)[3])difference, axes, values);
+    return fmax(fabs(values[0]), fabs(values[2])) / work->moments[2];
+}
+
+static void compare(pt_scene *scene, const fitting *work, pt_particle_shape *shape) {
     shape->volume_error = shape->mass.volume / work->mass.volume - 1;
-    shape->inertia_error = fmax(fabs(values[0]), fabs(values[2])) / work->moments[2];
-    if (shape->bonds == PT_NONE && shape->inertia_error > POOR_FIT)
-        pt_warn(scene, pt_child(shape->node, "count"),
-                "is too few spheres for this mesh: the clump's inertia is %.0f %% off",
-                100 * shape->inertia_error);
+    shape->inertia_error = inertia_error(work, shape, 1);
+    /* A packing's pores are no fault of the fit, so it is judged at the mesh's mass. */
+    const bool is_rigid = shape->bonds == PT_NONE;
+    const double off = inertia_error(work, shape, is_rigid ? 1 : work->mass.volume / shape->mass.volume);
+    if (off > (is_rigid ? POOR_FIT : POOR_PACKING))
+        pt_warn(scene, pt_child(shape->node, "count"), "is too few spheres for this mesh: %s is %.0f %% off",
+                is_rigid ? "the clump's inertia" : "the packing's inertia, for its mass,", 100 * off);
 }
 
 bool pt_fit_shape(pt_scene *scene, pt_particle_shape *shape, pt_given_spheres *given, pt_error *error) {

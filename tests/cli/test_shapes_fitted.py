@@ -4,6 +4,7 @@ import itertools
 import math
 
 from shapes import cube_faces, obj_text
+from support import sets
 from test_shapes import BALL, GLUE, ShapeTest
 
 
@@ -81,6 +82,14 @@ class Fitted(ShapeTest):
         self.assertAlmostEqual(shape["volume_error"], -0.38, delta=0.04)
         self.assertGreater(min(math.dist(*pair) for pair in itertools.combinations(shape["spheres"], 2)), 1.75 * radius)
         self.assertLess(max(abs(x) for sphere in shape["spheres"] for x in sphere[:3]), 1 - 0.8 * radius)
+
+    def test_a_packing_warns_of_a_lost_shape_but_not_of_its_pores(self):
+        self.write("a.obj", obj_text(capsule(10)))
+        few, enough = (self.info(*sets(f"shapes={{a: {{mesh: {{file: a.obj}}, count: {count}, bonds: glue}}}}", GLUE))
+                       for count in (4, 100))
+        self.assertIn("too few spheres", few["warnings"][0])
+        self.assertGreater(enough["shapes"]["a"]["inertia_error"], 0.3)
+        self.assertEqual(enough["warnings"], [])
 
     def test_a_packing_may_have_the_most_spheres(self):
         self.assertEqual(len(self.fitted(cube_faces(1), 4096, ", bonds: glue")["spheres"]), 4096)
