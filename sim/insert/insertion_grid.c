@@ -363,8 +363,10 @@ static bool sweep_clashes(search *query, const pt_posed_shape *posed, uint32_t f
 /* Spheres that follow each other are mostly neighbours, so strides find a clash sooner. */
 static bool shape_clashes(search *query) {
     const pt_candidates *candidates = query->grid->candidates;
-    const pt_posed_shape posed =
+    pt_posed_shape posed =
         pt_pose_candidate(query->grid->scene, candidates, (size_t)(query->candidate - candidates->at));
+    if (query->sought == PT_TOUCHING)
+        posed.count = pt_count_with_web(&posed);
     const uint32_t stride = 1 + (posed.count - 1) / SPHERES_IN_A_SWEEP;
     for (uint32_t first = 0; first < stride; first++)
         if (sweep_clashes(query, &posed, first, stride))

@@ -61,7 +61,7 @@ void pt_add_to_grid(pt_insertion_grid *grid, uint32_t index);
  * lie at different points. */
 const pt_candidate *pt_find_too_deep(const pt_insertion_grid *grid, uint32_t index);
 
-/* Whether a member is within the clearance. */
+/* Whether a member is within the clearance, or in the way of the web across a shape's hole. */
 bool pt_is_taken(const pt_insertion_grid *grid, uint32_t index);
 
 typedef enum pt_nearness { PT_TOUCHING, PT_TOO_DEEP } pt_nearness;

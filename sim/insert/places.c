@@ -20,7 +20,7 @@ bool pt_is_open(const pt_scene *scene, const pt_walls *walls, const pt_extent *e
     const double slack = pt_slack_of(posed);
     if (posed->count > 1 && is_open_to(scene, walls, extent, pt_bounding_sphere(posed), slack))
         return true;
-    for (uint32_t k = 0; k < posed->count; k++)
+    for (uint32_t k = 0; k < pt_count_with_web(posed); k++)
         if (!is_open_to(scene, walls, extent, pt_posed_sphere(posed, k), slack))
             return false;
     return true;

@@ -15,6 +15,7 @@ struct pt_particle_shape {
     const char *path; /* of its CSV or mesh, or NULL */
     uint32_t count;
     pt_shape_sphere *spheres; /* as typed or fitted, in metres */
+    uint32_t web_count;       /* further ones after those, which span a hole and serve only to place it */
 
     uint32_t bonds; /* the entry of `bonds` that holds it together, or PT_NONE for a rigid clump */
     size_t link_count;

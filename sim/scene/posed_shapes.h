@@ -41,6 +41,11 @@ static inline pt_shape_sphere pt_posed_sphere(const pt_posed_shape *posed, uint3
     return sphere;
 }
 
+/* Those that must be clear where it is placed: its own, and then its web's. */
+static inline uint32_t pt_count_with_web(const pt_posed_shape *posed) {
+    return posed->count + (posed->shape != NULL ? posed->shape->web_count : 0);
+}
+
 static inline pt_shape_sphere pt_bounding_sphere(const pt_posed_shape *posed) {
     pt_shape_sphere sphere = posed->whole;
     sphere.radius *= posed->shape != NULL ? posed->shape->reach : 1;

@@ -4,6 +4,8 @@
 #include "sim/scene/particle_shapes.h"
 
 #define TYPED_ROUNDING 1e-3 /* of the distance between two spheres that are meant to touch */
+#define NARROWEST_HOLE 0.5  /* its radius, in that of the smallest sphere; a packing's pores are narrower */
+#define MOST_STEPS_ON_A_SPOKE 64
 
 static double distance_between(const pt_shape_sphere *a, const pt_shape_sphere *b) {
     return sqrt(pt_distance_squared(a->centre, b->centre));
@@ -104,6 +106,52 @@ static void measure(pt_particle_shape *shape) {
     }
 }
 
+/* From the last, since a web's newest spheres are the likeliest. */
+static bool is_near_any(const pt_shape_sphere *spheres, uint32_t count, const double point[3],
+                        double margin) {
+    for (uint32_t k = count; k-- > 0;) {
+        const double reach = spheres[k].radius + margin;
+        if (pt_distance_squared(spheres[k].centre, point) < reach * reach)
+            return true;
+    }
+    return false;
+}
+
+/* Adds spheres wherever the way from the rim to the hub is open. */
+static void add_spoke(const pt_particle_shape *shape, const pt_shape_sphere *rim, const pt_shape_sphere *hub,
+                      pt_cluster *web) {
+    const double steps = fmin(MOST_STEPS_ON_A_SPOKE, ceil(2 * distance_between(rim, hub) / hub->radius));
+    double way[3];
+    pt_sub3(hub->centre, rim->centre, way);
+    for (int step = 1; step <= (int)steps && web->count < PT_MAX_SHAPE_SPHERES; step++) {
+        pt_shape_sphere sphere = {.radius = rim->radius + (hub->radius - rim->radius) * step / steps};
+        pt_scale_add3(way, step / steps, rim->centre, sphere.centre);
+        if (!is_near_any(web->spheres, web->count, sphere.centre, 0) &&
+            !is_near_any(shape->spheres, shape->count, sphere.centre, 0))
+            web->spheres[web->count++] = sphere;
+    }
+}
+
+/* Rings that are placed only so as not to overlap would often be linked, for good. So a hole around the
+ * centre of mass gets a web of spheres, which must be clear too. */
+static bool span_hole(pt_scene *scene, pt_particle_shape *shape) {
+    pt_shape_sphere hub = {.radius = shape->smallest * shape->radius};
+    pt_copy3(shape->mass.center, hub.centre);
+    if (is_near_any(shape->spheres, shape->count, hub.centre, NARROWEST_HOLE * hub.radius))
+        return true;
+    pt_cluster web = {0};
+    for (uint32_t k = 0; k < shape->count; k++)
+        add_spoke(shape, &shape->spheres[k], &hub, &web);
+    pt_shape_sphere *all = pt_arena_take(&scene->arena, shape->count + web.count, sizeof *all);
+    if (all == NULL)
+        return false;
+    memcpy(all, shape->spheres, shape->count * sizeof *all);
+    memcpy(all + shape->count, web.spheres, web.count * sizeof *all);
+    shape->spheres = all;
+    shape->web_count = web.count;
+    return true;
+}
+
 bool pt_resolve_shape(pt_scene *scene, pt_particle_shape *shape, const pt_given_spheres *given,
                       pt_error *error) {
     shape->count = given->cluster.count;
@@ -118,5 +166,5 @@ bool pt_resolve_shape(pt_scene *scene, pt_particle_shape *shape, const pt_given_
     if ((shape->bonds != PT_NONE && !list_links(scene, shape)) || !weigh(shape))
         return PT_NO_MEMORY(error);
     measure(shape);
-    return true;
+    return span_hole(scene, shape) || PT_NO_MEMORY(error);
 }

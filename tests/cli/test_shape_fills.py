@@ -113,6 +113,34 @@ class ShapeFills(ProgramTest):
             self.assert_within(rows, 0.1, 0.1, height)
         self.assert_near(rows[0]["qw"], 3 / math.sqrt(10), 1e-6)
 
+    def test_rings_are_not_linked_but_may_be_threaded_by_hand(self):
+        def circle(count):
+            return [[4 * R * math.cos(math.tau * k / count), 4 * R * math.sin(math.tau * k / count), 0]
+                    for k in range(count)]
+
+        def are_linked(a, b):
+            """The one's centre line passes an odd number of times through the other."""
+            normal = turned(a, (0, 0, 1))
+            line = [[x + y - z for x, y, z in zip(turned(b, arm), vector(b), vector(a))] for arm in circle(60)]
+            above = [sum(x * y for x, y in zip(point, normal)) > 0 for point in line]
+            return sum(above[k - 1] != above[k] and math.hypot(*line[k]) < 4 * R for k in range(60)) % 2
+
+        ring = f"shapes.ring={{spheres: {[[*centre, 0.7 * R] for centre in circle(20)]}}}"
+        region = box(0.03, 0.03, 0.03)
+        self.run_for(600, ring, f"emitters.e={{shape: ring, count_rate: 1e7, count: 40, region: {region}}}")
+        for rows in (self.placed(ring, group(f"shape: ring, count: 40, fill: {region}")),
+                     self.placed(scene="out/final.snap")):
+            self.assertEqual(len(rows), 40)
+            self.assertFalse(any(are_linked(a, b) for a, b in itertools.combinations(rows, 2)
+                                 if math.dist(vector(a), vector(b)) < 8 * R))
+        wire = "walls.wire={box: {min: [0.0149, 0.0149, -1], max: [0.0151, 0.0151, 1]}}"
+        for row in self.placed(ring, wire, group("shape: ring, count: 30, orientation: [1, 0, 0, 0], "
+                                                 f"fill: {box(0.03, 0.03, 0.03, low=(0.008, 0.008, 0))}")):
+            self.assertGreater(math.dist(vector(row, "xy"), (0.015, 0.015)), 4 * R)
+        at = "positions: [[0.05, 0.05, 0.05]]"
+        self.assertEqual(len(self.placed(group(f"shape: rod, orientation: {UPRIGHT}, {at}"), ring,
+                                         group(f"shape: ring, {at}", "h"))), 2)
+
     def test_rods_keep_within_a_narrow_tube_and_clear_of_walls(self):
         rows = self.placed("walls.ball={sphere: {center: [0.05, 0.05, 0.05], radius: 0.005}, solid: true}",
                            group("shape: rod, count: 25, fill: {cylinder: {from: [0.05, 0.05, 0], "
