@@ -15,6 +15,7 @@ struct pt_particle_shape {
     const char *path; /* of its CSV or mesh, or NULL */
     uint32_t count;
     pt_shape_sphere *spheres; /* as typed or fitted, in metres */
+    uint32_t web_count;       /* further ones after those, which span a hole and serve only to place it */
 
     uint32_t bonds; /* the entry of `bonds` that holds it together, or PT_NONE for a rigid clump */
     size_t link_count;
@@ -54,6 +55,7 @@ void pt_write_shapes(const pt_scene *scene, FILE *stream);
 
 /* shape_names.c */
 uint32_t pt_find_shape(const pt_scene *scene, const char *name); /* PT_NONE if there is none */
+const char *pt_nearest_shape(const pt_scene *scene, const char *typed);
 bool pt_read_shape_name(const pt_scene *scene, const pt_node *node, uint32_t *shape,
                         pt_error *error); /* if given */
 
