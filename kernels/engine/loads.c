@@ -30,10 +30,12 @@ static pt_load_stripes stripes_of(const pt_engine *engine) {
 pt_wall_sums pt_reserve_wall_sums(pt_engine *engine) {
     const bool has_maps = engine->model->map_count > 0;
     const size_t contested = engine->model->wall_count > 1 ? engine->report.faces : 0; /* at most */
-    return (pt_wall_sums){
-        stripes_of(engine), has_maps ? engine->maps.data : NULL,
-        pt_reserve(engine->device, &engine->added_loads, contested * sizeof(pt_load)),
-        pt_reserve(engine->device, &engine->added_entries, has_maps ? contested * sizeof(pt_map_entry) : 0)};
+    const bool corrects_impacts = has_maps && (engine->clumps > 0 || engine->report.bond_ends > 0);
+    const size_t entries = corrects_impacts ? engine->report.faces : has_maps ? contested : 0;
+    return (pt_wall_sums){stripes_of(engine), has_maps ? engine->maps.data : NULL,
+                          pt_reserve(engine->device, &engine->added_loads, contested * sizeof(pt_load)),
+                          pt_reserve(engine->device, &engine->added_entries, entries * sizeof(pt_map_entry)),
+                          corrects_impacts};
 }
 
 /* With more stripes threads meet less often, but each row of statistics has more to download. */

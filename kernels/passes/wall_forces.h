@@ -51,7 +51,7 @@ PT_SHARED void pt_sum_contact(const pt_wall_args *args, const pt_wall_visit *vis
                                 -contact->kinematics.normal_speed,
                                 contact->kinematics.inverse_mass};
     pt_sum_map_entry(&args->forces, visit->map, entry, 1.0F, 1.0F);
-    if (!visit->is_only_wall)
+    if (!visit->is_only_wall || sums->corrects_impacts)
         sums->added_entries[k] = entry;
 }
 

@@ -25,6 +25,7 @@ typedef struct pt_wall_sums {
     /* For each slot of a particle that is near several walls: what was added. */
     pt_load *added_loads;
     pt_map_entry *added_entries;
+    bool corrects_impacts; /* and so needs the entry of every slot */
 } pt_wall_sums;
 
 PT_SHARED size_t pt_striped_bin(const pt_load_stripes *stripes, uint32_t stripe, size_t bin) {

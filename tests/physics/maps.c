@@ -75,6 +75,27 @@ TEST(an_impacts_energy_is_whole_at_the_automatic_step) {
     stop(run);
 }
 
+/* Four spheres that just touch, as a square that lands flat or a column that lands on its end. */
+TEST(an_impacts_energy_is_whole_on_several_spheres) {
+    static const char *const shapes[][2] = {
+        {"spheres: [[0, 0, 0, 0.005], [0.01, 0, 0, 0.005], [0, 0.01, 0, 0.005], [0.01, 0.01, 0, 0.005]]",
+         "0.0051"},
+        {"spheres: [[0, 0, 0, 0.005], [0, 0, 0.01, 0.005], [0, 0, 0.02, 0.005], [0, 0, 0.03, 0.005]], bonds: "
+         "glue",
+         "0.0201"}};
+    for (size_t k = 0; k < PT_COUNT_OF(shapes); k++) {
+        const trial run = start_lab(SET(FLOOR, MAP, DAMPED, "dt=auto",
+                                        k > 0 ? "bonds.glue={young: 1e10, gap: 0.01}" : "seed=1",
+                                        text("shapes.four={%s}", shapes[k][0]),
+                                        text("particles.four={material: grain, shape: four, positions: [[0, "
+                                             "0, %s]], velocity: [0, 0, -1]}",
+                                             shapes[k][1])));
+        advance_to(run, 4e-3);
+        assert_relative(total_of(map_of(run, 0), PT_MAP_IMPACT_ENERGY), 4 * BALL_MASS / 2, 1e-3);
+        stop(run);
+    }
+}
+
 static pt_facets two_triangles(void) {
     pt_facets mesh = {0};
     add_quad(&mesh, XYZ(-50, -50, 0), XYZ(50, -50, 0), XYZ(50, 50, 0), XYZ(-50, 50, 0));
@@ -186,6 +207,7 @@ int test_maps(void) {
         cmocka_unit_test(an_oblique_impact_wears_as_archard_says),
         cmocka_unit_test(sliding_wears_until_it_turns_to_rolling),
         cmocka_unit_test(an_impacts_energy_is_whole_at_the_automatic_step),
+        cmocka_unit_test(an_impacts_energy_is_whole_on_several_spheres),
         cmocka_unit_test(on_every_shape_a_blow_lands_in_the_cell_that_has_moved_under_it),
         cmocka_unit_test(the_cells_add_up_to_the_mean_load),
         cmocka_unit_test(a_map_covers_only_its_time_in_every_tile_and_through_another_time_step),
