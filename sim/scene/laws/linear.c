@@ -34,7 +34,8 @@ static void limit_step(const pt_material *mobile, const pt_material *partner, pt
     pt_limit_step(limits, 2 / tangential, "set by the tangential stiffness");
     pt_limit_step(limits, given_dashpot > 0 ? 2 / given_dashpot : INFINITY, "set by the damping rate");
     limits->spring = fmax(normal, tangential);
-    limits->dashpot = fmax(given_dashpot, law.damping_ratio * normal);
+    /* The caller allows for a face, which the given dashpot has in it already. */
+    limits->dashpot = fmax(given_dashpot / fmax(1, mobile->used.face_braking), law.damping_ratio * normal);
 }
 
 static double impact_overlap(pt_law law, double radius, double energy) {
