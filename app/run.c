@@ -169,7 +169,9 @@ static run plan(const options *given, pt_sim *sim) {
     job.frame_every = given->frame_every.given ? steps_in(given->frame_every, scene->dt)
                       : steps > 0              ? (steps - 1) / DEFAULT_FRAMES + 1
                                                : 1;
-    job.stats_every = given->stats_every.given ? steps_in(given->stats_every, scene->dt) : job.frame_every;
+    const duration for_results = {.in_seconds = true, .amount = scene->result_interval};
+    job.stats_every = given->stats_every.given ? steps_in(given->stats_every, scene->dt)
+                                               : lesser(job.frame_every, steps_in(for_results, scene->dt));
     job.checkpoint_every = steps_in(given->checkpoint_every, scene->dt);
     return job;
 }

@@ -25,7 +25,7 @@ particles:
 
 # The tension across the middle of a disc is the force over π × radius × thickness, here 188.5 mm².
 results:
-  - &peak {name: peak force, peak: platen_mean_fz, unit: N, once: fragments > 1, reason: the pellet has not broken}
+  - &peak {name: peak force, peak: platen_mean_fz, every: 8e-5, unit: N, once: fragments > 1, reason: the pellet has not broken}
   - {<<: *peak, name: tensile strength, area: 188.5e-6, factor: 1e-6, unit: MPa}
   - {name: largest piece, last: largest_fragment, over: mass, factor: 100, unit: "% of the mass"}
 

@@ -8,6 +8,7 @@
 #include "sim/scene/laws.h"
 #include "sim/scene/measures.h"
 #include "sim/scene/probes.h"
+#include "sim/scene/results.h"
 #include "sim/snapshot/snapshot.h"
 
 #include <errno.h>
@@ -261,6 +262,7 @@ static bool describe(pt_scene *scene, pt_error *error) {
     info->material_count = scene->material_count;
     info->materials = materials;
     info->result_count = scene->result_count;
+    info->result_interval = pt_result_interval(scene);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "sim/scene/results.h"
 
 #define AREAS ((pt_range){.low = 1e-24, .high = 1e12})
+#define INTERVALS ((pt_range){.low = 1e-15, .high = 1e9})
 #define KINDS "last mean peak"
 static const char *const kind_keys[] = {"last", "mean", "peak"};
 
@@ -23,7 +24,7 @@ static bool check_line(const pt_node *node, const char *expected, pt_error *erro
 
 bool pt_read_result(pt_scene *scene, const pt_node *entry, pt_error *error) {
     pt_result_def *result = &scene->results[scene->result_count];
-    if (!pt_check_keys(entry, "name", KINDS " over factor area from unit unless once reason", error))
+    if (!pt_check_keys(entry, "name", KINDS " over factor area from every unit unless once reason", error))
         return false;
     const pt_node *unit = pt_child(entry, "unit");
     const pt_node *unless = pt_child(entry, "unless");
@@ -45,7 +46,15 @@ bool pt_read_result(pt_scene *scene, const pt_node *entry, pt_error *error) {
            check_line(reason, "a reason", error) &&
            pt_read_number(pt_child(entry, "area"), AREAS, &result->area, error) &&
            pt_read_number(pt_child(entry, "factor"), PT_ANY_VALUE, &result->factor, error) &&
-           pt_read_number(pt_child(entry, "from"), PT_NOT_NEGATIVE, &result->from, error);
+           pt_read_number(pt_child(entry, "from"), PT_NOT_NEGATIVE, &result->from, error) &&
+           pt_read_number(pt_child(entry, "every"), INTERVALS, &result->every, error);
+}
+
+double pt_result_interval(const pt_scene *scene) {
+    double shortest = INFINITY;
+    for (uint32_t k = 0; k < scene->result_count; k++)
+        shortest = scene->results[k].every > 0 ? fmin(shortest, scene->results[k].every) : shortest;
+    return shortest;
 }
 
 void pt_write_results(const pt_scene *scene, FILE *stream) {
@@ -60,6 +69,8 @@ void pt_write_results(const pt_scene *scene, FILE *stream) {
         pt_put_number(stream, "\n    factor: ", result->factor);
         if (result->area > 0)
             pt_put_number(stream, "\n    area: ", result->area);
+        if (result->every > 0)
+            pt_put_number(stream, "\n    every: ", result->every);
         if (result->unless != NULL)
             pt_put_text(stream, "\n    unless: ", result->unless->text);
         if (result->once != NULL)

@@ -13,10 +13,12 @@ typedef struct pt_result_def {
     const pt_node *unless;        /* a condition, as --until takes; or NULL */
     const pt_node *once;          /* likewise, but it voids the figure until it has held */
     const char *reason;           /* to give when either voids it */
-    double factor, area, from;    /* the area is 0 if none is given */
+    double factor, from;
+    double area, every; /* 0 if none is given */
 } pt_result_def;
 
 pt_entry_reader pt_read_result;
+double pt_result_interval(const pt_scene *scene);
 void pt_write_results(const pt_scene *scene, FILE *stream);
 
 #endif

@@ -52,6 +52,15 @@ class ResultsTest(ProgramTest):
         self.assertEqual(self.figure("peak: count, once: step > 800, reason: it is early"), "none, as it is early")
         self.assertEqual(self.lines(scene="out/scene.yaml", out="again"), ["x: none, as it is early"])
 
+    def test_a_figure_may_ask_for_closer_rows(self):
+        def steps_of_rows(*options, **where):
+            self.simulate("--format", "none", *options, steps=800, **where)
+            return [row.split(",")[0] for row in self.bytes_of(where["out"] + "/stats.csv").decode().splitlines()[1:4]]
+        results = sets("results=[{name: x, peak: count, every: 1.5e-5}, {name: y, last: count, every: 1}]")
+        self.assertEqual(steps_of_rows(*results, out="close"), ["0", "3", "6"])
+        self.assertEqual(steps_of_rows(scene="close/scene.yaml", out="again"), ["0", "3", "6"])
+        self.assertEqual(steps_of_rows(*results, "--stats-every", "20", out="given"), ["0", "20", "40"])
+
     def test_an_area_is_that_of_each_tile(self):
         tiles = sets("domain.periodic=[x]", "replicate=[3, 1, 1]")
         self.assertEqual(self.figure("last: count, area: 0.5", *tiles), "2")
