@@ -26,7 +26,7 @@
     OWN(PT_PASS_WALL_FORCES, pt_wall_args, wall_forces)                                                      \
     OWN(PT_PASS_STEP, pt_step_args, step)                                                                    \
     OWN(PT_PASS_CLUMPS, pt_step_args, move_clumps)                                                           \
-    EACH(PT_PASS_IMPACTS, pt_step_args, pt_correct_impacts)                                                  \
+    EACH(PT_PASS_IMPACTS, pt_impact_args, pt_correct_impacts)                                                \
     OWN(PT_PASS_DRIVE, pt_drive_args, drive)                                                                 \
     EACH(PT_PASS_GUARD, pt_step_args, pt_guard_particle)                                                     \
     /* A rebuild, in order */                                                                                \

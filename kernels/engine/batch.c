@@ -94,8 +94,7 @@ static void run_batch(pt_engine *engine, uint32_t length) {
         pt_run_pass(engine, PT_PASS_STEP, engine->spheres, &args);
         if (engine->clumps > 0)
             pt_run_pass(engine, PT_PASS_CLUMPS, engine->clumps, &args);
-        if (sums.corrects_impacts)
-            pt_run_pass(engine, PT_PASS_IMPACTS, engine->spheres, &args);
+        pt_run_impact_pass(engine, &args);
         pt_run_drive_pass(engine, &args, ahead);
     }
     pt_control control = {0};

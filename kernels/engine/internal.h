@@ -77,6 +77,7 @@ void pt_collect_exits(pt_engine *engine, const pt_exit_note *notes, uint32_t cou
 
 /* walls.c */
 void pt_run_wall_pass(const pt_engine *engine, const pt_step_args *step);
+void pt_run_impact_pass(const pt_engine *engine, const pt_step_args *step);
 void pt_locate_wall_contacts(const pt_engine *engine, const pt_force_args *forces);
 void pt_upload_walls(pt_engine *engine);
 void pt_pose_walls(pt_engine *engine); /* at the engine's step. The lists may then be stale */

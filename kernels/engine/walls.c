@@ -165,6 +165,12 @@ void pt_run_wall_pass(const pt_engine *engine, const pt_step_args *step) {
                                              .dt = step->dt});
 }
 
+void pt_run_impact_pass(const pt_engine *engine, const pt_step_args *step) {
+    const uint32_t candidates = (uint32_t)engine->report.walls.candidates;
+    if (step->sums.corrects_impacts && candidates > 0)
+        pt_run_pass(engine, PT_PASS_IMPACTS, candidates, &(pt_impact_args){*step, engine->candidates.data});
+}
+
 void pt_locate_wall_contacts(const pt_engine *engine, const pt_force_args *forces) {
     run_on_candidates(engine, (pt_wall_args){*forces, .only_locates = true});
 }

@@ -8,6 +8,11 @@
 
 #define PT_MOST_MASSES_BEHIND 1e6F /* of a bonded sphere, in its own */
 
+typedef struct pt_impact_args {
+    pt_step_args step;
+    const pt_wall_candidate *candidates;
+} pt_impact_args;
+
 /* What the step has added to the velocity of sphere i's centre. */
 PT_SHARED pt_vec3 pt_velocity_gained(const pt_step_args *args, uint32_t i) {
     const pt_force_args *forces = &args->forces;
@@ -19,18 +24,23 @@ PT_SHARED pt_vec3 pt_velocity_gained(const pt_step_args *args, uint32_t i) {
                         pt_sub(after.motion.velocity, before.motion.velocity));
 }
 
-PT_SHARED void pt_correct_impacts(const pt_step_args *args, uint32_t i) {
+PT_SHARED void pt_correct_impacts(const pt_impact_args *given, uint32_t index) {
+    const pt_step_args *args = &given->step;
     const pt_force_args *forces = &args->forces;
+    const pt_wall_candidate candidate = given->candidates[index];
+    const pt_wall *wall = &forces->walls.at[candidate.wall];
+    const pt_map *map = pt_map_of(args->sums.maps, &forces->walls, wall);
+    if (map == NULL || forces->age >= forces->control->stop_age || forces->control->fault != PT_NEVER)
+        return;
+    const uint32_t i = candidate.particle;
     const pt_particle_state own = pt_load_state(forces->now.states, i);
     const bool is_member = pt_is_member(own.rotation.tag);
-    if (forces->age >= forces->control->stop_age || forces->control->fault != PT_NEVER ||
+    if (pt_is_removed(own.place) ||
         !(is_member || ((own.rotation.tag & PT_TAG_LOADED) != 0 && args->added[i].is_held)))
         return;
     const pt_near_walls near = pt_walls_near(forces, i, own);
-    for (uint32_t k = near.first; pt_reach_used_slot(near.list, &k, near.end); k++) {
-        const pt_wall *wall = &forces->walls.at[near.list.slots[k].face / PT_FACES_PER_WALL];
-        const pt_map *map = pt_map_of(args->sums.maps, &forces->walls, wall);
-        if (map == NULL || pt_is_idle(near.list.slots[k].wrench))
+    for (uint32_t k = candidate.first_slot; pt_reach_used_slot(near.list, &k, candidate.end_slot); k++) {
+        if (pt_is_idle(near.list.slots[k].wrench))
             continue;
         const pt_map_entry entry = args->sums.added_entries[k];
         const float pressing = -pt_dot(pt_scale(entry.impulse, pt_wall_share(&near, k)), entry.normal);
