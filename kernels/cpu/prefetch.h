@@ -23,7 +23,7 @@ PT_SHARED void pt_prefetch_own(const pt_step_args *args, pt_features features, u
     const pt_slice slice = list.slices[first / PT_SLICE];
     pt_prefetch_bytes(states.place + first, PT_SLICE * sizeof *states.place);
     pt_prefetch_bytes(states.rotation + first, PT_SLICE * sizeof *states.rotation);
-    if (pt_uses(features, PT_CLUMPS)) {
+    if (pt_uses(features, PT_CLUMPS)) { /* a member only leaves its sum */
         pt_prefetch_bytes(args->added + first, PT_SLICE * sizeof *args->added);
     } else {
         pt_prefetch_bytes(states.motion + first, PT_SLICE * sizeof *states.motion);

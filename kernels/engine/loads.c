@@ -22,9 +22,10 @@ static size_t bin_count(const pt_engine *engine) {
 static pt_load_stripes stripes_of(const pt_engine *engine) {
     const pt_device *device = engine->device;
     const uint32_t count = engine->loads.stripes;
-    return device->is_gpu ? (pt_load_stripes){engine->load_stripes.data, count, 0, 1, count, false}
-                          : (pt_load_stripes){engine->load_stripes.data,   count, CPU_RUN_BITS,
-                                              (uint32_t)bin_count(engine), 1,     false};
+    uint64_t *bins = engine->load_stripes.data;
+    return device->is_gpu
+               ? (pt_load_stripes){bins, count, .stripe_stride = 1, .bin_stride = count}
+               : (pt_load_stripes){bins, count, CPU_RUN_BITS, (uint32_t)bin_count(engine), .bin_stride = 1};
 }
 
 pt_wall_sums pt_reserve_wall_sums(pt_engine *engine) {
