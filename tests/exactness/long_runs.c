@@ -30,7 +30,8 @@ static pt_scene *load_small(const char *name) {
     pt_scene_def def = pt_default_scene_def();
     pt_scene *scene = NULL;
     def.source = name;
-    def.count = BUILTIN_COUNT;
+    if (strcmp(name, "crush") != 0) /* one pellet, which takes no count */
+        def.count = BUILTIN_COUNT;
     MUST(pt_scene_load, &def, &scene);
     return scene;
 }
