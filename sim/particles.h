@@ -170,9 +170,8 @@ typedef struct pt_scene_info {
     size_t shape_count, bond_count;
     const pt_shape_info *shapes; /* what the column `shape` counts in, from 1; 0 is a plain sphere */
     const char *const *bond_names;
-    bool has_spheres; /* any particle that is no clump, at the first step or from an emitter */
-    double
-        result_interval; /* the most seconds between rows of statistics that its results allow; or infinite */
+    bool has_spheres;       /* any particle that is no clump, at the first step or from an emitter */
+    double result_interval; /* the most seconds that its results allow between rows; or infinite */
 } pt_scene_info;
 
 /* Lives as long as the scene. */

@@ -7,7 +7,7 @@ static const char *name_at(pt_names names, uint32_t index) {
     return *(const char *const *)name;
 }
 
-static uint32_t find(pt_names names, const char *typed) {
+uint32_t pt_find_name(pt_names names, const char *typed) {
     uint32_t other_case = PT_NONE;
     for (uint32_t k = 0; k < names.count; k++) {
         if (strcmp(name_at(names, k), typed) == 0)
@@ -33,7 +33,7 @@ bool pt_read_name_among(pt_names names, const char *noun, const pt_node *node, u
         return PT_REFUSE(error, node, "expected the name of a %s", noun);
     if (names.count == 0)
         return PT_REFUSE(error, node, "there is no %s '%.80s'; the scene has none", noun, node->text);
-    *index = find(names, node->text);
+    *index = pt_find_name(names, node->text);
     return *index != PT_NONE || PT_REFUSE(error, node, "there is no %s '%.80s'; the nearest is '%s'", noun,
                                           node->text, pt_nearest_name(names, node->text));
 }

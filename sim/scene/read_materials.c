@@ -2,8 +2,6 @@
 #include "sim/scene/laws.h"
 #include "sim/scene/names.h"
 
-#include <strings.h>
-
 double pt_scene_coefficient(const pt_scene *scene, const char *material, const char *key) {
     const uint32_t index = pt_find_material(scene, material);
     const pt_coefficient coefficient = pt_coefficient_named(key);
@@ -57,21 +55,17 @@ static bool read_coefficients(pt_scene *scene, const pt_node *map, bool is_pair,
     return true;
 }
 
+static pt_names names_of_materials(const pt_scene *scene) {
+    return PT_NAMES_OF(pt_material, scene->materials, scene->material_count);
+}
+
 uint32_t pt_find_material(const pt_scene *scene, const char *name) {
-    uint32_t other_case = PT_NONE;
-    for (uint32_t k = 0; k < scene->material_count; k++) {
-        if (strcmp(scene->materials[k].name, name) == 0)
-            return k;
-        if (strcasecmp(scene->materials[k].name, name) == 0)
-            other_case = k;
-    }
-    return other_case;
+    return pt_find_name(names_of_materials(scene), name);
 }
 
 static bool read_material_name(const pt_scene *scene, const pt_node *node, uint32_t *material,
                                pt_error *error) {
-    return pt_read_name_among(PT_NAMES_OF(pt_material, scene->materials, scene->material_count), "material",
-                              node, material, error);
+    return pt_read_name_among(names_of_materials(scene), "material", node, material, error);
 }
 
 bool pt_read_material_of(const pt_scene *scene, const pt_node *entry, uint32_t *material, pt_error *error) {

@@ -2,17 +2,12 @@
 #include "sim/scene/names.h"
 #include "sim/scene/particle_shapes.h"
 
-#include <strings.h>
-
-uint32_t pt_find_shape(const pt_scene *scene, const char *name) {
-    for (uint32_t k = 0; k < scene->shape_count; k++)
-        if (strcasecmp(scene->shapes[k].name, name) == 0)
-            return k;
-    return PT_NONE;
-}
-
 static pt_names names_of_shapes(const pt_scene *scene) {
     return PT_NAMES_OF(pt_particle_shape, scene->shapes, scene->shape_count);
+}
+
+uint32_t pt_find_shape(const pt_scene *scene, const char *name) {
+    return pt_find_name(names_of_shapes(scene), name);
 }
 
 const char *pt_nearest_shape(const pt_scene *scene, const char *typed) {
