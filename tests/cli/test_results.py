@@ -55,7 +55,7 @@ class ResultsTest(ProgramTest):
     def test_a_figure_may_ask_for_closer_rows(self):
         def steps_of_rows(*options, **where):
             self.simulate("--format", "none", *options, steps=800, **where)
-            return [row.split(",")[0] for row in self.bytes_of(where["out"] + "/stats.csv").decode().splitlines()[1:4]]
+            return [row["step"] for row in self.rows_of(where["out"] + "/stats.csv")[:3]]
         results = sets("results=[{name: x, peak: count, every: 1.5e-5}, {name: y, last: count, every: 1}]")
         self.assertEqual(steps_of_rows(*results, out="close"), ["0", "3", "6"])
         self.assertEqual(steps_of_rows(scene="close/scene.yaml", out="again"), ["0", "3", "6"])

@@ -30,8 +30,8 @@ static pt_scene *load_small(const char *name) {
     pt_scene_def def = pt_default_scene_def();
     pt_scene *scene = NULL;
     def.source = name;
-    if (strcmp(name, "crush") != 0) /* one pellet, which takes no count */
-        def.count = BUILTIN_COUNT;
+    def.count = BUILTIN_COUNT;
+    def.count_is_optional = true;
     MUST(pt_scene_load, &def, &scene);
     return scene;
 }

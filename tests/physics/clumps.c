@@ -192,7 +192,7 @@ TEST(faces_of_many_spheres_that_meet_gain_no_energy_at_the_automatic_step) {
         int columns, rows;
         double pitch;
     } slabs[] = {{60, 1, 0.0001}, {20, 1, 0.0002}, {12, 12, 0.001}};
-    for (size_t k = 0; k < sizeof slabs / sizeof *slabs; k++) {
+    for (size_t k = 0; k < PT_COUNT_OF(slabs); k++) {
         const trial run = start_lab(SET(
             slab_of(slabs[k].columns, slabs[k].rows, slabs[k].pitch), clump_at("slab", XYZ(0, 0, 0)),
             "dt=auto", "particles.other={material: grain, shape: slab, positions: [[0, 0, 0.00201]]}",
