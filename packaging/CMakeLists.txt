@@ -4,6 +4,7 @@ include(CMakePackageConfigHelpers)
 install(TARGETS particles)
 install(TARGETS libparticles_shared EXPORT particles INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(FILES ../sim/particles.h TYPE INCLUDE)
+install(DIRECTORY ../sim/particles TYPE INCLUDE)
 
 set(cmake_folder "${CMAKE_INSTALL_LIBDIR}/cmake/particles")
 install(EXPORT particles NAMESPACE particles:: FILE particles-config.cmake DESTINATION "${cmake_folder}")

@@ -24,4 +24,5 @@ set_target_properties(libparticles_shared PROPERTIES OUTPUT_NAME particles EXPOR
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_include_directories(libparticles_shared INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
 target_link_libraries(libparticles_shared PRIVATE m ${dependencies})
-export_only(libparticles_shared "${CMAKE_CURRENT_SOURCE_DIR}/particles.h")
+file(GLOB public_headers CONFIGURE_DEPENDS particles/*.h)
+export_only(libparticles_shared "${public_headers}")

@@ -11,14 +11,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PUBLIC_HEADER = "sim/particles.h"
+PUBLIC_PARTS = "sim/particles"
 
 # Each may use only itself and those after it. A folder that is not listed belongs to its parent.
 CLIENTS = ["app", "render"]
 LIBRARY = [
-    "sim/view", "sim/record", "sim/run", "sim/snapshot", "sim/insert", "sim/io", "sim/scene", "sim/mesh", "sim/csv",
-    "sim/yaml", "sim/base", PUBLIC_HEADER,
-    "kernels/engine", "kernels/cpu", "kernels/cuda", "kernels/device", "kernels/raycast", "kernels/passes",
-    "kernels/physics",
+    "sim/view", "sim/sweep", "sim/record", "sim/ensemble", "sim/run", "sim/snapshot", "sim/insert", "sim/io",
+    "sim/scene", "sim/mesh", "sim/csv", "sim/yaml", "sim/base", PUBLIC_HEADER, PUBLIC_PARTS,
+    "kernels/engine", "kernels/cpu", "kernels/cuda", "kernels/sharing", "kernels/device", "kernels/raycast",
+    "kernels/passes", "kernels/physics",
 ]
 LAYERS = CLIENTS + LIBRARY
 
@@ -38,8 +39,9 @@ def includes():
     """For each file, the project's headers that it includes."""
     files = (path for top in ("app", "render", "sim", "kernels") for path in (ROOT / top).rglob("*")
              if path.suffix in (".c", ".h", ".cpp", ".cu", ".cuh"))
-    return {str(path.relative_to(ROOT)): set(re.findall(r'^#include "(.+?)"', path.read_text("utf-8"), re.MULTILINE))
-            for path in files}
+    return {str(path.relative_to(ROOT)): {
+        str((path.parent / name).relative_to(ROOT)) if (path.parent / name).exists() else name
+        for name in re.findall(r'^#include "(.+?)"', path.read_text("utf-8"), re.MULTILINE)} for path in files}
 
 
 def calls(sources):
@@ -114,7 +116,8 @@ class LayersTest(unittest.TestCase):
                           if not is_client(used) and used != PUBLIC_HEADER], [])
 
     def test_the_program_calls_only_public_functions(self):
-        public = set(re.findall(r"(pt_\w+)\(", (ROOT / PUBLIC_HEADER).read_text("utf-8")))
+        public = {name for part in (ROOT / PUBLIC_PARTS).iterdir()
+                  for name in re.findall(r"(pt_\w+)\(", part.read_text("utf-8"))}
         self.assertEqual([(user, symbols - public) for user in filter(is_client, self.calls)
                           for used, symbols in self.calls[user].items()
                           if not is_client(used) and symbols - public], [])

@@ -20,7 +20,7 @@ class LibraryTest(InstalledTest):
 
     def test_the_exports_are_the_functions_of_the_header(self):
         self.tool("gcc", "-fsyntax-only", "-aux-info", "declared.txt", "-x", "c", PACKAGE / "include/particles.h")
-        declared = re.findall(r"particles\.h:\d+:.*?(\w+) \(", self.text_of("declared.txt"))
+        declared = re.findall(r"particles/\w+\.h:\d+:.*?(\w+) \(", self.text_of("declared.txt"))
         self.assertIn("pt_sim_advance", declared)
         self.assertEqual([name for name in declared if not name.startswith("pt_")], [])
         for prefix in PREFIXES:

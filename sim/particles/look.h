@@ -1,0 +1,51 @@
+/* Looking. These leave the particles where they are, on the device, and change nothing. */
+#ifndef PARTICLES_LOOK_H
+#define PARTICLES_LOOK_H
+
+#include "sim.h"
+
+#define PT_NO_PARTICLE UINT32_MAX
+
+/* One particle. Its id is PT_NO_PARTICLE if there is none such. */
+pt_status pt_sim_particle(pt_sim *sim, uint32_t id, pt_particle *particle, pt_error *error);
+
+#define PT_MAX_CAMERA_SIZE 32768U /* samples, each way */
+
+typedef struct pt_camera {
+    double eye[3];
+    float right[3], up[3], forward[3]; /* unit vectors */
+    float focal;                       /* the eye's distance from the picture, in samples */
+    uint32_t width, height;            /* in samples */
+} pt_camera;
+
+/* A cast sends a ray through the middle of each sample, and records the nearest particle. Every back end
+ * gives the same bits. All are set where the ray meets nothing; otherwise:
+ *
+ * - 0 to 9 and 10 to 19: how far right of the centre and above it the ray passes, from -1 to 1 radius.
+ * - 20 to 27: the place on the colour bar, or the category modulo 256.
+ * - 28 to 30: how much of the sample the spin mark covers.
+ * - 31: set for the chosen particle.
+ * - 32 to 63: the depth along `forward`, as a float. */
+typedef struct pt_cast_def {
+    pt_camera camera;
+    pt_view view;          /* for its colouring and clip plane */
+    uint32_t chosen_id;    /* or PT_NO_PARTICLE */
+    float smallest_marked; /* the radius, in samples, from which a particle shows its spin */
+    uint64_t *samples;     /* row by row, from the bottom */
+    bool samples_on_gpu;   /* in the memory of the simulation's own GPU */
+} pt_cast_def;
+
+/* Of the particles that are not clipped away. With none, each minimum is above its maximum. */
+typedef struct pt_cast {
+    pt_bounds bounds;
+    double range[2];     /* of the field */
+    uint32_t covered[4]; /* left, bottom, right and top of a rectangle that holds every hit */
+} pt_cast;
+
+pt_cast_def pt_default_cast_def(void);
+pt_status pt_sim_cast(pt_sim *sim, const pt_cast_def *def, pt_cast *cast, pt_error *error);
+
+/* The particle seen at a point, given in samples from the bottom left; or PT_NO_PARTICLE. */
+pt_status pt_sim_pick(pt_sim *sim, const pt_cast_def *def, double x, double y, uint32_t *id, pt_error *error);
+
+#endif
