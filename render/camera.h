@@ -8,10 +8,6 @@
 extern "C" {
 #endif
 
-typedef struct pt_size {
-    int width, height;
-} pt_size;
-
 /* With one sample for each pixel. */
 pt_camera pt_camera_of(const pt_view *view, pt_size size);
 

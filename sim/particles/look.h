@@ -9,6 +9,16 @@
 /* One particle. Its id is PT_NO_PARTICLE if there is none such. */
 pt_status pt_sim_particle(pt_sim *sim, uint32_t id, pt_particle *particle, pt_error *error);
 
+typedef struct pt_size {
+    int width, height;
+} pt_size;
+
+#define PT_MAX_PICTURE_SIZE 8192 /* pixels, each way */
+
+/* Draws the particles and walls with no graphics library, and with no legend or maps. `pixels` takes red,
+ * green and blue bytes, row by row from the top. Start the view from pt_scene_view. */
+pt_status pt_sim_draw(pt_sim *sim, const pt_view *view, pt_size size, uint8_t *pixels, pt_error *error);
+
 #define PT_MAX_CAMERA_SIZE 32768U /* samples, each way */
 
 typedef struct pt_camera {
