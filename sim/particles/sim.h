@@ -165,11 +165,30 @@ typedef struct pt_frame {
 
 pt_status pt_sim_frame(pt_sim *sim, pt_frame *frame, pt_error *error);
 
-/* The per-particle columns of this scene: "id", "position", "group", "age" and so on. NULL past the last. */
+/* The per-particle columns of this scene: "id", "position", "group", "age" and so on. NULL past the last.
+ * "external_force" and "external_torque" can always be read, and are listed once they have been set. */
 const char *pt_sim_column_name(const pt_sim *sim, size_t index);
 
 /* Ordered by id. Every column that is fetched stays valid until the simulation next steps or is edited. */
 pt_status pt_sim_column(pt_sim *sim, const char *name, pt_column *column, pt_error *error);
+
+/* As above, but with no data, and so at no cost. */
+pt_status pt_sim_describe_column(const pt_sim *sim, const char *name, pt_column *column, pt_error *error);
+
+/* Into the caller's main memory, which must have just the `bytes` that the column takes. */
+pt_status pt_sim_copy_column(pt_sim *sim, const char *name, void *to, size_t bytes, pt_error *error);
+
+/* A copy in the memory of the simulation's back end, which the caller may also write to. */
+typedef struct pt_device_column {
+    pt_column column;
+    pt_backend backend; /* never PT_BACKEND_AUTO */
+    int gpu;
+} pt_device_column;
+
+/* The copy is complete on return. It is the caller's, outlives the simulation, and may be freed on any
+ * thread. */
+pt_status pt_sim_device_column(pt_sim *sim, const char *name, pt_device_column **column, pt_error *error);
+void pt_device_column_free(pt_device_column *column);
 
 /* One contact, with the forces on the particle `id`. */
 typedef struct pt_contact_force {
