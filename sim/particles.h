@@ -25,6 +25,7 @@ extern "C" {
 #include "particles/replay.h"
 #include "particles/scene.h"
 #include "particles/sim.h"
+#include "particles/sweep.h"
 #include "particles/view.h"
 
 #ifdef __cplusplus

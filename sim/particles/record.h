@@ -81,6 +81,74 @@ pt_status pt_recorder_wait(pt_recorder *recorder, pt_error *error);
 /* Waits likewise, completes the index of frames and frees the recorder. Call it after a failure too. */
 pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error);
 
+/* A length of simulation, in steps or in seconds. */
+typedef struct pt_duration {
+    bool given, in_seconds;
+    double amount;
+} pt_duration;
+
+/* The nearest whole number, but at least 1 for any length above 0. */
+uint64_t pt_steps_in(pt_duration length, double dt);
+
+/* What a run has to say. */
+typedef enum pt_notice {
+    PT_NOTICE_PROGRESS,
+    PT_NOTICE_UNSAVED, /* why there is no failed.snap */
+    PT_WARNING_CUT,    /* this and the rest are warnings */
+    PT_WARNING_LOSS,
+    PT_WARNING_BLOCKED,
+    PT_WARNING_SHORTFALL,
+    PT_WARNING_EMPTY_MEAN,
+    PT_WARNING_MISSING_FRAMES,
+    PT_WARNING_UNMET,
+    PT_NOTICES
+} pt_notice;
+
+/* Whether a simulation has had a cut, a loss or a blocked emitter. If so, writes that in words. */
+bool pt_sim_warning(const pt_sim_info *info, pt_notice kind, char *text, size_t size);
+
+typedef struct pt_run_info {
+    uint64_t begun_at, step, last; /* `last` is the cap, until a row meets the condition */
+    uint64_t particles, lost;
+    double time;
+    double particle_steps; /* that this call has taken */
+    bool is_retracing;     /* it has failed, and goes from `begun_at` to `last` again for failed.snap */
+    bool has_checkpoint, has_met_until; /* set at the end */
+} pt_run_info;
+
+/* A whole run into a folder, as the program makes it. */
+typedef struct pt_run_def {
+    pt_recorder_def
+        output; /* its last step, intervals and `keep_checkpoint` follow from the next two lines */
+    pt_duration length;
+    pt_duration frame_every, stats_every, checkpoint_every; /* unless given, the program's defaults */
+    bool quiet; /* no PT_NOTICE_PROGRESS, and the warning of a loss waits for the total */
+
+    /* These may be NULL. `watch` comes once the folder is open, and then at least about ten times a second.
+     * Once it has returned false, the run writes a checkpoint and returns. */
+    void *context;
+    bool (*watch)(void *context, const pt_run_info *info);
+    void (*say)(void *context, pt_notice kind, const char *text);
+} pt_run_def;
+
+pt_run_def pt_default_run_def(void);
+
+/* The simulation must be at its scene's first step, and not edited. A run that was stopped gives PT_OK, with
+ * `step` below `last`. `info` is filled after a failure too. */
+pt_status pt_run(pt_sim *sim, const pt_run_def *def, pt_run_info *info, pt_error *error);
+
+/* A row of stats.csv, with the digits that the file has. */
+typedef struct pt_stats_row {
+    size_t count;
+    const char *const *names;
+    const double *values;
+    const bool *are_counts; /* whole numbers, such as "step" */
+} pt_stats_row;
+
+/* Of the present step. It does not restart the mean loads. */
+pt_status pt_sim_stats_row(pt_sim *sim, pt_stats_row **row, pt_error *error);
+void pt_stats_row_free(pt_stats_row *row);
+
 /* The figure of one of the scene's `results`. Its texts live as long as the scene. */
 typedef struct pt_result {
     const char *name, *unit; /* the second may be empty */
