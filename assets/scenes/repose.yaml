@@ -1,5 +1,5 @@
 # A cylinder of sand is lifted, and leaves a heap at its angle of repose.
-# Run it with --time 2, and change the sand's friction and rolling_friction until the angle is your material's.
+# Run it with --time 2, and calibrate the sand's friction and rolling_friction to your material's angle and bulk density.
 domain: {min: [-0.21, -0.21, -0.01], max: [0.21, 0.21, 0.26]}
 
 materials:
@@ -29,9 +29,12 @@ particles:
 
 probes:
   - {name: pile, slope: heap}
+  - {name: cup, region: {cylinder: {from: [0, 0, 0], to: [0, 0, 0.06], radius: 0.05}}}
 
 results:
   - {name: angle of repose, last: pile_slope, from: 1.8, unit: degrees,
      unless: tube_mean_fz < -0.05, reason: the tube still holds sand; run for longer}
+  # As poured: the mass in the foot of the tube, which holds 1/2122 m3, once settled and before it runs out.
+  - {name: bulk density, peak: cup_mass, factor: 2122, from: 0.3, every: 0.05, unit: kg/m3}
 
 view: {target: [0, 0, 0.05], distance: 0.42, elevation: 14, color: layer}

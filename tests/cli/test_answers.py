@@ -55,7 +55,10 @@ class AnswersTest(ProgramTest):
     def test_the_lifted_cylinder_leaves_a_heap_at_rest_and_prints_its_slope(self):
         said = self.run_for(2, "repose", "--count", 1500)
         last = self.rows_of("out/stats.csv")[-1]
-        self.assertEqual(said.stdout, f"angle of repose: {float(last['pile_slope']):.5g} degrees\n")
+        angle, density = said.stdout.splitlines()
+        self.assertEqual(angle, f"angle of repose: {float(last['pile_slope']):.5g} degrees")
+        self.assertRegex(density, r"^bulk density: \S+ kg/m3$")
+        self.assert_near(density.split()[2], 2500 * float(self.rows_after(0.3)[0]["cup_packing"]), 0.01)
         self.assertAlmostEqual(float(last["pile_slope"]), 31, delta=4)
         self.assertEqual((said.stderr, last["lost"], float(last["tube_fz"])), ("", "0", 0))
         self.assert_near(last["floor_mean_fz"], -9.81 * float(last["mass"]), 0.01)
