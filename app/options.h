@@ -2,7 +2,7 @@
 #ifndef APP_OPTIONS_H
 #define APP_OPTIONS_H
 
-#include "render/camera.h"
+#include "sim/particles.h"
 
 /* Which options a command takes. */
 enum {

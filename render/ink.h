@@ -2,13 +2,11 @@
 #ifndef PT_INK_H
 #define PT_INK_H
 
-#include "render/camera.h"
+#include "sim/particles.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-#include "render/palette.h"
 
 typedef struct pt_ink pt_ink;
 

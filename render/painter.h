@@ -6,7 +6,6 @@
 #ifndef PT_PAINTER_H
 #define PT_PAINTER_H
 
-#include "render/camera.h"
 #include "render/map_values.h"
 
 #ifdef __cplusplus

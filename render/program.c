@@ -1,7 +1,6 @@
 #include "render/program.h"
 
 #include "render/assets.h"
-#include "render/palette.h"
 
 #include <math.h>
 

@@ -2,13 +2,9 @@
 #ifndef PT_PROGRAM_H
 #define PT_PROGRAM_H
 
-#include "render/camera.h"
 #include "render/errors.h"
 
 #include <GL/glew.h>
-
-/* The cosine of the steepest slope that is drawn as a floor. */
-#define PT_FLOOR_SLOPE 0.7F
 
 enum {
     PT_UNIT_SAMPLES,

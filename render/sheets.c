@@ -1,7 +1,5 @@
 #include "render/sheets.h"
 
-#include "render/creases.h"
-
 #include <cglm/cglm.h>
 #include <stdlib.h>
 
@@ -13,7 +11,7 @@ typedef struct pt_sheet_shape {
     uint64_t key;
     GLuint layout, buffers[BUFFERS]; /* 0 until it is first shown */
     GLsizei triangle_count, edge_count;
-    vec3 normal; /* as in pt_surface */
+    vec3 normal; /* as in pt_tracing */
 } shape;
 
 static void free_shape(shape *old) {
@@ -28,19 +26,19 @@ static void free_shapes(pt_sheet_painter *sheets) {
     free(sheets->shapes);
 }
 
-static void upload(pt_surface *surface, shape *made) {
-    made->triangle_count = (GLsizei)surface->triangle_count;
-    made->edge_count = (GLsizei)surface->edge_count;
-    glm_vec3_copy(surface->normal, made->normal);
+static void upload(pt_tracing *tracing, shape *made) {
+    made->triangle_count = (GLsizei)tracing->triangle_count;
+    made->edge_count = (GLsizei)tracing->edge_count;
+    glm_vec3_copy(tracing->normal, made->normal);
     glGenVertexArrays(1, &made->layout);
     glGenBuffers(BUFFERS, made->buffers);
     glBindVertexArray(made->layout);
-    pt_fill_buffer(GL_ARRAY_BUFFER, made->buffers[POINTS], surface->point_count * sizeof *surface->points,
-                   surface->points);
+    pt_fill_buffer(GL_ARRAY_BUFFER, made->buffers[POINTS], tracing->point_count * sizeof *tracing->points,
+                   tracing->points);
     pt_fill_buffer(GL_ELEMENT_ARRAY_BUFFER, made->buffers[TRIANGLES],
-                   surface->triangle_count * sizeof *surface->triangles, surface->triangles);
+                   tracing->triangle_count * sizeof *tracing->triangles, tracing->triangles);
     pt_fill_buffer(GL_ELEMENT_ARRAY_BUFFER, made->buffers[LINES],
-                   surface->edge_count * sizeof *surface->edges, surface->edges);
+                   tracing->edge_count * sizeof *tracing->edges, tracing->edges);
     glEnableVertexAttribArray(0);
     glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, NULL);
 }
@@ -57,11 +55,11 @@ static void keep_shape(const pt_sheet *sheet, void *context) {
         return;
     free_shape(kept);
     kept->key = sheet->key;
-    pt_surface surface;
-    work->had_memory = pt_trace_surface(work->sheets->scene, sheet, &surface);
+    pt_tracing tracing;
+    work->had_memory = pt_trace_sheet(work->sheets->scene, sheet, &tracing);
     if (work->had_memory)
-        upload(&surface, kept);
-    pt_free_surface(&surface);
+        upload(&tracing, kept);
+    pt_free_tracing(&tracing);
 }
 
 bool pt_gather_sheets(pt_sheet_painter *sheets, const pt_scene *scene, const pt_view *view,
@@ -77,7 +75,7 @@ bool pt_gather_sheets(pt_sheet_painter *sheets, const pt_scene *scene, const pt_
     }
     sheets->scene = scene;
     sheets->style = view->walls;
-    sheets->lowest_lid = (view->stage.min[2] + 2 * view->stage.max[2]) / 3;
+    sheets->lowest_lid = pt_lowest_lid(view);
     gathering work = {sheets, true};
     if (view->walls != PT_WALLS_HIDDEN)
         pt_scene_walls(scene, setting->step, &(pt_wall_visitor){.sheet = keep_shape, .context = &work});
@@ -104,8 +102,7 @@ static void draw_copy(const pt_sheet *sheet, void *context) {
     glm_mat3_mulv(axes, kept->normal, normal);
     if (glm_vec3_dot(normal, origin) > 0)
         glm_vec3_negate(normal);
-    const float rise = glm_vec3_dot(normal, (vec3){camera->right[2], camera->up[2], camera->forward[2]});
-    const bool is_floor = rise > PT_FLOOR_SLOPE && sheet->origin[2] < work->sheets->lowest_lid;
+    const bool is_floor = pt_is_floor(camera, origin, normal) && sheet->origin[2] < work->sheets->lowest_lid;
     if (work->wanted == (is_floor ? FACES : FLOORS))
         return;
 

@@ -2,7 +2,6 @@
 #ifndef PT_TARGET_H
 #define PT_TARGET_H
 
-#include "render/palette.h"
 #include "render/program.h"
 
 typedef struct pt_target {

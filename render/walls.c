@@ -67,8 +67,7 @@ static void add_polygon(const pt_patch *patch, void *context) {
     glm_vec3_crossn(sides[0], sides[1], normal);
     if (glm_vec3_dot(normal, corners[0]) > 0)
         glm_vec3_negate(normal);
-    const float rise = glm_vec3_dot(normal, (vec3){camera->right[2], camera->up[2], camera->forward[2]});
-    const part kind = rise > PT_FLOOR_SLOPE && !patch->is_lid ? FLOORS : FACES;
+    const part kind = pt_is_floor(camera, corners[0], normal) && !patch->is_lid ? FLOORS : FACES;
     for (size_t k = 2; work->wanted == kind && k < patch->corner_count; k++) {
         add(work, corners[0], normal);
         add(work, corners[k - 1], normal);

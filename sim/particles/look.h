@@ -13,7 +13,7 @@ typedef struct pt_size {
     int width, height;
 } pt_size;
 
-#define PT_MAX_PICTURE_SIZE 8192 /* pixels, each way */
+#define PT_MAX_PICTURE_SIZE 4096 /* pixels, each way */
 
 /* Draws the particles and walls with no graphics library, and with no legend or maps. `pixels` takes red,
  * green and blue bytes, row by row from the top. Start the view from pt_scene_view. */
@@ -27,6 +27,22 @@ typedef struct pt_camera {
     float focal;                       /* the eye's distance from the picture, in samples */
     uint32_t width, height;            /* in samples */
 } pt_camera;
+
+/* With one sample for each pixel. */
+pt_camera pt_camera_of(const pt_view *view, pt_size size);
+
+/* The view's own distance, or else the one that fits its stage. */
+double pt_view_distance(const pt_view *view, pt_size size);
+
+/* Into eye space: x to the right, y up and z forward. */
+void pt_turn_to_eye(const pt_camera *camera, const double direction[3], float turned[3]);
+void pt_place_from_eye(const pt_camera *camera, const double point[3], float place[3]);
+
+/* How far in the world a move across the picture goes, at a depth. y is up. */
+void pt_pixels_to_world(const pt_camera *camera, double x, double y, double depth, double shift[3]);
+
+/* Whether a plane, given in eye space, is seen from above and is level enough to draw as a floor. */
+bool pt_is_floor(const pt_camera *camera, const float place[3], const float normal[3]);
 
 /* A cast sends a ray through the middle of each sample, and records the nearest particle. Every back end
  * gives the same bits. All are set where the ray meets nothing; otherwise:

@@ -96,6 +96,29 @@ double pt_round_for_bar(double value);
 /* True for a load or a fragment's mass whose range starts above 0. */
 bool pt_is_logarithmic(const pt_view *view);
 
+/* Aims at the middle of the bounds, from as near as shows them all. Empty bounds leave the view as it is. */
+void pt_fit_view(pt_view *view, const pt_bounds *bounds);
+
+#define PT_SHADES 256 /* along a colour bar, or one for each category */
+
+typedef struct pt_colour {
+    float r, g, b;
+} pt_colour;
+
+/* In linear light. */
+pt_colour pt_colour_of_shade(pt_field field, int shade);
+pt_colour pt_colour_of_map_shade(const pt_view *view, int shade);
+
+/* From linear light to what a screen is sent, from 0 to 1. */
+pt_colour pt_to_display(pt_colour light);
+
+/* As sent to a screen. */
+typedef struct pt_theme {
+    pt_colour background, floor, glass, text;
+} pt_theme;
+
+pt_theme pt_theme_of(const pt_view *view);
+
 /* Whether any particle is of a material, at the first step or from an emitter. */
 bool pt_scene_has_grains_of(const pt_scene *scene, size_t material);
 
@@ -125,6 +148,28 @@ typedef struct pt_sheet {
 
 /* In the sheet's frame, and wound either way. */
 void pt_sheet_triangle(const pt_scene *scene, const pt_sheet *sheet, size_t index, double corners[3][3]);
+
+/* A flat sheet from this height up is drawn as a lid, and not as a floor. */
+double pt_lowest_lid(const pt_view *view);
+
+/* Laid out as OpenGL's lines with adjacency. One that is always drawn has its own ends beside it. */
+typedef struct pt_edge {
+    uint32_t beside, from, to, other_beside; /* the first and last are the far corners of its two triangles */
+} pt_edge;
+
+/* A sheet's triangles with their corners shared. Its edges are borders, creases and marks; and gentle bends,
+ * which show where the surface turns away. */
+typedef struct pt_tracing {
+    size_t point_count, triangle_count, edge_count;
+    float (*points)[3];
+    uint32_t (*triangles)[3];
+    pt_edge *edges;
+    float normal[3]; /* zero unless all of it lies in one plane */
+} pt_tracing;
+
+/* False if there is no memory. Free it either way. */
+bool pt_trace_sheet(const pt_scene *scene, const pt_sheet *sheet, pt_tracing *tracing);
+void pt_free_tracing(pt_tracing *tracing);
 
 typedef struct pt_wall_visitor {
     void (*patch)(const pt_patch *patch, void *context); /* may be NULL */

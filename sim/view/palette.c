@@ -1,4 +1,5 @@
-#include "render/palette.h"
+/* The colours of a picture. */
+#include "sim/particles.h"
 
 #include <math.h>
 

@@ -1,22 +1,32 @@
-#include "render/camera.h"
+/* From a view to a camera, and between the world and the picture. */
+#include "sim/particles.h"
 
-#include <cglm/cglm.h>
+#include <math.h>
 #include <string.h>
 
 /* What a fitted stage leaves free, of the picture's width and height. The legend is at the sides. */
 #define MARGIN_ACROSS 0.2
 #define MARGIN_DOWN 0.1
 
+/* The cosine of the steepest slope that is drawn as a floor. */
+#define FLOOR_SLOPE 0.7F
+
+static float dot(const float a[3], const float b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
 static pt_camera orient(const pt_view *view, pt_size size) {
-    const double azimuth = view->azimuth * GLM_PI / 180;
-    const double elevation = view->elevation * GLM_PI / 180;
+    const double azimuth = view->azimuth * M_PI / 180;
+    const double elevation = view->elevation * M_PI / 180;
     pt_camera camera = {.right = {(float)-sin(azimuth), (float)cos(azimuth), 0},
                         .forward = {(float)(-cos(elevation) * cos(azimuth)),
                                     (float)(-cos(elevation) * sin(azimuth)), (float)-sin(elevation)},
-                        .focal = (float)(size.height / 2.0 / tan(view->fov * GLM_PI / 360)),
+                        .focal = (float)(size.height / 2.0 / tan(view->fov * M_PI / 360)),
                         .width = (uint32_t)size.width,
                         .height = (uint32_t)size.height};
-    glm_vec3_cross(camera.right, camera.forward, camera.up);
+    for (int axis = 0; axis < 3; axis++)
+        camera.up[axis] = camera.right[(axis + 1) % 3] * camera.forward[(axis + 2) % 3] -
+                          camera.right[(axis + 2) % 3] * camera.forward[(axis + 1) % 3];
     return camera;
 }
 
@@ -30,7 +40,7 @@ double pt_view_distance(const pt_view *view, pt_size size) {
     double distance = 0;
     for (int corner = 0; corner < 8; corner++) {
         double point[3];
-        vec3 place;
+        float place[3];
         for (int axis = 0; axis < 3; axis++)
             point[axis] = (corner >> axis & 1) != 0 ? view->stage.max[axis] : view->stage.min[axis];
         pt_place_from_eye(&camera, point, place);
@@ -57,12 +67,10 @@ void pt_fit_view(pt_view *view, const pt_bounds *bounds) {
 }
 
 void pt_turn_to_eye(const pt_camera *camera, const double direction[3], float turned[3]) {
-    mat3 axes;
-    memcpy(axes[0], camera->right, sizeof(vec3));
-    memcpy(axes[1], camera->up, sizeof(vec3));
-    memcpy(axes[2], camera->forward, sizeof(vec3));
-    glm_mat3_transpose(axes);
-    glm_mat3_mulv(axes, (vec3){(float)direction[0], (float)direction[1], (float)direction[2]}, turned);
+    const float narrow[3] = {(float)direction[0], (float)direction[1], (float)direction[2]};
+    turned[0] = dot(camera->right, narrow);
+    turned[1] = dot(camera->up, narrow);
+    turned[2] = dot(camera->forward, narrow);
 }
 
 /* The eye is taken off in double precision, since a scene may be far from the origin. */
@@ -75,4 +83,13 @@ void pt_place_from_eye(const pt_camera *camera, const double point[3], float pla
 void pt_pixels_to_world(const pt_camera *camera, double x, double y, double depth, double shift[3]) {
     for (int axis = 0; axis < 3; axis++)
         shift[axis] = (x * camera->right[axis] + y * camera->up[axis]) * depth / camera->focal;
+}
+
+bool pt_is_floor(const pt_camera *camera, const float place[3], const float normal[3]) {
+    const float rise = dot(normal, (const float[]){camera->right[2], camera->up[2], camera->forward[2]});
+    return (dot(normal, place) > 0 ? -rise : rise) > FLOOR_SLOPE;
+}
+
+double pt_lowest_lid(const pt_view *view) {
+    return (view->stage.min[2] + 2 * view->stage.max[2]) / 3;
 }
