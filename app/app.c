@@ -66,7 +66,7 @@ double wall_seconds(void) {
 
 void print_losses(uint64_t lost) {
     if (lost > 0)
-        printf(". " LOSS_TOTAL, lost, lost > 1 ? "s" : "");
+        printf(". %" PRIu64 " particle%s left the domain", lost, lost > 1 ? "s" : "");
 }
 
 /* JSON must be UTF-8, but a warning may quote a path or a cell in any encoding. */

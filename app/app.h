@@ -7,13 +7,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define BLOCKED_WARNING "emitter '%s' found no room at step %" PRIu64 " and is behind its rate"
-#define CUT_WARNING                                                                                          \
-    "wall '%s' cuts deep into particle %u at step %" PRIu64                                                  \
-    ", and throws it aside; slide the wall in with a 'motion'"
-#define LOSS_WARNING "particle %u left the domain at step %" PRIu64 " and was removed"
-#define LOSS_TOTAL "%" PRIu64 " particle%s left the domain"
-
 enum { EXIT_DIFFERENT = 1, EXIT_BAD_INPUT = 2, EXIT_RUN_FAILED = 3 };
 
 /* Each gets the operands that follow its name, and returns the exit status. */

@@ -34,11 +34,11 @@ static void report(const pt_sim_info *before, const pt_sim_info *after, double s
 
 static pt_status measure(const options *given, double dt, pt_sim *sim, pt_error *error) {
     const pt_sim_info start = pt_sim_describe(sim);
-    const uint64_t steps = given->length.given ? steps_in(given->length, dt) : default_steps(&start);
+    const uint64_t steps = given->length.given ? pt_steps_in(given->length, dt) : default_steps(&start);
     const uint64_t default_warm_up =
         steps / 2 < LONGEST_DEFAULT_WARM_UP ? steps / 2 + 1 : LONGEST_DEFAULT_WARM_UP;
     pt_status status =
-        pt_sim_advance(sim, given->warm_up.given ? steps_in(given->warm_up, dt) : default_warm_up, error);
+        pt_sim_advance(sim, given->warm_up.given ? pt_steps_in(given->warm_up, dt) : default_warm_up, error);
     if (status != PT_OK)
         return status;
 
@@ -55,7 +55,7 @@ static pt_status measure(const options *given, double dt, pt_sim *sim, pt_error 
 /* Steps are taken only if asked for, to bring the scene to the state that is drawn. */
 static pt_status measure_pictures(const options *given, double dt, pt_sim *sim, pt_error *error) {
     const pt_status status =
-        pt_sim_advance(sim, given->warm_up.given ? steps_in(given->warm_up, dt) : 0, error);
+        pt_sim_advance(sim, given->warm_up.given ? pt_steps_in(given->warm_up, dt) : 0, error);
     return status == PT_OK ? bench_pictures(given, sim, error) : status;
 }
 

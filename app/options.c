@@ -113,7 +113,7 @@ static bool read_tolerance(argument given) {
 }
 
 static bool read_interval(argument given) {
-    duration *interval = given.value;
+    pt_duration *interval = given.value;
     interval->given = true;
     interval->in_seconds =
         is_number(given.text, "s", given.row->low > 0 ? 1e-300 : 0, MOST_STEPS, &interval->amount);
@@ -122,21 +122,21 @@ static bool read_interval(argument given) {
            refuse(given, "a number of steps, or seconds as in 0.01s");
 }
 
-static bool begin_length(duration *length, bool in_seconds) {
+static bool begin_length(pt_duration *length, bool in_seconds) {
     const bool has_other = length->given && length->in_seconds != in_seconds;
     if (has_other)
         complain("give either --steps or --time, not both");
-    *length = (duration){.given = true, .in_seconds = in_seconds};
+    *length = (pt_duration){.given = true, .in_seconds = in_seconds};
     return !has_other;
 }
 
 static bool read_steps(argument given) {
-    duration *length = given.value;
+    pt_duration *length = given.value;
     return begin_length(length, false) && read_whole(given, &length->amount);
 }
 
 static bool read_time(argument given) {
-    duration *length = given.value;
+    pt_duration *length = given.value;
     return begin_length(length, true) &&
            (is_in_range(given, "", &length->amount) || is_in_range(given, "s", &length->amount) ||
             refuse(given, "seconds, 0 or more"));
@@ -342,7 +342,13 @@ bool refuse_options(const options *given, unsigned groups, const char *rule) {
     return stray != NULL;
 }
 
-uint64_t steps_in(duration length, double dt) {
-    const double steps = length.in_seconds ? fmin(round(length.amount / dt), MOST_STEPS) : length.amount;
-    return steps == 0 && length.amount > 0 ? 1 : (uint64_t)steps;
+pt_run_def run_def_of(const options *given) {
+    pt_run_def def = pt_default_run_def();
+    def.output = given->output;
+    def.length = given->length;
+    def.frame_every = given->frame_every;
+    def.stats_every = given->stats_every;
+    def.checkpoint_every = given->checkpoint_every;
+    def.quiet = given->quiet;
+    return def;
 }

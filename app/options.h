@@ -19,17 +19,11 @@ enum {
     OPTIONS_SHAPE = 1 << 10
 };
 
-/* A length of simulation, in steps or in seconds. */
-typedef struct duration {
-    bool given, in_seconds;
-    double amount;
-} duration;
-
 typedef struct options {
     pt_scene_def scene;
     pt_sim_def sim;
     pt_recorder_def output;
-    duration length, frame_every, stats_every, checkpoint_every, warm_up, pause_at;
+    pt_duration length, frame_every, stats_every, checkpoint_every, warm_up, pause_at;
     pt_size size;      /* 0 by 0 unless given */
     int color;         /* a pt_field, or negative unless given */
     int map;           /* a pt_map_quantity, with PT_MAP_QUANTITIES for none; or negative unless given */
@@ -60,6 +54,7 @@ bool refuse_options(const options *given, unsigned groups, const char *rule);
 /* The word of --map for a value of `map`. NULL past the last. */
 const char *map_word(int map);
 
-uint64_t steps_in(duration length, double dt);
+/* What the options say of a headless run, with no callbacks. */
+pt_run_def run_def_of(const options *given);
 
 #endif

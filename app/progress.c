@@ -2,27 +2,27 @@
 
 #include "app/app.h"
 
+#include <math.h>
 #include <unistd.h>
 
 #define BAR_WIDTH 20
 #define SECONDS_BETWEEN_BARS 0.1
 #define SECONDS_BETWEEN_LINES 10.0
 
-progress start_progress(uint64_t total_steps, bool quiet) {
+progress start_progress(bool quiet) {
     const double now = wall_seconds();
-    return (progress){quiet, isatty(STDERR_FILENO) == 1, false, total_steps, now, now};
+    return (progress){quiet, isatty(STDERR_FILENO) == 1, false, now, now};
 }
 
-void show_progress(progress *meter, uint64_t steps_done, uint64_t particles) {
+void show_progress(progress *meter, double share, double particle_steps, const char *more) {
     const double now = wall_seconds();
-    if (meter->quiet || steps_done == 0 ||
+    if (meter->quiet || share <= 0 ||
         now - meter->last_shown < (meter->on_terminal ? SECONDS_BETWEEN_BARS : SECONDS_BETWEEN_LINES))
         return;
     meter->last_shown = now;
-    const double share = (double)steps_done / (double)meter->total_steps;
-    const double rate = (double)steps_done / (now - meter->started);
+    const double seconds = now - meter->started;
     const unsigned long long left =
-        (unsigned long long)((double)(meter->total_steps - steps_done) / rate + 0.5);
+        (unsigned long long)fmin(seconds * fmax(1 - share, 0) / share + 0.5, 1e18);
     if (meter->on_terminal) {
         fputs("\r[", stderr);
         for (int k = 0; k < BAR_WIDTH; k++)
@@ -30,8 +30,8 @@ void show_progress(progress *meter, uint64_t steps_done, uint64_t particles) {
         fputs("] ", stderr);
         meter->bar_is_up = true;
     }
-    fprintf(stderr, "%3.0f %%  %.3g particle-steps/s  %llu:%02llu:%02llu left%s", 100 * share,
-            rate * (double)particles, left / 3600, left / 60 % 60, left % 60,
+    fprintf(stderr, "%3.0f %%  %s%.3g particle-steps/s  %llu:%02llu:%02llu left%s", 100 * share, more,
+            particle_steps / seconds, left / 3600, left / 60 % 60, left % 60,
             meter->on_terminal ? "\033[K" : "\n");
 }
 

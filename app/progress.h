@@ -3,16 +3,16 @@
 #define APP_PROGRESS_H
 
 #include <stdbool.h>
-#include <stdint.h>
 
 typedef struct progress {
     bool quiet, on_terminal, bar_is_up;
-    uint64_t total_steps;
     double started, last_shown;
 } progress;
 
-progress start_progress(uint64_t total_steps, bool quiet);
-void show_progress(progress *meter, uint64_t steps_done, uint64_t particles);
+progress start_progress(bool quiet);
+
+/* `share` and `particle_steps` are since the start. `more` stands before the rate. */
+void show_progress(progress *meter, double share, double particle_steps, const char *more);
 
 /* Call before any other message. */
 void clear_progress(progress *meter);

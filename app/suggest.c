@@ -30,7 +30,8 @@ void suggest_headless_run(const options *given) {
         fprintf(stderr, " --color %s", pt_field_name((pt_field)given->color));
     if (given->map >= 0)
         fprintf(stderr, " --map %s", map_word(given->map));
-    const duration length = given->length.given ? given->length : (duration){.in_seconds = true, .amount = 1};
+    const pt_duration length =
+        given->length.given ? given->length : (pt_duration){.in_seconds = true, .amount = 1};
     if (given->output.until != NULL) {
         print_word("--until");
         print_word(given->output.until);

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,8 +37,8 @@ static void plot_energy(viewer *state, double time, double energy) {
 }
 
 static void start_run(viewer *state) {
-    const duration pause = state->shown.given->pause_at;
-    state->pause_step = pause.given ? state->scene->step + steps_in(pause, state->scene->dt) : UINT64_MAX;
+    const pt_duration pause = state->shown.given->pause_at;
+    state->pause_step = pause.given ? state->scene->step + pt_steps_in(pause, state->scene->dt) : UINT64_MAX;
     state->halt.status = PT_OK;
     state->noted_loss = state->noted_blockage = state->noted_cut = false;
     restart_plot(state);
@@ -153,32 +152,20 @@ static void take_screenshot(viewer *state) {
     say(state, &outcome);
 }
 
-static void warn_once(viewer *state, bool *noted, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-
-static void warn_once(viewer *state, bool *noted, const char *format, ...) {
-    if (*noted)
+static void warn_once(viewer *state, bool *noted, pt_notice kind) {
+    pt_error warning = {PT_BAD_INPUT, "warning: "};
+    const size_t used = strlen(warning.message);
+    if (*noted ||
+        !pt_sim_warning(&state->now.info, kind, warning.message + used, sizeof warning.message - used))
         return;
-    pt_error warning = {PT_BAD_INPUT, ""};
-    va_list values;
-    va_start(values, format);
-    vsnprintf(warning.message, sizeof warning.message, format, values);
-    va_end(values);
     say(state, &warning);
     *noted = true;
 }
 
 static void note_mishaps(viewer *state) {
-    const pt_sim_info *info = &state->now.info;
-    if (info->first_lost_step > 0)
-        warn_once(state, &state->noted_loss, "warning: " LOSS_WARNING, info->first_lost_id,
-                  info->first_lost_step);
-    if (info->first_blocked_step > 0)
-        warn_once(state, &state->noted_blockage, "warning: " BLOCKED_WARNING, info->first_blocked_emitter,
-                  info->first_blocked_step);
-    if (info->first_cutting_wall != NULL)
-        warn_once(state, &state->noted_cut, "warning: " CUT_WARNING, info->first_cutting_wall,
-                  info->first_cut_id, info->first_cut_step);
+    warn_once(state, &state->noted_loss, PT_WARNING_LOSS);
+    warn_once(state, &state->noted_blockage, PT_WARNING_BLOCKED);
+    warn_once(state, &state->noted_cut, PT_WARNING_CUT);
 }
 
 /* A frame that cannot be read leaves the picture where it was, and so the slider. */

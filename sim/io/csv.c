@@ -87,10 +87,10 @@ static const statistic means_of_wall[] = {
     {"_mean_fz", OF_MEAN(force[2]), 9},  {"_mean_tx", OF_MEAN(torque[0]), 9},
     {"_mean_ty", OF_MEAN(torque[1]), 9}, {"_mean_tz", OF_MEAN(torque[2]), 9},
     {"_power", OF_MEAN(power), 9},       {0}};
-/* Only its names are used. */
+/* Only for headings. */
 static const statistic renamed_means_of_wall[] = {
-    {.name = "_fx_mean"}, {.name = "_fy_mean"}, {.name = "_fz_mean"}, {.name = "_tx_mean"},
-    {.name = "_ty_mean"}, {.name = "_tz_mean"}, {.name = "_power"},   {0}};
+    {"_fx_mean", 0, 9}, {"_fy_mean", 0, 9}, {"_fz_mean", 0, 9}, {"_tx_mean", 0, 9},
+    {"_ty_mean", 0, 9}, {"_tz_mean", 0, 9}, {"_power", 0, 9},   {0}};
 static const statistic stress_of_probe[] = {{"_sxx", OF_PROBE(stress[0]), 9},
                                             {"_syy", OF_PROBE(stress[1]), 9},
                                             {"_szz", OF_PROBE(stress[2]), 9},
@@ -121,26 +121,42 @@ static void write_value(const statistic *column, const void *value, FILE *stream
         fprintf(stream, "%.*g", column->digits, *(const double *)value + 0.0);
 }
 
+static void write_cell(const statistic *column, const char *name, const char *reading, FILE *stream) {
+    if (reading == NULL && name != NULL) {
+        pt_write_name_cell(name, column->name, stream);
+        return;
+    }
+    fputs(column == totals ? "" : ",", stream);
+    if (reading == NULL)
+        fputs(column->name, stream);
+    else
+        write_value(column, reading + column->offset, stream);
+}
+
+/* Either pointer may be NULL. */
+typedef struct stats_line {
+    FILE *stream;
+    bool *are_counts;
+    size_t width; /* so far */
+} stats_line;
+
 /* The columns of the kth of some readings. With no readings, their headings. */
 static void write_columns(const statistic *columns, const char *name, const void *readings, size_t k,
-                          size_t size, FILE *stream) {
+                          size_t size, stats_line *line) {
     for (const statistic *column = columns; column->name != NULL; column++) {
-        if (readings == NULL && name != NULL) {
-            pt_write_name_cell(name, column->name, stream);
-            continue;
-        }
-        fputs(column == totals ? "" : ",", stream);
-        if (readings == NULL)
-            fputs(column->name, stream);
-        else
-            write_value(column, (const char *)readings + k * size + column->offset, stream);
+        if (line->are_counts != NULL)
+            line->are_counts[line->width] = column->digits == 0;
+        line->width++;
+        if (line->stream != NULL)
+            write_cell(column, name, readings != NULL ? (const char *)readings + k * size : NULL,
+                       line->stream);
     }
 }
 
 static void write_each(const statistic *columns, const char *const *names, size_t count, const void *readings,
-                       size_t size, FILE *stream) {
+                       size_t size, stats_line *line) {
     for (size_t k = 0; k < count; k++)
-        write_columns(columns, names[k], readings, k, size, stream);
+        write_columns(columns, names[k], readings, k, size, line);
 }
 
 /* A wall named NAME_mean has the heading NAME_mean_fx already. No other two headings can be the same. */
@@ -153,46 +169,57 @@ static bool are_mean_headings_taken(const pt_scene_info *info, const char *name)
     return false;
 }
 
-static void write_mean_loads(const pt_scene_info *info, const pt_mean_load *means, FILE *stream) {
+static void write_mean_loads(const pt_scene_info *info, const pt_mean_load *means, stats_line *line) {
     for (size_t k = 0; k < info->wall_count; k++) {
         const char *name = info->wall_names[k];
         const bool is_renamed = means == NULL && are_mean_headings_taken(info, name);
         write_columns(is_renamed ? renamed_means_of_wall : means_of_wall, name, means, k, sizeof *means,
-                      stream);
+                      line);
     }
 }
 
-static void write_optional_readings(const pt_scene *scene, const pt_probe_reading *readings, FILE *stream) {
+static void write_optional_readings(const pt_scene *scene, const pt_probe_reading *readings,
+                                    stats_line *line) {
     for (size_t k = 0; k < scene->probe_count; k++) {
         const pt_zone *probe = &scene->probes[k];
         if (probe->has_stress)
-            write_columns(stress_of_probe, probe->name, readings, k, sizeof *readings, stream);
+            write_columns(stress_of_probe, probe->name, readings, k, sizeof *readings, line);
         if (pt_has_mixing(probe))
-            write_columns(mixing_of_probe, probe->name, readings, k, sizeof *readings, stream);
+            write_columns(mixing_of_probe, probe->name, readings, k, sizeof *readings, line);
         if (probe->slope != PT_NO_SLOPE)
-            write_columns(slope_of_probe, probe->name, readings, k, sizeof *readings, stream);
+            write_columns(slope_of_probe, probe->name, readings, k, sizeof *readings, line);
     }
 }
 
 /* Scripts may count columns, so a new kind goes last. */
-void pt_write_stats_line(const pt_scene *scene, const pt_stats *stats, FILE *stream) {
+static void write_line(const pt_scene *scene, const pt_stats *stats, stats_line *line) {
     const pt_scene_info *info = &scene->info;
     const pt_stats parts = stats != NULL ? *stats : (pt_stats){0};
-    write_columns(totals, NULL, stats, 0, sizeof *stats, stream);
-    write_each(of_wall, info->wall_names, info->wall_count, parts.wall_loads, sizeof(pt_wall_load), stream);
-    write_each(of_sink, info->sink_names, info->sink_count, parts.sink_masses, sizeof(double), stream);
-    write_each(of_probe, info->probe_names, info->probe_count, parts.probes, sizeof(pt_probe_reading),
-               stream);
+    write_columns(totals, NULL, stats, 0, sizeof *stats, line);
+    write_each(of_wall, info->wall_names, info->wall_count, parts.wall_loads, sizeof(pt_wall_load), line);
+    write_each(of_sink, info->sink_names, info->sink_count, parts.sink_masses, sizeof(double), line);
+    write_each(of_probe, info->probe_names, info->probe_count, parts.probes, sizeof(pt_probe_reading), line);
     write_each(of_emitter, info->emitter_names, info->emitter_count, parts.emitters, sizeof(pt_emitted),
-               stream);
-    write_mean_loads(info, parts.mean_loads, stream);
-    write_optional_readings(scene, parts.probes, stream);
+               line);
+    write_mean_loads(info, parts.mean_loads, line);
+    write_optional_readings(scene, parts.probes, line);
     for (size_t k = 0; k < scene->wall_count; k++)
         if (!pt_is_still(&scene->walls[k]))
             write_columns(state_of_wall, info->wall_names[k], parts.wall_states, k, sizeof(pt_wall_state),
-                          stream);
-    write_each(of_bonds, info->bond_names, info->bond_count, parts.bonds, sizeof(pt_bond_counts), stream);
+                          line);
+    write_each(of_bonds, info->bond_names, info->bond_count, parts.bonds, sizeof(pt_bond_counts), line);
     if (info->bond_count > 0)
-        write_columns(of_fragments, NULL, stats, 0, sizeof *stats, stream);
+        write_columns(of_fragments, NULL, stats, 0, sizeof *stats, line);
+}
+
+void pt_write_stats_line(const pt_scene *scene, const pt_stats *stats, FILE *stream) {
+    write_line(scene, stats, &(stats_line){.stream = stream});
     fputc('\n', stream);
+}
+
+size_t pt_mark_counts_in_stats(const pt_scene *scene, bool *are_counts) {
+    stats_line line = {0};
+    line.are_counts = are_counts;
+    write_line(scene, NULL, &line);
+    return line.width;
 }

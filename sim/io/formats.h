@@ -14,6 +14,9 @@ void pt_write_walls_vtp(const pt_scene *scene, uint64_t step, FILE *stream);
 /* A row of stats.csv, or its header if `stats` is NULL. */
 void pt_write_stats_line(const pt_scene *scene, const pt_stats *stats, FILE *stream);
 
+/* Returns the number of its columns. Unless `are_counts` is NULL, notes there which hold whole numbers. */
+size_t pt_mark_counts_in_stats(const pt_scene *scene, bool *are_counts);
+
 /* Finds a frame's arrays by name, and leaves out a field that it lacks. The table must have the frame's time.
  * Free it either way. */
 bool pt_read_vtp(const char *path, pt_particle_table *table, pt_error *error);

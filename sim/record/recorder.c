@@ -80,7 +80,8 @@ static bool name_files(pt_recorder *recorder) {
 }
 
 static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *error) {
-    if (!check_def(def, error) || !pt_find_named_columns(recorder, def->until, error))
+    if (!check_def(def, error) ||
+        !pt_find_named_columns(recorder->sim->scene, def->until, &recorder->until, error))
         return false;
     recorder->wall_count = recorder->sim->scene->wall_count;
     recorder->def = *def;

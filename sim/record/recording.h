@@ -86,7 +86,7 @@ bool pt_write_index(pt_recorder *recorder, const pt_scene *scene, pt_error *erro
 bool pt_check_results(const pt_scene *scene, const char *header, pt_error *error);
 
 /* stats.c. The first is for the results and the condition, which may be NULL. It changes no file. */
-bool pt_find_named_columns(pt_recorder *recorder, const char *until, pt_error *error);
+bool pt_find_named_columns(const pt_scene *scene, const char *until, pt_until *condition, pt_error *error);
 bool pt_begin_stats(pt_recorder *recorder, pt_error *error);
 bool pt_queue_row(pt_recorder *recorder, pt_error *error);
 

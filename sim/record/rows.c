@@ -41,9 +41,7 @@ double pt_number_in(const char *row, size_t column) {
     return end != cell ? value : NAN;
 }
 
-/* Cuts the next heading from a line, as it would be typed: with no quotes, and no apostrophe against
- * spreadsheets. NULL after the last. */
-static char *take_heading(char **cursor) {
+char *pt_take_heading(char **cursor) {
     char *heading = *cursor;
     char *from = heading;
     char *to = heading;
@@ -69,7 +67,7 @@ bool pt_find_stats_column(const pt_node *typed, const char *header, size_t *colu
     bool is_found = false;
     char *cursor = headings;
     size_t index = 0;
-    for (const char *heading; (heading = take_heading(&cursor)) != NULL; index++) {
+    for (const char *heading; (heading = pt_take_heading(&cursor)) != NULL; index++) {
         if (strcmp(heading, name) == 0 || (!is_found && strcasecmp(heading, name) == 0)) {
             *column = index;
             is_found = true;

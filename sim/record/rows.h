@@ -15,6 +15,10 @@ bool pt_read_row(FILE *stream, pt_bytes *line);
 const char *pt_cell_in(const char *row, size_t column);
 double pt_number_in(const char *row, size_t column); /* NaN if that cell has none */
 
+/* Cuts the next heading from a line, as it would be typed: with no quotes, and no apostrophe against
+ * spreadsheets. NULL after the last. */
+char *pt_take_heading(char **cursor);
+
 /* By the name that a user would type. */
 bool pt_find_stats_column(const pt_node *typed, const char *header, size_t *column, pt_error *error);
 

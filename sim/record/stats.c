@@ -1,6 +1,6 @@
 /* stats.csv, which grows by whole rows. */
-#include "sim/io/formats.h"
 #include "sim/record/recording.h"
+#include "sim/record/stats_row.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,24 +13,11 @@ typedef struct row_job {
     pt_bytes line;
 } row_job;
 
-/* The header, if there are no values. Free the line either way. */
-static bool format_line(const pt_scene *scene, const pt_stats *values, pt_bytes *line, pt_error *error) {
-    pt_text_stream text;
-    if (!pt_open_text_stream(&text, error))
-        return false;
-    pt_write_stats_line(scene, values, text.stream);
-    const bool done = pt_close_text_stream(&text, error);
-    *line = text.text;
-    return done;
-}
-
-bool pt_find_named_columns(pt_recorder *recorder, const char *until, pt_error *error) {
-    const pt_scene *scene = recorder->sim->scene;
+bool pt_find_named_columns(const pt_scene *scene, const char *until, pt_until *condition, pt_error *error) {
     pt_bytes header = {0};
-    const bool done = format_line(scene, NULL, &header, error) &&
-                      pt_check_results(scene, header.data, error) &&
-                      (until == NULL ||
-                       pt_read_until(until, (pt_where){"--until", 0}, header.data, &recorder->until, error));
+    const bool done =
+        pt_format_stats_line(scene, NULL, &header, error) && pt_check_results(scene, header.data, error) &&
+        (until == NULL || pt_read_until(until, (pt_where){"--until", 0}, header.data, condition, error));
     free(header.data);
     return done;
 }
@@ -90,7 +77,7 @@ bool pt_measure_stats(pt_recorder *recorder, uint64_t first, uint64_t end, pt_ke
     if (stream == NULL)
         return pt_refuse_changed(path, 0, strerror(errno), error);
     pt_bytes header = {0};
-    const bool done = format_line(recorder->sim->scene, NULL, &header, error) &&
+    const bool done = pt_format_stats_line(recorder->sim->scene, NULL, &header, error) &&
                       pt_check_header(stream, path, header.data, error) &&
                       skip_rows(recorder, stream, first, end, error);
     kept->size = ftello(stream);
@@ -126,7 +113,7 @@ bool pt_queue_row(pt_recorder *recorder, pt_error *error) {
     if (row == NULL)
         return PT_NO_MEMORY(error);
     row->recorder = recorder;
-    if (!format_line(recorder->sim->scene, &values, &row->line, error)) {
+    if (!pt_format_stats_line(recorder->sim->scene, &values, &row->line, error)) {
         free_row(row);
         return false;
     }
