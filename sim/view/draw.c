@@ -1,16 +1,17 @@
 /* A picture with no graphics library: a cast's samples are lit, glazed and averaged on the host. The light is
  * that of the viewer's shaders. */
+#include "kernels/device/device.h"
 #include "kernels/raycast/cast.h"
 #include "sim/view/glazing.h"
 
+#include <omp.h>
 #include <stdlib.h>
 
 #define DETAIL 2 /* samples along each side of a pixel */
 
-/* Each sample of a block has a spiral of its own, since one for all would cast copies of each particle. */
-#define TAPS 8
-#define BLOCK 8
-#define SPIRALS (BLOCK * BLOCK)
+/* Each sample of a pixel has a spiral of its own, so the pixel averages the taps of all. */
+#define TAPS 16
+#define SPIRALS (DETAIL * DETAIL)
 #define GOLDEN_ANGLE 2.39996323
 #define SKY_SHADE 1.6
 #define LAMP_SHADE 2.7
@@ -29,37 +30,31 @@ typedef struct openness {
     double sky, lamp;
 } openness;
 
-/* As in an ordered dither, neighbours get the spirals that differ most. */
-static uint32_t spiral_of(uint32_t x, uint32_t y) {
-    uint32_t spiral = 0;
-    for (uint32_t bit = 1; bit < BLOCK; bit *= 2)
-        spiral = 4 * spiral + (((x ^ y) & bit) != 0 ? 2 : 0) + ((y & bit) != 0 ? 1 : 0);
-    return spiral;
-}
-
 /* The taps spiral out from the crevices between particles to the shape of the heap. */
 static openness openness_at(const shading *work, uint32_t x, uint32_t y, double depth,
                             const double normal[3]) {
     const pt_camera *camera = &work->layers.camera;
     if (work->particle_radius == 0)
         return (openness){1, 1};
-    const uint32_t spiral = spiral_of(x, y);
+    const uint32_t spiral = y % DETAIL * DETAIL + x % DETAIL;
     const double pitch = depth / camera->focal;
     const double particle = work->particle_radius / pitch;
     const double inner = fmax(0.5 * particle, DETAIL);
     const double outer =
         fmax(fmin(12 * particle, 0.3 * camera->height), fmax(4 * inner, 0.05 * camera->height));
     const double growth = pow(outer / inner, 1.0 / TAPS);
-    double reach = inner * (1 + (growth - 1) * (5 * spiral % SPIRALS) / SPIRALS);
+    double reach = inner * (1 + (growth - 1) * spiral / SPIRALS);
     double ray[3];
     double facing[3];
     pt_camera_ray(camera, x, y, ray);
     pt_scale_add3(ray, -0.6, normal, facing);
     pt_normalise(facing, facing);
     openness hidden = {0, 0};
-    for (int k = 0; k < TAPS; k++, reach *= growth) {
+    for (int k = 0; k < TAPS; k++) {
         const double *way = work->taps[spiral][k];
         const double at[2] = {x + 0.5 + reach * way[0], y + 0.5 + reach * way[1]};
+        const double span = pitch * (5 * reach + 10 * particle); /* what is much further casts no shade */
+        reach *= growth;
         if (!(at[0] >= 0 && at[0] < camera->width && at[1] >= 0 && at[1] < camera->height))
             continue;
         const double found =
@@ -71,7 +66,7 @@ static openness openness_at(const shading *work, uint32_t x, uint32_t y, double 
         for (int axis = 0; axis < 3; axis++)
             apart[axis] = apart[axis] * found - ray[axis] * depth;
         const double length = sqrt(pt_dot3(apart, apart));
-        const double far = length / (pitch * (5 * reach + 10 * particle)); /* what is far casts no shade */
+        const double far = length / span;
         const double lamp = pt_clamp_to_unit(pt_dot3(apart, PT_TO_LAMP) / length);
         hidden.sky += pt_clamp_to_unit(pt_dot3(apart, facing) / length - 0.1) / (1 + far * far);
         hidden.lamp += lamp * lamp / (1 + far * far);
@@ -142,10 +137,16 @@ static void shade_pixel(const shading *work, uint32_t x, uint32_t y, uint8_t pix
     pixel[2] = (uint8_t)(255 * mean.b + 0.5F);
 }
 
+static int threads_to_shade(const pt_sim_info *info) {
+    const int most = info->backend == PT_BACKEND_CPU ? info->threads : omp_get_max_threads();
+    return 1 + (int)pt_startable_threads((uint32_t)most - 1);
+}
+
 static void shade(const pt_sim *sim, const pt_view *view, const pt_layers *layers, uint8_t *pixels) {
     const pt_camera *camera = &layers->camera;
     const pt_scene_info *info = pt_scene_describe(pt_sim_scene(sim));
-    const bool occluding = view->occlusion && pt_sim_describe(sim).particles > 0;
+    const pt_sim_info now = pt_sim_describe(sim);
+    const bool occluding = view->occlusion && now.particles > 0;
     shading work = {.layers = *layers,
                     .theme = pt_theme_of(view),
                     .zenith = {camera->right[2], camera->up[2], camera->forward[2]},
@@ -157,9 +158,12 @@ static void shade(const pt_sim *sim, const pt_view *view, const pt_layers *layer
             work.taps[spiral][k][0] = cos(k * GOLDEN_ANGLE + 2 * M_PI * spiral / SPIRALS);
             work.taps[spiral][k][1] = sin(k * GOLDEN_ANGLE + 2 * M_PI * spiral / SPIRALS);
         }
-    for (uint32_t y = camera->height / DETAIL; y-- > 0;)
-        for (uint32_t x = 0; x < camera->width / DETAIL; x++, pixels += 3)
-            shade_pixel(&work, x, y, pixels);
+    const uint32_t width = camera->width / DETAIL;
+    const uint32_t height = camera->height / DETAIL;
+#pragma omp parallel for schedule(dynamic) num_threads(threads_to_shade(&now))
+    for (uint32_t row = 0; row < height; row++)
+        for (uint32_t x = 0; x < width; x++)
+            shade_pixel(&work, x, height - 1 - row, pixels + (size_t)3 * (row * width + x));
 }
 
 static bool check_picture(const pt_view *view, pt_size size, pt_error *error) {
