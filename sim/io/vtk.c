@@ -212,21 +212,6 @@ static pt_short_text tag_of(const char *xml, const char *name) {
     return pt_print("%.*s", (int)strcspn(start, ">"), start);
 }
 
-static size_t number_after(const char *text, const char *mark) {
-    const char *found = strstr(text, mark);
-    return found != NULL ? strtoull(found + strlen(mark), NULL, 10) : SIZE_MAX;
-}
-
-/* NULL unless the array has the column's type and size, and is there whole. */
-static const char *rows_of(const char *tag, const pt_column *column, size_t count, pt_bytes data) {
-    const pt_short_text type = pt_print(" type=\"%s\"", pt_vtk_type(column->type));
-    const uint64_t size = count * pt_row_size(column);
-    const size_t offset = number_after(tag, " offset=\"");
-    const bool is_whole = offset <= data.size && sizeof size + size <= data.size - offset &&
-                          memcmp(data.data + offset, &size, sizeof size) == 0;
-    return is_whole && strstr(tag, type.text) != NULL ? data.data + offset + sizeof size : NULL;
-}
-
 static bool are_flags(const char *rows, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (rows[i] != 0 && rows[i] != 1)
@@ -235,14 +220,10 @@ static bool are_flags(const char *rows, size_t count) {
 }
 
 static bool read_columns(pt_bytes file, pt_where where, pt_particle_table *table, pt_error *error) {
-    char *xml_end = strstr(file.data, PT_VTK_DATA_START);
-    const size_t count = number_after(file.data, "NumberOfPoints=\"");
-    if (xml_end == NULL || count > file.size || count > PT_MAX_PARTICLES ||
-        strcmp(file.data + file.size - strlen(PT_VTK_END), PT_VTK_END) != 0)
-        return PT_REFUSE_AT(error, where, "is cut off, or is not a frame as a run writes it");
-    char *start = xml_end + strlen(PT_VTK_DATA_START);
-    const pt_bytes data = {start, (size_t)(file.data + file.size - start)};
-    *xml_end = '\0';
+    pt_bytes data;
+    const size_t count = pt_vtk_number(file.data, "NumberOfPoints=\"");
+    if (!pt_split_vtk(file, &data) || count > file.size || count > PT_MAX_PARTICLES)
+        return PT_REFUSE_AT(error, where, PT_NOT_A_FRAME);
     table->count = count;
     table->particles = calloc(count + 1, sizeof *table->particles);
     if (table->particles == NULL)
@@ -252,7 +233,7 @@ static bool read_columns(pt_bytes file, pt_where where, pt_particle_table *table
         const pt_short_text tag = tag_of(file.data, def->column.name);
         if (def->set == NULL || (tag.text[0] == '\0' && k >= PT_MEMBER_COLUMNS))
             continue;
-        const char *rows = rows_of(tag.text, &def->column, count, data);
+        const char *rows = pt_vtk_rows(tag.text, &def->column, count, data);
         if (rows == NULL || (k == PT_FROZEN_COLUMN && !are_flags(rows, count)))
             return PT_REFUSE_AT(error, where, "its array '%s' is missing, or is not as a run writes it",
                                 def->column.name);

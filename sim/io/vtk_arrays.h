@@ -2,6 +2,7 @@
 #ifndef PT_IO_VTK_ARRAYS_H
 #define PT_IO_VTK_ARRAYS_H
 
+#include "sim/base/file.h"
 #include "sim/io/formats.h"
 
 #define PT_VTK_DATA_START "<AppendedData encoding=\"raw\">\n_"
@@ -27,5 +28,16 @@ void pt_write_vtk_piece(const pt_vtk_array *arrays, size_t count, FILE *stream);
 
 /* What comes before an array's bytes. */
 void pt_write_vtk_size(const pt_vtk_array *array, FILE *stream);
+
+#define PT_NOT_A_FRAME "is cut off, or is not a frame as a run writes it"
+
+/* Ends the file's text with its XML, and gives the bytes of its arrays. False if it is not whole. */
+bool pt_split_vtk(pt_bytes file, pt_bytes *data);
+
+/* The one that follows a mark in the XML, or SIZE_MAX. */
+size_t pt_vtk_number(const char *text, const char *mark);
+
+/* NULL unless the array of this tag has the column's type and size, and is there whole. */
+const char *pt_vtk_rows(const char *tag, const pt_column *column, size_t count, pt_bytes data);
 
 #endif

@@ -34,4 +34,24 @@ pt_replay_info pt_replay_describe(const pt_replay *replay);
  * the first frame. Free it before the replay is closed. */
 pt_status pt_replay_load(const pt_replay *replay, size_t index, pt_scene **scene, pt_error *error);
 
+typedef struct pt_table_column {
+    pt_column column; /* with no unit */
+
+    /* What its numbers stand for, as a frame's materials do; or NULL. */
+    size_t name_count;
+    const char *const *names;
+    bool is_text; /* the file has the names themselves, and no numbers */
+} pt_table_column;
+
+typedef struct pt_table {
+    size_t column_count;
+    const pt_table_column *columns;
+    double time; /* of a frame in VTP; otherwise NaN */
+} pt_table;
+
+/* The columns of a .csv that a run or a sweep wrote, or the arrays of a .vtp. In a CSV, a column is
+ * PT_INT64 if all its cells are written as whole numbers. An empty cell among numbers is NaN. */
+pt_status pt_table_read(const char *path, pt_table **table, pt_error *error);
+void pt_table_free(pt_table *table);
+
 #endif

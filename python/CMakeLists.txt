@@ -1,0 +1,50 @@
+# The package particles_dem. Its modules use Python's stable ABI, so one build serves 3.10 and later.
+
+# The first python3 on the PATH is often a private one, which cannot see the system's packages. pip names its own.
+find_program(path_python python3)
+foreach(candidate IN ITEMS "${path_python}" /usr/bin/python3)
+  if(NOT Python_EXECUTABLE)
+    execute_process(COMMAND "${candidate}" -c "import cffi, matplotlib, numpy, scipy, yaml"
+                    RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+    if(NOT failed)
+      set(Python_EXECUTABLE "${candidate}" CACHE FILEPATH "The Python that builds and tests the package" FORCE)
+    endif()
+  endif()
+endforeach()
+if(NOT Python_EXECUTABLE)
+  message(WARNING "No Python has cffi, NumPy, SciPy, Matplotlib and PyYAML, so the Python package is not built")
+  return()
+endif()
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+
+file(GLOB headers CONFIGURE_DEPENDS ../sim/particles.h ../sim/particles/*.h)
+add_custom_command(
+  OUTPUT capi.c
+  COMMAND Python::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/write_binding.py"
+          "${PROJECT_SOURCE_DIR}/sim/particles.h" capi.c
+  DEPENDS write_binding.py ${headers}
+  VERBATIM)
+# It is cffi's code, and only passes arguments on.
+set_source_files_properties(capi.c PROPERTIES COMPILE_OPTIONS "-w;-O1")
+
+# With links to the sources beside the modules, PYTHONPATH=build/python gives the package as it is being edited.
+set(package "${CMAKE_CURRENT_BINARY_DIR}/particles_dem")
+file(MAKE_DIRECTORY "${package}")
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/particles_dem" particles_dem/*)
+list(REMOVE_ITEM entries __pycache__)
+foreach(entry IN LISTS entries)
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/particles_dem/${entry}" "${package}/${entry}" SYMBOLIC)
+endforeach()
+
+add_custom_target(python-package)
+foreach(name capi dlpack)
+  Python_add_library(_${name} MODULE ${name}.c)
+  target_compile_definitions(_${name} PRIVATE Py_LIMITED_API=0x030A0000)
+  set_target_properties(_${name} PROPERTIES SUFFIX .abi3.so LIBRARY_OUTPUT_DIRECTORY "${package}")
+  add_dependencies(python-package _${name})
+  install(TARGETS _${name} DESTINATION particles_dem COMPONENT python EXCLUDE_FROM_ALL)
+endforeach()
+
+# Hidden, so that its copy of the CUDA runtime and that of PyTorch or CuPy do not meet.
+target_link_libraries(_capi PRIVATE libparticles)
+target_link_options(_capi PRIVATE "LINKER:--exclude-libs,ALL")

@@ -1,0 +1,144 @@
+"""Reading the folder of a run or a sweep."""
+import math
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import Iterator, Mapping, Sequence, overload
+
+from ._calls import FilePath
+from .errors import InputError, UnknownName
+from .table import Table, read_file
+
+
+class Frame(Table):
+    """The particles or contacts of one step, as their file has them."""
+
+    step: int
+    time: float
+    names: dict[str, tuple[str, ...]]
+    """For "material", "group" and "shape": what their numbers stand for."""
+
+
+class Frames(Sequence[Frame]):
+    """In order of time. Each is read when it is asked for, and is not kept."""
+
+    def __init__(self, output: "Output", files: list[tuple[int, Path]]) -> None:
+        self._output, self._files = output, files
+
+    @property
+    def steps(self) -> list[int]:
+        return [step for step, _ in self._files]
+
+    def __len__(self) -> int:
+        return len(self._files)
+
+    @overload
+    def __getitem__(self, index: int) -> Frame: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> "Frames": ...
+
+    def __getitem__(self, index: int | slice) -> "Frame | Frames":
+        if isinstance(index, slice):
+            return Frames(self._output, self._files[index])
+        if not self._files:
+            raise IndexError(f"{self._output.folder} has no such frames; they come with the formats vtp, csv and "
+                             "contacts")
+        step, path = self._files[index]
+        table, names, time = read_file(path)
+        if math.isnan(time):  # a CSV does not have it
+            stats = self._output.stats
+            time = float(next(iter(stats["time"][stats["step"] == step]), math.nan))
+        frame = Frame(table)
+        frame.step, frame.time, frame.names = step, time, names
+        return frame
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} frames>"
+
+
+class Tables(Mapping[str, Table]):
+    """The CSV files of a folder, by name. Each is read when it is first asked for."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._files = {path.stem: path for path in sorted(folder.glob("*.csv"))}
+        self._tables: dict[str, Table] = {}
+
+    def __getitem__(self, name: str) -> Table:
+        if name not in self._files:
+            raise UnknownName(f"{self._folder} has no {name!r}; it has {', '.join(self) or 'none'}")
+        if name not in self._tables:
+            self._tables[name] = read_file(self._files[name])[0]
+        return self._tables[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._files)
+
+    def __len__(self) -> int:
+        return len(self._files)
+
+    def __repr__(self) -> str:
+        return f"<Tables: {', '.join(self)}>"
+
+
+class Output:
+    """An output folder. Each part is read when it is first used; to follow a run that goes on, read it again."""
+
+    def __init__(self, folder: FilePath) -> None:
+        self.folder = Path(folder).absolute()
+
+    @cached_property
+    def stats(self) -> Table:
+        """stats.csv; or for a sweep, sweep.csv, with its row for each case."""
+        is_sweep = (self.folder / "sweep.csv").exists() and not (self.folder / "stats.csv").exists()
+        return read_file(self.folder / ("sweep.csv" if is_sweep else "stats.csv"))[0]
+
+    @cached_property
+    def frames(self) -> Frames:
+        """The particles, from the frames in VTP or else in CSV."""
+        return Frames(self, self._numbered(r"frames/step_(\d+)\.vtp") or self._numbered(r"frames/step_(\d+)\.csv"))
+
+    @cached_property
+    def contacts(self) -> Frames:
+        """Those of each frame, from a run with the format `contacts`."""
+        return Frames(self, self._numbered(r"frames/contacts_(\d+)\.vtp"))
+
+    @cached_property
+    def maps(self) -> Tables:
+        return Tables(self.folder / "maps")
+
+    @cached_property
+    def fields(self) -> Tables:
+        return Tables(self.folder / "fields")
+
+    @cached_property
+    def sinks(self) -> Tables:
+        """The logs of the sinks that keep one."""
+        return Tables(self.folder / "sinks")
+
+    @cached_property
+    def cases(self) -> list["Output"]:
+        """Of a sweep: one for each row of its table."""
+        return [Output(self.folder / name) for name in self.stats.get("case", ())]
+
+    @property
+    def snapshot(self) -> Path:
+        """The final state, from which a Simulation goes on."""
+        return self.folder / "final.snap"
+
+    def _numbered(self, pattern: str) -> list[tuple[int, Path]]:
+        found = ((re.fullmatch(pattern, f"frames/{path.name}"), path) for path in self.folder.glob("frames/*"))
+        return sorted((int(match[1]), path) for match, path in found if match)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} in {self.folder}>"
+
+
+def read(folder: FilePath) -> Output:
+    """Opens the output folder of a run or a sweep."""
+    output = Output(folder)
+    if not any((output.folder / name).exists() for name in ("stats.csv", "sweep.csv")):
+        cause = "it has no stats.csv or sweep.csv" if output.folder.is_dir() else "there is no such folder"
+        raise InputError(f"{folder} is not the output of a run or a sweep: {cause}")
+    return output
