@@ -52,6 +52,7 @@ add_test_program(physics SOURCES table lab facets brick
 add_test_program(exactness
                  SUBJECTS settings skin all_pairs edits looks columns measures recording instruction_sets
                  SLOW_SUBJECTS long_runs)
+add_test_program(ensemble SUBJECTS members turns launches)
 add_test_program(random SOURCES dice draft scenes shapes SUBJECTS exactness momentum energy)
 add_test_program(viewing SOURCES plain_rays SUBJECTS casts shades drawings replay saved_scenes stages)
 add_test_program(regression SUBJECTS snapshots format findings forgeries pose_files)
@@ -61,6 +62,7 @@ add_library(exactness OBJECT exactness/forced_passes.c exactness/outcome.c exact
                              exactness/plain_check.c exactness/plain_contacts.c exactness/plain_loop.c)
 target_link_libraries(exactness PRIVATE testing)
 target_link_libraries(test-exactness PRIVATE exactness)
+target_link_libraries(test-ensemble PRIVATE exactness)
 target_link_libraries(test-random PRIVATE exactness)
 
 # Lets a test put narrower passes where the library looks for the widest.

@@ -186,6 +186,10 @@ static void scan(pt_device *device, uint32_t *values, uint32_t count) {
     }
 }
 
+static void wait(pt_device *device) {
+    (void)device;
+}
+
 static void close_device(pt_device *device) {
     free(device);
 }
@@ -201,8 +205,8 @@ static const pt_cpu_passes *fastest_passes(void) {
 }
 
 pt_device *pt_open_cpu(uint32_t threads, uint32_t block_size) {
-    static const pt_device_calls calls = {allocate, release, copy,         copy,     copy, fill,
-                                          scan,     run,     close_device, allocate, free};
+    static const pt_device_calls calls = {allocate, release,      copy,     copy, copy,     fill, scan,
+                                          run,      close_device, allocate, free, allocate, free, wait};
     cpu_device *cpu = calloc(1, sizeof *cpu);
     if (cpu == NULL)
         return NULL;

@@ -43,22 +43,23 @@ static __device__ __forceinline__ bool note_gains(const pt_drive_args *args, uin
 
 /* Each instruction runs once, and a large step has pushed them all out of the caches. The last two stages
  * would wait for them three times as long as they work, so two more warps rehearse those meanwhile. */
-static __global__ void __launch_bounds__(DRIVE_THREADS, 1)
-    drive_kernel(const __grid_constant__ pt_drive_args args) {
-    const uint32_t warp = threadIdx.x / PT_SLICE;
-    const bool rehearses = warp >= DRIVE_WARPS;
-    const pt_drive_lane own = {rehearses ? threadIdx.x % PT_SLICE : threadIdx.x,
-                               rehearses ? PT_SLICE : DRIVE_LANES, rehearses};
-    if (!rehearses && !note_gains(&args, blockIdx.x, warp))
-        return;
-    PT_FOR_UNROLLED (stage, PT_DRIVE_STAGES) {
-        if (!rehearses)
-            asm volatile("barrier.sync 1, %0;" : : "n"(DRIVE_LANES) : "memory");
-        if (!rehearses || warp - DRIVE_WARPS == (uint32_t)(PT_DRIVE_STAGES - 1 - stage))
-            pt_drive(&args, blockIdx.x, stage, own);
+struct drive_kernel : bounded<DRIVE_THREADS, 1> {
+    static __device__ __forceinline__ void run(const pt_drive_args &args, uint32_t /* drivers */) {
+        const uint32_t warp = threadIdx.x / PT_SLICE;
+        const bool rehearses = warp >= DRIVE_WARPS;
+        const pt_drive_lane own = {rehearses ? threadIdx.x % PT_SLICE : threadIdx.x,
+                                   rehearses ? PT_SLICE : DRIVE_LANES, rehearses};
+        if (!rehearses && !note_gains(&args, blockIdx.x, warp))
+            return;
+        PT_FOR_UNROLLED (stage, PT_DRIVE_STAGES) {
+            if (!rehearses)
+                asm volatile("barrier.sync 1, %0;" : : "n"(DRIVE_LANES) : "memory");
+            if (!rehearses || warp - DRIVE_WARPS == (uint32_t)(PT_DRIVE_STAGES - 1 - stage))
+                pt_drive(&args, blockIdx.x, stage, own);
+        }
     }
-}
+};
 
 cudaError_t pt_launch_drive(const cuda_device *cuda, uint32_t drivers, const pt_drive_args *args) {
-    return launch_early(cuda, drive_kernel, drivers, DRIVE_THREADS, 0, *args);
+    return launch<drive_kernel>(cuda, {drivers, DRIVE_THREADS, 0, true}, *args, drivers);
 }

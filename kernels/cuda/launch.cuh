@@ -1,8 +1,9 @@
-/* What the files of the CUDA back end share: the device, and how the kernels of a step are launched. */
+/* What the files of the CUDA back end share: the device, and how kernels are launched. */
 #ifndef PT_CUDA_LAUNCH_CUH
 #define PT_CUDA_LAUNCH_CUH
 
 #include "kernels/device/device.h"
+#include "kernels/sharing/queue.h"
 
 #include <cuda_runtime.h>
 
@@ -12,33 +13,89 @@
 struct cuda_device {
     pt_device base;
     uint32_t block_size;
-    bool can_overlap; /* see launch_early */
+    bool can_overlap; /* see launch_shape */
     cudaStream_t stream;
     pt_buffer scan_memory;
     void *inbox; /* page-locked, so that a small download needs no staging by the driver */
 };
 
+cudaError_t pt_launch_pass(const cuda_device *cuda, pt_pass pass, uint32_t count, const void *args);
 cudaError_t pt_launch_step(const cuda_device *cuda, const pt_step_args *args);
 cudaError_t pt_launch_bonds(const cuda_device *cuda, uint32_t spheres, const pt_step_args *args);
 cudaError_t pt_launch_clumps(const cuda_device *cuda, uint32_t clumps, const pt_step_args *args);
 cudaError_t pt_launch_drive(const cuda_device *cuda, uint32_t drivers, const pt_drive_args *args);
 
-/* Where the GPU allows, the kernel starts while the one before still runs, and waits only once it needs that
- * one's results. CUDA calls this programmatic dependent launch. */
-template <typename... ARGS>
-static cudaError_t launch_early(const cuda_device *cuda, void (*kernel)(ARGS...), uint32_t blocks,
-                                uint32_t threads, size_t shared_bytes, const ARGS &...args) {
+/* device.cu. Any call can run out of memory, since a kernel is loaded at its first launch. */
+void pt_check_cuda(pt_device *device, cudaError_t code, const char *doing, size_t bytes_wanted = 0);
+void pt_explain_refusal(cudaError_t code, int index, pt_no_gpu *refusal);
+
+/* shared.cu. Returns the place for the launch's row. */
+void *pt_defer_launch(const cuda_device *cuda, pt_launch launch, size_t row_bytes);
+
+struct saturating_sum {
+    __host__ __device__ uint32_t operator()(uint32_t a, uint32_t b) const {
+        return a > PT_NONE - b ? PT_NONE : a + b;
+    }
+};
+
+/* A kernel is a struct with these bounds, and `run(args, part)`. The second argument tells how the work is
+ * divided among the blocks, since gridDim.x may be another member's. */
+template <int THREADS, int BLOCKS = 0> struct bounded {
+    static constexpr int most_threads = THREADS, resident_blocks = BLOCKS;
+};
+
+template <typename KERNEL, typename ARGS, typename PART>
+static __global__ void __launch_bounds__(KERNEL::most_threads, KERNEL::resident_blocks)
+    alone(const __grid_constant__ ARGS args, const PART part) {
+    KERNEL::run(args, part);
+}
+
+template <typename ARGS, typename PART> struct alignas(PT_ROW_ALIGNMENT) row_of {
+    ARGS args;
+    PART part;
+};
+
+/* For the members of an ensemble, each of which has a row of blocks. */
+template <typename KERNEL, typename ARGS, typename PART>
+static __global__ void __launch_bounds__(KERNEL::most_threads, KERNEL::resident_blocks)
+    together(const __grid_constant__ pt_rows rows) {
+    __shared__ row_of<ARGS, PART> row;
+    if (blockIdx.x >= rows.blocks[blockIdx.y])
+        return;
+    for (uint32_t k = threadIdx.x; k < sizeof row / sizeof(uint4); k += blockDim.x)
+        ((uint4 *)&row)[k] = __ldg((const uint4 *)(rows.base + rows.at[blockIdx.y]) + k);
+    __syncthreads();
+    KERNEL::run(row.args, row.part);
+}
+
+struct launch_shape {
+    uint32_t blocks, threads, shared_bytes;
+    /* Where the GPU allows, the kernel starts while the one before still runs, and waits only once it needs
+     * that one's results. CUDA calls this programmatic dependent launch. */
+    bool is_early;
+};
+
+template <typename KERNEL, typename ARGS, typename PART>
+static cudaError_t launch(const cuda_device *cuda, launch_shape shape, const ARGS &args, PART part) {
+    if (cuda->base.is_shared) {
+        const pt_launch deferred = {(const void *)together<KERNEL, ARGS, PART>, shape.blocks, shape.threads,
+                                    shape.shared_bytes, 0};
+        auto *row = (row_of<ARGS, PART> *)pt_defer_launch(cuda, deferred, sizeof(row_of<ARGS, PART>));
+        row->args = args;
+        row->part = part;
+        return cudaSuccess;
+    }
     cudaLaunchAttribute early = {};
     early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     early.val.programmaticStreamSerializationAllowed = 1;
-    cudaLaunchConfig_t launch = {};
-    launch.gridDim = blocks;
-    launch.blockDim = threads;
-    launch.dynamicSmemBytes = shared_bytes;
-    launch.stream = cuda->stream;
-    launch.attrs = &early;
-    launch.numAttrs = cuda->can_overlap ? 1 : 0;
-    return cudaLaunchKernelEx(&launch, kernel, args...);
+    cudaLaunchConfig_t config = {};
+    config.gridDim = shape.blocks;
+    config.blockDim = shape.threads;
+    config.dynamicSmemBytes = shape.shared_bytes;
+    config.stream = cuda->stream;
+    config.attrs = &early;
+    config.numAttrs = shape.is_early && cuda->can_overlap ? 1 : 0;
+    return cudaLaunchKernelEx(&config, alone<KERNEL, ARGS, PART>, args, part);
 }
 
 static __device__ __forceinline__ void prefetch(const void *address) {

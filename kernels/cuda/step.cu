@@ -210,64 +210,72 @@ static __device__ __forceinline__ bool leave_interior_members(const pt_step_args
 
 #define ANY_FLAGS 0xFFFFFFFFU /* the general step, which reads its model and flags at run time */
 
-template <pt_contact_model MODEL, uint32_t FLAGS>
-static __global__ void __launch_bounds__(resident_threads(FLAGS), 1)
-    step_kernel(const __grid_constant__ pt_step_args args, bool backwards, int32_t ahead) {
-    extern __shared__ warp_memory block_memory[];
-    const pt_features features = FLAGS == ANY_FLAGS ? args.forces.features : pt_features{MODEL, FLAGS};
-    const pt_arrays *now = &args.forces.now;
-    const uint32_t lane = threadIdx.x % PT_SLICE;
-    const uint32_t warp =
-        __shfl_sync(ALL_LANES, threadIdx.x / PT_SLICE, 0); /* tells the compiler that it is uniform */
-    const uint32_t index =
-        (backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * (blockDim.x / PT_SLICE) + warp;
-    const uint32_t slices = pt_slice_count(now->spheres);
-    if (index >= slices)
-        return;
-    if (!(pt_uses(features, PT_EQUIPMENT) && args.follows_walls))
-        wait_for_last_kernel();
-    let_next_kernel_start();
+/* The order in which blocks take the slices. */
+struct sweep {
+    uint32_t blocks;
+    bool backwards;
+    int32_t ahead; /* the slice to prefetch, from a warp's own */
+};
 
-    const uint64_t stop_age = args.forces.control->stop_age;
-    const pt_slice slice = now->pairs.slices[index];
-    const uint32_t later = index + (uint32_t)ahead;
-    const pt_slice later_slice = now->pairs.slices[later < slices ? later : index];
-    if (args.forces.age >= stop_age)
-        return;
-    if (ahead != 0 && later < slices) {
-        prefetch_slice(&args, features, later, later_slice, lane);
-        if (lane == 0 && later + (uint32_t)ahead < slices)
-            prefetch(&now->pairs.slices[later + (uint32_t)ahead]);
-    }
-
-    pt_wrench total = sum_pairs(&args.forces, features, index, lane, slice, &block_memory[warp]);
-    const uint32_t i = index * PT_SLICE + lane;
-    const uint32_t own = pt_least(i, now->spheres - 1);
-    if (pt_uses(features, PT_CLUMPS) && leave_interior_members(&args, i, own, total))
-        return;
-    const uint32_t reference = args.reference[own];
-    pt_particle_state state = pt_load_state(now->states, own);
-    float deepest = 0.0F;
-    if (pt_uses(features, PT_EQUIPMENT) &&
-        __any_sync(ALL_LANES, (state.rotation.tag & PT_TAG_NEAR_WALL) != 0)) {
-        wait_for_last_kernel();
-        const pt_near_walls near = pt_walls_near(&args.forces, own, state);
-        if (__any_sync(ALL_LANES, pt_is_any_contested(near))) {
-            /* A call with anything left to do after it would spill registers in every warp. */
-            if (i < now->spheres)
-                pt_finish_any_step(&args, i, total);
+template <pt_contact_model MODEL, uint32_t FLAGS> struct step_kernel : bounded<resident_threads(FLAGS), 1> {
+    static __device__ __forceinline__ void run(const pt_step_args &args, const sweep &order) {
+        const int32_t ahead = order.ahead;
+        extern __shared__ warp_memory block_memory[];
+        const pt_features features = FLAGS == ANY_FLAGS ? args.forces.features : pt_features{MODEL, FLAGS};
+        const pt_arrays *now = &args.forces.now;
+        const uint32_t lane = threadIdx.x % PT_SLICE;
+        const uint32_t warp =
+            __shfl_sync(ALL_LANES, threadIdx.x / PT_SLICE, 0); /* tells the compiler that it is uniform */
+        const uint32_t index =
+            (order.backwards ? order.blocks - 1 - blockIdx.x : blockIdx.x) * (blockDim.x / PT_SLICE) + warp;
+        const uint32_t slices = pt_slice_count(now->spheres);
+        if (index >= slices)
             return;
-        }
-        total = pt_add_walls(&args, own, near, false, total, &deepest);
-        state = pt_load_state(now->states, own); /* again, which frees its registers for the walls */
-    }
-    if (i < now->spheres)
-        pt_finish_step(&args, features, i, state, reference, total, deepest);
-}
+        if (!(pt_uses(features, PT_EQUIPMENT) && args.follows_walls))
+            wait_for_last_kernel();
+        let_next_kernel_start();
 
-#define KERNEL_OF(name, model, flags) step_kernel<model, flags>,
-static void (*const kernels[])(pt_step_args, bool, int32_t) = {PT_STEP_VARIANTS(KERNEL_OF)
-                                                                   step_kernel<PT_MODEL_COUNT, ANY_FLAGS>};
+        const uint64_t stop_age = args.forces.control->stop_age;
+        const pt_slice slice = now->pairs.slices[index];
+        const uint32_t later = index + (uint32_t)ahead;
+        const pt_slice later_slice = now->pairs.slices[later < slices ? later : index];
+        if (args.forces.age >= stop_age)
+            return;
+        if (ahead != 0 && later < slices) {
+            prefetch_slice(&args, features, later, later_slice, lane);
+            if (lane == 0 && later + (uint32_t)ahead < slices)
+                prefetch(&now->pairs.slices[later + (uint32_t)ahead]);
+        }
+
+        pt_wrench total = sum_pairs(&args.forces, features, index, lane, slice, &block_memory[warp]);
+        const uint32_t i = index * PT_SLICE + lane;
+        const uint32_t own = pt_least(i, now->spheres - 1);
+        if (pt_uses(features, PT_CLUMPS) && leave_interior_members(&args, i, own, total))
+            return;
+        const uint32_t reference = args.reference[own];
+        pt_particle_state state = pt_load_state(now->states, own);
+        float deepest = 0.0F;
+        if (pt_uses(features, PT_EQUIPMENT) &&
+            __any_sync(ALL_LANES, (state.rotation.tag & PT_TAG_NEAR_WALL) != 0)) {
+            wait_for_last_kernel();
+            const pt_near_walls near = pt_walls_near(&args.forces, own, state);
+            if (__any_sync(ALL_LANES, pt_is_any_contested(near))) {
+                /* A call with anything left to do after it would spill registers in every warp. */
+                if (i < now->spheres)
+                    pt_finish_any_step(&args, i, total);
+                return;
+            }
+            total = pt_add_walls(&args, own, near, false, total, &deepest);
+            state = pt_load_state(now->states, own); /* again, which frees its registers for the walls */
+        }
+        if (i < now->spheres)
+            pt_finish_step(&args, features, i, state, reference, total, deepest);
+    }
+};
+
+#define LAUNCHER_OF(name, model, flags) launch<step_kernel<model, flags>, pt_step_args, sweep>,
+static cudaError_t (*const launchers[])(const cuda_device *, launch_shape, const pt_step_args &, sweep) = {
+    PT_STEP_VARIANTS(LAUNCHER_OF) launch<step_kernel<PT_MODEL_COUNT, ANY_FLAGS>, pt_step_args, sweep>};
 
 cudaError_t pt_launch_step(const cuda_device *cuda, const pt_step_args *args) {
     /* Every other step starts with what the last one left in the cache, unless a pass runs between them. */
@@ -276,7 +284,8 @@ cudaError_t pt_launch_step(const cuda_device *cuda, const pt_step_args *args) {
     const int32_t ahead = pt_slice_count(args->forces.now.spheres) <= CACHED_SLICES ? 0
                           : backwards                                               ? -reach
                                                                                     : reach;
-    return launch_early(
-        cuda, kernels[args->variant], (args->forces.now.spheres + cuda->block_size - 1) / cuda->block_size,
-        cuda->block_size, cuda->block_size / PT_SLICE * sizeof(warp_memory), *args, backwards, ahead);
+    const uint32_t blocks = (args->forces.now.spheres + cuda->block_size - 1) / cuda->block_size;
+    const uint32_t shared_bytes = cuda->block_size / PT_SLICE * sizeof(warp_memory);
+    return launchers[args->variant](cuda, {blocks, cuda->block_size, shared_bytes, true}, *args,
+                                    {blocks, backwards, ahead});
 }

@@ -75,39 +75,45 @@ static __device__ __forceinline__ term add_in_order(share own, term total, TERM_
     return total;
 }
 
-static __device__ __forceinline__ uint32_t first_owner_of_warp(uint32_t block, uint32_t each) {
-    return (block * THREADS + threadIdx.x) / PT_SLICE * each;
+/* Of the owners among the warps. */
+struct division {
+    uint32_t owners, each, blocks;
+};
+
+/* The blocks go backwards. */
+static __device__ __forceinline__ uint32_t first_owner_of_warp(const division &part) {
+    return ((part.blocks - 1 - blockIdx.x) * THREADS + threadIdx.x) / PT_SLICE * part.each;
 }
 
-template <uint32_t FLAGS>
-static __global__ void __launch_bounds__(THREADS, BOND_THREADS / THREADS)
-    bond_kernel(const __grid_constant__ pt_step_args args, uint32_t spheres, uint32_t each) {
-    const pt_arrays *now = &args.forces.now;
-    const uint32_t first = first_owner_of_warp(gridDim.x - 1 - blockIdx.x, each);
-    if (first >= spheres)
-        return;
-    const share own = share_of(now->bonds.start, first, pt_least(first + each, spheres));
-    const uint32_t ends_each = 128 / sizeof(pt_bond_end);
-    const uint32_t end = from_lane(own.end, PT_SLICE - 1);
-    for (uint32_t k = from_lane(own.begin, 0) + threadIdx.x % PT_SLICE * ends_each; k < end;
-         k += PT_SLICE * ends_each)
-        prefetch(&now->bonds.ends[k]);
-    wait_for_last_kernel();
-    prefetch(&now->states.place[own.owner]);
-    if (args.bond_ends > 0)
-        prefetch_motion(now, own.owner);
-    if (args.forces.age >= args.forces.control->stop_age)
-        return;
-    const term total = add_in_order<BOND_ROUNDS, 1>(
-        own, {pt_own_group_wrench(&args.forces, own.owner), 0},
-        [&](uint32_t item, uint32_t lane, bool counts) {
-            const pt_added_load load =
-                counts ? pt_advance_end(&args, {PT_HERTZ, FLAGS}, first + lane, item) : pt_added_load{};
-            return term{load.wrench, load.is_held};
-        });
-    if (!own.is_spare && (now->states.rotation[own.owner].tag & PT_TAG_LOADED) != 0)
-        args.added[own.owner] = {total.wrench, {total.flag}, 0.0F};
-}
+template <uint32_t FLAGS> struct bond_kernel : bounded<THREADS, BOND_THREADS / THREADS> {
+    static __device__ __forceinline__ void run(const pt_step_args &args, const division &part) {
+        const pt_arrays *now = &args.forces.now;
+        const uint32_t first = first_owner_of_warp(part);
+        if (first >= part.owners)
+            return;
+        const share own = share_of(now->bonds.start, first, pt_least(first + part.each, part.owners));
+        const uint32_t ends_each = 128 / sizeof(pt_bond_end);
+        const uint32_t end = from_lane(own.end, PT_SLICE - 1);
+        for (uint32_t k = from_lane(own.begin, 0) + threadIdx.x % PT_SLICE * ends_each; k < end;
+             k += PT_SLICE * ends_each)
+            prefetch(&now->bonds.ends[k]);
+        wait_for_last_kernel();
+        prefetch(&now->states.place[own.owner]);
+        if (args.bond_ends > 0)
+            prefetch_motion(now, own.owner);
+        if (args.forces.age >= args.forces.control->stop_age)
+            return;
+        const term total = add_in_order<BOND_ROUNDS, 1>(
+            own, {pt_own_group_wrench(&args.forces, own.owner), 0},
+            [&](uint32_t item, uint32_t lane, bool counts) {
+                const pt_added_load load =
+                    counts ? pt_advance_end(&args, {PT_HERTZ, FLAGS}, first + lane, item) : pt_added_load{};
+                return term{load.wrench, load.is_held};
+            });
+        if (!own.is_spare && (now->states.rotation[own.owner].tag & PT_TAG_LOADED) != 0)
+            args.added[own.owner] = {total.wrench, {total.flag}, 0.0F};
+    }
+};
 
 /* Returns whether a member of the lane's clump has passed its displacement limit. */
 static __device__ __forceinline__ bool place_members(const pt_step_args *args, share own,
@@ -142,55 +148,57 @@ static __device__ __forceinline__ void prefetch_clump(const pt_step_args *args, 
 
 /* It starts with the clumps whose members the step has left in the cache, and ends where the next step
  * starts. */
-static __global__ void __launch_bounds__(THREADS, MEMBER_THREADS / THREADS)
-    clump_kernel(const __grid_constant__ pt_step_args args, uint32_t clumps, uint32_t each) {
-    const pt_force_args *forces = &args.forces;
-    const uint32_t first = first_owner_of_warp(gridDim.x - 1 - blockIdx.x, each);
-    if (first >= clumps)
-        return;
-    if (first >= WARPS_AHEAD * each)
-        prefetch_clump(&args, first - WARPS_AHEAD * each + pt_least(threadIdx.x % PT_SLICE, each - 1));
-    const share own = share_of(forces->now.clumps.start, first, pt_least(first + each, clumps));
-    const uint32_t i = forces->now.spheres + own.owner;
-    wait_for_last_kernel();
-    if (forces->age >= forces->control->stop_age)
-        return;
-    pt_clump clump = pt_load_clump(&forces->now, i);
-    const pt_clump_shape *shape = pt_shape_of_clump(forces, i);
-    const term total = add_in_order<MEMBER_ROUNDS, MEMBER_ROUNDS>(
-        own, {pt_group_wrench(forces, i), 0}, [&](uint32_t item, uint32_t lane, bool) {
-            const uint32_t j = forces->now.clumps.members[item];
-            prefetch(&args.reference[j]);
-            const pt_added_load left = args.added[j];
-            return term{pt_wrench_on_clump(pt_member_for(forces->clumps, left.tag), left.wrench,
-                                           from_lane(clump.orientation, lane),
-                                           from_lane(clump.centre.place.radius, lane)),
-                        0};
-        });
-    const bool has_moved = !own.is_spare && pt_move_centre(&args, i, &clump, shape, total.wrench);
-    const bool is_past_limit = place_members(&args, own, clump, has_moved);
-    __syncwarp();
-    if (has_moved)
-        pt_check_clump_exits(&args, i, clump.centre, is_past_limit);
-}
+struct clump_kernel : bounded<THREADS, MEMBER_THREADS / THREADS> {
+    static __device__ __forceinline__ void run(const pt_step_args &args, const division &part) {
+        const uint32_t each = part.each;
+        const pt_force_args *forces = &args.forces;
+        const uint32_t first = first_owner_of_warp(part);
+        if (first >= part.owners)
+            return;
+        if (first >= WARPS_AHEAD * each)
+            prefetch_clump(&args, first - WARPS_AHEAD * each + pt_least(threadIdx.x % PT_SLICE, each - 1));
+        const share own = share_of(forces->now.clumps.start, first, pt_least(first + each, part.owners));
+        const uint32_t i = forces->now.spheres + own.owner;
+        wait_for_last_kernel();
+        if (forces->age >= forces->control->stop_age)
+            return;
+        pt_clump clump = pt_load_clump(&forces->now, i);
+        const pt_clump_shape *shape = pt_shape_of_clump(forces, i);
+        const term total = add_in_order<MEMBER_ROUNDS, MEMBER_ROUNDS>(
+            own, {pt_group_wrench(forces, i), 0}, [&](uint32_t item, uint32_t lane, bool) {
+                const uint32_t j = forces->now.clumps.members[item];
+                prefetch(&args.reference[j]);
+                const pt_added_load left = args.added[j];
+                return term{pt_wrench_on_clump(pt_member_for(forces->clumps, left.tag), left.wrench,
+                                               from_lane(clump.orientation, lane),
+                                               from_lane(clump.centre.place.radius, lane)),
+                            0};
+            });
+        const bool has_moved = !own.is_spare && pt_move_centre(&args, i, &clump, shape, total.wrench);
+        const bool is_past_limit = place_members(&args, own, clump, has_moved);
+        __syncwarp();
+        if (has_moved)
+            pt_check_clump_exits(&args, i, clump.centre, is_past_limit);
+    }
+};
 
 /* So many owners to a warp that it has about `most_rounds` of items. */
-static cudaError_t launch_shared_out(const cuda_device *cuda,
-                                     void (*kernel)(pt_step_args, uint32_t, uint32_t),
-                                     const pt_step_args *args, uint32_t owners, uint32_t items,
-                                     uint32_t most_rounds) {
+template <typename KERNEL>
+static cudaError_t launch_divided(const cuda_device *cuda, const pt_step_args *args, uint32_t owners,
+                                  uint32_t items, uint32_t most_rounds) {
     const uint64_t rounds = pt_least(items / (WARPS_WANTED * PT_SLICE) + 1, most_rounds);
     const uint32_t each =
         (uint32_t)std::clamp<uint64_t>(rounds * PT_SLICE * owners / std::max(items, 1U), 1, PT_SLICE);
-    return launch_early(cuda, kernel, (owners - 1) / (each * (THREADS / PT_SLICE)) + 1, THREADS, 0, *args,
-                        owners, each);
+    const uint32_t blocks = (owners - 1) / (each * (THREADS / PT_SLICE)) + 1;
+    return launch<KERNEL>(cuda, {blocks, THREADS, 0, true}, *args, division{owners, each, blocks});
 }
 
 cudaError_t pt_launch_bonds(const cuda_device *cuda, uint32_t spheres, const pt_step_args *args) {
-    return launch_shared_out(cuda, args->members > 0 ? bond_kernel<PT_CLUMPS> : bond_kernel<0>, args, spheres,
-                             args->bond_ends, PT_SLICE);
+    return (args->members > 0
+                ? launch_divided<bond_kernel<PT_CLUMPS>>
+                : launch_divided<bond_kernel<0>>)(cuda, args, spheres, args->bond_ends, PT_SLICE);
 }
 
 cudaError_t pt_launch_clumps(const cuda_device *cuda, uint32_t clumps, const pt_step_args *args) {
-    return launch_shared_out(cuda, clump_kernel, args, clumps, args->members, MEMBER_ROUNDS);
+    return launch_divided<clump_kernel>(cuda, args, clumps, args->members, MEMBER_ROUNDS);
 }

@@ -30,6 +30,10 @@ typedef struct pt_device_calls {
     /* Main memory that downloads reach at full speed, or NULL. It may outlive the device. */
     void *(*allocate_host)(pt_device *device, size_t bytes);
     void (*release_host)(void *data);
+    /* Likewise, the device's own memory for a user to keep. Any thread may release it. */
+    void *(*allocate_kept)(pt_device *device, size_t bytes);
+    void (*release_kept)(void *data);
+    void (*wait)(pt_device *device); /* for all that is queued */
 } pt_device_calls;
 
 /* Why a device has failed, if that was for want of memory. */
@@ -43,6 +47,7 @@ typedef struct pt_shortage {
 struct pt_device {
     const pt_device_calls *calls;
     bool is_gpu;
+    bool is_shared;   /* its launches are merged with those of an ensemble's other members */
     int gpu;          /* which */
     uint32_t threads; /* on the CPU */
     char name[PT_DEVICE_TEXT];
@@ -61,6 +66,13 @@ typedef struct pt_no_gpu {
  * `threads` too. Each returns NULL if it cannot start. */
 pt_device *pt_open_cpu(uint32_t threads, uint32_t block_size);
 pt_device *pt_open_cuda(int index, uint32_t block_size, pt_no_gpu *refusal);
+
+/* A GPU that an ensemble shares. Each member has a device on it, and closes that first. */
+typedef struct pt_shared_gpu pt_shared_gpu;
+pt_shared_gpu *pt_open_shared_gpu(int index, uint32_t block_size, size_t *free_bytes, pt_no_gpu *refusal);
+pt_device *pt_share_gpu(pt_shared_gpu *gpu);
+void pt_close_shared_gpu(pt_shared_gpu *gpu);
+unsigned pt_knob(const char *name, unsigned fallback);
 
 /* For a job on the side, with the threads that so many particles are worth. */
 pt_device *pt_open_cpu_for(size_t particles, size_t main_memory);

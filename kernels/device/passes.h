@@ -20,7 +20,7 @@
 
 /* EACH(value, arguments, function) calls the function for each item, alike on every back end.
  * OWN(value, arguments, name) is one that each back end writes in its own way: the CPU as run_NAME, and CUDA
- * as a case of launch_pass. */
+ * as a case of pt_launch_pass. */
 #define PT_PASSES(EACH, OWN)                                                                                 \
     OWN(PT_PASS_BONDS, pt_step_args, sum_bonds)                                                              \
     OWN(PT_PASS_WALL_FORCES, pt_wall_args, wall_forces)                                                      \

@@ -2,6 +2,7 @@
 #include "kernels/engine/internal.h"
 
 #define OLDEST_LIST (1U << 30)
+#define SHARED_BATCH 48U
 
 static pt_step_args step_args(const pt_engine *engine, uint32_t ahead) {
     const double dt = engine->model->dt;
@@ -57,10 +58,12 @@ bool pt_read_control(pt_engine *engine, pt_control *control) {
     return pt_is_well(engine);
 }
 
-/* Steps queued behind a stale list are wasted launches, so a batch aims to end where the last list did. */
+/* Steps queued behind a stale list are wasted launches, so a batch aims to end where the last list did. Those
+ * that share their launches waste little, and take as long as the longest among them. */
 static uint32_t batch_length(const pt_engine *engine, uint64_t wanted) {
-    const uint32_t guess =
-        engine->age < engine->last_lifetime ? engine->last_lifetime - engine->age + 1 : engine->age / 4 + 2;
+    const uint32_t guess = engine->device->is_shared             ? pt_knob("K_L", SHARED_BATCH)
+                           : engine->age < engine->last_lifetime ? engine->last_lifetime - engine->age + 1
+                                                                 : engine->age / 4 + 2;
     return pt_least(guess, wanted < PT_LONGEST_BATCH ? (uint32_t)wanted : PT_LONGEST_BATCH);
 }
 

@@ -88,6 +88,8 @@ void pt_plan_search(pt_engine *engine, pt_radii radii) {
 /* What a rebuild costs, in steps. It is more where a small scene leaves a GPU mostly waiting. */
 static double rebuild_cost(const pt_engine *engine) {
     const double meshes = engine->report.walls.triangles > 0 ? 2 : 0;
+    if (engine->device->is_shared)
+        return meshes + pt_knob("K_C", 10);
     return meshes + (engine->device->is_gpu ? 4 + fmin(4e5 / fmax(engine->count, 1), 20) : 10);
 }
 

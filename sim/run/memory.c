@@ -23,7 +23,7 @@
 #define SAMPLE_BYTES (1 << 15)
 
 /* Given the engine's bytes. Frames and snapshots are written from copies, which take half as much again. */
-static double main_memory_of_run(double engine_bytes, bool on_gpu) {
+double pt_main_memory_of_run(double engine_bytes, bool on_gpu) {
     return engine_bytes * (on_gpu ? 1.5 : 2.5);
 }
 
@@ -142,8 +142,8 @@ void pt_explain_failed_load(const pt_scene *scene, const char *source, pt_bytes 
     const double engine = pt_estimate_bytes(&(pt_model){0}, sum.particles, PT_NEIGHBOURS_IN_A_BED);
     const double tiles = scene->snapshot != NULL ? 1 : fmax(1, pt_tile_count(scene));
     const double loading =
-        size + fmax(sum.temporary, pt_may_recoil(scene) ? main_memory_of_run(engine, true) / tiles : 0);
-    const double running = main_memory_of_run(engine, false);
+        size + fmax(sum.temporary, pt_may_recoil(scene) ? pt_main_memory_of_run(engine, true) / tiles : 0);
+    const double running = pt_main_memory_of_run(engine, false);
     pt_set_error(error, PT_FAILED, "%s: out of main memory; loading it needs about %s", source,
                  pt_format_memory(program_bytes + sum.kept + loading).text);
     if (running > loading)
@@ -178,6 +178,10 @@ static census take_census(const pt_scene *scene) {
         if (pt_is_yet_to_cement(scene, &scene->bonds[k]))
             sum.bonds = fmax(sum.bonds, BONDS_IN_A_BED * sum.spheres);
     return sum;
+}
+
+double pt_expected_spheres(const pt_scene *scene) {
+    return take_census(scene).spheres;
 }
 
 /* What clumps and bonds add to each sphere and centre. Sorting needs two copies of a field. */
@@ -223,7 +227,7 @@ static double whole_need(const pt_sim *sim, pt_shortage shortage) {
     const size_t scene = first->particle_count * sizeof(pt_particle_record) +
                          first->history_count * sizeof(pt_stored_history) +
                          first->bond_count * sizeof(pt_stored_bond);
-    return shortage.on_gpu ? engine : (double)scene + main_memory_of_run(engine, is_gpu);
+    return shortage.on_gpu ? engine : (double)scene + pt_main_memory_of_run(engine, is_gpu);
 }
 
 static void describe_supply(const pt_device *device, pt_shortage shortage, char *text, size_t size) {

@@ -14,7 +14,7 @@ pt_sim_def pt_default_sim_def(void) {
     return (pt_sim_def){.backend = PT_BACKEND_AUTO, .skin = -1};
 }
 
-static bool check_def(const pt_sim_def *def, pt_error *error) {
+bool pt_check_sim_def(const pt_sim_def *def, pt_error *error) {
     if (def->threads < 0 || def->threads > 4096)
         return PT_FAIL(error, PT_BAD_INPUT, "the thread count is %d; expected 1 to 4096", def->threads);
     if (def->block_size < 0 || def->block_size > 256 || def->block_size % (int)PT_SLICE != 0)
@@ -24,7 +24,10 @@ static bool check_def(const pt_sim_def *def, pt_error *error) {
            PT_FAIL(error, PT_BAD_INPUT, "the skin is %g; expected 0 to 2 diameters", def->skin);
 }
 
-static bool open_device(pt_sim *sim, const pt_sim_def *def, pt_device **device, pt_error *error) {
+static bool open_device(pt_sim *sim, const pt_sim_def *def, pt_shared_gpu *gpu, pt_device **device,
+                        pt_error *error) {
+    if (gpu != NULL)
+        return (*device = pt_share_gpu(gpu)) != NULL || PT_NO_MEMORY(error);
     if (def->backend != PT_BACKEND_CPU)
         *device = pt_open_cuda(def->device, (uint32_t)def->block_size, &sim->no_gpu);
     if (*device == NULL && def->backend == PT_BACKEND_CUDA && sim->no_gpu.has_failed)
@@ -73,11 +76,16 @@ static bool copy_scene(pt_sim *sim, pt_error *error) {
     return sim->edited.drives != NULL || PT_NO_MEMORY(error);
 }
 
-static pt_status start(pt_sim *sim, const pt_scene *scene, const pt_sim_def *def, pt_error *error) {
+pt_status pt_start_sim(const pt_scene *scene, const pt_sim_def *def, pt_shared_gpu *gpu, pt_sim **started,
+                       pt_error *error) {
+    pt_sim *sim = *started = calloc(1, sizeof *sim);
+    if (sim == NULL)
+        return pt_status_of(PT_NO_MEMORY(error), error);
     pt_device *device = NULL;
     sim->origin = sim->scene = scene;
-    if (!check_def(def, error) || !make_tables(sim, error) ||
-        (scene->model.driver_count > 0 && !copy_scene(sim, error)) || !open_device(sim, def, &device, error))
+    if (!pt_check_sim_def(def, error) || !make_tables(sim, error) ||
+        (scene->model.driver_count > 0 && !copy_scene(sim, error)) ||
+        !open_device(sim, def, gpu, &device, error))
         return error->status;
     device->main_memory = pt_main_memory();
     sim->engine = (pt_engine){.device = device, .step = scene->state.step};
@@ -88,9 +96,7 @@ static pt_status start(pt_sim *sim, const pt_scene *scene, const pt_sim_def *def
 }
 
 pt_status pt_sim_create(const pt_scene *scene, const pt_sim_def *def, pt_sim **sim, pt_error *error) {
-    *sim = calloc(1, sizeof **sim);
-    const pt_status status =
-        *sim != NULL ? start(*sim, scene, def, error) : pt_status_of(PT_NO_MEMORY(error), error);
+    const pt_status status = pt_start_sim(scene, def, NULL, sim, error);
     if (status != PT_OK) {
         pt_sim_free(*sim);
         *sim = NULL;

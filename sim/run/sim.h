@@ -39,6 +39,12 @@ struct pt_sim {
     pt_arena arena; /* for the tables whose sizes the scene fixes */
 };
 
+/* sim.c. The second is pt_sim_create, on a GPU that is shared if one is given. It leaves a simulation that
+ * failed to start for the caller to look at, and free. */
+bool pt_check_sim_def(const pt_sim_def *def, pt_error *error);
+pt_status pt_start_sim(const pt_scene *scene, const pt_sim_def *def, pt_shared_gpu *gpu, pt_sim **started,
+                       pt_error *error);
+
 /* load.c. The scene of a YAML file with the particles of a .vtp file in place of its own, at the step and
  * time of `frame`. It borrows the meshes of `first`, if that is given. */
 bool pt_load_with_frame(const char *path, const pt_frame *frame, const char *frame_path,
@@ -58,6 +64,8 @@ void pt_explain_failed_load(const pt_scene *scene, const char *source, pt_bytes 
 double pt_program_bytes(void); /* the address space in use, and the stacks of the threads to come */
 bool pt_could_hold_source(const char *path);     /* as pt_could_hold, for a snapshot and its decoded copy */
 double pt_expected_bytes(const pt_scene *scene); /* the engine's, once all is a settled bed */
+double pt_expected_spheres(const pt_scene *scene);
+double pt_main_memory_of_run(double engine_bytes, bool on_gpu);
 bool pt_might_fit(pt_device *device, const pt_scene *scene); /* if it plainly cannot, the device fails */
 void pt_explain_shortage(const pt_sim *sim, pt_shortage shortage, pt_error *error);
 pt_status pt_sim_lacks(const pt_sim *sim, size_t bytes, pt_error *error); /* main memory, but can go on */
