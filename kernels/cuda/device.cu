@@ -122,6 +122,14 @@ static void release_host(void *data) {
         (void)cudaGetLastError();
 }
 
+static void *allocate_kept(pt_device *device, size_t bytes) {
+    void *data = NULL;
+    if (enter(device) != NULL && cudaMalloc(&data, bytes) == cudaSuccess)
+        return data;
+    (void)cudaGetLastError();
+    return NULL;
+}
+
 /* A library that was lent the memory may still use it on a stream of its own. cudaFree waits for those. */
 static void release_kept(void *data) {
     if (cudaFree(data) != cudaSuccess)
@@ -130,8 +138,10 @@ static void release_kept(void *data) {
 
 static void wait(pt_device *device) {
     const cuda_device *cuda = enter(device);
-    if (cuda != NULL)
-        pt_check_cuda(device, cudaStreamSynchronize(cuda->stream), "running");
+    if (cuda == NULL)
+        return;
+    pt_check_cuda(device, cudaStreamSynchronize(cudaStreamLegacy), "waiting for the default stream");
+    pt_check_cuda(device, cudaStreamSynchronize(cuda->stream), "running");
 }
 
 static __global__ void trial_kernel() {
@@ -169,9 +179,9 @@ void pt_explain_refusal(cudaError_t code, int index, pt_no_gpu *refusal) {
 }
 
 pt_device *pt_open_cuda(int index, uint32_t block_size, pt_no_gpu *refusal) {
-    static const pt_device_calls calls = {allocate,     release,  upload,       download,     copy,
-                                          fill,         scan,     run,          close_device, allocate_host,
-                                          release_host, allocate, release_kept, wait};
+    static const pt_device_calls calls = {
+        allocate, release,      upload,        download,     copy,          fill,         scan,
+        run,      close_device, allocate_host, release_host, allocate_kept, release_kept, wait};
     cuda_device *cuda = (cuda_device *)calloc(1, sizeof *cuda);
     cudaError_t code = cudaErrorMemoryAllocation;
     if (cuda != NULL) {

@@ -33,7 +33,7 @@ typedef struct pt_device_calls {
     /* Likewise, the device's own memory for a user to keep. Any thread may release it. */
     void *(*allocate_kept)(pt_device *device, size_t bytes);
     void (*release_kept)(void *data);
-    void (*wait)(pt_device *device); /* for all that is queued */
+    void (*wait)(pt_device *device); /* for all that is queued, by a user on CUDA's default stream too */
 } pt_device_calls;
 
 /* Why a device has failed, if that was for want of memory. */

@@ -23,7 +23,8 @@ static pt_status run_job(void *context, size_t member, pt_sim *sim, pt_error *er
     job *own = (job *)context + member;
     for (uint32_t row = 0; row < ROWS; row++) {
         pt_stats stats;
-        if (pt_sim_advance(sim, own->steps / ROWS, error) != PT_OK || pt_sim_stats(sim, &stats, error) != PT_OK)
+        if (pt_sim_advance(sim, own->steps / ROWS, error) != PT_OK ||
+            pt_sim_stats(sim, &stats, error) != PT_OK)
             return error->status;
         own->energy += stats.kinetic_energy;
         for (size_t k = 0; k < pt_scene_describe(own->scene)->wall_count; k++)
@@ -59,7 +60,8 @@ static void check_against_solo_runs(job (*make)(size_t member), size_t count) {
     for (size_t k = 0; k < count; k++) {
         assert_int_equal(jobs[k].ends, 1);
         const job again = make(k);
-        const job expected = again.scene != NULL ? alone(again) : (job){.error = {PT_BAD_INPUT, "no such scene"}};
+        const job expected =
+            again.scene != NULL ? alone(again) : (job){.error = {PT_BAD_INPUT, "no such scene"}};
         assert_string_equal(jobs[k].error.message, expected.error.message);
         assert_int_equal(jobs[k].error.status, expected.error.status);
         assert_true(jobs[k].energy == expected.energy && jobs[k].load == expected.load);
@@ -118,10 +120,13 @@ TEST(built_in_scenes_and_members_of_any_size_share_a_gpu) {
 
 static job failing_job(size_t member) {
     const char *grains = text("particles.grains={material: grain, radius: 1e-3, positions: [[0, 0, 1.1e-3]], "
-                              "velocity: [0, 0, %g]}", member % 3 == 1 ? -0.01 : -0.1);
+                              "velocity: [0, 0, %g]}",
+                              member % 3 == 1 ? -0.01 : -0.1);
     const char *press = "walls.press={material: grain, plane: {point: [0, 0, 2.2e-3], normal: [0, 0, -1]}, "
-                        "motion: {translate: {velocity: [0, 0, -5]}}}";
-    return (job){.scene = member % 3 == 2 ? NULL : load_file(scene_path("lab"), SET(FLOOR, grains, member % 3 == 1 ? press : NULL)),
+                        "motion: {translate: {velocity: [0, 0, -20]}}}";
+    return (job){.scene = member % 3 == 2 ? NULL
+                                          : load_file(scene_path("lab"),
+                                                      SET(FLOOR, grains, member % 3 == 1 ? press : NULL)),
                  .steps = 4000};
 }
 
