@@ -46,12 +46,14 @@ pt_status start_sim(const options *given, const pt_scene *scene, pt_sim **sim, p
     if (status != PT_OK || given->quiet)
         return status;
     const pt_sim_info info = pt_sim_describe(*sim);
-    const char *why = given->sim.backend != PT_BACKEND_AUTO ? "as asked"
-                      : info.why_no_gpu != NULL             ? info.why_no_gpu
-                                                            : "a GPU works";
-    complain("back end %s (%s), %s%s", backend_name(info.backend), info.device,
-             given->sim.backend == PT_BACKEND_AUTO ? "because " : "", why);
+    print_backend(given, info.backend, info.device, info.why_no_gpu);
     return status;
+}
+
+void print_backend(const options *given, pt_backend backend, const char *device, const char *why_no_gpu) {
+    const bool is_auto = given->sim.backend == PT_BACKEND_AUTO;
+    const char *why = !is_auto ? "as asked" : why_no_gpu != NULL ? why_no_gpu : "a GPU works";
+    complain("back end %s (%s), %s%s", backend_name(backend), device, is_auto ? "because " : "", why);
 }
 
 const char *backend_name(pt_backend backend) {

@@ -12,6 +12,7 @@ enum { EXIT_DIFFERENT = 1, EXIT_BAD_INPUT = 2, EXIT_RUN_FAILED = 3 };
 /* Each gets the operands that follow its name, and returns the exit status. */
 int run_command(const options *given);
 int watch_command(const options *given); /* a run with no length or folder */
+int sweep_command(const options *given);
 int view_command(const options *given);
 int compare_command(const options *given);
 int export_command(const options *given);
@@ -39,6 +40,7 @@ bool check_shown(const options *given, bool is_replay);
 
 /* Says which back end it took, and why. */
 pt_status start_sim(const options *given, const pt_scene *scene, pt_sim **sim, pt_error *error);
+void print_backend(const options *given, pt_backend backend, const char *device, const char *why_no_gpu);
 
 const char *backend_name(pt_backend backend);
 double wall_seconds(void);

@@ -14,6 +14,8 @@ static const char usage[] =
     "\n"
     "  particles [SCENE]                        open the viewer; ? lists its keys\n"
     "  particles [SCENE] --steps N --out DIR    run headless (or --time SECONDS in place of --steps)\n"
+    "  particles sweep SCENE --vary 'PATH=[A, B]' --steps N --out DIR\n"
+    "                                           run many cases at once, with no frames unless --format asks\n"
     "  particles view DIR                       replay a run, or follow one that is still going\n"
     "  particles compare A B [--tolerance T]    compare two snapshots, bit for bit by default\n"
     "  particles export SNAPSHOT FILE           write .csv, .vtp, .data, .dump or .png, by extension\n"
@@ -42,6 +44,9 @@ static const command commands[] = {
      OPTIONS_SCENE | OPTIONS_BACKEND | OPTIONS_LENGTH | OPTIONS_OUTPUT | OPTIONS_FORCE | OPTIONS_PICTURE |
          OPTIONS_WINDOW,
      run_command},
+    {"sweep", "one scene at most", 0, 1,
+     OPTIONS_SCENE | OPTIONS_SWEEP | OPTIONS_BACKEND | OPTIONS_LENGTH | OPTIONS_OUTPUT | OPTIONS_FORCE,
+     sweep_command},
     {"view", "the output folder of a run", 1, 1, OPTIONS_BACKEND | OPTIONS_PICTURE, view_command},
     {"compare", "two snapshots", 2, 2, OPTIONS_TOLERANCE, compare_command},
     {"export", "a snapshot and the file to write", 2, 2,

@@ -94,6 +94,17 @@ static bool read_override(argument given) {
     return true;
 }
 
+static bool read_vary(argument given) {
+    given.parsed->vary[given.parsed->vary_count++] = given.text;
+    return true;
+}
+
+static bool read_cases(argument given) {
+    if (given.parsed->cases_file != NULL)
+        complain("--cases is given twice; put all cases in one file");
+    return given.parsed->cases_file == NULL && read_text(given);
+}
+
 static bool read_seed(argument given) {
     double number = 0;
     const bool valid = read_whole(given, &number);
@@ -165,6 +176,7 @@ static bool read_formats(argument given) {
              list_choices(given.row, " and ", choices, sizeof choices));
     unsigned *formats = given.value;
     *formats = 0;
+    given.parsed->has_formats = true;
     if (strcasecmp(given.text, "none") == 0)
         return true;
     const char *word = given.text;
@@ -224,6 +236,13 @@ static const option_row table[] = {
      "about N particles: the same fills with smaller or larger grains", .low = 1, .high = 1e12},
     {"seed", "S", OPTIONS_SCENE, read_seed, INTO(seed_override), "another random filling",
      .high = 0x1p53 - 1},
+
+    {"vary", "PATH=[A, B]", OPTIONS_SWEEP, read_vary, INTO(vary),
+     "a case for each value; several give every combination", .heading = "Sweep"},
+    {"cases", "FILE", OPTIONS_SWEEP, read_cases, INTO(cases_file),
+     .help = "a case for each row of a CSV, whose header has paths"},
+    {"seeds", "N", OPTIONS_SWEEP, read_count, INTO(seeds), "each case with N seeds, from 1 or from --seed",
+     .low = 1, .high = PT_MOST_CASES},
 
     {"format", "LIST", OPTIONS_OUTPUT, read_formats, INTO(output.formats),
      "any of vtp (default), csv, dump, png and contacts; or none", .heading = "Output", .choice = format_at},
@@ -288,9 +307,11 @@ bool parse_options(int argc, char **argv, options *parsed) {
                         .map = -1,
                         .used = calloc(OPTION_COUNT, sizeof(bool)),
                         .overrides = calloc((size_t)argc, sizeof(char *)),
+                        .vary = calloc((size_t)argc, sizeof(char *)),
                         .operands = calloc((size_t)argc, sizeof(char *))};
     parsed->scene.overrides = parsed->overrides;
-    if (parsed->used == NULL || parsed->overrides == NULL || parsed->operands == NULL) {
+    if (parsed->used == NULL || parsed->overrides == NULL || parsed->vary == NULL ||
+        parsed->operands == NULL) {
         complain("out of memory");
         return false;
     }
@@ -325,6 +346,7 @@ bool parse_options(int argc, char **argv, options *parsed) {
 void free_options(options *parsed) {
     free(parsed->used);
     free(parsed->overrides);
+    free(parsed->vary);
     free(parsed->operands);
 }
 

@@ -16,7 +16,8 @@ enum {
     OPTIONS_BENCH = 1 << 7,
     OPTIONS_PICTURE = 1 << 8,
     OPTIONS_WINDOW = 1 << 9,
-    OPTIONS_SHAPE = 1 << 10
+    OPTIONS_SHAPE = 1 << 10,
+    OPTIONS_SWEEP = 1 << 11
 };
 
 typedef struct options {
@@ -29,7 +30,11 @@ typedef struct options {
     int map;           /* a pt_map_quantity, with PT_MAP_QUANTITIES for none; or negative unless given */
     double tolerance;  /* negative for an exact comparison */
     const char *shape; /* or NULL */
-    bool quiet, json, help, version, render, host_copy;
+    const char *cases_file;
+    const char **vary;
+    size_t vary_count;
+    uint64_t seeds;
+    bool has_formats, quiet, json, help, version, render, host_copy;
     bool *used; /* for each option, whether it was given */
 
     const char **overrides; /* what `scene` points to */

@@ -14,7 +14,7 @@ progress start_progress(bool quiet) {
     return (progress){quiet, isatty(STDERR_FILENO) == 1, false, now, now};
 }
 
-void show_progress(progress *meter, double share, double particle_steps, const char *more) {
+void show_progress(progress *meter, double share, const char *rate) {
     const double now = wall_seconds();
     if (meter->quiet || share <= 0 ||
         now - meter->last_shown < (meter->on_terminal ? SECONDS_BETWEEN_BARS : SECONDS_BETWEEN_LINES))
@@ -30,9 +30,8 @@ void show_progress(progress *meter, double share, double particle_steps, const c
         fputs("] ", stderr);
         meter->bar_is_up = true;
     }
-    fprintf(stderr, "%3.0f %%  %s%.3g particle-steps/s  %llu:%02llu:%02llu left%s", 100 * share, more,
-            particle_steps / seconds, left / 3600, left / 60 % 60, left % 60,
-            meter->on_terminal ? "\033[K" : "\n");
+    fprintf(stderr, "%3.0f %%  %s  %llu:%02llu:%02llu left%s", 100 * share, rate, left / 3600, left / 60 % 60,
+            left % 60, meter->on_terminal ? "\033[K" : "\n");
 }
 
 void clear_progress(progress *meter) {

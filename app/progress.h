@@ -11,8 +11,8 @@ typedef struct progress {
 
 progress start_progress(bool quiet);
 
-/* `share` and `particle_steps` are since the start. `more` stands before the rate. */
-void show_progress(progress *meter, double share, double particle_steps, const char *more);
+/* `share` is of the work since the start. `rate` stands between that and the time left. */
+void show_progress(progress *meter, double share, const char *rate);
 
 /* Call before any other message. */
 void clear_progress(progress *meter);

@@ -19,9 +19,11 @@ static bool watch(void *context, const pt_run_info *info) {
         seen->is_retracing = info->is_retracing;
     }
     const double steps = (double)(info->step - info->begun_at);
+    char rate[64];
+    snprintf(rate, sizeof rate, "%.3g particle-steps/s",
+             steps * (double)info->particles / (wall_seconds() - seen->meter.started));
     if (steps > 0)
-        show_progress(&seen->meter, steps / (double)(info->last - info->begun_at),
-                      steps * (double)info->particles, "");
+        show_progress(&seen->meter, steps / (double)(info->last - info->begun_at), rate);
     return noted_signal() == 0;
 }
 

@@ -4,6 +4,7 @@
 _particles_options() {
     local scene='--set --count --seed' picture='--size --color --map --host-copy' length='--steps --time'
     local speed='--backend --device --threads --skin --block-size'
+    local output='--out --format --frame-every --stats-every --checkpoint-every --until --resume --force'
     echo --quiet --help --version
     case $1 in
     view) echo "$speed $picture" ;;
@@ -12,8 +13,8 @@ _particles_options() {
     info) echo "$scene $speed --json" ;;
     scenes) ;;
     bench) echo "$scene $speed $picture $length --warm-up --render --json" ;;
-    *) echo "$scene $speed $picture $length --pause-at --out --format --frame-every --stats-every" \
-        "--checkpoint-every --until --resume --force" ;;
+    sweep) echo "$scene $speed $length $output --vary --cases --seeds" ;;
+    *) echo "$scene $speed $picture $length $output --pause-at" ;;
     esac
 }
 
@@ -38,6 +39,7 @@ _particles_value() {
         velocity vx vy vz wx wy wz shape fragment fragment_mass' ;;
     --map) _particles_offer 'pressure shear sliding_work impact_energy wear_depth none' ;;
     --skin) _particles_offer auto ;;
+    --cases) _filedir '@(csv|tsv|txt)' ;;
     --out) _filedir -d ;;
     --format)
         local earlier=${cur%"${cur##*,}"}
@@ -51,7 +53,7 @@ _particles() {
     local cur prev words cword split
     # Keeps PATH=VALUE in one word, but splits --option=VALUE.
     _init_completion -s -n : || return
-    local commands='view compare export info scenes bench'
+    local commands='sweep view compare export info scenes bench'
     local flags=' --force --resume --render --host-copy --json --quiet --help --version '
 
     local k command='' operands=()
@@ -77,7 +79,7 @@ _particles() {
             _particles_scene
             _particles_offer "$commands"
             ;;
-        info:0 | bench:0 | export:0) _particles_scene ;;
+        sweep:0 | info:0 | bench:0 | export:0) _particles_scene ;;
         export:1) _filedir '@(csv|vtp|data|dump|png)' ;;
         compare:[01]) _filedir snap ;;
         view:0) _filedir -d ;;

@@ -71,9 +71,9 @@ void pt_write_number_cells(const pt_particle_table *table, size_t column, size_t
 }
 
 void pt_write_name_cell(const char *name, const char *suffix, FILE *stream) {
-    const bool quoted = strpbrk(name, ",;\" ") != NULL;
+    const bool quoted = strpbrk(name, ",;\" \t\r\n") != NULL;
     fputs(quoted ? ",\"" : ",", stream);
-    if (strspn(name + strspn(name, " "), "=+-@'") > 0)
+    if (strspn(name + strspn(name, " \t\r\n"), "=+-@'") > 0)
         fputc('\'', stream);
     for (; *name != '\0'; name++) {
         if (*name == '"')

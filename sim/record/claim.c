@@ -10,19 +10,20 @@
 #define OLD_START ITEM "start "
 #define FORMATS ITEM "--format "
 
-bool pt_make_claim(const pt_recorder_def *def, const pt_sim *sim, pt_claim *claim, pt_error *error) {
+bool pt_make_claim(const pt_recorder_def *def, const pt_scene *scene, const pt_scene *origin, uint64_t step,
+                   pt_claim *claim, pt_error *error) {
     *claim = (pt_claim){""};
     if (def->frame_every == 0 || def->stats_every == 0)
         return true;
     uint64_t checksum = 0;
-    if (!pt_fingerprint(sim->scene, &sim->origin->state, &sim->origin->ledger, &checksum, error))
+    if (!pt_fingerprint(scene, &origin->state, &origin->ledger, &checksum, error))
         return false;
     char formats[64] = "";
     for (unsigned flag = 1; pt_format_name(flag) != NULL; flag <<= 1)
         if ((def->formats & flag) != 0)
             pt_append(formats, sizeof formats, ",%s", pt_format_name(flag));
     snprintf(claim->text, sizeof claim->text,
-             HEADING START "%016" PRIx64 " at step %" PRIu64 "\n" FORMATS "%s\n", checksum, sim->engine.step,
+             HEADING START "%016" PRIx64 " at step %" PRIu64 "\n" FORMATS "%s\n", checksum, step,
              def->formats != 0 ? formats + 1 : "none");
     if (def->formats != 0)
         pt_append(claim->text, sizeof claim->text, ITEM "--frame-every %" PRIu64 "\n", def->frame_every);

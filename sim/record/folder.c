@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define NO_STEP UINT64_MAX
+#define LONGEST_NAME_WITHIN 256
 
 /* The chunk that follows the header in the program's own pictures. */
 #define PNG_MARK "tEXtSoftware\0particles"
@@ -24,6 +25,11 @@ pt_path pt_path_in(const char *folder, const char *format, ...) {
     vsnprintf(path.text + used, sizeof path.text - used, format, values);
     va_end(values);
     return path;
+}
+
+bool pt_check_folder_name(const char *folder, pt_error *error) {
+    return (folder != NULL && folder[0] != '\0' && strlen(folder) <= PATH_MAX - LONGEST_NAME_WITHIN) ||
+           PT_FAIL(error, PT_BAD_INPUT, "the output folder's name is empty or too long");
 }
 
 bool pt_is_in_folder(const char *folder, const char *name) {
@@ -55,7 +61,7 @@ static bool starts_with_mark(const char *path, const char *mark, size_t at, size
     return found;
 }
 
-static bool starts_with(const char *path, const char *mark) {
+bool pt_file_starts_with(const char *path, const char *mark) {
     return starts_with_mark(path, mark, 0, strlen(mark));
 }
 
@@ -104,12 +110,12 @@ static bool is_frame(const pt_folder *folder, run_file *file) {
 }
 
 static const char *mark_of_mesh(const char *path) {
-    return starts_with(path, PT_TEXT_STL_MARK) ? PT_TEXT_STL_MARK : PT_STL_MARK;
+    return pt_file_starts_with(path, PT_TEXT_STL_MARK) ? PT_TEXT_STL_MARK : PT_STL_MARK;
 }
 
 static bool is_mesh_copy(run_file *file) {
     return is_numbered(file->name, PT_SCENE_FILE PT_MESH_INFIX, 1, ".stl", &file->wall) &&
-           (file->is_partial || starts_with(file->path.text, mark_of_mesh(file->path.text)));
+           (file->is_partial || pt_file_starts_with(file->path.text, mark_of_mesh(file->path.text)));
 }
 
 typedef struct visitor {
@@ -148,7 +154,7 @@ static bool visit_listed(const visitor *with, bool in_frames, pt_error *error) {
 
 /* An empty one may be all that a power cut left of it. */
 static bool is_our_named_file(const char *path, pt_file_kind kind) {
-    return starts_with(path, pt_file_kinds[kind].mark) || pt_file_size(path) == 0;
+    return pt_file_starts_with(path, pt_file_kinds[kind].mark) || pt_file_size(path) == 0;
 }
 
 static bool visit_named(const visitor *with, pt_named_files files, pt_error *error) {
@@ -183,7 +189,7 @@ static bool refuse_to_replace(const char *path, pt_error *error) {
 }
 
 static bool check_not_users(pt_path path, const char *our_mark, pt_error *error) {
-    return access(path.text, R_OK) != 0 || starts_with(path.text, our_mark) ||
+    return access(path.text, R_OK) != 0 || pt_file_starts_with(path.text, our_mark) ||
            refuse_to_replace(path.text, error);
 }
 
@@ -206,7 +212,7 @@ static bool looks_like_ours(const char *path) {
                                         PT_VTP_START,     PT_INDEX_START,   PT_CSV_HEADER,
                                         PT_DUMP_START,    PT_TEXT_STL_MARK, PT_LOADS_MARK};
     for (size_t k = 0; k < PT_COUNT_OF(marks); k++)
-        if (starts_with(path, marks[k]))
+        if (pt_file_starts_with(path, marks[k]))
             return true;
     return is_our_picture(path);
 }
@@ -244,7 +250,7 @@ static bool check_named_not_users(const pt_folder *folder, bool has_run, pt_erro
         if (access(path.text, F_OK) == 0 &&
             !(has_run
                   ? is_listed(folder->earlier_files, file->path) && is_our_named_file(path.text, file->kind)
-                  : starts_with(path.text, pt_file_kinds[file->kind].mark)))
+                  : pt_file_starts_with(path.text, pt_file_kinds[file->kind].mark)))
             return refuse_to_replace(path.text, error);
     }
     return true;

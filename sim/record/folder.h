@@ -12,6 +12,7 @@
 #define PT_STATS_FILE "stats.csv"
 #define PT_SCENE_FILE "scene.yaml"
 #define PT_INDEX_FILE "frames.pvd"
+#define PT_LOCK_FILE "run.lock"
 #define PT_FRAMES_FOLDER "frames"
 #define PT_WALLS_FILE "frames/walls.vtp"
 #define PT_FRAME_PREFIX "step_"
@@ -30,7 +31,9 @@ typedef struct pt_path {
 
 pt_path pt_path_in(const char *folder, const char *format, ...) PT_PRINTF(2);
 
+bool pt_check_folder_name(const char *folder, pt_error *error);
 bool pt_is_in_folder(const char *folder, const char *name);
+bool pt_file_starts_with(const char *path, const char *mark);
 
 /* With those that it lies in. `within` is "", or ends in a slash. */
 bool pt_make_folder(const char *folder, const char *within, pt_error *error);

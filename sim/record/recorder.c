@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define LONGEST_NAME_WITHIN 256
 #define MOST_WAITING_EXITS 65536U
 
 pt_recorder_def pt_default_recorder_def(void) {
@@ -17,9 +16,7 @@ static bool check_def(const pt_recorder_def *def, pt_error *error) {
     if (def->resume && (def->frame_every == 0 || def->stats_every == 0))
         return PT_FAIL(error, PT_BAD_INPUT,
                        "to resume, a recorder needs the intervals of its frames and rows");
-    const char *folder = def->folder;
-    return (folder != NULL && folder[0] != '\0' && strlen(folder) <= PATH_MAX - LONGEST_NAME_WITHIN) ||
-           PT_FAIL(error, PT_BAD_INPUT, "the output folder's name is empty or too long");
+    return pt_check_folder_name(def->folder, error);
 }
 
 static bool save_scene(const pt_recorder *recorder, const pt_claim *claim, pt_error *error) {
@@ -91,8 +88,9 @@ static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *e
     if (recorder->def.folder == NULL || recorder->queue == NULL || !name_files(recorder))
         return PT_NO_MEMORY(error);
     pt_claim claim;
-    if (!pt_make_claim(def, recorder->sim, &claim, error) || !pt_make_folder(def->folder, "", error) ||
-        !pt_lock_folder(recorder, error))
+    const pt_sim *sim = recorder->sim;
+    if (!pt_make_claim(def, sim->scene, sim->origin, sim->engine.step, &claim, error) ||
+        !pt_make_folder(def->folder, "", error) || !pt_lock_folder(def->folder, &recorder->lock_file, error))
         return false;
     const pt_claim found = pt_read_claim(def->folder);
     return def->resume ? resume_or_begin(recorder, &claim, &found, error)
@@ -197,7 +195,7 @@ pt_status pt_recorder_close(pt_recorder *recorder, pt_error *error) {
     if (recorder->takes_exits)
         recorder->sim->engine.logs_exits = false;
     pt_close_queue(recorder->queue);
-    pt_unlock_folder(recorder);
+    pt_unlock_folder(recorder->def.folder, recorder->lock_file);
     for (pt_frame_slot *slot = recorder->slots; slot < recorder->slots + PT_WRITERS; slot++) {
         pt_free_observed(&slot->seen);
         free(slot->drives);

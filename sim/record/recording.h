@@ -69,9 +69,13 @@ static inline pt_folder pt_folder_of(const pt_recorder *recorder) {
                        .files = recorder->files};
 }
 
-/* lock.c */
-bool pt_lock_folder(pt_recorder *recorder, pt_error *error);
-void pt_unlock_folder(const pt_recorder *recorder);
+/* lock.c. The second takes -1 for a folder that was not locked. */
+bool pt_lock_folder(const char *folder, int *lock_file, pt_error *error);
+void pt_unlock_folder(const char *folder, int lock_file);
+
+/* removal.c. Of whatever run a folder has. The user's files stay, and only for them the folder. */
+bool pt_check_run_may_go(const char *folder, bool may_replace, pt_error *error);
+bool pt_remove_run(const char *folder, pt_error *error);
 
 /* frames.c. Copies the frame, and adds the jobs that write and list it. Waits while no slot is free. */
 bool pt_queue_frame(pt_recorder *recorder, pt_error *error);
@@ -124,8 +128,9 @@ typedef struct pt_claim {
     char text[1024];
 } pt_claim;
 
-/* Of a run that begins where the simulation is. */
-bool pt_make_claim(const pt_recorder_def *def, const pt_sim *sim, pt_claim *claim, pt_error *error);
+/* Of a run that begins at `step`. `origin` has the first state. */
+bool pt_make_claim(const pt_recorder_def *def, const pt_scene *scene, const pt_scene *origin, uint64_t step,
+                   pt_claim *claim, pt_error *error);
 
 /* Empty too if no run has begun there. */
 pt_claim pt_read_claim(const char *folder);

@@ -2,10 +2,10 @@
 
 #include "kernels/engine/motion.h"
 #include "sim/csv/numbers.h"
+#include "sim/csv/text.h"
 #include "sim/scene/paths.h"
 #include "sim/scene/pose_header.h"
 
-#include <iconv.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -161,39 +161,15 @@ static bool check_notes_in_header(const pt_pose_table *table) {
     return true;
 }
 
-static bool read_text(reader *csv, pt_bytes file, pt_arena *arena) {
+static bool read_text(reader *csv, pt_bytes *file, pt_arena *arena) {
     pt_pose_table *table = &csv->table;
-    if (strlen(file.data) != file.size)
-        return PT_REFUSE_AT(table->error, ((pt_where){table->path, 1}),
-                            "is not UTF-8 text; save it as CSV with that encoding");
-    const bool has_byte_order_mark = strncmp(file.data, "\uFEFF", 3) == 0;
-    pt_csv_cursor cursor = {.text = file.data + (has_byte_order_mark ? 3 : 0), .line = 1};
-    if (!pt_read_pose_header(table, &cursor))
+    pt_csv_cursor cursor;
+    if (!pt_start_csv(file, table->path, &cursor, table->error) || !pt_read_pose_header(table, &cursor))
         return false;
     if (cursor.separator == ' ')
-        pt_replace_with_spaces(file.data, file.size, '\t');
+        pt_replace_with_spaces(file->data, file->size, '\t');
     return make_room(csv, cursor, arena) && read_rows(csv, cursor) && check_notes_in_header(table) &&
            pt_check_csv_marks(&csv->marks, table->path, table->error);
-}
-
-/* A spreadsheet's "Unicode text". What cannot be converted stays, and is refused for its NULs. */
-static void convert_utf16(pt_bytes *file) {
-    if (strncmp(file->data, "\xFF\xFE", 2) != 0 && strncmp(file->data, "\xFE\xFF", 2) != 0)
-        return;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return;
-    pt_bytes from = *file;
-    size_t room = 2 * file->size;
-    char *text = calloc(room + 1, 1);
-    char *end = text;
-    if (text != NULL && iconv(converter, &from.data, &from.size, &end, &room) == 0) {
-        free(file->data);
-        *file = (pt_bytes){text, (size_t)(end - text)};
-    } else {
-        free(text);
-    }
-    iconv_close(converter);
 }
 
 static size_t size_limit(pt_bytes start) {
@@ -211,10 +187,9 @@ bool pt_read_pose_file(pt_scene *scene, const pt_node *file, pt_given_pose **row
         return PT_NO_MEMORY(error);
     if (!pt_read_named_file(file, csv.table.path, size_limit, &bytes, error))
         return false;
-    convert_utf16(&bytes);
     const locale_t before = pt_enter_c_locale();
     csv_init(&csv.table.parser, 0);
-    const bool done = read_text(&csv, bytes, &scene->arena);
+    const bool done = read_text(&csv, &bytes, &scene->arena);
     csv_free(&csv.table.parser);
     pt_leave_c_locale(before);
     free(bytes.data);

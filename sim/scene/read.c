@@ -116,12 +116,8 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
     scene->replicate[0] = scene->replicate[1] = scene->replicate[2] = 1;
     pt_warn_of_decimal_commas(scene, root);
     const pt_node *dt = pt_child(root, "dt");
-    return pt_check_keys(root, "domain",
-                         "gravity dt seed contact materials pairs walls particles emitters sinks probes "
-                         "fields results replicate view group_names shapes bonds group_loads",
-                         error) &&
-           check_lists(scene, error) && read_domain(scene, error) &&
-           pt_read_vector(root, "gravity", scene->gravity, error) &&
+    return pt_check_keys(root, "domain", PT_OPTIONAL_SCENE_KEYS, error) && check_lists(scene, error) &&
+           read_domain(scene, error) && pt_read_vector(root, "gravity", scene->gravity, error) &&
            pt_read_number_or(dt, "auto", (pt_range){.low = 1e-20, .high = 1e6}, &scene->dt, error) &&
            pt_read_number(pt_child(root, "seed"), (pt_range){0, 0x1p53 - 1, .is_whole = true}, &scene->seed,
                           error) &&

@@ -224,6 +224,11 @@ typedef struct pt_ledger {
     pt_feed *feeds; /* for each emitter */
 } pt_ledger;
 
+/* At the top of a scene, besides "domain". */
+#define PT_OPTIONAL_SCENE_KEYS                                                                               \
+    "gravity dt seed contact materials pairs walls particles emitters sinks probes "                         \
+    "fields results replicate view group_names shapes bonds group_loads"
+
 #define PT_ROUNDING 1e-9 /* lengths that differ by this share are meant to be equal */
 #define PT_MAX_WARNINGS 32
 #define PT_NEIGHBOURS_IN_A_BED 9
@@ -321,6 +326,9 @@ static inline bool pt_is_valid_particle(const pt_scene *scene, const pt_particle
 void pt_keep_warning(pt_scene *scene, const pt_error *warning);
 void pt_warn(pt_scene *scene, const pt_node *node, const char *format, ...) PT_PRINTF(3);
 void pt_warn_of_decimal_commas(pt_scene *scene, const pt_node *node); /* in it, or below it */
+
+/* YAML cuts 0,5 in two. The item before such a comma, or NULL. */
+const pt_node *pt_find_decimal_comma(const pt_node *list);
 
 /* read.c and read_*.c: from the tree to the given values. An entry is read into its list's next place. */
 typedef bool pt_entry_reader(pt_scene *scene, const pt_node *entry, pt_error *error);

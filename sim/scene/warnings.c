@@ -25,10 +25,9 @@ const char *pt_scene_warning(const pt_scene *scene, size_t index) {
     return index < scene->warning_count ? scene->warnings[index] : NULL;
 }
 
-/* YAML cuts 0,5 in two. The signs are a leading zero, as in [0,05,1], or a comma with no space among others
- * that have one, as in [0,5, 1]. A list with a decimal point, or of only 0 and 1, is just unevenly typed.
- * Returns the item before the comma, or NULL. */
-static const pt_node *find_decimal_comma(const pt_node *list) {
+/* The signs are a leading zero, as in [0,05,1], or a comma with no space among others that have one, as in
+ * [0,5, 1]. A list with a decimal point, or of only 0 and 1, is just unevenly typed. */
+const pt_node *pt_find_decimal_comma(const pt_node *list) {
     const pt_node *found = NULL;
     bool has_spaces = false;
     bool is_direction = true;
@@ -51,7 +50,7 @@ static const pt_node *find_decimal_comma(const pt_node *list) {
 
 /* Only a warning: if the comma was meant as a decimal mark, the list is usually refused as too long. */
 void pt_warn_of_decimal_commas(pt_scene *scene, const pt_node *node) {
-    const pt_node *cut = node->kind == PT_NODE_LIST ? find_decimal_comma(node) : NULL;
+    const pt_node *cut = node->kind == PT_NODE_LIST ? pt_find_decimal_comma(node) : NULL;
     if (cut != NULL)
         pt_warn(scene, node,
                 "'%.40s,%.40s' is read as two numbers; write a decimal point, or a space after each comma",
