@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #define BAR_WIDTH 20
+#define LINE_WIDTH 79 /* one that wraps could not be written over */
 #define SECONDS_BETWEEN_BARS 0.1
 #define SECONDS_BETWEEN_LINES 10.0
 
@@ -23,15 +24,18 @@ void show_progress(progress *meter, double share, const char *rate) {
     const double seconds = now - meter->started;
     const unsigned long long left =
         (unsigned long long)fmin(seconds * fmax(1 - share, 0) / share + 0.5, 1e18);
+    char text[256];
+    const int length = snprintf(text, sizeof text, "%3.0f %%  %s  %llu:%02llu:%02llu left", 100 * share, rate,
+                                left / 3600, left / 60 % 60, left % 60);
     if (meter->on_terminal) {
+        const double width = fmin(BAR_WIDTH, LINE_WIDTH - length - 3);
         fputs("\r[", stderr);
-        for (int k = 0; k < BAR_WIDTH; k++)
-            fputc(k < share * BAR_WIDTH ? '#' : '.', stderr);
+        for (int k = 0; k < width; k++)
+            fputc(k < share * width ? '#' : '.', stderr);
         fputs("] ", stderr);
         meter->bar_is_up = true;
     }
-    fprintf(stderr, "%3.0f %%  %s  %llu:%02llu:%02llu left%s", 100 * share, rate, left / 3600, left / 60 % 60,
-            left % 60, meter->on_terminal ? "\033[K" : "\n");
+    fprintf(stderr, "%s%s", text, meter->on_terminal ? "\033[K" : "\n");
 }
 
 void clear_progress(progress *meter) {

@@ -53,6 +53,7 @@ add_test_program(exactness
                  SUBJECTS settings skin all_pairs edits looks columns measures recording instruction_sets
                  SLOW_SUBJECTS long_runs)
 add_test_program(ensemble SUBJECTS members turns launches)
+add_test_program(sweep SUBJECTS calls)
 add_test_program(random SOURCES dice draft scenes shapes SUBJECTS exactness momentum energy)
 add_test_program(viewing SOURCES plain_rays SUBJECTS casts shades drawings replay saved_scenes stages)
 add_test_program(regression SUBJECTS snapshots format findings forgeries pose_files)

@@ -124,7 +124,7 @@ typedef struct pt_run_def {
     pt_duration frame_every, stats_every, checkpoint_every; /* unless given, the program's defaults */
     bool quiet; /* no PT_NOTICE_PROGRESS, and the warning of a loss waits for the total */
 
-    /* These may be NULL. `watch` comes once the folder is open, and then at least about ten times a second.
+    /* These may be NULL. `watch` comes once the folder is open, and then about ten times a second or more.
      * Once it has returned false, the run writes a checkpoint and returns. */
     void *context;
     bool (*watch)(void *context, const pt_run_info *info);

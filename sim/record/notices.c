@@ -36,11 +36,12 @@ bool pt_sim_warning(const pt_sim_info *info, pt_notice kind, char *text, size_t 
 }
 
 void pt_warn_of_mishaps(const pt_run_def *def, const pt_sim_info *info, bool are_said[PT_NOTICES]) {
-    static const char *const endings[] = {
-        [PT_WARNING_CUT] = "",
-        [PT_WARNING_LOSS] = "; the column 'lost' of stats.csv counts all that do",
-        [PT_WARNING_BLOCKED] = ". It is blocked, and catches up when it can; a larger region or a higher "
-                               "velocity gives it more room"};
+    static const char more_room[] = ". It is blocked, and catches up when it can; a larger region or a "
+                                    "higher velocity gives it more room";
+    static const char *const endings[] = {[PT_WARNING_CUT] = "",
+                                          [PT_WARNING_LOSS] =
+                                              "; the column 'lost' of stats.csv counts all that do",
+                                          [PT_WARNING_BLOCKED] = more_room};
     char text[LONGEST_TEXT];
     for (pt_notice kind = PT_WARNING_CUT; kind <= PT_WARNING_BLOCKED; kind++) {
         if (are_said[kind] || (def->quiet && kind == PT_WARNING_LOSS) ||

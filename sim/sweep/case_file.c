@@ -109,7 +109,8 @@ static bool find_header(reader *csv, pt_csv_cursor *header) {
 
 /* Whether a column only labels the rows. pandas numbers them under no heading. */
 static bool is_label(const char *heading, size_t place) {
-    static const char *const labels[] = {"case", "note", "notes", "comment", "comments"};
+    static const char *const labels[] = {"case",  "id",      "name",     "label",  "description", "note",
+                                         "notes", "comment", "comments", "remark", "remarks"};
     for (size_t k = 0; heading != NULL && k < PT_COUNT_OF(labels); k++)
         if (strcasecmp(heading, labels[k]) == 0)
             return true;
@@ -137,6 +138,17 @@ static bool check_header(const reader *csv) {
                                     pt_excerpt(path).text);
     }
     return true;
+}
+
+static bool keep_paths(const reader *csv, pt_factor *factor) {
+    factor->paths = pt_arena_take(csv->arena, csv->header.width, sizeof *factor->paths);
+    bool done = factor->paths != NULL;
+    for (size_t k = 0; done && k < csv->header.width; k++) {
+        const char *path = csv->header.at[k];
+        if (path != NULL && !is_label(path, k))
+            done = (factor->paths[factor->path_count++] = pt_arena_print(csv->arena, "%s", path)) != NULL;
+    }
+    return done || PT_NO_MEMORY(csv->error);
 }
 
 /* A case there would be dropped in silence. */
@@ -209,6 +221,9 @@ static bool make_level(reader *csv, pt_level *level) {
             return PT_REFUSE_AT(csv->error, level->where,
                                 "'%s' is in column %zu, which has no path on line %zu", pt_excerpt(cell).text,
                                 k + 1, csv->header.text.line);
+        if (cell[0] == '#') /* to YAML, a spreadsheet's #N/A is a comment, and would remove the value */
+            return PT_REFUSE_AT(csv->error, level->where, "%s: expected a value, but found '%s'",
+                                pt_excerpt(csv->header.at[k]).text, pt_excerpt(cell).text);
         if (!take_decimal_mark(csv, cell))
             return false;
         const char *override = pt_arena_print(csv->arena, "%s=%s", csv->header.at[k], cell);
@@ -254,8 +269,9 @@ static bool read_text(reader *csv, pt_bytes *file, pt_factor *factor) {
     if (!find_header(csv, &cursor) || !take_cells(csv, &cursor, &csv->header))
         return false;
     cursor.least_width = csv->header.width;
-    return check_header(csv) && check_titles(csv, start) && make_room(csv, cursor, factor) &&
-           read_rows(csv, cursor, factor) && pt_check_csv_marks(&csv->marks, csv->path, csv->error);
+    return check_header(csv) && keep_paths(csv, factor) && check_titles(csv, start) &&
+           make_room(csv, cursor, factor) && read_rows(csv, cursor, factor) &&
+           pt_check_csv_marks(&csv->marks, csv->path, csv->error);
 }
 
 static size_t size_limit(pt_bytes start) {

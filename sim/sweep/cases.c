@@ -120,45 +120,57 @@ static bool refuse_twice(const char *path, pt_error *error) {
                    pt_excerpt(path).text);
 }
 
-static bool add_path(pt_sweep *sweep, const pt_factor *factor, const char *override, pt_error *error) {
-    const size_t length = strcspn(override, "=");
-    for (const pt_varied_path *path = sweep->paths; path < sweep->paths + sweep->path_count; path++)
-        if (strncmp(path->name, override, length) == 0 && path->name[length] == '\0')
-            return path->factor == factor || refuse_twice(path->name, error);
+/* `text` is a path, or an override of one. Keys ignore letter case. */
+static bool add_path(pt_sweep *sweep, const pt_factor *factor, const char *text, pt_error *error) {
+    const size_t length = strcspn(text, "=");
+    if (length == strlen(SEED) && strncasecmp(text, SEED, length) == 0) {
+        const bool is_first = sweep->of_seeds == NULL || sweep->of_seeds == factor;
+        sweep->of_seeds = factor;
+        return is_first || refuse_twice(SEED, error);
+    }
+    for (const pt_varied_path *path = sweep->paths; path < sweep->paths + sweep->path_count; path++) {
+        if (strncasecmp(path->name, text, length) != 0 || path->name[length] != '\0')
+            continue;
+        if (path->factor != factor)
+            return refuse_twice(path->name, error);
+        if (strncmp(path->name, text, length) == 0)
+            return true;
+    }
     if (sweep->path_count == PT_MOST_PATHS)
         return PT_FAIL(error, PT_BAD_INPUT, "the sweep varies more than %u paths", PT_MOST_PATHS);
-    const char *name = pt_arena_print(&sweep->arena, "%.*s", (int)length, override);
+    const char *name = pt_arena_print(&sweep->arena, "%.*s", (int)length, text);
     sweep->paths[sweep->path_count++] = (pt_varied_path){name, factor};
     return name != NULL || PT_NO_MEMORY(error);
 }
 
-static bool find_paths(pt_sweep *sweep, pt_error *error) {
-    const pt_factor *of_seeds = NULL;
-    for (const pt_factor *factor = sweep->factors; factor < sweep->factors + sweep->factor_count; factor++) {
-        for (const pt_level *level = factor->levels; level < factor->levels + factor->count; level++) {
-            for (size_t k = 0; k < level->def.scene.override_count; k++) {
-                const char *override = level->def.scene.overrides[k];
-                if (!sets_seed(override) && !add_path(sweep, factor, override, error))
-                    return false;
-                if (sets_seed(override) && of_seeds != NULL && of_seeds != factor)
-                    return refuse_twice(SEED, error);
-                of_seeds = sets_seed(override) ? factor : of_seeds;
-            }
-        }
+static bool add_paths_of(pt_sweep *sweep, const pt_factor *factor, pt_error *error) {
+    bool done = true;
+    for (size_t k = 0; done && k < factor->path_count; k++)
+        done = add_path(sweep, factor, factor->paths[k], error);
+    for (size_t k = 0; factor->paths == NULL && k < factor->count; k++) {
+        const pt_scene_def *scene = &factor->levels[k].def.scene;
+        for (size_t j = 0; done && j < scene->override_count; j++)
+            done = add_path(sweep, factor, scene->overrides[j], error);
     }
-    return true;
+    return done;
 }
 
-/* Such as a material as a whole, after its friction. */
+static bool find_paths(pt_sweep *sweep, pt_error *error) {
+    bool done = true;
+    for (size_t k = 0; done && k < sweep->factor_count; k++)
+        done = add_paths_of(sweep, &sweep->factors[k], error);
+    return done;
+}
+
+/* Such as a material as a whole, after its friction. A caller's own cases each have their own order. */
 static bool check_order(const pt_sweep *sweep, pt_error *error) {
     const pt_varied_path *end = sweep->paths + sweep->path_count;
     for (const pt_varied_path *part = sweep->paths; part < end; part++) {
         for (const pt_varied_path *whole = part + 1; whole < end; whole++) {
             const size_t length = strlen(whole->name);
-            if (whole->factor != part->factor && strncmp(part->name, whole->name, length) == 0 &&
-                part->name[length] == '.')
-                return PT_FAIL(error, PT_BAD_INPUT,
-                               "'%s' would undo '%s', which is part of it; vary it first",
+            const bool is_later = whole->factor != part->factor || whole->factor->paths != NULL;
+            if (is_later && strncmp(part->name, whole->name, length) == 0 && part->name[length] == '.')
+                return PT_FAIL(error, PT_BAD_INPUT, "'%s' would undo '%s', which is part of it; put it first",
                                pt_excerpt(whole->name).text, pt_excerpt(part->name).text);
         }
     }

@@ -23,6 +23,10 @@ typedef struct pt_factor {
     size_t count;
     pt_level *levels;
     size_t period; /* the cases in a row that have the same level */
+
+    /* Those of a file's header, in its order, whether or not a row sets them. */
+    size_t path_count;
+    const char **paths;
 } pt_factor;
 
 typedef struct pt_varied_path {
@@ -80,6 +84,7 @@ struct pt_sweep {
     pt_sweep_info info;
     size_t factor_count, path_count;
     pt_factor *factors;
+    const pt_factor *of_seeds; /* or NULL */
     pt_varied_path paths[PT_MOST_PATHS];
     pt_case *cases;
     size_t heading_count; /* of the table, after "status" */

@@ -60,6 +60,7 @@ class Cases(SweepTest):
         self.assert_as_alone(2, *sets(f"walls.lid={lid}"), steps=60)
         self.assert_as_alone(3, *sets(f"walls.lid={lid}", "particles.grains.count=30", "walls.floor=null"), steps=60)
         self.assertEqual(self.column("walls.lid"), ["", lid, lid])
+        self.assertRegex(self.text_of("out/sweep.csv"), "^case,walls.lid,particles.grains.count,walls.floor,seed,")
         self.assertEqual([cell != "" for cell in self.column("lid_fz")], [False, True, True])
         self.assertEqual([cell != "" for cell in self.column("floor_fz")], [True, True, False])
 
@@ -191,6 +192,7 @@ class CaseFiles(SweepTest):
             (f"{FRICTION}\n", "cases.csv:1", "no case below"),
             (f"{FRICTION}\n0.3\n\n-1\n", f"cases.csv:4: case 2 ({FRICTION}=-1)", "expected a number"),
             ("dt,friction\n1e-6,0.3\n", "cases.csv:1", "'friction' is no path"),
+            ("dt,seed\n1e-6,#N/A\n", "cases.csv:2", "seed: expected a value, but found '#N/A'"),
             ("dt,DT\n1e-6,2e-6\n", "cases.csv:1", "two columns"),
             (f"dt,{FRICTION}\n1e-6,0,3\n", "cases.csv:2", "3 cells", "decimal points"),
             (f"dt,{FRICTION}\n1e-6,0.3\n2e-6\n", "cases.csv:3", "1 of the 2 cells"),
@@ -217,7 +219,7 @@ class BadInput(SweepTest):
             (["--vary", f"{FRICTION}=[0.1"], "--vary", "not valid YAML"),
             (["--vary", f"{FRICTION}=[0,3, 0,5]"], "'0,3'", "decimal point"),
             (["--vary", 'walls.floor.name=["a\\nb"]'], "control character"),
-            ([*TWO, *TWO], "varied twice"),
+            ([*TWO, "--vary", "materials.sand.Friction=[1]"], "varied twice"),
             ([*TWO, "--vary", "materials.sand=[{}]"], "would undo"),
             (["--vary", "seed=[1, 2]", "--seeds", 2], "'seed' is varied twice"),
             (["--vary", "walls.floor.name=[floor, base]", "--until", "floor_fz<0"], "case 2", "no column 'floor_fz'"),
