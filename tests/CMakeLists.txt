@@ -47,10 +47,10 @@ add_test_program(physics SOURCES table lab facets brick
                           leaks poses moving_walls gates rolling friction seams cohesion emitters births zones
                           contact_list auto_step packing stress mixing slopes recoil failures
                           mean_loads maps mean_fields bodies body_contacts body_restarts servos drives
-                          clumps bonds
+                          clumps bonds changes
                  SLOW_SUBJECTS bulk)
 add_test_program(exactness
-                 SUBJECTS settings skin all_pairs edits looks columns measures recording instruction_sets
+                 SUBJECTS settings skin all_pairs edits changes looks columns measures recording instruction_sets
                  SLOW_SUBJECTS long_runs)
 add_test_program(ensemble SUBJECTS members turns launches)
 add_test_program(sweep SUBJECTS calls)

@@ -99,7 +99,7 @@ PT_SHARED void run_sum_bonds(const pt_step_args *args, uint32_t begin, uint32_t 
     for (uint32_t i = begin; i < end; i++) {
         if ((now->states.rotation[i].tag & PT_TAG_LOADED) == 0)
             continue;
-        args->added[i] = (pt_added_load){.wrench = pt_own_group_wrench(&args->forces, i)};
+        args->added[i] = (pt_added_load){.wrench = pt_own_given_wrench(&args->forces, i)};
         for (uint32_t k = now->bonds.start[i]; k < now->bonds.start[i + 1]; k++) {
             const pt_bond_end *given = &now->bonds.ends[k];
             const uint32_t lane = queue.count++;

@@ -70,8 +70,8 @@ PT_SHARED void pt_load_clumps(const pt_force_args *forces, uint32_t first, pt_cl
         clumps->most_members =
             start[k + 1] - start[k] > clumps->most_members ? start[k + 1] - start[k] : clumps->most_members;
     clumps->force = clumps->torque = (pt_lanes){0};
-    for (uint32_t k = 0; forces->group_loads.count > 0 && k < PT_LANES; k++) {
-        const pt_wrench given = pt_group_wrench(forces, first + k);
+    for (uint32_t k = 0; pt_has_given_loads(forces) && k < PT_LANES; k++) {
+        const pt_wrench given = pt_given_wrench(forces, first + k);
         pt_set_vector(&clumps->force, k, given.force, 0);
         pt_set_vector(&clumps->torque, k, given.torque, 0);
     }

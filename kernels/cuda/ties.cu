@@ -104,7 +104,7 @@ template <uint32_t FLAGS> struct bond_kernel : bounded<THREADS, BOND_THREADS / T
         if (args.forces.age >= args.forces.control->stop_age)
             return;
         const term total = add_in_order<BOND_ROUNDS, 1>(
-            own, {pt_own_group_wrench(&args.forces, own.owner), 0},
+            own, {pt_own_given_wrench(&args.forces, own.owner), 0},
             [&](uint32_t item, uint32_t lane, bool counts) {
                 const pt_added_load load =
                     counts ? pt_advance_end(&args, {PT_HERTZ, FLAGS}, first + lane, item) : pt_added_load{};
@@ -165,7 +165,7 @@ struct clump_kernel : bounded<THREADS, MEMBER_THREADS / THREADS> {
         pt_clump clump = pt_load_clump(&forces->now, i);
         const pt_clump_shape *shape = pt_shape_of_clump(forces, i);
         const term total = add_in_order<MEMBER_ROUNDS, MEMBER_ROUNDS>(
-            own, {pt_group_wrench(forces, i), 0}, [&](uint32_t item, uint32_t lane, bool) {
+            own, {pt_given_wrench(forces, i), 0}, [&](uint32_t item, uint32_t lane, bool) {
                 const uint32_t j = forces->now.clumps.members[item];
                 prefetch(&args.reference[j]);
                 const pt_added_load left = args.added[j];

@@ -57,7 +57,9 @@ bool pt_restart_engine(pt_engine *engine, const pt_state *state) {
     engine->first_cut = (pt_cut){0}; /* the walls may be others */
     engine->features = model->features;
     engine->features.flags |= model->wall_count + model->sink_count > 0 ? PT_EQUIPMENT : 0;
-    engine->features.flags |= model->bond_law_count + model->group_load_count > 0 ? PT_LOADS : 0;
+    const bool is_loaded = model->bond_law_count + model->group_load_count > 0 ||
+                           engine->has_field[PT_EXTERNAL_FORCE] || pt_has_external_fields(&state->fields);
+    engine->features.flags |= is_loaded ? PT_LOADS : 0;
     engine->first_material = PT_NONE;
     note_materials(engine, state);
     upload_tables(engine);
@@ -75,10 +77,19 @@ bool pt_restart_engine(pt_engine *engine, const pt_state *state) {
     return pt_is_well(engine);
 }
 
+bool pt_replace_model(pt_engine *engine, const pt_model *model, const pt_state *state) {
+    const bool is_closed = engine->loads.is_closed;
+    engine->model = model;
+    engine->has_new_model = true;
+    const bool done = pt_restart_engine(engine, state);
+    engine->loads.is_closed = is_closed;
+    return done;
+}
+
 bool pt_start_engine(pt_engine *engine, pt_device *device, const pt_model *model, const pt_state *state,
                      double skin) {
-    *engine = (pt_engine){.device = device, .model = model, .tuning = pt_start_skin(skin)};
-    return pt_restart_engine(engine, state);
+    *engine = (pt_engine){.device = device, .tuning = pt_start_skin(skin)};
+    return pt_replace_model(engine, model, state);
 }
 
 bool pt_add_particles(pt_engine *engine, const pt_state *added) {

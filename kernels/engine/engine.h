@@ -113,6 +113,7 @@ typedef struct pt_engine {
     uint32_t age;                            /* steps since the last rebuild */
     uint32_t last_lifetime;                  /* of the lists before these, in steps */
     bool stale;
+    bool has_new_model; /* until the next rebuild, which then checks its walls */
     pt_skin_tuning tuning;
     float skin[PT_SPEED_CLASSES]; /* m, with the pull-off distance */
     pt_grids grids[PT_SPEED_CLASSES];
@@ -144,7 +145,7 @@ typedef struct pt_engine {
     /* For rebuilds, observations and casts, in turn. */
     pt_buffer cell_start, key, new_index, old_index, saved_start, saved, saved_rest[PT_HISTORY_COUNT],
         new_report;
-    pt_buffer tallies, wall_loads, probe_tallies, probe_cells, counter, records;
+    pt_buffer tallies, wall_loads, probe_tallies, probe_cells, counter, records, given[2];
     pt_buffer projected, paints, surveys, tiles, queue, samples, start_heights;
 } pt_engine;
 
@@ -157,6 +158,10 @@ void pt_stop_engine(pt_engine *engine);
 
 /* Restarts from another state, and from the model as it now is. This clears a fault. */
 bool pt_restart_engine(pt_engine *engine, const pt_state *state);
+
+/* Goes on with another model, as a new engine would. The sums of the loads on walls go on if the state has
+ * them. */
+bool pt_replace_model(pt_engine *engine, const pt_model *model, const pt_state *state);
 
 /* Between steps, the model's gravity may change freely. Call pt_update_laws after changing a law. */
 void pt_update_laws(pt_engine *engine);

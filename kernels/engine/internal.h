@@ -94,6 +94,9 @@ pt_skin_tuning pt_start_skin(double diameters);
 bool pt_skin_is_wasteful(const pt_engine *engine); /* a thinner one would be faster */
 uint32_t pt_fast_capacity(uint32_t particles);
 
+/* observe.c. Leaves the particles as they are seen in the other copy of their states. */
+bool pt_run_observing_passes(pt_engine *engine);
+
 /* rebuild.c */
 void pt_rebuild(pt_engine *engine);
 

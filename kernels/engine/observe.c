@@ -33,10 +33,9 @@ static void read_sums(pt_device *device, const pt_exact_sum *sums, size_t count,
     free(copy);
 }
 
-bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings readings) {
+bool pt_run_observing_passes(pt_engine *engine) {
     pt_device *device = engine->device;
     const pt_model *model = engine->model;
-    pt_tally tallies[PT_STRIPES];
     if (!pt_refresh_contacts(engine))
         return false;
     const size_t loads = (size_t)PT_LOAD_PARTS * model->wall_count;
@@ -45,22 +44,31 @@ bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings reading
         .forces = pt_engine_forces(engine, 0),
         .seen = pt_engine_arrays(engine, !engine->side, engine->list_side).states,
         .left = engine->sphere_loads.data,
-        .tallies = pt_reserve_filled(device, &engine->tallies, 0, sizeof tallies),
+        .tallies = pt_reserve_filled(device, &engine->tallies, 0, sizeof(pt_tally[PT_STRIPES])),
         .wall_loads = pt_reserve_filled(device, &engine->wall_loads, 0, loads * sizeof(pt_exact_sum)),
         .probe_count = model->probe_count,
         .probes = engine->probes.data,
         .probe_tallies = pt_reserve_filled(device, &engine->probe_tallies, 0, probe_bytes)};
     pt_run_pass(engine, PT_PASS_OBSERVE, engine->spheres, &args);
     pt_run_pass(engine, PT_PASS_OBSERVE_CLUMPS, engine->clumps, &args);
-    device->calls->download(device, tallies, args.tallies, sizeof tallies);
     pt_control control = {0};
-    if (!pt_read_control(engine, &control))
+    return pt_read_control(engine, &control);
+}
+
+bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings readings) {
+    pt_device *device = engine->device;
+    const pt_model *model = engine->model;
+    pt_tally tallies[PT_STRIPES];
+    if (!pt_run_observing_passes(engine))
+        return false;
+    device->calls->download(device, tallies, engine->tallies.data, sizeof tallies);
+    if (pt_device_failed(device))
         return false;
     *totals = merge_tallies(tallies);
     pt_find_fragments(engine, totals, readings.intact, readings.broken);
-    read_sums(device, engine->wall_loads.data, loads, (double *)readings.wall_loads);
+    read_sums(device, engine->wall_loads.data, (size_t)PT_LOAD_PARTS * model->wall_count, (double *)readings.wall_loads);
     read_sums(device, engine->sunk_mass.data, model->sink_count, readings.sunk_mass);
-    device->calls->download(device, readings.probes, args.probe_tallies, probe_bytes);
+    device->calls->download(device, readings.probes, engine->probe_tallies.data, model->probe_count * sizeof(pt_probe_tally));
     return pt_is_well(engine);
 }
 

@@ -75,7 +75,7 @@ static pt_rebuild_args plan_rebuild(pt_engine *engine) {
         .walls = forces.walls,
         .wall_displacement = engine->watch.allowed_displacement,
         .appeared_after = engine->watch.listed_time - engine->last_dt,
-        .is_first = engine->rebuilds == 0,
+        .is_first = engine->has_new_model,
         .control = engine->control.data,
         .has_ties = engine->clumps > 0 || engine->report.bond_ends > 0,
         .clumps = forces.clumps,
@@ -256,7 +256,7 @@ void pt_rebuild(pt_engine *engine) {
     engine->list_side = !engine->list_side;
     engine->last_lifetime = engine->age;
     engine->age = 0;
-    engine->stale = false;
+    engine->stale = engine->has_new_model = false;
     engine->rebuilds++;
 }
 

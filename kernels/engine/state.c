@@ -19,18 +19,6 @@ pt_walls pt_walls_at(const pt_model *model, uint64_t step, pt_pose *poses) {
     return (pt_walls){model->walls, poses, model->wall_count, time};
 }
 
-pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *host, uint32_t i) {
-    const pt_particle_state particle = pt_load_state(host->states, i);
-    pt_particle_record record = {.velocity = particle.motion.velocity,
-                                 .spin = particle.rotation.spin,
-                                 .radius = particle.place.radius,
-                                 .id = host->identity[i].id,
-                                 .material = particle.rotation.tag & PT_TAG_MATERIAL,
-                                 .frozen = !pt_is_mobile(particle.motion)};
-    pt_whole_position(space, particle.place, host->identity[i], record.position);
-    return record;
-}
-
 pt_particle_state pt_unpack_particle(const pt_model *model, const pt_particle_record *record) {
     const double mass = pt_sphere_mass(model->densities[record->material], record->radius);
     return (pt_particle_state){pt_place_of(record),
@@ -178,7 +166,7 @@ bool pt_rank_by_id(const pt_arrays *host, uint32_t *ranks) {
     uint32_t highest = 0;
     for (uint32_t i = 0; i < host->count; i++) {
         const uint32_t id = host->identity[i].id;
-        ranks[i] = pt_is_removed(host->states.place[i]) || id >= PT_MEMBER_ID ? PT_NONE : id;
+        ranks[i] = pt_listed_id(host, i);
         highest = id > highest && id < PT_MEMBER_ID ? id : highest;
     }
     const uint32_t word_count = highest / 32 + 1;

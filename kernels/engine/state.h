@@ -4,6 +4,7 @@
 
 #include "kernels/engine/measures.h"
 #include "kernels/engine/motion.h"
+#include "kernels/passes/records.h"
 #include "kernels/physics/bond.h"
 #include "kernels/physics/clump.h"
 #include "kernels/physics/driver.h"
@@ -73,20 +74,11 @@ static inline size_t pt_sum_count(const pt_model *model) {
 /* Fills `poses`, one for each of the model's tracks, as their motions alone would have them. */
 pt_walls pt_walls_at(const pt_model *model, uint64_t step, pt_pose *poses);
 
-/* What every particle has, as the step's records hold it. Anything more is a row in passes/fields.h. */
-typedef struct pt_particle_record {
-    int64_t position[3];
-    pt_vec3 velocity, spin;
-    float radius;
-    uint32_t id, material, frozen;
-} pt_particle_record;
-
 static inline pt_place pt_place_of(const pt_particle_record *record) {
     const int64_t *at = record->position;
     return (pt_place){{(uint32_t)at[0], (uint32_t)at[1], (uint32_t)at[2]}, record->radius};
 }
 
-pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *host, uint32_t i);
 pt_particle_state pt_unpack_particle(const pt_model *model, const pt_particle_record *record);
 
 /* A particle's id, and for a clump the number of one of its members; otherwise 0. */
@@ -141,6 +133,11 @@ typedef struct pt_state {
 static inline pt_sphere_id pt_history_side(const pt_state *state, size_t k, int side) {
     return (pt_sphere_id){side == 0 ? state->histories[k].owner : state->histories[k].partner,
                           state->history_members != NULL ? state->history_members[k][side] : 0};
+}
+
+/* A snapshot may have only one of the two. */
+static inline bool pt_has_external_fields(const pt_fields *fields) {
+    return fields->at[PT_EXTERNAL_FORCE] != NULL || fields->at[PT_EXTERNAL_TORQUE] != NULL;
 }
 
 void pt_free_fields(pt_fields *fields);

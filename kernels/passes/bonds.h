@@ -1,4 +1,4 @@
-/* The pass before each step, in a scene with bonds or with forces on groups. It leaves their sum for each
+/* The pass before each step, in a scene with bonds or with given forces. It leaves their sum for each
  * sphere, which the step adds to its contacts. */
 #ifndef PT_PASSES_BONDS_H
 #define PT_PASSES_BONDS_H
@@ -71,11 +71,11 @@ PT_SHARED pt_added_load pt_advance_end(const pt_step_args *args, pt_features fea
     return load;
 }
 
-/* That of a member's group acts on its clump. */
-PT_SHARED pt_wrench pt_own_group_wrench(const pt_force_args *forces, uint32_t i) {
-    return forces->group_loads.count == 0 || pt_is_member(forces->now.states.rotation[i].tag)
+/* A member has none, since that acts on its clump. */
+PT_SHARED pt_wrench pt_own_given_wrench(const pt_force_args *forces, uint32_t i) {
+    return !pt_has_given_loads(forces) || pt_is_member(forces->now.states.rotation[i].tag)
                ? pt_no_wrench()
-               : pt_group_wrench(forces, i);
+               : pt_given_wrench(forces, i);
 }
 
 #endif

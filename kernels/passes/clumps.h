@@ -32,7 +32,7 @@ PT_SHARED pt_wrench pt_wrench_on_clump(const pt_member *member, pt_wrench own, p
 
 PT_SHARED pt_wrench pt_sum_members(const pt_force_args *forces, const pt_added_load *left, uint32_t i,
                                    const pt_clump *clump) {
-    pt_wrench total = pt_group_wrench(forces, i);
+    pt_wrench total = pt_given_wrench(forces, i);
     for (const uint32_t *j = pt_members_of(&forces->now, i); j < pt_members_of(&forces->now, i + 1); j++)
         total = pt_add_wrench(total,
                               pt_wrench_on_clump(pt_member_for(forces->clumps, left[*j].tag), left[*j].wrench,

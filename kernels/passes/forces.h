@@ -74,9 +74,31 @@ typedef struct pt_force_args {
     pt_group_loads group_loads;
 } pt_force_args;
 
-PT_SHARED pt_wrench pt_group_wrench(const pt_force_args *args, uint32_t i) {
-    const pt_wrench *wrench = pt_find_group_load(args->group_loads, &args->now, i);
-    return wrench != NULL ? *wrench : pt_no_wrench();
+/* The arrays of the two fields come together. */
+PT_SHARED bool pt_has_external_loads(const pt_arrays *now) {
+    return now->fields.at[PT_EXTERNAL_FORCE] != NULL;
+}
+
+PT_SHARED pt_wrench pt_external_wrench(const pt_arrays *now, uint32_t i) {
+    const pt_wrench wrench = {((const pt_vec3 *)now->fields.at[PT_EXTERNAL_FORCE])[i],
+                              ((const pt_vec3 *)now->fields.at[PT_EXTERNAL_TORQUE])[i]};
+    return wrench;
+}
+
+PT_SHARED bool pt_is_loaded_externally(const pt_arrays *now, uint32_t i) {
+    return pt_has_external_loads(now) && !pt_is_member(now->states.rotation[i].tag) &&
+           !pt_is_idle(pt_external_wrench(now, i));
+}
+
+PT_SHARED bool pt_has_given_loads(const pt_force_args *args) {
+    return args->group_loads.count > 0 || pt_has_external_loads(&args->now);
+}
+
+/* That of the particle's group, and its own. */
+PT_SHARED pt_wrench pt_given_wrench(const pt_force_args *args, uint32_t i) {
+    const pt_wrench *of_group = pt_find_group_load(args->group_loads, &args->now, i);
+    const pt_wrench wrench = of_group != NULL ? *of_group : pt_no_wrench();
+    return pt_has_external_loads(&args->now) ? pt_add_wrench(wrench, pt_external_wrench(&args->now, i)) : wrench;
 }
 
 /* In a scene with clumps or bonds. A member has its clump's. */

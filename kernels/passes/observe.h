@@ -145,7 +145,7 @@ PT_SHARED void pt_observe_sphere(const pt_observe_args *args, uint32_t i) {
         if (pt_is_member(state.rotation.tag))
             pt_leave_for_clump(&args->left[i], total, state.rotation.tag, 0.0F);
         else
-            pt_kick(&state, pt_add_wrench(total, pt_group_wrench(forces, i)), forces->gravity,
+            pt_kick(&state, pt_add_wrench(total, pt_given_wrench(forces, i)), forces->gravity,
                     0.5F * forces->elapsed, 0.0F);
     }
     const pt_vec3 spin = state.rotation.spin;

@@ -14,7 +14,7 @@ enum {
     PT_MANY_LAWS = 1U, /* the particles are of several materials */
     PT_EQUIPMENT = 2U, /* there are walls or sinks */
     PT_CLUMPS = 4U,
-    PT_LOADS = 8U, /* there are bonds, or forces on groups */
+    PT_LOADS = 8U, /* there are bonds, or given forces */
     PT_ADDED_LAWS(PT_LAW_FLAG)
 };
 

@@ -16,7 +16,7 @@
 #define PT_TAG_NEAR_WALL 0x100U
 #define PT_TAG_NEAR_EXIT 0x200U /* the edge of the domain, or a sink */
 #define PT_TAG_FAST 0x400U      /* far faster than most, and so listed with a thicker skin */
-#define PT_TAG_LOADED 0x800U    /* by bonds, or by its group's force */
+#define PT_TAG_LOADED 0x800U    /* by bonds, or by a given force */
 /* A rebuild keeps these. The bits above the first are a member's row in the table of all shapes. */
 #define PT_TAG_CLUMP 0x1000U /* the centre of one, which touches nothing */
 #define PT_MEMBER_SHIFT 13

@@ -131,6 +131,14 @@ PT_SHARED uint32_t pt_atomic_increment(uint32_t *counter) {
 #endif
 }
 
+PT_SHARED void pt_atomic_or(uint32_t *word, uint32_t bits) {
+#ifdef __CUDA_ARCH__
+    atomicOr(word, bits);
+#else
+    __atomic_fetch_or(word, bits, __ATOMIC_RELAXED);
+#endif
+}
+
 /* Returns what the total was. */
 PT_SHARED uint64_t pt_atomic_add(uint64_t *total, uint64_t amount) {
 #ifdef __CUDA_ARCH__

@@ -41,6 +41,17 @@ bool pt_add_obstacles(const pt_scene *scene, pt_candidates *candidates, size_t f
 /* join.c: their ids must differ. The caller still frees `added`. False if there is no memory. */
 bool pt_join_particles(pt_state *state, pt_state *added);
 
+/* moved.c: a centre that is given between steps, which it brings into the period. `what` names it. */
+bool pt_place_given(const pt_scene *scene, const double centre[3], const char *what, size_t row,
+                    pt_particle_record *particle, pt_error *error);
+
+/* moved.c: likewise a quaternion, of any length but 0. */
+bool pt_orient_given(const double turn[4], const char *what, size_t row, pt_orientation *orientation,
+                     pt_error *error);
+
+/* moved.c: refuses the state if the next step could not take the particles that are marked. */
+bool pt_admit_moved(pt_scene *scene, const bool *is_moved, const char *what, pt_error *error);
+
 typedef struct pt_insertion_grid pt_insertion_grid;
 
 #define PT_MOST_FOR_ONE_THREAD ((size_t)16384) /* candidates */

@@ -1,5 +1,6 @@
 #include "sim/insert/insertion_grid.h"
 
+#include "kernels/engine/pruning.h"
 #include "sim/base/pages.h"
 
 #include <stdlib.h>
@@ -268,6 +269,8 @@ typedef struct search {
 static bool clashes_with(const search *query, uint32_t index) {
     const pt_insertion_grid *grid = query->grid;
     const pt_candidate *other = &grid->candidates->at[index];
+    if (grid->tied != NULL && pt_are_bonded(grid->tied, query->candidate->id, other->id))
+        return false;
     if (query->sought == PT_TOO_DEEP && query->candidate->frozen && other->frozen)
         return distance_squared(grid, query->candidate->position, other->position) == 0;
     const pt_posed_shape posed = pt_pose_candidate(grid->scene, grid->candidates, index);

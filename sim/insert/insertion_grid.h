@@ -39,6 +39,7 @@ struct pt_insertion_grid {
     pt_walls walls;
     double lengths[3]; /* of one tile, or of all */
     const pt_candidates *candidates;
+    const pt_state *tied; /* if set, candidates whose ids it bonds, or has bonded, do not clash */
     double units_per_metre[3];
     float unit[3];
     float blur; /* m; rounding to units changes no distance by more */

@@ -70,7 +70,8 @@ bool pt_sim_ball(const pt_sim *sim, double centre[3], double *radius);
  * the particles can bear, keeps clear of other walls, and stops at a jam. In a snapshot, it is at rest. */
 pt_status pt_sim_steer_ball(pt_sim *sim, const double to[3], double seconds, pt_error *error);
 
-/* Back to the scene's first state and walls. Gravity and coefficients stay as edited. */
+/* Back to the scene's first state and walls. Gravity and coefficients stay as their own two calls set
+ * them, unless there has been an edit that restarts: see docs/library.md. */
 pt_status pt_sim_rewind(pt_sim *sim, pt_error *error);
 
 #endif

@@ -156,7 +156,7 @@ static pt_exact_sum sunk_in(const pt_state *state, size_t sink) {
 static bool has_rows(const pt_recorder *recorder, const pt_state *state, size_t sink, FILE *stream,
                      off_t *size) {
     const pt_sim *sim = recorder->sim;
-    pt_exact_sum logged = sunk_in(&sim->origin->state, sink);
+    pt_exact_sum logged = sunk_in(&pt_base_scene(sim)->state, sink);
     pt_exact_sum sunk = sunk_in(state, sink);
     locale_t before = pt_enter_c_locale();
     const double until = strtod(pt_print(TIME_FORMAT, pt_time_at(sim->scene, state->step)).text, NULL);

@@ -81,6 +81,7 @@ static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *e
         !pt_find_named_columns(recorder->sim->scene, def->until, &recorder->until, error))
         return false;
     recorder->wall_count = recorder->sim->scene->wall_count;
+    recorder->rearrangements = recorder->sim->rearrangements;
     recorder->def = *def;
     recorder->def.folder = strdup(def->folder);
     recorder->stats_path = pt_path_in(def->folder, PT_STATS_FILE);
@@ -89,7 +90,7 @@ static bool start(pt_recorder *recorder, const pt_recorder_def *def, pt_error *e
         return PT_NO_MEMORY(error);
     pt_claim claim;
     const pt_sim *sim = recorder->sim;
-    if (!pt_make_claim(def, sim->scene, sim->origin, sim->engine.step, &claim, error) ||
+    if (!pt_make_claim(def, sim->scene, pt_base_scene(sim), sim->engine.step, &claim, error) ||
         !pt_make_folder(def->folder, "", error) || !pt_lock_folder(def->folder, &recorder->lock_file, error))
         return false;
     const pt_claim found = pt_read_claim(def->folder);
@@ -121,6 +122,12 @@ pt_recorder_info pt_recorder_describe(const pt_recorder *recorder) {
 }
 
 static bool check_unfinished(const pt_recorder *recorder, pt_error *error) {
+    if (recorder->rearrangements != recorder->sim->rearrangements)
+        return PT_FAIL(
+            error, PT_BAD_INPUT,
+            "an edit has changed the scene's columns or files, so the run in %s cannot go on; record "
+            "the rest in another folder",
+            recorder->def.folder);
     return !recorder->info.finished ||
            PT_FAIL(error, PT_BAD_INPUT, "the run in %s has ended, so nothing is left to record",
                    recorder->def.folder);
@@ -174,7 +181,8 @@ pt_status pt_record_failed(pt_recorder *recorder, pt_error *error) {
 
 pt_status pt_recorder_check(pt_recorder *recorder, pt_error *error) {
     if (recorder->logs.count > 0 && recorder->sim->engine.exits.count >= MOST_WAITING_EXITS)
-        return settle(recorder, pt_queue_exits(recorder, error), true, error);
+        return settle(recorder, check_unfinished(recorder, error) && pt_queue_exits(recorder, error), true,
+                      error);
     return pt_status_of(pt_check_jobs(recorder->queue, error), error);
 }
 

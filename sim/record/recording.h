@@ -37,6 +37,7 @@ struct pt_recorder {
     pt_recorder_def def; /* with its own copy of the folder's name */
     pt_recorder_info info;
     uint32_t wall_count;
+    uint64_t rearrangements; /* the simulation's, when this began */
     pt_path stats_path;
     int lock_file, stats_file; /* -1 until they are open */
     pt_queue *queue;

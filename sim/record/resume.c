@@ -105,7 +105,7 @@ pt_status pt_recorder_step_back(pt_recorder *recorder, pt_error *error) {
     const pt_status status =
         read_snapshot(sim, path.text, &arena, &read, &unused) && read.state.step < sim->engine.fault.step
             ? pt_restore(sim, &read.state, &read.ledger, error)
-            : pt_restore(sim, &sim->origin->state, &sim->origin->ledger, error);
+            : pt_restore(sim, &pt_base_scene(sim)->state, &pt_base_scene(sim)->ledger, error);
     pt_free_state(&read.state);
     pt_arena_free(&arena);
     return status;

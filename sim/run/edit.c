@@ -2,11 +2,6 @@
 #include "sim/run/sim.h"
 #include "sim/scene/laws.h"
 
-void *pt_copy_table(pt_scene *draft, const void *from, size_t count, size_t size) {
-    void *to = pt_arena_take(&draft->arena, count + 1, size);
-    return to != NULL ? memcpy(to, from, count * size) : NULL;
-}
-
 bool pt_draft_scene(const pt_scene *from, pt_scene *draft, pt_error *error) {
     *draft = *from;
     draft->arena = (pt_arena){0};
@@ -29,7 +24,7 @@ bool pt_adopt_draft(pt_sim *sim, pt_scene *draft, pt_error *error) {
         pt_arena_free(&draft->arena);
         return false;
     }
-    draft->warning_count = sim->origin->warning_count; /* any new ones repeat these */
+    draft->warning_count = pt_base_scene(sim)->warning_count; /* any new ones repeat these */
     const bool has_same_drivers = draft->model.driver_count == sim->scene->model.driver_count;
     pt_arena_free(&sim->edited.arena);
     sim->edited = *draft;
@@ -101,16 +96,10 @@ pt_status pt_sim_set_coefficient(pt_sim *sim, const char *material, const char *
 
 bool pt_draft_start(const pt_sim *sim, pt_scene *draft, pt_error *error) {
     pt_scene start = *sim->scene;
-    start.walls = sim->origin->walls;
-    start.wall_count = sim->origin->wall_count;
-    start.info.group_count = start.group_name_count = sim->origin->group_name_count;
+    start.walls = pt_base_scene(sim)->walls;
+    start.wall_count = pt_base_scene(sim)->wall_count;
+    start.info.group_count = start.group_name_count = pt_base_scene(sim)->group_name_count;
     return pt_draft_scene(&start, draft, error);
-}
-
-void pt_set_ledger(pt_sim *sim, const pt_ledger *ledger) {
-    pt_feed *feeds = memcpy(sim->ledger.feeds, ledger->feeds, sim->scene->emitter_count * sizeof *feeds);
-    sim->ledger = *ledger;
-    sim->ledger.feeds = feeds;
 }
 
 pt_status pt_restore(pt_sim *sim, const pt_state *state, const pt_ledger *ledger, pt_error *error) {
@@ -127,8 +116,13 @@ pt_status pt_restore(pt_sim *sim, const pt_state *state, const pt_ledger *ledger
 
 pt_status pt_sim_rewind(pt_sim *sim, pt_error *error) {
     pt_scene draft;
-
-    if (!pt_draft_start(sim, &draft, error) || !pt_adopt_draft(sim, &draft, error))
+    if (sim->reloaded != NULL) {
+        if (!pt_take_scene(sim, NULL, error))
+            return error->status;
+        sim->engine.model = &sim->origin->model;
+        sim->rearrangements++;
+    } else if (!pt_draft_start(sim, &draft, error) || !pt_adopt_draft(sim, &draft, error)) {
         return error->status;
+    }
     return pt_restore(sim, &sim->origin->state, &sim->origin->ledger, error);
 }

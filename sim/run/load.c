@@ -145,7 +145,7 @@ static void note_stored_limits(pt_scene *scene, pt_scene *stored) {
 
 /* `stored` is the scene without overrides, which the state is checked against and matched by. */
 static bool restart(pt_scene *scene, pt_scene *stored, const pt_snapshot *snapshot, const pt_scene_def *def,
-                    pt_error *error) {
+                    const pt_change *change, pt_error *error) {
     const pt_where where = {scene->snapshot, 0};
     if (!read_yaml(stored, snapshot->yaml, where, &(pt_scene_def){0}, NULL, error))
         return false;
@@ -157,10 +157,11 @@ static bool restart(pt_scene *scene, pt_scene *stored, const pt_snapshot *snapsh
     if (!pt_check_snapshot(snapshot, stored, scene->snapshot, error) ||
         !read_yaml(scene, snapshot->yaml, where, def, stored, error))
         return false;
-    if (def->override_count > 0 && pt_is_all_from(pt_child(scene->root, "dt"), scene->snapshot))
+    if ((def->override_count > 0 || change != NULL) && pt_is_all_from(pt_child(scene->root, "dt"), scene->snapshot))
         note_stored_limits(scene, stored);
     if (!pt_restart_from_stored(scene, stored, error) ||
         (scene->group_count > 0 && !pt_populate(scene, 0, error)) ||
+        (change != NULL && !change->make(scene, change->context, error)) ||
         !pt_check_emitted_amounts(scene, error) || !resolve_materials(scene, error) ||
         !pt_cement_first_state(scene, stored, error) || !resolve_stepping(scene, error))
         return false;
@@ -169,22 +170,28 @@ static bool restart(pt_scene *scene, pt_scene *stored, const pt_snapshot *snapsh
     return true;
 }
 
+/* The scene takes the state, even of a snapshot that is not whole. */
+static bool take_snapshot(pt_scene *scene, const pt_snapshot *snapshot, bool is_whole, const pt_scene_def *def,
+                          const pt_change *change, pt_error *error) {
+    pt_scene stored = {.snapshot = scene->snapshot, .folder = "", .skips_meshes = true};
+    scene->state = snapshot->state;
+    scene->state.loads = (pt_load_totals){0}; /* another run has rows of its own */
+    scene->stored_meshes = snapshot->meshes;
+    scene->stored_mesh_count = (uint32_t)snapshot->mesh_count;
+    const bool done = is_whole && restart(scene, &stored, snapshot, def, change, error);
+    free(snapshot->state.loads.sums);
+    pt_arena_free(&stored.arena);
+    return done;
+}
+
 static bool load_snapshot(pt_scene *scene, pt_bytes file, const char *path, const pt_scene_def *def,
                           pt_error *error) {
-    pt_scene stored = {.snapshot = path, .folder = "", .skips_meshes = true};
     pt_snapshot snapshot;
     if (def->count > 0)
         return PT_REFUSE_AT(error, ((pt_where){"--count", 0}), "cannot resize the particles of a snapshot");
-    bool done = pt_decode_snapshot(file, path, &scene->arena, &snapshot, error);
+    const bool is_whole = pt_decode_snapshot(file, path, &scene->arena, &snapshot, error);
     scene->snapshot = path;
-    scene->state = snapshot.state;
-    scene->state.loads = (pt_load_totals){0}; /* another run has rows of its own */
-    scene->stored_meshes = snapshot.meshes;
-    scene->stored_mesh_count = (uint32_t)snapshot.mesh_count;
-    done = done && restart(scene, &stored, &snapshot, def, error);
-    free(snapshot.state.loads.sums);
-    pt_arena_free(&stored.arena);
-    return done;
+    return take_snapshot(scene, &snapshot, is_whole, def, NULL, error);
 }
 
 static const char *hint_for_unreadable(const char *path, int cause) {
@@ -331,6 +338,26 @@ bool pt_load_with_frame(const char *path, const pt_frame *frame, const char *fra
     locale_t before = pt_enter_c_locale();
     const bool done = new_scene(scene, error) && load_frame(*scene, path, frame, frame_path, first, error);
     return finish_loading(scene, done, before);
+}
+
+static bool load_state(pt_scene *scene, const pt_sim *sim, const pt_state *state, const pt_scene_def *def,
+                       const pt_change *change, pt_error *error) {
+    pt_snapshot snapshot;
+    const bool is_whole = pt_snapshot_in_memory(sim->scene, state, &sim->ledger, &scene->arena, &snapshot, error);
+    scene->folder = "";
+    scene->snapshot = "the simulation";
+    return take_snapshot(scene, &snapshot, is_whole, def, change, error) && pt_resolve_measures(scene, error) &&
+           describe(scene, error);
+}
+
+bool pt_load_with_state(const pt_sim *sim, pt_state *state, const pt_scene_def *def, const pt_change *change,
+                        pt_scene **scene, pt_error *error) {
+    if (!new_scene(scene, error)) {
+        pt_free_state(state);
+        return false;
+    }
+    locale_t before = pt_enter_c_locale();
+    return finish_loading(scene, load_state(*scene, sim, state, def, change, error), before);
 }
 
 void pt_scene_free(pt_scene *scene) {

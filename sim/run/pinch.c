@@ -28,11 +28,11 @@ static float load_on(uint32_t id, const pt_contact_force *contacts, uint32_t cou
     return load;
 }
 
-/* PT_NONE for a contact with a mobile particle. Frozen ones are all there from the start. */
+/* PT_NONE for a contact with a mobile particle. Frozen ones are all in the scene's state. */
 static uint32_t jaw_of(const pt_sim *sim, const pt_contact_force *contact) {
     if (contact->wall >= 0)
         return (uint32_t)contact->wall;
-    const pt_state *first = &sim->origin->state;
+    const pt_state *first = &sim->scene->state;
     const uint32_t partner = pt_find_particle(first, (uint32_t)contact->partner);
     return partner != PT_NONE && first->particles[partner].frozen ? sim->scene->wall_count : PT_NONE;
 }

@@ -9,7 +9,7 @@
 void pt_forget_observed(pt_sim *sim) {
     sim->observed = false;
     pt_free_particle_table(&sim->table);
-    for (size_t k = 0; k < pt_column_count; k++) {
+    for (size_t k = 0; k < PT_COUNT_OF(sim->columns); k++) {
         free(sim->columns[k]);
         sim->columns[k] = NULL;
     }
@@ -120,40 +120,6 @@ pt_status pt_sim_frame(pt_sim *sim, pt_frame *frame, pt_error *error) {
     if (!pt_fetch_particles(sim, error))
         return error->status;
     *frame = (pt_frame){sim->table.step, sim->table.time, sim->table.count, sim->table.particles};
-    return PT_OK;
-}
-
-const char *pt_sim_column_name(const pt_sim *sim, size_t index) {
-    const pt_column_list columns = pt_columns_of(sim->scene);
-    return index < columns.count ? pt_columns[columns.at[index]].column.name : NULL;
-}
-
-static pt_status refuse_column(const pt_sim *sim, const char *name, pt_error *error) {
-    const pt_column_def *def = pt_find_column(name);
-    pt_set_error(error, PT_BAD_INPUT, "there is no column '%s'%s; the columns are", pt_excerpt(name).text,
-                 def != NULL ? pt_print(" in a scene with no %s", def->needs).text : "");
-    for (size_t k = 0; pt_sim_column_name(sim, k) != NULL; k++)
-        pt_append(error->message, sizeof error->message, k > 0 ? ", %s" : " %s", pt_sim_column_name(sim, k));
-    return PT_BAD_INPUT;
-}
-
-pt_status pt_sim_column(pt_sim *sim, const char *name, pt_column *column, pt_error *error) {
-    const pt_column_def *def = name != NULL ? pt_find_column(name) : NULL;
-    if (def == NULL || !pt_scene_has_column(sim->scene, def))
-        return refuse_column(sim, name != NULL ? name : "", error);
-    if (!pt_fetch_particles(sim, error))
-        return error->status;
-    void **data = &sim->columns[def - pt_columns];
-    if (*data == NULL) {
-        const size_t bytes = sim->table.count * pt_row_size(&def->column);
-        *data = malloc(bytes + 1);
-        if (*data == NULL)
-            return pt_sim_lacks(sim, bytes, error);
-        def->get(def, &sim->table, 0, sim->table.count, *data);
-    }
-    *column = def->column;
-    column->count = sim->table.count;
-    column->data = *data;
     return PT_OK;
 }
 

@@ -42,40 +42,6 @@ static bool open_device(pt_sim *sim, const pt_sim_def *def, pt_shared_gpu *gpu, 
     return *device != NULL || PT_NO_MEMORY(error);
 }
 
-static bool make_tables(pt_sim *sim, pt_error *error) {
-    const pt_scene *scene = sim->scene;
-    const size_t walls = scene->wall_count + 1; /* and the ball */
-    sim->loads = pt_arena_take(&sim->arena, walls, sizeof *sim->loads);
-    sim->wall_loads = pt_arena_take(&sim->arena, walls, sizeof(pt_wall_load));
-    sim->mean_loads = pt_arena_take(&sim->arena, walls, sizeof(pt_mean_load));
-    sim->wall_states = pt_arena_take(&sim->arena, walls, sizeof(pt_wall_state));
-    sim->sink_masses = pt_arena_take(&sim->arena, scene->sink_count, sizeof(double));
-    sim->probe_tallies = pt_arena_take(&sim->arena, scene->probe_count, sizeof(pt_probe_tally));
-    sim->probes = pt_arena_take(&sim->arena, scene->probe_count, sizeof(pt_probe_reading));
-    sim->emitted = pt_arena_take(&sim->arena, scene->emitter_count, sizeof(pt_emitted));
-    sim->ledger.feeds = pt_arena_take(&sim->arena, scene->emitter_count, sizeof(pt_feed));
-    sim->intact = pt_arena_take(&sim->arena, 2 * (size_t)scene->bond_count, sizeof(uint64_t));
-    sim->bond_counts = pt_arena_take(&sim->arena, scene->bond_count, sizeof(pt_bond_counts));
-    if (sim->intact == NULL || sim->bond_counts == NULL || sim->loads == NULL || sim->wall_loads == NULL ||
-        sim->mean_loads == NULL || sim->wall_states == NULL || sim->sink_masses == NULL ||
-        sim->probe_tallies == NULL || sim->probes == NULL || sim->emitted == NULL ||
-        sim->ledger.feeds == NULL)
-        return PT_NO_MEMORY(error);
-    sim->broken = sim->intact + scene->bond_count;
-    pt_set_ledger(sim, &scene->ledger);
-    return true;
-}
-
-/* Steps move the driven walls of this scene, and so it must be the simulation's own. */
-static bool copy_scene(pt_sim *sim, pt_error *error) {
-    sim->edited = *sim->origin;
-    sim->edited.arena = (pt_arena){0};
-    sim->edited.drives = pt_copy_table(&sim->edited, sim->origin->drives, sim->origin->model.driver_count,
-                                       sizeof(pt_drive_state));
-    sim->scene = &sim->edited;
-    return sim->edited.drives != NULL || PT_NO_MEMORY(error);
-}
-
 pt_status pt_start_sim(const pt_scene *scene, const pt_sim_def *def, pt_shared_gpu *gpu, pt_sim **started,
                        pt_error *error) {
     pt_sim *sim = *started = calloc(1, sizeof *sim);
@@ -83,8 +49,7 @@ pt_status pt_start_sim(const pt_scene *scene, const pt_sim_def *def, pt_shared_g
         return pt_status_of(PT_NO_MEMORY(error), error);
     pt_device *device = NULL;
     sim->origin = sim->scene = scene;
-    if (!pt_check_sim_def(def, error) || !make_tables(sim, error) ||
-        (scene->model.driver_count > 0 && !copy_scene(sim, error)) ||
+    if (!pt_check_sim_def(def, error) || !pt_take_scene(sim, NULL, error) ||
         !open_device(sim, def, gpu, &device, error))
         return error->status;
     device->main_memory = pt_main_memory();
@@ -111,7 +76,9 @@ void pt_sim_free(pt_sim *sim) {
     pt_arena_free(&sim->edited.arena);
     pt_arena_free(&sim->arena);
     pt_forget_observed(sim);
+    pt_scene_free(sim->reloaded);
     free(sim->cells);
+    free(sim->json);
     free(sim);
 }
 

@@ -2,7 +2,7 @@
 #ifndef PT_SIM_H
 #define PT_SIM_H
 
-#include "kernels/engine/engine.h"
+#include "kernels/engine/columns.h"
 #include "sim/base/file.h"
 #include "sim/base/pages.h"
 #include "sim/io/formats.h"
@@ -10,9 +10,11 @@
 
 struct pt_sim {
     const pt_scene *origin;
-    const pt_scene *scene; /* the origin, or `edited` if there is an edit or a driven wall */
+    pt_scene *reloaded;    /* by the last edit that was made as a restart is, or NULL */
+    const pt_scene *scene; /* the later of those two, or `edited` if there is a draft or a driven wall */
     pt_scene edited;
     bool is_edited;
+    uint64_t rearrangements; /* reloads that have changed the files or columns of a recording */
     pt_engine engine;
     pt_ledger ledger;
     uint64_t first_blocked_step;
@@ -33,8 +35,9 @@ struct pt_sim {
     uint64_t *intact, *broken;
     pt_bond_counts *bond_counts;
     pt_particle_table table;
-    void *columns[PT_MAX_COLUMNS]; /* that pt_sim_column has given */
+    void *columns[PT_COLUMN_SOURCES]; /* that pt_sim_column has given */
     pt_contact_force *contacts;
+    char *json;     /* from pt_sim_get */
     void *cells;    /* of the map or field that was last fetched */
     pt_arena arena; /* for the tables whose sizes the scene fixes */
 };
@@ -49,6 +52,33 @@ pt_status pt_start_sim(const pt_scene *scene, const pt_sim_def *def, pt_shared_g
  * time of `frame`. It borrows the meshes of `first`, if that is given. */
 bool pt_load_with_frame(const char *path, const pt_frame *frame, const char *frame_path,
                         const pt_scene *first, pt_scene **scene, pt_error *error);
+
+/* A change of the particles in a scene that is being loaded, before its laws and time step are resolved. */
+typedef struct pt_change {
+    bool (*make)(pt_scene *scene, const void *context, pt_error *error);
+    const void *context;
+} pt_change;
+
+/* load.c. The scene that a snapshot of the simulation in this state would give. It takes the state. `change`
+ * may be NULL. */
+bool pt_load_with_state(const pt_sim *sim, pt_state *state, const pt_scene_def *def, const pt_change *change,
+                        pt_scene **scene, pt_error *error);
+
+/* The scene whose state the simulation last started from. */
+static inline const pt_scene *pt_base_scene(const pt_sim *sim) {
+    return sim->reloaded != NULL ? sim->reloaded : sim->origin;
+}
+
+/* reload.c. The particles then have the velocities and spins that were seen before, or new ones their own. */
+pt_status pt_change_particles(pt_sim *sim, pt_change change, pt_error *error);
+
+/* tables.c. In the draft's arena, with space for one more. NULL if there is no memory. */
+void *pt_copy_table(pt_scene *draft, const void *from, size_t count, size_t size);
+
+/* tables.c. The simulation takes the scene, or goes back to its origin for NULL, with no draft. The engine is
+ * not told. A failure changes nothing. */
+bool pt_take_scene(pt_sim *sim, pt_scene *reloaded, pt_error *error);
+void pt_set_ledger(pt_sim *sim, const pt_ledger *ledger); /* takes a copy */
 
 /* status.c. Fills the error from the device's failure or the engine's fault. */
 pt_status pt_sim_failure(pt_sim *sim, pt_error *error);
@@ -90,17 +120,22 @@ bool pt_fetch_particles(pt_sim *sim, pt_error *error);
  * for the next call. */
 bool pt_order_particles(const pt_observed *seen, pt_particle_table *table);
 
-/* contacts.c. Likewise, but NULL if there is no memory, and the caller frees them. */
+/* columns.c. A column of the simulation, with its count but no data. */
+typedef struct pt_found_column {
+    pt_column column;
+    uint32_t source; /* as in pt_column_args */
+} pt_found_column;
+
+bool pt_find_sim_column(const pt_sim *sim, const char *name, pt_found_column *found, pt_error *error);
+
+/* contacts.c. As pt_order_particles, but NULL if there is no memory, and the caller frees them. */
 pt_contact_force *pt_order_contacts(pt_contact_record *records, uint32_t count);
 
 /* edit.c. An edit is made between steps, in a draft: a copy that then replaces the scene. It has its own
  * materials, pairs and walls, with space for one more wall, and shares all else. */
 bool pt_draft_scene(const pt_scene *from, pt_scene *draft, pt_error *error);
 
-/* In the draft's arena, with space for one more. NULL if there is no memory. */
-void *pt_copy_table(pt_scene *draft, const void *from, size_t count, size_t size);
-
-/* The scene as it began, but for its gravity and coefficients. */
+/* The base scene, but with the present gravity and coefficients. */
 bool pt_draft_start(const pt_sim *sim, pt_scene *draft, pt_error *error);
 
 /* Resolves the draft and makes it the simulation's scene, or frees it. The device is not told. */
@@ -111,8 +146,7 @@ void pt_note_drives(pt_sim *sim);
 
 bool pt_check_vector(const char *what, const double vector[3], pt_error *error);
 
-/* These take a copy. The second also puts the engine in that state. */
-void pt_set_ledger(pt_sim *sim, const pt_ledger *ledger);
+/* Puts the engine in a state, and takes a copy of the ledger. */
 pt_status pt_restore(pt_sim *sim, const pt_state *state, const pt_ledger *ledger, pt_error *error);
 
 /* export.c */

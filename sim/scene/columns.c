@@ -62,7 +62,7 @@ static void get_age(const pt_column_def *def, const pt_particle_table *table, si
                     void *to) {
     (void)def;
     for (size_t k = 0; k < count; k++)
-        ((double *)to)[k] = table->time - pt_birth_time_at(&table->fields, first + k);
+        ((double *)to)[k] = pt_age_at(&table->fields, first + k, table->time);
 }
 
 /* The birth time is the time less the age, just as the age is the time less the birth time. */

@@ -47,18 +47,6 @@ struct pt_column_def {
     const char *needs;                    /* what that asks for, in words */
 };
 
-/* The members of pt_particle come first. */
-enum {
-    PT_ID_COLUMN,
-    PT_POSITION_COLUMN,
-    PT_RADIUS_COLUMN,
-    PT_VELOCITY_COLUMN,
-    PT_SPIN_COLUMN,
-    PT_MATERIAL_COLUMN,
-    PT_FROZEN_COLUMN,
-    PT_MEMBER_COLUMNS
-};
-
 #define PT_MAX_COLUMNS 32
 #define PT_MAX_COLUMN_WIDTH 9
 

@@ -6,7 +6,6 @@
 #include "sim/scene/results.h"
 
 #define MOST_ENTRIES 4096U
-#define MOST_GROUP_NAMES 16384U
 
 #define AT(member) .offset = offsetof(pt_scene, member)
 static const pt_key corners[] = {
@@ -50,7 +49,7 @@ static bool check_lists(const pt_scene *scene, pt_error *error) {
                                        "bonds", "group_loads", "group_names"};
     for (size_t k = 0; k < PT_COUNT_OF(keys); k++) {
         const pt_node *list = pt_child(scene->root, keys[k]);
-        const unsigned most = strcmp(keys[k], "group_names") == 0 ? MOST_GROUP_NAMES : MOST_ENTRIES;
+        const unsigned most = strcmp(keys[k], "group_names") == 0 ? PT_MOST_GROUP_NAMES : MOST_ENTRIES;
         if (!pt_check_list(list, error))
             return false;
         if (pt_length_of(list) > most)

@@ -231,6 +231,7 @@ typedef struct pt_ledger {
 
 #define PT_ROUNDING 1e-9 /* lengths that differ by this share are meant to be equal */
 #define PT_MAX_WARNINGS 32
+#define PT_MOST_GROUP_NAMES 16384U
 #define PT_NEIGHBOURS_IN_A_BED 9
 #define PT_BALL_NAME "dragged_ball"
 

@@ -64,7 +64,7 @@ pt_status pt_sim_save_scene(const pt_sim *sim, const pt_view *view, const char *
     if (!pt_draft_start(sim, &draft, error))
         return error->status;
     const bool done = take_view(&draft, view, error) &&
-                      (draft.snapshot == NULL || (pt_restart_clock(&draft, sim->origin, error) &&
+                      (draft.snapshot == NULL || (pt_restart_clock(&draft, pt_base_scene(sim), error) &&
                                                   list_particles(&draft, path, error))) &&
                       pt_save_scene(&draft, "", path, error);
     pt_arena_free(&draft.arena);

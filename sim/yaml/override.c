@@ -121,6 +121,24 @@ static bool descend(pt_arena *arena, pt_node **node, const char *name, const pt_
     return (*node != NULL && (!in_list || set_name(arena, *node, name))) || PT_NO_MEMORY(error);
 }
 
+bool pt_follow_path(pt_arena *arena, pt_node *root, const char *path, const pt_node **found, pt_error *error) {
+    char *rest = pt_arena_print(arena, "%s", path);
+    if (rest == NULL)
+        return PT_NO_MEMORY(error);
+    pt_node *node = root;
+    while (rest != NULL && path[0] != '\0') {
+        const char *name = take_name(node, &rest);
+        if (node->kind == PT_NODE_LIST && !is_named_list(node))
+            node = only_entry_with(node, name);
+        node = find(node, name);
+        if (node == NULL)
+            return PT_FAIL(error, PT_BAD_INPUT, "%s: the scene gives no '%s' there", pt_excerpt(path).text,
+                           pt_excerpt(name).text);
+    }
+    *found = node;
+    return true;
+}
+
 /* Its entry means nothing without it. */
 static bool is_kind_of_motion(const pt_node *node) {
     const pt_node *entry = node->parent;

@@ -5,6 +5,8 @@
 #include "sim/base/arena.h"
 #include "sim/base/text.h"
 
+#include <stdio.h>
+
 typedef enum pt_node_kind { PT_NODE_EMPTY, PT_NODE_TEXT, PT_NODE_LIST, PT_NODE_MAP } pt_node_kind;
 
 typedef struct pt_node {
@@ -56,6 +58,12 @@ void pt_set_node_error(pt_error *error, const pt_node *node, const char *format,
 
 /* Gives the unnamed entries of walls, particles, emitters, sinks and probes their kind and number. */
 bool pt_name_entries(pt_arena *arena, pt_node *root, pt_error *error);
+
+/* What such a path leads to; the root for "". */
+bool pt_follow_path(pt_arena *arena, pt_node *root, const char *path, const pt_node **found, pt_error *error);
+
+/* json.c. Text that reads as a number, or as true or false, is written as that. */
+void pt_write_json(const pt_node *node, FILE *stream);
 
 /* Applies "PATH=VALUE". */
 bool pt_override(pt_arena *arena, pt_node *root, const char *assignment, pt_error *error);

@@ -71,6 +71,53 @@ TEST(columns_have_their_names_units_and_values_all_at_once) {
     stop(run);
 }
 
+static void check_against_frame(trial run, const char *name) {
+    const pt_column_def *def = pt_find_column(name);
+    const pt_column copy = copy_of_column(run, name);
+    const size_t bytes = copy.count * pt_row_size(&copy);
+    void *expected = take(bytes + 1, 1);
+    frame_of(run);
+    def->get(def, &run.sim->table, 0, copy.count, expected);
+    assert_memory_equal(copy.data, expected, bytes);
+    assert_memory_equal(column_of(run, name).data, expected, bytes);
+}
+
+/* Some have lost particles that are still in the arrays. */
+TEST(every_column_has_the_bits_of_the_frame) {
+    const char *const names[] = {"shapes", "spill", "funnel", "short-periods"};
+    for (size_t k = 0; k < PT_COUNT_OF(names); k++) {
+        const trial run = start(load_file(scene_path(names[k]), NULL));
+        for (int round = 0; round < 4; round++, advance(run, 150))
+            for (size_t c = 0; pt_sim_column_name(run.sim, c) != NULL; c++)
+                check_against_frame(run, pt_sim_column_name(run.sim, c));
+        stop(run);
+    }
+}
+
+TEST(a_device_column_outlives_its_simulation_and_can_set_another) {
+    const trial from = start_lab(SET(PAIR));
+    pt_device_column *kept[2];
+    advance(from, 100);
+    const pt_column positions = copy_of_column(from, "position");
+    MUST(pt_sim_device_column, from.sim, "position", &kept[0]);
+    MUST(pt_sim_device_column, from.sim, "spin", &kept[1]);
+    assert_int_equal(kept[0]->backend, tested_backend());
+    MUST_REFUSE("'position' takes 48 bytes, not 24", pt_sim_copy_column, from.sim, "position", take(1, 48),
+                24);
+    advance(from, 100);
+    stop(from);
+
+    const trial to = start_lab(SET(PAIR));
+    MUST(pt_sim_set_device_column, to.sim, &kept[0]->column);
+    kept[1]->column.name = "external_torque";
+    MUST(pt_sim_set_device_column, to.sim, &kept[1]->column);
+    pt_device_column_free(kept[0]);
+    pt_device_column_free(kept[1]);
+    assert_memory_equal(column_of(to, "position").data, positions.data, 48);
+    assert_memory_equal(column_of(to, "external_torque").data, ((float[]){1, 2, 3, 0, 0, 0}), 24);
+    stop(to);
+}
+
 TEST(an_unknown_column_is_refused_with_the_list) {
     const trial run = start_lab(SET(tap));
     pt_column column;
@@ -85,7 +132,7 @@ TEST(an_unknown_column_is_refused_with_the_list) {
 /* Dense ids and sparse ones are ranked in different ways. */
 TEST(columns_are_ordered_by_id_whatever_the_gaps) {
     enum { COUNT = 500 };
-    const uint32_t gaps[] = {1, 7, 4000000};
+    const uint32_t gaps[] = {1, 7, 33, 5000, 4000000};
     for (size_t g = 0; g < PT_COUNT_OF(gaps); g++) {
         uint32_t ranks[COUNT];
         for (uint32_t k = 0; k < COUNT; k++)
@@ -99,6 +146,7 @@ TEST(columns_are_ordered_by_id_whatever_the_gaps) {
         const trial run = start_lab(SET(text("particles.a={file: '%s'}", scratch_path("gaps.csv"))));
         const int32_t *ids = column_of(run, "id").data;
         const float *spins = column_of(run, "spin").data;
+        check_against_frame(run, "position");
         for (size_t k = 0; k < COUNT; k++) {
             assert_int_equal(ids[k], k * gaps[g]);
             assert_near(spins[3 * k], (double)k, 0);
@@ -221,6 +269,8 @@ int test_columns(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(columns_have_their_names_units_and_values_all_at_once),
         cmocka_unit_test(a_float_is_written_as_printf_writes_it),
+        cmocka_unit_test(every_column_has_the_bits_of_the_frame),
+        cmocka_unit_test(a_device_column_outlives_its_simulation_and_can_set_another),
         cmocka_unit_test(an_unknown_column_is_refused_with_the_list),
         cmocka_unit_test(columns_are_ordered_by_id_whatever_the_gaps),
         cmocka_unit_test(an_age_is_the_time_of_flight_through_sinks_and_restarts),

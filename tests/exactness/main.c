@@ -7,6 +7,7 @@ int main(int argc, char **argv) {
         {.name = "skin", .run = test_skin},
         {.name = "all_pairs", .run = test_all_pairs},
         {.name = "edits", .run = test_edits},
+        {.name = "changes", .run = test_changes},
         {.name = "looks", .run = test_looks},
         {.name = "columns", .run = test_columns},
         {.name = "measures", .run = test_measures},

@@ -5,6 +5,7 @@ int test_settings(void);
 int test_skin(void);
 int test_all_pairs(void);
 int test_edits(void);
+int test_changes(void);
 int test_looks(void);
 int test_columns(void);
 int test_measures(void);

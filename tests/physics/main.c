@@ -44,6 +44,7 @@ int main(int argc, char **argv) {
         {.name = "drives", .run = test_drives},
         {.name = "clumps", .run = test_clumps},
         {.name = "bonds", .run = test_bonds},
+        {.name = "changes", .run = test_changes},
         {.name = "bulk", .run = test_bulk, .only_when_named = true},
     };
     return run_subjects(argc, argv, subjects, PT_COUNT_OF(subjects));

@@ -42,6 +42,7 @@ int test_recoil(void);
 int test_failures(void);
 int test_clumps(void);
 int test_bonds(void);
+int test_changes(void);
 int test_bulk(void);
 
 #endif

@@ -1,5 +1,7 @@
 #include "tests/support/trial.h"
 
+#include "sim/base/column.h"
+
 #define MOST_CORNERS 10000
 
 void assert_ok(pt_status status, const pt_error *error) {
@@ -97,6 +99,29 @@ pt_particle particle_of(trial run, size_t index) {
     if (index >= frame.count)
         give_up("expected more than %zu particles, but there are %zu", index, frame.count);
     return frame.particles[index];
+}
+
+pt_column copy_of_column(trial run, const char *name) {
+    pt_column column;
+    MUST(pt_sim_describe_column, run.sim, name, &column);
+    void *data = take(column.count + 1, pt_row_size(&column));
+    MUST(pt_sim_copy_column, run.sim, name, data, column.count * pt_row_size(&column));
+    column.data = data;
+    return column;
+}
+
+void set_rows(trial run, const char *name, const void *rows) {
+    pt_column column;
+    MUST(pt_sim_describe_column, run.sim, name, &column);
+    column.data = rows;
+    MUST(pt_sim_set_column, run.sim, &column);
+}
+
+void set_values(trial run, const char *const *overrides) {
+    size_t count = 0;
+    while (overrides[count] != NULL)
+        count++;
+    MUST(pt_sim_set, run.sim, overrides, count);
 }
 
 const char *save(trial run, const char *name) {

@@ -57,6 +57,11 @@ pt_stats stats_of(trial run);
 pt_frame frame_of(trial run);
 pt_particle particle_of(trial run, size_t index);
 
+/* A copy of a column, which the test may change and then set. It lasts until the subject ends. */
+pt_column copy_of_column(trial run, const char *name);
+void set_rows(trial run, const char *name, const void *rows);
+void set_values(trial run, const char *const *overrides);
+
 /* These write a scratch file and return its path. */
 const char *save(trial run, const char *name);
 const char *export_as(trial run, const char *name);
