@@ -19,6 +19,12 @@ set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 enable_language(CUDA)
 set(PARTICLES_CUDA_TOOLKIT "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}" CACHE INTERNAL "The toolkit in use, for ./dev")
 
+# The terms of the runtime, which is linked in.
+set(CUDA_NOTICE "${PARTICLES_CUDA_TOOLKIT}/EULA.txt")
+if(PARTICLES_CUDA_TOOLKIT STREQUAL "/usr") # as Debian and Ubuntu package it
+  set(CUDA_NOTICE /usr/share/doc/nvidia-cuda-toolkit/copyright)
+endif()
+
 # Machine code for every architecture from sm_75 up that the toolkit knows, and PTX for those to come.
 if(NOT architectures_were_chosen)
   execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-code OUTPUT_VARIABLE known COMMAND_ERROR_IS_FATAL ANY)

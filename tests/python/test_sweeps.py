@@ -1,0 +1,69 @@
+"""Sweeps from Python."""
+
+import gc
+
+import numpy as np
+import particles_dem as dem
+import yaml
+from base import BACKEND, PackageTest
+from support import SCENE
+
+FRICTION = "materials.sand.friction"
+
+
+class SweepTest(PackageTest):
+    def test_a_sweep_has_the_bytes_of_the_program(self):
+        self.particles("sweep", "pile.yaml", "--vary", f"{FRICTION}=[0.25, 0.5]", "--seeds", 2, "--steps", 600,
+                       "--out", "out", "--backend", "cpu")
+        table = dem.sweep("pile.yaml", vary={FRICTION: np.linspace(0.25, 0.5, 2)}, seeds=2, steps=600, out="mine",
+                          backend=BACKEND)
+        self.assertTrue(self.contents_of("mine/case_0003") == self.contents_of("out/case_0003"))
+        self.assertEqual(self.text_of("mine/sweep.csv"), self.text_of("out/sweep.csv"))
+        self.assert_equal(table[FRICTION], [0.25, 0.25, 0.5, 0.5])
+        self.assert_equal(table["seed"], [1, 2, 1, 2])
+        self.assert_equal(table["status"], ["ok"] * 4)
+        self.assertEqual(list(table["kinetic_energy"]), [case.last["kinetic_energy"] for case in table.cases])
+        self.assertEqual([case.stats["kinetic_energy"][-1] for case in dem.read("out").cases],
+                         list(table["kinetic_energy"]))
+        again = dem.sweep("pile.yaml", vary={FRICTION: (0.25, 0.5)}, seeds=2, steps=600, out="mine", resume=True)
+        self.assert_equal(again["kinetic_energy"], table["kinetic_energy"])
+
+    def test_cases_have_their_own_scenes_and_lengths_and_one_may_fail(self):
+        results = {"results": [{"name": "grains", "last": "count"}]}
+        with self.assertWarnsRegex(dem.SceneWarning, "case_0003"):
+            table = dem.sweep(cases=[dem.Case(yaml.safe_load(SCENE), set=results, seed=5, count=20, steps=30),
+                                     dem.Case("gas", count=100, time=0),
+                                     dem.Case("pile.yaml", set={"particles.grains.force": [0, 0, -1e4]}, steps=1000)],
+                              backend=BACKEND)
+        first, second, failed = table.cases
+        self.assertEqual([case.status for case in table.cases], ["ok", "ok", "failed"])
+        self.assertEqual((first.results, first.message, second.last["count"]), ({"grains": 20}, None, 100))
+        self.assertIn("step", failed.message)
+        sim = self.sim(set=results, seed=5, count=20)
+        sim.advance(30)
+        self.assert_equal(self.sim(first.snapshot)["position"], sim["position"])
+
+    def test_cases_come_from_dicts_or_a_file(self):
+        self.write("cases.csv", f"{FRICTION}\n0.1\n0.9\n")
+        for cases in ("cases.csv", ({FRICTION: friction} for friction in (0.1, 0.9))):
+            self.assert_equal(dem.sweep("pile.yaml", cases=cases, steps=1)[FRICTION], [0.1, 0.9])
+
+    def test_with_no_folder_the_files_last_as_long_as_the_result(self):
+        case = dem.sweep("pile.yaml", seeds=2, steps=10).cases[1]
+        gc.collect()
+        self.assertEqual(case.stats["step"][-1], 10)
+        folder = case.folder.parent
+        del case
+        gc.collect()
+        self.assertFalse(folder.exists())
+
+    def test_a_bad_case_is_refused_before_any_runs(self):
+        for options, cause in (({"vary": {FRICTION: [0.3, -1]}}, "friction"), ({"vary": {FRICTION: 0.3}}, "list"),
+                               ({"vary": {FRICTION: []}}, "friction"), ({"cases": []}, "empty"),
+                               ({"seeds": 0}, "seeds"), ({"steps": None}, "steps|time")):
+            self.assertRaisesRegex(dem.InputError, cause, dem.sweep, "pile.yaml", out="out", **{"steps": 1, **options})
+        self.assertRaisesRegex(dem.InputError, "scene", dem.sweep, seeds=2, steps=1)
+        self.assertEqual(self.names_in("."), ["pile.yaml"])
+
+    def test_an_exception_in_progress_stops_the_sweep(self):
+        self.assertRaises(ZeroDivisionError, dem.sweep, "pile.yaml", steps=10**12, progress=lambda share: 1 / 0)
