@@ -21,7 +21,10 @@ set(PARTICLES_CUDA_TOOLKIT "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}" CACHE INTERNAL 
 
 # The terms of the runtime, which is linked in.
 set(CUDA_NOTICE "${PARTICLES_CUDA_TOOLKIT}/EULA.txt")
-if(PARTICLES_CUDA_TOOLKIT STREQUAL "/usr") # as Debian and Ubuntu package it
+file(GLOB from_wheel "${PARTICLES_CUDA_TOOLKIT}/*/nvidia_cuda_runtime-*.dist-info/licenses/License.txt")
+if(from_wheel) # in a toolkit that was put together from NVIDIA's wheels
+  list(GET from_wheel 0 CUDA_NOTICE)
+elseif(PARTICLES_CUDA_TOOLKIT STREQUAL "/usr") # as Debian and Ubuntu package it
   set(CUDA_NOTICE /usr/share/doc/nvidia-cuda-toolkit/copyright)
 endif()
 

@@ -49,10 +49,13 @@ foreach(name capi dlpack)
   install(TARGETS _${name} DESTINATION particles_dem COMPONENT python EXCLUDE_FROM_ALL)
 endforeach()
 
+target_sources(_capi PRIVATE fork.c)
+target_link_libraries(_capi PRIVATE libparticles OpenMP::OpenMP_C)
 # Hidden, so that its copy of the CUDA runtime and that of PyTorch or CuPy do not meet.
-target_link_libraries(_capi PRIVATE libparticles)
 target_link_options(_capi PRIVATE "LINKER:--exclude-libs,ALL")
-if(WITH_CUDA)
-  install(FILES "${CUDA_NOTICE}" RENAME cuda DESTINATION "${SKBUILD_METADATA_DIR}/licenses"
-          COMPONENT python EXCLUDE_FROM_ALL OPTIONAL)
+
+if(SKBUILD AND WITH_CUDA AND EXISTS "${CUDA_NOTICE}")
+  install(FILES "${CUDA_NOTICE}" RENAME cuda DESTINATION "${SKBUILD_METADATA_DIR}/licenses" COMPONENT python)
+elseif(SKBUILD AND WITH_CUDA)
+  message(WARNING "The wheel lacks the terms of CUDA's runtime, since there is no ${CUDA_NOTICE}")
 endif()

@@ -143,6 +143,19 @@ def row_of(row: Any) -> dict[str, float]:
     return {text_of(row.names[k]): int(row.values[k]) if row.are_counts[k] else row.values[k] for k in range(row.count)}
 
 
+def values_in(value: Any) -> Any:
+    """A struct as a dict, without what it points to but for text."""
+    if not isinstance(value, ffi.CData):
+        return value
+    kind = ffi.typeof(value)
+    if kind.kind == "struct":
+        return {name: values_in(getattr(value, name)) for name, field in kind.fields
+                if field.type.kind != "pointer" or field.type is ffi.typeof("char *")}
+    if kind.kind == "array":
+        return [values_in(item) for item in value]
+    return text_of(value) if value else None
+
+
 def shape_of(column: Any) -> tuple[int, ...]:
     return (column.count, column.width) if column.width > 1 else (column.count,)
 

@@ -1,6 +1,5 @@
 """From Python's arguments to the library's definitions."""
 import json
-import math
 import os
 import re
 from typing import Any, Iterable, Literal, Mapping
@@ -18,6 +17,7 @@ Backend = Literal["auto", "cuda", "cpu"]
 BACKENDS = constants("pt_backend", "PT_BACKEND_")
 FORMATS = {text_of(lib.pt_format_name(1 << bit)): 1 << bit for bit in range(32) if lib.pt_format_name(1 << bit)}
 MOST_IN_AN_INT = 2**31 - 1
+LONGEST_TIME = 1e9
 
 # JSON leaves these bare, and YAML refuses them or takes them for line breaks.
 UNFIT_FOR_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
@@ -81,8 +81,8 @@ def duration(steps: int | None, time: float | None, name: str = "steps") -> Any:
     made = ffi.new("pt_duration *")[0]
     if steps is not None and time is not None:
         raise InputError("give steps or time, but not both")
-    if time is not None and not 0 <= time < math.inf:
-        raise InputError(f"a time must be 0 or more seconds, but is {time}")
+    if time is not None and not 0 <= time <= LONGEST_TIME:
+        raise InputError(f"a time must be from 0 to {LONGEST_TIME:g} seconds, but is {time}")
     made.given, made.in_seconds = steps is not None or time is not None, time is not None
     made.amount = (time or 0) if steps is None else whole(name, steps)
     return made

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._calls import (DTYPES, Array, FilePath, Kept, c_path, c_text, call, choice, create, fetch, finished, members_of,
-                     row_of, shape_of, text_of, texts_of, warn, whole)
+                     row_of, shape_of, text_of, texts_of, values_in, warn, whole)
 from ._capi import ffi, lib
 from ._definitions import Backend, Overrides, Scene, assignments, duration, format_flags, scene_def, sim_def
 from .device import CUDA, DeviceColumn, Tensor, borrow
@@ -265,6 +265,15 @@ class Simulation:
     def get(self, path: str = "") -> Any:
         """The value in the scene that a path leads to, as in "materials.sand.friction". With none, the scene."""
         return json.loads(text_of(fetch("char *", lib.pt_sim_get, self._sim, c_text(path))[0]))
+
+    @exclusive
+    def info(self) -> dict[str, Any]:
+        """What follows from the scene as it was loaded or last set, such as "dt_limit", "mass" and "shapes"."""
+        info = self._scene_info()
+        lists = {"materials": info.material_count, "shapes": info.shape_count, "bodies": info.body_count,
+                 "mean_fields": info.mean_field_count}
+        return {**values_in(info[0]), **{name: values_in(getattr(info, name)[0:count]) if count else []
+                                         for name, count in lists.items()}}
 
     # ---- Changing ----
 

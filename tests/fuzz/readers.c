@@ -123,8 +123,23 @@ static bool takes_group(const char *group) {
     return takes_file(put("host.yaml", bytes_of(HOST_SCENE), bytes_of(group)), 0);
 }
 
+/* As particles_dem reads a run's own files. */
+static void read_as_table(path file) {
+    pt_table *table = NULL;
+    pt_error error;
+    if (!is_taken(pt_table_read(file.text, &table, &error), &error))
+        return;
+    for (const pt_table_column *at = table->columns; at < table->columns + table->column_count; at++) {
+        const uint32_t *codes = at->column.data;
+        for (size_t row = 0; at->is_text && row < at->column.count; row++)
+            if (codes[row] >= at->name_count)
+                report_broken("Every cell of text has a name", at->column.name);
+    }
+    pt_table_free(table);
+}
+
 static bool takes_csv(pt_bytes input) {
-    put("grains.csv", input, bytes_of(""));
+    read_as_table(put("grains.csv", input, bytes_of("")));
     return takes_group("  - {file: grains.csv}\n") || takes_group("  - {file: grains.csv, material: sand}\n");
 }
 
@@ -138,6 +153,7 @@ static bool takes_lammps(pt_bytes input) {
 static bool takes_vtp(pt_bytes input) {
     const path file = put("frame.vtp", input, bytes_of(""));
     const path host = put("host.yaml", bytes_of("dt: 1e-7\n" HOST_SCENE), bytes_of("  []\n"));
+    read_as_table(file);
     const pt_frame frame = {.step = 1000, .time = 1e-4};
     pt_scene *scene = NULL;
     pt_error error;
