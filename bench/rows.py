@@ -1,8 +1,10 @@
 """The measurements: each row of the table, and the sweep."""
 import csv
+import importlib.util
 import math
 import shutil
 import sys
+import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Callable, Iterator, Optional
@@ -18,6 +20,7 @@ WARM_UP, CPU_STEPS, SETTLING_STEPS = 2000, 2000, 30_000
 
 DRIVEN_WARM_UP, DRIVEN_STEPS = 22_000, 8000
 CLUMP_WARM_UP, CLUMP_STEPS, FEW_CLUMPS_ACROSS = 15_000, 3000, 24
+DRUM_STEPS, CPU_DRUM_STEPS = 100_000, 10_000
 POSE_PARTS = ("x", "y", "z", "qw", "qx", "qy", "qz")
 
 # After a warmed tile is copied. Every size takes the same steps, so that all do the same work for each particle.
@@ -167,9 +170,51 @@ def cores(setup: Setup) -> Result:
     return Result(every.time(bed, SHORT_WARM_UP, SHORT_STEPS), one.time(bed, SHORT_WARM_UP, SHORT_STEPS))
 
 
+def frictions(program: Program, cases: int, steps: int) -> Timing:
+    """All of a sweep's time counts: its start, its checks and its files."""
+    steps, values = program.forced_steps or steps, [round(0.3 + 0.6 * k / cases, 6) for k in range(cases)]
+    began = time.perf_counter()
+    program.call("sweep", "drum", "--vary", f"materials.sand.friction={values}", "--steps", steps,
+                 "--out", program.scratch / "sweep", "--force", "--quiet")
+    seconds, one = time.perf_counter() - began, program.time(Scene("drum"), 1, 1)
+    particles = cases * one.particles
+    return Timing(f"{cases} drums", one.device, particles, steps, seconds, particles * steps / seconds)
+
+
+def runs64(setup: Setup) -> Result:
+    """a sweep of 64 drums with different frictions, beside one drum"""
+    return Result(frictions(setup.gpu(), 64, DRUM_STEPS), setup.gpu().time(Scene("drum"), 1, DRUM_STEPS))
+
+
+def runs256(setup: Setup) -> Result:
+    """a sweep of 256 such drums"""
+    return Result(frictions(setup.gpu(), 256, DRUM_STEPS))
+
+
+def shared(setup: Setup) -> Result:
+    """a sweep of four such drums for each CPU core, beside four on one core"""
+    if machine.cores() == 1:
+        raise DoesNotFit("needs more than one core")
+    every, one = (frictions(setup.program.on_cpu(threads), 4 * threads, CPU_DRUM_STEPS)
+                  for threads in (machine.cores(), 1))
+    return Result(every, one)
+
+
+def python(setup: Setup) -> Result:
+    """the bed tiled to a million, by advance(steps=100) from Python, beside the program"""
+    if importlib.util.find_spec("particles_dem") is None:
+        raise DoesNotFit("needs particles_dem")
+    from from_python import time_loop
+    program = setup.program
+    bed = program.tiled(setup.bed, 1.024e6)
+    warm_up, steps = (WARM_UP, 20_000) if program.backend == "cuda" else (SHORT_WARM_UP, SHORT_STEPS)
+    timing, column_seconds = time_loop(program, bed, program.forced_steps or warm_up, program.forced_steps or steps)
+    return Result(timing, program.time(bed, warm_up, steps), f"a column takes {1e3 * column_seconds:.1f} ms")
+
+
 ROWS: dict[str, Callable[[Setup], Result]] = {
     row.__name__: row for row in (small, large, dense, huge, mixed, drum, driven, clumps, bonds, rigid, core,
-                                  cores)}
+                                  cores, runs64, runs256, shared, python)}
 
 
 def narrow_bed(side: int) -> Scene:

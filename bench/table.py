@@ -12,7 +12,7 @@ from timing import DoesNotFit, Failed, Program, Scene, Timing
 
 Record = dict[str, Any]
 
-LINE = "{:<7}{:<12}{:>12}{:>18}{:>8}  {}"
+LINE = "{:<8}{:<12}{:>12}{:>18}{:>8}  {}"
 MOST_IN_A_SWEEP = {"cuda": 1e8, "cpu": 1e6}
 
 
@@ -27,7 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     built = FOLDER.parent / "build" / "particles"
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
-        epilog="rows:\n" + "\n".join(f"  {name:<7}{row.__doc__}" for name, row in ROWS.items()))
+        epilog="rows:\n" + "\n".join(f"  {name:<8}{row.__doc__}" for name, row in ROWS.items()))
     add = parser.add_argument
     add("--program", default=str(built) if built.exists() else "particles", help="by default, the one in build/")
     add("--scene", type=Scene, default=OWN_BED, help="in place of the built-in bed; periodic in x and y")
@@ -60,7 +60,7 @@ def show_result(row: str, result: Result) -> None:
         show(row, result.timing, result.note)
         return
     ratio = result.timing.particle_steps_per_second / result.beside.particle_steps_per_second
-    show(row, result.timing, f"{ratio:.2f} times the next line")
+    show(row, result.timing, "; ".join(filter(None, (f"{ratio:.2f} times the next line", result.note))))
     show("", result.beside)
 
 
@@ -72,10 +72,10 @@ def run_rows(setup: Setup, names: list[str]) -> Iterator[Record]:
             show_result(name, result)
             yield {"row": name, **asdict(result)}
         except DoesNotFit as reason:
-            print(f"{name:<7}skipped: {reason}", flush=True)
+            print(f"{name:<8}skipped: {reason}", flush=True)
             yield {"row": name, "skipped": str(reason)}
         except Failed as reason:
-            print(f"{name:<7}failed: {reason}", file=sys.stderr)
+            print(f"{name:<8}failed: {reason}", file=sys.stderr)
             yield {"row": name, "failed": str(reason)}
 
 
@@ -85,7 +85,7 @@ def run_sweep(setup: Setup, most: float) -> Iterator[Record]:
             show("sweep", timing)
             yield asdict(timing)
     except DoesNotFit as reason:
-        print(f"sweep  ends here: {reason}")
+        print(f"sweep   ends here: {reason}")
 
 
 def measure(given: argparse.Namespace, scratch: Path) -> bool:

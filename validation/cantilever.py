@@ -2,9 +2,11 @@
 import math
 from dataclasses import dataclass
 
+import particles_dem as dem
+
 from validation.measures import MM, Point, crossings
-from validation.program import SCENES, Program, Run, setting
 from validation.results import Figure, Outcome
+from validation.runner import SCENES, Runner, final_grains
 from validation.tables import Row, reference
 
 SCENE = SCENES / "cantilever.yaml"
@@ -16,7 +18,7 @@ RAMP, LARGE_RAMP, HOLD, RINGING = 10, 40, 5, 8
 
 @dataclass(frozen=True)
 class Beam:
-    program: Program
+    runner: Runner
     name: str
     row: Row
 
@@ -24,30 +26,29 @@ class Beam:
     def length(self) -> float:
         return (self.row["N"] - 1) * self.row["L_m"]
 
-    def settings(self) -> list[str]:
+    def settings(self) -> dict[str, object]:
         row = self.row
         root, *middle, tip = ([k * row["L_m"], 0, 0] for k in range(round(row["N"])))
         groups = {"root": [root], "middle": middle, "tip": [tip]}
         spheres = [{"name": name, "radius": row["R_m"], "positions": places, "frozen": name == "root"}
                    for name, places in groups.items()]
         glue = {"young": row["E_Pa"], "poisson": row["nu"], "radius": row["rb_m"] / row["R_m"]}
-        return [*setting("materials.grain.density", row["rho_kg_m3"]), *setting("bonds.glue", glue),
-                *setting("particles", spheres)]
+        return {"materials.grain.density": row["rho_kg_m3"], "bonds.glue": glue, "particles": spheres}
 
-    def run(self, trial: str, periods: float, *options: object) -> Run:
-        return self.program.run(f"{self.name}-{trial}", SCENE, *self.settings(), "--time", periods / self.row["f1_Hz"],
-                                *options)
+    def run(self, trial: str, periods: float, changes: dict[str, object], every: str | None = None) -> dem.Outcome:
+        return self.runner.run(f"{self.name}-{trial}", SCENE, set=self.settings() | changes,
+                               time=periods / self.row["f1_Hz"], stats_every=every)
 
     def load_slowly(self, trial: str, key: str, load: list[float], ramp: int = RAMP) -> list[Row]:
         """The spheres at rest, from the root to the tip."""
         table = [[0, [0, 0, 0]], [ramp / self.row["f1_Hz"], load]]
-        return self.program.final_grains(self.run(trial, ramp + HOLD, *setting(f"particles.tip.{key}", table)))
+        return final_grains(self.run(trial, ramp + HOLD, {f"particles.tip.{key}": table}))
 
     def ringing(self) -> list[Point]:
         """The tip's deflection over time, under a sudden load and with little damping."""
-        run = self.run("ringing", RINGING, *setting("particles.tip.force", [0, 0, self.row["F_N"]]),
-                       *setting("bonds.glue.damping", 0.01), "--stats-every", f"{0.02 / self.row['f1_Hz']}s")
-        return [(line["time"], line["end_z"]) for line in run.stats()]
+        run = self.run("ringing", RINGING, {"particles.tip.force": [0, 0, self.row["F_N"]],
+                                            "bonds.glue.damping": 0.01}, f"{0.02 / self.row['f1_Hz']}s")
+        return list(zip(run.stats["time"], run.stats["end_z"]))
 
 
 def add_beam(outcome: Outcome, beam: Beam) -> None:
@@ -59,7 +60,7 @@ def add_beam(outcome: Outcome, beam: Beam) -> None:
     ringing = beam.ringing()
     rises = crossings(ringing, row["deflection_m"])[::2]
     # Damping shortens the limit, and the reference has none.
-    step_limit = beam.program.info(SCENE, *beam.settings(), *setting("bonds.glue.damping", 0))["dt_limit"]
+    step_limit = dem.Simulation(SCENE, set=beam.settings() | {"bonds.glue.damping": 0}).info()["dt_limit"]
 
     label = f"{row['N']:.0f} spheres, {row['E_Pa'] / 1e9:g} GPa"
     figures = (("stretch, µm", stretched["x"] - beam.length, "stretch_m", MICRO, SMALL_LOAD_TOLERANCE),
@@ -78,8 +79,8 @@ def add_beam(outcome: Outcome, beam: Beam) -> None:
                       ((time * row["f1_Hz"], z / row["deflection_m"]) for time, z in ringing))
 
 
-def measure(program: Program) -> Outcome:
+def measure(runner: Runner) -> Outcome:
     outcome = Outcome()
     for number, row in enumerate(reference("m4_cantilever"), 1):
-        add_beam(outcome, Beam(program, f"cantilever-{number}", row))
+        add_beam(outcome, Beam(runner, f"cantilever-{number}", row))
     return outcome

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from validation.measures import MM, Point, centre_of_mass, evenly_spaced, fit_line, volume
-from validation.program import SCENES, SEEDS, Program, setting
 from validation.results import Figure, Outcome
+from validation.runner import SCENES, SEEDS, Runner, final_grains
 from validation.tables import Row, column_mean, reference
 
 RELEASE_TIME, SPREADING_TIME = 0.6, 2.0
@@ -51,10 +52,10 @@ class Collapse:
                 "slope_deg": self.slope_degrees()}
 
 
-def collapse(program: Program, name: str, scene: Path, spreading_time: float, *options: object) -> Collapse:
-    standing = program.run(name, scene, "--time", RELEASE_TIME, *options)
-    fallen = program.run(f"{name}-fallen", standing.snapshot, "--time", spreading_time)
-    return Collapse.of(program.final_grains(standing), program.final_grains(fallen))
+def collapse(runner: Runner, name: str, scene: Path, spreading_time: float, **options: Any) -> Collapse:
+    standing = runner.run(name, scene, time=RELEASE_TIME, **options)
+    fallen = runner.run(f"{name}-fallen", standing.snapshot, time=spreading_time)
+    return Collapse.of(final_grains(standing), final_grains(fallen))
 
 
 def figures_of(prefix: str, collapses: list[Collapse], rows: list[Row]) -> list[Figure]:
@@ -75,12 +76,12 @@ def add_curves(outcome: Outcome, label: str, collapses: list[Collapse], rows: li
                       ((MM * column_mean(rows, f"x{percent}_m"), percent) for percent in (50, 90, 99)))
 
 
-def measure(program: Program) -> Outcome:
+def measure(runner: Runner) -> Outcome:
     outcome = Outcome()
     for rolling_friction in (0.1, 0.3):
-        collapses = program.each(
-            lambda seed: collapse(program, f"column-{rolling_friction}-{seed}", SCENES / "column.yaml", SPREADING_TIME,
-                                  "--seed", seed, *setting("materials.grain.rolling_friction", rolling_friction)),
+        collapses = runner.each(
+            lambda seed: collapse(runner, f"column-{rolling_friction}-{seed}", SCENES / "column.yaml", SPREADING_TIME,
+                                  seed=seed, set={"materials.grain.rolling_friction": rolling_friction}),
             SEEDS)
         rows = reference("bulk3_column_collapse", mu_r=rolling_friction)
         label = f"μr = {rolling_friction}"

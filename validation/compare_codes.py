@@ -7,10 +7,12 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+import particles_dem as dem
+
 from validation.contacts import RADIUS, Frames, Trial, run_both
 from validation.conversions import LAMMPS, LIGGGHTS, SPEED, Conversion
-from validation.program import Program, RunFailed
 from validation.results import format_rows
+from validation.runner import Runner
 
 CODES = {"lammps": LAMMPS, "liggghts": LIGGGHTS}
 RIM, ROLLING_SPEED = SPEED / RADIUS, 0.05
@@ -35,10 +37,10 @@ def strongest_pull(frames: Frames) -> float:
     return max(before[0]["vz"] - after[0]["vz"] for before, after in pairwise(frames))
 
 
-def compare(program: Program, command: str, number: int, conversion: Conversion) -> list[str]:
+def compare(runner: Runner, command: str, number: int, conversion: Conversion) -> list[str]:
     def run(name: str, trial: Trial, on_wall: bool) -> tuple[Frames, Frames]:
         placed = replace(trial, on_wall=on_wall)
-        return run_both(program, command, f"{number}-{name}-{on_wall}", conversion(placed), placed)
+        return run_both(runner, command, f"{number}-{name}-{on_wall}", conversion(placed), placed)
 
     def pull_difference(on_wall: bool) -> float:
         ours, theirs = map(strongest_pull, run("pull", PULL, on_wall))
@@ -57,20 +59,18 @@ def compare(program: Program, command: str, number: int, conversion: Conversion)
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m validation.compare_codes", description=__doc__)
-    parser.add_argument("program", help="the path of the particles binary")
     parser.add_argument("code", choices=CODES)
     parser.add_argument("command", help="that code's program, such as lmp or liggghts")
     arguments = parser.parse_args()
-    ours, theirs = (Path(shutil.which(name) or parser.error(f"{name} is not a program")).absolute()
-                    for name in (arguments.program, arguments.command))
+    theirs = Path(shutil.which(arguments.command) or parser.error(f"{arguments.command} is not a program")).absolute()
 
     rows = [["Law", *IMPACTS, "Also"]]
     with tempfile.TemporaryDirectory(prefix="particles-") as scratch, ThreadPoolExecutor(1) as pool:
-        program = Program(ours, "cpu", Path(scratch), pool)
+        runner = Runner("cpu", Path(scratch), pool)
         for number, (name, conversion) in enumerate(CODES[arguments.code].items()):
             try:
-                rows.append([name, *compare(program, str(theirs), number, conversion)])
-            except RunFailed as failure:
+                rows.append([name, *compare(runner, str(theirs), number, conversion)])
+            except dem.Error as failure:
                 rows.append([name, *[""] * len(IMPACTS), "not run: " + " ".join(str(failure).split())])
     print(format_rows(rows, aligned=False))
 

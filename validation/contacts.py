@@ -1,11 +1,10 @@
 """Lone contacts, set up alike in LAMMPS, LIGGGHTS and our program."""
-import json
 import math
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from validation.program import Program, RunFailed
+from validation.runner import RunFailed, Runner
 from validation.tables import Row
 
 DENSITY, RADIUS, OTHER_RADIUS = 2500, 2 ** -9, 2 ** -8  # about 2 and 4 mm, and exact in single precision
@@ -85,24 +84,23 @@ def run_theirs(command: str, folder: Path, law: Law, trial: Trial) -> Frames:
     return read_dumps(folder)
 
 
-def run_ours(program: Program, folder: Path, law: Law, trial: Trial) -> Frames:
+def run_ours(runner: Runner, folder: Path, law: Law, trial: Trial) -> Frames:
     floor = {"material": "wall", "plane": {"point": [0, 0, 0], "normal": [0, 0, 1]}}
-    scene = folder / "scene.yaml"
-    scene.write_text(json.dumps({
+    scene: dict[str, object] = {
         "domain": {"min": [-HALF_BOX] * 3, "max": [HALF_BOX] * 3}, "gravity": [0, 0, -trial.gravity], "dt": trial.dt,
         "contact": law.contact,
         "materials": {"grain": {"density": DENSITY, **law.grain}, "wall": {**law.grain, **law.wall_changes}},
-        "walls": [floor] if trial.on_wall else [], "particles": [{"material": "grain", "file": "spheres.data"}]}),
-        encoding="utf-8")
-    run = program.run(f"{folder.name}-ours", scene, "--steps", trial.steps, "--frame-every",
-                      trial.steps // trial.frames, frames="dump")
+        "walls": [floor] if trial.on_wall else [],
+        "particles": [{"material": "grain", "file": folder / "spheres.data"}]}
+    run = runner.run(f"{folder.name}-ours", scene, "dump", steps=trial.steps,
+                     frame_every=trial.steps // trial.frames)
     return read_dumps(run.folder / "frames")
 
 
-def run_both(program: Program, command: str, name: str, law: Law, trial: Trial) -> tuple[Frames, Frames]:
+def run_both(runner: Runner, command: str, name: str, law: Law, trial: Trial) -> tuple[Frames, Frames]:
     """Our frames, and the other code's."""
-    folder = program.scratch / name
+    folder = runner.scratch / name
     folder.mkdir()
     (folder / "spheres.data").write_text(trial.data_file(), encoding="utf-8")
     theirs = run_theirs(command, folder, law, trial)
-    return run_ours(program, folder, law, trial), theirs
+    return run_ours(runner, folder, law, trial), theirs

@@ -6,9 +6,9 @@ from pathlib import Path
 from statistics import fmean
 
 from validation.measures import evenly_spaced, fit_proportion
-from validation.program import SEEDS, Program, setting
 from validation.results import Figure, Outcome, worst
-from validation.tables import TEST_DATA, Row, reference
+from validation.runner import SEEDS, Runner, final_grains
+from validation.tables import TEST_DATA, Row, reference, rows_of
 
 SCENE = TEST_DATA / "scenes" / "cooling-gas.yaml"
 NUMBER_DENSITY, DIAMETER, RESTITUTION, RMS_SPEED = 4000 / 0.175 ** 3, 0.005, 0.9, 0.5
@@ -37,12 +37,12 @@ def write_tempered(grains: list[Row], path: Path) -> None:
                          for grain in grains)
 
 
-def energy_ratios(program: Program, seed: int) -> list[float]:
-    start = program.scratch / f"gas-{seed}.csv"
-    drawn = program.run(f"gas-drawn-{seed}", SCENE, "--steps", 0, "--seed", seed)
-    write_tempered(program.final_grains(drawn), start)
-    stats = program.run(f"gas-{seed}", SCENE, "--time", DURATION, "--stats-every", f"{INTERVAL}s",
-                        *setting("particles", [{"file": str(start)}])).stats()
+def energy_ratios(runner: Runner, seed: int) -> list[float]:
+    start = runner.scratch / f"gas-{seed}.csv"
+    drawn = runner.run(f"gas-drawn-{seed}", SCENE, steps=0, seed=seed)
+    write_tempered(final_grains(drawn), start)
+    stats = rows_of(runner.run(f"gas-{seed}", SCENE, time=DURATION, stats_every=f"{INTERVAL}s",
+                               set={"particles": [{"file": start}]}).stats)
     return [row["kinetic_energy"] / stats[0]["kinetic_energy"] for row in stats]
 
 
@@ -50,8 +50,8 @@ def time_constant(ratios: list[float]) -> float:
     return 1 / fit_proportion((k * INTERVAL, 1 / math.sqrt(ratios[k]) - 1) for k in range(1, FITTED_SAMPLES + 1))
 
 
-def measure(program: Program) -> Outcome:
-    runs = program.each(lambda seed: energy_ratios(program, seed), SEEDS)
+def measure(runner: Runner) -> Outcome:
+    runs = runner.each(lambda seed: energy_ratios(runner, seed), SEEDS)
     ratios = [fmean(samples) for samples in zip(*runs)]
     rows = reference("bulk4_free_cooling")
     expected = {row["t_s"]: fmean(row[f"ke_ratio_seed{seed}"] for seed in SEEDS) for row in rows}

@@ -3,8 +3,8 @@ from statistics import fmean
 
 from validation.column import Collapse, add_curves, collapse, figures_of
 from validation.measures import packing_fraction
-from validation.program import SCENES, Program
 from validation.results import Figure, Outcome
+from validation.runner import SCENES, Runner
 from validation.tables import column_mean, reference
 
 SCENE, TABLE = SCENES / "clump-heap.yaml", "bulk6_clump_heap"
@@ -18,10 +18,10 @@ def packing_at_release(heap: Collapse) -> float:
     return packing_fraction(heap.standing, COLUMN_AREA, SLAB_BOTTOM, SLAB_TOP)
 
 
-def measure(program: Program) -> Outcome:
+def measure(runner: Runner) -> Outcome:
     rows = reference(TABLE)
-    heaps = program.each(lambda seed: collapse(program, f"heap-{seed}", SCENE, SPREADING_TIME, "--seed", seed),
-                         (round(row["seed"]) for row in rows))
+    heaps = runner.each(lambda seed: collapse(runner, f"heap-{seed}", SCENE, SPREADING_TIME, seed=seed),
+                        (round(row["seed"]) for row in rows))
     outcome = Outcome([Figure("packing fraction at release", fmean(map(packing_at_release, heaps)),
                               column_mean(rows, "packing_fraction"), PACKING_TOLERANCE, relative=False),
                        *figures_of("", heaps, rows)])

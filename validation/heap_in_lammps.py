@@ -6,11 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import particles_dem as dem
+
 from validation.column import Collapse
 from validation.contacts import read_dumps, run_script
 from validation.heap import SCENE, packing_at_release
 from validation.measures import dot, own_axes
-from validation.program import Program, RunFailed
+from validation.runner import Runner, final_grains
 from validation.tables import Row
 
 SEEDS = range(1, 6)
@@ -40,11 +42,11 @@ def read_centres(path: Path, count: int, radius: float) -> list[Row]:
     return [Row({"x": x, "z": z, "radius": str(radius)}) for _, x, z in lines]
 
 
-def collapse(program: Program, command: str, seed: int) -> Collapse:
-    start = program.run(f"start-{seed}", SCENE, "--steps", 0, "--seed", seed, frames="dump")
+def collapse(runner: Runner, command: str, seed: int) -> Collapse:
+    start = runner.run(f"start-{seed}", SCENE, "dump", steps=0, seed=seed)
     (spheres,) = read_dumps(start.folder / "frames")
-    (shape,) = program.info(SCENE)["shapes"].values()
-    bodies = [body_line(clump, shape) for clump in program.final_grains(start)]
+    (shape,) = dem.Simulation(SCENE).info()["shapes"]
+    bodies = [body_line(clump, shape) for clump in final_grains(start)]
     (start.folder / "spheres.data").write_text(data_file(spheres), encoding="utf-8")
     (start.folder / "clumps.txt").write_text("\n".join([str(len(bodies)), *bodies, ""]), encoding="utf-8")
     run_script(command, start.folder, SCENE.with_suffix(".lammps").read_text(encoding="utf-8"))
@@ -54,18 +56,16 @@ def collapse(program: Program, command: str, seed: int) -> Collapse:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m validation.heap_in_lammps", description=__doc__)
-    parser.add_argument("program", help="the path of the particles binary")
     parser.add_argument("command", help="LAMMPS's program, such as lmp")
     arguments = parser.parse_args()
-    ours, theirs = (Path(shutil.which(name) or parser.error(f"{name} is not a program")).absolute()
-                    for name in (arguments.program, arguments.command))
+    theirs = Path(shutil.which(arguments.command) or parser.error(f"{arguments.command} is not a program")).absolute()
 
     with tempfile.TemporaryDirectory(prefix="particles-") as scratch, ThreadPoolExecutor(1) as pool:
-        program = Program(ours, "cpu", Path(scratch), pool)
+        runner = Runner("cpu", Path(scratch), pool)
         for seed in SEEDS:
             try:
-                heap = collapse(program, str(theirs), seed)
-            except RunFailed as failure:
+                heap = collapse(runner, str(theirs), seed)
+            except dem.Error as failure:
                 parser.exit(1, f"{failure}\n")
             row = {"seed": seed, "packing_fraction": packing_at_release(heap), **heap.summary()}
             if seed == SEEDS[0]:

@@ -7,8 +7,9 @@ import math
 from statistics import fmean
 
 from validation.measures import SCATTERS_ALLOWED, Point, fit_line, interpolate, scatter
-from validation.program import SCENES, SEEDS, Program
 from validation.results import Figure, Outcome
+from validation.runner import SCENES, SEEDS, Runner
+from validation.tables import rows_of
 
 OPENING_TIME, DURATION, INTERVAL = 0.7, 7.2, 0.02
 
@@ -18,15 +19,15 @@ DISCHARGED = [(0.53, 8.3), (1.06, 19.3), (1.56, 31.0), (1.96, 36.9), (2.60, 48.7
 STEADY = DISCHARGED[:8]
 
 
-def drain(program: Program, seed: int) -> list[Point]:
-    stats = program.run(f"hopper-{seed}", SCENES / "slot-hopper.yaml", "--time", OPENING_TIME + DURATION,
-                        "--stats-every", f"{INTERVAL}s", "--seed", seed).stats()
+def drain(runner: Runner, seed: int) -> list[Point]:
+    stats = rows_of(runner.run(f"hopper-{seed}", SCENES / "slot-hopper.yaml", time=OPENING_TIME + DURATION,
+                               stats_every=f"{INTERVAL}s", seed=seed).stats)
     return [(row["time"] - OPENING_TIME, 100 * row["outlet_mass"] / stats[0]["mass"]) for row in stats]
 
 
-def measure(program: Program) -> Outcome:
+def measure(runner: Runner) -> Outcome:
     ours = [(samples[0][0], fmean(percent for _, percent in samples))
-            for samples in zip(*program.each(lambda seed: drain(program, seed), SEEDS))]
+            for samples in zip(*runner.each(lambda seed: drain(runner, seed), SEEDS))]
     flow, offset = fit_line(STEADY)
     spread = scatter([percent - flow * time - offset for time, percent in STEADY], fitted=2)
     times = [time for time, _ in STEADY]

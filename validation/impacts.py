@@ -1,14 +1,13 @@
 """The eight single impacts of Chung and Ooi."""
-import json
 import struct
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Callable, Iterator
 
 from validation.measures import MM, Point, evenly_spaced, volume
-from validation.program import Program, RunFailed
 from validation.results import Figure, Outcome, worst
-from validation.tables import Row, reference
+from validation.runner import RunFailed, Runner
+from validation.tables import Row, reference, rows_of
 
 # About 200 samples in a contact, which find its peaks to 1e-4.
 STEPS_PER_SAMPLE = 10
@@ -42,7 +41,7 @@ class Impact:
 
     @property
     def label(self) -> str:
-        material = self.row.cells["material"].replace("al_", "Al ").replace("mg_", "Mg ").replace("_", " ")
+        material = str(self.row.cells["material"]).replace("al_", "Al ").replace("mg_", "Mg ").replace("_", " ")
         return material + (", clamped" if self.row.or_zero("clamp") else ", opposite spins" if self.cannot_slip else "")
 
     def scaled(self, column: str, value: float) -> float:
@@ -110,14 +109,12 @@ def follow_contact(row: Row, frames: list[list[Row]]) -> Course:
     raise RunFailed(f"the {row.cells['material']} sphere never rebounds")
 
 
-def collide(program: Program, benchmark: Benchmark, index: int, row: Row) -> Impact:
-    name = f"{benchmark.table}-{index}"
-    scene = program.scratch / f"{name}.yaml"
-    scene.write_text(json.dumps(scene_of(row, benchmark.has_plane)), encoding="utf-8")
+def collide(runner: Runner, benchmark: Benchmark, index: int, row: Row) -> Impact:
     steps = round(row["steps"])
     followed = benchmark.course_tolerance is not None
-    frames = program.run(name, scene, "--steps", steps, "--frame-every", STEPS_PER_SAMPLE if followed else steps,
-                         frames="csv").frames()
+    run = runner.run(f"{benchmark.table}-{index}", scene_of(row, benchmark.has_plane), "csv", steps=steps,
+                     frame_every=STEPS_PER_SAMPLE if followed else steps)
+    frames = [rows_of(frame) for frame in run.frames]
     return Impact(row, frames[-1], follow_contact(row, frames) if followed else None)
 
 
@@ -191,10 +188,10 @@ BENCHMARKS = (
 )
 
 
-def measure(program: Program) -> Outcome:
+def measure(runner: Runner) -> Outcome:
     outcome = Outcome()
     for benchmark in BENCHMARKS:
-        impacts = program.each(lambda item: collide(program, benchmark, *item), enumerate(reference(benchmark.table)))
+        impacts = runner.each(lambda item: collide(runner, benchmark, *item), enumerate(reference(benchmark.table)))
         figures = [figure for impact in impacts for figure in figures_of(benchmark, impact)]
         for name in dict.fromkeys(figure.name for figure in figures):
             furthest = worst(figure for figure in figures if figure.name == name)

@@ -3,10 +3,12 @@ import math
 from dataclasses import astuple, dataclass
 from statistics import fmean
 
+import particles_dem as dem
+
 from validation.measures import MM, Point, evenly_spaced, scatter
-from validation.program import SCENES, SEEDS, Program, Run
 from validation.results import Figure, Outcome
-from validation.tables import Row, column_mean, read_rows
+from validation.runner import SCENES, SEEDS, Runner
+from validation.tables import Row, column_mean, rows_of
 
 DIAMETER, THICKNESS = 0.04, 0.01  # of a layer, which is a cell of the field and a ring of the map
 AREA, RING_AREA = math.pi * DIAMETER ** 2 / 4, math.pi * DIAMETER * THICKNESS
@@ -35,18 +37,18 @@ def read_layer(cell: Row, tube: list[Row]) -> Layer:
                  -sum(patch["traction_z"] * patch["area"] for patch in ring) / RING_AREA)
 
 
-def read_layers(run: Run) -> list[Layer]:
+def read_layers(run: dem.Output) -> list[Layer]:
     """From the top down."""
-    tube = read_rows(run.folder / "maps" / "tube.csv")
-    return [read_layer(cell, tube) for cell in reversed(read_rows(run.folder / "fields" / "layers.csv"))]
+    tube = rows_of(run.maps["tube"])
+    return [read_layer(cell, tube) for cell in reversed(rows_of(run.fields["layers"]))]
 
 
 def mean_layer(layers: tuple[Layer, ...]) -> Layer:
     return Layer(*map(fmean, zip(*map(astuple, layers))))
 
 
-def share_of_weight(run: Run, wall: str) -> float:
-    steady = [row for row in run.stats() if row["time"] > STEADY_FROM]
+def share_of_weight(run: dem.Output, wall: str) -> float:
+    steady = [row for row in rows_of(run.stats) if row["time"] > STEADY_FROM]
     return -column_mean(steady, f"{wall}_mean_fz") / (GRAVITY * steady[0]["mass"])
 
 
@@ -85,15 +87,15 @@ def wall_figures(bed: list[Layer], law: Janssen) -> list[Figure]:
             Figure("μ: mobilised, against the coefficient", friction, WALL_FRICTION, None)]
 
 
-def load_figures(runs: list[Run]) -> list[Figure]:
+def load_figures(runs: list[dem.Outcome]) -> list[Figure]:
     floor, tube = (fmean(share_of_weight(run, wall) for run in runs) for wall in ("floor", "tube"))
     return [Figure("load on the floor / weight", floor, 0, 0.25, relative=False),
             Figure("load on the floor and tube / weight", floor + tube, 1, 0.01)]
 
 
-def measure(program: Program) -> Outcome:
-    runs = program.each(lambda seed: program.run(f"janssen-{seed}", SCENES / "janssen.yaml", "--time", DURATION,
-                                                 "--seed", seed), SEEDS)
+def measure(runner: Runner) -> Outcome:
+    runs = runner.each(lambda seed: runner.run(f"janssen-{seed}", SCENES / "janssen.yaml", time=DURATION, seed=seed),
+                       SEEDS)
     layers = [mean_layer(of_seeds) for of_seeds in zip(*map(read_layers, runs))]
     # The surface is where that of a level bed of the same weight would be.
     unit_weight = fmean(layer.unit_weight for layer in layers[len(layers) // 2:])

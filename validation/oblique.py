@@ -6,8 +6,8 @@ import math
 from typing import Callable
 
 from validation.measures import SCATTERS_ALLOWED, Point, fit_proportion, scatter
-from validation.program import SCENES, Program, setting
 from validation.results import Figure, Outcome
+from validation.runner import SCENES, Runner, final_grains
 
 RADIUS, SPEED = 0.0025, 3.9
 STEPS = 2000  # the longest contact takes about 1,500
@@ -33,14 +33,14 @@ def add_series(outcome: Outcome, topic: str, ours: dict[float, float], measured:
                          required=degrees >= SLIDES_FROM)) for degrees, value in measured])
 
 
-def measure(program: Program) -> Outcome:
+def measure(runner: Runner) -> Outcome:
     angles = sorted({*range(1, 66), *dict(SPEED_RATIOS), *dict(SPINS)})
     sideways = {degrees: SPEED * math.sin(math.radians(degrees)) for degrees in angles}
     spheres = [{"material": "alumina", "radius": RADIUS, "positions": [[0, 4 * RADIUS * k, RADIUS]],
                 "velocity": [sideways[degrees], 0, -SPEED * math.cos(math.radians(degrees))]}
                for k, degrees in enumerate(angles)]
-    run = program.run("oblique", SCENES / "oblique-impact.yaml", "--steps", STEPS, *setting("particles", spheres))
-    after = dict(zip(angles, program.final_grains(run)))
+    run = runner.run("oblique", SCENES / "oblique-impact.yaml", steps=STEPS, set={"particles": spheres})
+    after = dict(zip(angles, final_grains(run)))
 
     outcome = Outcome()
     add_series(outcome, "tangential speed ratio", {one: after[one]["vx"] / sideways[one] for one in angles},

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from validation.measures import MM, centre_of_mass, packing_fraction
-from validation.program import SEEDS, Program, setting
 from validation.results import Figure, Outcome
+from validation.runner import SEEDS, Runner, final_grains
 from validation.tables import TEST_DATA, Row, column_mean, reference
 
 WIDTH = 0.06
@@ -37,19 +37,18 @@ def coordination_in_slab(grains: list[Row]) -> float:
     return fmean(touching(*grain) for grain in rising if SLAB_BOTTOM <= grain[0] < SLAB_TOP)
 
 
-def settle(program: Program, friction: float, seed: int) -> Bed:
-    grains = program.final_grains(program.run(f"bed-{friction}-{seed}", TEST_DATA / "scenes" / "settled-bed.yaml",
-                                              "--time", 1.5, "--seed", seed,
-                                              *setting("materials.grain.friction", friction)))
+def settle(runner: Runner, friction: float, seed: int) -> Bed:
+    grains = final_grains(runner.run(f"bed-{friction}-{seed}", TEST_DATA / "scenes" / "settled-bed.yaml",
+                                     time=1.5, seed=seed, set={"materials.grain.friction": friction}))
     return Bed(packing_fraction(grains, WIDTH ** 2, SLAB_BOTTOM, SLAB_TOP), coordination_in_slab(grains),
                centre_of_mass(grains, "z"),
                [packing_fraction(grains, WIDTH ** 2, bottom, bottom + LAYER) for bottom in LAYER_BOTTOMS])
 
 
-def measure(program: Program) -> Outcome:
+def measure(runner: Runner) -> Outcome:
     outcome = Outcome()
     for friction in (0, 0.5):
-        beds = program.each(lambda seed: settle(program, friction, seed), SEEDS)
+        beds = runner.each(lambda seed: settle(runner, friction, seed), SEEDS)
         rows = reference("bulk1_settled_bed", mu=friction)
         label = f"μ = {friction}"
         packing = column_mean(rows, "packing_fraction")

@@ -5,10 +5,13 @@ from functools import cache
 from itertools import pairwise, product
 from pathlib import Path
 from statistics import fmean
+from typing import Any
+
+import particles_dem as dem
 
 from validation.measures import MM, Point, evenly_spaced, fit_line, packing_fraction
-from validation.program import SCENES, SEEDS, Program, Run, setting
 from validation.results import Figure, Outcome
+from validation.runner import SCENES, SEEDS, Runner, final_grains
 from validation.tables import column_mean, reference
 
 SCENE = SCENES / "silo.yaml"
@@ -44,25 +47,25 @@ class Discharge:
         return -fit_line(self.mass_by_time[round(STEADY_FROM / INTERVAL):])[0]
 
 
-def drain(program: Program, name: str, filled: Run, hole: Hole, *options: str) -> Discharge:
-    run = program.run(name, filled.snapshot, "--time", hole.duration, "--stats-every", f"{INTERVAL}s", *options)
-    return Discharge([(row["time"] - OPENING_TIME, row["held_mass"]) for row in run.stats()])
+def drain(runner: Runner, name: str, filled: dem.Output, hole: Hole, **options: Any) -> Discharge:
+    run = runner.run(name, filled.snapshot, time=hole.duration, stats_every=f"{INTERVAL}s", **options)
+    return Discharge(list(zip(run.stats["time"] - OPENING_TIME, run.stats["held_mass"])))
 
 
 # Cached, because one filling serves every hole, and both cases need the analytic silo's rate.
 @cache
-def fill(program: Program, seed: int) -> Run:
-    return program.run(f"silo-{seed}", SCENE, "--time", OPENING_TIME, "--seed", seed)
+def fill(runner: Runner, seed: int) -> dem.Output:
+    return runner.run(f"silo-{seed}", SCENE, time=OPENING_TIME, seed=seed)
 
 
 @cache
-def drain_analytic(program: Program, hole: Hole, seed: int) -> Discharge:
-    return drain(program, f"silo-{seed}-{hole.diameter}", fill(program, seed), hole,
-                 *setting("walls.floor.disk.hole", hole.diameter / 2))
+def drain_analytic(runner: Runner, hole: Hole, seed: int) -> Discharge:
+    return drain(runner, f"silo-{seed}-{hole.diameter}", fill(runner, seed), hole,
+                 set={"walls.floor.disk.hole": hole.diameter / 2})
 
 
-def bulk_density(program: Program, seed: int) -> float:
-    grains = program.final_grains(fill(program, seed))
+def bulk_density(runner: Runner, seed: int) -> float:
+    grains = final_grains(fill(runner, seed))
     return DENSITY * packing_fraction(grains, math.pi * RADIUS ** 2, SLAB_BOTTOM, SLAB_TOP)
 
 
@@ -94,10 +97,10 @@ def add_discharges(outcome: Outcome, hole: Hole, discharges: list[Discharge]) ->
                        for samples in zip(*(one.mass_by_time for one in discharges))))
 
 
-def measure(program: Program) -> Outcome:
-    density = fmean(program.each(lambda seed: bulk_density(program, seed), SEEDS))
+def measure(runner: Runner) -> Outcome:
+    density = fmean(runner.each(lambda seed: bulk_density(runner, seed), SEEDS))
     runs = list(product(HOLES, SEEDS))
-    discharges = dict(zip(runs, program.each(lambda run: drain_analytic(program, *run), runs)))
+    discharges = dict(zip(runs, runner.each(lambda run: drain_analytic(runner, *run), runs)))
     outcome = Outcome()
     for hole in HOLES:
         add_discharges(outcome, hole, [discharges[hole, seed] for seed in SEEDS])
@@ -136,20 +139,20 @@ def write_stl(path: Path, hole: Hole) -> None:
     path.write_text("\n".join([*lines, "endsolid silo", ""]), encoding="utf-8")
 
 
-def drain_mesh(program: Program, mesh: Path, seed: int) -> Discharge:
+def drain_mesh(runner: Runner, mesh: Path, seed: int) -> Discharge:
     """The mesh has the floor in it from the start, so the gate is only a plug for the hole."""
     plug = {"center": [0, 0, 0], "normal": [0, 0, 1], "radius": MESH_HOLE.diameter / 2}
     walls = [{"name": "silo", "mesh": {"file": str(mesh)}}, {"name": "gate", "disk": plug, "until": OPENING_TIME}]
-    filled = program.run(f"mesh-{seed}", SCENE, "--time", OPENING_TIME, "--seed", seed, *setting("walls", walls))
-    return drain(program, f"mesh-{seed}-open", filled, MESH_HOLE)
+    filled = runner.run(f"mesh-{seed}", SCENE, time=OPENING_TIME, seed=seed, set={"walls": walls})
+    return drain(runner, f"mesh-{seed}-open", filled, MESH_HOLE)
 
 
-def measure_mesh(program: Program) -> Outcome:
-    mesh = program.scratch / "silo.stl"
+def measure_mesh(runner: Runner) -> Outcome:
+    mesh = runner.scratch / "silo.stl"
     write_stl(mesh, MESH_HOLE)
     outcome = Outcome()
-    add_discharges(outcome, MESH_HOLE, program.each(lambda seed: drain_mesh(program, mesh, seed), SEEDS))
-    analytic = fmean(program.each(lambda seed: drain_analytic(program, MESH_HOLE, seed).rate, SEEDS))
+    add_discharges(outcome, MESH_HOLE, runner.each(lambda seed: drain_mesh(runner, mesh, seed), SEEDS))
+    analytic = fmean(runner.each(lambda seed: drain_analytic(runner, MESH_HOLE, seed).rate, SEEDS))
     outcome.figures.append(Figure("the same, against our analytic walls", outcome.figures[0].measured, analytic,
                                   MESH_HOLE.tolerance))
     return outcome

@@ -1,19 +1,21 @@
-"""CSV files: the reference tables, and the program's statistics and frames."""
+"""Rows of numbers: the reference tables, and the statistics and frames of runs."""
 import csv
 from pathlib import Path
 from statistics import fmean
-from typing import Iterable
+from typing import Any, Iterable
+
+import particles_dem as dem
 
 ROOT = Path(__file__).resolve().parent.parent
 TEST_DATA = ROOT / "tests" / "data"
 
 
 class Row:
-    def __init__(self, cells: dict[str, str]) -> None:
+    def __init__(self, cells: dict[str, Any]) -> None:
         self.cells = cells
 
     def __contains__(self, column: str) -> bool:
-        return bool(self.cells.get(column))
+        return column in self.cells and bool(self.cells[column] != "")
 
     def __getitem__(self, column: str) -> float:
         return float(self.cells[column])
@@ -25,6 +27,10 @@ class Row:
 def read_rows(path: Path) -> list[Row]:
     with path.open(newline="", encoding="utf-8") as stream:
         return [Row(cells) for cells in csv.DictReader(stream)]
+
+
+def rows_of(table: dem.Table) -> list[Row]:
+    return [Row(cells) for cells in table.rows()]
 
 
 def reference(name: str, **wanted: float) -> list[Row]:

@@ -1,10 +1,12 @@
 """A free clump that tumbles, against a separate integration of Euler's equations."""
 import math
 
+import particles_dem as dem
+
 from validation.measures import crossings, dot, own_axes
-from validation.program import SCENES, Program, setting
 from validation.results import Figure, Outcome
-from validation.tables import Row, reference
+from validation.runner import SCENES, Runner
+from validation.tables import Row, reference, rows_of
 
 SCENE = SCENES / "tumbling.yaml"
 DURATION, INTERVAL = 2, 0.01
@@ -20,18 +22,18 @@ def vector_error(name: str, ours: list[float], expected: list[float]) -> Figure:
                   relative=False)
 
 
-def add_body(outcome: Outcome, program: Program, number: int, row: Row) -> None:
+def add_body(outcome: Outcome, runner: Runner, number: int, row: Row) -> None:
     spheres = [[row[f"x{k}"], row[f"y{k}"], 0, row[f"R{k}"]] for k in (1, 2, 3)]
-    body = (*setting("shapes.body.spheres", spheres),
-            *setting("particles", [{"shape": "body", "positions": [[0, 0, 0]], "spin": spin_of(row)}]))
-    run = program.run(f"tumbling-{number}", SCENE, *body, "--time", DURATION, "--frame-every", f"{INTERVAL}s",
-                      frames="csv")
-    states = [clump for (clump,) in run.frames()]
+    body = {"shapes.body.spheres": spheres,
+            "particles": [{"shape": "body", "positions": [[0, 0, 0]], "spin": spin_of(row)}]}
+    run = runner.run(f"tumbling-{number}", SCENE, "csv", set=body, time=DURATION, frame_every=f"{INTERVAL}s")
+    states = [clump for (clump,) in map(rows_of, run.frames)]
     middle_spin = [(k * INTERVAL, dot(own_axes(clump)[1], spin_of(clump))) for k, clump in enumerate(states)]
     first_flip, second_flip, *_ = crossings(middle_spin)
 
     later = states[round(row["t_s"] / INTERVAL)]
-    arm = [place - centre for place, centre in zip(spheres[0], program.info(SCENE, *body)["shapes"]["body"]["center"])]
+    (shape,) = dem.Simulation(SCENE, set=body).info()["shapes"]
+    arm = [place - centre for place, centre in zip(spheres[0], shape["center"])]
     label = f"ω = ({', '.join(f'{part:g}' for part in spin_of(row))})"
     outcome.figures += [
         Figure(f"{label}: first flip, s", first_flip, row["first_flip_s"], TOLERANCE),
@@ -43,8 +45,8 @@ def add_body(outcome: Outcome, program: Program, number: int, row: Row) -> None:
     outcome.add_curve("spin", "theory", label, ((row["first_flip_s"] + k * row["flip_interval_s"], 0) for k in (0, 1)))
 
 
-def measure(program: Program) -> Outcome:
+def measure(runner: Runner) -> Outcome:
     outcome = Outcome()
     for number, row in enumerate(reference("m3_tumbling"), 1):
-        add_body(outcome, program, number, row)
+        add_body(outcome, runner, number, row)
     return outcome

@@ -10,7 +10,7 @@ from pathlib import Path
 from support import PROGRAM, ProgramTest
 
 BENCH = Path(__file__).resolve().parents[2] / "bench"
-GPU_ROWS = ["small", "large", "dense", "huge", "mixed", "drum", "driven", "clumps", "bonds"]
+GPU_ROWS = ["small", "large", "dense", "huge", "mixed", "drum", "driven", "clumps", "bonds", "runs64", "runs256"]
 
 TILE = """\
 domain: {min: [0, 0, -0.002], max: [0.02, 0.02, 0.03], periodic: [x, y]}
@@ -59,8 +59,10 @@ class TableTest(ProgramTest):
 
     def test_with_no_gpu_the_cpu_rows_run_on_the_given_scene(self):
         text = self.table("--scene", "tile.yaml").stdout
-        *on_gpu, rigid, core, cores = self.records()
-        self.assertEqual(on_gpu, [{"row": row, "skipped": "needs a GPU"} for row in GPU_ROWS])
+        *on_gpu, rigid, core, cores, runs64, runs256, shared, python = self.records()
+        self.assertEqual(python["skipped"], "needs particles_dem")
+        self.assertEqual([*on_gpu, runs64, runs256],
+                         [{"row": row, "skipped": "needs a GPU"} for row in GPU_ROWS])
         self.assert_timed(rigid["timing"], "clump-bed", 10_368)
         if shutil.which("lmp"):
             self.assert_timed(rigid["beside"], "clump-bed.lammps", 10_368)
@@ -70,6 +72,7 @@ class TableTest(ProgramTest):
         if "skipped" not in cores:
             self.assert_timed(cores["timing"], "tile", 512_000)
             self.assert_timed(cores["beside"], "tile", 512_000)
+            self.assert_timed(shared["beside"], "4 drums", 14_400)
 
     def test_gpu_rows_run_where_they_fit(self):
         self.write("gpu", STAND_IN)

@@ -81,7 +81,8 @@ class ReadTest(PackageTest):
     def test_a_table_that_was_saved_again_is_the_same_or_refused(self):
         self.simulate(steps=10)
         text, expected = self.text_of("out/stats.csv"), dem.read("out").stats
-        for same in (text.replace("\n", "\r\n\r\n").encode("utf-8-sig"), text.encode("utf-16"), text.rstrip() + "\n,,,"):
+        for same in (text.replace("\n", "\r\n\r\n").encode("utf-8-sig"), text.encode("utf-16"),
+                     text.rstrip() + "\n,,,"):
             self.write("out/stats.csv", same)
             self.assertEqual(list(dem.read("out").stats.rows()), list(expected.rows()))
         for other, cause in ((text.replace(",", ";"), ":1: .*commas"), ("My run\n" + text, ":1: .*header"),
