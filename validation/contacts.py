@@ -89,7 +89,7 @@ def run_ours(runner: Runner, folder: Path, law: Law, trial: Trial) -> Frames:
     scene: dict[str, object] = {
         "domain": {"min": [-HALF_BOX] * 3, "max": [HALF_BOX] * 3}, "gravity": [0, 0, -trial.gravity], "dt": trial.dt,
         "contact": law.contact,
-        "materials": {"grain": {"density": DENSITY, **law.grain}, "wall": {**law.grain, **law.wall_changes}},
+        "materials": {"grain": dict(law.grain, density=DENSITY), "wall": {**law.grain, **law.wall_changes}},
         "walls": [floor] if trial.on_wall else [],
         "particles": [{"material": "grain", "file": folder / "spheres.data"}]}
     run = runner.run(f"{folder.name}-ours", scene, "dump", steps=trial.steps,

@@ -120,7 +120,7 @@ class Output:
     @cached_property
     def cases(self) -> list["Output"]:
         """Of a sweep: one for each row of its table."""
-        return [Output(self.folder / name) for name in self.stats.get("case", ())]
+        return [Output(self.folder / f"case_{number:04}") for number in self.stats.get("case", ())]
 
     @property
     def snapshot(self) -> Path:

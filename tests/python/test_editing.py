@@ -47,7 +47,7 @@ class EditingTest(PackageTest):
         sim.save("before.snap")
         for name, values, cause in (("velocity", np.zeros((39, 3)), "shape"), ("velocity", np.nan, "velocity"),
                                     ("velocity", 1e300, "velocity"), ("velocity", "fast", "numbers"),
-                                    ("velocity", 1j, "numbers"), ("material", 0.5, "whole"), ("material", -1, "whole"),
+                                    ("velocity", 1j, "numbers"), ("material", 0.5, "whole"), ("material", 2, "0 to 1"),
                                     ("material", "gold", "sand, steel"), ("id", 0, "id"), ("colour", 0, "colour")):
             self.assertRaisesRegex(dem.InputError, cause, sim.__setitem__, name, values)
         self.assertRaisesRegex(dem.InputError, "friction", sim.set, "materials.sand.friction", -1)

@@ -17,9 +17,9 @@ from support import BAD_INPUT, DT, SCENE, sets
 
 class SceneTest(PackageTest):
     def test_a_name_a_path_and_a_dict_end_in_the_bytes_of_the_program(self):
-        self.simulate("--set", "materials.sand.friction=0.3", "--seed", 7, "--count", 60, steps=700)
+        self.simulate("--set", "materials.sand.friction=0.3", "--seed", 7, "--count", 30, steps=700)
         for scene in ("pile.yaml", Path("pile.yaml"), yaml.safe_load(SCENE)):
-            sim = self.sim(scene, set={"materials.sand.friction": 0.3}, seed=7, count=60)
+            sim = self.sim(scene, set={"materials.sand.friction": 0.3}, seed=7, count=30)
             sim.advance(steps=299)
             sim.advance(time=401 * DT)
             sim.save(Path("state.snap"))

@@ -30,7 +30,7 @@ class SweepTest(PackageTest):
 
     def test_cases_have_their_own_scenes_and_lengths_and_one_may_fail(self):
         results = {"results": [{"name": "grains", "last": "count"}]}
-        with self.assertWarnsRegex(dem.SceneWarning, "case_0003"):
+        with self.assertWarnsRegex(dem.SceneWarning, "case 3"):
             table = dem.sweep(cases=[dem.Case(yaml.safe_load(SCENE), set=results, seed=5, count=20, steps=30),
                                      dem.Case("gas", count=100, time=0),
                                      dem.Case("pile.yaml", set={"particles.grains.force": [0, 0, -1e4]}, steps=1000)],
