@@ -7,6 +7,7 @@
 from . import _calls
 from ._capi import lib as _lib
 from ._definitions import Backend, Scene
+from .calibration import Calibration, CalibrationError, CalibrationWarning, calibrate
 from .device import DeviceColumn
 from .errors import Error, InputError, SceneWarning, UnknownName, UnstableError
 from .output import Frame, Output, read
@@ -15,9 +16,9 @@ from .runs import Case, Outcome, Sweep, run, sweep
 from .simulation import Recorder, Simulation
 from .table import Table
 
-__all__ = ["Backend", "Case", "DeviceColumn", "Error", "Frame", "InputError", "Outcome", "Output", "Picture",
-           "Recorder", "Scene", "SceneWarning", "Simulation", "Sweep", "Table", "UnknownName", "UnstableError", "read",
-           "run", "scenes", "sweep"]
+__all__ = ["Backend", "Calibration", "CalibrationError", "CalibrationWarning", "Case", "DeviceColumn", "Error", "Frame",
+           "InputError", "Outcome", "Output", "Picture", "Recorder", "Scene", "SceneWarning", "Simulation", "Sweep",
+           "Table", "UnknownName", "UnstableError", "calibrate", "read", "run", "scenes", "sweep"]
 __version__ = _calls.text_of(_lib.pt_version())
 
 

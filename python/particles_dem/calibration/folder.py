@@ -1,0 +1,67 @@
+"""The files that a calibration writes."""
+
+import csv
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import yaml
+
+from ..errors import InputError
+from .result import Calibration, Trial
+
+MATERIAL = ".material.yaml"
+FILES = ("report.txt", "values.yaml", "runs.csv", "response.png", f"*{MATERIAL}")
+
+
+class Folder:
+    """It is claimed before the first run, but an earlier calibration's files stay until there is a new answer."""
+
+    def __init__(self, path: Path, force: bool) -> None:
+        self._path = path
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+            if (earlier := self._files()) and not force:
+                raise InputError(f"{path} already has a calibration's {earlier[0].name}; "
+                                 "choose another folder, or replace it with --force (force=True)")
+            self._log.write_text("")
+            self._log.unlink()
+        except OSError as error:
+            raise InputError(f"cannot write to the folder {path}: {error.strerror}") from None
+
+    @property
+    def _log(self) -> Path:
+        return self._path / "runs-so-far.csv"
+
+    def _files(self) -> list[Path]:
+        return [file for pattern in FILES for file in self._path.glob(pattern)]
+
+    def log(self, trials: Sequence[Trial]) -> None:
+        """So that a calibration that is stopped, or fails, leaves its runs."""
+        with self._log.open("w", encoding="utf-8", newline="") as file:
+            rows = csv.writer(file, lineterminator="\n")
+            rows.writerow(map(_as_text, ["batch", "stage", "seed", *trials[0].values, *trials[0].figures, "failure"]))
+            rows.writerows([trial.batch, trial.stage, trial.seed, *trial.values.values(), *trial.figures.values(),
+                            _as_text(trial.failure)] for trial in trials)
+
+    def finish(self, result: Calibration) -> None:
+        for file in self._files():
+            file.unlink()
+        self._log.rename(self._path / "runs.csv")
+        (self._path / "report.txt").write_text(f"{result}\n", encoding="utf-8")
+        self._write_yaml("values.yaml", result.values, result)
+        for name, material in result.materials.items():
+            self._write_yaml(quote(name, safe=" ") + MATERIAL, material, result)
+        result.plot().savefig(self._path / "response.png", dpi=100)
+
+    def _write_yaml(self, name: str, content: Mapping[str, Any], result: Calibration) -> None:
+        """With the verdict, which must not part from values that do not meet their targets."""
+        verdict = "".join(f"# {line}\n" for line in result.notes[0].splitlines())
+        text = yaml.safe_dump(dict(content), sort_keys=False, allow_unicode=True)
+        (self._path / name).write_text(verdict + text, encoding="utf-8")
+
+
+def _as_text(text: str) -> str:
+    """A spreadsheet would take it for a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
