@@ -14,6 +14,7 @@ from ._calls import (DTYPES, Array, FilePath, Kept, c_path, c_text, call, choice
                      row_of, shape_of, text_of, texts_of, values_in, warn, whole)
 from ._capi import ffi, lib
 from ._definitions import Backend, Overrides, Scene, assignments, duration, format_flags, scene_def, sim_def
+from .column import Column
 from .device import CUDA, DeviceColumn, Tensor, borrow
 from .errors import InputError, UnknownName
 from .picture import Picture
@@ -210,7 +211,7 @@ class Simulation:
         column = self._column(name)
         array = np.empty(shape_of(column), DTYPES[column.type])
         call(lib.pt_sim_copy_column, self._sim, column.name, ffi.from_buffer(array), array.nbytes)
-        return finished(name, array)
+        return finished(name, array).view(Column)
 
     @exclusive
     def device_column(self, name: str) -> DeviceColumn:

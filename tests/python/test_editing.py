@@ -34,6 +34,22 @@ class EditingTest(PackageTest):
         sim["velocity"] = 0
         self.assertLess(np.abs(sim["velocity"]).max(), 1e-9)
 
+    def test_augmented_assignment_sets_a_column_but_a_write_to_a_part_is_refused(self):
+        sim = self.sim(set=FLOATING)
+        before = sim["velocity"]
+        sim["velocity"] += (0, 0, 1)
+        sim["velocity"] *= 0.5
+        with self.assertRaisesRegex(ValueError, "copy"):
+            sim["velocity"][:, 2] += 1
+        self.assert_equal(sim["velocity"], [[0, 0, 0.5]] * 2)
+        self.assert_equal(before, 0)
+        mine = before.copy()
+        part = mine[0]
+        part += 1
+        self.assert_equal(mine, [[1, 1, 1], [0, 0, 0]])
+        self.assertEqual([type(value) for value in (before + 1, before.max(), before.mean(axis=0), before[0, 0])],
+                         [np.ndarray, np.float32] * 2)
+
     def test_a_column_of_names_takes_names(self):
         sim = self.sim(set=FLOATING)
         sim["material"] = ["steel", "sand"]
