@@ -43,7 +43,7 @@ def calibrate(options: argparse.Namespace) -> int:
         job = file.job(flags)
         result = carry_out(job, options.force, None if options.quiet else lambda line: print(line, file=sys.stderr))
     except JobError as error:
-        raise InputError(f"--{error}") if error.where[:1] in [(key,) for key in flags] else file.placed(error)
+        raise error if error.where and error.where[0] in flags else file.placed(error)
     print(f"{result}\nThe files are in {job.out}")
     return STATUSES[result.status]
 

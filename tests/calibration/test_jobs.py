@@ -4,6 +4,7 @@ import contextlib
 import io
 import math
 import os
+import pickle
 import subprocess
 import sys
 import warnings
@@ -84,6 +85,7 @@ class PythonTest(JobTest):
         self.assertAlmostEqual(result.values[FRICTION], 0.3, delta=0.005)
         self.assertAlmostEqual(result.checks["speed"].tolerance, 0.0005 * SPEED)
         self.assertEqual(result.materials["glass"]["friction"], result.values[FRICTION])
+        self.assertEqual(pickle.loads(pickle.dumps(result)), result)
         self.assertEqual(self.calibrate(tolerances={"speed": "0.05%"}, batch=10, threads=2, backend="auto"), result)
 
     def test_tests_have_their_own_scenes_lengths_targets_and_paths(self):
@@ -203,7 +205,8 @@ class CommandTest(JobTest):
                 ("speed", "Sped", 6, "did you mean 'speed'"),
                 (f"{SPEED:.5f}", "1.8 m/s", 6, "no unit"),
                 ("1e-3", "0", 8, "must be above 0"),
-                ("  speed: 1e-3", "\tspeed: 1e-3", 8, "\\t"),
+                ("  speed: 1e-3", "\tspeed: 1e-3", 8, "use plain spaces"),
+                ("time: 5e-2", "time:\xa05e-2", 3, "no-break space"),
                 ("0.05s", "0.05", 9, "as in 0.01s"),
                 ("cpu", "gpu", 10, "expected one of"),
                 ("threads: 1", "time: 1", 11, "given twice"),

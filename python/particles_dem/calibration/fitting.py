@@ -38,6 +38,8 @@ class Confirmation:
 
 
 class Fit:
+    """Making one makes all its runs, at most `budget` of them."""
+
     def __init__(self, ranges: Sequence[Range], targets: Sequence[Target], run: Runner, *, batch: int, budget: int,
                  seed: int = 1, say: Callable[[str], object] = lambda line: None,
                  log: Callable[[Sequence[Trial]], None] = lambda trials: None) -> None:
@@ -53,16 +55,17 @@ class Fit:
 
         self._explore()
         self._spans = np.nanmax(self.figures(), axis=0) - np.nanmin(self.figures(), axis=0)
-        self.search = self._search(Window.whole(len(ranges)))
+        self.search = self.overview()
         while True:
-            if self._spare() >= batch // 2:
+            while self._can_refine():
                 self._refine()
-                if self._spare() >= batch // 2 and not self._is_settled():
-                    continue
+                if self._is_settled():
+                    break
             self.confirmation = self._confirm()
-            if self.meets().all() or self.is_out_of_reach() or self._spare() < batch // 2:
+            if self.meets().all() or self.is_out_of_reach() or not self._can_refine():
                 break
             self.search = self._search(self.search.window)
+        del self._runner, self._say, self._log  # so that a result can be pickled
 
     def points(self) -> Array:
         return np.array([[span.share_of(trial.values[span.name]) for span in self.ranges] for trial in self.trials])
@@ -92,15 +95,14 @@ class Fit:
         return bool(expected and self.misses().any())
 
     def _search(self, window: Window) -> Search:
-        """Once there are runs near the answer, those far beyond the rest are left out, as if they had failed.
+        """Runs that miss far more than most in the window are left out, as if they had failed.
 
         A column that stands at 90° in a corner of the window would warp the surface of the heaps."""
         points, figures = self.points(), self.figures()
-        if self.trials[-1].batch > 1:
-            misses = np.abs(figures - self._goals)
-            near = misses[window.is_near(points) & np.isfinite(misses).all(axis=1)]
-            if len(near) >= self._points_per_batch:
-                figures[misses > 10 * (np.median(near, axis=0) + self.search.tolerances)] = math.nan
+        misses = np.abs(figures - self._goals)
+        near = misses[window.is_near(points) & np.isfinite(misses).all(axis=1)]
+        if len(near) >= self._points_per_batch:
+            figures[misses > 10 * (np.median(near, axis=0) + self.search.tolerances)] = math.nan
         return Search(points, figures, self.targets, self._spans, window)
 
     def _run(self, stage: str, points: Array, count: int, window: Window) -> list[Trial]:
@@ -123,8 +125,9 @@ class Fit:
     def _explore(self) -> None:
         """With the corners, where there is room, as the ends of what can be reached mostly lie there."""
         whole, count = Window.whole(len(self.ranges)), self._points_per_batch
-        corners = np.array(list(itertools.product((0.0, 1.0), repeat=len(self.ranges))) if
-                           2 ** len(self.ranges) <= count // 2 else np.empty((0, len(self.ranges))))
+        corners = np.array(list(itertools.product((0.0, 1.0), repeat=len(self.ranges))))
+        if len(corners) > count // 2:
+            corners = corners[:0]
         self._run("explore", np.vstack([corners, spread_over(whole, count - len(corners))]), self._batch, whole)
         sound = int(np.isfinite(self.figures()).all(axis=1).sum())
         if sound < len(self.ranges) + 2:
@@ -158,6 +161,9 @@ class Fit:
 
     def _spare(self) -> int:
         return self._budget - len(self.trials) - self._seeds_to_confirm()
+
+    def _can_refine(self) -> bool:
+        return self._spare() >= self._batch // 2
 
     def _confirm(self) -> Confirmation:
         count = min(self._seeds_to_confirm(), self._budget - len(self.trials))

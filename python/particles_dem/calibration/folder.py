@@ -1,6 +1,7 @@
 """The files that a calibration writes."""
 
 import csv
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,30 +13,24 @@ from ..errors import InputError
 from .result import Calibration, Trial
 
 MATERIAL = ".material.yaml"
-FILES = ("report.txt", "values.yaml", "runs.csv", "response.png", f"*{MATERIAL}")
+LOG = "runs-so-far.csv"
+FILES = ("report.txt", "values.yaml", "runs.csv", "response.png", f"*{MATERIAL}", LOG)
 
 
 class Folder:
-    """It is claimed before the first run, but an earlier calibration's files stay until there is a new answer."""
+    """It is checked before the first run, but an earlier calibration's files stay until there is a new answer."""
 
     def __init__(self, path: Path, force: bool) -> None:
-        self._path = path
+        self._path, self._log = path, path / LOG
         try:
             path.mkdir(parents=True, exist_ok=True)
-            if (earlier := self._files()) and not force:
-                raise InputError(f"{path} already has a calibration's {earlier[0].name}; "
-                                 "choose another folder, or replace it with --force (force=True)")
-            self._log.write_text("")
-            self._log.unlink()
+            tempfile.TemporaryFile(dir=path).close()
         except OSError as error:
             raise InputError(f"cannot write to the folder {path}: {error.strerror}") from None
-
-    @property
-    def _log(self) -> Path:
-        return self._path / "runs-so-far.csv"
-
-    def _files(self) -> list[Path]:
-        return [file for pattern in FILES for file in self._path.glob(pattern)]
+        earlier = [file for pattern in FILES for file in path.glob(pattern)]
+        if earlier and not force:
+            raise InputError(f"{path} already has a calibration's {earlier[0].name}; "
+                             "choose another folder, or replace it with --force (force=True)")
 
     def log(self, trials: Sequence[Trial]) -> None:
         """So that a calibration that is stopped, or fails, leaves its runs."""
@@ -46,9 +41,7 @@ class Folder:
                             _as_text(trial.failure)] for trial in trials)
 
     def finish(self, result: Calibration) -> None:
-        for file in self._files():
-            file.unlink()
-        self._log.rename(self._path / "runs.csv")
+        self._log.replace(self._path / "runs.csv")
         (self._path / "report.txt").write_text(f"{result}\n", encoding="utf-8")
         self._write_yaml("values.yaml", result.values, result)
         for name, material in result.materials.items():

@@ -222,7 +222,7 @@ def _entries(given: object, where: Where, keys: Collection[str] = ()) -> dict[st
 def _number(given: object, where: Where, above: float = -math.inf) -> float:
     if isinstance(given, bool) or not isinstance(given, numbers.Real) or not abs(float(given)) < math.inf:
         found = "nothing" if given is None else repr(given)
-        raise JobError(where, f"expected a number, with a decimal point and no unit, but found {found}")
+        raise JobError(where, f"expected a number, with a decimal point and no unit or quotes, but found {found}")
     if float(given) <= above:
         raise JobError(where, f"must be above {above:g}, but is {float(given):g}")
     return float(given)

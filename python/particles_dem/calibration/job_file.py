@@ -30,6 +30,14 @@ def scalar_of(node: yaml.ScalarNode) -> Any:
     return float(text) if DECIMAL.fullmatch(text) else WORDS.get(text.lower(), text)
 
 
+def syntax_error(error: Any) -> str:
+    line = error.problem_mark.line
+    if re.search("[\t\xa0]", "".join(error.problem_mark.buffer.splitlines()[max(line - 1, 0):line + 1])):
+        return f"{line + 1}: {error.problem}; here or on the line before is a tab or a no-break space: use plain spaces"
+    context = f", {error.context} on line {error.context_mark.line + 1}" if error.context_mark else ""
+    return f"{line + 1}: {error.problem}{context}"
+
+
 class JobFile:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -40,9 +48,7 @@ class JobFile:
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
         except yaml.MarkedYAMLError as error:
-            line = error.problem_mark.line + 1 if error.problem_mark else 1
-            context = f", {error.context} on line {error.context_mark.line + 1}" if error.context_mark else ""
-            raise InputError(f"{path}:{line}: {error.problem}{context}") from None
+            raise InputError(f"{path}:{syntax_error(error)}") from None
         except yaml.YAMLError:
             raise InputError(f"{path}: this is not text in UTF-8 or UTF-16; save it as UTF-8") from None
         except RecursionError:
