@@ -363,7 +363,7 @@ class Simulation:
         folder, made = c_path(out), ffi.new("pt_recorder_def *", lib.pt_default_recorder_def())
         made.folder, made.formats, made.replace = folder, format_flags(formats), bool(force)
         recorder = create("pt_recorder", close_recorder, lib.pt_recorder_open, self._sim, made)
-        return Recorder(self, self._owned.enter_context(recorder), folder)
+        return Recorder(self, self._owned.enter_context(recorder))
 
     @exclusive
     def picture(self, size: tuple[int, int] = (640, 400), *, color: str | None = None,
@@ -396,8 +396,8 @@ class Simulation:
 class Recorder:
     """Writes an output folder, a frame at a time. Use it in a `with`, whose end writes final.snap."""
 
-    def __init__(self, simulation: Simulation, handle: Any, folder: Any) -> None:
-        self._simulation, self._handle, self._folder = simulation, handle, folder
+    def __init__(self, simulation: Simulation, handle: Any) -> None:
+        self._simulation, self._handle = simulation, handle
         self._is_open = True
 
     def _write(self, *functions: Callable[..., int]) -> None:
