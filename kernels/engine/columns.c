@@ -2,8 +2,9 @@
 
 #include "kernels/engine/internal.h"
 
+#include <float.h>
+
 #define MOST_ROUNDS 64
-#define ROUNDING 0x1p-24F
 
 /* They last until the next rebuild or step. */
 static const uint32_t *rank_by_id(pt_engine *engine, uint32_t highest_id) {
@@ -67,17 +68,18 @@ static bool approach_motion(pt_engine *engine, const uint32_t *ranks, const pt_v
     pt_device *device = engine->device;
     float misses[MOST_ROUNDS];
     for (int round = 0; round < MOST_ROUNDS && (round == 0 || pt_run_observing_passes(engine)); round++) {
-        uint64_t miss = 0;
+        pt_motion_report report = {0};
         const pt_motion_args args = {pt_engine_forces(engine, 0),
                                      pt_engine_arrays(engine, !engine->side, engine->list_side).states,
                                      ranks,
                                      velocities,
                                      spins,
-                                     pt_reserve_filled(device, &engine->counter, 0, sizeof miss)};
+                                     pt_reserve_filled(device, &engine->counter, 0, sizeof report)};
         pt_run_pass(engine, PT_PASS_SET_MOTION, engine->count, &args);
-        device->calls->download(device, &miss, args.miss, sizeof miss);
-        misses[round] = pt_bits_float((uint32_t)miss);
-        if (misses[round] <= ROUNDING * misses[0] || (round >= 2 && misses[round] >= misses[round - 2]))
+        device->calls->download(device, &report, args.report, sizeof report);
+        misses[round] = pt_bits_float((uint32_t)report.miss);
+        const float scale = fmaxf(misses[0], pt_bits_float((uint32_t)report.speed));
+        if (misses[round] <= FLT_EPSILON * scale || (round >= 2 && misses[round] >= misses[round - 2]))
             break;
     }
     return pt_is_well(engine);

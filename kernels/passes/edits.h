@@ -45,12 +45,17 @@ PT_SHARED void pt_set_external_load(const pt_vector_args *args, uint32_t i) {
         args->now.states.rotation[i].tag |= PT_TAG_LOADED;
 }
 
+/* The largest of each, in m/s at a particle's surface, as the bits of floats. */
+typedef struct pt_motion_report {
+    uint64_t miss, speed;
+} pt_motion_report;
+
 typedef struct pt_motion_args {
     pt_force_args forces;
     pt_particle_states seen;
     const uint32_t *ranks;
     const pt_vec3 *velocities, *spins;
-    uint64_t *miss; /* the largest that was left, in m/s at a particle's surface, as the bits of a float */
+    pt_motion_report *report;
 } pt_motion_args;
 
 /* What would be seen as `wanted`, if the half kick from `lagging` to `seen` stayed the same. */
@@ -63,6 +68,12 @@ PT_SHARED pt_vec3 pt_lagging(pt_vec3 lagging, pt_vec3 seen, pt_vec3 wanted) {
                   pt_lagging_part(lagging.z, seen.z, wanted.z));
 }
 
+PT_SHARED void pt_note_speed(uint64_t *most, pt_vec3 velocity, pt_vec3 spin, float radius) {
+    const uint32_t bits = pt_float_bits(fmaxf(pt_length(velocity), pt_length(spin) * radius));
+    if (bits > pt_atomic_load(most))
+        pt_atomic_max(most, bits);
+}
+
 /* Follows an observation. A particle that is seen as it is wanted keeps its bits. */
 PT_SHARED void pt_approach_motion(const pt_motion_args *args, uint32_t i) {
     const pt_arrays *now = &args->forces.now;
@@ -71,19 +82,19 @@ PT_SHARED void pt_approach_motion(const pt_motion_args *args, uint32_t i) {
         return;
     const pt_particle_state seen = pt_load_state(args->seen, i);
     const pt_vec3 more_spin = pt_sub(args->spins[row], seen.rotation.spin);
-    const float miss = fmaxf(pt_length(pt_sub(args->velocities[row], seen.motion.velocity)),
-                             pt_length(more_spin) * seen.place.radius);
+    pt_note_speed(&args->report->miss, pt_sub(args->velocities[row], seen.motion.velocity), more_spin,
+                  seen.place.radius);
+    pt_note_speed(&args->report->speed, args->velocities[row], args->spins[row], seen.place.radius);
     pt_vec3 *velocity = &now->states.motion[i].velocity;
     pt_vec3 *spin = &now->states.rotation[i].spin;
     *velocity = pt_lagging(*velocity, seen.motion.velocity, args->velocities[row]);
     *spin = pt_lagging(*spin, seen.rotation.spin, args->spins[row]);
     if (pt_is_centre(seen.rotation.tag) && pt_dot(more_spin, more_spin) > 0.0F) {
         pt_vec3 *momentum = (pt_vec3 *)now->fields.at[PT_MOMENTUM] + i;
-        *momentum = pt_unsigned_zeros(pt_add(*momentum, pt_momentum_of(pt_shape_of_clump(&args->forces, i),
-                                                     pt_orientation_of(&now->fields, i), more_spin)));
+        *momentum = pt_unsigned_zeros(
+            pt_add(*momentum, pt_momentum_of(pt_shape_of_clump(&args->forces, i),
+                                             pt_orientation_of(&now->fields, i), more_spin)));
     }
-    if (pt_float_bits(miss) > pt_atomic_load(args->miss))
-        pt_atomic_max(args->miss, pt_float_bits(miss));
 }
 
 #endif

@@ -42,7 +42,8 @@ typedef struct pt_id_range {
 
 pt_particles_def pt_default_particles_def(void); /* in the group "added" */
 
-/* They are checked as a scene's own are. No id is given twice. `ids` may be NULL. */
+/* They are checked as a scene's own are, and count as `emitted` in pt_stats. No id is given twice. `ids` may
+ * be NULL. */
 pt_status pt_sim_add_particles(pt_sim *sim, const pt_particles_def *def, pt_id_range *ids, pt_error *error);
 
 /* In any order. They count as `removed` in pt_stats. An id that no particle has is refused. */

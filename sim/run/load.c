@@ -157,7 +157,8 @@ static bool restart(pt_scene *scene, pt_scene *stored, const pt_snapshot *snapsh
     if (!pt_check_snapshot(snapshot, stored, scene->snapshot, error) ||
         !read_yaml(scene, snapshot->yaml, where, def, stored, error))
         return false;
-    if ((def->override_count > 0 || change != NULL) && pt_is_all_from(pt_child(scene->root, "dt"), scene->snapshot))
+    if ((def->override_count > 0 || change != NULL) &&
+        pt_is_all_from(pt_child(scene->root, "dt"), scene->snapshot))
         note_stored_limits(scene, stored);
     if (!pt_restart_from_stored(scene, stored, error) ||
         (scene->group_count > 0 && !pt_populate(scene, 0, error)) ||
@@ -171,8 +172,8 @@ static bool restart(pt_scene *scene, pt_scene *stored, const pt_snapshot *snapsh
 }
 
 /* The scene takes the state, even of a snapshot that is not whole. */
-static bool take_snapshot(pt_scene *scene, const pt_snapshot *snapshot, bool is_whole, const pt_scene_def *def,
-                          const pt_change *change, pt_error *error) {
+static bool take_snapshot(pt_scene *scene, const pt_snapshot *snapshot, bool is_whole,
+                          const pt_scene_def *def, const pt_change *change, pt_error *error) {
     pt_scene stored = {.snapshot = scene->snapshot, .folder = "", .skips_meshes = true};
     scene->state = snapshot->state;
     scene->state.loads = (pt_load_totals){0}; /* another run has rows of its own */
@@ -343,11 +344,13 @@ bool pt_load_with_frame(const char *path, const pt_frame *frame, const char *fra
 static bool load_state(pt_scene *scene, const pt_sim *sim, const pt_state *state, const pt_scene_def *def,
                        const pt_change *change, pt_error *error) {
     pt_snapshot snapshot;
-    const bool is_whole = pt_snapshot_in_memory(sim->scene, state, &sim->ledger, &scene->arena, &snapshot, error);
+    const bool is_whole =
+        pt_snapshot_in_memory(sim->scene, sim->origin, state, &sim->ledger, &scene->arena, &snapshot, error);
     scene->folder = "";
     scene->snapshot = "the simulation";
-    return take_snapshot(scene, &snapshot, is_whole, def, change, error) && pt_resolve_measures(scene, error) &&
-           describe(scene, error);
+    scene->lender = sim->origin;
+    return take_snapshot(scene, &snapshot, is_whole, def, change, error) &&
+           pt_resolve_measures(scene, error) && describe(scene, error);
 }
 
 bool pt_load_with_state(const pt_sim *sim, pt_state *state, const pt_scene_def *def, const pt_change *change,

@@ -25,7 +25,8 @@ typedef struct addition {
 static const char *only_material(const pt_scene *scene) {
     const char *name = NULL;
     uint32_t count = 0;
-    for (const pt_material *material = scene->materials; material < scene->materials + scene->material_count; material++) {
+    for (const pt_material *material = scene->materials; material < scene->materials + scene->material_count;
+         material++) {
         if (pt_has_mobile(&material->used) || material->used.frozen > 0) {
             name = material->name;
             count++;
@@ -73,8 +74,10 @@ static bool check_count(const pt_scene *scene, size_t count, uint32_t shape, pt_
     double slots = (double)count * pt_slots_of(scene, shape);
     for (size_t i = 0; i < scene->state.particle_count; i++)
         slots += pt_slots_of(scene, pt_shape_at(&scene->state.fields, i));
-    return (slots <= PT_MAX_PARTICLES && scene->ledger.highest_id + count * pt_particles_in(scene, shape) <= PT_MAX_ID) ||
-           PT_FAIL(error, PT_BAD_INPUT, "%zu more particles would pass the limit on their number or ids", count);
+    return (slots <= PT_MAX_PARTICLES &&
+            scene->ledger.highest_id + count * pt_particles_in(scene, shape) <= PT_MAX_ID) ||
+           PT_FAIL(error, PT_BAD_INPUT, "%zu more particles would pass the limit on their number or ids",
+                   count);
 }
 
 static bool fit_sizes(pt_scene *scene, const pt_particles_def *def, uint32_t shape, pt_error *error) {
@@ -115,7 +118,8 @@ static bool append_row(const pt_scene *scene, const pt_particles_def *def, kind 
         (def->orientations != NULL && !pt_orient_given(def->orientations[row], NEW, row, &turn, error)))
         return false;
     if (pt_length(particle.velocity) * scene->model.dt > particle.radius)
-        return PT_FAIL(error, PT_BAD_INPUT, NEW ": row %zu would move further than its radius in one step", row);
+        return PT_FAIL(error, PT_BAD_INPUT, NEW ": row %zu would move further than its radius in one step",
+                       row);
     return pt_append_particle(scene, added, def->count * pt_particles_in(scene, shared.shape), particle,
                               shared.shape, turn) ||
            PT_NO_MEMORY(error);
@@ -131,6 +135,7 @@ static bool join(pt_scene *scene, const pt_particles_def *def, kind shared, pt_e
                      pt_join_particles(&scene->state, &added)) ||
                     PT_NO_MEMORY(error));
     scene->ledger.highest_id += count;
+    scene->ledger.emitted += count;
     pt_free_state(&added);
     return done;
 }
@@ -156,7 +161,8 @@ pt_status pt_sim_add_particles(pt_sim *sim, const pt_particles_def *def, pt_id_r
     const addition given = {def, def->material != NULL ? def->material : only_material(sim->scene)};
     if (def->count > 0 && def->positions == NULL)
         return pt_status_of(PT_FAIL(error, PT_BAD_INPUT, NEW ": they need positions"), error);
-    const pt_status status = def->count > 0 ? pt_change_particles(sim, (pt_change){add_to_state, &given}, error) : PT_OK;
+    const pt_status status =
+        def->count > 0 ? pt_change_particles(sim, (pt_change){add_to_state, &given}, error) : PT_OK;
     if (ids != NULL)
         *ids = (pt_id_range){highest + 1, (uint32_t)sim->ledger.highest_id - highest};
     return status;
@@ -190,5 +196,6 @@ static bool remove_from_state(pt_scene *scene, const void *context, pt_error *er
 }
 
 pt_status pt_sim_remove_particles(pt_sim *sim, const int64_t *ids, size_t count, pt_error *error) {
-    return count > 0 ? pt_change_particles(sim, (pt_change){remove_from_state, &(removal){ids, count}}, error) : PT_OK;
+    const pt_change change = {remove_from_state, &(removal){ids, count}};
+    return count > 0 ? pt_reload(sim, &(pt_scene_def){0}, &change, error) : PT_OK;
 }

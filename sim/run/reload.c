@@ -95,7 +95,7 @@ static pt_status go_on_with(pt_sim *sim, pt_scene *scene, pt_error *error) {
 }
 
 /* As for a snapshot, the state is observed first, so that a fault is never taken for a sound state. */
-static pt_status reload(pt_sim *sim, const pt_scene_def *def, const pt_change *change, pt_error *error) {
+pt_status pt_reload(pt_sim *sim, const pt_scene_def *def, const pt_change *change, pt_error *error) {
     pt_state state;
     pt_scene *scene = NULL;
     if (!pt_observe_sim(sim) || !pt_download_state(&sim->engine, &state))
@@ -105,8 +105,9 @@ static pt_status reload(pt_sim *sim, const pt_scene_def *def, const pt_change *c
 }
 
 pt_status pt_sim_set(pt_sim *sim, const char *const *overrides, size_t count, pt_error *error) {
-    return count > 0 ? reload(sim, &(pt_scene_def){.overrides = overrides, .override_count = count}, NULL, error)
-                     : PT_OK;
+    return count > 0
+               ? pt_reload(sim, &(pt_scene_def){.overrides = overrides, .override_count = count}, NULL, error)
+               : PT_OK;
 }
 
 typedef struct motions {
@@ -119,7 +120,8 @@ static bool make_motions(pt_sim *sim, motions *made) {
     pt_device *device = sim->engine.device;
     const size_t count = pt_living(&sim->engine);
     *made = (motions){count, pt_host_memory(device, count, sizeof(uint32_t)),
-                      pt_host_memory(device, count, sizeof(pt_vec3)), pt_host_memory(device, count, sizeof(pt_vec3))};
+                      pt_host_memory(device, count, sizeof(pt_vec3)),
+                      pt_host_memory(device, count, sizeof(pt_vec3))};
     return !pt_device_failed(device);
 }
 
@@ -133,7 +135,8 @@ static pt_status read_motions(pt_sim *sim, motions *seen, pt_error *error) {
     if (!make_motions(sim, seen))
         return pt_sim_failure(sim, error);
     const size_t bytes = seen->count * sizeof(pt_vec3);
-    return pt_status_of(pt_sim_copy_column(sim, "id", seen->ids, seen->count * sizeof(uint32_t), error) == PT_OK &&
+    return pt_status_of(pt_sim_copy_column(sim, "id", seen->ids, seen->count * sizeof(uint32_t), error) ==
+                                PT_OK &&
                             pt_sim_copy_column(sim, "velocity", seen->velocities, bytes, error) == PT_OK &&
                             pt_sim_copy_column(sim, "spin", seen->spins, bytes, error) == PT_OK,
                         error);
@@ -150,8 +153,8 @@ static pt_status keep_motions(pt_sim *sim, const motions *seen, pt_error *error)
         wanted.velocities[i] = k < seen->count ? seen->velocities[k] : particles[i].velocity;
         wanted.spins[i] = k < seen->count ? seen->spins[k] : particles[i].spin;
     }
-    const bool done = has_memory &&
-                      pt_set_motion(&sim->engine, (uint32_t)sim->ledger.highest_id, wanted.velocities, wanted.spins);
+    const bool done = has_memory && pt_set_motion(&sim->engine, (uint32_t)sim->ledger.highest_id,
+                                                  wanted.velocities, wanted.spins);
     free_motions(&wanted);
     return done ? PT_OK : pt_sim_failure(sim, error);
 }
@@ -159,7 +162,7 @@ static pt_status keep_motions(pt_sim *sim, const motions *seen, pt_error *error)
 pt_status pt_change_particles(pt_sim *sim, pt_change change, pt_error *error) {
     motions seen;
     const bool done = read_motions(sim, &seen, error) == PT_OK &&
-                      reload(sim, &(pt_scene_def){0}, &change, error) == PT_OK &&
+                      pt_reload(sim, &(pt_scene_def){0}, &change, error) == PT_OK &&
                       keep_motions(sim, &seen, error) == PT_OK;
     free_motions(&seen);
     return pt_status_of(done, error);

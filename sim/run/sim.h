@@ -69,7 +69,11 @@ static inline const pt_scene *pt_base_scene(const pt_sim *sim) {
     return sim->reloaded != NULL ? sim->reloaded : sim->origin;
 }
 
-/* reload.c. The particles then have the velocities and spins that were seen before, or new ones their own. */
+/* reload.c. The simulation goes on with that scene. */
+pt_status pt_reload(pt_sim *sim, const pt_scene_def *def, const pt_change *change, pt_error *error);
+
+/* reload.c. Likewise, but the particles then have the velocities and spins that were seen before, or new ones
+ * their own. */
 pt_status pt_change_particles(pt_sim *sim, pt_change change, pt_error *error);
 
 /* tables.c. In the draft's arena, with space for one more. NULL if there is no memory. */

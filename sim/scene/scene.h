@@ -54,7 +54,8 @@ typedef struct pt_mesh_def {
     const char *file; /* set only while it is written */
     pt_facets facets; /* as in the file */
     double scale, axis[3], degrees, translate[3];
-    pt_mesh indexed; /* in metres, from the middle of its bounds */
+    pt_mesh indexed;            /* in metres, from the middle of its bounds */
+    const pt_solid *lent_parts; /* its closed parts, if the scene's lender has found them */
 } pt_mesh_def;
 
 typedef enum pt_solidity { PT_SOLID_UNSTATED, PT_SOLID, PT_NOT_SOLID } pt_solidity;
@@ -287,7 +288,8 @@ struct pt_scene {
     double largest_ever; /* radius of a mobile particle. It sets the reach of cohesion, which a restart must
                             keep */
     pt_scene_info info;
-    const pt_scene *first; /* in a replay, the scene at its first frame */
+    const pt_scene *first;  /* in a replay, the scene at its first frame */
+    const pt_scene *lender; /* one that outlives this, and whose meshes need not be indexed again; or NULL */
 };
 
 static inline double pt_tile_length(const pt_scene *scene, int axis) {
@@ -375,6 +377,9 @@ void pt_put_motion(FILE *stream, const pt_wall_def *wall);
 /* shapes/sphere.c */
 pt_wall_def pt_new_ball(uint32_t material); /* the caller gives it a point and a radius */
 uint32_t pt_ball_of(const pt_scene *scene); /* PT_NONE if there is none */
+
+/* shapes/mesh.c. The wall that has these very triangles, and no copy; or NULL, as for no scene. */
+const pt_wall_def *pt_wall_with_facets(const pt_scene *scene, pt_facets facets);
 
 /* What a mesh's `file` starts with when it is no path. */
 #define PT_BUILTIN_MESH "builtin:"

@@ -2,6 +2,8 @@
 #include "sim/scene/shapes.h"
 
 bool pt_find_solid_of(pt_arena *arena, pt_wall_def *wall) {
+    if (wall->closed_parts == NULL)
+        wall->closed_parts = wall->mesh.lent_parts;
     return !pt_has_triangles(wall->shape) || wall->closed_parts != NULL ||
            pt_find_solid(arena, &wall->mesh.indexed, pt_longest_side(wall->min, wall->max),
                          &wall->closed_parts);

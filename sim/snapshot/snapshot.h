@@ -34,9 +34,10 @@ bool pt_check_snapshot(const pt_snapshot *snapshot, const pt_scene *stored, cons
 bool pt_write_snapshot(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,
                        const char *path, pt_error *error);
 
-/* What reading such a snapshot would give, with no file. It borrows the ledger, and takes the state even if it fails. */
-bool pt_snapshot_in_memory(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,
-                           pt_arena *arena, pt_snapshot *snapshot, pt_error *error);
+/* What reading such a snapshot would give, with no file. It borrows the ledger and those meshes that are the
+ * lender's, and takes the state even if it fails. */
+bool pt_snapshot_in_memory(const pt_scene *scene, const pt_scene *lender, const pt_state *state,
+                           const pt_ledger *ledger, pt_arena *arena, pt_snapshot *snapshot, pt_error *error);
 
 /* A checksum of all that such a snapshot would hold. */
 bool pt_fingerprint(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger, uint64_t *checksum,

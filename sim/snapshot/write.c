@@ -58,26 +58,30 @@ static bool gather(const pt_scene *scene, pt_arena *arena, pt_snapshot *snapshot
     return gather_settings(scene, arena, snapshot) && gather_meshes(scene, arena, snapshot);
 }
 
-static bool copy_meshes(const pt_scene *scene, pt_arena *arena, pt_snapshot *snapshot) {
+static bool copy_meshes(const pt_scene *scene, const pt_scene *lender, pt_arena *arena,
+                        pt_snapshot *snapshot) {
     snapshot->meshes = pt_arena_take(arena, scene->wall_count, sizeof *snapshot->meshes);
     if (snapshot->meshes == NULL)
         return false;
     for (const pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++) {
         if (!pt_has_triangles(wall->shape))
             continue;
-        const pt_facets mesh = wall->mesh.facets;
-        void *corners = pt_arena_take(arena, mesh.count, sizeof *mesh.corners);
+        pt_facets *mesh = &snapshot->meshes[snapshot->mesh_count++];
+        *mesh = (pt_facets){.count = wall->mesh.facets.count, .corners = wall->mesh.facets.corners};
+        if (pt_wall_with_facets(lender, *mesh) != NULL)
+            continue;
+        void *corners = pt_arena_take(arena, mesh->count, sizeof *mesh->corners);
         if (corners == NULL)
             return false;
-        snapshot->meshes[snapshot->mesh_count++] = (pt_facets){
-            .count = mesh.count, .corners = memcpy(corners, mesh.corners, mesh.count * sizeof *mesh.corners)};
+        mesh->corners = memcpy(corners, mesh->corners, mesh->count * sizeof *mesh->corners);
     }
     return true;
 }
 
-bool pt_snapshot_in_memory(const pt_scene *scene, const pt_state *state, const pt_ledger *ledger,
-                           pt_arena *arena, pt_snapshot *snapshot, pt_error *error) {
-    const bool has_scene = gather_settings(scene, arena, snapshot) && copy_meshes(scene, arena, snapshot);
+bool pt_snapshot_in_memory(const pt_scene *scene, const pt_scene *lender, const pt_state *state,
+                           const pt_ledger *ledger, pt_arena *arena, pt_snapshot *snapshot, pt_error *error) {
+    const bool has_scene =
+        gather_settings(scene, arena, snapshot) && copy_meshes(scene, lender, arena, snapshot);
     snapshot->state = *state;
     snapshot->ledger = *ledger;
     return has_scene || PT_NO_MEMORY(error);

@@ -181,6 +181,7 @@ TEST(a_set_is_a_restart_with_overrides) {
         {"funnel", SET("walls.side.cylinder.radius=0.012", "gravity=[0, 1, -5]")},
         {"driven", SET("gravity=[0, 0, -3]")},
         {"mixer", SET("dt=auto")},
+        {"shapes", SET("walls.paddle.body=null", "walls.paddle.mesh.translate=[0.003, 0, 0.011]")},
         {"lab",
          SET("particles.a={radius: 4e-3, count: 20, fill: {sphere: {center: [0, 0, 0], radius: 0.05}}}",
              FLOOR, "walls.floor.plane.point=[0, 0, -0.06]", "walls.floor.body={mass: 1, free: [z]}")},
@@ -191,6 +192,7 @@ TEST(a_set_is_a_restart_with_overrides) {
         advance(run, 300);
         const trial loaded = start(load_file(save(run, "before.snap"), cases[k].overrides));
         set_values(run, cases[k].overrides);
+        set_rows(run, "group", copy_of_column(run, "group").data); /* frees that scene for another */
         assert_same_outcome(outcome_of(run), outcome_of(loaded), text("case %zu at once", k));
         advance(run, 200);
         assert_same_outcome(outcome_of(run), end_after(loaded, 200), text("case %zu", k));

@@ -148,6 +148,7 @@ TEST(added_particles_fall_from_where_they_are_put_with_new_ids) {
     def.velocities = (const double[][3]){{0, 0, 1}, {0, 0, 0}};
     MUST(pt_sim_add_particles, run.sim, &def, &ids);
     assert_true(ids.first == 5 && ids.count == 2 && stats_of(run).count == 4 && stats_of(run).removed == 2);
+    assert_int_equal(stats_of(run).emitted, 2);
     advance(run, 1000);
     assert_near(particle_of(run, 2).position[2], 0.01 - 5e-4, 1e-8);
     assert_near(particle_of(run, 2).position[1], 0.25, 1e-9);

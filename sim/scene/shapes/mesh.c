@@ -133,21 +133,45 @@ static bool build(pt_scene *scene, const pt_node *map, pt_wall_def *wall, pt_err
     return pt_index_mesh(&scene->arena, indexed, error);
 }
 
+const pt_wall_def *pt_wall_with_facets(const pt_scene *scene, pt_facets facets) {
+    for (uint32_t k = 0; scene != NULL && k < scene->wall_count; k++)
+        if (scene->walls[k].mesh.facets.corners == facets.corners)
+            return &scene->walls[k];
+    return NULL;
+}
+
+static void copy_mesh(const pt_wall_def *from, pt_wall_def *wall) {
+    wall->mesh = from->mesh;
+    memcpy(wall->min, from->min, sizeof wall->min);
+    memcpy(wall->max, from->max, sizeof wall->max);
+}
+
+/* False unless the lender has the same triangles in the same place. */
+static bool borrow(const pt_scene *scene, pt_wall_def *wall) {
+    const pt_mesh_def *mesh = &wall->mesh;
+    const pt_wall_def *lent = pt_wall_with_facets(scene->lender, mesh->facets);
+    if (lent == NULL || lent->mesh.scale != mesh->scale || lent->mesh.degrees != mesh->degrees ||
+        !pt_equal3(lent->mesh.axis, mesh->axis) || !pt_equal3(lent->mesh.translate, mesh->translate))
+        return false;
+    copy_mesh(lent, wall);
+    wall->mesh.facets.rounding = 0; /* as in a snapshot, so that it is warned of only once */
+    wall->mesh.lent_parts = lent->closed_parts;
+    return true;
+}
+
 bool pt_read_mesh(pt_scene *scene, const pt_node *map, pt_wall_def *wall, pt_error *error) {
     pt_mesh_def *mesh = &wall->mesh;
     if (pt_child(map, "scale") == NULL)
         mesh->scale = 1;
     if (pt_child(map, "rotate") == NULL)
         mesh->axis[2] = 1;
-    return read_facets(scene, pt_child(map, "file"), &mesh->facets, error) && build(scene, map, wall, error);
+    return read_facets(scene, pt_child(map, "file"), &mesh->facets, error) &&
+           (borrow(scene, wall) || build(scene, map, wall, error));
 }
 
 static bool finish(pt_scene *scene, const pt_node *map, pt_wall_def *wall, pt_error *error) {
     if (scene->first != NULL && scene->wall_count < scene->first->wall_count) {
-        const pt_wall_def *same = &scene->first->walls[scene->wall_count];
-        wall->mesh = same->mesh;
-        memcpy(wall->min, same->min, sizeof wall->min);
-        memcpy(wall->max, same->max, sizeof wall->max);
+        copy_mesh(&scene->first->walls[scene->wall_count], wall);
         return true;
     }
     return scene->skips_meshes ||
