@@ -142,6 +142,12 @@ class FittingTest(unittest.TestCase):
         result = fit(lambda x: 10 + 100 * (x - 0.5) ** 2, [0.1], UNIT, [13])
         self.assert_verdict(result, "not fixed", "more than one solution")
 
+    def test_a_bent_region_is_one_solution(self):
+        result = fit(lambda x, y: (100 + 300 * (y - 0.3 - 4 * (x - 0.5) ** 2), 10 + x), (0, 0), {**UNIT, "y": (0, 1)},
+                     [100, 10.5], [1, 0.2])
+        self.assert_verdict(result, "met")
+        np.testing.assert_allclose(result.intervals["x"], [0.3, 0.7], atol=0.02)
+
     def test_a_tolerance_too_fine_for_the_scatter_is_not_confirmed_within_the_budget(self):
         result = fit(heap, SCATTER, SAND, heap(0.4, 0.2), (0.05, 10), budget=100)
         self.assert_verdict(result, "not confirmed", "max_runs")

@@ -141,7 +141,7 @@ class Fit:
         plausible, count = self.search.plausible(anywhere=self.trials[-1].batch <= 2), self._points_per_batch
         window = self.search.window.around(plausible)
         points = np.vstack([np.tile(self.search.best, (count // 4, 1)),
-                            _far_apart(plausible, count - 2 * (count // 4), window),
+                            window.far_apart(plausible, count - 2 * (count // 4)),
                             spread_over(window, len(self.trials) + count // 4)[len(self.trials):]])
         self._run("refine", points, min(self._batch, self._spare()), window)
         self.search = self._search(window)
@@ -175,14 +175,3 @@ class Fit:
             means, scatter = figures.mean(axis=0), figures.std(axis=0, ddof=1)
         return Confirmation(tuple(trials[0].values.values()), count, len(figures), means, scatter,
                             scatter / math.sqrt(max(len(figures), 1)))
-
-
-def _far_apart(points: Array, count: int, window: Window) -> Array:
-    """Takes in turn the point that is furthest from the first and from those taken."""
-    scaled = points / window.width
-    distances = np.linalg.norm(scaled - scaled[0], axis=1)
-    taken = []
-    for _ in range(count):
-        taken.append(int(distances.argmax()))
-        distances = np.minimum(distances, np.linalg.norm(scaled - scaled[taken[-1]], axis=1))
-    return points[taken]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 from scipy.stats import qmc
 
@@ -149,10 +150,13 @@ class Search:
         return self._region(self.miss + self.resolution, 0)
 
     def is_divided(self, region: Array) -> bool:
-        """Whether the straight way from the best point to another of the region leads well out of it."""
-        ways = np.vstack([self.best + share * (region - self.best) for share in (0.25, 0.5, 0.75)])
-        misses, errors = self._misses(ways)
-        return bool(np.any(misses - 2 * errors > 2 * np.maximum(self.miss, 1)))
+        """Whether it has parts between which every straight way leads well out of it."""
+        points = np.vstack([self.best, self.window.far_apart(region, 23)])
+        blocked = np.zeros(len(points) ** 2, bool)
+        for share in (0.25, 0.5, 0.75):
+            misses, errors = self._misses(np.vstack([point + share * (points - point) for point in points]))
+            blocked |= np.any(misses - 2 * errors > 2 * np.maximum(self.miss, 1), axis=1)
+        return bool(connected_components(~blocked.reshape(len(points), -1), directed=False)[0] > 1)
 
     def is_idle(self, value: int) -> bool:
         """Whether one value alone can cross much of its range from the best point, with the targets still met."""

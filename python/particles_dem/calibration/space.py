@@ -69,6 +69,16 @@ class Window:
         middle = (low + high) / 2
         return Window(np.maximum(middle - half, 0), np.minimum(middle + half, 1))
 
+    def far_apart(self, points: Array, count: int) -> Array:
+        """Takes in turn the point that is furthest from the first and from those taken."""
+        scaled = points / self.width
+        distances = np.linalg.norm(scaled - scaled[0], axis=1)
+        taken = []
+        for _ in range(count):
+            taken.append(int(distances.argmax()))
+            distances = np.minimum(distances, np.linalg.norm(scaled - scaled[taken[-1]], axis=1))
+        return points[taken]
+
     def values_at(self, point: Array, ranges: Sequence[Range]) -> tuple[float, ...]:
         return tuple(span.rounded_at(share, width / 500)
                      for span, share, width in zip(ranges, point.tolist(), self.width.tolist()))

@@ -56,9 +56,14 @@ def _looseness(fit: Fit, acceptable: Array) -> tuple[Mask, str]:
     if len(fit.ranges) > len(fit.targets):
         return notable, "there are more values than targets"
 
-    # The last test finds a valley that the ends of the ranges cut short.
-    alike = np.ptp(search.alike(), axis=0)
-    loose = (spans > 0.9) | (alike > 0.6) | (alike > 0.2) & (search.deviations(search.resolution) > 0.5)
+    alike = search.alike()
+    lengths = np.ptp(alike, axis=0)
+
+    # A flat valley counts even if it is short, where only the ends of the ranges stop it.
+    at_an_end = np.any((alike == 0) | (alike == 1), axis=1)
+    cut_short = at_an_end[alike.argmin(axis=0)] & at_an_end[alike.argmax(axis=0)]
+    flat = search.deviations(search.resolution) > 0.5
+    loose = (spans > 0.9) | (lengths > 0.6) | (lengths > 0.2) & flat & cut_short
     if loose.any():
         idle = [span.name for i, span in enumerate(fit.ranges) if loose[i] and search.is_idle(i)]
         if idle:
