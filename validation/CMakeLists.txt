@@ -1,12 +1,10 @@
-set(run "${CMAKE_COMMAND}" -E env "PYTHONPATH=${PROJECT_BINARY_DIR}/python" "${Python_EXECUTABLE}" -B -m validation.run)
-
 # The cases that tests/physics does not repeat, as slow tests on both back ends. The hopper would add minutes,
 # and is left to ./dev validate.
 foreach(case silo silo-mesh janssen column heap)
   foreach(backend cpu cuda)
     set(name validation.${case}.${backend})
     add_test(NAME ${name}
-             COMMAND ${run} ${case} --backend ${backend} --jobs 1
+             COMMAND ${test_python} -m validation.run ${case} --backend ${backend} --jobs 1
              WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS slow)
     if(backend STREQUAL "cuda")
@@ -17,6 +15,6 @@ endforeach()
 
 foreach(case tumbling cantilever oblique)
   add_test(NAME validation.${case}
-           COMMAND ${run} ${case} --backend cpu
+           COMMAND ${test_python} -m validation.run ${case} --backend cpu
            WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endforeach()
