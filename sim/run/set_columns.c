@@ -6,14 +6,19 @@
 
 #include <stdlib.h>
 
-#define REFUSE_ROW(error, column, row, format, ...)                                                          \
-    PT_FAIL(error, PT_BAD_INPUT, "%s: row %zu " format, (column)->name, (size_t)(row), __VA_ARGS__)
+#define REFUSE_ROW(error, column, index, format, ...)                                                        \
+    PT_FAIL(error, PT_BAD_INPUT, "%s: row %zu " format, (column)->name, index, __VA_ARGS__)
 
-/* Sets one particle's value, and marks it if it may then be in the way of others. */
-typedef bool row_setter(pt_scene *scene, const pt_column *column, size_t i, bool *is_moved, pt_error *error);
+typedef struct row {
+    size_t index;
+    bool is_moved; /* the particle may now be in the way of others */
+} row;
+
+typedef bool row_setter(pt_scene *scene, const pt_column *column, row *at, pt_error *error);
 
 /* An axis that is given as it was read keeps its bits, even far from the origin. */
-static bool set_position(pt_scene *scene, const pt_column *column, size_t i, bool *is_moved, pt_error *error) {
+static bool set_position(pt_scene *scene, const pt_column *column, row *at, pt_error *error) {
+    const size_t i = at->index;
     pt_particle_record *particle = &scene->state.particles[i];
     pt_particle_record placed;
     const double *given = (const double *)column->data + 3 * i;
@@ -27,39 +32,43 @@ static bool set_position(pt_scene *scene, const pt_column *column, size_t i, boo
     if (!pt_place_given(scene, wanted, column->name, i, &placed, error))
         return false;
     for (int axis = 0; axis < 3; axis++)
-        particle->position[axis] = given[axis] != was[axis] ? placed.position[axis] : particle->position[axis];
-    return *is_moved = true;
+        particle->position[axis] =
+            given[axis] != was[axis] ? placed.position[axis] : particle->position[axis];
+    return at->is_moved = true;
 }
 
-static bool set_radius(pt_scene *scene, const pt_column *column, size_t i, bool *is_moved, pt_error *error) {
+static bool set_radius(pt_scene *scene, const pt_column *column, row *at, pt_error *error) {
+    const size_t i = at->index;
     const float radius = ((const float *)column->data)[i];
     if (radius == scene->state.particles[i].radius)
         return true;
     if (!pt_in_range(PT_RADII, radius))
         return REFUSE_ROW(error, column, i, "is %g; expected %s", radius, pt_format_range(PT_RADII).text);
     scene->state.particles[i].radius = radius;
-    *is_moved = true;
-    return pt_check_shape_size(scene, pt_shape_at(&scene->state.fields, i), radius, (pt_where){column->name, 0}, error);
+    at->is_moved = true;
+    return pt_check_shape_size(scene, pt_shape_at(&scene->state.fields, i), radius,
+                               (pt_where){column->name, 0}, error);
 }
 
-static bool set_material(pt_scene *scene, const pt_column *column, size_t i, bool *is_moved, pt_error *error) {
+static bool set_material(pt_scene *scene, const pt_column *column, row *at, pt_error *error) {
+    const size_t i = at->index;
     const int32_t material = ((const int32_t *)column->data)[i];
-    (void)is_moved;
     if ((uint32_t)material >= scene->material_count)
         return REFUSE_ROW(error, column, i, "is %d; expected 0 to %u", material, scene->material_count - 1);
     scene->state.particles[i].material = (uint32_t)material;
     return pt_check_particle_material(scene, (uint32_t)material, error);
 }
 
-static bool set_group(pt_scene *scene, const pt_column *column, size_t i, bool *is_moved, pt_error *error) {
+static bool set_group(pt_scene *scene, const pt_column *column, row *at, pt_error *error) {
+    const size_t i = at->index;
     const uint32_t group = ((const uint32_t *)column->data)[i];
-    (void)is_moved;
     if (group >= scene->group_name_count)
         return REFUSE_ROW(error, column, i, "is %u; expected 0 to %u", group, scene->group_name_count - 1);
     return pt_set_field(&scene->state.fields, column->count, PT_GROUP, i, &group) || PT_NO_MEMORY(error);
 }
 
-static bool set_frozen(pt_scene *scene, const pt_column *column, size_t i, bool *is_moved, pt_error *error) {
+static bool set_frozen(pt_scene *scene, const pt_column *column, row *at, pt_error *error) {
+    const size_t i = at->index;
     pt_particle_record *particle = &scene->state.particles[i];
     const uint8_t frozen = ((const uint8_t *)column->data)[i];
     if (frozen > 1)
@@ -68,21 +77,24 @@ static bool set_frozen(pt_scene *scene, const pt_column *column, size_t i, bool 
         return true;
     particle->frozen = frozen;
     particle->velocity = particle->spin = pt_zero();
-    *is_moved = true;
-    return pt_set_field(&scene->state.fields, column->count, PT_MOMENTUM, i, &particle->spin) || PT_NO_MEMORY(error);
+    at->is_moved = true;
+    return pt_set_field(&scene->state.fields, column->count, PT_MOMENTUM, i, &particle->spin) ||
+           PT_NO_MEMORY(error);
 }
 
-static bool set_orientation(pt_scene *scene, const pt_column *column, size_t i, bool *is_moved, pt_error *error) {
+static bool set_orientation(pt_scene *scene, const pt_column *column, row *at, pt_error *error) {
+    const size_t i = at->index;
     pt_state *state = &scene->state;
     const float *given = (const float *)column->data + 4 * i;
     const pt_orientation was = pt_orientation_of(&state->fields, i);
     pt_orientation turn;
     if (given[0] == was.w && given[1] == was.v.x && given[2] == was.v.y && given[3] == was.v.z)
         return true;
-    if (!pt_orient_given((const double[]){given[0], given[1], given[2], given[3]}, column->name, i, &turn, error))
+    if (!pt_orient_given((const double[]){given[0], given[1], given[2], given[3]}, column->name, i, &turn,
+                         error))
         return false;
     const uint32_t shape = pt_shape_at(&state->fields, i);
-    *is_moved = shape != PT_SPHERE;
+    at->is_moved = shape != PT_SPHERE;
     return (pt_set_field(&state->fields, column->count, PT_ORIENTATION, i, &turn) &&
             pt_set_field(&state->fields, column->count, PT_REMAINDER, i, (const uint32_t[2]){0}) &&
             (shape == PT_SPHERE || pt_make_clump(&scene->model, state, column->count, i, shape, turn))) ||
@@ -92,7 +104,8 @@ static bool set_orientation(pt_scene *scene, const pt_column *column, size_t i, 
 /* What follows once all rows are set. */
 typedef bool column_finisher(pt_scene *scene, const pt_column *column, bool *is_moved, pt_error *error);
 
-static bool check_unbonded(const pt_state *state, const pt_column *column, const bool *is_changed, pt_error *error) {
+static bool check_unbonded(const pt_state *state, const pt_column *column, const bool *is_changed,
+                           pt_error *error) {
     bool *is_bonded = calloc(column->count + 1, sizeof *is_bonded);
     if (is_bonded == NULL)
         return PT_NO_MEMORY(error);
@@ -102,7 +115,8 @@ static bool check_unbonded(const pt_state *state, const pt_column *column, const
         i++;
     free(is_bonded);
     return i == column->count ||
-           REFUSE_ROW(error, column, i, "cannot change, since particle %u has a bond or has not yet parted from one",
+           REFUSE_ROW(error, column, i,
+                      "cannot change, since particle %u has a bond or has not yet parted from one",
                       state->particles[i].id);
 }
 
@@ -110,7 +124,8 @@ static bool finish_radii(pt_scene *scene, const pt_column *column, bool *is_move
     double largest = 0;
     for (size_t i = 0; i < column->count; i++)
         largest = fmax(largest, is_moved[i] ? scene->state.particles[i].radius : 0);
-    return check_unbonded(&scene->state, column, is_moved, error) && pt_fit_units(scene, 2 * largest, false, error);
+    return check_unbonded(&scene->state, column, is_moved, error) &&
+           pt_fit_units(scene, 2 * largest, false, error);
 }
 
 /* Only a mobile particle holds histories, and the two sides of a contact must have the same. */
@@ -149,8 +164,11 @@ static bool set_in_state(pt_scene *scene, const void *context, pt_error *error) 
     const pt_column *column = &((const setting *)context)->column;
     bool *is_moved = calloc(column->count + 1, sizeof *is_moved);
     bool done = is_moved != NULL || PT_NO_MEMORY(error);
-    for (size_t i = 0; done && i < column->count; i++)
-        done = setter->set_row(scene, column, i, &is_moved[i], error);
+    for (size_t i = 0; done && i < column->count; i++) {
+        row at = {i, false};
+        done = setter->set_row(scene, column, &at, error);
+        is_moved[i] = at.is_moved;
+    }
     done = done && (setter->finish == NULL || setter->finish(scene, column, is_moved, error)) &&
            pt_admit_moved(scene, is_moved, column->name, error);
     free(is_moved);
@@ -193,10 +211,12 @@ static pt_status set_on_device(pt_sim *sim, setting given, bool is_on_device, pt
 static bool check_layout(const pt_column *given, const pt_column *wanted, pt_error *error) {
     static const char *const types[] = {"uint8", "int32", "uint32", "int64", "uint64", "float32", "float64"};
     if (given->count != wanted->count || given->width != wanted->width)
-        return PT_FAIL(error, PT_BAD_INPUT, "%s: expected %zu rows of %zu, one for each particle, but found %zu of %zu",
+        return PT_FAIL(error, PT_BAD_INPUT,
+                       "%s: expected %zu rows of %zu, one for each particle, but found %zu of %zu",
                        wanted->name, wanted->count, wanted->width, given->count, given->width);
     return (given->type == wanted->type && (given->data != NULL || given->count == 0)) ||
-           PT_FAIL(error, PT_BAD_INPUT, "%s: expected data of the type %s", wanted->name, types[wanted->type]);
+           PT_FAIL(error, PT_BAD_INPUT, "%s: expected data of the type %s", wanted->name,
+                   types[wanted->type]);
 }
 
 static pt_status set_column(pt_sim *sim, const pt_column *column, bool is_on_device, pt_error *error) {
@@ -207,7 +227,8 @@ static pt_status set_column(pt_sim *sim, const pt_column *column, bool is_on_dev
     while (setter < setters + PT_COUNT_OF(setters) && setter->source != found.source)
         setter++;
     if (setter == setters + PT_COUNT_OF(setters))
-        return pt_status_of(PT_FAIL(error, PT_BAD_INPUT, "the column '%s' can only be read", column->name), error);
+        return pt_status_of(PT_FAIL(error, PT_BAD_INPUT, "the column '%s' can only be read", column->name),
+                            error);
     if (!check_layout(column, &found.column, error))
         return error->status;
     found.column.data = column->data;

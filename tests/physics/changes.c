@@ -44,10 +44,10 @@ TEST(a_force_and_a_torque_act_on_their_own_sphere_until_they_are_changed) {
 /* There are enough for the vector code. */
 TEST(a_clump_answers_with_its_mass_and_inertia) {
     enum { COUNT = 40 };
-    const trial run =
-        start_lab(SET(SOFT, dimer,
-                      "particles.a={shape: dimer, count: 40, orientation: [1, 0, 0, 0], pattern: lattice, "
-                      "fill: {box: {min: [-0.08, -0.08, -0.08], max: [0.08, 0.08, 0.08]}}}"));
+    const char *lattice =
+        "particles.a={shape: dimer, count: 40, orientation: [1, 0, 0, 0], pattern: lattice, "
+        "fill: {box: {min: [-0.08, -0.08, -0.08], max: [0.08, 0.08, 0.08]}}}";
+    const trial run = start_lab(SET(SOFT, dimer, lattice));
     float rows[COUNT][3] = {{0}};
     for (int k = 0; k < COUNT; k++)
         rows[k][2] = 1e-10F * (float)k;
