@@ -27,6 +27,7 @@ cudaError_t pt_launch_drive(const cuda_device *cuda, uint32_t drivers, const pt_
 
 /* device.cu. Any call can run out of memory, since a kernel is loaded at its first launch. */
 void pt_check_cuda(pt_device *device, cudaError_t code, const char *doing, size_t bytes_wanted = 0);
+cudaError_t pt_start_kernel(cudaStream_t stream, const pt_launch &launch, uint32_t rows, void **parameters);
 void pt_explain_refusal(cudaError_t code, int index, pt_no_gpu *refusal);
 
 /* shared.cu. Returns the place for the launch's row. */
@@ -63,7 +64,7 @@ static __global__ void __launch_bounds__(KERNEL::most_threads, KERNEL::resident_
     if (blockIdx.x >= rows.blocks[blockIdx.y])
         return;
     for (uint32_t k = threadIdx.x; k < sizeof row / sizeof(uint4); k += blockDim.x)
-        ((uint4 *)&row)[k] = __ldg((const uint4 *)(rows.base + rows.at[blockIdx.y]) + k);
+        ((uint4 *)&row)[k] = __ldg((const uint4 *)(rows.on_gpu + rows.at[blockIdx.y]) + k);
     __syncthreads();
     KERNEL::run(row.args, row.part);
 }
@@ -77,25 +78,20 @@ struct launch_shape {
 
 template <typename KERNEL, typename ARGS, typename PART>
 static cudaError_t launch(const cuda_device *cuda, launch_shape shape, const ARGS &args, PART part) {
-    if (cuda->base.is_shared) {
-        const pt_launch deferred = {(const void *)together<KERNEL, ARGS, PART>, shape.blocks, shape.threads,
-                                    shape.shared_bytes, 0};
-        auto *row = (row_of<ARGS, PART> *)pt_defer_launch(cuda, deferred, sizeof(row_of<ARGS, PART>));
-        row->args = args;
-        row->part = part;
-        return cudaSuccess;
-    }
-    cudaLaunchAttribute early = {};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    cudaLaunchConfig_t config = {};
-    config.gridDim = shape.blocks;
-    config.blockDim = shape.threads;
-    config.dynamicSmemBytes = shape.shared_bytes;
-    config.stream = cuda->stream;
-    config.attrs = &early;
-    config.numAttrs = shape.is_early && cuda->can_overlap ? 1 : 0;
-    return cudaLaunchKernelEx(&config, alone<KERNEL, ARGS, PART>, args, part);
+    pt_launch wanted = {(const void *)alone<KERNEL, ARGS, PART>,
+                        shape.blocks,
+                        shape.threads,
+                        shape.shared_bytes,
+                        shape.is_early && cuda->can_overlap,
+                        0};
+    void *parameters[] = {(void *)&args, &part};
+    if (!cuda->base.is_shared)
+        return pt_start_kernel(cuda->stream, wanted, 1, parameters);
+    wanted.kernel = (const void *)together<KERNEL, ARGS, PART>;
+    auto *row = (row_of<ARGS, PART> *)pt_defer_launch(cuda, wanted, sizeof(row_of<ARGS, PART>));
+    row->args = args;
+    row->part = part;
+    return cudaSuccess;
 }
 
 static __device__ __forceinline__ void prefetch(const void *address) {

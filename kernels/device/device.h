@@ -68,6 +68,7 @@ pt_device *pt_open_cpu(uint32_t threads, uint32_t block_size);
 pt_device *pt_open_cuda(int index, uint32_t block_size, pt_no_gpu *refusal);
 
 /* A GPU that an ensemble shares. Each member has a device on it, and closes that first. */
+#define PT_MOST_SHARERS 256U /* at once */
 typedef struct pt_shared_gpu pt_shared_gpu;
 pt_shared_gpu *pt_open_shared_gpu(int index, uint32_t block_size, size_t *free_bytes, pt_no_gpu *refusal);
 pt_device *pt_share_gpu(pt_shared_gpu *gpu);

@@ -25,7 +25,8 @@ typedef struct line {
     uint32_t streams;
     long patience; /* in nanoseconds */
     pthread_cond_t changed;
-    double groups, rows, launches, busy, waited;
+    double groups, rows, launches, busy, waited, host;
+    _Atomic long total;
 } line;
 
 typedef struct stream {
@@ -88,10 +89,7 @@ static bool await_group(pt_dispatcher *all, line *own) {
 
 static uint32_t take_group(line *own, uint32_t most, ticket **tickets, pt_launch_queue **queues) {
     uint32_t count = 0;
-    for (size_t bytes = 0; count < most && own->first != NULL; own->first = own->first->next) {
-        bytes += own->first->queue->bytes + PT_ROW_ALIGNMENT;
-        if (bytes > PT_GROUP_BYTES)
-            break;
+    for (; count < most && own->first != NULL; own->first = own->first->next) {
         tickets[count] = own->first;
         queues[count++] = own->first->queue;
     }
@@ -186,9 +184,9 @@ void pt_stop_dispatcher(pt_dispatcher *dispatcher) {
     for (uint32_t k = 0; k < dispatcher->started; k++)
         pthread_join(dispatcher->streams[k].thread, NULL);
     for (line *l = &dispatcher->steps; pt_knob("K_SAY", 0) && l <= &dispatcher->errands; l++)
-        printf("  [%.0f groups of %.1f, %.0f launches, run %.0f us, wake %.0f us]", l->groups,
-               l->rows / l->groups, l->launches / l->rows, 1e6 * l->busy / l->groups,
-               1e6 * l->waited / l->groups);
+        printf(" [%.0f x %.1f, %.0f l, run %.0f, all %.0f, host %.0f]", l->groups, l->rows / l->groups,
+               l->launches / l->rows, 1e6 * l->busy / l->groups, 1e-3 * (double)l->total / l->rows,
+               1e6 * l->host / l->rows);
     pthread_cond_destroy(&dispatcher->steps.changed);
     pthread_cond_destroy(&dispatcher->errands.changed);
     free(dispatcher);
@@ -210,12 +208,16 @@ void pt_leave_dispatcher(pt_dispatcher *dispatcher) {
 void pt_dispatch(pt_dispatcher *dispatcher, pt_launch_queue *queue) {
     line *chosen = queue->has_steps ? &dispatcher->steps : &dispatcher->errands;
     ticket own = {.queue = queue};
+    static _Thread_local double left;
+    const double came = now_s();
     clock_gettime(CLOCK_MONOTONIC, &own.due);
     own.due.tv_sec += (own.due.tv_nsec + chosen->patience) / NANOSECONDS;
     own.due.tv_nsec = (own.due.tv_nsec + chosen->patience) % NANOSECONDS;
     sem_init(&own.done, 0, 0);
 
     pthread_mutex_lock(&dispatcher->lock);
+    if (left > 0)
+        chosen->host += came - left;
     *chosen->end = &own;
     chosen->end = &own.next;
     if (++chosen->waiting == 1)
@@ -226,4 +228,6 @@ void pt_dispatch(pt_dispatcher *dispatcher, pt_launch_queue *queue) {
     while (sem_wait(&own.done) != 0) /* a signal came */
         continue;
     sem_destroy(&own.done);
+    left = now_s();
+    chosen->total += (long)(1e9 * (left - came));
 }

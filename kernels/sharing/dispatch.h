@@ -14,7 +14,6 @@ extern "C" {
 
 #define PT_STEP_STREAMS 6U
 #define PT_STREAMS (PT_STEP_STREAMS + 3U) /* the others run errands */
-#define PT_GROUP_BYTES (8U << 20)
 unsigned pt_knob(const char *name, unsigned fallback);
 
 typedef struct pt_dispatcher pt_dispatcher;

@@ -10,52 +10,46 @@
 extern "C" {
 #endif
 
-#define PT_QUEUE_BYTES (1U << 20)
-#define PT_QUEUE_LAUNCHES 1024U
+#define PT_QUEUE_BYTES (256U << 10)
+#define PT_QUEUE_LAUNCHES 512U
 #define PT_ROW_ALIGNMENT 16U
 #define PT_MOST_ROWS 64U
 
 typedef struct pt_launch {
     const void *kernel; /* launches of the same one differ only in their blocks and rows */
     uint32_t blocks, threads, shared_bytes;
-    uint32_t row; /* where its arguments start, in the queue's bytes */
+    bool is_early; /* it may start while the launch before it runs */
+    uint32_t row;  /* where its arguments start, in the queue's bytes */
 } pt_launch;
 
+/* All queues keep their rows in one block of memory, of which each has PT_QUEUE_BYTES from `start`. */
 typedef struct pt_launch_queue {
-    char rows[PT_QUEUE_BYTES];
-    pt_launch launches[PT_QUEUE_LAUNCHES];
-    uint32_t bytes, count;
+    uint32_t start, bytes, count;
     bool has_steps;
-    uint32_t reply_bytes; /* at the end of the last row, which the GPU fills */
-    void *reply;          /* where they then go */
-    int failure;          /* the back end's code */
+    int failure; /* the back end's code */
+    pt_launch launches[PT_QUEUE_LAUNCHES];
 } pt_launch_queue;
 
-/* Returns the place for its row, or NULL if the queue is too full. */
-void *pt_queue_launch(pt_launch_queue *queue, pt_launch launch, size_t row_bytes);
+/* Adds the launch and sets its row; or returns false, if the queue is too full. */
+bool pt_queue_launch(pt_launch_queue *queue, pt_launch *launch, size_t row_bytes);
+void pt_empty_queue(pt_launch_queue *queue);
 
 /* One launch for several members, with a row of blocks for each. */
 typedef struct pt_rows {
-    const char *base;
-    char *replies;             /* main memory, laid out as `base` is */
-    uint32_t at[PT_MOST_ROWS]; /* from either */
+    char *on_host, *on_gpu;    /* that block, and its copy */
+    uint32_t at[PT_MOST_ROWS]; /* in either */
     uint32_t blocks[PT_MOST_ROWS];
 } pt_rows;
 
-/* Queues whose bytes lie one after the other, and how far each has been launched. */
+/* Queues, and how far each has been launched. The rest starts as 0. */
 typedef struct pt_merge {
     pt_launch_queue *const *queues;
-    uint32_t count, start[PT_MOST_ROWS], done[PT_MOST_ROWS];
+    uint32_t count, done[PT_MOST_ROWS];
+    uint64_t in_last; /* a bit for each queue that the last launch served */
 } pt_merge;
-
-/* Copies the queues' bytes to `staged`, and gives their total. */
-size_t pt_start_merge(pt_merge *merge, pt_launch_queue *const *queues, uint32_t count, char *staged);
 
 /* Gives the next launch, with the most blocks of any of its rows, and returns their number; 0 at the end. */
 uint32_t pt_next_launch(pt_merge *merge, pt_launch *launch, pt_rows *rows);
-
-/* Once the launches are done, hands out the replies in `staged`, and empties the queues. */
-void pt_end_merge(const pt_merge *merge, const char *staged, int failure);
 
 #ifdef __cplusplus
 }

@@ -4,77 +4,74 @@
 #include "tests/support/harness.h"
 
 #include <pthread.h>
-#include <stdio.h>
 
 #define MEMBERS 24
 #define ROUNDS 40U
 
 static const char kernels[128];
 
+/* A launch starts early if its letter is 's' or 't'. */
 static pt_launch_queue *queue_of(const char *letters, uint32_t blocks) {
     pt_launch_queue *queue = take(1, sizeof *queue);
-    for (; *letters != '\0'; letters++)
-        *(char *)pt_queue_launch(queue, (pt_launch){.kernel = &kernels[(int)*letters], blocks}, 1) = *letters;
+    queue->start = blocks * PT_QUEUE_BYTES;
+    for (; *letters != '\0'; letters++) {
+        pt_launch launch = {&kernels[(int)*letters], blocks, .is_early = strchr("st", *letters) != NULL};
+        assert_true(pt_queue_launch(queue, &launch, sizeof(uint32_t)));
+    }
     return queue;
 }
 
-/* Each launch as its letter, its rows and its blocks. */
+/* Each launch as its letter, its rows and its blocks, and a + if it is early. */
 static const char *merged(pt_launch_queue *const *queues, uint32_t count) {
-    char *staged = take(PT_GROUP_BYTES, 1);
     const char *all = "";
-    pt_merge merge;
-    pt_start_merge(&merge, queues, count, staged);
+    pt_merge merge = {.queues = queues, count};
     pt_launch launch;
     pt_rows rows;
     while ((count = pt_next_launch(&merge, &launch, &rows)) > 0) {
-        const char letter = (char)((const char *)launch.kernel - kernels);
         for (uint32_t k = 0; k < count; k++)
-            assert_int_equal(staged[rows.at[k]], letter);
-        all = text("%s%c%ux%u ", all, letter, count, launch.blocks);
+            assert_int_equal(rows.at[k] / PT_QUEUE_BYTES, rows.blocks[k]);
+        all = text("%s%c%ux%u%s ", all, (int)((const char *)launch.kernel - kernels), count, launch.blocks,
+                   launch.is_early ? "+" : "");
     }
     return all;
 }
 
-TEST(members_fall_into_step_after_a_rebuild_and_share_what_they_can) {
-    pt_launch_queue *const alike[] = {queue_of("wsws", 1), queue_of("lcwsws", 3), queue_of("wsws", 2)};
-    assert_string_equal(merged(alike, 3), "l1x3 c1x3 w3x3 s3x3 w3x3 s3x3 ");
-    pt_launch_queue *const unlike[] = {queue_of("wsws", 1), queue_of("wtwt", 2), queue_of("", 9)};
-    assert_string_equal(merged(unlike, 3), "w2x2 s1x1 t1x2 w2x2 s1x1 t1x2 ");
+TEST(members_fall_into_step_after_a_rebuild) {
+    pt_launch_queue *const queues[] = {queue_of("wsws", 1), queue_of("lcwsws", 3), queue_of("wsws", 2)};
+    assert_string_equal(merged(queues, 3), "l1x3 c1x3 w3x3 s3x3+ w3x3 s3x3+ ");
+}
+
+TEST(members_share_what_they_can_and_start_early_only_after_their_own_launch) {
+    pt_launch_queue *const queues[] = {queue_of("wsws", 1), queue_of("wtwt", 2), queue_of("", 9)};
+    assert_string_equal(merged(queues, 3), "w2x2 s1x1+ t1x2 w2x2 s1x1+ t1x2 ");
 }
 
 TEST(a_full_queue_takes_no_more) {
     pt_launch_queue *queue = queue_of("a", 1);
-    assert_null(pt_queue_launch(queue, (pt_launch){0}, PT_QUEUE_BYTES - 1));
-    while (pt_queue_launch(queue, (pt_launch){0}, 1) != NULL)
-        continue;
+    pt_launch launch = {0};
+    assert_false(pt_queue_launch(queue, &launch, PT_QUEUE_BYTES - 1));
+    while (pt_queue_launch(queue, &launch, 1))
+        assert_int_equal(launch.row % PT_ROW_ALIGNMENT, 0);
     assert_int_equal(queue->count, PT_QUEUE_LAUNCHES);
+    pt_empty_queue(queue);
+    assert_true(pt_queue_launch(queue, &launch, PT_QUEUE_BYTES));
 }
 
 typedef struct adder {
     pt_dispatcher *dispatcher;
     pt_launch_queue *queue;
-    uint32_t number, total, wrong_replies;
+    uint32_t number, total, wrong_totals;
 } adder;
 
-/* The kernel adds to a member's total, and replies with it. */
-typedef struct addition {
-    uint32_t *total;
-    uint32_t term, reply;
-} addition;
-
+/* Each kernel adds its blocks to its member's total. */
 static void add_group(void *context, uint32_t stream, pt_launch_queue *const *queues, uint32_t count) {
-    char *staged = (char *)context + (size_t)stream * PT_GROUP_BYTES;
-    pt_merge merge;
-    const bool fits = pt_start_merge(&merge, queues, count, staged) <= PT_GROUP_BYTES;
+    (void)stream;
+    pt_merge merge = {.queues = queues, count};
     pt_launch launch;
     pt_rows rows;
-    while ((count = pt_next_launch(&merge, &launch, &rows)) > 0) {
-        for (uint32_t k = 0; k < count; k++) {
-            addition *row = (addition *)(staged + rows.at[k]);
-            row->reply = *row->total += row->term;
-        }
-    }
-    pt_end_merge(&merge, staged, fits ? 0 : 1);
+    while ((count = pt_next_launch(&merge, &launch, &rows)) > 0)
+        for (uint32_t k = 0; k < count; k++)
+            ((adder *)context)[rows.at[k] / PT_QUEUE_BYTES].total += rows.blocks[k];
 }
 
 static void *keep_adding(void *context) {
@@ -82,36 +79,32 @@ static void *keep_adding(void *context) {
     uint32_t expected = 0;
     for (uint32_t round = 0; round < ROUNDS + own->number; round++) {
         for (uint32_t k = 0; k <= (round + own->number) % 5; k++) {
-            const size_t bytes = round % 16 == 0 && k < (round + own->number) % 5 ? PT_QUEUE_BYTES / 5 : sizeof(addition);
-            *(addition *)pt_queue_launch(own->queue, (pt_launch){.kernel = &kernels[k % 2]}, bytes) =
-                (addition){&own->total, own->number + k, 0};
+            pt_queue_launch(own->queue, &(pt_launch){.kernel = &kernels[k % 2], own->number + k}, 1);
             expected += own->number + k;
         }
-        uint32_t reply = UINT32_MAX;
         own->queue->has_steps = round % 3 != 0;
-        own->queue->reply = &reply;
-        own->queue->reply_bytes = sizeof reply;
         pt_dispatch(own->dispatcher, own->queue);
-        own->wrong_replies += reply != expected;
+        pt_empty_queue(own->queue);
+        own->wrong_totals += own->total != expected;
     }
     pt_leave_dispatcher(own->dispatcher);
     return NULL;
 }
 
-TEST(every_queue_is_run_once_and_answered_though_one_member_never_comes) {
-    pt_dispatcher *dispatcher = pt_start_dispatcher(add_group, take(PT_STREAMS, PT_GROUP_BYTES));
+TEST(every_queue_is_run_once_though_one_member_never_comes) {
+    adder adders[MEMBERS];
+    pt_dispatcher *dispatcher = pt_start_dispatcher(add_group, adders);
     assert_non_null(dispatcher);
     pt_join_dispatcher(dispatcher);
-    adder adders[MEMBERS];
     pthread_t threads[MEMBERS];
     for (uint32_t k = 0; k < MEMBERS; k++) {
-        adders[k] = (adder){dispatcher, queue_of("", 0), .number = k + 1};
+        adders[k] = (adder){dispatcher, queue_of("", k), .number = k + 1};
         pt_join_dispatcher(dispatcher);
         assert_int_equal(pthread_create(&threads[k], NULL, keep_adding, &adders[k]), 0);
     }
     for (uint32_t k = 0; k < MEMBERS; k++) {
         pthread_join(threads[k], NULL);
-        assert_int_equal(adders[k].wrong_replies, 0);
+        assert_int_equal(adders[k].wrong_totals, 0);
         assert_true(adders[k].total >= ROUNDS);
     }
     pt_stop_dispatcher(dispatcher);
@@ -119,9 +112,10 @@ TEST(every_queue_is_run_once_and_answered_though_one_member_never_comes) {
 
 int test_launches(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(members_fall_into_step_after_a_rebuild_and_share_what_they_can),
+        cmocka_unit_test(members_fall_into_step_after_a_rebuild),
+        cmocka_unit_test(members_share_what_they_can_and_start_early_only_after_their_own_launch),
         cmocka_unit_test(a_full_queue_takes_no_more),
-        cmocka_unit_test(every_queue_is_run_once_and_answered_though_one_member_never_comes),
+        cmocka_unit_test(every_queue_is_run_once_though_one_member_never_comes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

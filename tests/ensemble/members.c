@@ -99,7 +99,7 @@ static job builtin_job(size_t member) {
 
 /* The largest has launches of its own, and the next is copied in several pieces. */
 static job sized_job(size_t member) {
-    static const uint64_t counts[] = {150000, 90000, 30, 3000, 20000};
+    static const uint64_t counts[] = {150000, 90000, 200, 3000, 20000};
     pt_scene_def def = pt_default_scene_def();
     def.source = "drum";
     def.count = counts[member];
