@@ -24,8 +24,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
 endif()
 
 if(WITH_CUDA)
-  add_library(kernels_cuda OBJECT cuda/device.cu cuda/drive.cu cuda/passes.cu cuda/shared.cu cuda/step.cu
-              cuda/ties.cu)
+  add_library(kernels_cuda OBJECT cuda/device.cu cuda/drive.cu cuda/member.cu cuda/passes.cu cuda/shared.cu
+              cuda/step.cu cuda/ties.cu)
   target_compile_options(kernels_cuda PRIVATE --threads=0 -Xcompiler=-Wall,-Wextra,-Werror=switch
                          $<$<BOOL:${PARTICLES_WERROR}>:--Werror=all-warnings>)
   target_compile_definitions(kernels PRIVATE PT_HAVE_CUDA)

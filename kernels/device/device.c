@@ -85,8 +85,9 @@ void pt_release(pt_device *device, pt_buffer *buffer) {
 void *pt_reserve(pt_device *device, pt_buffer *buffer, size_t bytes) {
     if (pt_device_failed(device) || (buffer->data != NULL && bytes + PT_READ_AHEAD <= buffer->bytes))
         return buffer->data;
-    /* A buffer that has grown once is likely to grow again. */
-    const size_t margin = buffer->data == NULL ? 0 : bytes / 16;
+    /* A buffer that has grown once is likely to grow again. On a shared GPU, what it leaves is not used
+     * again. */
+    const size_t margin = buffer->data == NULL ? 0 : bytes / (device->is_shared ? 2 : 16);
     const size_t size = (bytes + margin + PT_READ_AHEAD + 255) / 256 * 256;
     pt_release(device, buffer);
     buffer->data = device->calls->allocate(device, size);

@@ -2,7 +2,7 @@
 #include "kernels/engine/internal.h"
 
 #define OLDEST_LIST (1U << 30)
-#define SHARED_BATCH 48U
+#define SHARED_BATCH 64U
 
 static pt_step_args step_args(const pt_engine *engine, uint32_t ahead) {
     const double dt = engine->model->dt;

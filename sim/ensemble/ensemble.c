@@ -1,16 +1,20 @@
 /* Running the members of an ensemble, each on a thread of its own, as memory and the device allow. */
+#include "kernels/sharing/chunks.h"
 #include "sim/run/sim.h"
 
 #include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 
-#define GPU_SEATS 128
-#define PARTICLES_A_SEAT 16000.0
+#define PARTICLES_A_SEAT 8000.0
 #define MOST_TO_SHARE_LAUNCHES 100000.0 /* particles; more keep a GPU busy with launches of their own */
-#define USABLE_SHARE 0.8                /* of free memory, since what a member needs is an estimate */
-#define LOADING_SHARE 0.25              /* of main memory */
+#define SHARING_GROWTH 2 /* of the memory of a member that shares launches, by the buffers that it outgrows  \
+                          */
+#define FILES_A_MEMBER 8
+#define USABLE_SHARE 0.8 /* of free memory, since what a member needs is an estimate */
+#define LOADING_SHARE 0.25 /* of main memory */
 #define NANOSECONDS 1000000000L
 #define WATCH_NANOSECONDS (NANOSECONDS / 10)
 
@@ -58,13 +62,18 @@ static int even_share_of_cores(const ensemble *all) {
     return all->def->count < (size_t)all->cores ? all->cores / (int)all->def->count : 1;
 }
 
+static bool shares_launches(const ensemble *all, double particles) {
+    return all->gpu != NULL && particles <= MOST_TO_SHARE_LAUNCHES && all->def->count > 1;
+}
+
 /* Where memory lets few run, they get the cores of those that wait. */
 static resources need_of(const member *own, const pt_scene *scene, double particles) {
     const ensemble *all = own->owner;
     const double bytes = fmax(scene->info.memory_bytes, own->least_bytes);
     const double main_bytes = pt_main_memory_of_run(bytes, all->gpu != NULL);
     if (all->gpu != NULL)
-        return (resources){main_bytes, bytes,
+        return (resources){main_bytes,
+                           shares_launches(all, particles) ? SHARING_GROWTH * bytes + PT_CHUNK_BYTES : bytes,
                            (int)fmin(1 + particles / PARTICLES_A_SEAT, all->all.seats / 2.0)};
     const double that_fit = fmax(1, floor(all->all.main_bytes / main_bytes));
     return (resources){main_bytes, 0, (int)fmax(all->cores / that_fit, even_share_of_cores(all))};
@@ -107,9 +116,9 @@ static bool run_in_turn(member *own, const pt_scene *scene) {
     pt_sim_def def = all->def->sim;
     def.threads = all->gpu != NULL ? even_share_of_cores(all) : need.seats;
     omp_set_num_threads(def.threads);
-    const bool shares = particles <= MOST_TO_SHARE_LAUNCHES && all->def->count > 1;
     pt_sim *sim = NULL;
-    own->status = pt_start_sim(scene, &def, shares ? all->gpu : NULL, &sim, &own->error);
+    own->status =
+        pt_start_sim(scene, &def, shares_launches(all, particles) ? all->gpu : NULL, &sim, &own->error);
     if (own->status == PT_OK)
         own->status = all->def->run(all->def->context, own->index, sim, &own->error);
     const pt_device *device = sim != NULL ? sim->engine.device : NULL;
@@ -225,6 +234,13 @@ static bool open_gpu(ensemble *all, size_t *free_bytes, pt_error *error) {
                    "the CUDA back end needs a GPU, but %s", refusal.why);
 }
 
+/* A member that records its run holds a few files open. */
+static int seats_on_gpu(void) {
+    struct rlimit files = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_NOFILE, &files);
+    return (int)fmin(fmax((double)files.rlim_cur / FILES_A_MEMBER, 2), PT_MOST_SHARERS);
+}
+
 static resources resources_for(const ensemble *all, size_t free_on_gpu) {
     const size_t main_memory = pt_main_memory();
     const double main_bytes = main_memory > 0
@@ -233,7 +249,7 @@ static resources resources_for(const ensemble *all, size_t free_on_gpu) {
     const double given = all->def->memory_bytes;
     if (all->gpu != NULL)
         return (resources){main_bytes, given > 0 ? given : USABLE_SHARE * (double)free_on_gpu,
-                           (int)pt_knob("K_SEATS", GPU_SEATS)};
+                           (int)pt_knob("K_SEATS", (unsigned)seats_on_gpu())};
     return (resources){given > 0 ? given : main_bytes, 0, all->cores};
 }
 

@@ -1,4 +1,5 @@
 /* How launches are gathered and merged, with letters for kernels and the host for a GPU. */
+#include "kernels/sharing/chunks.h"
 #include "kernels/sharing/dispatch.h"
 #include "tests/ensemble/subjects.h"
 #include "tests/support/harness.h"
@@ -55,6 +56,23 @@ TEST(a_full_queue_takes_no_more) {
     assert_int_equal(queue->count, PT_QUEUE_LAUNCHES);
     pt_empty_queue(queue);
     assert_true(pt_queue_launch(queue, &launch, PT_QUEUE_BYTES));
+}
+
+TEST(a_chunk_is_cut_once_and_freed_with_its_last_buffer) {
+    char *memory = take(300, 1);
+    pt_chunk *chunks = NULL;
+    assert_true(pt_add_chunk(&chunks, memory + 100, 100));
+    assert_ptr_equal(pt_cut_from_chunks(chunks, 40), memory + 100);
+    assert_ptr_equal(pt_cut_from_chunks(chunks, 40), memory + 140);
+    assert_null(pt_return_to_chunks(&chunks, memory + 100));
+    assert_null(pt_cut_from_chunks(chunks, 40));
+    assert_true(pt_add_chunk(&chunks, memory + 200, 100));
+    assert_ptr_equal(pt_cut_from_chunks(chunks, 100), memory + 200);
+    assert_ptr_equal(pt_cut_from_chunks(chunks, 20), memory + 180);
+    assert_null(pt_return_to_chunks(&chunks, memory + 140));
+    assert_ptr_equal(pt_return_to_chunks(&chunks, memory + 180), memory + 100);
+    assert_ptr_equal(pt_return_to_chunks(&chunks, memory + 200), memory + 200);
+    assert_null(chunks);
 }
 
 typedef struct adder {
@@ -115,6 +133,7 @@ int test_launches(void) {
         cmocka_unit_test(members_fall_into_step_after_a_rebuild),
         cmocka_unit_test(members_share_what_they_can_and_start_early_only_after_their_own_launch),
         cmocka_unit_test(a_full_queue_takes_no_more),
+        cmocka_unit_test(a_chunk_is_cut_once_and_freed_with_its_last_buffer),
         cmocka_unit_test(every_queue_is_run_once_though_one_member_never_comes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,5 @@
 /* When the members of an ensemble run, and with how many threads. */
+#include "kernels/sharing/chunks.h"
 #include "sim/run/sim.h"
 #include "tests/ensemble/subjects.h"
 #include "tests/support/trial.h"
@@ -72,7 +73,7 @@ static double bytes_of_one(void) {
     MUST(load_drum, NULL, 0, &scene);
     const double bytes = pt_scene_describe(scene)->memory_bytes;
     pt_scene_free(scene);
-    return on_cpu() ? pt_main_memory_of_run(bytes, false) : bytes;
+    return on_cpu() ? pt_main_memory_of_run(bytes, false) : 2 * bytes + PT_CHUNK_BYTES;
 }
 
 TEST(a_core_takes_one_member_and_a_gpu_all_of_them) {
