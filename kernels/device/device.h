@@ -73,7 +73,6 @@ typedef struct pt_shared_gpu pt_shared_gpu;
 pt_shared_gpu *pt_open_shared_gpu(int index, uint32_t block_size, size_t *free_bytes, pt_no_gpu *refusal);
 pt_device *pt_share_gpu(pt_shared_gpu *gpu);
 void pt_close_shared_gpu(pt_shared_gpu *gpu);
-unsigned pt_knob(const char *name, unsigned fallback);
 
 /* For a job on the side, with the threads that so many particles are worth. */
 pt_device *pt_open_cpu_for(size_t particles, size_t main_memory);

@@ -1,6 +1,7 @@
 /* Stepping in batches: the host queues many steps and waits once. */
 #include "kernels/engine/internal.h"
 
+unsigned pt_knob(const char *name, unsigned fallback);
 #define OLDEST_LIST (1U << 30)
 #define SHARED_BATCH 64U
 

@@ -145,7 +145,7 @@ typedef struct pt_engine {
     /* For rebuilds, observations and casts, in turn. */
     pt_buffer cell_start, key, new_index, old_index, saved_start, saved, saved_rest[PT_HISTORY_COUNT],
         new_report;
-    pt_buffer tallies, wall_loads, probe_tallies, probe_cells, counter, records, given[2];
+    pt_buffer tallies, probe_tallies, probe_cells, counter, records, given[2];
     pt_buffer projected, paints, surveys, tiles, queue, samples, start_heights;
 } pt_engine;
 

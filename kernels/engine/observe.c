@@ -26,29 +26,38 @@ static pt_totals merge_tallies(const pt_tally tallies[PT_STRIPES]) {
     return totals;
 }
 
-static void read_sums(pt_device *device, const pt_exact_sum *sums, size_t count, double *values) {
-    pt_exact_sum *copy = pt_copy_to_host(device, sums, count, sizeof *copy);
-    for (size_t k = 0; k < count && !pt_device_failed(device); k++)
-        values[k] = pt_sum_value(&copy[k]);
-    free(copy);
+static void read_sums(const pt_exact_sum *sums, size_t count, double *values) {
+    for (size_t k = 0; k < count; k++)
+        values[k] = pt_sum_value(&sums[k]);
+}
+
+/* All that an observation adds up lies in one block, since each download waits for the GPU. */
+typedef struct tally_block {
+    pt_tally stripes[PT_STRIPES];
+    pt_exact_sum wall_loads[][PT_LOAD_PARTS]; /* and after them a pt_probe_tally for each probe */
+} tally_block;
+
+static size_t tally_bytes(const pt_model *model) {
+    return sizeof(tally_block) + model->wall_count * sizeof(pt_exact_sum[PT_LOAD_PARTS]) +
+           model->probe_count * sizeof(pt_probe_tally);
 }
 
 bool pt_run_observing_passes(pt_engine *engine) {
-    pt_device *device = engine->device;
     const pt_model *model = engine->model;
     if (!pt_refresh_contacts(engine))
         return false;
-    const size_t loads = (size_t)PT_LOAD_PARTS * model->wall_count;
-    const size_t probe_bytes = model->probe_count * sizeof(pt_probe_tally);
+    tally_block *block = pt_reserve_filled(engine->device, &engine->tallies, 0, tally_bytes(model));
+    if (block == NULL)
+        return false;
     const pt_observe_args args = {
         .forces = pt_engine_forces(engine, 0),
         .seen = pt_engine_arrays(engine, !engine->side, engine->list_side).states,
         .left = engine->sphere_loads.data,
-        .tallies = pt_reserve_filled(device, &engine->tallies, 0, sizeof(pt_tally[PT_STRIPES])),
-        .wall_loads = pt_reserve_filled(device, &engine->wall_loads, 0, loads * sizeof(pt_exact_sum)),
+        .tallies = block->stripes,
+        .wall_loads = block->wall_loads,
         .probe_count = model->probe_count,
         .probes = engine->probes.data,
-        .probe_tallies = pt_reserve_filled(device, &engine->probe_tallies, 0, probe_bytes)};
+        .probe_tallies = (pt_probe_tally *)(block->wall_loads + model->wall_count)};
     pt_run_pass(engine, PT_PASS_OBSERVE, engine->spheres, &args);
     pt_run_pass(engine, PT_PASS_OBSERVE_CLUMPS, engine->clumps, &args);
     pt_control control = {0};
@@ -58,17 +67,21 @@ bool pt_run_observing_passes(pt_engine *engine) {
 bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings readings) {
     pt_device *device = engine->device;
     const pt_model *model = engine->model;
-    pt_tally tallies[PT_STRIPES];
     if (!pt_run_observing_passes(engine))
         return false;
-    device->calls->download(device, tallies, engine->tallies.data, sizeof tallies);
-    if (pt_device_failed(device))
-        return false;
-    *totals = merge_tallies(tallies);
-    pt_find_fragments(engine, totals, readings.intact, readings.broken);
-    read_sums(device, engine->wall_loads.data, (size_t)PT_LOAD_PARTS * model->wall_count, (double *)readings.wall_loads);
-    read_sums(device, engine->sunk_mass.data, model->sink_count, readings.sunk_mass);
-    device->calls->download(device, readings.probes, engine->probe_tallies.data, model->probe_count * sizeof(pt_probe_tally));
+    tally_block *block = pt_copy_to_host(device, engine->tallies.data, 1, tally_bytes(model));
+    pt_exact_sum *sunk = pt_copy_to_host(device, engine->sunk_mass.data, model->sink_count, sizeof *sunk);
+    if (!pt_device_failed(device)) {
+        *totals = merge_tallies(block->stripes);
+        for (uint32_t k = 0; k < model->wall_count; k++)
+            read_sums(block->wall_loads[k], PT_LOAD_PARTS, readings.wall_loads[k]);
+        read_sums(sunk, model->sink_count, readings.sunk_mass);
+        if (model->probe_count > 0)
+            memcpy(readings.probes, block->wall_loads + model->wall_count, model->probe_count * sizeof(pt_probe_tally));
+        pt_find_fragments(engine, totals, readings.intact, readings.broken);
+    }
+    free(sunk);
+    free(block);
     return pt_is_well(engine);
 }
 

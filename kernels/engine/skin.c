@@ -1,6 +1,7 @@
 /* The skin, and the grids and displacement limit that follow from it. None of them changes a result. */
 #include "kernels/engine/internal.h"
 
+unsigned pt_knob(const char *name, unsigned fallback);
 /* In mean diameters. */
 #define THINNEST 0.04
 #define FIRST 0.15
@@ -9,7 +10,7 @@
 
 #define STEP_COST_OF_SKIN 0.55 /* the share that a skin of one diameter adds to a step */
 #define LISTS_AVERAGED 4U
-#define FAST_ONE_IN 64U
+#define FAST_ONE_IN pt_knob("K_F", 64)
 
 static pt_displacement_limit plan_limit(const pt_space *space, double skin) {
     /* Short of half the skin, for the reference position's coarseness: under 1/124 of the length on each
@@ -114,7 +115,7 @@ static void tune_usual_skin(pt_engine *engine) {
     const double lifetime = fmax(1, (double)tuning->steps / tuning->lists);
     const double change = 2 * tuning->ended_by_fast > tuning->lists ? 0.8 : sqrt(best / lifetime);
     if (fabs(change - 1) > 0.1)
-        tuning->diameters[PT_USUAL] = fmin(fmax(change * tuning->diameters[PT_USUAL], THINNEST), THICKEST);
+        tuning->diameters[PT_USUAL] = fmin(fmax(change * tuning->diameters[PT_USUAL], THINNEST), pt_knob("K_TH", 50) / 100.0);
     tuning->steps = tuning->lists = tuning->ended_by_fast = 0;
 }
 

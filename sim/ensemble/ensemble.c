@@ -13,6 +13,7 @@
 #define SHARING_GROWTH 2 /* of the memory of a member that shares launches, by the buffers that it outgrows  \
                           */
 #define FILES_A_MEMBER 8
+unsigned pt_knob(const char *name, unsigned fallback);
 #define USABLE_SHARE 0.8 /* of free memory, since what a member needs is an estimate */
 #define LOADING_SHARE 0.25 /* of main memory */
 #define NANOSECONDS 1000000000L
