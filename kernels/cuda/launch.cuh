@@ -30,7 +30,7 @@ void pt_check_cuda(pt_device *device, cudaError_t code, const char *doing, size_
 cudaError_t pt_start_kernel(cudaStream_t stream, const pt_launch &launch, uint32_t rows, void **parameters);
 void pt_explain_refusal(cudaError_t code, int index, pt_no_gpu *refusal);
 
-/* shared.cu. Returns the place for the launch's row. */
+/* member.cu. Returns the place for the launch's row. */
 void *pt_defer_launch(const cuda_device *cuda, pt_launch launch, size_t row_bytes);
 
 struct saturating_sum {

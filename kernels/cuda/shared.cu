@@ -2,9 +2,7 @@
 #include "kernels/cuda/shared.cuh"
 
 #include <algorithm>
-#include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #define FETCH_THREADS 256U
 
@@ -28,51 +26,36 @@ static cudaError_t fetch_rows(cudaStream_t stream, pt_launch_queue *const *queue
     return cudaGetLastError();
 }
 
-static double now_s(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-static double t_launch, t_sync, n_launch, n_groups;
-
 static void run_group(void *context, uint32_t index, pt_launch_queue *const *queues, uint32_t count) {
     const pt_shared_gpu *gpu = (const pt_shared_gpu *)context;
-    cudaStream_t stream = gpu->streams[index];
+    const shared_stream own = gpu->streams[index];
     pt_rows rows = {gpu->rows_on_host, gpu->rows_on_gpu, {}, {}};
-    const double t0 = now_s();
-    const bool early = pt_knob("K_PDL", 1);
-    double n = 0;
     cudaError_t code = cudaSetDevice(gpu->first->base.gpu);
     if (code == cudaSuccess)
-        code = fetch_rows(stream, queues, count, rows);
+        code = fetch_rows(own.stream, queues, count, rows);
     pt_merge merge = {queues, count, {}, 0};
     pt_launch launch;
     void *parameters[] = {&rows};
-    for (uint32_t served = 0; code == cudaSuccess && (served = pt_next_launch(&merge, &launch, &rows)) > 0;) {
-        launch.is_early &= early;
-        n++;
-        code = pt_start_kernel(stream, launch, served, parameters);
-    }
-    const double t1 = now_s();
-    cudaError_t at_end = cudaEventRecord(gpu->ends[index], stream);
-    at_end = at_end == cudaSuccess ? cudaEventSynchronize(gpu->ends[index]) : at_end;
-    if (index < PT_STEP_STREAMS) {
-        t_launch += t1 - t0;
-        t_sync += now_s() - t1;
-        n_launch += n;
-        n_groups++;
-    }
+    for (uint32_t served = 0; code == cudaSuccess && (served = pt_next_launch(&merge, &launch, &rows)) > 0;)
+        code = pt_start_kernel(own.stream, launch, served, parameters);
+    /* After a failure too, since the members then free what the launches so far use. */
+    cudaError_t at_end = cudaEventRecord(own.end, own.stream);
+    if (at_end == cudaSuccess)
+        at_end = cudaEventSynchronize(own.end);
+    (void)cudaGetLastError(); /* or the next group would have it */
     for (uint32_t k = 0; k < count; k++)
         queues[k]->failure = code != cudaSuccess ? code : at_end;
 }
 
-static cudaError_t open_stream(cudaStream_t *stream, bool is_urgent) {
+static cudaError_t open_stream(shared_stream *own, bool is_urgent) {
     int lowest = 0;
     int highest = 0;
-    const cudaError_t code = cudaDeviceGetStreamPriorityRange(&lowest, &highest);
-    return code != cudaSuccess
-               ? code
-               : cudaStreamCreateWithPriority(stream, cudaStreamNonBlocking, is_urgent ? highest : lowest);
+    cudaError_t code = cudaDeviceGetStreamPriorityRange(&lowest, &highest);
+    if (code == cudaSuccess)
+        code =
+            cudaStreamCreateWithPriority(&own->stream, cudaStreamNonBlocking, is_urgent ? highest : lowest);
+    const unsigned flags = cudaEventDisableTiming | (pt_may_spin() ? 0 : cudaEventBlockingSync);
+    return code == cudaSuccess ? cudaEventCreateWithFlags(&own->end, flags) : code;
 }
 
 static cudaError_t start(pt_shared_gpu *gpu, size_t *free_bytes) {
@@ -84,13 +67,7 @@ static cudaError_t start(pt_shared_gpu *gpu, size_t *free_bytes) {
     if (code == cudaSuccess)
         code = cudaMemPoolSetAttribute(gpu->pool, cudaMemPoolAttrReleaseThreshold, &kept);
     for (uint32_t k = 0; k < PT_STREAMS && code == cudaSuccess; k++)
-        if (k < pt_knob("K_S", 3) || (k >= PT_STEP_STREAMS && k - PT_STEP_STREAMS < pt_knob("K_E", 2))) {
-            code = open_stream(&gpu->streams[k], k >= PT_STEP_STREAMS);
-            cudaEventCreateWithFlags(
-                &gpu->ends[k],
-                cudaEventDisableTiming |
-                    (pt_knob("K_BLOCK", 0) > (k >= PT_STEP_STREAMS ? 1 : 0) ? cudaEventBlockingSync : 0));
-        }
+        code = open_stream(&gpu->streams[k], k >= PT_STEP_STREAMS);
     if (code == cudaSuccess)
         code = cudaMallocHost(&gpu->rows_on_host, (size_t)PT_MOST_SHARERS * PT_QUEUE_BYTES);
     if (code == cudaSuccess)
@@ -128,15 +105,14 @@ void pt_close_shared_gpu(pt_shared_gpu *gpu) {
     if (gpu->dispatcher != NULL)
         pt_stop_dispatcher(gpu->dispatcher);
     first->calls->wait(first);
-    if (pt_knob("K_SAY", 0))
-        printf(" {%.0f l in %.0f, sync %.0f}", n_launch / n_groups, 1e6 * t_launch / n_groups,
-               1e6 * t_sync / n_groups);
-    t_launch = t_sync = n_launch = n_groups = 0;
     (void)cudaFree(gpu->rows_on_gpu);
     (void)cudaFreeHost(gpu->rows_on_host);
-    for (cudaStream_t stream : gpu->streams)
-        if (stream != NULL)
-            (void)cudaStreamDestroy(stream);
+    for (const shared_stream &own : gpu->streams) {
+        if (own.end != NULL)
+            (void)cudaEventDestroy(own.end);
+        if (own.stream != NULL)
+            (void)cudaStreamDestroy(own.stream);
+    }
     if (gpu->pool != NULL)
         (void)cudaMemPoolDestroy(gpu->pool);
     (void)cudaGetLastError();

@@ -1,7 +1,6 @@
 /* Stepping in batches: the host queues many steps and waits once. */
 #include "kernels/engine/internal.h"
 
-unsigned pt_knob(const char *name, unsigned fallback);
 #define OLDEST_LIST (1U << 30)
 #define SHARED_BATCH 64U
 
@@ -59,12 +58,12 @@ bool pt_read_control(pt_engine *engine, pt_control *control) {
     return pt_is_well(engine);
 }
 
-/* Steps queued behind a stale list are wasted launches, so a batch aims to end where the last list did. Those
- * that share their launches waste little, and take as long as the longest among them. */
+/* Steps queued behind a stale list are wasted launches, so a batch aims to end where the last list did. On a
+ * shared GPU a short one saves nothing, since it waits for the longest of its group. */
 static uint32_t batch_length(const pt_engine *engine, uint64_t wanted) {
-    const uint32_t guess = engine->device->is_shared             ? pt_knob("K_L", SHARED_BATCH)
-                           : engine->age < engine->last_lifetime ? engine->last_lifetime - engine->age + 1
-                                                                 : engine->age / 4 + 2;
+    const uint32_t to_stale =
+        engine->age < engine->last_lifetime ? engine->last_lifetime - engine->age + 1 : engine->age / 4 + 2;
+    const uint32_t guess = engine->device->is_shared ? SHARED_BATCH : to_stale;
     return pt_least(guess, wanted < PT_LONGEST_BATCH ? (uint32_t)wanted : PT_LONGEST_BATCH);
 }
 

@@ -1,7 +1,6 @@
 /* The skin, and the grids and displacement limit that follow from it. None of them changes a result. */
 #include "kernels/engine/internal.h"
 
-unsigned pt_knob(const char *name, unsigned fallback);
 /* In mean diameters. */
 #define THINNEST 0.04
 #define FIRST 0.15
@@ -10,7 +9,7 @@ unsigned pt_knob(const char *name, unsigned fallback);
 
 #define STEP_COST_OF_SKIN 0.55 /* the share that a skin of one diameter adds to a step */
 #define LISTS_AVERAGED 4U
-#define FAST_ONE_IN pt_knob("K_F", 64)
+#define FAST_ONE_IN 64U
 
 static pt_displacement_limit plan_limit(const pt_space *space, double skin) {
     /* Short of half the skin, for the reference position's coarseness: under 1/124 of the length on each
@@ -89,9 +88,8 @@ void pt_plan_search(pt_engine *engine, pt_radii radii) {
 /* What a rebuild costs, in steps. It is more where a small scene leaves a GPU mostly waiting. */
 static double rebuild_cost(const pt_engine *engine) {
     const double meshes = engine->report.walls.triangles > 0 ? 2 : 0;
-    if (engine->device->is_shared)
-        return meshes + pt_knob("K_C", 10);
-    return meshes + (engine->device->is_gpu ? 4 + fmin(4e5 / fmax(engine->count, 1), 20) : 10);
+    const bool has_gpu_alone = engine->device->is_gpu && !engine->device->is_shared;
+    return meshes + (has_gpu_alone ? 4 + fmin(4e5 / fmax(engine->count, 1), 20) : 10);
 }
 
 /* A thicker skin slows every step, and saves rebuilds. The two costs balance when a list lasts this long. */
@@ -115,7 +113,7 @@ static void tune_usual_skin(pt_engine *engine) {
     const double lifetime = fmax(1, (double)tuning->steps / tuning->lists);
     const double change = 2 * tuning->ended_by_fast > tuning->lists ? 0.8 : sqrt(best / lifetime);
     if (fabs(change - 1) > 0.1)
-        tuning->diameters[PT_USUAL] = fmin(fmax(change * tuning->diameters[PT_USUAL], THINNEST), pt_knob("K_TH", 50) / 100.0);
+        tuning->diameters[PT_USUAL] = fmin(fmax(change * tuning->diameters[PT_USUAL], THINNEST), THICKEST);
     tuning->steps = tuning->lists = tuning->ended_by_fast = 0;
 }
 

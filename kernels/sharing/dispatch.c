@@ -1,16 +1,16 @@
 #include "kernels/sharing/dispatch.h"
 
+#include <omp.h>
 #include <pthread.h>
 #include <semaphore.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
 #define NANOSECONDS 1000000000L
-unsigned pt_knob(const char *name, unsigned fallback) {
-    const char *text = getenv(name);
-    return text != NULL ? (unsigned)atoi(text) : fallback;
-}
+
+/* How long a member waits for a fuller group, in nanoseconds. */
+#define PATIENCE_FOR_STEPS 300000L
+#define PATIENCE_FOR_ERRANDS 30000L
 
 typedef struct ticket {
     pt_launch_queue *queue;
@@ -22,11 +22,8 @@ typedef struct ticket {
 typedef struct line {
     ticket *first, **end;
     uint32_t waiting, running; /* members */
-    uint32_t streams;
-    long patience; /* in nanoseconds */
+    long patience;             /* in nanoseconds */
     pthread_cond_t changed;
-    double groups, rows, launches, busy, waited, host;
-    _Atomic long total;
 } line;
 
 typedef struct stream {
@@ -40,14 +37,18 @@ struct pt_dispatcher {
     void *context;
     pthread_mutex_t lock;
     line steps, errands;
-    uint32_t members, started, parts;
+    uint32_t members, started;
     bool is_stopping;
     stream streams[PT_STREAMS];
 };
 
-/* A share of the members that keeps every stream of steps in work. */
+bool pt_may_spin(void) {
+    return omp_get_num_procs() >= 2 * (int)PT_STREAMS;
+}
+
+/* One for each stream of steps, and one that is on an errand. */
 static uint32_t full_group(const pt_dispatcher *all) {
-    const uint32_t share = (all->members + all->parts - 1) / all->parts;
+    const uint32_t share = (all->members + PT_STEP_STREAMS) / (PT_STEP_STREAMS + 1);
     return share < PT_MOST_ROWS ? share : PT_MOST_ROWS;
 }
 
@@ -102,12 +103,6 @@ static uint32_t take_group(line *own, uint32_t most, ticket **tickets, pt_launch
     return count;
 }
 
-static double now_s(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static void *serve(void *context) {
     const stream *own = context;
     pt_dispatcher *all = own->owner;
@@ -118,31 +113,20 @@ static void *serve(void *context) {
         const uint32_t most = own->served == &all->steps ? full_group(all) : PT_MOST_ROWS;
         const uint32_t count = take_group(own->served, most, tickets, queues);
         pthread_mutex_unlock(&all->lock);
-        const double t0 = now_s();
-        double launches = 0;
-        for (uint32_t k = 0; k < count; k++)
-            launches += queues[k]->count;
         all->run(all->context, (uint32_t)(own - all->streams), queues, count);
-        const double t1 = now_s();
         pthread_mutex_lock(&all->lock);
         own->served->running -= count;
-        pthread_mutex_unlock(&all->lock);
+        pthread_mutex_unlock(&all->lock); /* or each member would wake only to wait for it */
         for (uint32_t k = 0; k < count; k++)
             sem_post(&tickets[k]->done);
-        const double t2 = now_s();
         pthread_mutex_lock(&all->lock);
-        own->served->groups++;
-        own->served->rows += count;
-        own->served->launches += launches;
-        own->served->busy += t1 - t0;
-        own->served->waited += t2 - t1;
     }
     pthread_mutex_unlock(&all->lock);
     return NULL;
 }
 
-static void start_line(line *own, uint32_t streams, long patience) {
-    *own = (line){.end = &own->first, .streams = streams, .patience = patience};
+static void start_line(line *own, long patience) {
+    *own = (line){.end = &own->first, .patience = patience};
     pthread_condattr_t clock;
     pthread_condattr_init(&clock);
     pthread_condattr_setclock(&clock, CLOCK_MONOTONIC);
@@ -150,24 +134,17 @@ static void start_line(line *own, uint32_t streams, long patience) {
     pthread_condattr_destroy(&clock);
 }
 
-static void *idle(void *x) {
-    return x;
-}
-
 pt_dispatcher *pt_start_dispatcher(pt_run_group *run, void *context) {
     pt_dispatcher *all = malloc(sizeof *all);
     if (all == NULL)
         return NULL;
     *all = (pt_dispatcher){.run = run, .context = context, .lock = PTHREAD_MUTEX_INITIALIZER};
-    start_line(&all->steps, pt_knob("K_S", 3), 1000L * pt_knob("K_SP", 500));
-    start_line(&all->errands, pt_knob("K_E", 2), 1000L * pt_knob("K_EP", 100));
-    all->parts = pt_knob("K_PARTS", all->steps.streams);
+    start_line(&all->steps, PATIENCE_FOR_STEPS);
+    start_line(&all->errands, PATIENCE_FOR_ERRANDS);
     for (; all->started < PT_STREAMS; all->started++) {
         stream *own = &all->streams[all->started];
         *own = (stream){.owner = all, .served = all->started < PT_STEP_STREAMS ? &all->steps : &all->errands};
-        const bool used = (all->started < PT_STEP_STREAMS ? all->started : all->started - PT_STEP_STREAMS) <
-                          own->served->streams;
-        if (pthread_create(&own->thread, NULL, used ? serve : idle, own) != 0) {
+        if (pthread_create(&own->thread, NULL, serve, own) != 0) {
             pt_stop_dispatcher(all);
             return NULL;
         }
@@ -183,10 +160,6 @@ void pt_stop_dispatcher(pt_dispatcher *dispatcher) {
     pthread_mutex_unlock(&dispatcher->lock);
     for (uint32_t k = 0; k < dispatcher->started; k++)
         pthread_join(dispatcher->streams[k].thread, NULL);
-    for (line *l = &dispatcher->steps; pt_knob("K_SAY", 0) && l <= &dispatcher->errands; l++)
-        printf(" [%.0f x %.1f, %.0f l, run %.0f, all %.0f, host %.0f]", l->groups, l->rows / l->groups,
-               l->launches / l->rows, 1e6 * l->busy / l->groups, 1e-3 * (double)l->total / l->rows,
-               1e6 * l->host / l->rows);
     pthread_cond_destroy(&dispatcher->steps.changed);
     pthread_cond_destroy(&dispatcher->errands.changed);
     free(dispatcher);
@@ -208,16 +181,12 @@ void pt_leave_dispatcher(pt_dispatcher *dispatcher) {
 void pt_dispatch(pt_dispatcher *dispatcher, pt_launch_queue *queue) {
     line *chosen = queue->has_steps ? &dispatcher->steps : &dispatcher->errands;
     ticket own = {.queue = queue};
-    static _Thread_local double left;
-    const double came = now_s();
     clock_gettime(CLOCK_MONOTONIC, &own.due);
     own.due.tv_sec += (own.due.tv_nsec + chosen->patience) / NANOSECONDS;
     own.due.tv_nsec = (own.due.tv_nsec + chosen->patience) % NANOSECONDS;
     sem_init(&own.done, 0, 0);
 
     pthread_mutex_lock(&dispatcher->lock);
-    if (left > 0)
-        chosen->host += came - left;
     *chosen->end = &own;
     chosen->end = &own.next;
     if (++chosen->waiting == 1)
@@ -228,6 +197,4 @@ void pt_dispatch(pt_dispatcher *dispatcher, pt_launch_queue *queue) {
     while (sem_wait(&own.done) != 0) /* a signal came */
         continue;
     sem_destroy(&own.done);
-    left = now_s();
-    chosen->total += (long)(1e9 * (left - came));
 }

@@ -12,14 +12,17 @@
 extern "C" {
 #endif
 
-#define PT_STEP_STREAMS 6U
-#define PT_STREAMS (PT_STEP_STREAMS + 3U) /* the others run errands */
-unsigned pt_knob(const char *name, unsigned fallback);
+#define PT_STEP_STREAMS 5U
+#define PT_STREAMS (PT_STEP_STREAMS + 3U) /* the others run errands. A GPU has eight work queues */
 
 typedef struct pt_dispatcher pt_dispatcher;
 
 /* Returns once the group's launches are done. It is called on a thread that is the stream's own. */
 typedef void pt_run_group(void *context, uint32_t stream, pt_launch_queue *const *queues, uint32_t count);
+
+/* Whether the streams' threads may spin while they wait for the GPU, and still leave cores for the members.
+ */
+bool pt_may_spin(void);
 
 /* NULL if there is no memory or no thread. */
 pt_dispatcher *pt_start_dispatcher(pt_run_group *run, void *context);

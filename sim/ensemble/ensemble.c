@@ -10,11 +10,11 @@
 
 #define PARTICLES_A_SEAT 8000.0
 #define MOST_TO_SHARE_LAUNCHES 100000.0 /* particles; more keep a GPU busy with launches of their own */
-#define SHARING_GROWTH 2 /* of the memory of a member that shares launches, by the buffers that it outgrows  \
-                          */
+#define SHARING_GROWTH                                                                                       \
+    2 /* of the memory of a member that shares launches, by the buffers that it outgrows                     \
+       */
 #define FILES_A_MEMBER 8
-unsigned pt_knob(const char *name, unsigned fallback);
-#define USABLE_SHARE 0.8 /* of free memory, since what a member needs is an estimate */
+#define USABLE_SHARE 0.8   /* of free memory, since what a member needs is an estimate */
 #define LOADING_SHARE 0.25 /* of main memory */
 #define NANOSECONDS 1000000000L
 #define WATCH_NANOSECONDS (NANOSECONDS / 10)
@@ -250,7 +250,7 @@ static resources resources_for(const ensemble *all, size_t free_on_gpu) {
     const double given = all->def->memory_bytes;
     if (all->gpu != NULL)
         return (resources){main_bytes, given > 0 ? given : USABLE_SHARE * (double)free_on_gpu,
-                           (int)pt_knob("K_SEATS", (unsigned)seats_on_gpu())};
+                           seats_on_gpu()};
     return (resources){given > 0 ? given : main_bytes, 0, all->cores};
 }
 
