@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,6 +83,16 @@ size_t pt_main_memory(void) {
         return 0;
     return (size_t)fmin((double)machine.totalram * machine.mem_unit, control_group_limit()) +
            machine.totalswap * machine.mem_unit;
+}
+
+size_t pt_stack_bytes(void) {
+    size_t stack = 0;
+    pthread_attr_t defaults;
+    if (pthread_attr_init(&defaults) == 0) {
+        pthread_attr_getstacksize(&defaults, &stack);
+        pthread_attr_destroy(&defaults);
+    }
+    return stack;
 }
 
 bool pt_could_hold(double bytes) {

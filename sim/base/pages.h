@@ -14,7 +14,10 @@ void *pt_with_capacity(void *items, size_t *capacity, size_t wanted, size_t item
 /* The most that the machine, or a cluster's job, lets the process fill. 0 if that is not known. */
 size_t pt_main_memory(void);
 
-/* False if that is less. A job would be killed, with no allocation failing. */
+/* The address space that a new thread takes. */
+size_t pt_stack_bytes(void);
+
+/* False if the main memory is less. A job would be killed, with no allocation failing. */
 bool pt_could_hold(double bytes);
 
 #endif

@@ -1,21 +1,19 @@
 /* Running the members of an ensemble, each on a thread of its own, as memory and the device allow. */
 #include "kernels/sharing/chunks.h"
+#include "sim/ensemble/supply.h"
 #include "sim/run/sim.h"
 
 #include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/resource.h>
+#include <string.h>
 #include <time.h>
 
 #define PARTICLES_A_SEAT 8000.0
 #define MOST_TO_SHARE_LAUNCHES 100000.0 /* particles; more keep a GPU busy with launches of their own */
-#define SHARING_GROWTH                                                                                       \
-    2 /* of the memory of a member that shares launches, by the buffers that it outgrows                     \
-       */
-#define FILES_A_MEMBER 8
-#define USABLE_SHARE 0.8   /* of free memory, since what a member needs is an estimate */
-#define LOADING_SHARE 0.25 /* of main memory */
+#define SHARING_GROWTH 2                /* of such a member's memory, by the buffers that it outgrows */
+#define USABLE_SHARE 0.8                /* of free memory, since what a member needs is an estimate */
+#define LOADING_SHARE 0.25              /* of main memory */
 #define NANOSECONDS 1000000000L
 #define WATCH_NANOSECONDS (NANOSECONDS / 10)
 
@@ -31,6 +29,8 @@ typedef struct member {
     ensemble *owner;
     size_t index;
     pthread_t thread;
+    uint64_t turn;
+    double particles;
     double least_bytes; /* on its device, as known from an attempt that ran out */
     pt_status status;
     pt_error error;
@@ -39,8 +39,8 @@ typedef struct member {
 
 struct ensemble {
     const pt_ensemble_def *def;
-    pt_shared_gpu *gpu; /* or NULL */
-    int cores;
+    pt_shared_gpu *gpu;      /* or NULL */
+    int cores, most_members; /* at once */
     resources all;
 
     pthread_mutex_t lock; /* of the rest */
@@ -67,16 +67,17 @@ static bool shares_launches(const ensemble *all, double particles) {
     return all->gpu != NULL && particles <= MOST_TO_SHARE_LAUNCHES && all->def->count > 1;
 }
 
-/* Where memory lets few run, they get the cores of those that wait. */
-static resources need_of(const member *own, const pt_scene *scene, double particles) {
+/* Where memory or files let few run, they get the cores of those that wait. */
+static resources need_of(const member *own, const pt_scene *scene) {
     const ensemble *all = own->owner;
+    const double particles = own->particles;
     const double bytes = fmax(scene->info.memory_bytes, own->least_bytes);
     const double main_bytes = pt_main_memory_of_run(bytes, all->gpu != NULL);
     if (all->gpu != NULL)
         return (resources){main_bytes,
                            shares_launches(all, particles) ? SHARING_GROWTH * bytes + PT_CHUNK_BYTES : bytes,
                            (int)fmin(1 + particles / PARTICLES_A_SEAT, all->all.seats / 2.0)};
-    const double that_fit = fmax(1, floor(all->all.main_bytes / main_bytes));
+    const double that_fit = fmax(1, fmin(floor(all->all.main_bytes / main_bytes), all->most_members));
     return (resources){main_bytes, 0, (int)fmax(all->cores / that_fit, even_share_of_cores(all))};
 }
 
@@ -97,15 +98,49 @@ static void note_change(ensemble *all) {
     pthread_cond_broadcast(&all->for_members);
 }
 
-/* With the lock. It runs the member, and returns whether that ran out of memory that others may have held. */
-static bool run_in_turn(member *own, const pt_scene *scene) {
+/* Loading and recording take main memory too, and only their message tells that they found none. */
+static bool lacks_main_memory(const member *own) {
+    return own->status == PT_FAILED && strstr(own->error.message, "out of main memory") != NULL;
+}
+
+/* With the lock, as are the next two. */
+static void load(member *own, pt_scene **scene) {
     ensemble *all = own->owner;
     pthread_mutex_unlock(&all->lock);
-    const double particles = pt_expected_spheres(scene);
-    const resources need = need_of(own, scene, particles);
+    omp_set_num_threads(even_share_of_cores(all));
+    own->status = all->def->load(all->def->context, own->index, scene, &own->error);
+    if (own->status == PT_OK)
+        own->particles = pt_expected_spheres(*scene);
     pthread_mutex_lock(&all->lock);
+}
+
+/* Gives the member a place in line if it has a scene. One that found no memory for that tries once more, when
+ * no other loads or runs. */
+static bool load_and_line_up(member *own, pt_scene **scene) {
+    ensemble *all = own->owner;
+    load(own, scene);
+    const bool tries_alone = lacks_main_memory(own) && all->def->count > 1;
+    if (own->status == PT_OK || tries_alone) {
+        own->turn = all->arrived++;
+        note_change(all);
+    }
+    if (tries_alone) {
+        while (own->turn != all->admitted || all->running > 0 ||
+               (uint64_t)all->loading > all->arrived - all->admitted)
+            pthread_cond_wait(&all->for_members, &all->lock);
+        load(own, scene);
+        all->admitted += own->status != PT_OK ? 1 : 0;
+    }
+    all->loading -= own->status != PT_OK ? 1 : 0;
+    return own->status == PT_OK;
+}
+
+/* Returns whether the member ran out of memory that others may have held. */
+static bool run_in_turn(member *own, const pt_scene *scene) {
+    ensemble *all = own->owner;
+    const resources need = need_of(own, scene);
     all->largest_bytes = fmax(all->largest_bytes, fmax(scene->info.memory_bytes, 1));
-    for (const uint64_t turn = all->arrived++; turn != all->admitted || !has_room(all, need);)
+    while (own->turn != all->admitted || !has_room(all, need))
         pthread_cond_wait(&all->for_members, &all->lock);
     const uint64_t admitted = ++all->admitted;
     const bool began_alone = all->running++ == 0;
@@ -115,17 +150,20 @@ static bool run_in_turn(member *own, const pt_scene *scene) {
     pthread_mutex_unlock(&all->lock);
 
     pt_sim_def def = all->def->sim;
-    def.threads = all->gpu != NULL ? even_share_of_cores(all) : need.seats;
-    omp_set_num_threads(def.threads);
+    omp_set_num_threads(all->gpu != NULL ? even_share_of_cores(all) : need.seats);
+    if (def.threads > 0) /* otherwise it takes as many, but gives way on a busy machine */
+        def.threads = omp_get_max_threads();
     pt_sim *sim = NULL;
     own->status =
-        pt_start_sim(scene, &def, shares_launches(all, particles) ? all->gpu : NULL, &sim, &own->error);
+        pt_start_sim(scene, &def, shares_launches(all, own->particles) ? all->gpu : NULL, &sim, &own->error);
     if (own->status == PT_OK)
         own->status = all->def->run(all->def->context, own->index, sim, &own->error);
     const pt_device *device = sim != NULL ? sim->engine.device : NULL;
-    const bool ran_out = own->status == PT_FAILED && device != NULL && device->shortage.happened;
+    const bool ran_out =
+        lacks_main_memory(own) || (own->status == PT_FAILED && device != NULL && device->shortage.happened);
     if (ran_out)
-        own->least_bytes = 4 * fmax(fmax(own->least_bytes, scene->info.memory_bytes), (double)device->bytes);
+        own->least_bytes = 4 * fmax(fmax(own->least_bytes, scene->info.memory_bytes),
+                                    device != NULL ? (double)device->bytes : 0);
     pt_sim_free(sim);
 
     pthread_mutex_lock(&all->lock);
@@ -138,18 +176,15 @@ static bool run_in_turn(member *own, const pt_scene *scene) {
 static void *live(void *context) {
     member *own = context;
     ensemble *all = own->owner;
+    pthread_mutex_lock(&all->lock);
     for (bool begins = true; begins;) {
-        omp_set_num_threads(even_share_of_cores(all));
         pt_scene *scene = NULL;
-        own->status = all->def->load(all->def->context, own->index, &scene, &own->error);
-        pthread_mutex_lock(&all->lock);
-        all->loading -= own->status != PT_OK ? 1 : 0;
-        begins = own->status == PT_OK && run_in_turn(own, scene);
+        begins = load_and_line_up(own, &scene) && run_in_turn(own, scene);
         all->loading += begins ? 1 : 0;
         pthread_mutex_unlock(&all->lock);
         pt_scene_free(scene);
+        pthread_mutex_lock(&all->lock);
     }
-    pthread_mutex_lock(&all->lock);
     own->next_ended = all->ended;
     all->ended = own;
     note_change(all);
@@ -163,8 +198,9 @@ static void *live(void *context) {
 static bool may_start_another(const ensemble *all) {
     const double may_load =
         all->largest_bytes > 0 ? LOADING_SHARE * all->all.main_bytes / all->largest_bytes : 1;
-    return !all->is_stopping && all->threads < all->all.seats && all->arrived == all->admitted &&
-           all->loading < fmax(1, fmin(floor(may_load), all->cores));
+    const bool is_full = all->running > 0 && all->taken.main_bytes >= all->all.main_bytes;
+    return !all->is_stopping && !is_full && all->threads < all->most_members &&
+           all->arrived == all->admitted && all->loading < fmax(1, fmin(floor(may_load), all->cores));
 }
 
 static bool start_member(ensemble *all, size_t index) {
@@ -235,36 +271,27 @@ static bool open_gpu(ensemble *all, size_t *free_bytes, pt_error *error) {
                    "the CUDA back end needs a GPU, but %s", refusal.why);
 }
 
-/* A member that records its run holds a few files open. */
-static int seats_on_gpu(void) {
-    struct rlimit files = {RLIM_INFINITY, RLIM_INFINITY};
-    getrlimit(RLIMIT_NOFILE, &files);
-    return (int)fmin(fmax((double)files.rlim_cur / FILES_A_MEMBER, 2), PT_MOST_SHARERS);
-}
-
-static resources resources_for(const ensemble *all, size_t free_on_gpu) {
-    const size_t main_memory = pt_main_memory();
-    const double main_bytes = main_memory > 0
-                                  ? USABLE_SHARE * ((double)main_memory - (double)pt_process_memory().filled)
-                                  : INFINITY;
+static void take_supply(ensemble *all, size_t free_on_gpu) {
+    const int cores = all->def->sim.threads > 0 ? all->def->sim.threads : omp_get_max_threads();
+    const pt_supply supply = pt_supply_for(all->gpu != NULL ? (int)PT_MOST_SHARERS : cores);
+    const double main_bytes = USABLE_SHARE * supply.main_bytes;
     const double given = all->def->memory_bytes;
-    if (all->gpu != NULL)
-        return (resources){main_bytes, given > 0 ? given : USABLE_SHARE * (double)free_on_gpu,
-                           seats_on_gpu()};
-    return (resources){given > 0 ? given : main_bytes, 0, all->cores};
+    all->cores = cores < supply.threads ? cores : supply.threads;
+    all->most_members = supply.runs;
+    all->all =
+        all->gpu != NULL
+            ? (resources){main_bytes, given > 0 ? given : USABLE_SHARE * (double)free_on_gpu, PT_MOST_SHARERS}
+            : (resources){given > 0 ? given : main_bytes, 0, all->cores};
 }
 
 pt_status pt_run_ensemble(const pt_ensemble_def *def, pt_error *error) {
-    ensemble all = {.def = def,
-                    .cores = def->sim.threads > 0 ? def->sim.threads : omp_get_max_threads(),
-                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                    .for_members = PTHREAD_COND_INITIALIZER};
+    ensemble all = {.def = def, .lock = PTHREAD_MUTEX_INITIALIZER, .for_members = PTHREAD_COND_INITIALIZER};
     size_t free_on_gpu = 0;
     if (def->load == NULL || def->run == NULL)
         return pt_status_of(PT_FAIL(error, PT_BAD_INPUT, "an ensemble needs both `load` and `run`"), error);
     if (!pt_check_sim_def(&def->sim, error) || !open_gpu(&all, &free_on_gpu, error))
         return error->status;
-    all.all = resources_for(&all, free_on_gpu);
+    take_supply(&all, free_on_gpu);
     pthread_condattr_t clock;
     pthread_condattr_init(&clock);
     pthread_condattr_setclock(&clock, CLOCK_MONOTONIC);

@@ -8,7 +8,6 @@
 #include "sim/snapshot/snapshot.h"
 
 #include <omp.h>
-#include <pthread.h>
 #include <sys/resource.h>
 
 #define BYTES_PER_VALUE 170 /* of YAML: a node and its text */
@@ -125,13 +124,8 @@ static demand demand_of(const pt_scene *scene, pt_bytes start, double size, uint
 }
 
 double pt_program_bytes(void) {
-    size_t stack = 0;
-    pthread_attr_t defaults;
-    if (pthread_attr_init(&defaults) == 0) {
-        pthread_attr_getstacksize(&defaults, &stack);
-        pthread_attr_destroy(&defaults);
-    }
-    return (double)pt_process_memory().mapped + (double)stack * omp_get_max_threads() + SPARE_BYTES;
+    return (double)pt_process_memory().mapped + (double)pt_stack_bytes() * omp_get_max_threads() +
+           SPARE_BYTES;
 }
 
 void pt_explain_failed_load(const pt_scene *scene, const char *source, pt_bytes text, uint64_t count,

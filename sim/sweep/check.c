@@ -1,4 +1,5 @@
 /* Checking every case before any starts, on all cores. */
+#include "sim/ensemble/supply.h"
 #include "sim/record/recording.h"
 #include "sim/record/run.h"
 #include "sim/record/stats_row.h"
@@ -19,9 +20,8 @@
 
 typedef struct checker {
     pt_sweep *sweep;
-    double largest_kept; /* in bytes */
-    atomic_size_t checked, first_refused;
-    pt_error *error;
+    double first_bytes, largest_kept; /* of scenes, in bytes */
+    atomic_size_t checked;
     void *layouts; /* for tsearch */
 } checker;
 
@@ -135,26 +135,23 @@ static bool check_scene(checker *job, size_t index, const pt_scene *scene, pt_er
     return true;
 }
 
-/* The lowest case that is refused is the one reported, however the threads go. Returns the scene's size. */
-static double check_case(checker *job, size_t index) {
+static bool check_case(checker *job, size_t index, pt_error *error) {
     pt_case *one = &job->sweep->cases[index];
     pt_scene *scene = NULL;
-    pt_error error;
-    if (!pt_load_case(job->sweep, index, &scene, &error) || !check_scene(job, index, scene, &error)) {
-        pt_name_case(job->sweep, index, &error);
-#pragma omp critical(pt_sweep_check)
-        if (index < job->first_refused) {
-            job->first_refused = index;
-            *job->error = error;
-        }
+    one->is_checked = pt_load_case(job->sweep, index, &scene, error) && check_scene(job, index, scene, error);
+    if (!one->is_checked) {
+        pt_name_case(job->sweep, index, error);
+        pt_scene_free(scene);
+        return false;
     }
-    const double bytes = scene != NULL ? scene->info.memory_bytes : 0;
-    if (index < MOST_KEPT_SCENES && bytes <= job->largest_kept && !one->has_ended)
+    if (index == 0)
+        job->first_bytes = scene->info.memory_bytes;
+    if (index < MOST_KEPT_SCENES && scene->info.memory_bytes <= job->largest_kept && !one->has_ended)
         one->scene = scene;
     else
         pt_scene_free(scene);
     job->checked++;
-    return bytes;
+    return true;
 }
 
 /* ---- All of them ---- */
@@ -181,10 +178,9 @@ static bool check_backend(pt_sweep *sweep, pt_error *error) {
     return done && (sweep->info.device != NULL || PT_NO_MEMORY(error));
 }
 
-static int count_threads(const pt_sweep *sweep, double scene_bytes, double memory) {
-    const int asked = sweep->def->sim.threads > 0 ? sweep->def->sim.threads : omp_get_max_threads();
-    const double fitting = memory > 0 ? LOADING_SHARE_OF_MEMORY * memory / (scene_bytes + 1) : asked;
-    const double wanted = fmax(1, fmin(fmin(asked, fitting), (double)sweep->info.count));
+static int count_threads(const checker *job, pt_supply supply) {
+    const double fitting = LOADING_SHARE_OF_MEMORY * supply.main_bytes / (job->first_bytes + 1);
+    const double wanted = fmax(1, fmin(fmin(supply.runs, fitting), (double)job->sweep->info.count));
     return 1 + (int)pt_startable_threads((uint32_t)wanted - 1);
 }
 
@@ -197,10 +193,12 @@ static void watch_if_due(checker *job) {
     sweep->watched_at = pt_wall_seconds();
 }
 
-/* The caller's thread opens the device meanwhile, which takes a GPU some tenths of a second. */
-static bool check_the_rest(checker *job, int threads, pt_error *error) {
+/* Until one is refused. The caller's thread opens the device meanwhile, which takes a GPU some tenths of a
+ * second. */
+static bool check_side_by_side(checker *job, int threads, pt_error *error) {
     pt_sweep *sweep = job->sweep;
     bool has_backend = false;
+    atomic_bool is_refused = false;
 #pragma omp parallel num_threads(threads)
     {
         const bool is_callers = omp_get_thread_num() == 0;
@@ -214,11 +212,24 @@ static bool check_the_rest(checker *job, int threads, pt_error *error) {
         for (size_t k = 1; k < sweep->info.count; k++) {
             if (is_callers && !sweep->is_stopped)
                 watch_if_due(job);
-            if (k < job->first_refused && !sweep->is_stopped)
-                check_case(job, k);
+            pt_error unused;
+            if (!is_refused && !sweep->is_stopped && !check_case(job, k, &unused))
+                is_refused = true;
         }
     }
+    omp_pause_resource_all(omp_pause_soft); /* or the idle threads would count against ulimit -u and -v */
     return has_backend;
+}
+
+/* One at a time, so that the lowest is the one reported, and none is refused for memory that others held. */
+static bool check_the_rest(checker *job, pt_error *error) {
+    const pt_sweep *sweep = job->sweep;
+    for (size_t k = 1; k < sweep->info.count && !sweep->is_stopped; k++) {
+        if (!sweep->cases[k].is_checked && !check_case(job, k, error))
+            return false;
+        watch_if_due(job);
+    }
+    return true;
 }
 
 static void warn_of_idle_seeds(const pt_sweep *sweep) {
@@ -236,20 +247,16 @@ static void warn_of_idle_seeds(const pt_sweep *sweep) {
 }
 
 bool pt_check_cases(pt_sweep *sweep, pt_error *error) {
-    const double memory = (double)pt_main_memory();
-    const double kept = memory > 0 ? fmin(MOST_KEPT_BYTES, KEPT_SHARE_OF_MEMORY * memory) : MOST_KEPT_BYTES;
-    checker job = {.sweep = sweep,
-                   .largest_kept = kept / fmin(MOST_KEPT_SCENES, (double)sweep->info.count),
-                   .first_refused = SIZE_MAX,
-                   .error = error};
-    pt_error of_backend = {PT_OK, ""};
-    const double bytes = check_case(&job, 0);
-    if (job.first_refused == SIZE_MAX &&
-        !check_the_rest(&job, count_threads(sweep, bytes, memory), &of_backend))
-        *error = of_backend;
+    const int asked = sweep->def->sim.threads;
+    const pt_supply supply = pt_supply_for(asked > 0 ? asked : omp_get_max_threads());
+    const double kept = fmin(MOST_KEPT_BYTES, KEPT_SHARE_OF_MEMORY * supply.main_bytes);
+    checker job = {.sweep = sweep, .largest_kept = kept / fmin(MOST_KEPT_SCENES, (double)sweep->info.count)};
+    const bool done = check_case(&job, 0, error) &&
+                      check_side_by_side(&job, count_threads(&job, supply), error) &&
+                      check_the_rest(&job, error);
     while (job.layouts != NULL)
         tdelete(*(pt_layout **)job.layouts, &job.layouts, compare_layouts);
     sweep->info.checked = job.checked;
     warn_of_idle_seeds(sweep);
-    return job.first_refused == SIZE_MAX && of_backend.status == PT_OK;
+    return done;
 }

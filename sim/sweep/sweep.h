@@ -70,7 +70,7 @@ typedef struct pt_case {
     const char *last_row;
     pt_stats_row stats;
     const pt_result *results;
-    bool has_met_until, is_complete;
+    bool is_checked, has_met_until, is_complete;
 
     /* Only the caller's thread uses these. */
     bool has_ended;

@@ -3,8 +3,10 @@
 import csv
 import os
 import re
+import resource
 import signal
 import time
+import unittest
 
 from long_run import LongRunTest
 from support import BAD_INPUT, PROGRAM, RUN_FAILED, SCENE, placed, sets
@@ -149,6 +151,21 @@ class Cases(SweepTest):
         self.assertEqual(self.column("'=q_count"), ["40"] * len(names))
         self.assertEqual([row[f"{name}_count"] for name, row in zip(safe, self.rows_of("out/sweep.csv"))],
                          ["40"] * len(names))
+
+
+class Limits(SweepTest):
+    def assert_as_without(self, kind, limit, *arguments, **options):
+        arguments = [*arguments, "--backend", "cpu"]
+        self.sweep(*arguments, out="free", **options)
+        self.sweep(*arguments, "--threads", 32, preexec_fn=lambda: resource.setrlimit(kind, (limit, limit)), **options)
+        self.assert_same_folders("out", "free")
+
+    def test_cases_wait_for_files(self):
+        self.assert_as_without(resource.RLIMIT_NOFILE, 16, "--seeds", 32, steps=300)
+
+    @unittest.skipIf(os.environ.get("PARTICLES_SANITIZED") == "1", "sanitizers need address space without limit")
+    def test_cases_wait_for_address_space(self):
+        self.assert_as_without(resource.RLIMIT_AS, 250 << 20, "--seeds", 12, "--count", 20000, scene="gas", steps=1)
 
 
 class CaseFiles(SweepTest):

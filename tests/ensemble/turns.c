@@ -15,7 +15,8 @@ typedef struct tally {
     pthread_mutex_t lock;
     int running, most_running, threads;
     int company; /* that each of the first members waits for */
-    int attempts[MEMBERS];
+    int loads[MEMBERS], attempts[MEMBERS];
+    int beside_second_loads; /* the members that ran then */
     pt_status (*trouble)(struct tally *all, size_t member, pt_sim *sim, pt_error *error);
     atomic_bool was_watched;
     int ended, failed;
@@ -116,6 +117,47 @@ TEST(a_member_that_runs_out_of_memory_begins_again_and_fails_only_when_alone) {
     assert_int_equal(all.failed, 1);
 }
 
+/* Members 4 and 5 at their first attempt, and member 6 always. */
+static pt_status load_in_want(void *context, size_t member, pt_scene **scene, pt_error *error) {
+    tally *all = context;
+    const int loads = ++all->loads[member];
+    if (loads > 1) {
+        pthread_mutex_lock(&all->lock);
+        all->beside_second_loads += all->running;
+        pthread_mutex_unlock(&all->lock);
+    }
+    if (member == 6 || ((member == 4 || member == 5) && loads == 1))
+        return pt_status_of(PT_NO_MEMORY(error), error);
+    return load_drum(context, member, scene, error);
+}
+
+TEST(a_member_with_no_memory_to_load_tries_once_more_alone) {
+    tally all = {0};
+    pt_ensemble_def def = drums(&all, MEMBERS);
+    def.load = load_in_want;
+    MUST(pt_run_ensemble, &def);
+    for (int k = 0; k < MEMBERS; k++) {
+        assert_int_equal(all.loads[k], k >= 4 && k <= 6 ? 2 : 1);
+        assert_int_equal(all.attempts[k], k != 6);
+    }
+    assert_int_equal(all.beside_second_loads, 0);
+    assert_int_equal(all.failed, 1);
+}
+
+/* As a recorder does, with no word to the device. */
+static pt_status run_out_on_host(tally *all, size_t member, pt_sim *sim, pt_error *error) {
+    (void)sim;
+    return pt_status_of(member != 0 || all->attempts[0] > 1 || PT_NO_MEMORY(error), error);
+}
+
+TEST(a_member_with_no_memory_to_record_begins_again) {
+    tally all = {.company = 3, .trouble = run_out_on_host};
+    const pt_ensemble_def def = drums(&all, MEMBERS);
+    MUST(pt_run_ensemble, &def);
+    assert_int_equal(all.attempts[0], 2);
+    assert_int_equal(all.failed, 0);
+}
+
 static bool refuse_more(void *context) {
     ((tally *)context)->was_watched = true;
     return false;
@@ -157,6 +199,8 @@ int test_turns(void) {
         cmocka_unit_test(a_core_takes_one_member_and_a_gpu_all_of_them),
         cmocka_unit_test(more_than_fit_in_memory_wait_and_leave_their_cores_to_the_rest),
         cmocka_unit_test(a_member_that_runs_out_of_memory_begins_again_and_fails_only_when_alone),
+        cmocka_unit_test(a_member_with_no_memory_to_load_tries_once_more_alone),
+        cmocka_unit_test(a_member_with_no_memory_to_record_begins_again),
         cmocka_unit_test(none_start_once_the_watch_has_said_so),
         cmocka_unit_test(a_bad_definition_is_refused_and_an_empty_ensemble_is_done),
     };
