@@ -19,6 +19,16 @@ class Frame(Table):
     """For "material", "group" and "shape": what their numbers stand for."""
 
 
+def time_at(step: int, stats: Table) -> float:
+    """A frame may lie between two rows, or after the last of a run that was killed."""
+    steps, times = stats["step"], stats["time"]
+    if step in steps:
+        return float(times[steps == step][0])
+    if len(steps) < 2:
+        return math.nan
+    return float(times[0] + (step - steps[0]) * (times[-1] - times[0]) / (steps[-1] - steps[0]))
+
+
 class Frames(Sequence[Frame]):
     """In order of time. Each is read when it is asked for, and is not kept."""
 
@@ -47,8 +57,7 @@ class Frames(Sequence[Frame]):
         step, path = self._files[index]
         table, names, time = read_file(path)
         if math.isnan(time):  # a CSV does not have it
-            stats = self._output.stats
-            time = float(next(iter(stats["time"][stats["step"] == step]), math.nan))
+            time = time_at(step, self._output.stats)
         frame = Frame(table)
         frame.step, frame.time, frame.names = step, time, names
         return frame
@@ -60,9 +69,10 @@ class Frames(Sequence[Frame]):
 class Tables(Mapping[str, Table]):
     """The CSV files of a folder, by name. Each is read when it is first asked for."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._files = {path.stem: path for path in sorted(folder.glob("*.csv"))}
+    def __init__(self, output: "Output", name: str) -> None:
+        self._output = output  # a temporary folder lasts as long as this
+        self._folder = output.folder / name
+        self._files = {path.stem: path for path in sorted(self._folder.glob("*.csv"))}
         self._tables: dict[str, Table] = {}
 
     def __getitem__(self, name: str) -> Table:
@@ -106,16 +116,16 @@ class Output:
 
     @cached_property
     def maps(self) -> Tables:
-        return Tables(self.folder / "maps")
+        return Tables(self, "maps")
 
     @cached_property
     def fields(self) -> Tables:
-        return Tables(self.folder / "fields")
+        return Tables(self, "fields")
 
     @cached_property
     def sinks(self) -> Tables:
         """The logs of the sinks that keep one."""
-        return Tables(self.folder / "sinks")
+        return Tables(self, "sinks")
 
     @cached_property
     def cases(self) -> list["Output"]:
@@ -139,6 +149,7 @@ def read(folder: FilePath) -> Output:
     """Opens the output folder of a run or a sweep."""
     output = Output(folder)
     if not any((output.folder / name).exists() for name in ("stats.csv", "sweep.csv")):
-        cause = "it has no stats.csv or sweep.csv" if output.folder.is_dir() else "there is no such folder"
+        cause = ("it has no stats.csv or sweep.csv" if output.folder.is_dir() else
+                 "it is a file; give its folder" if output.folder.exists() else "there is no such folder")
         raise InputError(f"{folder} is not the output of a run or a sweep: {cause}")
     return output

@@ -217,6 +217,17 @@ void pt_write_stats_line(const pt_scene *scene, const pt_stats *stats, FILE *str
     fputc('\n', stream);
 }
 
+bool pt_may_be_count(const char *heading) {
+    const statistic *const tables[] = {totals, of_probe, of_emitter, of_bonds, of_fragments};
+    const size_t length = strlen(heading);
+    for (size_t k = 0; k < PT_COUNT_OF(tables); k++)
+        for (const statistic *column = tables[k]; column->name != NULL; column++)
+            if (column->digits == 0 && length >= strlen(column->name) &&
+                strcmp(heading + length - strlen(column->name), column->name) == 0)
+                return true;
+    return false;
+}
+
 size_t pt_mark_counts_in_stats(const pt_scene *scene, bool *are_counts) {
     stats_line line = {0};
     line.are_counts = are_counts;

@@ -17,6 +17,9 @@ void pt_write_stats_line(const pt_scene *scene, const pt_stats *stats, FILE *str
 /* Returns the number of its columns. Unless `are_counts` is NULL, notes there which hold whole numbers. */
 size_t pt_mark_counts_in_stats(const pt_scene *scene, bool *are_counts);
 
+/* The same with no scene, by how a heading ends. */
+bool pt_may_be_count(const char *heading);
+
 /* Finds a frame's arrays by name, and leaves out a field that it lacks. The table must have the frame's time.
  * Free it either way. */
 bool pt_read_vtp(const char *path, pt_particle_table *table, pt_error *error);

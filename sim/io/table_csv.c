@@ -1,12 +1,13 @@
 /* A run's own CSV as columns. One pass reads the numbers, and if any column turns out to be text, another. */
 #include "sim/csv/numbers.h"
 #include "sim/csv/text.h"
+#include "sim/io/formats.h"
 #include "sim/io/tables.h"
 #include "sim/scene/columns.h"
 
 #include <stdlib.h>
 
-#define EXACT_DIGITS 15 /* that a double holds */
+#define MOST_EXACT 9007199254740991.0 /* of the whole numbers that a double holds */
 #define SAVED_OTHERWISE "; was it saved again by another program?"
 
 typedef struct column_work {
@@ -39,12 +40,31 @@ static void count_heading(size_t index, const char *text, size_t size, void *con
     ((reading *)context)->width = index + 1;
 }
 
+/* A name may look like a number. In sweep.csv, a heading is a path. */
+static bool holds_names(const char *heading) {
+    const char *dot = strrchr(heading, '.');
+    const char *key = dot != NULL ? dot + 1 : heading;
+    const pt_column_def *def = pt_find_column(key);
+    return def != NULL ? def->name_of != NULL
+                       : dot != NULL && (strcmp(key, "name") == 0 || strcmp(key, "file") == 0);
+}
+
+/* By the heading, so that a force is not an integer for as long as it is 0. */
+static pt_type type_if_whole(const char *heading) {
+    const pt_column_def *def = pt_find_column(heading);
+    if (def != NULL && def->column.type == PT_UINT8)
+        return PT_UINT8;
+    const bool is_count = def != NULL ? def->column.type != PT_FLOAT32 && def->column.type != PT_FLOAT64
+                                      : pt_may_be_count(heading) || strcmp(heading, "case") == 0 ||
+                                            strcmp(heading, "seed") == 0;
+    return is_count ? PT_INT64 : PT_FLOAT64;
+}
+
 static void take_heading(size_t index, const char *text, size_t size, void *context) {
     reading *read = context;
     const char *name = keep_text(read, text, size);
-    const pt_column_def *def = pt_find_column(name);
     read->columns[index] =
-        (pt_table_column){{name, "", PT_FLOAT64, 1, 0, NULL}, .is_text = def != NULL && def->name_of != NULL};
+        (pt_table_column){{name, "", PT_FLOAT64, 1, 0, NULL}, .is_text = holds_names(name)};
 }
 
 static void take_number(size_t index, const char *text, size_t size, void *context) {
@@ -60,7 +80,8 @@ static void take_number(size_t index, const char *text, size_t size, void *conte
     read->columns[index].is_text = end == start || *end != '\0';
     const char *digits = start + (*start == '-');
     const size_t count = strspn(digits, PT_DIGITS);
-    read->work[index].has_fractions |= digits[count] != '\0' || count > EXACT_DIGITS;
+    read->work[index].has_fractions |=
+        digits[count] != '\0' || fabs(read->work[index].numbers[read->row]) > MOST_EXACT;
 }
 
 /* Names mostly come in runs, and each run keeps one copy. */
@@ -144,12 +165,16 @@ static bool begin_numbers(reading *read, size_t rows) {
 }
 
 static void finish_numbers(const column_work *work, pt_column *column) {
-    bool is_whole = !work->has_fractions && column->count > 0;
-    for (size_t row = 0; is_whole && row < column->count; row++)
-        is_whole = !isnan(work->numbers[row]);
-    for (size_t row = 0; is_whole && row < column->count; row++)
-        memcpy(&work->numbers[row], &(int64_t){(int64_t)work->numbers[row]}, sizeof(int64_t));
-    column->type = is_whole ? PT_INT64 : PT_FLOAT64;
+    double *numbers = work->numbers;
+    pt_type type = work->has_fractions ? PT_FLOAT64 : type_if_whole(column->name);
+    for (size_t row = 0; type != PT_FLOAT64 && row < column->count; row++)
+        if (isnan(numbers[row]) || (type == PT_UINT8 && numbers[row] != 0 && numbers[row] != 1))
+            type = PT_FLOAT64;
+    for (size_t row = 0; type == PT_INT64 && row < column->count; row++)
+        memcpy(&numbers[row], &(int64_t){(int64_t)numbers[row]}, sizeof(int64_t));
+    for (size_t row = 0; type == PT_UINT8 && row < column->count; row++)
+        ((uint8_t *)numbers)[row] = (uint8_t)numbers[row];
+    column->type = type;
     column->data = work->numbers;
 }
 

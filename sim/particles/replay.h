@@ -49,8 +49,9 @@ typedef struct pt_table {
     double time; /* of a frame in VTP; otherwise NaN */
 } pt_table;
 
-/* The columns of a .csv that a run or a sweep wrote, or the arrays of a .vtp. In a CSV, a column is
- * PT_INT64 if all its cells are written as whole numbers. An empty cell among numbers is NaN. */
+/* The columns of a .csv that a run or a sweep wrote, or the arrays of a .vtp. In a CSV, counts and ids
+ * are PT_INT64, "frozen" is PT_UINT8, and other numbers are PT_FLOAT64. So is any column of numbers with an
+ * empty cell, which is NaN. */
 pt_status pt_table_read(const char *path, pt_table **table, pt_error *error);
 void pt_table_free(pt_table *table);
 

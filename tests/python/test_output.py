@@ -65,6 +65,16 @@ class ReadTest(PackageTest):
         self.assertEqual(output.frames[0].names, {"material": ("sand", "steel"), "group": ("grains",)})
         self.assert_equal(output.contacts[-1]["force"], sim.contacts()["force"])
 
+    def test_a_frame_in_csv_has_its_time_and_types_whatever_its_values(self):
+        self.simulate("--format", "csv", "--frame-every", 7, "--stats-every", 10, steps=20)
+        output = dem.read("out")
+        np.testing.assert_allclose([frame.time for frame in output.frames], np.array([0, 7, 14, 20]) * DT)
+        frame = output.frames[0]
+        self.assertEqual([frame[name].dtype for name in ("id", "spin", "age")], [np.int64, np.float64, np.float64])
+        self.assertEqual(len(frame["z"][~frame["frozen"]]), 40)
+        self.assertEqual(len(frame["z"][frame["frozen"]]), 0)
+        self.assertEqual([output.stats[name].dtype for name in ("lost", "floor_tz")], [np.int64, np.float64])
+
     def test_a_log_keeps_its_names_as_text(self):
         self.simulate(*sets(SINK, "particles.grains.name='007'"), "--format", "none", steps=900)
         output = dem.read("out")
@@ -77,6 +87,7 @@ class ReadTest(PackageTest):
     def test_a_folder_of_no_run_is_refused(self):
         self.assertRaisesRegex(dem.InputError, "no such folder", dem.read, "missing")
         self.assertRaisesRegex(dem.InputError, "no stats.csv", dem.read, ".")
+        self.assertRaisesRegex(dem.InputError, "is a file", dem.read, "pile.yaml")
 
     def test_a_table_that_was_saved_again_is_the_same_or_refused(self):
         self.simulate(steps=10)
