@@ -84,6 +84,7 @@ class PythonTest(JobTest):
             result = self.calibrate(tolerances={"speed": "0.05%"}, batch=10)
         self.assertAlmostEqual(result.values[FRICTION], 0.3, delta=0.005)
         self.assertAlmostEqual(result.checks["speed"].tolerance, 0.0005 * SPEED)
+        self.assertEqual(result.checks["speed"].scatter, 0)
         self.assertEqual(result.materials["glass"]["friction"], result.values[FRICTION])
         self.assertEqual(pickle.loads(pickle.dumps(result)), result)
         self.assertEqual(self.calibrate(tolerances={"speed": "0.05%"}, batch=10, threads=2, backend="auto"), result)
@@ -167,8 +168,10 @@ class CommandTest(JobTest):
         self.assertLess(before.items(), self.contents_of("lab/job-fit").items())
         self.assertEqual(self.rows_of("lab/job-fit/runs-so-far.csv")[0]["failure"], "there is no speed: no")
 
+        self.write("lab/job-fit/stale.material.yaml", self.text_of("lab/job-fit/glass.material.yaml"))
+        self.write("lab/job-fit/mine.material.yaml", "friction: 0.2")
         self.command(JOB.replace(f"{SPEED:.5f}", "3"), "--force", status=OUT_OF_REACH)
-        self.assertEqual(self.contents_of("lab/job-fit").keys(), before.keys())
+        self.assertEqual(self.contents_of("lab/job-fit").keys(), before.keys() | {"mine.material.yaml"})
         self.assertRegex(self.text_of("lab/job-fit/glass.material.yaml"), "^# Out of reach")
 
     def test_names_stay_text_and_an_idle_value_has_its_own_status(self):
@@ -187,6 +190,8 @@ class CommandTest(JobTest):
                         JOB.replace("5e-2", ".05  # s"), JOB + "set:\n", JOB.replace("slide", ".\\slide"),
                         JOB.replace("threads: 1", "<<: {threads: 1, time: 9}")):
             self.assertEqual(read(variant), read(JOB))
+        with mock.patch.dict(os.environ, HOME=str(self.folder / "lab")):
+            self.assertEqual(read(JOB.replace("slide", "~/slide") + "out: ~/job-fit"), read(JOB))
 
     def test_a_mistake_is_refused_with_its_line_and_cause(self):
         bomb = "".join(f"a{i}: &a{i} [{', '.join([f'*a{i - 1}' if i else '0'] * 9)}]\n" for i in range(9))
@@ -196,6 +201,7 @@ class CommandTest(JobTest):
                 ("time: 5e-2", "time: 0.01", 2, "'speed' is measured from 0.04 s"),
                 ("time: 5e-2", "", 1, "either time"),
                 ("glass.friction", "glass.fricton", 4, "did you mean 'friction'"),
+                ("glass.friction", "glas.friction", 4, "fit: materials.glas.friction: with this"),
                 ("[0.1, 0.9]", "[0.9, 0.1]", 4, "must rise"),
                 ("[0.1, 0.9]", "[-1, 0.9]", 4, "expected a number from 0"),
                 ("[0.1, 0.9]", "[0,1, 0,9]", 4, "two numbers"),

@@ -172,6 +172,6 @@ class Fit:
         figures = figures[np.isfinite(figures).all(axis=1)]
         means, scatter = np.full((2, len(self.targets)), math.nan)
         if len(figures) > 1:
-            means, scatter = figures.mean(axis=0), figures.std(axis=0, ddof=1)
+            means, scatter = figures.mean(axis=0), (figures - figures[0]).std(axis=0, ddof=1)  # 0 if all agree
         return Confirmation(tuple(trials[0].values.values()), count, len(figures), means, scatter,
                             scatter / math.sqrt(max(len(figures), 1)))

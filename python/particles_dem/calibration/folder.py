@@ -4,17 +4,18 @@ import csv
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 from urllib.parse import quote
 
 import yaml
 
 from ..errors import InputError
-from .result import Calibration, Trial
+from .result import Calibration, Status, Trial
 
 MATERIAL = ".material.yaml"
 LOG = "runs-so-far.csv"
 FILES = ("report.txt", "values.yaml", "runs.csv", "response.png", f"*{MATERIAL}", LOG)
+VERDICTS = tuple(f"# {status.capitalize()}: ".encode() for status in get_args(Status))
 
 
 class Folder:
@@ -41,6 +42,9 @@ class Folder:
                             _as_text(trial.failure)] for trial in trials)
 
     def finish(self, result: Calibration) -> None:
+        for earlier in self._path.glob(f"*{MATERIAL}"):
+            if earlier.read_bytes().startswith(VERDICTS):  # or it is the user's own
+                earlier.unlink()
         self._log.replace(self._path / "runs.csv")
         (self._path / "report.txt").write_text(f"{result}\n", encoding="utf-8")
         self._write_yaml("values.yaml", result.values, result)

@@ -1,5 +1,6 @@
 """Reads a job from YAML, and keeps the line of every entry for messages."""
 
+import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -60,7 +61,7 @@ class JobFile:
         if not isinstance(self._content, dict):
             raise JobError((), "expected a job, with the keys scene, fit, targets and time")
         job = parse_job(self._content | flags)
-        out = flags.get("out") or self.path.parent / (job.out or f"{self.path.stem}-fit")
+        out = flags.get("out") or self._found(str(job.out or f"{self.path.stem}-fit"))
         return replace(job, tests=[self._located(test) for test in job.tests], out=out)
 
     def _located(self, test: Test) -> Test:
@@ -68,7 +69,11 @@ class JobFile:
             raise JobError(test.where["scene"], "give the name of a built-in scene, or a file")
         if lib.pt_builtin_named(c_path(test.scene)):
             return test
-        return replace(test, scene=self.path.parent / test.scene.replace("\\", "/"))
+        return replace(test, scene=self._found(test.scene))
+
+    def _found(self, typed: str) -> Path:
+        """No shell has seen it, and it may have been typed on Windows."""
+        return self.path.parent / os.path.expanduser(typed.replace("\\", "/"))
 
     def placed(self, error: JobError) -> InputError:
         """With the line of the entry, or if that is missing, of the one that should hold it."""

@@ -106,24 +106,32 @@ class Laboratory:
     @contextmanager
     def _checked(self, test: Test, share: float, backend: Backend) -> Iterator[Simulation]:
         values = {span.name: span.at(share) for span in self._job.ranges}
+        overrides = test.overrides_at(values)
         try:
-            with self._loaded(Case(test.scene, set=test.overrides_at(values), count=test.count), backend) as sim:
+            with self._loaded(Case(test.scene, set=overrides, count=test.count), backend) as sim:
                 yield sim
         except JobError:
             raise
         except InputError as error:
-            raise JobError(_blame(test, str(error), backend), str(error), named=False) from None
+            raise self._blamed(test, overrides, str(error), backend) from None
 
+    def _blamed(self, test: Test, overrides: dict[str, Any], message: str, backend: Backend) -> JobError:
+        """A refusal of the library's, with the entry that it is about."""
+        entries: dict[str, Where] = {path: (*test.where["set"], path) for path in test.overrides}
+        entries |= {path: ("fit", name) if path == name else (*test.where["paths"], name)
+                    for name, paths in test.paths.items() for path in paths}
+        for path, where in entries.items():
+            if f"--set {path}=" in message:
+                return JobError(where, message, named=False)
+        if "--count" in message or backend != "cpu":
+            return JobError(test.where["count"] if "--count" in message else ("backend",), message, named=False)
 
-def _blame(test: Test, message: str, backend: Backend) -> Where:
-    """The entry that a refusal of the library's is about. Those of an override begin with its path."""
-    entries: dict[str, Where] = {path: (*test.where["set"], path) for path in test.overrides}
-    entries |= {path: ("fit", name) if path == name else (*test.where["paths"], name)
-                for name, paths in test.paths.items() for path in paths}
-    for path, where in entries.items():
-        if f"--set {path}=" in message:
-            return where
-    return test.where["count"] if "--count" in message else test.where["scene"] if backend == "cpu" else ("backend",)
+        # An override may spoil another part of the scene, as a misspelt material does a wall that names none.
+        for path, where in entries.items():
+            others = {key: value for key, value in overrides.items() if key != path}
+            if not self._refusal(Case(test.scene, set=others, count=test.count)):
+                return JobError(where, f"with this, the scene is refused: {message}")
+        return JobError(test.where["scene"], message, named=False)
 
 
 def _check_targets(test: Test, sim: Simulation) -> None:
