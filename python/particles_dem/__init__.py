@@ -12,8 +12,9 @@ from .device import DeviceColumn
 from .errors import Error, InputError, SceneWarning, UnknownName, UnstableError
 from .output import Frame, Output, read
 from .picture import Picture
+from .recorder import Recorder
 from .runs import Case, Outcome, Sweep, run, sweep
-from .simulation import Recorder, Simulation
+from .simulation import Simulation
 from .table import Table
 
 __all__ = ["Backend", "Calibration", "CalibrationError", "CalibrationWarning", "Case", "DeviceColumn", "Error", "Frame",

@@ -1,5 +1,6 @@
 """From Python's arguments to the library's definitions."""
 import json
+import numbers
 import os
 import re
 from typing import Any, Iterable, Literal, Mapping
@@ -81,6 +82,8 @@ def duration(steps: int | None, time: float | None, name: str = "steps") -> Any:
     made = ffi.new("pt_duration *")[0]
     if steps is not None and time is not None:
         raise InputError("give steps or time, but not both")
+    if not isinstance(time, numbers.Real | None):
+        raise TypeError(f"time must be a number of seconds, but is {time!r}")
     if time is not None and not 0 <= time <= LONGEST_TIME:
         raise InputError(f"a time must be from 0 to {LONGEST_TIME:g} seconds, but is {time}")
     made.given, made.in_seconds = steps is not None or time is not None, time is not None

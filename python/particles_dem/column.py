@@ -15,6 +15,10 @@ class Column(np.ndarray[Any, np.dtype[Any]]):
     __isub__ = in_place(np.subtract)
     __imul__ = in_place(np.multiply)
     __itruediv__ = in_place(np.true_divide)
+    __ifloordiv__ = in_place(np.floor_divide)
+    __imod__ = in_place(np.remainder)
+    __ipow__ = in_place(np.power)
+    __ixor__ = in_place(np.bitwise_xor)
     __iand__ = in_place(np.bitwise_and)
     __ior__ = in_place(np.bitwise_or)
 

@@ -1,12 +1,14 @@
 """Pictures, for a notebook or a file."""
 import struct
 import zlib
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ._calls import Array, FilePath, c_path, call
 from ._capi import lib
+from .errors import InputError
 
 
 def chunk(kind: bytes, data: bytes) -> bytes:
@@ -27,7 +29,8 @@ class Picture:
                 + chunk(b"IDAT", zlib.compress(rows.tobytes())) + chunk(b"IEND", b""))
 
     def save(self, path: FilePath) -> None:
-        """As a PNG."""
+        if Path(path).suffix.lower() != ".png":
+            raise InputError(f"{path}: a picture is saved as .png; for another format, give it to matplotlib")
         data = self.png()
         call(lib.pt_save_bytes, data, len(data), c_path(path))
 

@@ -48,7 +48,7 @@ def run(scene: Scene, out: FilePath, *, steps: int | None = None, time: float | 
         stats_every: int | str | None = None, checkpoint_every: int | str | None = None, force: bool = False,
         resume: bool = False, backend: Backend = "auto", device: int = 0, threads: int | None = None) -> Outcome:
     """Runs a scene into a folder, with the bytes that the program writes. Ctrl-C leaves a checkpoint for `resume`."""
-    kept, outcome, said = Kept(), Outcome(out), []
+    kept, outcome = Kept(), Outcome(out)
     made = ffi.new("pt_run_def *", run_def(kept, out, steps=steps, time=time, until=until, formats=formats,
                                            frame_every=frame_every, stats_every=stats_every,
                                            checkpoint_every=checkpoint_every, force=force, resume=resume))
@@ -58,14 +58,12 @@ def run(scene: Scene, out: FilePath, *, steps: int | None = None, time: float | 
     with Simulation(scene, set=set, count=count, seed=seed, backend=backend, device=device, threads=threads) as sim:
         with Callbacks() as callbacks:
             callbacks.attach(made, "watch", lambda context, info: not callbacks.raised)
-            callbacks.attach(made, "say", lambda context, kind, text: said.append(text_of(text)))
+            callbacks.attach(made, "say", lambda context, kind, text: warn(text_of(text)))
             outcome.has_met_until = fetch("pt_run_info", lib.pt_run, sim._sim, made).has_met_until
         loaded = lib.pt_sim_scene(sim._sim)
         outcome._take_results(fetch("pt_result", lib.pt_scene_result, loaded, index, made.output.folder)
                               for index in range(lib.pt_scene_describe(loaded).result_count))
     outcome.last = {name: column[-1].item() for name, column in outcome.stats.items()}
-    for text in said:
-        warn(text)
     return outcome
 
 
@@ -121,7 +119,7 @@ def outcome_of(case: Any, scratch: Scratch | None) -> Outcome:
 
 def sweep(scene: Scene | None = None, *, vary: Mapping[str, Iterable[Any]] | None = None,
           cases: Iterable[Case | Overrides] | FilePath | None = None, seeds: int | None = None,
-          steps: int | None = None, time: float | None = None, until: str | None = None,
+          seed: int | None = None, steps: int | None = None, time: float | None = None, until: str | None = None,
           set: Overrides | None = None, count: int | None = None, out: FilePath | None = None,
           formats: str | Iterable[str] = "none", frame_every: int | str | None = None,
           stats_every: int | str | None = None, checkpoint_every: int | str | None = None, force: bool = False,
@@ -133,8 +131,12 @@ def sweep(scene: Scene | None = None, *, vary: Mapping[str, Iterable[Any]] | Non
     as its status, with a warning, and the rest go on. With no `out`, the folders last for as long as the result.
     `progress` is called about ten times a second with the share that is done.
     """
-    kept, made, said = Kept(), ffi.new("pt_sweep_def *", lib.pt_default_sweep_def()), []
-    made.scene = scene_def(kept, scene, assignments(set), count)
+    kept, made, failures = Kept(), ffi.new("pt_sweep_def *", lib.pt_default_sweep_def()), []
+    made.scene = scene_def(kept, scene, assignments(set, seed), count)
+    if isinstance(cases, Mapping | Case) or hasattr(cases, "columns"):
+        raise InputError("cases takes a list, with a dict or a Case for each; for a DataFrame, .to_dict('records')")
+    if not isinstance(vary, Mapping | None):
+        raise InputError(f"vary takes a dict, as in {{'materials.sand.friction': [0.3, 0.5]}}, but was given {vary!r}")
     listed = list(cases) if isinstance(cases, Iterable) and not isinstance(cases, str) else []
     if isinstance(cases, (str, os.PathLike)):
         made.cases_file = kept(c_path(cases))
@@ -167,14 +169,14 @@ def sweep(scene: Scene | None = None, *, vary: Mapping[str, Iterable[Any]] | Non
                            stats_every=stats_every, checkpoint_every=checkpoint_every, force=force, resume=resume)
         with Callbacks() as callbacks:
             callbacks.attach(made, "watch", watch)
-            for name in ("warn", "report_failure"):
-                callbacks.attach(made, name, lambda context, text: said.append(text_of(text)))
+            callbacks.attach(made, "warn", lambda context, text: warn(text_of(text)))
+            callbacks.attach(made, "report_failure", lambda context, text: failures.append(text_of(text)))
             done = create("pt_sweep", lib.pt_sweep_free, lib.pt_run_sweep, made)
         on_failure.pop_all()
     with done:
         table = Sweep(output.stats)
         table.cases = [outcome_of(lib.pt_sweep_case(done, index), scratch)
                        for index in range(lib.pt_sweep_describe(done).count)]
-    for text in said:
+    for text in failures:  # only now, so that the rest go on even if warnings are errors
         warn(text)
     return table

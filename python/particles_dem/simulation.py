@@ -3,6 +3,7 @@ import functools
 import json
 import threading
 import weakref
+from collections.abc import Set
 from contextlib import ExitStack
 from time import perf_counter
 from typing import Any, Callable, Concatenate, Iterable, Iterator, ParamSpec, TypeVar
@@ -18,6 +19,7 @@ from .column import Column
 from .device import CUDA, DeviceColumn, Tensor, borrow
 from .errors import InputError, UnknownName
 from .picture import Picture
+from .recorder import Recorder
 from .table import Table, in_parts
 
 Arguments = ParamSpec("Arguments")
@@ -56,11 +58,6 @@ def numbers_for(name: str, values: ArrayLike, dtype: np.dtype[Any], shape: tuple
     return array
 
 
-def close_recorder(recorder: Any) -> None:
-    """It writes nothing in the background, so each failure has been raised already."""
-    lib.pt_recorder_close(recorder, ffi.new("pt_error *"))
-
-
 class Simulation:
     """A scene in motion. The scene is a built-in name, the path of a YAML file or snapshot, or a dict.
 
@@ -71,6 +68,8 @@ class Simulation:
     def __init__(self, scene: Scene, *, set: Overrides | None = None, count: int | None = None,
                  seed: int | None = None, backend: Backend = "auto", device: int = 0, threads: int | None = None,
                  skin: float | None = None, block_size: int | None = None) -> None:
+        if scene is None:  # which the library takes for its default scene
+            raise TypeError("expected the name of a scene, a path or a dict, but found None")
         self._lock = threading.RLock()
         self._turnstile = threading.RLock()  # held while waiting for the lock, so that `advance` lets others in
         self._owned = ExitStack()
@@ -85,6 +84,7 @@ class Simulation:
         source = ffi.new("pt_scene_def *", scene_def(kept, scene, assignments(set, seed), count))
         loaded = self._owned.enter_context(create("pt_scene", lib.pt_scene_free, lib.pt_scene_load, source))
         self._handle = self._owned.enter_context(create("pt_sim", lib.pt_sim_free, lib.pt_sim_create, loaded, settings))
+        self._recording = self._owned.enter_context(ExitStack())
         self._warn_of_scene()
 
     @property
@@ -147,7 +147,9 @@ class Simulation:
 
     @exclusive
     def rewind(self) -> None:
-        """Back to the scene's first state."""
+        """Back to the scene's first state. It ends a recording, whose steps only go forward."""
+        self._recording.close()
+        self._view = None
         self._rebuild(lib.pt_sim_rewind)
 
     # ---- Reading ----
@@ -329,15 +331,19 @@ class Simulation:
         for member, text in (("material", material), ("shape", shape), ("group", group)):
             if text is not None:
                 setattr(made, member, kept(c_text(text)))
+        if np.ndim(frozen) > 0:
+            raise InputError("'frozen' is one value for all the new particles")
         made.frozen = bool(frozen)
         ids = ffi.new("pt_id_range *")
         self._rebuild(lib.pt_sim_add_particles, made, ids)
         return np.arange(ids.first, ids.first + ids.count, dtype=np.uint32)
 
     @exclusive
-    def remove(self, ids: ArrayLike) -> None:
+    def remove(self, ids: ArrayLike | Iterable[int]) -> None:
         """Removes the particles with these ids, or those where a mask is true."""
-        given = np.asarray(ids)
+        given = np.asarray(list(ids) if isinstance(ids, Set | Iterator) else ids)
+        if given.ndim > 1:  # as from np.where, whose row numbers would be taken for ids
+            raise InputError(f"remove takes a list of ids or a mask, but was given the shape {given.shape}")
         if given.dtype == bool:
             if given.shape != (self.count,):
                 raise InputError(f"a mask needs the shape {(self.count,)}, but has {given.shape}")
@@ -358,12 +364,12 @@ class Simulation:
         call(lib.pt_sim_export, self._sim, c_path(path))
 
     @exclusive
-    def record(self, out: FilePath, *, formats: str | Iterable[str] = "vtp", force: bool = False) -> "Recorder":
-        """Opens an output folder, for a run that Python steers."""
+    def record(self, out: FilePath, *, formats: str | Iterable[str] = "vtp", force: bool = False) -> Recorder:
+        """Opens an output folder, for a run that Python steers. It ends any earlier recording."""
         folder, made = c_path(out), ffi.new("pt_recorder_def *", lib.pt_default_recorder_def())
         made.folder, made.formats, made.replace = folder, format_flags(formats), bool(force)
-        recorder = create("pt_recorder", close_recorder, lib.pt_recorder_open, self._sim, made)
-        return Recorder(self, self._owned.enter_context(recorder))
+        self._recording.close()  # two would each take a part of the mean loads and the sinks' logs
+        return Recorder(self, made)
 
     @exclusive
     def picture(self, size: tuple[int, int] = (640, 400), *, color: str | None = None,
@@ -374,7 +380,10 @@ class Simulation:
         if self._view is None:
             self._view = lib.pt_scene_view(lib.pt_sim_scene(self._sim))
         view = ffi.new("pt_view *", self._view)
-        view.color = view.color if color is None else choice("color", color, COLOURS)
+        colours = {name: field for name, field in COLOURS.items() if not view.lacks[field]}
+        view.color = view.color if color is None else choice("color", color, colours)
+        if range is not None and not (len(range) == 2 and range[0] < range[1]):
+            raise InputError(f"range must be two numbers that rise, but is {range}")
         view.range[view.color] = list(view.range[view.color] if range is None else range)
         view.azimuth = view.azimuth if azimuth is None else azimuth
         view.elevation = view.elevation if elevation is None else elevation
@@ -391,38 +400,3 @@ class Simulation:
         if not self._free.alive:
             return "<Simulation, closed>"
         return f"<Simulation of {self.count:,} particles at step {self.step:,} ({self.time:.6g} s), on {self.backend}>"
-
-
-class Recorder:
-    """Writes an output folder, a frame at a time. Use it in a `with`, whose end writes final.snap."""
-
-    def __init__(self, simulation: Simulation, handle: Any) -> None:
-        self._simulation, self._handle = simulation, handle
-        self._is_open = True
-
-    def _write(self, *functions: Callable[..., int]) -> None:
-        with self._simulation._turnstile, self._simulation._lock:
-            if not (self._is_open and self._simulation._free.alive):
-                raise InputError("this recorder is closed")
-            for function in functions:
-                call(function, self._handle)
-
-    def frame(self) -> None:
-        """A frame of the present step, with its row of stats.csv."""
-        self._write(lib.pt_record_stats, lib.pt_record_frame)
-
-    def row(self) -> None:
-        """Only the row."""
-        self._write(lib.pt_record_stats)
-
-    def __enter__(self) -> "Recorder":
-        return self
-
-    def __exit__(self, raised: object, *details: object) -> None:
-        with self._simulation._turnstile, self._simulation._lock:
-            try:
-                if raised is None:
-                    self._write(lib.pt_record_final)
-            finally:
-                self._is_open = False
-                ffi.release(self._handle)

@@ -39,6 +39,9 @@ class EditingTest(PackageTest):
         before = sim["velocity"]
         sim["velocity"] += (0, 0, 1)
         sim["velocity"] *= 0.5
+        sim["position"] %= 0.015
+        sim["frozen"] ^= False
+        np.testing.assert_allclose(sim["position"][:, 2], 0.005, rtol=1e-5)
         with self.assertRaisesRegex(ValueError, "copy"):
             sim["velocity"][:, 2] += 1
         self.assert_equal(sim["velocity"], [[0, 0, 0.5]] * 2)
@@ -70,6 +73,8 @@ class EditingTest(PackageTest):
         self.assertRaises(TypeError, sim.set, "materials.sand.friction")
         self.assertRaisesRegex(dem.InputError, "999", sim.remove, [1, 999])
         self.assertRaisesRegex(dem.InputError, "mask", sim.remove, [True, False])
+        self.assertRaisesRegex(dem.InputError, "ids or a mask", sim.remove, np.where(sim["id"] > 5))
+        self.assertRaisesRegex(dem.InputError, "one value", sim.add, [0, 0, 0.05], radius=0.001, frozen=[False])
         self.assertRaisesRegex(dem.InputError, "position", sim.add, [0, 0], radius=0.001)
         self.assertRaisesRegex(dem.InputError, "gold", sim.add, [0, 0, 0.05], radius=0.001, material="gold")
         self.assert_state(sim, "before.snap")
@@ -82,7 +87,7 @@ class EditingTest(PackageTest):
         self.assertEqual(sim.names("group")[sim["group"][-1]], "late")
         sim.advance(time=0.01)
         np.testing.assert_allclose(sim["position"][:, 2], [0.02, 0.02, 0.021, 0.021], rtol=1e-5)
-        sim.remove(old[0])
+        sim.remove({old[0]})
         sim.remove(sim["radius"] > 0.0012)
         sim.remove([])
         self.assertEqual(len(sim.add([], radius=0.001)), 0)
@@ -109,3 +114,31 @@ class EditingTest(PackageTest):
         recorder = sim.record("out", force=True)
         sim.close()
         self.assertRaisesRegex(dem.Error, "closed", recorder.frame)
+
+    def test_a_step_has_one_row_and_closing_completes_the_folder(self):
+        drain = {"name": "drain", "log": True, "region": {"box": {"min": [-1, -1, -1], "max": [1, 1, 0.002]}}}
+        sim = self.sim(set={"sinks": [drain]})
+        recorder = sim.record("out")
+        sim.advance(10)
+        recorder.row()
+        recorder.frame()
+        sim.advance(900)
+        recorder.close()
+        recorder.close()
+        output = dem.read("out")
+        self.assertEqual((list(output.stats["step"]), output.frames.steps), ([10], [10]))
+        self.assertGreater(sim.stats()["removed"], 0)
+        self.assertEqual(output.sinks["drain"].row_count, sim.stats()["removed"])
+        self.assert_state(sim, output.snapshot)
+
+    def test_a_rewind_or_another_recording_ends_a_recording(self):
+        sim = self.sim(set=FLOATING)
+        first = sim.record("out")
+        second = sim.record("out", force=True)
+        self.assertRaisesRegex(dem.InputError, "closed", first.frame)
+        first.close()
+        sim.advance(5)
+        second.frame()
+        sim.rewind()
+        self.assertRaisesRegex(dem.InputError, "rewound", second.frame)
+        self.assert_equal(dem.read("out").stats["step"], [5])

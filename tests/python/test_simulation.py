@@ -169,3 +169,10 @@ class ReadingTest(PackageTest):
             self.assertFalse(np.array_equal(picture, sim.picture((120, 80), **change)))
         self.assertEqual(sim._repr_png_(), sim.picture().png())
         self.assertRaisesRegex(dem.InputError, "speed", sim.picture, color="red")
+        self.assertRaisesRegex(dem.InputError, "fragment", sim.picture, color="fragment")
+        self.assertRaisesRegex(dem.InputError, "rise", sim.picture, range=(1, 0))
+        self.assertRaisesRegex(dem.InputError, ".png", picture.save, "hopper.jpg")
+
+    def test_no_scene_and_a_time_with_a_unit_are_refused(self):
+        self.assertRaisesRegex(TypeError, "None", dem.Simulation, None)
+        self.assertRaisesRegex(TypeError, "seconds", self.sim().advance, time="0.1s")

@@ -5,7 +5,7 @@ import gc
 import numpy as np
 import particles_dem as dem
 import yaml
-from base import BACKEND, PackageTest
+from base import BACKEND, MEASURED, PackageTest
 from support import SCENE
 
 FRICTION = "materials.sand.friction"
@@ -57,9 +57,24 @@ class SweepTest(PackageTest):
         gc.collect()
         self.assertFalse(folder.exists())
 
+    def test_a_map_outlives_its_sweep(self):
+        maps = dem.sweep("pile.yaml", set=MEASURED, steps=10).cases[0].maps
+        gc.collect()
+        self.assert_equal(maps["floor"]["area"], [0.0004] * 25)
+
+    def test_names_that_look_like_numbers_stay_text_and_seeds_are_whole(self):
+        table = dem.sweep("pile.yaml", vary={"particles.grains.name": ["007", "1e3"]}, seed=2**53 - 1, steps=1)
+        self.assertEqual(list(table["particles.grains.name"]), ["007", "1e3"])
+        self.assertEqual((table["seed"].dtype, table["seed"][0]), (np.int64, 2**53 - 1))
+
+    def test_a_warning_does_not_wait_for_the_end(self):
+        still = {"particles.grains": {"material": "sand", "radius": 0.001, "positions": [[0, 0, 0.02]]}}
+        self.assertRaisesRegex(dem.SceneWarning, "seed", dem.sweep, "pile.yaml", set=still, seeds=2, steps=10**12)
+
     def test_a_bad_case_is_refused_before_any_runs(self):
         for options, cause in (({"vary": {FRICTION: [0.3, -1]}}, "friction"), ({"vary": {FRICTION: 0.3}}, "list"),
                                ({"vary": {FRICTION: []}}, "friction"), ({"cases": []}, "empty"),
+                               ({"cases": {FRICTION: [0.3]}}, "list"), ({"vary": [FRICTION]}, "dict"),
                                ({"seeds": 0}, "seeds"), ({"steps": None}, "steps|time")):
             self.assertRaisesRegex(dem.InputError, cause, dem.sweep, "pile.yaml", out="out", **{"steps": 1, **options})
         self.assertRaisesRegex(dem.InputError, "scene", dem.sweep, seeds=2, steps=1)
