@@ -1,12 +1,14 @@
 /* The folder of a sweep: whose it is, and whether this sweep may resume or replace the one there. */
 #include "sim/record/recording.h"
 #include "sim/scene/particle_shapes.h"
+#include "sim/scene/paths.h"
 #include "sim/sweep/sweep.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
 
 /* It is written once the cases of an earlier sweep are gone, and before any other file. */
@@ -96,6 +98,18 @@ static bool check_input_stays(const char *folder, const char *input, pt_error *e
                    input);
 }
 
+/* Of meshes and poses, whose paths a scene does not keep. */
+static bool check_files_stay(const char *folder, pt_scene *scratch, const pt_node *node, pt_error *error) {
+    if (node->kind == PT_NODE_TEXT && node->key != NULL && strcasecmp(node->key, "file") == 0) {
+        const char *path = pt_path_of(scratch, node);
+        return path != NULL ? check_input_stays(folder, path, error) : PT_NO_MEMORY(error);
+    }
+    bool stay = true;
+    for (const pt_node *child = node->first; stay && child != NULL; child = child->next)
+        stay = check_files_stay(folder, scratch, child, error);
+    return stay;
+}
+
 bool pt_check_inputs_stay(const pt_sweep *sweep, const pt_scene *scene, pt_error *error) {
     char folder[PATH_MAX];
     if (sweep->lock_file < 0 || realpath(folder_of(sweep), folder) == NULL)
@@ -106,6 +120,10 @@ bool pt_check_inputs_stay(const pt_sweep *sweep, const pt_scene *scene, pt_error
         stay = check_input_stays(folder, scene->groups[k].path, error);
     for (size_t k = 0; stay && k < scene->shape_count; k++)
         stay = check_input_stays(folder, scene->shapes[k].path, error);
+    pt_scene scratch = {.folder = scene->folder};
+    for (size_t k = 0; stay && k < scene->wall_count; k++)
+        stay = check_files_stay(folder, &scratch, scene->walls[k].node, error);
+    pt_arena_free(&scratch.arena);
     return stay;
 }
 

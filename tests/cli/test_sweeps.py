@@ -273,6 +273,13 @@ class Folders(SweepTest):
                 self.write(f"out{k}/{name}", "dt\n1e-6\n")
                 self.assert_sweep_refused([*TWO, "--force"], f"out{k}/{name}", out=f"out{k}")
 
+    def test_an_input_in_the_folder_of_a_case_is_not_removed(self):
+        self.sweep("--seeds", 1, scene="mill.yaml", steps=1)
+        mesh = next(name for name in self.names_in("out/case_0001") if name.endswith(".stl"))
+        wall = sets(f"walls.copy={{material: steel, mesh: {{file: out/case_0001/{mesh}}}}}")
+        self.assert_sweep_refused([*TWO, *wall, "--force"], mesh, "lies in the folder of a case")
+        self.assert_sweep_refused([*TWO, "--force"], "lies in the folder of a case", scene="out/case_0001/final.snap")
+
     def test_another_sweep_is_not_resumed(self):
         self.sweep(*TWO, "--stats-every", 20)
         resume = ["--stats-every", 20, "--resume", "--force"]
