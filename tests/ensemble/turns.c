@@ -15,7 +15,7 @@ typedef struct tally {
     pthread_mutex_t lock;
     int running, most_running, threads;
     int company; /* that each of the first members waits for */
-    int loads[MEMBERS], attempts[MEMBERS];
+    atomic_int loads[MEMBERS], attempts[MEMBERS];
     int beside_second_loads; /* the members that ran then */
     pt_status (*trouble)(struct tally *all, size_t member, pt_sim *sim, pt_error *error);
     atomic_bool was_watched;
@@ -102,6 +102,8 @@ TEST(more_than_fit_in_memory_wait_and_leave_their_cores_to_the_rest) {
 /* Member 0 at its first attempt, and member 1 always. */
 static pt_status run_out(tally *all, size_t member, pt_sim *sim, pt_error *error) {
     pt_buffer huge = {0};
+    while (member == 0 && all->attempts[1] == 0) /* or the rest might overtake that one, and leave it alone */
+        usleep(1000);
     if (member == 1 || (member == 0 && all->attempts[0] == 1))
         pt_reserve(sim->engine.device, &huge, (size_t)1 << 50);
     return pt_sim_advance(sim, 1, error);
