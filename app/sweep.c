@@ -97,7 +97,7 @@ int sweep_command(const options *given) {
     def.vary_count = given->vary_count;
     def.seeds = given->seeds;
     def.run = run_def_of(given);
-    def.run.output.formats = given->has_formats ? given->output.formats : 0;
+    def.run.output.formats = given->has_formats || given->frame_every.given ? given->output.formats : 0;
     def.sim = given->sim;
     def.context = &seen;
     def.watch = watch;

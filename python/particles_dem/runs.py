@@ -121,7 +121,7 @@ def sweep(scene: Scene | None = None, *, vary: Mapping[str, Iterable[Any]] | Non
           cases: Iterable[Case | Overrides] | FilePath | None = None, seeds: int | None = None,
           seed: int | None = None, steps: int | None = None, time: float | None = None, until: str | None = None,
           set: Overrides | None = None, count: int | None = None, out: FilePath | None = None,
-          formats: str | Iterable[str] = "none", frame_every: int | str | None = None,
+          formats: str | Iterable[str] | None = None, frame_every: int | str | None = None,
           stats_every: int | str | None = None, checkpoint_every: int | str | None = None, force: bool = False,
           resume: bool = False, backend: Backend = "auto", device: int = 0, threads: int | None = None,
           progress: Callable[[float], object] | None = None) -> Sweep:
@@ -165,6 +165,8 @@ def sweep(scene: Scene | None = None, *, vary: Mapping[str, Iterable[Any]] | Non
             out = scratch.path
             on_failure.callback(scratch.remove)
         output = Output(out)
+        if formats is None:
+            formats = "none" if frame_every is None else "vtp"
         made.run = run_def(kept, out, steps=steps, time=time, until=until, formats=formats, frame_every=frame_every,
                            stats_every=stats_every, checkpoint_every=checkpoint_every, force=force, resume=resume)
         with Callbacks() as callbacks:

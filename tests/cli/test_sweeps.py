@@ -74,6 +74,10 @@ class Cases(SweepTest):
             self.assert_as_alone(case, *sets(f"emitters.feed.count_rate={rate}"), *output, formats="vtp,csv",
                                  scene="mill.yaml", steps=200)
 
+    def test_an_interval_of_frames_asks_for_them(self):
+        self.sweep("--seeds", 2, "--frame-every", 30)
+        self.assert_as_alone(2, "--seed", 2, "--frame-every", 30, formats="vtp", steps=60)
+
     def test_values_may_be_lists_and_maps(self):
         self.sweep("--vary", "gravity=[[0, 0, -1], [1,0,0]]", "--vary",
                    "particles.grains.radius=[0.001, {uniform: [0.0009, 0.001]}]", "--count", 25)

@@ -82,3 +82,7 @@ class SweepTest(PackageTest):
 
     def test_an_exception_in_progress_stops_the_sweep(self):
         self.assertRaises(ZeroDivisionError, dem.sweep, "pile.yaml", steps=10**12, progress=lambda share: 1 / 0)
+
+    def test_an_interval_of_frames_asks_for_them(self):
+        for options, frames in ({}, 0), ({"frame_every": 10}, 3), ({"frame_every": 10, "formats": "none"}, 0):
+            self.assertEqual(len(dem.sweep("pile.yaml", steps=20, backend=BACKEND, **options).cases[0].frames), frames)
