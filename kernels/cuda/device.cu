@@ -93,16 +93,6 @@ static void scan(pt_device *device, uint32_t *values, uint32_t count) {
         pt_check_cuda(device, scan_with(cuda, memory, &bytes, values, count), "starting a scan");
 }
 
-cudaError_t pt_start_kernel(cudaStream_t stream, const pt_launch &launch, uint32_t rows, void **parameters) {
-    cudaLaunchAttribute early = {};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    const cudaLaunchConfig_t config = {
-        dim3(launch.blocks, rows), launch.threads, launch.shared_bytes, stream, &early,
-        launch.is_early ? 1U : 0U};
-    return cudaLaunchKernelExC(&config, launch.kernel, parameters);
-}
-
 static void run(pt_device *device, pt_pass pass, uint32_t count, const void *args) {
 #define STARTING(value, arguments, name) "starting " #name,
     static const char *const doing[] = {PT_PASSES(STARTING, STARTING)};

@@ -17,6 +17,8 @@ struct cuda_device {
     cudaStream_t stream;
     pt_buffer scan_memory;
     void *inbox; /* page-locked, so that a small download needs no staging by the driver */
+    /* If it is shared: queues a launch, and returns the place for its row. */
+    void *(*defer)(const cuda_device *cuda, pt_launch launch, size_t row_bytes);
 };
 
 cudaError_t pt_launch_pass(const cuda_device *cuda, pt_pass pass, uint32_t count, const void *args);
@@ -27,11 +29,18 @@ cudaError_t pt_launch_drive(const cuda_device *cuda, uint32_t drivers, const pt_
 
 /* device.cu. Any call can run out of memory, since a kernel is loaded at its first launch. */
 void pt_check_cuda(pt_device *device, cudaError_t code, const char *doing, size_t bytes_wanted = 0);
-cudaError_t pt_start_kernel(cudaStream_t stream, const pt_launch &launch, uint32_t rows, void **parameters);
 void pt_explain_refusal(cudaError_t code, int index, pt_no_gpu *refusal);
 
-/* member.cu. Returns the place for the launch's row. */
-void *pt_defer_launch(const cuda_device *cuda, pt_launch launch, size_t row_bytes);
+static inline cudaError_t pt_start_kernel(cudaStream_t stream, const pt_launch &launch, uint32_t rows,
+                                          void **parameters) {
+    cudaLaunchAttribute early = {};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config = {
+        dim3(launch.blocks, rows), launch.threads, launch.shared_bytes, stream, &early,
+        launch.is_early ? 1U : 0U};
+    return cudaLaunchKernelExC(&config, launch.kernel, parameters);
+}
 
 struct saturating_sum {
     __host__ __device__ uint32_t operator()(uint32_t a, uint32_t b) const {
@@ -88,7 +97,7 @@ static cudaError_t launch(const cuda_device *cuda, launch_shape shape, const ARG
     if (!cuda->base.is_shared)
         return pt_start_kernel(cuda->stream, wanted, 1, parameters);
     wanted.kernel = (const void *)together<KERNEL, ARGS, PART>;
-    auto *row = (row_of<ARGS, PART> *)pt_defer_launch(cuda, wanted, sizeof(row_of<ARGS, PART>));
+    auto *row = (row_of<ARGS, PART> *)cuda->defer(cuda, wanted, sizeof(row_of<ARGS, PART>));
     row->args = args;
     row->part = part;
     return cudaSuccess;

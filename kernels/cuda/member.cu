@@ -87,7 +87,7 @@ static void wait(pt_device *device) {
     pt_check_cuda(device, (cudaError_t)own->queue.failure, "running");
 }
 
-void *pt_defer_launch(const cuda_device *cuda, pt_launch launch, size_t row_bytes) {
+static void *defer_launch(const cuda_device *cuda, pt_launch launch, size_t row_bytes) {
     member_device *own = (member_device *)cuda;
     while (!pt_queue_launch(&own->queue, &launch, row_bytes))
         wait(&own->cuda.base);
@@ -132,9 +132,9 @@ static void release(pt_device *device, void *data) {
 static void *defer_copy(pt_device *device, copy_row row) {
     const uint32_t blocks = (uint32_t)std::min<size_t>(row.bytes / BYTES_A_COPY_BLOCK + 1, MOST_COPY_BLOCKS);
     const size_t carried = row.kind == COPY_UP || row.kind == COPY_DOWN ? row.bytes : 0;
-    copy_row *place = (copy_row *)pt_defer_launch(
-        (cuda_device *)device, {(const void *)copy_kernel, blocks, COPY_THREADS, 0, false, 0},
-        sizeof row + carried);
+    copy_row *place = (copy_row *)defer_launch((cuda_device *)device,
+                                               {(const void *)copy_kernel, blocks, COPY_THREADS, 0, false, 0},
+                                               sizeof row + carried);
     *place = row;
     return place + 1;
 }
@@ -169,9 +169,9 @@ static void fill(pt_device *device, void *data, int byte, size_t bytes) {
 
 static void scan(pt_device *device, uint32_t *values, uint32_t count) {
     if (!pt_device_failed(device))
-        *(scan_row *)pt_defer_launch((cuda_device *)device,
-                                     {(const void *)scan_kernel, 1, SCAN_THREADS, 0, false, 0},
-                                     sizeof(scan_row)) = {values, count};
+        *(scan_row *)defer_launch((cuda_device *)device,
+                                  {(const void *)scan_kernel, 1, SCAN_THREADS, 0, false, 0},
+                                  sizeof(scan_row)) = {values, count};
 }
 
 static void run(pt_device *device, pt_pass pass, uint32_t count, const void *args) {
@@ -216,6 +216,7 @@ pt_device *pt_share_gpu(pt_shared_gpu *gpu) {
     own->cuda = *gpu->first;
     own->cuda.base.calls = &calls;
     own->cuda.base.is_shared = true;
+    own->cuda.defer = defer_launch;
     own->gpu = gpu;
     uint32_t place = 0;
     while (__atomic_test_and_set(&gpu->is_taken[place], __ATOMIC_ACQUIRE))

@@ -62,14 +62,14 @@
     EACH(PT_PASS_JOIN_FRAGMENTS, pt_fragment_args, pt_join_fragments)                                        \
     EACH(PT_PASS_WEIGH_FRAGMENTS, pt_fragment_args, pt_weigh_fragment)                                       \
     EACH(PT_PASS_LABEL_FRAGMENTS, pt_fragment_args, pt_label_fragment)                                       \
-    /* Columns, and their edits */ \
-    EACH(PT_PASS_MARK_IDS, pt_rank_args, pt_mark_id) \
-    EACH(PT_PASS_COUNT_IDS, pt_rank_args, pt_count_ids) \
-    EACH(PT_PASS_RANK_IDS, pt_rank_args, pt_rank_id) \
-    EACH(PT_PASS_COLUMN, pt_column_args, pt_write_row) \
-    EACH(PT_PASS_CHECK_VECTORS, pt_vector_args, pt_check_given_vector) \
-    EACH(PT_PASS_SET_LOADS, pt_vector_args, pt_set_external_load) \
-    EACH(PT_PASS_SET_MOTION, pt_motion_args, pt_approach_motion) \
+    /* Columns, and their edits */                                                                           \
+    EACH(PT_PASS_MARK_IDS, pt_rank_args, pt_mark_id)                                                         \
+    EACH(PT_PASS_COUNT_IDS, pt_rank_args, pt_count_ids)                                                      \
+    EACH(PT_PASS_RANK_IDS, pt_rank_args, pt_rank_id)                                                         \
+    EACH(PT_PASS_COLUMN, pt_column_args, pt_write_row)                                                       \
+    EACH(PT_PASS_CHECK_VECTORS, pt_vector_args, pt_check_given_vector)                                       \
+    EACH(PT_PASS_SET_LOADS, pt_vector_args, pt_set_external_load)                                            \
+    EACH(PT_PASS_SET_MOTION, pt_motion_args, pt_approach_motion)                                             \
     /* Probes */                                                                                             \
     EACH(PT_PASS_STRESS, pt_stress_args, pt_add_stress)                                                      \
     EACH(PT_PASS_COUNT_KINDS, pt_mixing_args, pt_count_kind)                                                 \

@@ -49,15 +49,14 @@ bool pt_run_observing_passes(pt_engine *engine) {
     tally_block *block = pt_reserve_filled(engine->device, &engine->tallies, 0, tally_bytes(model));
     if (block == NULL)
         return false;
-    const pt_observe_args args = {
-        .forces = pt_engine_forces(engine, 0),
-        .seen = pt_engine_arrays(engine, !engine->side, engine->list_side).states,
-        .left = engine->sphere_loads.data,
-        .tallies = block->stripes,
-        .wall_loads = block->wall_loads,
-        .probe_count = model->probe_count,
-        .probes = engine->probes.data,
-        .probe_tallies = (pt_probe_tally *)(block->wall_loads + model->wall_count)};
+    const pt_observe_args args = {.forces = pt_engine_forces(engine, 0),
+                                  .seen = pt_engine_arrays(engine, !engine->side, engine->list_side).states,
+                                  .left = engine->sphere_loads.data,
+                                  .tallies = block->stripes,
+                                  .wall_loads = block->wall_loads,
+                                  .probe_count = model->probe_count,
+                                  .probes = engine->probes.data,
+                                  .probe_tallies = (pt_probe_tally *)(block->wall_loads + model->wall_count)};
     pt_run_pass(engine, PT_PASS_OBSERVE, engine->spheres, &args);
     pt_run_pass(engine, PT_PASS_OBSERVE_CLUMPS, engine->clumps, &args);
     pt_control control = {0};
@@ -77,7 +76,8 @@ bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings reading
             read_sums(block->wall_loads[k], PT_LOAD_PARTS, readings.wall_loads[k]);
         read_sums(sunk, model->sink_count, readings.sunk_mass);
         if (model->probe_count > 0)
-            memcpy(readings.probes, block->wall_loads + model->wall_count, model->probe_count * sizeof(pt_probe_tally));
+            memcpy(readings.probes, block->wall_loads + model->wall_count,
+                   model->probe_count * sizeof(pt_probe_tally));
         pt_find_fragments(engine, totals, readings.intact, readings.broken);
     }
     free(sunk);

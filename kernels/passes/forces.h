@@ -98,7 +98,8 @@ PT_SHARED bool pt_has_given_loads(const pt_force_args *args) {
 PT_SHARED pt_wrench pt_given_wrench(const pt_force_args *args, uint32_t i) {
     const pt_wrench *of_group = pt_find_group_load(args->group_loads, &args->now, i);
     const pt_wrench wrench = of_group != NULL ? *of_group : pt_no_wrench();
-    return pt_has_external_loads(&args->now) ? pt_add_wrench(wrench, pt_external_wrench(&args->now, i)) : wrench;
+    return pt_has_external_loads(&args->now) ? pt_add_wrench(wrench, pt_external_wrench(&args->now, i))
+                                             : wrench;
 }
 
 /* In a scene with clumps or bonds. A member has its clump's. */

@@ -26,8 +26,13 @@ enum {
 
 PT_SHARED pt_particle_record pt_pack_particle(const pt_space *space, const pt_arrays *now, uint32_t i) {
     const pt_particle_state particle = pt_load_state(now->states, i);
-    pt_particle_record record = {{0, 0, 0}, particle.motion.velocity, particle.rotation.spin, particle.place.radius,
-                                 now->identity[i].id, particle.rotation.tag & PT_TAG_MATERIAL, !pt_is_mobile(particle.motion)};
+    pt_particle_record record = {{0, 0, 0},
+                                 particle.motion.velocity,
+                                 particle.rotation.spin,
+                                 particle.place.radius,
+                                 now->identity[i].id,
+                                 particle.rotation.tag & PT_TAG_MATERIAL,
+                                 !pt_is_mobile(particle.motion)};
     pt_whole_position(space, particle.place, now->identity[i], record.position);
     return record;
 }

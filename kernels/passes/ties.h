@@ -46,7 +46,8 @@ PT_SHARED uint32_t pt_carry_ends(const pt_rebuild_args *args, uint32_t i, pt_bon
 
 PT_SHARED void pt_count_bond_ends(const pt_rebuild_args *args, uint32_t i) {
     const uint32_t count = args->fresh.bonds.start[i] = pt_carry_ends(args, i, NULL);
-    if (count > 0 || pt_find_group_load(args->group_loads, &args->fresh, i) != NULL || pt_is_loaded_externally(&args->fresh, i))
+    if (count > 0 || pt_find_group_load(args->group_loads, &args->fresh, i) != NULL ||
+        pt_is_loaded_externally(&args->fresh, i))
         args->fresh.states.rotation[i].tag |= PT_TAG_LOADED;
 }
 

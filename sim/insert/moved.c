@@ -7,11 +7,12 @@ bool pt_place_given(const pt_scene *scene, const double centre[3], const char *w
     double wrapped[3];
     for (int axis = 0; axis < 3; axis++) {
         const pt_range range = scene->periodic[axis] ? PT_ANY_VALUE
-                                                     : (pt_range){.low = scene->domain_min[axis], .high = scene->domain_max[axis]};
+                                                     : (pt_range){.low = scene->domain_min[axis],
+                                                                  .high = scene->domain_max[axis]};
         wrapped[axis] = centre[axis];
         if (!pt_in_range(range, centre[axis]))
-            return PT_FAIL(error, PT_BAD_INPUT, "%s: row %zu has %c = %g, outside the domain; expected %s", what,
-                           row, "xyz"[axis], centre[axis], pt_format_range(range).text);
+            return PT_FAIL(error, PT_BAD_INPUT, "%s: row %zu has %c = %g, outside the domain; expected %s",
+                           what, row, "xyz"[axis], centre[axis], pt_format_range(range).text);
     }
     pt_wrap_position(scene, true, wrapped);
     pt_place_particle(&scene->model.space, wrapped, particle);
@@ -22,8 +23,10 @@ bool pt_orient_given(const double turn[4], const char *what, size_t row, pt_orie
                      pt_error *error) {
     const double length = sqrt(turn[0] * turn[0] + pt_dot3(turn + 1, turn + 1));
     if (!(length > 1e-12 && length <= PT_ANY_VALUE.high))
-        return PT_FAIL(error, PT_BAD_INPUT, "%s: row %zu has a quaternion of length %g, which is no turn", what, row, length);
-    const pt_orientation unit = pt_draw_orientation(&(pt_orientation_def){false, {turn[0], turn[1], turn[2], turn[3]}}, 0);
+        return PT_FAIL(error, PT_BAD_INPUT, "%s: row %zu has a quaternion of length %g, which is no turn",
+                       what, row, length);
+    const pt_orientation unit =
+        pt_draw_orientation(&(pt_orientation_def){false, {turn[0], turn[1], turn[2], turn[3]}}, 0);
     *orientation = (pt_orientation){pt_unsigned_zero(unit.w), pt_unsigned_zeros(unit.v)};
     return true;
 }
@@ -37,15 +40,17 @@ static bool check_walls(const pt_scene *scene, const pt_candidates *all, size_t 
                         pt_error *error) {
     const pt_posed_shape posed = pt_pose_candidate(scene, all, i);
     if (pt_near_edge(&scene->model.space, scene->state.particles[i].position, 0))
-        return PT_FAIL(error, PT_BAD_INPUT, "%s: %s would be outside the domain", what, name_of(&all->at[i]).text);
+        return PT_FAIL(error, PT_BAD_INPUT, "%s: %s would be outside the domain", what,
+                       name_of(&all->at[i]).text);
     for (uint32_t k = 0; !all->at[i].frozen && k < posed.count; k++) {
         pt_shape_sphere sphere = pt_posed_sphere(&posed, k);
         pt_wrap_position(scene, false, sphere.centre);
         const uint32_t solid = pt_solid_around(scene, sphere.centre, false);
         const uint32_t wall = solid != PT_NONE ? solid : pt_wall_behind(scene, sphere.centre);
         if (wall != PT_NONE)
-            return PT_FAIL(error, PT_BAD_INPUT, "%s: %s would be %s wall '%s'", what, name_of(&all->at[i]).text,
-                           solid != PT_NONE ? "inside the solid" : "on or behind", scene->walls[wall].name);
+            return PT_FAIL(error, PT_BAD_INPUT, "%s: %s would be %s wall '%s'", what,
+                           name_of(&all->at[i]).text, solid != PT_NONE ? "inside the solid" : "on or behind",
+                           scene->walls[wall].name);
     }
     return true;
 }
@@ -81,8 +86,8 @@ static bool admit_all(pt_scene *scene, pt_insertion_grid *grid, const bool *is_m
             return false;
         const pt_candidate *other = pt_find_too_deep(grid, i);
         if (other != NULL)
-            return PT_FAIL(error, PT_BAD_INPUT, "%s: %s would overlap particle %u by more than a radius", what,
-                           name_of(&all->at[i]).text, other->id);
+            return PT_FAIL(error, PT_BAD_INPUT, "%s: %s would overlap particle %u by more than a radius",
+                           what, name_of(&all->at[i]).text, other->id);
         scene->has_new_forces = scene->has_new_forces || pt_is_taken(grid, i);
         pt_add_to_grid(grid, i);
     }
@@ -96,14 +101,17 @@ typedef struct spacing {
 static spacing spacing_of(const pt_scene *scene, const pt_sphere_id pair[2]) {
     pt_shape_sphere spheres[2];
     for (int k = 0; k < 2; k++) {
-        const pt_posed_shape posed = pt_pose_particle(scene, &scene->state, pt_find_particle(&scene->state, pair[k].id));
+        const pt_posed_shape posed =
+            pt_pose_particle(scene, &scene->state, pt_find_particle(&scene->state, pair[k].id));
         spheres[k] = pt_posed_sphere(&posed, pair[k].member - (pair[k].member > 0));
     }
     double apart[3];
     pt_sub3(spheres[0].centre, spheres[1].centre, apart);
     for (int axis = 0; axis < 3; axis++)
-        apart[axis] -= scene->periodic[axis] ? pt_whole_periods(apart[axis], pt_domain_length(scene, axis)) : 0;
-    return (spacing){sqrt(pt_dot3(apart, apart)), spheres[0].radius + spheres[1].radius, fmin(spheres[0].radius, spheres[1].radius)};
+        apart[axis] -=
+            scene->periodic[axis] ? pt_whole_periods(apart[axis], pt_domain_length(scene, axis)) : 0;
+    return (spacing){sqrt(pt_dot3(apart, apart)), spheres[0].radius + spheres[1].radius,
+                     fmin(spheres[0].radius, spheres[1].radius)};
 }
 
 static bool is_torn(const pt_scene *scene, const pt_stored_bond *bond) {
@@ -127,8 +135,9 @@ static bool check_ties(pt_scene *scene, const bool *is_moved, const char *what, 
     for (const pt_stored_bond *bond = state->bonds; bond < state->bonds + state->bond_count; bond++)
         if (has_moved(state, is_moved, bond->pair) && is_torn(scene, bond))
             return PT_FAIL(error, PT_BAD_INPUT,
-                           "%s: particles %u and %u are bonded, and their distance would change by more than a radius; move them together", what,
-                           bond->pair[0].id, bond->pair[1].id);
+                           "%s: particles %u and %u are bonded, and their distance would change by more than "
+                           "a radius; move them together",
+                           what, bond->pair[0].id, bond->pair[1].id);
     size_t kept = 0;
     for (const pt_stored_crack *crack = state->cracks; crack < state->cracks + state->crack_count; crack++)
         if (!has_moved(state, is_moved, crack->pair) || !has_parted(scene, crack))

@@ -37,7 +37,8 @@ bool pt_find_sim_column(const pt_sim *sim, const char *name, pt_found_column *fo
     *found = (pt_found_column){0};
     if (def != NULL && pt_scene_has_column(sim->scene, def)) {
         const uint32_t index = (uint32_t)(def - pt_columns);
-        *found = (pt_found_column){def->column, index < PT_MEMBER_COLUMNS ? index : PT_FIELD_SOURCE(def->source)};
+        *found =
+            (pt_found_column){def->column, index < PT_MEMBER_COLUMNS ? index : PT_FIELD_SOURCE(def->source)};
     }
     for (size_t k = 0; k < PT_COUNT_OF(load_fields); k++)
         if (strcmp(load_column(k).name, name) == 0)
@@ -115,11 +116,13 @@ pt_status pt_sim_device_column(pt_sim *sim, const char *name, pt_device_column *
     void *data = kept != NULL ? device->calls->allocate_kept(device, bytes + 1) : NULL;
     if (data == NULL) {
         free(kept);
-        return pt_status_of(PT_FAIL(error, PT_FAILED, "out of %s memory: a copy of the column '%s' takes %.0f MB",
+        return pt_status_of(PT_FAIL(error, PT_FAILED,
+                                    "out of %s memory: a copy of the column '%s' takes %.0f MB",
                                     device->is_gpu ? "GPU" : "main", name, ceil((double)bytes / 1e6)),
                             error);
     }
-    *kept = (kept_column){{found.column, pt_sim_describe(sim).backend, device->gpu}, device->calls->release_kept};
+    *kept =
+        (kept_column){{found.column, pt_sim_describe(sim).backend, device->gpu}, device->calls->release_kept};
     kept->given.column.data = data;
     const pt_status status = read_column(sim, found.source, (pt_rows){data, bytes, true}, error);
     device->calls->wait(device);

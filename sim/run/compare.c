@@ -326,8 +326,8 @@ static double wall_difference(const pt_scene *a, const pt_scene *b, const char *
         const uint32_t other = wall->driver != PT_NO_DRIVER ? pt_find_wall(b, a->walls[k].name) : PT_NONE;
         if (other == PT_NONE || b->model.walls[other].driver == PT_NO_DRIVER)
             continue;
-        const double apart = pt_wall_travel(&a->model.space, wall, pt_pose_of(a->first_walls.poses, wall),
-                                            pt_pose_of(b->first_walls.poses, &b->model.walls[other]));
+        const double apart = pt_wall_travel(&a->model.space, wall, &a->first_walls.poses[wall->pose],
+                                            &b->first_walls.poses[b->model.walls[other].pose]);
         *name = apart > most ? a->walls[k].name : *name;
         most = fmax(most, apart);
     }

@@ -9,8 +9,9 @@ static bool read_tree(const pt_scene *scene, pt_arena *arena, pt_node **root, pt
     if (!pt_open_text_stream(&yaml, error))
         return false;
     pt_write_stored_scene(scene, yaml.stream);
-    const bool done = pt_close_text_stream(&yaml, error) &&
-                      pt_parse_yaml(arena, yaml.text.data, yaml.text.size, (pt_where){"the scene", 0}, root, error);
+    const bool done =
+        pt_close_text_stream(&yaml, error) &&
+        pt_parse_yaml(arena, yaml.text.data, yaml.text.size, (pt_where){"the scene", 0}, root, error);
     free(yaml.text.data);
     return done;
 }

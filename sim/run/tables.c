@@ -41,7 +41,8 @@ static bool copy_scene(pt_sim *sim, pt_error *error) {
     const pt_scene *base = sim->scene;
     sim->edited = *base;
     sim->edited.arena = (pt_arena){0};
-    sim->edited.drives = pt_copy_table(&sim->edited, base->drives, base->model.driver_count, sizeof(pt_drive_state));
+    sim->edited.drives =
+        pt_copy_table(&sim->edited, base->drives, base->model.driver_count, sizeof(pt_drive_state));
     sim->scene = &sim->edited;
     return sim->edited.drives != NULL || PT_NO_MEMORY(error);
 }
@@ -51,7 +52,8 @@ bool pt_take_scene(pt_sim *sim, pt_scene *reloaded, pt_error *error) {
     sim->reloaded = reloaded;
     sim->scene = pt_base_scene(sim);
     sim->arena = sim->edited.arena = (pt_arena){0};
-    const bool done = make_tables(sim, error) && (sim->scene->model.driver_count == 0 || copy_scene(sim, error));
+    const bool done =
+        make_tables(sim, error) && (sim->scene->model.driver_count == 0 || copy_scene(sim, error));
     pt_sim *unwanted = done ? &before : sim;
     pt_arena_free(&unwanted->edited.arena);
     pt_arena_free(&unwanted->arena);

@@ -121,7 +121,8 @@ static bool descend(pt_arena *arena, pt_node **node, const char *name, const pt_
     return (*node != NULL && (!in_list || set_name(arena, *node, name))) || PT_NO_MEMORY(error);
 }
 
-bool pt_follow_path(pt_arena *arena, pt_node *root, const char *path, const pt_node **found, pt_error *error) {
+bool pt_follow_path(pt_arena *arena, pt_node *root, const char *path, const pt_node **found,
+                    pt_error *error) {
     char *rest = pt_arena_print(arena, "%s", path);
     if (rest == NULL)
         return PT_NO_MEMORY(error);
