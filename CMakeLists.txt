@@ -27,6 +27,7 @@ include(GNUInstallDirs)
 include(cmake/cuda.cmake)
 include(cmake/embed.cmake)
 include(cmake/exports.cmake)
+include(cmake/python.cmake)
 
 # Equal bits on every back end need every operation rounded as written: nothing fused, nothing reordered.
 set(c_options -ffp-contract=off -fno-math-errno -Wall -Wextra -Wconversion -Wshadow)

@@ -1,16 +1,8 @@
 # The package particles_dem. Its modules use Python's stable ABI, so one build serves 3.10 and later.
 
-# The first python3 on the PATH is often a private one, which cannot see the system's packages. pip names its own.
-find_program(path_python python3)
-foreach(candidate IN ITEMS "${path_python}" /usr/bin/python3)
-  if(NOT Python_EXECUTABLE)
-    execute_process(COMMAND "${candidate}" -c "import cffi, matplotlib, numpy, scipy, yaml"
-                    RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
-    if(NOT failed)
-      set(Python_EXECUTABLE "${candidate}" CACHE FILEPATH "The Python that builds and tests the package" FORCE)
-    endif()
-  endif()
-endforeach()
+# pip names its own.
+find_python_with(Python_EXECUTABLE "cffi, matplotlib, numpy, scipy, yaml"
+                 "The Python that builds and tests the package")
 if(NOT Python_EXECUTABLE)
   set(lack "No Python has cffi, NumPy, SciPy, Matplotlib and PyYAML, so the Python package cannot be built")
   if(PARTICLES_PYTHON)

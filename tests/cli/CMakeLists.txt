@@ -1,16 +1,6 @@
 # Tests that run the program as a user would. Each file is one CTest test.
 
-# The first python3 on the PATH is often a private one, which cannot see the system's VTK.
-find_program(path_python python3)
-foreach(candidate IN ITEMS "${path_python}" /usr/bin/python3)
-  if(NOT PARTICLES_TEST_PYTHON)
-    execute_process(COMMAND "${candidate}" -c "import vtkmodules.vtkIOXML, yaml"
-                    RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
-    if(NOT failed)
-      set(PARTICLES_TEST_PYTHON "${candidate}" CACHE FILEPATH "A Python with VTK and PyYAML" FORCE)
-    endif()
-  endif()
-endforeach()
+find_python_with(PARTICLES_TEST_PYTHON "vtkmodules.vtkIOXML, yaml" "A Python with VTK and PyYAML")
 set(python "${PARTICLES_TEST_PYTHON}")
 if(NOT python)
   message(WARNING "No Python with VTK and PyYAML was found, so some of the command-line tests will fail")
