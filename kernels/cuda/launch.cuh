@@ -68,7 +68,7 @@ template <typename ARGS, typename PART> struct alignas(PT_ROW_ALIGNMENT) row_of 
 /* For the members of an ensemble, each of which has a row of blocks. */
 template <typename KERNEL, typename ARGS, typename PART>
 static __global__ void __launch_bounds__(KERNEL::most_threads, KERNEL::resident_blocks)
-    together(const __grid_constant__ pt_rows rows) {
+    together(const __grid_constant__ pt_launch_rows rows) {
     __shared__ row_of<ARGS, PART> row;
     if (blockIdx.x >= rows.blocks[blockIdx.y])
         return;

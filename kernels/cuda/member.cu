@@ -39,7 +39,7 @@ template <typename WORD> static __device__ __forceinline__ void copy_words(const
         ((WORD *)row.to)[k] = row.kind == COPY_FILL ? (WORD)row.pattern : ((const WORD *)row.from)[k];
 }
 
-static __global__ void copy_kernel(const __grid_constant__ pt_rows rows) {
+static __global__ void copy_kernel(const __grid_constant__ pt_launch_rows rows) {
     const size_t at = rows.at[blockIdx.y];
     copy_row row = *(const copy_row *)(rows.on_gpu + at);
     row.from = row.kind == COPY_UP ? rows.on_gpu + at + sizeof row : row.from;
@@ -56,7 +56,8 @@ struct scan_row {
 };
 
 /* A block for each member. */
-static __global__ void __launch_bounds__(SCAN_THREADS) scan_kernel(const __grid_constant__ pt_rows rows) {
+static __global__ void __launch_bounds__(SCAN_THREADS)
+    scan_kernel(const __grid_constant__ pt_launch_rows rows) {
     using block_scan = cub::BlockScan<uint32_t, SCAN_THREADS, cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ block_scan::TempStorage storage;
     const scan_row row = *(const scan_row *)(rows.on_gpu + rows.at[blockIdx.y]);

@@ -7,7 +7,7 @@
 #define FETCH_THREADS 256U
 
 /* The first launch of a group. `rows.blocks` has the bytes of each queue. */
-static __global__ void fetch_kernel(const __grid_constant__ pt_rows rows) {
+static __global__ void fetch_kernel(const __grid_constant__ pt_launch_rows rows) {
     const size_t k = (blockIdx.x * FETCH_THREADS + threadIdx.x) * sizeof(uint4);
     if (k < rows.blocks[blockIdx.y])
         *(uint4 *)(rows.on_gpu + rows.at[blockIdx.y] + k) =
@@ -15,7 +15,7 @@ static __global__ void fetch_kernel(const __grid_constant__ pt_rows rows) {
 }
 
 static cudaError_t fetch_rows(cudaStream_t stream, pt_launch_queue *const *queues, uint32_t count,
-                              pt_rows rows) {
+                              pt_launch_rows rows) {
     uint32_t most = 0;
     for (uint32_t k = 0; k < count; k++) {
         rows.at[k] = queues[k]->start;
@@ -29,7 +29,7 @@ static cudaError_t fetch_rows(cudaStream_t stream, pt_launch_queue *const *queue
 static void run_group(void *context, uint32_t index, pt_launch_queue *const *queues, uint32_t count) {
     const pt_shared_gpu *gpu = (const pt_shared_gpu *)context;
     const shared_stream own = gpu->streams[index];
-    pt_rows rows = {gpu->rows_on_host, gpu->rows_on_gpu, {}, {}};
+    pt_launch_rows rows = {gpu->rows_on_host, gpu->rows_on_gpu, {}, {}};
     cudaError_t code = cudaSetDevice(gpu->first->base.gpu);
     if (code == cudaSuccess)
         code = fetch_rows(own.stream, queues, count, rows);

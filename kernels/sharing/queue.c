@@ -20,7 +20,7 @@ static uint32_t left_of(const pt_merge *merge, uint32_t k) {
 
 /* The queue with the most left chooses the kernel. So one that starts with the end of a rebuild catches up
  * with the rest, and they then step together. */
-uint32_t pt_next_launch(pt_merge *merge, pt_launch *launch, pt_rows *rows) {
+uint32_t pt_next_launch(pt_merge *merge, pt_launch *launch, pt_launch_rows *rows) {
     uint32_t leader = 0;
     for (uint32_t k = 1; k < merge->count; k++)
         leader = left_of(merge, k) > left_of(merge, leader) ? k : leader;

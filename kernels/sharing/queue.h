@@ -35,11 +35,11 @@ bool pt_queue_launch(pt_launch_queue *queue, pt_launch *launch, size_t row_bytes
 void pt_empty_queue(pt_launch_queue *queue);
 
 /* One launch for several members, with a row of blocks for each. */
-typedef struct pt_rows {
+typedef struct pt_launch_rows {
     char *on_host, *on_gpu;    /* that block, and its copy */
     uint32_t at[PT_MOST_ROWS]; /* in either */
     uint32_t blocks[PT_MOST_ROWS];
-} pt_rows;
+} pt_launch_rows;
 
 /* Queues, and how far each has been launched. The rest starts as 0. */
 typedef struct pt_merge {
@@ -49,7 +49,7 @@ typedef struct pt_merge {
 } pt_merge;
 
 /* Gives the next launch, with the most blocks of any of its rows, and returns their number; 0 at the end. */
-uint32_t pt_next_launch(pt_merge *merge, pt_launch *launch, pt_rows *rows);
+uint32_t pt_next_launch(pt_merge *merge, pt_launch *launch, pt_launch_rows *rows);
 
 #ifdef __cplusplus
 }

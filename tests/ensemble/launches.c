@@ -27,7 +27,7 @@ static const char *merged(pt_launch_queue *const *queues, uint32_t count) {
     const char *all = "";
     pt_merge merge = {.queues = queues, count};
     pt_launch launch;
-    pt_rows rows;
+    pt_launch_rows rows;
     while ((count = pt_next_launch(&merge, &launch, &rows)) > 0) {
         for (uint32_t k = 0; k < count; k++)
             assert_int_equal(rows.at[k] / PT_QUEUE_BYTES, rows.blocks[k]);
@@ -86,7 +86,7 @@ static void add_group(void *context, uint32_t stream, pt_launch_queue *const *qu
     (void)stream;
     pt_merge merge = {.queues = queues, count};
     pt_launch launch;
-    pt_rows rows;
+    pt_launch_rows rows;
     while ((count = pt_next_launch(&merge, &launch, &rows)) > 0)
         for (uint32_t k = 0; k < count; k++)
             ((adder *)context)[rows.at[k] / PT_QUEUE_BYTES].total += rows.blocks[k];
