@@ -1,5 +1,6 @@
 /* Running the members of an ensemble, each on a thread of its own, as memory and the device allow. */
 #include "kernels/sharing/chunks.h"
+#include "sim/base/clock.h"
 #include "sim/ensemble/supply.h"
 #include "sim/run/sim.h"
 
@@ -13,9 +14,6 @@
 #define MOST_TO_SHARE_LAUNCHES 100000.0 /* particles; more keep a GPU busy with launches of their own */
 #define SHARING_GROWTH 2                /* of such a member's memory, by the buffers that it outgrows */
 #define USABLE_SHARE 0.8                /* of free memory, since what a member needs is an estimate */
-#define LOADING_SHARE 0.25              /* of main memory */
-#define NANOSECONDS 1000000000L
-#define WATCH_NANOSECONDS (NANOSECONDS / 10)
 
 /* What a member takes while it runs, or what there is. A seat is a core, or a part of the GPU. */
 typedef struct resources {
@@ -196,11 +194,11 @@ static void *live(void *context) {
 
 /* What a scene needs is known only once it is loaded, so the first loads alone, and tells of the rest. */
 static bool may_start_another(const ensemble *all) {
-    const double may_load =
-        all->largest_bytes > 0 ? LOADING_SHARE * all->all.main_bytes / all->largest_bytes : 1;
+    const int may_load =
+        all->largest_bytes > 0 ? pt_loads_at_once(all->all.main_bytes, all->largest_bytes, all->cores) : 1;
     const bool is_full = all->running > 0 && all->taken.main_bytes >= all->all.main_bytes;
     return !all->is_stopping && !is_full && all->threads < all->most_members &&
-           all->arrived == all->admitted && all->loading < fmax(1, fmin(floor(may_load), all->cores));
+           all->arrived == all->admitted && all->loading < may_load;
 }
 
 static bool start_member(ensemble *all, size_t index) {
@@ -228,12 +226,6 @@ static void end_member(ensemble *all) {
     pthread_mutex_lock(&all->lock);
 }
 
-static int64_t nanoseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * NANOSECONDS + now.tv_nsec;
-}
-
 static void watch(ensemble *all) {
     pthread_mutex_unlock(&all->lock);
     const bool goes_on = all->def->watch == NULL || all->def->watch(all->def->context);
@@ -242,17 +234,17 @@ static void watch(ensemble *all) {
 }
 
 static bool run_members(ensemble *all, pt_error *error) {
-    int64_t due = nanoseconds_now() + WATCH_NANOSECONDS;
+    double due = pt_wall_seconds() + PT_SECONDS_BETWEEN_WATCHES;
     for (size_t next = 0; all->threads > 0 || (next < all->def->count && !all->is_stopping);) {
-        if (nanoseconds_now() >= due) {
+        if (pt_wall_seconds() >= due) {
             watch(all);
-            due = nanoseconds_now() + WATCH_NANOSECONDS;
+            due = pt_wall_seconds() + PT_SECONDS_BETWEEN_WATCHES;
         } else if (all->ended != NULL) {
             end_member(all);
         } else if (next < all->def->count && may_start_another(all) && start_member(all, next)) {
             next++;
         } else if (all->threads > 0) {
-            const struct timespec until = {due / NANOSECONDS, due % NANOSECONDS};
+            const struct timespec until = {(time_t)due, (long)(fmod(due, 1) * 1e9)};
             pthread_cond_timedwait(&all->for_caller, &all->lock, &until);
         } else {
             return PT_FAIL(error, PT_FAILED, "no thread could be started; raise ulimit -u or -v");

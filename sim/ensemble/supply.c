@@ -7,7 +7,8 @@
 #include <sys/resource.h>
 
 #define FILES_A_RUN 8
-#define STACKS_SHARE 0.25 /* of the address space */
+#define STACKS_SHARE 0.25  /* of the address space */
+#define LOADING_SHARE 0.25 /* of main memory */
 
 static double limit_on(int resource) {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
@@ -28,4 +29,8 @@ pt_supply pt_supply_for(int threads) {
     const int granted = within(STACKS_SHARE * unmapped / stack, threads);
     return (pt_supply){granted, within(limit_on(RLIMIT_NOFILE) / FILES_A_RUN, granted),
                        fmax(0, fmin(unfilled, unmapped - granted * stack))};
+}
+
+int pt_loads_at_once(double main_bytes, double scene_bytes, int most) {
+    return within(LOADING_SHARE * main_bytes / (scene_bytes + 1), most);
 }

@@ -10,4 +10,7 @@ typedef struct pt_supply {
 
 pt_supply pt_supply_for(int threads);
 
+/* How many scenes of that size may be loading at the same time: 1 to `most`. */
+int pt_loads_at_once(double main_bytes, double scene_bytes, int most);
+
 #endif

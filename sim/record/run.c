@@ -1,11 +1,11 @@
 /* A whole run into a folder: when it records what, and how it ends. */
 #include "sim/record/run.h"
 
+#include "sim/base/clock.h"
 #include "sim/record/notices.h"
 #include "sim/run/sim.h"
 
 #include <inttypes.h>
-#include <time.h>
 
 #define DEFAULT_FRAMES 100U
 #define MOST_STEPS 1e15
@@ -27,12 +27,6 @@ typedef struct run {
 
 pt_run_def pt_default_run_def(void) {
     return (pt_run_def){.output = pt_default_recorder_def()};
-}
-
-double pt_wall_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 /* ---- The plan ---- */

@@ -18,6 +18,4 @@ typedef struct pt_strides {
 pt_status pt_run_in_strides(pt_sim *sim, const pt_run_def *def, pt_strides strides, pt_run_info *info,
                             pt_error *error);
 
-double pt_wall_seconds(void);
-
 #endif

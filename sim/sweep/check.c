@@ -1,4 +1,5 @@
 /* Checking every case before any starts, on all cores. */
+#include "sim/base/clock.h"
 #include "sim/ensemble/supply.h"
 #include "sim/record/recording.h"
 #include "sim/record/run.h"
@@ -16,7 +17,6 @@
 #define MOST_KEPT_SCENES 256U
 #define MOST_KEPT_BYTES 1e9
 #define KEPT_SHARE_OF_MEMORY 0.05
-#define LOADING_SHARE_OF_MEMORY 0.25
 
 typedef struct checker {
     pt_sweep *sweep;
@@ -179,8 +179,8 @@ static bool check_backend(pt_sweep *sweep, pt_error *error) {
 }
 
 static int count_threads(const checker *job, pt_supply supply) {
-    const double fitting = LOADING_SHARE_OF_MEMORY * supply.main_bytes / (job->first_bytes + 1);
-    const double wanted = fmax(1, fmin(fmin(supply.runs, fitting), (double)job->sweep->info.count));
+    const int most = (int)fmin(supply.runs, (double)job->sweep->info.count);
+    const int wanted = pt_loads_at_once(supply.main_bytes, job->first_bytes, most);
     return 1 + (int)pt_startable_threads((uint32_t)wanted - 1);
 }
 

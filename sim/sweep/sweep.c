@@ -1,6 +1,7 @@
 /* Running the cases of a sweep as the members of an ensemble. */
 #include "sim/sweep/sweep.h"
 
+#include "sim/base/clock.h"
 #include "sim/record/recording.h"
 #include "sim/record/run.h"
 

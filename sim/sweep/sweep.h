@@ -10,7 +10,6 @@
 #define PT_MOST_PATHS 256U
 #define PT_TABLE_FILE "sweep.csv"
 #define PT_CASE_PREFIX "case_"
-#define PT_SECONDS_BETWEEN_WATCHES 0.1
 
 /* One of the alternatives that a factor offers: a row of a file, a value or a seed. */
 typedef struct pt_level {
