@@ -32,6 +32,7 @@ static void write_rows(const pt_engine *engine, const uint32_t *ranks, uint32_t 
     const int side = pt_is_observed_source(source) ? !engine->side : engine->side;
     const pt_column_args args = {pt_engine_arrays(engine, side, engine->list_side),
                                  engine->model->space,
+                                 engine->densities.data,
                                  pt_model_time(engine->model, engine->step),
                                  source,
                                  ranks,

@@ -15,7 +15,7 @@ typedef struct pt_rows {
 /* Whether pt_observe_engine must come first. */
 static inline bool pt_is_observed_source(uint32_t source) {
     return source == PT_VELOCITY_COLUMN || source == PT_SPIN_COLUMN ||
-           source >= PT_FIELD_SOURCE(PT_SAVED_FIELD_COUNT);
+           (source >= PT_FIELD_SOURCE(PT_SAVED_FIELD_COUNT) && source != PT_MASS_SOURCE);
 }
 
 /* Rows on the device are complete only once that has been waited for. */

@@ -41,13 +41,15 @@ PT_SHARED void pt_rank_id(const pt_rank_args *args, uint32_t i) {
 }
 
 #define PT_FIELD_SOURCE(field) ((uint32_t)PT_MEMBER_COLUMNS + (uint32_t)(field))
-#define PT_COLUMN_SOURCES PT_FIELD_SOURCE(PT_PARTICLE_FIELD_COUNT)
+#define PT_MASS_SOURCE PT_FIELD_SOURCE(PT_PARTICLE_FIELD_COUNT)
+#define PT_COLUMN_SOURCES (PT_MASS_SOURCE + 1)
 
 typedef struct pt_column_args {
     pt_arrays now;
     pt_space space;
+    const double *densities;
     double time;
-    uint32_t source; /* one of a record's columns, or from PT_FIELD_SOURCE */
+    uint32_t source; /* one of a record's columns, from PT_FIELD_SOURCE, or PT_MASS_SOURCE */
     const uint32_t *ranks;
     void *rows;
 } pt_column_args;
@@ -82,6 +84,8 @@ PT_SHARED void pt_write_row(const pt_column_args *args, uint32_t i) {
         pt_write_member(args, i, row);
     else if (args->source == PT_FIELD_SOURCE(PT_BIRTH_TIME))
         ((double *)args->rows)[row] = pt_age_at(&args->now.fields, i, args->time);
+    else if (args->source == PT_MASS_SOURCE)
+        ((float *)args->rows)[row] = (float)pt_mass_of(args->densities, pt_load_state(args->now.states, i));
     else
         pt_write_field(args, i, row);
 }

@@ -4,20 +4,24 @@
 #include <stdlib.h>
 
 /* No frame has these. */
-static const pt_particle_field load_fields[] = {PT_EXTERNAL_FORCE, PT_EXTERNAL_TORQUE};
+static const uint32_t extra_sources[] = {PT_MASS_SOURCE, PT_FIELD_SOURCE(PT_EXTERNAL_FORCE),
+                                         PT_FIELD_SOURCE(PT_EXTERNAL_TORQUE)};
 
-static pt_column load_column(size_t k) {
-    return pt_field_column(&(pt_fields){0}, load_fields[k], 0).column;
+static pt_column extra_column(size_t k) {
+    if (extra_sources[k] == PT_MASS_SOURCE)
+        return (pt_column){"mass", "kg", PT_FLOAT32, 1, 0, NULL};
+    return pt_field_column(&(pt_fields){0}, (pt_particle_field)(extra_sources[k] - PT_FIELD_SOURCE(0)), 0)
+        .column;
 }
 
+/* Loads are listed once they have been set. */
 const char *pt_sim_column_name(const pt_sim *sim, size_t index) {
     const pt_column_list columns = pt_columns_of(sim->scene);
     if (index < columns.count)
         return pt_columns[columns.at[index]].column.name;
     index -= columns.count;
-    return index < PT_COUNT_OF(load_fields) && sim->engine.has_field[load_fields[index]]
-               ? load_column(index).name
-               : NULL;
+    const size_t extras = sim->engine.has_field[PT_EXTERNAL_FORCE] ? PT_COUNT_OF(extra_sources) : 1;
+    return index < extras ? extra_column(index).name : NULL;
 }
 
 static bool refuse_column(const pt_sim *sim, const char *name, pt_error *error) {
@@ -25,9 +29,9 @@ static bool refuse_column(const pt_sim *sim, const char *name, pt_error *error) 
     const pt_column_list columns = pt_columns_of(sim->scene);
     pt_set_error(error, PT_BAD_INPUT, "there is no column '%s'%s; the columns are", pt_excerpt(name).text,
                  def != NULL ? pt_print(" in a scene with no %s", def->needs).text : "");
-    for (size_t k = 0; k < columns.count + PT_COUNT_OF(load_fields); k++)
+    for (size_t k = 0; k < columns.count + PT_COUNT_OF(extra_sources); k++)
         pt_append(error->message, sizeof error->message, k > 0 ? ", %s" : " %s",
-                  k < columns.count ? pt_sim_column_name(sim, k) : load_column(k - columns.count).name);
+                  k < columns.count ? pt_sim_column_name(sim, k) : extra_column(k - columns.count).name);
     return false;
 }
 
@@ -40,9 +44,9 @@ bool pt_find_sim_column(const pt_sim *sim, const char *name, pt_found_column *fo
         *found =
             (pt_found_column){def->column, index < PT_MEMBER_COLUMNS ? index : PT_FIELD_SOURCE(def->source)};
     }
-    for (size_t k = 0; k < PT_COUNT_OF(load_fields); k++)
-        if (strcmp(load_column(k).name, name) == 0)
-            *found = (pt_found_column){load_column(k), PT_FIELD_SOURCE(load_fields[k])};
+    for (size_t k = 0; k < PT_COUNT_OF(extra_sources); k++)
+        if (strcmp(extra_column(k).name, name) == 0)
+            *found = (pt_found_column){extra_column(k), extra_sources[k]};
     found->column.count = pt_living(&sim->engine);
     return found->column.name != NULL || refuse_column(sim, name, error);
 }

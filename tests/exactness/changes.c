@@ -262,7 +262,7 @@ TEST(a_refused_change_changes_nothing) {
     MUST_REFUSE("--set dt=1: ", pt_sim_set, run.sim, SET("gravity=[0, 0, 0]", "dt=1"), 2);
     MUST_REFUSE("the period along x cannot change", pt_sim_set, run.sim, SET("domain.periodic=[]"), 1);
     MUST_REFUSE("frction", pt_sim_set, run.sim, SET("materials.ore.frction=1"), 1);
-    assert_null(pt_sim_column_name(run.sim, 13));
+    assert_null(pt_sim_column_name(run.sim, 14));
     assert_same_outcome(end_after(run, 80), end_after(plain, 100), "after refusals");
 }
 

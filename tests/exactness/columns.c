@@ -5,6 +5,7 @@
 #include "tests/exactness/subjects.h"
 
 #define DT 1e-5
+#define MASS_AT(radius) (float)(2500 * 4.0 / 3 * M_PI * pow(radius, 3))
 #define PAIR "dt=1e-5", "materials.grain.young=1e7", left, right
 
 static const char left[] =
@@ -48,6 +49,7 @@ TEST(columns_have_their_names_units_and_values_all_at_once) {
         {{"frozen", "", PT_UINT8, 1, 2, (uint8_t[]){0, 1}}, 2},
         {{"group", "", PT_UINT32, 1, 2, (uint32_t[]){0, 1}}, 8},
         {{"age", "s", PT_FLOAT64, 1, 2, (double[]){100 * DT, 100 * DT}}, 16},
+        {{"mass", "kg", PT_FLOAT32, 1, 2, (float[]){MASS_AT(1e-3F), MASS_AT(2e-3F)}}, 8},
     };
     pt_column found[PT_COUNT_OF(expected)];
     for (size_t k = 0; k < PT_COUNT_OF(expected); k++)
@@ -88,10 +90,23 @@ TEST(every_column_has_the_bits_of_the_frame) {
     for (size_t k = 0; k < PT_COUNT_OF(names); k++) {
         const trial run = start(load_file(scene_path(names[k]), NULL));
         for (int round = 0; round < 4; round++, advance(run, 150))
-            for (size_t c = 0; pt_sim_column_name(run.sim, c) != NULL; c++)
+            for (size_t c = 0; c < pt_columns_of(run.scene).count; c++)
                 check_against_frame(run, pt_sim_column_name(run.sim, c));
         stop(run);
     }
+}
+
+TEST(the_masses_of_spheres_clumps_and_pellets_add_up_to_the_total) {
+    const trial run = start(load_file(scene_path("shapes"), NULL));
+    for (int round = 0; round < 2; round++, advance(run, 300)) {
+        const pt_column masses = copy_of_column(run, "mass");
+        double total = 0;
+        for (size_t k = 0; k < masses.count; k++)
+            total += ((const float *)masses.data)[k];
+        assert_relative(total, stats_of(run).mass, 1e-6);
+        MUST_REFUSE("'mass' can only be read", pt_sim_set_column, run.sim, &masses);
+    }
+    stop(run);
 }
 
 TEST(a_device_column_outlives_its_simulation_and_can_set_another) {
@@ -122,7 +137,7 @@ TEST(an_unknown_column_is_refused_with_the_list) {
     const trial run = start_lab(SET(tap));
     pt_column column;
     MUST_REFUSE("no column 'speed'; the columns are id, position, radius, velocity, spin, material, frozen, "
-                "group, age",
+                "group, age, mass, external_force, external_torque",
                 pt_sim_column, run.sim, "speed", &column);
     MUST_REFUSE("no column ''", pt_sim_column, run.sim, NULL, &column);
     assert_int_equal(column_of(run, "age").count, 0);
@@ -270,6 +285,7 @@ int test_columns(void) {
         cmocka_unit_test(columns_have_their_names_units_and_values_all_at_once),
         cmocka_unit_test(a_float_is_written_as_printf_writes_it),
         cmocka_unit_test(every_column_has_the_bits_of_the_frame),
+        cmocka_unit_test(the_masses_of_spheres_clumps_and_pellets_add_up_to_the_total),
         cmocka_unit_test(a_device_column_outlives_its_simulation_and_can_set_another),
         cmocka_unit_test(an_unknown_column_is_refused_with_the_list),
         cmocka_unit_test(columns_are_ordered_by_id_whatever_the_gaps),

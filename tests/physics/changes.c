@@ -21,7 +21,7 @@ TEST(a_force_and_a_torque_act_on_their_own_sphere_until_they_are_changed) {
     assert_near(floats_of(run, "external_force")[5], 0, 0);
     set_rows(run, "external_force", (float[]){0, 0, 0, 1e-4F, 0, 0});
     set_rows(run, "external_torque", (float[]){0, 0, 1e-9F, 0, 0, 0});
-    assert_string_equal(pt_sim_column_name(run.sim, 9), "external_force");
+    assert_string_equal(pt_sim_column_name(run.sim, 10), "external_force");
     set_rows(run, "position", (double[]){0.05, 0.01, 0, -0.05, 0, 0});
     advance(run, 15000); /* one passes the other, and so they are sorted anew */
     const double t = 15000 * DT;

@@ -1,4 +1,5 @@
 /* Reading a run's output folder back. */
+#include "sim/scene/columns.h"
 #include "tests/support/picture.h"
 #include "tests/viewing/subjects.h"
 
@@ -347,7 +348,7 @@ static void check_columns_replay(trial run, const char *last) {
     pt_replay *replay = open_replay("pieces");
     const trial shown = start_frame(replay, 0);
     pt_column live = {0};
-    for (size_t k = 0; pt_sim_column_name(run.sim, k) != NULL; k++) {
+    for (size_t k = 0; k < pt_columns_of(run.scene).count; k++) {
         pt_column found;
         MUST(pt_sim_column, run.sim, pt_sim_column_name(run.sim, k), &live);
         MUST(pt_sim_column, shown.sim, live.name, &found);

@@ -1,5 +1,6 @@
 /* The colour of a grain in each field, and the mark that shows its spin. */
 #include "kernels/physics/vec3.h"
+#include "sim/scene/columns.h"
 #include "tests/support/picture.h"
 #include "tests/viewing/subjects.h"
 
@@ -88,7 +89,7 @@ TEST(a_group_is_its_shade_and_an_age_is_in_proportion) {
 
 TEST(every_column_is_a_field_with_a_range_or_with_names) {
     const trial run = start_trio();
-    for (size_t k = 0; pt_sim_column_name(run.sim, k) != NULL; k++) {
+    for (size_t k = 0; k < pt_columns_of(run.scene).count; k++) {
         const char *name = pt_sim_column_name(run.sim, k);
         pt_scene *scene = load_file(scene_path("funnel"), SET(text("view.color=%s", name)));
         const pt_view view = pt_scene_view(scene);
