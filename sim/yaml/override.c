@@ -10,11 +10,11 @@ static const struct {
                    {"sinks", "sink"},     {"probes", "probe"},    {"fields", "field"},
                    {"results", "result"}, {"bonds", "bond"},      {"group_loads", "group"}};
 
-static bool set_name(pt_arena *arena, pt_node *entry, const char *name) {
-    pt_node *node = pt_add_node(arena, entry, "name", PT_NODE_TEXT, entry->where);
+static bool add_text(pt_arena *arena, pt_node *parent, const char *key, const char *text) {
+    pt_node *node = pt_add_node(arena, parent, key, PT_NODE_TEXT, parent->where);
     if (node != NULL)
-        node->text = name;
-    return node != NULL && name != NULL;
+        node->text = text;
+    return node != NULL && text != NULL;
 }
 
 bool pt_name_entries(pt_arena *arena, pt_node *root, pt_error *error) {
@@ -23,7 +23,7 @@ bool pt_name_entries(pt_arena *arena, pt_node *root, pt_error *error) {
         for (pt_node *entry = pt_first(pt_child(root, named_lists[k].list)); entry != NULL;
              entry = entry->next) {
             if (entry->kind == PT_NODE_MAP && entry->key == NULL && pt_child(entry, "name") == NULL &&
-                !set_name(arena, entry, pt_arena_print(arena, "%s%zu", named_lists[k].entry, number)))
+                !add_text(arena, entry, "name", pt_arena_print(arena, "%s%zu", named_lists[k].entry, number)))
                 return PT_NO_MEMORY(error);
             number++;
         }
@@ -99,6 +99,55 @@ static pt_node *only_entry_with(pt_node *list, const char *key) {
     return count == 1 ? found : list;
 }
 
+typedef struct pair_names {
+    const char *a, *b;
+} pair_names;
+
+/* An entry of `pairs` goes by its two materials, as in pairs.sand.steel.friction. Cuts them off the path. */
+static bool take_pair_names(const pt_node *root, const pt_node *list, char **path, pair_names *names) {
+    const pt_node *materials = pt_child(root, "materials");
+    if (materials == NULL || list != pt_child(root, "pairs") || strchr(*path, '.') == NULL ||
+        (list->kind != PT_NODE_LIST && list->kind != PT_NODE_EMPTY))
+        return false;
+    names->a = take_name(materials, path);
+    names->b = *path != NULL ? take_name(materials, path) : "";
+    return true;
+}
+
+static bool is_text(const pt_node *node, const char *text) {
+    return node != NULL && node->kind == PT_NODE_TEXT && strcmp(node->text, text) == 0;
+}
+
+static pt_node *find_pair(const pt_node *list, pair_names names) {
+    for (pt_node *entry = list->first; entry != NULL; entry = entry->next) {
+        const pt_node *one = pt_first(pt_child(entry, "between"));
+        if (one != NULL && ((is_text(one, names.a) && is_text(one->next, names.b)) ||
+                            (is_text(one, names.b) && is_text(one->next, names.a))))
+            return entry;
+    }
+    return NULL;
+}
+
+static bool set_between(pt_arena *arena, pt_node *entry, pair_names names) {
+    pt_node *between = pt_add_node(arena, entry, "between", PT_NODE_LIST, entry->where);
+    return between != NULL && add_text(arena, between, NULL, names.a) &&
+           add_text(arena, between, NULL, names.b);
+}
+
+/* As the next, for a pair. */
+static bool descend_to_pair(pt_arena *arena, pt_node **node, pair_names names, const pt_node *value,
+                            pt_error *error) {
+    pt_node *list = *node;
+    list->kind = PT_NODE_LIST;
+    *node = find_pair(list, names);
+    if (*node != NULL)
+        return true;
+    if (value->kind == PT_NODE_EMPTY)
+        return PT_REFUSE_AT(error, value->where, "there is no pair of '%s' and '%s'", names.a, names.b);
+    *node = pt_add_node(arena, list, NULL, PT_NODE_MAP, value->where);
+    return (*node != NULL && set_between(arena, *node, names)) || PT_NO_MEMORY(error);
+}
+
 /* Moves `*node` down to its child of this name, adding one unless the override is a removal. */
 static bool descend(pt_arena *arena, pt_node **node, const char *name, const pt_node *value,
                     pt_error *error) {
@@ -118,7 +167,7 @@ static bool descend(pt_arena *arena, pt_node **node, const char *name, const pt_
     const bool in_list = parent->kind == PT_NODE_LIST;
     *node = pt_add_node(arena, parent, in_list ? NULL : name, in_list ? PT_NODE_MAP : PT_NODE_EMPTY,
                         value->where);
-    return (*node != NULL && (!in_list || set_name(arena, *node, name))) || PT_NO_MEMORY(error);
+    return (*node != NULL && (!in_list || add_text(arena, *node, "name", name))) || PT_NO_MEMORY(error);
 }
 
 bool pt_follow_path(pt_arena *arena, pt_node *root, const char *path, const pt_node **found,
@@ -128,10 +177,12 @@ bool pt_follow_path(pt_arena *arena, pt_node *root, const char *path, const pt_n
         return PT_NO_MEMORY(error);
     pt_node *node = root;
     while (rest != NULL && path[0] != '\0') {
-        const char *name = take_name(node, &rest);
-        if (node->kind == PT_NODE_LIST && !is_named_list(node))
+        pair_names pair;
+        const bool is_pair = take_pair_names(root, node, &rest, &pair);
+        const char *name = is_pair ? pair.b : take_name(node, &rest);
+        if (!is_pair && node->kind == PT_NODE_LIST && !is_named_list(node))
             node = only_entry_with(node, name);
-        node = find(node, name);
+        node = is_pair ? find_pair(node, pair) : find(node, name);
         if (node == NULL)
             return PT_FAIL(error, PT_BAD_INPUT, "%s: the scene gives no '%s' there", pt_excerpt(path).text,
                            pt_excerpt(name).text);
@@ -163,10 +214,12 @@ bool pt_override(pt_arena *arena, pt_node *root, const char *assignment, pt_erro
         return false;
 
     pt_node *node = root;
-    const char *name = NULL;
+    const char *name = NULL; /* NULL for a pair */
+    pair_names pair = {0};
     do {
-        name = take_name(node, &path);
-        if (!descend(arena, &node, name, value, error))
+        name = take_pair_names(root, node, &path, &pair) ? NULL : take_name(node, &path);
+        if (!(name != NULL ? descend(arena, &node, name, value, error)
+                           : descend_to_pair(arena, &node, pair, value, error)))
             return false;
     } while (path != NULL);
 
@@ -174,10 +227,14 @@ bool pt_override(pt_arena *arena, pt_node *root, const char *assignment, pt_erro
         unlink_node(is_kind_of_motion(node) ? node->parent : node);
         return true;
     }
+    if (name == NULL && value->kind != PT_NODE_MAP)
+        return PT_REFUSE_AT(error, where,
+                            "expected the pair's two materials and a key, as in pairs.sand.steel.friction");
     replace_content(node, value);
-    const bool lost_its_name =
-        node->key == NULL && node->kind == PT_NODE_MAP && pt_child(node, "name") == NULL;
-    if (lost_its_name && !set_name(arena, node, name))
+    const bool lost_its_name = node->key == NULL && node->kind == PT_NODE_MAP &&
+                               pt_child(node, name != NULL ? "name" : "between") == NULL;
+    if (lost_its_name &&
+        !(name != NULL ? add_text(arena, node, "name", name) : set_between(arena, node, pair)))
         return PT_NO_MEMORY(error);
     return pt_name_entries(arena, root, error);
 }

@@ -45,6 +45,18 @@ class SetTest(ProgramTest):
         scene = self.scene_as_run("walls.wall1.material=sand", "particles.group1.count=3")
         self.assertEqual((scene["walls"][0]["material"], scene["particles"][0]["count"]), ("sand", 3))
 
+    def test_a_pair_goes_by_its_materials_in_either_order(self):
+        def pairs(*overrides):
+            steel = "materials.steel={density: 7800, young: 1e7, poisson: 0.3, restitution: 0.5, friction: 0.3}"
+            scene = self.scene_as_run(steel, "walls.floor.material=steel", "particles.grains.material=sand",
+                                      "pairs.sand.steel.friction=0.1", *overrides)
+            return [(pair["between"], pair.get("friction"), pair.get("restitution")) for pair in scene.get("pairs", [])]
+
+        both = ["sand", "steel"]
+        self.assertEqual(pairs("pairs.steel.sand.restitution=0.2"), [(both, 0.1, 0.2)])
+        self.assertEqual(pairs("pairs.sand.steel={restitution: 0.2}"), [(both, None, 0.2)])
+        self.assertEqual(pairs("pairs.sand.sand.friction=0.7", "pairs.steel.sand=null"), [(["sand"] * 2, 0.7, None)])
+
     def test_a_name_may_hold_dots(self):
         self.write("pile.yaml", SCENE.replace("floor", "sieve_0.5mm").replace("sand", "sand_1.2"))
         scene = self.scene_as_run("walls.sieve_0.5mm.material=sand_1.2", "materials.sand_1.2.friction=0.1")
@@ -70,6 +82,8 @@ class SetTest(ProgramTest):
             "materials.sand.friction=-1": "from 0 to",
             "materials.sand.friction=0,3": "decimal point",
             "materials.snad.friction=0.3": "no particle or wall is made of this",
+            "pairs.sand.snad.friction=0.3": "snad",
+            "pairs.sand.friction=0.3": "the pair's two materials",
             "walls.flor=null": "no 'flor' to remove",
             "walls.flor.material=sand": "needs plane, box, sphere, cylinder, disk or mesh",
             "particles.grains.diameter=0.002": "either 'radius' or 'diameter'",
