@@ -61,4 +61,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # or the folders of a batch would stay behind
     sys.exit(main())

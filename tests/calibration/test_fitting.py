@@ -138,6 +138,20 @@ class FittingTest(unittest.TestCase):
                          [10 + 9 * total, 20 + 18 * total])
             self.assert_verdict(result, "not fixed", "makes up for")
 
+    def test_nor_do_two_that_say_exactly_the_same(self):
+        result = fit(lambda x, y: (10 + 9 * (x + y),) * 2, (0, 0), {**UNIT, "y": (0, 1)}, [24.4, 24.4])
+        self.assert_verdict(result, "not fixed")
+        self.assertEqual(list(result.uncertainty.values()), [math.inf] * 2)
+
+    def test_a_plateau_does_not_fix_a_value(self):
+        for high in (0.5, 0.6, 0.7, 0.9):
+            result = fit(lambda x: 1 - min(x, 2 / 7) + 0.004 * math.sin(9 * x), [0], {"x": (0.05, high)}, [5 / 7])
+            self.assert_verdict(result, "not fixed")
+
+    def test_a_slope_does_even_in_a_narrow_range(self):
+        for goal in (100.5, 101, 101.5, 102):
+            self.assert_verdict(fit(lambda x: 100 + 4 * x, [0], UNIT, [goal]), "met")
+
     def test_two_solutions_do_not_fix_a_value(self):
         result = fit(lambda x: 10 + 100 * (x - 0.5) ** 2, [0.1], UNIT, [13])
         self.assert_verdict(result, "not fixed", "more than one solution")

@@ -102,6 +102,24 @@ class PythonTest(JobTest):
         self.assertAlmostEqual(result.values["e"], 0.7, delta=0.01)
         self.assertEqual(result.materials["bead"]["restitution"], result.values["e"])
 
+    def test_a_material_has_the_values_of_every_test_whatever_the_letter_case(self):
+        drop = BOUNCE | {"materials": {"glass": BOUNCE["materials"]["bead"]}}
+        result = self.calibrate(
+            scene=None, targets=None, fit={"mu": (0.1, 0.9), "e": (0.2, 0.95)},
+            tests=[{"scene": drop, "steps": 200, "targets": {"ball_vz": 0.35},
+                    "paths": {"mu": [], "e": "Materials.Glass.restitution"}},
+                   {"scene": self.folder / "lab/slide.yaml", "targets": {"speed": SPEED},
+                    "tolerances": {"speed": 0.002}, "paths": {"mu": "materials.glass.Friction", "e": []}}])
+        glass = result.materials["glass"]
+        self.assertEqual((glass["friction"], glass["restitution"]), (result.values["mu"], result.values["e"]))
+
+    def test_the_friction_on_a_wall_is_fitted_as_a_pair(self):
+        steel = {"materials.steel": BOUNCE["materials"]["bead"], "walls.floor.material": "steel",
+                 "particles.shot.material": "glass"}
+        result = self.calibrate(set=steel, fit={"pairs.steel.glass.friction": (0.1, 0.9)}, tolerances={"speed": 0.002})
+        self.assertAlmostEqual(result.values["pairs.steel.glass.friction"], 0.3, delta=0.005)
+        self.assertIn("Every seed gave the same", str(result))
+
     def test_each_run_has_its_seed_and_gives_what_it_would_alone(self):
         scene, path = self.folder / "pile.yaml", "particles.grains.random_velocity"
         result = self.calibrate(scene=scene, fit={path: (0.1, 1)}, targets={"kinetic_energy": 1.5e-4}, time=None,
@@ -199,6 +217,8 @@ class CommandTest(JobTest):
                 ("slide.yaml", "slid.yaml", 1, "slid.yaml"),
                 ("time: 5e-2", "time: 0,05", 2, "decimal point"),
                 ("time: 5e-2", "time: 0.01", 2, "'speed' is measured from 0.04 s"),
+                ("time: 5e-2", "time: 1e30", 2, "must be from 0"),
+                ("threads: 1", "set: {Seed: 3}", 11, "a seed of its own"),
                 ("time: 5e-2", "", 1, "either time"),
                 ("glass.friction", "glass.fricton", 4, "did you mean 'friction'"),
                 ("glass.friction", "glas.friction", 4, "fit: materials.glas.friction: with this"),

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .._definitions import BACKENDS, Backend, Scene, interval
+from .._definitions import BACKENDS, Backend, Scene, duration, interval
 from ..errors import InputError
 from .search import Target
 from .space import Range
@@ -112,7 +112,7 @@ def _tests(job: dict[str, Any], values: list[str]) -> list[Test]:
            for test, where in zip(listed, places)]
 
     names = [str(test.get("name", _name_of(test.get("scene")))) for test in own]
-    prefixes = [""] if len(own) == 1 else [f"{name} {i + 1}: " if names.count(name) > 1 else f"{name}: "
+    prefixes = [""] if len(own) == 1 else [f"{name} {i + 1}: " if len(set(names)) < len(names) else f"{name}: "
                                            for i, name in enumerate(names)]
     tests = [_test(test, job, where, prefix, values) for test, where, prefix in zip(own, places, prefixes)]
 
@@ -137,6 +137,10 @@ def _test(own: dict[str, Any], job: dict[str, Any], at: Where, prefix: str, valu
     if ("time" in test) == ("steps" in test):
         raise JobError(where["time"], "give the length of a run as either time, in seconds, or steps")
     time = _number(test["time"], where["time"], above=0) if "time" in test else None
+    try:
+        duration(None, time)
+    except InputError as error:
+        raise JobError(where["time"], str(error), named=False) from None
     if not isinstance(test.get("until", ""), str):
         raise JobError(where["until"], "expected a condition, as in kinetic_energy<1e-7")
 
@@ -152,8 +156,9 @@ def _test(own: dict[str, Any], job: dict[str, Any], at: Where, prefix: str, valu
         targets[name] = Target(prefix + name, value, tolerance)
 
     overrides = merged("set")
-    if "seed" in overrides:
-        raise JobError((*where["set"], "seed"), "every run has a seed of its own; give the first as seed, outside set")
+    for path in overrides:
+        if path.lower() == "seed":
+            raise JobError((*where["set"], path), "each run has a seed of its own; give the first as seed, outside set")
     return Test(test["scene"], targets, _paths(merged("paths"), where["paths"], values, overrides), overrides,
                 _whole(test.get("count"), where["count"], 1), time, _whole(test.get("steps"), where["steps"], 1),
                 test.get("until"), where)
@@ -169,12 +174,12 @@ def _paths(given: dict[str, Any], where: Where, values: list[str], overrides: Co
         if not all(isinstance(one, str) for one in paths[name]):
             raise JobError((*where, name), f"expected a path or a list of paths, but found {path!r}")
 
-    taken = dict.fromkeys(overrides, "has a value under set") | {"seed": "differs from run to run"}
+    taken = {path.lower(): "has a value under set" for path in overrides} | {"seed": "differs from run to run"}
     for name in values:
         for path in paths[name]:
-            if path in taken:
-                raise JobError(("fit", name), f"{path} cannot be fitted, as it {taken[path]}")
-            taken[path] = f"is already fitted as {name}"
+            if path.lower() in taken:
+                raise JobError(("fit", name), f"{path} cannot be fitted, as it {taken[path.lower()]}")
+            taken[path.lower()] = f"is already fitted as {name}"
     return paths
 
 

@@ -50,13 +50,15 @@ class Laboratory:
         return [([value for value, _ in figures], next((why for _, why in figures if why), "")) for figures in read]
 
     def materials(self, values: Mapping[str, float]) -> dict[str, dict[str, Any]]:
-        """Each material that has a fitted value, whole, as in the first test that fits it."""
+        """Each material that has a fitted value: as in the first test that fits it, with what the others fit."""
         found: dict[str, dict[str, Any]] = {}
         for test in self._job.tests:
-            paths = [path for paths in test.paths.values() for path in paths]
+            paths = [path.lower() for paths in test.paths.values() for path in paths]
             with self._loaded(Case(test.scene, set=test.overrides_at(values), count=test.count)) as sim:
-                found = {name: material for name, material in sim.get("materials").items()
-                         if any(path.startswith(f"materials.{name}.") for path in paths)} | found
+                for name, material in sim.get("materials").items():
+                    start = f"materials.{name.lower()}."
+                    if keys := {path.removeprefix(start) for path in paths if path.startswith(start)}:
+                        found.setdefault(name, material).update({key: material[key] for key in keys & material.keys()})
         return found
 
     def _outcomes(self, cases: list[Case]) -> list[Outcome | str]:

@@ -158,16 +158,26 @@ class Search:
             blocked |= np.any(misses - 2 * errors > 2 * np.maximum(self.miss, 1), axis=1)
         return bool(connected_components(~blocked.reshape(len(points), -1), directed=False)[0] > 1)
 
-    def is_idle(self, value: int) -> bool:
-        """Whether one value alone can cross much of its range from the best point, with the targets still met."""
-        line = np.tile(self.best, (41, 1))
+    def _leeway(self, value: int, slack: float) -> float:
+        """The share of its range that one value alone can cross from the best point, within so many tolerances."""
+        line = np.tile(self.best, (101, 1))
         line[:, value] = np.linspace(self.window.low[value], self.window.high[value], len(line))
-        met = np.all(self._misses(line)[0] <= np.maximum(self.miss, 1), axis=1)
-        return bool(met.mean() * self.window.width[value] > 0.4)
+        within = np.all(self._misses(line)[0] <= slack * np.maximum(self.miss, 1), axis=1)
+        return float(within.mean() * self.window.width[value])
+
+    def is_idle(self, value: int) -> bool:
+        return self._leeway(value, 1) > 0.4
+
+    def is_on_plateau(self, value: int) -> bool:
+        """Whether the figures level off at the targets. On a slope, wider tolerances would give far more leeway."""
+        narrow, wide = self._leeway(value, 1), self._leeway(value, 3)
+        return bool(narrow > 0.3 and wide < min(1.3 * narrow, 0.99 * self.window.width[value]))
 
     def deviations(self, errors: Array) -> Array:
         """How far errors in the figures, in tolerances, move the best point. Huge where the figures do not hold it."""
         jacobian = self._tangents(self.best[None])[1][0]
         normal = jacobian.T @ jacobian
-        gain = np.linalg.solve(normal + 1e-12 * (1 + np.trace(normal)) * np.eye(len(normal)), jacobian.T)
-        return np.asarray(np.linalg.norm(gain * errors, axis=1))
+        floor = 1e-12 * (1 + np.trace(normal))
+        inverse = np.linalg.inv(normal + floor * np.eye(len(normal)))
+        unheld = np.sqrt(floor) * np.linalg.norm(inverse, axis=1) * errors.max()  # where the figures do not change
+        return np.asarray(np.hypot(np.linalg.norm(inverse @ jacobian.T * errors, axis=1), unheld))

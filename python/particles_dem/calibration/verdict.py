@@ -40,6 +40,9 @@ def judge(fit: Fit) -> Calibration:
         status, notes = "met", [f"{found.sound} fresh seeds meet the targets, after {len(fit.trials)} runs in all."]
     notes[0] = f"{status.capitalize()}: {notes[0]}"
 
+    if found.sound > 1 and not found.scatter.any():
+        notes.append("Every seed gave the same figures, as with a snapshot or a scene with nothing random in it. "
+                     "So the errors do not allow for another packing of the grains.")
     failures = Counter(trial.failure for trial in fit.trials if trial.failure)
     if failures:
         notes.append(f"{failures.total()} of {len(fit.trials)} runs failed and were left out, such as this one: "
@@ -64,7 +67,9 @@ def _looseness(fit: Fit, acceptable: Array) -> tuple[Mask, str]:
     cut_short = at_an_end[alike.argmin(axis=0)] & at_an_end[alike.argmax(axis=0)]
     flat = search.deviations(search.resolution) > 0.5
     loose = (spans > 0.9) | (lengths > 0.6) | (lengths > 0.2) & flat & cut_short
+    loose |= [search.is_on_plateau(i) for i in range(len(loose))]
     if loose.any():
+        loose |= search.deviations(search.error) > 1
         idle = [span.name for i, span in enumerate(fit.ranges) if loose[i] and search.is_idle(i)]
         if idle:
             return loose, f"{' and '.join(idle)} {'has' if len(idle) == 1 else 'have'} too little effect on them"
