@@ -2,7 +2,7 @@
 import math
 import re
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PosixPath
 from typing import Iterator, Mapping, Sequence, overload
 
 from ._calls import FilePath
@@ -92,6 +92,12 @@ class Tables(Mapping[str, Table]):
         return f"<Tables: {', '.join(self)}>"
 
 
+class HeldPath(PosixPath):
+    """It keeps a temporary folder from being removed."""
+
+    holder: object
+
+
 class Output:
     """An output folder. Each part is read when it is first used; to follow a run that goes on, read it again."""
 
@@ -100,9 +106,13 @@ class Output:
 
     @cached_property
     def stats(self) -> Table:
-        """stats.csv; or for a sweep, sweep.csv, with its row for each case."""
-        is_sweep = (self.folder / "sweep.csv").exists() and not (self.folder / "stats.csv").exists()
-        return read_file(self.folder / ("sweep.csv" if is_sweep else "stats.csv"))[0]
+        """stats.csv; or sweep.csv, in a folder that has only a sweep."""
+        return self.sweep if self._has("sweep.csv") and not self._has("stats.csv") else self._table("stats.csv")
+
+    @cached_property
+    def sweep(self) -> Table:
+        """sweep.csv, with its row for each case."""
+        return self._table("sweep.csv")
 
     @cached_property
     def frames(self) -> Frames:
@@ -130,12 +140,21 @@ class Output:
     @cached_property
     def cases(self) -> list["Output"]:
         """Of a sweep: one for each row of its table."""
-        return [Output(self.folder / f"case_{number:04}") for number in self.stats.get("case", ())]
+        numbers = self.sweep.get("case", ()) if self._has("sweep.csv") else ()
+        return [Output(self.folder / f"case_{number:04}") for number in numbers]
 
     @property
     def snapshot(self) -> Path:
         """The final state, from which a Simulation goes on."""
-        return self.folder / "final.snap"
+        path = HeldPath(self.folder, "final.snap")
+        path.holder = self
+        return path
+
+    def _has(self, name: str) -> bool:
+        return (self.folder / name).exists()
+
+    def _table(self, name: str) -> Table:
+        return read_file(self.folder / name)[0]
 
     def _numbered(self, pattern: str) -> list[tuple[int, Path]]:
         found = ((re.fullmatch(pattern, f"frames/{path.name}"), path) for path in self.folder.glob("frames/*"))
@@ -148,7 +167,7 @@ class Output:
 def read(folder: FilePath) -> Output:
     """Opens the output folder of a run or a sweep."""
     output = Output(folder)
-    if not any((output.folder / name).exists() for name in ("stats.csv", "sweep.csv")):
+    if not (output._has("stats.csv") or output._has("sweep.csv")):
         cause = ("it has no stats.csv or sweep.csv" if output.folder.is_dir() else
                  "it is a file; give its folder" if output.folder.exists() else "there is no such folder")
         raise InputError(f"{folder} is not the output of a run or a sweep: {cause}")

@@ -176,7 +176,7 @@ def sweep(scene: Scene | None = None, *, vary: Mapping[str, Iterable[Any]] | Non
             done = create("pt_sweep", lib.pt_sweep_free, lib.pt_run_sweep, made)
         on_failure.pop_all()
     with done:
-        table = Sweep(output.stats)
+        table = Sweep(output.sweep)
         table.cases = [outcome_of(lib.pt_sweep_case(done, index), scratch)
                        for index in range(lib.pt_sweep_describe(done).count)]
     for text in failures:  # only now, so that the rest go on even if warnings are errors

@@ -19,7 +19,7 @@ from .column import Column
 from .device import CUDA, DeviceColumn, Tensor, borrow
 from .errors import InputError, UnknownName
 from .picture import Picture
-from .recorder import Recorder
+from .recorder import Recorder, Recording
 from .table import Table, in_parts
 
 Arguments = ParamSpec("Arguments")
@@ -77,14 +77,14 @@ class Simulation:
         self._free.atexit = False  # a daemon thread may still be stepping
         self._stride = 1
         self._warned: list[object] = []
-        self._view: Any = None
+        self._recording: Recording | None = None
 
         kept = Kept()
         settings = ffi.new("pt_sim_def *", sim_def(backend, device, threads, skin, block_size))
         source = ffi.new("pt_scene_def *", scene_def(kept, scene, assignments(set, seed), count))
         loaded = self._owned.enter_context(create("pt_scene", lib.pt_scene_free, lib.pt_scene_load, source))
         self._handle = self._owned.enter_context(create("pt_sim", lib.pt_sim_free, lib.pt_sim_create, loaded, settings))
-        self._recording = self._owned.enter_context(ExitStack())
+        self._ends_recording = self._owned.enter_context(ExitStack())
         self._warn_of_scene()
 
     @property
@@ -101,7 +101,10 @@ class Simulation:
     def __enter__(self) -> "Simulation":
         return self
 
-    def __exit__(self, *raised: object) -> None:
+    @exclusive
+    def __exit__(self, raised: object, *details: object) -> None:
+        if raised is not None and self._recording is not None:
+            self._recording.end(completes=False)
         self.close()
 
     def __reduce__(self) -> Any:
@@ -148,8 +151,7 @@ class Simulation:
     @exclusive
     def rewind(self) -> None:
         """Back to the scene's first state. It ends a recording, whose steps only go forward."""
-        self._recording.close()
-        self._view = None
+        self._ends_recording.close()
         self._rebuild(lib.pt_sim_rewind)
 
     # ---- Reading ----
@@ -229,12 +231,15 @@ class Simulation:
 
     @exclusive
     def stats(self) -> dict[str, float]:
-        """The row that stats.csv would have now. Mean loads are those since `restart_means`, or since the start."""
+        """The row that stats.csv would have now. Mean loads are since the start, `restart_means` or a recorded row."""
         with create("pt_stats_row", lib.pt_stats_row_free, lib.pt_sim_stats_row, self._sim) as row:
             return row_of(row)
 
     @exclusive
     def restart_means(self) -> None:
+        if self._recording is not None and self._recording.handle is not None:
+            raise InputError("the mean loads of a recorded row cover all steps since the row before; to restart them "
+                             "while recording, call the recorder's row()")
         lib.pt_sim_restart_means(self._sim)
 
     @exclusive
@@ -280,10 +285,15 @@ class Simulation:
 
     # ---- Changing ----
 
+    def _edit(self, function: Callable[..., int], *arguments: object) -> None:
+        call(function, self._sim, *arguments)
+        if self._recording is not None:
+            self._recording.note_edit()
+
     def _rebuild(self, function: Callable[..., int], *arguments: object) -> None:
         """For an edit after which steps may take far longer."""
         self._stride = 1
-        call(function, self._sim, *arguments)
+        self._edit(function, *arguments)
         self._warn_of_scene()
 
     @exclusive
@@ -293,14 +303,14 @@ class Simulation:
         gpu = (CUDA, self._info().gpu) if self.backend == "cuda" else None
         if gpu and isinstance(values, Tensor) and values.__dlpack_device__() == gpu:
             kept(borrow(values, column))
-            call(lib.pt_sim_set_device_column, self._sim, column)
+            self._edit(lib.pt_sim_set_device_column, column)
             return
         given = np.from_dlpack(values) if isinstance(values, DeviceColumn) else np.asarray(values)
         if given.dtype.kind in "UO" and name in COLOURS and lib.pt_field_describe(COLOURS[name]).is_categorical:
             known = {text: number for number, text in enumerate(self.names(name))}
             given = np.vectorize(lambda text: choice(f"'{name}'", str(text), known), [int])(given)
         column.data = kept(ffi.from_buffer(numbers_for(name, given, DTYPES[column.type], shape_of(column))))
-        call(lib.pt_sim_set_column, self._sim, column)
+        self._edit(lib.pt_sim_set_column, column)
 
     @exclusive
     def set(self, path: str | Overrides, value: Any = NOTHING) -> None:
@@ -309,7 +319,6 @@ class Simulation:
             raise TypeError("set takes a path and a value, or a dict of them")
         kept = Kept()
         self._rebuild(lib.pt_sim_set, *kept.texts(assignments({path: value} if isinstance(path, str) else path)))
-        self._view = None
 
     @exclusive
     def add(self, position: ArrayLike, *, radius: ArrayLike | None = None, velocity: ArrayLike | None = None,
@@ -368,8 +377,9 @@ class Simulation:
         """Opens an output folder, for a run that Python steers. It ends any earlier recording."""
         folder, made = c_path(out), ffi.new("pt_recorder_def *", lib.pt_default_recorder_def())
         made.folder, made.formats, made.replace = folder, format_flags(formats), bool(force)
-        self._recording.close()  # two would each take a part of the mean loads and the sinks' logs
-        return Recorder(self, made)
+        self._ends_recording.close()  # two would each take a part of the mean loads and the sinks' logs
+        self._recording = self._ends_recording.enter_context(Recording(self._sim, made))
+        return Recorder(self, self._recording)
 
     @exclusive
     def picture(self, size: tuple[int, int] = (640, 400), *, color: str | None = None,
@@ -377,9 +387,7 @@ class Simulation:
                 elevation: float | None = None) -> Picture:
         """As the scene's `view` says, but for what is given here."""
         width, height = (whole("a picture's size", side, 1, lib.PT_MAX_PICTURE_SIZE) for side in size)
-        if self._view is None:
-            self._view = lib.pt_scene_view(lib.pt_sim_scene(self._sim))
-        view = ffi.new("pt_view *", self._view)
+        view = ffi.new("pt_view *", lib.pt_sim_view(self._sim))
         colours = {name: field for name, field in COLOURS.items() if not view.lacks[field]}
         view.color = view.color if color is None else choice("color", color, colours)
         if range is not None and not (len(range) == 2 and range[0] < range[1]):

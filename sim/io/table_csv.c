@@ -6,6 +6,7 @@
 #include "sim/scene/columns.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #define MOST_EXACT 9007199254740991.0 /* of the whole numbers that a double holds */
 #define SAVED_OTHERWISE "; was it saved again by another program?"
@@ -24,6 +25,7 @@ typedef struct reading {
     size_t width, row;
     pt_table_column *columns;
     column_work *work;
+    bool is_past_status; /* where sweep.csv has a scene's results, which may have any name */
     bool is_too_wide, lacks_memory;
 } reading;
 
@@ -40,13 +42,17 @@ static void count_heading(size_t index, const char *text, size_t size, void *con
     ((reading *)context)->width = index + 1;
 }
 
-/* A name may look like a number. In sweep.csv, a heading is a path. */
+/* A name may look like a number. In sweep.csv, a heading is a path, as it was typed. */
 static bool holds_names(const char *heading) {
+    static const char *const naming_keys[] = {"name", "file", "of", "with"};
     const char *dot = strrchr(heading, '.');
     const char *key = dot != NULL ? dot + 1 : heading;
-    const pt_column_def *def = pt_find_column(key);
-    return def != NULL ? def->name_of != NULL
-                       : dot != NULL && (strcmp(key, "name") == 0 || strcmp(key, "file") == 0);
+    bool found = false;
+    for (const pt_column_def *def = pt_columns; def < pt_columns + pt_column_count; def++)
+        found |= def->name_of != NULL && strcasecmp(key, def->column.name) == 0;
+    for (size_t k = 0; dot != NULL && k < PT_COUNT_OF(naming_keys); k++)
+        found |= strcasecmp(key, naming_keys[k]) == 0;
+    return found;
 }
 
 /* By the heading, so that a force is not an integer for as long as it is 0. */
@@ -63,8 +69,9 @@ static pt_type type_if_whole(const char *heading) {
 static void take_heading(size_t index, const char *text, size_t size, void *context) {
     reading *read = context;
     const char *name = keep_text(read, text, size);
-    read->columns[index] =
-        (pt_table_column){{name, "", PT_FLOAT64, 1, 0, NULL}, .is_text = holds_names(name)};
+    read->columns[index] = (pt_table_column){{name, "", PT_FLOAT64, 1, 0, NULL},
+                                             .is_text = !read->is_past_status && holds_names(name)};
+    read->is_past_status |= strcmp(name, "status") == 0;
 }
 
 static void take_number(size_t index, const char *text, size_t size, void *context) {

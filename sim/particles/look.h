@@ -15,8 +15,11 @@ typedef struct pt_size {
 
 #define PT_MAX_PICTURE_SIZE 4096 /* pixels, each way */
 
+/* As pt_scene_view of the scene after any edits, but the layers keep the range of the first state. */
+pt_view pt_sim_view(const pt_sim *sim);
+
 /* Draws the particles and walls with no graphics library, and with no legend or maps. `pixels` takes red,
- * green and blue bytes, row by row from the top. Start the view from pt_scene_view. */
+ * green and blue bytes, row by row from the top. Start the view from pt_sim_view. */
 pt_status pt_sim_draw(pt_sim *sim, const pt_view *view, pt_size size, uint8_t *pixels, pt_error *error);
 
 #define PT_MAX_CAMERA_SIZE 32768U /* samples, each way */

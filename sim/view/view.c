@@ -1,4 +1,5 @@
 /* What a picture of a scene shows, where the scene does not say: the target and the colour ranges. */
+#include "sim/run/sim.h"
 #include "sim/scene/bonds.h"
 #include "sim/scene/colours.h"
 #include "sim/scene/particle_shapes.h"
@@ -220,6 +221,16 @@ pt_view pt_scene_view(const pt_scene *scene) {
         const pt_colour_def colour = pt_colour_def_of(field);
         if (isnan(view.range[field][0]) && !colour.info.is_categorical)
             set_range(view.range[field], expected_range(scene, &stage, &found, colour.shown));
+    }
+    return view;
+}
+
+pt_view pt_sim_view(const pt_sim *sim) {
+    pt_view view = pt_scene_view(sim->scene);
+    if (sim->reloaded != NULL && sim->origin->state.particle_count > 0 &&
+        isnan(sim->scene->view.range[PT_FIELD_LAYER][0])) {
+        const census first = take_census(sim->origin);
+        set_range(view.range[PT_FIELD_LAYER], (interval){first.lowest, first.highest});
     }
     return view;
 }

@@ -2,7 +2,7 @@
 
 import numpy as np
 import particles_dem as dem
-from base import PackageTest
+from base import MEASURED, PackageTest
 from support import DT, sand_mass
 
 FLOATING = {"gravity": [0, 0, 0], "particles.grains": {"material": "sand", "radius": 0.001,
@@ -21,6 +21,8 @@ class EditingTest(PackageTest):
         sim.advance(300)
         self.assert_state(sim, "out/final.snap")
         self.assertEqual(sim.get("materials.sand")["friction"], 0.1)
+        sim.set("pairs.sand.sand.friction", 0.25)
+        self.assertEqual(sim.get("pairs.sand.sand.friction"), 0.25)
         sim.set("walls.floor", None)
         self.assertNotIn("floor_fz", sim.stats())
 
@@ -122,11 +124,13 @@ class EditingTest(PackageTest):
         sim.advance(10)
         recorder.row()
         recorder.frame()
+        recorder.frame()
         sim.advance(900)
         recorder.close()
         recorder.close()
         output = dem.read("out")
-        self.assertEqual((list(output.stats["step"]), output.frames.steps), ([10], [10]))
+        self.assertEqual((list(output.stats["step"]), output.frames.steps), ([10, 910], [10]))
+        self.assertEqual(self.text_of("out/frames.pvd").count("step_"), 1)
         self.assertGreater(sim.stats()["removed"], 0)
         self.assertEqual(output.sinks["drain"].row_count, sim.stats()["removed"])
         self.assert_state(sim, output.snapshot)
@@ -142,3 +146,35 @@ class EditingTest(PackageTest):
         sim.rewind()
         self.assertRaisesRegex(dem.InputError, "rewound", second.frame)
         self.assert_equal(dem.read("out").stats["step"], [5])
+
+    def test_every_end_of_a_recording_completes_the_folder(self):
+        ends = {"rewound": lambda sim: sim.rewind(), "anew": lambda sim: sim.record("other"),
+                "closed": dem.Simulation.close}
+        for name, end in ends.items():
+            sim = self.sim(set=MEASURED)
+            sim.record(name)
+            sim.advance(20)
+            end(sim)
+            output = dem.read(name)
+            self.assertEqual((list(output.stats["step"]), list(output.maps)), ([20], ["floor"]))
+            self.assertEqual(self.sim(output.snapshot).step, 20)
+
+    def test_a_recording_that_an_edit_has_stopped_gives_way_to_another(self):
+        sim = self.sim(set=FLOATING)
+        sim.record("before").row()
+        sim.set("walls.floor", None)
+        sim.record("after").close()
+        self.assertEqual(["floor_fz" in dem.read(name).stats for name in ("before", "after")], [True, False])
+
+    def test_a_row_and_a_frame_are_never_spoilt_from_outside(self):
+        sim = self.sim(set=FLOATING)
+        with sim.record("out") as recorder:
+            recorder.frame()
+            self.assertRaisesRegex(dem.InputError, "row", sim.restart_means)
+            sim.remove([1])
+            self.assertRaisesRegex(dem.InputError, "step 0 was recorded", recorder.frame)
+            sim.advance(1)
+            recorder.frame()
+        sim.restart_means()
+        output = dem.read("out")
+        self.assertEqual([[frame.row_count for frame in output.frames], list(output.stats["count"])], [[2, 1]] * 2)

@@ -173,6 +173,17 @@ class ReadingTest(PackageTest):
         self.assertRaisesRegex(dem.InputError, "rise", sim.picture, range=(1, 0))
         self.assertRaisesRegex(dem.InputError, ".png", picture.save, "hopper.jpg")
 
+    def test_layers_keep_their_colours_through_a_change(self):
+        sim = self.sim(set={"view": {"target": [0, 0, 0], "distance": 0.08}})
+        sim.advance(2000)
+        before = sim.picture((60, 40), color="layer")
+        sim.set("materials.sand.friction", 0.4)
+        self.assert_equal(sim.picture((60, 40), color="layer"), before)
+
+    def test_a_stored_mesh_is_refused_in_another_scene(self):
+        walls = self.sim("chute").get("walls")
+        self.assertRaisesRegex(dem.InputError, "stored:0' stands for", self.sim, "chute", set={"walls": walls})
+
     def test_no_scene_and_a_time_with_a_unit_are_refused(self):
         self.assertRaisesRegex(TypeError, "None", dem.Simulation, None)
         self.assertRaisesRegex(TypeError, "seconds", self.sim().advance, time="0.1s")

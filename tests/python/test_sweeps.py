@@ -67,6 +67,22 @@ class SweepTest(PackageTest):
         self.assertEqual(list(table["particles.grains.name"]), ["007", "1e3"])
         self.assertEqual((table["seed"].dtype, table["seed"][0]), (np.int64, 2**53 - 1))
 
+    def test_a_name_is_text_in_any_letter_case_and_a_result_is_a_number_by_any_name(self):
+        table = dem.sweep("pile.yaml", vary={"particles.grains.Name": ["304"]}, steps=1,
+                          set={"results": [{"name": "shape", "last": "count"}]})
+        self.assertEqual((table["particles.grains.Name"][0], table["shape"][0]), ("304", table["count"][0]))
+
+    def test_a_snapshot_outlives_its_sweep(self):
+        snapshot = dem.sweep("pile.yaml", steps=10).cases[0].snapshot
+        gc.collect()
+        self.assertEqual(self.sim(snapshot).step, 10)
+
+    def test_a_sweep_beside_a_run_has_its_own_table(self):
+        dem.run("pile.yaml", "out", steps=3)
+        self.assert_equal(dem.sweep("pile.yaml", steps=10, seeds=2, out="out")["step"], [10, 10])
+        output = dem.read("out")
+        self.assertEqual((output.stats["step"][-1], output.sweep.row_count, len(output.cases)), (3, 2, 2))
+
     def test_a_warning_does_not_wait_for_the_end(self):
         still = {"particles.grains": {"material": "sand", "radius": 0.001, "positions": [[0, 0, 0.02]]}}
         self.assertRaisesRegex(dem.SceneWarning, "seed", dem.sweep, "pile.yaml", set=still, seeds=2, steps=10**12)

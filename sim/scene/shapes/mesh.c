@@ -52,6 +52,12 @@ static bool read_facets(pt_scene *scene, const pt_node *file, pt_facets *facets,
         *facets = scene->stored_meshes[index];
         return true;
     }
+    if (stored != NULL)
+        return PT_REFUSE(
+            error, file,
+            "'%.80s' stands for a mesh inside another snapshot or simulation; give the mesh's own "
+            "file, or start from that snapshot",
+            file->text);
     const char *path = pt_path_of(scene, file);
     pt_bytes bytes;
     if (path == NULL)
