@@ -57,7 +57,7 @@ add_test_program(sweep SUBJECTS calls)
 add_test_program(random SOURCES dice draft scenes shapes SUBJECTS exactness momentum energy)
 add_test_program(viewing SOURCES plain_rays SUBJECTS casts shades drawings replay saved_scenes stages)
 add_test_program(regression SUBJECTS snapshots format findings forgeries pose_files)
-add_test_program(unit SUBJECTS numbers locale sizes mesh_files mesh_index map_cells mass queue)
+add_test_program(unit SUBJECTS numbers locale sizes mesh_files flow_files mesh_index map_cells mass queue)
 
 add_library(exactness OBJECT exactness/forced_passes.c exactness/outcome.c exactness/plain_bonds.c
                              exactness/plain_check.c exactness/plain_contacts.c exactness/plain_loop.c)
