@@ -3,6 +3,7 @@
 #include "sim/insert/insert.h"
 #include "sim/io/formats.h"
 #include "sim/run/sim.h"
+#include "sim/scene/flow_file.h"
 #include "tests/fuzz/exercise.h"
 
 #include <errno.h>
@@ -189,9 +190,21 @@ static bool takes_shape(pt_bytes input) {
         put("host.yaml", bytes_of(WALL_HOST_SCENE), bytes_of("shapes: {rock: {file: spheres.csv}}\n")), 0);
 }
 
+static bool takes_flow(pt_bytes input) {
+    const path file = put("flow.csv", input, bytes_of(""));
+    const pt_node node = {.kind = PT_NODE_TEXT, .text = file.text, .where = {"scene", 1}};
+    pt_scene scene = {.folder = ""};
+    pt_flow_grid grid;
+    pt_error error;
+    const bool read = pt_read_flow_file(&scene, &node, &grid, &error);
+    pt_arena_free(&scene.arena);
+    return is_taken(pt_status_of(read, &error), &error);
+}
+
 const reader readers[READER_COUNT] = {
-    {"scene", takes_scene}, {"snapshot", takes_snapshot}, {"csv", takes_csv},   {"lammps", takes_lammps},
-    {"vtp", takes_vtp},     {"mesh", takes_mesh},         {"path", takes_path}, {"shape", takes_shape},
+    {"scene", takes_scene},   {"snapshot", takes_snapshot}, {"csv", takes_csv},
+    {"lammps", takes_lammps}, {"vtp", takes_vtp},           {"mesh", takes_mesh},
+    {"path", takes_path},     {"shape", takes_shape},       {"flow", takes_flow},
 };
 
 bool try_reader(const reader *chosen, pt_bytes input) {

@@ -10,7 +10,7 @@ typedef struct reader {
     bool (*takes)(pt_bytes input); /* false if the input is refused */
 } reader;
 
-#define READER_COUNT 8
+#define READER_COUNT 9
 extern const reader readers[READER_COUNT];
 
 /* Call it first. The readers write in this folder, and can read no file outside it. */
