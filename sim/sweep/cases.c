@@ -15,8 +15,9 @@ static const char *value_in(const char *override, const char *path) {
     return strncmp(override, path, length) == 0 && override[length] == '=' ? override + length + 1 : NULL;
 }
 
-static bool sets_seed(const char *override) {
-    return strncasecmp(override, SEED "=", sizeof SEED) == 0;
+/* `text` is a path, or an override of one. */
+static bool is_of_seed(const char *text) {
+    return strcspn(text, "=") == strlen(SEED) && strncasecmp(text, SEED, strlen(SEED)) == 0;
 }
 
 static const pt_level *level_of(const pt_factor *factor, size_t index) {
@@ -59,7 +60,7 @@ static bool read_first_seed(const pt_scene_def *scene, pt_arena *arena, double *
     pt_node *root = pt_add_node(arena, NULL, NULL, PT_NODE_MAP, (pt_where){"", 0});
     bool done = root != NULL || PT_NO_MEMORY(error);
     for (size_t k = 0; done && k < scene->override_count; k++)
-        done = !sets_seed(scene->overrides[k]) || pt_override(arena, root, scene->overrides[k], error);
+        done = !is_of_seed(scene->overrides[k]) || pt_override(arena, root, scene->overrides[k], error);
     return done &&
            pt_read_number(pt_child(root, SEED), (pt_range){0, 0x1p53 - 1, .is_whole = true}, first, error);
 }
@@ -115,32 +116,39 @@ static bool count_cases(pt_sweep *sweep, pt_error *error) {
 
 /* ---- Paths ---- */
 
+/* For a path that `factor` lists later. A caller's own cases each have their own order and spelling. */
+static bool is_set_after(const pt_factor *factor, const pt_varied_path *earlier) {
+    return factor != earlier->factor || factor->paths != NULL;
+}
+
 static bool refuse_twice(const char *path, pt_error *error) {
     return PT_FAIL(error, PT_BAD_INPUT, "'%s' is varied twice, and the second would undo the first; keep one",
                    pt_excerpt(path).text);
 }
 
-/* `text` is a path, or an override of one. Keys ignore letter case. */
+/* `text` is a path, or an override of one. */
 static bool add_path(pt_sweep *sweep, const pt_factor *factor, const char *text, pt_error *error) {
-    const size_t length = strcspn(text, "=");
-    if (length == strlen(SEED) && strncasecmp(text, SEED, length) == 0) {
+    if (is_of_seed(text)) {
         const bool is_first = sweep->of_seeds == NULL || sweep->of_seeds == factor;
         sweep->of_seeds = factor;
         return is_first || refuse_twice(SEED, error);
     }
-    for (const pt_varied_path *path = sweep->paths; path < sweep->paths + sweep->path_count; path++) {
-        if (strncasecmp(path->name, text, length) != 0 || path->name[length] != '\0')
-            continue;
-        if (path->factor != factor)
-            return refuse_twice(path->name, error);
-        if (strncmp(path->name, text, length) == 0)
+    const size_t length = strcspn(text, "=");
+    const pt_varied_path *end = sweep->paths + sweep->path_count;
+    for (const pt_varied_path *path = sweep->paths; path < end; path++)
+        if (path->factor == factor && strncmp(path->name, text, length) == 0 && path->name[length] == '\0')
             return true;
-    }
+    const char *name = pt_arena_print(&sweep->arena, "%.*s", (int)length, text);
+    const char *canonical = name != NULL ? pt_canonical_path(&sweep->arena, name) : NULL;
+    if (canonical == NULL)
+        return PT_NO_MEMORY(error);
+    for (const pt_varied_path *path = sweep->paths; path < end; path++)
+        if (is_set_after(factor, path) && strcmp(path->canonical, canonical) == 0)
+            return refuse_twice(path->name, error);
     if (sweep->path_count == PT_MOST_PATHS)
         return PT_FAIL(error, PT_BAD_INPUT, "the sweep varies more than %u paths", PT_MOST_PATHS);
-    const char *name = pt_arena_print(&sweep->arena, "%.*s", (int)length, text);
-    sweep->paths[sweep->path_count++] = (pt_varied_path){name, factor};
-    return name != NULL || PT_NO_MEMORY(error);
+    sweep->paths[sweep->path_count++] = (pt_varied_path){name, canonical, factor};
+    return true;
 }
 
 static bool add_paths_of(pt_sweep *sweep, const pt_factor *factor, pt_error *error) {
@@ -162,14 +170,14 @@ static bool find_paths(pt_sweep *sweep, pt_error *error) {
     return done;
 }
 
-/* Such as a material as a whole, after its friction. A caller's own cases each have their own order. */
+/* Such as a material as a whole, after its friction. */
 static bool check_order(const pt_sweep *sweep, pt_error *error) {
     const pt_varied_path *end = sweep->paths + sweep->path_count;
     for (const pt_varied_path *part = sweep->paths; part < end; part++) {
         for (const pt_varied_path *whole = part + 1; whole < end; whole++) {
-            const size_t length = strlen(whole->name);
-            const bool is_later = whole->factor != part->factor || whole->factor->paths != NULL;
-            if (is_later && strncmp(part->name, whole->name, length) == 0 && part->name[length] == '.')
+            const size_t length = strlen(whole->canonical);
+            if (is_set_after(whole->factor, part) &&
+                strncmp(part->canonical, whole->canonical, length) == 0 && part->canonical[length] == '.')
                 return PT_FAIL(error, PT_BAD_INPUT, "'%s' would undo '%s', which is part of it; put it first",
                                pt_excerpt(whole->name).text, pt_excerpt(part->name).text);
         }

@@ -29,7 +29,7 @@ typedef struct pt_factor {
 } pt_factor;
 
 typedef struct pt_varied_path {
-    const char *name;
+    const char *name, *canonical;
     const pt_factor *factor;
 } pt_varied_path;
 

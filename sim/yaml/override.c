@@ -1,6 +1,7 @@
 /* Editing a scene's tree by PATH=VALUE, where the entries of a list go by their names. */
 #include "sim/yaml/tree.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -189,6 +190,31 @@ bool pt_follow_path(pt_arena *arena, pt_node *root, const char *path, const pt_n
     }
     *found = node;
     return true;
+}
+
+/* A name may have dots, and with no scene any dot may be the one between the two. So the names are swapped at
+ * each, and the spelling that sorts first is kept. */
+static bool order_pair_names(pt_arena *arena, char *names, size_t length) {
+    const char *twice = pt_arena_print(arena, "%.*s.%.*s", (int)length, names, (int)length, names);
+    for (size_t k = 0; twice != NULL && k < length; k++)
+        if (twice[k] == '.' && memcmp(twice + k + 1, names, length) < 0)
+            memcpy(names, twice + k + 1, length);
+    return twice != NULL;
+}
+
+const char *pt_canonical_path(pt_arena *arena, const char *path) {
+    char *canonical = pt_arena_print(arena, "%s", path);
+    if (canonical == NULL)
+        return NULL;
+    for (char *at = canonical; *at != '\0'; at++)
+        *at = (char)tolower((unsigned char)*at);
+    if (strncmp(canonical, "pairs.", strlen("pairs.")) != 0)
+        return canonical;
+    char *names = canonical + strlen("pairs.");
+    const char *last_dot = strrchr(names, '.');
+    const bool has_key = last_dot != strchr(names, '.');
+    return order_pair_names(arena, names, has_key ? (size_t)(last_dot - names) : strlen(names)) ? canonical
+                                                                                                : NULL;
 }
 
 /* Its entry means nothing without it. */

@@ -62,6 +62,10 @@ bool pt_name_entries(pt_arena *arena, pt_node *root, pt_error *error);
 /* What such a path leads to; the root for "". */
 bool pt_follow_path(pt_arena *arena, pt_node *root, const char *path, const pt_node **found, pt_error *error);
 
+/* One spelling for all that name the same value: in lower case, and with a pair's materials in one order. It
+ * serves only to compare paths. NULL when out of memory. */
+const char *pt_canonical_path(pt_arena *arena, const char *path);
+
 /* json.c. Text that reads as a number, or as true or false, is written as that. */
 void pt_write_json(const pt_node *node, FILE *stream);
 

@@ -254,6 +254,23 @@ class BadInput(SweepTest):
             with self.subTest(str(arguments)[:80]):
                 self.assert_sweep_refused(arguments, *parts)
 
+    def test_a_pair_is_the_same_in_either_order(self):
+        for a, b in ("sand", "glass"), ("sand_0.5mm", "glass_1.5mm"):
+            one, other = f"pairs.{a}.{b}", f"Pairs.{b}.{a}"
+            first = ["--vary", f"{one}.friction=[0.1, 0.2]"]
+            self.write("cases.csv", f"{one}.friction,{other}.friction\n0.1,0.2\n")
+            for arguments in [*first, "--vary", f"{other}.friction=[0.3]"], ["--cases", "cases.csv"]:
+                self.assert_sweep_refused(arguments, f"'{one}.friction' is varied twice")
+        self.assert_sweep_refused(["--vary", "pairs.sand.glass.friction=[0.1]", "--vary", "pairs.glass.sand=[{}]"],
+                                  "would undo")
+
+    def test_other_pairs_and_other_keys_of_a_pair_may_be_varied_together(self):
+        glass = "materials.glass={density: 2500, young: 1e7, poisson: 0.3, restitution: 0.5, friction: 0.5}"
+        paths = ["pairs.sand.glass.friction", "pairs.glass.sand.restitution", "pairs.sand.sand.friction"]
+        given = sets(glass, "walls.floor.material=glass", "particles.grains.material=sand")
+        self.sweep(*given, *(f"--vary={path}=[0.25]" for path in paths), steps=1)
+        self.assertEqual([self.column(path) for path in paths], [["0.25"]] * 3)
+
     def test_a_run_takes_no_options_of_a_sweep(self):
         self.assert_refused(["pile.yaml", *TWO, "--steps", 1, "--out", "out"], "--vary does not apply to a run")
 

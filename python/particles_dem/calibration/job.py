@@ -174,13 +174,22 @@ def _paths(given: dict[str, Any], where: Where, values: list[str], overrides: Co
         if not all(isinstance(one, str) for one in paths[name]):
             raise JobError((*where, name), f"expected a path or a list of paths, but found {path!r}")
 
-    taken = {path.lower(): "has a value under set" for path in overrides} | {"seed": "differs from run to run"}
+    taken = {_canonical(path): "has a value under set" for path in overrides} | {"seed": "differs from run to run"}
     for name in values:
         for path in paths[name]:
-            if path.lower() in taken:
-                raise JobError(("fit", name), f"{path} cannot be fitted, as it {taken[path.lower()]}")
-            taken[path.lower()] = f"is already fitted as {name}"
+            if _canonical(path) in taken:
+                raise JobError(("fit", name), f"{path} cannot be fitted, as it {taken[_canonical(path)]}")
+            taken[_canonical(path)] = f"is already fitted as {name}"
     return paths
+
+
+def _canonical(path: str) -> str:
+    """As pt_canonical_path: a pair's materials may come in either order, and their names may have dots."""
+    first, *rest = path.lower().split(".")
+    if first != "pairs" or not rest:
+        return path.lower()
+    names, key = (rest[:-1], rest[-1:]) if len(rest) > 2 else (rest, [])
+    return ".".join([first, *min(names[k:] + names[:k] for k in range(len(names))), *key])
 
 
 def _name_of(scene: object) -> str:
