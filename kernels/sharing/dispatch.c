@@ -1,5 +1,7 @@
 #include "kernels/sharing/dispatch.h"
 
+#include "kernels/sharing/monotonic.h"
+
 #include <omp.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -127,11 +129,7 @@ static void *serve(void *context) {
 
 static void start_line(line *own, long patience) {
     *own = (line){.end = &own->first, .patience = patience};
-    pthread_condattr_t clock;
-    pthread_condattr_init(&clock);
-    pthread_condattr_setclock(&clock, CLOCK_MONOTONIC);
-    pthread_cond_init(&own->changed, &clock);
-    pthread_condattr_destroy(&clock);
+    pt_init_monotonic_condition(&own->changed);
 }
 
 pt_dispatcher *pt_start_dispatcher(pt_run_group *run, void *context) {

@@ -1,5 +1,6 @@
 /* Running the members of an ensemble, each on a thread of its own, as memory and the device allow. */
 #include "kernels/sharing/chunks.h"
+#include "kernels/sharing/monotonic.h"
 #include "sim/base/clock.h"
 #include "sim/ensemble/supply.h"
 #include "sim/run/sim.h"
@@ -284,11 +285,7 @@ pt_status pt_run_ensemble(const pt_ensemble_def *def, pt_error *error) {
     if (!pt_check_sim_def(&def->sim, error) || !open_gpu(&all, &free_on_gpu, error))
         return error->status;
     take_supply(&all, free_on_gpu);
-    pthread_condattr_t clock;
-    pthread_condattr_init(&clock);
-    pthread_condattr_setclock(&clock, CLOCK_MONOTONIC);
-    pthread_cond_init(&all.for_caller, &clock);
-    pthread_condattr_destroy(&clock);
+    pt_init_monotonic_condition(&all.for_caller);
 
     pthread_mutex_lock(&all.lock);
     const bool done = run_members(&all, error);
