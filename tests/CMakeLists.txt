@@ -47,14 +47,14 @@ add_test_program(physics SOURCES table lab facets brick
                           leaks poses moving_walls gates rolling friction seams cohesion emitters births zones
                           contact_list auto_step packing stress mixing slopes recoil failures
                           mean_loads maps mean_fields bodies body_contacts body_restarts servos drives
-                          clumps bonds changes
+                          clumps bonds changes bridges plastic heat drag
                  SLOW_SUBJECTS bulk)
 add_test_program(exactness
                  SUBJECTS settings skin all_pairs edits changes looks columns measures recording instruction_sets
                  SLOW_SUBJECTS long_runs)
 add_test_program(ensemble SUBJECTS members turns launches)
 add_test_program(sweep SUBJECTS calls)
-add_test_program(random SOURCES dice draft scenes shapes SUBJECTS exactness momentum energy)
+add_test_program(random SOURCES dice draft laws scenes shapes SUBJECTS exactness momentum energy)
 add_test_program(viewing SOURCES plain_rays SUBJECTS casts shades drawings replay saved_scenes stages)
 add_test_program(regression SUBJECTS snapshots format findings forgeries pose_files)
 add_test_program(unit SUBJECTS numbers locale sizes mesh_files flow_files mesh_index map_cells mass queue)

@@ -3,6 +3,7 @@
 #ifndef PT_CPU_CLUMPS_H
 #define PT_CPU_CLUMPS_H
 
+#include "kernels/cpu/fluid_lanes.h"
 #include "kernels/cpu/prefetch.h"
 #include "kernels/passes/clumps.h"
 
@@ -203,6 +204,7 @@ PT_SHARED bool pt_move_clump_lanes(const pt_step_args *args, const pt_table_colu
         pt_gather_rank(args, arms, first, n, &ranks[pt_least(n, PT_RANKS_KEPT)]);
         pt_add_rank(args, &clumps, &ranks[pt_least(n, PT_RANKS_KEPT)]);
     }
+    pt_add_fluid_forces(&args->forces, first, &clumps.state[0], &clumps.state[1], &clumps.force);
     if (!pt_move_centres(args, &clumps))
         return false;
     pt_store_clumps(args, &clumps);

@@ -36,7 +36,7 @@ static void general_step(const pt_step_args *restrict args, uint32_t begin, uint
 /* A function for each variant, since one that held them all would take minutes to compile. */
 #define DEFINE_STEP(name, model, flags)                                                                      \
     static inline void name##_step(const pt_step_args *restrict args, uint32_t begin, uint32_t end) {        \
-        step_with(args, (pt_features){model, flags}, begin, end);                                            \
+        step_with(args, (pt_features){model, flags, args->forces.features.loading}, begin, end);             \
     }
 PT_STEP_VARIANTS(DEFINE_STEP)
 

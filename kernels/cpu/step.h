@@ -3,6 +3,7 @@
 #ifndef PT_CPU_STEP_H
 #define PT_CPU_STEP_H
 
+#include "kernels/cpu/fluid_lanes.h"
 #include "kernels/cpu/member_lanes.h"
 #include "kernels/passes/step.h"
 
@@ -15,7 +16,7 @@ typedef float pt_record __attribute__((vector_size(PT_RECORD_BYTES)));
 /* The working memory for one slice. */
 typedef struct pt_slice_work {
     pt_slice_records place, motion, rotation;
-    pt_record force[PT_SLICE], torque[PT_SLICE];
+    pt_record force[PT_SLICE], torque[PT_SLICE]; /* the fourth word of a force is the heat */
     uint32_t first;
     pt_slice old, cursor;
     /* The pairs that touch, waiting for their forces. */
@@ -36,11 +37,11 @@ PT_SHARED void pt_load_slice(pt_slice_records *slice, const void *records) {
         pt_load_lanes(&slice->lanes[k], (const char *)records + k * PT_LANES * PT_RECORD_BYTES);
 }
 
-/* A bit for each of PT_LANES entries. */
+/* A bit for each of PT_LANES entries, as `histories` has. */
 PT_SHARED uint32_t pt_find_touching(const pt_force_args *args, pt_features features,
-                                    const pt_slice_work *work, const uint32_t *entries) {
+                                    const pt_slice_work *work, const uint32_t *entries, uint32_t histories) {
     const pt_vec3 unit = args->unit;
-    const float pull_off_distance = args->pull_off_distance;
+    const float reach = args->reach;
     pt_lanes own;
     pt_lanes other;
     pt_pick_owners(&own, &work->place, entries);
@@ -48,8 +49,8 @@ PT_SHARED uint32_t pt_find_touching(const pt_force_args *args, pt_features featu
     pt_words touches;
     PT_EACH_LANE
     for (uint32_t k = 0; k < PT_LANES; k++)
-        touches.at[k] = 0U - pt_may_touch(features, pt_place_in(&own, k), pt_place_in(&other, k), unit,
-                                          pull_off_distance);
+        touches.at[k] = 0U - pt_may_touch(features, pt_place_in(&own, k), pt_place_in(&other, k), unit, reach,
+                                          (histories >> k & 1U) != 0);
     return pt_lane_bits(&touches);
 }
 
@@ -65,9 +66,9 @@ PT_SHARED void pt_gather_laws(pt_lanes laws[PT_RECORDS_IN_A_LAW], const pt_force
     PT_EACH_LANE
     for (uint32_t k = 0; k < PT_LANES; k++)
         index.at[k] = pt_law_index(materials, own_tags->at[k], other_tags->at[k]);
-    for (size_t k = 0; k < PT_RECORDS_IN_A_LAW; k++)
-        pt_gather(&laws[k], (const char *)args->laws + k * PT_RECORD_BYTES, sizeof(pt_law), index.at,
-                  PT_NONE);
+    PT_UNROLLED /* so that records which a variant does not read are dropped */
+        for (size_t k = 0; k < PT_RECORDS_IN_A_LAW; k++) pt_gather(
+            &laws[k], (const char *)args->laws + k * PT_RECORD_BYTES, sizeof(pt_law), index.at, PT_NONE);
 }
 
 /* For PT_LANES queued pairs from `at` on. Each history is read with the word after it, which buffers allow.
@@ -115,6 +116,12 @@ PT_SHARED void pt_evaluate_lanes(const pt_force_args *args, pt_features features
         pt_follow_links(args, &work->members, &spheres[1], other, &members[1]);
     }
 
+    float temperatures[2][PT_LANES];
+    for (uint32_t k = 0; pt_uses(features, PT_HEAT) && k < PT_LANES; k++) {
+        temperatures[0][k] = pt_temperature_for(args, features, work->first + pt_entry_lane(entries[k]));
+        temperatures[1][k] = pt_temperature_for(args, features, pt_entry_partner(entries[k]));
+    }
+
     const pt_law only_law = args->law;
     const pt_vec3 unit = args->unit;
     const float elapsed = args->elapsed;
@@ -127,13 +134,16 @@ PT_SHARED void pt_evaluate_lanes(const pt_force_args *args, pt_features features
             kinematics.inverse_mass += pt_give_in(&members[0], k, owner.motion, kinematics.normal) +
                                        pt_give_in(&members[1], k, partner.motion, kinematics.normal);
         pt_history history = pt_history_in(stored, used, k, kept.at[k]);
-        const pt_wrench wrench =
-            pt_contact_wrench(features, pt_uses(features, PT_MANY_LAWS) ? pt_law_in(laws, k) : only_law,
-                              kinematics, elapsed, &history);
-        contacts->too_deep.at[k] = 0U - pt_is_too_deep(kinematics, partner.place.radius);
+        const pt_response response =
+            pt_contact_response(features, pt_uses(features, PT_MANY_LAWS) ? pt_law_in(laws, k) : only_law,
+                                kinematics, elapsed, &history);
+        const float heat = pt_uses(features, PT_HEAT)
+                               ? pt_heat_flow(response.conductance, temperatures[0][k], temperatures[1][k])
+                               : 0.0F;
+        contacts->too_deep.at[k] = 0U - pt_is_too_deep(kinematics);
         pt_set_history(contacts->history, used, k, history);
-        pt_set_vector(&contacts->force, k, wrench.force, 0);
-        pt_set_vector(&contacts->torque, k, wrench.torque, 0);
+        pt_set_vector(&contacts->force, k, response.wrench.force, pt_float_bits(heat));
+        pt_set_vector(&contacts->torque, k, response.wrench.torque, 0);
     }
 }
 
@@ -197,7 +207,7 @@ PT_SHARED void pt_sum_slice(const pt_force_args *args, pt_features features, pt_
             const uint32_t count = pt_least(end - next, 32);
             uint32_t touches = 0;
             for (uint32_t k = 0; k < count; k += PT_LANES)
-                touches |= pt_find_touching(args, features, work, entries + k) << k;
+                touches |= pt_find_touching(args, features, work, entries + k, *bits >> k) << k;
             touches &= 0xFFFFFFFFU >> (32 - count);
             pt_pack_chosen(entries, touches, *bits, old_history, work->entry + queued,
                            work->history + queued);
@@ -220,6 +230,7 @@ PT_SHARED uint32_t pt_move_lanes(const pt_step_args *args, const pt_slice_work *
     pt_lanes torque;
     pt_load_lanes(&force, work->force + (size_t)part * PT_LANES);
     pt_load_lanes(&torque, work->torque + (size_t)part * PT_LANES);
+    pt_add_fluid_forces(&args->forces, first, &work->place.lanes[part], &work->motion.lanes[part], &force);
     pt_lanes moved[3];
     pt_words deferred;
     PT_EACH_LANE
@@ -276,6 +287,8 @@ PT_SHARED uint32_t pt_step_slice(const pt_step_args *args, pt_features features,
     for (uint32_t k = 0; k < PT_SLICE; k++)
         work->force[k] = work->torque[k] = (pt_record){0};
     pt_sum_slice(&args->forces, features, work);
+    for (uint32_t k = 0; pt_uses(features, PT_HEAT) && k < count; k++)
+        args->heat[work->first + k] = work->force[k][3];
     if (count < PT_SLICE)
         return 0xFFFFFFFFU >> (PT_SLICE - count);
     if (pt_uses(features, PT_CLUMPS)) {

@@ -19,6 +19,9 @@ struct warp_memory {
     uint32_t queue_end[PT_SLICE]; /* for each particle, or 0 if it has none queued */
 };
 
+/* In a scene with heat, a block has one of these for each warp, after the others. */
+typedef float queued_heat[QUEUE_CAPACITY];
+
 /* How far a warp has come through its slice's list. */
 struct list_walk {
     const uint32_t *entries;
@@ -52,10 +55,14 @@ static __device__ __forceinline__ void queue_touching(const pt_force_args *args,
         partners[k] = places[pt_entry_partner(entries[k])];
     uint32_t touches[WORDS_AT_ONCE];
 #pragma unroll
-    for (int k = 0; k < (int)WORDS_AT_ONCE; k++)
-        touches[k] = __ballot_sync(ALL_LANES, pt_may_touch(features, owners[pt_entry_lane(entries[k])],
-                                                           partners[k], args->unit, args->pull_off_distance) &
-                                                  (32 * k < left));
+    for (int k = 0; k < (int)WORDS_AT_ONCE; k++) {
+        const bool has_history =
+            pt_acts_across_gaps(features) && pt_has_bit(__shfl_sync(ALL_LANES, old_word, k), (int)lane);
+        touches[k] =
+            __ballot_sync(ALL_LANES, pt_may_touch(features, owners[pt_entry_lane(entries[k])], partners[k],
+                                                  args->unit, args->reach, has_history) &
+                                         (32 * k < left));
+    }
 
     uint32_t new_word = old_word;
     uint32_t words = 0;
@@ -85,7 +92,7 @@ static __device__ __forceinline__ void queue_touching(const pt_force_args *args,
 /* Spare lanes repeat the last pair. */
 static __device__ __forceinline__ void evaluate_queued(const pt_force_args *args, pt_features features,
                                                        uint32_t first, uint32_t lane, pt_slice slice,
-                                                       pt_slice cursor, warp_memory *memory,
+                                                       pt_slice cursor, warp_memory *memory, float *heat,
                                                        uint32_t queued) {
     pt_history_arrays histories = args->now.pairs.history;
     histories.used = pt_history_used(features); /* as a constant */
@@ -97,21 +104,24 @@ static __device__ __forceinline__ void evaluate_queued(const pt_force_args *args
         pt_history history = pt_no_history();
         if (pair.y != PT_NONE)
             history = pt_load_history(histories, pt_history_at(slice, pair.y));
-        const pt_wrench wrench =
-            pt_pair_wrench(args, features, first + owner, pt_entry_partner(pair.x), &history);
+        const pt_exchange exchange =
+            pt_pair_exchange(args, features, first + owner, pt_entry_partner(pair.x), &history);
+        const pt_wrench wrench = exchange.wrench;
         __syncwarp();
         if (k < queued) {
             pt_store_history(histories, pt_history_at(cursor, cursor.histories + k), history);
             memory->force[k] = make_float4(wrench.force.x, wrench.force.y, wrench.force.z, wrench.torque.x);
             memory->queue[k] = make_uint2(pt_float_bits(wrench.torque.y), pt_float_bits(wrench.torque.z));
+            if (pt_uses(features, PT_HEAT))
+                heat[k] = exchange.heat;
             if (is_owners_last)
                 memory->queue_end[owner] = k + 1;
         }
     }
 }
 
-static __device__ __forceinline__ pt_wrench add_own(const warp_memory *memory, uint32_t lane,
-                                                    pt_wrench total) {
+static __device__ __forceinline__ pt_exchange add_own(pt_features features, const warp_memory *memory,
+                                                      const float *heat, uint32_t lane, pt_exchange total) {
     const uint32_t end = memory->queue_end[lane];
     const uint32_t before = __ballot_sync(ALL_LANES, end != 0) & lower_lanes();
     const uint32_t end_before = __shfl_sync(ALL_LANES, end, 31 - __clz((int)before));
@@ -121,20 +131,22 @@ static __device__ __forceinline__ pt_wrench add_own(const warp_memory *memory, u
         const uint2 torque = memory->queue[k];
         const pt_wrench wrench = {pt_vec(force.x, force.y, force.z),
                                   pt_vec(force.w, pt_bits_float(torque.x), pt_bits_float(torque.y))};
-        total = pt_add_wrench(total, wrench);
+        total.wrench = pt_add_wrench(total.wrench, wrench);
+        if (pt_uses(features, PT_HEAT))
+            total.heat += heat[k];
     }
     return total;
 }
 
-static __device__ __forceinline__ pt_wrench sum_pairs(const pt_force_args *args, pt_features features,
-                                                      uint32_t index, uint32_t lane, pt_slice slice,
-                                                      warp_memory *memory) {
+static __device__ __forceinline__ pt_exchange sum_pairs(const pt_force_args *args, pt_features features,
+                                                        uint32_t index, uint32_t lane, pt_slice slice,
+                                                        warp_memory *memory, float *heat) {
     const pt_pair_list list = args->now.pairs;
     const uint32_t first = index * PT_SLICE;
     list_walk walk = {list.entry + slice.first_entry, pt_history_bits(list, index, slice),
                       (int32_t)slice.entries, 0, 0};
     pt_slice cursor = pt_write_cursor(slice);
-    pt_wrench total = pt_no_wrench();
+    pt_exchange total = {pt_no_wrench(), 0.0F};
     while (walk.left > 0) {
         while (walk.left > 0 && walk.queued + 32 <= QUEUE_CAPACITY)
             queue_touching(args, features, first, lane, &walk, memory->queue);
@@ -142,9 +154,9 @@ static __device__ __forceinline__ pt_wrench sum_pairs(const pt_force_args *args,
         __syncwarp();
         /* Pairs that would not fill a warp stay queued for the next round. */
         const uint32_t taken = walk.left > 0 ? walk.queued - walk.queued % PT_SLICE : walk.queued;
-        evaluate_queued(args, features, first, lane, slice, cursor, memory, taken);
+        evaluate_queued(args, features, first, lane, slice, cursor, memory, heat, taken);
         __syncwarp();
-        total = add_own(memory, lane, total);
+        total = add_own(features, memory, heat, lane, total);
         __syncwarp();
         cursor.histories += taken;
         walk.queued -= taken;
@@ -176,6 +188,8 @@ static __device__ __forceinline__ void prefetch_slice(const pt_step_args *args, 
             (uint32_t)__fdividef((float)i * (float)(now->count - now->spheres), (float)now->spheres);
         prefetch_motion(now, pt_least(now->spheres + passed, now->count - 1));
     }
+    if (pt_uses(features, PT_HEAT))
+        prefetch((const double *)now->fields.at[PT_TEMPERATURE] + i);
     if (entries_each * lane < slice.entries)
         prefetch(&list.entry[slice.first_entry + entries_each * lane]);
     if (lane == 0)
@@ -221,7 +235,9 @@ template <pt_contact_model MODEL, uint32_t FLAGS> struct step_kernel : bounded<r
     static __device__ __forceinline__ void run(const pt_step_args &args, const sweep &order) {
         const int32_t ahead = order.ahead;
         extern __shared__ warp_memory block_memory[];
-        const pt_features features = FLAGS == ANY_FLAGS ? args.forces.features : pt_features{MODEL, FLAGS};
+        const pt_features features = FLAGS == ANY_FLAGS
+                                         ? args.forces.features
+                                         : pt_features{MODEL, FLAGS, args.forces.features.loading};
         const pt_arrays *now = &args.forces.now;
         const uint32_t lane = threadIdx.x % PT_SLICE;
         const uint32_t warp =
@@ -247,8 +263,13 @@ template <pt_contact_model MODEL, uint32_t FLAGS> struct step_kernel : bounded<r
                 prefetch(&now->pairs.slices[later + (uint32_t)ahead]);
         }
 
-        pt_wrench total = sum_pairs(&args.forces, features, index, lane, slice, &block_memory[warp]);
+        queued_heat *heat = (queued_heat *)&block_memory[blockDim.x / PT_SLICE];
+        const pt_exchange from_pairs =
+            sum_pairs(&args.forces, features, index, lane, slice, &block_memory[warp], heat[warp]);
+        pt_wrench total = from_pairs.wrench;
         const uint32_t i = index * PT_SLICE + lane;
+        if (pt_uses(features, PT_HEAT) && i < now->spheres)
+            args.heat[i] = from_pairs.heat;
         const uint32_t own = pt_least(i, now->spheres - 1);
         if (pt_uses(features, PT_CLUMPS) && leave_interior_members(&args, i, own, total))
             return;
@@ -285,7 +306,9 @@ cudaError_t pt_launch_step(const cuda_device *cuda, const pt_step_args *args) {
                           : backwards                                               ? -reach
                                                                                     : reach;
     const uint32_t blocks = (args->forces.now.spheres + cuda->block_size - 1) / cuda->block_size;
-    const uint32_t shared_bytes = cuda->block_size / PT_SLICE * sizeof(warp_memory);
+    const uint32_t each_warp =
+        sizeof(warp_memory) + (pt_uses(args->forces.features, PT_HEAT) ? sizeof(queued_heat) : 0);
+    const uint32_t shared_bytes = cuda->block_size / PT_SLICE * each_warp;
     return launchers[args->variant](cuda, {blocks, cuda->block_size, shared_bytes, true}, *args,
                                     {blocks, backwards, ahead});
 }

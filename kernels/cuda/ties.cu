@@ -107,7 +107,8 @@ template <uint32_t FLAGS> struct bond_kernel : bounded<THREADS, BOND_THREADS / T
             own, {pt_own_given_wrench(&args.forces, own.owner), 0},
             [&](uint32_t item, uint32_t lane, bool counts) {
                 const pt_added_load load =
-                    counts ? pt_advance_end(&args, {PT_HERTZ, FLAGS}, first + lane, item) : pt_added_load{};
+                    counts ? pt_advance_end(&args, {PT_HERTZ, FLAGS, PT_HERTZ_LOADING}, first + lane, item)
+                           : pt_added_load{};
                 return term{load.wrench, load.is_held};
             });
         if (!own.is_spare && (now->states.rotation[own.owner].tag & PT_TAG_LOADED) != 0)

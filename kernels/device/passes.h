@@ -9,6 +9,7 @@
 #include "kernels/passes/fragments.h"
 #include "kernels/passes/gather.h"
 #include "kernels/passes/guard.h"
+#include "kernels/passes/heat.h"
 #include "kernels/passes/impacts.h"
 #include "kernels/passes/mean_fields.h"
 #include "kernels/passes/neighbour_lists.h"
@@ -28,6 +29,7 @@
     OWN(PT_PASS_WALL_FORCES, pt_wall_args, wall_forces)                                                      \
     OWN(PT_PASS_STEP, pt_step_args, step)                                                                    \
     OWN(PT_PASS_CLUMPS, pt_step_args, move_clumps)                                                           \
+    EACH(PT_PASS_HEAT, pt_heat_args, pt_warm_particle)                                                       \
     EACH(PT_PASS_IMPACTS, pt_impact_args, pt_correct_impacts)                                                \
     OWN(PT_PASS_DRIVE, pt_drive_args, drive)                                                                 \
     EACH(PT_PASS_GUARD, pt_step_args, pt_guard_particle)                                                     \
@@ -69,6 +71,7 @@
     EACH(PT_PASS_COLUMN, pt_column_args, pt_write_row)                                                       \
     EACH(PT_PASS_CHECK_VECTORS, pt_vector_args, pt_check_given_vector)                                       \
     EACH(PT_PASS_SET_LOADS, pt_vector_args, pt_set_external_load)                                            \
+    EACH(PT_PASS_SET_TEMPERATURES, pt_temperature_args, pt_set_temperature)                                  \
     EACH(PT_PASS_SET_MOTION, pt_motion_args, pt_approach_motion)                                             \
     /* Probes */                                                                                             \
     EACH(PT_PASS_STRESS, pt_stress_args, pt_add_stress)                                                      \

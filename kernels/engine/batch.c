@@ -33,6 +33,7 @@ static pt_step_args step_args(const pt_engine *engine, uint32_t ahead) {
                           .members = engine->members,
                           .bond_ends = engine->report.bond_ends,
                           .added = engine->sphere_loads.data,
+                          .heat = engine->heat.data,
                           .broken = engine->broken.data};
 }
 
@@ -80,6 +81,13 @@ static void count_removed(pt_engine *engine, const pt_control *control) {
     engine->members_gone = (uint32_t)control->members_gone;
 }
 
+static void run_heat_pass(const pt_engine *engine, const pt_step_args *step) {
+    const pt_model *model = engine->model;
+    const pt_heat_args args = {step->forces, step->heat,       engine->heat_capacities.data,
+                               model->dt,    step->sums.loads, model->wall_count + model->driver_count};
+    pt_run_pass(engine, PT_PASS_HEAT, engine->count, &args);
+}
+
 static void run_batch(pt_engine *engine, uint32_t length) {
     const pt_wall_sums sums = pt_reserve_wall_sums(engine);
     pt_exit_note *exits = pt_reserve_exit_notes(engine);
@@ -97,6 +105,8 @@ static void run_batch(pt_engine *engine, uint32_t length) {
         pt_run_pass(engine, PT_PASS_STEP, engine->spheres, &args);
         if (engine->clumps > 0)
             pt_run_pass(engine, PT_PASS_CLUMPS, engine->clumps, &args);
+        if (pt_uses(engine->features, PT_HEAT))
+            run_heat_pass(engine, &args);
         pt_run_impact_pass(engine, &args);
         pt_run_drive_pass(engine, &args, ahead);
     }

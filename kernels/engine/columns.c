@@ -55,7 +55,7 @@ bool pt_read_column(pt_engine *engine, uint32_t highest_id, uint32_t source, pt_
     return pt_is_well(engine);
 }
 
-static const pt_vec3 *bring_in_reach(pt_engine *engine, pt_rows from, pt_buffer *buffer) {
+static const void *bring_in_reach(pt_engine *engine, pt_rows from, pt_buffer *buffer) {
     if (is_in_reach(engine, from))
         return from.data;
     pt_upload_to(engine->device, buffer, from.data, from.bytes);
@@ -126,6 +126,24 @@ static bool set_loads(pt_engine *engine, uint32_t highest_id, pt_vector_args *ar
     }
     pt_run_pass(engine, PT_PASS_SET_LOADS, engine->count, args);
     engine->device->calls->wait(engine->device); /* the rows may be the caller's */
+    return pt_is_well(engine);
+}
+
+bool pt_set_temperatures(pt_engine *engine, uint32_t highest_id, pt_rows from, uint64_t *flaw) {
+    pt_device *device = engine->device;
+    *flaw = PT_NEVER;
+    if (!pt_is_well(engine))
+        return false;
+    pt_temperature_args args = {pt_engine_arrays(engine, engine->side, engine->list_side),
+                                rank_by_id(engine, highest_id),
+                                bring_in_reach(engine, from, &engine->given[0]), true,
+                                pt_reserve_filled(device, &engine->counter, 0xFF, sizeof *flaw)};
+    pt_run_pass(engine, PT_PASS_SET_TEMPERATURES, engine->count, &args);
+    device->calls->download(device, flaw, args.flaw, sizeof *flaw);
+    args.only_checks = false;
+    if (*flaw == PT_NEVER)
+        pt_run_pass(engine, PT_PASS_SET_TEMPERATURES, engine->count, &args);
+    device->calls->wait(device); /* the rows may be the caller's */
     return pt_is_well(engine);
 }
 

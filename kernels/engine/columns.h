@@ -28,4 +28,7 @@ bool pt_set_vectors(pt_engine *engine, uint32_t highest_id, uint32_t source, pt_
 /* Gives the mobile particles these at the instant of their positions. Both are in main memory. */
 bool pt_set_motion(pt_engine *engine, uint32_t highest_id, const pt_vec3 *velocities, const pt_vec3 *spins);
 
+/* In a scene with heat. `flaw` is as in pt_temperature_args, and nothing is set if there is one. */
+bool pt_set_temperatures(pt_engine *engine, uint32_t highest_id, pt_rows from, uint64_t *flaw);
+
 #endif

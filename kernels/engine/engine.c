@@ -16,6 +16,14 @@ static void note_materials(pt_engine *engine, const pt_state *state) {
         engine->features.flags |= state->particles[i].material != engine->first_material ? PT_MANY_LAWS : 0;
 }
 
+static void upload_fluid(pt_engine *engine) {
+    pt_fluid fluid = engine->model->fluid;
+    pt_upload_to(engine->device, &engine->flow, fluid.flow.at,
+                 engine->model->flow_points * sizeof *fluid.flow.at);
+    fluid.flow.at = fluid.flow.at != NULL ? engine->flow.data : NULL;
+    pt_upload_to(engine->device, &engine->fluid, &fluid, sizeof fluid);
+}
+
 static void upload_tables(pt_engine *engine) {
     const pt_model *model = engine->model;
     pt_device *device = engine->device;
@@ -26,6 +34,11 @@ static void upload_tables(pt_engine *engine) {
     pt_upload_to(device, &engine->shape_members, model->clumps.members,
                  model->member_count * sizeof(pt_member));
     pt_upload_to(device, &engine->bond_laws, model->bond_laws, model->bond_law_count * sizeof(pt_bond_law));
+    if (pt_uses(model->features, PT_HEAT))
+        pt_upload_to(device, &engine->heat_capacities, model->heat_capacities,
+                     model->material_count * sizeof(double));
+    if (model->has_fluid)
+        upload_fluid(engine);
     pt_upload_loaded_groups(engine);
     pt_update_laws(engine);
 }
@@ -56,7 +69,8 @@ bool pt_restart_engine(pt_engine *engine, const pt_state *state) {
     engine->fault = (pt_fault){0};
     engine->first_cut = (pt_cut){0}; /* the walls may be others */
     engine->features = model->features;
-    engine->features.flags |= model->wall_count + model->sink_count > 0 ? PT_EQUIPMENT : 0;
+    engine->features.flags |=
+        model->wall_count + model->sink_count > 0 || model->has_fluid ? PT_EQUIPMENT : 0;
     const bool is_loaded = model->bond_law_count + model->group_load_count > 0 ||
                            engine->has_field[PT_EXTERNAL_FORCE] || pt_has_external_fields(&state->fields);
     engine->features.flags |= is_loaded ? PT_LOADS : 0;

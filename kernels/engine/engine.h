@@ -115,7 +115,7 @@ typedef struct pt_engine {
     bool stale;
     bool has_new_model; /* until the next rebuild, which then checks its walls */
     pt_skin_tuning tuning;
-    float skin[PT_SPEED_CLASSES]; /* m, with the pull-off distance */
+    float skin[PT_SPEED_CLASSES]; /* m, with the reach of the laws */
     pt_grids grids[PT_SPEED_CLASSES];
     pt_displacement_limit limit[PT_SPEED_CLASSES];
     pt_rebuild_report report; /* of the last rebuild */
@@ -138,6 +138,7 @@ typedef struct pt_engine {
     pt_buffer arrays[2][PT_ARRAYS];
     pt_buffer member_starts, member_lists, bond_starts[2], bond_ends[2], sphere_loads, broken;
     pt_buffer shapes, shape_members, bond_laws, loaded_groups, group_wrenches;
+    pt_buffer fluid, flow, heat, heat_capacities;
     pt_buffer laws, densities, walls, meshes, poses, sinks, probes;
     pt_buffer drivers, driven_walls, commands, drive_states, listed_poses, step_loads;
     pt_buffer reference, triangles, candidates, control, sunk_mass;
@@ -182,7 +183,7 @@ bool pt_advance_engine(pt_engine *engine, uint64_t steps);
 /* Where the measurements of each wall, sink and probe go. */
 typedef struct pt_readings {
     double (*wall_loads)[PT_LOAD_PARTS];
-    double *sunk_mass;
+    double *wall_heat, *sunk_mass;
     pt_probe_tally *probes;
     uint64_t *intact, *broken; /* for each law of bonds */
 } pt_readings;

@@ -10,9 +10,9 @@
 #define MOST_TERMS (1U << 31) /* a bin holds twice as many */
 #define CPU_RUN_BITS 8U
 
-/* Each wall has one, and each driver's gauge. */
+/* On the device, those of the drivers' gauges lie between the walls' loads and their heat. */
 static size_t row_count(const pt_engine *engine) {
-    return (size_t)engine->model->wall_count + engine->model->driver_count;
+    return pt_load_rows(engine->model->features, engine->model->wall_count) + engine->model->driver_count;
 }
 
 static size_t bin_count(const pt_engine *engine) {
@@ -62,14 +62,13 @@ static void clear_stripes(pt_engine *engine) {
 }
 
 void pt_upload_loads(pt_engine *engine, const pt_load_totals *totals) {
-    const uint32_t walls = engine->model->wall_count;
+    const size_t rows = pt_load_rows(engine->model->features, engine->model->wall_count);
     pt_load_sums *loads = &engine->loads;
     free(loads->totals.sums);
-    *loads =
-        (pt_load_sums){.totals = {0, walls, pt_host_memory(engine->device, walls, sizeof *totals->sums)}};
-    if (loads->totals.sums != NULL && totals->sums != NULL && totals->wall_count == walls) {
+    *loads = (pt_load_sums){.totals = {0, rows, pt_host_memory(engine->device, rows, sizeof *totals->sums)}};
+    if (loads->totals.sums != NULL && totals->sums != NULL && totals->row_count == rows) {
         loads->totals.steps = totals->steps;
-        memcpy(loads->totals.sums, totals->sums, walls * sizeof *totals->sums);
+        memcpy(loads->totals.sums, totals->sums, rows * sizeof *totals->sums);
     }
     clear_stripes(engine);
 }
@@ -79,11 +78,13 @@ static void collect(pt_engine *engine) {
     uint64_t *bins =
         pt_copy_to_host(engine->device, stripes.bins, stripes.count * bin_count(engine), sizeof *bins);
     for (size_t k = 0;
-         k < (size_t)engine->model->wall_count * PT_LOAD_PARTS && !pt_device_failed(engine->device); k++) {
+         k < engine->loads.totals.row_count * PT_LOAD_PARTS && !pt_device_failed(engine->device); k++) {
+        const size_t gauges = k / PT_LOAD_PARTS < engine->model->wall_count ? 0 : engine->model->driver_count;
         pt_exact_sum *sum = &engine->loads.totals.sums[k / PT_LOAD_PARTS][k % PT_LOAD_PARTS];
         for (uint32_t stripe = 0; stripe < stripes.count; stripe++)
             for (size_t bin = 0; bin < PT_SUM_BINS; bin++)
-                sum->bin[bin] += bins[pt_striped_bin(&stripes, stripe, k * PT_SUM_BINS + bin)];
+                sum->bin[bin] +=
+                    bins[pt_striped_bin(&stripes, stripe, (k + gauges * PT_LOAD_PARTS) * PT_SUM_BINS + bin)];
         pt_carry_bins(sum);
     }
     free(bins);
@@ -99,7 +100,7 @@ uint32_t pt_prepare_loads(pt_engine *engine, uint32_t length) {
         stripes_wanted(engine) > loads->stripes)
         collect(engine);
     if (loads->is_closed) {
-        memset(loads->totals.sums, 0, loads->totals.wall_count * sizeof *loads->totals.sums);
+        memset(loads->totals.sums, 0, loads->totals.row_count * sizeof *loads->totals.sums);
         loads->totals.steps = 0;
         loads->is_closed = false;
     }
@@ -116,11 +117,11 @@ const pt_load_totals *pt_collect_loads(pt_engine *engine) {
 bool pt_download_loads(pt_engine *engine, pt_load_totals *totals) {
     const pt_load_totals *own = pt_collect_loads(engine);
     *totals = (pt_load_totals){0};
-    if (own == NULL || own->wall_count == 0)
+    if (own == NULL || own->row_count == 0)
         return own != NULL;
-    *totals = (pt_load_totals){own->steps, own->wall_count,
-                               pt_host_memory(engine->device, own->wall_count, sizeof *own->sums)};
+    *totals = (pt_load_totals){own->steps, own->row_count,
+                               pt_host_memory(engine->device, own->row_count, sizeof *own->sums)};
     if (totals->sums != NULL)
-        memcpy(totals->sums, own->sums, own->wall_count * sizeof *own->sums);
+        memcpy(totals->sums, own->sums, own->row_count * sizeof *own->sums);
     return totals->sums != NULL;
 }

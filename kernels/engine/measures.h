@@ -5,10 +5,11 @@
 #include "kernels/passes/mean_fields.h"
 #include "kernels/passes/wall_sums.h"
 
-/* The sums of each wall's load over so many steps, with their bins carried. */
+/* The sums of each wall's load over so many steps, with their bins carried. Those of the walls' heat follow.
+ */
 typedef struct pt_load_totals {
     uint64_t steps;
-    size_t wall_count;
+    size_t row_count;
     pt_exact_sum (*sums)[PT_LOAD_PARTS]; /* NULL for none */
 } pt_load_totals;
 

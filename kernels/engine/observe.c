@@ -34,11 +34,16 @@ static void read_sums(const pt_exact_sum *sums, size_t count, double *values) {
 /* All that an observation adds up lies in one block, since each download waits for the GPU. */
 typedef struct tally_block {
     pt_tally stripes[PT_STRIPES];
-    pt_exact_sum wall_loads[][PT_LOAD_PARTS]; /* and after them a pt_probe_tally for each probe */
+    pt_exact_sum
+        wall_loads[][PT_LOAD_PARTS]; /* as in pt_load_totals, and then a pt_probe_tally for each probe */
 } tally_block;
 
+static size_t load_rows(const pt_model *model) {
+    return pt_load_rows(model->features, model->wall_count);
+}
+
 static size_t tally_bytes(const pt_model *model) {
-    return sizeof(tally_block) + model->wall_count * sizeof(pt_exact_sum[PT_LOAD_PARTS]) +
+    return sizeof(tally_block) + load_rows(model) * sizeof(pt_exact_sum[PT_LOAD_PARTS]) +
            model->probe_count * sizeof(pt_probe_tally);
 }
 
@@ -54,9 +59,12 @@ bool pt_run_observing_passes(pt_engine *engine) {
                                   .left = engine->sphere_loads.data,
                                   .tallies = block->stripes,
                                   .wall_loads = block->wall_loads,
+                                  .wall_heat = (pt_exact_sum *)(block->wall_loads + model->wall_count),
+                                  .heat_capacities =
+                                      pt_uses(model->features, PT_HEAT) ? engine->heat_capacities.data : NULL,
                                   .probe_count = model->probe_count,
                                   .probes = engine->probes.data,
-                                  .probe_tallies = (pt_probe_tally *)(block->wall_loads + model->wall_count)};
+                                  .probe_tallies = (pt_probe_tally *)(block->wall_loads + load_rows(model))};
     pt_run_pass(engine, PT_PASS_OBSERVE, engine->spheres, &args);
     pt_run_pass(engine, PT_PASS_OBSERVE_CLUMPS, engine->clumps, &args);
     pt_control control = {0};
@@ -74,9 +82,12 @@ bool pt_observe_engine(pt_engine *engine, pt_totals *totals, pt_readings reading
         *totals = merge_tallies(block->stripes);
         for (uint32_t k = 0; k < model->wall_count; k++)
             read_sums(block->wall_loads[k], PT_LOAD_PARTS, readings.wall_loads[k]);
+        if (pt_uses(model->features, PT_HEAT))
+            read_sums((const pt_exact_sum *)(block->wall_loads + model->wall_count), model->wall_count,
+                      readings.wall_heat);
         read_sums(sunk, model->sink_count, readings.sunk_mass);
         if (model->probe_count > 0)
-            memcpy(readings.probes, block->wall_loads + model->wall_count,
+            memcpy(readings.probes, block->wall_loads + load_rows(model),
                    model->probe_count * sizeof(pt_probe_tally));
         pt_find_fragments(engine, totals, readings.intact, readings.broken);
     }

@@ -235,6 +235,8 @@ void pt_rebuild(pt_engine *engine) {
     drop_removed(engine);
     if (pt_uses(engine->features, PT_CLUMPS | PT_LOADS))
         pt_reserve_defined(device, &engine->sphere_loads, engine->spheres * sizeof(pt_added_load));
+    if (pt_uses(engine->features, PT_HEAT))
+        pt_reserve(device, &engine->heat, engine->spheres * sizeof(float));
 
     run_pass(engine, PT_PASS_HASH, args.old.count, &args);
     device->calls->scan(device, args.cell_start, key_count(engine));
@@ -261,8 +263,10 @@ void pt_rebuild(pt_engine *engine) {
 }
 
 double pt_estimate_bytes(const pt_model *model, double particles, double neighbours) {
-    const double copied = sizeof(pt_particle_state) + sizeof(pt_identity) + sizeof(uint32_t);
-    const double single = 10 * sizeof(uint32_t); /* six arrays, and about four cells */
+    const bool has_heat = pt_uses(model->features, PT_HEAT);
+    const double copied = (double)(sizeof(pt_particle_state) + sizeof(pt_identity) + sizeof(uint32_t) +
+                                   has_heat * sizeof(double));
+    const double single = (10.0 + has_heat) * sizeof(uint32_t); /* six arrays, and about four cells */
     double listed = sizeof(uint32_t);
     PT_FOR_USED_COLUMNS (c, pt_history_used(model->features))
         listed += (double)pt_history_size(c);
@@ -276,5 +280,5 @@ double pt_estimate_bytes(const pt_model *model, double particles, double neighbo
         measures +=
             (double)(2 * sizeof(uint64_t) * model->measures[k].sum_count + model->measures[k].chart.bytes);
     return particles * (2 * copied + neighbours * (listed + saved) + single) + meshes + measures +
-           PT_STRIPES * sizeof(pt_tally);
+           (double)(model->flow_points * sizeof(pt_flow_point) + PT_STRIPES * sizeof(pt_tally));
 }

@@ -25,7 +25,8 @@ static pt_vec3 elastic_force(const pt_force_args *forces, pt_contact contact, fl
     contact.kinematics.normal_speed = contact.kinematics.wall_turn = 0;
     contact.kinematics.overlap *= share_of_overlap;
     return pt_scale(
-        pt_contact_wrench(forces->features, contact.law, contact.kinematics, 0, &contact.history).force,
+        pt_contact_response(forces->features, contact.law, contact.kinematics, 0, &contact.history)
+            .wrench.force,
         contact.share);
 }
 
@@ -34,15 +35,16 @@ static pressed_particle press(const pt_force_args *forces, pt_contact_walk *walk
     const float radius = walk->own.place.radius;
     for (pt_contact contact; pt_next_contact(forces, walk, &contact);) {
         const pt_kinematics at = contact.kinematics;
-        const float smaller =
-            at.is_wall ? radius : fminf(radius, forces->now.states.place[walk->partner].radius);
+        const float smaller = at.smaller_radius;
         if (contact.bond != PT_NONE || at.overlap < ROUNDING_IN_RADII * smaller)
             continue;
         const pt_vec3 force = elastic_force(forces, contact, 1);
         const double normal = pt_dot(force, at.normal);
         /* Simpson's rule is within 1 % for any model. The lighter body takes the greater share. */
+        const float elastic = 1 / fmaxf(contact.law.unloading_ratio, 1); /* of the overlap */
         const double work =
-            at.overlap * (4 * pt_dot(elastic_force(forces, contact, 0.5F), at.normal) + normal) / 6;
+            elastic * at.overlap *
+            (4 * pt_dot(elastic_force(forces, contact, 1 - elastic / 2), at.normal) + normal) / 6;
         own.energy += fmax(0, work) * walk->own.motion.inverse_mass / at.inverse_mass;
         own.stress += fabs(normal) * radius;
         own.load += pt_length(force);

@@ -37,7 +37,7 @@ uint32_t pt_fast_capacity(uint32_t particles) {
 static void lay_out_class(pt_engine *engine, uint32_t speed_class) {
     const pt_space *space = &engine->model->space;
     const double skin = engine->tuning.diameters[speed_class] * engine->tuning.mean_diameter;
-    const double margin = skin + engine->model->pull_off_distance;
+    const double margin = skin + engine->model->reach;
     const double rounding =
         2e-5 * engine->grids[PT_USUAL].grid[0].largest_radius; /* covers single precision in distances */
     engine->skin[speed_class] = (float)(margin + rounding);

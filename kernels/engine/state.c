@@ -100,11 +100,15 @@ bool pt_set_field(pt_fields *fields, size_t count, pt_particle_field field, size
     return true;
 }
 
-bool pt_set_origin(pt_state *state, uint32_t group, double birth_time) {
+bool pt_set_origin(pt_state *state, size_t first, size_t capacity, pt_origin origin) {
+    pt_fields *fields = &state->fields;
     bool done = true;
-    for (size_t i = 0; done && i < state->particle_count; i++)
-        done = pt_set_field(&state->fields, state->particle_count, PT_GROUP, i, &group) &&
-               pt_set_field(&state->fields, state->particle_count, PT_BIRTH_TIME, i, &birth_time);
+    for (size_t i = first; done && i < state->particle_count; i++)
+        done = pt_set_field(fields, capacity, PT_GROUP, i, &origin.group) &&
+               (origin.birth_time == 0 ||
+                pt_set_field(fields, capacity, PT_BIRTH_TIME, i, &origin.birth_time)) &&
+               (origin.temperature == 0 ||
+                pt_set_field(fields, capacity, PT_TEMPERATURE, i, &origin.temperature));
     return done;
 }
 

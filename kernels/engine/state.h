@@ -7,6 +7,7 @@
 #include "kernels/passes/records.h"
 #include "kernels/physics/bond.h"
 #include "kernels/physics/clump.h"
+#include "kernels/physics/drag.h"
 #include "kernels/physics/driver.h"
 #include "kernels/physics/probe.h"
 
@@ -24,11 +25,11 @@ typedef struct pt_group_load {
 
 typedef struct pt_model {
     pt_space space;
-    pt_features features;    /* the contact model, and the laws that add to it */
-    float pull_off_distance; /* as in pt_force_args */
+    pt_features features;           /* the contact model, and the laws that add to it */
+    float pull_off_distance, reach; /* as in pt_force_args */
     uint32_t material_count, wall_count, track_count, sink_count, probe_count;
-    pt_law *laws;      /* [material_count][material_count] */
-    double *densities; /* [material_count] */
+    pt_law *laws;                        /* [material_count][material_count] */
+    double *densities, *heat_capacities; /* [material_count]; the second is 0 where not given */
     uint32_t shape_count, member_count, bond_law_count, group_load_count;
     pt_clump_tables clumps;
     pt_bond_law *bond_laws;
@@ -45,6 +46,9 @@ typedef struct pt_model {
     pt_probe *probes;
     uint32_t map_count, measure_count;
     pt_measure *measures; /* the maps, and then the fields */
+    bool has_fluid;
+    pt_fluid fluid;
+    size_t flow_points;
     double gravity[3];
     double dt;
     pt_clock clock;
@@ -63,6 +67,11 @@ static inline double pt_event_time(const pt_model *model, uint64_t step) {
 /* Of the velocities of walls, as of those of the particles. */
 static inline double pt_lag_at(const pt_model *model, uint64_t step) {
     return step > 0 ? model->dt / 2 : 0;
+}
+
+/* Of pt_load_totals. */
+static inline size_t pt_load_rows(pt_features features, uint32_t walls) {
+    return (size_t)walls + pt_heat_rows(features, walls);
 }
 
 /* Of all maps and fields. */
@@ -152,8 +161,14 @@ bool pt_is_default(pt_particle_field field, const void *value);
  * there is no memory. */
 bool pt_set_field(pt_fields *fields, size_t count, pt_particle_field field, size_t i, const void *value);
 
-/* Gives all of its particles one group and birth time. False if there is no memory. */
-bool pt_set_origin(pt_state *state, uint32_t group, double birth_time);
+/* What new particles start with. */
+typedef struct pt_origin {
+    uint32_t group;
+    double birth_time, temperature;
+} pt_origin;
+
+/* For the particles from `first` on, in arrays for `capacity`. False if there is no memory. */
+bool pt_set_origin(pt_state *state, size_t first, size_t capacity, pt_origin origin);
 
 /* The index of the particle with this id, or PT_NONE. */
 uint32_t pt_find_particle(const pt_state *state, uint32_t id);

@@ -28,7 +28,8 @@ static bool needs_array(const pt_engine *engine, const pt_layout *layout, int ar
     const bool of_loads = field == PT_EXTERNAL_FORCE || field == PT_EXTERNAL_TORQUE;
     return pt_array_size(engine, array) > 0 || (of_loads && pt_has_external_fields(&layout->state->fields)) ||
            layout->state->fields.at[field] != NULL || (of_clumps && layout->clumps > 0) ||
-           (of_bonds && engine->model->bond_law_count > 0);
+           (of_bonds && engine->model->bond_law_count > 0) ||
+           (field == PT_TEMPERATURE && pt_uses(engine->features, PT_HEAT));
 }
 
 /* Memory of its own for each array that the state does not hold as it is. */

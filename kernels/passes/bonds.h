@@ -25,14 +25,14 @@ PT_SELDOM pt_wrench pt_advance_crack(const pt_step_args *args, uint32_t i, pt_bo
     const pt_force_args *forces = &args->forces;
     pt_contact contact;
     if (!pt_find_crack_contact(forces, i, end->partner, &end->crack, &contact)) {
-        end->crack.history = pt_no_history();
+        end->crack.springs = pt_springs_of(pt_no_history());
         pt_end_if_parted(args, i, end);
         return pt_no_wrench();
     }
-    if (pt_is_too_deep(contact.kinematics, end->crack.size * forces->now.states.place[end->partner].radius))
+    if (pt_is_too_deep(contact.kinematics))
         pt_report_overlap(forces, forces->features, i, end->partner);
     const pt_wrench wrench = pt_wrench_of(forces, &contact);
-    end->crack.history = pt_canonical_history(contact.law, contact.history);
+    end->crack.springs = pt_springs_of(pt_canonical_history(contact.law, contact.history));
     return wrench;
 }
 
@@ -43,7 +43,7 @@ PT_SELDOM void pt_break_bond(const pt_step_args *args, uint32_t i, pt_bond_end *
     end->state = PT_CRACKED;
     end->crack.size =
         pt_size_to_touch(now->states.place[i], now->states.place[end->partner], args->forces.unit);
-    end->crack.history = pt_no_history();
+    end->crack.springs = pt_springs_of(pt_no_history());
 }
 
 /* What the kth end of the list, which is sphere i's, puts on it. */

@@ -62,7 +62,7 @@ PT_SHARED bool pt_move_centre(const pt_step_args *args, uint32_t i, pt_clump *cl
         pt_store_state(args->next, i, clump->centre);
         return false;
     }
-    if (!pt_advance_clump(args, clump, shape, total)) {
+    if (!pt_advance_clump(args, clump, shape, pt_add_fluid_force(forces, i, clump->centre, total))) {
         pt_report_unsound(forces, forces->now.identity[i].id, clump->centre);
         return false;
     }

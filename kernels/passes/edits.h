@@ -45,6 +45,25 @@ PT_SHARED void pt_set_external_load(const pt_vector_args *args, uint32_t i) {
         args->now.states.rotation[i].tag |= PT_TAG_LOADED;
 }
 
+typedef struct pt_temperature_args {
+    pt_arrays now;
+    const uint32_t *ranks;
+    const double *rows;
+    bool only_checks;
+    uint64_t *flaw; /* the lowest id that is given one out of range; PT_NEVER if none */
+} pt_temperature_args;
+
+PT_SHARED void pt_set_temperature(const pt_temperature_args *args, uint32_t i) {
+    if (args->ranks[i] == PT_NONE)
+        return;
+    const double given = args->rows[args->ranks[i]];
+    const bool insulates = given == 0.0 && !pt_is_mobile(args->now.states.motion[i]);
+    if (!args->only_checks)
+        ((double *)args->now.fields.at[PT_TEMPERATURE])[i] = fabs(given);
+    else if (!(given >= PT_COLDEST && given <= PT_HOTTEST) && !insulates)
+        pt_atomic_min(args->flaw, args->now.identity[i].id);
+}
+
 /* The largest of each, in m/s at a particle's surface, as the bits of floats. */
 typedef struct pt_motion_report {
     uint64_t miss, speed;

@@ -16,7 +16,8 @@
     X(PT_REMAINDER, remainder, uint32_t, 2, "", 0, false) /* see pt_clump */                                 \
     X(PT_MOMENTUM, momentum, float, 3, "1/s", 0, false)                                                      \
     X(PT_EXTERNAL_FORCE, external_force, float, 3, "N", 0, false)                                            \
-    X(PT_EXTERNAL_TORQUE, external_torque, float, 3, "N m", 0, false)
+    X(PT_EXTERNAL_TORQUE, external_torque, float, 3, "N m", 0, false)                                        \
+    X(PT_TEMPERATURE, temperature, double, 1, "K", 0, with_heat) /* see conduction.h */
 
 /* The engine makes these from the rest, so a state and a snapshot have none. */
 #define PT_DERIVED_FIELDS(X)                                                                                 \

@@ -3,6 +3,7 @@
 #define PT_FORCES_H
 
 #include "kernels/passes/wall_shares.h"
+#include "kernels/physics/drag.h"
 
 /* Where one step has several faults, the first of these is reported, and then the lowest ids. */
 typedef enum pt_fault_kind {
@@ -59,6 +60,7 @@ typedef struct pt_force_args {
     const pt_law *laws; /* [material_count][material_count] */
     uint32_t material_count;
     float pull_off_distance; /* m: no cohesive contact holds across a wider gap */
+    float reach;             /* likewise for every law */
     const double *densities;
     pt_walls walls;
     pt_space space;
@@ -72,6 +74,7 @@ typedef struct pt_force_args {
     pt_clump_tables clumps;
     const pt_bond_law *bond_laws;
     pt_group_loads group_loads;
+    const pt_fluid *fluid; /* or NULL */
 } pt_force_args;
 
 /* The arrays of the two fields come together. */
@@ -100,6 +103,27 @@ PT_SHARED pt_wrench pt_given_wrench(const pt_force_args *args, uint32_t i) {
     const pt_wrench wrench = of_group != NULL ? *of_group : pt_no_wrench();
     return pt_has_external_loads(&args->now) ? pt_add_wrench(wrench, pt_external_wrench(&args->now, i))
                                              : wrench;
+}
+
+/* Adds drag and buoyancy, for a plain sphere or a clump. */
+PT_SHARED pt_wrench pt_add_fluid_force(const pt_force_args *args, uint32_t i, pt_particle_state state,
+                                       pt_wrench total) {
+    const pt_fluid *fluid = args->fluid;
+    if (fluid == NULL)
+        return total;
+    pt_vec3 flow = fluid->velocity;
+    if (fluid->flow.at != NULL)
+        flow = pt_flow_at(&fluid->flow,
+                          pt_find_flow_cell(&fluid->flow, &args->space, state.place, args->now.identity[i]));
+    total.force = pt_add(
+        total.force, pt_fluid_force(fluid, flow, state.motion.velocity, state.place.radius, args->gravity));
+    return total;
+}
+
+/* A member has its clump's. */
+PT_SHARED float pt_temperature_for(const pt_force_args *args, pt_features features, uint32_t i) {
+    const double *all = (const double *)args->now.fields.at[PT_TEMPERATURE];
+    return (float)all[pt_uses(features, PT_CLUMPS) ? pt_whole_of(&args->now, i) : i];
 }
 
 /* In a scene with clumps or bonds. A member has its clump's. */
@@ -180,32 +204,44 @@ PT_SHARED pt_law pt_law_at_wall(const pt_force_args *args, uint32_t tag, const p
     return args->laws[pt_law_index(args->material_count, tag, wall->material)];
 }
 
-PT_SHARED bool pt_is_too_deep(pt_kinematics kinematics, float other_radius) {
-    return kinematics.overlap > (kinematics.own_radius < other_radius ? kinematics.own_radius : other_radius);
+PT_SHARED bool pt_is_too_deep(pt_kinematics kinematics) {
+    return kinematics.overlap > kinematics.smaller_radius;
 }
 
 PT_SHARED void pt_report_overlap(const pt_force_args *args, pt_features features, uint32_t i, uint32_t j) {
     pt_report_fault(args, PT_FAULT_OVERLAP, pt_id_in(args, features, i), pt_id_in(args, features, j));
 }
 
-/* True for every pair that may be in contact; without cohesion, for just those. */
-PT_SHARED bool pt_may_touch(pt_features features, pt_place own, pt_place other, pt_vec3 unit,
-                            float pull_off_distance) {
-    if (pt_uses(features, PT_COHESION))
-        own.radius += pull_off_distance;
+/* True for every pair that may be in contact, and for just those unless a law acts across gaps. None does so
+ * before the two have touched, and so have a history. */
+PT_SHARED bool pt_may_touch(pt_features features, pt_place own, pt_place other, pt_vec3 unit, float reach,
+                            bool has_history) {
+    if (pt_acts_across_gaps(features))
+        own.radius += has_history ? reach : 0.0F;
     return pt_touching(own, other, unit);
 }
 
-/* On particle i from particle j, for a pair that pt_may_touch. */
-PT_SHARED pt_wrench pt_pair_wrench(const pt_force_args *args, pt_features features, uint32_t i, uint32_t j,
-                                   pt_history *history) {
+/* What a sphere gets from others. */
+typedef struct pt_exchange {
+    pt_wrench wrench;
+    float heat; /* W */
+} pt_exchange;
+
+/* To particle i from particle j, for a pair that pt_may_touch. */
+PT_SHARED pt_exchange pt_pair_exchange(const pt_force_args *args, pt_features features, uint32_t i,
+                                       uint32_t j, pt_history *history) {
     const pt_particle_state own = pt_load_sphere(args, features, i);
     const pt_particle_state other = pt_load_sphere(args, features, j);
     const pt_kinematics kinematics = pt_kinematics_of(args, features, i, own, j, other);
-    if (pt_is_too_deep(kinematics, other.place.radius))
+    if (pt_is_too_deep(kinematics))
         pt_report_overlap(args, features, i, j);
     const pt_law law = pt_law_between(args, features, own.rotation.tag, other.rotation.tag);
-    return pt_contact_wrench(features, law, kinematics, args->elapsed, history);
+    const pt_response response = pt_contact_response(features, law, kinematics, args->elapsed, history);
+    pt_exchange exchange = {response.wrench, 0.0F};
+    if (pt_uses(features, PT_HEAT))
+        exchange.heat = pt_heat_flow(response.conductance, pt_temperature_for(args, features, i),
+                                     pt_temperature_for(args, features, j));
+    return exchange;
 }
 
 /* A listed partner or face, as a contact law takes it; or an intact bond. */
@@ -218,13 +254,17 @@ typedef struct pt_contact {
     pt_wrench bond_load;
 } pt_contact;
 
-/* Advances the contact's history. */
+/* Its share of the law's wrench and conductance. Advances the contact's history. */
+PT_SHARED pt_response pt_response_of(const pt_force_args *args, pt_contact *contact) {
+    pt_response response = pt_contact_response(args->features, contact->law, contact->kinematics,
+                                               args->elapsed, &contact->history);
+    response.wrench = pt_scale_wrench(response.wrench, contact->share);
+    response.conductance *= contact->share;
+    return response;
+}
+
 PT_SHARED pt_wrench pt_wrench_of(const pt_force_args *args, pt_contact *contact) {
-    if (contact->bond != PT_NONE)
-        return contact->bond_load;
-    return pt_scale_wrench(pt_contact_wrench(args->features, contact->law, contact->kinematics, args->elapsed,
-                                             &contact->history),
-                           contact->share);
+    return contact->bond != PT_NONE ? contact->bond_load : pt_response_of(args, contact).wrench;
 }
 
 PT_SHARED void pt_describe_pair(const pt_force_args *args, uint32_t i, pt_particle_state own, uint32_t j,
@@ -240,12 +280,11 @@ PT_SHARED void pt_describe_pair(const pt_force_args *args, uint32_t i, pt_partic
 /* False if they are not in contact. For the passes other than the step. */
 PT_SHARED bool pt_find_pair_contact(const pt_force_args *args, uint32_t i, pt_particle_state own, uint32_t j,
                                     pt_history history, pt_contact *contact) {
-    if (!pt_may_touch(args->features, own.place, args->now.states.place[j], args->unit,
-                      args->pull_off_distance))
+    if (!pt_may_touch(args->features, own.place, args->now.states.place[j], args->unit, args->reach, true))
         return false;
     pt_describe_pair(args, i, own, j, pt_load_sphere(args, args->features, j), history, contact);
-    return !pt_uses(args->features, PT_COHESION) ||
-           pt_is_in_contact(contact->law, contact->kinematics, history);
+    return !pt_acts_across_gaps(args->features) ||
+           pt_is_in_contact(args->features, contact->law, contact->kinematics, history);
 }
 
 /* Likewise for a bond that has broken. It brings the crack's size up to date. */
@@ -258,10 +297,9 @@ PT_SHARED bool pt_find_crack_contact(const pt_force_args *args, uint32_t i, uint
     crack->size = fmaxf(crack->size, size);
     own.place.radius *= crack->size;
     other.place.radius *= crack->size;
-    pt_describe_pair(args, i, own, j, other, crack->history, contact);
-    return !is_opening && (pt_uses(args->features, PT_COHESION)
-                               ? pt_is_in_contact(contact->law, contact->kinematics, crack->history)
-                               : contact->kinematics.overlap > 0.0F);
+    pt_describe_pair(args, i, own, j, other, pt_history_of(crack->springs), contact);
+    return !is_opening &&
+           pt_is_in_contact(args->features, contact->law, contact->kinematics, contact->history);
 }
 
 PT_SHARED pt_bond_response pt_response_at(const pt_force_args *args, pt_bond_end end, pt_bonded_sphere first,
@@ -290,7 +328,7 @@ PT_SELDOM bool pt_find_bond_contact(const pt_force_args *args, uint32_t i, pt_bo
 PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, bool drives, uint32_t i, pt_particle_state own,
                                     const double centre[3], const pt_wall_slot *slot, pt_contact *contact) {
     const pt_contact_geometry geometry = slot->geometry;
-    if (geometry.overlap <= -args->pull_off_distance)
+    if (geometry.overlap <= -args->reach)
         return false;
     const pt_wall *wall = &args->walls.at[slot->face / PT_FACES_PER_WALL];
     const pt_pose *pose = pt_pose_of(args->walls.poses, wall);
@@ -306,8 +344,8 @@ PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, bool drives, uint
     contact->law = pt_law_at_wall(args, own.rotation.tag, wall);
     contact->history = slot->history;
     contact->share = geometry.share;
-    return !slot->is_unloaded && (!pt_uses(args->features, PT_COHESION) ||
-                                  pt_is_in_contact(contact->law, contact->kinematics, slot->history));
+    return !slot->is_unloaded &&
+           pt_is_in_contact(args->features, contact->law, contact->kinematics, slot->history);
 }
 
 PT_SHARED pt_near_walls pt_walls_near(const pt_force_args *args, uint32_t i, pt_particle_state own) {
@@ -319,7 +357,7 @@ PT_SHARED pt_near_walls pt_walls_near(const pt_force_args *args, uint32_t i, pt_
                                 has_any ? list.start[i + 1] : 0,
                                 own.place.radius,
                                 args->pull_off_distance,
-                                args->features.model,
+                                args->features.loading,
                                 PT_NONE};
     return near;
 }

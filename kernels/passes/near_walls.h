@@ -10,7 +10,7 @@ typedef struct pt_near_walls {
     pt_wall_list list;
     uint32_t first, end;
     float radius, pull_off_distance;
-    pt_contact_model model;
+    pt_loading loading;
     uint32_t liner; /* see pt_find_liner */
 } pt_near_walls;
 

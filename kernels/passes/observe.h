@@ -18,7 +18,8 @@ typedef struct pt_tally {
 typedef struct pt_probe_tally {
     pt_exact_sum volume; /* that lies in the region. The rest are of the particles whose centres do */
     pt_exact_sum mass;
-    pt_exact_sum moment[6]; /* mass times position, then times velocity */
+    pt_exact_sum moment[6];           /* mass times position, then times velocity */
+    pt_exact_sum heat_capacity, heat; /* of those that have a temperature */
     uint64_t count, mobile, contacts;
 } pt_probe_tally;
 
@@ -28,6 +29,8 @@ typedef struct pt_observe_args {
     pt_added_load *left; /* by members, for their clumps */
     pt_tally *tallies;   /* [PT_STRIPES] */
     pt_exact_sum (*wall_loads)[PT_LOAD_PARTS];
+    pt_exact_sum *wall_heat;
+    const double *heat_capacities; /* NULL without heat */
     uint32_t probe_count;
     const pt_probe *probes;
     pt_probe_tally *probe_tallies;
@@ -42,6 +45,22 @@ PT_SHARED pt_tally *pt_tally_of(const pt_observe_args *args, uint32_t i) {
     return &args->tallies[i / PT_SLICE % PT_STRIPES];
 }
 
+PT_SHARED void pt_observe_wall_contact(const pt_observe_args *args, const pt_contact_walk *walk,
+                                       pt_response response) {
+    const pt_force_args *forces = &args->forces;
+    const pt_wall_slot *slot = &forces->now.walls.slots[walk->partner];
+    const uint32_t wall = slot->face / PT_FACES_PER_WALL;
+    const pt_load load = pt_load_on_wall(forces, true, forces->walls.poses, slot, walk->centre,
+                                         walk->own.place.radius, response.wrench);
+    for (int k = 0; k < PT_LOAD_PARTS; k++)
+        pt_accumulate(&args->wall_loads[wall][k], load.part[k]);
+    if (pt_uses(forces->features, PT_HEAT))
+        pt_accumulate(&args->wall_heat[wall],
+                      pt_heat_flow(response.conductance,
+                                   pt_temperature_for(forces, forces->features, walk->index),
+                                   forces->walls.at[wall].temperature));
+}
+
 /* `neighbours` counts the particles that it touches. A clump's members lie in a row in a list. */
 PT_SHARED pt_wrench pt_observe_contacts(const pt_observe_args *args, uint32_t i, pt_contact_walk *walk,
                                         pt_tally *tally, uint32_t *neighbours) {
@@ -51,25 +70,20 @@ PT_SHARED pt_wrench pt_observe_contacts(const pt_observe_args *args, uint32_t i,
     uint32_t last_partner = PT_NONE;
     float deepest = 0.0F;
     for (pt_contact contact; pt_next_contact(forces, walk, &contact);) {
-        const pt_wrench wrench = pt_wrench_of(forces, &contact);
-        const uint32_t j = walk->partner;
-        total = pt_add_wrench(total, wrench);
-        if (contact.bond != PT_NONE)
-            continue;
-        if (contact.kinematics.is_wall) {
-            const pt_wall_slot *slot = &forces->now.walls.slots[j];
-            const pt_load load = pt_load_on_wall(forces, true, forces->walls.poses, slot, walk->centre,
-                                                 walk->own.place.radius, wrench);
-            for (int k = 0; k < PT_LOAD_PARTS; k++)
-                pt_accumulate(&args->wall_loads[slot->face / PT_FACES_PER_WALL][k], load.part[k]);
+        if (contact.bond != PT_NONE) {
+            total = pt_add_wrench(total, contact.bond_load);
             continue;
         }
-        const float other_radius = forces->now.states.place[j].radius;
-        if (pt_is_too_deep(contact.kinematics, other_radius))
+        const pt_response response = pt_response_of(forces, &contact);
+        const uint32_t j = walk->partner;
+        total = pt_add_wrench(total, response.wrench);
+        if (contact.kinematics.is_wall) {
+            pt_observe_wall_contact(args, walk, response);
+            continue;
+        }
+        if (pt_is_too_deep(contact.kinematics))
             pt_report_overlap(forces, forces->features, i, j);
-        const float smaller =
-            contact.kinematics.own_radius < other_radius ? contact.kinematics.own_radius : other_radius;
-        const float depth = contact.kinematics.overlap / (2.0F * smaller);
+        const float depth = contact.kinematics.overlap / (2.0F * contact.kinematics.smaller_radius);
         deepest = depth > deepest ? depth : deepest;
         if (pt_whole_of(&forces->now, j) == last_partner)
             continue;
@@ -104,6 +118,14 @@ PT_SHARED void pt_add_to_probes(const pt_observe_args *args, pt_particle_state s
         pt_atomic_add(&tally->mobile, pt_is_mobile(state.motion) ? 1 : 0);
         pt_atomic_add(&tally->contacts, neighbours);
         pt_accumulate(&tally->mass, (float)mass);
+        const double temperature =
+            args->heat_capacities != NULL ? pt_temperature_at(&args->forces.now.fields, i) : 0.0;
+        if (temperature > 0.0) {
+            const float capacity =
+                (float)(mass * args->heat_capacities[state.rotation.tag & PT_TAG_MATERIAL]);
+            pt_accumulate(&tally->heat_capacity, capacity);
+            pt_accumulate(&tally->heat, (float)((double)capacity * temperature));
+        }
         for (int axis = 0; axis < 3; axis++) {
             const double fold = probe->fold[axis];
             const double offset = centre[axis] - probe->middle[axis];
@@ -145,8 +167,9 @@ PT_SHARED void pt_observe_sphere(const pt_observe_args *args, uint32_t i) {
         if (pt_is_member(state.rotation.tag))
             pt_leave_for_clump(&args->left[i], total, state.rotation.tag, 0.0F);
         else
-            pt_kick(&state, pt_add_wrench(total, pt_given_wrench(forces, i)), forces->gravity,
-                    0.5F * forces->elapsed, 0.0F);
+            pt_kick(&state,
+                    pt_add_fluid_force(forces, i, state, pt_add_wrench(total, pt_given_wrench(forces, i))),
+                    forces->gravity, 0.5F * forces->elapsed, 0.0F);
     }
     const pt_vec3 spin = state.rotation.spin;
     pt_tally_particle(args, i, state, walk.centre, 0.2 * (double)pt_dot(spin, spin), neighbours);

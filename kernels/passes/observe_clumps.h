@@ -66,8 +66,10 @@ PT_SHARED void pt_observe_clump(const pt_observe_args *args, uint32_t index) {
     pt_vec3 *spin = &clump.centre.rotation.spin;
     uint32_t partners = 0;
     if (pt_is_mobile(clump.centre.motion)) {
-        pt_kick_clump(&clump, pt_sum_members(forces, args->left, i, &clump), forces->gravity,
-                      0.5F * forces->elapsed, 0.0F);
+        pt_kick_clump(
+            &clump,
+            pt_add_fluid_force(forces, i, clump.centre, pt_sum_members(forces, args->left, i, &clump)),
+            forces->gravity, 0.5F * forces->elapsed, 0.0F);
         *spin = pt_unsigned_zeros(pt_spin_of(shape, clump.orientation, clump.momentum));
         partners = pt_count_partners(forces, i, shape->count, pt_tally_of(args, i));
     }

@@ -20,7 +20,7 @@ typedef enum pt_step_variant { PT_STEP_VARIANTS(PT_VARIANT_NUMBER) PT_GENERAL_ST
 /* Support for equipment or several materials changes no result where there are none. An added law would need
  * its history. */
 static inline pt_step_variant pt_variant_for(pt_features used, bool on_gpu) {
-#define PT_VARIANT_FEATURES(name, model, flags) {model, flags},
+#define PT_VARIANT_FEATURES(name, model, flags) {model, flags, PT_HERTZ_LOADING},
     static const pt_features variants[] = {PT_STEP_VARIANTS(PT_VARIANT_FEATURES)};
     used.flags &= on_gpu ? ~0U : ~(uint32_t)PT_LOADS;
     for (int k = 0; k < PT_GENERAL_STEP; k++) {
@@ -67,6 +67,7 @@ typedef struct pt_step_args {
     float skin[PT_SPEED_CLASSES];
     uint32_t members, bond_ends; /* how many */
     pt_added_load *added;
+    float *heat;      /* what each sphere gets from the others, for the heat pass */
     uint64_t *broken; /* for each law of bonds */
 } pt_step_args;
 
@@ -211,6 +212,8 @@ PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, ui
         pt_leave_for_clump(&args->added[i], total, state.rotation.tag, deepest);
         return;
     }
+    if (pt_uses(features, PT_EQUIPMENT))
+        total = pt_add_fluid_force(forces, i, state, total);
     pt_kick(&state, total, forces->gravity, args->kick, forces->dither);
 
     const float moved_squared = pt_displacement_squared(args, state);

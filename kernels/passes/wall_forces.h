@@ -39,10 +39,10 @@ PT_SHARED void pt_sum_contact(const pt_wall_args *args, const pt_wall_visit *vis
     if (visit->drives && visit->approach.wall->is_gauged)
         pt_sum_load(&sums->loads, visit->candidate,
                     pt_gauge_row(&args->forces.walls, visit->approach.wall->driver),
-                    pt_gauge_of(args->forces.features.model, contact, response.model), contact->share);
+                    pt_gauge_of(args->forces.features.loading, contact, response.model), contact->share);
     if (visit->map == NULL)
         return;
-    const float work = pt_sliding_work(args->forces.features.model, contact->law, contact->kinematics,
+    const float work = pt_sliding_work(args->forces.features.loading, contact->law, contact->kinematics,
                                        response.model, args->forces.elapsed);
     const pt_map_entry entry = {pt_cell_of_contact(visit->map, &visit->approach, slot),
                                 pt_impulse_on_wall(visit->approach.pose, response.wrench.force, args->dt),
@@ -63,13 +63,13 @@ PT_SHARED void pt_evaluate_slot(const pt_wall_args *args, const pt_wall_visit *v
     if (!pt_find_wall_contact(forces, visit->drives, visit->particle, visit->state, visit->centre, &located,
                               &contact)) {
         slot->wrench = pt_no_wrench();
+        slot->conductance = 0.0F;
         slot->history = pt_no_history();
         return;
     }
-    pt_response response = pt_contact_response(forces->features, contact.law, contact.kinematics,
-                                               forces->elapsed, &contact.history);
-    response.wrench = pt_scale_wrench(response.wrench, contact.share);
+    const pt_response response = pt_response_of(forces, &contact);
     slot->wrench = response.wrench;
+    slot->conductance = response.conductance;
     slot->history = pt_canonical_history(contact.law, contact.history);
     if (!pt_is_idle(response.wrench))
         pt_sum_contact(args, visit, k, &located, &contact, response);
@@ -107,7 +107,7 @@ PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, bool maps, 
         if (!pt_is_sheet(shape))
             slot->geometry = pt_locate_face(approach, slot->face % PT_FACES_PER_WALL);
         if (!visit.is_only_wall)
-            pt_show_to_other_walls(forces->features.model, approach, slot);
+            pt_show_to_other_walls(forces->features.loading, approach, slot);
         if (!args->only_locates)
             pt_evaluate_slot(args, &visit, k);
     }

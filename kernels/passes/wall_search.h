@@ -48,18 +48,20 @@ PT_SHARED pt_contact_geometry pt_locate_face(const pt_wall_approach *approach, u
 }
 
 /* Gives a located slot what other walls' slots need to know of it. */
-PT_SHARED void pt_show_to_other_walls(pt_contact_model model, const pt_wall_approach *approach,
+PT_SHARED void pt_show_to_other_walls(pt_loading loading, const pt_wall_approach *approach,
                                       pt_wall_slot *slot) {
     slot->world_normal = pt_to_world_axes(approach->pose, slot->geometry.normal);
     slot->moves = approach->pose != NULL;
     slot->is_on_mesh = pt_has_triangles(approach->wall->shape);
     slot->stiffness =
         approach->law->normal_stiffness *
-        pt_stiffening(model, pt_radius_against(approach->wall, slot->geometry.curvature, approach->radius),
+        pt_stiffening(loading, pt_radius_against(approach->wall, slot->geometry.curvature, approach->radius),
                       1.0F);
     slot->flush_halvings =
-        pt_flush_halvings(model, slot->stiffness, approach->radius, approach->inverse_mass) &
+        pt_flush_halvings(loading, slot->stiffness, approach->radius, approach->inverse_mass) &
         PT_MOST_HALVINGS;
+    slot->spans_gap = slot->geometry.overlap <= 0.0F &&
+                      pt_has_bridge(*approach->law, approach->radius, slot->geometry.overlap, slot->history);
 }
 
 /* A history passes to the contact with the nearest normal. Those from `loaded` on take none. `slots` has
@@ -102,7 +104,7 @@ PT_SHARED pt_vec3 pt_viscous_lead(const pt_wall_approach *approach, const pt_sha
     for (uint32_t k = 0; k < found->count; k++)
         depth = fmaxf(depth, found->contacts[k].geometry.overlap + found->pull_off_distance);
     const float seconds =
-        pt_inverse_root(law->normal_stiffness * pt_stiffening(found->model, approach->radius, depth) *
+        pt_inverse_root(law->normal_stiffness * pt_stiffening(found->loading, approach->radius, depth) *
                         approach->inverse_mass);
     return pt_scale(pt_narrow(approach->velocity),
                     fmaf(law->damping_rate, seconds, law->damping_ratio) * seconds);
@@ -115,7 +117,7 @@ PT_SHARED void pt_locate_on_sheet(const pt_force_args *forces, const pt_wall_app
     pt_sheet_contact contacts[PT_MOST_SHEET_CONTACTS];
     const pt_sharing none = {contacts,
                              0,
-                             forces->features.model,
+                             forces->features.loading,
                              approach->radius,
                              forces->pull_off_distance,
                              PT_LEAST_REACH_SQUARED};
@@ -132,23 +134,29 @@ PT_SHARED void pt_locate_on_sheet(const pt_force_args *forces, const pt_wall_app
     search.end = candidate.end_triangle;
     search.in_reach = 0xFFFFFFFFU;
     search.radius = (double)approach->radius;
-    search.reach = search.radius + fmax(PT_FLUSH_IN_RADII * search.radius, (double)forces->pull_off_distance);
+    search.reach = search.radius + fmax(PT_FLUSH_IN_RADII * search.radius, (double)forces->reach);
+    search.rupture_gap = pt_rupture_gap(*approach->law, approach->radius);
     search.adhesion = approach->law->adhesion;
     search.seams = pt_seams_near(wall->repeat, search.arm, 2.0 * search.radius);
 #define PT_FIND_CONTACTS(value, name)                                                                        \
     if (wall->shape == (value))                                                                              \
         pt_##name##_find_contacts(&wall->name, &search);
-    if (is_mesh) {
-        PT_MESHED_SHEETS(PT_FIND_CONTACTS)
-    } else {
-        PT_SMOOTH_SHEETS(PT_FIND_CONTACTS)
-    }
     const bool wants_unloaded = is_mesh && !is_only_wall;
-    if (lane != 0 && !wants_unloaded)
-        return;
-    if (search.found.count > 1) {
-        search.found.count = pt_settle_shares(search.found, pt_viscous_lead(approach, &search.found));
-        search.in_reach = 0xFFFFFFFFU; /* a contact that was dropped no longer hides its triangles */
+    const bool is_wet = search.rupture_gap > 0.0F;
+    for (search.seeks_bridges = false;; search.seeks_bridges = true) {
+        if (is_mesh) {
+            PT_MESHED_SHEETS(PT_FIND_CONTACTS)
+        } else {
+            PT_SMOOTH_SHEETS(PT_FIND_CONTACTS)
+        }
+        if (lane != 0 && !wants_unloaded && !is_wet)
+            return;
+        if (search.found.count > 1 && !search.seeks_bridges) {
+            search.found.count = pt_settle_shares(search.found, pt_viscous_lead(approach, &search.found));
+            search.in_reach = 0xFFFFFFFFU; /* a contact that was dropped no longer hides its triangles */
+        }
+        if (search.seeks_bridges || !is_wet || search.found.count == 0)
+            break;
     }
     const uint32_t loaded = search.found.count;
 #define PT_FIND_UNLOADED(value, name)                                                                        \

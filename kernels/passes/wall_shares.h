@@ -44,7 +44,7 @@ PT_SHARED bool pt_is_in_stack(const pt_near_walls *near, uint32_t slot, uint32_t
 PT_SHARED float pt_proud_part(const pt_near_walls *near, uint32_t slot, uint32_t other) {
     const pt_wall_slot *slots = near->list.slots;
     const float bend = (slots[slot].geometry.curvature - slots[other].geometry.curvature) * near->radius;
-    return pt_share_beside(near->model, pt_side_in(near, slot), pt_side_in(near, other),
+    return pt_share_beside(near->loading, pt_side_in(near, slot), pt_side_in(near, other),
                            fabsf(bend) > PT_PARALLEL_CHORD ? 0.0F : pt_flush_step_of(near, slot));
 }
 
@@ -68,9 +68,9 @@ PT_SHARED float pt_load_on_stack(const pt_near_walls *near, uint32_t slot, uint3
 }
 
 PT_SHARED float pt_covered_by(const pt_near_walls *near, uint32_t slot, uint32_t other) {
-    return pt_are_parallel(near, slot, other)
-               ? 1.0F - pt_proud_part(near, slot, other)
-               : pt_covered_part(near->model, pt_side_in(near, slot), pt_side_in(near, other), near->radius);
+    return pt_are_parallel(near, slot, other) ? 1.0F - pt_proud_part(near, slot, other)
+                                              : pt_covered_part(near->loading, pt_side_in(near, slot),
+                                                                pt_side_in(near, other), near->radius);
 }
 
 /* How much of a rival the other contacts with the wall of `slot` leave, as where it lies behind a crease. */
@@ -100,13 +100,38 @@ PT_SHARED float pt_share_of_stack(const pt_near_walls *near, uint32_t foremost) 
     return 1.0F - given;
 }
 
+/* One bridge serves walls whose normals are close, and none reaches behind the plane of a nearer one. */
+PT_SHARED bool pt_takes_bridge(const pt_near_walls *near, uint32_t rival, uint32_t slot) {
+    const pt_wall_slot *own = &near->list.slots[slot];
+    const pt_wall_slot *other = &near->list.slots[rival];
+    if (!(other->spans_gap || other->geometry.overlap > 0.0F))
+        return false;
+    const float lead = other->geometry.overlap - own->geometry.overlap;
+    const float flush = fmaxf(pt_flush_step_of(near, slot), pt_flush_step_of(near, rival));
+    if (pt_are_parallel(near, slot, rival) && fabsf(lead) <= flush)
+        return pt_takes_precedence(other, own);
+    const float rise =
+        0.5F * pt_chord_squared_between(near, slot, rival) * (near->radius - own->geometry.overlap);
+    return (lead != 0.0F ? lead > 0.0F : pt_takes_precedence(other, own)) &&
+           (rise <= lead + flush || pt_chord_squared_between(near, slot, rival) < PT_LEAST_REACH_SQUARED);
+}
+
+PT_SHARED float pt_share_of_bridge(const pt_near_walls *near, uint32_t slot) {
+    for (uint32_t k = near->first; pt_reach_used_slot(near->list, &k, near->end); k++)
+        if (!pt_are_of_one_wall(near, slot, k) && pt_takes_bridge(near, k, slot))
+            return 0.0F;
+    return 1.0F;
+}
+
 PT_SELDOM float pt_share_among_rivals(pt_near_walls near, uint32_t slot) {
+    if (near.list.slots[slot].spans_gap)
+        return pt_share_of_bridge(&near, slot);
     near.liner = pt_find_liner(&near);
     const float depth = pt_side_in(&near, slot).depth;
     if (depth <= 0.0F)
         return 0.0F;
     const uint32_t foremost = pt_foremost(&near, slot);
-    const float share = pt_force_at_part(near.model, depth / pt_depth_in(&near, slot)) *
+    const float share = pt_force_at_part(near.loading, depth / pt_depth_in(&near, slot)) *
                         pt_share_in_stack(&near, slot, foremost) * pt_share_of_stack(&near, foremost);
     return foremost == slot ? share
                             : share * (pt_load_on_stack(&near, foremost, foremost) /
@@ -120,6 +145,8 @@ PT_SHARED bool pt_may_meet(const pt_near_walls *near, uint32_t a, uint32_t b) {
 }
 
 PT_SHARED bool pt_is_contested(const pt_near_walls *near, uint32_t slot) {
+    if (near->list.slots[slot].spans_gap)
+        return true;
     if (pt_depth_in(near, slot) <= 0.0F || near->list.slots[slot].geometry.share == 0.0F)
         return false;
     for (uint32_t k = near->first; pt_reach_rival(near, slot, &k); k++)

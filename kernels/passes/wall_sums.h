@@ -42,17 +42,24 @@ PT_SHARED void pt_add_to_bin(const pt_load_stripes *stripes, uint64_t *bin, uint
     pt_atomic_add(bin, amount);
 }
 
-/* Adds `factor` times a load. `item` only chooses the stripe. */
+/* `item` only chooses the stripe. */
+PT_SHARED uint64_t *pt_row_in_stripe(const pt_load_stripes *stripes, uint32_t item, uint32_t row) {
+    const uint32_t stripe = item >> stripes->run_bits & (stripes->count - 1);
+    return stripes->bins + pt_striped_bin(stripes, stripe, row * PT_BINS_PER_WALL);
+}
+
+PT_SHARED void pt_sum_part(const pt_load_stripes *stripes, uint64_t *row, size_t part, float value) {
+    const pt_exact_term term = pt_exact_term_of(value);
+    if (term.amount != 0)
+        pt_add_to_bin(stripes, &row[pt_striped_bin(stripes, 0, part * PT_SUM_BINS + term.bin)], term.amount);
+}
+
+/* Adds `factor` times a load. */
 PT_SHARED void pt_sum_load(const pt_load_stripes *stripes, uint32_t item, uint32_t wall, pt_load load,
                            float factor) {
-    const uint32_t stripe = item >> stripes->run_bits & (stripes->count - 1);
-    uint64_t *bins = stripes->bins + pt_striped_bin(stripes, stripe, wall * PT_BINS_PER_WALL);
-    PT_FOR_UNROLLED (k, PT_LOAD_PARTS) {
-        const pt_exact_term term = pt_exact_term_of(factor * load.part[k]);
-        if (term.amount != 0)
-            pt_add_to_bin(stripes, &bins[pt_striped_bin(stripes, 0, (size_t)k * PT_SUM_BINS + term.bin)],
-                          term.amount);
-    }
+    uint64_t *row = pt_row_in_stripe(stripes, item, wall);
+    PT_FOR_UNROLLED (k, PT_LOAD_PARTS)
+        pt_sum_part(stripes, row, (size_t)k, factor * load.part[k]);
 }
 
 /* A driver's gauge is summed like a wall's load, in a row after those. */
@@ -62,8 +69,13 @@ PT_SHARED uint32_t pt_gauge_row(const pt_walls *walls, uint32_t driver) {
     return walls->count + driver;
 }
 
-PT_SHARED pt_load pt_gauge_of(pt_contact_model model, const pt_contact *contact, pt_model_force force) {
-    const pt_resistance resistance = pt_resistance_of(model, contact->law, contact->kinematics, force);
+/* In a scene with heat, further rows hold that of the walls, with a part for each. */
+PT_SHARED uint32_t pt_heat_rows(pt_features features, uint32_t walls) {
+    return pt_uses(features, PT_HEAT) ? (walls + PT_LOAD_PARTS - 1) / PT_LOAD_PARTS : 0;
+}
+
+PT_SHARED pt_load pt_gauge_of(pt_loading loading, const pt_contact *contact, pt_model_force force) {
+    const pt_resistance resistance = pt_resistance_of(loading, contact->law, contact->kinematics, force);
     const bool is_jammed = contact->kinematics.overlap > PT_JAMMED_OVERLAP * contact->kinematics.own_radius;
     const pt_load gauge = {{resistance.stiffness, resistance.damping, is_jammed ? 1.0F : 0.0F}};
     return gauge;

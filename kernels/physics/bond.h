@@ -28,7 +28,7 @@ typedef struct pt_beam {
  * at what makes them just touch, so their overlap stores no energy, and grows back to 1 as they part. */
 typedef struct pt_crack {
     float size;
-    pt_history history;
+    pt_springs springs;
 } pt_crack;
 
 PT_SHARED float pt_size_to_touch(pt_place a, pt_place b, pt_vec3 unit) {

@@ -39,17 +39,10 @@ PT_SHARED pt_jkr_contact pt_jkr_contact_of(float adhesion, float radius, float o
     return contact;
 }
 
-/* A contact that has formed never has a shear of all zero bits, and so needs no column of its own to say so.
- */
-PT_SHARED void pt_mark_formed(pt_history *history) {
-    if (pt_is_blank(history->shear))
-        history->shear.x = -0.0F;
-}
-
-/* The bodies overlap, or a contact that has formed still joins them. */
-PT_SHARED bool pt_is_in_contact(pt_law law, pt_kinematics kinematics, pt_history history) {
+/* The bodies overlap, or a neck still joins them. */
+PT_SHARED bool pt_has_neck(pt_law law, pt_kinematics kinematics, pt_history history) {
     return (kinematics.overlap > 0.0F) |
-           (!pt_is_blank(history.shear) & pt_jkr_holds(law.adhesion, kinematics.radius, kinematics.overlap));
+           (pt_has_formed(history) & pt_jkr_holds(law.adhesion, kinematics.radius, kinematics.overlap));
 }
 
 #endif

@@ -9,6 +9,11 @@ typedef struct pt_history {
     PT_HISTORY_VALUES(PT_HISTORY_MEMBER)
 } pt_history;
 
+/* The start of a history. */
+typedef struct pt_springs {
+    PT_SPRING_VALUES(PT_HISTORY_MEMBER)
+} pt_springs;
+
 #define PT_HISTORY_CELL(name, floats, ...)                                                                   \
     typedef struct pt_##name##_cell {                                                                        \
         alignas((floats) == 4 ? 16 : 4) float at[floats];                                                    \
@@ -57,7 +62,30 @@ PT_SHARED pt_history pt_no_history(void) {
     return none;
 }
 
-/* By its bits, so that the mark of cohesion counts. For a pt_canonical_history. */
+PT_SHARED pt_springs pt_springs_of(pt_history history) {
+    pt_springs springs;
+    memcpy(&springs, &history, sizeof springs);
+    return springs;
+}
+
+PT_SHARED pt_history pt_history_of(pt_springs springs) {
+    pt_history history = pt_no_history();
+    memcpy(&history, &springs, sizeof springs);
+    return history;
+}
+
+/* A neck or a bridge that has formed never has a shear of all zero bits, and so needs no column of its own to
+ * say so. */
+PT_SHARED void pt_mark_formed(pt_history *history) {
+    if (pt_is_blank(history->shear))
+        history->shear.x = -0.0F;
+}
+
+PT_SHARED bool pt_has_formed(pt_history history) {
+    return !pt_is_blank(history.shear);
+}
+
+/* By its bits, so that that mark counts. For a pt_canonical_history. */
 PT_SHARED bool pt_has_history(pt_history history) {
     uint32_t words[sizeof history / sizeof(uint32_t)];
     uint32_t bits = 0;

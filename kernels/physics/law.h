@@ -12,20 +12,38 @@ typedef enum pt_contact_model { PT_CONTACT_MODELS(PT_ENUMERATOR) PT_MODEL_COUNT 
 enum { PT_ADDED_LAWS(PT_LAW_NUMBER) };
 enum {
     PT_MANY_LAWS = 1U, /* the particles are of several materials */
-    PT_EQUIPMENT = 2U, /* there are walls or sinks */
+    PT_EQUIPMENT = 2U, /* there are walls, sinks or a fluid */
     PT_CLUMPS = 4U,
     PT_LOADS = 8U, /* there are bonds, or given forces */
     PT_ADDED_LAWS(PT_LAW_FLAG)
 };
 
-/* What a scene uses. Where this is a constant, the compiler drops the code for the rest. */
+/* How the elastic force grows as a contact is first pressed, in units of the law's `normal_stiffness`. */
+typedef enum pt_loading {
+    PT_HERTZ_LOADING,  /* as sqrt(R*) overlap^1.5 */
+    PT_LINEAR_LOADING, /* as the overlap */
+    PT_POWER_LOADING   /* as overlap^1.5 */
+} pt_loading;
+
+/* That force over the overlap. */
+PT_SHARED float pt_stiffening(pt_loading loading, float radius, float overlap) {
+    return loading == PT_LINEAR_LOADING ? 1.0F
+                                        : sqrtf((loading == PT_HERTZ_LOADING ? radius : 1.0F) * overlap);
+}
+
+/* What a scene uses. Where the first two are constants, the compiler drops the code for the rest. */
 typedef struct pt_features {
     pt_contact_model model;
     uint32_t flags;
+    pt_loading loading;
 } pt_features;
 
 PT_SHARED bool pt_uses(pt_features features, uint32_t flag) {
     return (features.flags & flag) != 0;
+}
+
+PT_SHARED bool pt_acts_across_gaps(pt_features features) {
+    return pt_uses(features, PT_COHESION | PT_WET);
 }
 
 /* The coefficients of one pair of materials. */
@@ -34,6 +52,11 @@ PT_SHARED bool pt_uses(pt_features features, uint32_t flag) {
 typedef struct __attribute__((aligned(16))) pt_law {
     PT_COEFFICIENT_TABLE(PT_NOTHING, PT_DIRECT_MEMBER, PT_DERIVED_MEMBER)
 } pt_law;
+
+/* As a dry contact is first pressed. */
+PT_SHARED float pt_elastic_force(pt_loading loading, pt_law law, float radius, float overlap) {
+    return overlap > 0.0F ? law.normal_stiffness * pt_stiffening(loading, radius, overlap) * overlap : 0.0F;
+}
 
 /* The kinematics of a contact, seen from one of its two bodies. Its rates are those of the last step. */
 typedef struct pt_kinematics {
@@ -44,11 +67,11 @@ typedef struct pt_kinematics {
     pt_vec3 spin;       /* relative to the other body */
     float wall_turn;    /* the angle by which a wall has turned about the normal */
     float overlap;
-    float rounding; /* a bound on that of the overlap */
-    float own_radius;
-    float radius;               /* R* */
-    float inverse_mass;         /* of m* */
-    float inverse_rolling_mass; /* R* squared over the pair's inertia about the contact */
+    float rounding;                   /* a bound on that of the overlap */
+    float own_radius, smaller_radius; /* alike at a wall */
+    float radius;                     /* R* */
+    float inverse_mass;               /* of m* */
+    float inverse_rolling_mass;       /* R* squared over the pair's inertia about the contact */
     bool is_wall;
 } pt_kinematics;
 

@@ -27,7 +27,7 @@ typedef struct pt_sheet_contact {
 typedef struct pt_sharing {
     pt_sheet_contact *contacts; /* the array lies apart, so that the rest can stay in registers */
     uint32_t count;
-    pt_contact_model model;
+    pt_loading loading;
     float radius, pull_off_distance;
     float reach_squared; /* of the coupling */
 } pt_sharing;
@@ -35,7 +35,7 @@ typedef struct pt_sharing {
 /* It is 1 for an overlap of one radius. */
 PT_SHARED float pt_energy_root(const pt_sharing *sharing, float overlap) {
     const float depth = (overlap + sharing->pull_off_distance) / sharing->radius;
-    return depth > 0.0F ? depth * sqrtf(pt_stiffening(sharing->model, 1.0F, depth)) : 0.0F;
+    return depth > 0.0F ? depth * sqrtf(pt_stiffening(sharing->loading, 1.0F, depth)) : 0.0F;
 }
 
 /* The chord between two normals over the coupling's reach, and at most 1. */

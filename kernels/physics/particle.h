@@ -86,6 +86,7 @@ PT_SHARED pt_kinematics pt_pair_kinematics(pt_particle_state own, pt_particle_st
     at.overlap = reach - distance;
     at.rounding = PT_OVERLAP_ROUNDING * reach;
     at.own_radius = own.place.radius;
+    at.smaller_radius = own.place.radius < other.place.radius ? own.place.radius : other.place.radius;
     const float per_reach = 1.0F / reach;
     const float own_part = own.place.radius * per_reach;
     const float other_part = other.place.radius * per_reach;
@@ -123,7 +124,7 @@ PT_SHARED pt_kinematics pt_wall_kinematics(pt_particle_state own, const pt_wall 
     pt_split_velocity(&at, pt_sub(own.motion.velocity, surface), pt_scale(own.rotation.spin, radius), midway);
     at.overlap = geometry.overlap;
     at.rounding = 2.0F * PT_OVERLAP_ROUNDING * radius; /* its neighbours shake it as much */
-    at.own_radius = radius;
+    at.own_radius = at.smaller_radius = radius;
     at.radius = pt_radius_against(wall, geometry.curvature, radius);
     at.inverse_mass = own.motion.inverse_mass;
     at.inverse_rolling_mass = at.inverse_mass * (at.radius * at.radius) / (PT_RIM_INERTIA * radius * radius);

@@ -51,7 +51,7 @@ PT_SHARED float pt_bits_float(uint32_t bits) {
 }
 
 /* GCC makes one instruction of -fma(a, b, c), which gives a zero the other sign. No force depends on that
- * sign, but for the mark that cohesion sets itself, and this drops it from a value that is written out. */
+ * sign, but for that of pt_mark_formed, and this drops it from a value that is written out. */
 PT_SHARED float pt_unsigned_zero(float value) {
     return value + 0.0F;
 }
@@ -63,6 +63,23 @@ PT_SHARED float pt_inverse_root(float value) {
     float root = pt_bits_float(0x5F375A86U - (pt_float_bits(value) >> 1));
     root *= fmaf(half * root, root, 1.5F);
     return root * fmaf(half * root, root, 1.5F);
+}
+
+/* value^power within 2e-6, for a result from 1e-30 to 1e30: series for the logarithm of the significand, and
+ * for 2 to a fraction. */
+PT_SHARED float pt_power(float value, float power) {
+    const int32_t exponent =
+        (int32_t)(pt_float_bits(value) - 0x3F3504F3U) >> 23; /* leaves sqrt(1/2) to sqrt(2) */
+    const float significand = pt_bits_float(pt_float_bits(value) - ((uint32_t)exponent << 23));
+    const float t = (significand - 1.0F) / (significand + 1.0F);
+    const float series = fmaf(fmaf(fmaf(1.0F / 7, t * t, 0.2F), t * t, 1.0F / 3), t * t, 1.0F);
+    const float doublings = power * fmaf(2.88539008F * t, series, (float)exponent);
+    const float whole = rintf(doublings);
+    const float rest = 0.69314718F * (doublings - whole);
+    float growth = 1.0F;
+    PT_FOR_UNROLLED (k, 6)
+        growth = fmaf(growth * rest, 1.0F / (float)(6 - k), 1.0F);
+    return pt_bits_float(pt_float_bits(growth) + ((uint32_t)(int32_t)whole << 23));
 }
 
 /* The angle from the x axis to (x, y), from -pi to pi, within 3e-7. It is 0 at the origin. */

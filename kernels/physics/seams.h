@@ -23,13 +23,12 @@ typedef struct pt_seam_side {
 
 /* Walls coincide if the step between them is PT_FLUSH_IN_RADII, halved this often. A particle sinks that far
  * into the one that gives way, and is thrown out where the other ends, so a stiff one is allowed less. */
-PT_SHARED uint32_t pt_flush_halvings(pt_contact_model model, float stiffness, float radius,
-                                     float inverse_mass) {
+PT_SHARED uint32_t pt_flush_halvings(pt_loading loading, float stiffness, float radius, float inverse_mass) {
     const float step = (float)PT_FLUSH_IN_RADII * radius;
-    float recoil_squared = stiffness * inverse_mass * pt_stiffening(model, 1.0F, step) * step * step;
+    float recoil_squared = stiffness * inverse_mass * pt_stiffening(loading, 1.0F, step) * step * step;
     uint32_t halvings = 0;
     for (; recoil_squared > PT_FLUSH_RECOIL * PT_FLUSH_RECOIL && halvings < PT_MOST_HALVINGS; halvings++)
-        recoil_squared *= 0.25F * pt_stiffening(model, 1.0F, 0.5F);
+        recoil_squared *= 0.25F * pt_stiffening(loading, 1.0F, 0.5F);
     return halvings;
 }
 
@@ -38,24 +37,23 @@ PT_SHARED float pt_flush_step(float radius, uint32_t halvings) {
 }
 
 /* The force at a part of a depth, over that at the whole. */
-PT_SHARED float pt_force_at_part(pt_contact_model model, float part) {
-    return part * pt_stiffening(model, 1.0F, part);
+PT_SHARED float pt_force_at_part(pt_loading loading, float part) {
+    return part * pt_stiffening(loading, 1.0F, part);
 }
 
 /* Beside a parallel contact that takes precedence, one acts only as far as its wall stands proud. */
-PT_SHARED float pt_share_beside(pt_contact_model model, pt_seam_side own, pt_seam_side first,
-                                float flush_step) {
+PT_SHARED float pt_share_beside(pt_loading loading, pt_seam_side own, pt_seam_side first, float flush_step) {
     const float covered = first.depth + flush_step;
     if (covered >= own.depth)
         return 0.0F;
-    return covered > 0.0F ? 1.0F - pt_force_at_part(model, covered / own.depth) : 1.0F;
+    return covered > 0.0F ? 1.0F - pt_force_at_part(loading, covered / own.depth) : 1.0F;
 }
 
 /* Two contacts both count the part of their energy that lies where their tangent planes meet, so that of a
  * contact with this line is taken off, and with it this part of one's force. The edge of a flush neighbour is
  * thereby not felt, the sides of a shallow groove share one force, and those of a corner give all of theirs.
  */
-PT_SHARED float pt_covered_part(pt_contact_model model, pt_seam_side own, pt_seam_side other, float radius) {
+PT_SHARED float pt_covered_part(pt_loading loading, pt_seam_side own, pt_seam_side other, float radius) {
     const float versine = 0.5F * pt_chord_squared(own.normal, other.normal);
     const float distance = radius - own.overlap;
     /* Of each point, above the other's plane. */
@@ -71,7 +69,7 @@ PT_SHARED float pt_covered_part(pt_contact_model model, pt_seam_side own, pt_sea
     const float aside_squared = own_rise * own_rise / sine_squared;
     const float to_line = sqrtf(fmaf(distance, distance, aside_squared));
     const float kept = 1.0F - aside_squared / ((distance + to_line) * own.depth); /* of the depth */
-    return kept > 0.0F ? fminf(pt_force_at_part(model, kept) * other_rise / (sine_squared * to_line), 1.0F)
+    return kept > 0.0F ? fminf(pt_force_at_part(loading, kept) * other_rise / (sine_squared * to_line), 1.0F)
                        : 0.0F;
 }
 

@@ -28,13 +28,14 @@ typedef struct pt_resistance {
     float stiffness, damping;
 } pt_resistance;
 
-PT_SHARED pt_resistance pt_resistance_of(pt_contact_model model, pt_law law, pt_kinematics at,
+PT_SHARED pt_resistance pt_resistance_of(pt_loading loading, pt_law law, pt_kinematics at,
                                          pt_model_force force) {
-    const float secant = law.normal_stiffness * pt_stiffening(model, at.radius, fmaxf(at.overlap, 0.0F));
-    const float stiffness = fmaf(1.5F, secant, force.tangential_stiffness);
-    const pt_resistance found = {stiffness,
-                                 fmaf(law.damping_ratio, pt_impedance(stiffness, at.inverse_mass),
-                                      law.damping_rate / at.inverse_mass + force.tangential_damping)};
+    const float secant = law.normal_stiffness * pt_stiffening(loading, at.radius, fmaxf(at.overlap, 0.0F));
+    const float stiffness = fmaf(1.5F * fmaxf(law.unloading_ratio, 1.0F), secant, force.tangential_stiffness);
+    const float liquid = pt_is_wet(law) ? pt_bridge_damping(law, at) : 0.0F;
+    const pt_resistance found = {
+        stiffness, fmaf(law.damping_ratio, pt_impedance(stiffness, at.inverse_mass),
+                        law.damping_rate / at.inverse_mass + force.tangential_damping + liquid)};
     return found;
 }
 

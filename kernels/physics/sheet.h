@@ -15,6 +15,8 @@ typedef struct pt_sheet_search {
     double travel[3]; /* of the centre in the last half step */
     double radius, reach;
     pt_sharing found;
+    float rupture_gap;  /* 0 on a dry wall */
+    bool seeks_bridges; /* the contacts are settled, and only points out of touch are added */
 
     /* For a mesh. */
     const uint32_t *listed;
@@ -38,9 +40,22 @@ PT_SHARED float pt_excess_at(const pt_sheet_search *search, pt_gap gap) {
     return pt_excess(&search->found, gap.normal, (float)(search->radius - gap.distance));
 }
 
+/* Whether a point that no contact hides could hold a bridge of its own. */
+PT_SHARED bool pt_may_bridge(const pt_sheet_search *search, pt_gap gap) {
+    bool may = gap.distance >= search->radius && gap.distance < search->radius + (double)search->rupture_gap;
+    for (uint32_t k = 0; k < search->found.count; k++)
+        may &=
+            pt_chord_squared(gap.normal, search->found.contacts[k].geometry.normal) >= PT_LEAST_REACH_SQUARED;
+    return may;
+}
+
 /* `earlier` is the point's normal half a step ago. */
 PT_SHARED void pt_add_sheet_contact(pt_sheet_search *search, pt_gap gap, pt_vec3 earlier) {
-    pt_add_shared_contact(&search->found, pt_geometry_of(gap, search->radius, earlier));
+    const pt_sheet_contact point = {pt_geometry_of(gap, search->radius, earlier), 0.0F};
+    if (search->seeks_bridges)
+        search->found.contacts[search->found.count++] = point;
+    else
+        pt_add_shared_contact(&search->found, point.geometry);
 }
 
 #endif

@@ -56,7 +56,7 @@ PT_SHARED bool pt_touching(pt_place a, pt_place b, pt_vec3 unit) {
 /* The exact position, inside the period. It does not depend on when the last rebuild was. */
 PT_SHARED void pt_whole_position(const pt_space *space, pt_place place, pt_identity identity,
                                  int64_t whole[3]) {
-    for (int axis = 0; axis < 3; axis++) {
+    PT_FOR_UNROLLED (axis, 3) {
         const int64_t base = (int64_t)identity.coarse[axis] * ((int64_t)1 << PT_COARSE_SHIFT);
         const int64_t at = base + (int32_t)(place.low[axis] - (uint32_t)base);
         const int64_t period = space->period[axis];
@@ -65,7 +65,7 @@ PT_SHARED void pt_whole_position(const pt_space *space, pt_place place, pt_ident
 }
 
 PT_SHARED void pt_to_metres(const pt_space *space, const int64_t whole[3], double metres[3]) {
-    for (int axis = 0; axis < 3; axis++)
+    PT_FOR_UNROLLED (axis, 3)
         metres[axis] = (double)whole[axis] * space->unit[axis] + space->origin[axis];
 }
 

@@ -4,6 +4,10 @@
 
 #include "kernels/physics/history.h"
 
+/* Fitted to head-on impacts at `dt: auto`. */
+#define PT_HERTZ_DASHPOT_LAG 0.16F
+#define PT_LINEAR_DASHPOT_LAG 0.25F
+
 /* sqrt(k m), which is half of critical damping. */
 PT_SHARED float pt_impedance(float stiffness, float inverse_mass) {
     return stiffness * pt_inverse_root(stiffness * inverse_mass);
@@ -58,6 +62,16 @@ PT_SHARED pt_vec3 pt_growing_slider(pt_vec3 *stretch, pt_vec3 rate, float stiffn
         force = pt_scale(force, kept);
     }
     return damping > 0.0F ? pt_no_longer_than(pt_scale_add(rate, -damping, force), limit) : force;
+}
+
+/* Sets the force's `tangential` and `slid`, from the rest of it. */
+PT_SHARED void pt_add_mindlin_friction(pt_law law, pt_kinematics at, float elapsed, pt_vec3 *shear,
+                                       pt_model_force *force) {
+    const pt_vec3 stretched = pt_advanced(*shear, force->stiffness_ratio, at.slip, at, elapsed);
+    *shear = stretched;
+    force->tangential = pt_growing_slider(shear, at.slip, force->tangential_stiffness,
+                                          force->tangential_damping, law.friction * force->load);
+    force->slid = pt_sub(stretched, *shear);
 }
 
 PT_SHARED pt_vec3 pt_linear_slider(pt_vec3 *stretch, pt_vec3 rate, float elapsed, float stiffness,

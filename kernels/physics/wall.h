@@ -23,6 +23,7 @@ typedef struct pt_wall {
     uint32_t driver;    /* or PT_NO_DRIVER */
     bool is_gauged;     /* its driver needs to know how hard its contacts are */
     pt_torque_point torque_point;
+    float temperature;              /* K; 0 if it insulates */
     double point[3];                /* the middle of its bounds, or a point on an unbounded wall */
     double repeat[3];               /* the wall recurs at this pitch along a periodic axis; otherwise 0 */
     PT_WALL_SHAPES(PT_SHAPE_MEMBER) /* all zero but that of its own shape */

@@ -179,8 +179,9 @@ static bool deliver(const batch *work, pt_ledger *ledger) {
     }
     ledger->highest_id += count;
     ledger->emitted += count;
-    done = done && pt_set_origin(&added, work->emitter->group, pt_time_at(work->scene, engine->step)) &&
-           pt_add_particles(engine, &added);
+    const pt_origin origin = {work->emitter->group, pt_time_at(work->scene, engine->step),
+                              pt_starting_temperature(work->scene, work->emitter->temperature)};
+    done = done && pt_set_origin(&added, 0, added.particle_count, origin) && pt_add_particles(engine, &added);
     pt_free_state(&added);
     return done;
 }

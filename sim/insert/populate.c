@@ -193,7 +193,7 @@ static bool resize_fills(pt_scene *scene, uint64_t wanted, size_t fixed, double 
     }
     const pt_node *dt = pt_child(scene->root, "dt");
     if (scene->dt > 0 && *scale < 1 && dt->where.line > 0) {
-        scene->dt *= pt_model_of(scene)->time_scale(*scale);
+        scene->dt *= pt_time_scale(scene, *scale);
         pt_warn(scene, dt, "shortened to %g s for the smaller grains", scene->dt);
     }
     return true;
@@ -322,16 +322,9 @@ static bool check_ids(const pt_scene *scene, const pt_candidate *candidate, cons
     return true;
 }
 
-/* Likewise. False if there is no memory. */
-static bool set_origin(const pt_scene *scene, const pt_candidate *candidate, pt_state *state, size_t first,
-                       size_t capacity) {
-    const uint32_t group = candidate->group_number;
-    const double birth_time = pt_time_at(scene, scene->state.step) - candidate->age;
-    bool done = true;
-    for (size_t i = first; done && i < state->particle_count; i++)
-        done = pt_set_field(&state->fields, capacity, PT_GROUP, i, &group) &&
-               (birth_time == 0 || pt_set_field(&state->fields, capacity, PT_BIRTH_TIME, i, &birth_time));
-    return done;
+static pt_origin origin_of(const pt_scene *scene, const pt_candidate *candidate) {
+    return (pt_origin){candidate->group_number, pt_time_at(scene, scene->state.step) - candidate->age,
+                       scene->groups[candidate->group].temperature};
 }
 
 static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_t *order, pt_state *state,
@@ -362,7 +355,7 @@ static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_
             const size_t first = state->particle_count;
             if (!pt_append_particle(scene, state, count, particle, candidate->shape,
                                     pt_candidate_orientation(candidates, (uint32_t)order[k])) ||
-                !set_origin(scene, candidate, state, first, count))
+                !pt_set_origin(state, first, count, origin_of(scene, candidate)))
                 return PT_NO_MEMORY(error);
             if (!check_ids(scene, candidate, state, first, error))
                 return false;

@@ -108,6 +108,8 @@ static const statistic state_of_wall[] = {
     {"_wz", OF_STATE(spin[2]), 10},     {0}};
 static const statistic mixing_of_probe[] = {{"_lacey", OF_PROBE(lacey), 9}, {0}};
 static const statistic slope_of_probe[] = {{"_slope", OF_PROBE(slope), 9}, {0}};
+static const statistic heat_of_wall[] = {{"_heat", OF_MEAN(heat), 9}, {0}};
+static const statistic heat_of_probe[] = {{"_temperature", OF_PROBE(temperature), 10}, {0}};
 static const statistic of_bonds[] = {{"_intact", OF_BONDS(intact), 0}, {"_broken", OF_BONDS(broken), 0}, {0}};
 static const statistic of_fragments[] = {TOTAL(fragments, 0), TOTAL(largest_fragment, 10), {0}};
 
@@ -210,6 +212,12 @@ static void write_line(const pt_scene *scene, const pt_stats *stats, stats_line 
     write_each(of_bonds, info->bond_names, info->bond_count, parts.bonds, sizeof(pt_bond_counts), line);
     if (info->bond_count > 0)
         write_columns(of_fragments, NULL, stats, 0, sizeof *stats, line);
+    if (!pt_has_heat(scene))
+        return;
+    write_each(heat_of_wall, info->wall_names, info->wall_count, parts.mean_loads, sizeof(pt_mean_load),
+               line);
+    write_each(heat_of_probe, info->probe_names, info->probe_count, parts.probes, sizeof(pt_probe_reading),
+               line);
 }
 
 void pt_write_stats_line(const pt_scene *scene, const pt_stats *stats, FILE *stream) {

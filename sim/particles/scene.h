@@ -51,8 +51,8 @@ typedef struct pt_material_info {
 typedef struct pt_pair_info {
     const char *between[2];
     size_t count;
-    const char *keys[16];
-    double values[16];
+    const char *keys[32];
+    double values[32];
 } pt_pair_info;
 
 /* The side that a group or emitter fills, where a closed wall divides its region. */

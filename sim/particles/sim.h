@@ -60,7 +60,7 @@ typedef struct pt_wall_state {
 /* Over every step since pt_sim_restart_means. Before the first of them, the values of the instant. */
 typedef struct pt_mean_load {
     double force[3], torque[3];
-    double power; /* that the wall gives to the particles */
+    double power, heat; /* that the wall gives to the particles, in W */
 } pt_mean_load;
 
 /* But for the packing, of the particles whose centres are in a probe. The means are NaN when there are none.
@@ -76,6 +76,8 @@ typedef struct pt_probe_reading {
     double stress[6]; /* xx, yy, zz, xy, xz, yz, with compression positive */
     double lacey;
     double slope; /* in degrees */
+
+    double temperature; /* the mean by heat capacity; NaN in a scene with no heat */
 } pt_probe_reading;
 
 /* What an emitter has given so far. */

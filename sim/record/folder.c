@@ -77,6 +77,7 @@ typedef struct run_file {
     bool is_partial;
     uint64_t step; /* of a frame, or NO_STEP */
     uint64_t wall; /* of a mesh copy, counted from 1; or 0 */
+    bool is_flow;  /* the copy of one */
     bool is_named; /* a map, field or log, whose content shows that a run wrote it */
 } run_file;
 
@@ -118,6 +119,11 @@ static bool is_mesh_copy(run_file *file) {
            (file->is_partial || pt_file_starts_with(file->path.text, mark_of_mesh(file->path.text)));
 }
 
+static bool is_flow_copy(run_file *file) {
+    file->is_flow = strcmp(file->name, PT_SCENE_FILE PT_FLOW_SUFFIX) == 0;
+    return file->is_flow && (file->is_partial || pt_file_starts_with(file->path.text, PT_FLOW_MARK));
+}
+
 typedef struct visitor {
     const pt_folder *folder;
     bool (*visit)(const struct visitor *self, const run_file *file, pt_error *error);
@@ -145,7 +151,7 @@ static bool visit_listed(const visitor *with, bool in_frames, pt_error *error) {
     bool done = true;
     for (const struct dirent *entry = readdir(list); done && entry != NULL; entry = readdir(list)) {
         run_file file = file_named(with->folder, within, entry->d_name, "");
-        if (in_frames ? is_frame(with->folder, &file) : is_mesh_copy(&file))
+        if (in_frames ? is_frame(with->folder, &file) : is_mesh_copy(&file) || is_flow_copy(&file))
             done = with->visit(with, &file, error);
     }
     closedir(list);
@@ -208,9 +214,9 @@ static bool is_input(const pt_scene *scene, const run_file *file) {
 
 /* In a folder with no run's scene, a file's name does not show that a run wrote it. */
 static bool looks_like_ours(const char *path) {
-    static const char *const marks[] = {PT_SNAPSHOT_MARK, PT_STL_MARK,      PT_STATS_COLUMNS,
-                                        PT_VTP_START,     PT_INDEX_START,   PT_CSV_HEADER,
-                                        PT_DUMP_START,    PT_TEXT_STL_MARK, PT_LOADS_MARK};
+    static const char *const marks[] = {PT_SNAPSHOT_MARK, PT_STL_MARK,   PT_STATS_COLUMNS, PT_VTP_START,
+                                        PT_INDEX_START,   PT_CSV_HEADER, PT_DUMP_START,    PT_TEXT_STL_MARK,
+                                        PT_LOADS_MARK,    PT_FLOW_MARK};
     for (size_t k = 0; k < PT_COUNT_OF(marks); k++)
         if (pt_file_starts_with(path, marks[k]))
             return true;
@@ -220,8 +226,10 @@ static bool looks_like_ours(const char *path) {
 static bool check_may_go(const visitor *self, const run_file *file, pt_error *error) {
     const pt_folder *folder = self->folder;
     const char *path = file->path.text;
-    /* A run writes its meshes before its scene, and may have died between them. */
-    if (file->is_partial || (!self->has_run && folder->def->resume && has_mesh(folder->scene, file->wall)))
+    /* A run writes its meshes and flow before its scene, and may have died between them. */
+    const bool is_own_copy =
+        file->is_flow ? folder->scene->fluid.grid.at != NULL : has_mesh(folder->scene, file->wall);
+    if (file->is_partial || (!self->has_run && folder->def->resume && is_own_copy))
         return true;
     if (is_input(folder->scene, file))
         return PT_FAIL(error, PT_BAD_INPUT,
@@ -265,6 +273,8 @@ bool pt_check_folder(const pt_folder *folder, bool may_replace, pt_error *error)
     }
     const bool has_run = pt_is_in_folder(name, PT_SCENE_FILE);
     return check_not_users(pt_path_in(name, PT_SCENE_FILE), PT_SCENE_HEADING, error) &&
+           (folder->scene->fluid.grid.at == NULL ||
+            check_not_users(pt_path_in(name, PT_SCENE_FILE PT_FLOW_SUFFIX), PT_FLOW_MARK, error)) &&
            check_named_not_users(folder, has_run, error) &&
            visit_files((visitor){folder, check_may_go, .has_run = has_run, .may_replace = may_replace},
                        error);

@@ -18,7 +18,7 @@ static uint64_t checksum_of(const heading *start, const void *sums, size_t bytes
 bool pt_write_last_loads(const char *folder, const pt_state *state, pt_error *error) {
     const pt_load_totals *loads = &state->loads;
     const pt_path path = pt_path_in(folder, PT_LOADS_FILE);
-    const size_t bytes = loads->wall_count * sizeof *loads->sums;
+    const size_t bytes = loads->row_count * sizeof *loads->sums;
     heading start = {.step = state->step, .steps = loads->steps};
     memcpy(start.mark, PT_LOADS_MARK, sizeof start.mark);
     pt_output output;
@@ -46,9 +46,9 @@ static bool refuse(const char *path, const char *lack, pt_error *error) {
         lack);
 }
 
-bool pt_read_last_loads(const char *folder, size_t wall_count, pt_state *state, pt_error *error) {
+bool pt_read_last_loads(const char *folder, size_t row_count, pt_state *state, pt_error *error) {
     const pt_path path = pt_path_in(folder, PT_LOADS_FILE);
-    const size_t bytes = wall_count * sizeof *state->loads.sums;
+    const size_t bytes = row_count * sizeof *state->loads.sums;
     if (!pt_is_in_folder(folder, PT_LOADS_FILE))
         return refuse(path.text, "is missing", error);
     pt_bytes file;
@@ -61,6 +61,6 @@ bool pt_read_last_loads(const char *folder, size_t wall_count, pt_state *state, 
     }
     free(state->loads.sums);
     state->loads =
-        (pt_load_totals){start.steps, wall_count, memmove(file.data, file.data + sizeof start, bytes)};
+        (pt_load_totals){start.steps, row_count, memmove(file.data, file.data + sizeof start, bytes)};
     return true;
 }

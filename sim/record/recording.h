@@ -118,7 +118,7 @@ bool pt_queue_measure_files(pt_recorder *recorder, pt_error *error);
 
 /* last_loads.c. Of the state's `loads`. */
 bool pt_write_last_loads(const char *folder, const pt_state *state, pt_error *error);
-bool pt_read_last_loads(const char *folder, size_t wall_count, pt_state *state, pt_error *error);
+bool pt_read_last_loads(const char *folder, size_t row_count, pt_state *state, pt_error *error);
 
 /* checkpoint.c. The logs, maps and fields go first. */
 bool pt_queue_snapshot(pt_recorder *recorder, const char *name, pt_error *error);

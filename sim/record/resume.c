@@ -49,12 +49,12 @@ static bool go_on(pt_recorder *recorder, pt_snapshot *read, const char *final, o
                   pt_error *error) {
     pt_sim *sim = recorder->sim;
     const uint64_t first = sim->engine.step;
-    const size_t walls = sim->scene->wall_count;
+    const size_t rows = pt_load_rows(sim->scene->model.features, sim->scene->wall_count);
     off_t *log_sizes = pt_arena_take(&recorder->arena, recorder->logs.count, sizeof *log_sizes);
     return (log_sizes != NULL || PT_NO_MEMORY(error)) &&
            pt_measure_logs(recorder, &read->state, log_sizes, error) &&
-           (final == NULL || walls == 0 ||
-            pt_read_last_loads(recorder->def.folder, walls, &read->state, error)) &&
+           (final == NULL || rows == 0 ||
+            pt_read_last_loads(recorder->def.folder, rows, &read->state, error)) &&
            pt_restore(sim, &read->state, &read->ledger, error) == PT_OK &&
            (final == NULL || reopen_run(recorder, read, final, error)) &&
            take_back(recorder, first, stats_size, log_sizes, error);

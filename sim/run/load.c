@@ -108,7 +108,8 @@ static bool count_usage(pt_scene *scene, pt_error *error) {
 }
 
 static bool resolve_materials(pt_scene *scene, pt_error *error) {
-    return count_usage(scene, error) && pt_check_walls(scene, error) && pt_resolve_laws(scene, error);
+    return count_usage(scene, error) && pt_resolve_temperatures(scene, error) &&
+           pt_check_walls(scene, error) && pt_resolve_laws(scene, error);
 }
 
 static bool resolve_stepping(pt_scene *scene, pt_error *error) {
@@ -178,6 +179,7 @@ static bool take_snapshot(pt_scene *scene, const pt_snapshot *snapshot, bool is_
     scene->state = snapshot->state;
     scene->state.loads = (pt_load_totals){0}; /* another run has rows of its own */
     scene->stored_meshes = snapshot->meshes;
+    scene->stored_flow = snapshot->flow;
     scene->stored_mesh_count = (uint32_t)snapshot->mesh_count;
     const bool done = is_whole && restart(scene, &stored, snapshot, def, change, error);
     free(snapshot->state.loads.sums);

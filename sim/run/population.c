@@ -131,7 +131,8 @@ static bool join(pt_scene *scene, const pt_particles_def *def, kind shared, pt_e
     bool done = added.particles != NULL || PT_NO_MEMORY(error);
     for (size_t row = 0; done && row < def->count; row++)
         done = append_row(scene, def, shared, row, &added, error);
-    done = done && ((pt_set_origin(&added, shared.group, pt_time_at(scene, scene->state.step)) &&
+    const pt_origin origin = {shared.group, pt_time_at(scene, scene->state.step), 0};
+    done = done && ((pt_set_origin(&added, 0, added.particle_count, origin) &&
                      pt_join_particles(&scene->state, &added)) ||
                     PT_NO_MEMORY(error));
     scene->ledger.highest_id += count;

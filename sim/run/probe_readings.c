@@ -16,7 +16,9 @@ static pt_probe_reading read_tally(const pt_probe *probe, const pt_probe_tally *
                                 .coordination = mean((double)tally->contacts, (double)tally->mobile),
                                 .stress = {NAN, NAN, NAN, NAN, NAN, NAN},
                                 .lacey = NAN,
-                                .slope = NAN};
+                                .slope = NAN,
+                                .temperature =
+                                    mean(pt_sum_value(&tally->heat), pt_sum_value(&tally->heat_capacity))};
     for (int axis = 0; axis < 3; axis++) {
         reading.position[axis] = probe->middle[axis] + mean(pt_sum_value(&tally->moment[axis]), reading.mass);
         reading.velocity[axis] = mean(pt_sum_value(&tally->moment[3 + axis]), reading.mass);

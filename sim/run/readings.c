@@ -18,7 +18,8 @@ void pt_forget_observed(pt_sim *sim) {
 }
 
 bool pt_observe_sim(pt_sim *sim) {
-    const pt_readings readings = {sim->loads, sim->sink_masses, sim->probe_tallies, sim->intact, sim->broken};
+    const pt_readings readings = {sim->loads,         sim->wall_heat, sim->sink_masses,
+                                  sim->probe_tallies, sim->intact,    sim->broken};
     sim->observed = sim->observed || pt_observe_engine(&sim->engine, &sim->totals, readings);
     return sim->observed;
 }

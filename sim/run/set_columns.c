@@ -1,4 +1,5 @@
-/* Setting a column. Motions and loads are set on the device, and the rest in a state that is reloaded. */
+/* Setting a column. Motions, loads and temperatures are set on the device, and the rest in a state that is
+ * reloaded. */
 #include "kernels/engine/clumps.h"
 #include "kernels/engine/pruning.h"
 #include "sim/insert/insert.h"
@@ -152,7 +153,8 @@ static const struct setter {
                {PT_FIELD_SOURCE(PT_GROUP), set_group, NULL},
                {PT_FIELD_SOURCE(PT_ORIENTATION), set_orientation, NULL},
                {PT_FIELD_SOURCE(PT_EXTERNAL_FORCE), NULL, NULL},
-               {PT_FIELD_SOURCE(PT_EXTERNAL_TORQUE), NULL, NULL}};
+               {PT_FIELD_SOURCE(PT_EXTERNAL_TORQUE), NULL, NULL},
+               {PT_FIELD_SOURCE(PT_TEMPERATURE), NULL, NULL}};
 
 typedef struct setting {
     const struct setter *setter;
@@ -208,6 +210,19 @@ static pt_status set_on_device(pt_sim *sim, setting given, bool is_on_device, pt
     return done ? PT_OK : pt_sim_failure(sim, error);
 }
 
+static pt_status set_temperatures(pt_sim *sim, setting given, bool is_on_device, pt_error *error) {
+    const pt_rows rows = {(void *)given.column.data, given.column.count * sizeof(double), is_on_device};
+    uint64_t flaw = PT_NEVER;
+    const bool done = pt_set_temperatures(&sim->engine, (uint32_t)sim->ledger.highest_id, rows, &flaw);
+    if (done && flaw != PT_NEVER)
+        return pt_status_of(PT_FAIL(error, PT_BAD_INPUT,
+                                    "temperature: for particle %u, expected %s, in kelvin", (uint32_t)flaw,
+                                    pt_format_range(PT_TEMPERATURES).text),
+                            error);
+    pt_forget_observed(sim);
+    return done ? PT_OK : pt_sim_failure(sim, error);
+}
+
 static bool check_layout(const pt_column *given, const pt_column *wanted, pt_error *error) {
     static const char *const types[] = {"uint8", "int32", "uint32", "int64", "uint64", "float32", "float64"};
     if (given->count != wanted->count || given->width != wanted->width)
@@ -232,8 +247,10 @@ static pt_status set_column(pt_sim *sim, const pt_column *column, bool is_on_dev
     if (!check_layout(column, &found.column, error))
         return error->status;
     found.column.data = column->data;
-    return (setter->set_row != NULL ? set_on_host : set_on_device)(sim, (setting){setter, found.column},
-                                                                   is_on_device, error);
+    return (setter->set_row != NULL ? set_on_host
+            : setter->source == PT_FIELD_SOURCE(PT_TEMPERATURE)
+                ? set_temperatures
+                : set_on_device)(sim, (setting){setter, found.column}, is_on_device, error);
 }
 
 pt_status pt_sim_set_column(pt_sim *sim, const pt_column *column, pt_error *error) {

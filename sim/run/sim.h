@@ -28,7 +28,7 @@ struct pt_sim {
     pt_wall_load *wall_loads;
     pt_mean_load *mean_loads;
     pt_wall_state *wall_states;
-    double *sink_masses;
+    double *wall_heat, *sink_masses;
     pt_probe_tally *probe_tallies;
     pt_probe_reading *probes;
     pt_emitted *emitted;

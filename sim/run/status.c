@@ -43,7 +43,7 @@ static void append_other_cause(const pt_scene *scene, pt_fault fault, pt_error *
     const double share = scene->model.dt / scene->info.dt_limit;
     if ((fault.kind == PT_FAULT_OVERLAP || fault.kind == PT_FAULT_THROUGH_WALL) && share <= 0.3)
         pt_append(text, size, "the material is too soft for this speed or load; raise '%s'",
-                  pt_coefficient_table[pt_model_of(scene)->stiffness].key);
+                  pt_stiffness_key(scene));
     else
         pt_append(text, size, "dt is too long for this speed, stiffness or damping; shorten it");
     pt_append(text, size, " (dt is %.*g %% of its limit)", share < 0.995 ? 2 : 3, 100 * share);

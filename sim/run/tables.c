@@ -19,6 +19,7 @@ static bool make_tables(pt_sim *sim, pt_error *error) {
     sim->wall_loads = pt_arena_take(&sim->arena, walls, sizeof(pt_wall_load));
     sim->mean_loads = pt_arena_take(&sim->arena, walls, sizeof(pt_mean_load));
     sim->wall_states = pt_arena_take(&sim->arena, walls, sizeof(pt_wall_state));
+    sim->wall_heat = pt_arena_take(&sim->arena, walls, sizeof(double));
     sim->sink_masses = pt_arena_take(&sim->arena, scene->sink_count, sizeof(double));
     sim->probe_tallies = pt_arena_take(&sim->arena, scene->probe_count, sizeof(pt_probe_tally));
     sim->probes = pt_arena_take(&sim->arena, scene->probe_count, sizeof(pt_probe_reading));
@@ -27,9 +28,9 @@ static bool make_tables(pt_sim *sim, pt_error *error) {
     sim->intact = pt_arena_take(&sim->arena, 2 * (size_t)scene->bond_count, sizeof(uint64_t));
     sim->bond_counts = pt_arena_take(&sim->arena, scene->bond_count, sizeof(pt_bond_counts));
     if (sim->intact == NULL || sim->bond_counts == NULL || sim->loads == NULL || sim->wall_loads == NULL ||
-        sim->mean_loads == NULL || sim->wall_states == NULL || sim->sink_masses == NULL ||
-        sim->probe_tallies == NULL || sim->probes == NULL || sim->emitted == NULL ||
-        sim->ledger.feeds == NULL)
+        sim->mean_loads == NULL || sim->wall_states == NULL || sim->wall_heat == NULL ||
+        sim->sink_masses == NULL || sim->probe_tallies == NULL || sim->probes == NULL ||
+        sim->emitted == NULL || sim->ledger.feeds == NULL)
         return PT_NO_MEMORY(error);
     sim->broken = sim->intact + scene->bond_count;
     pt_set_ledger(sim, &scene->ledger);

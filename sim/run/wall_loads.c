@@ -1,7 +1,7 @@
 /* The loads on walls: at an instant, and as means over the steps. */
 #include "sim/run/sim.h"
 
-_Static_assert(sizeof(pt_mean_load) == sizeof(double[PT_LOAD_PARTS]), "a member for each part");
+_Static_assert(offsetof(pt_mean_load, heat) == sizeof(double[PT_LOAD_PARTS]), "a member for each part");
 
 bool pt_read_wall_loads(pt_sim *sim) {
     const pt_load_totals *totals = pt_collect_loads(&sim->engine);
@@ -12,6 +12,13 @@ bool pt_read_wall_loads(pt_sim *sim) {
                                            : sim->loads[k][part];
         memcpy(&sim->wall_loads[k], sim->loads[k], sizeof(pt_wall_load));
         memcpy(&sim->mean_loads[k], mean, sizeof mean);
+        if (pt_has_heat(sim->scene))
+            sim->mean_loads[k].heat =
+                totals->steps > 0
+                    ? pt_sum_value(
+                          &totals->sums[sim->scene->wall_count + k / PT_LOAD_PARTS][k % PT_LOAD_PARTS]) /
+                          (double)totals->steps
+                    : sim->wall_heat[k];
     }
     return totals != NULL;
 }

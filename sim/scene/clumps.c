@@ -123,5 +123,5 @@ double pt_longest_branch(const pt_scene *scene, double largest_frozen) {
         reach = pt_is_clump(scene, k) ? fmax(reach, scene->shapes[k].reach) : reach;
     const double largest = pt_mobile_sizes(scene).largest;
     const double gap = scene->bond_count > 0 ? LONGEST_BOND_GAP * largest : 0;
-    return largest * reach + largest_frozen * fmax(1, 2 * reach) + gap + scene->model.pull_off_distance;
+    return largest * reach + largest_frozen * fmax(1, 2 * reach) + gap + scene->model.reach;
 }

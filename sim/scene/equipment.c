@@ -39,6 +39,7 @@ static void resolve_wall(pt_scene *scene, uint32_t index, bool is_ball) {
                       .pose = PT_STILL,
                       .driver = PT_NO_DRIVER,
                       .map = given->map.cell > 0 ? given->map.number + 1 : 0,
+                      .temperature = (float)given->temperature,
                       .from = given->from,
                       .until = given->until};
     for (int axis = 0; axis < 3; axis++) /* there is one ball, not one in each tile */

@@ -56,7 +56,8 @@ pt_step_limits pt_limits_of_pair(const pt_scene *scene, uint32_t mobile, uint32_
     const pt_law law = scene->model.laws[mobile * scene->material_count + other];
     pt_step_limits limits = {.dt = INFINITY};
     for (size_t k = 0; pt_law_of(scene, k) != NULL; k++)
-        pt_law_of(scene, k)->limit_step(&scene->materials[mobile], &scene->materials[other], law, &limits);
+        pt_law_of(scene, k)->limit_step(scene, &scene->materials[mobile], &scene->materials[other], law,
+                                        &limits);
     const double gain = scene->materials[mobile].used.face_braking;
     if (gain > 1 && limits.dashpot > 0) {
         pt_limit_step(&limits, 2 / (gain * limits.dashpot), "set by the damping of a clump's flat face");
@@ -113,7 +114,11 @@ static double largest_contact_radius(const pt_scene *scene) {
 
 static bool resolve_pair(pt_scene *scene, uint32_t a, uint32_t b, double radius, pt_pair_info *info,
                          pt_error *error) {
-    pt_mixing mix = {scene, {&scene->materials[a], &scene->materials[b]}, .info = info, .error = error};
+    pt_mixing mix = {scene,
+                     {&scene->materials[a], &scene->materials[b]},
+                     .largest_radius = radius,
+                     .info = info,
+                     .error = error};
     for (pt_coefficient k = 0; k < PT_COEFFICIENTS; k++)
         mix.pair.value[k] = NAN;
     for (uint32_t k = 0; k < scene->pair_count; k++)
@@ -122,13 +127,9 @@ static bool resolve_pair(pt_scene *scene, uint32_t a, uint32_t b, double radius,
     *info = (pt_pair_info){.between = {mix.side[0]->name, mix.side[1]->name}};
     pt_law law = {.least_normal_force = scene->clamp ? 0.0F : -INFINITY};
     const pt_law_traits *traits = NULL;
-    for (size_t k = 0; (traits = pt_law_of(scene, k)) != NULL; k++) {
+    for (size_t k = 0; (traits = pt_law_of(scene, k)) != NULL; k++)
         if ((traits->mix != NULL && !traits->mix(&mix, &law)) || (k == 0 && !mix_direct(&mix, &law)))
             return false;
-        if (traits->reach != NULL)
-            scene->model.pull_off_distance =
-                fmaxf(scene->model.pull_off_distance, (float)traits->reach(law, radius));
-    }
     scene->model.laws[a * scene->material_count + b] = law;
     scene->model.laws[b * scene->material_count + a] = law;
     return true;
@@ -139,10 +140,12 @@ bool pt_resolve_laws(pt_scene *scene, pt_error *error) {
     pt_pair_info *pairs = pt_arena_take(&scene->arena, count * (count + 1) / 2, sizeof *pairs);
     scene->model.laws = pt_arena_take(&scene->arena, count * count + 1, sizeof(pt_law));
     scene->model.densities = pt_arena_take(&scene->arena, count, sizeof(double));
-    if (pairs == NULL || scene->model.laws == NULL || scene->model.densities == NULL)
+    scene->model.heat_capacities = pt_arena_take(&scene->arena, count, sizeof(double));
+    if (pairs == NULL || scene->model.laws == NULL || scene->model.densities == NULL ||
+        scene->model.heat_capacities == NULL)
         return PT_NO_MEMORY(error);
     memcpy(scene->model.gravity, scene->gravity, sizeof scene->gravity);
-    scene->model.pull_off_distance = 0;
+    scene->model.pull_off_distance = scene->model.reach = 0;
     scene->model.material_count = scene->material_count;
     memcpy(scene->info.gravity, scene->gravity, sizeof scene->gravity);
     scene->info.pairs = pairs;
@@ -151,6 +154,7 @@ bool pt_resolve_laws(pt_scene *scene, pt_error *error) {
     const double radius = largest_contact_radius(scene);
     for (uint32_t a = 0; a < count; a++) {
         scene->model.densities[a] = scene->materials[a].given.value[PT_DENSITY];
+        scene->model.heat_capacities[a] = fmax(scene->materials[a].given.value[PT_HEAT_CAPACITY], 0);
         for (uint32_t b = a; b < count; b++)
             if ((pt_can_meet(scene, a, b) || pt_can_meet(scene, b, a)) &&
                 !resolve_pair(scene, a, b, radius, &pairs[scene->info.pair_count++], error))

@@ -9,7 +9,8 @@ typedef enum pt_mixing_rule {
     PT_UNMIXED,           /* it belongs to a material, and no pair may give it */
     PT_MEAN,              /* the geometric mean; both must give it */
     PT_MEAN_WITH_WARNING, /* the same, with a warning where one side's 0 cancels the other's value */
-    PT_MEAN_OF_GIVEN      /* of those that give it, and the default if neither does */
+    PT_MEAN_OF_GIVEN,     /* of those that give it, and the default if neither does */
+    PT_AVERAGE_OF_GIVEN   /* likewise, but the arithmetic mean */
 } pt_mixing_rule;
 
 typedef struct pt_coefficient_row {
@@ -21,6 +22,7 @@ typedef struct pt_coefficient_row {
 } pt_coefficient_row;
 
 #define PT_IN(member) (1U << (member))
+#define PT_NOT_IN(member) (~PT_IN(member))
 #define PT_ANY_MODEL (~0U)
 #define PT_FROM(low, high)                                                                                   \
     { low, high, false, false }
@@ -30,6 +32,10 @@ typedef struct pt_coefficient_row {
 
 extern const pt_coefficient_row pt_coefficient_table[PT_COEFFICIENTS];
 pt_coefficient pt_coefficient_named(const char *key); /* PT_COEFFICIENTS if there is none */
+
+static inline bool pt_is_optional(const pt_coefficient_row *row) {
+    return row->mixing == PT_MEAN_OF_GIVEN || row->mixing == PT_AVERAGE_OF_GIVEN;
+}
 
 /* How a scene writes an infinite value of a coefficient. NULL if it cannot have one. */
 static inline const char *pt_word_for_infinite(pt_coefficient coefficient) {
@@ -44,11 +50,17 @@ static inline double pt_lightest_mass(const pt_material *material) {
     return pt_sphere_mass(material->given.value[PT_DENSITY], material->used.smallest);
 }
 
+/* Of the lightest grain against its lightest partner. */
+static inline double pt_greatest_inverse_mass(const pt_material *mobile, const pt_material *partner) {
+    return 1 / pt_lightest_mass(mobile) + (pt_has_mobile(&partner->used) ? 1 / pt_lightest_mass(partner) : 0);
+}
+
 /* Two materials, whose law is being made. */
 typedef struct pt_mixing {
     pt_scene *scene;
     const pt_material *side[2];
-    pt_coefficients pair; /* all NaN if the scene gives none */
+    pt_coefficients pair;  /* all NaN if the scene gives none */
+    double largest_radius; /* of R* */
     pt_pair_info *info;
     pt_error *error;
 } pt_mixing;
@@ -59,6 +71,22 @@ bool pt_mix(const pt_mixing *mix, pt_coefficient coefficient, double *value);
 bool pt_mix_float(const pt_mixing *mix, pt_coefficient coefficient, float *value);
 bool pt_side_has(const pt_mixing *mix, int side, pt_coefficient coefficient); /* or else refuses */
 double pt_report_mixed(const pt_mixing *mix, const char *key, double value);
+
+/* Where the pair or else one of its materials gives a coefficient, or NULL. */
+const pt_node *pt_node_giving(const pt_mixing *mix, pt_coefficient coefficient);
+
+/* 1 / E* and 1 / G*. A material's modulus is its `young`, unless it gives the coefficient `modulus`. */
+bool pt_mix_compliances(const pt_mixing *mix, pt_coefficient modulus, double *normal, double *shear);
+
+/* Refuses a pull that would press the smallest grains deep into each other. It is `force`, and so much more
+ * for each metre of their radius. */
+bool pt_check_pull(const pt_mixing *mix, const pt_law *law, pt_coefficient cause, double force,
+                   double force_per_radius);
+
+/* Makes the neighbour lists reach across a gap. */
+static inline void pt_reach_across(const pt_mixing *mix, double gap) {
+    mix->scene->model.reach = fmaxf(mix->scene->model.reach, (float)gap);
+}
 
 /* `scale` is what makes the model's rebound ratio equal the restitution. */
 bool pt_damp_by_restitution(const pt_mixing *mix, double scale, pt_law *law);
@@ -81,18 +109,16 @@ static inline void pt_limit_step(pt_step_limits *limits, double dt, const char *
 #pragma GCC diagnostic error "-Wmissing-field-initializers"
 typedef struct pt_law_traits {
     bool (*mix)(const pt_mixing *mix, pt_law *law); /* sets its derived coefficients; NULL if it has none */
-    void (*limit_step)(const pt_material *mobile, const pt_material *partner, pt_law law,
-                       pt_step_limits *limits);
-    double (*reach)(pt_law law,
-                    double radius); /* the widest gap across which it acts, for this R*; NULL for none */
+    void (*limit_step)(const pt_scene *scene, const pt_material *mobile, const pt_material *partner,
+                       pt_law law, pt_step_limits *limits);
 } pt_law_traits;
 
 typedef struct pt_model_traits {
     pt_law_traits law;
-    double (*impact_overlap)(pt_law law, double radius, double energy); /* against a rigid wall */
-    double (*time_scale)(double size_scale); /* how its contacts shorten as particles shrink */
+    pt_loading loading;
+    bool (*choose_loading)(pt_scene *scene,
+                           pt_error *error); /* where the materials may ask for another; or NULL */
     double automatic_fraction;               /* `dt: auto` times the fastest rate */
-    pt_coefficient stiffness;                /* the key to raise for a material that is too soft */
 } pt_model_traits;
 
 #define PT_DECLARE_MODEL(value, name) extern const pt_model_traits pt_##name##_traits;
@@ -106,6 +132,12 @@ const pt_model_traits *pt_model_of(const pt_scene *scene);
 uint32_t pt_added_laws_in(const pt_scene *scene); /* their flags */
 const pt_law_traits *pt_law_of(const pt_scene *scene,
                                size_t index); /* its model, then those that add to it, then NULL */
+
+/* loading.c */
+double pt_impact_overlap(const pt_scene *scene, pt_law law, double radius,
+                         double energy);                        /* against a rigid wall */
+double pt_time_scale(const pt_scene *scene, double size_scale); /* how contacts shorten as particles shrink */
+const char *pt_stiffness_key(const pt_scene *scene);            /* to raise for a material that is too soft */
 
 /* Of two materials that can meet, once the laws are resolved. */
 pt_step_limits pt_limits_of_pair(const pt_scene *scene, uint32_t mobile, uint32_t other);

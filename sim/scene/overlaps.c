@@ -6,11 +6,13 @@
 
 #include <stdlib.h>
 
-/* Friction and damping store no energy, and are what restarts most often vary. */
+/* Friction, damping and conduction store no energy, and are what restarts most often vary. */
 static bool push_alike(const pt_coefficients *a, const pt_coefficients *b) {
     static const pt_coefficient dissipative[] = {
         PT_RESTITUTION, PT_DAMPING_RATE,     PT_TANGENTIAL_DAMPING, PT_TANGENTIAL_DAMPING_RATE,
-        PT_FRICTION,    PT_ROLLING_FRICTION, PT_ROLLING_DAMPING,    PT_TWISTING_FRICTION};
+        PT_FRICTION,    PT_ROLLING_FRICTION, PT_ROLLING_DAMPING,    PT_TWISTING_FRICTION,
+        PT_VISCOSITY,   PT_VISCOUS_GAP,      PT_CONDUCTIVITY,       PT_HEAT_CAPACITY,
+        PT_REAL_YOUNG};
     pt_coefficients rest = *a;
     for (size_t k = 0; k < PT_COUNT_OF(dissipative); k++)
         rest.value[dissipative[k]] = b->value[dissipative[k]];

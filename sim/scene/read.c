@@ -2,6 +2,7 @@
 #include "sim/scene/bodies.h"
 #include "sim/scene/bonds.h"
 #include "sim/scene/clumps.h"
+#include "sim/scene/fluid.h"
 #include "sim/scene/laws.h"
 #include "sim/scene/results.h"
 
@@ -104,8 +105,19 @@ static bool read_materials(pt_scene *scene, pt_error *error) {
         return PT_REFUSE(error, materials, "has more than %d entries", PT_MAX_MATERIALS);
     const bool done = read_list(scene, "materials", pt_read_material, &scene->material_count, error) &&
                       read_list(scene, "pairs", pt_read_pair, &scene->pair_count, error);
+    const pt_model_traits *model = pt_model_of(scene);
     scene->model.features.flags |= pt_added_laws_in(scene);
-    return done;
+    scene->model.features.loading = model->loading;
+    return done && (model->choose_loading == NULL || model->choose_loading(scene, error));
+}
+
+/* A bond conducts no heat, and a broken one has no room for a plastic overlap. */
+static bool check_laws_with_bonds(const pt_scene *scene, pt_error *error) {
+    const bool is_plastic = scene->model.features.model == PT_PLASTIC;
+    return scene->bond_count == 0 || !(is_plastic || pt_has_heat(scene)) ||
+           PT_REFUSE(error, pt_child(scene->root, "bonds"), "do not work with %s; remove one of them",
+                     is_plastic ? "the plastic contact model"
+                                : "heat, which 'conductivity' or 'heat_capacity' turns on");
 }
 
 bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
@@ -124,6 +136,7 @@ bool pt_read_scene(pt_scene *scene, const pt_node *root, pt_error *error) {
            read_list(scene, "walls", pt_read_wall, &scene->wall_count, error) &&
            pt_assemble_walls(scene, error) &&
            read_list(scene, "bonds", pt_read_bond, &scene->bond_count, error) &&
+           check_laws_with_bonds(scene, error) && pt_read_fluid(scene, error) &&
            pt_read_shapes(scene, error) && pt_resolve_clumps(scene, error) &&
            read_list(scene, "group_names", pt_read_group_name, &scene->given_group_names, error) &&
            read_list(scene, "particles", pt_read_group, &scene->group_count, error) &&

@@ -18,7 +18,7 @@ bool pt_read_emitter(pt_scene *scene, const pt_node *entry, pt_error *error) {
     *emitter = (pt_emitter){.node = entry, .count = INFINITY, .mass = INFINITY};
     if (!pt_check_keys(entry, "name region",
                        "material shape orientation radius diameter mass_rate count_rate count mass velocity "
-                       "spin random_velocity from until inside",
+                       "spin random_velocity from until inside temperature",
                        error) ||
         !pt_one_key_of(entry, "count_rate mass_rate", &by_mass, &rate, error) ||
         !pt_read_entry_name(scene, entry, &emitter->name, error))
@@ -35,6 +35,7 @@ bool pt_read_emitter(pt_scene *scene, const pt_node *entry, pt_error *error) {
            pt_read_number(pt_child(entry, "count"), (pt_range){0, PT_MAX_ID, .is_whole = true},
                           &emitter->count, error) &&
            pt_read_number(pt_child(entry, "mass"), PT_NOT_NEGATIVE, &emitter->mass, error) &&
+           pt_read_temperature(scene, entry, &emitter->temperature, error) &&
            pt_read_times(entry, &emitter->from, &emitter->until, error);
 }
 

@@ -1,7 +1,8 @@
 /* The entries of `particles`, as given. */
 #include "sim/scene/paths.h"
 
-#define COMMON_KEYS "material shape orientation velocity spin random_velocity frozen force torque "
+#define COMMON_KEYS                                                                                          \
+    "material shape orientation velocity spin random_velocity frozen force torque temperature "
 #define USUAL_JITTER 0.1
 
 static bool read_jitter(const pt_node *node, pt_group *group, pt_error *error) {
@@ -87,7 +88,7 @@ bool pt_read_group(pt_scene *scene, const pt_node *entry, pt_error *error) {
         !pt_read_entry_name(scene, entry, &group->name, error) ||
         !pt_one_key_of(entry, "fill positions file", &group->source, &source, error) ||
         !pt_read_shape_of(scene, entry, &group->shape, &group->orientation, error) ||
-        !read_motion(entry, group, error))
+        !read_motion(entry, group, error) || !pt_read_temperature(scene, entry, &group->temperature, error))
         return false;
     group->number = pt_number_group(scene, group->name);
     if (group->source == PT_FROM_FILE && pt_child(entry, "material") == NULL && scene->material_count != 1)

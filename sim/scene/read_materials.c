@@ -32,7 +32,7 @@ static bool read_coefficients(pt_scene *scene, const pt_node *map, bool is_pair,
     for (pt_coefficient k = 0; k < PT_COEFFICIENTS; k++) {
         const pt_coefficient_row *row = &pt_coefficient_table[k];
         const pt_node *node = pt_child(map, row->key);
-        const bool is_optional = row->mixing == PT_MEAN_OF_GIVEN;
+        const bool is_optional = pt_is_optional(row);
         given->value[k] = node != NULL ? INFINITY : is_pair || is_optional ? NAN : row->fallback;
         if (!pt_read_number_or(node, pt_word_for_infinite(k), row->range, &given->value[k], error))
             return false;
@@ -49,9 +49,11 @@ static bool read_coefficients(pt_scene *scene, const pt_node *map, bool is_pair,
 
     if (!pt_has(given, PT_TANGENTIAL_STIFFNESS))
         given->value[PT_TANGENTIAL_STIFFNESS] = pt_default_tangential_stiffness(given->value[PT_STIFFNESS]);
-    if (scene->clamp && given->value[PT_SURFACE_ENERGY] > 0)
-        return PT_REFUSE(error, pt_child(map, "surface_energy"),
-                         "cohesion is a pull, which 'clamp: true' forbids; remove one of them");
+    static const pt_coefficient pulls[] = {PT_SURFACE_ENERGY, PT_ADHESIVE_STIFFNESS, PT_PULL_OFF};
+    for (size_t k = 0; scene->clamp && k < PT_COUNT_OF(pulls); k++)
+        if (given->value[pulls[k]] > 0)
+            return PT_REFUSE(error, pt_child(map, pt_coefficient_table[pulls[k]].key),
+                             "cohesion is a pull, which 'clamp: true' forbids; remove one of them");
     return true;
 }
 

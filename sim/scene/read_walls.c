@@ -38,7 +38,8 @@ bool pt_read_wall(pt_scene *scene, const pt_node *entry, pt_error *error) {
     char keys[2 * sizeof names.text];
     for (size_t k = 0; k < PT_COUNT_OF(shapes); k++)
         pt_append(names.text, sizeof names.text, "%s", pt_key_names(shapes[k]->keys, false).text);
-    snprintf(keys, sizeof keys, "material %s motion body with from until torque_about solid map", names.text);
+    snprintf(keys, sizeof keys, "material %s motion body with from until torque_about solid map temperature",
+             names.text);
     wall->node = entry;
     if (!pt_check_keys(entry, "name", keys, error) || !pt_read_entry_name(scene, entry, &wall->name, error) ||
         !pt_read_material_of(scene, entry, &wall->material, error))
@@ -47,6 +48,7 @@ bool pt_read_wall(pt_scene *scene, const pt_node *entry, pt_error *error) {
     wall->has_torque_about = pt_child(entry, "torque_about") != NULL;
     return pt_read_vector(entry, "torque_about", wall->torque_about, error) &&
            pt_read_times(entry, &wall->own_from, &wall->own_until, error) && read_solid(wall, error) &&
-           pt_read_map(scene, wall, error) && read_shape(scene, names.text, wall, error) &&
-           pt_read_motion(scene, wall, error) && pt_read_body(scene, wall, error);
+           pt_read_temperature(scene, entry, &wall->temperature, error) && pt_read_map(scene, wall, error) &&
+           read_shape(scene, names.text, wall, error) && pt_read_motion(scene, wall, error) &&
+           pt_read_body(scene, wall, error);
 }

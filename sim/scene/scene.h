@@ -33,6 +33,7 @@ typedef struct pt_usage {
      */
     double face_contacts, face_braking;
     bool by_wall, by_emitter;
+    bool has_temperature; /* a wall or a frozen particle of it has one */
 } pt_usage;
 
 static inline bool pt_has_mobile(const pt_usage *used) {
@@ -91,6 +92,7 @@ typedef struct pt_wall_def {
     double own[16];
     pt_mesh_def mesh;
 
+    double temperature; /* 0 if it insulates */
     pt_solidity solid;
     const pt_solid *closed_parts; /* of a mesh, in a scene that places particles; NULL if it has none */
     const pt_tube *sealed_tube;   /* of a cylinder; NULL if it is open */
@@ -147,6 +149,7 @@ typedef struct pt_group {
     pt_orientation_def orientation;
     pt_sizes sizes;
     pt_launch launch;
+    double temperature; /* 0 if not given */
     bool frozen;
 
     pt_region region;
@@ -175,6 +178,7 @@ typedef struct pt_emitter {
     pt_orientation_def orientation;
     pt_sizes sizes;
     pt_launch launch;
+    double temperature; /* 0 if not given */
     pt_region region;
     const char *inside; /* a wall's name, or NULL */
     bool by_mass;
@@ -225,10 +229,16 @@ typedef struct pt_ledger {
     pt_feed *feeds; /* for each emitter */
 } pt_ledger;
 
+typedef struct pt_fluid_def {
+    double density, viscosity, velocity[3];
+    pt_flow_grid grid;
+    double top_speed;
+} pt_fluid_def;
+
 /* At the top of a scene, besides "domain". */
 #define PT_OPTIONAL_SCENE_KEYS                                                                               \
     "gravity dt seed contact materials pairs walls particles emitters sinks probes "                         \
-    "fields results replicate view group_names shapes bonds group_loads"
+    "fields results replicate view group_names shapes bonds group_loads fluid"
 
 #define PT_ROUNDING 1e-9 /* lengths that differ by this share are meant to be equal */
 #define PT_MAX_WARNINGS 32
@@ -244,6 +254,7 @@ struct pt_scene {
 
     uint32_t stored_mesh_count;
     pt_facets *stored_meshes;
+    pt_flow_grid stored_flow;
     double stored_dt_limit; /* before the overrides, where they keep the snapshot's dt; otherwise 0 */
     double stored_bond_dt;  /* likewise, the step at which its bonds were surely stable */
     bool has_new_forces;    /* overrides may have changed the elastic forces on a snapshot's particles */
@@ -257,6 +268,7 @@ struct pt_scene {
     double gravity[3];
     double dt; /* 0 for auto */
     double seed;
+    pt_fluid_def fluid;
 
     bool clamp;
     bool gives[PT_COEFFICIENTS]; /* whether any material or pair has it above 0 */
@@ -285,7 +297,7 @@ struct pt_scene {
     pt_walls first_walls;   /* at the state's step */
     pt_drive_state *drives; /* for each driver: likewise, but in a simulation's scene at its present step */
     double wall_speed;      /* of the fastest surface */
-    double largest_ever; /* radius of a mobile particle. It sets the reach of cohesion, which a restart must
+    double largest_ever; /* radius of a mobile particle. It sets the reach of the laws, which a restart must
                             keep */
     pt_scene_info info;
     const pt_scene *first;  /* in a replay, the scene at its first frame */
@@ -357,6 +369,17 @@ bool pt_read_shape_of(const pt_scene *scene, const pt_node *entry, uint32_t *sha
                       pt_orientation_def *orientation, pt_error *error);
 bool pt_read_sizes_of(pt_scene *scene, const pt_node *entry, uint32_t shape, pt_sizes *sizes,
                       pt_error *error);
+
+/* temperatures.c */
+#define PT_TEMPERATURES ((pt_range){.low = PT_COLDEST, .high = PT_HOTTEST})
+bool pt_read_temperature(const pt_scene *scene, const pt_node *entry, double *temperature, pt_error *error);
+void pt_put_temperature(FILE *stream, double temperature);
+double pt_starting_temperature(const pt_scene *scene, double given); /* of a mobile particle */
+bool pt_resolve_temperatures(pt_scene *scene, pt_error *error);      /* once the particles are known */
+
+static inline bool pt_has_heat(const pt_scene *scene) {
+    return pt_uses(scene->model.features, PT_HEAT);
+}
 
 /* kinds.c */
 bool pt_read_kind(pt_scene *scene, const pt_node *node, pt_kind *kind, pt_error *error);
@@ -505,8 +528,11 @@ bool pt_check_wall_displacements(const pt_scene *scene, pt_error *error); /* giv
 /* write.c. A snapshot's copy has no particle groups, and so no paths. */
 void pt_write_stored_scene(const pt_scene *scene, FILE *stream);
 
-/* With each mesh in a file beside it, whose name is the scene's, then PT_MESH_INFIX, a number and ".stl". */
+/* With each mesh in a file beside it, whose name is the scene's, then PT_MESH_INFIX, a number and ".stl". A
+ * flow is saved likewise. */
 #define PT_MESH_INFIX ".wall"
+#define PT_FLOW_SUFFIX ".flow.csv"
+#define PT_FLOW_MARK "# A flow, as particles read it\n"
 bool pt_save_scene(const pt_scene *scene, const char *heading, const char *path, pt_error *error);
 
 #endif

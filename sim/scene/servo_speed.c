@@ -16,10 +16,10 @@ static double impact_force(const pt_scene *scene, uint32_t wall_material, double
         const pt_law law = scene->model.laws[mobile * scene->material_count + wall_material];
         const double radius = scene->materials[mobile].used.largest;
         const double energy = pt_sphere_mass(pt_density_of(scene, mobile), radius) * speed * speed / 2;
-        const double overlap = pt_model_of(scene)->impact_overlap(law, radius, energy);
+        const double overlap = pt_impact_overlap(scene, law, radius, energy);
         hardest =
             fmax(hardest, overlap * law.normal_stiffness *
-                              pt_stiffening(scene->model.features.model, (float)radius, (float)overlap));
+                              pt_stiffening(scene->model.features.loading, (float)radius, (float)overlap));
     }
     return hardest;
 }

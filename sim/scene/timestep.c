@@ -1,6 +1,7 @@
 /* The limit on the time step, the automatic choice, and how hard the particles can be expected to hit. */
 #include "sim/scene/bodies.h"
 #include "sim/scene/bonds.h"
+#include "sim/scene/fluid.h"
 #include "sim/scene/laws.h"
 #include "sim/scene/particle_shapes.h"
 #include "sim/scene/shapes.h"
@@ -91,7 +92,8 @@ static double expected_speed(const pt_scene *scene, double recoil) {
                                                        : (extent.min[axis] + extent.max[axis]) / 2;
         fastest_squared = fmax(fastest_squared, speed * speed + 2 * fall_energy(scene, highest));
     }
-    return sqrt(fastest_squared + recoil * recoil) +
+    const double carried = pt_speed_from_fluid(scene);
+    return sqrt(fastest_squared + recoil * recoil + carried * carried) +
            2 * scene->wall_speed; /* a wall throws a particle at twice its own speed */
 }
 
@@ -107,7 +109,9 @@ static void apply_pair(const pt_scene *scene, uint32_t mobile, uint32_t other, l
     const pt_material *partner = &scene->materials[other];
     const pt_law law = scene->model.laws[mobile * scene->material_count + other];
     const pt_model_traits *model = pt_model_of(scene);
-    const pt_step_limits one = pt_limits_of_pair(scene, mobile, other);
+    pt_step_limits one = pt_limits_of_pair(scene, mobile, other);
+    const double drag = pt_drag_rate(scene, material);
+    pt_limit_step(&one, drag > 0 ? 1 / drag : INFINITY, "set by the drag of the fluid");
     if (one.dt < found->tightest.dt) {
         found->tightest = one;
         found->set_by = material;
@@ -117,13 +121,13 @@ static void apply_pair(const pt_scene *scene, uint32_t mobile, uint32_t other, l
     const double radius = material->used.largest;
     const double ratio = partner->used.frozen > 0 ? radius / partner->used.smallest_frozen : 0;
     const double contacts = fmax(1, CONTACTS_PER_SIZE_RATIO_SQUARED * ratio * ratio);
-    const double fastest = fmax(one.spring * sqrt(contacts), one.dashpot * contacts);
+    const double fastest = fmax(fmax(one.spring * sqrt(contacts), one.dashpot * contacts), drag);
     const double speed = scene->info.expected_speed;
     found->automatic = fmin(found->automatic, model->automatic_fraction / fastest);
     if (speed > 0)
         found->automatic = fmin(found->automatic, AUTO_TRAVEL_IN_RADII * material->used.smallest / speed);
     const double energy = pt_sphere_mass(material->given.value[PT_DENSITY], radius) * speed * speed / 2;
-    found->overlap = fmax(found->overlap, model->impact_overlap(law, radius, energy) / (2 * radius));
+    found->overlap = fmax(found->overlap, pt_impact_overlap(scene, law, radius, energy) / (2 * radius));
 }
 
 static void apply_all_pairs(const pt_scene *scene, limits *found) {

@@ -2,6 +2,8 @@
 #include "sim/base/output.h"
 #include "sim/scene/bodies.h"
 #include "sim/scene/bonds.h"
+#include "sim/scene/flow_file.h"
+#include "sim/scene/fluid.h"
 #include "sim/scene/laws.h"
 #include "sim/scene/measures.h"
 #include "sim/scene/particle_shapes.h"
@@ -96,6 +98,7 @@ static void write_walls(const pt_scene *scene, const char *file_name, FILE *stre
             fprintf(stream, "\n    solid: %s", wall.solid == PT_SOLID ? "true" : "false");
         if (wall.has_torque_about) /* the default follows a rotation, even one that is added later */
             pt_put_numbers(stream, "\n    torque_about: ", wall.torque_about, 3);
+        pt_put_temperature(stream, wall.temperature);
         pt_put_map(stream, "\n    ", &wall.map);
     }
 }
@@ -136,6 +139,7 @@ static void write_emitter(const pt_scene *scene, const pt_emitter *emitter, FILE
     write_region("\n    region: ", &emitter->region, emitter->inside, stream);
     pt_put_timed(stream, "\n    velocity: ", &emitter->velocity, 3);
     write_launch(pt_launch_keys + 1, &emitter->launch, stream);
+    pt_put_temperature(stream, emitter->temperature);
     pt_put_times(stream, "\n    ", emitter->from, emitter->until);
 }
 
@@ -195,6 +199,7 @@ static void write_group(const pt_scene *scene, const pt_group *group, FILE *stre
     write_shape(scene, group->shape, &group->orientation, group->node, stream);
     write_source(group, stream);
     write_launch(pt_launch_keys, &group->launch, stream);
+    pt_put_temperature(stream, group->temperature);
     fprintf(stream, "\n    frozen: %s", group->frozen ? "true" : "false");
 }
 
@@ -208,6 +213,7 @@ static void write_scene(const pt_scene *scene, const char *file_name, FILE *stre
     const bool for_snapshot = file_name == NULL;
     write_settings(scene, stream);
     write_materials(scene, for_snapshot, stream);
+    pt_write_fluid(scene, file_name, stream);
     pt_write_shapes(scene, stream);
     pt_write_bonds(scene, stream);
     pt_write_group_loads(scene, stream);
@@ -257,10 +263,23 @@ static bool save_mesh(const pt_scene *scene, uint32_t wall, const char *scene_pa
     return pt_finish_output(&output, false, error);
 }
 
+static bool save_flow(const pt_scene *scene, const char *scene_path, pt_error *error) {
+    char path[PATH_MAX + 32];
+    snprintf(path, sizeof path, "%s" PT_FLOW_SUFFIX, scene_path);
+    pt_output output;
+    if (!pt_begin_output(&output, path, error))
+        return false;
+    fputs(PT_FLOW_MARK, output.stream);
+    pt_write_flow_file(&scene->fluid.grid, output.stream);
+    return pt_finish_output(&output, false, error);
+}
+
 bool pt_save_scene(const pt_scene *scene, const char *heading, const char *path, pt_error *error) {
     for (uint32_t k = 0; k < scene->wall_count; k++)
         if (pt_has_triangles(scene->walls[k].shape) && !save_mesh(scene, k, path, error))
             return false;
+    if (scene->fluid.grid.at != NULL && !save_flow(scene, path, error))
+        return false;
     const char *slash = strrchr(path, '/');
     pt_output output;
     if (!pt_begin_output(&output, path, error))

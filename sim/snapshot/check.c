@@ -1,6 +1,7 @@
 /* A right checksum shows that a snapshot is as it was written, but not that a run wrote it. So it may hold
  * only values that a run could have. */
 #include "kernels/engine/drivers.h"
+#include "sim/scene/flow_file.h"
 #include "sim/snapshot/format.h"
 
 #define LAST_STEP ((uint64_t)1 << 62)
@@ -52,7 +53,8 @@ static bool has_valid_fields(const pt_state *state, const pt_scene *stored) {
         valid &= is_finite(pt_field_column(&state->fields, field, state->particle_count).column);
     for (size_t i = 0; i < state->particle_count; i++)
         valid &= pt_group_at(&state->fields, i) < stored->group_name_count &&
-                 pt_birth_time_at(&state->fields, i) <= now;
+                 pt_birth_time_at(&state->fields, i) <= now &&
+                 is_within(pt_temperature_at(&state->fields, i), 0, 2 * PT_HOTTEST);
     return valid;
 }
 
@@ -148,7 +150,9 @@ static bool has_valid_flow(const pt_snapshot *snapshot, const pt_scene *stored) 
 
 static bool has_valid_loads(const pt_state *state, const pt_scene *stored) {
     const pt_load_totals *loads = &state->loads;
-    return loads->steps <= state->step && (loads->wall_count == 0 || loads->wall_count == stored->wall_count);
+    return loads->steps <= state->step &&
+           (loads->row_count == 0 ||
+            loads->row_count == pt_load_rows(stored->model.features, stored->wall_count));
 }
 
 static bool has_valid_measures(const pt_measurements *measured, const pt_scene *stored) {
@@ -181,6 +185,18 @@ static bool has_valid_drives(const pt_state *state, const pt_scene *stored) {
     return true;
 }
 
+static bool is_valid_grid(const pt_flow_grid *grid) {
+    const double points = (double)grid->points[0] * grid->points[1] * grid->points[2];
+    bool valid = points <= PT_MOST_FLOW_POINTS;
+    for (int axis = 0; axis < 3; axis++)
+        valid &= is_within(grid->min[axis], -WIDEST_SPAN, WIDEST_SPAN) &&
+                 is_within(grid->max[axis], grid->min[axis], WIDEST_SPAN) &&
+                 (grid->points[axis] > 1) == (grid->max[axis] > grid->min[axis]);
+    for (size_t k = 0; valid && k < pt_flow_point_count(grid); k++)
+        valid = isfinite(pt_dot(grid->at[k].velocity, grid->at[k].velocity));
+    return valid;
+}
+
 static bool insist(bool is_valid, const char *part, const char *path, pt_error *error) {
     return is_valid || REFUSE_DAMAGED(error, path, "%s is not valid", part);
 }
@@ -202,5 +218,6 @@ bool pt_check_snapshot(const pt_snapshot *snapshot, const pt_scene *stored, cons
            insist(has_valid_loads(&snapshot->state, stored), "a mean load", path, error) &&
            insist(has_valid_drives(&snapshot->state, stored), "a driven wall", path, error) &&
            insist(has_valid_measures(&snapshot->state.measured, stored), "a map or a field", path, error) &&
+           insist(is_valid_grid(&snapshot->flow), "the flow of its fluid", path, error) &&
            insist(is_finite(corners) && is_finite(remainders), "a mesh", path, error);
 }

@@ -69,7 +69,7 @@ bool pt_has_valid_bonds(const pt_state *state, const pt_scene *stored) {
         valid = (mobile_sides(state, stored, one->pair) & 1U) != 0 &&
                 (one == state->cracks || pt_compare_pairs(one[-1].pair, one->pair) < 0) &&
                 one->crack.size > 0 && one->crack.size <= 1 &&
-                pt_is_finite_history(one->crack.history, pt_zero());
+                pt_is_finite_history(pt_history_of(one->crack.springs), pt_zero());
     for (size_t k = 0; valid && k < state->crack_count; k++)
         valid = is_whole_crack(state, &state->cracks[k]);
     for (size_t k = 0; valid && k < state->bond_law_count; k++)

@@ -24,6 +24,7 @@ typedef enum table {
     MESHES,
     TRIANGLES,
     REMAINDERS,
+    FLOW,
     TABLES
 } table;
 
@@ -37,7 +38,7 @@ typedef enum table {
 #define DRIVE(member) DRIVES, MEMBER(pt_drive_state, member)
 #define MEASURE(member) MEASURES, MEMBER(pt_measure_state, member)
 #define LAW_HISTORY(type, name, unit) {"history." #name, unit, PT_FLOAT32, HISTORY(values.name)},
-#define CRACK_HISTORY(type, name, unit) {"crack." #name, unit, PT_FLOAT32, CRACK(crack.history.name)},
+#define CRACK_HISTORY(type, name, unit) {"crack." #name, unit, PT_FLOAT32, CRACK(crack.springs.name)},
 
 static const struct member {
     const char *name, *unit;
@@ -61,7 +62,7 @@ static const struct member {
                {"rows.sink", "", PT_UINT64, SCALAR(sink_count)},
                {"rows.mesh", "", PT_UINT64, SCALAR(mesh_count)},
                {"rows.triangle", "", PT_UINT64, SCALAR(triangle_count)},
-               {"rows.load", "", PT_UINT64, SCALAR(state.loads.wall_count)},
+               {"rows.load", "", PT_UINT64, SCALAR(state.loads.row_count)},
                {"rows.drive", "", PT_UINT64, SCALAR(state.drive_count)},
                {"rows.measure", "", PT_UINT64, SCALAR(state.measured.count)},
                {"rows.sum", "", PT_UINT64, SCALAR(state.measured.sum_count)},
@@ -69,6 +70,9 @@ static const struct member {
                {"rows.crack", "", PT_UINT64, SCALAR(state.crack_count)},
                {"rows.bond_law", "", PT_UINT64, SCALAR(state.bond_law_count)},
                {"load.steps", "", PT_UINT64, SCALAR(state.loads.steps)},
+               {"flow.min", "m", PT_FLOAT64, SCALAR(flow.min)},
+               {"flow.max", "m", PT_FLOAT64, SCALAR(flow.max)},
+               {"flow.points", "", PT_UINT32, SCALAR(flow.points)},
                {"scene.yaml", "", PT_UINT8, YAML, 0, 1},
                {"id", "", PT_UINT32, PARTICLE(id)},
                {"position", "space.unit", PT_INT64, PARTICLE(position)},
@@ -108,6 +112,7 @@ static const struct member {
                {"mesh.triangles", "", PT_UINT32, MESHES, MEMBER(pt_facets, count)},
                {"triangle.corners", "", PT_FLOAT32, TRIANGLES, 0, sizeof(float[3][3])},
                {"triangle.remainders", "", PT_FLOAT64, REMAINDERS, 0, sizeof(double[3][3])},
+               {"flow.velocity", "m/s", PT_FLOAT32, FLOW, MEMBER(pt_flow_point, velocity)},
                {"history.owner", "", PT_UINT32, HISTORY(owner)},
                {"history.partner", "", PT_UINT32, HISTORY(partner)},
                {"history.normal", "", PT_FLOAT32, HISTORY(normal)},
@@ -119,7 +124,7 @@ static const struct member {
                {"bond.turn", "", PT_FLOAT32, BOND(beam.turn)},
                {"crack.pair", "", PT_UINT32, CRACK(pair)},
                {"crack.size", "", PT_FLOAT32, CRACK(crack.size)},
-               PT_HISTORY_VALUES(LAW_HISTORY) PT_HISTORY_VALUES(CRACK_HISTORY)};
+               PT_HISTORY_VALUES(LAW_HISTORY) PT_SPRING_VALUES(CRACK_HISTORY)};
 
 static_assert(PT_SAVED_FIELD_COUNT + PT_COUNT_OF(members) <= MOST_COLUMNS, "raise MOST_COLUMNS");
 
@@ -140,14 +145,15 @@ size_t pt_list_columns(const pt_snapshot *snapshot, pt_strided columns[MOST_COLU
         [BOND_LAWS] = {state->broken, state->bond_law_count, sizeof *state->broken},
         [FEEDS] = {snapshot->ledger.feeds, snapshot->feed_count, sizeof(pt_feed)},
         [SINKS] = {state->sunk_mass, snapshot->sink_count, sizeof *state->sunk_mass},
-        [LOADS] = {state->loads.sums, state->loads.wall_count, sizeof *state->loads.sums},
+        [LOADS] = {state->loads.sums, state->loads.row_count, sizeof *state->loads.sums},
         [DRIVES] = {state->drives, state->drive_count, sizeof *state->drives},
         [MEASURES] = {measured->at, measured->count, sizeof *measured->at},
         [LOW_WORDS] = {measured->low, measured->sum_count, sizeof *measured->low},
         [HIGH_WORDS] = {measured->high, measured->sum_count, sizeof *measured->high},
         [MESHES] = {snapshot->meshes, snapshot->mesh_count, sizeof *snapshot->meshes},
         [TRIANGLES] = {snapshot->corners, snapshot->triangle_count, sizeof *snapshot->corners},
-        [REMAINDERS] = {snapshot->remainders, snapshot->triangle_count, sizeof *snapshot->remainders}};
+        [REMAINDERS] = {snapshot->remainders, snapshot->triangle_count, sizeof *snapshot->remainders},
+        [FLOW] = {snapshot->flow.at, pt_flow_point_count(&snapshot->flow), sizeof *snapshot->flow.at}};
     size_t count = 0;
     for (pt_particle_field field = 0; field < PT_SAVED_FIELD_COUNT; field++)
         columns[count++] = pt_field_column(&state->fields, field, state->particle_count);
@@ -180,10 +186,10 @@ static bool allocate_sums(pt_state *state) {
     measured->at = calloc(measured->count + 1, sizeof *measured->at);
     measured->low = large_array(measured->sum_count, sizeof *measured->low);
     measured->high = large_array(measured->sum_count, sizeof *measured->high);
-    if (state->loads.wall_count > 0)
-        state->loads.sums = calloc(state->loads.wall_count, sizeof *state->loads.sums);
+    if (state->loads.row_count > 0)
+        state->loads.sums = calloc(state->loads.row_count, sizeof *state->loads.sums);
     return measured->at != NULL && measured->low != NULL && measured->high != NULL &&
-           (state->loads.sums != NULL || state->loads.wall_count == 0);
+           (state->loads.sums != NULL || state->loads.row_count == 0);
 }
 
 static bool allocate_bonds(pt_state *state) {
@@ -204,9 +210,12 @@ bool pt_allocate_snapshot(pt_snapshot *snapshot, pt_arena *arena, pt_error *erro
     snapshot->meshes = pt_arena_take(arena, snapshot->mesh_count, sizeof *snapshot->meshes);
     snapshot->corners = pt_arena_take(arena, snapshot->triangle_count, sizeof *snapshot->corners);
     snapshot->remainders = pt_arena_take(arena, snapshot->triangle_count, sizeof *snapshot->remainders);
-    return (state->particles != NULL && state->histories != NULL && state->sunk_mass != NULL &&
-            state->drives != NULL && snapshot->yaml.data != NULL && snapshot->ledger.feeds != NULL &&
-            snapshot->meshes != NULL && snapshot->corners != NULL && snapshot->remainders != NULL &&
-            allocate_sums(state) && allocate_bonds(state)) ||
+    const size_t points = pt_flow_point_count(&snapshot->flow);
+    snapshot->flow.at = points > 0 ? pt_arena_take(arena, points, sizeof *snapshot->flow.at) : NULL;
+    return ((points == 0 || snapshot->flow.at != NULL) && state->particles != NULL &&
+            state->histories != NULL && state->sunk_mass != NULL && state->drives != NULL &&
+            snapshot->yaml.data != NULL && snapshot->ledger.feeds != NULL && snapshot->meshes != NULL &&
+            snapshot->corners != NULL && snapshot->remainders != NULL && allocate_sums(state) &&
+            allocate_bonds(state)) ||
            PT_NO_MEMORY(error);
 }

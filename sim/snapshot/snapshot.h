@@ -13,12 +13,13 @@ typedef struct pt_snapshot {
     pt_ledger ledger;
     pt_clock clock;
     double unit[3];      /* of the positions */
-    double largest_ever; /* as in the scene, if that has cohesion */
+    double largest_ever; /* as in the scene, if a law acts across gaps */
     pt_bytes yaml;
     size_t feed_count, sink_count, mesh_count, triangle_count;
     pt_facets *meshes;
     float (*corners)[3][3];     /* of all meshes, in their order */
     double (*remainders)[3][3]; /* what rounding to floats took from those */
+    pt_flow_grid flow;
 } pt_snapshot;
 
 /* read.c. The caller frees the state, even after a failure. */

@@ -46,9 +46,11 @@ static bool gather_meshes(const pt_scene *scene, pt_arena *arena, pt_snapshot *s
 }
 
 static bool gather_settings(const pt_scene *scene, pt_arena *arena, pt_snapshot *snapshot) {
-    *snapshot = (pt_snapshot){
-        .clock = scene->model.clock, .feed_count = scene->emitter_count, .sink_count = scene->sink_count};
-    snapshot->largest_ever = scene->model.pull_off_distance > 0 ? scene->largest_ever : 0;
+    *snapshot = (pt_snapshot){.clock = scene->model.clock,
+                              .feed_count = scene->emitter_count,
+                              .sink_count = scene->sink_count,
+                              .flow = scene->fluid.grid};
+    snapshot->largest_ever = scene->model.reach > 0 ? scene->largest_ever : 0;
     memcpy(snapshot->unit, scene->model.space.unit, sizeof snapshot->unit);
     return describe_scene(scene, arena, snapshot);
 }
@@ -78,10 +80,20 @@ static bool copy_meshes(const pt_scene *scene, const pt_scene *lender, pt_arena 
     return true;
 }
 
+static bool copy_flow(const pt_scene *lender, pt_arena *arena, pt_flow_grid *flow) {
+    const size_t points = pt_flow_point_count(flow);
+    if (points == 0 || (lender != NULL && flow->at == lender->fluid.grid.at))
+        return true;
+    void *copy = pt_arena_take(arena, points, sizeof *flow->at);
+    flow->at = copy != NULL ? memcpy(copy, flow->at, points * sizeof *flow->at) : NULL;
+    return copy != NULL;
+}
+
 bool pt_snapshot_in_memory(const pt_scene *scene, const pt_scene *lender, const pt_state *state,
                            const pt_ledger *ledger, pt_arena *arena, pt_snapshot *snapshot, pt_error *error) {
-    const bool has_scene =
-        gather_settings(scene, arena, snapshot) && copy_meshes(scene, lender, arena, snapshot);
+    const bool has_scene = gather_settings(scene, arena, snapshot) &&
+                           copy_meshes(scene, lender, arena, snapshot) &&
+                           copy_flow(lender, arena, &snapshot->flow);
     snapshot->state = *state;
     snapshot->ledger = *ledger;
     return has_scene || PT_NO_MEMORY(error);
@@ -213,6 +225,14 @@ static bool has_same_measures(const pt_measurements *a, const pt_measurements *b
     return same;
 }
 
+static bool has_same_flow(const pt_flow_grid *a, const pt_flow_grid *b) {
+    bool same = pt_equal3(a->min, b->min) && pt_equal3(a->max, b->max) &&
+                is_same(a->points, b->points, sizeof a->points);
+    for (size_t k = 0; same && k < pt_flow_point_count(a); k++)
+        same = is_same(&a->at[k].velocity, &b->at[k].velocity, sizeof(pt_vec3));
+    return same;
+}
+
 bool pt_check_stored_with(const pt_snapshot *snapshot, const pt_scene *scene, const char *path,
                           pt_error *error) {
     pt_arena arena = {0};
@@ -223,7 +243,7 @@ bool pt_check_stored_with(const pt_snapshot *snapshot, const pt_scene *scene, co
         is_same(&own.clock, &snapshot->clock, sizeof own.clock) &&
         is_same(own.unit, snapshot->unit, sizeof own.unit) &&
         has_same_measures(&scene->state.measured, &snapshot->state.measured) &&
-        own.triangle_count == snapshot->triangle_count &&
+        has_same_flow(&own.flow, &snapshot->flow) && own.triangle_count == snapshot->triangle_count &&
         is_same(own.corners, snapshot->corners, own.triangle_count * sizeof *own.corners) &&
         is_same(own.remainders, snapshot->remainders, own.triangle_count * sizeof *own.remainders);
     pt_arena_free(&arena);

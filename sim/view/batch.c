@@ -180,7 +180,9 @@ static bool make_batch(pt_sim *sim, const double near[3], uint32_t count, const 
         return PT_NO_MEMORY(error);
     if (!number_added_group(sim, &group, error))
         return false;
-    if (!fill_sphere(sim, centre, radius, &plan, added) || !pt_set_origin(added, group, now))
+    if (!fill_sphere(sim, centre, radius, &plan, added) ||
+        !pt_set_origin(added, 0, added->particle_count,
+                       (pt_origin){group, now, pt_starting_temperature(scene, 0)}))
         return PT_NO_MEMORY(error);
     sim->ledger.highest_id += added->particle_count;
     return true;

@@ -1,6 +1,7 @@
 /* The engine, with its cells, lists and packed histories, against the plain loop. */
 #include "sim/base/numbers.h"
 #include "sim/run/sim.h"
+#include "sim/scene/laws.h"
 #include "tests/exactness/outcome.h"
 #include "tests/exactness/plain_loop.h"
 #include "tests/exactness/subjects.h"
@@ -109,13 +110,19 @@ TEST(the_sample_scenes_agree_with_the_plain_loop) {
     }
 }
 
+static const char *material_with(pt_features features) {
+    const char *elastic = features.model == PT_LINEAR ? "stiffness: 150" : "young: 4e6, poisson: 0.3";
+    return text(
+        "{density: 2500, restitution: 0.6, friction: 0.5, rolling_friction: %g, %s%s%s%s%s}",
+        pt_uses(features, PT_ROLLING) ? 0.2 : 0, elastic,
+        features.model == PT_PLASTIC ? ", plasticity: 0.5, adhesive_stiffness: 1e4, pull_off: 1e-4" : "",
+        pt_uses(features, PT_COHESION) ? ", surface_energy: 0.2" : "",
+        pt_uses(features, PT_WET) ? ", surface_tension: 0.07, liquid_content: 0.02, viscosity: 0.01" : "",
+        pt_uses(features, PT_HEAT) ? ", conductivity: 50, heat_capacity: 400" : "");
+}
+
 static void check_features(pt_features features, bool general_step) {
-    const bool linear = features.model == PT_LINEAR;
-    const char *material = text("{density: 2500, restitution: 0.6, friction: 0.5, rolling_friction: %g, %s}",
-                                pt_uses(features, PT_ROLLING) ? 0.2 : 0,
-                                linear ? "stiffness: 150"
-                                       : text("young: 4e6, poisson: 0.3, surface_energy: %g",
-                                              pt_uses(features, PT_COHESION) ? 0.2 : 0));
+    const char *material = material_with(features);
     const char *yaml =
         text("domain: {min: [0, 0, 0], max: [0.009, 0.009, 0.009], periodic: [x, y, z]}\n"
              "dt: 1.5e-5\n"
@@ -126,21 +133,26 @@ static void check_features(pt_features features, bool general_step) {
              "bonds: [%s]\n"
              "particles:\n"
              "  - {material: a, count: 70, radius: {uniform: [7e-4, 1e-3]}, random_velocity: 0.4, %s"
-             "fill: {box: {min: [0, 0, 0], max: [0.009, 0.009, 0.009]}}}\n",
-             linear ? "linear" : "hertz", material,
+             "fill: {box: {min: [0, 0, 0], max: [0.009, 0.009, 0.009]}}}\n%s",
+             pt_model_name(features.model), material,
              pt_uses(features, PT_MANY_LAWS) ? text(", b: %s", material) : "",
              pt_uses(features, PT_EQUIPMENT)
                  ? "{material: a, disk: {center: [0, 0, 0], normal: [1, 0, 2], radius: 0.003}}"
                  : "",
              pt_uses(features, PT_LOADS) ? "{name: glue, young: 1e5, tensile_strength: 4e3, gap: 0.1}" : "",
-             pt_uses(features, PT_CLUMPS) ? "shape: dimer, " : "");
+             pt_uses(features, PT_CLUMPS) ? "shape: dimer, " : "",
+             pt_uses(features, PT_HEAT) ? "  - {material: a, temperature: 400, count: 10, radius: 7e-4, "
+                                          "fill: {box: {min: [0, 0, 0], max: [0.009, 0.009, 0.009]}}}\n"
+                                        : "");
     const trial run = start(load_text(yaml, NULL));
     run.sim->engine.general_step_only = general_step;
     const plain_result plain = check_against_plain_loop(run, 300, yaml);
     assert_true(plain.pair_contacts > 1000);
     assert_int_equal(plain.wall_contacts > 0, pt_uses(features, PT_EQUIPMENT));
     assert_int_equal(plain.rolls > 0, pt_uses(features, PT_ROLLING));
-    assert_int_equal(plain.necks > 10, pt_uses(features, PT_COHESION));
+    assert_int_equal(plain.necks > 10, pt_acts_across_gaps(features));
+    assert_int_equal(plain.yields > 0, features.model == PT_PLASTIC);
+    assert_int_equal(plain.heat_from_grains > 0, pt_uses(features, PT_HEAT));
     assert_int_equal(plain.contacts_of_two_clumps > 0, pt_uses(features, PT_CLUMPS));
     assert_int_equal(plain.breaks > 0 && plain.state.bond_count > 0, pt_uses(features, PT_LOADS));
 }
@@ -148,27 +160,27 @@ static void check_features(pt_features features, bool general_step) {
 TEST(every_set_of_features_agrees_with_the_plain_loop) {
     for (uint32_t set = 0; set < 24; set++) {
         const pt_features features = {set / 8 == 0 ? PT_LINEAR : PT_HERTZ,
-                                      set % 8 | (set / 8 == 2 ? PT_COHESION : 0)};
+                                      set % 8 | (set / 8 == 2 ? PT_COHESION : 0), 0};
         check_features(features, false);
         check_features(features, true);
     }
 }
 
-TEST(every_variant_for_clumps_or_bonds_agrees_with_the_plain_loop) {
-#define FEATURES_OF_VARIANT(name, model, flags) {model, flags},
+TEST(every_other_variant_agrees_with_the_plain_loop) {
+#define FEATURES_OF_VARIANT(name, model, flags) {model, flags, 0},
     const pt_features variants[] = {PT_STEP_VARIANTS(FEATURES_OF_VARIANT)};
     for (size_t k = 0; k < PT_COUNT_OF(variants); k++)
-        if (pt_uses(variants[k], PT_CLUMPS) || pt_uses(variants[k], PT_LOADS))
+        if (pt_uses(variants[k], PT_CLUMPS | PT_LOADS | PT_WET | PT_HEAT) || variants[k].model == PT_PLASTIC)
             check_features(variants[k], false);
 }
 
 /* Or one would be compiled and never run. */
 TEST(every_variant_of_the_step_is_the_choice_for_its_own_features) {
 #define CHECK_VARIANT(name, model, flags)                                                                    \
-    assert_int_equal(pt_variant_for((pt_features){model, flags}, true), PT_STEP_##name);                     \
-    assert_int_not_equal(pt_variant_for((pt_features){model, flags}, false), PT_GENERAL_STEP);
+    assert_int_equal(pt_variant_for((pt_features){model, flags, 0}, true), PT_STEP_##name);                  \
+    assert_int_not_equal(pt_variant_for((pt_features){model, flags, 0}, false), PT_GENERAL_STEP);
     PT_STEP_VARIANTS(CHECK_VARIANT)
-    assert_int_equal(pt_variant_for((pt_features){PT_LINEAR, PT_COHESION}, true), PT_GENERAL_STEP);
+    assert_int_equal(pt_variant_for((pt_features){PT_LINEAR, PT_COHESION, 0}, true), PT_GENERAL_STEP);
 }
 
 /* The worst case for a list, which random scenes seldom meet: two grains just too far apart to be in it, each
@@ -259,7 +271,7 @@ int test_all_pairs(void) {
         cmocka_unit_test(awkward_counts_agree_with_the_plain_loop),
         cmocka_unit_test(random_scenes_agree_with_the_plain_loop),
         cmocka_unit_test(every_set_of_features_agrees_with_the_plain_loop),
-        cmocka_unit_test(every_variant_for_clumps_or_bonds_agrees_with_the_plain_loop),
+        cmocka_unit_test(every_other_variant_agrees_with_the_plain_loop),
         cmocka_unit_test(every_variant_of_the_step_is_the_choice_for_its_own_features),
         cmocka_unit_test(head_on_pairs_are_listed_in_time),
         cmocka_unit_test(the_sample_scenes_agree_with_the_plain_loop),

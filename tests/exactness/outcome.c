@@ -20,6 +20,8 @@ static const struct {
     {.name = "mixer", .least_contacts = 60, .least_emitted = 8, .least_removed = 2, .is_blocked = true},
     {.name = "belts", .least_contacts = 30, .least_emitted = 100, .least_removed = 5},
     {.name = "damp-press", .least_contacts = 100},
+    {.name = "wet-wind", .least_contacts = 60, .least_emitted = 10},
+    {.name = "hot-press", .least_contacts = 100},
     {.name = "wedges", .least_contacts = 30},
     {.name = "seams", .least_contacts = 5},
     {.name = "hail", .least_contacts = 1},

@@ -5,7 +5,7 @@
 #include "sim/run/sim.h"
 #include "tests/support/trial.h"
 
-#define SAMPLE_COUNT 17
+#define SAMPLE_COUNT 19
 #define SAMPLE_STEPS 1000
 
 const char *sample_name(size_t sample);

@@ -96,7 +96,7 @@ static pt_wrench strain_bond(const world *all, const sphere *own, const sphere *
         all->result->state.broken[side->law] += is_first || !moves(other);
         all->result->breaks++;
         all->result->last_break = all->step;
-        *side = (tie){CRACKED, .crack = {size_to_touch(all, own, other), pt_no_history()}};
+        *side = (tie){CRACKED, .crack = {.size = size_to_touch(all, own, other)}};
     }
     return response.wrench;
 }
@@ -107,18 +107,17 @@ static pt_wrench press_crack(const world *all, const sphere *own, const sphere *
     const float size = size_to_touch(all, own, other);
     const bool is_opening = crack->size < 1 && size >= crack->size;
     crack->size = fmaxf(crack->size, size);
-    pt_contact met = contact_between(all, own, other, crack->size, crack->history);
-    if (!is_opening &&
-        (pt_uses(all->model->features, PT_COHESION) ? pt_is_in_contact(met.law, met.kinematics, met.history)
-                                                    : met.kinematics.overlap > 0)) {
+    pt_contact met = contact_between(all, own, other, crack->size, pt_history_of(crack->springs));
+    if (!is_opening && pt_is_in_contact(all->model->features, met.law, met.kinematics, met.history)) {
         const pt_wrench wrench =
-            pt_contact_wrench(all->model->features, met.law, met.kinematics, all->elapsed, &met.history);
-        crack->history = pt_canonical_history(met.law, met.history);
+            pt_contact_response(all->model->features, met.law, met.kinematics, all->elapsed, &met.history)
+                .wrench;
+        crack->springs = pt_springs_of(pt_canonical_history(met.law, met.history));
         all->result->crack_contacts++;
         return wrench;
     }
     const float radii[2] = {own->state.place.radius, other->state.place.radius};
-    crack->history = pt_no_history();
+    crack->springs = pt_springs_of(pt_no_history());
     if (distance_of(all, own, other) > radii[0] + radii[1] + 2 * fminf(radii[0], radii[1])) {
         side->state = PARTED;
         all->result->partings++;

@@ -14,7 +14,9 @@ static grain grain_at(const pt_state *state, size_t i) {
                    pt_orientation_of(fields, i),
                    {pt_remainder_at(fields, 2 * i), pt_remainder_at(fields, 2 * i + 1)},
                    momenta != NULL ? momenta[i] : pt_zero(),
-                   state->step};
+                   state->step,
+                   pt_temperature_at(fields, i),
+                   0};
 }
 
 static void note_arrivals(trial run, arrivals *seen) {
@@ -77,6 +79,9 @@ static const char *difference(const pt_model *model, const pt_state *a, const pt
         return "particles";
     if (!same_turns(a, b))
         return "orientations or momenta";
+    for (size_t i = 0; i < a->particle_count; i++)
+        if (grain_at(a, i).temperature != grain_at(b, i).temperature)
+            return "temperatures";
     if (!SAME_ROWS(histories, history_count) || !same_members(a, b))
         return "histories";
     if (!SAME_ROWS(bonds, bond_count) || !SAME_ROWS(broken, bond_law_count))
@@ -102,12 +107,24 @@ plain_result check_against_plain_loop(trial run, uint64_t steps, const char *wha
 void add_events(plain_result *total, const plain_result *more) {
 #define ADD(name) total->name += more->name;
     PLAIN_EVENTS(ADD)
+    PLAIN_LAW_EVENTS(ADD)
 }
+
+static void assert_none_lacking(const char *lacking) {
+    if (lacking[0] != '\0')
+        give_up("too quiet to show anything, with no:%s", lacking);
+}
+
+#define NOTE_IF_LACKING(name) lacking = result->name > 0 ? lacking : text("%s " #name, lacking);
 
 void assert_all_happened(const plain_result *result) {
     const char *lacking = "";
-#define NOTE_IF_LACKING(name) lacking = result->name > 0 ? lacking : text("%s " #name, lacking);
     PLAIN_EVENTS(NOTE_IF_LACKING)
-    if (lacking[0] != '\0')
-        give_up("too quiet to show anything, with no:%s", lacking);
+    assert_none_lacking(lacking);
+}
+
+void assert_all_laws_acted(const plain_result *result) {
+    const char *lacking = "";
+    PLAIN_LAW_EVENTS(NOTE_IF_LACKING)
+    assert_none_lacking(lacking);
 }

@@ -39,12 +39,13 @@ pt_contact contact_between(const world *all, const sphere *own, const sphere *ot
 static bool nears_sphere(const world *all, size_t i, size_t j, pt_contact *met) {
     const sphere *own = &all->spheres[i];
     const sphere *other = &all->spheres[j];
-    /* A tenth more covers any cohesive contact. */
-    if (!other->is_present || own->whole == other->whole || !are_within(all, own, other, 1.1) ||
+    /* A tenth more covers any cohesive contact, and six tenths any bridge. */
+    const double reach = pt_uses(all->model->features, PT_WET) ? 1.6 : 1.1;
+    if (!other->is_present || own->whole == other->whole || !are_within(all, own, other, reach) ||
         (all->ties != NULL && (tie_of(all, i, j)->state == INTACT || tie_of(all, i, j)->state == CRACKED)))
         return false;
     *met = contact_between(all, own, other, 1, all->history[i * all->count + j]);
-    return pt_uses(all->model->features, PT_COHESION) ||
+    return pt_acts_across_gaps(all->model->features) ||
            pt_touching(own->state.place, other->state.place, pt_narrow(all->model->space.unit));
 }
 
@@ -77,13 +78,13 @@ static bool nears_wall(const world *all, size_t i, size_t partner, pt_contact *m
     pt_kinematics at = pt_wall_kinematics(own->state, wall, pose, true, arm, slot->geometry, all->elapsed);
     at.inverse_mass += give_of(own, at.normal);
     *met = (pt_contact){at, law_against(all, own, wall->material), .history = slot->history};
-    return pt_uses(all->model->features, PT_COHESION) || at.overlap > 0;
+    return pt_acts_across_gaps(all->model->features) || at.overlap > 0;
 }
 
 static bool meets(const world *all, size_t i, size_t partner, pt_contact *met) {
     return (partner < all->count ? nears_sphere(all, i, partner, met) : nears_wall(all, i, partner, met)) &&
-           (!pt_uses(all->model->features, PT_COHESION) ||
-            pt_is_in_contact(met->law, met->kinematics, met->history));
+           (!pt_acts_across_gaps(all->model->features) ||
+            pt_is_in_contact(all->model->features, met->law, met->kinematics, met->history));
 }
 
 /* Fills the slots of a wall, from `partner` on. */
@@ -100,6 +101,7 @@ static void locate(const world *all, size_t i, size_t partner) {
                                   .laws = model->laws,
                                   .material_count = model->material_count,
                                   .pull_off_distance = model->pull_off_distance,
+                                  .reach = model->reach,
                                   .walls = all->walls,
                                   .elapsed = all->elapsed};
     double centre[3];
@@ -119,7 +121,7 @@ static void locate(const world *all, size_t i, size_t partner) {
             slots[k].spare = !is_present || !is_exposed(wall, k, offset);
         if (!pt_is_sheet(wall->shape) && slots[k].spare == 0)
             slots[k].geometry = pt_locate_face(&approach, k);
-        pt_show_to_other_walls(model->features.model, &approach, &slots[k]);
+        pt_show_to_other_walls(model->features.loading, &approach, &slots[k]);
     }
 }
 
@@ -129,13 +131,13 @@ void locate_walls(const world *all, size_t i) {
 }
 
 /* Also adds its load to the wall. */
-static pt_wrench shared(const world *all, size_t i, size_t partner, const pt_contact *met,
-                        pt_response response) {
+static pt_exchange shared(const world *all, size_t i, size_t partner, const pt_contact *met,
+                          pt_response response) {
     const pt_near_walls near = {.list.slots = slot_of(all, i, all->count),
                                 .end = (uint32_t)(all->partners - all->count),
                                 .radius = all->spheres[i].state.place.radius,
                                 .pull_off_distance = all->model->pull_off_distance,
-                                .model = all->model->features.model};
+                                .loading = all->model->features.loading};
     const pt_wall_slot *slot = slot_of(all, i, partner);
     const pt_wall *wall = wall_of(all, partner);
     const pt_wrench wrench = pt_scale_wrench(response.wrench, slot->geometry.share);
@@ -147,15 +149,23 @@ static pt_wrench shared(const world *all, size_t i, size_t partner, const pt_con
                                              slot, centre, near.radius, wrench);
         pt_sum_load(&all->loads, 0, slot->face / PT_FACES_PER_WALL, load, share);
         pt_sum_load(&all->loads, 0, pt_gauge_row(&all->walls, wall->driver),
-                    pt_gauge_of(all->model->features.model, met, response.model), slot->geometry.share);
+                    pt_gauge_of(all->model->features.loading, met, response.model), slot->geometry.share);
     }
-    return pt_scale_wrench(wrench, share);
+    const float temperature = (float)all->spheres[i].whole->temperature;
+    const float heat =
+        pt_heat_flow(response.conductance * slot->geometry.share, temperature, wall->temperature) * share;
+    all->result->bridges_to_walls += met->kinematics.overlap < 0 && pt_is_wet(met->law);
+    all->result->bridges_given_up += slot->spans_gap && share == 0;
+    all->result->heat_from_walls += heat != 0;
+    return (pt_exchange){pt_scale_wrench(wrench, share), heat};
 }
 
 static void count_contact(const world *all, size_t i, size_t partner, const pt_contact *met) {
     plain_result *result = all->result;
     const sphere *own = &all->spheres[i];
     result->necks += met->kinematics.overlap < 0;
+    result->yields += met->history.plastic > 0;
+    result->bridges += met->kinematics.overlap < 0 && pt_is_wet(met->law);
     result->rolls += !pt_is_blank(met->history.roll);
     if (met->kinematics.is_wall) {
         result->wall_contacts++;
@@ -170,7 +180,9 @@ static void count_contact(const world *all, size_t i, size_t partner, const pt_c
 }
 
 pt_wrench sum_contacts(const world *all, size_t i) {
+    sphere *own = &all->spheres[i];
     pt_wrench total = pt_no_wrench();
+    float heat[2] = {0, 0}; /* from spheres, and from walls */
     for (size_t k = 0; k < all->partners; k++) {
         const size_t partner = all->sum_order[k];
         pt_history *history = partner < all->count ? &all->history[i * all->count + partner]
@@ -182,11 +194,19 @@ pt_wrench sum_contacts(const world *all, size_t i) {
         }
         const pt_response response =
             pt_contact_response(all->model->features, met.law, met.kinematics, all->elapsed, &met.history);
-        total = pt_add_wrench(total, met.kinematics.is_wall ? shared(all, i, partner, &met, response)
-                                                            : response.wrench);
+        const pt_exchange got =
+            met.kinematics.is_wall
+                ? shared(all, i, partner, &met, response)
+                : (pt_exchange){response.wrench,
+                                pt_heat_flow(response.conductance, (float)own->whole->temperature,
+                                             (float)all->spheres[partner].whole->temperature)};
+        total = pt_add_wrench(total, got.wrench);
+        heat[met.kinematics.is_wall] += got.heat;
         *history = met.history = pt_canonical_history(met.law, met.history);
         count_contact(all, i, partner, &met);
     }
+    own->whole->heat += heat[0] + heat[1];
+    all->result->heat_from_grains += heat[0] != 0;
     return total;
 }
 

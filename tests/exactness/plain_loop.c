@@ -149,9 +149,35 @@ static bool sink(const pt_model *model, const pt_particle_record *particle, uint
     return false;
 }
 
+static pt_vec3 force_of_fluid(const world *all, const pt_particle_record *record) {
+    const pt_fluid *fluid = &all->model->fluid;
+    pt_vec3 flow = fluid->velocity;
+    if (fluid->flow.at != NULL) {
+        pt_identity identity = {{0}, 0};
+        for (int axis = 0; axis < 3; axis++)
+            identity.coarse[axis] = (int32_t)(record->position[axis] >> PT_COARSE_SHIFT);
+        const pt_flow_cell cell =
+            pt_find_flow_cell(&fluid->flow, &all->model->space, pt_place_of(record), identity);
+        ++*(cell.weight > 0 ? &all->result->in_the_flow : &all->result->beyond_the_flow);
+        flow = pt_flow_at(&fluid->flow, cell);
+    }
+    return pt_fluid_force(fluid, flow, record->velocity, record->radius, pt_narrow(all->model->gravity));
+}
+
+static void warm(const pt_model *model, grain *whole) {
+    whole->temperature =
+        pt_warmed(whole->temperature, whole->heat, state_of(model, &whole->record).motion.inverse_mass,
+                  model->heat_capacities[whole->record.material], model->dt);
+    whole->heat = 0;
+}
+
 static void move_or_remove(const world *all, size_t first, grain_load load) {
     pt_state *state = &all->result->state;
     grain *whole = all->spheres[first].whole;
+    if (all->model->has_fluid)
+        load.wrench.force = pt_add(load.wrench.force, force_of_fluid(all, &whole->record));
+    if (pt_has_heat(all->scene))
+        warm(all->model, whole);
     const bool inside = move(all->model, whole, load, all->step);
     const bool sunk = sink(all->model, &whole->record, all->step + 1, state->sunk_mass);
     for (size_t i = first; i < first + shape_of(all->model, whole)->count; i++)
@@ -230,7 +256,8 @@ static pt_state empty_state(const world *all) {
     return (pt_state){.particles = take(all->count, sizeof(pt_particle_record)),
                       .fields.at = {[PT_ORIENTATION] = take(all->count, sizeof(pt_orientation)),
                                     [PT_REMAINDER] = take(all->count, sizeof(uint32_t[2])),
-                                    [PT_MOMENTUM] = take(all->count, sizeof(pt_vec3))},
+                                    [PT_MOMENTUM] = take(all->count, sizeof(pt_vec3)),
+                                    [PT_TEMPERATURE] = take(all->count, sizeof(double))},
                       .histories = take(all->count * all->partners, sizeof(pt_stored_history)),
                       .history_members = take(all->count * all->partners, sizeof(uint32_t[2])),
                       .bonds = take(ties, sizeof(pt_stored_bond)),
@@ -259,6 +286,7 @@ static void keep_state(const world *all) {
             ((pt_vec3 *)state->fields.at[PT_MOMENTUM])[state->particle_count] = one->whole->momentum;
             memcpy((uint32_t(*)[2])state->fields.at[PT_REMAINDER] + state->particle_count,
                    one->whole->remainder, sizeof one->whole->remainder);
+            ((double *)state->fields.at[PT_TEMPERATURE])[state->particle_count] = one->whole->temperature;
             state->particles[state->particle_count++] = one->whole->record;
         }
         if (moves(one))

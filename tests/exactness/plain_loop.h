@@ -30,10 +30,17 @@
     X(partings)                                                                                              \
     X(contacts_after_parting)
 
+/* Those of wet, plastic and hot grains, and of the fluid. */
+#define PLAIN_LAW_EVENTS(X)                                                                                  \
+    X(bridges)                                                                                               \
+    X(bridges_to_walls)                                                                                      \
+    X(bridges_given_up) X(yields) X(heat_from_grains) X(heat_from_walls) X(in_the_flow) X(beyond_the_flow)
+
 #define PLAIN_EVENT_COUNTER(name) uint64_t name;
 typedef struct plain_result {
     pt_state state;
     PLAIN_EVENTS(PLAIN_EVENT_COUNTER)
+    PLAIN_LAW_EVENTS(PLAIN_EVENT_COUNTER)
     uint64_t last_break, last_cementing, last_parting; /* steps, or 0 */
 } plain_result;
 
@@ -44,6 +51,8 @@ typedef struct grain {
     uint32_t remainder[2];
     pt_vec3 momentum;
     uint64_t step; /* at which it is first there */
+    double temperature;
+    float heat; /* that it gets in this step */
 } grain;
 
 /* Where a fill or an emitter puts its grains is not the plain loop's business, so it is told. */
@@ -60,5 +69,6 @@ plain_result run_plain_loop(const pt_scene *scene, arrivals given, uint64_t step
 plain_result check_against_plain_loop(trial run, uint64_t steps, const char *what);
 void add_events(plain_result *total, const plain_result *more);
 void assert_all_happened(const plain_result *result);
+void assert_all_laws_acted(const plain_result *result);
 
 #endif

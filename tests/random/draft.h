@@ -16,8 +16,10 @@ typedef struct draft {
     bool slides, rolls, sticks, is_damped;
     int materials;
     makeup grains;
-    double stiffness, force; /* of a typical contact, and of a typical impact */
-    bool is_discrete;        /* the last sizes */
+    laws added;
+    bool is_curved, has_contents; /* the plastic law's exponent is 1.5; bridges follow a liquid_content */
+    double stiffness, force;      /* of a typical contact, and of a typical impact */
+    bool is_discrete;             /* the last sizes */
 } draft;
 
 double grain_mass(const draft *scene);
@@ -37,5 +39,10 @@ void put_shapes(draft *scene);
 bool put_any_shape(draft *scene); /* of a group or emitter; false if it stays a sphere */
 void put_bonds(draft *scene);
 void put_group_load(draft *scene);
+
+/* laws.c. None draws anything in a scene that lacks its law. */
+void put_added_coefficients(draft *scene);
+void put_temperature(draft *scene);
+void put_fluid(draft *scene);
 
 #endif

@@ -8,6 +8,7 @@
 
 #define SEEDS 30
 #define SEEDS_WITH_SHAPES 16
+#define SEEDS_WITH_LAWS 24
 #define DT_SHARE 0.25 /* so that pieces have time to part and meet again */
 #define STEPS 1000
 
@@ -123,8 +124,7 @@ static void check_restarts(dice *luck, const char *yaml, const plain_result *see
     check_ending(run, plain, how);
 }
 
-static bool check_shaped_scene(dice *luck) {
-    const char *yaml = with_dt(draw_scene(luck, PLANT, happens(luck, 0.25) ? CLUMPS : BONDED), DT_SHARE);
+static bool check_in_every_way(dice *luck, const char *yaml) {
     const ending plain = run_out(start_with(load_drawn(yaml), plain_def()));
     if (plain.step < 2)
         return false;
@@ -142,16 +142,37 @@ static bool check_shaped_scene(dice *luck) {
     return seen.pair_contacts > 0;
 }
 
+static bool check_shaped_scene(dice *luck) {
+    return check_in_every_way(
+        luck, with_dt(draw_scene(luck, PLANT, happens(luck, 0.25) ? CLUMPS : BONDED), DT_SHARE));
+}
+
 TEST(clumps_and_bonds_agree_with_the_plain_loop_however_they_are_run) {
     for_each_seed(SEEDS_WITH_SHAPES, check_shaped_scene);
     if (!are_seeds_given())
         assert_all_happened(&events);
 }
 
+/* Most have one law, as the steps that are compiled for it do. */
+static bool check_scene_with_laws(dice *luck) {
+    const laws added = (laws)(happens(luck, 0.6) ? 1 << one_of(luck, 4) : 1 + one_of(luck, 15));
+    const makeup grains = happens(luck, 0.65)                                    ? SPHERES
+                          : (added & (PLASTIC | HOT)) != 0 || happens(luck, 0.5) ? CLUMPS
+                                                                                 : BONDED;
+    return check_in_every_way(luck, with_dt(draw_scene_with(luck, PLANT, grains, added), DT_SHARE));
+}
+
+TEST(wet_plastic_and_hot_grains_and_a_fluid_agree_with_the_plain_loop_however_they_are_run) {
+    for_each_seed(SEEDS_WITH_LAWS, check_scene_with_laws);
+    if (!are_seeds_given())
+        assert_all_laws_acted(&events);
+}
+
 int test_exactness(void) {
     const struct CMUnitTest tests[] = {
         RANDOM_TEST(settings_and_restarts_change_nothing),
         RANDOM_TEST(clumps_and_bonds_agree_with_the_plain_loop_however_they_are_run),
+        RANDOM_TEST(wet_plastic_and_hot_grains_and_a_fluid_agree_with_the_plain_loop_however_they_are_run),
     };
     return cmocka_run_group_tests_name("exactness", tests, NULL, NULL);
 }

@@ -9,6 +9,7 @@
 
 static void begin_entry(draft *scene) {
     fprintf(scene->yaml, "  - {material: m%d, ", one_of(scene->luck, scene->materials));
+    put_temperature(scene);
 }
 
 static void put_times(draft *scene) {
@@ -40,13 +41,17 @@ static void put_gravity(draft *scene, surroundings kind) {
     }
 }
 
+static bool is_linear(const draft *scene) {
+    return !scene->hertz && (scene->added & PLASTIC) == 0;
+}
+
 /* `stiffness` is that of a typical contact, in N/m. */
 static void put_friction(draft *scene, double stiffness) {
     const double rate = sqrt(stiffness / grain_mass(scene));
     put_number(scene, "friction", scene->slides ? 0.05 : 0, scene->slides ? 1 : 0);
     if (scene->is_damped && happens(scene->luck, 0.4))
-        put_number(scene, scene->hertz ? "tangential_damping" : "tangential_damping_rate", 0,
-                   scene->hertz ? 1 : 0.3 * rate);
+        put_number(scene, is_linear(scene) ? "tangential_damping_rate" : "tangential_damping", 0,
+                   is_linear(scene) ? 0.3 * rate : 1);
     if (!scene->rolls)
         return;
     put_number(scene, "rolling_friction", 0.01, 0.5);
@@ -59,9 +64,12 @@ static void put_friction(draft *scene, double stiffness) {
 }
 
 static void put_materials(draft *scene) {
-    const bool clamps = !scene->sticks && happens(scene->luck, 0.3);
-    const bool has_rates = !scene->hertz && scene->is_damped && happens(scene->luck, 0.3);
-    fprintf(scene->yaml, "contact: {model: %s, clamp: %s}\nmaterials:\n", scene->hertz ? "hertz" : "linear",
+    const bool clamps = !scene->sticks && (scene->added & PLASTIC) == 0 && happens(scene->luck, 0.3);
+    const bool has_rates = is_linear(scene) && scene->is_damped && happens(scene->luck, 0.3);
+    fprintf(scene->yaml, "contact: {model: %s, clamp: %s}\nmaterials:\n",
+            is_linear(scene)         ? "linear"
+            : scene->added & PLASTIC ? "plastic"
+                                     : "hertz",
             clamps ? "true" : "false");
     /* Of an impact, in radii. Shapes have smaller spheres, and so would take many more steps to get as far.
      */
@@ -79,9 +87,10 @@ static void put_materials(draft *scene) {
             put_number(scene, "young", 0.5 * young, 2 * young);
             put_number(scene, "poisson", 0, 0.5);
         } else {
-            put_number(scene, "stiffness", 0.5 * stiffness, 2 * stiffness);
+            const double scaled = stiffness / (scene->is_curved ? sqrt(depth * scene->radius) : 1);
+            put_number(scene, "stiffness", 0.5 * scaled, 2 * scaled);
             if (happens(scene->luck, 0.5))
-                put_number(scene, "tangential_stiffness", 0.1 * stiffness, stiffness);
+                put_number(scene, "tangential_stiffness", 0.1 * scaled, scaled);
         }
         if (has_rates)
             put_number(scene, "damping_rate", 0, 0.5 * sqrt(stiffness / grain_mass(scene)));
@@ -90,6 +99,7 @@ static void put_materials(draft *scene) {
         if (scene->sticks) /* so that the pull is up to about a tenth of an impact's force */
             put_number(scene, "surface_energy", 0, 0.02 * stiffness * depth);
         put_friction(scene, stiffness);
+        put_added_coefficients(scene);
         end_entry(scene);
     }
     if (scene->materials > 1 && happens(scene->luck, 0.3)) {
@@ -134,7 +144,7 @@ static void put_cube(draft *scene, const char *key, double half) {
 
 /* Loads on groups, tiles, maps, fields and logs. */
 static bool has_extras(const draft *scene, surroundings kind) {
-    return kind == PLANT && scene->grains != SPHERES;
+    return kind == PLANT && (scene->grains != SPHERES || scene->added != 0);
 }
 
 static void put_grains(draft *scene, surroundings kind) {
@@ -356,9 +366,9 @@ static void put_flow(draft *scene) {
         fprintf(scene->yaml, "fields: [{name: all, cell: %.4g, every: 40}]\n", scene->side / 3);
 }
 
-const char *draw_scene(dice *luck, surroundings kind, makeup grains) {
+const char *draw_scene_with(dice *luck, surroundings kind, makeup grains, laws added) {
     pt_bytes yaml = {0};
-    draft scene = {luck, .yaml = open_memstream(&yaml.data, &yaml.size), .grains = grains};
+    draft scene = {luck, .yaml = open_memstream(&yaml.data, &yaml.size), .grains = grains, .added = added};
     assert_non_null(scene.yaml);
     scene.radius = spread_between(luck, 1e-5, 1);
     scene.side =
@@ -371,6 +381,9 @@ const char *draw_scene(dice *luck, surroundings kind, makeup grains) {
     scene.sticks = scene.hertz && happens(luck, 0.35);
     /* Cementing a cohesive contact takes away its energy, which is negative. */
     scene.sticks &= kind != STILL_ROOM || grains != BONDED;
+    scene.sticks &= (added & (WET | PLASTIC)) == 0;
+    scene.is_curved = (added & PLASTIC) != 0 && !scene.hertz && happens(luck, 0.5);
+    scene.has_contents = (added & WET) != 0 && happens(luck, 0.6);
     scene.is_damped = happens(luck, 0.6);
     scene.materials = 1 + one_of(luck, MOST_MATERIALS);
     for (int axis = 0; axis < 3; axis++)
@@ -380,6 +393,7 @@ const char *draw_scene(dice *luck, surroundings kind, makeup grains) {
     put_domain(&scene, kind);
     put_gravity(&scene, kind);
     put_materials(&scene);
+    put_fluid(&scene);
     if (grains != SPHERES)
         put_shapes(&scene);
     if (grains == BONDED)
@@ -395,6 +409,10 @@ const char *draw_scene(dice *luck, surroundings kind, makeup grains) {
     const char *kept = text("%s", yaml.data);
     free(yaml.data);
     return kept;
+}
+
+const char *draw_scene(dice *luck, surroundings kind, makeup grains) {
+    return draw_scene_with(luck, kind, grains, 0);
 }
 
 const char *with_dt(const char *yaml, double share) {

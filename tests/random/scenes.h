@@ -20,6 +20,11 @@ typedef enum makeup {
 /* YAML, with no `dt`. */
 const char *draw_scene(dice *luck, surroundings kind, makeup grains);
 
+typedef enum laws { WET = 1, PLASTIC = 2, HOT = 4, IN_A_FLUID = 8 } laws;
+
+/* Likewise, with these laws. The plastic and the hot have no bonds. */
+const char *draw_scene_with(dice *luck, surroundings kind, makeup grains, laws added);
+
 /* With a `dt` that is this share of its limit. */
 const char *with_dt(const char *yaml, double share);
 

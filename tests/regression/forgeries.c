@@ -202,10 +202,10 @@ TEST(a_column_of_the_wrong_shape_is_refused) {
 
 TEST(an_unknown_column_is_skipped_unless_it_is_required) {
     entry line = entry_named(FORMAT3, "birth_time");
-    strcpy(line.name, "temperature");
+    strcpy(line.name, "charge");
     line.type = 99;
     assert_contains(refusal_of(forged(FORMAT3, entry_at(FORMAT3, "birth_time"), &line, sizeof line), NULL),
-                    "needs a newer version of particles, for its column 'temperature'");
+                    "needs a newer version of particles, for its column 'charge'");
     line.required = false;
     pt_scene *scene = load_file(forged(FORMAT3, entry_at(FORMAT3, "birth_time"), &line, sizeof line), NULL);
     assert_near(pt_birth_time_at(&scene->state.fields, 2), 0, 0);

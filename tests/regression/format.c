@@ -160,21 +160,23 @@ TEST(format_2_keeps_its_state) {
          2,
          {{2.68103051e-09F, 1.86957919e-07F, -1.84912139e-08F},
           {-3.40639378e-10F, 9.44700815e-08F, -9.34510336e-09F},
+          0,
           0},
          {0, 0, 0}},
         {1,
          PT_WALL_PARTNER,
-         {{1.01008568e-09F, 1.57416054e-07F, 0}, {2.97214009e-09F, 1.20011762e-07F, 0}, 0},
+         {{1.01008568e-09F, 1.57416054e-07F, 0}, {2.97214009e-09F, 1.20011762e-07F, 0}, 0, 0},
          {0, 0, 1}},
         {2,
          1,
          {{-2.68103051e-09F, -1.86957919e-07F, 1.84912139e-08F},
           {-3.40639378e-10F, 9.44700815e-08F, -9.34510336e-09F},
+          0,
           0},
          {0, 0, 0}},
         {3,
          PT_WALL_PARTNER | PT_FACES_PER_WALL,
-         {{-4.22073256e-08F, 0, 0}, {7.9840029e-10F, 0, 0}, 0},
+         {{-4.22073256e-08F, 0, 0}, {7.9840029e-10F, 0, 0}, 0, 0},
          {0, 0, 1}},
     };
     const double emitted_mass = pt_sphere_mass(2500, 0.0008);
@@ -412,7 +414,7 @@ TEST(format_3_keeps_its_clumps_bonds_and_cracks) {
                         (&(pt_stored_bond){{{1, 2}, {2, 0}}, 2, {{563714506, 0, 0}, {1, 0, 0, 0}}}),
                         sizeof *state->bonds);
     assert_int_equal(state->crack_count, 2);
-    assert_relative(state->cracks[1].crack.history.shear.x, 1.646122e-7, 1e-6);
+    assert_relative(state->cracks[1].crack.springs.shear.x, 1.646122e-7, 1e-6);
     assert_int_equal(run.scene->model.group_load_count, 1);
 
     advance(run, 100);

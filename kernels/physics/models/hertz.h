@@ -5,9 +5,6 @@
 #include "kernels/physics/cohesion.h"
 #include "kernels/physics/springs.h"
 
-/* Fitted to head-on impacts at `dt: auto`. */
-#define PT_HERTZ_DASHPOT_LAG 0.16F
-
 PT_SHARED pt_model_force pt_hertz_force(pt_features features, pt_law law, pt_kinematics at, float elapsed,
                                         pt_history *history) {
     const bool sticky = pt_uses(features, PT_COHESION) && law.adhesion > 0.0F;
@@ -32,18 +29,10 @@ PT_SHARED pt_model_force pt_hertz_force(pt_features features, pt_law law, pt_kin
     force.area_ratio = 1.0F + change;
     force.stiffness_ratio = pt_radius_ratio(change);
 
-    const pt_vec3 stretched = pt_advanced(history->shear, force.stiffness_ratio, at.slip, at, elapsed);
-    history->shear = stretched;
-    force.tangential = pt_growing_slider(&history->shear, at.slip, force.tangential_stiffness,
-                                         force.tangential_damping, law.friction * force.load);
-    force.slid = pt_sub(stretched, history->shear);
+    pt_add_mindlin_friction(law, at, elapsed, &history->shear, &force);
     if (sticky)
         pt_mark_formed(history);
     return force;
-}
-
-PT_SHARED float pt_hertz_stiffening(float radius, float overlap) {
-    return sqrtf(radius * overlap);
 }
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "kernels/physics/springs.h"
 
-#define PT_LINEAR_DASHPOT_LAG 0.25F
-
 PT_SHARED pt_model_force pt_linear_force(pt_features features, pt_law law, pt_kinematics at, float elapsed,
                                          pt_history *history) {
     (void)features;
@@ -32,11 +30,6 @@ PT_SHARED pt_model_force pt_linear_force(pt_features features, pt_law law, pt_ki
     if (law.tangential_damping > 0.0F) /* the slider then also resets the spring against the dashpot */
         force.slid = pt_no_longer_than(force.slid, pt_length(at.slip) * elapsed);
     return force;
-}
-
-PT_SHARED float pt_linear_stiffening(float radius, float overlap) {
-    (void)radius, (void)overlap;
-    return 1.0F;
 }
 
 #endif

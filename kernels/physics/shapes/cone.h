@@ -140,7 +140,8 @@ PT_SHARED void pt_cone_find_contacts(const pt_cone_shape *cone, pt_sheet_search 
                                    gap.distance * gap.normal.z};
             if (gap.distance < search->reach && (image == 0 || !pt_overhangs_seam(search, gap)) &&
                 (search->found.count == 0 ||
-                 (!pt_is_behind_contact(search, way) && pt_excess_at(search, gap) > 0.0F)))
+                 (!pt_is_behind_contact(search, way) &&
+                  (search->seeks_bridges ? pt_may_bridge(search, gap) : pt_excess_at(search, gap) > 0.0F))))
                 pt_add_sheet_contact(search, gap, pt_cone_gap(cone, earlier, line, is_seated).normal);
         }
     }

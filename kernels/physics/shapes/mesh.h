@@ -64,11 +64,11 @@ PT_SHARED pt_gap pt_triangle_gap(const pt_triangle *triangle, const double offse
 }
 
 PT_SHARED bool pt_is_in_reach(const pt_sheet_search *search, double distance_squared) {
-    const double flush = (1.0 + PT_FLUSH_IN_RADII) * search->radius;
-    return distance_squared < flush * flush ||
-           (distance_squared < search->reach * search->reach &&
-            pt_jkr_holds(search->adhesion, (float)search->radius,
-                         (float)(search->radius - sqrt(distance_squared))));
+    const double near =
+        fmax((1.0 + PT_FLUSH_IN_RADII) * search->radius, search->radius + (double)search->rupture_gap);
+    return distance_squared < near * near || (distance_squared < search->reach * search->reach &&
+                                              pt_jkr_holds(search->adhesion, (float)search->radius,
+                                                           (float)(search->radius - sqrt(distance_squared))));
 }
 
 /* The squared chord to the nearest normal of the contacts so far. Two bits after the leading one are kept, so
@@ -81,12 +81,14 @@ PT_SHARED float pt_remoteness(const pt_sharing *found, pt_vec3 normal) {
 }
 
 /* Which of the points that no contact hides comes next. */
-typedef enum pt_foot_order { PT_NEAREST, PT_MOST_PRESSED, PT_MOST_REMOTE } pt_foot_order;
+typedef enum pt_foot_order { PT_NEAREST, PT_MOST_PRESSED, PT_MOST_REMOTE, PT_NEAREST_BRIDGE } pt_foot_order;
 
 /* How much a point deserves to be the next contact; not at all unless this is above 0. */
 PT_SHARED float pt_merit(const pt_sheet_search *search, pt_gap gap, pt_foot_order order) {
     if (order == PT_MOST_PRESSED)
         return pt_excess_at(search, gap);
+    if (order == PT_NEAREST_BRIDGE)
+        return pt_may_bridge(search, gap) ? (float)(search->reach - gap.distance) : 0.0F;
     const bool touches = gap.distance < search->radius + (double)search->found.pull_off_distance;
     return touches ? pt_remoteness(&search->found, gap.normal) : 0.0F;
 }
@@ -126,14 +128,15 @@ PT_SHARED pt_foot pt_next_foot(const pt_mesh *mesh, pt_sheet_search *search, pt_
 PT_SHARED void pt_mesh_find_contacts(const pt_mesh *mesh, pt_sheet_search *search) {
     for (bool is_crowded = false;;) {
         if (search->found.count == PT_MOST_SHEET_CONTACTS) {
-            if (is_crowded)
+            if (is_crowded || search->seeks_bridges)
                 return;
             is_crowded = true;
             search->found.count = 0;
             search->in_reach = 0xFFFFFFFFU;
         }
         const pt_foot foot = pt_next_foot(mesh, search,
-                                          is_crowded                ? PT_MOST_REMOTE
+                                          search->seeks_bridges     ? PT_NEAREST_BRIDGE
+                                          : is_crowded              ? PT_MOST_REMOTE
                                           : search->found.count > 0 ? PT_MOST_PRESSED
                                                                     : PT_NEAREST);
         if (foot.rank == INFINITY)

@@ -21,12 +21,18 @@ static bool derive(const pt_mixing *mix, pt_law *law) {
                              energy, mix->side[!side]->name, material->name, material->used.smallest,
                              0.95 * energy * most / law->adhesion);
     }
+    pt_model *model = &mix->scene->model;
+    const double gap =
+        law->adhesion > 0 ? 1.001 * pt_cube_root(0.1875 * law->adhesion * law->adhesion * mix->largest_radius)
+                          : 0;
+    model->pull_off_distance = fmaxf(model->pull_off_distance, (float)gap);
+    pt_reach_across(mix, gap);
     return true;
 }
 
-static void limit_step(const pt_material *mobile, const pt_material *partner, pt_law law,
-                       pt_step_limits *limits) {
-    (void)partner;
+static void limit_step(const pt_scene *scene, const pt_material *mobile, const pt_material *partner,
+                       pt_law law, pt_step_limits *limits) {
+    (void)scene, (void)partner;
     const double radius = mobile->used.smallest;
     const double unloaded_radius = law.adhesion > 0 ? pt_cube_root(9 * law.adhesion * radius * radius) : 0;
     const double spring = sqrt(3 * law.normal_stiffness * unloaded_radius / pt_lightest_mass(mobile));
@@ -34,8 +40,4 @@ static void limit_step(const pt_material *mobile, const pt_material *partner, pt
     limits->spring = fmax(limits->spring, spring);
 }
 
-static double pull_off_distance(pt_law law, double radius) {
-    return law.adhesion > 0 ? 1.001 * pt_cube_root(0.1875 * law.adhesion * law.adhesion * radius) : 0;
-}
-
-const pt_law_traits pt_cohesion_traits = {derive, limit_step, pull_off_distance};
+const pt_law_traits pt_cohesion_traits = {derive, limit_step};

@@ -6,25 +6,17 @@
 static bool derive(const pt_mixing *mix, pt_law *law) {
     double compliance = 0;
     double shear_compliance = 0;
-    for (int side = 0; side < 2; side++) {
-        const double young = mix->side[side]->given.value[PT_YOUNG];
-        const double poisson = mix->side[side]->given.value[PT_POISSON];
-        if (isinf(young))
-            continue;
-        if (!pt_side_has(mix, side, PT_YOUNG) || !pt_side_has(mix, side, PT_POISSON))
-            return false;
-        compliance += (1 - poisson * poisson) / young;
-        shear_compliance += 2 * (2 - poisson) * (1 + poisson) / young;
-    }
+    if (!pt_mix_compliances(mix, PT_YOUNG, &compliance, &shear_compliance))
+        return false;
     law->normal_stiffness = (float)(4.0 / 3.0 * pt_report_mixed(mix, "effective_young", 1 / compliance));
     law->tangential_stiffness = (float)(8 * pt_report_mixed(mix, "effective_shear", 1 / shear_compliance));
     return pt_damp_by_restitution(mix, sqrt(5.0), law) &&
            pt_mix_float(mix, PT_TANGENTIAL_DAMPING, &law->tangential_damping);
 }
 
-static void limit_step(const pt_material *mobile, const pt_material *partner, pt_law law,
-                       pt_step_limits *limits) {
-    (void)partner;
+static void limit_step(const pt_scene *scene, const pt_material *mobile, const pt_material *partner,
+                       pt_law law, pt_step_limits *limits) {
+    (void)scene, (void)partner;
     const double *value = mobile->given.value;
     const double shear_modulus = value[PT_YOUNG] / (2 * (1 + value[PT_POISSON]));
     const double rayleigh_time = PT_PI * mobile->used.smallest * sqrt(value[PT_DENSITY] / shear_modulus) /
@@ -34,13 +26,5 @@ static void limit_step(const pt_material *mobile, const pt_material *partner, pt
     limits->dashpot = fmax(0.5, law.tangential_damping) * law.damping_ratio / rayleigh_time;
 }
 
-static double impact_overlap(pt_law law, double radius, double energy) {
-    return pow(2.5 * energy / (law.normal_stiffness * sqrt(radius)), 0.4);
-}
-
-static double time_scale(double size_scale) {
-    return size_scale;
-}
-
 const pt_model_traits pt_hertz_traits = {
-    {derive, limit_step, NULL}, impact_overlap, time_scale, FRACTION_OF_RAYLEIGH_TIME, PT_YOUNG};
+    {derive, limit_step}, PT_HERTZ_LOADING, NULL, FRACTION_OF_RAYLEIGH_TIME};

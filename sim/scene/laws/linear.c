@@ -20,10 +20,10 @@ static bool derive(const pt_mixing *mix, pt_law *law) {
            pt_mix_float(mix, PT_TANGENTIAL_DAMPING_RATE, &law->tangential_damping);
 }
 
-static void limit_step(const pt_material *mobile, const pt_material *partner, pt_law law,
-                       pt_step_limits *limits) {
-    const double inverse_mass =
-        1 / pt_lightest_mass(mobile) + (pt_has_mobile(&partner->used) ? 1 / pt_lightest_mass(partner) : 0);
+static void limit_step(const pt_scene *scene, const pt_material *mobile, const pt_material *partner,
+                       pt_law law, pt_step_limits *limits) {
+    (void)scene;
+    const double inverse_mass = pt_greatest_inverse_mass(mobile, partner);
     const double normal = sqrt(inverse_mass * law.normal_stiffness);
     /* Spin makes a contact 3.5 times as easy to move along the surface as across it. */
     const double tangential = sqrt(3.5 * inverse_mass * law.tangential_stiffness);
@@ -38,14 +38,4 @@ static void limit_step(const pt_material *mobile, const pt_material *partner, pt
     limits->dashpot = fmax(given_dashpot / fmax(1, mobile->used.face_braking), law.damping_ratio * normal);
 }
 
-static double impact_overlap(pt_law law, double radius, double energy) {
-    (void)radius;
-    return sqrt(2 * energy / law.normal_stiffness);
-}
-
-static double time_scale(double size_scale) {
-    return size_scale * sqrt(size_scale);
-}
-
-const pt_model_traits pt_linear_traits = {
-    {derive, limit_step, NULL}, impact_overlap, time_scale, AUTOMATIC_FRACTION, PT_STIFFNESS};
+const pt_model_traits pt_linear_traits = {{derive, limit_step}, PT_LINEAR_LOADING, NULL, AUTOMATIC_FRACTION};

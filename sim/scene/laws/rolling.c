@@ -20,9 +20,9 @@ static bool derive(const pt_mixing *mix, pt_law *law) {
 }
 
 /* At the default stiffness, which is 0 in the law, rolling is slower than sliding. Twisting always is. */
-static void limit_step(const pt_material *mobile, const pt_material *partner, pt_law law,
-                       pt_step_limits *limits) {
-    (void)partner;
+static void limit_step(const pt_scene *scene, const pt_material *mobile, const pt_material *partner,
+                       pt_law law, pt_step_limits *limits) {
+    (void)scene, (void)partner;
     const double mass = pt_lightest_mass(mobile);
     const double spring = sqrt(2.5 * law.rolling_stiffness / mass);
     const double dashpot =
@@ -33,4 +33,4 @@ static void limit_step(const pt_material *mobile, const pt_material *partner, pt
     limits->dashpot = fmax(limits->dashpot, dashpot);
 }
 
-const pt_law_traits pt_rolling_traits = {derive, limit_step, NULL};
+const pt_law_traits pt_rolling_traits = {derive, limit_step};

@@ -1,0 +1,110 @@
+/* Capillary bridges. */
+#include "sim/base/numbers.h"
+#include "sim/scene/laws.h"
+
+/* A grain shares its liquid among six bridges, and each has two grains. */
+#define VOLUME_PER_CONTENT (4 * PT_PI / 9) /* in cubes of the smaller radius */
+
+/* This fills nearly a quarter of the pores of a poured bed. Wetter than that, bridges merge. */
+#define MOST_LIQUID_CONTENT 0.15
+
+static bool check_content(const pt_mixing *mix, double content) {
+    return content <= MOST_LIQUID_CONTENT ||
+           PT_REFUSE(mix->error, pt_node_giving(mix, PT_LIQUID_CONTENT),
+                     "%g is beyond the pendular range, where bridges are separate; use %g or less. It is the "
+                     "liquid's volume over the solid's, as a fraction and not in per cent",
+                     content, MOST_LIQUID_CONTENT);
+}
+
+static double most_volume(double radius) {
+    return MOST_LIQUID_CONTENT * VOLUME_PER_CONTENT * radius * radius * radius;
+}
+
+/* A few fines in a wet bed may drown, but not all of it. */
+static bool check_volume(const pt_mixing *mix, double volume) {
+    const double radius = fmax(mix->side[0]->used.largest, mix->side[1]->used.largest);
+    return volume <= most_volume(radius) ||
+           PT_REFUSE(mix->error, pt_node_giving(mix, PT_BRIDGE_VOLUME),
+                     "%g m3 is beyond the pendular range, where bridges are separate, for grains of radius "
+                     "%g m; use %.2g or less, or give 'liquid_content'",
+                     volume, radius, 0.95 * most_volume(radius));
+}
+
+/* The one of the two amounts that the pair has, or PT_COEFFICIENTS. */
+static bool choose_amount(const pt_mixing *mix, pt_coefficient *amount) {
+    const bool by_pair = pt_has(&mix->pair, PT_BRIDGE_VOLUME) || pt_has(&mix->pair, PT_LIQUID_CONTENT);
+    const bool by_volume =
+        by_pair ? pt_has(&mix->pair, PT_BRIDGE_VOLUME) : pt_node_giving(mix, PT_BRIDGE_VOLUME) != NULL;
+    const bool by_content =
+        by_pair ? pt_has(&mix->pair, PT_LIQUID_CONTENT) : pt_node_giving(mix, PT_LIQUID_CONTENT) != NULL;
+    *amount = by_volume ? PT_BRIDGE_VOLUME : by_content ? PT_LIQUID_CONTENT : PT_COEFFICIENTS;
+    if (by_volume && by_content)
+        return PT_REFUSE(
+            mix->error, pt_node_giving(mix, PT_BRIDGE_VOLUME),
+            "%s on %s has both this and 'liquid_content'; give one of them, here or under 'pairs'",
+            mix->side[0]->name, mix->side[1]->name);
+    const pt_node *liquid = pt_node_giving(mix, PT_SURFACE_TENSION);
+    liquid = liquid != NULL ? liquid : pt_node_giving(mix, PT_VISCOSITY);
+    return *amount != PT_COEFFICIENTS || liquid == NULL || !pt_has_mobile(&mix->side[0]->used) ||
+           !pt_has_mobile(&mix->side[1]->used) ||
+           PT_REFUSE(mix->error, liquid, "bridges of %s on %s also need 'liquid_content' or 'bridge_volume'",
+                     mix->side[0]->name, mix->side[1]->name);
+}
+
+static bool derive_liquid(const pt_mixing *mix, pt_coefficient amount, pt_law *law) {
+    double tension = NAN;
+    double degrees = 0;
+    double viscosity = 0;
+    double sine = 0;
+    double cosine = 1;
+    if (!pt_mix(mix, PT_SURFACE_TENSION, &tension) || !pt_mix(mix, PT_CONTACT_ANGLE, &degrees) ||
+        !pt_mix(mix, PT_VISCOSITY, &viscosity))
+        return false;
+    if (isnan(tension))
+        return PT_REFUSE(mix->error, pt_node_giving(mix, amount),
+                         "bridges of %s on %s also need 'surface_tension'; that of water is 0.072 N/m",
+                         mix->side[0]->name, mix->side[1]->name);
+    pt_sine_and_cosine(degrees / 360, &sine, &cosine);
+    law->capillary = (float)(4 * PT_PI * tension * cosine);
+    law->rupture_in_sizes = (float)(1 + degrees * PT_PI / 360);
+    law->viscous = (float)(6 * PT_PI * viscosity);
+    law->viscous_gap = 1; /* any will do without viscosity */
+    return (viscosity == 0 || pt_mix_float(mix, PT_VISCOUS_GAP, &law->viscous_gap)) &&
+           pt_check_pull(mix, law, PT_SURFACE_TENSION, 0, law->capillary);
+}
+
+static bool derive(const pt_mixing *mix, pt_law *law) {
+    pt_coefficient amount = PT_COEFFICIENTS;
+    double value = 0;
+    if (!choose_amount(mix, &amount) || (amount != PT_COEFFICIENTS && !pt_mix(mix, amount, &value)))
+        return false;
+    if (value == 0)
+        return true;
+    if (law->adhesion > 0)
+        return PT_REFUSE(mix->error, pt_node_giving(mix, amount),
+                         "%s on %s cannot have both capillary bridges and 'surface_energy'; give one of them "
+                         "0 under 'pairs'",
+                         mix->side[0]->name, mix->side[1]->name);
+    if (amount == PT_BRIDGE_VOLUME)
+        law->bridge_size = (float)pt_cube_root(value);
+    else
+        law->bridge_size_in_radii = (float)pt_cube_root(VOLUME_PER_CONTENT * value);
+    if (!(amount == PT_BRIDGE_VOLUME ? check_volume : check_content)(mix, value) ||
+        !derive_liquid(mix, amount, law))
+        return false;
+    pt_reach_across(mix, 1.001 * pt_rupture_gap(*law, (float)mix->scene->largest_ever));
+    return true;
+}
+
+/* A bridge to a wall damps as much as the six of a grain in a bed, which move against it. */
+static void limit_step(const pt_scene *scene, const pt_material *mobile, const pt_material *partner,
+                       pt_law law, pt_step_limits *limits) {
+    (void)scene, (void)partner;
+    const double rate = law.viscous > 0
+                            ? law.viscous * mobile->used.smallest / law.viscous_gap / pt_lightest_mass(mobile)
+                            : 0;
+    pt_limit_step(limits, rate > 0 ? 1 / rate : INFINITY, "set by the viscosity of the bridges");
+    limits->dashpot = fmax(limits->dashpot, rate);
+}
+
+const pt_law_traits pt_capillary_traits = {derive, limit_step};
