@@ -1,6 +1,8 @@
 """The measurements: each row of the table, and the sweep."""
 import csv
+import functools
 import importlib.util
+import itertools
 import math
 import shutil
 import sys
@@ -21,6 +23,7 @@ WARM_UP, CPU_STEPS, SETTLING_STEPS = 2000, 2000, 30_000
 DRIVEN_WARM_UP, DRIVEN_STEPS = 22_000, 8000
 CLUMP_WARM_UP, CLUMP_STEPS, FEW_CLUMPS_ACROSS = 15_000, 3000, 24
 DRUM_STEPS, CPU_DRUM_STEPS = 100_000, 10_000
+LARGE_DRUM, LAW_STEPS = Scene("drum", count=1_000_000), 10_000
 POSE_PARTS = ("x", "y", "z", "qw", "qx", "qy", "qz")
 
 # After a warmed tile is copied. Every size takes the same steps, so that all do the same work for each particle.
@@ -125,6 +128,46 @@ def bonds(setup: Setup) -> Result:
     return Result(setup.gpu().time(Scene(str(FOLDER / "bonded-block.yaml")), WARM_UP, 4000))
 
 
+@functools.cache
+def time_drum(gpu: Program, scene: Scene) -> Timing:
+    return gpu.time(scene, SETTLING_STEPS, LAW_STEPS)
+
+
+def beside_dry(setup: Setup, changes: dict[str, object]) -> Result:
+    scene = LARGE_DRUM
+    for path, value in changes.items():
+        scene = scene.changed(path, value)
+    return Result(time_drum(setup.gpu(), scene), time_drum(setup.gpu(), LARGE_DRUM))
+
+
+def wet(setup: Setup) -> Result:
+    """a million in the built-in drum with 1 % of water, beside the same dry"""
+    return beside_dry(setup, {"materials.sand.liquid_content": 0.01, "materials.sand.surface_tension": 0.072,
+                              "materials.sand.viscosity": 0.001})
+
+
+def plastic(setup: Setup) -> Result:
+    """the same drum with plastic, adhesive contacts"""
+    return beside_dry(setup, {"contact.model": "plastic", "materials.sand.plasticity": 0.5,
+                              "materials.sand.adhesive_stiffness": 1e4, "materials.lining.adhesive_stiffness": 1e4})
+
+
+def hot(setup: Setup) -> Result:
+    """the same drum with a hot wall"""
+    return beside_dry(setup, {"materials.sand.conductivity": 2, "materials.sand.heat_capacity": 800,
+                              "materials.lining.conductivity": 50, "walls.drum.temperature": 600})
+
+
+def air(setup: Setup) -> Result:
+    """the same drum with a swirl of air, on a grid of 65,536 points"""
+    file = setup.gpu().scratch / "swirl.csv"
+    across = [0.11 * (2 * k / 63 - 1) for k in range(64)]
+    points = itertools.product(across, [0.04 * k / 15 for k in range(16)], across)
+    with open(file, "w", encoding="utf-8") as stream:
+        csv.writer(stream).writerows((x, y, z, 3 * z, 1 - 50 * (x * x + z * z), -3 * x) for x, y, z in points)
+    return beside_dry(setup, {"fluid": {"density": 1.2, "viscosity": 1.8e-5, "file": str(file)}})
+
+
 def rigid(setup: Setup) -> Result:
     """10,368 of those clumps on one CPU core, beside LAMMPS's fix rigid/small"""
     cpu, lmp = setup.program.on_cpu(1), shutil.which("lmp")
@@ -213,8 +256,8 @@ def python(setup: Setup) -> Result:
 
 
 ROWS: dict[str, Callable[[Setup], Result]] = {
-    row.__name__: row for row in (small, large, dense, huge, mixed, drum, driven, clumps, bonds, rigid, core,
-                                  cores, runs64, runs256, shared, python)}
+    row.__name__: row for row in (small, large, dense, huge, mixed, drum, driven, clumps, bonds, wet, plastic, hot,
+                                  air, rigid, core, cores, runs64, runs256, shared, python)}
 
 
 def narrow_bed(side: int) -> Scene:

@@ -27,6 +27,7 @@ class DoesNotFit(Exception):
 class Scene:
     source: str
     overrides: tuple[str, ...] = ()
+    count: Optional[int] = None
 
     @property
     def name(self) -> str:
@@ -36,7 +37,8 @@ class Scene:
         return replace(self, overrides=(*self.overrides, f"{path}={json.dumps(value, ensure_ascii=False)}"))
 
     def arguments(self) -> list[str]:
-        return [self.source, *(word for override in self.overrides for word in ("--set", override))]
+        count = [] if self.count is None else ["--count", str(self.count)]
+        return [self.source, *count, *(word for override in self.overrides for word in ("--set", override))]
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ PT_SHARED void run_wall_forces(const pt_wall_args *shared, uint32_t begin, uint3
     const pt_wall_args *args = &own;
     for (uint32_t candidate = begin; candidate < end; candidate++) {
         pt_prefetch_candidates(args, candidate, end);
-        pt_wall_forces(args, true, true, args->has_drives, candidate, 0);
+        pt_wall_forces(args, args->forces.features, true, true, args->has_drives, candidate, 0);
     }
 }
 

@@ -17,13 +17,14 @@ static cudaError_t launch_threads(const cuda_device *cuda, uint32_t threads, con
 
 /* It is launched in plain stream order, so the last step is complete and visible before it starts. The next
  * step may then read that step's output at once, and waits only for the walls' forces. */
-template <bool MESHES, bool MAPS, bool DRIVES> struct wall_kernel : bounded<256, 2> {
+template <bool MESHES, bool MAPS, bool DRIVES, bool PLAIN = true> struct wall_kernel : bounded<256, 2> {
     static __device__ __forceinline__ void run(const pt_wall_args &args, uint32_t lanes) {
         let_next_kernel_start();
         const uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
         const uint32_t team = MESHES ? PT_MESH_TEAM : 1;
         if (i < lanes)
-            pt_wall_forces(&args, MESHES, MAPS, DRIVES, i / team, i % team);
+            pt_wall_forces(&args, PLAIN ? pt_as_plain(args.forces.features) : args.forces.features, MESHES,
+                           MAPS, DRIVES, i / team, i % team);
     }
 };
 
@@ -36,6 +37,9 @@ static cudaError_t launch_walls_with(const cuda_device *cuda, uint32_t count, co
 
 static cudaError_t launch_walls(const cuda_device *cuda, uint32_t count, const pt_wall_args *args) {
     const bool meshes = args->triangles != NULL;
+    if (!pt_are_plain(args->forces.features))
+        return meshes ? launch_threads<wall_kernel<true, true, true, false>>(cuda, count * PT_MESH_TEAM, args)
+                      : launch_threads<wall_kernel<false, true, true, false>>(cuda, count, args);
     if (args->sums.maps != NULL)
         return (meshes ? launch_walls_with<true, true> : launch_walls_with<false, true>)(cuda, count, args);
     return (meshes ? launch_walls_with<true, false> : launch_walls_with<false, false>)(cuda, count, args);
@@ -49,11 +53,13 @@ struct project_kernel : bounded<1024> {
     }
 };
 
-/* A rebuild waits on memory, so its kernels gain from more warps though some registers spill. */
+/* A rebuild and the heat pass wait on memory, so their kernels gain from more warps though some registers
+ * spill. */
+template <typename ARGS, typename... AMONG> constexpr bool is_one_of = (std::is_same_v<ARGS, AMONG> || ...);
 template <typename ARGS>
-constexpr int blocks_for = std::is_same_v<ARGS, pt_rebuild_args>  ? 4
-                           : std::is_same_v<ARGS, pt_sample_args> ? 2
-                                                                  : 0;
+constexpr int blocks_for = is_one_of<ARGS, pt_rebuild_args, pt_heat_args>     ? 4
+                           : is_one_of<ARGS, pt_sample_args, pt_observe_args> ? 2
+                                                                              : 0;
 
 #define DEFINE_KERNEL(value, arguments, function)                                                            \
     struct function##_kernel : bounded<256, blocks_for<arguments>> {                                         \

@@ -255,16 +255,17 @@ typedef struct pt_contact {
 } pt_contact;
 
 /* Its share of the law's wrench and conductance. Advances the contact's history. */
-PT_SHARED pt_response pt_response_of(const pt_force_args *args, pt_contact *contact) {
-    pt_response response = pt_contact_response(args->features, contact->law, contact->kinematics,
-                                               args->elapsed, &contact->history);
+PT_SHARED pt_response pt_response_of(const pt_force_args *args, pt_features features, pt_contact *contact) {
+    pt_response response =
+        pt_contact_response(features, contact->law, contact->kinematics, args->elapsed, &contact->history);
     response.wrench = pt_scale_wrench(response.wrench, contact->share);
     response.conductance *= contact->share;
     return response;
 }
 
 PT_SHARED pt_wrench pt_wrench_of(const pt_force_args *args, pt_contact *contact) {
-    return contact->bond != PT_NONE ? contact->bond_load : pt_response_of(args, contact).wrench;
+    return contact->bond != PT_NONE ? contact->bond_load
+                                    : pt_response_of(args, args->features, contact).wrench;
 }
 
 PT_SHARED void pt_describe_pair(const pt_force_args *args, uint32_t i, pt_particle_state own, uint32_t j,
@@ -325,8 +326,9 @@ PT_SELDOM bool pt_find_bond_contact(const pt_force_args *args, uint32_t i, pt_bo
 }
 
 /* Likewise for a slot that is in use, and has been located. Its share does not yet allow for other walls. */
-PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, bool drives, uint32_t i, pt_particle_state own,
-                                    const double centre[3], const pt_wall_slot *slot, pt_contact *contact) {
+PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, pt_features features, bool drives, uint32_t i,
+                                    pt_particle_state own, const double centre[3], const pt_wall_slot *slot,
+                                    pt_contact *contact) {
     const pt_contact_geometry geometry = slot->geometry;
     if (geometry.overlap <= -args->reach)
         return false;
@@ -336,16 +338,14 @@ PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, bool drives, uint
     pt_wall_arm(wall, pose, centre, arm);
     pt_image_offset(wall->repeat, NULL, arm, geometry.image, arm);
     contact->kinematics = pt_wall_kinematics(own, wall, pose, drives, arm, geometry, args->elapsed);
-    if (drives && pt_uses(args->features, PT_CLUMPS))
-        contact->kinematics.inverse_mass +=
-            pt_give_at(args, args->features, i, own, contact->kinematics.normal);
+    if (drives && pt_uses(features, PT_CLUMPS))
+        contact->kinematics.inverse_mass += pt_give_at(args, features, i, own, contact->kinematics.normal);
     contact->bond = PT_NONE;
     contact->bond_load = pt_no_wrench();
     contact->law = pt_law_at_wall(args, own.rotation.tag, wall);
     contact->history = slot->history;
     contact->share = geometry.share;
-    return !slot->is_unloaded &&
-           pt_is_in_contact(args->features, contact->law, contact->kinematics, slot->history);
+    return !slot->is_unloaded && pt_is_in_contact(features, contact->law, contact->kinematics, slot->history);
 }
 
 PT_SHARED pt_near_walls pt_walls_near(const pt_force_args *args, uint32_t i, pt_particle_state own) {
@@ -395,7 +395,7 @@ PT_SHARED bool pt_next_contact(const pt_force_args *args, pt_contact_walk *walk,
             return true;
     while (pt_reach_used_slot(args->now.walls, &walk->slot, walk->walls.end)) {
         walk->partner = walk->slot++;
-        if (pt_find_wall_contact(args, true, walk->index, walk->own, walk->centre,
+        if (pt_find_wall_contact(args, args->features, true, walk->index, walk->own, walk->centre,
                                  &args->now.walls.slots[walk->partner], contact)) {
             contact->share *= pt_wall_share(&walk->walls, walk->partner);
             return true;

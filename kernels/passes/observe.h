@@ -74,7 +74,7 @@ PT_SHARED pt_wrench pt_observe_contacts(const pt_observe_args *args, uint32_t i,
             total = pt_add_wrench(total, contact.bond_load);
             continue;
         }
-        const pt_response response = pt_response_of(forces, &contact);
+        const pt_response response = pt_response_of(forces, forces->features, &contact);
         const uint32_t j = walk->partner;
         total = pt_add_wrench(total, response.wrench);
         if (contact.kinematics.is_wall) {

@@ -39,10 +39,10 @@ PT_SHARED void pt_sum_contact(const pt_wall_args *args, const pt_wall_visit *vis
     if (visit->drives && visit->approach.wall->is_gauged)
         pt_sum_load(&sums->loads, visit->candidate,
                     pt_gauge_row(&args->forces.walls, visit->approach.wall->driver),
-                    pt_gauge_of(args->forces.features.loading, contact, response.model), contact->share);
+                    pt_gauge_of(visit->approach.features.loading, contact, response.model), contact->share);
     if (visit->map == NULL)
         return;
-    const float work = pt_sliding_work(args->forces.features.loading, contact->law, contact->kinematics,
+    const float work = pt_sliding_work(visit->approach.features.loading, contact->law, contact->kinematics,
                                        response.model, args->forces.elapsed);
     const pt_map_entry entry = {pt_cell_of_contact(visit->map, &visit->approach, slot),
                                 pt_impulse_on_wall(visit->approach.pose, response.wrench.force, args->dt),
@@ -57,31 +57,34 @@ PT_SHARED void pt_sum_contact(const pt_wall_args *args, const pt_wall_visit *vis
 
 PT_SHARED void pt_evaluate_slot(const pt_wall_args *args, const pt_wall_visit *visit, uint32_t k) {
     const pt_force_args *forces = &args->forces;
+    const pt_features features = visit->approach.features;
     pt_wall_slot *slot = &forces->now.walls.slots[k];
     const pt_wall_slot located = *slot; /* which the stores below would make a GPU load again */
     pt_contact contact;
-    if (!pt_find_wall_contact(forces, visit->drives, visit->particle, visit->state, visit->centre, &located,
-                              &contact)) {
+    if (!pt_find_wall_contact(forces, features, visit->drives, visit->particle, visit->state, visit->centre,
+                              &located, &contact)) {
         slot->wrench = pt_no_wrench();
-        slot->conductance = 0.0F;
+        if (pt_uses(features, PT_HEAT))
+            slot->conductance = 0.0F;
         slot->history = pt_no_history();
         return;
     }
-    const pt_response response = pt_response_of(forces, &contact);
+    const pt_response response = pt_response_of(forces, features, &contact);
     slot->wrench = response.wrench;
-    slot->conductance = response.conductance;
+    if (pt_uses(features, PT_HEAT))
+        slot->conductance = response.conductance;
     slot->history = pt_canonical_history(contact.law, contact.history);
     if (!pt_is_idle(response.wrench))
         pt_sum_contact(args, visit, k, &located, &contact, response);
 }
 
 /* With meshes, each lane of a candidate's team calls this. */
-PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, bool maps, bool drives, uint32_t index,
-                              uint32_t lane) {
+PT_SHARED void pt_wall_forces(const pt_wall_args *args, pt_features features, bool meshes, bool maps,
+                              bool drives, uint32_t index, uint32_t lane) {
     const pt_force_args *forces = &args->forces;
     const pt_wall_candidate candidate = args->candidates[index];
     pt_wall_visit visit;
-    visit.state = drives ? pt_load_sphere(forces, forces->features, candidate.particle)
+    visit.state = drives ? pt_load_sphere(forces, features, candidate.particle)
                          : pt_load_state(forces->now.states, candidate.particle);
     if (forces->age >= forces->control->stop_age || pt_is_removed(visit.state.place))
         return;
@@ -93,7 +96,7 @@ PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, bool maps, 
     visit.is_only_wall = candidate.first_slot == list.start[candidate.particle] &&
                          candidate.end_slot == list.start[candidate.particle + 1];
     pt_centre(&forces->space, visit.state.place, forces->now.identity[candidate.particle], visit.centre);
-    visit.approach = pt_approach_of(forces, candidate.wall, visit.state, visit.centre);
+    visit.approach = pt_approach_of(forces, features, candidate.wall, visit.state, visit.centre);
     const pt_wall_approach *approach = &visit.approach;
     visit.map = maps ? pt_map_of(args->sums.maps, &forces->walls, approach->wall) : NULL;
     const pt_wall_shape shape = approach->wall->shape;
@@ -107,7 +110,7 @@ PT_SHARED void pt_wall_forces(const pt_wall_args *args, bool meshes, bool maps, 
         if (!pt_is_sheet(shape))
             slot->geometry = pt_locate_face(approach, slot->face % PT_FACES_PER_WALL);
         if (!visit.is_only_wall)
-            pt_show_to_other_walls(forces->features.loading, approach, slot);
+            pt_show_to_other_walls(approach, slot);
         if (!args->only_locates)
             pt_evaluate_slot(args, &visit, k);
     }

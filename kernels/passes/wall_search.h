@@ -12,17 +12,19 @@ typedef struct pt_wall_approach {
     const pt_wall *wall;
     const pt_pose *pose;
     const pt_law *law;
+    pt_features features;
     float radius, inverse_mass;
     double arm[3];
     double velocity[3]; /* of the centre, seen from the wall in its own axes */
     double half_step;
 } pt_wall_approach;
 
-PT_SHARED pt_wall_approach pt_approach_of(const pt_force_args *forces, uint32_t index,
+PT_SHARED pt_wall_approach pt_approach_of(const pt_force_args *forces, pt_features features, uint32_t index,
                                           pt_particle_state state, const double centre[3]) {
     const pt_wall *wall = &forces->walls.at[index];
     const pt_pose *pose = pt_pose_of(forces->walls.poses, wall);
     pt_wall_approach approach;
+    approach.features = features;
     approach.wall = wall;
     approach.pose = pose;
     approach.law = &forces->laws[pt_law_index(forces->material_count, state.rotation.tag, wall->material)];
@@ -48,8 +50,8 @@ PT_SHARED pt_contact_geometry pt_locate_face(const pt_wall_approach *approach, u
 }
 
 /* Gives a located slot what other walls' slots need to know of it. */
-PT_SHARED void pt_show_to_other_walls(pt_loading loading, const pt_wall_approach *approach,
-                                      pt_wall_slot *slot) {
+PT_SHARED void pt_show_to_other_walls(const pt_wall_approach *approach, pt_wall_slot *slot) {
+    const pt_loading loading = approach->features.loading;
     slot->world_normal = pt_to_world_axes(approach->pose, slot->geometry.normal);
     slot->moves = approach->pose != NULL;
     slot->is_on_mesh = pt_has_triangles(approach->wall->shape);
@@ -60,7 +62,7 @@ PT_SHARED void pt_show_to_other_walls(pt_loading loading, const pt_wall_approach
     slot->flush_halvings =
         pt_flush_halvings(loading, slot->stiffness, approach->radius, approach->inverse_mass) &
         PT_MOST_HALVINGS;
-    slot->spans_gap = slot->geometry.overlap <= 0.0F &&
+    slot->spans_gap = pt_uses(approach->features, PT_WET) && slot->geometry.overlap <= 0.0F &&
                       pt_has_bridge(*approach->law, approach->radius, slot->geometry.overlap, slot->history);
 }
 
@@ -117,7 +119,7 @@ PT_SHARED void pt_locate_on_sheet(const pt_force_args *forces, const pt_wall_app
     pt_sheet_contact contacts[PT_MOST_SHEET_CONTACTS];
     const pt_sharing none = {contacts,
                              0,
-                             forces->features.loading,
+                             approach->features.loading,
                              approach->radius,
                              forces->pull_off_distance,
                              PT_LEAST_REACH_SQUARED};
@@ -135,7 +137,8 @@ PT_SHARED void pt_locate_on_sheet(const pt_force_args *forces, const pt_wall_app
     search.in_reach = 0xFFFFFFFFU;
     search.radius = (double)approach->radius;
     search.reach = search.radius + fmax(PT_FLUSH_IN_RADII * search.radius, (double)forces->reach);
-    search.rupture_gap = pt_rupture_gap(*approach->law, approach->radius);
+    search.rupture_gap =
+        pt_uses(approach->features, PT_WET) ? pt_rupture_gap(*approach->law, approach->radius) : 0.0F;
     search.adhesion = approach->law->adhesion;
     search.seams = pt_seams_near(wall->repeat, search.arm, 2.0 * search.radius);
 #define PT_FIND_CONTACTS(value, name)                                                                        \

@@ -46,6 +46,20 @@ PT_SHARED bool pt_acts_across_gaps(pt_features features) {
     return pt_uses(features, PT_COHESION | PT_WET);
 }
 
+/* Grains that are neither wet, plastic nor hot. */
+PT_SHARED bool pt_are_plain(pt_features features) {
+    return features.model != PT_PLASTIC && !pt_uses(features, PT_WET | PT_HEAT);
+}
+
+/* The same features, where they are so, in a form that lets the compiler drop those laws. */
+PT_SHARED pt_features pt_as_plain(pt_features features) {
+    const bool is_linear = features.model == PT_LINEAR;
+    const pt_features plain = {is_linear ? PT_LINEAR : PT_HERTZ,
+                               features.flags & ~(uint32_t)(PT_WET | PT_HEAT),
+                               is_linear ? PT_LINEAR_LOADING : PT_HERTZ_LOADING};
+    return plain;
+}
+
 /* The coefficients of one pair of materials. */
 #define PT_DIRECT_MEMBER(value, key, ...) float key;
 #define PT_DERIVED_MEMBER(name) float name;

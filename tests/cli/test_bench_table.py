@@ -10,7 +10,8 @@ from pathlib import Path
 from support import PROGRAM, ProgramTest
 
 BENCH = Path(__file__).resolve().parents[2] / "bench"
-GPU_ROWS = ["small", "large", "dense", "huge", "mixed", "drum", "driven", "clumps", "bonds", "runs64", "runs256"]
+GPU_ROWS = ["small", "large", "dense", "huge", "mixed", "drum", "driven", "clumps", "bonds", "wet", "plastic", "hot",
+            "air", "runs64", "runs256"]
 
 TILE = """\
 domain: {min: [0, 0, -0.002], max: [0.02, 0.02, 0.03], periodic: [x, y]}

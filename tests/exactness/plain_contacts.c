@@ -107,7 +107,8 @@ static void locate(const world *all, size_t i, size_t partner) {
     double centre[3];
     double offset[3];
     pt_to_metres(&model->space, own->position, centre);
-    const pt_wall_approach approach = pt_approach_of(&forces, candidate.wall, own->state, centre);
+    const pt_wall_approach approach =
+        pt_approach_of(&forces, model->features, candidate.wall, own->state, centre);
     pt_to_wall_axes(approach.pose, approach.arm, offset);
     const bool is_present = pt_is_during(all->walls.time, wall->from, wall->until);
     if (pt_is_sheet(wall->shape))
@@ -121,7 +122,7 @@ static void locate(const world *all, size_t i, size_t partner) {
             slots[k].spare = !is_present || !is_exposed(wall, k, offset);
         if (!pt_is_sheet(wall->shape) && slots[k].spare == 0)
             slots[k].geometry = pt_locate_face(&approach, k);
-        pt_show_to_other_walls(model->features.loading, &approach, &slots[k]);
+        pt_show_to_other_walls(&approach, &slots[k]);
     }
 }
 
