@@ -180,13 +180,9 @@ bool pt_name_new_groups(pt_arena *arena, const pt_scene *stored, pt_node *root, 
         if (!name_new_group(arena, stored, entry, ++number, error))
             return false;
     /* Formats 1 and 2 do not list their emitters there, whose numbers new groups would take. */
-    for (size_t k = pt_length_of(names); number > 0 && k > 0 && k < stored->group_name_count; k++) {
-        pt_node *name = pt_add_node(arena, names, NULL, PT_NODE_TEXT, names->where);
-        const char *text = pt_arena_print(arena, "%s", stored->group_names[k]);
-        if (name == NULL || text == NULL)
+    for (size_t k = pt_length_of(names); number > 0 && k > 0 && k < stored->group_name_count; k++)
+        if (!pt_add_text(arena, names, NULL, stored->group_names[k]))
             return PT_NO_MEMORY(error);
-        name->text = text;
-    }
     return true;
 }
 

@@ -11,20 +11,13 @@ static const struct {
                    {"sinks", "sink"},     {"probes", "probe"},    {"fields", "field"},
                    {"results", "result"}, {"bonds", "bond"},      {"group_loads", "group"}};
 
-static bool add_text(pt_arena *arena, pt_node *parent, const char *key, const char *text) {
-    pt_node *node = pt_add_node(arena, parent, key, PT_NODE_TEXT, parent->where);
-    if (node != NULL)
-        node->text = text;
-    return node != NULL && text != NULL;
-}
-
 bool pt_name_entries(pt_arena *arena, pt_node *root, pt_error *error) {
     for (size_t k = 0; k < PT_COUNT_OF(named_lists); k++) {
         size_t number = 1;
         for (pt_node *entry = pt_first(pt_child(root, named_lists[k].list)); entry != NULL;
              entry = entry->next) {
             if (entry->kind == PT_NODE_MAP && entry->key == NULL && pt_child(entry, "name") == NULL &&
-                !add_text(arena, entry, "name", pt_arena_print(arena, "%s%zu", named_lists[k].entry, number)))
+                !pt_add_text(arena, entry, "name", pt_print("%s%zu", named_lists[k].entry, number).text))
                 return PT_NO_MEMORY(error);
             number++;
         }
@@ -131,8 +124,8 @@ static pt_node *find_pair(const pt_node *list, pair_names names) {
 
 static bool set_between(pt_arena *arena, pt_node *entry, pair_names names) {
     pt_node *between = pt_add_node(arena, entry, "between", PT_NODE_LIST, entry->where);
-    return between != NULL && add_text(arena, between, NULL, names.a) &&
-           add_text(arena, between, NULL, names.b);
+    return between != NULL && pt_add_text(arena, between, NULL, names.a) &&
+           pt_add_text(arena, between, NULL, names.b);
 }
 
 /* As the next, for a pair. */
@@ -168,7 +161,7 @@ static bool descend(pt_arena *arena, pt_node **node, const char *name, const pt_
     const bool in_list = parent->kind == PT_NODE_LIST;
     *node = pt_add_node(arena, parent, in_list ? NULL : name, in_list ? PT_NODE_MAP : PT_NODE_EMPTY,
                         value->where);
-    return (*node != NULL && (!in_list || add_text(arena, *node, "name", name))) || PT_NO_MEMORY(error);
+    return (*node != NULL && (!in_list || pt_add_text(arena, *node, "name", name))) || PT_NO_MEMORY(error);
 }
 
 bool pt_follow_path(pt_arena *arena, pt_node *root, const char *path, const pt_node **found,
@@ -260,7 +253,7 @@ bool pt_override(pt_arena *arena, pt_node *root, const char *assignment, pt_erro
     const bool lost_its_name = node->key == NULL && node->kind == PT_NODE_MAP &&
                                pt_child(node, name != NULL ? "name" : "between") == NULL;
     if (lost_its_name &&
-        !(name != NULL ? add_text(arena, node, "name", name) : set_between(arena, node, pair)))
+        !(name != NULL ? pt_add_text(arena, node, "name", name) : set_between(arena, node, pair)))
         return PT_NO_MEMORY(error);
     return pt_name_entries(arena, root, error);
 }

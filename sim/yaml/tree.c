@@ -23,6 +23,13 @@ pt_node *pt_add_node(pt_arena *arena, pt_node *parent, const char *key, pt_node_
     return node;
 }
 
+bool pt_add_text(pt_arena *arena, pt_node *parent, const char *key, const char *text) {
+    pt_node *node = pt_add_node(arena, parent, key, PT_NODE_TEXT, parent->where);
+    if (node != NULL)
+        node->text = pt_arena_print(arena, "%s", text);
+    return node != NULL && node->text != NULL;
+}
+
 pt_node *pt_child(const pt_node *map, const char *key) {
     pt_node *other_case = NULL;
     for (pt_node *child = pt_first(map); child != NULL && child->key != NULL; child = child->next) {

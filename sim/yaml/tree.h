@@ -28,6 +28,7 @@ bool pt_is_yaml_line(const char *text);
 
 /* NULL when out of memory. */
 pt_node *pt_add_node(pt_arena *arena, pt_node *parent, const char *key, pt_node_kind kind, pt_where where);
+bool pt_add_text(pt_arena *arena, pt_node *parent, const char *key, const char *text); /* a copy of it */
 
 /* Letter case matters only between keys that differ in nothing else. NULL if either is missing. */
 pt_node *pt_child(const pt_node *map, const char *key);
