@@ -36,7 +36,7 @@ _particles_value() {
     case $1 in
     --backend) _particles_offer 'auto cuda cpu' ;;
     --color) _particles_offer 'speed layer radius material spin load group age id frozen position x y z
-        velocity vx vy vz wx wy wz shape fragment fragment_mass' ;;
+        velocity vx vy vz wx wy wz shape fragment fragment_mass temperature' ;;
     --map) _particles_offer 'pressure shear sliding_work impact_energy wear_depth none' ;;
     --skin) _particles_offer auto ;;
     --cases) _filedir '@(csv|tsv|txt)' ;;

@@ -90,9 +90,10 @@ static void draw_key(const sheet *page, const pt_scene *scene, pt_field field, f
 
 /* In place of a key that would be too long, or say nothing. */
 static void draw_caption(const sheet *page, const pt_view *view) {
-    const char *text = !view->lacks[view->color]       ? "a colour for each fragment"
-                       : view->color == PT_FIELD_SHAPE ? "this scene has no clumps"
-                                                       : "this scene has no bonds";
+    const char *text = !view->lacks[view->color]             ? "a colour for each fragment"
+                       : view->color == PT_FIELD_SHAPE       ? "this scene has no clumps"
+                       : view->color == PT_FIELD_TEMPERATURE ? "this scene has no heat"
+                                                             : "this scene has no bonds";
     pt_ink_text(page->ink, (pt_point){page->width - 1.5F * page->em, 1.2F * page->em}, (pt_point){1, 0},
                 page->text, text);
 }

@@ -11,6 +11,7 @@ typedef enum pt_quantity {
     PT_SPIN_RATE,
     PT_DURATION,
     PT_ANGLE,
+    PT_WARMTH,
     PT_NO_QUANTITY
 } pt_quantity;
 
@@ -37,6 +38,9 @@ pt_heading_parts pt_split_heading(const char *heading);
 
 /* 1000 for a length in mm, and 0 for a unit that cannot be used. */
 double pt_per_si_unit(pt_quantity quantity, const char *unit);
+
+/* The SI value of a unit's zero: 273.15 for degrees Celsius. */
+double pt_zero_of_unit(const char *unit);
 
 /* Whether it can be used or not. Those of times and angles do not count, since rad may be a radius. */
 bool pt_is_unit(const char *unit);

@@ -70,6 +70,7 @@ static bool populate(pt_scene *scene, pt_particle_table *frame, const char *path
             (i > 0 && particle->id <= particle[-1].id) ||
             pt_group_at(&state->fields, i) >= scene->group_name_count ||
             !isfinite(pt_birth_time_at(&state->fields, i)) ||
+            !isfinite((float)pt_temperature_at(&state->fields, i)) ||
             !isfinite(pt_fragment_mass_at(&state->fields, i)))
             return refuse_particle(path, particle->id, error);
         const uint32_t shape = pt_shape_at(&state->fields, i);

@@ -322,9 +322,11 @@ static bool check_ids(const pt_scene *scene, const pt_candidate *candidate, cons
     return true;
 }
 
-static pt_origin origin_of(const pt_scene *scene, const pt_candidate *candidate) {
+static pt_origin origin_of(const pt_scene *scene, const pt_candidates *candidates, size_t index) {
+    const pt_candidate *candidate = &candidates->at[index];
+    const double own = pt_candidate_temperature(candidates, index);
     return (pt_origin){candidate->group_number, pt_time_at(scene, scene->state.step) - candidate->age,
-                       scene->groups[candidate->group].temperature};
+                       isnan(own) ? scene->groups[candidate->group].temperature : own};
 }
 
 static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_t *order, pt_state *state,
@@ -355,7 +357,7 @@ static bool tile(pt_scene *scene, const pt_candidates *candidates, const uint64_
             const size_t first = state->particle_count;
             if (!pt_append_particle(scene, state, count, particle, candidate->shape,
                                     pt_candidate_orientation(candidates, (uint32_t)order[k])) ||
-                !pt_set_origin(state, first, count, origin_of(scene, candidate)))
+                !pt_set_origin(state, first, count, origin_of(scene, candidates, (uint32_t)order[k])))
                 return PT_NO_MEMORY(error);
             if (!check_ids(scene, candidate, state, first, error))
                 return false;

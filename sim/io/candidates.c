@@ -61,6 +61,8 @@ bool pt_add_candidate(const pt_scene *scene, pt_candidates *candidates, pt_candi
         return false;
     if (candidates->oriented > candidates->count) /* the list has been cut back */
         candidates->oriented = candidates->count;
+    if (candidates->warmed > candidates->count)
+        candidates->warmed = candidates->count;
     candidates->at[candidates->count++] = candidate;
     return true;
 }
@@ -80,7 +82,22 @@ bool pt_orient_candidate(pt_candidates *candidates, size_t index, pt_orientation
     return true;
 }
 
+bool pt_warm_last_candidate(pt_candidates *candidates, double temperature, pt_error *error) {
+    if (isnan(temperature))
+        return true;
+    double *grown = pt_with_capacity(candidates->temperatures, &candidates->temperature_capacity,
+                                     candidates->count, sizeof *grown);
+    if (grown == NULL)
+        return PT_NO_MEMORY(error);
+    candidates->temperatures = grown;
+    while (candidates->warmed < candidates->count)
+        grown[candidates->warmed++] = NAN;
+    grown[candidates->count - 1] = temperature;
+    return true;
+}
+
 void pt_free_candidates(pt_candidates *candidates) {
+    free(candidates->temperatures);
     free(candidates->at);
     free(candidates->orientations);
 }

@@ -23,12 +23,14 @@ typedef struct pt_candidate {
     bool frozen;
 } pt_candidate;
 
-/* Orientations lie apart, so that plain spheres need no memory for them. */
+/* Orientations and temperatures lie apart, so that plain spheres need no memory for them. */
 typedef struct pt_candidates {
     pt_candidate *at;
     size_t count, capacity;
     pt_orientation *orientations; /* of the first `oriented` */
     size_t oriented, orientation_capacity;
+    double *temperatures; /* of the first `warmed` */
+    size_t warmed, temperature_capacity;
 } pt_candidates;
 
 /* Of length 1. A candidate that is given none gets its group's once all are read. */
@@ -42,6 +44,13 @@ static inline pt_orientation pt_candidate_orientation(const pt_candidates *candi
 
 static inline bool pt_is_oriented(pt_orientation q) {
     return q.w != 0 || q.v.x != 0 || q.v.y != 0 || q.v.z != 0;
+}
+
+/* Gives it a temperature in place of its group's. NaN is none, and costs nothing. */
+bool pt_warm_last_candidate(pt_candidates *candidates, double temperature, pt_error *error);
+
+static inline double pt_candidate_temperature(const pt_candidates *candidates, size_t index) {
+    return index < candidates->warmed ? candidates->temperatures[index] : NAN;
 }
 
 void pt_free_candidates(pt_candidates *candidates);

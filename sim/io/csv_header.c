@@ -60,7 +60,8 @@ static bool is_plain(const heading *head) {
 }
 
 static bool is_in_si(const heading *head) {
-    return is_plain(head) || pt_per_si_unit(pt_quantity_of(head->column), head->unit.text) == 1;
+    return is_plain(head) || (pt_per_si_unit(pt_quantity_of(head->column), head->unit.text) == 1 &&
+                              pt_zero_of_unit(head->unit.text) == 0);
 }
 
 /* Our own name wins, since r or d may be anything. Then one in SI does, since a spreadsheet may keep the
@@ -169,14 +170,18 @@ static row_kind kind_of_other_row(const search *work) {
                                                                 : NOTE;
 }
 
+static bool is_same_unit(pt_quantity quantity, const char *a, const char *b) {
+    return pt_per_si_unit(quantity, a) == pt_per_si_unit(quantity, b) &&
+           pt_zero_of_unit(a) == pt_zero_of_unit(b);
+}
+
 static bool take_row_of_units(search *work) {
     for (pt_csv_column k = 0; k < PT_COLUMN_ID; k++) {
         const pt_unit_text unit = pt_unit_in(cell_at(work, k));
         if (unit.text[0] == '\0' || pt_is_dash(unit.text))
             continue;
         heading *head = &work->header.headings[work->header.chosen[k] - work->header.headings];
-        if (!is_plain(head) && pt_per_si_unit(pt_quantity_of(k), unit.text) !=
-                                   pt_per_si_unit(pt_quantity_of(k), head->unit.text))
+        if (!is_plain(head) && !is_same_unit(pt_quantity_of(k), unit.text, head->unit.text))
             return PT_REFUSE_AT(work->error, ((pt_where){work->path, work->other.line}),
                                 "this row gives %s in '%s', but it is in '%s' already", pt_column_names[k],
                                 pt_excerpt(unit.text).text, pt_excerpt(head->unit.text).text);
@@ -225,6 +230,7 @@ static bool take_units(const search *work, pt_csv_header *header) {
         header->has[k] = head != NULL;
         header->per_si_unit[k] =
             head == NULL || is_plain(head) ? 1 : pt_per_si_unit(quantity, head->unit.text);
+        header->zero[k] = head != NULL ? pt_zero_of_unit(head->unit.text) : 0;
         if (quantity != PT_NO_QUANTITY)
             header->is_plain[quantity] |= is_plain(head);
         if (head != NULL && header->per_si_unit[k] == 0)
@@ -245,8 +251,10 @@ bool pt_check_stated_unit(const pt_csv_header *header, const char *line, pt_wher
            PT_REFUSE_AT(
                error, where,
                "this row mentions the unit '%s', but columns with no unit are read as SI; give theirs in "
-               "the header, as in 'x (mm)' or 'x (m)'",
-               unit);
+               "the header, as in %s",
+               unit,
+               pt_per_si_unit(PT_WARMTH, unit) > 0 ? "'temperature (C)' or 'temperature (K)'"
+                                                   : "'x (mm)' or 'x (m)'");
 }
 
 static bool check_titles(const search *work, const pt_csv_header *header, pt_csv_cursor cursor) {
@@ -270,13 +278,14 @@ static bool check_notes_in_header(const search *work, const pt_csv_header *heade
 
 /* ---- Columns ---- */
 
-/* How many headings, from the first on, are those of an export. It is no mistake if some are not used. */
+/* How many headings, from the first on, are those of an export. It is no mistake if some are not used, unless
+ * temperatures are lost. */
 static size_t count_exported(const header_row *row) {
     size_t count = 0;
     for (const pt_column_def *def = pt_columns; def < pt_columns + pt_column_count; def++)
         for (size_t part = 0; part < def->column.width; part++) {
             if (count < row->count && strcmp(row->headings[count].text.text, pt_heading(def, part).text) == 0)
-                count++;
+                count += def->colour != PT_FIELD_TEMPERATURE;
             else if (def->is_in == NULL)
                 return count;
         }
@@ -323,7 +332,8 @@ bool pt_read_csv_header(pt_scene *scene, const pt_group *group, pt_csv_cursor *c
     if (headings == NULL)
         return PT_NO_MEMORY(error);
     search work = {.ignored = (scene->given_group_names > 0 ? 0 : PT_ORIGIN_COLUMNS) |
-                              (scene->shape_count > 1 ? 0 : PT_ORIENTATION_COLUMNS),
+                              (scene->shape_count > 1 ? 0 : PT_ORIENTATION_COLUMNS) |
+                              (pt_has_heat(scene) ? 0 : 1U << PT_COLUMN_TEMPERATURE),
                    .has_shape = group->shape != PT_SPHERE,
                    .path = group->path,
                    .header = {.line = 1, .headings = headings},
@@ -338,7 +348,10 @@ bool pt_read_csv_header(pt_scene *scene, const pt_group *group, pt_csv_cursor *c
         read_titles(&work, start) && read_units_below(&work, cursor) && take_units(&work, header) &&
         check_titles(&work, header, start) && check_notes_in_header(&work, header);
     for (size_t k = 0; done && k < header->width; k++)
-        cursor->least_width = header->column_at[k] < PT_COLUMN_MATERIAL ? k + 1 : cursor->least_width;
+        cursor->least_width =
+            header->column_at[k] < PT_COLUMN_MATERIAL && header->column_at[k] != PT_COLUMN_TEMPERATURE
+                ? k + 1
+                : cursor->least_width;
     csv_free(&work.parser);
     free(headings);
     return done;

@@ -15,6 +15,7 @@ typedef struct pt_csv_header {
     bool is_plain[PT_NO_QUANTITY]; /* whether some column of the quantity has no unit */
     bool has[PT_COLUMNS];
     double per_si_unit[PT_COLUMNS];         /* 1000 for millimetres */
+    double zero[PT_COLUMNS];                /* in SI units: 273.15 for degrees Celsius */
     uint8_t column_at[PT_MOST_CSV_COLUMNS]; /* PT_COLUMNS for one that is not used */
 } pt_csv_header;
 

@@ -9,8 +9,9 @@
 #define JOINERS BLANKS "_.:-[]"
 
 const char *const pt_column_names[PT_COLUMNS] = {
-    "x",  "y",        "z",      "vx",   "vy",    "vz",  "wx",    "wy", "wz", "radius", "diameter",
-    "id", "material", "frozen", "unit", "group", "age", "shape", "qw", "qx", "qy",     "qz"};
+    "x",     "y",      "z",        "vx",          "vy", "vz",       "wx",     "wy",
+    "wz",    "radius", "diameter", "temperature", "id", "material", "frozen", "unit",
+    "group", "age",    "shape",    "qw",          "qx", "qy",       "qz"};
 
 /* Other names, without letter case and JOINERS. Any may follow "particle", and a vector's needs an axis.
  * Each has a space on both sides, and the position's first is empty. */
@@ -23,6 +24,7 @@ static const char *const other_names[PT_COLUMNS] = {
         " w omega \u03C9 spin angvel angularvel angularvelocity rotationalvelocity velocityrotational ",
     [PT_COLUMN_RADIUS] = " r rad radii radius ",
     [PT_COLUMN_DIAMETER] = " d dia diam dp diameter particlesize ",
+    [PT_COLUMN_TEMPERATURE] = " temp temperature ",
     [PT_COLUMN_ID] = " id ids identifier ",
     [PT_COLUMN_MATERIAL] = " material materialname ",
     [PT_COLUMN_FROZEN] = " frozen ",
@@ -35,6 +37,7 @@ static const char *const other_names[PT_COLUMNS] = {
 
 pt_quantity pt_quantity_of(pt_csv_column column) {
     return column >= PT_COLUMN_ID                                ? PT_NO_QUANTITY
+           : column == PT_COLUMN_TEMPERATURE                     ? PT_WARMTH
            : column < PT_COLUMN_VX || column >= PT_COLUMN_RADIUS ? PT_LENGTH
            : column < PT_COLUMN_WX                               ? PT_SPEED
                                                                  : PT_SPIN_RATE;

@@ -10,7 +10,19 @@
 #define DENSITY_FROM_MASS 0.01 /* its tolerance, since masses and radii may have few digits */
 
 /* Where a row's words are kept. */
-typedef enum slot { ID, TYPE, NAME, SIZE, MASS, FROZEN, X, VX = X + 3, WX = VX + 3, SLOTS = WX + 3 } slot;
+typedef enum slot {
+    ID,
+    TYPE,
+    NAME,
+    SIZE,
+    MASS,
+    FROZEN,
+    TEMPERATURE,
+    X,
+    VX = X + 3,
+    WX = VX + 3,
+    SLOTS = WX + 3
+} slot;
 _Static_assert(SLOTS <= PT_MOST_WORDS, "a line keeps them all");
 
 enum { SCALED = 1, UNWRAPPED = 2, DIAMETER = 4, DENSITY = 8 };
@@ -29,6 +41,7 @@ static const struct column {
                {"density", MASS, DENSITY},
                {"mass", MASS, 0},
                {"frozen", FROZEN, 0},
+               {"temperature", TEMPERATURE, 0},
                {"x", X, 0},
                {"y", X + 1, 0},
                {"z", X + 2, 0},
@@ -186,7 +199,8 @@ static bool choose_column(reader *dump, const char *name, size_t place[SLOTS]) {
     dump->slots.at[index] = PT_MOST_WORDS;
     for (const struct column *column = columns; column < columns + PT_COUNT_OF(columns); column++) {
         const struct column **chosen = &dump->chosen[column->slot];
-        if (strcasecmp(name, column->name) != 0)
+        if (strcasecmp(name, column->name) != 0 ||
+            (column->slot == TEMPERATURE && !pt_has_heat(dump->file->scene)))
             continue;
         is_known = true;
         if (*chosen != NULL && *chosen <= column)
@@ -308,6 +322,15 @@ static bool read_kind(const reader *dump, const pt_candidate *candidate, pt_atom
            (dump->chosen[MASS] == NULL || pt_check_words(file, MASS, 1, dump->chosen[MASS]->name, PT_MASSES));
 }
 
+/* Of the atom that was just added. One that was frozen in the dump may have been freed. */
+static bool read_temperature(const reader *dump, pt_atom_kind kind) {
+    const pt_lammps_file *file = dump->file;
+    const bool was_frozen = kind.is_frozen || file->candidates->at[file->candidates->count - 1].frozen;
+    return dump->chosen[TEMPERATURE] == NULL ||
+           (pt_check_words(file, TEMPERATURE, 1, "temperature in kelvin", pt_temperatures_of(was_frozen)) &&
+            pt_warm_last_candidate(file->candidates, file->line->value[TEMPERATURE], file->error));
+}
+
 static bool read_row(void *context) {
     reader *dump = context;
     pt_lammps_file *file = dump->file;
@@ -334,7 +357,7 @@ static bool read_row(void *context) {
     const slot last = dump->slots.at[line->words - 1];
     dump->may_lack_digits = last < SLOTS && line->word[last] + strlen(line->word[last]) == dump->end;
     find_position(dump, &line->value[X], candidate.position);
-    return pt_add_atom(file, kind, candidate);
+    return pt_add_atom(file, kind, candidate) && read_temperature(dump, kind);
 }
 
 bool pt_read_dump_preamble(pt_lammps_file *file, char *text) {

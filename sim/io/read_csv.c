@@ -68,14 +68,15 @@ static bool read_number(reader *csv, pt_csv_column column, pt_range range, doubl
     char *text = csv->cell[column];
     const bool is_number = pt_parse_csv_number(text, value);
     const double per_si_unit = csv->header->per_si_unit[column];
-    *value /= per_si_unit;
+    const double zero = csv->header->zero[column];
+    *value = zero != 0 ? *value / per_si_unit + zero : *value / per_si_unit;
     const bool is_metres_wide =
         (column == PT_COLUMN_RADIUS || column == PT_COLUMN_DIAMETER) && per_si_unit == 1;
     if (is_number && pt_in_range(range, *value))
         return pt_note_csv_mark(&csv->marks, text, csv->header->separator, is_metres_wide, csv->where,
                                 csv->error);
-    range.low *= per_si_unit;
-    range.high *= per_si_unit;
+    range.low = (range.low - zero) * per_si_unit;
+    range.high = (range.high - zero) * per_si_unit;
     return PT_REFUSE_AT(csv->error, csv->where, "%s: expected %s, but found '%s'%s", pt_column_names[column],
                         pt_format_range(range).text, pt_excerpt(text).text, number_hint(csv, text));
 }
@@ -169,6 +170,17 @@ static bool read_origin(reader *csv, pt_candidate *candidate) {
            read_number(csv, PT_COLUMN_AGE, PT_NOT_NEGATIVE, &candidate->age);
 }
 
+/* An empty cell leaves the entry's own. */
+static bool read_temperature(reader *csv, bool is_frozen, double *temperature) {
+    if (csv->cell[PT_COLUMN_TEMPERATURE][0] == '\0' ||
+        read_number(csv, PT_COLUMN_TEMPERATURE, pt_temperatures_of(is_frozen), temperature))
+        return true;
+    if (csv->header->zero[PT_COLUMN_TEMPERATURE] == 0)
+        pt_append(csv->error->message, sizeof csv->error->message,
+                  "; it is in kelvin, unless the heading is 'temperature (C)'");
+    return false;
+}
+
 /* A frame counts the scene's materials from 0. */
 static uint32_t find_numbered(const pt_scene *scene, const char *name) {
     double number = 0;
@@ -211,8 +223,9 @@ static bool check_cells(const reader *csv, const pt_csv_row *row) {
 }
 
 static bool add_candidate(reader *csv, pt_candidates *candidates, pt_candidate candidate,
-                          pt_orientation orientation) {
+                          pt_orientation orientation, double temperature) {
     return pt_add_candidate(csv->scene, candidates, candidate, csv->error) &&
+           pt_warm_last_candidate(candidates, temperature, csv->error) &&
            pt_orient_candidate(candidates, candidates->count - 1, orientation, csv->error);
 }
 
@@ -220,6 +233,7 @@ static bool read_particle(reader *csv, pt_candidates *candidates) {
     pt_candidate candidate = pt_blank_candidate(csv->scene, csv->group, csv->where.line);
     pt_orientation orientation = {0};
     double id = PT_NONE;
+    double temperature = NAN;
     for (pt_csv_column axis = 0; axis < 3; axis++)
         if (!read_number(csv, PT_COLUMN_X + axis, PT_ANY_VALUE, &candidate.position[axis]) ||
             !read_number(csv, PT_COLUMN_VX + axis, PT_ANY_VALUE, &candidate.velocity[axis]) ||
@@ -228,11 +242,12 @@ static bool read_particle(reader *csv, pt_candidates *candidates) {
     if (!read_shape(csv, &candidate) || !read_radius(csv, &candidate) ||
         !read_orientation(csv, &orientation) || !read_number(csv, PT_COLUMN_ID, PT_IDS, &id) ||
         !read_words(csv, &candidate) || !read_origin(csv, &candidate) ||
+        !read_temperature(csv, candidate.frozen, &temperature) ||
         !pt_check_stated_unit(csv->header, csv->cell[PT_COLUMN_UNIT], csv->where, csv->error))
         return false;
     candidate.id = (uint32_t)id;
     pt_round_into_domain(csv->scene, &candidate);
-    return add_candidate(csv, candidates, candidate, orientation);
+    return add_candidate(csv, candidates, candidate, orientation, temperature);
 }
 
 static bool read_rows(reader *csv, const pt_csv_row *rows, size_t count, pt_candidates *candidates) {
@@ -295,7 +310,8 @@ static bool join_piece(reader *csv, const piece *part, pt_candidates *candidates
     csv->marks = joined;
     for (size_t k = 0; k < part->candidates.count; k++)
         if (!add_candidate(csv, candidates, part->candidates.at[k],
-                           pt_candidate_orientation(&part->candidates, k)))
+                           pt_candidate_orientation(&part->candidates, k),
+                           pt_candidate_temperature(&part->candidates, k)))
             return false;
     return true;
 }

@@ -30,6 +30,7 @@ typedef enum pt_field {
     PT_FIELD_SHAPE,
     PT_FIELD_FRAGMENT,
     PT_FIELD_FRAGMENT_MASS,
+    PT_FIELD_TEMPERATURE,
     PT_FIELD_COUNT, /* of those with a constant; any other columns follow them */
     PT_MAX_FIELDS = 63
 } pt_field;
@@ -84,7 +85,7 @@ typedef struct pt_view {
     pt_map_quantity map; /* that walls with a map are coloured by; PT_MAP_QUANTITIES for none */
     double map_range[2]; /* NaN to follow the values */
 
-    bool lacks[PT_MAX_FIELDS]; /* the fields that need clumps or bonds, in a scene with none */
+    bool lacks[PT_MAX_FIELDS]; /* the fields that need clumps, bonds or heat, in a scene with none */
 } pt_view;
 
 /* What the scene leaves open is chosen from its first state, which takes a pass over the particles. */

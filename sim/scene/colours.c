@@ -30,6 +30,7 @@ static const pt_colour_def colours[] = {
     {{"shape", "shape", "", true}, {PT_SHOW_FIELD, .field = PT_SHAPE}},
     {{"fragment", "fragment", "", true}, {PT_SHOW_FIELD, .field = PT_FRAGMENT}},
     {{"fragment_mass", "fragment mass", "kg", false}, {PT_SHOW_FIELD, .field = PT_FRAGMENT_MASS}},
+    {{"temperature", "temperature", "K", false}, {PT_SHOW_FIELD, .field = PT_TEMPERATURE}},
 };
 
 static_assert(PT_COUNT_OF(colours) == PT_FIELD_COUNT, "each pt_field needs a row");

@@ -119,7 +119,7 @@ static bool has_orientations(const pt_scene *scene) {
 #define ROW_with_bonds(value, ...)                                                                           \
     {FIELD((value) == PT_FRAGMENT ? PT_FIELD_FRAGMENT : PT_FIELD_FRAGMENT_MASS, value, __VA_ARGS__),         \
      .is_in = has_bonds, .needs = "bonds"},
-#define ROW_with_heat(...) {FIELD(PT_AUTOMATIC_COLOUR, __VA_ARGS__), .is_in = pt_has_heat, .needs = "heat"},
+#define ROW_with_heat(...) {FIELD(PT_FIELD_TEMPERATURE, __VA_ARGS__), .is_in = pt_has_heat, .needs = "heat"},
 #define ROW_as_age(value, ...)                                                                               \
     {{"age", "s", PT_FLOAT64, 1, 0, NULL}, PT_FIELD_AGE, get_age, set_age, .source = (value)},
 

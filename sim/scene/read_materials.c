@@ -14,6 +14,11 @@ double pt_scene_coefficient(const pt_scene *scene, const char *material, const c
     return !pt_has(given, coefficient) && has_default ? row->fallback : given->value[coefficient];
 }
 
+bool pt_scene_has_grains_of(const pt_scene *scene, size_t material) {
+    const pt_usage *used = &scene->materials[material].used;
+    return pt_has_mobile(used) || used->frozen > 0;
+}
+
 static bool check_keys(const pt_node *map, bool is_pair, pt_error *error) {
     char keys[32 * PT_COEFFICIENTS] = "";
     for (int k = 0; k < PT_COEFFICIENTS; k++)
@@ -39,7 +44,7 @@ static bool read_coefficients(pt_scene *scene, const pt_node *map, bool is_pair,
         if (is_optional && !is_pair && isinf(given->value[k])) /* `auto` leaves it to the other material */
             given->value[k] = NAN;
         const bool is_used = (row->models & PT_IN(model)) != 0;
-        if (node != NULL && !is_used)
+        if (node != NULL && !is_used && given->value[k] != row->fallback) /* a snapshot spells defaults out */
             pt_warn(scene, node, "the %s contact model does not use this", pt_model_name(model));
         given->value[k] = is_used ? given->value[k] : NAN;
         scene->gives[k] |= given->value[k] > 0;

@@ -370,8 +370,13 @@ bool pt_read_shape_of(const pt_scene *scene, const pt_node *entry, uint32_t *sha
 bool pt_read_sizes_of(pt_scene *scene, const pt_node *entry, uint32_t shape, pt_sizes *sizes,
                       pt_error *error);
 
+/* idle_keys.c */
+void pt_warn_of_idle_keys(pt_scene *scene);
+
 /* temperatures.c */
 #define PT_TEMPERATURES ((pt_range){.low = PT_COLDEST, .high = PT_HOTTEST})
+#define PT_NEEDS_HEAT "needs the materials' 'conductivity' and 'heat_capacity', and none has them"
+pt_range pt_temperatures_of(bool is_frozen); /* that a particle's cell or row may have */
 bool pt_read_temperature(const pt_scene *scene, const pt_node *entry, double *temperature, pt_error *error);
 void pt_put_temperature(FILE *stream, double temperature);
 double pt_starting_temperature(const pt_scene *scene, double given); /* of a mobile particle */

@@ -140,6 +140,23 @@ static interval values_of(const pt_state *state, pt_particle_field field) {
     return values;
 }
 
+/* What has no temperature has 0, which must not stretch the range. */
+static interval with_temperature(interval range, double kelvin) {
+    return kelvin > 0 ? (interval){fmin(range.low, kelvin), fmax(range.high, kelvin)} : range;
+}
+
+/* Conduction never leads outside those that there are. */
+static interval temperatures_in(const pt_scene *scene) {
+    interval range = {INFINITY, -INFINITY};
+    for (size_t i = 0; pt_has_heat(scene) && i < scene->state.particle_count; i++)
+        range = with_temperature(range, pt_temperature_at(&scene->state.fields, i));
+    for (uint32_t k = 0; k < scene->wall_count; k++)
+        range = with_temperature(range, scene->walls[k].temperature);
+    for (uint32_t k = 0; k < scene->emitter_count; k++)
+        range = with_temperature(range, pt_starting_temperature(scene, scene->emitters[k].temperature));
+    return range;
+}
+
 /* In whole decades, from the lightest particle to the heaviest piece that bonds can make. */
 static interval fragment_masses(const pt_scene *scene) {
     double growth = 1; /* from the radius of a bonded shape's largest sphere to its own */
@@ -178,6 +195,7 @@ static interval expected_range(const pt_scene *scene, const pt_stage *stage, con
         return vectors_up_to(fmax(found->fastest_spin, speed / found->mean_radius / 4), shown.part);
     case PT_SHOW_FIELD:
         return shown.field == PT_FRAGMENT_MASS ? fragment_masses(scene)
+               : shown.field == PT_TEMPERATURE ? temperatures_in(scene)
                                                : values_of(&scene->state, shown.field);
     case PT_SHOW_AGE:
         return (interval){0,
@@ -233,9 +251,4 @@ pt_view pt_sim_view(const pt_sim *sim) {
         set_range(view.range[PT_FIELD_LAYER], (interval){first.lowest, first.highest});
     }
     return view;
-}
-
-bool pt_scene_has_grains_of(const pt_scene *scene, size_t material) {
-    const pt_usage *used = &scene->materials[material].used;
-    return pt_has_mobile(used) || used->frozen > 0;
 }
