@@ -323,7 +323,8 @@ class Simulation:
     @exclusive
     def add(self, position: ArrayLike, *, radius: ArrayLike | None = None, velocity: ArrayLike | None = None,
             spin: ArrayLike | None = None, orientation: ArrayLike | None = None, material: str | None = None,
-            shape: str | None = None, group: str | None = None, frozen: bool = False) -> Array:
+            shape: str | None = None, group: str | None = None, frozen: bool = False,
+            temperature: ArrayLike | None = None) -> Array:
         """Adds a particle at each position, and gives the new ids. One value may stand for all of them."""
         kept, made = Kept(), ffi.new("pt_particles_def *", lib.pt_default_particles_def())
         made.count = count = len(np.atleast_2d(position)) if np.size(position) else 0
@@ -333,7 +334,8 @@ class Simulation:
             raise InputError(f"'position' takes rows of x, y and z, but was given the shape {np.shape(position)}")
         for member, name, values, width in (("positions", "position", position, (3,)), ("radii", "radius", radius, ()),
                                             ("velocities", "velocity", velocity, (3,)), ("spins", "spin", spin, (3,)),
-                                            ("orientations", "orientation", orientation, (4,))):
+                                            ("orientations", "orientation", orientation, (4,)),
+                                            ("temperatures", "temperature", temperature, ())):
             if values is not None:
                 array = kept(numbers_for(name, values, np.dtype(float), (count, *width)))
                 setattr(made, member, ffi.cast("void *", array.ctypes.data))

@@ -33,6 +33,7 @@ typedef struct pt_particles_def {
     const char *shape;               /* one of the scene's `shapes`, or NULL for spheres */
     const char *group;               /* a new name or an old one */
     bool frozen;
+    const double *temperatures; /* in kelvin, in a scene with heat */
 } pt_particles_def;
 
 /* Ids that follow one another. A bonded shape takes one for each of its spheres. */

@@ -25,30 +25,23 @@ typedef struct addition {
 static const char *only_material(const pt_scene *scene) {
     const char *name = NULL;
     uint32_t count = 0;
-    for (const pt_material *material = scene->materials; material < scene->materials + scene->material_count;
-         material++) {
-        if (pt_has_mobile(&material->used) || material->used.frozen > 0) {
-            name = material->name;
+    for (uint32_t k = 0; k < scene->material_count; k++) {
+        if (pt_scene_has_grains_of(scene, k)) {
+            name = scene->materials[k].name;
             count++;
         }
     }
     return count == 1 ? name : NULL;
 }
 
-static bool add_key(pt_scene *scene, pt_node *entry, const char *key, const char *text) {
-    pt_node *node = text != NULL ? pt_add_node(&scene->arena, entry, key, PT_NODE_TEXT, entry->where) : NULL;
-    if (node != NULL)
-        node->text = pt_arena_print(&scene->arena, "%s", text);
-    return text == NULL || (node != NULL && node->text != NULL);
-}
-
 /* The names are read as those of a scene's group are. */
 static bool read_kind(pt_scene *scene, const addition *given, kind *found, pt_error *error) {
     const pt_particles_def *def = given->def;
     pt_node *entry = pt_add_node(&scene->arena, NULL, NULL, PT_NODE_MAP, (pt_where){NEW, 0});
-    if (entry == NULL || !add_key(scene, entry, "material", given->material) ||
-        !add_key(scene, entry, "shape", def->shape) ||
-        !add_key(scene, entry, "group", def->group != NULL ? def->group : PT_ADDED_GROUP))
+    if (entry == NULL ||
+        (given->material != NULL && !pt_add_text(&scene->arena, entry, "material", given->material)) ||
+        (def->shape != NULL && !pt_add_text(&scene->arena, entry, "shape", def->shape)) ||
+        !pt_add_text(&scene->arena, entry, "group", def->group != NULL ? def->group : PT_ADDED_GROUP))
         return PT_NO_MEMORY(error);
     const pt_node *group = pt_child(entry, "group");
     *found = (kind){.shape = PT_SPHERE};
@@ -59,6 +52,8 @@ static bool read_kind(pt_scene *scene, const addition *given, kind *found, pt_er
         return false;
     if (found->shape == PT_SPHERE && (def->radii == NULL || def->orientations != NULL))
         return PT_REFUSE(error, entry, "with no shape, they need radii and take no orientations");
+    if (def->temperatures != NULL && !pt_has_heat(scene))
+        return PT_REFUSE(error, entry, "a temperature " PT_NEEDS_HEAT);
     found->group = pt_add_group_name(scene, &scene->arena, group->text);
     if (found->group == PT_NONE)
         return PT_NO_MEMORY(error);
@@ -120,21 +115,26 @@ static bool append_row(const pt_scene *scene, const pt_particles_def *def, kind 
     if (pt_length(particle.velocity) * scene->model.dt > particle.radius)
         return PT_FAIL(error, PT_BAD_INPUT, NEW ": row %zu would move further than its radius in one step",
                        row);
-    return pt_append_particle(scene, added, def->count * pt_particles_in(scene, shared.shape), particle,
-                              shared.shape, turn) ||
+    const pt_origin origin = {shared.group, pt_time_at(scene, scene->state.step),
+                              def->temperatures != NULL ? def->temperatures[row] : 0};
+    const pt_range temperatures = pt_temperatures_of(def->frozen);
+    if (def->temperatures != NULL && !pt_in_range(temperatures, origin.temperature))
+        return PT_FAIL(error, PT_BAD_INPUT, NEW ": row %zu has a temperature of %g; expected %s, in kelvin",
+                       row, origin.temperature, pt_format_range(temperatures).text);
+    const size_t first = added->particle_count;
+    const size_t capacity = def->count * pt_particles_in(scene, shared.shape);
+    return (pt_append_particle(scene, added, capacity, particle, shared.shape, turn) &&
+            pt_set_origin(added, first, capacity, origin)) ||
            PT_NO_MEMORY(error);
 }
 
 static bool join(pt_scene *scene, const pt_particles_def *def, kind shared, pt_error *error) {
     const size_t count = def->count * pt_particles_in(scene, shared.shape);
-    pt_state added = {.particles = calloc(count, sizeof *added.particles)};
+    pt_state added = {.particles = calloc(count + 1, sizeof *added.particles)};
     bool done = added.particles != NULL || PT_NO_MEMORY(error);
     for (size_t row = 0; done && row < def->count; row++)
         done = append_row(scene, def, shared, row, &added, error);
-    const pt_origin origin = {shared.group, pt_time_at(scene, scene->state.step), 0};
-    done = done && ((pt_set_origin(&added, 0, added.particle_count, origin) &&
-                     pt_join_particles(&scene->state, &added)) ||
-                    PT_NO_MEMORY(error));
+    done = done && (pt_join_particles(&scene->state, &added) || PT_NO_MEMORY(error));
     scene->ledger.highest_id += count;
     scene->ledger.emitted += count;
     pt_free_state(&added);

@@ -67,6 +67,19 @@ static notes notes_for(const pt_sim *sim, const pt_scene *scene) {
     return kept;
 }
 
+/* Heat has rows of its own, which follow those of the walls. */
+static void fit_load_rows(pt_load_totals *loads, const pt_scene *scene) {
+    const size_t rows = pt_load_rows(scene->model.features, scene->wall_count);
+    if (loads->sums == NULL || rows == loads->row_count)
+        return;
+    void *fitted = calloc(rows + 1, sizeof *loads->sums);
+    if (fitted != NULL)
+        memcpy(fitted, loads->sums,
+               (rows < loads->row_count ? rows : loads->row_count) * sizeof *loads->sums);
+    free(loads->sums);
+    *loads = (pt_load_totals){loads->steps, rows, fitted};
+}
+
 /* Takes the scene. */
 static pt_status go_on_with(pt_sim *sim, pt_scene *scene, pt_error *error) {
     pt_engine *engine = &sim->engine;
@@ -75,6 +88,7 @@ static pt_status go_on_with(pt_sim *sim, pt_scene *scene, pt_error *error) {
     pt_state state = scene->state;
     if (has_same_walls(scene, sim->scene))
         pt_download_loads(engine, &state.loads); /* the restart meets any failure */
+    fit_load_rows(&state.loads, scene);
     if (!pt_take_scene(sim, scene, error)) {
         free(state.loads.sums);
         return error->status;

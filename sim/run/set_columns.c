@@ -83,6 +83,20 @@ static bool set_frozen(pt_scene *scene, const pt_column *column, row *at, pt_err
            PT_NO_MEMORY(error);
 }
 
+static bool refuse_temperature(uint32_t id, pt_error *error) {
+    return PT_FAIL(error, PT_BAD_INPUT, "temperature: for particle %u, expected %s, in kelvin", id,
+                   pt_format_range(PT_TEMPERATURES).text);
+}
+
+static bool set_temperature(pt_scene *scene, const pt_column *column, row *at, pt_error *error) {
+    const pt_particle_record *particle = &scene->state.particles[at->index];
+    const double given = ((const double *)column->data)[at->index] + 0.0;
+    if (!pt_in_range(pt_temperatures_of(particle->frozen), given))
+        return refuse_temperature(particle->id, error);
+    return pt_set_field(&scene->state.fields, column->count, PT_TEMPERATURE, at->index, &given) ||
+           PT_NO_MEMORY(error);
+}
+
 static bool set_orientation(pt_scene *scene, const pt_column *column, row *at, pt_error *error) {
     const size_t i = at->index;
     pt_state *state = &scene->state;
@@ -154,7 +168,7 @@ static const struct setter {
                {PT_FIELD_SOURCE(PT_ORIENTATION), set_orientation, NULL},
                {PT_FIELD_SOURCE(PT_EXTERNAL_FORCE), NULL, NULL},
                {PT_FIELD_SOURCE(PT_EXTERNAL_TORQUE), NULL, NULL},
-               {PT_FIELD_SOURCE(PT_TEMPERATURE), NULL, NULL}};
+               {PT_FIELD_SOURCE(PT_TEMPERATURE), set_temperature, NULL}};
 
 typedef struct setting {
     const struct setter *setter;
@@ -215,12 +229,17 @@ static pt_status set_temperatures(pt_sim *sim, setting given, bool is_on_device,
     uint64_t flaw = PT_NEVER;
     const bool done = pt_set_temperatures(&sim->engine, (uint32_t)sim->ledger.highest_id, rows, &flaw);
     if (done && flaw != PT_NEVER)
-        return pt_status_of(PT_FAIL(error, PT_BAD_INPUT,
-                                    "temperature: for particle %u, expected %s, in kelvin", (uint32_t)flaw,
-                                    pt_format_range(PT_TEMPERATURES).text),
-                            error);
+        return pt_status_of(refuse_temperature((uint32_t)flaw, error), error);
     pt_forget_observed(sim);
     return done ? PT_OK : pt_sim_failure(sim, error);
+}
+
+/* Frozen grains need no conductivity until they get a temperature, which only a reload notices. */
+static bool can_all_conduct(const pt_scene *scene) {
+    for (uint32_t k = 0; k < scene->material_count; k++)
+        if (pt_scene_has_grains_of(scene, k) && !pt_has(&scene->materials[k].given, PT_CONDUCTIVITY))
+            return false;
+    return true;
 }
 
 static bool check_layout(const pt_column *given, const pt_column *wanted, pt_error *error) {
@@ -247,10 +266,10 @@ static pt_status set_column(pt_sim *sim, const pt_column *column, bool is_on_dev
     if (!check_layout(column, &found.column, error))
         return error->status;
     found.column.data = column->data;
-    return (setter->set_row != NULL ? set_on_host
-            : setter->source == PT_FIELD_SOURCE(PT_TEMPERATURE)
-                ? set_temperatures
-                : set_on_device)(sim, (setting){setter, found.column}, is_on_device, error);
+    const setting given = {setter, found.column};
+    if (setter->set_row == set_temperature && can_all_conduct(sim->scene))
+        return set_temperatures(sim, given, is_on_device, error);
+    return (setter->set_row != NULL ? set_on_host : set_on_device)(sim, given, is_on_device, error);
 }
 
 pt_status pt_sim_set_column(pt_sim *sim, const pt_column *column, pt_error *error) {
