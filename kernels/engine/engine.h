@@ -83,7 +83,7 @@ typedef struct pt_load_sums {
 typedef struct pt_exit {
     uint64_t step; /* the first at which it is gone */
     uint32_t sink, group;
-    double birth_time;
+    double birth_time, temperature;
     pt_particle_record particle;
 } pt_exit;
 

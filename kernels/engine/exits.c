@@ -28,8 +28,12 @@ static pt_exit exit_of(const pt_engine *engine, pt_exit_record *record) {
     pt_particle_state *state = &record->state;
     const pt_arrays one = {.states = {&state->place, &state->motion, &state->rotation},
                            .identity = &record->identity};
-    pt_exit found = {engine->step - engine->age + record->note.age + 1, record->note.sink, record->group,
-                     record->birth_time, pt_pack_particle(&engine->model->space, &one, 0)};
+    pt_exit found = {engine->step - engine->age + record->note.age + 1,
+                     record->note.sink,
+                     record->group,
+                     record->birth_time,
+                     record->temperature,
+                     pt_pack_particle(&engine->model->space, &one, 0)};
     found.particle.radius = record->note.radius;
     found.particle.frozen = false;
     return found;

@@ -15,7 +15,7 @@ typedef struct pt_exit_record {
     pt_exit_note note;
     pt_particle_state state;
     pt_identity identity;
-    double birth_time;
+    double birth_time, temperature;
     uint32_t group;
 } pt_exit_record;
 
@@ -25,10 +25,15 @@ typedef struct pt_exit_args {
     pt_exit_record *records;
 } pt_exit_args;
 
+/* The step that takes a particle is the last to warm it, however long the batch goes on. */
 PT_SHARED void pt_fetch_exit(const pt_exit_args *args, uint32_t k) {
     const uint32_t i = args->notes[k].particle;
-    const pt_exit_record record = {args->notes[k], pt_load_state(args->now.states, i), args->now.identity[i],
-                                   pt_birth_time_at(&args->now.fields, i), pt_group_at(&args->now.fields, i)};
+    const pt_exit_record record = {args->notes[k],
+                                   pt_load_state(args->now.states, i),
+                                   args->now.identity[i],
+                                   pt_birth_time_at(&args->now.fields, i),
+                                   pt_temperature_at(&args->now.fields, i),
+                                   pt_group_at(&args->now.fields, i)};
     args->records[k] = record;
 }
 

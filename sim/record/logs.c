@@ -18,17 +18,21 @@ static pt_path path_of(const pt_recorder *recorder, const pt_named_file *log) {
     return pt_path_in(recorder->def.folder, "%s", log->path);
 }
 
-static bool begin_log(const char *path, pt_error *error) {
+static const char *header_for(const pt_scene *scene) {
+    return pt_has_heat(scene) ? PT_LOG_HEADER ",temperature\n" : PT_LOG_HEADER "\n";
+}
+
+static bool begin_log(const pt_scene *scene, const char *path, pt_error *error) {
     pt_output output;
     if (!pt_begin_output(&output, path, error))
         return false;
-    fputs(PT_LOG_HEADER "\n", output.stream);
+    fputs(header_for(scene), output.stream);
     return pt_finish_output(&output, false, error);
 }
 
 bool pt_begin_logs(const pt_recorder *recorder, pt_error *error) {
     for (size_t k = 0; k < recorder->logs.count; k++)
-        if (!begin_log(path_of(recorder, &recorder->logs.at[k]).text, error))
+        if (!begin_log(recorder->sim->scene, path_of(recorder, &recorder->logs.at[k]).text, error))
             return false;
     return true;
 }
@@ -57,6 +61,8 @@ static void write_row(const pt_scene *scene, const pt_exit *gone, FILE *stream) 
         fprintf(stream, ",%.12g", particle.position[axis] + 0.0);
     for (int axis = 0; axis < 3; axis++)
         fprintf(stream, ",%.9g", pt_unsigned_zero(particle.velocity[axis]));
+    if (pt_has_heat(scene))
+        fprintf(stream, ",%.10g", gone->temperature);
     fputc('\n', stream);
 }
 
@@ -175,7 +181,7 @@ static bool measure_log(const pt_recorder *recorder, const pt_named_file *log, c
         return pt_refuse_changed(path.text, 0, strerror(errno), error);
     const pt_short_text lack =
         pt_print("its rows up to step %" PRIu64 " do not add up to the mass that the sink took", state->step);
-    const bool done = pt_check_header(stream, path.text, PT_LOG_HEADER "\n", error) &&
+    const bool done = pt_check_header(stream, path.text, header_for(recorder->sim->scene), error) &&
                       (has_rows(recorder, state, log->index, stream, size) ||
                        pt_refuse_changed(path.text, 0, lack.text, error));
     fclose(stream);
