@@ -29,6 +29,18 @@ static void print_shape_table(const pt_scene_info *info) {
     }
 }
 
+static void print_fluid_line(const pt_fluid_info *fluid) {
+    printf("fluid             %g kg/m^3, %g Pa s, ", fluid->density, fluid->viscosity);
+    if (fluid->points[0] > 0)
+        printf("at up to %.3g m/s on %zu x %zu x %zu points from (%g, %g, %g) to (%g, %g, %g)\n",
+               fluid->top_speed, fluid->points[0], fluid->points[1], fluid->points[2], fluid->min[0],
+               fluid->min[1], fluid->min[2], fluid->max[0], fluid->max[1], fluid->max[2]);
+    else if (fluid->top_speed > 0)
+        printf("at (%g, %g, %g) m/s\n", fluid->velocity[0], fluid->velocity[1], fluid->velocity[2]);
+    else
+        puts("still");
+}
+
 static void print_text(const pt_scene_info *info) {
     printf("particles         %" PRIu64 ", of which %" PRIu64 " frozen\n", info->particles, info->frozen);
     printf("radius            %g to %g m\n", info->min_radius, info->max_radius);
@@ -51,6 +63,8 @@ static void print_text(const pt_scene_info *info) {
             printf("%s %s %g", k == 0 ? ":" : ",", pair->keys[k], pair->values[k]);
         putchar('\n');
     }
+    if (info->has_fluid)
+        print_fluid_line(&info->fluid);
     print_shape_table(info);
     print_names("bonds", info->bond_names, info->bond_count);
     print_names("group", info->group_names, info->group_count);
@@ -119,6 +133,20 @@ static void print_inertia(const double inertia[3][3]) {
     putchar(']');
 }
 
+static void print_fluid(const pt_fluid_info *fluid) {
+    printf(", \"fluid\": {\"density\": %.15g", fluid->density);
+    print_number("viscosity", fluid->viscosity);
+    print_number("top_speed", fluid->top_speed);
+    if (fluid->points[0] > 0) {
+        printf(", \"points\": [%zu, %zu, %zu]", fluid->points[0], fluid->points[1], fluid->points[2]);
+        print_vector(", \"min\": ", fluid->min);
+        print_vector(", \"max\": ", fluid->max);
+    } else {
+        print_vector(", \"velocity\": ", fluid->velocity);
+    }
+    putchar('}');
+}
+
 static void print_shapes(const pt_scene_info *info) {
     fputs(", \"shapes\": {", stdout);
     for (size_t k = 0; k < info->shape_count; k++) {
@@ -173,6 +201,10 @@ static void print_json(const pt_scene *scene, const pt_scene_info *info) {
     print_number("memory_bytes", round(info->memory_bytes));
     print_number("triangles", (double)info->triangles);
     print_shapes(info);
+    if (info->has_fluid)
+        print_fluid(&info->fluid);
+    else
+        fputs(", \"fluid\": null", stdout);
     printf(", \"model\": \"%s\", \"materials\": [", info->model);
     for (size_t k = 0; k < info->material_count; k++) {
         print_item(k, "{\"name\": ", info->materials[k].name);

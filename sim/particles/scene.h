@@ -102,8 +102,16 @@ typedef struct pt_shape_info {
     double volume_error, inertia_error;
 } pt_shape_info;
 
+/* A scene's `fluid`. */
+typedef struct pt_fluid_info {
+    double density, viscosity, top_speed;
+    double velocity[3];    /* 0 with a grid */
+    size_t points[3];      /* of its grid; 0 with none */
+    double min[3], max[3]; /* the grid's corners */
+} pt_fluid_info;
+
 typedef struct pt_scene_info {
-    const char *model; /* "hertz" or "linear" */
+    const char *model; /* "hertz", "linear" or "plastic" */
     uint64_t step, particles, frozen;
     double time, mass, min_radius, max_radius;
     double dt, dt_limit;     /* the limit is infinite with no mobile particle */
@@ -134,6 +142,8 @@ typedef struct pt_scene_info {
     const char *const *bond_names;
     bool has_spheres;       /* any particle that is no clump, at the first step or from an emitter */
     double result_interval; /* the most seconds that its results allow between rows; or infinite */
+    bool has_fluid;
+    pt_fluid_info fluid;
 } pt_scene_info;
 
 /* Lives as long as the scene. */

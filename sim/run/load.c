@@ -5,6 +5,7 @@
 #include "sim/scene/bonds.h"
 #include "sim/scene/builtins.h"
 #include "sim/scene/clumps.h"
+#include "sim/scene/fluid.h"
 #include "sim/scene/laws.h"
 #include "sim/scene/measures.h"
 #include "sim/scene/probes.h"
@@ -97,8 +98,7 @@ static bool count_usage(pt_scene *scene, pt_error *error) {
     /* A misspelt name in an override would otherwise add a material and change nothing. */
     for (uint32_t k = 0; k < scene->material_count; k++) {
         const pt_material *material = &scene->materials[k];
-        const bool is_used =
-            pt_has_mobile(&material->used) || material->used.frozen > 0 || material->used.by_wall;
+        const bool is_used = pt_scene_has_grains_of(scene, k) || material->used.by_wall;
         const pt_where where = material->given.node->where;
         if (!is_used && where.line == 0 && where.source != scene->root->where.source &&
             scene->state.particle_count > 0)
@@ -271,6 +271,8 @@ static bool describe(pt_scene *scene, pt_error *error) {
     info->group_names = scene->group_names;
     info->material_count = scene->material_count;
     info->materials = materials;
+    info->has_fluid = scene->model.has_fluid;
+    info->fluid = pt_describe_fluid(scene);
     info->result_count = scene->result_count;
     info->result_interval = pt_result_interval(scene);
     return true;

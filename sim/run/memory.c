@@ -15,9 +15,10 @@
     56 /* the insertion grid and the sort keys, less the particle that comes after them */
 #define BYTES_PER_TRIANGLE 240 /* as read, placed and indexed */
 #define BYTES_PER_INDEXING 170
-#define LEAST_STORED_BYTES 32 /* of a particle in a snapshot: its id, position and radius */
-#define STORED_GROWTH 2.2     /* the most by which a particle or a history is larger in memory than stored */
-#define BONDS_IN_A_BED 3      /* for each sphere */
+#define BYTES_PER_FLOW_ROW 112 /* its sample, in a list that doubles, and what sorts it */
+#define LEAST_STORED_BYTES 32  /* of a particle in a snapshot: its id, position and radius */
+#define STORED_GROWTH 2.2      /* the most by which a particle or a history is larger in memory than stored */
+#define BONDS_IN_A_BED 3       /* for each sphere */
 #define SPARE_BYTES 20e6
 #define SAMPLE_BYTES (1 << 15)
 
@@ -75,6 +76,17 @@ static void add_meshes(demand *sum, pt_scene *survey) {
     }
 }
 
+static void add_flow(demand *sum, pt_scene *survey) {
+    char buffer[SAMPLE_BYTES];
+    const pt_node *file = pt_child(pt_child(survey->root, "fluid"), "file");
+    const char *path = file != NULL && file->text != NULL ? pt_path_of(survey, file) : NULL;
+    if (path == NULL)
+        return;
+    const double size = (double)pt_file_size(path);
+    const double rows = count_of("\n", start_of(path, buffer), size);
+    add_stage(sum, 0, rows * sizeof(pt_flow_point), size + rows * BYTES_PER_FLOW_ROW);
+}
+
 static void add_groups(demand *sum, const pt_scene *survey, uint64_t count) {
     char buffer[SAMPLE_BYTES];
     double in_tile = 0;
@@ -118,6 +130,7 @@ static demand demand_of(const pt_scene *scene, pt_bytes start, double size, uint
     pt_error unused;
     pt_read_scene(&survey, scene->root, &unused);
     add_meshes(&sum, &survey);
+    add_flow(&sum, &survey);
     add_groups(&sum, survey.group_count >= scene->group_count ? &survey : scene, count);
     pt_arena_free(&survey.arena);
     return sum;

@@ -56,9 +56,17 @@ static pt_flow lookup_for(const pt_scene *scene, const pt_flow_grid *grid) {
     return flow;
 }
 
+/* An override's velocity takes the place of the scene's file, and the reverse. */
+static const pt_node *unless_overridden(const pt_scene *scene, const pt_node *own, const pt_node *rival) {
+    const char *source = scene->root->where.source;
+    return own != NULL && rival != NULL && own->where.source == source && rival->where.source != source ? NULL
+                                                                                                        : own;
+}
+
 bool pt_read_fluid(pt_scene *scene, pt_error *error) {
     const pt_node *node = pt_child(scene->root, "fluid");
-    const pt_node *file = pt_child(node, "file");
+    const pt_node *file = unless_overridden(scene, pt_child(node, "file"), pt_child(node, "velocity"));
+    const pt_node *velocity = unless_overridden(scene, pt_child(node, "velocity"), file);
     pt_fluid_def *fluid = &scene->fluid;
     if (node == NULL)
         return true;
@@ -67,9 +75,9 @@ bool pt_read_fluid(pt_scene *scene, pt_error *error) {
                         error) ||
         !pt_read_number(pt_child(node, "viscosity"), (pt_range){.low = 1e-9, .high = 1e9}, &fluid->viscosity,
                         error) ||
-        !pt_read_vector(node, "velocity", fluid->velocity, error))
+        (velocity != NULL && !pt_read_vector(node, "velocity", fluid->velocity, error)))
         return false;
-    if (file != NULL && pt_child(node, "velocity") != NULL)
+    if (file != NULL && velocity != NULL)
         return PT_REFUSE(error, node, "give either 'velocity' or 'file', not both");
     if (file != NULL && !read_grid(scene, file, error))
         return false;
@@ -86,6 +94,19 @@ bool pt_read_fluid(pt_scene *scene, pt_error *error) {
         (pt_fluid){(float)fluid->density, (float)fluid->viscosity, (float)(fluid->density / fluid->viscosity),
                    pt_narrow(fluid->velocity), lookup_for(scene, &fluid->grid)};
     return true;
+}
+
+pt_fluid_info pt_describe_fluid(const pt_scene *scene) {
+    const pt_fluid_def *fluid = &scene->fluid;
+    pt_fluid_info info = {
+        .density = fluid->density, .viscosity = fluid->viscosity, .top_speed = fluid->top_speed};
+    for (int axis = 0; axis < 3; axis++) {
+        info.velocity[axis] = fluid->velocity[axis];
+        info.points[axis] = fluid->grid.points[axis];
+        info.min[axis] = fluid->grid.min[axis];
+        info.max[axis] = fluid->grid.max[axis];
+    }
+    return info;
 }
 
 void pt_write_fluid(const pt_scene *scene, const char *file_name, FILE *stream) {

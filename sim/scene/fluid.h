@@ -7,6 +7,8 @@
 /* Also gives it to the model. */
 bool pt_read_fluid(pt_scene *scene, pt_error *error);
 
+pt_fluid_info pt_describe_fluid(const pt_scene *scene);
+
 /* `file_name` is the scene file's, or NULL for a snapshot. */
 void pt_write_fluid(const pt_scene *scene, const char *file_name, FILE *stream);
 
