@@ -105,6 +105,8 @@ static bool read_materials(pt_scene *scene, pt_error *error) {
         return PT_REFUSE(error, materials, "has more than %d entries", PT_MAX_MATERIALS);
     const bool done = read_list(scene, "materials", pt_read_material, &scene->material_count, error) &&
                       read_list(scene, "pairs", pt_read_pair, &scene->pair_count, error);
+    if (done)
+        pt_warn_of_idle_keys(scene);
     const pt_model_traits *model = pt_model_of(scene);
     scene->model.features.flags |= pt_added_laws_in(scene);
     scene->model.features.loading = model->loading;
