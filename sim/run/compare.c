@@ -6,10 +6,10 @@
 #include "sim/scene/particle_shapes.h"
 #include "sim/snapshot/snapshot.h"
 
-typedef enum quantity { POSITION, VELOCITY, SPIN, ORIENTATION, QUANTITIES } quantity;
+typedef enum quantity { POSITION, VELOCITY, SPIN, ORIENTATION, TEMPERATURE, QUANTITIES } quantity;
 
 /* The largest difference in each quantity: in diameters for position and orientation, in m/s for velocity and
- * rim speed. */
+ * rim speed, and as a share of the higher temperature. */
 typedef struct differences {
     double largest[QUANTITIES];
     uint32_t id[QUANTITIES];
@@ -93,9 +93,16 @@ static double turn_between(const pt_scene *a, const pt_scene *b, size_t i) {
     return shape_of(a, i)->reach * pt_length(pt_product(x, pt_conjugate(y)).v);
 }
 
+/* 0 unless both have heat, so that the motion of a scene can be compared with and without it. */
+static double warmth_between(const pt_scene *a, const pt_scene *b, size_t i) {
+    const double x = pt_temperature_at(&a->state.fields, i);
+    const double y = pt_temperature_at(&b->state.fields, i);
+    return x != y && pt_has_heat(a) && pt_has_heat(b) ? (x - y) / fmax(x, y) : 0;
+}
+
 static void measure(const pt_scene *scene, const pt_particle *x, const pt_particle *y, double turn,
-                    differences *found) {
-    double squared[QUANTITIES] = {[ORIENTATION] = turn * turn};
+                    double warmth, differences *found) {
+    double squared[QUANTITIES] = {[ORIENTATION] = turn * turn, [TEMPERATURE] = warmth * warmth};
     const double radius = x->radius;
     for (int axis = 0; axis < 3; axis++) {
         double apart = x->position[axis] - y->position[axis];
@@ -129,7 +136,8 @@ static pt_status measure_all(const pt_scene *a, const pt_scene *b, differences *
         status = status == PT_OK ? pt_sim_frame(sims[k], &frames[k], error) : status;
     }
     for (size_t i = 0; status == PT_OK && i < frames[0].count; i++)
-        measure(a, &frames[0].particles[i], &frames[1].particles[i], turn_between(a, b, i), found);
+        measure(a, &frames[0].particles[i], &frames[1].particles[i], turn_between(a, b, i),
+                warmth_between(a, b, i), found);
     pt_sim_free(sims[0]);
     pt_sim_free(sims[1]);
     return status;
@@ -137,13 +145,15 @@ static pt_status measure_all(const pt_scene *a, const pt_scene *b, differences *
 
 /* Describes the worst difference, and returns its size. */
 static double report_worst(const differences *found, pt_comparison *result) {
-    static const char *const names[QUANTITIES] = {"position", "velocity", "spin", "orientation"};
-    static const char *const units[QUANTITIES] = {
-        "diameters", "of the rms speed", "of the rms speed, at its rim", "diameters, at its furthest point"};
+    static const char *const names[QUANTITIES] = {"position", "velocity", "spin", "orientation",
+                                                  "temperature"};
+    static const char *const units[QUANTITIES] = {"diameters", "of the rms speed",
+                                                  "of the rms speed, at its rim",
+                                                  "diameters, at its furthest point", "of the higher one"};
     const double count = (double)found->mobile;
     const double scales[QUANTITIES] = {1, sqrt(found->speeds_squared / count),
                                        sqrt(fmax(found->speeds_squared, found->rim_speeds_squared) / count),
-                                       1};
+                                       1, 1};
     double worst = 0;
     for (quantity k = 0; k < QUANTITIES; k++) {
         if (found->largest[k] > 0 && found->largest[k] / scales[k] > worst) {
