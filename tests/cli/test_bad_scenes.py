@@ -28,7 +28,7 @@ class BadSceneTest(ProgramTest):
             ("count: 40", "count: 4,000", 12, "no commas"),
             ("dt: 5e-6", "dt: fast", 3, "dt: expected auto or a number"),
             ("dt: 5e-6", "dt:", 3, "dt: ", "found nothing"),
-            ("dt: 5e-6", "contact: {model: hooke}", 3, "contact.model", "hertz or linear"),
+            ("dt: 5e-6", "contact: {model: hooke}", 3, "contact.model", "hertz, linear or plastic"),
             ("[0, 0, -9.81]", "[0, 0, -9,81]", 2, "gravity", "expected 3 numbers"),
             ("[0, 0, -9.81]", "[0 0 -9.81]", 2, "gravity", "commas between"),
             ("max: [0.05, 0.05, 0.1]", "max: [0.05, -0.06, 0.1]", 1, "domain.max", "y runs from"),

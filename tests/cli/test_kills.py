@@ -23,6 +23,10 @@ SHAPES = ([Path(__file__).resolve().parent.parent / "data" / "scenes" / "shapes.
            *sets("dt=4e-6", "walls.paddle.until=0.02", "sinks.drain.log=true",
                  "walls.floor.map={cell: 0.004}", "fields.all={cell: 0.008}")],
           ["binder_intact", "binder_broken", "cement_intact", "cement_broken"])
+HOT = (["mill.yaml", *sets("materials.sand.conductivity=500", "materials.sand.heat_capacity=500",
+                           "materials.steel.conductivity=50", "walls.paddle.temperature=500",
+                           "emitters.feed.temperature=250", "particles.grains.count=60",
+                           "fluid={density: 10, viscosity: 1e-4, velocity: [0, 1, 0]}")], ["paddle_heat"])
 
 
 class KillTest(LongRunTest):
@@ -71,6 +75,9 @@ class KillTest(LongRunTest):
 
     def test_so_do_those_with_clumps_and_bonds(self):
         self.check_kills(["cpu"], SHAPES, KILLS // 2)
+
+    def test_so_do_those_with_heat_and_a_fluid(self):
+        self.check_kills(["cpu"], HOT, KILLS // 2)
 
     def need_gpu(self):
         trial = subprocess.run([PROGRAM, "pile.yaml", "--steps", "0", "--out", "trial", "--backend", "cuda"],

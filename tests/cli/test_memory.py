@@ -56,6 +56,14 @@ class MemoryTest(ProgramTest):
 
 
 class MainMemoryTest(MemoryTest):
+    def test_a_flow_file_counts_in_what_loading_needs(self):
+        self.write("wind.csv", "x,y,z,vx,vy,vz\n" + "".join(f"{k % 1000},{k // 1000},0,1,0,0\n" for k in range(500000)))
+        run = ["pile.yaml", "--steps", 0, "--backend", "cpu", "--threads", 1,
+               *sets("fluid={density: 1, viscosity: 1e-5, file: wind.csv}")]
+        refusal = self.attempt(*run, preexec_fn=limits(self.least_space())).stderr
+        need = int(re.search(r"loading it needs about (\d+) MB", refusal)[1])
+        self.assertEqual(self.attempt(*run, preexec_fn=limits(need * MB)).returncode, 0)
+
     def test_a_field_whose_files_could_not_be_written_is_refused_before_the_steps(self):
         field = sets("fields.fine={cell: 0.01, region: {box: {min: [0, 0, 0], max: [1, 1, 2]}}}")
         result = self.attempt("pile.yaml", *field, "--steps", 3, "--backend", "cpu", preexec_fn=limits(1500 * MB))

@@ -16,8 +16,10 @@
 #define HOST_START                                                                                           \
     "domain: {min: [-1, -1, -1], max: [1, 1, 1], periodic: [x]}\n"                                           \
     "materials:\n"                                                                                           \
-    "  sand: {density: 2500, young: 1e7, poisson: 0.3, restitution: 0.5, friction: 0.5}\n"                   \
-    "  steel: {density: 7800, young: 1e8, poisson: 0.3, restitution: 0.8, friction: 0.2}\n"
+    "  sand: {density: 2500, young: 1e7, poisson: 0.3, restitution: 0.5, friction: 0.5,\n"                   \
+    "         conductivity: 1, heat_capacity: 800}\n"                                                        \
+    "  steel: {density: 7800, young: 1e8, poisson: 0.3, restitution: 0.8, friction: 0.2,\n"                  \
+    "          conductivity: 50, heat_capacity: 450}\n"
 
 /* What particle files and frames are read into. A list of groups follows. */
 #define HOST_SCENE                                                                                           \

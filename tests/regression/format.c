@@ -426,6 +426,31 @@ TEST(format_3_keeps_its_clumps_bonds_and_cracks) {
     stop(run);
 }
 
+/* In a wind, a wet grain has dented itself on a hot floor, and another hangs by a bridge from a frozen peg
+ * that insulates. */
+TEST(format_3_keeps_its_temperatures_dents_bridges_and_flow) {
+    const trial run = start(load_file(data_path("format3-laws.snap"), NULL));
+    const pt_state *state = &run.scene->state;
+    assert_null(pt_scene_warning(run.scene, 0));
+    assert_string_equal(run.scene->info.model, "plastic");
+    assert_int_equal(state->particle_count, 3);
+    assert_memory_equal(state->fields.at[PT_TEMPERATURE], ((const double[]){300.5858872036736, 350, 0}),
+                        sizeof(double[3]));
+    assert_int_equal(state->history_count, 2);
+    assert_relative(state->histories[0].values.plastic, 1.458115e-8, 1e-6);
+    assert_true(state->histories[1].partner == 3 && signbit(state->histories[1].values.shear.x));
+    const pt_flow_grid *flow = &run.scene->fluid.grid;
+    assert_int_equal(pt_flow_point_count(flow), 2);
+    assert_true(flow->max[2] == 0.01 && flow->at[0].velocity.x == 0.1F && flow->at[1].velocity.x == 0.3F);
+
+    const pt_particle hanging = particle_of(run, 1);
+    advance(run, 10);
+    assert_true(stats_of(run).mean_loads[0].heat > 0);
+    assert_true(particle_of(run, 1).velocity[0] > hanging.velocity[0]);
+    assert_true(particle_of(run, 1).velocity[2] > hanging.velocity[2]); /* against its weight */
+    stop(run);
+}
+
 int test_format(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(format_1_keeps_its_scene),
@@ -445,6 +470,7 @@ int test_format(void) {
         cmocka_unit_test(a_snapshot_with_any_bit_flipped_is_refused),
         cmocka_unit_test(format_3_keeps_its_maps_and_its_field),
         cmocka_unit_test(format_3_keeps_its_clumps_bonds_and_cracks),
+        cmocka_unit_test(format_3_keeps_its_temperatures_dents_bridges_and_flow),
     };
     return cmocka_run_group_tests_name("format", tests, NULL, NULL);
 }

@@ -10,7 +10,7 @@ if(NOT python)
   set(python python3)
 endif()
 
-set(subjects editing equipment gpu haste keyboards looking maps replay running)
+set(subjects editing equipment gpu haste keyboards laws looking maps replay running)
 # From 3.4, one GLFW serves both X11 and Wayland.
 find_package(glfw3 REQUIRED)
 if(glfw3_VERSION VERSION_GREATER_EQUAL 3.4)

@@ -381,6 +381,14 @@ TEST(fragments_come_back_as_they_were) {
         "fragment_mass");
 }
 
+TEST(temperatures_come_back_as_they_were) {
+    check_columns_replay(
+        start_lab(SET("dt=1e-6", "materials.grain.conductivity=100", "materials.grain.heat_capacity=800",
+                      "particles.a={radius: 1e-3, temperature: 400, positions: [[0, 0, 0]]}",
+                      "particles.b={radius: 1e-3, frozen: true, positions: [[4e-3, 0, 0]]}")),
+        "temperature");
+}
+
 TEST(a_column_that_the_scene_lacks_is_refused_with_the_cause) {
     const trial run = start_falling();
     pt_column column;
@@ -407,6 +415,7 @@ int test_replay(void) {
         cmocka_unit_test(driven_walls_are_replayed_where_they_were),
         cmocka_unit_test(clumps_come_back_whole),
         cmocka_unit_test(fragments_come_back_as_they_were),
+        cmocka_unit_test(temperatures_come_back_as_they_were),
         cmocka_unit_test(a_column_that_the_scene_lacks_is_refused_with_the_cause),
     };
     return cmocka_run_group_tests_name("replay", tests, NULL, NULL);
