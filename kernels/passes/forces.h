@@ -120,10 +120,12 @@ PT_SHARED pt_wrench pt_add_fluid_force(const pt_force_args *args, uint32_t i, pt
     return total;
 }
 
-/* A member has its clump's. */
+/* A member has its clump's. 0 in a scene with no heat. */
 PT_SHARED float pt_temperature_for(const pt_force_args *args, pt_features features, uint32_t i) {
     const double *all = (const double *)args->now.fields.at[PT_TEMPERATURE];
-    return (float)all[pt_uses(features, PT_CLUMPS) ? pt_whole_of(&args->now, i) : i];
+    return pt_uses(features, PT_HEAT)
+               ? (float)all[pt_uses(features, PT_CLUMPS) ? pt_whole_of(&args->now, i) : i]
+               : 0.0F;
 }
 
 /* In a scene with clumps or bonds. A member has its clump's. */
@@ -232,15 +234,15 @@ PT_SHARED pt_exchange pt_pair_exchange(const pt_force_args *args, pt_features fe
                                        uint32_t j, pt_history *history) {
     const pt_particle_state own = pt_load_sphere(args, features, i);
     const pt_particle_state other = pt_load_sphere(args, features, j);
+    const float temperatures[2] = {pt_temperature_for(args, features, i),
+                                   pt_temperature_for(args, features, j)};
     const pt_kinematics kinematics = pt_kinematics_of(args, features, i, own, j, other);
     if (pt_is_too_deep(kinematics))
         pt_report_overlap(args, features, i, j);
     const pt_law law = pt_law_between(args, features, own.rotation.tag, other.rotation.tag);
     const pt_response response = pt_contact_response(features, law, kinematics, args->elapsed, history);
-    pt_exchange exchange = {response.wrench, 0.0F};
-    if (pt_uses(features, PT_HEAT))
-        exchange.heat = pt_heat_flow(response.conductance, pt_temperature_for(args, features, i),
-                                     pt_temperature_for(args, features, j));
+    const pt_exchange exchange = {response.wrench,
+                                  pt_heat_flow(response.conductance, temperatures[0], temperatures[1])};
     return exchange;
 }
 

@@ -98,6 +98,15 @@ PT_SHARED pt_wrench pt_observe_contacts(const pt_observe_args *args, uint32_t i,
     return total;
 }
 
+/* In two terms, so that a bed at one temperature reads just that. */
+PT_SHARED void pt_tally_heat(pt_probe_tally *tally, double heat_capacity, double temperature) {
+    const float weight = temperature > 0.0 ? (float)heat_capacity : 0.0F;
+    const double heat = (double)weight * temperature;
+    pt_accumulate(&tally->heat_capacity, weight);
+    pt_accumulate(&tally->heat, (float)heat);
+    pt_accumulate(&tally->heat, (float)(heat - (double)(float)heat));
+}
+
 /* A clump has its volume from its members, and all else from its centre. */
 PT_SHARED void pt_add_to_probes(const pt_observe_args *args, pt_particle_state state, uint32_t i,
                                 const double centre[3], uint32_t neighbours) {
@@ -118,14 +127,9 @@ PT_SHARED void pt_add_to_probes(const pt_observe_args *args, pt_particle_state s
         pt_atomic_add(&tally->mobile, pt_is_mobile(state.motion) ? 1 : 0);
         pt_atomic_add(&tally->contacts, neighbours);
         pt_accumulate(&tally->mass, (float)mass);
-        const double temperature =
-            args->heat_capacities != NULL ? pt_temperature_at(&args->forces.now.fields, i) : 0.0;
-        if (temperature > 0.0) {
-            const float capacity =
-                (float)(mass * args->heat_capacities[state.rotation.tag & PT_TAG_MATERIAL]);
-            pt_accumulate(&tally->heat_capacity, capacity);
-            pt_accumulate(&tally->heat, (float)((double)capacity * temperature));
-        }
+        if (args->heat_capacities != NULL)
+            pt_tally_heat(tally, mass * args->heat_capacities[state.rotation.tag & PT_TAG_MATERIAL],
+                          pt_temperature_at(&args->forces.now.fields, i));
         for (int axis = 0; axis < 3; axis++) {
             const double fold = probe->fold[axis];
             const double offset = centre[axis] - probe->middle[axis];

@@ -197,7 +197,7 @@ PT_SHARED bool pt_watch_sphere(const pt_step_args *args, pt_features features, p
     return is_past_limit;
 }
 
-PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, uint32_t i,
+PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, bool may_have_fluid, uint32_t i,
                               pt_particle_state state, uint32_t reference, pt_wrench total, float deepest) {
     const pt_force_args *forces = &args->forces;
     if (!pt_is_mobile(state.motion)) {
@@ -212,7 +212,7 @@ PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, ui
         pt_leave_for_clump(&args->added[i], total, state.rotation.tag, deepest);
         return;
     }
-    if (pt_uses(features, PT_EQUIPMENT))
+    if (may_have_fluid)
         total = pt_add_fluid_force(forces, i, state, total);
     pt_kick(&state, total, forces->gravity, args->kick, forces->dither);
 
@@ -238,7 +238,7 @@ PT_SELDOM void pt_finish_any_step(const pt_step_args *args, uint32_t i, pt_wrenc
     const pt_particle_state state = pt_load_state(args->forces.now.states, i);
     float deepest = 0.0F;
     total = pt_add_walls(args, i, pt_walls_near(&args->forces, i, state), true, total, &deepest);
-    pt_finish_step(args, args->forces.features, i, state, args->reference[i], total, deepest);
+    pt_finish_step(args, args->forces.features, true, i, state, args->reference[i], total, deepest);
 }
 
 #endif

@@ -106,13 +106,14 @@ PT_SHARED bool pt_takes_bridge(const pt_near_walls *near, uint32_t rival, uint32
     const pt_wall_slot *other = &near->list.slots[rival];
     if (!(other->spans_gap || other->geometry.overlap > 0.0F))
         return false;
+    const bool comes_first = pt_takes_precedence(&near->list.slots[rival], own);
     const float lead = other->geometry.overlap - own->geometry.overlap;
     const float flush = fmaxf(pt_flush_step_of(near, slot), pt_flush_step_of(near, rival));
     if (pt_are_parallel(near, slot, rival) && fabsf(lead) <= flush)
-        return pt_takes_precedence(other, own);
+        return comes_first;
     const float rise =
         0.5F * pt_chord_squared_between(near, slot, rival) * (near->radius - own->geometry.overlap);
-    return (lead != 0.0F ? lead > 0.0F : pt_takes_precedence(other, own)) &&
+    return (lead != 0.0F ? lead > 0.0F : comes_first) &&
            (rise <= lead + flush || pt_chord_squared_between(near, slot, rival) < PT_LEAST_REACH_SQUARED);
 }
 

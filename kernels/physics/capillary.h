@@ -24,24 +24,21 @@ PT_SHARED bool pt_has_bridge(pt_law law, float smaller_radius, float overlap, pt
            (-overlap < pt_rupture_gap(law, smaller_radius));
 }
 
-/* The gap that the liquid is squeezed through, which rough surfaces never close. */
-PT_SHARED float pt_viscous_gap(pt_law law, pt_kinematics at) {
-    const float least = law.viscous_gap * at.smaller_radius;
-    return -at.overlap > least ? -at.overlap : least;
-}
-
-/* In N s/m, for a pair that has a bridge. */
+/* In N s/m, for a pair that has a bridge. Rough surfaces never close the gap that the liquid is squeezed
+ * through. */
 PT_SHARED float pt_bridge_damping(pt_law law, pt_kinematics at) {
-    return law.viscous * at.radius * at.radius / pt_viscous_gap(law, at);
+    const float least = law.viscous_gap * at.smaller_radius;
+    const float root = at.radius * pt_inverse_root(-at.overlap > least ? -at.overlap : least);
+    return law.viscous * root * root;
 }
 
-/* Along the normal. */
+/* Along the normal. An inverse root is cheaper than a division. */
 PT_SHARED float pt_bridge_force(pt_law law, pt_kinematics at) {
     const float size = pt_bridge_size(law, at.smaller_radius);
     const float gap = at.overlap < 0.0F ? -at.overlap : 0.0F;
     const float x = 2.0F * at.radius * gap * pt_inverse_root(2.0F * at.radius * size * (size * size));
-    const float pull = law.capillary * at.radius / fmaf(fmaf(2.5F, x, 1.05F), x, 1.0F);
-    return -fmaf(pt_bridge_damping(law, at), at.normal_speed, pull);
+    const float root = pt_inverse_root(fmaf(fmaf(2.5F, x, 1.05F), x, 1.0F));
+    return -fmaf(pt_bridge_damping(law, at), at.normal_speed, law.capillary * at.radius * (root * root));
 }
 
 #endif

@@ -92,7 +92,7 @@
     DERIVED(unloading_ratio)      /* k2 / k1 */ \
     DERIVED(adhesive_stiffness)   /* kc, in N/m^n */ \
     DERIVED(pull_off)             /* f0, in N */ \
-    INPUT(PT_EXPONENT, exponent, PT_IN(PT_PLASTIC), PT_FROM(1, 1.5), NAN, PT_MEAN_OF_GIVEN) \
+    INPUT(PT_EXPONENT, exponent, PT_IN(PT_PLASTIC), PT_FROM(0, 1e6), NAN, PT_MEAN_OF_GIVEN) \
     INPUT(PT_PLASTICITY, plasticity, PT_IN(PT_PLASTIC), PT_FROM(0, 0.999), 0, PT_MEAN_OF_GIVEN) \
     INPUT(PT_ADHESIVE_STIFFNESS, adhesive_stiffness, PT_IN(PT_PLASTIC), PT_FROM(0, 1e18), 0, \
           PT_MEAN_WITH_WARNING) \

@@ -16,9 +16,7 @@ static const struct need {
 /* The first material or pair that gives it at least this, or NULL. */
 static const pt_node *first_giving(const pt_scene *scene, pt_coefficient coefficient, double least) {
     for (uint32_t k = 0; k < scene->material_count + scene->pair_count; k++) {
-        const pt_coefficients *given = k < scene->material_count
-                                           ? &scene->materials[k].given
-                                           : &scene->pairs[k - scene->material_count].given;
+        const pt_coefficients *given = pt_coefficients_at(scene, k);
         if (given->value[coefficient] >= least)
             return pt_child(given->node, pt_coefficient_table[coefficient].key);
     }

@@ -50,6 +50,12 @@ static inline double pt_lightest_mass(const pt_material *material) {
     return pt_sphere_mass(material->given.value[PT_DENSITY], material->used.smallest);
 }
 
+/* Of the materials, and then of the pairs. */
+static inline const pt_coefficients *pt_coefficients_at(const pt_scene *scene, uint32_t k) {
+    return k < scene->material_count ? &scene->materials[k].given
+                                     : &scene->pairs[k - scene->material_count].given;
+}
+
 /* Of the lightest grain against its lightest partner. */
 static inline double pt_greatest_inverse_mass(const pt_material *mobile, const pt_material *partner) {
     return 1 / pt_lightest_mass(mobile) + (pt_has_mobile(&partner->used) ? 1 / pt_lightest_mass(partner) : 0);

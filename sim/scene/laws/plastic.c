@@ -8,11 +8,6 @@ static double exponent_of(const pt_scene *scene) {
     return scene->model.features.loading == PT_LINEAR_LOADING ? 1 : 1.5;
 }
 
-static const pt_coefficients *given_at(const pt_scene *scene, uint32_t k) {
-    return k < scene->material_count ? &scene->materials[k].given
-                                     : &scene->pairs[k - scene->material_count].given;
-}
-
 static bool check_form(const pt_scene *scene, const pt_coefficients *given, pt_error *error) {
     const bool by_young = scene->model.features.loading == PT_HERTZ_LOADING;
     if (!by_young && isfinite(given->value[PT_YOUNG]))
@@ -22,6 +17,11 @@ static bool check_form(const pt_scene *scene, const pt_coefficients *given, pt_e
     if (by_young && pt_has(given, PT_TANGENTIAL_STIFFNESS))
         return PT_REFUSE(error, pt_child(given->node, "tangential_stiffness"),
                          "goes with 'stiffness'; with 'young' it follows from that and 'poisson'");
+    double energy = 0;
+    if (pt_read_number(pt_child(given->node, "surface_energy"), PT_ANY_VALUE, &energy, error) && energy > 0)
+        return PT_REFUSE(
+            error, pt_child(given->node, "surface_energy"),
+            "does not work with the plastic model, whose adhesion is 'adhesive_stiffness' and 'pull_off'");
     const double exponent = given->value[PT_EXPONENT];
     return isnan(exponent) || exponent == exponent_of(scene) ||
            PT_REFUSE(error, pt_child(given->node, "exponent"), "%s",
@@ -33,11 +33,11 @@ static bool choose_loading(pt_scene *scene, pt_error *error) {
     const uint32_t count = scene->material_count + scene->pair_count;
     bool is_curved = false;
     for (uint32_t k = 0; k < count; k++)
-        is_curved |= given_at(scene, k)->value[PT_EXPONENT] == 1.5;
+        is_curved |= pt_coefficients_at(scene, k)->value[PT_EXPONENT] == 1.5;
     if (scene->gives[PT_STIFFNESS])
         scene->model.features.loading = is_curved ? PT_POWER_LOADING : PT_LINEAR_LOADING;
     for (uint32_t k = 0; k < count; k++)
-        if (!check_form(scene, given_at(scene, k), error))
+        if (!check_form(scene, pt_coefficients_at(scene, k), error))
             return false;
     return true;
 }
