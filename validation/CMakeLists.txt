@@ -1,6 +1,6 @@
-# The cases that tests/physics does not repeat, as slow tests on both back ends. The hopper would add minutes,
-# and is left to ./dev validate.
-foreach(case silo silo-mesh janssen column heap)
+# The cases that tests/physics does not repeat, as slow tests on both back ends. The hopper and the compaction
+# would add minutes, and are left to ./dev validate.
+foreach(case silo silo-mesh janssen column heap wet-heap)
   foreach(backend cpu cuda)
     set(name validation.${case}.${backend})
     add_test(NAME ${name}
@@ -13,7 +13,7 @@ foreach(case silo silo-mesh janssen column heap)
   endforeach()
 endforeach()
 
-foreach(case tumbling cantilever oblique)
+foreach(case tumbling cantilever oblique bridges plastic conduction drag)
   add_test(NAME validation.${case}
            COMMAND ${test_python} -m validation.run ${case} --backend cpu
            WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

@@ -27,7 +27,7 @@ MEASURED: Style = {"linestyle": "", "marker": "s", "markersize": 4, "color": "bl
 MISSED: Style = {**MEASURED, "markersize": 7, "color": "#d55e00", "zorder": 3}
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7")
 WIDTH_INCHES, DOTS_PER_INCH, PALETTE_SIZE = 10, 100, 96
-GRAIN_DIAMETER_MM, CLUMP_DIAMETER_MM = 5, 5.9
+GRAIN_DIAMETER_MM, CLUMP_DIAMETER_MM, SAND_DIAMETER_MM = 5, 5.9, 3
 
 IMPACT_PANELS = (
     ("Two spheres, head on", "overlap, mm", "force, kN"),
@@ -210,6 +210,55 @@ def plot_cantilever(results: Results) -> Canvas:
     return canvas
 
 
+def plot_bridges(results: Results) -> Canvas:
+    outcome, canvas = results.cases["bridges"], new_canvas(3.4)
+    pull, rebound = canvas.subplots(1, 2)
+    for axes, topic in ((pull, "pull"), (rebound, "rebound")):
+        draw(axes, outcome.select(topic, "particles"), LINE)
+        draw(axes, outcome.select(topic, "theory"), CROSSES)
+    pull.set(title="Drawn apart slowly", xlabel="gap, mm", ylabel="pull, mN")
+    pull.legend(handles=[*colour_keys(outcome.select("pull", "particles")), key("reference", CROSSES)])
+    rebound.set(title="Head on", xlabel="speed before, m/s", ylabel="speed after, m/s")
+    return canvas
+
+
+def plot_wet_heap(results: Results) -> Canvas:
+    outcome, canvas = results.cases["wet-heap"], new_canvas(3.2)
+    panels = canvas.subplots(2, len(outcome.select("dry", "particles")), sharex=True, sharey=True)
+    for row, topic, colour in zip(panels, ("wet", "dry"), COLOURS):
+        for axes, section, fit in zip(row, outcome.select(topic, "particles"), outcome.select(topic, "theory")):
+            draw_deposit(axes, section, colour, SAND_DIAMETER_MM, section.label)
+            draw(axes, [fit], {**DASHES, "color": "black", "zorder": 3})
+            axes.set(xlim=(-75, 75), ylim=(0, 55), xlabel="x, mm")
+            axes.label_outer()
+    return canvas
+
+
+def plot_plastic(results: Results) -> Canvas:
+    outcome, canvas = results.cases["plastic"], new_canvas(2.8)
+    cycles = outcome.select("cycle", "particles")
+    for axes, cycle, points in zip(canvas.subplots(1, len(cycles), sharey=True), cycles,
+                                   outcome.select("cycle", "theory")):
+        axes.axhline(0, **FAINT_LINE)
+        draw(axes, [cycle], LINE)
+        draw(axes, [points], CROSSES)
+        axes.set(title=cycle.label, xlabel="overlap, µm")
+    canvas.axes[0].set(ylabel="force, mN")
+    canvas.axes[0].legend(handles=[key("particles", {**LINE, "color": COLOURS[0]}), key("reference", CROSSES)])
+    return canvas
+
+
+def plot_compaction(results: Results) -> Canvas:
+    outcome, canvas = results.cases["compaction"], new_canvas(3.4)
+    crushing, strength = canvas.subplots(1, 2, sharey=True)
+    draw(crushing, outcome.select("crushing", "particles"), LINE)
+    crushing.set(title="Crushing, first seed", xlabel="travel of the punch, mm", ylabel="stress, kPa")
+    draw(strength, outcome.select("strength", "particles"), DOTS)
+    strength.set(title="Unconfined strength, for each seed", xlabel="pressing stress, kPa", xlim=(0, None))
+    strength.legend(handles=colour_keys(outcome.select("crushing", "particles")), loc="upper left")
+    return canvas
+
+
 def compare_with_experiment(axes: Axes, outcome: Outcome, topic: str) -> None:
     draw(axes, outcome.select(topic, "particles"), LINE)
     for curve in outcome.select(topic, "experiment"):
@@ -240,7 +289,8 @@ def plot_hopper(results: Results) -> Canvas:
 PLOTS: dict[str, Callable[[Results], Canvas]] = {
     "impacts": plot_impacts, "packing": plot_packing, "beverloo": plot_beverloo, "janssen": plot_janssen,
     "column": plot_column, "cooling": plot_cooling, "tumbling": plot_tumbling, "heap": plot_heap,
-    "cantilever": plot_cantilever, "oblique": plot_oblique, "hopper": plot_hopper}
+    "cantilever": plot_cantilever, "bridges": plot_bridges, "wet-heap": plot_wet_heap, "plastic": plot_plastic,
+    "compaction": plot_compaction, "oblique": plot_oblique, "hopper": plot_hopper}
 
 
 def save(canvas: Canvas, path: Path) -> None:

@@ -16,6 +16,7 @@ class Figure:
     relative: bool = True
     theory: float | None = None
     required: bool = True  # if not, a miss is shown as one, and fails nothing
+    is_floor: bool = False  # the reference is a bound, which the figure must lie above
 
     @property
     def difference(self) -> float:
@@ -23,6 +24,8 @@ class Figure:
 
     @property
     def passes(self) -> bool:
+        if self.is_floor:
+            return self.measured > self.reference
         return self.tolerance is None or abs(self.difference) <= self.tolerance
 
 
@@ -79,6 +82,10 @@ class Results:
             for name, case in stored["cases"].items()})
 
 
+def above(name: str, measured: float, floor: float) -> Figure:
+    return Figure(name, measured, floor, None, relative=False, is_floor=True)
+
+
 def worst(figures: Iterable[Figure]) -> Figure:
     return max(figures, key=lambda figure: (not figure.passes, abs(figure.difference)))
 
@@ -89,10 +96,10 @@ def format_value(value: float | None) -> str:
 
 def format_cells(figure: Figure) -> list[str]:
     scale, unit = (100, " %") if figure.relative else (1, "")
-    judged = figure.tolerance is not None
+    judged = figure.tolerance is not None or figure.is_floor
     return [figure.name, format_value(figure.measured), format_value(figure.reference), format_value(figure.theory),
             f"{float(f'{figure.difference * scale:.2g}'):+g}{unit}" if figure.difference else "0",
-            "" if figure.tolerance is None else f"{figure.tolerance * scale:.2g}{unit}",
+            "above" if figure.is_floor else "" if figure.tolerance is None else f"{figure.tolerance * scale:.2g}{unit}",
             "" if not judged else "yes" if figure.passes else "**NO**" if figure.required else "**miss**"]
 
 

@@ -13,13 +13,16 @@ from pathlib import Path
 
 import particles_dem as dem
 
-from validation import cantilever, column, cooling, heap, hopper, impacts, janssen, oblique, packing, silo, tumbling
+from validation import (bridges, cantilever, column, compaction, conduction, cooling, drag, heap, hopper, impacts,
+                        janssen, oblique, packing, plastic, silo, tumbling, wet_heap)
 from validation.results import Results, format_table
 from validation.runner import Runner
 
 CASES = {"impacts": impacts.measure, "packing": packing.measure, "silo": silo.measure, "silo-mesh": silo.measure_mesh,
          "janssen": janssen.measure, "column": column.measure, "cooling": cooling.measure, "tumbling": tumbling.measure,
-         "heap": heap.measure, "cantilever": cantilever.measure, "oblique": oblique.measure, "hopper": hopper.measure}
+         "heap": heap.measure, "cantilever": cantilever.measure, "bridges": bridges.measure,
+         "wet-heap": wet_heap.measure, "plastic": plastic.measure, "compaction": compaction.measure,
+         "conduction": conduction.measure, "drag": drag.measure, "oblique": oblique.measure, "hopper": hopper.measure}
 OUT_OF_TOLERANCE, RUN_FAILED, NO_GPU = 1, 3, 77
 
 

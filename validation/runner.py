@@ -6,12 +6,14 @@ from typing import Any, Callable, Iterable, TypeVar
 
 import particles_dem as dem
 
-from validation.tables import Row, read_rows
+from validation.tables import ROOT, TEST_DATA, Row, read_rows
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
 SCENES = Path(__file__).resolve().parent / "scenes"
+BUILT_IN = ROOT / "assets" / "scenes"
+LAB = TEST_DATA / "scenes" / "lab.yaml"
 SEEDS = (1, 2, 3)
 
 
@@ -31,6 +33,10 @@ class Runner:
         if run.last["lost"] > 0:
             raise RunFailed(f"{name}: {run.last['lost']} grains left the domain")
         return run
+
+    def lab(self, changes: dict[str, object]) -> dem.Simulation:
+        """An empty, weightless room with these changes, for a case that steps it itself."""
+        return dem.Simulation(LAB, set=changes, backend=self.backend, threads=1)
 
     def each(self, work: Callable[[Item], Value], items: Iterable[Item]) -> list[Value]:
         return list(self.pool.map(work, items))
