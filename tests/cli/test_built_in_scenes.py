@@ -5,7 +5,8 @@ from support import BAD_INPUT, ProgramTest
 EQUIPMENT = ["hopper", "drum", "mixer", "heap", "conveyor", "shaker", "cohesive", "chute", "screw", "repose",
              "shear-cell", "triaxial", "wheel"]
 CLUMPS = ["tablets", "gravel"]
-SHOWN = [*EQUIPMENT, *CLUMPS, "crush"]
+LAWS = ["wet-sand", "compaction", "kiln", "winnower"]
+SHOWN = [*EQUIPMENT, *CLUMPS, "crush", *LAWS]
 QUIETLY = ["--format", "none", "--quiet", "--force"]
 
 
@@ -28,7 +29,7 @@ class BuiltInScenesTest(ProgramTest):
                 self.assertEqual(last["lost"], "0")
 
     def test_each_takes_fewer_and_more_grains_without_a_warning(self):
-        for name in [*EQUIPMENT, *CLUMPS]:
+        for name in [*EQUIPMENT, *CLUMPS, *LAWS]:
             for count, steps in ((1000, 300), (10000 if name in CLUMPS else 100000, 1)):
                 with self.subTest(name, count=count):
                     self.assertEqual(self.simulate(*QUIETLY, "--count", count, scene=name, steps=steps).stderr, "")
