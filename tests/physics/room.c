@@ -42,10 +42,13 @@ static const builtin builtins[] = {
      {{-INFINITY, -INFINITY, -0.11}, {INFINITY, INFINITY, 0.14}},
      0,
      true},
+    {"wet-sand", {0, 0, 0.05}, {0, 0, 0}, {{-0.12, -0.12, 0}, {0.12, 0.12, 0.1}}, 0, true},
+    {"kiln", {0, 0.02, 0}, {0, 0.04, 0}, {{-0.08, -INFINITY, -0.08}, {0.08, INFINITY, 0.08}}, 2500, true},
+    {"winnower", {0.15, 0, 0.15}, {0, 0, 0}, {{-0.05, -0.03, 0}, {0.33, 0.03, 0.32}}, 0, true},
 };
 
 /* Their walls close on a sample that takes all the room. */
-static const char *const full_builtins[] = {"shear-cell", "triaxial"};
+static const char *const full_builtins[] = {"shear-cell", "triaxial", "compaction"};
 
 /* Their particles are not spheres, which check_free takes them for. Shapes have tests of their own below. */
 static const char *const shaped_builtins[] = {"tablets", "gravel", "crush"};
