@@ -205,10 +205,9 @@ static __device__ __forceinline__ void prefetch_slice(const pt_step_args *args, 
  * gain: these allow 80, 72 and 64 registers. */
 static constexpr int resident_threads(uint32_t flags) {
     const uint32_t costly = PT_ROLLING | PT_MANY_LAWS;
-    return (flags & costly) == costly || ((flags & PT_ROLLING) != 0 && (flags & (PT_WET | PT_HEAT)) != 0)
-               ? 768
-           : (flags & ~(PT_MANY_LAWS | PT_EQUIPMENT | PT_CLUMPS | PT_LOADS)) != 0 ? 896
-                                                                                  : 1024;
+    return (flags & costly) == costly                                                        ? 768
+           : (flags & ~(PT_MANY_LAWS | PT_EQUIPMENT | PT_CLUMPS | PT_LOADS | PT_FLUID)) != 0 ? 896
+                                                                                             : 1024;
 }
 
 /* Returns false, and does nothing, unless the warp has only those. A spare lane's `own` is the last sphere.
@@ -277,12 +276,11 @@ template <pt_contact_model MODEL, uint32_t FLAGS> struct step_kernel : bounded<r
         const uint32_t reference = args.reference[own];
         pt_particle_state state = pt_load_state(now->states, own);
         float deepest = 0.0F;
-        const bool has_fluid = args.forces.fluid != NULL;
         if (pt_uses(features, PT_EQUIPMENT) &&
-            (has_fluid || __any_sync(ALL_LANES, (state.rotation.tag & PT_TAG_NEAR_WALL) != 0))) {
+            __any_sync(ALL_LANES, (state.rotation.tag & PT_TAG_NEAR_WALL) != 0)) {
             wait_for_last_kernel();
             const pt_near_walls near = pt_walls_near(&args.forces, own, state);
-            if (has_fluid || __any_sync(ALL_LANES, pt_is_any_contested(near))) {
+            if (__any_sync(ALL_LANES, pt_is_any_contested(near))) {
                 /* A call with anything left to do after it would spill registers in every warp. */
                 if (i < now->spheres)
                     pt_finish_any_step(&args, i, total);
@@ -292,7 +290,7 @@ template <pt_contact_model MODEL, uint32_t FLAGS> struct step_kernel : bounded<r
             state = pt_load_state(now->states, own); /* again, which frees its registers for the walls */
         }
         if (i < now->spheres)
-            pt_finish_step(&args, features, false, i, state, reference, total, deepest);
+            pt_finish_step(&args, features, i, state, reference, total, deepest);
     }
 };
 

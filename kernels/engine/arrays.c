@@ -77,7 +77,7 @@ pt_force_args pt_engine_forces(const pt_engine *engine, uint32_t ahead) {
         .material_count = model->material_count,
         .pull_off_distance = model->pull_off_distance,
         .reach = model->reach,
-        .fluid = model->has_fluid ? engine->fluid.data : NULL,
+        .fluid = pt_uses(model->features, PT_FLUID) ? engine->fluid.data : NULL,
         .densities = engine->densities.data,
         .walls = {engine->walls.data, pt_device_poses(engine, ahead), model->wall_count,
                   pt_event_time(model, engine->step + ahead)},

@@ -37,7 +37,7 @@ static void upload_tables(pt_engine *engine) {
     if (pt_uses(model->features, PT_HEAT))
         pt_upload_to(device, &engine->heat_capacities, model->heat_capacities,
                      model->material_count * sizeof(double));
-    if (model->has_fluid)
+    if (pt_uses(model->features, PT_FLUID))
         upload_fluid(engine);
     pt_upload_loaded_groups(engine);
     pt_update_laws(engine);
@@ -69,8 +69,7 @@ bool pt_restart_engine(pt_engine *engine, const pt_state *state) {
     engine->fault = (pt_fault){0};
     engine->first_cut = (pt_cut){0}; /* the walls may be others */
     engine->features = model->features;
-    engine->features.flags |=
-        model->wall_count + model->sink_count > 0 || model->has_fluid ? PT_EQUIPMENT : 0;
+    engine->features.flags |= model->wall_count + model->sink_count > 0 ? PT_EQUIPMENT : 0;
     const bool is_loaded = model->bond_law_count + model->group_load_count > 0 ||
                            engine->has_field[PT_EXTERNAL_FORCE] || pt_has_external_fields(&state->fields);
     engine->features.flags |= is_loaded ? PT_LOADS : 0;

@@ -46,7 +46,6 @@ typedef struct pt_model {
     pt_probe *probes;
     uint32_t map_count, measure_count;
     pt_measure *measures; /* the maps, and then the fields */
-    bool has_fluid;
     pt_fluid fluid;
     size_t flow_points;
     double gravity[3];

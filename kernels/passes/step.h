@@ -11,10 +11,11 @@
 #define PT_VARIANT_NUMBER(name, ...) PT_STEP_##name,
 typedef enum pt_step_variant { PT_STEP_VARIANTS(PT_VARIANT_NUMBER) PT_GENERAL_STEP } pt_step_variant;
 
-/* The CPU's vector code leaves walls and bonds to scalar code anyway, and GCC vectorises rolling only with a
- * table of laws. So it compiles only these, and they serve the other scenes too. */
+/* The CPU's vector code leaves walls and bonds to scalar code anyway, and has a loop of its own for a fluid.
+ * GCC vectorises rolling only with a table of laws. So it compiles only these, and they serve the other
+ * scenes too. */
 #define PT_IS_CPU_VARIANT(flags)                                                                             \
-    (((flags) & (PT_EQUIPMENT | PT_LOADS)) == PT_EQUIPMENT &&                                                \
+    (((flags) & (PT_EQUIPMENT | PT_LOADS | PT_FLUID)) == PT_EQUIPMENT &&                                     \
      ((flags) & (PT_ROLLING | PT_MANY_LAWS)) != PT_ROLLING)
 
 /* Support for equipment or several materials changes no result where there are none. An added law would need
@@ -22,7 +23,7 @@ typedef enum pt_step_variant { PT_STEP_VARIANTS(PT_VARIANT_NUMBER) PT_GENERAL_ST
 static inline pt_step_variant pt_variant_for(pt_features used, bool on_gpu) {
 #define PT_VARIANT_FEATURES(name, model, flags) {model, flags, PT_HERTZ_LOADING},
     static const pt_features variants[] = {PT_STEP_VARIANTS(PT_VARIANT_FEATURES)};
-    used.flags &= on_gpu ? ~0U : ~(uint32_t)PT_LOADS;
+    used.flags &= on_gpu ? ~0U : ~(uint32_t)(PT_LOADS | PT_FLUID);
     for (int k = 0; k < PT_GENERAL_STEP; k++) {
         const uint32_t flags = variants[k].flags;
         if (variants[k].model == used.model &&
@@ -197,7 +198,7 @@ PT_SHARED bool pt_watch_sphere(const pt_step_args *args, pt_features features, p
     return is_past_limit;
 }
 
-PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, bool may_have_fluid, uint32_t i,
+PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, uint32_t i,
                               pt_particle_state state, uint32_t reference, pt_wrench total, float deepest) {
     const pt_force_args *forces = &args->forces;
     if (!pt_is_mobile(state.motion)) {
@@ -212,7 +213,7 @@ PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, bo
         pt_leave_for_clump(&args->added[i], total, state.rotation.tag, deepest);
         return;
     }
-    if (may_have_fluid)
+    if (pt_uses(features, PT_FLUID))
         total = pt_add_fluid_force(forces, i, state, total);
     pt_kick(&state, total, forces->gravity, args->kick, forces->dither);
 
@@ -238,7 +239,7 @@ PT_SELDOM void pt_finish_any_step(const pt_step_args *args, uint32_t i, pt_wrenc
     const pt_particle_state state = pt_load_state(args->forces.now.states, i);
     float deepest = 0.0F;
     total = pt_add_walls(args, i, pt_walls_near(&args->forces, i, state), true, total, &deepest);
-    pt_finish_step(args, args->forces.features, true, i, state, args->reference[i], total, deepest);
+    pt_finish_step(args, args->forces.features, i, state, args->reference[i], total, deepest);
 }
 
 #endif

@@ -8,13 +8,14 @@
 typedef enum pt_contact_model { PT_CONTACT_MODELS(PT_ENUMERATOR) PT_MODEL_COUNT } pt_contact_model;
 
 #define PT_LAW_NUMBER(flag, ...) flag##_NUMBER,
-#define PT_LAW_FLAG(flag, ...) flag = 16U << flag##_NUMBER,
+#define PT_LAW_FLAG(flag, ...) flag = 32U << flag##_NUMBER,
 enum { PT_ADDED_LAWS(PT_LAW_NUMBER) };
 enum {
     PT_MANY_LAWS = 1U, /* the particles are of several materials */
-    PT_EQUIPMENT = 2U, /* there are walls, sinks or a fluid */
+    PT_EQUIPMENT = 2U, /* there are walls or sinks */
     PT_CLUMPS = 4U,
     PT_LOADS = 8U, /* there are bonds, or given forces */
+    PT_FLUID = 16U,
     PT_ADDED_LAWS(PT_LAW_FLAG)
 };
 

@@ -118,18 +118,19 @@
     X(cohesive, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_COHESION)                                         \
     X(cohesive_rolling, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_COHESION | PT_ROLLING)                    \
     X(wet, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_WET)                                                   \
-    X(wet_rolling, PT_HERTZ, PT_EQUIPMENT | PT_WET | PT_ROLLING)                                             \
-    X(wet_mixed_rolling, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_WET | PT_ROLLING)                        \
+    X(wet_rolling, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_WET | PT_ROLLING)                              \
     X(wet_clumps, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_WET | PT_CLUMPS)                                \
     X(hot, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_HEAT)                                                  \
-    X(hot_rolling, PT_HERTZ, PT_EQUIPMENT | PT_HEAT | PT_ROLLING)                                            \
-    X(hot_mixed_rolling, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_HEAT | PT_ROLLING)                       \
+    X(hot_rolling, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_HEAT | PT_ROLLING)                             \
     X(hot_clumps, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_HEAT | PT_CLUMPS)                               \
     X(plastic, PT_PLASTIC, PT_EQUIPMENT | PT_MANY_LAWS)                                                      \
-    X(plastic_rolling, PT_PLASTIC, PT_EQUIPMENT | PT_ROLLING)                                                \
-    X(plastic_mixed_rolling, PT_PLASTIC, PT_EQUIPMENT | PT_MANY_LAWS | PT_ROLLING)                           \
+    X(plastic_rolling, PT_PLASTIC, PT_EQUIPMENT | PT_MANY_LAWS | PT_ROLLING)                                 \
     X(plastic_clumps, PT_PLASTIC, PT_EQUIPMENT | PT_MANY_LAWS | PT_CLUMPS)                                   \
     X(linear_wet, PT_LINEAR, PT_EQUIPMENT | PT_MANY_LAWS | PT_WET)                                           \
-    X(linear_hot, PT_LINEAR, PT_EQUIPMENT | PT_MANY_LAWS | PT_HEAT)
+    X(linear_hot, PT_LINEAR, PT_EQUIPMENT | PT_MANY_LAWS | PT_HEAT)                                          \
+    X(linear_fluid, PT_LINEAR, PT_EQUIPMENT | PT_MANY_LAWS | PT_FLUID)                                       \
+    X(fluid, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_FLUID)                                               \
+    X(fluid_rolling, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_FLUID | PT_ROLLING)                          \
+    X(fluid_clumps, PT_HERTZ, PT_EQUIPMENT | PT_MANY_LAWS | PT_FLUID | PT_CLUMPS)
 
 #endif

@@ -271,7 +271,7 @@ static bool describe(pt_scene *scene, pt_error *error) {
     info->group_names = scene->group_names;
     info->material_count = scene->material_count;
     info->materials = materials;
-    info->has_fluid = scene->model.has_fluid;
+    info->has_fluid = pt_uses(scene->model.features, PT_FLUID);
     info->fluid = pt_describe_fluid(scene);
     info->result_count = scene->result_count;
     info->result_interval = pt_result_interval(scene);

@@ -88,7 +88,7 @@ bool pt_read_fluid(pt_scene *scene, pt_error *error) {
     fluid->top_speed = fmax(fastest_in(&fluid->grid), sqrt(pt_dot3(fluid->velocity, fluid->velocity)));
     if (fluid->top_speed == 0) /* a snapshot keeps no column of zeros */
         fluid->grid = (pt_flow_grid){0};
-    scene->model.has_fluid = true;
+    scene->model.features.flags |= PT_FLUID;
     scene->model.flow_points = pt_flow_point_count(&fluid->grid);
     scene->model.fluid =
         (pt_fluid){(float)fluid->density, (float)fluid->viscosity, (float)(fluid->density / fluid->viscosity),
@@ -111,7 +111,7 @@ pt_fluid_info pt_describe_fluid(const pt_scene *scene) {
 
 void pt_write_fluid(const pt_scene *scene, const char *file_name, FILE *stream) {
     const pt_fluid_def *fluid = &scene->fluid;
-    if (!scene->model.has_fluid)
+    if (!pt_uses(scene->model.features, PT_FLUID))
         return;
     char file[PATH_MAX] = STORED_FLOW;
     if (file_name != NULL)
@@ -161,7 +161,7 @@ static double speed_of_material(const pt_scene *scene, const pt_material *materi
 
 double pt_speed_from_fluid(const pt_scene *scene) {
     double fastest = 0;
-    for (uint32_t k = 0; scene->model.has_fluid && k < scene->material_count; k++)
+    for (uint32_t k = 0; pt_uses(scene->model.features, PT_FLUID) && k < scene->material_count; k++)
         if (pt_has_mobile(&scene->materials[k].used))
             fastest = fmax(fastest, speed_of_material(scene, &scene->materials[k]));
     return fastest;
@@ -169,7 +169,7 @@ double pt_speed_from_fluid(const pt_scene *scene) {
 
 /* The drag grows at most with the square of the speed, hence the 2. */
 double pt_drag_rate(const pt_scene *scene, const pt_material *material) {
-    return scene->model.has_fluid
+    return pt_uses(scene->model.features, PT_FLUID)
                ? 2 * drag_rate_at(scene, material->given.value[PT_DENSITY], material->used.smallest,
                                   scene->fluid.top_speed + scene->info.expected_speed)
                : 0;

@@ -8,7 +8,8 @@
 typedef enum pt_mixing_rule {
     PT_UNMIXED,           /* it belongs to a material, and no pair may give it */
     PT_MEAN,              /* the geometric mean; both must give it */
-    PT_MEAN_WITH_WARNING, /* the same, with a warning where one side's 0 cancels the other's value */
+    PT_MEAN_WITH_WARNING, /* the same, with a warning where one side's default of 0 cancels the other's value
+                           */
     PT_MEAN_OF_GIVEN,     /* of those that give it, and the default if neither does */
     PT_AVERAGE_OF_GIVEN   /* likewise, but the arithmetic mean */
 } pt_mixing_rule;

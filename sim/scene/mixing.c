@@ -51,7 +51,8 @@ bool pt_mix(const pt_mixing *mix, pt_coefficient coefficient, double *value) {
     } else if (pt_side_has(mix, 0, coefficient) && pt_side_has(mix, 1, coefficient)) {
         *value = a == b ? a : row->mixing == PT_AVERAGE_OF_GIVEN ? (a + b) / 2 : sqrt(a * b);
         const char *lacking = mix->side[a > 0]->name;
-        if (row->mixing == PT_MEAN_WITH_WARNING && *value == 0 && a != b)
+        if (row->mixing == PT_MEAN_WITH_WARNING && *value == 0 && a != b &&
+            pt_child(mix->side[a > 0]->given.node, row->key) == NULL)
             pt_warn(mix->scene, pt_child(mix->side[b > 0]->given.node, row->key),
                     "vanishes against %s, which has none, as a pair takes the geometric mean; give %s one, "
                     "or give the pair its own under 'pairs'",

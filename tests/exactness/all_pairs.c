@@ -123,27 +123,28 @@ static const char *material_with(pt_features features) {
 
 static void check_features(pt_features features, bool general_step) {
     const char *material = material_with(features);
-    const char *yaml =
-        text("domain: {min: [0, 0, 0], max: [0.009, 0.009, 0.009], periodic: [x, y, z]}\n"
-             "dt: 1.5e-5\n"
-             "contact: {model: %s}\n"
-             "materials: {a: %s%s}\n"
-             "walls: [%s]\n"
-             "shapes: {dimer: {spheres: [[0, 0, 0, 1], [1, 0, 0, 0.9]]}}\n"
-             "bonds: [%s]\n"
-             "particles:\n"
-             "  - {material: a, count: 70, radius: {uniform: [7e-4, 1e-3]}, random_velocity: 0.4, %s"
-             "fill: {box: {min: [0, 0, 0], max: [0.009, 0.009, 0.009]}}}\n%s",
-             pt_model_name(features.model), material,
-             pt_uses(features, PT_MANY_LAWS) ? text(", b: %s", material) : "",
-             pt_uses(features, PT_EQUIPMENT)
-                 ? "{material: a, disk: {center: [0, 0, 0], normal: [1, 0, 2], radius: 0.003}}"
-                 : "",
-             pt_uses(features, PT_LOADS) ? "{name: glue, young: 1e5, tensile_strength: 4e3, gap: 0.1}" : "",
-             pt_uses(features, PT_CLUMPS) ? "shape: dimer, " : "",
-             pt_uses(features, PT_HEAT) ? "  - {material: a, temperature: 400, count: 10, radius: 7e-4, "
-                                          "fill: {box: {min: [0, 0, 0], max: [0.009, 0.009, 0.009]}}}\n"
-                                        : "");
+    const char *yaml = text(
+        "domain: {min: [0, 0, 0], max: [0.009, 0.009, 0.009], periodic: [x, y, z]}\n"
+        "dt: 1.5e-5\n"
+        "contact: {model: %s}\n%s"
+        "materials: {a: %s%s}\n"
+        "walls: [%s]\n"
+        "shapes: {dimer: {spheres: [[0, 0, 0, 1], [1, 0, 0, 0.9]]}}\n"
+        "bonds: [%s]\n"
+        "particles:\n"
+        "  - {material: a, count: 70, radius: {uniform: [7e-4, 1e-3]}, random_velocity: 0.4, %s"
+        "fill: {box: {min: [0, 0, 0], max: [0.009, 0.009, 0.009]}}}\n%s",
+        pt_model_name(features.model),
+        pt_uses(features, PT_FLUID) ? "fluid: {density: 100, viscosity: 0.001, velocity: [0.1, 0, 0]}\n" : "",
+        material, pt_uses(features, PT_MANY_LAWS) ? text(", b: %s", material) : "",
+        pt_uses(features, PT_EQUIPMENT)
+            ? "{material: a, disk: {center: [0, 0, 0], normal: [1, 0, 2], radius: 0.003}}"
+            : "",
+        pt_uses(features, PT_LOADS) ? "{name: glue, young: 1e5, tensile_strength: 4e3, gap: 0.1}" : "",
+        pt_uses(features, PT_CLUMPS) ? "shape: dimer, " : "",
+        pt_uses(features, PT_HEAT) ? "  - {material: a, temperature: 400, count: 10, radius: 7e-4, "
+                                     "fill: {box: {min: [0, 0, 0], max: [0.009, 0.009, 0.009]}}}\n"
+                                   : "");
     const trial run = start(load_text(yaml, NULL));
     run.sim->engine.general_step_only = general_step;
     const plain_result plain = check_against_plain_loop(run, 300, yaml);
@@ -170,7 +171,8 @@ TEST(every_other_variant_agrees_with_the_plain_loop) {
 #define FEATURES_OF_VARIANT(name, model, flags) {model, flags, 0},
     const pt_features variants[] = {PT_STEP_VARIANTS(FEATURES_OF_VARIANT)};
     for (size_t k = 0; k < PT_COUNT_OF(variants); k++)
-        if (pt_uses(variants[k], PT_CLUMPS | PT_LOADS | PT_WET | PT_HEAT) || variants[k].model == PT_PLASTIC)
+        if (pt_uses(variants[k], PT_CLUMPS | PT_LOADS | PT_WET | PT_HEAT | PT_FLUID) ||
+            variants[k].model == PT_PLASTIC)
             check_features(variants[k], false);
 }
 

@@ -174,7 +174,7 @@ static void warm(const pt_model *model, grain *whole) {
 static void move_or_remove(const world *all, size_t first, grain_load load) {
     pt_state *state = &all->result->state;
     grain *whole = all->spheres[first].whole;
-    if (all->model->has_fluid)
+    if (pt_uses(all->model->features, PT_FLUID))
         load.wrench.force = pt_add(load.wrench.force, force_of_fluid(all, &whole->record));
     if (pt_has_heat(all->scene))
         warm(all->model, whole);
