@@ -24,6 +24,7 @@ typedef struct pt_flow {
     double first[3], per_spacing[3], last[3]; /* the third is the number of the last point */
     double tile[3], per_tile[3];              /* the length of a tile; 0 unless the axis has several */
     uint32_t stride[3];                       /* between neighbouring points; 0 if there is only one */
+    uint32_t last_cell[3];
     const pt_flow_point *at;
 } pt_flow;
 
@@ -40,20 +41,20 @@ PT_SHARED pt_flow_cell pt_find_flow_cell(const pt_flow *flow, const pt_space *sp
     double centre[3];
     float within[3];
     uint32_t first = 0;
-    bool is_inside = true;
+    uint32_t outside = 0;
     pt_centre(space, place, identity, centre);
     PT_FOR_UNROLLED (axis, 3) {
         const double tiles = (double)(int32_t)((centre[axis] - space->origin[axis]) * flow->per_tile[axis]);
         const double at =
             (centre[axis] - tiles * flow->tile[axis] - flow->first[axis]) * flow->per_spacing[axis];
-        const bool is_between = (at >= 0.0) & (at <= flow->last[axis]);
-        const int32_t point = (int32_t)(is_between ? at : 0.0);
-        const int32_t below = point - ((point > 0) & ((double)point == flow->last[axis]));
-        within[axis] = is_between ? (float)(at - (double)below) : 0.0F;
-        first += (uint32_t)below * flow->stride[axis];
-        is_inside &= is_between;
+        const double from_first = at > 0.0 ? at : 0.0;
+        const double nearest = from_first < flow->last[axis] ? from_first : flow->last[axis];
+        const uint32_t below = pt_least((uint32_t)(int32_t)nearest, flow->last_cell[axis]);
+        within[axis] = (float)(nearest - (double)(int32_t)below);
+        first += below * flow->stride[axis];
+        outside |= (uint32_t)(nearest != at);
     }
-    const pt_flow_cell cell = {first, pt_vec(within[0], within[1], within[2]), is_inside ? 1.0F : 0.0F};
+    const pt_flow_cell cell = {first, pt_vec(within[0], within[1], within[2]), (float)(int32_t)(1 - outside)};
     return cell;
 }
 

@@ -50,6 +50,7 @@ static pt_flow lookup_for(const pt_scene *scene, const pt_flow_grid *grid) {
         flow.last[axis] = grid->points[axis] - 1;
         flow.per_spacing[axis] = flow.last[axis] / (grid->max[axis] - grid->min[axis]);
         flow.stride[axis] = stride;
+        flow.last_cell[axis] = grid->points[axis] - 2;
         flow.tile[axis] = scene->replicate[axis] > 1 ? pt_tile_length(scene, (int)axis) : 0;
         flow.per_tile[axis] = scene->replicate[axis] > 1 ? 1 / flow.tile[axis] : 0;
     }
