@@ -41,7 +41,7 @@ PT_SHARED void pt_load_slice(pt_slice_records *slice, const void *records) {
 PT_SHARED uint32_t pt_find_touching(const pt_force_args *args, pt_features features,
                                     const pt_slice_work *work, const uint32_t *entries, uint32_t histories) {
     const pt_vec3 unit = args->unit;
-    const float reach = args->reach;
+    const pt_reach reach = args->reach;
     pt_lanes own;
     pt_lanes other;
     pt_pick_owners(&own, &work->place, entries);
@@ -66,9 +66,10 @@ PT_SHARED void pt_gather_laws(pt_lanes laws[PT_RECORDS_IN_A_LAW], const pt_force
     PT_EACH_LANE
     for (uint32_t k = 0; k < PT_LANES; k++)
         index.at[k] = pt_law_index(materials, own_tags->at[k], other_tags->at[k]);
-    PT_UNROLLED /* so that records which a variant does not read are dropped */
-        for (size_t k = 0; k < PT_RECORDS_IN_A_LAW; k++) pt_gather(
-            &laws[k], (const char *)args->laws + k * PT_RECORD_BYTES, sizeof(pt_law), index.at, PT_NONE);
+    PT_FOR_UNROLLED (k,
+                     (int)PT_RECORDS_IN_A_LAW) /* so that those which a variant does not read are dropped */
+        pt_gather(&laws[k], (const char *)args->laws + (size_t)k * PT_RECORD_BYTES, sizeof(pt_law), index.at,
+                  PT_NONE);
 }
 
 /* For PT_LANES queued pairs from `at` on. Each history is read with the word after it, which buffers allow.

@@ -19,6 +19,6 @@ static inline float pt_radius_in(pt_radii radii, size_t index) {
 pt_grids pt_class_sizes(const bool periodic[3], pt_radii radii);
 
 /* Over a domain, with cells that are `margin` wider than their particles. */
-void pt_lay_out_grids(pt_grids *grids, const double lengths[3], double margin);
+void pt_lay_out_grids(pt_grids *grids, const double lengths[3], double margin, double margin_in_radii);
 
 #endif

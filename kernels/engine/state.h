@@ -25,8 +25,9 @@ typedef struct pt_group_load {
 
 typedef struct pt_model {
     pt_space space;
-    pt_features features;           /* the contact model, and the laws that add to it */
-    float pull_off_distance, reach; /* as in pt_force_args */
+    pt_features features;    /* the contact model, and the laws that add to it */
+    float pull_off_distance; /* as in pt_force_args */
+    pt_reach reach;
     uint32_t material_count, wall_count, track_count, sink_count, probe_count;
     pt_law *laws;                        /* [material_count][material_count] */
     double *densities, *heat_capacities; /* [material_count]; the second is 0 where not given */

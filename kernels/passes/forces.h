@@ -60,7 +60,7 @@ typedef struct pt_force_args {
     const pt_law *laws; /* [material_count][material_count] */
     uint32_t material_count;
     float pull_off_distance; /* m: no cohesive contact holds across a wider gap */
-    float reach;             /* likewise for every law */
+    pt_reach reach;
     const double *densities;
     pt_walls walls;
     pt_space space;
@@ -216,10 +216,13 @@ PT_SHARED void pt_report_overlap(const pt_force_args *args, pt_features features
 
 /* True for every pair that may be in contact, and for just those unless a law acts across gaps. None does so
  * before the two have touched, and so have a history. */
-PT_SHARED bool pt_may_touch(pt_features features, pt_place own, pt_place other, pt_vec3 unit, float reach,
+PT_SHARED bool pt_may_touch(pt_features features, pt_place own, pt_place other, pt_vec3 unit, pt_reach reach,
                             bool has_history) {
+    const float gap = pt_uses(features, PT_WET)
+                          ? pt_reach_for(reach, own.radius < other.radius ? own.radius : other.radius)
+                          : reach.fixed;
     if (pt_acts_across_gaps(features))
-        own.radius += has_history ? reach : 0.0F;
+        own.radius += has_history ? gap : 0.0F;
     return pt_touching(own, other, unit);
 }
 
@@ -332,7 +335,7 @@ PT_SHARED bool pt_find_wall_contact(const pt_force_args *args, pt_features featu
                                     pt_particle_state own, const double centre[3], const pt_wall_slot *slot,
                                     pt_contact *contact) {
     const pt_contact_geometry geometry = slot->geometry;
-    if (geometry.overlap <= -args->reach)
+    if (geometry.overlap <= -pt_reach_for(args->reach, own.place.radius))
         return false;
     const pt_wall *wall = &args->walls.at[slot->face / PT_FACES_PER_WALL];
     const pt_pose *pose = pt_pose_of(args->walls.poses, wall);

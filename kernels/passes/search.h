@@ -196,9 +196,14 @@ PT_SHARED uint32_t pt_search_neighbours(const pt_rebuild_args *args, pt_search s
     pt_grid_position(&args->space, place, search.identities[search.own], position);
     search.inflated = place;
     for (uint32_t speed_class = 0; speed_class < PT_SPEED_CLASSES; speed_class++) {
-        search.inflated.radius = place.radius + 0.5F * (args->skin[own_class] + args->skin[speed_class]);
-        for (uint32_t level = 0; level < args->grids[speed_class].count; level++)
-            pt_search_grid(args, &search, &args->grids[speed_class].grid[level], position);
+        const float skinned = place.radius + 0.5F * (args->skin[own_class] + args->skin[speed_class]);
+        for (uint32_t level = 0; level < args->grids[speed_class].count; level++) {
+            const pt_grid *grid = &args->grids[speed_class].grid[level];
+            search.inflated.radius =
+                fmaf(args->reach_in_radii,
+                     place.radius < grid->largest_radius ? place.radius : grid->largest_radius, skinned);
+            pt_search_grid(args, &search, grid, position);
+        }
     }
     return search.count;
 }

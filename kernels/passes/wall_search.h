@@ -136,7 +136,8 @@ PT_SHARED void pt_locate_on_sheet(const pt_force_args *forces, const pt_wall_app
     search.end = candidate.end_triangle;
     search.in_reach = 0xFFFFFFFFU;
     search.radius = (double)approach->radius;
-    search.reach = search.radius + fmax(PT_FLUSH_IN_RADII * search.radius, (double)forces->reach);
+    search.reach = search.radius + fmax(PT_FLUSH_IN_RADII * search.radius,
+                                        (double)pt_reach_for(forces->reach, approach->radius));
     search.rupture_gap =
         pt_uses(approach->features, PT_WET) ? pt_rupture_gap(*approach->law, approach->radius) : 0.0F;
     search.adhesion = approach->law->adhesion;

@@ -161,4 +161,19 @@ PT_SHARED float pt_wall_share(const pt_near_walls *near, uint32_t slot) {
     return pt_is_contested(near, slot) ? pt_share_among_rivals(*near, slot) : 1.0F;
 }
 
+/* A plastic contact that gives way takes the dent of the one that bears its load. Or a grain that slides onto
+ * a flush wall would be pressed anew, and thrown. */
+PT_SELDOM void pt_pass_on_dents(pt_near_walls near) {
+    pt_wall_slot *slots = near.list.slots;
+    for (uint32_t slot = near.first; pt_reach_in_play(&near, &slot); slot++) {
+        if (slots[slot].geometry.overlap <= 0.0F || slots[slot].is_unloaded ||
+            pt_wall_share(&near, slot) >= 0.5F)
+            continue;
+        for (uint32_t k = near.first; pt_reach_rival(&near, slot, &k); k++)
+            if (slots[k].history.plastic > slots[slot].history.plastic && pt_may_meet(&near, slot, k) &&
+                pt_wall_share(&near, k) >= 0.5F)
+                slots[slot].history.plastic = slots[k].history.plastic;
+    }
+}
+
 #endif

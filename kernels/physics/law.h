@@ -47,9 +47,19 @@ PT_SHARED bool pt_acts_across_gaps(pt_features features) {
     return pt_uses(features, PT_COHESION | PT_WET);
 }
 
+/* No law acts across a wider gap than a length, and so many radii of the smaller sphere. */
+typedef struct pt_reach {
+    float fixed, in_radii;
+} pt_reach;
+
+PT_SHARED float pt_reach_for(pt_reach reach, float smaller_radius) {
+    return fmaf(reach.in_radii, smaller_radius, reach.fixed);
+}
+
 /* Grains that are neither wet, plastic nor hot. */
 PT_SHARED bool pt_are_plain(pt_features features) {
-    return features.model != PT_PLASTIC && !pt_uses(features, PT_WET | PT_HEAT);
+    return (features.model == PT_HERTZ || features.model == PT_LINEAR) &&
+           !pt_uses(features, PT_WET | PT_HEAT);
 }
 
 /* The same features, where they are so, in a form that lets the compiler drop those laws. */

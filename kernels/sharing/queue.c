@@ -36,6 +36,8 @@ uint32_t pt_next_launch(pt_merge *merge, pt_launch *launch, pt_launch_rows *rows
         rows->at[count] = next->row;
         rows->blocks[count++] = next->blocks;
         launch->blocks = next->blocks > launch->blocks ? next->blocks : launch->blocks;
+        launch->shared_bytes =
+            next->shared_bytes > launch->shared_bytes ? next->shared_bytes : launch->shared_bytes;
         merge->done[k]++;
         served |= (uint64_t)1 << k;
     }

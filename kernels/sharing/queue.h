@@ -16,7 +16,7 @@ extern "C" {
 #define PT_MOST_ROWS 64U
 
 typedef struct pt_launch {
-    const void *kernel; /* launches of the same one differ only in their blocks and rows */
+    const void *kernel; /* launches of the same one differ only in their blocks, shared memory and rows */
     uint32_t blocks, threads, shared_bytes;
     bool is_early; /* it may start while the launch before it runs */
     uint32_t row;  /* where its arguments start, in the queue's bytes */

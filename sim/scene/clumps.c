@@ -123,5 +123,6 @@ double pt_longest_branch(const pt_scene *scene, double largest_frozen) {
         reach = pt_is_clump(scene, k) ? fmax(reach, scene->shapes[k].reach) : reach;
     const double largest = pt_mobile_sizes(scene).largest;
     const double gap = scene->bond_count > 0 ? LONGEST_BOND_GAP * largest : 0;
-    return largest * reach + largest_frozen * fmax(1, 2 * reach) + gap + scene->model.reach;
+    return largest * reach + largest_frozen * fmax(1, 2 * reach) + gap +
+           pt_reach_for(scene->model.reach, (float)largest);
 }

@@ -133,12 +133,17 @@ static double drag_rate_at(const pt_scene *scene, double density, double radius,
            pt_sphere_mass(density, radius);
 }
 
-/* A bound: the drag is no less than Stokes's, nor than Newton's. */
-static double terminal_speed(const pt_fluid_def *fluid, double radius, double weight_per_volume) {
-    return fmin(2 * weight_per_volume * radius * radius / (9 * fluid->viscosity),
-                fluid->density > 0
-                    ? sqrt(8 * weight_per_volume * radius / (3 * PT_NEWTON_DRAG * fluid->density))
-                    : INFINITY);
+/* The drag is no less than Stokes's, nor than Newton's. */
+double pt_terminal_speed(const pt_scene *scene, const pt_material *material) {
+    const pt_fluid_def *fluid = &scene->fluid;
+    if (!pt_uses(scene->model.features, PT_FLUID))
+        return INFINITY;
+    const double radius = material->used.largest;
+    const double weight = fabs(material->given.value[PT_DENSITY] - fluid->density) *
+                          sqrt(pt_dot3(scene->gravity, scene->gravity)); /* of a cubic metre */
+    return fmin(2 * weight * radius * radius / (9 * fluid->viscosity),
+                fluid->density > 0 ? sqrt(8 * weight * radius / (3 * PT_NEWTON_DRAG * fluid->density))
+                                   : INFINITY);
 }
 
 static double speed_of_material(const pt_scene *scene, const pt_material *material) {
@@ -154,10 +159,7 @@ static double speed_of_material(const pt_scene *scene, const pt_material *materi
     const double push =
         fluid->top_speed * drag_rate_at(scene, density, material->used.smallest, fluid->top_speed);
     const double blown = push > 0 ? fmin(fluid->top_speed, sqrt(2 * push * way)) : 0;
-    const double weight = fabs(density - fluid->density) * sqrt(pt_dot3(scene->gravity, scene->gravity));
-    return blown + (falls_for_ever || density < fluid->density
-                        ? terminal_speed(fluid, material->used.largest, weight)
-                        : 0);
+    return blown + (falls_for_ever || density < fluid->density ? pt_terminal_speed(scene, material) : 0);
 }
 
 double pt_speed_from_fluid(const pt_scene *scene) {

@@ -31,7 +31,9 @@ void pt_warn_of_idle_keys(pt_scene *scene) {
             first_giving(scene, need->other, 0) != NULL)
             continue;
         const bool has_two = need->other != need->one;
-        pt_warn(scene, node, "does nothing without '%s%s%s'", pt_coefficient_table[need->one].key,
-                has_two ? "' or '" : "", has_two ? pt_coefficient_table[need->other].key : "");
+        pt_warn(scene, node, "%s without '%s%s%s'",
+                need->key == PT_ADHESIVE_STIFFNESS ? "gives no pull" : "does nothing",
+                pt_coefficient_table[need->one].key, has_two ? "' or '" : "",
+                has_two ? pt_coefficient_table[need->other].key : "");
     }
 }

@@ -1,8 +1,6 @@
 /* The law of each pair of materials that can meet. */
 #include "sim/scene/laws.h"
 
-#include "sim/scene/shapes.h"
-
 #define MODEL_ROW(value, name) {#name, &pt_##name##_traits},
 static const struct {
     const char *name;
@@ -102,16 +100,6 @@ static bool mix_direct(const pt_mixing *mix, pt_law *law) {
     return true;
 }
 
-/* The largest effective radius R*: of the largest particle on the most concave wall. */
-static double largest_contact_radius(const pt_scene *scene) {
-    const double largest = scene->largest_ever;
-    double radius = 2 * largest;
-    for (const pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++)
-        if (wall->traits->largest_contact_radius != NULL)
-            radius = fmax(radius, wall->traits->largest_contact_radius(wall, largest));
-    return radius;
-}
-
 static bool resolve_pair(pt_scene *scene, uint32_t a, uint32_t b, double radius, pt_pair_info *info,
                          pt_error *error) {
     pt_mixing mix = {scene,
@@ -145,13 +133,16 @@ bool pt_resolve_laws(pt_scene *scene, pt_error *error) {
         scene->model.heat_capacities == NULL)
         return PT_NO_MEMORY(error);
     memcpy(scene->model.gravity, scene->gravity, sizeof scene->gravity);
-    scene->model.pull_off_distance = scene->model.reach = 0;
+    scene->model.pull_off_distance = 0;
+    scene->model.reach = (pt_reach){0};
     scene->model.material_count = scene->material_count;
     memcpy(scene->info.gravity, scene->gravity, sizeof scene->gravity);
     scene->info.pairs = pairs;
     scene->info.pair_count = 0;
-    scene->largest_ever = fmax(scene->largest_ever, pt_mobile_sizes(scene).largest);
-    const double radius = largest_contact_radius(scene);
+    /* An emitted radius may round to just above its emitter's, which must not change a restarted run. */
+    if (pt_mobile_sizes(scene).largest > (1 + 1e-6) * scene->largest_ever)
+        scene->largest_ever = pt_mobile_sizes(scene).largest;
+    const double radius = pt_largest_contact_radius(scene, scene->largest_ever);
     for (uint32_t a = 0; a < count; a++) {
         scene->model.densities[a] = scene->materials[a].given.value[PT_DENSITY];
         scene->model.heat_capacities[a] = fmax(scene->materials[a].given.value[PT_HEAT_CAPACITY], 0);

@@ -91,8 +91,9 @@ bool pt_check_pull(const pt_mixing *mix, const pt_law *law, pt_coefficient cause
                    double force_per_radius);
 
 /* Makes the neighbour lists reach across a gap. */
-static inline void pt_reach_across(const pt_mixing *mix, double gap) {
-    mix->scene->model.reach = fmaxf(mix->scene->model.reach, (float)gap);
+static inline void pt_reach_across(const pt_mixing *mix, double gap, double gap_in_radii) {
+    pt_reach *reach = &mix->scene->model.reach;
+    *reach = (pt_reach){fmaxf(reach->fixed, (float)gap), fmaxf(reach->in_radii, (float)gap_in_radii)};
 }
 
 /* `scale` is what makes the model's rebound ratio equal the restitution. */
@@ -101,6 +102,7 @@ bool pt_damp_by_restitution(const pt_mixing *mix, double scale, pt_law *law);
 /* What the laws of one pair of materials ask of the time step. */
 typedef struct pt_step_limits {
     double spring, dashpot; /* the fastest rates of one contact, in 1/s */
+    double relaxation;      /* likewise of a whole grain's heat or velocity, with all its contacts */
     double dt;              /* above which a run is refused */
     const char *reason;
 } pt_step_limits;
@@ -110,6 +112,11 @@ static inline void pt_limit_step(pt_step_limits *limits, double dt, const char *
         limits->dt = dt;
         limits->reason = reason;
     }
+}
+
+static inline void pt_limit_relaxation(pt_step_limits *limits, double rate, const char *reason) {
+    pt_limit_step(limits, rate > 0 ? 1 / rate : INFINITY, reason);
+    limits->relaxation = fmax(limits->relaxation, rate);
 }
 
 /* These have no defaults. Fill them in order and not by name, so that the compiler finds a missing one. */
@@ -140,7 +147,9 @@ uint32_t pt_added_laws_in(const pt_scene *scene); /* their flags */
 const pt_law_traits *pt_law_of(const pt_scene *scene,
                                size_t index); /* its model, then those that add to it, then NULL */
 
-/* loading.c */
+/* loading.c. The first is a bound on R* for a particle: twice its radius, or more on the most concave wall.
+ */
+double pt_largest_contact_radius(const pt_scene *scene, double radius);
 double pt_impact_overlap(const pt_scene *scene, pt_law law, double radius,
                          double energy);                        /* against a rigid wall */
 double pt_time_scale(const pt_scene *scene, double size_scale); /* how contacts shorten as particles shrink */

@@ -1,5 +1,6 @@
-/* What follows from how a contact's force grows with its overlap, whatever the model. */
+/* How large, deep and brief contacts can be, whatever the model. */
 #include "sim/scene/laws.h"
+#include "sim/scene/shapes.h"
 
 double pt_impact_overlap(const pt_scene *scene, pt_law law, double radius, double energy) {
     const pt_loading loading = scene->model.features.loading;
@@ -17,4 +18,12 @@ double pt_time_scale(const pt_scene *scene, double size_scale) {
 
 const char *pt_stiffness_key(const pt_scene *scene) {
     return scene->model.features.loading == PT_HERTZ_LOADING ? "young" : "stiffness";
+}
+
+double pt_largest_contact_radius(const pt_scene *scene, double radius) {
+    double most = 2 * radius;
+    for (const pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++)
+        if (wall->traits->largest_contact_radius != NULL)
+            most = fmax(most, wall->traits->largest_contact_radius(wall, radius));
+    return most;
 }

@@ -61,6 +61,12 @@ static double fall_energy(const pt_scene *scene, const double from[3]) {
     return fmax(0, fmin(work, to_corner));
 }
 
+/* The square of the speed that such a fall gives. */
+static double fall_squared(const pt_scene *scene, uint32_t material, const double from[3]) {
+    const double terminal = pt_terminal_speed(scene, &scene->materials[material]);
+    return fmin(2 * fall_energy(scene, from), terminal * terminal);
+}
+
 /* At which a spin carries the centres of a shape's spheres, at most. */
 static double swing_speed(const pt_scene *scene, uint32_t shape, double radius, double spin) {
     return spin * radius * (scene->shapes[shape].reach - scene->shapes[shape].smallest);
@@ -77,7 +83,8 @@ static double expected_speed(const pt_scene *scene, double recoil) {
             pt_length(particle->velocity) + swing_speed(scene, pt_shape_at(&scene->state.fields, i),
                                                         particle->radius, pt_length(particle->spin));
         if (!particle->frozen)
-            fastest_squared = fmax(fastest_squared, speed * speed + 2 * fall_energy(scene, centre));
+            fastest_squared =
+                fmax(fastest_squared, speed * speed + fall_squared(scene, particle->material, centre));
     }
     for (const pt_emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
          emitter++) {
@@ -90,7 +97,8 @@ static double expected_speed(const pt_scene *scene, double recoil) {
             highest[axis] = scene->gravity[axis] < 0   ? extent.max[axis] - emitter->sizes.smallest
                             : scene->gravity[axis] > 0 ? extent.min[axis] + emitter->sizes.smallest
                                                        : (extent.min[axis] + extent.max[axis]) / 2;
-        fastest_squared = fmax(fastest_squared, speed * speed + 2 * fall_energy(scene, highest));
+        fastest_squared =
+            fmax(fastest_squared, speed * speed + fall_squared(scene, emitter->material, highest));
     }
     const double carried = pt_speed_from_fluid(scene);
     return sqrt(fastest_squared + recoil * recoil + carried * carried) +
@@ -110,8 +118,7 @@ static void apply_pair(const pt_scene *scene, uint32_t mobile, uint32_t other, l
     const pt_law law = scene->model.laws[mobile * scene->material_count + other];
     const pt_model_traits *model = pt_model_of(scene);
     pt_step_limits one = pt_limits_of_pair(scene, mobile, other);
-    const double drag = pt_drag_rate(scene, material);
-    pt_limit_step(&one, drag > 0 ? 1 / drag : INFINITY, "set by the drag of the fluid");
+    pt_limit_relaxation(&one, pt_drag_rate(scene, material), "set by the drag of the fluid");
     if (one.dt < found->tightest.dt) {
         found->tightest = one;
         found->set_by = material;
@@ -121,7 +128,7 @@ static void apply_pair(const pt_scene *scene, uint32_t mobile, uint32_t other, l
     const double radius = material->used.largest;
     const double ratio = partner->used.frozen > 0 ? radius / partner->used.smallest_frozen : 0;
     const double contacts = fmax(1, CONTACTS_PER_SIZE_RATIO_SQUARED * ratio * ratio);
-    const double fastest = fmax(fmax(one.spring * sqrt(contacts), one.dashpot * contacts), drag);
+    const double fastest = fmax(fmax(one.spring * sqrt(contacts), one.dashpot * contacts), one.relaxation);
     const double speed = scene->info.expected_speed;
     found->automatic = fmin(found->automatic, model->automatic_fraction / fastest);
     if (speed > 0)
@@ -223,10 +230,13 @@ bool pt_resolve_timestep(pt_scene *scene, pt_error *error) {
     scene->info.dt_limit = fmin(found.tightest.dt, bonds.limit);
     const bool has_new_body =
         body != NULL && scene->stored_dt_limit > 0 && !scene->model.walls[body->wall].is_stored;
+    const pt_node *fluid = pt_child(scene->root, "fluid");
+    const bool has_new_fluid =
+        fluid != NULL && scene->stored_dt_limit > 0 && !pt_is_all_from(fluid, scene->snapshot);
     const bool has_stiffer_bonds = scene->stored_dt_limit > 0 && scene->dt > bonds.stable_dt &&
                                    bonds.stable_dt < (1 - PT_ROUNDING) * scene->stored_bond_dt;
     if (is_outgrown(scene, found.tightest.dt) || has_stiffer_bonds ||
-        (has_new_body && scene->dt > WARNED_BODY_STEPS * automatic)) {
+        ((has_new_body || has_new_fluid) && scene->dt > WARNED_BODY_STEPS * automatic)) {
         pt_warn(scene, pt_child(scene->root, "dt"), "shortened from %g s to %g s, to suit the overrides",
                 scene->dt, automatic);
         scene->dt = automatic;

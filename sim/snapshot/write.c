@@ -50,7 +50,7 @@ static bool gather_settings(const pt_scene *scene, pt_arena *arena, pt_snapshot 
                               .feed_count = scene->emitter_count,
                               .sink_count = scene->sink_count,
                               .flow = scene->fluid.grid};
-    snapshot->largest_ever = scene->model.reach > 0 ? scene->largest_ever : 0;
+    snapshot->largest_ever = scene->model.reach.fixed > 0 ? scene->largest_ever : 0;
     memcpy(snapshot->unit, scene->model.space.unit, sizeof snapshot->unit);
     return describe_scene(scene, arena, snapshot);
 }

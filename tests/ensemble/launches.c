@@ -47,6 +47,16 @@ TEST(members_share_what_they_can_and_start_early_only_after_their_own_launch) {
     assert_string_equal(merged(queues, 3), "w2x2 s1x1+ t1x2 w2x2 s1x1+ t1x2 ");
 }
 
+TEST(a_launch_has_the_shared_memory_of_its_neediest_row) {
+    pt_launch_queue *const queues[] = {queue_of("ss", 1), queue_of("s", 2)};
+    queues[0]->launches[0].shared_bytes = 100;
+    queues[1]->launches[0].shared_bytes = 120;
+    pt_launch launch;
+    pt_launch_rows rows;
+    assert_int_equal(pt_next_launch(&(pt_merge){.queues = queues, 2}, &launch, &rows), 2);
+    assert_int_equal(launch.shared_bytes, 120);
+}
+
 TEST(a_full_queue_takes_no_more) {
     pt_launch_queue *queue = queue_of("a", 1);
     pt_launch launch = {0};
@@ -132,6 +142,7 @@ int test_launches(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(members_fall_into_step_after_a_rebuild),
         cmocka_unit_test(members_share_what_they_can_and_start_early_only_after_their_own_launch),
+        cmocka_unit_test(a_launch_has_the_shared_memory_of_its_neediest_row),
         cmocka_unit_test(a_full_queue_takes_no_more),
         cmocka_unit_test(a_chunk_is_cut_once_and_freed_with_its_last_buffer),
         cmocka_unit_test(every_queue_is_run_once_though_one_member_never_comes),

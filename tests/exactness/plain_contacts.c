@@ -131,14 +131,18 @@ void locate_walls(const world *all, size_t i) {
         locate(all, i, partner);
 }
 
+static pt_near_walls walls_near(const world *all, size_t i) {
+    return (pt_near_walls){.list.slots = slot_of(all, i, all->count),
+                           .end = (uint32_t)(all->partners - all->count),
+                           .radius = all->spheres[i].state.place.radius,
+                           .pull_off_distance = all->model->pull_off_distance,
+                           .loading = all->model->features.loading};
+}
+
 /* Also adds its load to the wall. */
 static pt_exchange shared(const world *all, size_t i, size_t partner, const pt_contact *met,
                           pt_response response) {
-    const pt_near_walls near = {.list.slots = slot_of(all, i, all->count),
-                                .end = (uint32_t)(all->partners - all->count),
-                                .radius = all->spheres[i].state.place.radius,
-                                .pull_off_distance = all->model->pull_off_distance,
-                                .loading = all->model->features.loading};
+    const pt_near_walls near = walls_near(all, i);
     const pt_wall_slot *slot = slot_of(all, i, partner);
     const pt_wall *wall = wall_of(all, partner);
     const pt_wrench wrench = pt_scale_wrench(response.wrench, slot->geometry.share);
@@ -206,6 +210,7 @@ pt_wrench sum_contacts(const world *all, size_t i) {
         *history = met.history = pt_canonical_history(met.law, met.history);
         count_contact(all, i, partner, &met);
     }
+    pt_pass_on_dents(walls_near(all, i));
     own->whole->heat += heat[0] + heat[1];
     all->result->heat_from_grains += heat[0] != 0;
     return total;

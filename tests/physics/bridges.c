@@ -1,4 +1,5 @@
 /* Capillary bridges. */
+#include "sim/run/sim.h"
 #include "tests/physics/facets.h"
 #include "tests/physics/lab.h"
 #include "tests/physics/subjects.h"
@@ -181,7 +182,8 @@ TEST(a_wet_grain_has_friction_with_no_weight) {
 
 TEST(a_wall_is_wet_unless_it_gives_zero) {
     const char *steel = "materials.steel={young: rigid, restitution: 0.3, friction: 0.5}";
-    const char *const contents[] = {NULL, "materials.steel.bridge_volume=0"};
+    const char *const contents[] = {NULL, "materials.steel.bridge_volume=0",
+                                    "materials.steel.liquid_content=0"};
     for (size_t k = 0; k < PT_COUNT_OF(contents); k++) {
         const trial run =
             start_lab(SET(WET, steel, grain_flying(XYZ(0, 0, GRAIN_RADIUS + 1e-8), XYZ(0, 0, -0.01)), FLOOR,
@@ -202,6 +204,37 @@ TEST(the_automatic_step_allows_for_viscosity) {
     stop(run);
 }
 
+TEST(a_viscous_grain_is_stable_in_a_tight_hollow) {
+    const trial run =
+        start_lab(SET(WET, GRAVITY, "materials.grain.viscosity=0.1", "dt=auto", grain_at(XYZ(0, 0, -1e-4)),
+                      "walls.cup={sphere: {center: [0, 0, 0], radius: 0.0011}}"));
+    advance(run, 5000);
+    assert_true(stats_of(run).max_speed < 0.001);
+    stop(run);
+}
+
+static uint32_t pairs_listed(const char *lump) {
+    const trial run = start_unskinned(SET(
+        "materials.grain.surface_tension=0.072", "materials.grain.liquid_content=0.05",
+        "particles.bed={radius: 1e-3, count: 500, fill: {box: {min: [0, 0, 0], max: [0.02, 0.02, 0.02]}}}",
+        lump));
+    const uint32_t pairs = run.sim->engine.report.pairs;
+    stop(run);
+    return pairs;
+}
+
+TEST(a_lump_does_not_lengthen_the_lists_of_the_fines) {
+    assert_near(pairs_listed("particles.lump={radius: 0.018, positions: [[0, 0, -0.05]]}"),
+                pairs_listed(NULL), 10);
+}
+
+TEST(a_period_must_hold_a_stretched_bridge_twice) {
+    assert_contains(
+        refusal_of(scene_path("lab"), SET(WET, grain_at(XYZ(0, 0, 0)),
+                                          "domain={min: [0, -1, -1], max: [0.0044, 1, 1], periodic: [x]}")),
+        "need a period of at least 0.00443 m");
+}
+
 int test_bridges(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(m5_forces),
@@ -214,6 +247,9 @@ int test_bridges(void) {
         cmocka_unit_test(a_wet_grain_has_friction_with_no_weight),
         cmocka_unit_test(a_wall_is_wet_unless_it_gives_zero),
         cmocka_unit_test(the_automatic_step_allows_for_viscosity),
+        cmocka_unit_test(a_viscous_grain_is_stable_in_a_tight_hollow),
+        cmocka_unit_test(a_lump_does_not_lengthen_the_lists_of_the_fines),
+        cmocka_unit_test(a_period_must_hold_a_stretched_bridge_twice),
     };
     return cmocka_run_group_tests_name("bridges", tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 /* JKR cohesion. impacts.c has the table of its impacts. */
+#include "sim/scene/scene.h"
 #include "tests/physics/facets.h"
 #include "tests/physics/lab.h"
 #include "tests/physics/subjects.h"
@@ -193,6 +194,18 @@ TEST(only_the_pairs_that_have_cohesion_stick) {
     stop(sticks);
 }
 
+/* 0.001 rounds up in single precision. */
+TEST(an_emitted_grain_leaves_the_reach_as_it_was) {
+    const trial run = start_lab(SET(STICKY, "emitters=[{radius: 0.001, count: 1, count_rate: 1e6, region: "
+                                            "{sphere: {center: [0, 0, 0], radius: 0.01}}}]"));
+    advance(run, 2000);
+    assert_true(particle_of(run, 0).radius > 0.001);
+    pt_scene *saved = load_file(save(run, "emitted.snap"), NULL);
+    assert_near(saved->largest_ever, 0.001, 0);
+    pt_scene_free(saved);
+    stop(run);
+}
+
 int test_cohesion(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(x4_jkr_pull),
@@ -202,6 +215,7 @@ int test_cohesion(void) {
         cmocka_unit_test(a_neck_follows_a_grain_over_the_edges_of_a_mesh),
         cmocka_unit_test(an_unloaded_neck_has_friction),
         cmocka_unit_test(only_the_pairs_that_have_cohesion_stick),
+        cmocka_unit_test(an_emitted_grain_leaves_the_reach_as_it_was),
     };
     return cmocka_run_group_tests_name("cohesion", tests, NULL, NULL);
 }

@@ -134,6 +134,25 @@ TEST(the_automatic_step_allows_for_drag) {
     stop(run);
 }
 
+TEST(a_wind_that_a_restart_brings_shortens_the_step) {
+    const trial run =
+        start_lab(SET("dt=auto", "materials.grain.young=1e6", "domain.periodic=[x]", grain_at(XYZ(0, 0, 0))));
+    advance(run, 10);
+    pt_scene *blown = load_file(save(run, "calm.snap"),
+                                SET("fluid={density: 1.2, viscosity: 1.8e-5, velocity: [25, 0, 0]}"));
+    assert_relative(pt_scene_describe(blown)->dt, 0.1 * GRAIN_RADIUS / 25, 0.03);
+    pt_scene_free(blown);
+    stop(run);
+}
+
+/* Stokes's speed is a bound on that of a grain that sinks. */
+TEST(the_expected_speed_is_no_more_than_the_terminal_one) {
+    pt_scene *scene = load_file(
+        scene_path("lab"), SET(GRAVITY, WATER, "particles.silt={diameter: 1e-4, positions: [[0, 0, 0.09]]}"));
+    assert_relative(pt_scene_describe(scene)->expected_speed, 1500 * 9.81 * 1e-8 / (18 * 0.001), 1e-6);
+    pt_scene_free(scene);
+}
+
 int test_drag(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(m8_terminal_speed),
@@ -145,6 +164,8 @@ int test_drag(void) {
         cmocka_unit_test(grains_go_with_a_flow_inside_its_grid_and_rest_outside),
         cmocka_unit_test(each_tile_has_the_flow),
         cmocka_unit_test(the_automatic_step_allows_for_drag),
+        cmocka_unit_test(a_wind_that_a_restart_brings_shortens_the_step),
+        cmocka_unit_test(the_expected_speed_is_no_more_than_the_terminal_one),
     };
     return cmocka_run_group_tests_name("drag", tests, NULL, NULL);
 }

@@ -120,6 +120,31 @@ TEST(a_contact_forgets_its_dent_when_it_parts) {
     stop(run);
 }
 
+/* It hits one floor, sticks, and slides on across a seam. */
+TEST(a_dented_grain_is_not_thrown_by_a_flush_wall) {
+    const char *const floors[] = {"{box: {min: [-0.05, -0.05, -0.01], max: [0, 0.05, 0]}}",
+                                  "{box: {min: [0, -0.05, -0.01], max: [0.05, 0.05, 0]}}"};
+    for (size_t first = 0; first < 2; first++) {
+        const trial run =
+            start_lab(SET(PLASTIC, "dt=1e-6",
+                          "materials.grain={density: 2500, young: 5e6, poisson: 0.3, restitution: 0.3, "
+                          "friction: 0, plasticity: 0.7, adhesive_stiffness: 1e5}",
+                          grain_flying(XYZ(-0.001, 0, GRAIN_RADIUS + 1e-8), XYZ(0.05, 0, -1)),
+                          text("walls=[%s, %s]", floors[first], floors[1 - first])));
+        advance_to(run, 0.008);
+        double fastest = 0;
+        while (particle_of(run, 0).position[0] < 0.001) {
+            advance(run, 20);
+            fastest = fmax(fastest, fabs(particle_of(run, 0).velocity[2]));
+            assert_true(stats_of(run).time < 0.05);
+        }
+        print_message("it bobs at %.3g m/s\n", fastest);
+        assert_true(fastest < 0.001);
+        assert_relative(particle_of(run, 0).velocity[0], 0.05, 0.02);
+        stop(run);
+    }
+}
+
 int test_plastic(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(m6_load_cycles),
@@ -128,6 +153,7 @@ int test_plastic(void) {
         cmocka_unit_test(with_no_plasticity_it_rebounds_at_the_restitution),
         cmocka_unit_test(adhesion_adds_to_the_load_on_friction),
         cmocka_unit_test(a_contact_forgets_its_dent_when_it_parts),
+        cmocka_unit_test(a_dented_grain_is_not_thrown_by_a_flush_wall),
     };
     return cmocka_run_group_tests_name("plastic", tests, NULL, NULL);
 }

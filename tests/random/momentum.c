@@ -58,12 +58,12 @@ static momenta momenta_of(trial run) {
 /* The linear law's friction acts at each grain's full radius, so its two levers are longer than their
  * distance. */
 static bool has_true_levers(const pt_scene *scene) {
-    return strcmp(pt_scene_describe(scene)->model, "hertz") == 0 ||
+    return strcmp(pt_scene_describe(scene)->model, "linear") != 0 ||
            pt_scene_coefficient(scene, "m0", "friction") == 0;
 }
 
-static bool check_scene(dice *luck, surroundings kind, makeup grains) {
-    const trial run = start(load_drawn(draw_scene(luck, kind, grains)));
+static bool check_scene(dice *luck, surroundings kind, makeup grains, laws added) {
+    const trial run = start(load_drawn(draw_scene_with(luck, kind, grains, added)));
     const momenta before = momenta_of(run);
     advance(run, STEPS);
     const momenta after = momenta_of(run);
@@ -76,16 +76,20 @@ static bool check_scene(dice *luck, surroundings kind, makeup grains) {
 }
 
 static bool check_open_space(dice *luck) {
-    return check_scene(luck, OPEN_SPACE, SPHERES);
+    return check_scene(luck, OPEN_SPACE, SPHERES, 0);
 }
 
 static bool check_periodic_gas(dice *luck) {
-    return check_scene(luck, PERIODIC_GAS, SPHERES);
+    return check_scene(luck, PERIODIC_GAS, SPHERES, 0);
 }
 
 static bool check_shapes(dice *luck) {
     const surroundings kind = happens(luck, 0.7) ? OPEN_SPACE : PERIODIC_GAS;
-    return check_scene(luck, kind, happens(luck, 0.3) ? CLUMPS : BONDED);
+    return check_scene(luck, kind, happens(luck, 0.3) ? CLUMPS : BONDED, 0);
+}
+
+static bool check_plastic(dice *luck) {
+    return check_scene(luck, OPEN_SPACE, SPHERES, happens(luck, 0.5) ? PLASTIC : PLASTIC | WET);
 }
 
 TEST(a_cloud_keeps_its_linear_and_angular_momentum) {
@@ -100,11 +104,16 @@ TEST(so_do_clumps_and_bonds) {
     for_each_seed(SEEDS_WITH_SHAPES, check_shapes);
 }
 
+TEST(so_do_wet_and_plastic_grains) {
+    for_each_seed(SEEDS_WITH_SHAPES, check_plastic);
+}
+
 int test_momentum(void) {
     const struct CMUnitTest tests[] = {
         RANDOM_TEST(a_cloud_keeps_its_linear_and_angular_momentum),
         RANDOM_TEST(a_periodic_gas_keeps_its_linear_momentum),
         RANDOM_TEST(so_do_clumps_and_bonds),
+        RANDOM_TEST(so_do_wet_and_plastic_grains),
     };
     return cmocka_run_group_tests_name("momentum", tests, NULL, NULL);
 }

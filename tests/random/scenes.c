@@ -296,9 +296,9 @@ static void put_plane(draft *scene, int across, double facing) {
     for (int axis = 0; axis < 3; axis++)
         normal[axis] = axis == across ? facing : scene->periodic[axis] ? 0 : between(scene->luck, -0.1, 0.1);
     point[across] = -facing * scene->side / 2;
-    /* Two that coincide must share a bridge, and the heat. */
-    for (int copies = (scene->added & (WET | HOT)) != 0 && happens(scene->luck, 0.4) ? 2 : 1; copies > 0;
-         copies--) {
+    /* Two that coincide must share a bridge, a dent and the heat. */
+    for (int copies = (scene->added & (WET | HOT | PLASTIC)) != 0 && happens(scene->luck, 0.4) ? 2 : 1;
+         copies > 0; copies--) {
         begin_entry(scene);
         fprintf(scene->yaml, "plane: {point: [%.6g, %.6g, %.6g], normal: [%.4g, %.4g, %.4g]}", point[0],
                 point[1], point[2], normal[0], normal[1], normal[2]);

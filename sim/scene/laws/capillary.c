@@ -22,12 +22,29 @@ static double most_volume(double radius) {
 
 /* A few fines in a wet bed may drown, but not all of it. */
 static bool check_volume(const pt_mixing *mix, double volume) {
-    const double radius = fmax(mix->side[0]->used.largest, mix->side[1]->used.largest);
+    const double radius = mix->scene->largest_ever;
     return volume <= most_volume(radius) ||
            PT_REFUSE(mix->error, pt_node_giving(mix, PT_BRIDGE_VOLUME),
                      "%g m3 is beyond the pendular range, where bridges are separate, for grains of radius "
                      "%g m; use %.2g or less, or give 'liquid_content'",
                      volume, radius, 0.95 * most_volume(radius));
+}
+
+/* Or a stretched bridge would jump to the partner's other image. */
+static bool check_periods(const pt_mixing *mix, pt_coefficient amount, const pt_law *law) {
+    const double a = mix->side[0]->used.largest;
+    const double b = mix->side[1]->used.largest;
+    const double least = 2 * (a + b + pt_rupture_gap(*law, (float)fmin(a, b)));
+    for (int axis = 0; axis < 3; axis++)
+        if (a * b > 0 && mix->scene->periodic[axis] && pt_domain_length(mix->scene, axis) < least)
+            return PT_REFUSE(mix->error, pt_node_giving(mix, amount),
+                             "these bridges need a period of at least %.3g m, and that along %c is %g m",
+                             least, "xyz"[axis], pt_domain_length(mix->scene, axis));
+    return true;
+}
+
+static bool states_dry(const pt_coefficients *given) {
+    return fmax(given->value[PT_BRIDGE_VOLUME], given->value[PT_LIQUID_CONTENT]) == 0;
 }
 
 /* The one of the two amounts that the pair has, or PT_COEFFICIENTS. */
@@ -38,6 +55,10 @@ static bool choose_amount(const pt_mixing *mix, pt_coefficient *amount) {
     const bool by_content =
         by_pair ? pt_has(&mix->pair, PT_LIQUID_CONTENT) : pt_node_giving(mix, PT_LIQUID_CONTENT) != NULL;
     *amount = by_volume ? PT_BRIDGE_VOLUME : by_content ? PT_LIQUID_CONTENT : PT_COEFFICIENTS;
+    if (!by_pair && (states_dry(&mix->side[0]->given) || states_dry(&mix->side[1]->given))) {
+        *amount = PT_COEFFICIENTS;
+        return true;
+    }
     if (by_volume && by_content)
         return PT_REFUSE(
             mix->error, pt_node_giving(mix, PT_BRIDGE_VOLUME),
@@ -92,19 +113,27 @@ static bool derive(const pt_mixing *mix, pt_law *law) {
     if (!(amount == PT_BRIDGE_VOLUME ? check_volume : check_content)(mix, value) ||
         !derive_liquid(mix, amount, law))
         return false;
-    pt_reach_across(mix, 1.001 * pt_rupture_gap(*law, (float)mix->scene->largest_ever));
-    return true;
+    pt_reach_across(mix, 1.001 * law->rupture_in_sizes * law->bridge_size,
+                    1.001 * law->rupture_in_sizes * law->bridge_size_in_radii);
+    return check_periods(mix, amount, law);
 }
 
-/* A bridge to a wall damps as much as the six of a grain in a bed, which move against it. */
+/* A bridge to a flat wall damps as much as the six of a grain in a bed, which move against it. One in a
+ * hollow damps more. */
+static double viscous_rate(const pt_scene *scene, const pt_material *mobile, pt_law law, double radius) {
+    const double effective = pt_largest_contact_radius(scene, radius) / 2;
+    return law.viscous * effective * effective / (law.viscous_gap * radius) /
+           pt_sphere_mass(mobile->given.value[PT_DENSITY], radius);
+}
+
 static void limit_step(const pt_scene *scene, const pt_material *mobile, const pt_material *partner,
                        pt_law law, pt_step_limits *limits) {
-    (void)scene, (void)partner;
-    const double rate = law.viscous > 0
-                            ? law.viscous * mobile->used.smallest / law.viscous_gap / pt_lightest_mass(mobile)
-                            : 0;
-    pt_limit_step(limits, rate > 0 ? 1 / rate : INFINITY, "set by the viscosity of the bridges");
-    limits->dashpot = fmax(limits->dashpot, rate);
+    (void)partner;
+    if (law.viscous > 0)
+        pt_limit_relaxation(limits,
+                            fmax(viscous_rate(scene, mobile, law, mobile->used.smallest),
+                                 viscous_rate(scene, mobile, law, mobile->used.largest)),
+                            "set by the viscosity of the bridges");
 }
 
 const pt_law_traits pt_capillary_traits = {derive, limit_step};

@@ -26,7 +26,7 @@ static bool derive(const pt_mixing *mix, pt_law *law) {
         law->adhesion > 0 ? 1.001 * pt_cube_root(0.1875 * law->adhesion * law->adhesion * mix->largest_radius)
                           : 0;
     model->pull_off_distance = fmaxf(model->pull_off_distance, (float)gap);
-    pt_reach_across(mix, gap);
+    pt_reach_across(mix, gap, 0);
     return true;
 }
 

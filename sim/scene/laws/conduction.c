@@ -52,8 +52,7 @@ static void limit_step(const pt_scene *scene, const pt_material *mobile, const p
     (void)scene, (void)partner;
     const double capacity = pt_lightest_mass(mobile) * mobile->given.value[PT_HEAT_CAPACITY];
     const double rate = law.conductivity * MOST_CONTACT_RADII * mobile->used.smallest / capacity;
-    pt_limit_step(limits, rate > 0 ? 1 / rate : INFINITY, "set by the heat capacity");
-    limits->dashpot = fmax(limits->dashpot, rate);
+    pt_limit_relaxation(limits, rate, "set by the heat capacity");
 }
 
 const pt_law_traits pt_conduction_traits = {derive, limit_step};
