@@ -142,7 +142,9 @@ bool pt_resolve_laws(pt_scene *scene, pt_error *error) {
     /* An emitted radius may round to just above its emitter's, which must not change a restarted run. */
     if (pt_mobile_sizes(scene).largest > (1 + 1e-6) * scene->largest_ever)
         scene->largest_ever = pt_mobile_sizes(scene).largest;
-    const double radius = pt_largest_contact_radius(scene, scene->largest_ever);
+    double radius = 2 * scene->largest_ever; /* the largest R* */
+    for (uint32_t k = 0; k < scene->wall_count; k++)
+        radius = fmax(radius, pt_largest_contact_radius(&scene->walls[k], scene->largest_ever));
     for (uint32_t a = 0; a < count; a++) {
         scene->model.densities[a] = scene->materials[a].given.value[PT_DENSITY];
         scene->model.heat_capacities[a] = fmax(scene->materials[a].given.value[PT_HEAT_CAPACITY], 0);

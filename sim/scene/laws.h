@@ -147,9 +147,8 @@ uint32_t pt_added_laws_in(const pt_scene *scene); /* their flags */
 const pt_law_traits *pt_law_of(const pt_scene *scene,
                                size_t index); /* its model, then those that add to it, then NULL */
 
-/* loading.c. The first is a bound on R* for a particle: twice its radius, or more on the most concave wall.
- */
-double pt_largest_contact_radius(const pt_scene *scene, double radius);
+/* loading.c. The first is a bound on R* for a particle on a wall. */
+double pt_largest_contact_radius(const pt_wall_def *wall, double radius);
 double pt_impact_overlap(const pt_scene *scene, pt_law law, double radius,
                          double energy);                        /* against a rigid wall */
 double pt_time_scale(const pt_scene *scene, double size_scale); /* how contacts shorten as particles shrink */

@@ -20,10 +20,7 @@ const char *pt_stiffness_key(const pt_scene *scene) {
     return scene->model.features.loading == PT_HERTZ_LOADING ? "young" : "stiffness";
 }
 
-double pt_largest_contact_radius(const pt_scene *scene, double radius) {
-    double most = 2 * radius;
-    for (const pt_wall_def *wall = scene->walls; wall < scene->walls + scene->wall_count; wall++)
-        if (wall->traits->largest_contact_radius != NULL)
-            most = fmax(most, wall->traits->largest_contact_radius(wall, radius));
-    return most;
+double pt_largest_contact_radius(const pt_wall_def *wall, double radius) {
+    return wall->traits->largest_contact_radius != NULL ? wall->traits->largest_contact_radius(wall, radius)
+                                                        : 2 * radius;
 }

@@ -213,6 +213,19 @@ TEST(a_viscous_grain_is_stable_in_a_tight_hollow) {
     stop(run);
 }
 
+static double automatic_step(const char *wall) {
+    pt_scene *scene = load_file(
+        scene_path("lab"), SET(WET, "materials.grain.viscosity=1", "dt=auto", grain_at(XYZ(0, 0, 0)), wall));
+    const double dt = pt_scene_describe(scene)->dt;
+    pt_scene_free(scene);
+    return dt;
+}
+
+TEST(an_empty_ball_of_the_grains_size_leaves_the_step_as_it_is) {
+    assert_near(automatic_step("walls.ball={sphere: {center: [0, 0, 0.01], radius: 0.001001}}"),
+                automatic_step(NULL), 0);
+}
+
 static uint32_t pairs_listed(const char *lump) {
     const trial run = start_unskinned(SET(
         "materials.grain.surface_tension=0.072", "materials.grain.liquid_content=0.05",
@@ -250,6 +263,7 @@ int test_bridges(void) {
         cmocka_unit_test(a_viscous_grain_is_stable_in_a_tight_hollow),
         cmocka_unit_test(a_lump_does_not_lengthen_the_lists_of_the_fines),
         cmocka_unit_test(a_period_must_hold_a_stretched_bridge_twice),
+        cmocka_unit_test(an_empty_ball_of_the_grains_size_leaves_the_step_as_it_is),
     };
     return cmocka_run_group_tests_name("bridges", tests, NULL, NULL);
 }

@@ -112,16 +112,16 @@ static void check_carried(trial run, double period) {
     stop(run);
 }
 
-#define SCATTERED                                                                                            \
-    "dt=1e-6", "particles.probe={radius: 1e-3, count: 100, fill: {box: {min: [-0.05, -0.05, -0.05], max: "   \
-               "[0.05, 0.05, 0.05]}}}"
+static const char scattered[] = "particles.probe={radius: 1e-3, count: 100, fill: {box: {min: [-0.05, -0.05, "
+                                "-0.05], max: [0.05, 0.05, 0.05]}}}";
 
 TEST(grains_go_with_a_flow_inside_its_grid_and_rest_outside) {
-    check_carried(start_lab(SET(SYRUP, grid_file(), SCATTERED)), 1);
+    check_carried(start_lab(SET(SYRUP, grid_file(), "dt=1e-6", scattered)), 1);
 }
 
 TEST(each_tile_has_the_flow) {
-    check_carried(start_lab(SET(SYRUP, grid_file(), SCATTERED, "domain.periodic=[x]", "replicate=[3, 1, 1]")),
+    check_carried(start_lab(SET(SYRUP, grid_file(), "dt=1e-6", scattered, "domain.periodic=[x]",
+                                "replicate=[3, 1, 1]")),
                   0.2);
 }
 

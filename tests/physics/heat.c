@@ -123,11 +123,11 @@ TEST(a_clump_has_one_temperature_and_the_heat_of_all_its_contacts) {
 }
 
 TEST(grains_with_no_temperature_start_at_that_of_a_room) {
-    const trial run = start_lab(SET(CONDUCTS, grain_at(XYZ(0, 0, 0.05)),
-                                    "emitters=[{radius: 1e-3, count: 1, count_rate: 1e6, region: {sphere: "
-                                    "{center: [0, 0, 0], radius: 0.01}}}, "
-                                    "{radius: 1e-3, count: 1, count_rate: 1e6, temperature: 500, region: "
-                                    "{sphere: {center: [0.05, 0, 0], radius: 0.01}}}]"));
+    const char *emitters = "emitters=[{radius: 1e-3, count: 1, count_rate: 1e6, region: {sphere: "
+                           "{center: [0, 0, 0], radius: 0.01}}}, "
+                           "{radius: 1e-3, count: 1, count_rate: 1e6, temperature: 500, region: "
+                           "{sphere: {center: [0.05, 0, 0], radius: 0.01}}}]";
+    const trial run = start_lab(SET(CONDUCTS, grain_at(XYZ(0, 0, 0.05)), emitters));
     advance(run, 2000);
     assert_int_equal(frame_of(run).count, 3);
     assert_near(temperature_of(run, 0), 293.15, 0);

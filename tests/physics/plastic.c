@@ -99,11 +99,11 @@ TEST(with_no_plasticity_it_rebounds_at_the_restitution) {
 
 /* It slides as it is pressed, so the limit is mu (k1 + kc) times the overlap. */
 TEST(adhesion_adds_to_the_load_on_friction) {
+    const char *material =
+        "materials.grain={density: 1e12, stiffness: 1000, plasticity: 0.5, adhesive_stiffness: "
+        "500, pull_off: 0.001, restitution: 1, friction: 0.2}";
     const trial run =
-        start_lab(SET(PLASTIC,
-                      "materials.grain={density: 1e12, stiffness: 1000, plasticity: 0.5, adhesive_stiffness: "
-                      "500, pull_off: 0.001, restitution: 1, friction: 0.2}",
-                      grain_flying(XYZ(0, 0, PRESSED), XYZ(1, 0, 0)), FLOOR));
+        start_lab(SET(PLASTIC, material, grain_flying(XYZ(0, 0, PRESSED), XYZ(1, 0, 0)), FLOOR));
     advance(run, 1000);
     assert_relative(stats_of(run).wall_loads[0].force[0], 0.2 * 1500 * DEPTH, 0.001);
     stop(run);
@@ -124,18 +124,17 @@ TEST(a_contact_forgets_its_dent_when_it_parts) {
 TEST(a_dented_grain_is_not_thrown_by_a_flush_wall) {
     const char *const floors[] = {"{box: {min: [-0.05, -0.05, -0.01], max: [0, 0.05, 0]}}",
                                   "{box: {min: [0, -0.05, -0.01], max: [0.05, 0.05, 0]}}"};
+    const char *material = "materials.grain={density: 2500, young: 5e6, poisson: 0.3, restitution: 0.3, "
+                           "friction: 0, plasticity: 0.7, adhesive_stiffness: 1e5}";
     for (size_t first = 0; first < 2; first++) {
-        const trial run =
-            start_lab(SET(PLASTIC, "dt=1e-6",
-                          "materials.grain={density: 2500, young: 5e6, poisson: 0.3, restitution: 0.3, "
-                          "friction: 0, plasticity: 0.7, adhesive_stiffness: 1e5}",
-                          grain_flying(XYZ(-0.001, 0, GRAIN_RADIUS + 1e-8), XYZ(0.05, 0, -1)),
-                          text("walls=[%s, %s]", floors[first], floors[1 - first])));
+        const trial run = start_lab(SET(PLASTIC, "dt=1e-6", material,
+                                        grain_flying(XYZ(-0.001, 0, GRAIN_RADIUS + 1e-8), XYZ(0.05, 0, -1)),
+                                        text("walls=[%s, %s]", floors[first], floors[1 - first])));
         advance_to(run, 0.008);
         double fastest = 0;
         while (particle_of(run, 0).position[0] < 0.001) {
             advance(run, 20);
-            fastest = fmax(fastest, fabs(particle_of(run, 0).velocity[2]));
+            fastest = fmax(fastest, fabsf(particle_of(run, 0).velocity[2]));
             assert_true(stats_of(run).time < 0.05);
         }
         print_message("it bobs at %.3g m/s\n", fastest);

@@ -63,6 +63,18 @@ static void put_friction(draft *scene, double stiffness) {
         put_number(scene, "twisting_friction", 0, 1);
 }
 
+static void put_elasticity(draft *scene, double young, double overlap) {
+    if (scene->hertz) {
+        put_number(scene, "young", 0.5 * young, 2 * young);
+        put_number(scene, "poisson", 0, 0.5);
+    } else {
+        const double scaled = scene->stiffness / (scene->is_curved ? sqrt(overlap) : 1);
+        put_number(scene, "stiffness", 0.5 * scaled, 2 * scaled);
+        if (happens(scene->luck, 0.5))
+            put_number(scene, "tangential_stiffness", 0.1 * scaled, scaled);
+    }
+}
+
 static void put_materials(draft *scene) {
     const bool clamps = !scene->sticks && (scene->added & PLASTIC) == 0 && happens(scene->luck, 0.3);
     const bool has_rates = is_linear(scene) && scene->is_damped && happens(scene->luck, 0.3);
@@ -83,15 +95,7 @@ static void put_materials(draft *scene) {
     for (int k = 0; k < scene->materials; k++) {
         fprintf(scene->yaml, "  m%d: {", k);
         put_number(scene, "density", 0.5 * scene->density, 1.5 * scene->density);
-        if (scene->hertz) {
-            put_number(scene, "young", 0.5 * young, 2 * young);
-            put_number(scene, "poisson", 0, 0.5);
-        } else {
-            const double scaled = stiffness / (scene->is_curved ? sqrt(depth * scene->radius) : 1);
-            put_number(scene, "stiffness", 0.5 * scaled, 2 * scaled);
-            if (happens(scene->luck, 0.5))
-                put_number(scene, "tangential_stiffness", 0.1 * scaled, scaled);
-        }
+        put_elasticity(scene, young, depth * scene->radius);
         if (has_rates)
             put_number(scene, "damping_rate", 0, 0.5 * sqrt(stiffness / grain_mass(scene)));
         else

@@ -118,10 +118,31 @@ static bool derive(const pt_mixing *mix, pt_law *law) {
     return check_periods(mix, amount, law);
 }
 
+static bool holds_a_particle(const pt_scene *scene, const pt_wall *wall) {
+    for (size_t i = 0; i < scene->state.particle_count; i++) {
+        double centre[3];
+        pt_to_metres(&scene->model.space, scene->state.particles[i].position, centre);
+        if (!pt_is_outside(wall, pt_pose_of(scene->first_walls.poses, wall), centre))
+            return true;
+    }
+    return false;
+}
+
+/* Of R*. A ball of about the grains' size is no hollow, unless one starts in it. */
+static double largest_in_hollows(const pt_scene *scene, double radius) {
+    double most = 2 * radius;
+    for (uint32_t k = 0; k < scene->wall_count; k++) {
+        const double own = pt_largest_contact_radius(&scene->walls[k], radius);
+        if (own > most && holds_a_particle(scene, &scene->model.walls[k]))
+            most = own;
+    }
+    return most;
+}
+
 /* A bridge to a flat wall damps as much as the six of a grain in a bed, which move against it. One in a
  * hollow damps more. */
 static double viscous_rate(const pt_scene *scene, const pt_material *mobile, pt_law law, double radius) {
-    const double effective = pt_largest_contact_radius(scene, radius) / 2;
+    const double effective = largest_in_hollows(scene, radius) / 2;
     return law.viscous * effective * effective / (law.viscous_gap * radius) /
            pt_sphere_mass(mobile->given.value[PT_DENSITY], radius);
 }
