@@ -66,8 +66,8 @@ PT_SHARED void pt_gather_laws(pt_lanes laws[PT_RECORDS_IN_A_LAW], const pt_force
     PT_EACH_LANE
     for (uint32_t k = 0; k < PT_LANES; k++)
         index.at[k] = pt_law_index(materials, own_tags->at[k], other_tags->at[k]);
-    PT_FOR_UNROLLED (k,
-                     (int)PT_RECORDS_IN_A_LAW) /* so that those which a variant does not read are dropped */
+    /* Unrolled, so that the records which a variant does not read are dropped. */
+    PT_FOR_UNROLLED (k, (int)PT_RECORDS_IN_A_LAW)
         pt_gather(&laws[k], (const char *)args->laws + (size_t)k * PT_RECORD_BYTES, sizeof(pt_law), index.at,
                   PT_NONE);
 }

@@ -34,8 +34,7 @@ static void read_sums(const pt_exact_sum *sums, size_t count, double *values) {
 /* All that an observation adds up lies in one block, since each download waits for the GPU. */
 typedef struct tally_block {
     pt_tally stripes[PT_STRIPES];
-    pt_exact_sum
-        wall_loads[][PT_LOAD_PARTS]; /* as in pt_load_totals, and then a pt_probe_tally for each probe */
+    pt_exact_sum wall_loads[][PT_LOAD_PARTS]; /* as in pt_load_totals; then each probe's pt_probe_tally */
 } tally_block;
 
 static size_t load_rows(const pt_model *model) {

@@ -3,7 +3,7 @@
 #ifndef PT_BRANCHES_H
 #define PT_BRANCHES_H
 
-#include "kernels/passes/forces.h"
+#include "kernels/passes/contact_walk.h"
 #include "kernels/physics/probe.h"
 
 #define PT_STRESS_PARTS 6

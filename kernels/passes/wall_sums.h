@@ -3,6 +3,7 @@
 #ifndef PT_WALL_SUMS_H
 #define PT_WALL_SUMS_H
 
+#include "kernels/passes/contact_walk.h"
 #include "kernels/passes/steering.h"
 #include "kernels/passes/wall_loads.h"
 #include "kernels/passes/wall_maps.h"

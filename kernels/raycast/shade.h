@@ -2,7 +2,7 @@
 #ifndef PT_SHADE_H
 #define PT_SHADE_H
 
-#include "kernels/passes/forces.h"
+#include "kernels/passes/contact_walk.h"
 #include "kernels/raycast/lens.h"
 
 typedef enum pt_quantity {

@@ -2,14 +2,15 @@
 #ifndef PT_SCENE_LAWS_H
 #define PT_SCENE_LAWS_H
 
+#include <assert.h>
+
 #include "sim/scene/scene.h"
 
 /* How a pair of materials gets a coefficient that `pairs` does not give it. */
 typedef enum pt_mixing_rule {
     PT_UNMIXED,           /* it belongs to a material, and no pair may give it */
     PT_MEAN,              /* the geometric mean; both must give it */
-    PT_MEAN_WITH_WARNING, /* the same, with a warning where one side's default of 0 cancels the other's value
-                           */
+    PT_MEAN_WITH_WARNING, /* the same, with a warning where a default of 0 cancels the other's value */
     PT_MEAN_OF_GIVEN,     /* of those that give it, and the default if neither does */
     PT_AVERAGE_OF_GIVEN   /* likewise, but the arithmetic mean */
 } pt_mixing_rule;
@@ -22,6 +23,7 @@ typedef struct pt_coefficient_row {
     double fallback; /* NaN for none */
 } pt_coefficient_row;
 
+static_assert(PT_COEFFICIENTS <= 32, "a set of coefficients is one word");
 #define PT_IN(member) (1U << (member))
 #define PT_NOT_IN(member) (~PT_IN(member))
 #define PT_ANY_MODEL (~0U)
@@ -130,9 +132,8 @@ typedef struct pt_law_traits {
 typedef struct pt_model_traits {
     pt_law_traits law;
     pt_loading loading;
-    bool (*choose_loading)(pt_scene *scene,
-                           pt_error *error); /* where the materials may ask for another; or NULL */
-    double automatic_fraction;               /* `dt: auto` times the fastest rate */
+    bool (*choose_loading)(pt_scene *scene, pt_error *error); /* NULL if materials cannot change it */
+    double automatic_fraction;                                /* `dt: auto` times the fastest rate */
 } pt_model_traits;
 
 #define PT_DECLARE_MODEL(value, name) extern const pt_model_traits pt_##name##_traits;
@@ -144,13 +145,13 @@ PT_ADDED_LAWS(PT_DECLARE_ADDED_LAW)
 const char *pt_model_name(pt_contact_model model);
 const pt_model_traits *pt_model_of(const pt_scene *scene);
 uint32_t pt_added_laws_in(const pt_scene *scene); /* their flags */
-const pt_law_traits *pt_law_of(const pt_scene *scene,
-                               size_t index); /* its model, then those that add to it, then NULL */
 
-/* loading.c. The first is a bound on R* for a particle on a wall. */
+/* Its model, then the laws that add to it, and then NULL. */
+const pt_law_traits *pt_law_of(const pt_scene *scene, size_t index);
+
+/* loading.c. The first is a bound on R* for a particle on a wall, and the second is against a rigid wall. */
 double pt_largest_contact_radius(const pt_wall_def *wall, double radius);
-double pt_impact_overlap(const pt_scene *scene, pt_law law, double radius,
-                         double energy);                        /* against a rigid wall */
+double pt_impact_overlap(const pt_scene *scene, pt_law law, double radius, double energy);
 double pt_time_scale(const pt_scene *scene, double size_scale); /* how contacts shorten as particles shrink */
 const char *pt_stiffness_key(const pt_scene *scene);            /* to raise for a material that is too soft */
 
