@@ -142,12 +142,13 @@ typedef struct pt_wall_slot {
     bool is_one_of_several : 1; /* on its sheet */
     bool is_unloaded : 1;       /* no contact, but a point of a mesh that other walls may coincide with */
     uint8_t flush_halvings : 4;
-    bool spans_gap; /* only a bridge joins them. Like `stiffness`, set only if other walls are near */
+    bool spans_gap;    /* only a bridge joins them. Like `stiffness`, set only if other walls are near */
+    uint8_t unused[7]; /* for padding, which nothing would write before it is copied to the host */
+    float conductance;
     pt_contact_geometry geometry; /* at the current step, like the rest */
     pt_vec3 world_normal;
     float stiffness; /* like the normal, set only if other walls are near */
     pt_wrench wrench;
-    float conductance;
 } pt_wall_slot;
 
 /* The faces near each mobile particle, in scene order. Unused in a scene without walls. */
