@@ -8,6 +8,10 @@
 
 #include <omp.h>
 
+PT_SELDOM void finish_deferred(const pt_step_args *args, uint32_t i, pt_wrench total) {
+    pt_finish_any_step(args, args->forces.features, i, total);
+}
+
 PT_SHARED void step_with(const pt_step_args *args, pt_features features, uint32_t begin, uint32_t end) {
     pt_slice_work work;
     if (pt_uses(features, PT_CLUMPS))
@@ -17,8 +21,7 @@ PT_SHARED void step_with(const pt_step_args *args, pt_features features, uint32_
         pt_prefetch_ahead(args, features, first, end);
         for (uint32_t deferred = pt_step_slice(args, features, pt_least(PT_SLICE, end - first), &work);
              deferred != 0; deferred &= deferred - 1)
-            pt_finish_any_step(args, first + pt_lowest_bit(deferred),
-                               pt_sum_in(&work, pt_lowest_bit(deferred)));
+            finish_deferred(args, first + pt_lowest_bit(deferred), pt_sum_in(&work, pt_lowest_bit(deferred)));
     }
 }
 

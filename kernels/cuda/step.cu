@@ -232,12 +232,21 @@ struct sweep {
 };
 
 template <pt_contact_model MODEL, uint32_t FLAGS> struct step_kernel : bounded<resident_threads(FLAGS), 1> {
+    static __device__ __forceinline__ pt_features features_of(const pt_step_args &args) {
+        return FLAGS == ANY_FLAGS ? args.forces.features
+                                  : pt_features{MODEL, FLAGS, args.forces.features.loading};
+    }
+
+    /* One for each variant, since the registers that a callee needs for other laws cost its caller too. */
+    static __device__ __noinline__ void finish_contested(const pt_step_args &args, uint32_t i,
+                                                         pt_wrench total) {
+        pt_finish_any_step(&args, features_of(args), i, total);
+    }
+
     static __device__ __forceinline__ void run(const pt_step_args &args, const sweep &order) {
         const int32_t ahead = order.ahead;
         extern __shared__ warp_memory block_memory[];
-        const pt_features features = FLAGS == ANY_FLAGS
-                                         ? args.forces.features
-                                         : pt_features{MODEL, FLAGS, args.forces.features.loading};
+        const pt_features features = features_of(args);
         const pt_arrays *now = &args.forces.now;
         const uint32_t lane = threadIdx.x % PT_SLICE;
         const uint32_t warp =
@@ -283,7 +292,7 @@ template <pt_contact_model MODEL, uint32_t FLAGS> struct step_kernel : bounded<r
             if (__any_sync(ALL_LANES, pt_is_any_contested(near))) {
                 /* A call with anything left to do after it would spill registers in every warp. */
                 if (i < now->spheres)
-                    pt_finish_any_step(&args, i, total);
+                    finish_contested(args, i, total);
                 return;
             }
             total = pt_add_walls(&args, own, near, false, total, &deepest);

@@ -235,14 +235,15 @@ PT_SHARED void pt_finish_step(const pt_step_args *args, pt_features features, ui
 }
 
 /* All that follows the sum over a particle's pairs, for any particle and any kind of step. */
-PT_SELDOM void pt_finish_any_step(const pt_step_args *args, uint32_t i, pt_wrench total) {
+PT_SHARED void pt_finish_any_step(const pt_step_args *args, pt_features features, uint32_t i,
+                                  pt_wrench total) {
     const pt_particle_state state = pt_load_state(args->forces.now.states, i);
     float deepest = 0.0F;
     const pt_near_walls near = pt_walls_near(&args->forces, i, state);
     total = pt_add_walls(args, i, near, true, total, &deepest);
-    if (args->forces.features.model == PT_PLASTIC && pt_is_any_contested(near))
+    if (features.model == PT_PLASTIC && pt_is_any_contested(near))
         pt_pass_on_dents(near);
-    pt_finish_step(args, args->forces.features, i, state, args->reference[i], total, deepest);
+    pt_finish_step(args, features, i, state, args->reference[i], total, deepest);
 }
 
 #endif
