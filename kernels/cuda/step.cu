@@ -238,8 +238,8 @@ template <pt_contact_model MODEL, uint32_t FLAGS> struct step_kernel : bounded<r
     }
 
     /* One for each variant, since the registers that a callee needs for other laws cost its caller too. */
-    static __device__ __noinline__ void finish_contested(const pt_step_args &args, uint32_t i,
-                                                         pt_wrench total) {
+    static __device__ __attribute__((noinline)) void finish_contested(const pt_step_args &args, uint32_t i,
+                                                                      pt_wrench total) {
         pt_finish_any_step(&args, features_of(args), i, total);
     }
 
