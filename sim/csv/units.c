@@ -12,41 +12,41 @@
 static const struct unit {
     pt_quantity measures;
     double per_si_unit;
+    double zero; /* in SI units */
     const char *names[10];
 } units[] = {
-    {PT_LENGTH, 1, {"m", "metre", "metres", "meter", "meters"}},
-    {PT_LENGTH, 1e2, {"cm", "centimetre", "centimetres", "centimeter", "centimeters"}},
-    {PT_LENGTH, 1e3, {"mm", "millimetre", "millimetres", "millimeter", "millimeters"}},
-    {PT_LENGTH,
-     1e6,
-     {"um", "\u00B5m", "\u03BCm", "micron", "microns", "micrometre", "micrometres", "micrometer",
-      "micrometers"}},
-    {PT_LENGTH, 1 / 0.0254, {"in", "inch", "inches"}},
-    {PT_LENGTH, 0, {"nm", "km", "ft", "feet", "px", "pixel", "pixels", "voxels", "cgs", "\xB5m"}},
-    {PT_LENGTH,
-     0,
-     {"millim\u00E8tres", "centim\u00E8tres", "mil\u00EDmetros", "cent\u00EDmetros", "millimetri",
-      "centimetri", "millimetern", "zentimeter", "zentimetern"}},
-    {PT_SPEED, 1, {"m/s"}},
-    {PT_SPEED, 1e2, {"cm/s"}},
-    {PT_SPEED, 1e3, {"mm/s"}},
-    {PT_SPEED, 0, {"um/s", "\u00B5m/s", "in/s", "ft/s", "km/h", "mm/min", "mm/ms"}},
-    {PT_SPIN_RATE, 1, {"rad/s"}},
-    {PT_SPIN_RATE, 180 / M_PI, {"deg/s", "\u00B0/s"}},
-    {PT_SPIN_RATE, 30 / M_PI, {"rpm"}},
-    {PT_SPIN_RATE, 0, {"rev/s", "rev/min"}},
-    {PT_DURATION, 1, {"s", "sec", "secs", "second", "seconds"}},
-    {PT_DURATION, 1e3, {"ms", "msec", "millisecond", "milliseconds"}},
-    {PT_DURATION, 1.0 / 60, {"min", "minute", "minutes"}},
-    {PT_DURATION, 0, {"\u00B5s", "\u03BCs", "microseconds", "ns", "hours"}},
-    {PT_ANGLE, 1, {"deg", "degree", "degrees", "\u00B0"}},
-    {PT_ANGLE, M_PI / 180, {"rad", "radian", "radians"}},
-    {PT_ANGLE, 0, {"mrad", "revolutions"}},
-    {PT_WARMTH, 1, {"K", "kelvin", "\u00B0K"}},
-    {PT_WARMTH,
-     1,
-     {"\u00B0C", "C", "degC", "deg C", "deg/C", "Celsius", "centigrade", "\u2103", "\u00BAC", "\260C"}},
-    {PT_WARMTH, 1.8, {"\u00B0F", "F", "degF", "deg F", "deg/F", "Fahrenheit", "\u2109", "\u00BAF", "\260F"}}};
+    {PT_LENGTH, 1, .names = {"m", "metre", "metres", "meter", "meters"}},
+    {PT_LENGTH, 1e2, .names = {"cm", "centimetre", "centimetres", "centimeter", "centimeters"}},
+    {PT_LENGTH, 1e3, .names = {"mm", "millimetre", "millimetres", "millimeter", "millimeters"}},
+    {PT_LENGTH, 1e6,
+     .names = {"um", "\u00B5m", "\u03BCm", "micron", "microns", "micrometre", "micrometres", "micrometer",
+               "micrometers"}},
+    {PT_LENGTH, 1 / 0.0254, .names = {"in", "inch", "inches"}},
+    {PT_LENGTH, 0, .names = {"nm", "km", "ft", "feet", "px", "pixel", "pixels", "voxels", "cgs", "\xB5m"}},
+    {PT_LENGTH, 0,
+     .names = {"millim\u00E8tres", "centim\u00E8tres", "mil\u00EDmetros", "cent\u00EDmetros", "millimetri",
+               "centimetri", "millimetern", "zentimeter", "zentimetern"}},
+    {PT_SPEED, 1, .names = {"m/s"}},
+    {PT_SPEED, 1e2, .names = {"cm/s"}},
+    {PT_SPEED, 1e3, .names = {"mm/s"}},
+    {PT_SPEED, 0, .names = {"um/s", "\u00B5m/s", "in/s", "ft/s", "km/h", "mm/min", "mm/ms"}},
+    {PT_SPIN_RATE, 1, .names = {"rad/s"}},
+    {PT_SPIN_RATE, 180 / M_PI, .names = {"deg/s", "\u00B0/s"}},
+    {PT_SPIN_RATE, 30 / M_PI, .names = {"rpm"}},
+    {PT_SPIN_RATE, 0, .names = {"rev/s", "rev/min"}},
+    {PT_DURATION, 1, .names = {"s", "sec", "secs", "second", "seconds"}},
+    {PT_DURATION, 1e3, .names = {"ms", "msec", "millisecond", "milliseconds"}},
+    {PT_DURATION, 1.0 / 60, .names = {"min", "minute", "minutes"}},
+    {PT_DURATION, 0, .names = {"\u00B5s", "\u03BCs", "microseconds", "ns", "hours"}},
+    {PT_ANGLE, 1, .names = {"deg", "degree", "degrees", "\u00B0"}},
+    {PT_ANGLE, M_PI / 180, .names = {"rad", "radian", "radians"}},
+    {PT_ANGLE, 0, .names = {"mrad", "revolutions"}},
+    {PT_WARMTH, 1, .names = {"K", "kelvin", "\u00B0K"}},
+    {PT_WARMTH, 1, .zero = 273.15,
+     .names = {"\u00B0C", "C", "degC", "deg C", "deg/C", "Celsius", "centigrade", "\u2103", "\u00BAC",
+               "\260C"}},
+    {PT_WARMTH, 1.8, .zero = 459.67 / 1.8,
+     .names = {"\u00B0F", "F", "degF", "deg F", "deg/F", "Fahrenheit", "\u2109", "\u00BAF", "\260F"}}};
 
 const char *const pt_usual_units[PT_NO_QUANTITY + 1] = {[PT_LENGTH] = "m, cm, mm, um or in",
                                                         [PT_SPEED] = "m/s, cm/s or mm/s",
@@ -96,20 +96,14 @@ double pt_per_si_unit(pt_quantity quantity, const char *unit) {
     return found != NULL && found->measures == quantity ? found->per_si_unit : 0;
 }
 
-static double zero_of(const struct unit *unit) {
-    return strcmp(unit->names[0], "\u00B0C") == 0   ? 273.15
-           : strcmp(unit->names[0], "\u00B0F") == 0 ? 459.67 / 1.8
-                                                    : 0;
-}
-
 static bool is_si(const struct unit *unit) {
-    return unit->per_si_unit == 1 && zero_of(unit) == 0;
+    return unit->per_si_unit == 1 && unit->zero == 0;
 }
 
 double pt_zero_of_unit(const char *unit) {
     const char *name = NULL;
     const struct unit *found = find_unit(unit, strlen(unit), &name);
-    return found != NULL ? zero_of(found) : 0;
+    return found != NULL ? found->zero : 0;
 }
 
 bool pt_is_unit(const char *unit) {
