@@ -283,11 +283,9 @@ bool pt_read_number_table(pt_scene *scene, const pt_node *file, const pt_number_
     reader csv = {.table = table, .cells = {.path = *path, .error = error}};
     for (size_t k = 0; k < table->column_count; k++)
         csv.columns[k] = (column){.name = table->columns[k].names[0], .place = k};
-    const locale_t before = pt_enter_c_locale();
     csv_init(&csv.cells.parser, 0);
     const bool done = read_text(&csv, &bytes);
     csv_free(&csv.cells.parser);
-    pt_leave_c_locale(before);
     free(bytes.data);
     return done;
 }

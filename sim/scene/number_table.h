@@ -32,7 +32,7 @@ typedef struct pt_number_table {
     void *context;
 } pt_number_table;
 
-/* Hands over from 1 to `most_rows` rows. `*path` lies in the scene's arena. */
+/* In the C locale. Hands over from 1 to `most_rows` rows. `*path` lies in the scene's arena. */
 bool pt_read_number_table(pt_scene *scene, const pt_node *file, const pt_number_table *table,
                           const char **path, pt_error *error);
 
