@@ -90,15 +90,9 @@ TEST(m5_impacts) {
 }
 
 TEST(no_bridge_forms_before_they_touch) {
-    const char *const partners[] = {"particles.twin={radius: 1e-3, positions: [[0, 0, -1e-3]]}", FLOOR,
-                                    mesh_wall(flat_grid(2, 2))};
-    for (size_t k = 0; k < PT_COUNT_OF(partners); k++) {
-        const trial run = start_lab(SET(WET, grain_at(XYZ(0, 0, GRAIN_RADIUS + 1e-6)), partners[k]));
-        advance(run, 1000);
-        assert_int_equal(contacts_of(run).count, 0);
-        assert_near(stats_of(run).max_speed, 0, 0);
-        stop(run);
-    }
+    const char *const partners[] = {TWIN, FLOOR, mesh_wall(flat_grid(2, 2))};
+    for (size_t k = 0; k < PT_COUNT_OF(partners); k++)
+        check_untouched(start_lab(SET(WET, grain_at(XYZ(0, 0, GRAIN_RADIUS + 1e-6)), partners[k])));
 }
 
 /* The content gives a bridge a third of the smaller grain's liquid. */

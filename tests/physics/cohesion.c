@@ -7,7 +7,6 @@
 
 #define ENERGY 0.025
 #define STICKY "materials.grain.surface_energy=0.025", "materials.grain.restitution=0.3"
-#define TWIN "particles.twin={radius: 1e-3, positions: [[0, 0, -1e-3]]}"
 #define FROZEN_TWIN "particles.twin={radius: 1e-3, positions: [[0, 0, -1e-3]], frozen: true}"
 
 #define STEPS_PER_GAP 1000
@@ -140,13 +139,8 @@ TEST(a_damped_neck_bears_the_pull_off_force) {
 /* The gap is a fifth of that at which a neck would break. */
 TEST(no_neck_forms_before_they_touch) {
     const char *const partners[] = {TWIN, FLOOR, mesh_wall(flat_grid(2, 2))};
-    for (size_t k = 0; k < PT_COUNT_OF(partners); k++) {
-        const trial run = start_lab(SET(STICKY, grain_at(XYZ(0, 0, GRAIN_RADIUS + 1.2e-8)), partners[k]));
-        advance(run, 1000);
-        assert_int_equal(contacts_of(run).count, 0);
-        assert_near(stats_of(run).max_speed, 0, 0);
-        stop(run);
-    }
+    for (size_t k = 0; k < PT_COUNT_OF(partners); k++)
+        check_untouched(start_lab(SET(STICKY, grain_at(XYZ(0, 0, GRAIN_RADIUS + 1.2e-8)), partners[k])));
 }
 
 /* It hangs by 0.95 of the pull-off force, so the neck spans a gap. */

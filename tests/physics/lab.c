@@ -60,3 +60,10 @@ const char *fault_of(trial run, uint64_t steps) {
     stop(run);
     return text("%s", error.message);
 }
+
+void check_untouched(trial run) {
+    advance(run, 1000);
+    assert_int_equal(contacts_of(run).count, 0);
+    assert_near(stats_of(run).max_speed, 0, 0);
+    stop(run);
+}

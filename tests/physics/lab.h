@@ -4,6 +4,7 @@
 
 #include "tests/support/trial.h"
 
+#define TWIN "particles.twin={radius: 1e-3, positions: [[0, 0, -1e-3]]}"
 #define GRAVITY "gravity=[0, 0, -9.81]"
 #define GRAIN_MASS (GRAIN_DENSITY * 4 / 3 * M_PI * GRAIN_RADIUS * GRAIN_RADIUS * GRAIN_RADIUS)
 #define GRAIN_WEIGHT (GRAIN_MASS * 9.81)
@@ -44,5 +45,8 @@ double weight_above(trial run, double height);
 
 /* The run must turn unstable within so many steps. Ends it, and returns the message. */
 const char *fault_of(trial run, uint64_t steps);
+
+/* Grains that start at rest must get no contact, and stay so. Ends the run. */
+void check_untouched(trial run);
 
 #endif

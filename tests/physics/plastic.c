@@ -4,7 +4,6 @@
 #include "tests/physics/table.h"
 
 #define PLASTIC "contact.model=plastic"
-#define TWIN "particles.twin={radius: 1e-3, positions: [[0, 0, -1e-3]]}"
 #define STEPS_TO_THE_PEAK 1000
 
 static const char *material_of(const table_row *row, double density) {
