@@ -115,7 +115,7 @@ typedef struct pt_engine {
     bool stale;
     bool has_new_model; /* until the next rebuild, which then checks its walls */
     pt_skin_tuning tuning;
-    float skin[PT_SPEED_CLASSES]; /* m, with the fixed reach of the laws */
+    float skin[PT_SPEED_CLASSES]; /* m */
     pt_grids grids[PT_SPEED_CLASSES];
     pt_displacement_limit limit[PT_SPEED_CLASSES];
     pt_rebuild_report report; /* of the last rebuild */

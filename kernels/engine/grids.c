@@ -51,10 +51,10 @@ static pt_grid plan_grid(const double lengths[3], pt_grid grid, double margin) {
     return grid;
 }
 
-void pt_lay_out_grids(pt_grids *grids, const double lengths[3], double margin, double margin_in_radii) {
+void pt_lay_out_grids(pt_grids *grids, const double lengths[3], double margin) {
     grids->key_count = 0;
     for (pt_grid *grid = grids->grid; grid < grids->grid + grids->count; grid++) {
-        *grid = plan_grid(lengths, *grid, margin + margin_in_radii * grid->largest_radius);
+        *grid = plan_grid(lengths, *grid, margin);
         grid->first_key = grids->key_count;
         grids->key_count = pt_end_key(grid);
     }

@@ -18,7 +18,7 @@ static inline float pt_radius_in(pt_radii radii, size_t index) {
 /* A grid for each class of sizes. They have no cells until they are laid out. */
 pt_grids pt_class_sizes(const bool periodic[3], pt_radii radii);
 
-/* Over a domain, with cells that are wider than their largest particles by the two margins together. */
-void pt_lay_out_grids(pt_grids *grids, const double lengths[3], double margin, double margin_in_radii);
+/* Over a domain, with cells that are wider than their largest particles by the margin. */
+void pt_lay_out_grids(pt_grids *grids, const double lengths[3], double margin);
 
 #endif

@@ -51,7 +51,7 @@ static pt_rebuild_args plan_rebuild(pt_engine *engine) {
         .space = engine->model->space,
         .unit = pt_narrow(engine->model->space.unit),
         .skin = {engine->skin[PT_USUAL], engine->skin[PT_FAST]},
-        .reach_in_radii = engine->model->reach.in_radii,
+        .reach = engine->model->reach,
         .grids = {engine->grids[PT_USUAL], engine->grids[PT_FAST]},
         .cell_start = pt_reserve_filled(device, &engine->cell_start, 0, word_for_each_cell),
         .limit = {engine->limit[PT_USUAL], engine->limit[PT_FAST]},

@@ -37,16 +37,14 @@ uint32_t pt_fast_capacity(uint32_t particles) {
 static void lay_out_class(pt_engine *engine, uint32_t speed_class) {
     const pt_space *space = &engine->model->space;
     const double skin = engine->tuning.diameters[speed_class] * engine->tuning.mean_diameter;
-    const double margin = skin + engine->model->reach.fixed;
     const double rounding =
         2e-5 * engine->grids[PT_USUAL].grid[0].largest_radius; /* covers single precision in distances */
-    engine->skin[speed_class] = (float)(margin + rounding);
+    engine->skin[speed_class] = (float)(skin + rounding);
     engine->limit[speed_class] = plan_limit(space, skin);
     double lengths[3];
     for (int axis = 0; axis < 3; axis++)
         lengths[axis] = (double)(space->highest[axis] - space->lowest[axis] + 1) * space->unit[axis];
-    pt_lay_out_grids(&engine->grids[speed_class], lengths, margin + 2 * rounding,
-                     engine->model->reach.in_radii);
+    pt_lay_out_grids(&engine->grids[speed_class], lengths, skin + 2 * rounding);
 }
 
 /* The fast grids take the first keys, from which a rebuild tells a particle's speed class. It also makes a

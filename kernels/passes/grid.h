@@ -81,7 +81,8 @@ PT_SHARED uint32_t pt_cell_in_range(pt_cell_range range, uint32_t k) {
  * if they outnumber the grid's keys, so that it is quicker to look at all of its particles. */
 PT_SHARED bool pt_cells_near(const pt_grids *grids, const pt_grid *grid, const double position[3],
                              double reach, pt_cell_range ranges[3]) {
-    const double between_centres = reach + (double)grid->largest_radius;
+    /* A little more, so that they hold all that pt_touching accepts, whatever its rounding. */
+    const double between_centres = (1.0 + 1e-6) * (reach + (double)grid->largest_radius);
     double total = 1.0;
     for (int axis = 0; axis < 3; axis++) {
         const double low = position[axis] - between_centres;

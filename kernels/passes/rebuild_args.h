@@ -36,7 +36,7 @@ typedef struct pt_rebuild_args {
     pt_space space;
     pt_vec3 unit;                 /* of the space, rounded */
     float skin[PT_SPEED_CLASSES]; /* m. A pair has the mean of its two */
-    float reach_in_radii;         /* as in pt_reach. The skin has the rest */
+    pt_reach reach;
     pt_grids grids[PT_SPEED_CLASSES];
     uint32_t *cell_start; /* by key */
     pt_displacement_limit limit[PT_SPEED_CLASSES];

@@ -124,6 +124,16 @@ PT_SHARED uint32_t pt_test_candidates(const pt_rebuild_args *args, const pt_sear
     return near & 0xFFFFFFFFU >> (32 - count);
 }
 
+PT_SHARED void pt_add_neighbour(pt_search *search, uint32_t j) {
+    const uint32_t at = search->in_team ? pt_atomic_increment(search->team_count) : search->count++;
+    if (at < search->capacity)
+        search->found[(size_t)at * search->spacing] = j;
+}
+
+PT_SHARED bool pt_is_excluded(const pt_rebuild_args *args, const pt_search *search, uint32_t j) {
+    return j == search->own || (search->has_ties && pt_are_tied(&args->fresh, search->own, j));
+}
+
 PT_SHARED void pt_search_row(const pt_rebuild_args *args, pt_search *search, const pt_cell_row *row,
                              bool may_alias, const pt_grid *scattered) {
     const uint32_t count = row->length[0] + row->length[1];
@@ -132,15 +142,13 @@ PT_SHARED void pt_search_row(const pt_rebuild_args *args, pt_search *search, con
         for (; near != 0; near &= near - 1) {
             const uint32_t k = done + pt_lowest_bit(near);
             const uint32_t j = pt_index_in_row(row, k);
-            if (j == search->own || (search->has_ties && pt_are_tied(&args->fresh, search->own, j)))
+            if (pt_is_excluded(args, search, j))
                 continue;
             if (may_alias && (!pt_truly_near(&args->space, search->inflated, search->identities[search->own],
                                              search->places[j], search->identities[j]) ||
                               (scattered != NULL && !pt_lies_in_row(args, search, scattered, row, k))))
                 continue;
-            const uint32_t at = search->in_team ? pt_atomic_increment(search->team_count) : search->count++;
-            if (at < search->capacity)
-                search->found[(size_t)at * search->spacing] = j;
+            pt_add_neighbour(search, j);
         }
     }
 }
@@ -188,22 +196,43 @@ PT_SHARED void pt_search_grid(const pt_rebuild_args *args, pt_search *search, co
     pt_search_row(args, search, &all, true, NULL);
 }
 
+PT_SHARED pt_place pt_with_skin(const pt_rebuild_args *args, pt_place place, uint32_t own_class,
+                                uint32_t other_class) {
+    place.radius += 0.5F * (args->skin[own_class] + args->skin[other_class]);
+    return place;
+}
+
+/* A bridge or neck forms only in touch. So beyond the skin, just the partners with a history can matter. */
+PT_SHARED void pt_search_histories(const pt_rebuild_args *args, pt_search *search, pt_place place,
+                                   uint32_t own_class) {
+    const uint32_t end = args->saved_start[search->own + 1];
+    for (uint32_t k = args->saved_start[search->own] + search->lane; k < end;
+         k += search->in_team ? PT_TEAM : 1) {
+        const uint32_t j = pt_entry_partner(args->saved[k].entry);
+        const pt_place other = search->places[j];
+        pt_place own =
+            pt_with_skin(args, place, own_class, pt_speed_class_of(args->fresh.states.rotation[j]));
+        if (pt_touching(own, other, args->unit)) /* the grids have given it */
+            continue;
+        own.radius += pt_reach_for(args->reach, fminf(place.radius, other.radius));
+        if (pt_touching(own, other, args->unit) && !pt_is_excluded(args, search, j) &&
+            pt_truly_near(&args->space, own, search->identities[search->own], other, search->identities[j]))
+            pt_add_neighbour(search, j);
+    }
+}
+
 /* Returns the number of neighbours, or 0 in a team, which counts them in `team_count`. */
 PT_SHARED uint32_t pt_search_neighbours(const pt_rebuild_args *args, pt_search search) {
     const uint32_t own_class = pt_speed_class_of(args->fresh.states.rotation[search.own]);
     const pt_place place = search.places[search.own];
     double position[3];
+    if (args->reach.fixed > 0.0F || args->reach.in_radii > 0.0F)
+        pt_search_histories(args, &search, place, own_class);
     pt_grid_position(&args->space, place, search.identities[search.own], position);
-    search.inflated = place;
     for (uint32_t speed_class = 0; speed_class < PT_SPEED_CLASSES; speed_class++) {
-        const float skinned = place.radius + 0.5F * (args->skin[own_class] + args->skin[speed_class]);
-        for (uint32_t level = 0; level < args->grids[speed_class].count; level++) {
-            const pt_grid *grid = &args->grids[speed_class].grid[level];
-            search.inflated.radius =
-                fmaf(args->reach_in_radii,
-                     place.radius < grid->largest_radius ? place.radius : grid->largest_radius, skinned);
-            pt_search_grid(args, &search, grid, position);
-        }
+        search.inflated = pt_with_skin(args, place, own_class, speed_class);
+        for (uint32_t level = 0; level < args->grids[speed_class].count; level++)
+            pt_search_grid(args, &search, &args->grids[speed_class].grid[level], position);
     }
     return search.count;
 }

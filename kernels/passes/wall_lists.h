@@ -22,16 +22,15 @@ PT_SHARED pt_listed_particle pt_particle_to_list(const pt_rebuild_args *args, ui
     const uint32_t was = args->old_index[i];
     const uint32_t speed_class = pt_speed_class_of(args->fresh.states.rotation[i]);
     const pt_vec3 lead = pt_lead_of(args, args->fresh.states.motion[i], speed_class);
-    const double margin =
-        (double)(args->skin[speed_class] + sqrtf(pt_dot(lead, lead))) + args->wall_displacement;
-    pt_listed_particle particle = {
-        i,
-        {0.0, 0.0, 0.0},
-        (double)place.radius,
-        (1.0 + PT_FLUSH_IN_RADII + (double)args->reach_in_radii) * (double)place.radius + margin,
-        args->old.walls,
-        0,
-        0};
+    const float gap = args->skin[speed_class] + pt_reach_for(args->reach, place.radius);
+    const double margin = (double)(gap + sqrtf(pt_dot(lead, lead))) + args->wall_displacement;
+    pt_listed_particle particle = {i,
+                                   {0.0, 0.0, 0.0},
+                                   (double)place.radius,
+                                   (1.0 + PT_FLUSH_IN_RADII) * (double)place.radius + margin,
+                                   args->old.walls,
+                                   0,
+                                   0};
     pt_centre(&args->space, place, identity, particle.centre);
     if (was < args->listed_before) {
         particle.old_first = args->old.walls.start[was];

@@ -220,19 +220,35 @@ TEST(an_empty_ball_of_the_grains_size_leaves_the_step_as_it_is) {
                 automatic_step(NULL), 0);
 }
 
-static uint32_t pairs_listed(const char *lump) {
-    const trial run = start_unskinned(SET(
-        "materials.grain.surface_tension=0.072", "materials.grain.liquid_content=0.05",
-        "particles.bed={radius: 1e-3, count: 500, fill: {box: {min: [0, 0, 0], max: [0.02, 0.02, 0.02]}}}",
-        lump));
-    const uint32_t pairs = run.sim->engine.report.pairs;
+TEST(wet_grains_that_have_not_touched_are_not_listed) {
+    const trial run = start_unskinned(SET(WET, grain_at(XYZ(0, 0, GRAIN_RADIUS + RUPTURE_GAP / 2)), TWIN));
+    assert_int_equal(run.sim->engine.report.pairs, 0);
     stop(run);
-    return pairs;
 }
 
-TEST(a_lump_does_not_lengthen_the_lists_of_the_fines) {
-    assert_near(pairs_listed("particles.lump={radius: 0.018, positions: [[0, 0, -0.05]]}"),
-                pairs_listed(NULL), 10);
+/* On a GPU a warp makes the lump's list, and there are more bridges than it has lanes. */
+TEST(a_lump_keeps_its_bridges_until_they_break) {
+    enum { ACROSS = 7 };
+    const double apart = 0.018 + GRAIN_RADIUS - 1e-8;
+    const char *places = "";
+    for (int k = 0; k < ACROSS * ACROSS; k++) {
+        const int column = k % ACROSS - ACROSS / 2;
+        const int row = k / ACROSS - ACROSS / 2;
+        const double x = 2.1e-3 * column;
+        const double y = 2.1e-3 * row;
+        places = text("%s%s,", places, yaml_vector(XYZ(x, y, sqrt(apart * apart - x * x - y * y))));
+    }
+    const trial run = start_unskinned(
+        SET(WET, HEAVY, text("particles.fines={radius: 1e-3, positions: [%s]}", places),
+            text("particles.lump={radius: 0.018, positions: [[0, 0, 0]], velocity: [0, 0, %g]}",
+                 -RUPTURE_GAP / STEPS_PER_GAP / 1e-7)));
+    advance(run, STEPS_PER_GAP - 10);
+    assert_int_equal(contacts_of(run).count, ACROSS * ACROSS);
+    assert_true(run.sim->engine.report.long_lists > 0);
+    assert_int_equal(run.sim->engine.report.pairs, 2 * ACROSS * ACROSS);
+    advance(run, STEPS_PER_GAP / 5);
+    assert_int_equal(contacts_of(run).count, 0);
+    stop(run);
 }
 
 TEST(a_period_must_hold_a_stretched_bridge_twice) {
@@ -255,7 +271,8 @@ int test_bridges(void) {
         cmocka_unit_test(a_wall_is_wet_unless_it_gives_zero),
         cmocka_unit_test(the_automatic_step_allows_for_viscosity),
         cmocka_unit_test(a_viscous_grain_is_stable_in_a_tight_hollow),
-        cmocka_unit_test(a_lump_does_not_lengthen_the_lists_of_the_fines),
+        cmocka_unit_test(wet_grains_that_have_not_touched_are_not_listed),
+        cmocka_unit_test(a_lump_keeps_its_bridges_until_they_break),
         cmocka_unit_test(a_period_must_hold_a_stretched_bridge_twice),
         cmocka_unit_test(an_empty_ball_of_the_grains_size_leaves_the_step_as_it_is),
     };
