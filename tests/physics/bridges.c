@@ -220,6 +220,21 @@ TEST(an_empty_ball_of_the_grains_size_leaves_the_step_as_it_is) {
                 automatic_step(NULL), 0);
 }
 
+static uint32_t pairs_listed(const char *lump) {
+    const trial run = start_unskinned(SET(
+        "materials.grain.surface_tension=0.072", "materials.grain.liquid_content=0.05",
+        "particles.bed={radius: 1e-3, count: 500, fill: {box: {min: [0, 0, 0], max: [0.02, 0.02, 0.02]}}}",
+        lump));
+    const uint32_t pairs = run.sim->engine.report.pairs;
+    stop(run);
+    return pairs;
+}
+
+TEST(a_lump_does_not_lengthen_the_lists_of_the_fines) {
+    assert_near(pairs_listed("particles.lump={radius: 0.018, positions: [[0, 0, -0.05]]}"),
+                pairs_listed(NULL), 10);
+}
+
 TEST(wet_grains_that_have_not_touched_are_not_listed) {
     const trial run = start_unskinned(SET(WET, grain_at(XYZ(0, 0, GRAIN_RADIUS + RUPTURE_GAP / 2)), TWIN));
     assert_int_equal(run.sim->engine.report.pairs, 0);
@@ -271,6 +286,7 @@ int test_bridges(void) {
         cmocka_unit_test(a_wall_is_wet_unless_it_gives_zero),
         cmocka_unit_test(the_automatic_step_allows_for_viscosity),
         cmocka_unit_test(a_viscous_grain_is_stable_in_a_tight_hollow),
+        cmocka_unit_test(a_lump_does_not_lengthen_the_lists_of_the_fines),
         cmocka_unit_test(wet_grains_that_have_not_touched_are_not_listed),
         cmocka_unit_test(a_lump_keeps_its_bridges_until_they_break),
         cmocka_unit_test(a_period_must_hold_a_stretched_bridge_twice),
