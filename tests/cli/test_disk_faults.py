@@ -9,7 +9,9 @@ import subprocess
 from long_run import ON_CPU, LongRunTest
 from support import PROGRAM, RUN_FAILED
 
-RUN = ["--steps", 1500, "--frame-every", 100, "--checkpoint-every", 200]
+INTERVALS = ["--frame-every", 100, "--checkpoint-every", 200]
+RUN = ["--steps", 1500, *INTERVALS]
+NO_SPACE = r"cannot write disk/out/\S+: No space left on device; it needs [\d.]+ \w+, with [\d.]+ \w+ free\n"
 
 
 class FullDiskTest(LongRunTest):
@@ -25,18 +27,37 @@ class FullDiskTest(LongRunTest):
         errors = run.communicate()[1]
         return run.returncode, errors
 
+    def fill_disk(self, size, command):
+        """Returns what the run said, and leaves what it wrote in `out`."""
+        shutil.rmtree(self.folder / "out", ignore_errors=True)
+        status, errors = self.on_small_disk(f"size={size}", f"{command}; status=$?; cp -r disk/out .; exit $status")
+        self.assertEqual(status, RUN_FAILED, errors)
+        self.assertRegex(errors, NO_SPACE)
+        self.assertEqual([name for name in self.contents_of("out") if name.endswith(".partial")], [])
+        return errors
+
     def test_it_says_what_is_needed_and_the_run_resumes_once_there_is_room(self):
         self.mill(*RUN, steps=None, out="whole")
+        # Later frames may take the room of a run's first checkpoint, so that one is written beforehand.
+        self.mill(*INTERVALS, steps=200, out="begun")
+        for name in ("final.snap", "final.loads"):
+            (self.folder / "begun" / name).unlink()
         for size in ("230k", "280k", "330k"):
             with self.subTest(size):
-                status, errors = self.on_small_disk(f"size={size}", '"$@"; status=$?; cp -r disk/out .; exit $status')
-                self.assertEqual(status, RUN_FAILED, errors)
-                self.assertRegex(errors, r"cannot write disk/out/\S+: No space left on device; "
-                                         r"it needs [\d.]+ \w+, with [\d.]+ \w+ free\n.*--resume")
-                self.assertEqual([name for name in self.contents_of("out") if name.endswith(".partial")], [])
+                errors = self.fill_disk(size, 'cp -r begun disk/out && "$@" --resume')
+                self.assertRegex(errors, NO_SPACE + ".*--resume")
                 self.assertIn("resuming at step", self.mill(*RUN, "--resume", steps=None).stderr)
                 self.assert_same_folders("out", "whole")
-                shutil.rmtree(self.folder / "out")
+
+    def test_a_new_run_offers_to_resume_only_if_a_checkpoint_fitted(self):
+        self.mill(*RUN, steps=None, out="whole")
+        for size in ("120k", "230k", "280k", "330k"):
+            with self.subTest(size):
+                errors = self.fill_disk(size, '"$@"')
+                has_checkpoint = (self.folder / "out/checkpoint.snap").exists()
+                self.assertEqual("--resume" in errors, has_checkpoint, errors)
+                self.assertEqual("resuming at step" in self.mill(*RUN, "--resume", steps=None).stderr, has_checkpoint)
+                self.assert_same_folders("out", "whole")
 
     def test_a_folder_that_cannot_be_written(self):
         status, errors = self.on_small_disk("ro", '"$@"')
