@@ -1,6 +1,6 @@
 """The built-in scenes as a user first meets them. What takes seconds of simulated time to show is not here."""
 
-from support import BAD_INPUT, ProgramTest
+from support import BAD_INPUT, ProgramTest, long_run_of_common_code
 
 EQUIPMENT = ["hopper", "drum", "mixer", "heap", "conveyor", "shaker", "cohesive", "chute", "screw", "repose",
              "shear-cell", "triaxial", "wheel"]
@@ -28,6 +28,7 @@ class BuiltInScenesTest(ProgramTest):
                 self.assertGreater(float(last["kinetic_energy"]), 0)
                 self.assertEqual(last["lost"], "0")
 
+    @long_run_of_common_code
     def test_each_takes_fewer_and_more_grains_without_a_warning(self):
         for name in [*EQUIPMENT, *CLUMPS, *LAWS]:
             for count, steps in ((1000, 300), (10000 if name in CLUMPS else 100000, 1)):

@@ -4,7 +4,7 @@ import struct
 from pathlib import Path
 
 from rig import stl
-from support import ProgramTest, sets, single
+from support import ProgramTest, long_run_of_common_code, sets, single
 
 HOPPER = Path(__file__).resolve().parent.parent / "data/survey/survey-hopper.yaml"
 SITE = (512345.678, 4123456.789, 1250.1)
@@ -58,6 +58,7 @@ class SurveyTest(ProgramTest):
         grain, = self.exported(scene="out/final.snap")
         return [float(grain[name]) for name in ("vx", "vy", "vz")]
 
+    @long_run_of_common_code
     def test_the_hopper_empties_at_its_rate_and_loses_nothing(self):
         self.simulate("--time", 1.6, "--format", "none", scene=HOPPER, steps=None)
         last = self.rows_of("out/stats.csv")[-1]

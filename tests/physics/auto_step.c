@@ -43,6 +43,7 @@ static void check_settles(const char *model, const char *coefficients, double ti
 #define HERTZ "young: 1e8, poisson: 0.3, tangential_damping: 1, "
 
 TEST(stiff_rolling_springs_and_dashpots_settle) {
+    skip_if_sanitized();
     check_settles("contact.model=hertz", HERTZ "rolling_friction: 0.5", 0.04);
     check_settles("contact.model=hertz", HERTZ "rolling_friction: 0.5, rolling_stiffness: 1e6", 0.04);
     check_settles("contact.model=hertz", HERTZ "rolling_friction: 0.5, rolling_damping: 2", 0.04);

@@ -43,6 +43,7 @@ static double depth_reached(const char *bed, const char *ball, bool is_wall) {
 }
 
 TEST(a_free_sphere_sinks_as_deep_as_a_particle) {
+    skip_if_sanitized();
     const char *grains = "particles.bed={material: grain, radius: {uniform: [0.8e-3, 1.2e-3]}, count: 2400, "
                          "fill: {box: {min: [0, 0, 0], max: [0.03, 0.03, 0.038]}}}";
     const trial bed =

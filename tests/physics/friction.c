@@ -134,10 +134,12 @@ static double creep(trial run, double from, double until) {
 }
 
 TEST(a_heap_comes_to_rest_and_stays) {
+    skip_if_sanitized();
     assert_near(creep(start(load_file("heap", SET("emitters.spout.until=0.1"))), 1.5, 11.5), 0, 3e-5);
 }
 
 TEST(a_pile_on_a_slope_stays) {
+    skip_if_sanitized();
     const char *const *slope = SET("emitters.spout.until=0.1", "gravity=[1.7, 0, -9.66]"); /* 10 degrees */
     assert_near(creep(start(load_file("heap", slope)), 1.5, 11.5), 0, 3e-5);
 }

@@ -161,6 +161,7 @@ static double spread_of_temperatures(trial run) {
 }
 
 TEST(an_insulated_stirred_bed_keeps_its_heat_for_a_million_steps) {
+    skip_if_sanitized();
     const trial run = start(load_file(scene_path("stirred-bed"), NULL));
     const double heat = heat_in(run);
     const double mean = stats_of(run).probes[0].temperature;

@@ -52,6 +52,7 @@ static double mean_speed_on_belt(const char *const *overrides, int belt) {
 }
 
 TEST(a_belt_flush_with_a_floor_carries_the_bed) {
+    skip_if_sanitized();
     const char *const *belt_first = SET("walls.trough=null", "walls.later={material: rubber, box: "
                                                              "{min: [-1, 0, 0], max: [1, 0.05, 0.09]}}");
     assert_relative(mean_speed_on_belt(NULL, 1), 0.19, 0.05);

@@ -44,6 +44,7 @@ TEST(a_servo_closes_on_one_grain_without_overshoot) {
 }
 
 TEST(a_servo_presses_soft_powder_and_stiff_beads) {
+    skip_if_sanitized();
     const double youngs[] = {1e6, 1e8, 1e10};
     for (size_t k = 0; k < PT_COUNT_OF(youngs); k++) {
         const trial run =
@@ -56,6 +57,7 @@ TEST(a_servo_presses_soft_powder_and_stiff_beads) {
 }
 
 TEST(a_lid_holds_its_mean_force_while_it_shears) {
+    skip_if_sanitized();
     const double forces[] = {0.15, 1.5};
     for (size_t k = 0; k < PT_COUNT_OF(forces); k++) {
         const trial run =

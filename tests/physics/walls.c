@@ -86,6 +86,7 @@ TEST(torque_is_about_the_origin_or_a_chosen_point) {
 }
 
 TEST(a_box_bears_the_weight_of_a_bed_at_rest) {
+    skip_if_sanitized();
     const double weight = 0.10273;
     const double pivot[2] = {-0.01, 0.05};
     const trial run = start(load_file(scene_path("resting-bed"),

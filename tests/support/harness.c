@@ -14,6 +14,12 @@ pt_backend tested_backend(void) {
     return backend;
 }
 
+void skip_if_sanitized(void) {
+    const char *sanitized = getenv("PARTICLES_SANITIZED");
+    if (sanitized != NULL && strcmp(sanitized, "1") == 0)
+        skip();
+}
+
 void give_up(const char *format, ...) {
     va_list values;
     va_start(values, format);

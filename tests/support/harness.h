@@ -28,6 +28,9 @@ int run_subjects(int argc, char **argv, const subject *subjects, size_t count);
 
 pt_backend tested_backend(void);
 
+/* For a long run of code that shorter tests take too. Under the sanitizers it would cost up to a minute. */
+void skip_if_sanitized(void);
+
 _Noreturn void give_up(const char *format, ...) PT_PRINTF(1);
 
 /* Zeroed memory, text and file contents from these last until the subject ends. */
