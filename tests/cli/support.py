@@ -15,7 +15,10 @@ from picture import Picture
 PROGRAM = os.path.abspath(os.environ["PARTICLES"])
 DIFFERENT, BAD_INPUT, RUN_FAILED = 1, 2, 3
 HOST_COPY_NOTICE = "copied through the host"
-long_run_of_common_code = unittest.skipIf(os.environ.get("PARTICLES_SANITIZED") == "1", "too slow under sanitizers")
+SANITIZED = os.environ.get("PARTICLES_SANITIZED") == "1"
+
+caps_address_space = unittest.skipIf(SANITIZED, "sanitizers need address space without limit")
+long_run_of_common_code = unittest.skipIf(SANITIZED, "too slow under sanitizers")
 
 # A slip in a command line opens the viewer, which must never land on the developer's own screen.
 for variable in ("DISPLAY", "WAYLAND_DISPLAY"):

@@ -1,13 +1,12 @@
 """A disk that is full or cannot be written, and what reaches it before a checkpoint counts."""
 
-import os
 import re
 import resource
 import shutil
 import subprocess
 
 from long_run import ON_CPU, LongRunTest
-from support import PROGRAM, RUN_FAILED
+from support import PROGRAM, RUN_FAILED, SANITIZED
 
 INTERVALS = ["--frame-every", 100, "--checkpoint-every", 200]
 RUN = ["--steps", 1500, *INTERVALS]
@@ -81,7 +80,7 @@ class FullDiskTest(LongRunTest):
 
 class SyncTest(LongRunTest):
     def test_a_checkpoint_and_all_before_it_are_synced_before_it_replaces_the_last(self):
-        if shutil.which("strace") is None or os.environ.get("PARTICLES_SANITIZED") == "1":
+        if shutil.which("strace") is None or SANITIZED:
             self.skipTest("needs strace, and no leak checker")
         run = self.launch(["strace", "-f", "-y", "-o", "calls", "-e", "trace=fsync,/^rename", PROGRAM, "mill.yaml",
                            *RUN, *ON_CPU, "--out", "out"])

@@ -5,9 +5,8 @@ import re
 import resource
 import struct
 import subprocess
-import unittest
 
-from support import BAD_INPUT, PROGRAM, RUN_FAILED, SCENE, ProgramTest, sets
+from support import BAD_INPUT, PROGRAM, RUN_FAILED, SCENE, ProgramTest, caps_address_space, sets
 
 MB = 10**6
 FROM_FILE = "particles.grains={material: sand, file: %s}"
@@ -15,7 +14,7 @@ WITH_MESH = "walls.part={material: steel, mesh: {file: %s, scale: 0.001}}"
 ROOMY = "particles.grains.fill.box={min: [-0.05, -0.05, 0], max: [0.05, 0.05, 0.1]}"
 
 
-@unittest.skipIf(os.environ.get("PARTICLES_SANITIZED") == "1", "sanitizers need address space without limit")
+@caps_address_space
 class CappedTest(ProgramTest):
     def capped(self, *arguments, space=700 * MB, threads=1, **options):
         def cap():

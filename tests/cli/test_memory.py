@@ -5,9 +5,8 @@ import os
 import re
 import resource
 import subprocess
-import unittest
 
-from support import PROGRAM, RUN_FAILED, ProgramTest, sets
+from support import PROGRAM, RUN_FAILED, ProgramTest, caps_address_space, sets
 
 MB = 10**6
 SHORTAGE = (r"out of {} memory at step (?P<step>\d+): .+ more could not be had, with (?P<held>\d+) MB in use.*"
@@ -35,7 +34,7 @@ def limits(space, stack=8 << 20):
     return apply
 
 
-@unittest.skipIf(os.environ.get("PARTICLES_SANITIZED") == "1", "sanitizers need address space without limit")
+@caps_address_space
 class MemoryTest(ProgramTest):
     def attempt(self, *arguments, prefix=(), **options):
         """Loads on one thread."""

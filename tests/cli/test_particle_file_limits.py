@@ -1,9 +1,8 @@
 """A particle file past a limit is refused in little time and memory."""
 
-import os
 import resource
 
-from support import BAD_INPUT, ProgramTest, sets
+from support import BAD_INPUT, SANITIZED, ProgramTest, sets
 
 HEADER = "x,y,z,radius\n"
 ROW = "0,0,0.01,0.001"
@@ -13,7 +12,7 @@ LIMIT = 2**27
 
 def cap():
     resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
-    if os.environ.get("PARTICLES_SANITIZED") != "1":  # sanitizers reserve terabytes
+    if not SANITIZED:  # sanitizers reserve terabytes
         resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20))
 
 

@@ -6,10 +6,9 @@ import re
 import resource
 import signal
 import time
-import unittest
 
 from long_run import LongRunTest
-from support import BAD_INPUT, PROGRAM, RUN_FAILED, SCENE, placed, sets
+from support import BAD_INPUT, PROGRAM, RUN_FAILED, SCENE, caps_address_space, placed, sets
 
 FRICTION = "materials.sand.friction"
 TWO = ["--vary", f"{FRICTION}=[0.2, 0.6]"]
@@ -167,7 +166,7 @@ class Limits(SweepTest):
     def test_cases_wait_for_files(self):
         self.assert_as_without(resource.RLIMIT_NOFILE, 16, "--seeds", 32, steps=300)
 
-    @unittest.skipIf(os.environ.get("PARTICLES_SANITIZED") == "1", "sanitizers need address space without limit")
+    @caps_address_space
     def test_cases_wait_for_address_space(self):
         self.assert_as_without(resource.RLIMIT_AS, 250 << 20, "--seeds", 12, "--count", 20000, scene="gas", steps=1)
 
