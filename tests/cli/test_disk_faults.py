@@ -50,10 +50,12 @@ class FullDiskTest(LongRunTest):
 
     def test_a_new_run_offers_to_resume_only_if_a_checkpoint_fitted(self):
         self.mill(*RUN, steps=None, out="whole")
-        for size in ("120k", "230k", "280k", "330k"):
+        # At 230k it races with the frames before the next checkpoint, which waits for it.
+        for size, may_fit in (("120k", [False]), ("230k", [False, True]), ("280k", [True]), ("330k", [True])):
             with self.subTest(size):
                 errors = self.fill_disk(size, '"$@"')
                 has_checkpoint = (self.folder / "out/checkpoint.snap").exists()
+                self.assertIn(has_checkpoint, may_fit, errors)
                 self.assertEqual("--resume" in errors, has_checkpoint, errors)
                 self.assertEqual("resuming at step" in self.mill(*RUN, "--resume", steps=None).stderr, has_checkpoint)
                 self.assert_same_folders("out", "whole")
